@@ -1,0 +1,172 @@
+//! All chance. A bout's dice sample, follow a script, or are steered through every branch.
+
+mod script;
+mod seed;
+mod steer;
+mod totals;
+
+pub use script::Rolls;
+pub use seed::draw_seed;
+pub(crate) use seed::{Purpose, Streams, below, shuffle};
+pub(crate) use steer::Steer;
+pub(crate) use totals::{Keep, Pool};
+
+use crate::amount::Amount;
+use crate::error::Diagnostic;
+
+/// A bout's only source of chance.
+///
+/// A rule that draws from here and nowhere else can be sampled, replayed from a file of rolls and
+/// solved exactly. A draw with one possible result draws nothing.
+#[derive(Debug)]
+pub struct Dice {
+    hand: Hand,
+    drawn: bool,
+}
+
+#[derive(Debug)]
+enum Hand {
+    Sampling(fastrand::Rng),
+    Scripted(Box<Rolls>),
+    Steered(Box<Steer>),
+}
+
+impl Dice {
+    pub(crate) fn sampling(seed: u64) -> Self {
+        Self { hand: Hand::Sampling(fastrand::Rng::with_seed(seed)), drawn: false }
+    }
+
+    pub(crate) fn scripted(rolls: Rolls) -> Self {
+        Self { hand: Hand::Scripted(Box::new(rolls)), drawn: false }
+    }
+
+    pub(crate) fn steered() -> Self {
+        Self { hand: Hand::Steered(Box::default()), drawn: false }
+    }
+
+    /// One of `count` things, evenly: an index below `count`.
+    #[inline]
+    pub fn pick(&mut self, count: usize) -> usize {
+        (self.even(1, count as i64, 1) - 1) as usize
+    }
+
+    /// A whole number from `low` to `high`, ends included, evenly. It is `low` if `high` is less.
+    #[inline]
+    pub fn range(&mut self, low: i32, high: i32) -> i32 {
+        self.even(low.into(), high.into(), 1) as i32
+    }
+
+    /// True with the given probability.
+    #[inline]
+    pub fn chance(&mut self, probability: f64) -> bool {
+        if !(probability > 0.0 && probability < 1.0) {
+            return probability >= 1.0;
+        }
+        self.drawn = true;
+        match &mut self.hand {
+            Hand::Sampling(rng) => seed::fraction(rng.u64(..)) < probability,
+            Hand::Scripted(rolls) => rolls.take(0, 1, 1) == 1,
+            Hand::Steered(steer) => steer.chance(probability),
+        }
+    }
+
+    pub(crate) fn whole(&mut self, low: i64, high: i64) -> i64 {
+        self.even(low, high, 1)
+    }
+
+    pub(crate) fn uniform(&mut self, low: Amount, high: Amount) -> Amount {
+        Amount::from_hundredths(self.even(low.hundredths(), high.hundredths(), 100))
+    }
+
+    pub(crate) fn total(&mut self, pool: Pool) -> i64 {
+        match &mut self.hand {
+            Hand::Steered(steer) if pool.count > 1 && pool.sides > 1 => {
+                self.drawn = true;
+                steer.total(pool)
+            }
+            _ => pool.roll(|| self.even(1, pool.sides, 1)),
+        }
+    }
+
+    /// A number from `low` to `high`, counted in `parts` of the unit that a script writes.
+    #[inline]
+    fn even(&mut self, low: i64, high: i64, parts: i64) -> i64 {
+        if high <= low {
+            return low;
+        }
+        self.drawn = true;
+        let count = high.abs_diff(low) + 1;
+        match &mut self.hand {
+            Hand::Sampling(rng) => low + below(rng.u64(..), count) as i64,
+            Hand::Scripted(rolls) => rolls.take(low, high, parts),
+            Hand::Steered(steer) => low + steer.even(count) as i64,
+        }
+    }
+
+    /// Whether anything was left to chance since the last call.
+    pub(crate) fn take_drawn(&mut self) -> bool {
+        std::mem::take(&mut self.drawn)
+    }
+
+    #[inline]
+    pub(crate) fn steer(&mut self) -> Option<&mut Steer> {
+        match &mut self.hand {
+            Hand::Steered(steer) => Some(steer),
+            _ => None,
+        }
+    }
+
+    /// The first number that a script lacked or had wrong.
+    #[inline]
+    pub(crate) fn fault(&self) -> Option<&Diagnostic> {
+        match &self.hand {
+            Hand::Scripted(rolls) => rolls.fault(),
+            _ => None,
+        }
+    }
+
+    /// Fails if a script went wrong or has numbers left over.
+    pub(crate) fn finish(&self) -> Result<(), Diagnostic> {
+        match &self.hand {
+            Hand::Scripted(rolls) => rolls.finish(),
+            _ => Ok(()),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_draw_with_one_result_takes_no_number() {
+        let mut dice = Dice::scripted(Rolls::parse("").unwrap());
+        assert_eq!((dice.pick(1), dice.range(4, 4)), (0, 4));
+        assert!(dice.chance(1.0) && !dice.chance(0.0));
+        assert_eq!(dice.total(Pool { count: 3, sides: 1, keep: Keep::All }), 3);
+        assert!(dice.finish().is_ok() && !dice.take_drawn());
+    }
+
+    #[test]
+    fn a_script_gives_positions_chances_hundredths_and_faces() {
+        let mut dice = Dice::scripted(Rolls::parse("3 1 0.18 6 1 4 5").unwrap());
+        assert_eq!(dice.pick(3), 2);
+        assert!(dice.chance(0.01));
+        assert_eq!(dice.uniform(Amount::ZERO, Amount::from(10)).to_string(), "0.18");
+        assert_eq!(dice.total(Pool { count: 4, sides: 6, keep: Keep::Highest(3) }), 15);
+        assert!(dice.finish().is_ok());
+    }
+
+    #[test]
+    fn impossible_missing_and_left_over_numbers_are_errors() {
+        let problem = |script| {
+            let mut dice = Dice::scripted(Rolls::parse(script).unwrap());
+            dice.range(1, 6);
+            dice.finish().unwrap_err().message().to_owned()
+        };
+        assert_eq!(problem("7"), "roll 1 is impossible: 7");
+        assert_eq!(problem("1.5"), "roll 1 is impossible: 1.5");
+        assert_eq!(problem(""), "the rolls ran out after 0");
+        assert_eq!(problem("1 2"), "rolls are left over: only 1 of 2 were used");
+    }
+}

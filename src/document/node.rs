@@ -1,0 +1,220 @@
+//! Values with their places. Keys match in any letter case.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use toml::de::{DeTable, DeValue};
+
+use crate::error::{Diagnostic, Problems, Result};
+use crate::source::{Source, Span};
+use crate::text::{Name, fold};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Node {
+    pub value: Value,
+    pub span: Span,
+}
+
+/// Lists and tables are shared, since everyone of a class has a copy of its keys.
+#[derive(Clone, Debug)]
+pub(crate) enum Value {
+    Bool(bool),
+    Integer(i64),
+    Float(f64),
+    Text(Name),
+    List(Arc<Vec<Node>>),
+    Table(Arc<Table>),
+    /// A number that each row of a roster gives, kept in the stat of this name.
+    Column(Name),
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Table(IndexMap<String, Field, foldhash::fast::RandomState>);
+
+/// A key as it was written, and its value.
+#[derive(Clone, Debug)]
+pub(crate) struct Field {
+    pub name: Name,
+    pub span: Span,
+    pub node: Node,
+}
+
+impl Node {
+    /// A command-line value, which is all of `span`: TOML if it reads as TOML, and else a string.
+    pub fn loose(span: &Span) -> Result<Self> {
+        let text = span.text();
+        let value = match DeValue::parse(text) {
+            Ok(value) if !matches!(value.get_ref(), DeValue::Datetime(_)) => value,
+            _ => return Ok(Self::text(text, span)),
+        };
+        Self::convert(value, &span.source, span.range().start)
+    }
+
+    pub fn text(text: &str, span: &Span) -> Self {
+        Self { value: Value::Text(text.into()), span: span.clone() }
+    }
+
+    pub fn from_table(table: Table, span: &Span) -> Self {
+        Self { value: Value::Table(Arc::new(table)), span: span.clone() }
+    }
+
+    fn convert(value: toml::Spanned<DeValue>, source: &Arc<Source>, offset: usize) -> Result<Self> {
+        let span = source.span(offset + value.span().start..offset + value.span().end);
+        let bad = |message: &str, hint: &str| Diagnostic::error(message).at(&span).hint(hint);
+        let beyond = || bad("this number is beyond the limit of ±10¹²", "use a smaller one");
+        let value = match value.into_inner() {
+            DeValue::Boolean(truth) => Value::Bool(truth),
+            DeValue::String(text) => Value::Text(Name::from(&*text)),
+            DeValue::Integer(number) => Value::Integer(
+                i64::from_str_radix(number.as_str(), number.radix()).map_err(|_| beyond())?,
+            ),
+            DeValue::Float(number) => {
+                let number = number.as_str().parse().ok().filter(|number: &f64| number.is_finite());
+                Value::Float(number.ok_or_else(beyond)?)
+            }
+            DeValue::Datetime(_) => {
+                return Err(bad("a date cannot be used here", "put it in quotes").into());
+            }
+            DeValue::Array(items) => {
+                let items = items.into_iter().map(|item| Self::convert(item, source, offset));
+                Value::List(Arc::new(items.collect::<Result<_>>()?))
+            }
+            DeValue::Table(table) => Value::Table(Arc::new(Table::convert(table, source, offset)?)),
+        };
+        Ok(Self { value, span })
+    }
+
+    /// An error saying that `wanted` should stand here instead.
+    pub fn expected(&self, wanted: &str) -> Diagnostic {
+        let found = match self.value {
+            Value::Bool(true) => "`true`",
+            Value::Bool(false) => "`false`",
+            Value::Integer(_) | Value::Float(_) | Value::Column(_) => "a number",
+            Value::Text(_) => "text",
+            Value::List(_) => "a list",
+            Value::Table(_) => "a table",
+        };
+        Diagnostic::error(format!("expected {wanted}, but found {found}"))
+            .at(&self.span)
+            .hint(format!("write {wanted} here"))
+    }
+
+    pub fn is_false(&self) -> bool {
+        matches!(self.value, Value::Bool(false))
+    }
+
+    pub fn name(&self) -> Result<&Name, Diagnostic> {
+        match &self.value {
+            Value::Text(text) => Ok(text),
+            _ => Err(self.expected("text in quotes")),
+        }
+    }
+
+    pub fn table(&self) -> Result<&Table, Diagnostic> {
+        match &self.value {
+            Value::Table(table) => Ok(table),
+            _ => Err(self.expected("a table")),
+        }
+    }
+
+    /// The items of a list. Anything else is a list of one.
+    pub fn items(&self) -> &[Self] {
+        match &self.value {
+            Value::List(items) => items,
+            _ => std::slice::from_ref(self),
+        }
+    }
+
+    pub fn number(&self) -> Option<f64> {
+        match self.value {
+            Value::Integer(number) => Some(number as f64),
+            Value::Float(number) => Some(number),
+            _ => None,
+        }
+    }
+}
+
+impl Table {
+    pub fn parse(source: &Arc<Source>) -> Result<Self> {
+        let table = DeTable::parse(&source.text).map_err(|error| {
+            Diagnostic::error(format!("this is not valid TOML: {}", error.message()))
+                .at(&source.span(error.span().unwrap_or_default()))
+                .hint("lines look like `key = 5`; text and formulas need straight quotes, as in \"2d6\"")
+        })?;
+        Self::convert(table.into_inner(), source, 0)
+    }
+
+    fn convert(table: DeTable, source: &Arc<Source>, offset: usize) -> Result<Self> {
+        let mut converted = Self::default();
+        for (key, value) in table {
+            let span = source.span(offset + key.span().start..offset + key.span().end);
+            let name = Name::from(&**key.get_ref());
+            if let Some(twin) = converted.field(name.as_str()) {
+                return Err(Diagnostic::error(format!(
+                    "`{name}` is the same key as `{}`",
+                    twin.name
+                ))
+                .at(&span)
+                .hint("letter case makes no difference: remove or rename one")
+                .into());
+            }
+            converted.put(Field { name, span, node: Node::convert(value, source, offset)? });
+        }
+        Ok(converted)
+    }
+
+    pub fn field(&self, key: &str) -> Option<&Field> {
+        self.0.get(key).or_else(|| self.0.get(&fold(key)))
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Node> {
+        self.field(key).map(|field| &field.node)
+    }
+
+    /// The value of `key`, unless it is absent or was switched off with `false`.
+    pub fn enabled(&self, key: &str) -> Option<&Node> {
+        self.get(key).filter(|node| !node.is_false())
+    }
+
+    pub fn get_mut(&mut self, key: &str) -> Option<&mut Node> {
+        self.0.get_mut(&fold(key)).map(|field| &mut field.node)
+    }
+
+    pub fn put(&mut self, field: Field) {
+        self.0.insert(fold(field.name.as_str()), field);
+    }
+
+    pub fn set(&mut self, key: &str, node: Node) {
+        self.put(Field { name: key.into(), span: node.span.clone(), node });
+    }
+
+    pub fn remove(&mut self, key: &str) -> Option<Node> {
+        self.0.shift_remove(key).map(|field| field.node)
+    }
+
+    /// Each field in the order written, under its key in lower case.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &Field)> {
+        self.0.iter().map(|(key, field)| (key.as_str(), field))
+    }
+
+    /// Lays `later` over this table: tables merge key by key, and any other value is replaced.
+    pub fn merge(&mut self, later: &Self) {
+        for (key, field) in &later.0 {
+            match (self.0.get_mut(key).map(|old| &mut old.node.value), &field.node.value) {
+                (Some(Value::Table(old)), Value::Table(new)) => Arc::make_mut(old).merge(new),
+                _ => _ = self.0.insert(key.clone(), field.clone()),
+            }
+        }
+    }
+
+    /// Reports each key that is not among `known`.
+    pub fn check_keys(&self, known: &[&str], problems: &mut Problems) {
+        for (key, field) in self.iter() {
+            if !known.iter().any(|known| known.eq_ignore_ascii_case(key)) && !problems.is_full() {
+                let unknown =
+                    Diagnostic::unknown("key", field.name.as_str(), known.iter().copied());
+                problems.add(unknown.at(&field.span));
+            }
+        }
+    }
+}

@@ -1,0 +1,244 @@
+//! Errors and warnings that say what is wrong, where, and what to do about it.
+
+use std::fmt;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+
+use crate::source::Span;
+use crate::text::{Plain, steers_terminal, suggest};
+
+/// A result whose error is an [`Error`].
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Bad input, a limit, or a fault in a fight. It prints every problem that was found.
+#[derive(Clone)]
+pub struct Error(Vec<Diagnostic>);
+
+impl Error {
+    /// An error with no place in a file.
+    pub fn new(message: impl Into<String>) -> Self {
+        Diagnostic::error(message).into()
+    }
+
+    /// Each problem, in the order found.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.0
+    }
+
+    /// Whether all that went wrong is that the reader of the output has gone.
+    pub(crate) fn is_closed_pipe(&self) -> bool {
+        self.0.iter().all(|problem| problem.0.io == Some(std::io::ErrorKind::BrokenPipe))
+    }
+
+    /// Adds a line of context to every problem.
+    pub(crate) fn note(self, note: impl Into<String>) -> Self {
+        let note = note.into();
+        Self(self.0.into_iter().map(|problem| problem.note(&note)).collect())
+    }
+}
+
+impl From<Diagnostic> for Error {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self(vec![diagnostic])
+    }
+}
+
+impl From<std::io::Error> for Error {
+    fn from(error: std::io::Error) -> Self {
+        let mut problem = Diagnostic::error(format!("input or output failed: {error}"));
+        problem.0.io = Some(error.kind());
+        problem.into()
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let problems: Vec<String> = self.0.iter().map(Diagnostic::to_string).collect();
+        f.write_str(&problems.join("\n\n"))
+    }
+}
+
+/// The same as `Display`, so that `?` in `main` shows the file and line.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "\n{self}")
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// One error or warning. It prints with its line and a caret, where it has a place.
+#[derive(Clone, Debug)]
+pub struct Diagnostic(Box<Details>);
+
+#[derive(Clone, Debug)]
+struct Details {
+    warning: bool,
+    message: String,
+    span: Option<Span>,
+    hint: Option<String>,
+    notes: Vec<String>,
+    io: Option<std::io::ErrorKind>,
+}
+
+impl Diagnostic {
+    pub(crate) fn error(message: impl Into<String>) -> Self {
+        let message = message.into();
+        Self(Box::new(Details {
+            warning: false,
+            message,
+            span: None,
+            hint: None,
+            notes: vec![],
+            io: None,
+        }))
+    }
+
+    pub(crate) fn warning(message: impl Into<String>) -> Self {
+        let mut warning = Self::error(message);
+        warning.0.warning = true;
+        warning
+    }
+
+    /// `name` is no `kind` (class, key, …) that we know.
+    pub(crate) fn unknown<'a>(
+        kind: &str,
+        name: &str,
+        known: impl IntoIterator<Item = &'a str>,
+    ) -> Self {
+        Self::error(format!("unknown {kind} `{name}`")).hint(suggest(name, known))
+    }
+
+    /// Gives it a place, unless it has one: the innermost place is the most telling.
+    pub(crate) fn at(mut self, span: &Span) -> Self {
+        self.0.span.get_or_insert_with(|| span.clone());
+        self
+    }
+
+    pub(crate) fn hint(mut self, hint: impl Into<String>) -> Self {
+        self.0.hint = Some(hint.into());
+        self
+    }
+
+    pub(crate) fn note(mut self, note: impl Into<String>) -> Self {
+        self.0.notes.push(note.into());
+        self
+    }
+
+    /// What is wrong, in one line.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// Whether the work can go on in spite of it.
+    pub fn is_warning(&self) -> bool {
+        self.0.warning
+    }
+
+    /// The file, line and column, where it has a place. Lines and columns count from 1.
+    pub fn place(&self) -> Option<(&str, usize, usize)> {
+        let span = self.0.span.as_ref()?;
+        let before = &span.source.text[..span.range().start];
+        let line = before.rsplit('\n').next().unwrap_or_default();
+        Some((&span.source.name, before.matches('\n').count() + 1, line.chars().count() + 1))
+    }
+
+    pub(crate) fn render(&self, renderer: &Renderer) -> String {
+        let Details { warning, message, span, hint, notes, .. } = &*self.0;
+        let level = if *warning { Level::WARNING } else { Level::ERROR };
+        let mut group = Group::with_title(level.primary_title(printable(message)));
+        let hint = hint.as_deref().map(printable);
+        if let Some((span, (file, line, _))) = span.as_ref().zip(self.place()) {
+            let (text, marked) = excerpt(span);
+            let caret = AnnotationKind::Primary.span(marked).label(hint);
+            let snippet = Snippet::source(text).path(printable(file)).line_start(line);
+            group = group.element(snippet.annotation(caret));
+        } else if let Some(hint) = hint {
+            group = group.element(Level::HELP.message(hint));
+        }
+        let notes = notes.iter().map(|note| Level::NOTE.message(printable(note)));
+        renderer.render(&[group.elements(notes)])
+    }
+}
+
+/// Text for a message: escaped, and with its middle cut if someone's input made it huge.
+fn printable(text: &str) -> String {
+    const END: usize = 300;
+    if text.len() <= 2 * END {
+        return Plain(text).to_string();
+    }
+    let head = &text[..text.floor_char_boundary(END)];
+    let tail = &text[text.ceil_char_boundary(text.len() - END)..];
+    format!("{} … {}", Plain(head), Plain(tail))
+}
+
+/// The line on which `span` starts, made safe for a terminal, and the span's place in that line.
+fn excerpt(span: &Span) -> (String, std::ops::Range<usize>) {
+    let (text, range) = (&span.source.text, span.range());
+    let start = text[..range.start].rfind('\n').map_or(0, |newline| newline + 1);
+    let end = text[range.start..].find(['\r', '\n']).map_or(text.len(), |at| range.start + at);
+    let safe = |part: &str| part.replace(|c| c != '\t' && steers_terminal(c), "\u{fffd}");
+    let marked_end = range.end.min(end);
+    let (before, marked) = (safe(&text[start..range.start]), safe(&text[range.start..marked_end]));
+    let place = before.len()..before.len() + marked.len();
+    (before + &marked + &safe(&text[marked_end..end]), place)
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.render(&Renderer::plain()))
+    }
+}
+
+impl std::error::Error for Diagnostic {}
+
+/// The problems met while loading, so that one pass reports them all.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Problems {
+    errors: Vec<Diagnostic>,
+    warnings: Vec<Diagnostic>,
+    /// Errors met, repeats and those not kept included.
+    met: usize,
+}
+
+impl Problems {
+    /// More than anyone reads at a sitting.
+    const KEPT: usize = 50;
+
+    /// Keeps a problem, unless it was already reported at that place: a class is read again for
+    /// everyone who has it.
+    pub fn add(&mut self, problem: Diagnostic) {
+        self.met += usize::from(!problem.is_warning());
+        let list = if problem.is_warning() { &mut self.warnings } else { &mut self.errors };
+        let place = |problem: &Diagnostic| problem.0.span.as_ref().map(Span::identity);
+        let same =
+            |old: &Diagnostic| place(old) == place(&problem) && old.0.message == problem.0.message;
+        if list.len() < Self::KEPT && !list.iter().any(same) {
+            list.push(problem);
+        }
+    }
+
+    /// The value, or else `None` with the problem kept.
+    pub fn keep<T>(&mut self, result: Result<T, impl Into<Error>>) -> Option<T> {
+        result.map_err(|error| error.into().0.into_iter().for_each(|one| self.add(one))).ok()
+    }
+
+    /// How many errors have been met so far.
+    pub fn count(&self) -> usize {
+        self.met
+    }
+
+    /// Whether looking for more errors would be wasted.
+    pub fn is_full(&self) -> bool {
+        self.errors.len() >= Self::KEPT
+    }
+
+    /// Takes the errors, if there are any.
+    pub fn check(&mut self) -> Result<()> {
+        if self.errors.is_empty() { Ok(()) } else { Err(Error(std::mem::take(&mut self.errors))) }
+    }
+
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
+    }
+}

@@ -1,0 +1,122 @@
+//! Splits a formula into tokens.
+
+use std::ops::Range;
+
+use winnow::ascii::{Caseless, digit0, digit1};
+use winnow::combinator::{alt, delimited, not, opt, preceded, repeat, terminated};
+use winnow::error::EmptyError;
+use winnow::prelude::*;
+use winnow::token::{one_of, take_till, take_while};
+
+use super::parse::Mistake;
+use super::{Comparison, Operator};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Token<'a> {
+    Number(f64),
+    /// `keep` is whether the highest are kept, and how many.
+    Dice {
+        count: f64,
+        sides: f64,
+        keep: Option<(bool, f64)>,
+    },
+    /// Words joined by dots, such as `target.status.poison`.
+    Path(Vec<&'a str>),
+    Operator(Operator),
+    Comparison(Comparison),
+    Open,
+    Close,
+    Comma,
+    End,
+}
+
+type Lexed<T> = Result<T, EmptyError>;
+
+/// Every token with its place, the last being [`Token::End`].
+pub(super) fn tokens(text: &str) -> Result<Vec<(Token<'_>, Range<usize>)>, Mistake> {
+    let mut tokens = Vec::new();
+    let mut rest = text.trim_start();
+    while !rest.is_empty() {
+        let start = text.len() - rest.len();
+        let token = alt((dice, number, path, symbol)).parse_next(&mut rest);
+        tokens.push((token.map_err(|_| stray(text, start))?, start..text.len() - rest.len()));
+        rest = rest.trim_start();
+    }
+    tokens.push((Token::End, text.len()..text.len()));
+    Ok(tokens)
+}
+
+fn stray(text: &str, start: usize) -> Mistake {
+    let rest = &text[start..];
+    let word = rest.find(|c| !in_word(c)).unwrap_or(rest.len());
+    let found = &rest[..rest.ceil_char_boundary(word.max(1))];
+    let hint = match found {
+        "=" => "compare with `==`",
+        "&" => "write `and`",
+        "|" => "write `or`",
+        "!" => "write `not`",
+        _ if word > 0 => "dice look like `2d6` or `4d6kh3`, and a product needs a `*`",
+        _ => "formulas use + - * / %, comparisons, parentheses and functions such as `min`",
+    };
+    Mistake::new(format!("cannot read `{found}` in this formula"), hint, start..start + found.len())
+}
+
+fn in_word(c: char) -> bool {
+    c.is_alphanumeric() || c == '_'
+}
+
+fn whole(input: &mut &str) -> Lexed<f64> {
+    digit1.parse_to().parse_next(input)
+}
+
+fn dice<'a>(input: &mut &'a str) -> Lexed<Token<'a>> {
+    let sides = preceded(one_of(['d', 'D']), alt((whole, '%'.value(100.0))));
+    let end = alt((Caseless("kh").value(true), Caseless("kl").value(false)));
+    let keep = (end, opt(whole).map(|kept| kept.unwrap_or(1.0)));
+    terminated((opt(whole), sides, opt(keep)), not(one_of(in_word)))
+        .map(|(count, sides, keep)| Token::Dice { count: count.unwrap_or(1.0), sides, keep })
+        .parse_next(input)
+}
+
+fn number<'a>(input: &mut &'a str) -> Lexed<Token<'a>> {
+    let digits = alt(((digit1, opt(('.', digit0))).void(), ('.', digit1).void()));
+    let exponent = opt((one_of(['e', 'E']), opt(one_of(['+', '-'])), digit1));
+    terminated((digits, exponent).take().parse_to(), not(one_of(in_word)))
+        .map(Token::Number)
+        .parse_next(input)
+}
+
+fn path<'a>(input: &mut &'a str) -> Lexed<Token<'a>> {
+    let first = preceded(not(digit1), take_while(1.., in_word)).parse_next(input)?;
+    let quoted = |quote| delimited(quote, take_till(1.., quote), quote);
+    let part = alt((take_while(1.., in_word), quoted('"'), quoted('\'')));
+    let mut parts: Vec<&str> = repeat(0.., preceded('.', part)).parse_next(input)?;
+    parts.insert(0, first);
+    Ok(Token::Path(parts))
+}
+
+fn symbol<'a>(input: &mut &'a str) -> Lexed<Token<'a>> {
+    let comparison = alt((
+        "==".value(Comparison::Equal),
+        "!=".value(Comparison::Unequal),
+        "<=".value(Comparison::AtMost),
+        ">=".value(Comparison::AtLeast),
+        '<'.value(Comparison::Less),
+        '>'.value(Comparison::Greater),
+    ));
+    let operator = alt((
+        '+'.value(Operator::Add),
+        '-'.value(Operator::Subtract),
+        '*'.value(Operator::Multiply),
+        '/'.value(Operator::Divide),
+        '%'.value(Operator::Remainder),
+    ));
+    alt((
+        comparison.map(Token::Comparison),
+        operator.map(Token::Operator),
+        '('.value(Token::Open),
+        ')'.value(Token::Close),
+        ','.value(Token::Comma),
+    ))
+    .parse_next(input)
+}

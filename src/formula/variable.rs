@@ -1,0 +1,87 @@
+//! What a name in a formula stands for.
+
+/// A numbered place among a fighter's [`Stats`](crate::Stats).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Stat(pub(crate) u16);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Variable {
+    Of(Party, Trait),
+    Round,
+    Encounter,
+    Local(Local),
+    /// A number that whoever works out the formula supplies, such as a metric's `rounds`.
+    Given(u32),
+}
+
+/// Whose trait a name reads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Party {
+    Own,
+    Target,
+    /// Whoever applied a status, as they were then.
+    Source,
+    /// The character in this seat, in a metric.
+    Seat(u32),
+}
+
+/// A number that each fighter has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Trait {
+    Stat(Stat),
+    Health,
+    MaxHealth,
+    Turn,
+    Enemies,
+    Allies,
+}
+
+impl Trait {
+    pub const NAMED: [(&str, Self); 5] = [
+        ("health", Self::Health),
+        ("max_health", Self::MaxHealth),
+        ("turn", Self::Turn),
+        ("enemies", Self::Enemies),
+        ("allies", Self::Allies),
+    ];
+}
+
+/// A name that only some formulas can read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Local {
+    /// `blow`: the damage of the blow under way, as it stands.
+    Blow,
+    /// `roll`: what the blow under way rolled.
+    Roll,
+    /// `dealt`: the health that the blow under way took, overkill aside.
+    Dealt,
+    /// `stacks`: how many stacks of a status its bearer has.
+    Stacks,
+    /// `trigger.roll`: the `roll` of the blow that set this off.
+    TriggerRoll,
+    /// `trigger.dealt`: the `dealt` of the blow that set this off.
+    TriggerDealt,
+}
+
+impl Local {
+    pub(crate) const NAMED: [(&str, Self); 6] = [
+        ("blow", Self::Blow),
+        ("roll", Self::Roll),
+        ("dealt", Self::Dealt),
+        ("stacks", Self::Stacks),
+        ("trigger.roll", Self::TriggerRoll),
+        ("trigger.dealt", Self::TriggerDealt),
+    ];
+
+    /// Where the name can be read, for an error message.
+    pub(crate) fn habitat(self) -> &'static str {
+        match self {
+            Self::Blow => "`damage_taken`",
+            Self::Roll => "the later keys of an action that has a `roll`",
+            Self::Dealt => "an action's `drain` and `recoil`",
+            Self::Stacks => "a status",
+            Self::TriggerRoll | Self::TriggerDealt => "an action fired on `hit`, `hurt` or `kill`",
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! Users' text: shown as text, and matched forgivingly.
+
+use std::fmt::{self, Write};
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+/// A name that a user wrote. It prints with control characters escaped, so that it cannot steer
+/// a terminal; [`as_str`](Self::as_str) and JSON have it as written.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Name(Arc<str>);
+
+impl Name {
+    /// The name exactly as written.
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl From<&str> for Name {
+    fn from(text: &str) -> Self {
+        Self(text.into())
+    }
+}
+
+impl From<String> for Name {
+    fn from(text: String) -> Self {
+        Self(text.into())
+    }
+}
+
+impl PartialEq<&str> for Name {
+    fn eq(&self, other: &&str) -> bool {
+        self.as_str() == *other
+    }
+}
+
+impl fmt::Display for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Plain(&self.0).fmt(f)
+    }
+}
+
+/// Prints text with everything that could steer a terminal escaped.
+pub(crate) struct Plain<'a>(pub &'a str);
+
+/// Control characters, and the overrides that make a line read backwards.
+pub(crate) fn steers_terminal(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+impl fmt::Display for Plain<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if !self.0.contains(steers_terminal) {
+            return f.pad(self.0);
+        }
+        self.0.chars().try_for_each(|c| {
+            if steers_terminal(c) { write!(f, "{}", c.escape_default()) } else { f.write_char(c) }
+        })
+    }
+}
+
+/// The form in which names are compared.
+pub(crate) fn fold(name: &str) -> String {
+    name.trim().to_lowercase()
+}
+
+/// Whether two spellings mean the same choice: `Round Robin` is `round-robin`.
+pub(crate) fn same_choice(a: &str, b: &str) -> bool {
+    let plain = |text: &str| fold(text).replace(['_', '-'], " ");
+    plain(a) == plain(b)
+}
+
+/// The known name that `wrong` is most likely a slip for.
+pub(crate) fn nearest<'a>(
+    wrong: &str,
+    known: impl IntoIterator<Item = &'a str>,
+) -> Option<&'a str> {
+    // Edit distance is quadratic, and the start of a long name tells enough.
+    let start = |name: &str| fold(name).chars().take(40).collect::<String>();
+    let wrong = start(wrong);
+    let likeness = |name| strsim::normalized_damerau_levenshtein(&wrong, &start(name));
+    let scored = known.into_iter().take(10_000).map(|name| (likeness(name), name));
+    let best = scored.reduce(|best, next| if next.0 > best.0 { next } else { best });
+    best.filter(|(likeness, _)| *likeness >= 0.5).map(|(_, name)| name)
+}
+
+/// What to tell someone who wrote `wrong`: the nearest known name, or else some of them.
+pub(crate) fn suggest<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    const LISTED: usize = 24;
+    let known: Vec<&str> = known.into_iter().collect();
+    if let Some(name) = nearest(wrong, known.iter().copied()) {
+        return format!("did you mean `{name}`?");
+    }
+    if known.is_empty() {
+        return "none is defined".into();
+    }
+    let listed: Vec<String> = known.iter().take(LISTED).map(|name| format!("`{name}`")).collect();
+    let more = if known.len() > LISTED { ", …" } else { "" };
+    format!("expected one of {}{more}", listed.join(", "))
+}
+
+/// A count with its thousands set apart: `1,000,000`.
+pub(crate) fn grouped(count: u64) -> String {
+    match count {
+        0..1000 => count.to_string(),
+        _ => format!("{},{:03}", grouped(count / 1000), count % 1000),
+    }
+}
+
+/// Folds `text` into a hash that is the same on every platform and in every release (FNV-1a).
+pub(crate) fn stable_hash(hash: u64, text: &str) -> u64 {
+    let bytes = text.bytes().chain([0xff]);
+    bytes.fold(hash, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_print_without_escape_sequences_but_keep_their_script() {
+        assert_eq!(Name::from("a\u{1b}[2J\nb").to_string(), "a\\u{1b}[2J\\nb");
+        assert_eq!(Name::from("Zoë 武士").to_string(), "Zoë 武士");
+    }
+
+    #[test]
+    fn a_slip_gets_the_nearest_name_and_a_stranger_gets_the_list() {
+        assert_eq!(suggest("Wizzard", ["thief", "wizard"]), "did you mean `wizard`?");
+        assert_eq!(suggest("monk", ["thief", "wizard"]), "expected one of `thief`, `wizard`");
+    }
+}
