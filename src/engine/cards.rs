@@ -1,0 +1,175 @@
+//! Saving and restoring fighters without knowing any rule.
+//!
+//! Each distinct value of each state component is kept once and numbered. A fighter's whole state
+//! is then a short row of numbers, its card, and two fighters of one template are alike exactly
+//! when their cards are equal.
+
+use std::any::Any;
+use std::hash::Hash;
+use std::sync::Arc;
+
+use bevy_ecs::component::{ComponentId, Mutable};
+use bevy_ecs::prelude::*;
+use indexmap::IndexSet;
+use smallvec::SmallVec;
+
+use super::bout::Member;
+
+/// One number for each state component of a fighter and its items.
+pub(crate) type Card = SmallVec<[u32; 6]>;
+
+/// A type of state, as the registry knows it.
+#[derive(Clone, Copy)]
+pub(super) struct StateType {
+    pub register: fn(&mut World) -> ComponentId,
+    column: fn(&mut World) -> Box<dyn Column>,
+}
+
+impl StateType {
+    pub const fn of<T: Component<Mutability = Mutable> + Clone + Eq + Hash>() -> Self {
+        Self {
+            register: World::register_component::<T>,
+            column: |world| Box::new(Values::<T> { query: world.query(), values: Arc::default() }),
+        }
+    }
+}
+
+trait Column: Send {
+    /// Numbers the entity's value. It is most often the same as when last saved or loaded.
+    fn save(&mut self, world: &mut World, entity: Entity, last: u32) -> u32;
+    fn load(&mut self, world: &mut World, entity: Entity, number: u32);
+    fn bytes(&self) -> usize;
+    fn share(&self) -> Arc<dyn Any + Send + Sync>;
+    fn adopt(&mut self, values: Arc<dyn Any + Send + Sync>);
+}
+
+struct Values<T: Component<Mutability = Mutable>> {
+    query: QueryState<&'static mut T>,
+    values: Arc<IndexSet<T, foldhash::fast::RandomState>>,
+}
+
+impl<T: Component<Mutability = Mutable> + Clone + Eq + Hash> Column for Values<T> {
+    fn save(&mut self, world: &mut World, entity: Entity, last: u32) -> u32 {
+        let Ok(value) = self.query.get(world, entity) else { return last };
+        if self.values.get_index(last as usize) == Some(value) {
+            return last;
+        }
+        let known = self.values.get_index_of(value);
+        known.unwrap_or_else(|| Arc::make_mut(&mut self.values).insert_full(value.clone()).0) as u32
+    }
+
+    fn load(&mut self, world: &mut World, entity: Entity, number: u32) {
+        if let Ok(mut value) = self.query.get_mut(world, entity) {
+            value.bypass_change_detection().clone_from(&self.values[number as usize]);
+        }
+    }
+
+    fn bytes(&self) -> usize {
+        // A hash and an index for each, and a guess at what a large value keeps on the heap.
+        self.values.len() * (size_of::<T>() * if std::mem::needs_drop::<T>() { 4 } else { 1 } + 24)
+    }
+
+    fn share(&self) -> Arc<dyn Any + Send + Sync> {
+        self.values.clone()
+    }
+
+    fn adopt(&mut self, values: Arc<dyn Any + Send + Sync>) {
+        if let Ok(values) = values.downcast() {
+            self.values = values;
+        }
+    }
+}
+
+/// The values that an engine's cards stand for, to hand to another engine of the same kit.
+#[derive(Clone)]
+pub(crate) struct Deck(Vec<Arc<dyn Any + Send + Sync>>);
+
+/// Where a spawned fighter's state is.
+#[derive(Clone, Debug)]
+pub(crate) struct Fighter {
+    pub entity: Entity,
+    cells: Vec<Cell>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Cell {
+    entity: Entity,
+    column: u32,
+    /// The number last saved from or loaded into it.
+    last: u32,
+}
+
+impl Fighter {
+    /// How many numbers its card has.
+    pub fn card_len(&self) -> usize {
+        self.cells.len()
+    }
+}
+
+pub(super) struct Cards {
+    columns: Vec<Box<dyn Column>>,
+    ids: Vec<ComponentId>,
+}
+
+impl Cards {
+    pub fn new<'a>(world: &mut World, types: impl Iterator<Item = &'a StateType>) -> Self {
+        let mut cards = Self { columns: Vec::new(), ids: Vec::new() };
+        for state in types {
+            let id = (state.register)(world);
+            if !cards.ids.contains(&id) {
+                cards.ids.push(id);
+                cards.columns.push((state.column)(world));
+            }
+        }
+        cards
+    }
+
+    pub fn locate(&self, world: &World, member: &Member) -> Fighter {
+        let mut cells = Vec::new();
+        for holder in &member.holders {
+            let entity = world.entity(holder.entity);
+            let held = (0..).zip(&self.ids).filter(|(_, id)| entity.contains_id(**id));
+            cells.extend(held.map(|(column, _)| Cell { entity: holder.entity, column, last: 0 }));
+        }
+        Fighter { entity: member.entity, cells }
+    }
+
+    pub fn save(&mut self, world: &mut World, fighter: &mut Fighter, card: &mut impl Extend<u32>) {
+        card.extend(fighter.cells.iter_mut().map(|cell| {
+            cell.last = self.columns[cell.column as usize].save(world, cell.entity, cell.last);
+            cell.last
+        }));
+    }
+
+    /// With `untouched`, the fighter is as it was last saved or loaded, so equal numbers are skipped.
+    #[inline]
+    pub fn load(
+        &mut self,
+        world: &mut World,
+        fighter: &mut Fighter,
+        card: &[u32],
+        untouched: bool,
+    ) {
+        for (cell, &number) in fighter.cells.iter_mut().zip(card) {
+            if !untouched || cell.last != number {
+                self.columns[cell.column as usize].load(world, cell.entity, number);
+                cell.last = number;
+            }
+        }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.columns.iter().map(|column| column.bytes()).sum()
+    }
+
+    pub fn deck(&self) -> Deck {
+        Deck(self.columns.iter().map(|column| column.share()).collect())
+    }
+
+    pub fn adopt(&mut self, deck: &Deck) {
+        self.columns
+            .iter_mut()
+            .zip(&deck.0)
+            .for_each(|(column, values)| column.adopt(values.clone()));
+    }
+}

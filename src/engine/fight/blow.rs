@@ -1,0 +1,278 @@
+//! A blow, from the swing to the damage.
+
+use smallvec::SmallVec;
+
+use super::{Fight, Fights};
+use crate::amount::Amount;
+use crate::engine::book::{Book, Formula, Label};
+use crate::engine::bout::Seat;
+use crate::engine::load::StatusId;
+use crate::engine::narration::{CannotSee, Missed, Struck};
+use crate::engine::step::Moment;
+use crate::engine::tally::add;
+use crate::text::Name;
+
+/// What set a step off, which decides what its blows set off in turn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Cause {
+    /// The actor's own turn, or the end of a fight.
+    Turn,
+    /// A retaliation, whose blows anger nobody.
+    Retaliation,
+    /// Another blow. These blows trigger nothing and anger nobody.
+    Reaction,
+}
+
+/// A kind of blow: what it is called, and whether it finds the hidden.
+#[derive(Clone, Copy, Debug)]
+pub struct Attack {
+    pub(super) means: Means,
+    reveals: bool,
+    repeat: bool,
+    note: Option<u32>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Means {
+    Attack { name: &'static str, verb: &'static str },
+    Action(Label),
+}
+
+impl Means {
+    /// Compares without reading the text. One name at two addresses only splits a tally, and
+    /// tallies are joined by name in the end.
+    #[inline]
+    pub fn is(self, other: Self) -> bool {
+        match (self, other) {
+            (Self::Attack { name: a, .. }, Self::Attack { name: b, .. }) => std::ptr::eq(a, b),
+            (Self::Action(a), Self::Action(b)) => a == b,
+            _ => false,
+        }
+    }
+
+    pub fn name(self, book: &Book) -> Name {
+        match self {
+            Self::Attack { name, .. } => name.into(),
+            Self::Action(label) => book.label(label),
+        }
+    }
+}
+
+impl Attack {
+    /// An attack that is tallied as `name` and narrated as "A `verb` B for 5 damage".
+    pub const fn new(name: &'static str, verb: &'static str) -> Self {
+        Self { means: Means::Attack { name, verb }, reveals: false, repeat: false, note: None }
+    }
+
+    /// An action from a file, narrated as "A uses `name` on B". [`Fight::my_blow`] gives `note` back.
+    pub const fn action(name: Label, note: u32) -> Self {
+        Self { means: Means::Action(name), reveals: false, repeat: false, note: Some(note) }
+    }
+
+    /// Whether it finds a hidden enemy and, on landing, ends its hiding.
+    pub const fn reveals(self, reveals: bool) -> Self {
+        Self { reveals, ..self }
+    }
+
+    /// Whether it is a further blow of a use that has already been tallied.
+    pub const fn repeats(self, repeat: bool) -> Self {
+        Self { repeat, ..self }
+    }
+}
+
+/// The blow under way. It lasts for one step, so it is no part of a bout's state.
+#[derive(Debug)]
+pub(crate) struct Blow {
+    pub(super) attack: Attack,
+    holder: u16,
+    pub(super) roll: Option<f64>,
+    damage: Amount,
+    dealt: Amount,
+    inflicts: SmallVec<[StatusId; 4]>,
+    /// Where its line goes in the log: before the lines of whatever changed it on the way.
+    line: usize,
+}
+
+impl Default for Blow {
+    fn default() -> Self {
+        Self {
+            attack: Attack::new("", ""),
+            holder: 0,
+            roll: None,
+            damage: Amount::ZERO,
+            dealt: Amount::ZERO,
+            inflicts: SmallVec::new(),
+            line: 0,
+        }
+    }
+}
+
+impl Fight<'_, '_> {
+    /// The whole of a plain attack: spends my turn on a sure blow at the enemy that I
+    /// [aim](Self::aim) at. Call it at [`Moment::Choice`].
+    #[inline]
+    pub fn strike(&mut self, attack: Attack, damage: Formula) {
+        if self.aim().is_some() && self.swing(attack) {
+            let damage = self.amount(damage);
+            self.land(Some(damage));
+        }
+    }
+
+    /// Spends my turn or task on a blow at the [other party](Self::other), to be followed by
+    /// [`land`](Self::land) or [`miss`](Self::miss). False if it came to nothing, as when the
+    /// target is hidden. A step has room for one blow; queue further ones with
+    /// [`later`](Self::later).
+    #[inline]
+    pub fn swing(&mut self, attack: Attack) -> bool {
+        self.spend_turn();
+        let (me, target) = (self.me, self.other);
+        let (Some(member), None) = (self.bout.members.get(target.index()), &self.bout.fault) else {
+            return false;
+        };
+        let hostile = self.is_enemy(target);
+        self.bout.cue.target = member.mask;
+        let bout = &mut *self.bout;
+        bout.cue.moments |= u16::from(hostile) * Moment::Attack.bit();
+        bout.step.target = target;
+        bout.mark = bout.position.agenda.len();
+        let blow = &mut bout.blow;
+        (blow.attack, blow.holder, blow.roll) = (attack, self.holder, None);
+        (blow.damage, blow.dealt) = (Amount::ZERO, Amount::ZERO);
+        blow.inflicts.clear();
+        blow.line = bout.log.as_ref().map_or(0, Vec::len);
+        if let Some(tally) = bout.tallies.get_mut(me.index()) {
+            tally.deeds(attack.means).uses += u64::from(!attack.repeat);
+        }
+        if self.is_hidden(target) & hostile & !attack.reveals {
+            self.log(|fight| CannotSee { attacker: fight.who(me), target: fight.who(target) });
+            return false;
+        }
+        true
+    }
+
+    /// Sets what formulas read as the blow's `roll`.
+    pub fn set_roll(&mut self, roll: f64) {
+        self.bout.blow.roll = Some(roll + 0.0);
+    }
+
+    /// The blow that I swung lands, with or without damage.
+    #[inline]
+    pub fn land(&mut self, damage: Option<Amount>) {
+        if self.bout.fault.is_some() {
+            return;
+        }
+        self.bout.cue.moments |= Moment::Hit.bit();
+        if let Some(damage) =
+            damage.filter(|_| self.bout.position.is_standing(self.bout.step.target))
+        {
+            self.bout.cue.moments |= Moment::Harm.bit() | Moment::Hurt.bit();
+            self.set_damage(damage);
+        }
+    }
+
+    /// The blow that I swung misses.
+    pub fn miss(&mut self) {
+        self.log(|fight| Missed {
+            attacker: fight.who(fight.me),
+            target: fight.who(fight.bout.step.target),
+            action: fight.bout.blow.attack.means.name(&fight.bodies.stage.book),
+            roll: fight.bout.blow.roll,
+        });
+    }
+
+    /// Whether the blow under way has landed with damage, even of 0.
+    pub fn is_harmful(&self) -> bool {
+        self.bout.cue.moments & Moment::Harm.bit() != 0
+    }
+
+    /// The note of the blow under way, if it is an [`Attack::action`] of the very fighter or item
+    /// that has this rule's component.
+    #[inline]
+    pub fn my_blow(&self) -> Option<u32> {
+        let mine = (self.me, self.holder) == (self.bout.step.actor, self.bout.blow.holder);
+        self.bout.blow.attack.note.filter(|_| mine)
+    }
+
+    /// The damage of the blow under way, as it stands.
+    #[inline]
+    pub fn damage(&self) -> Amount {
+        self.bout.blow.damage
+    }
+
+    /// Changes the damage of the blow under way. It never goes below 0.
+    #[inline]
+    pub fn set_damage(&mut self, damage: Amount) {
+        self.bout.blow.damage = damage.max(Amount::ZERO);
+    }
+
+    /// Multiplies the damage of the blow under way, and rounds it.
+    #[inline]
+    pub fn scale_damage(&mut self, factor: Formula) {
+        let scaled = self.damage().scaled(self.eval(factor));
+        let scaled = self.checked(scaled, factor);
+        self.set_damage(scaled);
+    }
+
+    /// The health that the blow under way took, overkill aside, from
+    /// [`Phase::React`](crate::extend::Phase::React) on.
+    #[inline]
+    pub fn dealt(&self) -> Amount {
+        self.bout.blow.dealt
+    }
+
+    /// Has the blow under way put a status on its target, if it lands.
+    pub fn inflict(&mut self, status: StatusId) {
+        self.bout.blow.inflicts.push(status);
+    }
+
+    /// The statuses that the blow under way puts on its target.
+    pub fn inflicted(&self) -> impl Iterator<Item = StatusId> + use<> {
+        self.bout.blow.inflicts.clone().into_iter()
+    }
+
+    fn struck(&self) -> Struck {
+        let (step, blow) = (&self.bout.step, &self.bout.blow);
+        Struck {
+            attacker: self.who(step.actor),
+            target: self.who(step.target),
+            action: blow.attack.means.name(&self.bodies.stage.book),
+            roll: blow.roll,
+            damage: self.is_harmful().then_some(blow.damage),
+            health: self.health(step.target),
+            retaliation: step.cause == Cause::Retaliation,
+            verb: match blow.attack.means {
+                Means::Attack { verb, .. } => Some(verb),
+                Means::Action(_) => None,
+            },
+        }
+    }
+}
+
+/// Takes the damage of each blow that landed off its target.
+pub(crate) fn deal_damage(mut fights: Fights) {
+    fights.at(Moment::Hit.bit(), |fight| {
+        let (attacker, target, harmful): (Seat, Seat, bool) =
+            (fight.me, fight.other, fight.is_harmful());
+        if fight.bout.blow.attack.reveals && fight.is_enemy(target) {
+            fight.set_hidden(target, false);
+        }
+        if harmful {
+            fight.bout.blow.dealt = fight.wound(target, fight.damage(), attacker);
+        }
+        let bout = &mut *fight.bout;
+        if let Some(tally) = bout.tallies.get_mut(attacker.index()) {
+            let deeds = tally.deeds(bout.blow.attack.means);
+            deeds.hits += 1;
+            add(&mut deeds.damage, bout.blow.dealt);
+            bout.tallies[target.index()].hits_taken += u64::from(harmful);
+        }
+        fight.log(Fight::struck);
+        if let Some(lines) =
+            fight.bout.log.as_mut().and_then(|log| log.get_mut(fight.bout.blow.line..))
+            && lines.last().is_some_and(|last| last.get::<Struck>().is_some())
+        {
+            lines.rotate_right(1);
+        }
+    });
+}

@@ -1,0 +1,205 @@
+//! Formulas, worked out for a fighter in its bout.
+
+use smallvec::SmallVec;
+
+use super::Fight;
+use crate::amount::Amount;
+use crate::dice::Dice;
+use crate::engine::book::Formula;
+use crate::engine::bout::Seat;
+use crate::error::Diagnostic;
+use crate::formula::{Context, Local, Party, Trait, Trouble, Variable};
+
+/// The names that some formulas read after `source.`, from
+/// [`Linker::source_traits`](crate::extend::Linker::source_traits).
+#[derive(Clone, Debug, Default)]
+pub struct Traits(pub(crate) Vec<Trait>);
+
+/// Some of a fighter's numbers as they once were, for formulas to read after `source.`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Imprint(SmallVec<[(Trait, u64); 1]>);
+
+/// What a formula reads besides the bout.
+#[derive(Clone, Copy, Default)]
+struct Extras<'e> {
+    stacks: u32,
+    source: &'e [(Trait, u64)],
+    given: &'e [f64],
+}
+
+struct Reading<'r, 'a, 'w> {
+    fight: &'r mut Fight<'a, 'w>,
+    extras: Extras<'r>,
+}
+
+impl Context for Reading<'_, '_, '_> {
+    #[inline]
+    fn read(&mut self, variable: Variable) -> f64 {
+        let fight = &mut *self.fight;
+        match variable {
+            Variable::Of(Party::Own, name) => fight.read(fight.me, name),
+            Variable::Of(Party::Target, name) => {
+                fight.other().or_else(|| fight.aim()).map_or(0.0, |seat| fight.read(seat, name))
+            }
+            Variable::Of(Party::Seat(seat), name) => fight.read(Seat(seat), name),
+            Variable::Of(Party::Source, name) => {
+                let found = self.extras.source.iter().find(|(known, _)| *known == name);
+                found.map_or(0.0, |(_, bits)| f64::from_bits(*bits))
+            }
+            Variable::Round => fight.bout.position.round.into(),
+            Variable::Encounter => fight.bout.position.encounter.max(1).into(),
+            Variable::Given(index) => self.extras.given.get(index as usize).copied().unwrap_or(0.0),
+            Variable::Local(Local::Blow) => fight.damage().get(),
+            Variable::Local(Local::Roll) => fight.bout.blow.roll.unwrap_or(0.0),
+            Variable::Local(Local::Dealt) => fight.dealt().get(),
+            Variable::Local(Local::Stacks) => self.extras.stacks.into(),
+            Variable::Local(Local::TriggerRoll) => {
+                f64::from_bits(fight.bout.step.trigger.roll_bits)
+            }
+            Variable::Local(Local::TriggerDealt) => fight.bout.step.trigger.dealt.get(),
+        }
+    }
+
+    #[inline]
+    fn dice(&mut self) -> &mut Dice {
+        self.fight.dice()
+    }
+}
+
+impl Fight<'_, '_> {
+    /// A formula's value, at full precision. Its names are mine, and `target` is the
+    /// [other party](Self::other), or else the enemy that I would aim at.
+    #[inline]
+    pub fn eval(&mut self, formula: Formula) -> f64 {
+        formula.as_constant().unwrap_or_else(|_| self.eval_with(formula, Extras::default()))
+    }
+
+    /// Whether a condition holds.
+    #[inline]
+    pub fn holds(&mut self, condition: Formula) -> bool {
+        self.eval(condition) != 0.0
+    }
+
+    /// A formula as damage or healing: rounded to a hundredth, and never negative.
+    #[inline]
+    pub fn amount(&mut self, formula: Formula) -> Amount {
+        let value = self.eval(formula);
+        self.round(value, formula)
+    }
+
+    /// A formula as a count: rounded down, and never negative.
+    #[inline]
+    pub fn count(&mut self, formula: Formula) -> u64 {
+        self.bounded(formula, Extras::default()) as u64
+    }
+
+    /// A value that `formula` gave, as damage or healing: rounded, and never negative.
+    #[inline]
+    pub fn round(&mut self, value: f64, formula: Formula) -> Amount {
+        self.checked(Amount::new(value), formula).max(Amount::ZERO)
+    }
+
+    /// A formula of a status, read by its bearer with `stacks` and a `source`.
+    pub fn eval_borne(
+        &mut self,
+        formula: Formula,
+        bearer: Seat,
+        stacks: u32,
+        source: &Imprint,
+    ) -> f64 {
+        let me = std::mem::replace(&mut self.me, bearer);
+        let value = self.bounded(formula, Extras { stacks, source: &source.0, given: &[] });
+        self.me = me;
+        value
+    }
+
+    /// A metric's formula, whose [`Variable::Given`] numbers are `given`.
+    pub(crate) fn eval_metric(&mut self, formula: Formula, given: &[f64]) -> f64 {
+        self.me = Seat::NOBODY;
+        self.bounded(formula, Extras { given, ..Extras::default() })
+    }
+
+    /// Whether a formula reads `target`.
+    #[inline]
+    pub fn reads_target(&self, formula: Formula) -> bool {
+        self.bodies.stage.book.program(formula).is_some_and(|program| program.reads_target)
+    }
+
+    /// The least and the most that a formula could come to, without drawing from the bout's dice.
+    /// They are infinite if its dice can fall in too many ways to try.
+    pub fn extremes(&mut self, formula: Formula) -> (f64, f64) {
+        const TRIES: usize = 20_000;
+        let dice = std::mem::replace(&mut self.bout.dice, Dice::steered());
+        let (mut least, mut most) = (f64::INFINITY, f64::NEG_INFINITY);
+        let complete = (0..TRIES).any(|_| {
+            if let Ok(value) = self.try_eval(formula, Extras::default()) {
+                (least, most) = (least.min(value), most.max(value));
+            }
+            !self.bout.dice.steer().is_some_and(|steer| steer.advance())
+        });
+        self.bout.dice = dice;
+        if complete { (least, most) } else { (f64::NEG_INFINITY, f64::INFINITY) }
+    }
+
+    /// My `traits` as they are now.
+    pub fn imprint(&self, traits: &Traits) -> Imprint {
+        Imprint(traits.0.iter().map(|&name| (name, self.read(self.me, name).to_bits())).collect())
+    }
+
+    #[inline]
+    fn read(&self, seat: Seat, name: Trait) -> f64 {
+        match name {
+            Trait::Stat(stat) => self.stat(seat, stat),
+            Trait::Health => self.health(seat).get(),
+            Trait::MaxHealth => self.max_health(seat).get(),
+            Trait::Turn => {
+                self.bout.position.places.get(seat.index()).map_or(0, |at| at.turn).into()
+            }
+            Trait::Enemies => self.enemies_of(seat) as f64,
+            Trait::Allies => self.allies_of(seat) as f64,
+        }
+    }
+
+    #[inline]
+    fn try_eval(&mut self, formula: Formula, extras: Extras) -> Result<f64, Trouble> {
+        let stage = self.bodies.stage;
+        match stage.book.program(formula) {
+            Some(program) => program.expr.value(&mut Reading { fight: self, extras }),
+            None => Ok(formula.as_constant().unwrap_or(0.0)),
+        }
+    }
+
+    fn eval_with(&mut self, formula: Formula, extras: Extras) -> f64 {
+        self.try_eval(formula, extras).unwrap_or_else(|trouble| self.trouble(trouble, formula))
+    }
+
+    /// A formula that will be kept, and so must be within the limit of amounts.
+    pub(super) fn eval_to_keep(&mut self, formula: Formula) -> f64 {
+        self.bounded(formula, Extras::default())
+    }
+
+    #[inline]
+    fn bounded(&mut self, formula: Formula, extras: Extras) -> f64 {
+        let value = formula.as_constant().unwrap_or_else(|_| self.eval_with(formula, extras));
+        self.checked((value.abs() <= Amount::LIMIT).then_some(value), formula)
+    }
+
+    /// What `formula` led to, unless that was beyond the limit.
+    #[inline]
+    pub(super) fn checked<T: Default>(&mut self, value: Option<T>, formula: Formula) -> T {
+        value.unwrap_or_else(|| self.trouble(Trouble::BeyondLimit, formula))
+    }
+
+    #[cold]
+    fn trouble<T: Default>(&mut self, trouble: Trouble, formula: Formula) -> T {
+        let problem = match self.bodies.stage.book.program(formula) {
+            Some(program) => Diagnostic::error(format!("{trouble} in `{}`", program.text.as_str()))
+                .at(&program.span),
+            None => {
+                Diagnostic::error(format!("{trouble}, by way of `{}`", f64::from_bits(formula.0)))
+            }
+        };
+        self.stop(problem.hint(trouble.remedy()));
+        T::default()
+    }
+}

@@ -1,0 +1,234 @@
+//! What a rule can see and do in one bout, and the engine's own systems.
+
+mod agenda;
+mod aim;
+mod blow;
+mod body;
+mod eval;
+mod turns;
+
+use bevy_ecs::prelude::*;
+use bevy_ecs::system::SystemParam;
+
+pub use aim::Aim;
+pub use blow::{Attack, Cause};
+pub(crate) use blow::{Blow, Means, deal_damage};
+pub use body::Potency;
+pub(super) use body::{eliminate, enter, notice_changes};
+pub use eval::{Imprint, Traits};
+pub(super) use turns::{begin, judge, obey};
+
+use super::book::Label;
+use super::bout::{Bout, Cue, Fault, Progress, Role, Seat};
+use super::event::{Event, Who};
+use super::fighter::{Health, Hidden, Stats};
+use super::kit::Stage;
+use super::step::Moments;
+use crate::dice::Dice;
+use crate::error::Diagnostic;
+use crate::text::Name;
+
+/// Every bout, with the components that formulas read and blows change. They are one parameter
+/// because reading them through one query and writing through another would conflict.
+#[derive(SystemParam)]
+pub(crate) struct Fights<'w, 's> {
+    bouts: Query<'w, 's, &'static mut Bout>,
+    health: Query<'w, 's, &'static mut Health>,
+    stats: Query<'w, 's, &'static mut Stats>,
+    hidden: Query<'w, 's, &'static mut Hidden>,
+    stage: Res<'w, Stage>,
+}
+
+/// The fighters' components, for as long as one system runs.
+struct Bodies<'w> {
+    health: Query<'w, 'w, &'static mut Health>,
+    stats: Query<'w, 'w, &'static mut Stats>,
+    hidden: Query<'w, 'w, &'static mut Hidden>,
+    stage: &'w Stage,
+}
+
+impl Fights<'_, '_> {
+    fn split(&mut self) -> (Query<'_, '_, &'static mut Bout>, Bodies<'_>) {
+        let bodies = Bodies {
+            health: self.health.reborrow(),
+            stats: self.stats.reborrow(),
+            hidden: self.hidden.reborrow(),
+            stage: &self.stage,
+        };
+        (self.bouts.reborrow(), bodies)
+    }
+
+    /// Calls `act` in each bout whose cue is `concerned`.
+    #[inline(always)]
+    pub(super) fn each(
+        &mut self,
+        concerned: impl Fn(&Cue) -> bool,
+        mut act: impl FnMut(&mut Fight),
+    ) {
+        let (bouts, mut bodies) = self.split();
+        let Ok(tables) = bouts.contiguous_iter_inner() else { return };
+        for mut table in tables {
+            let bouts = table.bypass_change_detection();
+            let width = bouts.len().min(bodies.stage.width);
+            for bouts in bouts[..width].chunks_mut(64) {
+                // Which bouts are concerned is as good as random. Gathering them without a branch
+                // spares the processor a wrong guess for each.
+                let gather = |due: u64, bout: &Bout| due << 1 | u64::from(concerned(&bout.cue));
+                let mut due = bouts.iter().rev().fold(0, gather);
+                while due != 0 {
+                    act(&mut Fight::new(&mut bouts[due.trailing_zeros() as usize], &mut bodies));
+                    due &= due - 1;
+                }
+            }
+        }
+    }
+
+    /// Calls `act` in each bout whose step has come to one of `moments`.
+    #[inline(always)]
+    pub(super) fn at(&mut self, moments: Moments, act: impl FnMut(&mut Fight)) {
+        self.each(|cue| cue.moments & moments != 0, act);
+    }
+
+    pub(super) fn with<T>(&mut self, bout: Entity, act: impl FnOnce(&mut Fight) -> T) -> Option<T> {
+        let (bouts, mut bodies) = self.split();
+        Some(act(&mut Fight::new(bouts.get_inner(bout).ok()?.into_inner(), &mut bodies)))
+    }
+}
+
+/// One bout, as seen by one fighter's rule at one moment.
+///
+/// Nothing here panics or returns an error. A formula without a value stops the bout with a fault
+/// and counts as 0, so the rule can simply carry on.
+pub struct Fight<'a, 'w> {
+    pub(crate) bout: &'a mut Bout,
+    bodies: &'a mut Bodies<'w>,
+    me: Seat,
+    other: Seat,
+    /// Who has the component: 0 is the fighter itself, and its items follow.
+    holder: u16,
+    /// The moment being answered, or none once the rule has had its say for this fighter.
+    moment: Moments,
+    /// Whose tallies take the damage and healing, if not mine.
+    credit: Option<(Seat, Label)>,
+}
+
+impl<'a, 'w> Fight<'a, 'w> {
+    #[inline(always)]
+    fn new(bout: &'a mut Bout, bodies: &'a mut Bodies<'w>) -> Self {
+        let (me, other) = (bout.step.actor, bout.step.target);
+        Self { bout, bodies, me, other, holder: 0, moment: 0, credit: None }
+    }
+
+    #[inline]
+    pub(super) fn attend(&mut self, me: Seat, moment: Moments) {
+        (self.me, self.moment) = (me, moment);
+    }
+
+    #[inline]
+    pub(super) fn hold(&mut self, holder: u16, other: Seat) {
+        (self.holder, self.other, self.credit) = (holder, other, None);
+    }
+
+    /// Whether the moment has passed, so that my other items get no say.
+    #[inline]
+    pub(super) fn is_done(&self) -> bool {
+        self.bout.cue.moments & self.moment == 0
+    }
+
+    /// The fighter whose rule this is.
+    #[inline]
+    pub fn me(&self) -> Seat {
+        self.me
+    }
+
+    /// The other party, whom formulas read as `target`: whom I strike, who strikes me, or whom I
+    /// last [aimed](Self::aim) at or [faced](Self::face).
+    #[inline]
+    pub fn other(&self) -> Option<Seat> {
+        (self.other != Seat::NOBODY).then_some(self.other)
+    }
+
+    /// Makes `seat` the other party.
+    #[inline]
+    pub fn face(&mut self, seat: Seat) {
+        self.other = seat;
+    }
+
+    /// Everyone in this fight, standing or not, as listed.
+    pub fn fighters(&self) -> impl Iterator<Item = Seat> + use<> {
+        let single =
+            |seat: &Seat| self.bout.members[seat.index()].twin.is_none_or(|twin| twin > *seat);
+        let mut seats = self.bout.position.lineup.clone();
+        seats.retain(|seat| single(seat));
+        seats.into_iter()
+    }
+
+    /// A fighter's entity, to look up components of your own.
+    #[inline]
+    pub fn entity(&self, seat: Seat) -> Entity {
+        self.bout.members.get(seat.index()).map_or(Entity::PLACEHOLDER, |member| member.entity)
+    }
+
+    /// A fighter's part in the bout.
+    pub fn role(&self, seat: Seat) -> Role {
+        self.bout.members.get(seat.index()).map(|member| member.role).unwrap_or_default()
+    }
+
+    /// The bout's dice, which are the only source of chance.
+    #[inline]
+    pub fn dice(&mut self) -> &mut Dice {
+        &mut self.bout.dice
+    }
+
+    /// Keeps this rule from being asked about my remaining items at this moment.
+    pub fn skip_other_items(&mut self) {
+        self.moment = 0;
+    }
+
+    /// Logs an event. `event` is called only if someone is listening.
+    #[inline]
+    pub fn log<E: Event>(&mut self, event: impl FnOnce(&Self) -> E) {
+        if self.bout.log.is_some() {
+            self.record(event);
+        }
+    }
+
+    #[cold]
+    fn record<E: Event>(&mut self, event: impl FnOnce(&Self) -> E) {
+        // After a fault the numbers mean nothing.
+        if self.bout.fault.is_none() && self.bout.dice.fault().is_none() {
+            let event = event(self);
+            self.bout.record(event);
+        }
+    }
+
+    /// A fighter, for an event.
+    pub fn who(&self, seat: Seat) -> Who {
+        let name = self.bout.names.get(seat.index()).cloned().unwrap_or_default();
+        Who { name, role: self.role(seat), entity: self.entity(seat) }
+    }
+
+    /// The text of a label, for an event.
+    pub fn name(&self, label: Label) -> Name {
+        self.bodies.stage.book.label(label)
+    }
+
+    /// The name of the item that has this rule's component, unless I have it myself.
+    pub fn item(&self) -> Option<Name> {
+        let holder =
+            self.bout.members.get(self.me.index())?.holders.get(usize::from(self.holder))?;
+        holder.item.map(|label| self.name(label))
+    }
+
+    /// Stops the bout with an error that names me, the seed and the trial.
+    pub fn fail(&mut self, message: impl Into<String>) {
+        self.stop(Diagnostic::error(message));
+    }
+
+    #[cold]
+    fn stop(&mut self, problem: Diagnostic) {
+        self.bout.fault.get_or_insert(Fault { problem, seat: self.me });
+        self.bout.progress = Progress::Over;
+        self.bout.cue.moments = 0;
+    }
+}

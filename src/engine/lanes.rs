@@ -1,0 +1,140 @@
+//! A world of bouts in lockstep, for one thread. Each bout has a numbered lane.
+
+use bevy_ecs::prelude::*;
+use bevy_ecs::system::SystemState;
+
+use super::bout::{Bout, Member};
+use super::cards::{Card, Cards, Deck, Fighter};
+use super::fight::{Fight, Fights};
+use super::fighter::{Health, Stats};
+use super::kit::{Driver, Kit, Stage};
+use super::registry::Rules;
+use super::template::Template;
+use crate::error::Result;
+
+pub(crate) struct Engine {
+    world: World,
+    schedule: Schedule,
+    cards: Cards,
+    /// Bouts are never despawned and never change archetype, so a lane is also a row of their table.
+    lanes: Vec<Entity>,
+    bouts: QueryState<&'static mut Bout>,
+    health: QueryState<&'static Health>,
+    fights: SystemState<Fights<'static, 'static>>,
+    width: usize,
+}
+
+impl Engine {
+    pub fn new(kit: &Kit, driver: Driver) -> Result<Self> {
+        let mut world = World::new();
+        let mut schedule = kit.install(&mut world, driver)?;
+        // No rule can take `Commands`, so there is never anything to apply.
+        schedule.set_apply_final_deferred(false);
+        let states = Rules::CORE_STATE.iter().chain(kit.mechanics().flat_map(|one| &one.states));
+        Ok(Self {
+            cards: Cards::new(&mut world, states),
+            lanes: Vec::new(),
+            bouts: world.query(),
+            health: world.query(),
+            fights: SystemState::new(&mut world),
+            width: usize::MAX,
+            world,
+            schedule,
+        })
+    }
+
+    pub fn spawn(&mut self, template: &Template, kit: &Kit) -> (Member, Fighter) {
+        let entity = template.spawn(&mut self.world, kit);
+        let member = Member::of(&self.world, entity);
+        let fighter = self.cards.locate(&self.world, &member);
+        (member, fighter)
+    }
+
+    pub fn add_lane(&mut self, bout: Bout) -> usize {
+        self.lanes.push(self.world.spawn(bout).id());
+        self.lanes.len() - 1
+    }
+
+    /// Every lane's bout, in order.
+    #[inline]
+    pub fn bouts(&mut self) -> &mut [Bout] {
+        let tables = self.bouts.query_mut(&mut self.world).contiguous_iter_inner();
+        let table = tables.ok().and_then(|mut tables| tables.next());
+        table.map_or(&mut [], |table| {
+            bevy_ecs::change_detection::ContiguousMut::bypass_change_detection_split(table).0
+        })
+    }
+
+    #[inline]
+    pub fn bout(&mut self, lane: usize) -> &mut Bout {
+        &mut self.bouts()[lane]
+    }
+
+    /// Resolves one step in each open bout among the first `width` lanes.
+    #[inline]
+    pub fn step(&mut self, width: usize) {
+        if self.width != width {
+            self.width = width;
+            self.world.resource_mut::<Stage>().width = width;
+        }
+        self.schedule.run(&mut self.world);
+    }
+
+    /// Appends the lanes among the first `width` whose fights are over.
+    #[inline]
+    pub fn finished(&mut self, width: usize, lanes: &mut Vec<usize>) {
+        let bouts = self.bouts()[..width].iter().enumerate();
+        lanes.extend(bouts.filter(|(_, bout)| bout.is_over()).map(|(lane, _)| lane));
+    }
+
+    /// Looks into a bout as a rule would, between two steps.
+    pub fn with_fight<T: Default>(&mut self, lane: usize, act: impl FnOnce(&mut Fight) -> T) -> T {
+        let fights = self.fights.get_mut(&mut self.world).ok();
+        fights.and_then(|mut fights| fights.with(self.lanes[lane], act)).unwrap_or_default()
+    }
+
+    #[inline]
+    pub fn health(&mut self, fighter: &Fighter) -> Health {
+        self.health.get(&self.world, fighter.entity).copied().unwrap_or_default()
+    }
+
+    pub fn stats(&mut self, fighter: &Fighter) -> Option<&mut Stats> {
+        self.world.get_mut(fighter.entity).map(Mut::into_inner)
+    }
+
+    pub fn card(&mut self, fighter: &mut Fighter) -> Card {
+        let mut card = Card::new();
+        self.save(fighter, &mut card);
+        card
+    }
+
+    /// Appends a fighter's card to `cards`.
+    pub fn save(&mut self, fighter: &mut Fighter, cards: &mut impl Extend<u32>) {
+        self.cards.save(&mut self.world, fighter, cards);
+    }
+
+    /// Gives a fighter the state on a card of the same template.
+    #[inline]
+    pub fn load(&mut self, fighter: &mut Fighter, card: &[u32]) {
+        self.cards.load(&mut self.world, fighter, card, false);
+    }
+
+    /// A [`load`](Self::load) that is quicker if the fighter is `untouched` since it was saved.
+    pub fn reload(&mut self, fighter: &mut Fighter, card: &[u32], untouched: bool) {
+        self.cards.load(&mut self.world, fighter, card, untouched);
+    }
+
+    /// Roughly the memory that saved values take.
+    pub fn card_bytes(&self) -> usize {
+        self.cards.bytes()
+    }
+
+    pub fn deck(&self) -> Deck {
+        self.cards.deck()
+    }
+
+    /// Makes another engine's cards good here, in place of this one's own.
+    pub fn adopt(&mut self, deck: &Deck) {
+        self.cards.adopt(deck);
+    }
+}

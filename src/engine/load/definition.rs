@@ -1,0 +1,144 @@
+//! Sections of named tables that a mechanic brings, such as `[status.NAME]` and `[action.NAME]`.
+
+use std::ops::Deref;
+use std::sync::Arc;
+
+use bevy_ecs::prelude::*;
+use schemars::{JsonSchema, Schema, SchemaGenerator};
+use serde::de::DeserializeOwned;
+
+use super::{Linker, Scope};
+use crate::document::{Entry, Node, Table};
+
+/// What a `[SECTION.NAME]` table is read as. Register it with
+/// [`Rules::section`](crate::Rules::section).
+///
+/// A definition can `extends` others of its section, and a later one replaces an earlier one of its
+/// name. A `name` field, if the type has one, defaults to the table's name.
+pub trait Definition: DeserializeOwned + JsonSchema + Send + Sync + 'static {
+    /// The first part of the table's header.
+    const SECTION: &'static str;
+
+    /// Whether it is one plain `[SECTION]` table, whose keys later files override one by one.
+    const SINGLE: bool = false;
+
+    /// Families of names that formulas can read, one for each definition: with `"ticks"` here,
+    /// `ticks.poison` is the [`Linker::stat`] of that name.
+    const OFFERS: &'static [&'static str] = &[];
+
+    /// What its formulas may read. `None` leaves that to each component that holds it as [`Named`].
+    const SCOPE: Option<Scope> = None;
+
+    /// Refuses keys that do not go together, with a message that says what to do.
+    fn check(&self) -> Result<(), String> {
+        Ok(())
+    }
+
+    /// Called on each of the section's [`Definitions`] as it is loaded, with its table's name.
+    fn link(&mut self, _name: &str, _linker: &mut Linker) {}
+}
+
+/// Every definition of a section, in order of first appearance. A rule reads it as a `Res`.
+#[derive(Resource)]
+pub struct Definitions<T: Definition>(Arc<[T]>);
+
+impl<T: Definition> Deref for Definitions<T> {
+    type Target = [T];
+
+    fn deref(&self) -> &[T] {
+        &self.0
+    }
+}
+
+/// A field that is either a definition's name or a table of its own, which may `extends` one.
+#[derive(Clone, Debug)]
+pub struct Named<T>(pub(super) T);
+
+impl<T> Deref for Named<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.0
+    }
+}
+
+impl<T> Named<T> {
+    pub(crate) fn into_inner(self) -> T {
+        self.0
+    }
+}
+
+/// A field that names a `[status.NAME]`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct StatusId(pub(super) u32);
+
+impl StatusId {
+    /// The section that it points into.
+    pub const SECTION: &'static str = "status";
+
+    /// Its place among the section's [`Definitions`].
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// Puts a section's definitions in a world.
+pub(crate) type Installer = Arc<dyn Fn(&mut World) + Send + Sync>;
+
+/// A section, as the registry knows it.
+#[derive(Clone, Copy)]
+pub(crate) struct Section {
+    pub name: &'static str,
+    pub single: bool,
+    pub schema: fn(&mut SchemaGenerator) -> Schema,
+    pub(super) offers: &'static [&'static str],
+    pub(super) compile: fn(&mut Linker) -> Installer,
+}
+
+impl Section {
+    pub fn of<T: Definition>() -> Self {
+        let (name, single, offers) = (T::SECTION, T::SINGLE, T::OFFERS);
+        Self { name, single, offers, schema: T::json_schema, compile: compile::<T> }
+    }
+}
+
+fn compile<T: Definition>(linker: &mut Linker) -> Installer {
+    let (mut definitions, mut demands) = (Vec::new(), Vec::new());
+    for index in 0..linker.library.entries(T::SECTION).count() {
+        let entry = linker.library.resolve_at(T::SECTION, index);
+        if let Some(entry) = linker.problems.keep(entry)
+            && let Some(mut definition) = linker.read::<Named<T>>(&entry.reference())
+        {
+            definition.0.link(entry.name.as_str(), linker);
+            T::SCOPE.inspect(|scope| linker.settle(*scope));
+            definitions.push(definition.0);
+        }
+        linker.held.clear();
+        demands.push(std::mem::take(&mut linker.demands));
+    }
+    linker.defined.insert(T::SECTION, demands);
+    let definitions: Arc<[T]> = definitions.into();
+    Arc::new(move |world| world.insert_resource(Definitions(Arc::clone(&definitions))))
+}
+
+impl Linker {
+    /// The table that a [`Named`] field stands for, and the name that it goes by.
+    pub(super) fn look_up(
+        &mut self,
+        section: &'static str,
+        node: &Node,
+    ) -> Result<(Node, Option<Node>), crate::error::Diagnostic> {
+        let (keys, span, name): (Table, _, _) = match node.table() {
+            Ok(own) => {
+                let parent = own.get("extends").and_then(|parents| parents.items().last()).cloned();
+                (self.library.extend(section, own)?, node.span.clone(), parent)
+            }
+            Err(_) => {
+                let Entry { name, span, keys } = self.library.resolve(section, node)?;
+                let name = Node::text(name.as_str(), &span);
+                (Arc::unwrap_or_clone(keys), span, Some(name))
+            }
+        };
+        Ok((Node::from_table(keys, &span), name))
+    }
+}

@@ -1,0 +1,142 @@
+//! How formulas, labels, stats and definitions get through serde.
+//!
+//! `Deserialize` has no way to pass the linker along. So each of these types asks its deserializer
+//! for a struct with a reserved name, and our [`Reader`](super::reader::Reader) answers with the
+//! number of what it has compiled.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::marker::PhantomData;
+
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::de::{self, Deserialize, Deserializer, Visitor};
+
+use super::{Definition, Named, StatusId};
+use crate::engine::book::{Count, Formula, Label};
+use crate::engine::fighter::Attribute;
+use crate::formula::Stat;
+
+pub(super) const FORMULA: &str = "$tiltyard::Formula";
+pub(super) const COUNT: &str = "$tiltyard::Count";
+pub(super) const LABEL: &str = "$tiltyard::Label";
+pub(super) const STATUS: &str = "$tiltyard::Status";
+pub(super) const STAT: &str = "$tiltyard::Stat";
+pub(super) const NAMED: &str = "$tiltyard::Named";
+
+/// Which of the words that were asked about stands here, or else the number of what does.
+type Answer = Result<usize, u64>;
+
+struct Handle;
+
+impl Visitor<'_> for Handle {
+    type Value = Answer;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("to be read by tiltyard's loader, outside `flatten` and untagged enums")
+    }
+
+    // Widths that no file format produces by itself, so that a plain number is never mistaken for
+    // a handle.
+    fn visit_i128<E: de::Error>(self, word: i128) -> Result<Answer, E> {
+        Ok(Ok(word as usize))
+    }
+
+    fn visit_u128<E: de::Error>(self, handle: u128) -> Result<Answer, E> {
+        Ok(Err(handle as u64))
+    }
+}
+
+fn handle<'de, D: Deserializer<'de>>(deserializer: D, kind: &'static str) -> Result<u64, D::Error> {
+    Ok(deserializer.deserialize_struct(kind, &[], Handle)?.err().unwrap_or_default())
+}
+
+impl Formula {
+    /// For a `Deserialize` of your own that takes one of a few `words` or a formula, as `aim` does.
+    /// `word` gets the index of the word, and `formula` the formula.
+    pub fn or_word<'de, D: Deserializer<'de>, T>(
+        deserializer: D,
+        words: &'static [&'static str],
+        word: impl FnOnce(usize) -> T,
+        formula: impl FnOnce(Self) -> T,
+    ) -> Result<T, D::Error> {
+        let answer = deserializer.deserialize_struct(FORMULA, words, Handle)?;
+        Ok(answer.map_or_else(|bits| formula(Self(bits)), word))
+    }
+}
+
+macro_rules! handles {
+    ($($name:ident: $kind:expr, $make:expr, $schema:tt;)*) => {$(
+        impl<'de> Deserialize<'de> for $name {
+            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                handle(deserializer, $kind).map($make)
+            }
+        }
+
+        impl JsonSchema for $name {
+            fn inline_schema() -> bool {
+                true
+            }
+
+            fn schema_name() -> Cow<'static, str> {
+                stringify!($name).into()
+            }
+
+            fn json_schema(_: &mut SchemaGenerator) -> Schema {
+                json_schema!({ "type": $schema })
+            }
+        }
+    )*};
+}
+
+handles! {
+    Formula: FORMULA, Formula, ["number", "string", "boolean"];
+    Count: COUNT, |bits| Count::of(Formula(bits)), ["number", "string", "boolean"];
+    Label: LABEL, |index| Label(index as u32), "string";
+    StatusId: STATUS, |index| StatusId(index as u32), "string";
+    Stat: STAT, |index| Stat(index as u16), "string";
+}
+
+impl<'de> Deserialize<'de> for Attribute {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let answer = deserializer.deserialize_struct(STAT, &["max_health"], Handle)?;
+        Ok(answer.map_or_else(|index| Self::Stat(Stat(index as u16)), |_| Self::MaxHealth))
+    }
+}
+
+impl<'de, T: Definition> Deserialize<'de> for Named<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Inner<T>(PhantomData<T>);
+
+        impl<'de, T: Definition> Visitor<'de> for Inner<T> {
+            type Value = T;
+
+            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+                Handle.expecting(f)
+            }
+
+            fn visit_newtype_struct<D: Deserializer<'de>>(self, table: D) -> Result<T, D::Error> {
+                let definition = T::deserialize(table)?;
+                definition.check().map_err(de::Error::custom)?;
+                Ok(definition)
+            }
+        }
+
+        deserializer
+            .deserialize_struct(NAMED, const { &[T::SECTION] }, Inner(PhantomData))
+            .map(Named)
+    }
+}
+
+impl<T: Definition> JsonSchema for Named<T> {
+    fn inline_schema() -> bool {
+        true
+    }
+
+    fn schema_name() -> Cow<'static, str> {
+        T::SECTION.into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({ "anyOf": [{ "type": "string" }, { "$ref": format!("#/$defs/{}", T::SECTION) }] })
+    }
+}

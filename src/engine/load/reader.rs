@@ -1,0 +1,323 @@
+//! A serde deserializer over [`Node`]s, so that any type can be a key and still get errors with
+//! their places, the nearest known name, and keys and choices in any letter case.
+
+use std::fmt::Display;
+
+use serde::de::{self, DeserializeSeed, Deserializer, IntoDeserializer, Visitor};
+
+use super::linker::Held;
+use super::{Linker, Scope, StatusId, handles};
+use crate::document::{Field, Node, Table, Value};
+use crate::error::Diagnostic;
+use crate::text::same_choice;
+
+impl de::Error for Diagnostic {
+    fn custom<T: Display>(message: T) -> Self {
+        Self::error(message.to_string())
+    }
+
+    fn missing_field(field: &'static str) -> Self {
+        Self::error(format!("the key `{field}` is missing")).hint(format!("add `{field} = …`"))
+    }
+
+    fn invalid_value(found: de::Unexpected, expected: &dyn de::Expected) -> Self {
+        let wanted = match &*expected.to_string() {
+            "u8" | "u16" | "u32" | "u64" | "usize" => {
+                "a whole number, neither negative nor huge".into()
+            }
+            other => other.to_owned(),
+        };
+        Self::error(format!("{found} cannot be used here")).hint(format!("write {wanted}"))
+    }
+}
+
+pub(super) struct Reader<'a> {
+    pub node: &'a Node,
+    pub linker: &'a mut Linker,
+}
+
+type Read<T> = Result<T, Diagnostic>;
+
+fn read<'de, S: DeserializeSeed<'de>>(seed: S, node: &Node, linker: &mut Linker) -> Read<S::Value> {
+    seed.deserialize(Reader { node, linker }).map_err(|problem| problem.at(&node.span))
+}
+
+impl Reader<'_> {
+    /// Compiles the node as the kind of handle that `kind` names.
+    fn handle(self, kind: &str, words: &[&str]) -> Read<u64> {
+        let Self { node, linker } = self;
+        let (handle, held, scope) = match kind {
+            handles::LABEL => return Ok(linker.label(node.name()?.as_str()).0.into()),
+            handles::STATUS => {
+                let index = linker.library.find(StatusId::SECTION, node)? as u32;
+                (index.into(), Held::Status(StatusId(index)), None)
+            }
+            handles::STAT => {
+                let stat = linker.declare(node.name()?.as_str(), &node.span)?;
+                (stat.0.into(), Held::Stat(stat, node.span.clone()), None)
+            }
+            _ => {
+                // A lone word where there is a choice of words is a slip, and not a formula.
+                if let Ok(word) = node.name().map(|name| name.as_str())
+                    && word.chars().all(char::is_alphabetic)
+                    && words.len() > 1
+                {
+                    return Err(Diagnostic::unknown("choice", word, words.iter().copied()));
+                }
+                let formula = linker.compile(node);
+                (
+                    formula.0,
+                    Held::Formula(formula),
+                    (kind == handles::COUNT).then_some(Scope::COUNT),
+                )
+            }
+        };
+        linker.held.push((held, scope));
+        Ok(handle)
+    }
+
+    fn whole<'de, V: Visitor<'de>>(self, visitor: V) -> Read<V::Value> {
+        match self.node.value {
+            Value::Integer(number) => visitor.visit_i64(number),
+            Value::Float(number) if number.fract() == 0.0 => visitor.visit_i64(number as i64),
+            _ => Err(self.node.expected("a whole number")),
+        }
+    }
+
+    fn choice(&self, words: &[&'static str]) -> Option<usize> {
+        let text = self.node.name().ok()?;
+        words.iter().position(|word| same_choice(word, text.as_str()))
+    }
+}
+
+macro_rules! whole_numbers {
+    ($($method:ident)*) => {$(
+        fn $method<V: Visitor<'de>>(self, visitor: V) -> Read<V::Value> {
+            self.whole(visitor)
+        }
+    )*};
+}
+
+impl<'de> Deserializer<'de> for Reader<'_> {
+    type Error = Diagnostic;
+
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Read<V::Value> {
+        match &self.node.value {
+            Value::Bool(truth) => visitor.visit_bool(*truth),
+            Value::Integer(number) => visitor.visit_i64(*number),
+            Value::Float(number) => visitor.visit_f64(*number),
+            Value::Text(text) => visitor.visit_str(text.as_str()),
+            Value::List(_) => self.deserialize_seq(visitor),
+            Value::Table(_) => self.deserialize_map(visitor),
+            Value::Column(_) => Err(self.node.expected("the same value in every row")),
+        }
+    }
+
+    whole_numbers!(deserialize_i8 deserialize_i16 deserialize_i32 deserialize_i64);
+    whole_numbers!(deserialize_u8 deserialize_u16 deserialize_u32 deserialize_u64);
+
+    serde::forward_to_deserialize_any!(char bytes byte_buf identifier ignored_any f32);
+
+    fn deserialize_f64<V: Visitor<'de>>(self, visitor: V) -> Read<V::Value> {
+        visitor.visit_f64(self.node.number().ok_or_else(|| self.node.expected("a plain number"))?)
+    }
+
+    fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Read<V::Value> {
+        match (&self.node.value, self.node.number()) {
+            (Value::Bool(truth), _) => visitor.visit_bool(*truth),
+            (_, Some(number @ (0.0 | 1.0))) => visitor.visit_bool(number == 1.0),
+            _ => Err(self.node.expected("`true` or `false`")),
+        }
+    }
+
+    fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> Read<V::Value> {
+        visitor.visit_str(self.node.name()?.as_str())
+    }
+
+    fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Read<V::Value> {
+        self.deserialize_str(visitor)
+    }
+
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Read<V::Value> {
+        if self.node.is_false() { visitor.visit_none() } else { visitor.visit_some(self) }
+    }
+
+    fn deserialize_unit<V: Visitor<'de>>(self, visitor: V) -> Read<V::Value> {
+        match self.node.value {
+            Value::Bool(true) => visitor.visit_unit(),
+            _ => Err(self.node.expected("`true` or `false`")),
+        }
+    }
+
+    fn deserialize_unit_struct<V: Visitor<'de>>(self, _: &str, visitor: V) -> Read<V::Value> {
+        self.deserialize_unit(visitor)
+    }
+
+    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &str, visitor: V) -> Read<V::Value> {
+        visitor.visit_newtype_struct(self)
+    }
+
+    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Read<V::Value> {
+        let items = if self.node.is_false() { &[] } else { self.node.items() };
+        visitor.visit_seq(Items { items: items.iter(), linker: self.linker })
+    }
+
+    fn deserialize_tuple<V: Visitor<'de>>(self, length: usize, visitor: V) -> Read<V::Value> {
+        if self.node.items().len() != length {
+            let problem = Diagnostic::error(format!("expected a list of {length}"));
+            return Err(problem.hint(format!("this has {}", self.node.items().len())));
+        }
+        self.deserialize_seq(visitor)
+    }
+
+    fn deserialize_tuple_struct<V: Visitor<'de>>(
+        self,
+        _: &str,
+        length: usize,
+        visitor: V,
+    ) -> Read<V::Value> {
+        self.deserialize_tuple(length, visitor)
+    }
+
+    fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Read<V::Value> {
+        let fields = self.node.table()?.iter().map(|(_, field)| (field.name.as_str(), field));
+        visitor.visit_map(Fields { fields, value: None, linker: self.linker })
+    }
+
+    fn deserialize_struct<V: Visitor<'de>>(
+        self,
+        name: &'static str,
+        keys: &'static [&'static str],
+        visitor: V,
+    ) -> Read<V::Value> {
+        match name {
+            handles::NAMED => {
+                let (table, name) = self.linker.look_up(keys[0], self.node)?;
+                let name = name.unwrap_or_else(|| Node::text(keys[0], &table.span));
+                let reader =
+                    NamedReader { reader: Reader { node: &table, linker: self.linker }, name };
+                visitor.visit_newtype_struct(reader).map_err(|problem| problem.at(&table.span))
+            }
+            handles::FORMULA
+            | handles::COUNT
+            | handles::LABEL
+            | handles::STATUS
+            | handles::STAT => match self.choice(keys) {
+                Some(word) => visitor.visit_i128(word as i128),
+                None => visitor.visit_u128(self.handle(name, keys)?.into()),
+            },
+            _ => {
+                let defaults = Table::default();
+                let table = match self.node.value {
+                    Value::Bool(true) => &defaults,
+                    _ => self.node.table().map_err(|problem| {
+                        problem.hint(format!(
+                            "write a table, such as `{{ {} = … }}`",
+                            keys.first().unwrap_or(&"key")
+                        ))
+                    })?,
+                };
+                table.check_keys(keys, &mut self.linker.problems);
+                let known =
+                    |key| keys.iter().find(|known| known.eq_ignore_ascii_case(key)).copied();
+                let fields = table.iter().filter_map(|(key, field)| Some((known(key)?, field)));
+                visitor.visit_map(Fields { fields, value: None, linker: self.linker })
+            }
+        }
+    }
+
+    fn deserialize_enum<V: Visitor<'de>>(
+        self,
+        _: &str,
+        variants: &'static [&'static str],
+        visitor: V,
+    ) -> Read<V::Value> {
+        if let Ok(table) = self.node.table() {
+            let fields = table.iter();
+            let fields = Fields { fields, value: None, linker: self.linker };
+            return visitor.visit_enum(de::value::MapAccessDeserializer::new(fields));
+        }
+        match self.choice(variants) {
+            Some(index) => visitor.visit_enum(variants[index].into_deserializer()),
+            None => Err(Diagnostic::unknown(
+                "choice",
+                self.node.name()?.as_str(),
+                variants.iter().copied(),
+            )),
+        }
+    }
+}
+
+/// Reads a definition's table, with its name as the default of a `name` field.
+struct NamedReader<'a> {
+    reader: Reader<'a>,
+    name: Node,
+}
+
+impl<'de> Deserializer<'de> for NamedReader<'_> {
+    type Error = Diagnostic;
+
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Read<V::Value> {
+        self.reader.deserialize_any(visitor)
+    }
+
+    fn deserialize_struct<V: Visitor<'de>>(
+        self,
+        name: &'static str,
+        keys: &'static [&'static str],
+        visitor: V,
+    ) -> Read<V::Value> {
+        let Reader { node, linker } = self.reader;
+        let mut table = node.table()?.clone();
+        if keys.contains(&"name") && table.get("name").is_none() {
+            table.set("name", self.name);
+        }
+        if !keys.contains(&"description") {
+            table.remove("description");
+        }
+        Reader { node: &Node::from_table(table, &node.span), linker }
+            .deserialize_struct(name, keys, visitor)
+    }
+
+    serde::forward_to_deserialize_any! {
+        bool i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char str string bytes byte_buf option unit
+        unit_struct newtype_struct seq tuple tuple_struct map enum identifier ignored_any
+    }
+}
+
+struct Items<'a> {
+    items: std::slice::Iter<'a, Node>,
+    linker: &'a mut Linker,
+}
+
+impl<'de> de::SeqAccess<'de> for Items<'_> {
+    type Error = Diagnostic;
+
+    fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Read<Option<S::Value>> {
+        self.items.next().map(|node| read(seed, node, self.linker)).transpose()
+    }
+}
+
+struct Fields<'a, I> {
+    fields: I,
+    value: Option<&'a Node>,
+    linker: &'a mut Linker,
+}
+
+impl<'de, 'a, I: Iterator<Item = (&'a str, &'a Field)>> de::MapAccess<'de> for Fields<'a, I> {
+    type Error = Diagnostic;
+
+    fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Read<Option<S::Value>> {
+        let Some((key, field)) = self.fields.next() else { return Ok(None) };
+        self.value = Some(&field.node);
+        read(seed, &Node::text(key, &field.span), self.linker).map(Some)
+    }
+
+    fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Read<S::Value> {
+        let node = self
+            .value
+            .take()
+            .ok_or_else(|| Diagnostic::error("a value was read before its key"))?;
+        read(seed, node, self.linker)
+    }
+}

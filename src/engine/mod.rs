@@ -1,0 +1,43 @@
+//! Bouts, phases, blows and events, and the registry through which rules join them.
+//!
+//! Start with [`phase`], which shows the whole schedule.
+
+mod book;
+mod bout;
+mod cards;
+mod event;
+mod fight;
+mod fighter;
+mod kit;
+mod lanes;
+mod load;
+mod narration;
+mod phase;
+mod position;
+mod registry;
+mod rule;
+mod step;
+mod tally;
+mod template;
+
+pub(crate) use book::Reads;
+pub use book::{Count, Formula, Label};
+pub use bout::{Bout, Order, Role, Seat};
+pub(crate) use bout::{Format, Member, Progress, TurnOrder};
+pub(crate) use cards::{Card, Fighter};
+pub use event::{Event, LoggedEvent, Voice, Who};
+pub use fight::{Aim, Attack, Cause, Fight, Imprint, Potency, Traits};
+pub use fighter::{Attribute, Flag, Health, Hidden, Inventory, Item, Stats};
+pub(crate) use fighter::{Birth, Grant};
+pub(crate) use kit::{Driver, Kit};
+pub(crate) use lanes::Engine;
+pub(crate) use load::Need;
+pub use load::{Definition, Definitions, Linker, Named, Scope, Side, StatusId};
+pub use narration::{CannotSee, FightEnded, Missed, Out, Struck};
+pub use phase::{Combat, Phase};
+pub(crate) use position::{Pause, Position, Verdict};
+pub use registry::{Mechanic, Rules};
+pub use rule::{Rule, RuleParam};
+pub use step::Moment;
+pub(crate) use tally::Tally;
+pub(crate) use template::{ItemTemplate, Part, Template};

@@ -1,0 +1,189 @@
+//! The system parameter through which a rule meets the bouts that concern it.
+
+use std::any::TypeId;
+use std::marker::PhantomData;
+
+use bevy_ecs::component::ComponentId;
+use bevy_ecs::prelude::*;
+use bevy_ecs::query::{QueryData, SingleEntityQueryData};
+use bevy_ecs::system::SystemParam;
+
+use super::bout::{Cue, Seat};
+use super::fight::{Fight, Fights, Potency};
+use super::load::{Definition, Definitions};
+use super::step::{Moment, Moments, TASK};
+
+/// A query for a mechanic's components, joined to the bouts in which they come into play.
+///
+/// ```
+/// use tiltyard::extend::*;
+///
+/// /// Takes this much off every blow.
+/// #[derive(Component, Clone, serde::Deserialize, schemars::JsonSchema)]
+/// struct Plating(Formula);
+///
+/// fn deflect(mut plated: Rule<&Plating>) {
+///     plated.on(Moment::Hurt, |plating, fight| {
+///         let cut = fight.amount(plating.0);
+///         fight.set_damage(fight.damage() - cut);
+///     });
+/// }
+///
+/// Rules::standard().component::<Plating>("plating").system(Phase::Mitigate, deflect);
+/// ```
+///
+/// It holds [`Health`](super::Health), [`Stats`](super::Stats) and [`Hidden`](super::Hidden)
+/// itself: reach those through the [`Fight`]. A system has one `Rule`.
+#[derive(SystemParam)]
+pub struct Rule<'w, 's, D: SingleEntityQueryData + 'static> {
+    fights: Fights<'w, 's>,
+    query: Query<'w, 's, D>,
+    wanted: Local<'s, Wanted<D>>,
+}
+
+/// The mask of the components that a query needs.
+struct Wanted<D>(u64, PhantomData<fn() -> D>);
+
+impl<D: QueryData> FromWorld for Wanted<D> {
+    fn from_world(world: &mut World) -> Self {
+        Self(mask_of(world.query::<D>().component_access().with_filters()), PhantomData)
+    }
+}
+
+/// One bit for each component. Two may share a bit, which costs a lookup and nothing else.
+pub(super) fn mask_of(components: impl Iterator<Item = ComponentId>) -> u64 {
+    components.fold(0, |mask, id| mask | 1 << (id.index() % 64))
+}
+
+impl<D: SingleEntityQueryData + 'static> Rule<'_, '_, D> {
+    /// Calls `answer` wherever `moment` has come for a fighter that matches the query: first with
+    /// the fighter's own components, then with those of each of its items.
+    #[inline(always)]
+    pub fn on(&mut self, moment: Moment, mut answer: impl FnMut(D::Item<'_, '_>, &mut Fight)) {
+        let (wanted, query, bit) = (self.wanted.0, &mut self.query, moment.bit());
+        let concerned = |cue: &Cue| {
+            let mask = match moment {
+                Moment::Hurt | Moment::Watch => cue.target,
+                Moment::FightStart | Moment::Fall | Moment::AnyTurnEnd | Moment::FightEnd => {
+                    cue.anyone
+                }
+                _ => cue.actor,
+            };
+            (cue.moments & bit != 0) & (mask & wanted == wanted)
+        };
+        self.fights.each(concerned, |fight| {
+            let (actor, target) = (fight.bout.step.actor, fight.bout.step.target);
+            let mut visit = |fight: &mut Fight, me, other| {
+                visit(fight, query, wanted, bit, (me, other), &mut answer);
+            };
+            match moment {
+                Moment::Hurt | Moment::Watch => visit(fight, target, actor),
+                Moment::Fall => {
+                    let falling = fight.bout.falling.clone();
+                    falling.into_iter().for_each(|seat| visit(fight, seat, Seat::NOBODY));
+                }
+                Moment::FightStart | Moment::AnyTurnEnd | Moment::FightEnd => {
+                    fight.fighters().for_each(|seat| visit(fight, seat, actor));
+                }
+                _ => visit(fight, actor, target),
+            }
+        });
+    }
+
+    /// Calls `answer` for each task that was queued with [`Fight::later::<Task>`](Fight::later)
+    /// and is now due, with the components and the note that it was queued with. Use it in
+    /// [`Phase::Resume`](super::Phase::Resume).
+    pub fn resume<Task: 'static>(
+        &mut self,
+        mut answer: impl FnMut(D::Item<'_, '_>, &mut Fight, [u32; 2]),
+    ) {
+        let (wanted, query) = (self.wanted.0, &mut self.query);
+        self.fights.at(TASK, |fight| {
+            let step = fight.bout.step;
+            if step.task == Some(TypeId::of::<Task>()) {
+                let parties = (step.actor, step.target);
+                visit(fight, query, wanted, TASK, parties, |item, fight| {
+                    answer(item, fight, step.note)
+                });
+            }
+        });
+    }
+}
+
+#[inline(always)]
+fn visit<D: SingleEntityQueryData>(
+    fight: &mut Fight,
+    query: &mut Query<D>,
+    wanted: u64,
+    moment: Moments,
+    (me, other): (Seat, Seat),
+    mut answer: impl FnMut(D::Item<'_, '_>, &mut Fight),
+) {
+    let mut holders = 0..fight.bout.members[me.index()].holders.len();
+    if let Some(only) = fight.bout.step.holder
+        && moment & (TASK | Moment::Enter.bit()) != 0
+    {
+        holders = usize::from(only)..usize::from(only) + 1;
+    }
+    fight.attend(me, moment);
+    for index in holders {
+        let holder = fight.bout.members[me.index()].holders[index];
+        if holder.mask & wanted != wanted {
+            continue;
+        }
+        fight.hold(index as u16, other);
+        // Whether an item is carried is only settled as the fight starts.
+        let settled = moment & (Moment::Enter.bit() | Moment::FightStart.bit()) == 0;
+        if settled && fight.potency() == Potency::Absent {
+            continue;
+        }
+        if let Ok(item) = query.get_mut(holder.entity) {
+            answer(item, fight);
+            if fight.is_done() {
+                return;
+            }
+        }
+    }
+}
+
+/// What a rule's system may take: one [`Rule`], plain `Query`s, and `Res<Definitions<_>>`.
+///
+/// A `Local`, a `ResMut` or `Commands` could hold state that is neither reset between trials nor
+/// seen by `odds`, so such a system does not compile:
+///
+/// ```compile_fail,E0277
+/// # use tiltyard::extend::*;
+/// # use tiltyard::bevy_ecs::system::Local;
+/// # #[derive(Component, Clone, serde::Deserialize, schemars::JsonSchema)]
+/// # struct Thorns(Formula);
+/// fn prick(_: Rule<&Thorns>, _hits: Local<u32>) {}
+///
+/// Rules::standard().component::<Thorns>("thorns").system(Phase::React, prick);
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "a rule cannot take `{Self}`",
+    note = "keep a rule's state in a component, and register it with `.state::<T>()`"
+)]
+pub trait RuleParam: sealed::Sealed {}
+
+mod sealed {
+    #[diagnostic::on_unimplemented(message = "a rule cannot take `{Self}`")]
+    pub trait Sealed {}
+}
+
+macro_rules! rule_params {
+    ($(impl[$($generics:tt)*] $param:ty;)*) => {$(
+        impl<$($generics)*> sealed::Sealed for $param {}
+        impl<$($generics)*> RuleParam for $param {}
+    )*};
+}
+
+rule_params! {
+    impl[D: SingleEntityQueryData] Rule<'_, '_, D>;
+    impl[D: QueryData] Query<'_, '_, D>;
+    impl[T: Definition] Res<'_, Definitions<T>>;
+    impl[A: RuleParam] (A,);
+    impl[A: RuleParam, B: RuleParam] (A, B);
+    impl[A: RuleParam, B: RuleParam, C: RuleParam] (A, B, C);
+    impl[A: RuleParam, B: RuleParam, C: RuleParam, D: RuleParam] (A, B, C, D);
+}

@@ -1,0 +1,46 @@
+//! Everything for writing a mechanic of your own. The built-in ones use this and nothing else.
+//!
+//! A mechanic is a component, which a key in a file puts on fighters or items, and systems that
+//! answer [`Moment`]s in the [`Phase`]s of the schedule:
+//!
+//! ```
+//! use tiltyard::extend::*;
+//!
+//! /// Hurts whoever lands a blow on it.
+//! #[derive(Component, Clone, serde::Deserialize, schemars::JsonSchema)]
+//! struct Thorns(Formula);
+//!
+//! fn prick(mut thorny: Rule<&Thorns>) {
+//!     thorny.on(Moment::Hurt, |thorns, fight| {
+//!         let damage = fight.amount(thorns.0);
+//!         if let Some(attacker) = fight.other() {
+//!             fight.hurt(attacker, damage);
+//!         }
+//!     });
+//! }
+//!
+//! let mut rules = Rules::standard();
+//! rules.component::<Thorns>("thorns").system(Phase::React, prick);
+//!
+//! let scenario = tiltyard::Loader::new(&rules).text("hedge.toml", r#"
+//!     mode = "duel"
+//!     character = [
+//!         { name = "Fox", health = 4, melee = 1 },
+//!         { name = "Hedgehog", health = 2, thorns = "d2" },
+//!     ]
+//! "#)?.scenario()?;
+//! assert_eq!(scenario.odds().run()?.probability("Fox"), 0.75);
+//! # Ok::<(), tiltyard::Error>(())
+//! ```
+
+pub use bevy_ecs::prelude::{Component, Entity, Query, Res};
+
+pub use crate::amount::Amount;
+pub use crate::dice::Dice;
+pub use crate::engine::{
+    Aim, Attack, Attribute, Cause, Count, Definition, Definitions, Event, Fight, Flag, Formula,
+    Imprint, Label, Linker, Mechanic, Moment, Named, Phase, Potency, Role, Rule, RuleParam, Rules,
+    Scope, Seat, Side, StatusId, Traits, Voice, Who,
+};
+pub use crate::formula::{Local, Stat};
+pub use crate::text::Name;

@@ -1,0 +1,127 @@
+//! A rage in place of a single retaliation.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::BY_BLOW;
+use crate::extend::*;
+
+/// When a blow would make it retaliate, it instead does so after each of the provoker's next turns.
+#[derive(Component, Clone, Deserialize, JsonSchema)]
+#[serde(default)]
+struct Enrage {
+    /// How many of the provoker's turns it answers (3).
+    turns: Formula,
+    /// What those retaliations are multiplied by (3).
+    factor: Formula,
+}
+
+impl Default for Enrage {
+    fn default() -> Self {
+        Self { turns: Formula::constant(3.0), factor: Formula::constant(3.0) }
+    }
+}
+
+#[derive(Component, Clone, Default, PartialEq, Eq, Hash)]
+struct Rage {
+    provoker: Option<Seat>,
+    turns_left: u64,
+    /// The turn that provoked it has not ended yet, and is not one of those that it answers.
+    fresh: bool,
+}
+
+/// The notes of a rage task.
+const LASH_OUT: [u32; 2] = [0, 1];
+const CALM_DOWN: [u32; 2] = [0, 2];
+
+pub(super) fn register(rules: &mut Rules) {
+    rules
+        .component::<Enrage>("enrage")
+        .fighters_only()
+        .state::<Rage>()
+        .system(Phase::Resume, lash_out)
+        .system(Phase::Upkeep, fly_into_rage)
+        .system(Phase::Empower, multiply)
+        .system(Phase::End, answer_turn)
+        .system(Phase::Close, end_with_fight);
+}
+
+fn fly_into_rage(mut ragers: Rule<(&Enrage, &mut Rage)>) {
+    ragers.on(Moment::Choice, |(enrage, mut rage), fight| {
+        if fight.cause() == Cause::Retaliation && fight.note() == BY_BLOW {
+            let turns_left = fight.count(enrage.turns);
+            if turns_left > 0 {
+                fight.spend_turn();
+                *rage = Rage { provoker: fight.other(), turns_left, fresh: true };
+                fight.set(fight.me(), Flag::Enraged, true);
+                fight.log(|fight| Enraged { name: fight.who(fight.me()), enraged: true });
+            }
+        }
+    });
+}
+
+fn answer_turn(mut ragers: Rule<&mut Rage>) {
+    ragers.on(Moment::AnyTurnEnd, |mut rage, fight| {
+        let Some(provoker) = rage.provoker else { return };
+        if !fight.is_standing(provoker) || !fight.is_standing(fight.me()) {
+            calm_down(&mut rage, fight);
+        } else if fight.other() == Some(provoker) && !std::mem::take(&mut rage.fresh) {
+            rage.turns_left -= 1;
+            fight.later::<Rage>(LASH_OUT);
+            if rage.turns_left == 0 {
+                fight.later::<Rage>(CALM_DOWN);
+            }
+        }
+    });
+}
+
+fn lash_out(mut ragers: Rule<&mut Rage>) {
+    ragers.resume::<Rage>(|mut rage, fight, task| {
+        if task == CALM_DOWN {
+            calm_down(&mut rage, fight);
+        } else if !fight.is(fight.me(), Flag::Stunned) {
+            fight.retaliate();
+        }
+    });
+}
+
+fn multiply(mut ragers: Rule<(&Enrage, &Rage)>) {
+    ragers.on(Moment::Harm, |(enrage, rage), fight| {
+        if rage.provoker.is_some() && fight.cause() == Cause::Retaliation {
+            fight.scale_damage(enrage.factor);
+        }
+    });
+}
+
+/// A rage is against one fighter in one fight.
+fn end_with_fight(mut ragers: Rule<&mut Rage>) {
+    ragers.on(Moment::FightEnd, |mut rage, fight| calm_down(&mut rage, fight));
+}
+
+fn calm_down(rage: &mut Rage, fight: &mut Fight) {
+    let me = fight.me();
+    if std::mem::take(rage).provoker.is_some() {
+        fight.set(me, Flag::Enraged, false);
+        if fight.is_standing(me) && !fight.is_decided() {
+            fight.log(|fight| Enraged { name: fight.who(me), enraged: false });
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct Enraged {
+    name: Who,
+    enraged: bool,
+}
+
+impl Event for Enraged {
+    const TYPE: &'static str = "enrage";
+
+    fn narrate(&self, _: Voice) -> String {
+        if self.enraged {
+            self.name.does("are enraged!", "is enraged!")
+        } else {
+            self.name.does("calm down.", "calms down.")
+        }
+    }
+}

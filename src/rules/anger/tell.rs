@@ -1,0 +1,60 @@
+//! A monster that shows its temper.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Anger, reaches};
+use crate::extend::*;
+
+/// Inspecting it says whether one more blow could make it retaliate.
+#[derive(Component, Clone, Deserialize, JsonSchema)]
+struct Tell(bool);
+
+pub(super) fn register(rules: &mut Rules) {
+    rules
+        .component::<Tell>("tell")
+        .fighters_only()
+        .system(Phase::Resume, show_temper)
+        .system(Phase::Provoke, be_inspected);
+}
+
+/// Being inspected may anger it, so what it shows waits for that.
+fn be_inspected(mut tellers: Rule<&Tell>) {
+    tellers.on(Moment::Watch, |tell, fight| {
+        if tell.0 && fight.is_inspected() {
+            fight.later::<Tell>([0; 2]);
+        }
+    });
+}
+
+fn show_temper(mut tellers: Rule<(&Tell, Option<&Anger>)>) {
+    tellers.resume::<Tell>(|(_, anger), fight, _| {
+        let me = fight.me();
+        let about_to_retaliate = fight.is(me, Flag::Enraged)
+            || anger.is_some_and(|anger| {
+                let most = fight.stat(me, anger.level) + fight.extremes(anger.per_hit).1;
+                reaches(most, fight.extremes(anger.threshold).0)
+            });
+        if !fight.is_decided() {
+            fight.log(|fight| Told { name: fight.who(me), about_to_retaliate });
+        }
+    });
+}
+
+#[derive(Serialize)]
+struct Told {
+    name: Who,
+    about_to_retaliate: bool,
+}
+
+impl Event for Told {
+    const TYPE: &'static str = "tell";
+
+    fn narrate(&self, _: Voice) -> String {
+        if self.about_to_retaliate {
+            format!("One more blow could make {} retaliate!", self.name)
+        } else {
+            format!("{} looks calm enough to take another blow.", self.name)
+        }
+    }
+}

@@ -1,0 +1,51 @@
+//! A limited supply of attacks that find the hidden.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::extend::*;
+
+/// How many fireballs it can cast in a run. One finds a hidden target, and ends its hiding.
+#[derive(Component, Clone, Debug, PartialEq, Eq, Hash, Deserialize, JsonSchema)]
+pub struct Fireballs(Count);
+
+impl Fireballs {
+    /// How many are left.
+    pub fn left(&self) -> u64 {
+        self.0.left()
+    }
+
+    /// Sets how many are left.
+    pub fn set(&mut self, left: u64) {
+        self.0.set(left);
+    }
+}
+
+/// The damage of each fireball. The default is `level * 3`.
+#[derive(Component, Clone, Deserialize, JsonSchema)]
+struct FireballDamage(Formula);
+
+const FIREBALL: Attack = Attack::new("fireball", "casts fireball on").reveals(true);
+
+pub(super) fn register(rules: &mut Rules) {
+    rules
+        .component::<Fireballs>("fireballs")
+        .mutable()
+        .implies("fireball_damage", "level * 3")
+        .system(Phase::Enter, prepare)
+        .system(Phase::Choose, cast);
+    rules.component::<FireballDamage>("fireball_damage");
+}
+
+fn prepare(mut casters: Rule<&mut Fireballs>) {
+    casters.on(Moment::Enter, |mut fireballs, fight| fireballs.0.start(fight));
+}
+
+fn cast(mut casters: Rule<(&mut Fireballs, &FireballDamage)>) {
+    casters.on(Moment::Choice, |(mut fireballs, damage), fight| {
+        if fireballs.left() > 0 && fight.aim().is_some() {
+            fireballs.0.spend();
+            fight.strike(FIREBALL, damage.0);
+        }
+    });
+}

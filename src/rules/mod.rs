@@ -1,0 +1,41 @@
+//! The built-in mechanics. Each uses only [`crate::extend`], as one in another crate would.
+
+mod actions;
+mod anger;
+mod boost;
+pub(crate) mod cauldron;
+mod damage_taken;
+mod defend;
+mod defense;
+mod drain_defender;
+pub(crate) mod fireballs;
+mod guard;
+mod melee;
+mod recover;
+mod restore;
+mod revive;
+mod sneak_attack;
+mod special;
+mod statuses;
+
+/// This is the order within each phase, so it is part of the rules: `special` multiplies before
+/// `boost`, a guard cuts before a shield soaks, and actions are tried before a fireball.
+pub(crate) fn register(rules: &mut crate::extend::Rules) {
+    special::register(rules);
+    guard::register(rules);
+    damage_taken::register(rules);
+    defense::register(rules);
+    defend::register(rules);
+    statuses::register(rules);
+    revive::register(rules);
+    recover::register(rules);
+    drain_defender::register(rules);
+    restore::register(rules);
+    actions::register(rules);
+    anger::register(rules);
+    boost::register(rules);
+    sneak_attack::register(rules);
+    fireballs::register(rules);
+    melee::register(rules);
+    cauldron::register(rules);
+}

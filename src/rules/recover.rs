@@ -1,0 +1,70 @@
+//! Healing fully from the brink.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::extend::*;
+
+/// Left standing by a blow with at most a share `within` of its starting health, it heals fully.
+#[derive(Component, Clone, PartialEq, Eq, Hash, Deserialize, JsonSchema)]
+#[serde(default)]
+struct Recover {
+    /// The share of its starting health (0.05).
+    within: Formula,
+    /// How many times in a run (no limit).
+    uses: Option<Count>,
+}
+
+impl Default for Recover {
+    fn default() -> Self {
+        Self { within: Formula::constant(0.05), uses: None }
+    }
+}
+
+pub(super) fn register(rules: &mut Rules) {
+    rules
+        .component::<Recover>("recover")
+        .mutable()
+        .system(Phase::Enter, count_uses)
+        .system(Phase::React, mend);
+}
+
+fn count_uses(mut menders: Rule<&mut Recover>) {
+    menders.on(Moment::Enter, |mut recover, fight| {
+        recover.uses.iter_mut().for_each(|uses| uses.start(fight));
+    });
+}
+
+fn mend(mut menders: Rule<&mut Recover>) {
+    menders.on(Moment::Hurt, |mut recover, fight| {
+        let me = fight.me();
+        let (health, full) = (fight.health(me), fight.max_health(me));
+        if !fight.is_standing(me)
+            || health >= full
+            || recover.uses.is_some_and(|uses| uses.left() == 0)
+        {
+            return;
+        }
+        // As a quotient, so that 29 of 100 is within 0.29 although 0.29 * 100 is less than 29.
+        let share = (health.get() * 100.0).round() / (full.get() * 100.0).round();
+        if share <= fight.eval(recover.within) {
+            recover.uses.as_mut().map(Count::spend);
+            fight.heal_to(me, full);
+            fight.log(|fight| Recovered { name: fight.who(me), health: fight.health(me) });
+        }
+    });
+}
+
+#[derive(Serialize)]
+struct Recovered {
+    name: Who,
+    health: Amount,
+}
+
+impl Event for Recovered {
+    const TYPE: &'static str = "recover";
+
+    fn narrate(&self, voice: Voice) -> String {
+        format!("{} to {} HP!", self.name.does("recover", "recovers"), voice.amount(self.health))
+    }
+}

@@ -1,0 +1,76 @@
+//! A potion, drunk when health runs low.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::extend::*;
+
+/// At the start of its turn, with less health than `below`, it goes to `to` and still attacks.
+#[derive(Component, Clone, PartialEq, Eq, Hash, Deserialize, JsonSchema)]
+#[serde(default)]
+struct Restore {
+    /// It is drunk at less health than this (200).
+    below: Formula,
+    /// The health that it gives, even above `max_health` (500).
+    to: Formula,
+    /// How many times in a run (1).
+    uses: Count,
+}
+
+impl Default for Restore {
+    fn default() -> Self {
+        Self { below: Formula::constant(200.0), to: Formula::constant(500.0), uses: Count::new(1) }
+    }
+}
+
+pub(super) fn register(rules: &mut Rules) {
+    rules
+        .component::<Restore>("restore")
+        .mutable()
+        .scope(Scope::OWN)
+        .system(Phase::Enter, fill)
+        .system(Phase::Upkeep, drink);
+}
+
+fn fill(mut potions: Rule<&mut Restore>) {
+    potions.on(Moment::Enter, |mut potion, fight| potion.uses.start(fight));
+}
+
+fn drink(mut potions: Rule<&mut Restore>) {
+    potions.on(Moment::Upkeep, |mut potion, fight| {
+        if potion.uses.left() == 0 {
+            return;
+        }
+        let (me, from) = (fight.me(), fight.health(fight.me()));
+        if from < fight.amount(potion.below) && from > Amount::ZERO {
+            potion.uses.spend();
+            let to = fight.amount(potion.to);
+            fight.heal_to(me, to);
+            fight.log(|fight| Drank {
+                name: fight.who(me),
+                item: fight.item(),
+                from,
+                to: fight.health(me),
+            });
+            fight.skip_other_items();
+        }
+    });
+}
+
+#[derive(Serialize)]
+struct Drank {
+    name: Who,
+    item: Option<Name>,
+    from: Amount,
+    to: Amount,
+}
+
+impl Event for Drank {
+    const TYPE: &'static str = "restore";
+
+    fn narrate(&self, voice: Voice) -> String {
+        let item = self.item.clone().unwrap_or_else(|| "potion".into());
+        let (from, to) = (voice.amount(self.from), voice.amount(self.to));
+        format!("{} the {item}, going from {from} to {to} HP", self.name.does("drink", "drinks"))
+    }
+}
