@@ -1,0 +1,198 @@
+//! Finds where states lead, by steering the real systems through every branch.
+
+use super::budget::{Budget, Stop};
+use super::graph::{Graph, Origin, Target, Wait};
+use crate::control::Control;
+use crate::dice::Dice;
+use crate::engine::{Position, Seat};
+use crate::error::Result;
+use crate::modes::{Audience, Runner};
+use crate::scenario::{Plan, Scenario};
+
+/// What one lane is exploring.
+#[derive(Default)]
+struct Lane {
+    origin: Option<Origin>,
+    branches: Vec<(Target, f64)>,
+    /// Its fighters have not changed since they were saved.
+    untouched: bool,
+}
+
+pub(super) struct Explorer<'s> {
+    pub graph: Graph,
+    pub runner: Runner<'s>,
+    lanes: Vec<Lane>,
+    budget: Budget,
+    pub spent: Budget,
+    /// What a step and its saving cost, in sixteenths of a branch, and how many have been spent.
+    step_cost: u64,
+    effort: u64,
+    control: &'s Control,
+    scratch: Vec<u32>,
+}
+
+impl<'s> Explorer<'s> {
+    pub fn new(scenario: &'s Scenario, budget: Budget, control: &'s Control) -> Result<Self> {
+        let mut runner = Runner::new(scenario, u64::MAX, Audience::Nobody)?;
+        runner.engine.bouts().iter_mut().for_each(|bout| bout.restart(Dice::steered()));
+        let cells: usize =
+            runner.casts[0][..scenario.characters].iter().map(|fighter| fighter.card_len()).sum();
+        Ok(Self {
+            graph: Graph::default(),
+            lanes: (0..runner.lanes()).map(|_| Lane::default()).collect(),
+            runner,
+            budget,
+            spent: budget.scaled(0.0),
+            step_cost: 8 + cells as u64 / 3,
+            effort: 0,
+            control,
+            scratch: Vec::new(),
+        })
+    }
+
+    pub fn check_budget(&mut self) -> Result<(), Stop> {
+        self.spent.states = self.graph.len() as u64;
+        self.spent.branches = self.effort / 16;
+        self.spent.bytes = (self.graph.bytes() + self.runner.engine.card_bytes()) as u64;
+        self.budget.check(&self.spent)
+    }
+
+    /// Finds all the branches of each origin.
+    pub fn explore(&mut self, origins: &[Origin]) -> Result<(), Stop> {
+        let mut origins = origins.iter().copied();
+        let mut width = self.lanes.len().min(origins.len());
+        for lane in 0..width {
+            self.lanes[lane].origin = origins.next();
+            self.launch(lane);
+        }
+        while width > 0 {
+            self.runner.engine.step(width);
+            // The systems of a step cost the same for one lane as for several.
+            self.effort += 16;
+            for lane in 0..width {
+                if self.lanes[lane].origin.is_some() {
+                    self.effort += self.step_cost;
+                    self.land(lane, &mut origins)?;
+                }
+            }
+            width = self.lanes[..width]
+                .iter()
+                .rposition(|lane| lane.origin.is_some())
+                .map_or(0, |last| last + 1);
+            self.check_budget()?;
+            self.control.report(self.spent.states, self.budget.states);
+        }
+        Ok(())
+    }
+
+    /// Puts a lane at its origin, ready for the next path of draws.
+    fn launch(&mut self, lane: usize) {
+        let untouched = std::mem::take(&mut self.lanes[lane].untouched);
+        let (state, at_limit) = match self.lanes[lane].origin {
+            None => return,
+            Some(Origin::Start) => {
+                self.runner.engine.bout(lane).rewind();
+                return self.runner.begin(lane);
+            }
+            Some(Origin::State(state)) => (state, false),
+            Some(Origin::AtLimit(state)) => (state, true),
+        };
+        let Runner { engine, casts, scenario, .. } = &mut self.runner;
+        let (position, mut cards) = self.graph.state(state);
+        for seat in seats(scenario, position) {
+            let fighter = &mut casts[lane][seat.index()];
+            let card;
+            (card, cards) = cards.split_at(fighter.card_len());
+            engine.reload(fighter, card, untouched && seat.index() < scenario.characters);
+        }
+        let bout = engine.bout(lane);
+        bout.position.clone_from(position);
+        bout.resume();
+        bout.dice.take_drawn();
+        match (self.graph.wait(state), &scenario.plan) {
+            (Wait::Fight { .. }, Plan::Survival { encounter_limit }) if at_limit => {
+                bout.position.encounter = *encounter_limit
+            }
+            (Wait::Step { .. }, _) if at_limit => bout.position.run_out_of_rounds(),
+            _ => {}
+        }
+    }
+
+    /// After a step: if the lane's path has come to rest, notes where, and sets out on the next.
+    fn land(
+        &mut self,
+        lane: usize,
+        origins: &mut impl Iterator<Item = Origin>,
+    ) -> Result<(), Stop> {
+        let Some(target) = self.rest(lane)? else { return Ok(()) };
+        let Lane { origin, branches, .. } = &mut self.lanes[lane];
+        let Some(steer) = self.runner.engine.bout(lane).dice.steer() else { return Ok(()) };
+        self.budget.check(&Budget { branches: steer.least_paths(), ..self.spent })?;
+        branches.push((target, steer.probability()));
+        if !steer.advance()
+            && let Some(done) = std::mem::replace(origin, origins.next())
+        {
+            self.graph.connect(done, branches);
+        }
+        self.launch(lane);
+        Ok(())
+    }
+
+    fn rest(&mut self, lane: usize) -> Result<Option<Target>> {
+        let scenario = self.runner.scenario;
+        let bout = self.runner.engine.bout(lane);
+        // A step that drew nothing had one way to go, so stopping after it could join no paths.
+        if !bout.is_over() && !bout.is_between_turns() && !bout.dice.take_drawn() {
+            return Ok(None);
+        }
+        let from_fight = |origin| matches!(origin, Origin::State(state) | Origin::AtLimit(state) if matches!(self.graph.wait(state), Wait::Fight { .. }));
+        let proceeds = scenario.is_one_fight(&bout.position)
+            || self.lanes[lane].origin.is_some_and(from_fight);
+        if bout.is_over() && (proceeds || bout.fault().is_some()) {
+            let ending = self.runner.proceed(lane).map_err(|error| {
+                error.note("some runs come to this, so there are no exact odds")
+            })?;
+            if let Some(ending) = ending {
+                return Ok(Some(self.graph.number_ending(&ending)));
+            }
+        }
+        Ok(Some(self.save(lane)))
+    }
+
+    fn save(&mut self, lane: usize) -> Target {
+        let Runner { engine, casts, scenario, .. } = &mut self.runner;
+        let (reads, order) = (scenario.kit.reads, scenario.format.order);
+        let bout = engine.bout(lane);
+        let (over, position) = (bout.is_over(), &mut bout.position);
+        position.forget(reads, order);
+        let survival = matches!(scenario.plan, Plan::Survival { .. });
+        if survival && !reads.encounter {
+            position.encounter = position.encounter.min(1);
+        }
+        let wait = || match position.lineup.get(1) {
+            _ if !over => {
+                Wait::Step { pause: position.pause(order), round_limit: position.round_limit }
+            }
+            monster => Wait::Fight {
+                kill: survival && monster.is_some_and(|&seat| !position.is_standing(seat)),
+            },
+        };
+        let number = self.graph.number_position(position, wait);
+        let present: smallvec::SmallVec<[Seat; 16]> = seats(scenario, position).collect();
+        self.scratch.clear();
+        self.scratch.push(number);
+        present
+            .into_iter()
+            .for_each(|seat| engine.save(&mut casts[lane][seat.index()], &mut self.scratch));
+        self.lanes[lane].untouched = true;
+        self.graph.number_state(&self.scratch)
+    }
+}
+
+/// Whose state matters: the characters', and that of the monsters in this fight.
+fn seats<'p>(scenario: &'p Scenario, position: &'p Position) -> impl Iterator<Item = Seat> {
+    let is_monster = |seat: &Seat| {
+        seat.index() >= scenario.characters && scenario.cast[seat.index()].twin.is_none()
+    };
+    scenario.character_seats().chain(position.lineup.iter().copied().filter(is_monster))
+}

@@ -1,0 +1,145 @@
+//! Exact odds, from the same systems that narrate and sample.
+//!
+//! [`explorer`] finds where a state leads, by restoring it and replaying its step with every
+//! sequence of draws. [`flow`] pushes probability through those states, and asks for each only when
+//! some arrives. The counts of rounds, turns and kills travel with the probability, so a fight that
+//! loops has few states however long it may last.
+
+mod budget;
+mod explorer;
+mod flow;
+mod graph;
+
+use indexmap::IndexMap;
+use serde::Serialize;
+
+use self::budget::Budget;
+use self::explorer::Explorer;
+use crate::control::Control;
+use crate::error::Result;
+use crate::scenario::Scenario;
+use crate::text::{Name, fold};
+
+/// The result of [`Scenario::odds`].
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Odds {
+    /// The scenario's title.
+    pub title: Name,
+    /// Each team, and each other outcome that can happen, in the scenario's order.
+    pub outcomes: Vec<ExactOutcome>,
+    /// The probability of runs so unlikely that they were not followed to their end: at most 1e-10.
+    pub unresolved: f64,
+    /// How many distinct states were met.
+    pub states: u64,
+    /// The mode's metrics and the file's.
+    pub metrics: IndexMap<Name, ExactMetric>,
+}
+
+/// The probability of one outcome.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct ExactOutcome {
+    /// The outcome.
+    pub name: Name,
+    /// Its probability.
+    pub p: f64,
+}
+
+/// A number that each run ends with.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct ExactMetric {
+    /// Its expected value.
+    pub mean: f64,
+}
+
+impl Odds {
+    /// The probability of `outcome`, in any letter case. It is 0 for any other name.
+    pub fn probability(&self, outcome: &str) -> f64 {
+        self.outcomes
+            .iter()
+            .find(|one| fold(one.name.as_str()) == fold(outcome))
+            .map_or(0.0, |one| one.p)
+    }
+
+    /// A metric's expected value, by its name in any letter case.
+    pub fn mean(&self, metric: &str) -> Option<f64> {
+        self.metrics
+            .iter()
+            .find(|(name, _)| fold(name.as_str()) == fold(metric))
+            .map(|(_, metric)| metric.mean)
+    }
+}
+
+/// An exact calculation that is being set up, from [`Scenario::odds`].
+#[derive(Clone, Debug)]
+#[must_use = "nothing happens until `run` is called"]
+pub struct OddsJob<'s> {
+    scenario: &'s Scenario,
+    budget: Budget,
+    control: Control,
+}
+
+impl Scenario {
+    /// Works out the exact probability of each outcome, by taking every branch of every draw.
+    ///
+    /// ```
+    /// let brew = tiltyard::Scenario::open("potions")?;
+    /// assert!((brew.odds().run()?.probability("exploded") - 0.25).abs() < 1e-12);
+    /// # Ok::<(), tiltyard::Error>(())
+    /// ```
+    pub fn odds(&self) -> OddsJob<'_> {
+        OddsJob { scenario: self, budget: Budget::default(), control: Control::new() }
+    }
+}
+
+impl OddsJob<'_> {
+    /// The most states; the default is 5,000,000. Above that, the limits on branches and on memory
+    /// grow in proportion.
+    pub fn max_states(self, states: u64) -> Self {
+        Self { budget: Budget::of_states(states), ..self }
+    }
+
+    /// Its progress reports, which count states against the limit.
+    pub fn control(self, control: Control) -> Self {
+        Self { control, ..self }
+    }
+
+    /// Solves the scenario, or refuses if it is beyond the budget.
+    pub fn run(self) -> Result<Odds> {
+        self.solve().map_err(Into::into)
+    }
+
+    /// The odds if they take no more than `share` of the budget, and `None` if they would.
+    pub(crate) fn run_if_cheap(self, share: f64) -> Result<Option<Odds>> {
+        match (Self { budget: self.budget.scaled(share), ..self }).solve() {
+            Ok(odds) => Ok(Some(odds)),
+            Err(budget::Stop::Fault(error)) => Err(error),
+            Err(budget::Stop::TooLarge(_)) => Ok(None),
+        }
+    }
+
+    fn solve(self) -> Result<Odds, budget::Stop> {
+        let scenario = self.scenario;
+        let mut explorer = Explorer::new(scenario, self.budget, &self.control)?;
+        let solution = flow::solve(&mut explorer)?;
+        let outcomes = scenario.outcomes.iter().zip(solution.outcomes).enumerate();
+        let outcomes = outcomes.filter(|(at, (_, p))| *at < scenario.sides || *p > 0.0);
+        Ok(Odds {
+            title: scenario.title.clone(),
+            outcomes: outcomes
+                .map(|(_, (name, p))| ExactOutcome { name: name.clone(), p: p.min(1.0) })
+                .collect(),
+            unresolved: solution.unresolved,
+            states: explorer.graph.len() as u64,
+            metrics: scenario
+                .metrics
+                .names
+                .iter()
+                .cloned()
+                .zip(solution.means.into_iter().map(|mean| ExactMetric { mean }))
+                .collect(),
+        })
+    }
+}

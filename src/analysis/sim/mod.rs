@@ -1,0 +1,166 @@
+//! Many runs, headless.
+
+mod summary;
+mod totals;
+mod trials;
+
+use std::ops::Range;
+
+pub use self::summary::{
+    ActionSummary, CharacterSummary, EncounterSummary, MetricSummary, OutcomeSummary, Simulation,
+};
+pub(crate) use self::totals::Totals;
+pub(crate) use self::trials::run_lanes;
+use super::stats::wilson;
+use crate::control::{Control, in_parallel};
+use crate::error::{Error, Result};
+use crate::modes::{Audience, Runner};
+use crate::scenario::Scenario;
+use crate::tickets::Tickets;
+
+/// The most trials, so that any JSON reader keeps their numbers whole.
+pub(crate) const MOST_TRIALS: u64 = 1 << 53;
+
+/// A simulation that is being set up, from [`Scenario::sim`].
+#[derive(Clone, Debug)]
+#[must_use = "nothing happens until `run` is called"]
+pub struct SimJob<'s> {
+    scenario: &'s Scenario,
+    seed: u64,
+    trials: Option<u64>,
+    precision: Option<f64>,
+    control: Control,
+}
+
+impl Scenario {
+    /// Samples many runs. The result depends on the seed and nothing else.
+    ///
+    /// ```
+    /// let battle = tiltyard::Scenario::open("heroes-v-ogres")?;
+    /// let result = battle.sim().seed(1).trials(10_000).run()?;
+    /// assert!((result.probability("heroes") - 0.69).abs() < 0.02);
+    /// # Ok::<(), tiltyard::Error>(())
+    /// ```
+    pub fn sim(&self) -> SimJob<'_> {
+        SimJob { scenario: self, seed: 0, trials: None, precision: None, control: Control::new() }
+    }
+}
+
+impl SimJob<'_> {
+    /// The seed. The default is 0.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// How many runs; the default is 100,000. With a [`precision`](Self::precision), the most.
+    pub fn trials(self, trials: u64) -> Self {
+        Self { trials: Some(trials), ..self }
+    }
+
+    /// Goes on until every outcome's interval reaches no further than this from its share.
+    pub fn precision(self, precision: f64) -> Self {
+        Self { precision: Some(precision), ..self }
+    }
+
+    /// Its threads, progress reports and early stop.
+    pub fn control(self, control: Control) -> Self {
+        Self { control, ..self }
+    }
+
+    /// Runs the trials. A fault in any is an error that names the lowest.
+    pub fn run(self) -> Result<Simulation> {
+        let most = self.most_trials()?;
+        let (totals, complete) = match self.precision {
+            Some(precision) => self.sample_to(precision, most)?,
+            None => {
+                let totals = sample(self.scenario, self.seed, 0..most, &self.control, (0, most))?;
+                let complete = totals.trials == most;
+                (totals, complete)
+            }
+        };
+        Ok(totals.summarize(self.seed, !complete))
+    }
+
+    fn most_trials(&self) -> Result<u64> {
+        const FINEST: f64 = 1e-5;
+        if let Some(precision) =
+            self.precision.filter(|precision| !(FINEST..1.0).contains(precision))
+        {
+            return Err(Error::new(format!(
+                "a precision of {precision} is outside the limits: choose from 0.00001 to below 1"
+            )));
+        }
+        match self.trials.unwrap_or(if self.precision.is_some() { MOST_TRIALS } else { 100_000 }) {
+            trials @ 1..=MOST_TRIALS => Ok(trials),
+            trials => Err(Error::new(format!(
+                "{trials} trials is outside the limits: choose from 1 to 2⁵³"
+            ))),
+        }
+    }
+
+    /// Looks only after whole batches, whose sizes follow from the results, so threads change nothing.
+    fn sample_to(&self, precision: f64, most: u64) -> Result<(Totals, bool)> {
+        let (mut totals, mut goal) = (Totals::new(self.scenario), most.min(1_000));
+        loop {
+            let done = totals.trials;
+            totals.merge(&sample(
+                self.scenario,
+                self.seed,
+                done..goal,
+                &self.control,
+                (done, goal),
+            )?);
+            let reach = |count: u64| {
+                let (p, (low, high)) = (count as f64 / goal as f64, wilson(count as f64, goal));
+                (p - low).max(high - p)
+            };
+            let widest =
+                totals.outcomes.iter().map(|outcome| reach(outcome.count)).fold(0.0, f64::max);
+            if totals.trials < goal || widest <= precision || goal == most {
+                let complete = totals.trials == goal;
+                return Ok((totals, complete));
+            }
+            let ratio = widest / precision;
+            goal = most.min((goal as f64 * (ratio * ratio).clamp(1.02, 16.0)).ceil() as u64);
+        }
+    }
+}
+
+/// The totals of some trials, or of the first so many if `control` stops them. `progress` is the
+/// work done before these, and in all.
+pub(crate) fn sample(
+    scenario: &Scenario,
+    seed: u64,
+    trials: Range<u64>,
+    control: &Control,
+    progress: (u64, u64),
+) -> Result<Totals> {
+    let work = |tickets: &Tickets, lanes| {
+        let (mut runner, mut totals) =
+            (Runner::new(scenario, lanes, Audience::Counter)?, Totals::new(scenario));
+        let drawn =
+            run_lanes(&mut runner, seed, tickets, |trial, ending| totals.count(trial, ending));
+        totals.collect(&mut runner);
+        Ok::<_, Error>((totals, drawn))
+    };
+
+    // If one trial leaves nothing to chance, then all are the same.
+    let first = Tickets::new(trials.start..trials.end.min(trials.start + 1), 1, control, progress);
+    let (mut totals, drawn) = work(&first, 1)?;
+    first.finish()?;
+    let rest = trials.end.saturating_sub(trials.start + 1);
+    if !drawn || rest == 0 {
+        return Ok(totals.times(rest + 1));
+    }
+
+    let workers = control
+        .workers(rest * (scenario.cast.len() as u64).max(1).min(1_024) / 1_024 + 1)
+        .min(rest.try_into().unwrap_or(usize::MAX));
+    let tickets =
+        Tickets::new(trials.start + 1..trials.end, workers, control, (progress.0 + 1, progress.1));
+    for part in in_parallel(&mut vec![(); workers], |()| work(&tickets, rest / workers as u64))? {
+        totals.merge(&part?.0);
+    }
+    tickets.finish()?;
+    Ok(totals)
+}

@@ -1,0 +1,207 @@
+//! All that is kept of many trials. It is counts and integer sums, so parts add up to the same
+//! whole in any order.
+
+use std::collections::BTreeMap;
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+use crate::analysis::stats::{Sums, Wide};
+use crate::modes::{Ending, Runner};
+use crate::scenario::{Mode, Scenario};
+use crate::text::Name;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Totals {
+    pub title: Name,
+    pub mode: Mode,
+    pub trials: u64,
+    pub outcomes: Vec<OutcomeTotals>,
+    /// How many of the outcomes, from the first, are listed even if they never happen.
+    pub sides: usize,
+    pub metrics: Vec<(Name, Sums)>,
+    /// How many runs had each length.
+    pub lengths: BTreeMap<u64, u64>,
+    pub characters: Vec<CharacterTotals>,
+    pub encounters: Vec<EncounterTotals>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct OutcomeTotals {
+    pub name: Name,
+    pub count: u64,
+    /// The lowest trial that ended so.
+    pub example: Option<u64>,
+}
+
+/// Amounts are in hundredths.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct CharacterTotals {
+    pub name: Name,
+    pub team: Option<Name>,
+    pub met: Wide,
+    pub survived: Wide,
+    pub dealt: Wide,
+    pub overkill: Wide,
+    pub taken: Wide,
+    pub healing: Wide,
+    /// Uses, hits, damage and healing, by the action's name.
+    pub actions: BTreeMap<String, [Wide; 4]>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct EncounterTotals {
+    pub title: Option<Name>,
+    pub reached: Wide,
+    pub cleared: Wide,
+    pub health: Wide,
+}
+
+/// Each seat's place among the characters of the totals. Monsters of one name share a place.
+fn places(scenario: &Scenario) -> (Vec<usize>, Vec<CharacterTotals>) {
+    let mut characters = IndexMap::new();
+    let place = |(seat, actor): (usize, &crate::scenario::Actor)| {
+        let seat = actor.twin.map_or(seat, |twin| twin.index().min(seat));
+        let (key, name) = if seat < scenario.characters {
+            (Ok(seat), &actor.name)
+        } else {
+            (Err(actor.id.clone()), &actor.id)
+        };
+        let entry = characters.entry(key);
+        let place = entry.index();
+        entry.or_insert_with(|| CharacterTotals {
+            name: name.clone(),
+            team: actor.team_name.clone(),
+            ..Default::default()
+        });
+        place
+    };
+    let places = scenario.cast.iter().enumerate().map(place).collect();
+    (places, characters.into_values().collect())
+}
+
+impl Totals {
+    pub fn new(scenario: &Scenario) -> Self {
+        let outcome = |name: &Name| OutcomeTotals { name: name.clone(), count: 0, example: None };
+        let encounters = scenario.encounters().iter();
+        Self {
+            title: scenario.title.clone(),
+            mode: scenario.mode(),
+            trials: 0,
+            outcomes: scenario.outcomes.iter().map(outcome).collect(),
+            sides: scenario.sides,
+            metrics: scenario
+                .metrics
+                .names
+                .iter()
+                .map(|name| (name.clone(), Sums::default()))
+                .collect(),
+            lengths: BTreeMap::new(),
+            characters: places(scenario).1,
+            encounters: encounters
+                .map(|one| EncounterTotals { title: one.title.clone(), ..Default::default() })
+                .collect(),
+        }
+    }
+
+    /// Which metric is a run's length.
+    pub fn length_metric(&self) -> Option<usize> {
+        match self.mode {
+            Mode::Duel | Mode::Battle => Some(0),
+            Mode::Survival => Some(2),
+            Mode::Brew => None,
+        }
+    }
+
+    pub fn count(&mut self, trial: u64, ending: &Ending) {
+        self.trials += 1;
+        let outcome = &mut self.outcomes[ending.outcome];
+        outcome.count += 1;
+        outcome.example = Some(outcome.example.map_or(trial, |example| example.min(trial)));
+        self.metrics
+            .iter_mut()
+            .zip(&ending.metrics)
+            .for_each(|((_, sums), value)| sums.add(*value));
+        if let Some(length) = self.length_metric() {
+            *self.lengths.entry(ending.metrics[length] as u64).or_default() += 1;
+        }
+    }
+
+    /// Adds what a runner's bouts and ledger have counted.
+    pub fn collect(&mut self, runner: &mut Runner) {
+        let (scenario, places) = (runner.scenario, places(runner.scenario).0);
+        for (tally, &place) in
+            runner.engine.bouts().iter().flat_map(|bout| bout.tallies.iter().zip(&places))
+        {
+            let character = &mut self.characters[place];
+            character.dealt += tally.dealt;
+            character.overkill += tally.overkill;
+            character.taken += tally.taken;
+            character.healing += tally.healing;
+            for deeds in &tally.deeds {
+                let sums = character
+                    .actions
+                    .entry(deeds.means.name(&scenario.kit.book).as_str().into())
+                    .or_default();
+                let more = [deeds.uses.into(), deeds.hits.into(), deeds.damage, deeds.healing];
+                sums.iter_mut().zip(more).for_each(|(sum, more)| *sum += more);
+            }
+        }
+        for (appearances, &place) in runner.ledger.appearances.iter().zip(&places) {
+            self.characters[place].met += appearances.met;
+            self.characters[place].survived += appearances.survived;
+        }
+        for (encounter, room) in self.encounters.iter_mut().zip(&runner.ledger.rooms) {
+            encounter.reached += room.reached;
+            encounter.cleared += room.cleared;
+            encounter.health += room.health;
+        }
+    }
+
+    /// Adds the totals of other trials of the same scenario.
+    pub fn merge(&mut self, other: &Self) {
+        let add = |sum: &mut u64, more: u64| *sum = sum.saturating_add(more);
+        add(&mut self.trials, other.trials);
+        for (ours, theirs) in self.outcomes.iter_mut().zip(&other.outcomes) {
+            add(&mut ours.count, theirs.count);
+            ours.example = ours.example.into_iter().chain(theirs.example).min();
+        }
+        self.metrics
+            .iter_mut()
+            .zip(&other.metrics)
+            .for_each(|(ours, theirs)| ours.1.merge(&theirs.1));
+        other
+            .lengths
+            .iter()
+            .for_each(|(length, runs)| add(self.lengths.entry(*length).or_default(), *runs));
+        for (ours, theirs) in self.characters.iter_mut().zip(&other.characters) {
+            ours.met += theirs.met.0;
+            ours.survived += theirs.survived.0;
+            ours.dealt += theirs.dealt.0;
+            ours.overkill += theirs.overkill.0;
+            ours.taken += theirs.taken.0;
+            ours.healing += theirs.healing.0;
+            for (name, more) in &theirs.actions {
+                let sums = ours.actions.entry(name.clone()).or_default();
+                sums.iter_mut().zip(more).for_each(|(sum, more)| *sum += more.0);
+            }
+        }
+        for (ours, theirs) in self.encounters.iter_mut().zip(&other.encounters) {
+            ours.reached += theirs.reached.0;
+            ours.cleared += theirs.cleared.0;
+            ours.health += theirs.health.0;
+        }
+    }
+
+    /// The totals of these trials happening `times` times over, by doubling.
+    pub fn times(self, times: u64) -> Self {
+        let mut product = self.clone();
+        for bit in (0..times.ilog2()).rev() {
+            product.merge(&product.clone());
+            if times >> bit & 1 == 1 {
+                product.merge(&self);
+            }
+        }
+        product
+    }
+}

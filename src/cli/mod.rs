@@ -1,0 +1,81 @@
+//! The command line: flags and glue over the library.
+
+mod odds;
+mod options;
+mod output;
+mod play;
+mod run;
+mod sim;
+mod tournament;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::engine::Rules;
+use crate::error::Result;
+
+/// Who wins, how often, and what should I change? Turn-based combat, narrated, played, sampled and
+/// solved from one set of rules.
+#[derive(Parser)]
+#[command(name = "tiltyard", version, max_term_width = 100, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  tiltyard sim heroes-v-ogres
+  tiltyard tournament --random 1000000
+  tiltyard play survival";
+
+#[derive(Subcommand)]
+enum Command {
+    Run(run::Args),
+    Play(play::Args),
+    Sim(sim::Args),
+    Odds(odds::Args),
+    Tournament(tournament::Args),
+}
+
+/// How a command that did its work ends. Bad input, or a limit, is an error and ends with 2.
+#[derive(Clone, Copy)]
+enum Status {
+    Done = 0,
+    /// A check failed, or a target was not reached.
+    Failed = 1,
+    Interrupted = 130,
+}
+
+impl Command {
+    fn run(self, rules: &Rules) -> Result<Status> {
+        match self {
+            Self::Run(args) => args.run(rules),
+            Self::Play(args) => args.run(rules),
+            Self::Sim(args) => args.run(rules),
+            Self::Odds(args) => args.run(rules),
+            Self::Tournament(args) => args.run(rules),
+        }
+    }
+}
+
+/// Runs the whole `tiltyard` command line with these rules, so that your own mechanics work in
+/// every command. Return its result from your `main`.
+///
+/// ```no_run
+/// fn main() -> std::process::ExitCode {
+///     let rules = tiltyard::Rules::standard(); // and register your own here
+///     tiltyard::cli::main(rules)
+/// }
+/// ```
+pub fn main(rules: Rules) -> ExitCode {
+    match Cli::parse().command.run(&rules) {
+        Ok(status) => ExitCode::from(status as u8),
+        Err(error) if error.is_closed_pipe() => ExitCode::SUCCESS,
+        Err(error) => {
+            output::diagnose(error.diagnostics());
+            ExitCode::from(2)
+        }
+    }
+}

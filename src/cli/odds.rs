@@ -1,0 +1,54 @@
+//! `tiltyard odds`.
+
+use std::path::PathBuf;
+
+use super::options::{Changes, Threads, count};
+use super::output::Progress;
+use super::{Status, output};
+use crate::engine::Rules;
+use crate::error::Result;
+use crate::report;
+
+/// Work out exact probabilities, from the same rules
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  tiltyard odds potions\n  tiltyard odds heroes-v-ogres --set character.Hero.count=1 --set character.Ogre.count=1"
+)]
+pub(super) struct Args {
+    /// A TOML file, or the name of a built-in scenario
+    scenario: PathBuf,
+
+    /// Give up beyond this many states; above the default, the other limits grow with it
+    #[arg(long, value_name = "N", value_parser = count, default_value = "5,000,000")]
+    max_states: u64,
+
+    /// Nothing is sampled; this lets a `sim` command be solved by changing its verb.
+    #[arg(long, hide = true)]
+    seed: Option<u64>,
+
+    #[command(flatten)]
+    threads: Threads,
+
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    changes: Changes,
+}
+
+impl Args {
+    pub fn run(self, rules: &Rules) -> Result<Status> {
+        let scenario = self.changes.scenario(rules, &self.scenario)?;
+        let result = {
+            let progress = Progress::new("states allowed");
+            scenario
+                .odds()
+                .max_states(self.max_states)
+                .control(progress.control(&self.threads))
+                .run()?
+        };
+        output::show(&result, self.json, report::text::odds)?;
+        Ok(Status::Done)
+    }
+}

@@ -1,0 +1,126 @@
+//! The flags that several commands share.
+
+use std::path::{Path, PathBuf};
+
+use super::output;
+use crate::dice::{Rolls, draw_seed};
+use crate::engine::Rules;
+use crate::error::Result;
+use crate::modes::Luck;
+use crate::scenario::{Loader, Roster, Scenario};
+
+/// What is loaded besides the file itself.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Rules")]
+pub(super) struct Changes {
+    /// A file of more classes, items and statuses (repeatable)
+    #[arg(long = "rules", value_name = "FILE")]
+    files: Vec<PathBuf>,
+
+    /// Change one value, as in class.ogre.health=800 (repeatable)
+    #[arg(long = "set", value_name = "PATH=VALUE", value_parser = assignment)]
+    sets: Vec<(String, String)>,
+}
+
+/// Splits `PATH=VALUE` at its first `=`.
+pub(super) fn assignment(text: &str) -> Result<(String, String), String> {
+    let (path, value) =
+        text.split_once('=').ok_or("write PATH=VALUE, as in class.ogre.health=800")?;
+    Ok((path.into(), value.into()))
+}
+
+impl Changes {
+    /// The built-ins, then `--rules`, then the user's file, then `--set`. A built-in scenario counts
+    /// among the built-ins, so `--rules` can replace its classes.
+    pub fn loader(&self, rules: &Rules, scenario: Option<&Path>) -> Result<Loader> {
+        let (builtin, file) = match scenario {
+            Some(name) if Loader::builtin(name).is_some() => (Some(name), None),
+            file => (None, file),
+        };
+        let loader = builtin.into_iter().try_fold(Loader::new(rules), Loader::open)?;
+        let loader = self.files.iter().try_fold(loader, Loader::rules_file)?;
+        let loader = file.into_iter().try_fold(loader, Loader::open)?;
+        self.sets.iter().try_fold(loader, |loader, (path, value)| loader.set(path, value))
+    }
+
+    /// Loads a scenario, and shows its warnings.
+    pub fn scenario(&self, rules: &Rules, path: &Path) -> Result<Scenario> {
+        let scenario = self.loader(rules, Some(path))?.scenario()?;
+        output::diagnose(scenario.warnings());
+        Ok(scenario)
+    }
+
+    /// Loads a roster from CSV, standard input or a scenario, and shows its warnings.
+    pub fn roster(&self, rules: &Rules, path: &Path) -> Result<Roster> {
+        let roster = if Loader::is_scenario(path) {
+            self.loader(rules, Some(path))?.roster()
+        } else if path == "-" {
+            self.loader(rules, None)?.csv_roster("<stdin>", std::io::stdin().lock())
+        } else {
+            self.loader(rules, None)?.open_roster(path)
+        }?;
+        output::diagnose(roster.warnings());
+        Ok(roster)
+    }
+
+    /// A command that loads `path` with these changes, as a shell would take it.
+    pub fn command(&self, verb: &str, path: &Path) -> String {
+        let mut words = vec![verb.to_owned(), path.display().to_string()];
+        words.extend(
+            self.files.iter().flat_map(|file| ["--rules".into(), file.display().to_string()]),
+        );
+        words.extend(
+            self.sets.iter().flat_map(|(path, value)| ["--set".into(), format!("{path}={value}")]),
+        );
+        output::command_line(words)
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct Seed {
+    /// The same seed gives the same result [default: drawn afresh, and shown]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+}
+
+impl Seed {
+    /// The seed that was given, or else a fresh one, which is shown on standard error.
+    pub fn get(&self) -> u64 {
+        self.seed.unwrap_or_else(|| {
+            let seed = draw_seed();
+            output::remark(format_args!("seed: {seed}"));
+            seed
+        })
+    }
+
+    /// The luck of one run: a file of rolls, or else a trial of the seed.
+    pub fn luck(&self, rolls: Option<&Path>, trial: u64) -> Result<Luck> {
+        rolls.map_or_else(
+            || Ok(Luck::Trial { seed: self.get(), trial }),
+            |path| Rolls::open(path).map(Luck::from),
+        )
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct Threads {
+    /// How many threads to use; it changes no result [default: all cores]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    threads: Option<u32>,
+}
+
+impl Threads {
+    pub fn get(&self) -> usize {
+        self.threads.unwrap_or(0) as usize
+    }
+}
+
+/// A count, which may have its thousands set apart: `1_000_000` or `1,000,000`.
+pub(super) fn count(text: &str) -> Result<u64, String> {
+    let mut groups = text.trim().split(['_', ',']);
+    let first = groups.next().unwrap_or_default().to_owned();
+    let digits = groups.try_fold(first, |digits, group| (group.len() == 3).then(|| digits + group));
+    digits
+        .and_then(|digits| digits.parse().ok())
+        .ok_or_else(|| "write a whole number, such as 10000".into())
+}

@@ -1,0 +1,181 @@
+//! Where things go: results to standard output or a file, and all else to standard error.
+
+use std::fmt::Display;
+use std::io::{BufWriter, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressStyle};
+use serde::Serialize;
+use tempfile::NamedTempFile;
+
+use super::Status;
+use super::options::Threads;
+use crate::control::Control;
+use crate::error::{Diagnostic, Result};
+use crate::report;
+use crate::text::Plain;
+
+/// Standard output, for text without colour.
+pub(super) fn stdout() -> impl Write {
+    BufWriter::with_capacity(1 << 16, std::io::stdout().lock())
+}
+
+/// Writes text that may be coloured. The colour is dropped off a terminal, and under `NO_COLOR`.
+pub(super) fn print(text: impl Display) -> Result<()> {
+    let mut out = anstream::stdout().lock();
+    out.write_all(text.to_string().as_bytes())?;
+    Ok(out.flush()?)
+}
+
+/// Writes a result as JSON, or else as the `text` that it makes.
+pub(super) fn show<T: Serialize>(
+    result: &T,
+    json: bool,
+    text: impl FnOnce(&T) -> String,
+) -> Result<()> {
+    if !json {
+        return print(text(result));
+    }
+    let mut out = stdout();
+    report::json::write(result, &mut out)?;
+    Ok(out.flush()?)
+}
+
+/// A line on standard error. Failing to write it is no reason to stop.
+pub(super) fn remark(line: impl Display) {
+    _ = writeln!(anstream::stderr(), "{line}");
+}
+
+pub(super) fn diagnose(problems: &[Diagnostic]) {
+    for problem in problems {
+        remark(format_args!("{}\n", problem.render(&annotate_snippets::Renderer::styled())));
+    }
+}
+
+/// A command of this program, quoted so that a shell takes each word whole.
+pub(super) fn command_line(words: impl IntoIterator<Item = String>) -> String {
+    let invoked = std::env::args_os().next().map(PathBuf::from);
+    let program = invoked
+        .as_deref()
+        .and_then(Path::file_stem)
+        .map_or("tiltyard".into(), |name| name.to_string_lossy().into_owned());
+    let quote = |word: String| {
+        let bare = !word.is_empty()
+            && word.chars().all(|c| c.is_alphanumeric() || "-_./=,:+@".contains(c));
+        if bare { word } else { format!("'{}'", Plain(&word).to_string().replace('\'', r"'\''")) }
+    };
+    [program].into_iter().chain(words).map(quote).collect::<Vec<_>>().join(" ")
+}
+
+/// A progress bar on a terminal, for as long as this lives, and then the time taken if it was long.
+pub(super) struct Progress {
+    bar: ProgressBar,
+    started: Instant,
+}
+
+impl Progress {
+    /// Work that is over sooner than this shows no bar.
+    const PATIENCE: Duration = Duration::from_millis(200);
+
+    /// `unit` is what is being counted.
+    pub fn new(unit: &str) -> Self {
+        let template =
+            format!("{{spinner}} {{wide_bar}} {{human_pos}} of {{human_len}} {unit} ({{elapsed}})");
+        let style = ProgressStyle::with_template(&template)
+            .unwrap_or_else(|_| ProgressStyle::default_bar());
+        Self { bar: ProgressBar::no_length().with_style(style), started: Instant::now() }
+    }
+
+    pub fn control(&self, threads: &Threads) -> Control {
+        let (control, bar, started) =
+            (Control::new().threads(threads.get()), self.bar.clone(), self.started);
+        if bar.is_hidden() {
+            return control;
+        }
+        control.on_progress(move |done, expected| {
+            if started.elapsed() > Self::PATIENCE {
+                if bar.length() != Some(expected) {
+                    bar.set_length(expected);
+                }
+                bar.set_position(done);
+            }
+        })
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.bar.finish_and_clear();
+        if self.started.elapsed() > Self::PATIENCE && std::io::stderr().is_terminal() {
+            remark(format_args!("took {:.1?}", self.started.elapsed()));
+        }
+    }
+}
+
+/// Makes the first Ctrl-C set the flag, and the second end the program.
+pub(super) fn catch_interrupt() -> Arc<AtomicBool> {
+    let interrupted = Arc::new(AtomicBool::new(false));
+    let flag = Arc::clone(&interrupted);
+    // Without a handler, Ctrl-C simply ends the program.
+    _ = ctrlc::set_handler(move || {
+        if flag.swap(true, Ordering::Relaxed) {
+            std::process::exit(Status::Interrupted as i32);
+        }
+    });
+    interrupted
+}
+
+/// An output file, which is replaced whole or not at all.
+pub(super) struct OutputFile(PathBuf);
+
+impl OutputFile {
+    /// Fails now, before the work, if the path cannot be written.
+    pub fn claim(path: Option<&Path>) -> Result<Option<Self>> {
+        let Some(path) = path else { return Ok(None) };
+        // A link stays a link: the file behind it is what gets replaced.
+        let file = Self(path.canonicalize().unwrap_or_else(|_| path.into()));
+        let refusal = match file.0.metadata() {
+            Ok(existing) if !existing.is_file() => Some("it is not a regular file"),
+            Ok(existing) if existing.permissions().readonly() => Some("it is read-only"),
+            _ => None,
+        };
+        refusal
+            .map_or_else(|| file.draft().map(drop), |why| Err(std::io::Error::other(why)))
+            .map_err(|error| file.refuse(&error))?;
+        Ok(Some(file))
+    }
+
+    fn draft(&self) -> std::io::Result<NamedTempFile> {
+        let folder = self
+            .0
+            .parent()
+            .filter(|folder| !folder.as_os_str().is_empty())
+            .unwrap_or(Path::new("."));
+        // Created like any other file, so that it gets the usual permissions.
+        tempfile::Builder::new()
+            .prefix(".tiltyard-")
+            .make_in(folder, |path| std::fs::File::create_new(path))
+    }
+
+    pub fn write(&self, fill: impl FnOnce(&mut dyn Write) -> std::io::Result<()>) -> Result<()> {
+        let replace = || {
+            let mut out = BufWriter::new(self.draft()?);
+            fill(&mut out)?;
+            let draft = out.into_inner()?;
+            if let Ok(existing) = self.0.metadata() {
+                draft.as_file().set_permissions(existing.permissions())?;
+            }
+            draft.as_file().sync_all()?;
+            draft.persist(&self.0).map(drop).map_err(std::io::Error::from)
+        };
+        Ok(replace().map_err(|error| self.refuse(&error))?)
+    }
+
+    fn refuse(&self, error: &std::io::Error) -> Diagnostic {
+        Diagnostic::error(format!("cannot write `{}`: {error}", self.0.display()))
+            .hint("choose a file in a folder that exists, that you may write to, and that has room")
+    }
+}

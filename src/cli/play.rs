@@ -1,0 +1,41 @@
+//! `tiltyard play`.
+
+use std::io::IsTerminal;
+use std::path::PathBuf;
+
+use super::options::{Changes, Seed};
+use super::{Status, output};
+use crate::engine::Rules;
+use crate::error::Result;
+use crate::modes::Console;
+
+/// Play a survival, battle or potion game at a prompt
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  tiltyard play survival\n  tiltyard play heroes-v-ogres\n  tiltyard play potions"
+)]
+pub(super) struct Args {
+    /// A TOML file, or the name of a built-in scenario
+    scenario: PathBuf,
+
+    /// Take every draw from this file of numbers, in place of chance
+    #[arg(long, value_name = "FILE")]
+    rolls: Option<PathBuf>,
+
+    #[command(flatten)]
+    seed: Seed,
+
+    #[command(flatten)]
+    changes: Changes,
+}
+
+impl Args {
+    pub fn run(self, rules: &Rules) -> Result<Status> {
+        let scenario = self.changes.scenario(rules, &self.scenario)?;
+        let luck = self.seed.luck(self.rolls.as_deref(), 0)?;
+        let input = std::io::stdin().lock();
+        let piped = !input.is_terminal();
+        scenario.play(luck, Console::new(input, output::stdout()).echo(piped))?;
+        Ok(Status::Done)
+    }
+}

@@ -1,0 +1,124 @@
+//! `tiltyard tournament`.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use super::options::{Changes, Seed, Threads, count};
+use super::output::{OutputFile, Progress};
+use super::{Status, output};
+use crate::engine::Rules;
+use crate::error::Result;
+use crate::report;
+use crate::text::{same_choice, suggest};
+use crate::tournament::TournamentFormat;
+
+/// Hold a tournament among a roster's entrants
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  tiltyard tournament roster.csv --narrate\n  tiltyard tournament --random 1000 --format round-robin --csv standings.csv"
+)]
+pub(super) struct Args {
+    /// A CSV file (- for standard input), or a scenario whose characters enter
+    #[arg(required_unless_present = "random", conflicts_with = "random")]
+    roster: Option<PathBuf>,
+
+    /// Draw this many entrants at random, in place of a roster
+    #[arg(long, value_name = "N", value_parser = count)]
+    random: Option<u64>,
+
+    /// The classes that --random draws from
+    #[arg(
+        long,
+        value_name = "A,B,…",
+        value_delimiter = ',',
+        default_value = "fighter,thief,wizard",
+        conflicts_with = "roster"
+    )]
+    classes: Vec<String>,
+
+    /// ladder, knockout, round-robin or swiss
+    #[arg(long, value_parser = format, default_value = "ladder")]
+    format: TournamentFormat,
+
+    /// How many rounds a swiss tournament has [default: ⌈log₂ n⌉]
+    #[arg(long, value_name = "N")]
+    rounds: Option<u32>,
+
+    /// Draw the roster's order at random
+    #[arg(long)]
+    shuffle: bool,
+
+    /// Hold it this many times, and give each entrant's chance of the title
+    #[arg(long, value_name = "N", value_parser = count)]
+    trials: Option<u64>,
+
+    /// Print every duel first
+    #[arg(long, conflicts_with = "json")]
+    narrate: bool,
+
+    /// How many standings to show
+    #[arg(long, value_name = "N", value_parser = count, default_value = "10")]
+    top: u64,
+
+    /// Write all the standings to this file
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+
+    #[command(flatten)]
+    seed: Seed,
+
+    #[command(flatten)]
+    threads: Threads,
+
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    changes: Changes,
+}
+
+fn format(text: &str) -> Result<TournamentFormat, String> {
+    let found =
+        TournamentFormat::ALL.iter().copied().find(|format| same_choice(format.name(), text));
+    found.ok_or_else(|| suggest(text, TournamentFormat::ALL.iter().map(|format| format.name())))
+}
+
+impl Args {
+    pub fn run(self, rules: &Rules) -> Result<Status> {
+        let csv = OutputFile::claim(self.csv.as_deref())?;
+        let size = |count: u64| usize::try_from(count).unwrap_or(usize::MAX);
+        let (roster, seed) = match &self.roster {
+            Some(path) => (self.changes.roster(rules, path)?, self.seed.get()),
+            None => {
+                let (loader, seed) = (self.changes.loader(rules, None)?, self.seed.get());
+                let roster =
+                    loader.random_roster(size(self.random.unwrap_or(0)), &self.classes, seed)?;
+                output::diagnose(roster.warnings());
+                (roster, seed)
+            }
+        };
+        let top = if csv.is_some() { usize::MAX } else { size(self.top) };
+        let job = roster.tournament().format(self.format).seed(seed).shuffle(self.shuffle).top(top);
+        let job = self.rounds.into_iter().fold(job, |job, rounds| job.rounds(rounds));
+        let job = self.trials.into_iter().fold(job, |job, trials| job.trials(trials));
+
+        let mut result = if self.narrate {
+            let mut out = output::stdout();
+            let job = job.control(crate::Control::new().threads(self.threads.get()));
+            let result = job.narrate(|event| Ok(write!(out, "{event}")?))?;
+            writeln!(out)?;
+            out.flush()?;
+            result
+        } else {
+            let progress = Progress::new(if self.trials.is_some() { "trials" } else { "duels" });
+            job.control(progress.control(&self.threads)).run()?
+        };
+        if let Some(file) = csv {
+            file.write(|out| report::csv::standings(&result, out))?;
+        }
+        result.standings.truncate(size(self.top));
+        output::show(&result, self.json, report::text::tournament)?;
+        Ok(Status::Done)
+    }
+}

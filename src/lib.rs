@@ -1,0 +1,116 @@
+//! Turn-based combat on [`bevy_ecs`]: narration, play, sampling and exact odds from one set of rules.
+//!
+//! ```
+//! use tiltyard::prelude::*;
+//!
+//! let scenario = Loader::new(&Rules::standard()).text("duel.toml", r#"
+//!     mode = "duel"
+//!     character = [
+//!         { name = "Knight", health = 8, melee = "d6" },
+//!         { name = "Bandit", health = 6, melee = "d8" },
+//!     ]
+//! "#)?.scenario()?;
+//!
+//! println!("{}", scenario.run(1)?); // one fight, narrated
+//! let sampled = scenario.sim().trials(10_000).run()?.probability("Knight");
+//! let exact = scenario.odds().run()?.probability("Knight");
+//! assert!((sampled - exact).abs() < 0.02);
+//! # Ok::<(), tiltyard::Error>(())
+//! ```
+//!
+//! | To | Start at |
+//! |---|---|
+//! | narrate, play, sample or solve a file | [`Loader`] and [`Scenario`] |
+//! | hold a tournament | [`Roster`] |
+//! | have fighters attack and duel by hand | [`Yard`] |
+//! | add a mechanic | [`extend`] |
+//! | run fights in your own Bevy app | [`Catalog`] and [`Combat`] |
+
+// Each module uses only those above it.
+mod amount;
+mod text;
+
+mod error;
+mod source;
+
+mod control;
+mod dice;
+mod tickets;
+
+mod document;
+mod formula;
+
+mod engine;
+pub mod extend;
+
+mod rules;
+
+mod scenario;
+
+mod modes;
+mod yard;
+
+mod analysis;
+
+mod tournament;
+
+#[cfg(feature = "cli")]
+mod report;
+
+#[cfg(feature = "cli")]
+pub mod cli;
+
+pub use bevy_ecs;
+
+pub use crate::amount::Amount;
+pub use crate::analysis::{OddsJob, SimJob};
+pub use crate::control::Control;
+pub use crate::dice::{Rolls, draw_seed};
+pub use crate::engine::{Bout, Combat, Health, Hidden, Inventory, Item, LoggedEvent, Rules, Stats};
+pub use crate::error::{Diagnostic, Error, Result};
+pub use crate::modes::{Console, Luck};
+pub use crate::rules::fireballs::Fireballs;
+pub use crate::scenario::{Catalog, Character, Loader, Mode, Roster, Scenario};
+pub use crate::text::Name;
+pub use crate::tournament::{TournamentFormat, TournamentJob};
+pub use crate::yard::Yard;
+
+/// What most programs need.
+pub mod prelude {
+    pub use crate::{
+        Amount, Character, Fireballs, Health, Hidden, Inventory, Loader, Roster, Rules, Scenario,
+        TournamentFormat, Yard,
+    };
+}
+
+/// The engine's own events, for [`LoggedEvent::get`].
+pub mod events {
+    pub use crate::engine::{CannotSee, FightEnded, Missed, Out, Struck};
+}
+
+/// What runs, analyses and tournaments return. Each serializes as its command's `--json` does.
+pub mod results {
+    pub use crate::analysis::{
+        ActionSummary, CharacterSummary, EncounterSummary, ExactMetric, ExactOutcome,
+        MetricSummary, Odds, OutcomeSummary, Simulation,
+    };
+    pub use crate::modes::{Survivor, Transcript};
+    pub use crate::tournament::{Champion, Standing, TitleChance, Tournament};
+    pub use crate::yard::Exchange;
+}
+
+impl Rules {
+    /// Every built-in mechanic.
+    pub fn standard() -> Self {
+        let mut rules = Self::bare();
+        rules::register(&mut rules);
+        rules
+    }
+}
+
+impl Scenario {
+    /// Loads a file, or a built-in scenario by name, with the standard rules.
+    pub fn open(scenario: impl AsRef<std::path::Path>) -> Result<Self> {
+        Loader::new(&Rules::standard()).open(scenario)?.scenario()
+    }
+}

@@ -1,0 +1,95 @@
+//! A team battle, or a party's encounters in a row.
+
+use serde::Serialize;
+
+use super::{Ending, Runner};
+use crate::engine::{Event, Seat, Verdict, Voice};
+use crate::scenario::Encounter;
+use crate::text::Name;
+
+impl Runner<'_> {
+    /// Opens the run's next fight, between `party` and that encounter's enemies if it has any.
+    pub(super) fn open_battle(&mut self, lane: usize, party: impl Iterator<Item = Seat>) {
+        let bout = self.engine.bout(lane);
+        let number = bout.position.encounter + 1;
+        let Some(Encounter { title, seats }) = self.scenario.encounters().get(number as usize - 1)
+        else {
+            return bout.open(party);
+        };
+        let enemies = seats.clone().map(Seat);
+        bout.open(party.chain(enemies.clone()));
+        if bout.log.is_some() {
+            bout.record(EncounterBegan { number, title: title.clone() });
+        }
+        self.introduce(lane, enemies);
+    }
+
+    pub(super) fn next_encounter(
+        &mut self,
+        lane: usize,
+        encounters: &[Encounter],
+    ) -> Option<Ending> {
+        let scenario = self.scenario;
+        let outcome = self.outcome(lane, |winner| scenario.cast[winner.index()].team as usize);
+        let bout = self.engine.bout(lane);
+        let (fought, won) = (bout.position.encounter, outcome == 0);
+        if bout.log.is_some() && bout.position.verdict != Some(Verdict::Stalemate) {
+            bout.record(BattleEnded {
+                winner: (outcome < scenario.sides).then(|| scenario.outcomes[outcome].clone()),
+            });
+        }
+        let Some(encounter) = encounters.get(fought as usize - 1) else {
+            return Some(self.ending(lane, outcome, None));
+        };
+
+        let mut party = bout.position.lineup.clone();
+        party.retain(|seat| seat.index() < scenario.characters);
+        for seat in encounter.seats.clone().map(Seat) {
+            self.ledger.appear(seat.index(), bout.position.is_standing(seat));
+        }
+        if let Some(room) = self.ledger.rooms.get_mut(fought as usize - 1) {
+            room.reached += 1;
+            room.cleared += u64::from(won);
+            for seat in party.iter().filter(|_| won) {
+                let health = self.engine.health(&self.casts[lane][seat.index()]).current();
+                room.health += i128::from(health.hundredths().max(0));
+            }
+        }
+        if won && (fought as usize) < encounters.len() {
+            self.open_battle(lane, party.into_iter());
+            return None;
+        }
+        Some(self.ending(lane, outcome, Some(fought - u32::from(!won))))
+    }
+}
+
+#[derive(Serialize)]
+struct EncounterBegan {
+    number: u32,
+    title: Option<Name>,
+}
+
+impl Event for EncounterBegan {
+    const TYPE: &'static str = "encounter";
+
+    fn narrate(&self, _: Voice) -> String {
+        let gap = if self.number > 1 { "\n" } else { "" };
+        let title = self.title.as_ref().map(|title| format!(": {title}")).unwrap_or_default();
+        format!("{gap}== Encounter {}{title} ==", self.number)
+    }
+}
+
+#[derive(Serialize)]
+struct BattleEnded {
+    winner: Option<Name>,
+}
+
+impl Event for BattleEnded {
+    const TYPE: &'static str = "battle_ended";
+
+    fn narrate(&self, _: Voice) -> String {
+        self.winner
+            .as_ref()
+            .map_or("\nNobody is left standing.".into(), |team| format!("\nVictory for {team}!"))
+    }
+}

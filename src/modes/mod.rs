@@ -1,0 +1,17 @@
+//! The four games: which fights a run consists of, and how it ends.
+//!
+//! A [`Runner`] holds runs in lanes. Narration, play, sampling and exact odds all drive it the same
+//! way: start a run, step the engine, and have the mode proceed each time that a fight is over.
+
+mod battle;
+mod brew;
+mod duel;
+mod ledger;
+mod narrate;
+mod play;
+mod runner;
+mod survival;
+
+pub use narrate::{Luck, Survivor, Transcript};
+pub use play::Console;
+pub(crate) use runner::{Audience, Ending, Runner};

@@ -1,0 +1,95 @@
+//! The games at a prompt.
+
+mod battle;
+mod brew;
+mod survival;
+
+use std::fmt::Display;
+use std::io::{BufRead, Read, Write};
+
+use super::{Audience, Luck, Runner};
+use crate::error::{Diagnostic, Result};
+use crate::scenario::{Plan, Scenario};
+use crate::text::Plain;
+
+/// Where a played game reads its answers and writes its text.
+pub struct Console<'io> {
+    input: Box<dyn BufRead + 'io>,
+    output: Box<dyn Write + 'io>,
+    echo: bool,
+}
+
+impl<'io> Console<'io> {
+    /// The most bytes in one answer.
+    const LINE: u64 = 1 << 20;
+
+    /// A console that repeats each answer after its prompt, so that the output reads like a typed game.
+    pub fn new(input: impl BufRead + 'io, output: impl Write + 'io) -> Self {
+        Self { input: Box::new(input), output: Box::new(output), echo: true }
+    }
+
+    /// Whether answers are repeated. A terminal shows what is typed by itself.
+    pub fn echo(self, echo: bool) -> Self {
+        Self { echo, ..self }
+    }
+
+    fn say(&mut self, line: impl Display) -> Result<()> {
+        Ok(writeln!(self.output, "{line}")?)
+    }
+
+    fn tell(&mut self, event: impl Display) -> Result<()> {
+        Ok(write!(self.output, "{event}")?)
+    }
+
+    /// An answer without the space around it, or `None` once the input has ended.
+    fn ask(&mut self, prompt: impl Display) -> Result<Option<String>> {
+        self.tell(prompt)?;
+        self.output.flush()?;
+        let mut line = Vec::new();
+        match (&mut self.input).take(Self::LINE).read_until(b'\n', &mut line)? as u64 {
+            0 => return self.say("").map(|()| None),
+            Self::LINE => {
+                return Err(Diagnostic::error("an answer is longer than the limit of 1 MiB")
+                    .hint("give one answer a line")
+                    .into());
+            }
+            _ => {}
+        }
+        let line = encoding_rs::UTF_8.decode(&line).0;
+        if self.echo {
+            self.say(Plain(&line.trim_end_matches(['\r', '\n']).replace('\t', " ")))?;
+        }
+        Ok(Some(line.trim().to_owned()))
+    }
+}
+
+impl Scenario {
+    /// Plays a survival, battle or brew scenario, until it ends or the input does.
+    ///
+    /// ```
+    /// use tiltyard::{Console, Scenario};
+    ///
+    /// let mut screen = Vec::new();
+    /// Scenario::open("survival")?.play(7, Console::new(&b"a\nq\n"[..], &mut screen))?;
+    /// assert!(String::from_utf8_lossy(&screen).contains("[ 100.00 HP ] > a\nYou attack!"));
+    /// # Ok::<(), tiltyard::Error>(())
+    /// ```
+    pub fn play(&self, luck: impl Into<Luck>, mut console: Console) -> Result<()> {
+        let (luck, console) = (luck.into(), &mut console);
+        let mut runner = Runner::new(self, 1, Audience::Player)?;
+        runner.engine.bout(0).restart(luck.dice());
+        let played = match &self.plan {
+            Plan::Survival { .. } => survival::play(&mut runner, &luck, console),
+            Plan::Battle { recruits, .. } => battle::play(&mut runner, *recruits, &luck, console),
+            Plan::Brew { cauldron, ingredients, .. } => {
+                brew::play(&mut runner, cauldron, ingredients, console)
+            }
+            Plan::Duel { .. } => Err(Diagnostic::error("a duel has no choices to play")
+                .hint("read it with `run`; survival, battle and brew scenarios can be played")
+                .into()),
+        };
+        console.output.flush()?;
+        played?;
+        Ok(runner.engine.bout(0).dice.finish()?)
+    }
+}

@@ -1,0 +1,151 @@
+//! One monster after another, and the roll call at the end.
+
+use serde::Serialize;
+
+use super::{Ending, Runner};
+use crate::amount::Amount;
+use crate::engine::{Event, Role, Seat, Verdict, Voice};
+use crate::text::Name;
+
+pub(super) const PLAYER: Seat = Seat(0);
+
+/// The scenario's outcomes, in order.
+#[derive(Clone, Copy, Default, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Fate {
+    Died,
+    Survived,
+    Stalemate,
+    /// Only in play.
+    #[default]
+    Quit,
+}
+
+impl Runner<'_> {
+    pub(super) fn next_monster(&mut self, lane: usize, limit: u32) -> Option<Ending> {
+        let position = &self.engine.bout(lane).position;
+        let (met, verdict) = (position.encounter, position.verdict);
+        let monster = position.lineup.get(1).copied();
+        let survivor = monster.filter(|&monster| position.is_standing(monster));
+        if let Some(monster) = monster {
+            self.ledger.appear(monster.index(), survivor.is_some());
+            if survivor.is_none() && self.engine.bout(lane).log.is_some() {
+                self.enrol(lane, monster);
+            }
+        }
+        let fate = if self.engine.health(&self.casts[lane][PLAYER.index()]).is_out() {
+            Fate::Died
+        } else if verdict == Some(Verdict::Stalemate) {
+            Fate::Stalemate
+        } else if met >= limit && self.engine.bout(lane).pilot.is_none() {
+            Fate::Survived
+        } else {
+            self.meet_monster(lane);
+            return None;
+        };
+        self.call_roll(lane, fate);
+        Some(self.ending(lane, fate as usize, Some(met - u32::from(survivor.is_some()))))
+    }
+
+    fn meet_monster(&mut self, lane: usize) {
+        let bout = self.engine.bout(lane);
+        let monster = Seat(1 + bout.dice.pick(bout.members.len() - 1) as u32);
+        debug_assert_eq!(bout.members[monster.index()].role, Role::Monster);
+        bout.open([PLAYER, monster]);
+        if bout.log.is_some() && bout.dice.fault().is_none() {
+            bout.record(Encountered {
+                name: bout.names[monster.index()].clone(),
+                number: bout.position.encounter,
+            });
+        }
+        self.introduce(lane, [monster].into_iter());
+    }
+
+    /// Adds a defeated monster to the roll call, and clears its tally for the next of its kind.
+    fn enrol(&mut self, lane: usize, monster: Seat) {
+        let (scenario, actor) = (self.scenario, &self.scenario.cast[monster.index()]);
+        let strength = scenario
+            .kit
+            .book
+            .stat("strength")
+            .filter(|stat| scenario.templates[actor.template].has.contains(stat));
+        let strength = strength
+            .zip(self.engine.stats(&self.casts[lane][monster.index()]))
+            .map(|(stat, stats)| stats.get(stat));
+        let tally = std::mem::take(&mut self.engine.bout(lane).tallies[monster.index()]);
+        let amount =
+            |hundredths: i128| Amount::from_hundredths(hundredths.try_into().unwrap_or(i64::MAX));
+        self.roll_call.defeated.push(Defeated {
+            name: actor.name.clone(),
+            strength: strength.and_then(Amount::new),
+            hits_taken: tally.hits_taken,
+            damage_taken: amount(tally.taken + tally.overkilled),
+            damage_inflicted: amount(tally.dealt + tally.overkill),
+        });
+    }
+
+    pub(super) fn call_roll(&mut self, lane: usize, fate: Fate) {
+        let roll_call = RollCall { fate, ..std::mem::take(&mut self.roll_call) };
+        self.engine.bout(lane).record(roll_call);
+    }
+}
+
+#[derive(Serialize)]
+pub(super) struct Encountered {
+    name: Name,
+    number: u32,
+}
+
+impl Event for Encountered {
+    const TYPE: &'static str = "encounter";
+
+    fn narrate(&self, _: Voice) -> String {
+        let gap = if self.number > 1 { "\n" } else { "" };
+        let vowel = self.name.as_str().starts_with(|c| "AEIOUaeiou".contains(c));
+        format!("{gap}You encounter {} {}", if vowel { "an" } else { "a" }, self.name)
+    }
+}
+
+#[derive(Default, Serialize)]
+pub(super) struct RollCall {
+    fate: Fate,
+    defeated: Vec<Defeated>,
+}
+
+#[derive(Serialize)]
+struct Defeated {
+    name: Name,
+    strength: Option<Amount>,
+    hits_taken: u64,
+    damage_taken: Amount,
+    damage_inflicted: Amount,
+}
+
+impl Event for RollCall {
+    const TYPE: &'static str = "roll_call";
+
+    fn narrate(&self, _: Voice) -> String {
+        let kills = self.defeated.len();
+        let end = match self.fate {
+            Fate::Died => "before falling in battle",
+            Fate::Survived => "and survived",
+            Fate::Stalemate => "before meeting your match",
+            Fate::Quit => "before walking away",
+        };
+        let mut text = format!(
+            "\nYou killed {kills} monster{} {end}.\n\nMonster roll call:",
+            if kills == 1 { "" } else { "s" }
+        );
+        for (number, monster) in (1..).zip(&self.defeated) {
+            let Defeated { name, hits_taken, damage_taken, damage_inflicted, .. } = monster;
+            let strength = monster
+                .strength
+                .map(|strength| format!("Strength={strength:#}, "))
+                .unwrap_or_default();
+            text += &format!(
+                "\n{number}. {name} <{strength}Hits taken={hits_taken}, Damage taken/inflicted={damage_taken:#}/{damage_inflicted:#}>"
+            );
+        }
+        text
+    }
+}

@@ -1,0 +1,142 @@
+//! A simulation at a glance: who wins, how often, and who did the work.
+
+use super::layout::{Table, bar, bold, dim};
+use crate::analysis::{OutcomeSummary, Simulation};
+use crate::report::numbers::{bins, counted, figure, percent, value};
+use crate::scenario::Mode;
+
+const MOST_ROWS: usize = 24;
+
+/// `replay` is the command that narrates a run of the same scenario, short of its seed and trial.
+pub(crate) fn sim(result: &Simulation, replay: &str) -> String {
+    let partial = if result.partial { " (partial: interrupted)" } else { "" };
+    let heading = format!(
+        "{}: {}, seed {}{partial}\n",
+        bold(&result.title),
+        counted(result.trials, "trial"),
+        result.seed
+    );
+    let mut ranked: Vec<&OutcomeSummary> = result.outcomes.iter().collect();
+    ranked.sort_by_key(|outcome| std::cmp::Reverse(outcome.count));
+    let sections = [
+        Some(heading),
+        Some(outcomes(&ranked)),
+        encounters(result),
+        Some(metrics(result)),
+        lengths(result),
+        characters(result),
+        actions(result),
+        Some(examples(&ranked, result.seed, replay)),
+    ];
+    sections.into_iter().flatten().collect::<Vec<_>>().join("\n")
+}
+
+fn outcomes(ranked: &[&OutcomeSummary]) -> String {
+    let mut table = Table::new(&["outcome", ">share", ">95% interval", ""]).at_most(MOST_ROWS);
+    for one in ranked {
+        let interval = format!("{} to {}", percent(one.low, 2), percent(one.high, 2));
+        table.row([one.name.to_string(), percent(one.p, 2), interval, bar(one.p, 36)]);
+    }
+    table.to_string()
+}
+
+fn encounters(result: &Simulation) -> Option<String> {
+    let mut table =
+        Table::new(&["encounter", ">reached", ">ends here", ">health after", ">cleared", ""])
+            .at_most(100);
+    for (number, one) in (1..).zip(&result.encounters) {
+        let title = format!("{number}. {}", one.title.clone().unwrap_or_default());
+        let health = if one.cleared > 0.0 { figure(one.health) } else { "-".into() };
+        let [reached, lost, cleared] =
+            [one.reached, one.reached - one.cleared, one.cleared].map(|share| percent(share, 1));
+        table.row([title, reached, lost, health, cleared, bar(one.cleared, 14)]);
+    }
+    (!result.encounters.is_empty()).then(|| table.to_string())
+}
+
+fn metrics(result: &Simulation) -> String {
+    let mut table = Table::new(&["metric", ">mean", ">95% interval", ">min", ">max"]);
+    for (name, one) in &result.metrics {
+        let interval = format!("{} to {}", figure(one.low), figure(one.high));
+        table.row([name.to_string(), figure(one.mean), interval, value(one.min), value(one.max)]);
+    }
+    table.to_string()
+}
+
+fn lengths(result: &Simulation) -> Option<String> {
+    let bins = bins(&result.lengths, 8);
+    let tallest = bins.iter().map(|bin| bin.2).max().filter(|_| result.lengths.len() > 1)?;
+    let mut table = Table::new(&[
+        if result.mode == Mode::Survival { ">kills" } else { ">rounds" },
+        ">runs",
+        "",
+    ]);
+    for (least, most, runs) in bins {
+        let range = if least == most { least.to_string() } else { format!("{least}-{most}") };
+        table.row([
+            range,
+            percent(runs as f64 / result.trials as f64, 1),
+            bar(runs as f64 / tallest as f64, 24),
+        ]);
+    }
+    Some(table.to_string())
+}
+
+fn characters(result: &Simulation) -> Option<String> {
+    let most = result
+        .characters
+        .iter()
+        .map(|one| one.damage_dealt)
+        .reduce(f64::max)?
+        .max(f64::MIN_POSITIVE);
+    let mut table =
+        Table::new(&["per run", ">survives", ">taken", ">healing", ">overkill", ">dealt", ""])
+            .at_most(MOST_ROWS);
+    for one in &result.characters {
+        let amounts = [one.damage_taken, one.healing, one.overkill, one.damage_dealt].map(figure);
+        table.row(
+            [one.name.to_string(), percent(one.survival, 1)]
+                .into_iter()
+                .chain(amounts)
+                .chain([bar(one.damage_dealt / most, 16)]),
+        );
+    }
+    Some(table.to_string())
+}
+
+/// Left out where it would only repeat the characters' table.
+fn actions(result: &Simulation) -> Option<String> {
+    let mut table = Table::new(&["per run", "action", ">uses", ">hits", ">damage", ">healing"])
+        .at_most(2 * MOST_ROWS);
+    for one in &result.characters {
+        for (index, action) in one.actions.iter().enumerate() {
+            let name = if index == 0 { one.name.to_string() } else { String::new() };
+            let numbers = [action.uses, action.hits, action.damage, action.healing];
+            table.row(
+                [name, action.name.to_string()]
+                    .into_iter()
+                    .chain(numbers.map(|mean| if mean > 0.0 { figure(mean) } else { "-".into() })),
+            );
+        }
+    }
+    result
+        .characters
+        .iter()
+        .flat_map(|one| &one.actions)
+        .any(|action| action.name != "melee")
+        .then(|| table.to_string())
+}
+
+fn examples(ranked: &[&OutcomeSummary], seed: u64, replay: &str) -> String {
+    let example = |one: &&OutcomeSummary| {
+        Some(format!(
+            "  {replay} --seed {seed} --trial {}  {}\n",
+            one.example?,
+            dim(format_args!("# {}", one.name))
+        ))
+    };
+    format!(
+        "To read a run that ends each way:\n{}",
+        ranked.iter().filter_map(example).take(MOST_ROWS).collect::<String>()
+    )
+}

@@ -1,0 +1,64 @@
+//! A tournament's winner and standings.
+
+use super::layout::{Table, bar, bold};
+use crate::report::numbers::{counted, percent};
+use crate::text::grouped;
+use crate::tournament::{TitleChance, Tournament};
+
+pub(crate) fn tournament(result: &Tournament) -> String {
+    let winner = match &result.winner {
+        Some(winner) => {
+            let class =
+                winner.class.as_ref().map(|class| format!(" ({class})")).unwrap_or_default();
+            format!("Winner: {}{class}, with {} health", bold(&winner.name), winner.health)
+        }
+        None if result.entrants == 0 => "No winner: nobody entered".into(),
+        None => "No winner: the last two fell together".into(),
+    };
+    let (entrants, duels) =
+        (counted(result.entrants as u64, "entrant"), counted(result.bouts, "duel"));
+    let heading = format!(
+        "{winner}\nA {} of {entrants}, in {duels}\n",
+        result.format.name().replace("swiss", "swiss tournament")
+    );
+    let titles = result
+        .titles
+        .as_deref()
+        .zip(result.trials)
+        .map(|(chances, trials)| titles(chances, trials, result.standings.len()));
+    [Some(heading), standings(result), titles].into_iter().flatten().collect::<Vec<_>>().join("\n")
+}
+
+fn standings(result: &Tournament) -> Option<String> {
+    let only_wins = result.standings.iter().all(|one| one.points == f64::from(one.wins));
+    let columns = if only_wins { 4 } else { 6 };
+    let mut table = Table::new(&[">#", "name", "class", ">wins", ">draws", ">points"][..columns]);
+    for (rank, one) in (1..).zip(&result.standings) {
+        let (class, [wins, draws]) = (
+            one.class.clone().unwrap_or_default(),
+            [one.wins, one.draws].map(|count| grouped(count.into())),
+        );
+        table.row(
+            [
+                grouped(rank),
+                one.name.to_string(),
+                class.to_string(),
+                wins,
+                draws,
+                one.points.to_string(),
+            ]
+            .into_iter()
+            .take(columns),
+        );
+    }
+    (!result.standings.is_empty()).then(|| table.to_string())
+}
+
+fn titles(chances: &[TitleChance], trials: u64, top: usize) -> String {
+    let mut table = Table::new(&["name", ">title", ">95% interval", ""]).at_most(top.max(1));
+    for one in chances {
+        let interval = format!("{} to {}", percent(one.low, 1), percent(one.high, 1));
+        table.row([one.name.to_string(), percent(one.p, 1), interval, bar(one.p, 30)]);
+    }
+    format!("Chances over {}:\n{table}", counted(trials, "trial"))
+}

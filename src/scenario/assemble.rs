@@ -1,0 +1,319 @@
+//! The keys of each mode, turned into a plan for a run.
+
+use foldhash::HashMap;
+use serde::de::DeserializeOwned;
+
+use super::cast::Cast;
+use super::compile::text;
+use super::{Encounter, Loader, Metrics, Mode, Plan, Scenario, metrics};
+use crate::document::Node;
+use crate::engine::{Definition, Format, Linker, Named, Role, Scope, Seat, Voice};
+use crate::error::{Diagnostic, Result};
+use crate::rules::cauldron::Potion;
+use crate::text::Name;
+
+/// The keys that only some modes have.
+const MODE_KEYS: [(&str, &[Mode]); 8] = [
+    ("character", &[Mode::Duel, Mode::Battle, Mode::Survival]),
+    ("round_limit", &[Mode::Duel, Mode::Battle, Mode::Survival]),
+    ("duels", &[Mode::Duel]),
+    ("turn_order", &[Mode::Battle]),
+    ("encounter", &[Mode::Battle]),
+    ("monsters", &[Mode::Survival]),
+    ("encounter_limit", &[Mode::Survival]),
+    ("recipe", &[Mode::Brew]),
+];
+
+const MOST_ROUNDS: u32 = 1_000_000_000;
+const MOST_ENCOUNTERS: u32 = 1_000_000;
+
+impl Loader {
+    /// Checks all that has been read, and makes a scenario of it.
+    pub fn scenario(&self) -> Result<Scenario> {
+        let mut linker = self.linker();
+        let linker = &mut linker;
+        let mode = self.mode(linker);
+        let role = if mode == Some(Mode::Survival) { Role::Player } else { Role::Fighter };
+        let mut cast = Cast::read(self, linker, role);
+        let whole = cast.templates.len() == self.list("character").len();
+        let plan = match mode.filter(|_| whole) {
+            Some(Mode::Duel) => self.duels(linker, &mut cast),
+            Some(Mode::Battle) => self.battle(linker, &mut cast),
+            Some(Mode::Survival) => self.survival(linker, &mut cast),
+            Some(Mode::Brew) => self.brew(linker),
+            None => None,
+        };
+        let format = self.format(linker, mode.unwrap_or(Mode::Duel));
+        let title = text(linker, &self.top, "title");
+        let Some((plan, mode)) = plan.zip(mode) else {
+            linker.problems.check()?;
+            return Err(self
+                .about_file("this file is not a scenario", "see `tiltyard show duel` for one")
+                .into());
+        };
+
+        let mut outcomes: Vec<Name> = cast.teams.values().cloned().collect();
+        let sides = outcomes.len();
+        outcomes.extend(
+            match mode {
+                Mode::Duel | Mode::Battle => &["nobody", "stalemate"][..],
+                Mode::Survival => &["died", "survived", "stalemate"],
+                Mode::Brew => &Potion::NAMES,
+            }
+            .iter()
+            .map(|&name| Name::from(name)),
+        );
+        let metrics = Metrics::read(self, linker, &plan, &cast);
+        let expectations = metrics::expectations(self, linker, &outcomes, &metrics);
+        let warnings = self.conclude(linker)?;
+
+        let mut kit = linker.kit(&cast.templates);
+        kit.reads = kit.reads.or(metrics.reads);
+        let file = self.origin.as_ref().map(|origin| origin.source.name.as_str());
+        let file = file.and_then(|name| std::path::Path::new(name).file_name()?.to_str());
+        Ok(Scenario {
+            title: title.unwrap_or_else(|| file.unwrap_or_default().into()),
+            plan,
+            format,
+            kit,
+            templates: cast.templates,
+            cast: cast.actors,
+            characters: cast.characters,
+            outcomes,
+            sides,
+            metrics,
+            expectations,
+            fingerprint: self.fingerprint,
+            warnings,
+        })
+    }
+
+    /// Checks all that has been read, whether it is a scenario or only definitions and characters,
+    /// and returns the warnings.
+    pub fn check(&self) -> Result<Vec<Diagnostic>> {
+        if self.top.get("mode").is_some() {
+            Ok(self.scenario()?.warnings)
+        } else {
+            Ok(self.roster()?.warnings().to_vec())
+        }
+    }
+
+    fn about_file(&self, message: &str, hint: &str) -> Diagnostic {
+        let problem = Diagnostic::error(message).hint(hint);
+        self.origin.iter().fold(problem, Diagnostic::at)
+    }
+
+    fn about_mode(&self, linker: &mut Linker, message: &str, hint: &str) {
+        let problem = Diagnostic::error(message).hint(hint);
+        linker
+            .problems
+            .add(self.top.get("mode").iter().fold(problem, |problem, mode| problem.at(&mode.span)));
+    }
+
+    fn mode(&self, linker: &mut Linker) -> Option<Mode> {
+        let Some(node) = self.top.get("mode") else {
+            let hint = "add `mode = \"duel\"` at the top, or \"battle\", \"survival\" or \"brew\"";
+            linker.problems.add(self.about_file("this scenario has no `mode`", hint));
+            return None;
+        };
+        let mode = linker.read(node)?;
+        for (key, modes) in MODE_KEYS.iter().filter(|(_, modes)| !modes.contains(&mode)) {
+            if let Some(field) = self.top.field(key) {
+                let names: Vec<_> =
+                    modes.iter().map(|mode| format!("{mode:?}").to_lowercase()).collect();
+                let problem = Diagnostic::error(format!(
+                    "`{key}` has no meaning in mode {}",
+                    node.span.text()
+                ));
+                linker.problems.add(
+                    problem
+                        .at(&field.span)
+                        .hint(format!("remove it, or use mode {}", names.join(" or "))),
+                );
+            }
+        }
+        Some(mode)
+    }
+
+    pub(super) fn format(&self, linker: &mut Linker, mode: Mode) -> Format {
+        let order = self.top.get("turn_order").filter(|_| mode == Mode::Battle);
+        Format {
+            voice: match mode {
+                Mode::Duel => Voice::Duel,
+                Mode::Battle => Voice::Battle,
+                Mode::Survival => Voice::Survival,
+                Mode::Brew => Voice::Brew,
+            },
+            order: order.and_then(|order| linker.read(order)).unwrap_or_default(),
+            round_limit: self
+                .top
+                .get("round_limit")
+                .and_then(|limit| linker.fixed_count(limit, MOST_ROUNDS, "rounds")),
+            brawl: false,
+        }
+    }
+
+    fn duels(&self, linker: &mut Linker, cast: &mut Cast) -> Option<Plan> {
+        let mut duels = Vec::new();
+        if let Some(list) = self.top.get("duels") {
+            for pair in list.items() {
+                let [first, second] = pair.items() else {
+                    let problem = Diagnostic::error("a duel needs two characters").at(&pair.span);
+                    linker
+                        .problems
+                        .add(problem.hint("write `duels = [[\"a\", \"b\"], [\"c\", \"a\"]]`"));
+                    return None;
+                };
+                let [first, second] = [first, second].map(|id| {
+                    linker.problems.keep(
+                        id.name()
+                            .and_then(|name| cast.find(name.as_str()))
+                            .map_err(|problem| problem.at(&id.span)),
+                    )
+                });
+                duels.extend(first.zip(second).map(<[Seat; 2]>::from));
+            }
+        } else if cast.characters == 2 {
+            duels.push([Seat(0), Seat(1)]);
+        }
+        let Some(&last) = duels.last() else {
+            if self.list("duels").is_empty() {
+                let message =
+                    format!("there is no duel to fight among {} characters", cast.characters);
+                self.about_mode(linker, &message, "give it two `[[character]]` tables, or a list such as `duels = [[\"a\", \"b\"]]`");
+            }
+            return None;
+        };
+        for seat in if last[0] == last[1] { &last[..1] } else { &last } {
+            let (id, span) = (cast.actors[seat.index()].id.clone(), cast.span(*seat).clone());
+            cast.found(linker, &id, &span);
+        }
+        for duel in &mut duels {
+            if duel[0] == duel[1] {
+                duel[1] = twin(cast, duel[0]);
+            }
+            cast.check_fight(linker, *duel);
+        }
+        (0..cast.characters as u32).for_each(|seat| cast.check_fight(linker, [Seat(seat)]));
+        Some(Plan::Duel { duels })
+    }
+
+    fn battle(&self, linker: &mut Linker, cast: &mut Cast) -> Option<Plan> {
+        if self.list("character").is_empty() {
+            self.about_mode(linker, "this battle has nobody in it", "add `[[character]]` tables");
+            return None;
+        }
+        cast.form_teams(linker);
+        let party = (0..cast.characters as u32).map(Seat);
+        let mut encounters = Vec::new();
+        if let Some(field) =
+            self.top.field("encounter").filter(|field| !field.node.items().is_empty())
+        {
+            if cast.teams.len() != 1 {
+                let problem =
+                    Diagnostic::error("with encounters, the characters must all be of one team");
+                linker.problems.add(problem.at(&field.span).hint("give each the same `team`"));
+                return None;
+            }
+            cast.found(linker, &"enemies".into(), &field.span);
+            encounters.extend(
+                field.node.items().iter().filter_map(|node| self.encounter(linker, cast, node)),
+            );
+        }
+        cast.check_fight(linker, party.clone());
+        for encounter in &encounters {
+            cast.check_fight(linker, party.clone().chain(encounter.seats.clone().map(Seat)));
+        }
+        Some(Plan::Battle { encounters, recruits: cast.first_count })
+    }
+
+    fn encounter(&self, linker: &mut Linker, cast: &mut Cast, node: &Node) -> Option<Encounter> {
+        let table = linker.problems.keep(node.table())?;
+        table.check_keys(&["title", "enemies"], &mut linker.problems);
+        let enemies = table.get("enemies").map_or(&[][..], Node::items);
+        if enemies.is_empty() {
+            let problem = Diagnostic::error("this encounter has no enemies").at(&node.span);
+            linker
+                .problems
+                .add(problem.hint("list their classes, as in `enemies = [\"ogre\", \"ogre\"]`"));
+        }
+        let start = cast.actors.len();
+        for class in enemies {
+            cast.add_monster(linker, &self.top, class, Role::Fighter);
+        }
+        // Those who share a name are numbered.
+        let mut counts: HashMap<Name, (u32, u32)> = HashMap::default();
+        cast.actors[start..]
+            .iter()
+            .for_each(|actor| counts.entry(actor.id.clone()).or_default().0 += 1);
+        for actor in &mut cast.actors[start..] {
+            if let Some((2.., seen)) = counts.get_mut(&actor.id) {
+                *seen += 1;
+                actor.name = format!("{} {seen}", actor.id.as_str()).into();
+            }
+        }
+        Some(Encounter {
+            title: text(linker, table, "title"),
+            seats: start as u32..cast.actors.len() as u32,
+        })
+    }
+
+    fn survival(&self, linker: &mut Linker, cast: &mut Cast) -> Option<Plan> {
+        if cast.characters != 1 {
+            let message =
+                format!("survival has one character, the player, and this has {}", cast.characters);
+            self.about_mode(
+                linker,
+                &message,
+                "give it one `[[character]]`, with `class = \"survivor\"` for instance",
+            );
+            return None;
+        }
+        if self.list("monsters").is_empty() {
+            self.about_mode(
+                linker,
+                "there are no monsters to meet",
+                "list their classes, as in `monsters = [\"vampire\"]`",
+            );
+        }
+        for class in self.list("monsters") {
+            if let Some(monster) = cast.add_monster(linker, &self.top, class, Role::Monster) {
+                cast.check_fight(linker, [Seat(0), monster]);
+            }
+        }
+        let limit = self.top.get("encounter_limit");
+        let limit =
+            limit.and_then(|limit| linker.fixed_count(limit, MOST_ENCOUNTERS, "encounters"));
+        Some(Plan::Survival { encounter_limit: limit.unwrap_or(1_000) })
+    }
+
+    fn brew(&self, linker: &mut Linker) -> Option<Plan> {
+        let recipe = self.top.get("recipe").and_then(|recipe| linker.read_in(recipe, Scope::NONE));
+        Some(Plan::Brew {
+            cauldron: definitions(linker).pop()?,
+            ingredients: definitions(linker),
+            recipe,
+        })
+    }
+}
+
+/// A second seat for a character that duels itself.
+fn twin(cast: &mut Cast, seat: Seat) -> Seat {
+    cast.actors[seat.index()].twin.unwrap_or_else(|| {
+        let twin = Seat(cast.actors.len() as u32);
+        cast.actors.push(super::Actor {
+            team: twin.0,
+            twin: Some(seat),
+            ..cast.actors[seat.index()].clone()
+        });
+        *cast.actors[seat.index()].twin.insert(twin)
+    })
+}
+
+fn definitions<T: Definition + DeserializeOwned>(linker: &mut Linker) -> Vec<T> {
+    let names: Vec<_> = linker.library.entries(T::SECTION).map(|entry| entry.reference()).collect();
+    names
+        .iter()
+        .filter_map(|name| linker.read_in(name, Scope::NONE).map(Named::into_inner))
+        .collect()
+}

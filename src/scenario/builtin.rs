@@ -1,0 +1,15 @@
+//! The TOML that is built into the library.
+
+macro_rules! files {
+    ($folder:literal: $($name:literal)*) => {
+        &[$(($name, include_str!(concat!("builtin/", $folder, $name, ".toml")))),*]
+    };
+}
+
+/// The classes, items and ingredients that every file can use.
+pub(crate) const WORLD: &[(&str, &str)] =
+    files!("world/": "adventurers" "heroes" "monsters" "brewing");
+
+/// The scenarios that can be named in place of a file.
+pub(crate) const SCENARIOS: &[(&str, &str)] =
+    files!("": "duel" "heroes-v-ogres" "survival" "potions" "party" "arena" "dungeon");

@@ -1,0 +1,283 @@
+//! Who has a seat: a file's characters with their copies and teams, and the monsters they meet.
+
+use foldhash::HashMap;
+use indexmap::IndexMap;
+
+use super::compile::{self, text};
+use super::needs::{self, Participant};
+use super::{Actor, Loader};
+use crate::document::{Node, Table, Value};
+use crate::engine::{Linker, Role, Seat, Template};
+use crate::error::Diagnostic;
+use crate::source::Span;
+use crate::text::{Name, fold, same_choice};
+
+/// The most characters in a battle.
+pub(super) const MOST_CHARACTERS: u32 = 100_000;
+
+/// The most fighters and items between them.
+const MOST_ENTITIES: usize = 2_000_000;
+
+/// One `[[character]]` table.
+pub(super) struct Listing {
+    pub name: Name,
+    pub id: Name,
+    pub team: Option<Name>,
+    pub count: u32,
+    pub template: Template,
+    pub span: Span,
+}
+
+impl Listing {
+    /// `most` limits its `count`. With `defends`, it can defend even if it never would by itself.
+    pub fn read(
+        linker: &mut Linker,
+        top: &Table,
+        node: &Node,
+        most: (u32, &str),
+        defends: bool,
+    ) -> Option<Self> {
+        let own = linker.problems.keep(node.table())?;
+        let merged = compile::merged_keys(linker, top, own);
+        let (mut keys, class) = linker.problems.keep(merged)?;
+        if defends
+            && keys.enabled("defend_when").is_none()
+            && linker.rules.find("defend_when").is_some()
+        {
+            keys.set("defend_when", Node { value: Value::Integer(0), span: node.span.clone() });
+        }
+        let id = text(linker, own, "id");
+        let name = text(linker, own, "name").or_else(|| id.clone());
+        let name = name.or_else(|| text(linker, &keys, "name")).or_else(|| class.clone());
+        let span = own.get("id").or(own.get("name")).unwrap_or(node).span.clone();
+        let Some(name) = name.filter(|name| !name.as_str().trim().is_empty()) else {
+            linker.problems.add(
+                Diagnostic::error("this character has no name")
+                    .at(&span)
+                    .hint("add `name = \"…\"`"),
+            );
+            return None;
+        };
+        let count =
+            own.get("count").map_or(Some(1), |count| linker.fixed_count(count, most.0, most.1));
+        let template = compile::fighter(linker, &keys, class, name.as_str(), &span);
+        let team = text(linker, own, "team");
+        Some(Self {
+            id: id.unwrap_or_else(|| name.clone()),
+            name,
+            team,
+            count: count?,
+            template,
+            span,
+        })
+    }
+
+    /// The name, or the id, of each copy: `Goblin 1` to `Goblin 4`, or the bare one if it is alone.
+    pub fn copies(&self, base: &Name) -> impl Iterator<Item = Name> {
+        let numbered = move |copy| {
+            if self.count == 1 { base.clone() } else { format!("{} {copy}", base.as_str()).into() }
+        };
+        (1..=self.count).map(numbered)
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Cast {
+    pub templates: Vec<Template>,
+    pub actors: Vec<Actor>,
+    pub characters: usize,
+    /// Each team's name, under that name in lower case.
+    pub teams: IndexMap<String, Name>,
+    /// How many seats the first `[[character]]` table has.
+    pub first_count: usize,
+    /// Where each character was written.
+    spans: Vec<Span>,
+    /// The teams that a `team` key has named, which others can join.
+    open_teams: HashMap<String, u32>,
+    empty_teams: Vec<(Name, Span)>,
+    ids: HashMap<String, Option<Seat>>,
+    monsters: HashMap<usize, (usize, Name)>,
+    entities: usize,
+}
+
+impl Cast {
+    /// Seats the file's characters. Their teams are still to be formed.
+    pub fn read(loader: &Loader, linker: &mut Linker, role: Role) -> Self {
+        let mut cast = Self::default();
+        for (index, node) in loader.list("character").iter().enumerate() {
+            let most = (MOST_CHARACTERS, "characters in a battle");
+            let Some(listing) =
+                Listing::read(linker, &loader.top, node, most, role == Role::Player)
+            else {
+                continue;
+            };
+            if linker.problems.is_full()
+                || !cast.make_room(
+                    linker,
+                    listing.template.items.len(),
+                    listing.count,
+                    &listing.span,
+                )
+            {
+                break;
+            }
+            for (name, id) in listing.copies(&listing.name).zip(listing.copies(&listing.id)) {
+                let seat = Seat(cast.actors.len() as u32);
+                cast.ids
+                    .entry(id_key(id.as_str()))
+                    .and_modify(|taken| *taken = None)
+                    .or_insert(Some(seat));
+                let (template, team_name) = (cast.templates.len(), listing.team.clone());
+                cast.actors.push(Actor {
+                    name,
+                    id,
+                    template,
+                    team: seat.0,
+                    team_name,
+                    role,
+                    twin: None,
+                });
+                cast.spans.push(listing.span.clone());
+            }
+            if index == 0 {
+                cast.first_count = cast.actors.len();
+            }
+            cast.empty_teams.extend(
+                listing.team.filter(|_| listing.count == 0).map(|team| (team, listing.span)),
+            );
+            cast.templates.push(listing.template);
+        }
+        cast.characters = cast.actors.len();
+        cast
+    }
+
+    fn make_room(&mut self, linker: &mut Linker, items: usize, count: u32, span: &Span) -> bool {
+        self.entities += count as usize * (1 + items);
+        let limit = if self.actors.len() + count as usize > MOST_CHARACTERS as usize {
+            "100,000 characters in a battle"
+        } else if self.entities > MOST_ENTITIES {
+            "2,000,000 characters and items in a battle"
+        } else {
+            return true;
+        };
+        linker.problems.add(
+            Diagnostic::error(format!("more than the limit of {limit}"))
+                .at(span)
+                .hint("lower a `count`"),
+        );
+        false
+    }
+
+    /// Puts each character in its `team`, or else in one of its own.
+    pub fn form_teams(&mut self, linker: &mut Linker) {
+        for seat in 0..self.characters {
+            let (actor, span) = (self.actors[seat].clone(), self.spans[seat].clone());
+            let team = match &actor.team_name {
+                Some(name) => self.join(linker, name, &span),
+                None if self.teams.contains_key(&fold(actor.name.as_str())) => {
+                    self.found(linker, &actor.id, &span)
+                }
+                None => self.found(linker, &actor.name, &span),
+            };
+            self.actors[seat].team = team;
+            self.actors[seat].team_name =
+                self.teams.get_index(team as usize).map(|(_, name)| name.clone());
+        }
+        // A team whose `count` is 0 is still an outcome, so that a sweep's points all have it.
+        for (name, span) in std::mem::take(&mut self.empty_teams) {
+            self.join(linker, &name, &span);
+        }
+    }
+
+    fn join(&mut self, linker: &mut Linker, name: &Name, span: &Span) -> u32 {
+        if let Some(team) = self.open_teams.get(&fold(name.as_str())) {
+            return *team;
+        }
+        let team = self.found(linker, name, span);
+        self.open_teams.insert(fold(name.as_str()), team);
+        team
+    }
+
+    /// A new team. Its name is an outcome, and so must be its alone.
+    pub fn found(&mut self, linker: &mut Linker, name: &Name, span: &Span) -> u32 {
+        let (team, earlier) = self.teams.insert_full(fold(name.as_str()), name.clone());
+        if earlier.is_some()
+            || ["nobody", "stalemate"].iter().any(|taken| same_choice(taken, name.as_str()))
+        {
+            let problem =
+                Diagnostic::error(format!("two outcomes would both be called `{name}`")).at(span);
+            linker.problems.add(problem.hint("give this one another name, `id` or `team`"));
+        }
+        team as u32
+    }
+
+    pub fn span(&self, seat: Seat) -> &Span {
+        &self.spans[seat.index()]
+    }
+
+    /// The character with an id. An underscore can stand for a space.
+    pub fn find(&self, id: &str) -> Result<Seat, Diagnostic> {
+        match self.ids.get(&id_key(id)) {
+            Some(Some(seat)) => Ok(*seat),
+            Some(None) => {
+                Err(Diagnostic::error(format!("more than one character is called `{id}`"))
+                    .hint("give each an `id`"))
+            }
+            None => {
+                let known = self.actors[..self.characters].iter().map(|actor| actor.id.as_str());
+                Err(Diagnostic::unknown("character", id, known))
+            }
+        }
+    }
+
+    /// Seats a monster of the class that `class` names.
+    pub fn add_monster(
+        &mut self,
+        linker: &mut Linker,
+        top: &Table,
+        class: &Node,
+        role: Role,
+    ) -> Option<Seat> {
+        let index = linker.library.find("class", class);
+        let index = linker.problems.keep(index)?;
+        if !self.monsters.contains_key(&index) {
+            let mut own = Table::default();
+            own.set("class", class.clone());
+            let listing =
+                Listing::read(linker, top, &Node::from_table(own, &class.span), (1, ""), false)?;
+            self.monsters.insert(index, (self.templates.len(), listing.name));
+            self.templates.push(listing.template);
+        }
+        let (template, name) = self.monsters[&index].clone();
+        self.make_room(linker, self.templates[template].items.len(), 1, &class.span)
+            .then_some(())?;
+        let team_name = Some(if role == Role::Monster { "monsters" } else { "enemies" }.into());
+        self.actors.push(Actor {
+            id: name.clone(),
+            name,
+            template,
+            team: 1,
+            team_name,
+            role,
+            twin: None,
+        });
+        Some(Seat(self.actors.len() as u32 - 1))
+    }
+
+    /// Checks that those in `seats` have every stat that they will read of each other.
+    pub fn check_fight(&self, linker: &mut Linker, seats: impl IntoIterator<Item = Seat>) {
+        let mut actors: Vec<&Actor> =
+            seats.into_iter().map(|seat| &self.actors[seat.index()]).collect();
+        actors.dedup_by_key(|actor| (actor.template, actor.team));
+        let fight = actors.into_iter().map(|actor| Participant {
+            name: &actor.name,
+            template: &self.templates[actor.template],
+            team: actor.team,
+        });
+        needs::check_fight(linker, &fight.collect::<Vec<_>>());
+    }
+}
+
+fn id_key(id: &str) -> String {
+    fold(id).replace(' ', "_")
+}

@@ -1,0 +1,64 @@
+//! A character described in Rust.
+
+use std::fmt::Display;
+
+use crate::document::{Field, Node, Table};
+use crate::error::Result;
+use crate::source::Source;
+
+/// What a `[[character]]` table says, for a [`Yard`](crate::Yard), a [`Catalog`](crate::Catalog)
+/// or a [`Roster`](crate::Roster).
+///
+/// ```
+/// let mira = tiltyard::Character::new("Mira", "wizard")
+///     .stat("level", 3)
+///     .stat("strength", "d6")
+///     .with("fireballs", 2)
+///     .with("inventory", r#"["sword"]"#);
+/// ```
+#[derive(Clone, Debug)]
+pub struct Character {
+    name: String,
+    class: String,
+    /// Whether it is a stat, its name, and its value.
+    values: Vec<(bool, String, String)>,
+}
+
+impl Character {
+    /// A character of a class. With `""` for the class, it has only the keys that you give it.
+    pub fn new(name: impl Into<String>, class: impl Into<String>) -> Self {
+        Self { name: name.into(), class: class.into(), values: Vec::new() }
+    }
+
+    /// Gives it a stat: a number or a formula.
+    pub fn stat(mut self, name: impl Into<String>, value: impl Display) -> Self {
+        self.values.push((true, name.into(), value.to_string()));
+        self
+    }
+
+    /// Gives it any key of a class. The value is read as TOML, or else as a string.
+    pub fn with(mut self, key: impl Into<String>, value: impl Display) -> Self {
+        self.values.push((false, key.into(), value.to_string()));
+        self
+    }
+
+    pub(super) fn node(&self) -> Result<Node> {
+        let origin = format!("<character {}>", self.name);
+        let whole = |text: &str| Source::new(&origin, text).whole();
+        let (mut keys, mut stats) = (Table::default(), Table::default());
+        keys.set("name", Node::text(&self.name, &whole(&self.name)));
+        if !self.class.is_empty() {
+            keys.set("class", Node::text(&self.class, &whole(&self.class)));
+        }
+        for (is_stat, key, value) in &self.values {
+            let line = Source::new(&origin, format!("{key} = {value}"));
+            let node = Node::loose(&line.span(key.len() + 3..line.text.len()))?;
+            let field = Field { name: key.as_str().into(), span: line.span(0..key.len()), node };
+            if *is_stat { stats.put(field) } else { keys.put(field) }
+        }
+        let (span, mut merged) = (whole(&self.name), Table::default());
+        merged.set("stats", Node::from_table(stats, &span));
+        keys.merge(&merged);
+        Ok(Node::from_table(keys, &span))
+    }
+}

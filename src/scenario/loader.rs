@@ -1,0 +1,290 @@
+//! Gathers built-ins, files and overrides into one merged document.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::builtin;
+use crate::document::{Field, Library, Node, Table, Value};
+use crate::engine::{Linker, Rules};
+use crate::error::{Diagnostic, Problems, Result};
+use crate::source::{Source, Span, too_large};
+use crate::text::{nearest, same_choice, stable_hash};
+
+/// The version of the file format that this release reads.
+const VERSION: f64 = 1.0;
+
+/// The longest chain of `include`.
+const MOST_INCLUDES: usize = 64;
+
+/// The top-level keys, besides the sections of definitions.
+pub(super) const KEYS: [&str; 15] = [
+    "version",
+    "include",
+    "mode",
+    "title",
+    "stats",
+    "character",
+    "metric",
+    "expect",
+    "duels",
+    "round_limit",
+    "turn_order",
+    "encounter",
+    "monsters",
+    "encounter_limit",
+    "recipe",
+];
+
+/// Reads files, and makes a [`Scenario`](super::Scenario), a [`Roster`](super::Roster) or a
+/// [`Catalog`](super::Catalog) of them. What is read later replaces what was read earlier, and the
+/// built-in classes and items come first of all.
+///
+/// ```
+/// use tiltyard::{Loader, Rules};
+///
+/// let scenario = Loader::new(&Rules::standard())
+///     .open("heroes-v-ogres")?
+///     .set("class.ogre.health", "750")?
+///     .scenario()?;
+/// assert!(scenario.sim().seed(1).trials(2_000).run()?.probability("heroes") > 0.6);
+/// # Ok::<(), tiltyard::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Loader {
+    pub(super) rules: Rules,
+    pub(super) library: Library,
+    /// The merged top-level keys that are not definitions.
+    pub(super) top: Table,
+    pub(super) problems: Problems,
+    /// The start of the latest scenario file, for problems that concern all of it.
+    pub(super) origin: Option<Span>,
+    /// Stats that an override brought into being. One that no rule reads is a mistyped path.
+    pub(super) new_stats: Vec<Field>,
+    pub(super) fingerprint: u64,
+    /// The files that have been read, and those that are being read.
+    read: Vec<(PathBuf, Take)>,
+    reading: Vec<PathBuf>,
+}
+
+/// How much of a file is wanted.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Take {
+    Everything,
+    Definitions,
+}
+
+impl Loader {
+    /// A loader that knows the built-in classes, items and ingredients.
+    pub fn new(rules: &Rules) -> Self {
+        let mut loader = Self {
+            rules: rules.clone(),
+            library: Library::default(),
+            top: Table::default(),
+            problems: Problems::default(),
+            origin: None,
+            new_stats: Vec::new(),
+            fingerprint: 0,
+            read: Vec::new(),
+            reading: Vec::new(),
+        };
+        for (name, text) in builtin::WORLD {
+            let source = Source::new(format!("<built-in {name}>"), *text);
+            let merged = loader.merge(&source, Path::new(""), Take::Definitions);
+            loader.problems.keep(merged);
+        }
+        loader
+    }
+
+    /// Whether [`open`](Self::open) would take `scenario` for the name of a built-in one.
+    pub(crate) fn builtin(scenario: &Path) -> Option<(&'static str, &'static str)> {
+        let wanted = scenario.to_str().filter(|_| !scenario.is_file())?;
+        builtin::SCENARIOS.iter().copied().find(|(name, _)| same_choice(name, wanted))
+    }
+
+    /// Reads a scenario file, or the built-in scenario of that name if there is no such file.
+    pub fn open(mut self, scenario: impl AsRef<Path>) -> Result<Self> {
+        let path = scenario.as_ref();
+        if let Some((name, text)) = Self::builtin(path) {
+            return self.text(name, text);
+        }
+        if !path.exists() {
+            return Err(no_such_scenario(path).into());
+        }
+        self.merge_file(path, Take::Everything)?;
+        Ok(self)
+    }
+
+    /// Reads a scenario's text. Errors call it `name`, and its `include`s are relative to the
+    /// working directory.
+    pub fn text(mut self, name: &str, text: &str) -> Result<Self> {
+        if text.len() as u64 > Source::LIMIT {
+            return Err(too_large(name, Source::LIMIT).into());
+        }
+        self.merge(&Source::new(name, text), Path::new(""), Take::Everything)?;
+        Ok(self)
+    }
+
+    /// Reads only the definitions and default `stats` of a file, as `--rules` does.
+    pub fn rules_file(mut self, path: impl AsRef<Path>) -> Result<Self> {
+        match Self::builtin(path.as_ref()) {
+            Some((name, text)) => {
+                self.merge(&Source::new(name, text), Path::new(""), Take::Definitions)?
+            }
+            None => self.merge_file(path.as_ref(), Take::Definitions)?,
+        }
+        Ok(self)
+    }
+
+    fn merge_file(&mut self, path: &Path, take: Take) -> Result<()> {
+        let source = Source::open(path, Source::LIMIT)?;
+        self.reading.push(identity(path));
+        self.merge(&source, path.parent().unwrap_or(path), take)?;
+        self.read.extend(self.reading.pop().map(|path| (path, take)));
+        Ok(())
+    }
+
+    fn merge(&mut self, source: &Arc<Source>, folder: &Path, take: Take) -> Result<()> {
+        let file = Table::parse(source)?;
+        if let Some(version) =
+            file.get("version").filter(|version| version.number() != Some(VERSION))
+        {
+            let problem = Diagnostic::error(format!(
+                "this release cannot read version {}",
+                version.span.text()
+            ));
+            return Err(problem
+                .at(&version.span)
+                .hint("it reads `version = 1`; a later file needs a later tiltyard")
+                .into());
+        }
+        for name in file.get("include").map_or(&[][..], Node::items) {
+            self.include(&folder.join(name.name()?.as_str()), &name.span, take)?;
+        }
+        self.remember(&source.text);
+
+        let sections: Vec<_> = self.sections().collect();
+        let known: Vec<_> =
+            KEYS.iter().copied().chain(sections.iter().map(|section| section.0)).collect();
+        file.check_keys(&known, &mut self.problems);
+        let mut rest = Table::default();
+        for (key, field) in file.iter() {
+            if let Some(&(section, single)) = sections.iter().find(|section| section.0 == key) {
+                let defined = self.define(section, single, field);
+                self.problems.keep(defined);
+            } else if key == "stats" || take == Take::Everything && KEYS[2..].contains(&key) {
+                rest.put(self.with_earlier(key, field));
+            }
+        }
+        self.top.merge(&rest);
+        if take == Take::Everything {
+            self.origin = Some(source.span(0..0));
+        }
+        Ok(())
+    }
+
+    fn include(&mut self, path: &Path, span: &Span, take: Take) -> Result<()> {
+        let refuse =
+            |message: String, hint| Err(Diagnostic::error(message).at(span).hint(hint).into());
+        let identity = identity(path);
+        if self.reading.contains(&identity) {
+            refuse(
+                format!("a cycle in `include`: `{}` includes itself", path.display()),
+                "remove one link of the cycle",
+            )
+        } else if self.reading.len() > MOST_INCLUDES {
+            refuse(
+                format!("`include` goes deeper than the limit of {MOST_INCLUDES}"),
+                "shorten the chain",
+            )
+        } else if !path.is_file() {
+            refuse(
+                format!("there is no file `{}`", path.display()),
+                "the path is relative to the file that includes it",
+            )
+        } else if self.read.contains(&(identity, take)) {
+            Ok(())
+        } else {
+            self.merge_file(path, take)
+        }
+    }
+
+    /// Each section of definitions, and whether it is a single table.
+    pub(super) fn sections(&self) -> impl Iterator<Item = (&'static str, bool)> {
+        let registered = self.rules.sections().iter().map(|section| (section.name, section.single));
+        [("class", false), ("item", false)].into_iter().chain(registered)
+    }
+
+    fn define(
+        &mut self,
+        section: &'static str,
+        single: bool,
+        field: &Field,
+    ) -> Result<(), Diagnostic> {
+        let hint = || format!("write each as `[{section}.NAME]`, with its keys below");
+        let table = field.node.table().map_err(|problem| problem.hint(hint()))?;
+        if !single {
+            for (_, definition) in table.iter() {
+                let defined = self.library.define(section, definition);
+                self.problems.keep(defined.map_err(|problem| problem.hint(hint())));
+            }
+        } else if let Some(earlier) = self.library.edit(section, 0) {
+            earlier.merge(table);
+        } else {
+            self.library.define(section, field)?;
+        }
+        Ok(())
+    }
+
+    /// The tables of `[[character]]` and the like follow those of included files.
+    fn with_earlier(&self, key: &str, field: &Field) -> Field {
+        let mut field = field.clone();
+        if ["character", "encounter", "expect"].contains(&key) {
+            let earlier = self.top.get(key).map_or(&[][..], Node::items);
+            field.node.value = Value::List(Arc::new([earlier, field.node.items()].concat()));
+        }
+        field
+    }
+
+    pub(super) fn remember(&mut self, text: &str) {
+        // Line by line, so that a copy with other line endings is the same scenario.
+        self.fingerprint = text.lines().fold(self.fingerprint, stable_hash);
+    }
+
+    /// The tables of a top-level list, such as `[[character]]`.
+    pub(super) fn list(&self, key: &str) -> &[Node] {
+        self.top.get(key).map_or(&[], Node::items)
+    }
+
+    /// A linker that has compiled every definition, whether or not anyone uses it.
+    pub(super) fn linker(&self) -> Linker {
+        let mut linker =
+            Linker::new(self.rules.clone(), self.library.clone(), self.problems.clone());
+        super::compile::check_definitions(&mut linker);
+        linker
+    }
+
+    /// Ends a load: its errors if it had any, and else its warnings.
+    pub(super) fn conclude(&self, linker: &mut Linker) -> Result<Vec<Diagnostic>> {
+        linker.problems.check()?;
+        super::needs::check_unread(linker, &self.new_stats);
+        linker.problems.check()?;
+        Ok(linker.problems.warnings().to_vec())
+    }
+}
+
+fn identity(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+}
+
+fn no_such_scenario(path: &Path) -> Diagnostic {
+    let name = path.display().to_string();
+    let builtins = builtin::SCENARIOS.iter().map(|(name, _)| *name);
+    let hint = match nearest(&name, builtins.clone()) {
+        _ if path.with_extension("toml").is_file() => {
+            format!("did you mean `{}`?", path.with_extension("toml").display())
+        }
+        Some(near) => format!("did you mean `{near}`?"),
+        None => format!("the built-in scenarios are {}", builtins.collect::<Vec<_>>().join(", ")),
+    };
+    Diagnostic::error(format!("there is no file or built-in scenario `{name}`")).hint(hint)
+}

@@ -1,0 +1,206 @@
+//! `--set PATH=VALUE`: changing one value of the merged document.
+
+use std::sync::Arc;
+
+use super::Loader;
+use super::loader::KEYS;
+use crate::document::{Field, Node, Table, Value};
+use crate::error::{Diagnostic, Result};
+use crate::source::Source;
+use crate::text::fold;
+
+impl Loader {
+    /// Changes one value in all that has been read so far, built-ins included.
+    ///
+    /// `path` is keys joined by dots, such as `class.ogre.health`. An entry of a list goes by its
+    /// `id`, its `name` or its position from 1, and a part with a dot in it goes in quotes. `value`
+    /// is a TOML value, or else a string.
+    pub fn set(mut self, path: &str, value: &str) -> Result<Self> {
+        let source = Source::new("--set", format!("{}={}", path.trim(), value.trim()));
+        self.remember(&source.text);
+        let steps = steps(&source, path.trim().len())?;
+        let value = Node::loose(&source.span(path.trim().len() + 1..source.text.len()))?;
+        let first = fold(steps[0].span.text());
+        let section = self.sections().find(|section| section.0 == first);
+        let created = match section {
+            Some((section, single)) => self.set_in_definition(section, single, &steps, value)?,
+            None if first == "character" && steps.len() > 2 => {
+                self.set_in_character(&steps, value)?
+            }
+            None if KEYS[2..].contains(&&*first) => place(&mut self.top, None, &steps, value)?,
+            None => {
+                let known =
+                    KEYS[2..].iter().copied().chain(self.sections().map(|section| section.0));
+                return Err(Diagnostic::unknown("path", &first, known).at(&steps[0].span).into());
+            }
+        };
+        if let [.., table, stat] = &steps[..]
+            && created
+            && fold(table.span.text()) == "stats"
+        {
+            self.new_stats.push(Field {
+                name: stat.name()?.clone(),
+                span: stat.span.clone(),
+                node: stat.clone(),
+            });
+        }
+        Ok(self)
+    }
+
+    fn set_in_definition(
+        &mut self,
+        section: &'static str,
+        single: bool,
+        steps: &[Node],
+        value: Node,
+    ) -> Result<bool> {
+        let (index, keys) = match steps {
+            [_, keys @ ..] if single && !keys.is_empty() => (0, keys),
+            [_, name, keys @ ..] if !keys.is_empty() => (self.library.find(section, name)?, keys),
+            _ => {
+                let example =
+                    if single { format!("{section}.KEY") } else { format!("{section}.NAME.KEY") };
+                let problem = Diagnostic::error("this path stops short of a key");
+                return Err(problem
+                    .at(&steps[steps.len() - 1].span)
+                    .hint(format!("write `{example}=VALUE`"))
+                    .into());
+            }
+        };
+        let inherited = self.library.resolve_at(section, index)?.keys;
+        self.library
+            .edit(section, index)
+            .map_or(Ok(false), |own| place(own, Some(&inherited), keys, value))
+    }
+
+    fn set_in_character(&mut self, steps: &[Node], value: Node) -> Result<bool> {
+        let at = entry(self.list("character"), &steps[1], "character")?;
+        let class = self.list("character")[at].table()?.get("class").cloned();
+        let inherited = class.map(|class| self.library.resolve("class", &class)).transpose()?;
+        match self.top.get_mut("character").map(|list| &mut list.value) {
+            Some(Value::List(characters)) => {
+                let own = as_table(&mut Arc::make_mut(characters)[at], &steps[2])?;
+                place(own, inherited.as_ref().map(|class| &*class.keys), &steps[2..], value)
+            }
+            _ => Ok(false),
+        }
+    }
+}
+
+/// The parts of the path that takes up the first `length` bytes of `source`.
+fn steps(source: &Arc<Source>, length: usize) -> Result<Vec<Node>, Diagnostic> {
+    const MOST_STEPS: usize = 32;
+    let (mut steps, mut start, mut quoted) = (Vec::new(), 0, false);
+    for (at, c) in source.text[..length].char_indices().chain([(length, '.')]) {
+        quoted ^= c == '"';
+        if c == '.' && (!quoted || at == length) {
+            let span = source.span(start..at);
+            let name = span.text().trim().trim_matches(['"', '\'']);
+            if name.is_empty() || steps.len() == MOST_STEPS {
+                let problem = Diagnostic::error("this is not a path").at(&span);
+                return Err(
+                    problem.hint("write keys joined by dots, as in `class.ogre.health=800`")
+                );
+            }
+            steps.push(Node::text(name, &span));
+            start = at + 1;
+        }
+    }
+    Ok(steps)
+}
+
+/// Puts `value` at the end of `steps`. True if neither `table` nor what it inherits had that key.
+fn place(
+    table: &mut Table,
+    inherited: Option<&Table>,
+    steps: &[Node],
+    value: Node,
+) -> Result<bool> {
+    let (step, rest) = (&steps[0], &steps[1..]);
+    let key = step.name()?;
+    let inherited = inherited.and_then(|table| table.get(key.as_str()));
+    if rest.is_empty() {
+        let created = table.get(key.as_str()).or(inherited).is_none();
+        table.put(Field { name: key.clone(), span: step.span.clone(), node: value });
+        return Ok(created);
+    }
+    if table.get(key.as_str()).is_none() {
+        // A table merges with what is inherited, but a list replaces it and so starts as a copy.
+        let list = inherited.filter(|node| matches!(node.value, Value::List(_))).cloned();
+        let node = list.unwrap_or_else(|| Node::from_table(Table::default(), &step.span));
+        table.put(Field { name: key.clone(), span: step.span.clone(), node });
+    }
+    let Some(node) = table.get_mut(key.as_str()) else { return Ok(false) };
+    let Value::List(items) = &mut node.value else {
+        return place(
+            as_table(node, &rest[0])?,
+            inherited.and_then(|node| node.table().ok()),
+            rest,
+            value,
+        );
+    };
+    let at = entry(items, &rest[0], "entry")?;
+    let item = &mut Arc::make_mut(items)[at];
+    if rest.len() == 1 {
+        *item = value;
+        return Ok(false);
+    }
+    if item.name().is_ok() {
+        let mut heir = Table::default();
+        heir.set("extends", item.clone());
+        *item = Node::from_table(heir, &item.span);
+    }
+    place(as_table(item, &rest[1])?, None, &rest[1..], value)
+}
+
+fn as_table<'n>(node: &'n mut Node, next: &Node) -> Result<&'n mut Table, Diagnostic> {
+    if matches!(node.value, Value::Bool(_)) {
+        node.value = Value::Table(Arc::default());
+    }
+    match &mut node.value {
+        Value::Table(table) => Ok(Arc::make_mut(table)),
+        _ => Err(Diagnostic::error(format!(
+            "there is no `{}` here: the path has reached a value",
+            next.span.text()
+        ))
+        .at(&next.span)
+        .hint("end the path before this")),
+    }
+}
+
+/// Which of `items` a step means: the one with that `id`, or that `name`, or at that position.
+pub(super) fn entry(items: &[Node], step: &Node, kind: &str) -> Result<usize, Diagnostic> {
+    let wanted = step.name()?.as_str();
+    let called = |item: &Node, key| match item.table() {
+        Ok(table) => table.get(key)?.name().ok().cloned(),
+        Err(_) => item.name().ok().cloned(),
+    };
+    for key in ["id", "name", "title", "extends"] {
+        let matches = |at: &usize| {
+            called(&items[*at], key).is_some_and(|name| fold(name.as_str()) == fold(wanted))
+        };
+        match (0..items.len()).filter(matches).collect::<Vec<_>>()[..] {
+            [] => {}
+            [at] => return Ok(at),
+            _ => {
+                let problem =
+                    Diagnostic::error(format!("more than one {kind} is called `{wanted}`"));
+                return Err(problem
+                    .at(&step.span)
+                    .hint("give each an `id`, or use its position from 1"));
+            }
+        }
+    }
+    wanted
+        .parse::<usize>()
+        .ok()
+        .filter(|at| (1..=items.len()).contains(at))
+        .map(|at| at - 1)
+        .ok_or_else(|| {
+            let known: Vec<_> = items
+                .iter()
+                .filter_map(|item| called(item, "id").or_else(|| called(item, "name")))
+                .collect();
+            Diagnostic::unknown(kind, wanted, known.iter().map(|name| name.as_str())).at(&step.span)
+        })
+}

@@ -1,0 +1,61 @@
+//! Numbers as spreadsheets write them.
+
+use crate::amount::Amount;
+
+/// What a cell holds.
+#[derive(Debug, PartialEq)]
+pub(super) enum Cell {
+    Empty,
+    Number(f64),
+    /// A number that is a thousand times more in some countries than in others.
+    Ambiguous,
+    BeyondLimit,
+    Text,
+}
+
+/// The usual case, which is worth a path of its own: nothing but a few digits.
+#[inline]
+pub(super) fn digits(cell: &[u8]) -> Option<f64> {
+    let digit = |number: u32, byte: &u8| {
+        byte.is_ascii_digit().then(|| number * 10 + u32::from(byte - b'0'))
+    };
+    (1..=9).contains(&cell.len()).then(|| cell.iter().try_fold(0, digit))?.map(f64::from)
+}
+
+pub(super) fn read(cell: &str, separator: u8) -> Cell {
+    if cell.is_empty() {
+        return Cell::Empty;
+    }
+    // Files with semicolons come from where a point groups thousands and a comma marks decimals.
+    let doubtful = |mark| mark == ',' || mark == '.' && separator == b';';
+    if let Some((whole, rest)) = cell.trim_start_matches(['-', '+']).split_once(doubtful)
+        && (1..=3).contains(&whole.len())
+        && !whole.starts_with('0')
+        && rest.len() == 3
+        && whole.bytes().chain(rest.bytes()).all(|byte| byte.is_ascii_digit())
+    {
+        return Cell::Ambiguous;
+    }
+    match cell.replacen(',', ".", 1).replacen('−', "-", 1).parse::<f64>() {
+        Ok(number) if number.abs() <= Amount::LIMIT => Cell::Number(number + 0.0),
+        Ok(_) if cell.contains(|c: char| c.is_ascii_digit()) => Cell::BeyondLimit,
+        _ => Cell::Text,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn either_decimal_mark_reads_unless_it_could_group_thousands() {
+        assert_eq!(read("4.0", b','), Cell::Number(4.0));
+        assert_eq!(read("4,5", b';'), Cell::Number(4.5));
+        assert_eq!(read("0,125", b';'), Cell::Number(0.125));
+        assert_eq!(read("1.250", b','), Cell::Number(1.25));
+        assert_eq!(read("1.250", b';'), Cell::Ambiguous);
+        assert_eq!(read("1,250", b','), Cell::Ambiguous);
+        assert_eq!(read("1e13", b','), Cell::BeyondLimit);
+        assert_eq!(read("NaN", b','), Cell::Text);
+    }
+}

@@ -1,0 +1,380 @@
+//! Entrants from the rows of a CSV file.
+//!
+//! Rows that differ only in their numbers share one mould, so a million rows compile a handful of
+//! templates.
+
+use std::io::Read;
+use std::path::Path;
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use super::cells::{self, Cell};
+use super::sheet::Sheet;
+use super::{Draft, Mould, Places, Roster};
+use crate::document::{Field, Node, Table, Value};
+use crate::engine::{Linker, Side};
+use crate::error::{Diagnostic, Result};
+use crate::scenario::{Loader, compile, needs};
+use crate::source::{Source, Span};
+use crate::text::{Name, fold, nearest};
+
+/// The most bytes in a roster file.
+const LIMIT: u64 = 512 << 20;
+
+/// The most rows that differ in more than their numbers.
+const MOST_MOULDS: usize = 100_000;
+
+struct Column {
+    /// Its heading, as the name of a key or a stat.
+    key: Name,
+    span: Span,
+    meaning: Meaning,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Meaning {
+    Name,
+    Class,
+    /// A class key whose numbers can differ from row to row within a mould.
+    Formula,
+    /// Any other class key.
+    Key,
+    Stat,
+    Ignored,
+}
+
+impl Loader {
+    /// Reads a roster file: CSV, or a scenario (by a `.toml` ending or a built-in's name) whose
+    /// characters are the entrants.
+    pub fn open_roster(&self, path: impl AsRef<Path>) -> Result<Roster> {
+        let path = path.as_ref();
+        if Self::is_scenario(path) {
+            return self.clone().open(path)?.roster();
+        }
+        self.roster_of_source(&Source::open(path, LIMIT)?)
+    }
+
+    /// Whether a roster's path names a scenario, and not CSV.
+    pub(crate) fn is_scenario(path: &Path) -> bool {
+        Self::builtin(path).is_some()
+            || path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"))
+    }
+
+    /// Reads a roster as CSV. Errors call it `name`.
+    pub fn csv_roster(&self, name: &str, csv: impl Read) -> Result<Roster> {
+        self.roster_of_source(&Source::read(name.into(), csv, LIMIT)?)
+    }
+
+    fn roster_of_source(&self, source: &Arc<Source>) -> Result<Roster> {
+        let mut linker = self.linker();
+        linker.problems.check()?;
+        // A formula in a cell can turn an ignored column into a stat, and then reading starts over.
+        loop {
+            let sheet = Sheet::at_header(source)?;
+            let columns = columns(&sheet, &linker)?;
+            let mut rows = Rows {
+                loader: self,
+                linker: &mut linker,
+                sheet,
+                columns,
+                draft: Draft::default(),
+                cells: vec![],
+            };
+            if let Some(lines) = rows.read()? {
+                rows.check_needs();
+                rows.linker.problems.check()?;
+                rows.warn_of_ignored();
+                let draft = rows.draft;
+                return draft.finish(self, &mut linker, Places::Lines(source.name.clone(), lines));
+            }
+        }
+    }
+}
+
+fn columns(header: &Sheet, linker: &Linker) -> Result<Vec<Column>> {
+    const MOST_COLUMNS: usize = 2_000;
+    let mut columns: Vec<Column> = Vec::new();
+    for at in 0..header.width().min(MOST_COLUMNS) {
+        let (key, span) =
+            (Name::from(fold(header.cell(at)).replace([' ', '-'], "_")), header.span(at));
+        let meaning = match key.as_str() {
+            "name" => Meaning::Name,
+            "class" => Meaning::Class,
+            "health" => Meaning::Formula,
+            "inventory" => Meaning::Key,
+            key if let Some(mechanic) = linker.rules.find(key) => {
+                let mut trial = linker.clone();
+                trial
+                    .part(mechanic, &Node { value: Value::Column(key.into()), span: span.clone() });
+                if trial.problems.check().is_ok() { Meaning::Formula } else { Meaning::Key }
+            }
+            key if is_read(linker, key) => Meaning::Stat,
+            _ => Meaning::Ignored,
+        };
+        if meaning != Meaning::Ignored && columns.iter().any(|column| column.key == key) {
+            let problem = Diagnostic::error(format!("there are two `{key}` columns"));
+            return Err(problem.at(&span).hint("remove or rename one").into());
+        }
+        columns.push(Column { key, span, meaning });
+    }
+    Ok(columns)
+}
+
+fn is_read(linker: &Linker, name: &str) -> bool {
+    linker.book.stat(name).is_some_and(|stat| linker.read_stats.contains(&stat))
+}
+
+struct Rows<'a> {
+    loader: &'a Loader,
+    linker: &'a mut Linker,
+    sheet: Sheet<'a>,
+    columns: Vec<Column>,
+    draft: Draft,
+    /// For each mould, the line and the cells of its first row.
+    cells: Vec<(u32, Vec<Span>)>,
+}
+
+impl Rows<'_> {
+    /// Each entrant's line, or `None` if the columns must be worked out again.
+    fn read(&mut self) -> Result<Option<Vec<u32>>> {
+        let name_at =
+            self.columns.iter().position(|column| column.meaning == Meaning::Name).unwrap_or(0);
+        let mut moulds: HashMap<Vec<u8>, u64> = HashMap::default();
+        let (mut shape, mut row, mut lines) = (Vec::new(), Vec::new(), Vec::new());
+        while self.sheet.advance() {
+            self.read_row(&mut shape, &mut row)?;
+            let name = self.sheet.cell(name_at);
+            if name.is_empty() {
+                return Err(self
+                    .refuse(name_at, "is empty", "give the entrant a name, or remove the row")
+                    .into());
+            }
+            row[0] = match moulds.get(&shape) {
+                Some(mould) => *mould,
+                None => {
+                    let mould = self.mould(name.into())?;
+                    let ignored = |column: &&Column| column.meaning == Meaning::Ignored;
+                    if self
+                        .columns
+                        .iter()
+                        .filter(ignored)
+                        .any(|column| is_read(self.linker, column.key.as_str()))
+                    {
+                        return Ok(None);
+                    }
+                    *moulds.entry(shape.clone()).or_insert(mould)
+                }
+            };
+            self.draft
+                .add(Some(self.sheet.cell(name_at)), &row)
+                .map_err(|problem| problem.at(&self.sheet.span(name_at)))?;
+            lines.push(self.sheet.line());
+        }
+        Ok(Some(lines))
+    }
+
+    /// Splits the row into its numbers, after room for its mould's, and the shape of all the rest.
+    #[inline]
+    fn read_row(&self, shape: &mut Vec<u8>, row: &mut Vec<u64>) -> Result<(), Diagnostic> {
+        // Bytes that UTF-8 never has.
+        const NUMBER: u8 = 0xfe;
+        const END: u8 = 0xff;
+        shape.clear();
+        row.clear();
+        row.push(0);
+        for (at, column) in self.columns.iter().enumerate() {
+            match column.meaning {
+                Meaning::Name | Meaning::Ignored => continue,
+                Meaning::Formula | Meaning::Stat if let Some(number) = self.number(at)? => {
+                    row.push(number.to_bits());
+                    shape.push(NUMBER);
+                }
+                _ => {
+                    shape.extend_from_slice(self.sheet.bytes(at));
+                    shape.push(END);
+                }
+            }
+        }
+        match (self.columns.len()..self.sheet.width()).find(|&at| !self.sheet.cell(at).is_empty()) {
+            None => Ok(()),
+            Some(at) => Err(Diagnostic::error(format!(
+                "row {} has more cells than the header",
+                self.sheet.line()
+            ))
+            .at(&self.sheet.span(at))
+            .hint(format!(
+                "put a cell that contains `{}` in double quotes",
+                char::from(self.sheet.separator)
+            ))),
+        }
+    }
+
+    #[inline]
+    fn number(&self, at: usize) -> Result<Option<f64>, Diagnostic> {
+        match cells::digits(self.sheet.bytes(at))
+            .map_or_else(|| cells::read(self.sheet.cell(at), self.sheet.separator), Cell::Number)
+        {
+            Cell::Number(number) => Ok(Some(number)),
+            Cell::Empty | Cell::Text => Ok(None),
+            Cell::Ambiguous => Err(self.refuse(
+                at,
+                "could have a decimal mark or a thousands separator",
+                "write it without a separator, or with more or fewer than three decimals",
+            )),
+            Cell::BeyondLimit => {
+                Err(self.refuse(at, "is beyond the limit of ±10¹²", "use a smaller number"))
+            }
+        }
+    }
+
+    fn refuse(&self, at: usize, what: &str, hint: &str) -> Diagnostic {
+        let message =
+            format!("row {}, column `{}` {what}", self.sheet.line(), self.columns[at].key);
+        Diagnostic::error(message).at(&self.sheet.span(at)).hint(hint)
+    }
+
+    /// Compiles the row under way as a `[[character]]` table whose numbers are left blank.
+    fn mould(&mut self, name: Name) -> Result<u64> {
+        if self.cells.len() == MOST_MOULDS {
+            let problem = Diagnostic::error(
+                "more than the limit of 100,000 rows that differ in more than their numbers",
+            );
+            return Err(problem
+                .at(&self.sheet.span(0))
+                .hint("share formulas through classes, and vary their stats")
+                .into());
+        }
+        let spans: Vec<Span> = (0..self.columns.len()).map(|at| self.sheet.span(at)).collect();
+        let (mut own, mut stats, mut blanks) = (Table::default(), Table::default(), Vec::new());
+        for (at, column) in self.columns.iter().enumerate() {
+            let (text, span) = (self.sheet.cell(at), &spans[at]);
+            let node = match column.meaning {
+                Meaning::Name | Meaning::Ignored => continue,
+                _ if text.is_empty() => continue,
+                Meaning::Formula | Meaning::Stat if self.number(at)?.is_some() => {
+                    let blank = if column.meaning == Meaning::Stat {
+                        column.key.clone()
+                    } else {
+                        format!("column.{}", column.key).into()
+                    };
+                    blanks.push(self.linker.stat(blank.as_str()));
+                    Node { value: Value::Column(blank), span: span.clone() }
+                }
+                Meaning::Class => Node::text(text, span),
+                _ => value(
+                    text,
+                    span,
+                    column.key == "inventory"
+                        || column.key == "statuses"
+                        || column.key == "actions",
+                )?,
+            };
+            let table = if column.meaning == Meaning::Stat { &mut stats } else { &mut own };
+            table.put(Field { name: column.key.clone(), span: column.span.clone(), node });
+        }
+        own.set("stats", Node::from_table(stats, &spans[0]));
+
+        let row = format!("in row {}", self.sheet.line());
+        let (keys, class) = compile::merged_keys(self.linker, &self.loader.top, &own)
+            .map_err(|problem| problem.note(&row))?;
+        let template = compile::fighter(self.linker, &keys, class, name.as_str(), &spans[0]);
+        self.linker.problems.check().map_err(|error| error.note(row))?;
+        self.cells.push((self.sheet.line(), spans));
+        Ok(self.draft.add_mould(Mould { template, blanks }, name))
+    }
+
+    /// Reports each lacking stat at the cell where it should be.
+    fn check_needs(&mut self) {
+        let (fight, moulds) = self.draft.participants();
+        let mut reported = Vec::new();
+        for (need, _, lacker) in needs::unmet(&fight).into_iter().take(20) {
+            let (stat, (line, cells)) =
+                (self.linker.book.stat_name(need.stat), &self.cells[moulds[lacker]]);
+            let who = fight[lacker].name;
+            let needed = if need.side == Side::Own {
+                format!("`{who}` needs it")
+            } else {
+                format!("others read it of `{who}`")
+            };
+            let holder = cells.iter().position(|cell| cell.contains(&need.span));
+            let problem = match (self.columns.iter().position(|column| column.key == stat), holder)
+            {
+                (Some(at), _) => {
+                    Diagnostic::error(format!("row {line}, column `{stat}` is empty, and {needed}"))
+                        .at(&cells[at])
+                        .hint("fill it in, or give the class a default")
+                }
+                (None, Some(at)) => Diagnostic::error(format!(
+                    "row {line}, column `{}` is not a number",
+                    self.columns[at].key
+                ))
+                .at(&cells[at])
+                .hint(format!("write a number or a formula; there is no stat `{stat}`")),
+                (None, None) => {
+                    let ignored =
+                        self.columns.iter().filter(|column| column.meaning == Meaning::Ignored);
+                    let near = nearest(stat.as_str(), ignored.map(|column| column.key.as_str()));
+                    let column =
+                        self.columns.iter().find(|column| Some(column.key.as_str()) == near);
+                    Diagnostic::error(format!("there is no column `{stat}`, and {needed}"))
+                        .at(column.map_or(&cells[0], |column| &column.span))
+                        .hint(if near.is_some() {
+                            format!("did you mean `{stat}`?")
+                        } else {
+                            format!("add a `{stat}` column")
+                        })
+                }
+            };
+            reported.push(problem);
+        }
+        reported.into_iter().for_each(|problem| self.linker.problems.add(problem));
+    }
+
+    fn warn_of_ignored(&mut self) {
+        let keys = self
+            .linker
+            .rules
+            .mechanics()
+            .iter()
+            .map(|mechanic| mechanic.key)
+            .chain(["class", "health"]);
+        let known: Vec<Name> =
+            self.linker.book.stats.iter().cloned().chain(keys.map(Name::from)).collect();
+        for column in self
+            .columns
+            .iter()
+            .filter(|column| column.meaning == Meaning::Ignored && column.key != "")
+        {
+            let near = nearest(column.key.as_str(), known.iter().map(Name::as_str))
+                .filter(|near| column.key != *near);
+            let hint = near.map_or_else(
+                || "it is no class key, and no rule reads it".into(),
+                |near| format!("did you mean `{near}`?"),
+            );
+            let warning =
+                Diagnostic::warning(format!("the column `{}` is ignored", column.span.text()));
+            self.linker.problems.add(warning.at(&column.span).hint(hint));
+        }
+    }
+}
+
+/// A cell that is no number: a truth in a spreadsheet's words, a list of names, or any TOML value.
+fn value(text: &str, span: &Span, is_list: bool) -> Result<Node> {
+    let value = match &*fold(text) {
+        "true" | "yes" => Value::Bool(true),
+        "false" | "no" => Value::Bool(false),
+        _ if text.starts_with(['[', '{']) || text.parse::<f64>().is_ok_and(f64::is_finite) => {
+            return Node::loose(
+                &Source::new(format!("a cell of {}", span.source.name), text).whole(),
+            );
+        }
+        _ if is_list => {
+            let names =
+                text.split([',', ';', '|', '+']).map(str::trim).filter(|name| !name.is_empty());
+            Value::List(Arc::new(names.map(|name| Node::text(name, span)).collect()))
+        }
+        _ => Value::Text(text.into()),
+    };
+    Ok(Node { value, span: span.clone() })
+}

@@ -1,0 +1,229 @@
+//! A tournament's entrants, kept as rows and not as entities, so that millions fit.
+
+mod cells;
+mod csv;
+mod random;
+mod sheet;
+
+use indexmap::IndexSet;
+
+use super::cast::Listing;
+use super::needs::{self, Participant};
+use super::{Character, Loader, Mode};
+use crate::document::Node;
+use crate::engine::{Format, Kit, Linker, Template};
+use crate::error::{Diagnostic, Result};
+use crate::formula::Stat;
+use crate::source::Span;
+use crate::text::Name;
+
+/// The most entrants in a tournament.
+const MOST_ENTRANTS: u32 = 10_000_000;
+
+/// The entrants of a tournament. A [`Loader`] makes one from CSV, from a scenario's characters,
+/// from [`Character`]s or at random.
+#[derive(Clone)]
+pub struct Roster {
+    pub(crate) kit: Kit,
+    pub(crate) format: Format,
+    pub(crate) moulds: Vec<Mould>,
+    /// Each distinct entrant: the number of its mould, and then the bits of its values.
+    kinds: IndexSet<Box<[u64]>, foldhash::fast::RandomState>,
+    /// Each entrant's kind.
+    pub(crate) entrants: Vec<u32>,
+    names: Names,
+    /// Where each entrant was written, as far as that is kept.
+    places: Places,
+    warnings: Vec<Diagnostic>,
+}
+
+/// A template, and the stats that each of its entrants fills in.
+#[derive(Clone)]
+pub(crate) struct Mould {
+    pub template: Template,
+    pub blanks: Vec<Stat>,
+}
+
+/// All the names in one string. With none, entrants go by class and number.
+#[derive(Clone, Default)]
+struct Names {
+    text: String,
+    ends: Vec<u32>,
+}
+
+#[derive(Clone)]
+enum Places {
+    Nowhere,
+    /// One for each mould.
+    Tables(Vec<Span>),
+    /// The file, and each entrant's line.
+    Lines(String, Vec<u32>),
+}
+
+impl Roster {
+    /// How many entrants it has.
+    pub fn len(&self) -> usize {
+        self.entrants.len()
+    }
+
+    /// Whether it has no entrants.
+    pub fn is_empty(&self) -> bool {
+        self.entrants.is_empty()
+    }
+
+    /// What looked like a mistake but did not stop it loading, such as an ignored column.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
+    }
+
+    pub(crate) fn name(&self, entrant: usize) -> Name {
+        let Some(&end) = self.names.ends.get(entrant) else {
+            return format!("{} {}", self.class(entrant).unwrap_or_default().as_str(), entrant + 1)
+                .into();
+        };
+        let start = entrant.checked_sub(1).map_or(0, |before| self.names.ends[before]);
+        self.names.text[start as usize..end as usize].into()
+    }
+
+    pub(crate) fn class(&self, entrant: usize) -> Option<Name> {
+        self.moulds[self.kind(self.entrants[entrant]).0].template.class.clone()
+    }
+
+    pub(crate) fn kinds(&self) -> usize {
+        self.kinds.len()
+    }
+
+    /// A kind's mould, and the values of that mould's blanks.
+    pub(crate) fn kind(&self, kind: u32) -> (usize, impl Iterator<Item = f64>) {
+        let row = &self.kinds[kind as usize];
+        (row[0] as usize, row[1..].iter().copied().map(f64::from_bits))
+    }
+
+    /// Says where the entrant that a problem is about was written.
+    pub(crate) fn locate(&self, problem: Diagnostic, entrant: usize) -> Diagnostic {
+        match &self.places {
+            Places::Nowhere => problem,
+            Places::Tables(spans) => problem.at(&spans[self.kind(self.entrants[entrant]).0]),
+            Places::Lines(file, lines) => {
+                problem.note(format!("see {file}:{0}, row {0}", lines[entrant]))
+            }
+        }
+    }
+}
+
+impl std::fmt::Debug for Roster {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Roster").field("entrants", &self.len()).finish_non_exhaustive()
+    }
+}
+
+/// A roster that is being filled.
+#[derive(Default)]
+struct Draft {
+    moulds: Vec<Mould>,
+    /// For each mould, its first entrant's name and how many entrants it has.
+    uses: Vec<(Name, u32)>,
+    kinds: IndexSet<Box<[u64]>, foldhash::fast::RandomState>,
+    entrants: Vec<u32>,
+    names: Names,
+}
+
+impl Draft {
+    fn add_mould(&mut self, mould: Mould, first: Name) -> u64 {
+        self.moulds.push(mould);
+        self.uses.push((first, 0));
+        self.moulds.len() as u64 - 1
+    }
+
+    /// Adds an entrant whose `row` is its mould's number and then the bits of its values.
+    #[inline]
+    fn add(&mut self, name: Option<&str>, row: &[u64]) -> Result<(), Diagnostic> {
+        if self.entrants.len() == MOST_ENTRANTS as usize
+            || self.names.text.len() > (u32::MAX / 2) as usize
+        {
+            return Err(too_many());
+        }
+        let kind =
+            self.kinds.get_index_of(row).unwrap_or_else(|| self.kinds.insert_full(row.into()).0);
+        self.entrants.push(kind as u32);
+        self.uses[row[0] as usize].1 += 1;
+        if let Some(name) = name {
+            self.names.text.push_str(name);
+            self.names.ends.push(self.names.text.len() as u32);
+        }
+        Ok(())
+    }
+
+    /// Anyone can meet anyone, so each mould fights every other, and itself if it has two entrants.
+    fn participants(&self) -> (Vec<Participant<'_>>, Vec<usize>) {
+        let copies =
+            self.uses.iter().enumerate().flat_map(|(mould, (_, count))| {
+                std::iter::repeat_n(mould, (*count).min(2) as usize)
+            });
+        let moulds: Vec<usize> = copies.collect();
+        let participant = |(team, &mould): (u32, &usize)| Participant {
+            name: &self.uses[mould].0,
+            template: &self.moulds[mould].template,
+            team,
+        };
+        ((0..).zip(&moulds).map(participant).collect(), moulds)
+    }
+
+    fn finish(self, loader: &Loader, linker: &mut Linker, places: Places) -> Result<Roster> {
+        needs::check_fight(linker, &self.participants().0);
+        let format = loader.format(linker, Mode::Duel);
+        let warnings = loader.conclude(linker)?;
+        let Self { moulds, kinds, entrants, names, .. } = self;
+        let kit = linker.kit(moulds.iter().map(|mould| &mould.template));
+        Ok(Roster { kit, format, moulds, kinds, entrants, names, places, warnings })
+    }
+}
+
+fn too_many() -> Diagnostic {
+    Diagnostic::error("more than the limit of 10,000,000 entrants")
+        .hint("hold a smaller tournament")
+}
+
+impl Loader {
+    /// The `[[character]]`s that have been read, as entrants.
+    pub fn roster(&self) -> Result<Roster> {
+        self.roster_of_tables(self.list("character"))
+    }
+
+    /// These characters, as entrants.
+    ///
+    /// ```
+    /// use tiltyard::{Character, Loader, Rules};
+    ///
+    /// let entrant = |name, level| Character::new(name, "fighter").stat("level", level).stat("strength", 4);
+    /// let roster = Loader::new(&Rules::standard()).roster_of([entrant("Ash", 3), entrant("Birch", 9), entrant("Cedar", 4)])?;
+    /// let winner = roster.tournament().run()?.winner.unwrap();
+    /// assert_eq!((winner.name.as_str(), winner.health.get()), ("Birch", 10.0));
+    /// # Ok::<(), tiltyard::Error>(())
+    /// ```
+    pub fn roster_of(&self, characters: impl IntoIterator<Item = Character>) -> Result<Roster> {
+        let tables: Result<Vec<Node>> =
+            characters.into_iter().map(|character| character.node()).collect();
+        self.roster_of_tables(&tables?)
+    }
+
+    fn roster_of_tables(&self, tables: &[Node]) -> Result<Roster> {
+        let (mut linker, mut draft, mut spans) = (self.linker(), Draft::default(), Vec::new());
+        for table in tables {
+            let Some(listing) =
+                Listing::read(&mut linker, &self.top, table, (MOST_ENTRANTS, "entrants"), false)
+            else {
+                continue;
+            };
+            let mould = Mould { template: listing.template.clone(), blanks: Vec::new() };
+            let mould = draft.add_mould(mould, listing.name.clone());
+            for name in listing.copies(&listing.name) {
+                draft
+                    .add(Some(name.as_str()), &[mould])
+                    .map_err(|problem| problem.at(&listing.span))?;
+            }
+            spans.push(listing.span);
+        }
+        draft.finish(self, &mut linker, Places::Tables(spans))
+    }
+}

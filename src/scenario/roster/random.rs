@@ -1,0 +1,69 @@
+//! Entrants drawn at random.
+
+use rand::Rng;
+
+use super::{Draft, MOST_ENTRANTS, Mould, Places, Roster, too_many};
+use crate::dice::{Purpose, Streams, below};
+use crate::document::{Node, Table, Value};
+use crate::error::{Error, Result};
+use crate::scenario::{Loader, compile};
+use crate::source::Source;
+
+/// Each stat that is drawn, and its highest value. The lowest is 1.
+const STATS: [(&str, u64); 4] = [("level", 20), ("strength", 10), ("speed", 10), ("power", 6)];
+
+impl Loader {
+    /// `count` entrants drawn evenly from `classes`, with level 1–20, strength 1–10, speed 1–10 and
+    /// power 1–6 wherever the class sets no value of its own.
+    pub fn random_roster(
+        &self,
+        count: usize,
+        classes: &[impl AsRef<str>],
+        seed: u64,
+    ) -> Result<Roster> {
+        if count > MOST_ENTRANTS as usize {
+            return Err(too_many().into());
+        }
+        if classes.is_empty() {
+            return Err(Error::new("there are no classes to draw entrants from"));
+        }
+        let (mut linker, mut draft, mut ranges) = (self.linker(), Draft::default(), Vec::new());
+        for class in classes {
+            let span = Source::new("--classes", class.as_ref().trim()).whole();
+            let mut own = Table::default();
+            own.set("class", Node::text(span.text(), &span));
+            let (mut keys, class) = compile::merged_keys(&mut linker, &self.top, &own)?;
+            let set = keys.get("stats").and_then(|stats| stats.table().ok());
+            let drawn: Vec<_> = STATS
+                .iter()
+                .filter(|(name, _)| set.is_none_or(|set| set.get(name).is_none()))
+                .collect();
+
+            let (mut stats, mut blanks) = (Table::default(), Vec::new());
+            for (name, _) in &drawn {
+                stats.set(name, Node { value: Value::Column((*name).into()), span: span.clone() });
+                blanks.push(linker.stat(name));
+            }
+            own.set("stats", Node::from_table(stats, &span));
+            keys.merge(&own);
+            let template = compile::fighter(&mut linker, &keys, class, span.text(), &span);
+            draft.add_mould(Mould { template, blanks }, span.text().into());
+            ranges.push(drawn);
+        }
+        linker.problems.check()?;
+
+        let (mut rng, mut row) = (Streams::new(seed, Purpose::Roster).rng(0), Vec::new());
+        for _ in 0..count {
+            let mould = below(rng.next_u64(), ranges.len() as u64);
+            row.clear();
+            row.push(mould);
+            row.extend(
+                ranges[mould as usize]
+                    .iter()
+                    .map(|(_, most)| ((below(rng.next_u64(), *most) + 1) as f64).to_bits()),
+            );
+            draft.add(None, &row)?;
+        }
+        draft.finish(self, &mut linker, Places::Nowhere)
+    }
+}

@@ -1,0 +1,146 @@
+//! The entrants as they start: every starting value worked out, once for the whole tournament.
+
+use indexmap::IndexSet;
+
+use super::ring::{CORNERS, Hand, Ring};
+use crate::amount::Amount;
+use crate::dice::{Purpose, Streams, shuffle};
+use crate::engine::Card;
+use crate::error::{Diagnostic, Result};
+use crate::scenario::Roster;
+
+/// Entrants go by their place, which is their order in the roster unless that was shuffled.
+pub(super) struct Field {
+    /// Each place's entrant. Empty if they are as in the roster.
+    order: Vec<u32>,
+    /// Each place's starter.
+    pub starters: Vec<u32>,
+    /// Each distinct way to start: a mould's number, and then a card.
+    cards: IndexSet<Card, foldhash::fast::RandomState>,
+    healths: Vec<Amount>,
+}
+
+impl Field {
+    pub fn muster(roster: &Roster, ring: &mut Ring, seed: u64, shuffled: bool) -> Result<Self> {
+        const UNKNOWN: u32 = u32::MAX;
+        let mut field = Self {
+            order: Vec::new(),
+            starters: vec![UNKNOWN; roster.len()],
+            cards: IndexSet::default(),
+            healths: Vec::new(),
+        };
+        // A kind whose starting values leave nothing to chance is worked out only once.
+        let mut settled = vec![UNKNOWN; roster.kinds()];
+        let mut entrants = 0..roster.len();
+        let mut batch = Vec::new();
+        loop {
+            batch.clear();
+            while batch.len() < ring.lanes()
+                && let Some(entrant) = entrants.next()
+            {
+                field.starters[entrant] = settled[roster.entrants[entrant] as usize];
+                if field.starters[entrant] == UNKNOWN {
+                    ring.call(batch.len(), entrant, Streams::new(seed, Purpose::Entrant));
+                    batch.push(entrant);
+                }
+            }
+            if batch.is_empty() {
+                break;
+            }
+            ring.fight(batch.len());
+            for (lane, &entrant) in batch.iter().enumerate() {
+                let blame = |error: crate::Error| {
+                    error.note(format!("in working out starting values with seed {seed}"))
+                };
+                let entrance = ring.decision(lane, |_| entrant).map_err(blame)?;
+                field.starters[entrant] = field.enrol(ring, lane, entrant, entrance.health[0])?;
+                if !entrance.drawn {
+                    settled[roster.entrants[entrant] as usize] = field.starters[entrant];
+                }
+            }
+        }
+        if shuffled {
+            field.order = (0..roster.len() as u32).collect();
+            shuffle(&mut field.order, &mut Streams::new(seed, Purpose::Shuffle).rng(0));
+            field.starters =
+                field.order.iter().map(|&entrant| field.starters[entrant as usize]).collect();
+        }
+        Ok(field)
+    }
+
+    fn enrol(
+        &mut self,
+        ring: &mut Ring,
+        lane: usize,
+        entrant: usize,
+        health: Amount,
+    ) -> Result<u32> {
+        let roster = ring.roster;
+        if health <= Amount::ZERO {
+            let problem = Diagnostic::error(format!(
+                "`{}` starts out, with {health} health",
+                roster.name(entrant).as_str()
+            ));
+            return Err(roster
+                .locate(problem.hint("give it more than 0 health, or remove it"), entrant)
+                .into());
+        }
+        let mut card = Card::from_slice(&[roster.kind(roster.entrants[entrant]).0 as u32]);
+        ring.save(lane, 0, &mut card);
+        let (starter, new) = self.cards.insert_full(card);
+        self.healths.extend(new.then_some(health));
+        Ok(starter as u32)
+    }
+
+    pub fn len(&self) -> usize {
+        self.starters.len()
+    }
+
+    /// How many distinct starters there are.
+    pub fn variety(&self) -> usize {
+        self.cards.len()
+    }
+
+    /// The roster's number for the entrant at a place.
+    pub fn entrant(&self, place: u32) -> usize {
+        self.order.get(place as usize).copied().unwrap_or(place) as usize
+    }
+
+    pub fn into_order(self) -> Vec<u32> {
+        self.order
+    }
+
+    /// How the entrant at a place starts.
+    #[inline]
+    pub fn hand(&self, place: u32) -> Hand<'_> {
+        let card = &self.cards[self.starters[place as usize] as usize];
+        Hand { mould: card[0], card: &card[1..] }
+    }
+
+    #[inline]
+    pub fn health(&self, place: u32) -> Amount {
+        self.healths[self.starters[place as usize] as usize]
+    }
+}
+
+impl Ring<'_> {
+    /// Has an entrant's starting values worked out in the first corner of a lane.
+    fn call(&mut self, lane: usize, entrant: usize, streams: Streams) {
+        let roster = self.roster;
+        let (mould, values) = roster.kind(roster.entrants[entrant]);
+        let blank = self.blank(mould);
+        let (engine, fighter) = self.seat(lane, 0, mould as u32);
+        engine.load(fighter, &blank);
+        if let Some(stats) = engine.stats(fighter) {
+            roster.moulds[mould]
+                .blanks
+                .iter()
+                .zip(values)
+                .for_each(|(&stat, value)| stats.set(stat, value));
+        }
+        let bout = engine.bout(lane);
+        bout.restart(streams.dice(entrant as u64));
+        bout.gather(CORNERS);
+        bout.enter(CORNERS.into_iter().take(1));
+    }
+}

@@ -1,0 +1,230 @@
+//! Tournaments: duels among a roster's entrants, in one of four formats.
+
+mod field;
+mod knockout;
+mod ladder;
+mod results;
+mod ring;
+mod round_robin;
+mod swiss;
+mod venue;
+
+use serde::Serialize;
+
+use self::field::Field;
+use self::results::Scores;
+pub use self::results::{Champion, Standing, TitleChance, Tournament};
+use self::ring::Ring;
+use self::venue::{Narrator, Venue};
+use crate::control::{Control, in_parallel};
+use crate::dice::{Purpose, Streams};
+use crate::engine::LoggedEvent;
+use crate::error::{Error, Result};
+use crate::scenario::Roster;
+use crate::tickets::Tickets;
+
+/// How a tournament's duels are paired.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum TournamentFormat {
+    /// The two with the most health duel, and the winner keeps its wounds, until one is left.
+    #[default]
+    Ladder,
+    /// Neighbours duel, fresh, and the losers leave.
+    Knockout,
+    /// Every ordered pair duels once, fresh.
+    RoundRobin,
+    /// Neighbours in score duel, fresh, for a number of rounds.
+    Swiss,
+}
+
+impl TournamentFormat {
+    /// Every format.
+    pub const ALL: &[Self] = &[Self::Ladder, Self::Knockout, Self::RoundRobin, Self::Swiss];
+
+    /// Its name on the command line and in JSON.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Ladder => "ladder",
+            Self::Knockout => "knockout",
+            Self::RoundRobin => "round-robin",
+            Self::Swiss => "swiss",
+        }
+    }
+}
+
+/// A tournament that is being set up, from [`Roster::tournament`].
+#[derive(Clone, Debug)]
+#[must_use = "nothing happens until `run` is called"]
+pub struct TournamentJob<'r> {
+    roster: &'r Roster,
+    format: TournamentFormat,
+    seed: u64,
+    shuffle: bool,
+    rounds: Option<u32>,
+    trials: Option<u64>,
+    top: usize,
+    control: Control,
+}
+
+impl Roster {
+    /// Holds a tournament. The result depends on the seed and nothing else.
+    ///
+    /// ```
+    /// use tiltyard::{Loader, Rules, TournamentFormat};
+    ///
+    /// let roster = Loader::new(&Rules::standard()).random_roster(64, &["thief", "wizard"], 1)?;
+    /// let result = roster.tournament().format(TournamentFormat::Knockout).run()?;
+    /// assert_eq!((result.bouts, result.standings[0].wins), (63, 6));
+    /// # Ok::<(), tiltyard::Error>(())
+    /// ```
+    pub fn tournament(&self) -> TournamentJob<'_> {
+        let (format, control) = (TournamentFormat::Ladder, Control::new());
+        TournamentJob {
+            roster: self,
+            format,
+            seed: 0,
+            shuffle: false,
+            rounds: None,
+            trials: None,
+            top: 10,
+            control,
+        }
+    }
+}
+
+impl TournamentJob<'_> {
+    /// The format. The default is the ladder.
+    pub fn format(self, format: TournamentFormat) -> Self {
+        Self { format, ..self }
+    }
+
+    /// The seed. The default is 0.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Whether the roster's order is drawn at random.
+    pub fn shuffle(self, shuffle: bool) -> Self {
+        Self { shuffle, ..self }
+    }
+
+    /// How many rounds a swiss tournament has. The default is ⌈log₂ n⌉.
+    pub fn rounds(self, rounds: u32) -> Self {
+        Self { rounds: Some(rounds), ..self }
+    }
+
+    /// Holds it this many times, for each entrant's chance of the title. The rest of the result is
+    /// that of the first.
+    pub fn trials(self, trials: u64) -> Self {
+        Self { trials: Some(trials), ..self }
+    }
+
+    /// How many standings the result has. The default is 10, and `usize::MAX` is all.
+    pub fn top(self, top: usize) -> Self {
+        Self { top, ..self }
+    }
+
+    /// Its threads and progress reports.
+    pub fn control(self, control: Control) -> Self {
+        Self { control, ..self }
+    }
+
+    /// Holds the tournament.
+    pub fn run(self) -> Result<Tournament> {
+        self.hold(None)
+    }
+
+    /// Holds the tournament, and hands every duel's events to `tell` in order. An error from `tell`
+    /// ends it.
+    pub fn narrate(self, mut tell: impl FnMut(LoggedEvent) -> Result<()>) -> Result<Tournament> {
+        self.hold(Some(&mut tell))
+    }
+
+    fn hold(self, narrator: Option<Narrator>) -> Result<Tournament> {
+        if self.rounds.is_some() && self.format != TournamentFormat::Swiss {
+            return Err(Error::new(
+                "only a swiss tournament has a number of rounds: use `--format swiss`, or leave it out",
+            ));
+        }
+        if self.trials == Some(0) {
+            return Err(Error::new("title chances need at least 1 trial"));
+        }
+        let duels = self.expected_duels();
+        let serial = narrator.is_some() || self.format == TournamentFormat::Ladder;
+        let workers = if serial { 1 } else { self.control.workers(duels / 2_048) };
+        let rings: Result<Vec<_>> =
+            (0..workers).map(|_| Ring::new(self.roster, duels, narrator.is_some())).collect();
+        let scores = self.once(&mut rings?, self.seed, &self.control, narrator)?;
+        let titles = self.trials.map(|trials| self.titles(trials, &scores)).transpose()?;
+        Ok(scores.summarize(&self, titles))
+    }
+
+    fn expected_duels(&self) -> u64 {
+        let entrants = self.roster.len() as u64;
+        match self.format {
+            TournamentFormat::Ladder | TournamentFormat::Knockout => entrants.saturating_sub(1),
+            TournamentFormat::RoundRobin => entrants * entrants.saturating_sub(1),
+            TournamentFormat::Swiss => {
+                entrants / 2 * u64::from(swiss::rounds(self.roster.len(), self.rounds))
+            }
+        }
+    }
+
+    fn once(
+        &self,
+        rings: &mut [Ring],
+        seed: u64,
+        control: &Control,
+        narrator: Option<Narrator>,
+    ) -> Result<Scores> {
+        let field = Field::muster(self.roster, &mut rings[0], seed, self.shuffle)?;
+        let mut venue = Venue::new(rings, field, seed, control, self.expected_duels(), narrator);
+        let mut scores = match self.format {
+            TournamentFormat::Ladder => ladder::hold(&mut venue, ladder::WIDEST),
+            TournamentFormat::Knockout => knockout::hold(&mut venue),
+            TournamentFormat::RoundRobin => round_robin::hold(&mut venue),
+            TournamentFormat::Swiss => {
+                swiss::hold(&mut venue, swiss::rounds(self.roster.len(), self.rounds))
+            }
+        }?;
+        scores.order = venue.field.into_order();
+        Ok(scores)
+    }
+
+    /// How many of the trials each entrant won.
+    fn titles(&self, trials: u64, first: &Scores) -> Result<Vec<u64>> {
+        let mut titles = vec![0; self.roster.len()];
+        first.champion().inspect(|&entrant| titles[entrant] += 1);
+        let (duels, seeds, quiet) =
+            (self.expected_duels(), Streams::new(self.seed, Purpose::Trial), Control::new());
+        let workers = self.control.workers(trials - 1);
+        let tickets = Tickets::new(1..trials, workers, &self.control, (1, trials));
+        let counts = in_parallel(&mut vec![(); workers], |()| {
+            let (mut ring, mut titles) = (
+                [Ring::new(self.roster, duels, false)?],
+                foldhash::HashMap::<usize, u64>::default(),
+            );
+            for trial in tickets.draw() {
+                match self.once(&mut ring, seeds.seed(trial) >> 11, &quiet, None) {
+                    Ok(scores) => {
+                        _ = scores
+                            .champion()
+                            .inspect(|&entrant| *titles.entry(entrant).or_default() += 1)
+                    }
+                    Err(error) => tickets.fail(
+                        trial,
+                        error.note(format!("that is trial {trial} of seed {}", self.seed)),
+                    ),
+                }
+            }
+            Ok::<_, Error>(titles)
+        })?;
+        tickets.finish()?;
+        for count in counts {
+            count?.into_iter().for_each(|(entrant, won)| titles[entrant] += won);
+        }
+        Ok(titles)
+    }
+}

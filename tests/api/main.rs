@@ -1,0 +1,3 @@
+//! Tests that see only the library's public API.
+
+mod support;

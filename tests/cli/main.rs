@@ -1,0 +1,4 @@
+//! Tests of the real binary, each in a scratch folder.
+
+mod support;
+mod transcripts;
