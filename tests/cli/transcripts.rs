@@ -40,3 +40,19 @@ fn played_games() {
         assert_eq!(ran.ok(), expected(name), "{name}");
     }
 }
+
+#[test]
+fn a_gain_of_nothing_is_not_narrated() {
+    let duel = r#"
+        mode = "duel"
+        round_limit = 3
+        status.cooling.gain = { heat = "-min(heat, 2)" }
+        character = [
+            { name = "A", health = 1, stats = { heat = 3 }, statuses = ["cooling"] },
+            { name = "B", health = 1 },
+        ]
+    "#;
+    let told = Folder::new().with("duel.toml", duel).run(&["run", "duel.toml"]).ok();
+    let gains: Vec<_> = told.lines().filter(|line| line.contains("heat")).collect();
+    assert_eq!(gains, ["  A loses 2 heat", "  A loses 1 heat"]);
+}

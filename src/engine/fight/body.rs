@@ -208,8 +208,11 @@ impl Fight<'_, '_> {
         }
     }
 
-    /// Logs a [`gain`](Self::gain) in the usual words.
+    /// Logs a [`gain`](Self::gain) in the usual words, unless it was nothing.
     pub fn log_gain(&mut self, seat: Seat, attribute: Attribute, amount: f64) {
+        if amount == 0.0 {
+            return;
+        }
         self.log(|fight| {
             let stat = match attribute {
                 Attribute::Stat(stat) => fight.bodies.stage.book.stat_name(stat),
