@@ -33,6 +33,9 @@
 //! # Ok::<(), tiltyard::Error>(())
 //! ```
 
+// `#[derive(Component)]` writes paths into `bevy_ecs`, so this spares a user's crate the dependency.
+#[doc(no_inline)]
+pub use bevy_ecs;
 pub use bevy_ecs::prelude::{Component, Entity, Query, Res};
 
 pub use crate::amount::Amount;
@@ -44,3 +47,7 @@ pub use crate::engine::{
 };
 pub use crate::formula::{Local, Stat};
 pub use crate::text::Name;
+
+#[cfg(all(doctest, feature = "cli"))]
+#[doc = include_str!("../docs/extending.md")]
+struct Guide;

@@ -1,0 +1,60 @@
+//! A mechanic that keeps state, in a binary with the whole `tiltyard` command line.
+//!
+//! ```sh
+//! cargo run --example thorns -- run examples/thorns.toml
+//! cargo run --example thorns -- odds examples/thorns.toml --set class.bramble.thorns.growth=0
+//! cargo run --example thorns -- test examples/thorns.toml
+//! ```
+//!
+//! The last one checks the odds against those worked out in `thorns.toml`.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use tiltyard::extend::*;
+
+/// Hurts whoever lands a blow on it, and more each time.
+#[derive(Component, Clone, Deserialize, JsonSchema)]
+struct Thorns {
+    /// The damage of the first prick.
+    damage: Formula,
+    /// What each prick adds to all later ones.
+    growth: Formula,
+}
+
+/// What the thorns have grown by so far.
+#[derive(Component, Clone, Default, PartialEq, Eq, Hash)]
+struct Grown(Amount);
+
+fn prick(mut thorny: Rule<(&Thorns, &mut Grown)>) {
+    thorny.on(Moment::Hurt, |(thorns, mut grown), fight| {
+        let Some(attacker) = fight.other() else { return };
+        let damage = fight.amount(thorns.damage) + grown.0;
+        fight.hurt(attacker, damage);
+        fight.log(|fight| Pricked { name: fight.who(attacker), damage });
+        grown.0 = grown.0 + fight.amount(thorns.growth);
+    });
+}
+
+#[derive(Serialize)]
+struct Pricked {
+    name: Who,
+    damage: Amount,
+}
+
+impl Event for Pricked {
+    const TYPE: &'static str = "thorns";
+
+    fn narrate(&self, voice: Voice) -> String {
+        format!(
+            "  {} pricked for {} damage",
+            self.name.does("are", "is"),
+            voice.amount(self.damage)
+        )
+    }
+}
+
+fn main() -> std::process::ExitCode {
+    let mut rules = Rules::standard();
+    rules.component::<Thorns>("thorns").state::<Grown>().system(Phase::React, prick);
+    tiltyard::cli::main(rules)
+}
