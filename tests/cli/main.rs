@@ -1,4 +1,5 @@
 //! Tests of the real binary, each in a scratch folder.
 
+mod docs;
 mod support;
 mod transcripts;
