@@ -34,7 +34,8 @@ impl Control {
         Self { progress: Some(Arc::new(report)), ..self }
     }
 
-    /// Once `stop` is true, sampling ends early, with a result that is marked as partial.
+    /// Once `stop` is true, sampling ends early, with a result that is marked as partial. A
+    /// sweep, tuning, comparison, test or set of matchups ends with an error.
     pub fn stop_when(self, stop: Arc<AtomicBool>) -> Self {
         Self { stop: Some(stop), ..self }
     }
@@ -47,6 +48,17 @@ impl Control {
 
     pub(crate) fn is_stopped(&self) -> bool {
         self.stop.as_ref().is_some_and(|stop| stop.load(Ordering::Relaxed))
+    }
+
+    /// Fails once stopped, for a job whose result means nothing in part.
+    pub(crate) fn check(&self) -> Result<()> {
+        if self.is_stopped() { Err(Error::new("stopped before it had finished")) } else { Ok(()) }
+    }
+
+    /// For one piece of a larger job: whatever the piece reports, this is the progress passed on.
+    pub(crate) fn within(self, done: u64, expected: u64) -> Self {
+        let whole = self.clone();
+        self.on_progress(move |_, _| whole.report(done, expected))
     }
 
     /// How many threads to use on work that falls into this many worthwhile pieces.

@@ -21,6 +21,7 @@
 //! | To | Start at |
 //! |---|---|
 //! | narrate, play, sample or solve a file | [`Loader`] and [`Scenario`] |
+//! | balance one | [`Loader::sweep`], [`Loader::tune`], [`Scenario::compare`], [`Scenario::test`] and [`Roster::matchups`] |
 //! | hold a tournament | [`Roster`] |
 //! | have fighters attack and duel by hand | [`Yard`] |
 //! | add a mechanic | [`extend`] |
@@ -63,6 +64,7 @@ pub mod cli;
 pub use bevy_ecs;
 
 pub use crate::amount::Amount;
+pub use crate::analysis::{CompareJob, SweepJob, TestJob, TuneJob};
 pub use crate::analysis::{OddsJob, SimJob};
 pub use crate::control::Control;
 pub use crate::dice::{Rolls, draw_seed};
@@ -72,6 +74,7 @@ pub use crate::modes::{Console, Luck};
 pub use crate::rules::fireballs::Fireballs;
 pub use crate::scenario::{Catalog, Character, Loader, Mode, Roster, Scenario};
 pub use crate::text::Name;
+pub use crate::tournament::{MatchupSweepJob, MatchupsJob};
 pub use crate::tournament::{TournamentFormat, TournamentJob};
 pub use crate::yard::Yard;
 
@@ -94,8 +97,13 @@ pub mod results {
         ActionSummary, CharacterSummary, EncounterSummary, ExactMetric, ExactOutcome,
         MetricSummary, Odds, OutcomeSummary, Simulation,
     };
+    pub use crate::analysis::{
+        Change, Check, Comparison, Measure, PointMetric, PointOutcome, Probe, Setting, Sweep,
+        SweepPoint, TestReport, TestSuite, TestedFile, Tuning, Verdict,
+    };
     pub use crate::modes::{Survivor, Transcript};
     pub use crate::tournament::{Champion, Standing, TitleChance, Tournament};
+    pub use crate::tournament::{EntrantShare, Matchup, MatchupPoint, MatchupSweep, Matchups};
     pub use crate::yard::Exchange;
 }
 

@@ -1,12 +1,25 @@
-//! Who wins, and how often: by sampling, and exactly.
+//! Who wins and how often, by sampling and exactly; and what to change.
 
+mod compare;
+mod estimate;
+mod expect;
 mod odds;
 mod sim;
 mod stats;
+mod sweep;
+mod tune;
+mod vary;
 
+pub use compare::{Change, CompareJob, Comparison};
+pub use estimate::Measure;
+pub use expect::{Check, TestJob, TestReport, TestSuite, TestedFile, Verdict};
 pub use odds::{ExactMetric, ExactOutcome, Odds, OddsJob};
 pub use sim::{
     ActionSummary, CharacterSummary, EncounterSummary, MetricSummary, OutcomeSummary, SimJob,
     Simulation,
 };
-pub(crate) use stats::wilson;
+pub(crate) use stats::{Sums, wilson};
+pub use sweep::{PointMetric, PointOutcome, Sweep, SweepJob, SweepPoint};
+pub use tune::{Probe, TuneJob, Tuning};
+pub use vary::Setting;
+pub(crate) use vary::{Grid, at_point};

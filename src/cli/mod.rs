@@ -1,12 +1,18 @@
 //! The command line: flags and glue over the library.
 
+mod compare;
+mod matchups;
 mod odds;
 mod options;
 mod output;
 mod play;
 mod run;
 mod sim;
+mod sweep;
+mod test;
 mod tournament;
+mod tune;
+mod workbench;
 
 use std::process::ExitCode;
 
@@ -37,6 +43,11 @@ enum Command {
     Sim(sim::Args),
     Odds(odds::Args),
     Tournament(tournament::Args),
+    Matchups(matchups::Args),
+    Sweep(sweep::Args),
+    Tune(tune::Args),
+    Compare(compare::Args),
+    Test(test::Args),
 }
 
 /// How a command that did its work ends. Bad input, or a limit, is an error and ends with 2.
@@ -48,6 +59,12 @@ enum Status {
     Interrupted = 130,
 }
 
+impl Status {
+    fn of_check(passed: bool) -> Self {
+        if passed { Self::Done } else { Self::Failed }
+    }
+}
+
 impl Command {
     fn run(self, rules: &Rules) -> Result<Status> {
         match self {
@@ -56,6 +73,11 @@ impl Command {
             Self::Sim(args) => args.run(rules),
             Self::Odds(args) => args.run(rules),
             Self::Tournament(args) => args.run(rules),
+            Self::Matchups(args) => args.run(rules),
+            Self::Sweep(args) => args.run(rules),
+            Self::Tune(args) => args.run(rules),
+            Self::Compare(args) => args.run(rules),
+            Self::Test(args) => args.run(rules),
         }
     }
 }

@@ -62,12 +62,14 @@ pub(super) fn command_line(words: impl IntoIterator<Item = String>) -> String {
         .as_deref()
         .and_then(Path::file_stem)
         .map_or("tiltyard".into(), |name| name.to_string_lossy().into_owned());
-    let quote = |word: String| {
-        let bare = !word.is_empty()
-            && word.chars().all(|c| c.is_alphanumeric() || "-_./=,:+@".contains(c));
-        if bare { word } else { format!("'{}'", Plain(&word).to_string().replace('\'', r"'\''")) }
-    };
     [program].into_iter().chain(words).map(quote).collect::<Vec<_>>().join(" ")
+}
+
+/// A word that a shell takes whole.
+pub(super) fn quote(word: String) -> String {
+    let bare =
+        !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-_./=,:+@".contains(c));
+    if bare { word } else { format!("'{}'", Plain(&word).to_string().replace('\'', r"'\''")) }
 }
 
 /// A progress bar on a terminal, for as long as this lives, and then the time taken if it was long.

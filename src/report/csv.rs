@@ -2,7 +2,8 @@
 
 use std::io::{self, Write};
 
-use crate::text::Plain;
+use crate::analysis::{Setting, Sweep};
+use crate::text::{Name, Plain};
 use crate::tournament::Tournament;
 
 /// Users' text as a cell that a spreadsheet will not take for a formula.
@@ -25,6 +26,38 @@ pub(crate) fn standings(result: &Tournament, out: &mut dyn Write) -> io::Result<
             one.draws.to_string(),
             one.points.to_string(),
         ])?;
+    }
+    out.flush()
+}
+
+/// A row for each point: its values, each outcome's share, and each metric's mean. Where those were
+/// sampled, the ends of their intervals follow.
+pub(crate) fn sweep(result: &Sweep, out: &mut dyn Write) -> io::Result<()> {
+    let (outcomes, metrics) = (result.outcomes(), result.metrics());
+    let measures = || outcomes.iter().chain(&metrics).map(|name| text(name.as_str()));
+    let ends = measures().flat_map(|name| [format!("{name}_low"), format!("{name}_high")]);
+    let paths = result.paths().into_iter().map(|path| text(path.as_str()));
+    let mut out = csv::Writer::from_writer(out);
+    out.write_record(paths.chain(measures()).chain(ends.filter(|_| !result.exact)))?;
+
+    let cell = |number: Option<f64>| number.map(|number| number.to_string()).unwrap_or_default();
+    let setting = |value: &Setting| match value.number() {
+        None => text(value.as_str()),
+        number => cell(number),
+    };
+    for point in &result.points {
+        let share = |name: &&Name| match point.outcome(name.as_str()) {
+            Some(one) => [one.p, one.low, one.high].map(Some),
+            None => [Some(0.0), None, None],
+        };
+        let mean = |name: &&Name| match point.metrics.get(*name) {
+            Some(one) => [one.mean, one.low, one.high].map(Some),
+            None => [None; 3],
+        };
+        let found: Vec<_> = outcomes.iter().map(share).chain(metrics.iter().map(mean)).collect();
+        let ends = found.iter().flat_map(|one| [one[1], one[2]]).filter(|_| !result.exact);
+        let numbers = found.iter().map(|one| one[0]).chain(ends).map(cell);
+        out.write_record(point.values.values().map(setting).chain(numbers))?;
     }
     out.flush()
 }

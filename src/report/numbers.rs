@@ -1,5 +1,6 @@
 //! Numbers as people read them.
 
+use crate::analysis::Measure;
 use crate::text::grouped;
 
 /// A share as a percentage. One that is neither 0 nor 1 never shows as if it were.
@@ -29,6 +30,39 @@ pub(super) fn figure(value: f64) -> String {
 /// A value that some run had: a whole one has no decimals.
 pub(super) fn value(value: f64) -> String {
     if value.fract() == 0.0 && value.abs() < 1000.0 { format!("{value}") } else { figure(value) }
+}
+
+/// An outcome's share or a metric's mean.
+pub(super) fn measured(kind: Measure, value: f64) -> String {
+    match kind {
+        Measure::Outcome => percent(value, 2),
+        Measure::Metric => figure(value),
+    }
+}
+
+/// A change in a share or a mean, with its sign.
+pub(super) fn signed(kind: Measure, change: f64) -> String {
+    match kind {
+        _ if change == 0.0 => "0".into(),
+        Measure::Outcome => format!("{:+.2}%", change * 100.0),
+        Measure::Metric => format!("{}{}", if change > 0.0 { "+" } else { "" }, figure(change)),
+    }
+}
+
+/// A share or a mean that the user gave, with as many decimals as it had.
+pub(super) fn wanted(kind: Measure, value: f64) -> String {
+    match kind {
+        Measure::Outcome => format!("{}%", (value * 1e12).round() / 1e10),
+        Measure::Metric => value.to_string(),
+    }
+}
+
+/// How each of several scenarios was measured.
+pub(super) fn method(trials: Option<u64>, seed: Option<u64>) -> String {
+    match trials.zip(seed) {
+        Some((trials, seed)) => format!("{} each, seed {seed}", counted(trials, "trial")),
+        None => "exact odds".into(),
+    }
 }
 
 /// `1 trial`, `2,000 trials`.

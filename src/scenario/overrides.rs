@@ -15,8 +15,13 @@ impl Loader {
     /// `path` is keys joined by dots, such as `class.ogre.health`. An entry of a list goes by its
     /// `id`, its `name` or its position from 1, and a part with a dot in it goes in quotes. `value`
     /// is a TOML value, or else a string.
-    pub fn set(mut self, path: &str, value: &str) -> Result<Self> {
-        let source = Source::new("--set", format!("{}={}", path.trim(), value.trim()));
+    pub fn set(self, path: &str, value: &str) -> Result<Self> {
+        self.assign("--set", path, value)
+    }
+
+    /// [`set`](Self::set), with errors that blame `flag`.
+    pub(crate) fn assign(mut self, flag: &str, path: &str, value: &str) -> Result<Self> {
+        let source = Source::new(flag, format!("{}={}", path.trim(), value.trim()));
         self.remember(&source.text);
         let steps = steps(&source, path.trim().len())?;
         let value = Node::loose(&source.span(path.trim().len() + 1..source.text.len()))?;

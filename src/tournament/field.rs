@@ -18,6 +18,8 @@ pub(super) struct Field {
     /// Each distinct way to start: a mould's number, and then a card.
     cards: IndexSet<Card, foldhash::fast::RandomState>,
     healths: Vec<Amount>,
+    /// Whether each of the roster's kinds rolled for its starting values.
+    pub rolled: Vec<bool>,
 }
 
 impl Field {
@@ -28,6 +30,7 @@ impl Field {
             starters: vec![UNKNOWN; roster.len()],
             cards: IndexSet::default(),
             healths: Vec::new(),
+            rolled: Vec::new(),
         };
         // A kind whose starting values leave nothing to chance is worked out only once.
         let mut settled = vec![UNKNOWN; roster.kinds()];
@@ -59,6 +62,7 @@ impl Field {
                 }
             }
         }
+        field.rolled = settled.iter().map(|&starter| starter == UNKNOWN).collect();
         if shuffled {
             field.order = (0..roster.len() as u32).collect();
             shuffle(&mut field.order, &mut Streams::new(seed, Purpose::Shuffle).rng(0));

@@ -3,6 +3,7 @@
 mod field;
 mod knockout;
 mod ladder;
+mod matchups;
 mod results;
 mod ring;
 mod round_robin;
@@ -12,6 +13,9 @@ mod venue;
 use serde::Serialize;
 
 use self::field::Field;
+pub use self::matchups::{
+    EntrantShare, Matchup, MatchupPoint, MatchupSweep, MatchupSweepJob, Matchups, MatchupsJob,
+};
 use self::results::Scores;
 pub use self::results::{Champion, Standing, TitleChance, Tournament};
 use self::ring::Ring;

@@ -1,10 +1,20 @@
 //! Results for a terminal. The text has colour, which is dropped on the way out where it is unwanted.
 
+mod compare;
 mod layout;
+mod matchups;
 mod odds;
 mod sim;
+mod sweep;
+mod test;
 mod tournament;
+mod tune;
 
+pub(crate) use self::compare::compare;
+pub(crate) use self::matchups::{matchup_sweep, matchups};
 pub(crate) use self::odds::odds;
 pub(crate) use self::sim::sim;
+pub(crate) use self::sweep::sweep;
+pub(crate) use self::test::test;
 pub(crate) use self::tournament::tournament;
+pub(crate) use self::tune::tune;

@@ -1,0 +1,258 @@
+//! What a patch changed.
+
+mod paired;
+
+use indexmap::IndexMap;
+use serde::Serialize;
+
+use self::paired::Paired;
+use super::estimate::{Estimate, Measure, check_tolerance, check_trials, rounding, solve};
+use super::stats::Z95;
+use crate::control::Control;
+use crate::error::Result;
+use crate::scenario::{Scenario, Subject};
+use crate::text::{Name, fold};
+
+/// The result of [`Scenario::compare`].
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Comparison {
+    /// The old scenario's title.
+    pub old_title: Name,
+    /// The new one's.
+    pub new_title: Name,
+    /// Whether both were solved, and not sampled.
+    pub exact: bool,
+    /// The seed of both, if they were sampled.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seed: Option<u64>,
+    /// How many runs each had, if they were sampled.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub trials: Option<u64>,
+    /// How far an outcome may move.
+    pub tolerance: f64,
+    /// Whether no outcome clearly moved further than that.
+    pub passed: bool,
+    /// Each team and each other outcome that happened, and then each metric that both have. An
+    /// outcome that one scenario lacks has a share of 0 there.
+    pub changes: Vec<Change>,
+    /// The metrics that only the old scenario has, and their means.
+    pub only_old: IndexMap<Name, f64>,
+    /// The metrics that only the new one has.
+    pub only_new: IndexMap<Name, f64>,
+}
+
+/// How one outcome's share, or one metric's mean, changed.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Change {
+    /// The outcome or metric.
+    pub name: Name,
+    /// Which of the two it is.
+    pub kind: Measure,
+    /// Its share or mean in the old scenario.
+    pub old: f64,
+    /// And in the new one.
+    pub new: f64,
+    /// The new less the old.
+    pub change: f64,
+    /// The low end of the change's paired 95% interval.
+    pub low: f64,
+    /// The high end.
+    pub high: f64,
+    /// Whether the interval leaves out 0.
+    pub clear: bool,
+    /// Whether it is an outcome whose whole interval is beyond the tolerance.
+    pub beyond_tolerance: bool,
+}
+
+/// A comparison that is being set up, from [`Scenario::compare`].
+#[derive(Clone, Debug)]
+#[must_use = "nothing happens until `run` is called"]
+pub struct CompareJob<'s> {
+    scenarios: [&'s Scenario; 2],
+    seed: u64,
+    trials: u64,
+    tolerance: f64,
+    exact: bool,
+    max_states: Option<u64>,
+    control: Control,
+}
+
+impl Scenario {
+    /// Runs this scenario and a `new` one on the same luck, and measures what changed.
+    ///
+    /// ```
+    /// use tiltyard::{Loader, Rules};
+    ///
+    /// let loader = Loader::new(&Rules::standard()).open("heroes-v-ogres")?;
+    /// let old = loader.scenario()?;
+    /// let new = loader.set("class.ogre.melee", "300")?.scenario()?;
+    /// let result = old.compare(&new).trials(2_000).run()?;
+    /// assert!(!result.passed && result.changes[0].high < 0.0);
+    /// # Ok::<(), tiltyard::Error>(())
+    /// ```
+    pub fn compare<'s>(&'s self, new: &'s Self) -> CompareJob<'s> {
+        CompareJob {
+            scenarios: [self, new],
+            seed: 0,
+            trials: 100_000,
+            tolerance: 0.01,
+            exact: false,
+            max_states: None,
+            control: Control::new(),
+        }
+    }
+}
+
+/// The outcomes, or the metrics, of two scenarios, matched by name.
+struct Rows {
+    names: Vec<Name>,
+    /// Each row's place in the old scenario and in the new.
+    places: Vec<[Option<usize>; 2]>,
+    /// The row of each place in the old scenario, and of each in the new.
+    rows: [Vec<usize>; 2],
+}
+
+impl Rows {
+    fn matching(lists: [&[Name]; 2]) -> Self {
+        let mut found = IndexMap::<_, (Name, [Option<usize>; 2])>::new();
+        let rows = [0, 1].map(|side| {
+            // A name may occur twice, as with a team called `nobody`.
+            let mut repeats = IndexMap::<String, usize>::new();
+            let row = |(place, name): (usize, &Name)| {
+                let repeat =
+                    repeats.entry(fold(name.as_str())).and_modify(|n| *n += 1).or_default();
+                let entry = found.entry((fold(name.as_str()), *repeat));
+                let row = entry.index();
+                entry.or_insert_with(|| (name.clone(), [None; 2])).1[side] = Some(place);
+                row
+            };
+            lists[side].iter().enumerate().map(row).collect()
+        });
+        let (names, places) = found.into_values().unzip();
+        Self { names, places, rows }
+    }
+
+    fn is_shared(&self, row: usize) -> bool {
+        self.places[row].iter().all(Option::is_some)
+    }
+}
+
+/// A row's old value, its new one, and the change.
+type Measured = ([f64; 2], Estimate);
+
+impl CompareJob<'_> {
+    /// The seed. The default is 0.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// How many runs each scenario has. The default is 100,000.
+    pub fn trials(self, trials: u64) -> Self {
+        Self { trials, ..self }
+    }
+
+    /// How far an outcome's share may move. The default is 0.01.
+    pub fn tolerance(self, tolerance: f64) -> Self {
+        Self { tolerance, ..self }
+    }
+
+    /// Whether both are solved, as by [`Scenario::odds`].
+    pub fn exact(self, exact: bool) -> Self {
+        Self { exact, ..self }
+    }
+
+    /// The most states in solving either.
+    pub fn max_states(self, states: u64) -> Self {
+        Self { max_states: Some(states), ..self }
+    }
+
+    /// Its threads and progress reports.
+    pub fn control(self, control: Control) -> Self {
+        Self { control, ..self }
+    }
+
+    /// Compares them. A change beyond the tolerance is no error: the result has not `passed`.
+    pub fn run(self) -> Result<Comparison> {
+        check_tolerance(self.tolerance)?;
+        check_trials(self.trials)?;
+        let outcomes = Rows::matching(self.scenarios.map(|one| &one.outcomes[..]));
+        let metrics = Rows::matching(self.scenarios.map(|one| &one.metrics.names[..]));
+        let rows = [&outcomes, &metrics];
+        let [shares, means] = if self.exact { self.solved(rows)? } else { self.sampled(rows)? };
+
+        let mut changes = Vec::new();
+        for ((name, places), share) in outcomes.names.iter().zip(&outcomes.places).zip(shares) {
+            let mut places = places.iter().zip(self.scenarios);
+            let is_team = places.any(|(place, one)| place.is_some_and(|place| place < one.sides));
+            if is_team || share.0 != [0.0; 2] {
+                changes.push(self.change(name, Measure::Outcome, share));
+            }
+        }
+        let (mut only_old, mut only_new) = (IndexMap::new(), IndexMap::new());
+        for ((name, places), mean) in metrics.names.iter().zip(&metrics.places).zip(means) {
+            match places {
+                [_, None] => _ = only_old.insert(name.clone(), mean.0[0]),
+                [None, _] => _ = only_new.insert(name.clone(), mean.0[1]),
+                _ => changes.push(self.change(name, Measure::Metric, mean)),
+            }
+        }
+        let [old_title, new_title] = self.scenarios.map(|one| one.title.clone());
+        Ok(Comparison {
+            old_title,
+            new_title,
+            exact: self.exact,
+            seed: (!self.exact).then_some(self.seed),
+            trials: (!self.exact).then_some(self.trials),
+            tolerance: self.tolerance,
+            passed: !changes.iter().any(|change| change.beyond_tolerance),
+            changes,
+            only_old,
+            only_new,
+        })
+    }
+
+    fn change(&self, name: &Name, kind: Measure, ([old, new], change): Measured) -> Change {
+        let Estimate { value: change, low, high } = change;
+        let beyond = |margin: f64| low.max(-high) > margin + rounding(old);
+        let beyond_tolerance = kind == Measure::Outcome && beyond(self.tolerance);
+        let (name, clear) = (name.clone(), beyond(0.0));
+        Change { name, kind, old, new, change, low, high, clear, beyond_tolerance }
+    }
+
+    fn solved(&self, [outcomes, metrics]: [&Rows; 2]) -> Result<[Vec<Measured>; 2]> {
+        let solve = |side: usize, note: &str| {
+            let odds = solve(self.scenarios[side], self.max_states, &self.control);
+            odds.map_err(|error| error.note(note))
+        };
+        let odds = [solve(0, "in the old scenario")?, solve(1, "in the new scenario")?];
+        let measure = |rows: &Rows, subject: fn(usize) -> Subject| {
+            let row = |places: &[Option<usize>; 2]| {
+                let [old, new] = [0, 1].map(|side| {
+                    let value = |at| subject(at).solved(self.scenarios[side], &odds[side]).value;
+                    places[side].map_or(0.0, value)
+                });
+                ([old, new], Estimate::exactly(new - old))
+            };
+            rows.places.iter().map(row).collect()
+        };
+        Ok([measure(outcomes, Subject::Outcome), measure(metrics, Subject::Metric)])
+    }
+
+    fn sampled(&self, rows: [&Rows; 2]) -> Result<[Vec<Measured>; 2]> {
+        let paired = Paired::sample(self.scenarios, rows, self.seed, self.trials, &self.control)?;
+        let (runs, identical) = (self.trials as f64, paired.is_identical(rows[1]));
+        let shares = paired.outcomes.iter().map(|shift| {
+            let (low, high) = if identical { (0.0, 0.0) } else { shift.interval(self.trials) };
+            let value = (shift.gained as f64 - shift.lost as f64) / runs;
+            let shares = [shift.lost, shift.gained].map(|own| (shift.kept + own) as f64 / runs);
+            (shares, Estimate { value, low, high })
+        });
+        let means = paired.metrics.iter().map(|[old, new, differences]| {
+            let (value, reach) = (new.mean() - old.mean(), Z95 * differences.error());
+            ([old.mean(), new.mean()], Estimate { value, low: value - reach, high: value + reach })
+        });
+        Ok([shares.collect(), means.collect()])
+    }
+}

@@ -1,0 +1,136 @@
+//! Two scenarios, trial by trial on the same luck. Only counts and integer sums are kept.
+
+use super::Rows;
+use crate::analysis::sim::run_lanes;
+use crate::analysis::stats::{Sums, Z95};
+use crate::control::{Control, in_parallel};
+use crate::error::{Error, Result};
+use crate::modes::{Audience, Ending, Runner};
+use crate::scenario::Scenario;
+use crate::tickets::Tickets;
+
+/// How many trials of the old scenario a thread holds while it runs those of the new.
+const BLOCK: u64 = 2_048;
+
+/// The trials that ended in one outcome.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Shift {
+    /// In both scenarios.
+    pub kept: u64,
+    /// In the old one alone.
+    pub lost: u64,
+    /// In the new one alone.
+    pub gained: u64,
+}
+
+impl Shift {
+    /// Bonett and Price's 95% interval for the change in a share, which holds even when few trials
+    /// differ. It is stretched, if need be, to take in the change that was seen.
+    pub fn interval(self, trials: u64) -> (f64, f64) {
+        let n = trials as f64 + 2.0;
+        let [lost, gained] = [self.lost, self.gained].map(|count| (count as f64 + 1.0) / n);
+        let middle = gained - lost;
+        let reach = Z95 * ((gained + lost - middle * middle) / n).sqrt();
+        let seen = (self.gained as f64 - self.lost as f64) / trials as f64;
+        ((middle - reach).clamp(-1.0, seen), (middle + reach).clamp(seen, 1.0))
+    }
+}
+
+pub(super) struct Paired {
+    /// By row.
+    pub outcomes: Vec<Shift>,
+    /// By row: the old values, the new, and their differences.
+    pub metrics: Vec<[Sums; 3]>,
+}
+
+impl Paired {
+    pub fn sample(
+        scenarios: [&Scenario; 2],
+        rows: [&Rows; 2],
+        seed: u64,
+        trials: u64,
+        control: &Control,
+    ) -> Result<Self> {
+        let blocks = trials.div_ceil(BLOCK);
+        let (workers, outer) = (control.workers(blocks), control.clone());
+        let in_trials =
+            control.clone().on_progress(move |done, _| outer.report(done * BLOCK, trials));
+        let tickets = Tickets::new(0..blocks, workers, &in_trials, (0, blocks));
+        let parts = in_parallel(&mut vec![(); workers], |()| {
+            let [old, new] = scenarios.map(|one| Runner::new(one, trials, Audience::Nobody));
+            let (mut runners, mut paired) = ([old?, new?], Self::new(rows));
+            for block in tickets.draw() {
+                let trials = block * BLOCK..trials.min((block + 1) * BLOCK);
+                if let Err(error) = paired.run(&mut runners, rows, seed, trials) {
+                    tickets.fail(block, error);
+                }
+            }
+            Ok::<_, Error>(paired)
+        })?;
+        tickets.finish()?;
+        control.check()?;
+        parts.into_iter().try_fold(Self::new(rows), |whole, part| Ok(whole.plus(&part?)))
+    }
+
+    fn new([outcomes, metrics]: [&Rows; 2]) -> Self {
+        Self {
+            outcomes: vec![Shift::default(); outcomes.names.len()],
+            metrics: vec![Default::default(); metrics.names.len()],
+        }
+    }
+
+    fn run(
+        &mut self,
+        [old, new]: &mut [Runner; 2],
+        rows: [&Rows; 2],
+        seed: u64,
+        trials: std::ops::Range<u64>,
+    ) -> Result<()> {
+        let quiet = Control::new();
+        let tickets = || Tickets::new(trials.clone(), 1, &quiet, (0, 0));
+        let slot = |trial: u64| (trial - trials.start) as usize;
+        let mut earlier = vec![Ending::default(); slot(trials.end)];
+
+        let first = tickets();
+        run_lanes(old, seed, &first, |trial, ending| earlier[slot(trial)].clone_from(ending));
+        first.finish().map_err(|error| error.note("in the old scenario"))?;
+        let second = tickets();
+        run_lanes(new, seed, &second, |trial, ending| {
+            self.count(rows, [&earlier[slot(trial)], ending]);
+        });
+        second.finish().map_err(|error| error.note("in the new scenario"))
+    }
+
+    fn count(&mut self, [outcomes, metrics]: [&Rows; 2], endings: [&Ending; 2]) {
+        let [old, new] = [0, 1].map(|side| outcomes.rows[side][endings[side].outcome]);
+        if old == new {
+            self.outcomes[old].kept += 1;
+        } else {
+            self.outcomes[old].lost += 1;
+            self.outcomes[new].gained += 1;
+        }
+        for (sums, places) in self.metrics.iter_mut().zip(&metrics.places) {
+            let [old, new] =
+                [0, 1].map(|side| places[side].map_or(0.0, |at| endings[side].metrics[at]));
+            sums.iter_mut().zip([old, new, new - old]).for_each(|(sums, value)| sums.add(value));
+        }
+    }
+
+    fn plus(mut self, other: &Self) -> Self {
+        for (ours, theirs) in self.outcomes.iter_mut().zip(&other.outcomes) {
+            ours.kept += theirs.kept;
+            ours.lost += theirs.lost;
+            ours.gained += theirs.gained;
+        }
+        let sums = self.metrics.iter_mut().flatten().zip(other.metrics.iter().flatten());
+        sums.for_each(|(ours, theirs)| ours.merge(theirs));
+        self
+    }
+
+    /// Whether every trial ended alike in both, in its outcome and in every metric that they share.
+    pub fn is_identical(&self, metrics: &Rows) -> bool {
+        let mut shared = self.metrics.iter().enumerate().filter(|(row, _)| metrics.is_shared(*row));
+        self.outcomes.iter().all(|shift| shift.lost == 0)
+            && shared.all(|(_, [.., differences])| differences.range() == (0.0, 0.0))
+    }
+}

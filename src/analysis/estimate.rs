@@ -1,0 +1,126 @@
+//! One number asked of a scenario: an outcome's share, or a metric's mean.
+
+use std::ops::Range;
+
+use serde::Serialize;
+
+use super::odds::Odds;
+use super::sim::{MOST_TRIALS, Totals, sample};
+use super::stats::wilson;
+use crate::control::Control;
+use crate::error::{Diagnostic, Error, Result};
+use crate::scenario::{Scenario, Subject};
+use crate::text::{Name, fold};
+
+/// What kind of number is meant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Measure {
+    /// The share of runs that end one way.
+    Outcome,
+    /// The mean of a metric.
+    Metric,
+}
+
+/// A number and its 95% interval.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Estimate {
+    pub value: f64,
+    pub low: f64,
+    pub high: f64,
+}
+
+impl Estimate {
+    pub fn exactly(value: f64) -> Self {
+        Self { value, low: value, high: value }
+    }
+}
+
+impl Subject {
+    /// The outcome of that name, or else the metric.
+    pub(super) fn find(scenario: &Scenario, name: &str) -> Result<Self, Diagnostic> {
+        let (outcomes, metrics) = (&scenario.outcomes, &scenario.metrics.names);
+        let among = |names: &[Name]| names.iter().position(|one| fold(one.as_str()) == fold(name));
+        among(outcomes).map(Self::Outcome).or(among(metrics).map(Self::Metric)).ok_or_else(|| {
+            let known = outcomes.iter().chain(metrics).map(Name::as_str);
+            Diagnostic::unknown("outcome or metric", name, known)
+        })
+    }
+
+    pub(super) fn name(self, scenario: &Scenario) -> &Name {
+        match self {
+            Self::Outcome(at) => &scenario.outcomes[at],
+            Self::Metric(at) => &scenario.metrics.names[at],
+        }
+    }
+
+    pub(super) fn measure(self) -> Measure {
+        match self {
+            Self::Outcome(_) => Measure::Outcome,
+            Self::Metric(_) => Measure::Metric,
+        }
+    }
+
+    pub(super) fn solved(self, scenario: &Scenario, odds: &Odds) -> Estimate {
+        let name = self.name(scenario).as_str();
+        Estimate::exactly(match self {
+            Self::Outcome(_) => odds.probability(name),
+            Self::Metric(_) => odds.mean(name).unwrap_or_default(),
+        })
+    }
+
+    pub(super) fn sampled(self, totals: &Totals) -> Estimate {
+        let (value, (low, high)) = match self {
+            Self::Outcome(at) => {
+                let count = totals.outcomes[at].count as f64;
+                (count / totals.trials as f64, wilson(count, totals.trials))
+            }
+            Self::Metric(at) => (totals.metrics[at].1.mean(), totals.metrics[at].1.interval()),
+        };
+        Estimate { value, low, high }
+    }
+}
+
+/// The totals of all of these trials. Being stopped short is an error.
+pub(super) fn sample_all(
+    scenario: &Scenario,
+    seed: u64,
+    trials: Range<u64>,
+    control: &Control,
+) -> Result<Totals> {
+    let totals = sample(scenario, seed, trials.clone(), control, (trials.start, trials.end))?;
+    control.check().map(|()| totals)
+}
+
+pub(crate) fn check_trials(trials: u64) -> Result<u64> {
+    match trials {
+        1..=MOST_TRIALS => Ok(trials),
+        _ => {
+            Err(Error::new(format!("{trials} trials is outside the limits: choose from 1 to 2⁵³")))
+        }
+    }
+}
+
+pub(super) fn check_tolerance(tolerance: f64) -> Result<f64> {
+    if tolerance.is_finite() && tolerance >= 0.0 {
+        return Ok(tolerance);
+    }
+    let problem = Diagnostic::error(format!("a tolerance cannot be {tolerance}"));
+    Err(problem.hint("give a number from 0 up, such as 0.01 for one point in a hundred").into())
+}
+
+/// How far an exact result near `value` may be off, through rounding and unresolved runs.
+pub(super) fn rounding(value: f64) -> f64 {
+    1e-9 * value.abs().max(1.0)
+}
+
+pub(super) fn solve(
+    scenario: &Scenario,
+    max_states: Option<u64>,
+    control: &Control,
+) -> Result<Odds> {
+    control.check()?;
+    let job = scenario.odds().control(control.clone());
+    max_states.into_iter().fold(job, |job, states| job.max_states(states)).run()
+}

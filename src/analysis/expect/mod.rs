@@ -1,0 +1,244 @@
+//! A file's `[[expect]]` tables, checked as tests.
+
+mod evidence;
+
+use serde::Serialize;
+
+use super::estimate::{Estimate, Measure, check_trials, rounding, sample_all, solve};
+use super::odds::Odds;
+use super::sim::Totals;
+use crate::control::Control;
+use crate::error::{Diagnostic, Result};
+use crate::scenario::{Expectation, Scenario};
+use crate::text::Name;
+
+/// The result of [`Scenario::test`].
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct TestReport {
+    /// The scenario's title.
+    pub title: Name,
+    /// Whether no expectation failed.
+    pub passed: bool,
+    /// Whether the scenario was solved, and not sampled.
+    pub exact: bool,
+    /// The seed, if it was sampled.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seed: Option<u64>,
+    /// Each expectation, in the file's order.
+    pub checks: Vec<Check>,
+}
+
+/// One expectation, and how it fared.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Check {
+    /// Its title, if it has one.
+    pub title: Option<Name>,
+    /// The outcome or metric.
+    pub name: Name,
+    /// Which of the two it is.
+    pub kind: Measure,
+    /// The least and the most that were expected.
+    pub between: [f64; 2],
+    /// The share or mean that was found.
+    pub value: f64,
+    /// The low end of its 95% interval.
+    pub low: f64,
+    /// The high end.
+    pub high: f64,
+    /// The trials that it took to decide, if it was sampled.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub trials: Option<u64>,
+    /// Whether it holds.
+    pub verdict: Verdict,
+}
+
+/// Whether an expectation holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Verdict {
+    /// It is in its range.
+    Passed,
+    /// All the trials allowed could not tell it from an end of its range. The ends belong to the
+    /// range, so this is no failure.
+    Borderline,
+    /// It is outside its range.
+    Failed,
+}
+
+/// The reports of several files. Collect one from each file's name and its report.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct TestSuite {
+    /// Whether no expectation of any file failed.
+    pub passed: bool,
+    /// Each file, in the order given.
+    pub files: Vec<TestedFile>,
+}
+
+/// One file of a [`TestSuite`].
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct TestedFile {
+    /// Its name.
+    pub file: Name,
+    /// How its expectations fared.
+    #[serde(flatten)]
+    pub report: TestReport,
+}
+
+impl FromIterator<(Name, TestReport)> for TestSuite {
+    fn from_iter<I: IntoIterator<Item = (Name, TestReport)>>(reports: I) -> Self {
+        let files: Vec<_> =
+            reports.into_iter().map(|(file, report)| TestedFile { file, report }).collect();
+        Self { passed: files.iter().all(|file| file.report.passed), files }
+    }
+}
+
+impl TestSuite {
+    /// How many expectations had this verdict.
+    pub fn count(&self, verdict: Verdict) -> usize {
+        let checks = self.files.iter().flat_map(|file| &file.report.checks);
+        checks.filter(|check| check.verdict == verdict).count()
+    }
+}
+
+/// A test that is being set up, from [`Scenario::test`].
+#[derive(Clone, Debug)]
+#[must_use = "nothing happens until `run` is called"]
+pub struct TestJob<'s> {
+    scenario: &'s Scenario,
+    seed: u64,
+    trials: u64,
+    exact: Option<bool>,
+    max_states: Option<u64>,
+    control: Control,
+}
+
+impl Scenario {
+    /// Checks the `[[expect]]` tables: exactly where that is cheap, and else by sampling until
+    /// each is decided. The verdicts are the same every time.
+    ///
+    /// ```
+    /// use tiltyard::{Loader, Rules};
+    ///
+    /// let scenario = Loader::new(&Rules::standard()).open("potions")?.text("balance.toml", r#"
+    ///     expect = [{ outcome = "exploded", between = [0.2, 0.3] }]
+    /// "#)?.scenario()?;
+    /// assert!(scenario.test().run()?.passed);
+    /// # Ok::<(), tiltyard::Error>(())
+    /// ```
+    pub fn test(&self) -> TestJob<'_> {
+        TestJob {
+            scenario: self,
+            seed: 0,
+            trials: 1_000_000,
+            exact: None,
+            max_states: None,
+            control: Control::new(),
+        }
+    }
+}
+
+impl TestJob<'_> {
+    /// The seed. The default is 0.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// The most trials. The default is 1,000,000.
+    pub fn trials(self, trials: u64) -> Self {
+        Self { trials, ..self }
+    }
+
+    /// Always solves the scenario, or else always samples it.
+    pub fn exact(self, exact: bool) -> Self {
+        Self { exact: Some(exact), ..self }
+    }
+
+    /// The most states, where it is always solved.
+    pub fn max_states(self, states: u64) -> Self {
+        Self { max_states: Some(states), ..self }
+    }
+
+    /// Its threads and progress reports.
+    pub fn control(self, control: Control) -> Self {
+        Self { control, ..self }
+    }
+
+    /// Checks every expectation. One that fails is no error, but a scenario without any is.
+    pub fn run(self) -> Result<TestReport> {
+        /// The share of the usual budget for exact odds that counts as cheap.
+        const CHEAP: f64 = 0.02;
+        let scenario = self.scenario;
+        check_trials(self.trials)?;
+        if scenario.expectations.is_empty() {
+            let (title, outcome) = (scenario.title.as_str(), scenario.outcomes[0].as_str());
+            let problem = Diagnostic::error(format!("`{title}` has no `[[expect]]` table to test"));
+            let hint =
+                format!("add one, with `outcome = \"{outcome}\"` and `between = [0.4, 0.6]`");
+            return Err(problem.hint(hint).into());
+        }
+        let odds = match self.exact {
+            Some(true) => Some(solve(scenario, self.max_states, &self.control)?),
+            Some(false) => None,
+            None => scenario.odds().run_if_cheap(CHEAP)?,
+        };
+        let checks = odds.as_ref().map_or_else(|| self.sampled(), |odds| Ok(self.solved(odds)))?;
+        Ok(TestReport {
+            title: scenario.title.clone(),
+            passed: checks.iter().all(|check| check.verdict != Verdict::Failed),
+            exact: odds.is_some(),
+            seed: odds.is_none().then_some(self.seed),
+            checks,
+        })
+    }
+
+    fn solved(&self, odds: &Odds) -> Vec<Check> {
+        let check = |expectation: &Expectation| {
+            let found = expectation.subject.solved(self.scenario, odds);
+            let [low, high] = expectation.between;
+            let inside = (low - rounding(low)..=high + rounding(high)).contains(&found.value);
+            let verdict = if inside { Verdict::Passed } else { Verdict::Failed };
+            self.check(expectation, found, None, verdict)
+        };
+        self.scenario.expectations.iter().map(check).collect()
+    }
+
+    /// Each expectation keeps the look that decided it, so adding one never changes another.
+    fn sampled(&self) -> Result<Vec<Check>> {
+        let expectations = &self.scenario.expectations;
+        let mut checks = vec![None; expectations.len()];
+        let mut totals = Totals::new(self.scenario);
+        while checks.contains(&None) {
+            let goal = (totals.trials * 4).max(1_000).min(self.trials);
+            totals.merge(&sample_all(
+                self.scenario,
+                self.seed,
+                totals.trials..goal,
+                &self.control,
+            )?);
+            let last = (goal == self.trials).then_some(Verdict::Borderline);
+            for (check, one) in checks.iter_mut().zip(expectations).filter(|it| it.0.is_none()) {
+                *check = evidence::verdict(one, &totals).or(last).map(|verdict| {
+                    self.check(one, one.subject.sampled(&totals), Some(goal), verdict)
+                });
+            }
+        }
+        Ok(checks.into_iter().flatten().collect())
+    }
+
+    fn check(
+        &self,
+        expectation: &Expectation,
+        Estimate { value, low, high }: Estimate,
+        trials: Option<u64>,
+        verdict: Verdict,
+    ) -> Check {
+        let Expectation { title, subject, between } = expectation.clone();
+        let (name, kind) = (subject.name(self.scenario).clone(), subject.measure());
+        Check { title, name, kind, between, value, low, high, trials, verdict }
+    }
+}

@@ -1,0 +1,268 @@
+//! A scenario at every combination of some values.
+
+use indexmap::IndexMap;
+use serde::Serialize;
+
+use super::estimate::{check_trials, sample_all, solve};
+use super::odds::Odds;
+use super::sim::Simulation;
+use super::vary::{Grid, Point, Setting, at_point};
+use crate::control::{Control, in_parallel};
+use crate::error::Result;
+use crate::scenario::Loader;
+use crate::text::{Name, fold};
+use crate::tickets::Tickets;
+
+/// The result of [`Loader::sweep`]. Intervals are 95% ones, and have no width if it is exact.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Sweep {
+    /// The scenario's title.
+    pub title: Name,
+    /// Whether each point was solved, and not sampled.
+    pub exact: bool,
+    /// The seed of every point, if they were sampled.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seed: Option<u64>,
+    /// How many runs each point had, if they were sampled.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub trials: Option<u64>,
+    /// Every combination. The last path changes fastest.
+    pub points: Vec<SweepPoint>,
+}
+
+/// One combination of values, and what came of it.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct SweepPoint {
+    /// Each varied path's value.
+    pub values: IndexMap<Name, Setting>,
+    /// Each team, and each other outcome that happened here.
+    pub outcomes: Vec<PointOutcome>,
+    /// The mode's metrics and the file's.
+    pub metrics: IndexMap<Name, PointMetric>,
+}
+
+/// How often runs ended one way at one point.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct PointOutcome {
+    /// The outcome.
+    pub name: Name,
+    /// Its share of the runs.
+    pub p: f64,
+    /// The low end of its interval.
+    pub low: f64,
+    /// The high end.
+    pub high: f64,
+    /// How many runs ended so, if they were sampled.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub count: Option<u64>,
+    /// The first trial that did.
+    pub example: Option<u64>,
+}
+
+/// A metric at one point.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct PointMetric {
+    /// Its mean.
+    pub mean: f64,
+    /// The low end of the mean's interval.
+    pub low: f64,
+    /// The high end.
+    pub high: f64,
+    /// The least in any run, if they were sampled.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub min: Option<f64>,
+    /// The most in any run, if they were sampled.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max: Option<f64>,
+}
+
+impl Sweep {
+    /// The varied paths, in the order given.
+    pub fn paths(&self) -> Vec<&Name> {
+        self.names(|point| point.values.keys())
+    }
+
+    /// Every outcome that is listed at any point.
+    pub fn outcomes(&self) -> Vec<&Name> {
+        self.names(|point| point.outcomes.iter().map(|outcome| &outcome.name))
+    }
+
+    /// Every metric that is listed at any point.
+    pub fn metrics(&self) -> Vec<&Name> {
+        self.names(|point| point.metrics.keys())
+    }
+
+    fn names<'s, I: Iterator<Item = &'s Name>>(
+        &'s self,
+        at: impl Fn(&'s SweepPoint) -> I,
+    ) -> Vec<&'s Name> {
+        let distinct: indexmap::IndexSet<_> = self.points.iter().flat_map(at).collect();
+        distinct.into_iter().collect()
+    }
+}
+
+impl SweepPoint {
+    /// An outcome that is listed here, by its name in any letter case.
+    pub fn outcome(&self, name: &str) -> Option<&PointOutcome> {
+        self.outcomes.iter().find(|one| fold(one.name.as_str()) == fold(name))
+    }
+
+    /// The share of runs that ended in `outcome`. It is 0 for any other name.
+    pub fn probability(&self, outcome: &str) -> f64 {
+        self.outcome(outcome).map_or(0.0, |one| one.p)
+    }
+
+    fn sampled(values: Point, result: Simulation) -> Self {
+        let outcomes = result.outcomes.into_iter().map(|one| {
+            let (p, low, high, count) = (one.p, one.low, one.high, Some(one.count));
+            PointOutcome { name: one.name, p, low, high, count, example: one.example }
+        });
+        let metrics = result.metrics.into_iter().map(|(name, one)| {
+            let (min, max) = (Some(one.min), Some(one.max));
+            (name, PointMetric { mean: one.mean, low: one.low, high: one.high, min, max })
+        });
+        Self { values, outcomes: outcomes.collect(), metrics: metrics.collect() }
+    }
+
+    fn solved(values: Point, result: Odds) -> Self {
+        let outcomes = result.outcomes.into_iter().map(|one| {
+            let p = one.p;
+            PointOutcome { name: one.name, p, low: p, high: p, count: None, example: None }
+        });
+        let metrics = result.metrics.into_iter().map(|(name, one)| {
+            let mean = one.mean;
+            (name, PointMetric { mean, low: mean, high: mean, min: None, max: None })
+        });
+        Self { values, outcomes: outcomes.collect(), metrics: metrics.collect() }
+    }
+}
+
+/// A sweep that is being set up, from [`Loader::sweep`].
+#[derive(Clone, Debug)]
+#[must_use = "nothing happens until `run` is called"]
+pub struct SweepJob<'l> {
+    loader: &'l Loader,
+    varied: Vec<(String, String)>,
+    seed: u64,
+    trials: u64,
+    exact: bool,
+    max_states: Option<u64>,
+    control: Control,
+}
+
+impl Loader {
+    /// Samples or solves the scenario at every combination of some values. Each point is what
+    /// [`Scenario::sim`](crate::Scenario::sim) gives there with the same seed, so all points have the same luck.
+    ///
+    /// ```
+    /// use tiltyard::{Loader, Rules};
+    ///
+    /// let loader = Loader::new(&Rules::standard()).open("heroes-v-ogres")?;
+    /// let sweep = loader.sweep().vary("class.ogre.health", "500..1500:500").trials(1_000).run()?;
+    /// assert!(sweep.points[0].probability("heroes") > sweep.points[2].probability("heroes"));
+    /// # Ok::<(), tiltyard::Error>(())
+    /// ```
+    pub fn sweep(&self) -> SweepJob<'_> {
+        SweepJob {
+            loader: self,
+            varied: Vec::new(),
+            seed: 0,
+            trials: 100_000,
+            exact: false,
+            max_states: None,
+            control: Control::new(),
+        }
+    }
+}
+
+impl SweepJob<'_> {
+    /// Adds a path, as [`Loader::set`] takes it, and its values: `1,2,5` or `FROM..TO[:STEP]`.
+    pub fn vary(mut self, path: &str, values: &str) -> Self {
+        self.varied.push((path.into(), values.into()));
+        self
+    }
+
+    /// The seed. The default is 0.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// How many runs each point has. The default is 100,000.
+    pub fn trials(self, trials: u64) -> Self {
+        Self { trials, ..self }
+    }
+
+    /// Whether each point is solved, as by [`Scenario::odds`](crate::Scenario::odds).
+    pub fn exact(self, exact: bool) -> Self {
+        Self { exact, ..self }
+    }
+
+    /// The most states in solving one point.
+    pub fn max_states(self, states: u64) -> Self {
+        Self { max_states: Some(states), ..self }
+    }
+
+    /// Its threads, and its progress reports, which count points.
+    pub fn control(self, control: Control) -> Self {
+        Self { control, ..self }
+    }
+
+    /// Visits every point. A fault is an error that names the first point with one.
+    pub fn run(self) -> Result<Sweep> {
+        /// Points this small can be solved side by side without running short of memory.
+        const FEW_STATES: u64 = 200_000;
+        let grid = Grid::parse(&self.varied)?;
+        check_trials(self.trials)?;
+        grid.rehearse(self.loader, Loader::scenario)?;
+        let title = at_point(self.loader, &grid.point(0), Loader::scenario)?.title;
+
+        let (first, states) = self.visit(&grid, 0, self.control.clone())?;
+        // With few points it is the trials of each that the threads share.
+        let plenty = self.exact || grid.len() > 4 * self.control.workers(u64::MAX) as u64;
+        let side_by_side = plenty && states <= FEW_STATES;
+        let workers = if side_by_side { self.control.workers(grid.len() - 1) } else { 1 };
+        let each = if workers > 1 { self.control.clone().threads(1) } else { self.control.clone() };
+        let tickets = Tickets::new(1..grid.len(), workers, &self.control, (1, grid.len()));
+        let parts = in_parallel(&mut vec![(); workers], |()| {
+            let visit = |index| match self.visit(&grid, index, each.clone()) {
+                Ok((point, _)) => Some((index, point)),
+                Err(error) => {
+                    tickets.fail(index, error);
+                    None
+                }
+            };
+            tickets.draw().filter_map(visit).collect::<Vec<_>>()
+        })?;
+        tickets.finish()?;
+        self.control.check()?;
+
+        let mut points: Vec<_> = parts.into_iter().flatten().chain([(0, first)]).collect();
+        points.sort_by_key(|(index, _)| *index);
+        Ok(Sweep {
+            title,
+            exact: self.exact,
+            seed: (!self.exact).then_some(self.seed),
+            trials: (!self.exact).then_some(self.trials),
+            points: points.into_iter().map(|(_, point)| point).collect(),
+        })
+    }
+
+    /// One point, and how many states it took.
+    fn visit(&self, grid: &Grid, index: u64, control: Control) -> Result<(SweepPoint, u64)> {
+        let (values, control) = (grid.point(index), control.within(index, grid.len()));
+        at_point(self.loader, &values, |loader| {
+            let scenario = loader.scenario()?;
+            if self.exact {
+                let odds = solve(&scenario, self.max_states, &control)?;
+                let states = odds.states;
+                return Ok((SweepPoint::solved(values.clone(), odds), states));
+            }
+            let totals = sample_all(&scenario, self.seed, 0..self.trials, &control)?;
+            Ok((SweepPoint::sampled(values.clone(), totals.summarize(self.seed, false)), 0))
+        })
+    }
+}

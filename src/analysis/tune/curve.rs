@@ -1,0 +1,141 @@
+//! The curve that a search reads: the scenario at each value of the range, sampled or solved.
+
+use std::collections::BTreeMap;
+
+use super::search::{Reading, Search};
+use super::{Probe, TuneJob};
+use crate::analysis::estimate::{Estimate, Measure, sample_all, solve};
+use crate::analysis::sim::Totals;
+use crate::analysis::stats::Z95;
+use crate::analysis::vary::{MOST_POINTS, Point, Values, at_point};
+use crate::error::Result;
+use crate::scenario::{Scenario, Subject};
+use crate::text::Name;
+
+pub(super) struct Curve<'j> {
+    job: &'j TuneJob<'j>,
+    values: Values,
+    /// What is known at each place that has been read, and its trials so far.
+    known: BTreeMap<u64, (Estimate, Option<Totals>)>,
+    /// The most states that any place took to solve.
+    states: u64,
+}
+
+impl<'j> Curve<'j> {
+    pub fn new(job: &'j TuneJob<'j>, values: Values) -> Self {
+        Self { job, values, known: BTreeMap::new(), states: 0 }
+    }
+
+    pub fn point(&self, place: u64) -> Point {
+        [(self.job.path.clone(), self.values.get(place))].into()
+    }
+
+    fn at<T>(&self, place: u64, work: impl FnOnce(&Scenario, Subject) -> Result<T>) -> Result<T> {
+        at_point(self.job.loader, &self.point(place), |loader| {
+            let scenario = loader.scenario()?;
+            work(&scenario, Subject::find(&scenario, &self.job.name)?)
+        })
+    }
+
+    fn ends(&self) -> [u64; 2] {
+        [0, self.values.len() - 1]
+    }
+
+    /// The title, and the name and kind of what is aimed at. Both ends of the range must load.
+    pub fn describe(&self) -> Result<(Name, Name, Measure)> {
+        let [first, last] = self.ends().map(|place| {
+            self.at(place, |scenario, subject| {
+                Ok((scenario.title.clone(), subject.name(scenario).clone(), subject.measure()))
+            })
+        });
+        first.and_then(|first| last.map(|_| first))
+    }
+
+    pub fn solved(&mut self, place: u64) -> Result<Estimate> {
+        if let Some((estimate, _)) = self.known.get(&place) {
+            return Ok(*estimate);
+        }
+        let (estimate, states) = self.at(place, |scenario, subject| {
+            let odds = solve(scenario, self.job.max_states, &self.job.control)?;
+            Ok((subject.solved(scenario, &odds), odds.states))
+        })?;
+        self.states = self.states.max(states);
+        self.known.insert(place, (estimate, None));
+        Ok(estimate)
+    }
+
+    /// Adds to a place's trials until it has this many.
+    fn sampled(&mut self, place: u64, trials: u64) -> Result<Estimate> {
+        let earlier = match self.known.get(&place) {
+            Some((estimate, Some(totals))) if totals.trials >= trials => return Ok(*estimate),
+            known => known.and_then(|(_, totals)| totals.as_ref()),
+        };
+        let (estimate, totals) = self.at(place, |scenario, subject| {
+            let more = earlier.map_or(0, |totals| totals.trials)..trials;
+            let mut totals = sample_all(scenario, self.job.seed, more, &self.job.control)?;
+            earlier.inspect(|earlier| totals.merge(earlier));
+            Ok((subject.sampled(&totals), totals))
+        })?;
+        self.known.insert(place, (estimate, Some(totals)));
+        Ok(estimate)
+    }
+
+    pub fn sampled_afresh(&self, place: u64, seed: u64, trials: u64) -> Result<Estimate> {
+        self.at(place, |scenario, subject| {
+            Ok(subject.sampled(&sample_all(scenario, seed, 0..trials, &self.job.control)?))
+        })
+    }
+
+    /// Enough trials for an interval that reaches a third of the tolerance, within reason.
+    pub fn trials_needed(&mut self) -> Result<u64> {
+        const GLANCE: u64 = 1_000;
+        let spread = match self.describe()?.2 {
+            Measure::Outcome => (self.job.target * (1.0 - self.job.target)).sqrt(),
+            Measure::Metric => {
+                let middle = self.sampled(self.ends()[1] / 2, GLANCE)?;
+                error(middle) * (GLANCE as f64).sqrt()
+            }
+        };
+        let root = 3.0 * Z95 * spread / self.job.tolerance;
+        Ok(((root * root) as u64).clamp(100_000, 1_000_000).next_multiple_of(100_000))
+    }
+
+    pub fn sample_for_nearest(&mut self, most_trials: u64) -> Result<u64> {
+        const SCANNED: u64 = 33;
+        let (places, target) = (self.values.len(), self.job.target);
+        let read = |place, trials| Ok(reading(self.sampled(place, trials)?, target, trials));
+        Search::new(read, most_trials).nearest(places, SCANNED)
+    }
+
+    /// Solves every value if that is affordable, and else as many as are before closing in.
+    pub fn solve_for_nearest(&mut self) -> Result<u64> {
+        /// In states. Loading a value counts as some.
+        const BUDGET: u64 = 10_000_000;
+        const LOADING: u64 = 1_000;
+        self.ends().into_iter().try_for_each(|place| self.solved(place).map(drop))?;
+        let (places, target) = (self.values.len(), self.job.target);
+        let affordable = (BUDGET / (self.states + LOADING)).clamp(9, MOST_POINTS);
+        let scanned = if places <= affordable { places } else { affordable.min(129) };
+        let read = |place, trials| Ok(reading(self.solved(place)?, target, trials));
+        Search::new(read, 1).nearest(places, scanned)
+    }
+
+    pub fn probes(&self) -> Vec<Probe> {
+        let probe = |(&place, (estimate, totals)): (&u64, &(Estimate, Option<Totals>))| Probe {
+            value: self.values.get(place),
+            p: estimate.value,
+            low: estimate.low,
+            high: estimate.high,
+            trials: totals.as_ref().map(|totals| totals.trials),
+        };
+        self.known.iter().map(probe).collect()
+    }
+}
+
+fn error(estimate: Estimate) -> f64 {
+    (estimate.high - estimate.low) / (2.0 * Z95)
+}
+
+fn reading(estimate: Estimate, target: f64, trials: u64) -> Reading {
+    Reading { offset: estimate.value - target, error: error(estimate), trials }
+}

@@ -1,0 +1,223 @@
+//! The value that brings an outcome or a metric to a target.
+
+mod curve;
+mod search;
+
+use indexmap::IndexMap;
+use serde::Serialize;
+
+use self::curve::Curve;
+use super::estimate::{Measure, check_tolerance, check_trials, rounding};
+use super::vary::{Setting, Values};
+use crate::control::Control;
+use crate::dice::{Purpose, Streams};
+use crate::error::{Diagnostic, Result};
+use crate::scenario::Loader;
+use crate::text::Name;
+
+/// The result of [`Loader::tune`].
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Tuning {
+    /// The scenario's title.
+    pub title: Name,
+    /// The outcome or metric that was aimed at.
+    pub name: Name,
+    /// Which of the two it is.
+    pub kind: Measure,
+    /// The share or mean that was wanted.
+    pub target: f64,
+    /// How near counts as reached.
+    pub tolerance: f64,
+    /// The varied path, and the value that came nearest.
+    pub values: IndexMap<Name, Setting>,
+    /// The share or mean at that value, on trials that the search never saw.
+    pub p: f64,
+    /// The low end of its 95% interval.
+    pub low: f64,
+    /// The high end.
+    pub high: f64,
+    /// Whether `p` is within the tolerance of the target.
+    pub reached: bool,
+    /// Whether values were solved, and not sampled.
+    pub exact: bool,
+    /// The seed of the search, if it sampled.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seed: Option<u64>,
+    /// The seed with which [`Scenario::sim`](crate::Scenario::sim) gives `p`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub confirmation_seed: Option<u64>,
+    /// How many trials confirmed it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub trials: Option<u64>,
+    /// Every value that the search tried, in the order of the range.
+    pub probes: Vec<Probe>,
+}
+
+/// One value that a search tried.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Probe {
+    /// The value.
+    pub value: Setting,
+    /// The share or mean there.
+    pub p: f64,
+    /// The low end of its 95% interval.
+    pub low: f64,
+    /// The high end.
+    pub high: f64,
+    /// The trials that were spent on it, if it was sampled.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub trials: Option<u64>,
+}
+
+impl Tuning {
+    /// The varied path.
+    pub fn path(&self) -> &Name {
+        self.values.keys().next().expect("a tuning has one path")
+    }
+
+    /// The value that came nearest.
+    pub fn value(&self) -> &Setting {
+        &self.values[0]
+    }
+
+    /// The neighbouring values, at or beside the answer, that lie on either side of the target.
+    /// Without any, the target is beyond all that the range can do.
+    pub fn crossing(&self) -> Option<[&Probe; 2]> {
+        let answer = self.probes.iter().position(|probe| probe.value == *self.value())?;
+        let pairs = self.probes.iter().zip(&self.probes[1..]).enumerate();
+        let crossings = pairs.filter(|(_, (a, b))| (a.p < self.target) != (b.p < self.target));
+        crossings.min_by_key(|(at, _)| at.abs_diff(answer)).map(|(_, pair)| pair.into())
+    }
+}
+
+/// A search that is being set up, from [`Loader::tune`].
+#[derive(Clone, Debug)]
+#[must_use = "nothing happens until `run` is called"]
+pub struct TuneJob<'l> {
+    loader: &'l Loader,
+    path: Name,
+    range: String,
+    name: String,
+    target: f64,
+    tolerance: f64,
+    seed: u64,
+    trials: Option<u64>,
+    exact: bool,
+    max_states: Option<u64>,
+    control: Control,
+}
+
+impl Loader {
+    /// Searches `range`, which is `FROM..TO[:STEP]`, for the value of `path` that brings the outcome
+    /// or metric called `name` nearest to `target`.
+    ///
+    /// ```
+    /// use tiltyard::{Loader, Rules};
+    ///
+    /// let loader = Loader::new(&Rules::standard()).open("heroes-v-ogres")?;
+    /// let job = loader.tune("class.ogre.melee", "200..400", "heroes", 0.5);
+    /// let tuning = job.tolerance(0.03).trials(10_000).run()?;
+    /// assert!(tuning.reached);
+    /// let even = loader.set("class.ogre.melee", tuning.value().as_str())?.scenario()?;
+    /// # Ok::<(), tiltyard::Error>(())
+    /// ```
+    pub fn tune(&self, path: &str, range: &str, name: &str, target: f64) -> TuneJob<'_> {
+        TuneJob {
+            loader: self,
+            path: path.trim().into(),
+            range: range.into(),
+            name: name.into(),
+            target,
+            tolerance: 0.01,
+            seed: 0,
+            trials: None,
+            exact: false,
+            max_states: None,
+            control: Control::new(),
+        }
+    }
+}
+
+impl TuneJob<'_> {
+    /// How near to the target counts as reached. The default is 0.01.
+    pub fn tolerance(self, tolerance: f64) -> Self {
+        Self { tolerance, ..self }
+    }
+
+    /// The seed. The default is 0.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// The most trials for any one value, and the number that confirm the answer. The default is
+    /// what the tolerance needs, from 100,000 to 1,000,000.
+    pub fn trials(self, trials: u64) -> Self {
+        Self { trials: Some(trials), ..self }
+    }
+
+    /// Whether values are solved, as by [`Scenario::odds`](crate::Scenario::odds).
+    pub fn exact(self, exact: bool) -> Self {
+        Self { exact, ..self }
+    }
+
+    /// The most states in solving one value.
+    pub fn max_states(self, states: u64) -> Self {
+        Self { max_states: Some(states), ..self }
+    }
+
+    /// Its threads, and its progress reports, which are of one value at a time.
+    pub fn control(self, control: Control) -> Self {
+        Self { control, ..self }
+    }
+
+    /// Searches. A target that is out of reach is no error: the result has the nearest value.
+    pub fn run(self) -> Result<Tuning> {
+        check_tolerance(self.tolerance)?;
+        self.trials.map(check_trials).transpose()?;
+        let mut curve =
+            Curve::new(&self, Values::parse(self.path.as_str(), &self.range)?.refined());
+        let (title, name, kind) = curve.describe()?;
+        self.check_target(kind)?;
+
+        let (place, found, confirmation) = if self.exact {
+            let place = curve.solve_for_nearest()?;
+            (place, curve.solved(place)?, None)
+        } else {
+            let trials = self.trials.map_or_else(|| curve.trials_needed(), Ok)?;
+            let place = curve.sample_for_nearest(trials)?;
+            // The search chose what looked best on its own trials, so those flatter it.
+            let seed = Streams::new(self.seed, Purpose::Trial).seed(u64::MAX) >> 11;
+            (place, curve.sampled_afresh(place, seed, trials)?, Some((seed, trials)))
+        };
+        Ok(Tuning {
+            title,
+            name,
+            kind,
+            target: self.target,
+            tolerance: self.tolerance,
+            values: curve.point(place),
+            p: found.value,
+            low: found.low,
+            high: found.high,
+            reached: (found.value - self.target).abs() <= self.tolerance + rounding(self.target),
+            exact: self.exact,
+            seed: (!self.exact).then_some(self.seed),
+            confirmation_seed: confirmation.map(|(seed, _)| seed),
+            trials: confirmation.map(|(_, trials)| trials),
+            probes: curve.probes(),
+        })
+    }
+
+    fn check_target(&self, kind: Measure) -> Result<(), Diagnostic> {
+        let hint = match kind {
+            Measure::Outcome if !(0.0..=1.0).contains(&self.target) => {
+                "a share lies between 0 and 1: write 60% as 0.6"
+            }
+            _ if !self.target.is_finite() => "give a number",
+            _ => return Ok(()),
+        };
+        Err(Diagnostic::error(format!("`{}` cannot be {}", self.name, self.target)).hint(hint))
+    }
+}

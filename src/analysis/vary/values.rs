@@ -1,0 +1,169 @@
+//! The values of one path: a list, or a range.
+
+use std::fmt;
+
+use serde::{Serialize, Serializer};
+
+use super::steps::Steps;
+use crate::error::Diagnostic;
+use crate::source::Source;
+use crate::text::Name;
+
+/// One value of a varied path. In JSON it is the TOML value that it reads as, or else a string.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Setting(Name);
+
+impl Setting {
+    /// The value as [`Loader::set`](crate::Loader::set) takes it.
+    pub fn as_str(&self) -> &str {
+        self.0.as_str()
+    }
+
+    /// The value, if it is a number.
+    pub fn number(&self) -> Option<f64> {
+        match self.toml()? {
+            toml::Value::Integer(number) => Some(number as f64),
+            toml::Value::Float(number) => Some(number),
+            _ => None,
+        }
+    }
+
+    fn toml(&self) -> Option<toml::Value> {
+        self.as_str().parse().ok().filter(|value: &toml::Value| !value.is_datetime())
+    }
+}
+
+impl fmt::Display for Setting {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl Serialize for Setting {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.toml() {
+            Some(value) => value.serialize(serializer),
+            None => self.0.serialize(serializer),
+        }
+    }
+}
+
+/// At least one value.
+#[derive(Clone, Debug)]
+pub(crate) enum Values {
+    List(Vec<Setting>),
+    Range(Steps),
+}
+
+impl Values {
+    /// Reads `1,2,5` or `FROM..TO[:STEP]`. `path` is for errors.
+    pub fn parse(path: &str, text: &str) -> Result<Self, Diagnostic> {
+        let refuse = |message: String| {
+            let source = Source::new("--vary", format!("{path}={text}"));
+            Diagnostic::error(message)
+                .at(&source.span(path.len() + 1..source.text.len()))
+                .hint("write a list such as 1,2,5, or a range such as 1..10 or 0.5..2:0.25")
+        };
+        let items = items(text);
+        if let [range] = items[..]
+            && !range.starts_with(['"', '\'', '[', '{'])
+            && let Some((from, rest)) = range.split_once("..")
+        {
+            Steps::parse(from, rest).map(Self::Range).map_err(refuse)
+        } else if items.contains(&"") {
+            Err(refuse("a value is missing".into()))
+        } else {
+            Ok(Self::List(items.into_iter().map(|item| Setting(item.into())).collect()))
+        }
+    }
+
+    /// The values for a search, in which a range of fractions needs no step.
+    pub fn refined(self) -> Self {
+        match self {
+            Self::Range(steps) => Self::Range(steps.refined()),
+            list @ Self::List(_) => list,
+        }
+    }
+
+    pub fn len(&self) -> u64 {
+        match self {
+            Self::List(items) => items.len() as u64,
+            Self::Range(steps) => steps.len(),
+        }
+    }
+
+    pub fn get(&self, index: u64) -> Setting {
+        match self {
+            Self::List(items) => items[index as usize].clone(),
+            Self::Range(steps) => Setting(steps.get(index).into()),
+        }
+    }
+}
+
+/// Splits a list at the commas that are outside all brackets and quotes.
+fn items(text: &str) -> Vec<&str> {
+    let (mut depth, mut quote, mut escaped, mut previous) = (0_usize, None, false, ',');
+    let divides = |c: char| {
+        match (quote, c) {
+            (Some(_), _) if std::mem::take(&mut escaped) => {}
+            (Some('"'), '\\') => escaped = true,
+            (Some(open), _) => quote = quote.filter(|_| c != open),
+            // An apostrophe inside a word opens nothing.
+            (None, '"' | '\'') if !previous.is_alphanumeric() => quote = Some(c),
+            (None, '(' | '[' | '{') => depth += 1,
+            (None, ')' | ']' | '}') => depth = depth.saturating_sub(1),
+            (None, _) => {}
+        }
+        previous = c;
+        c == ',' && depth == 0 && quote.is_none()
+    };
+    text.split(divides).map(str::trim).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn all(values: &Values) -> Vec<String> {
+        (0..values.len()).map(|at| values.get(at).to_string()).collect()
+    }
+
+    fn read(text: &str) -> Vec<String> {
+        all(&Values::parse("path", text).unwrap())
+    }
+
+    #[test]
+    fn ranges_include_their_ends_and_print_as_typed() {
+        assert_eq!(read("0.1..0.3:0.1"), ["0.1", "0.2", "0.3"]);
+        assert_eq!(read("-0.5..0.5:0.5"), ["-0.5", "0", "0.5"]);
+        assert_eq!(read("-3..-1"), ["-3", "-2", "-1"]);
+        assert_eq!(read("30..5:10"), ["30", "20", "10"]);
+        assert_eq!(read("3..1:-2"), ["3", "1"]);
+        assert_eq!(read("1e3..1_000"), ["1000"]);
+    }
+
+    #[test]
+    fn commas_inside_a_value_do_not_split_it() {
+        assert_eq!(read("2d6, max(1, d4),\"a,\\\"b\""), ["2d6", "max(1, d4)", "\"a,\\\"b\""]);
+        assert_eq!(read("['a', 'b'],[],Mira's,'1..2'"), ["['a', 'b']", "[]", "Mira's", "'1..2'"]);
+    }
+
+    #[test]
+    fn a_search_steps_finely_only_through_fractions_without_a_step() {
+        let count = |text| Values::parse("path", text).unwrap().refined().len();
+        assert_eq!(["1..5", "0.1..0.9", "0.001..0.01", "0.5..2:0.5"].map(count), [5, 81, 10, 4]);
+    }
+
+    #[test]
+    fn nonsense_is_refused() {
+        for text in ["", "1,,2", "1..", "a..b", "1..5:0", "1..5:-1", "1...5", "0..inf", "0..1e13"] {
+            assert!(Values::parse("path", text).is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn json_has_the_value_that_the_scenario_got() {
+        let settings = ["5", "0.5", "2d6", "\"d4\"", "true", "[1]"].map(|it| Setting(it.into()));
+        assert_eq!(serde_json::to_string(&settings).unwrap(), r#"[5,0.5,"2d6","d4",true,[1]]"#);
+    }
+}

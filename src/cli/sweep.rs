@@ -1,0 +1,72 @@
+//! `tiltyard sweep`.
+
+use std::path::PathBuf;
+
+use super::options::{Changes, Seed, Threads, count};
+use super::output::{OutputFile, Progress};
+use super::workbench::{Exact, variation, warn};
+use super::{Status, output};
+use crate::engine::Rules;
+use crate::error::Result;
+use crate::report;
+
+/// Sample or solve a scenario at every combination of some values
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  tiltyard sweep heroes-v-ogres --vary class.ogre.health=750..1500:250\n  tiltyard sweep potions --exact --vary recipe.stirs=1..4 --vary recipe.heat=1,2 --csv brews.csv"
+)]
+pub(super) struct Args {
+    /// A TOML file, or the name of a built-in scenario
+    scenario: PathBuf,
+
+    /// A path and its values: 1,2,5 or FROM..TO[:STEP], ends included (repeatable)
+    #[arg(long, value_name = "PATH=VALUES", value_parser = variation, required = true)]
+    vary: Vec<(String, String)>,
+
+    /// How many runs at each point
+    #[arg(long, value_name = "N", value_parser = count, default_value = "100,000")]
+    trials: u64,
+
+    #[command(flatten)]
+    method: Exact,
+
+    /// Write every point to this file
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+
+    #[command(flatten)]
+    seed: Seed,
+
+    #[command(flatten)]
+    threads: Threads,
+
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    changes: Changes,
+}
+
+impl Args {
+    pub fn run(self, rules: &Rules) -> Result<Status> {
+        let csv = OutputFile::claim(self.csv.as_deref())?;
+        let loader = self.changes.loader(rules, Some(&self.scenario))?;
+        warn(&loader, &self.vary, |loader| Ok(loader.scenario()?.warnings().to_vec()))?;
+        let job = self.vary.iter().fold(loader.sweep(), |job, (path, all)| job.vary(path, all));
+        let job = if self.method.exact {
+            job.exact(true).max_states(self.method.max_states)
+        } else {
+            job.seed(self.seed.get()).trials(self.trials)
+        };
+        let result = {
+            let progress = Progress::new("points");
+            job.control(progress.control(&self.threads)).run()?
+        };
+        if let Some(file) = csv {
+            file.write(|out| report::csv::sweep(&result, out))?;
+        }
+        output::show(&result, self.json, report::text::sweep)?;
+        Ok(Status::Done)
+    }
+}

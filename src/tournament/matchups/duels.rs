@@ -1,0 +1,125 @@
+//! Holds the duels of every pair, in both seatings, and keeps their scores in half points.
+
+use crate::analysis::Sums;
+use crate::control::{Control, in_parallel};
+use crate::dice::{Purpose, Streams};
+use crate::error::{Error, Result};
+use crate::scenario::Roster;
+use crate::tickets::Tickets;
+use crate::tournament::field::Field;
+use crate::tournament::ring::{Decision, Ring};
+use crate::tournament::venue::{Pair, Venue};
+
+/// Enough duels to keep a ring's lanes full between one muster and the next.
+const SITTING: u64 = 4_096;
+
+pub(super) struct Scores {
+    /// Every ordered pair of entrants, by first striker.
+    pub pairs: Vec<Pair>,
+    /// The half points of each pair's first striker, over all trials.
+    pub halves: Vec<u64>,
+    /// Whether each pair left anything to chance.
+    pub chancy: Vec<bool>,
+    /// Each entrant's share of each trial, where starting values are rolled. One roll then sways
+    /// all its duels of a trial, and so they tell less than as many separate ones.
+    pub by_trial: Vec<Sums>,
+}
+
+/// What one thread has counted.
+struct Part {
+    halves: Vec<u64>,
+    by_trial: Vec<Sums>,
+}
+
+pub(super) fn hold(roster: &Roster, seed: u64, trials: u64, control: &Control) -> Result<Scores> {
+    let count = roster.len() as u32;
+    let rivals =
+        |first| (0..count).filter(move |&second| second != first).map(move |it| [first, it]);
+    let pairs: Vec<Pair> = (0..count).flat_map(rivals).collect();
+    let (seeds, quiet) = (Streams::new(seed, Purpose::Trial), Control::new());
+    let blame = |error: Error| error.note(format!("in the matchups of seed {seed}"));
+
+    // One duel of each pair shows which leave nothing to chance, and so need no second.
+    let mut ring = [Ring::new(roster, pairs.len() as u64, false)?];
+    let field = Field::muster(roster, &mut ring[0], seed, false)?;
+    let is_rolled = |&entrant: &u32| field.rolled[roster.entrants[entrant as usize] as usize];
+    let rolled: Vec<bool> = pairs.iter().map(|pair| pair.iter().any(is_rolled)).collect();
+    let rehearsal = Venue::new(&mut ring, field, seed, &quiet, 0, None).round(&pairs)?;
+    let chancy: Vec<bool> =
+        rehearsal.iter().zip(&rolled).map(|(duel, rolled)| duel.drawn || *rolled).collect();
+    let mut scores = Scores {
+        halves: rehearsal.iter().map(|duel| halves(duel) * trials).collect(),
+        by_trial: vec![Sums::default(); roster.len()],
+        pairs,
+        chancy,
+    };
+    let open: Vec<usize> = (0..scores.pairs.len()).filter(|&at| scores.chancy[at]).collect();
+    if open.is_empty() {
+        return Ok(scores);
+    }
+
+    // A sitting is some trials with the same starting values.
+    let (width, any_rolled) = (open.len() as u64, rolled.contains(&true));
+    let length = if any_rolled { 1 } else { SITTING.div_ceil(width) };
+    let sittings = trials.div_ceil(length);
+    let workers = control.workers(sittings.min(trials.saturating_mul(width) / SITTING + 1));
+    let outer = control.clone();
+    let in_trials = control.clone().on_progress(move |done, _| outer.report(done * length, trials));
+    let tickets = Tickets::new(0..sittings, workers, &in_trials, (0, sittings));
+    let sit = |ring: &mut [Ring; 1], sitting: u64| {
+        let seed = seeds.seed(sitting) >> 11;
+        let duels = width * length.min(trials - sitting * length);
+        let field = Field::muster(roster, &mut ring[0], seed, false)?;
+        let record = |scored: &mut Vec<u64>, index: u64, _, duel: Decision| {
+            scored[(index % width) as usize] += halves(&duel);
+            Ok(())
+        };
+        let pair = |index: u64| scores.pairs[open[(index % width) as usize]];
+        let mut venue = Venue::new(ring, field, seed, &quiet, duels, None);
+        Ok::<_, Error>(venue.hold(duels, pair, || vec![0; open.len()], record)?.concat())
+    };
+    let parts = in_parallel(&mut vec![(); workers], |()| {
+        let mut ring = [Ring::new(roster, width * length, false)?];
+        let mut part = Part { halves: vec![0; open.len()], by_trial: scores.by_trial.clone() };
+        for sitting in tickets.draw() {
+            match sit(&mut ring, sitting) {
+                Ok(scored) => {
+                    part.add(&scored, open.iter().map(|&at| scores.pairs[at]), any_rolled)
+                }
+                Err(error) => tickets.fail(sitting, blame(error)),
+            }
+        }
+        Ok::<_, Error>(part)
+    })?;
+    tickets.finish()?;
+    control.check()?;
+
+    open.iter().for_each(|&at| scores.halves[at] = 0);
+    for part in parts {
+        let part = part?;
+        open.iter().zip(part.halves).for_each(|(&at, halves)| scores.halves[at] += halves);
+        scores.by_trial.iter_mut().zip(&part.by_trial).for_each(|(sums, more)| sums.merge(more));
+    }
+    Ok(scores)
+}
+
+impl Part {
+    /// Adds a sitting, in which each of `pairs` had its first striker score so much.
+    fn add(&mut self, scored: &[u64], pairs: impl Iterator<Item = Pair>, is_one_trial: bool) {
+        self.halves.iter_mut().zip(scored).for_each(|(sum, more)| *sum += more);
+        if is_one_trial {
+            let mut own = vec![0; self.by_trial.len()];
+            for ([first, second], halves) in pairs.zip(scored) {
+                own[first as usize] += halves;
+                own[second as usize] += 2 - halves;
+            }
+            let most = 4.0 * (own.len() - 1) as f64;
+            self.by_trial.iter_mut().zip(own).for_each(|(sums, own)| sums.add(own as f64 / most));
+        }
+    }
+}
+
+/// The first striker's half points.
+fn halves(duel: &Decision) -> u64 {
+    duel.winner.map_or(1, |corner| if corner == 0 { 2 } else { 0 })
+}

@@ -1,0 +1,118 @@
+//! Matchups at every combination of some values.
+
+use indexmap::IndexMap;
+use serde::Serialize;
+
+use super::{Matchups, MatchupsJob, Terms};
+use crate::analysis::{Grid, Setting, at_point};
+use crate::control::Control;
+use crate::error::Result;
+use crate::scenario::{Loader, Roster};
+use crate::text::Name;
+
+/// The result of [`Loader::sweep_matchups`].
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct MatchupSweep {
+    /// The seed of every point.
+    pub seed: u64,
+    /// How many duels each pair had in each seating, at each point.
+    pub trials: u64,
+    /// Whether every point passed.
+    pub passed: bool,
+    /// Every combination. The last path changes fastest.
+    pub points: Vec<MatchupPoint>,
+}
+
+/// One combination of values, and the matchups there.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct MatchupPoint {
+    /// Each varied path's value.
+    pub values: IndexMap<Name, Setting>,
+    /// What came of them.
+    #[serde(flatten)]
+    pub matchups: Matchups,
+}
+
+/// A sweep of matchups that is being set up, from [`Loader::sweep_matchups`].
+#[derive(Clone, Debug)]
+#[must_use = "nothing happens until `run` is called"]
+pub struct MatchupSweepJob<'l, F> {
+    loader: &'l Loader,
+    roster: F,
+    varied: Vec<(String, String)>,
+    terms: Terms,
+}
+
+impl Loader {
+    /// [`Roster::matchups`] at every combination of some values, on the same seed. `roster` makes
+    /// the entrants from this loader as it is at each point.
+    ///
+    /// ```
+    /// use tiltyard::{Loader, Rules};
+    ///
+    /// let loader = Loader::new(&Rules::standard()).text("pair.toml", r#"
+    ///     character = [{ name = "Ash", health = 9, melee = 3 }, { name = "Birch", health = 9, melee = 3 }]
+    /// "#)?;
+    /// let sweep = loader.sweep_matchups(Loader::roster).vary("character.Ash.melee", "2,3,5").run()?;
+    /// let shares: Vec<f64> = sweep.points.iter().map(|point| point.matchups.entrants[0].p).collect();
+    /// assert_eq!(shares, [0.0, 0.5, 1.0]);
+    /// # Ok::<(), tiltyard::Error>(())
+    /// ```
+    pub fn sweep_matchups<F: Fn(&Self) -> Result<Roster>>(
+        &self,
+        roster: F,
+    ) -> MatchupSweepJob<'_, F> {
+        MatchupSweepJob { loader: self, roster, varied: Vec::new(), terms: Terms::default() }
+    }
+}
+
+impl<F: Fn(&Loader) -> Result<Roster>> MatchupSweepJob<'_, F> {
+    /// Adds a path, as [`Loader::set`] takes it, and its values: `1,2,5` or `FROM..TO[:STEP]`.
+    pub fn vary(mut self, path: &str, values: &str) -> Self {
+        self.varied.push((path.into(), values.into()));
+        self
+    }
+
+    /// The seed. The default is 0.
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.terms.seed = seed;
+        self
+    }
+
+    /// How many duels each pair has in each seating. The default is 1,000.
+    pub fn trials(mut self, trials: u64) -> Self {
+        self.terms.trials = trials;
+        self
+    }
+
+    /// Expects every entrant's overall share to be in this range, at every point.
+    pub fn between(mut self, low: f64, high: f64) -> Self {
+        self.terms.between = Some([low, high]);
+        self
+    }
+
+    /// Its threads, and its progress reports, which count points.
+    pub fn control(mut self, control: Control) -> Self {
+        self.terms.control = control;
+        self
+    }
+
+    /// Visits every point.
+    pub fn run(self) -> Result<MatchupSweep> {
+        let grid = Grid::parse(&self.varied)?;
+        grid.rehearse(self.loader, &self.roster)?;
+        let visit = |index| {
+            self.terms.control.check()?;
+            let control = self.terms.control.clone().within(index, grid.len());
+            let (values, terms) = (grid.point(index), Terms { control, ..self.terms });
+            let hold =
+                |loader: &Loader| MatchupsJob { roster: &(self.roster)(loader)?, terms }.run();
+            Ok(MatchupPoint { matchups: at_point(self.loader, &values, hold)?, values })
+        };
+        let points: Vec<_> = (0..grid.len()).map(visit).collect::<Result<_>>()?;
+        let passed = points.iter().all(|point| point.matchups.passed);
+        Ok(MatchupSweep { seed: self.terms.seed, trials: self.terms.trials, passed, points })
+    }
+}
