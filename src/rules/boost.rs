@@ -68,3 +68,36 @@ impl Event for Boosted {
         format!("  {} {item} turns {from} into {to} ({wear})", self.name.whose())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::story::duel;
+
+    #[test]
+    fn a_sword_doubles_the_first_five_blows() {
+        let story = duel(7, "melee = 3, inventory = ['sword']", "").told();
+        assert_eq!(story.damage_by("A"), [6.0, 6.0, 6.0, 6.0, 6.0, 3.0, 3.0]);
+    }
+
+    #[test]
+    fn two_boosts_multiply_and_wear_together() {
+        let stage = duel(3, "melee = 1, inventory = ['axe', 'axe']", "");
+        let story = stage.with("item.axe.boost = { factor = 3, hits = 2 }").told();
+        assert_eq!(story.damage_by("A"), [9.0, 9.0, 1.0]);
+    }
+
+    #[test]
+    fn only_blows_that_land_with_damage_wear_it() {
+        let actions = "actions = [{ uses = 1, heal = 1 }, { chance = 0.5, damage = 'd2 * 5 - 5' }]";
+        let stage = duel(5, &format!("boost = {{ hits = 2 }}, {actions}"), "");
+        // A blow without damage, a miss, a blow of 0, and two of 5.
+        assert_eq!(stage.rolls("0  1 1  1 2  1 2").damage_by("A"), [0.0, 10.0, 5.0]);
+    }
+
+    #[test]
+    fn wear_carries_into_the_next_duel() {
+        let stage = duel(2, "melee = 1, boost = { hits = 3 }", "");
+        let story = stage.with("duels = [['A', 'B'], ['B', 'A']]").told();
+        assert_eq!(story.damage_by("A"), [2.0, 2.0, 2.0, 1.0]);
+    }
+}

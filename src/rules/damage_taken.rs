@@ -22,3 +22,20 @@ fn cut(mut armoured: Rule<&DamageTaken>) {
         fight.set_damage(damage);
     });
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::story::duel;
+
+    #[test]
+    fn the_formula_reads_the_blow_and_the_stats_of_whoever_takes_it() {
+        let knight = "stats = { armour = 4 }, damage_taken = 'max(1, blow - armour)'";
+        assert_eq!(duel(2, "melee = 'd10'", knight).rolls("9 2").damage_by("A"), [5.0, 1.0]);
+    }
+
+    #[test]
+    fn it_cannot_turn_a_blow_into_healing() {
+        let story = duel(2, "melee = 'd10'", "damage_taken = 'blow - 5'").rolls("9 2");
+        assert_eq!((story.damage_by("A"), story.health("B")), (vec![4.0, 0.0], 96.0));
+    }
+}

@@ -37,3 +37,38 @@ fn halve(mut defenders: Rule<&DefendWhen>) {
         }
     });
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::story::{battle, duel};
+
+    #[test]
+    fn defending_spends_the_turn_and_halves_blows_until_the_next() {
+        let story = duel(3, "melee = 5.05", "melee = 1, defend_when = 'turn == 1'").told();
+        assert_eq!(story.damage_by("A"), [5.05, 2.53, 5.05]);
+        assert_eq!(story.damage_by("B"), [1.0, 1.0]);
+    }
+
+    #[test]
+    fn the_condition_reads_the_enemy_that_is_then_attacked() {
+        let wary = "melee = 1, defend_when = 'target.health > 50'";
+        let story = battle(2, &[wary], &["", "health = 10"]).rolls("1 2");
+        assert_eq!(story.lines(), ["A defends", "A attacks Y for 1 damage"]);
+    }
+
+    #[test]
+    fn a_defender_retaliates_and_goes_on_defending() {
+        let defender = "melee = 3, defend_when = 1, anger = { threshold = 1 }";
+        let story = battle(1, &[defender], &["melee = 10", "melee = 20"]).told();
+        assert_eq!(story.blows(), ["X melee A", "A melee X", "Y melee A", "A melee Y"]);
+        assert_eq!(story.health("A"), 85.0);
+    }
+
+    #[test]
+    fn it_ends_as_a_stunned_turn_begins() {
+        let bully = "actions = [{ damage = 10, apply = 'daze' }]";
+        let stage =
+            duel(2, "defend_when = 1", bully).with("status.daze = { turns = 1, stun = true }");
+        assert_eq!(stage.told().damage_by("B"), [5.0, 10.0]);
+    }
+}

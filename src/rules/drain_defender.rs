@@ -50,3 +50,22 @@ impl Event for Fed {
         )
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::story::duel;
+
+    #[test]
+    fn it_feeds_only_while_the_target_defends() {
+        let prey = "melee = 20, defend_when = 'turn == 2'";
+        let story = duel(2, prey, "melee = 10, drain_defender = 0.5").told();
+        assert_eq!((story.damage_by("B"), story.health("B")), (vec![10.0, 5.0], 82.5));
+    }
+
+    #[test]
+    fn overkill_feeds_nobody() {
+        let prey = "health = 14, melee = 50, defend_when = 'turn == 2'";
+        let story = duel(2, prey, "melee = 'if(turn == 1, 10, 100)', drain_defender = 0.5").told();
+        assert_eq!((story.health("A"), story.health("B")), (-46.0, 52.0));
+    }
+}

@@ -49,3 +49,28 @@ fn cast(mut casters: Rule<(&mut Fireballs, &FireballDamage)>) {
         }
     });
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::story::duel;
+
+    #[test]
+    fn fireballs_come_before_melee_until_they_run_out() {
+        let story = duel(3, "stats = { level = 4 }, fireballs = 2.9, melee = 1", "").told();
+        assert_eq!(story.damage_by("A"), [12.0, 12.0, 1.0]);
+    }
+
+    #[test]
+    fn a_fireball_finds_the_hidden_and_leaves_its_caster_hidden() {
+        let caster = "hidden = true, fireballs = 1, fireball_damage = 7, melee = 1";
+        assert_eq!(
+            duel(2, caster, "hidden = true, melee = 1").told().lines(),
+            [
+                "A casts fireball on B for 7 damage",
+                "B can't see A",
+                "A attacks B for 1 damage",
+                "B can't see A"
+            ]
+        );
+    }
+}

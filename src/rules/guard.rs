@@ -63,3 +63,22 @@ impl Event for Guarded {
         format!("  {} {item} cuts {from} to {to}", self.name.whose())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::story::duel;
+
+    #[test]
+    fn armour_caps_the_blows_that_it_catches() {
+        let stage = duel(3, "melee = 'd300'", "health = 1000, inventory = ['armour']");
+        assert_eq!(stage.rolls("250 1  250 0  100 1").damage_by("A"), [125.0, 250.0, 100.0]);
+    }
+
+    #[test]
+    fn each_guard_rolls_by_itself() {
+        let stage = duel(4, "melee = 20", "inventory = ['helm', 'plate']")
+            .with("item.helm.guard = { limit = 10 }")
+            .with("item.plate.guard = { limit = 5 }");
+        assert_eq!(stage.rolls("0 0  1 0  0 1  1 1").damage_by("A"), [20.0, 10.0, 5.0, 5.0]);
+    }
+}

@@ -18,3 +18,21 @@ pub(super) fn register(rules: &mut Rules) {
 fn attack(mut fighters: Rule<&Melee>) {
     fighters.on(Moment::Choice, |melee, fight| fight.strike(MELEE, melee.0));
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::story::duel;
+
+    #[test]
+    fn damage_is_rounded_to_a_hundredth_and_never_negative() {
+        let story = duel(3, "melee = '(d8 - 2) / 8'", "").rolls("3 1 5");
+        assert_eq!((story.damage_by("A"), story.health("B")), (vec![0.13, 0.0, 0.38], 99.49));
+    }
+
+    #[test]
+    fn melee_neither_finds_the_hidden_nor_ends_hiding() {
+        let story = duel(2, "hidden = true, melee = 4", "melee = 'd6'").told();
+        let round = ["A attacks B for 4 damage", "B can't see A"];
+        assert_eq!(story.lines(), [round, round].concat());
+    }
+}

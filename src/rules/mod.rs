@@ -17,6 +17,10 @@ mod revive;
 mod sneak_attack;
 mod special;
 mod statuses;
+#[cfg(test)]
+mod story;
+#[cfg(test)]
+mod tests;
 
 /// This is the order within each phase, so it is part of the rules: `special` multiplies before
 /// `boost`, a guard cuts before a shield soaks, and actions are tried before a fireball.

@@ -68,3 +68,32 @@ impl Event for Recovered {
         format!("{} to {} HP!", self.name.does("recover", "recovers"), voice.amount(self.health))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::story::duel;
+
+    #[test]
+    fn it_heals_fully_from_the_brink_and_no_sooner() {
+        for (blow, health) in [(94.99, 5.01), (95.0, 100.0), (99.99, 100.0), (100.0, 0.0)] {
+            let story = duel(1, &format!("melee = {blow}"), "recover = {}").told();
+            assert_eq!(story.health("B"), health, "{blow}");
+        }
+    }
+
+    #[test]
+    fn the_share_itself_is_within() {
+        assert_eq!(duel(1, "melee = 71", "recover = { within = 0.29 }").told().health("B"), 100.0);
+    }
+
+    #[test]
+    fn uses_limit_it() {
+        assert_eq!(duel(3, "melee = 96", "recover = { uses = 2 }").told().health("B"), 4.0);
+    }
+
+    #[test]
+    fn only_a_blow_sets_it_off() {
+        let stage = duel(1, "", "recover = {}, statuses = ['rot']").with("status.rot.damage = 97");
+        assert_eq!(stage.told().health("B"), 3.0);
+    }
+}

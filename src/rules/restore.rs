@@ -74,3 +74,47 @@ impl Event for Drank {
         format!("{} the {item}, going from {from} to {to} HP", self.name.does("drink", "drinks"))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::story::duel;
+
+    #[test]
+    fn a_potion_is_drunk_once_below_its_mark_and_costs_no_turn() {
+        let hero = "health = 300, melee = 1, inventory = ['potion']";
+        assert_eq!(
+            duel(4, hero, "melee = 'd400'").rolls("100 1 400 1").lines(),
+            [
+                "A attacks B for 1 damage",
+                "B attacks A for 100 damage",
+                "A attacks B for 1 damage",
+                "B attacks A for 1 damage",
+                "A drinks the potion, going from 199 to 500 HP",
+                "A attacks B for 1 damage",
+                "B attacks A for 400 damage",
+                "A attacks B for 1 damage",
+                "B attacks A for 1 damage",
+            ]
+        );
+    }
+
+    #[test]
+    fn at_most_one_is_drunk_in_a_turn() {
+        let health = |rounds| {
+            let stage = duel(rounds, "inventory = ['sip', 'gulp']", "")
+                .with("item.sip.restore = { to = 150 }")
+                .with("item.gulp.restore = { to = 180 }");
+            stage.told().health("A")
+        };
+        assert_eq!([health(1), health(2)], [150.0, 180.0]);
+    }
+
+    #[test]
+    fn neither_the_stunned_nor_the_poisoned_to_death_drink() {
+        for (curse, health) in [("stun = true", 100.0), ("damage = 101", -1.0)] {
+            let stage = duel(1, "inventory = ['potion'], statuses = ['curse']", "");
+            let story = stage.with(&format!("status.curse = {{ {curse} }}")).told();
+            assert_eq!(story.health("A"), health, "{curse}");
+        }
+    }
+}

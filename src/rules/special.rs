@@ -79,3 +79,35 @@ impl Event for Unleashed {
         format!("  {} special attack turns {from} into {to}", self.name.whose())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::story::duel;
+
+    #[test]
+    fn every_third_attack_is_doubled_and_heals() {
+        let story = duel(6, "melee = 5, special = { heal = 3 }", "melee = 2").told();
+        assert_eq!(story.damage_by("A"), [5.0, 5.0, 10.0, 5.0, 5.0, 10.0]);
+        assert_eq!(story.health("A"), 100.0 - 12.0 + 6.0);
+    }
+
+    #[test]
+    fn misses_count_and_can_waste_it() {
+        let stage = duel(7, "special = {}, actions = [{ chance = 0.5, damage = 5 }]", "");
+        assert_eq!(stage.rolls("0 0 1  1 1 0  1").damage_by("A"), [10.0, 5.0, 5.0, 5.0]);
+    }
+
+    #[test]
+    fn retaliations_count() {
+        let story =
+            duel(2, "melee = 5, special = {}, anger = { threshold = 1 }", "melee = 1").told();
+        assert_eq!(story.damage_by("A"), [5.0, 5.0, 10.0, 5.0]);
+    }
+
+    #[test]
+    fn healing_itself_is_no_attack() {
+        let rest = "actions = [{ target = 'self', heal = 1, when = 'turn == 2' }]";
+        let story = duel(4, &format!("melee = 5, special = {{}}, {rest}"), "").told();
+        assert_eq!(story.damage_by("A"), [5.0, 5.0, 10.0]);
+    }
+}

@@ -3,6 +3,8 @@
 mod action;
 mod effects;
 mod take;
+#[cfg(test)]
+mod tests;
 mod triggers;
 
 use std::sync::Arc;

@@ -125,3 +125,39 @@ impl Event for Enraged {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::story::{battle, survival};
+
+    #[test]
+    fn it_answers_the_next_three_turns_at_triple_damage_and_gains_no_anger_meanwhile() {
+        let stage = survival("melee = 1", "melee = 2, anger = { threshold = 2 }, enrage = {}");
+        assert_eq!(
+            stage.answers("aaadaaa", ""),
+            [
+                "",
+                "The Beast is enraged!",
+                "The Beast retaliates for 6.00 damage!",
+                "The Beast retaliates for 3.00 damage!",
+                "The Beast retaliates for 6.00 damage! The Beast calms down.",
+                "",
+                "The Beast is enraged!",
+            ]
+        );
+    }
+
+    #[test]
+    fn only_a_blow_enrages_it() {
+        let stage = survival("", "melee = 2, anger = { threshold = 1 }, enrage = {}");
+        assert_eq!(stage.answers("d", ""), ["The Beast retaliates for 1.00 damage!"]);
+    }
+
+    #[test]
+    fn it_answers_only_the_provoker_and_its_own_turns_are_as_usual() {
+        let bull = "aim = 'first', melee = 2, anger = { threshold = 2 }, enrage = { factor = 5 }";
+        let story = battle(2, &["melee = 1", "melee = 1"], &[bull]).told();
+        assert_eq!(story.blows()[3..], ["A melee X", "B melee X", "X melee B", "X melee A"]);
+        assert_eq!(story.damage_by("X"), [2.0, 10.0, 2.0]);
+    }
+}

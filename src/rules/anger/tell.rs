@@ -58,3 +58,23 @@ impl Event for Told {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::story::survival;
+
+    const CALM: &str = "The Beast looks calm enough to take another blow.";
+    const CLOSE: &str = "One more blow could make the Beast retaliate!";
+
+    #[test]
+    fn it_warns_when_the_worst_roll_would_be_enough_and_rolls_nothing() {
+        let stage = survival("melee = 1", "tell = true, anger = { per_hit = 'd3' }");
+        assert_eq!(stage.answers("iai", "1"), [CALM, "", CLOSE]);
+    }
+
+    #[test]
+    fn it_counts_the_anger_from_being_inspected() {
+        let stage = survival("", "tell = true, anger = { threshold = 3, per_inspect = 1 }");
+        assert_eq!(stage.answers("ii", ""), [CALM, CLOSE]);
+    }
+}

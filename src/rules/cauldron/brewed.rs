@@ -89,3 +89,40 @@ impl Event for Carried {
         format!("{} the {}: {result}", self.name.does("brew", "brews"), self.item)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::story::{Stage, duel};
+
+    /// Its strength is 15 and one stir, and its quality one heating.
+    fn drinker(item: &str) -> Stage {
+        let recipe =
+            "ingredients = ['Armadillo Bile', 'Bicorn Horn', 'Fries'], stirs = 1, heat = 1";
+        duel(1, "inventory = ['tonic'], melee = 'might', stats = { might = 1 }", "")
+            .with(&format!("item.tonic = {{ brewed = {{ {recipe} }}, {item} }}"))
+    }
+
+    #[test]
+    fn a_perfect_potion_works_in_full_and_a_spoiled_one_not_at_all() {
+        let stage = drinker("restore = {}, stats = { might = 2 }");
+        for (rolls, health, might) in
+            [("1 4 4", 500.0, 3.0), ("1 3 4", 100.0, 1.0), ("1 4 1", 100.0, 1.0)]
+        {
+            let story = stage.rolls(rolls);
+            assert_eq!((story.health("A"), story.stat("A", "might")), (health, might), "{rolls}");
+        }
+    }
+
+    #[test]
+    fn an_unstable_potion_gives_half_the_health_that_it_would() {
+        let stage = drinker("restore = {}").with("ingredient.Fries.strength = -2");
+        assert_eq!(stage.rolls("1 4 4").health("A"), 300.0);
+    }
+
+    #[test]
+    fn it_is_brewed_again_before_each_fight() {
+        let stage =
+            drinker("boost = { hits = 1 }").with("duels = [['A', 'B'], ['A', 'B'], ['A', 'B']]");
+        assert_eq!(stage.rolls("1 4 4  1 4 1  1 4 4").damage_by("A"), [2.0, 1.0, 2.0]);
+    }
+}

@@ -145,3 +145,52 @@ impl Cauldron {
         potion
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::results::Transcript;
+    use crate::{Loader, Result, Rolls, Rules};
+
+    /// The user's own Dust and some Fries, stirred once and heated three times.
+    fn brew(strength: i32, fries: usize, rolls: &str) -> Result<Transcript> {
+        let text = format!(
+            "mode = 'brew'
+             ingredient.Dust.strength = {strength}
+             recipe = {{ ingredients = ['dust', {}], stirs = 1, heat = 3 }}",
+            "'Fries',".repeat(fries)
+        );
+        Loader::new(&Rules::standard())
+            .text("brew.toml", &text)?
+            .scenario()?
+            .run(Rolls::parse(rolls)?)
+    }
+
+    #[test]
+    fn the_outcome_is_the_first_that_holds() {
+        for (strength, heat, outcome) in [
+            (16, "4 0 0", "perfect"),
+            (30, "7 7 0", "perfect"),
+            (15, "4 0 0", "unstable"),
+            (31, "4 0 0", "unstable"),
+            (16, "7 7 1", "unstable"),
+            (11, "4 0 0", "unstable"),
+            (10, "4 0 0", "failed"),
+            (-5, "4 0 0", "failed"),
+            (16, "1 1 1", "failed"),
+        ] {
+            let potion = |mishap| brew(strength - 5, 2, &format!("5 {heat} {mishap}")).unwrap();
+            assert_eq!(potion(4).outcome, outcome, "{strength}, {heat}");
+            assert_eq!(potion(1).outcome, "exploded", "{strength}, {heat}");
+        }
+    }
+
+    #[test]
+    fn a_fourth_ingredient_explodes_it_before_any_roll() {
+        assert_eq!(brew(20, 3, "").unwrap().outcome, "exploded");
+    }
+
+    #[test]
+    fn two_ingredients_are_bad_input() {
+        assert!(brew(20, 1, "").unwrap_err().to_string().contains("takes three ingredients"));
+    }
+}

@@ -3,6 +3,8 @@
 mod bearing;
 mod events;
 mod status;
+#[cfg(test)]
+mod tests;
 mod ticks;
 
 use std::sync::Arc;
