@@ -4,7 +4,7 @@ use super::budget::{Budget, Stop};
 use super::graph::{Graph, Origin, Target, Wait};
 use crate::control::Control;
 use crate::dice::Dice;
-use crate::engine::{Position, Seat};
+use crate::engine::{Position, Progress, Seat};
 use crate::error::Result;
 use crate::modes::{Audience, Runner};
 use crate::scenario::{Plan, Scenario};
@@ -88,8 +88,10 @@ impl<'s> Explorer<'s> {
     /// Puts a lane at its origin, ready for the next path of draws.
     fn launch(&mut self, lane: usize) {
         let untouched = std::mem::take(&mut self.lanes[lane].untouched);
+        self.runner.engine.bout(lane).dice.take_drawn();
         let (state, at_limit) = match self.lanes[lane].origin {
-            None => return,
+            // Left open, it would fight on beside the busy lanes, and its draws would spoil its next path.
+            None => return self.runner.engine.bout(lane).progress = Progress::Over,
             Some(Origin::Start) => {
                 self.runner.engine.bout(lane).rewind();
                 return self.runner.begin(lane);
@@ -108,7 +110,6 @@ impl<'s> Explorer<'s> {
         let bout = engine.bout(lane);
         bout.position.clone_from(position);
         bout.resume();
-        bout.dice.take_drawn();
         match (self.graph.wait(state), &scenario.plan) {
             (Wait::Fight { .. }, Plan::Survival { encounter_limit }) if at_limit => {
                 bout.position.encounter = *encounter_limit
