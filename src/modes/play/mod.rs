@@ -79,7 +79,9 @@ impl Scenario {
         let mut runner = Runner::new(self, 1, Audience::Player)?;
         runner.engine.bout(0).restart(luck.dice());
         let played = match &self.plan {
-            Plan::Survival { .. } => survival::play(&mut runner, &luck, console),
+            Plan::Survival { encounter_limit } => {
+                survival::play(&mut runner, *encounter_limit, &luck, console)
+            }
             Plan::Battle { recruits, .. } => battle::play(&mut runner, *recruits, &luck, console),
             Plan::Brew { cauldron, ingredients, .. } => {
                 brew::play(&mut runner, cauldron, ingredients, console)

@@ -16,21 +16,36 @@ i, inspect  see the monster's health; this takes your turn
 h, help     show this list
 q, quit     stop, and see the roll call";
 
-pub(super) fn play(runner: &mut Runner, luck: &Luck, console: &mut Console) -> Result<()> {
+/// A player may go on past `encounter_limit`. It still ends a run of fights that are each over
+/// before the player has a say, which nobody could otherwise stop.
+pub(super) fn play(
+    runner: &mut Runner,
+    encounter_limit: u32,
+    luck: &Luck,
+    console: &mut Console,
+) -> Result<()> {
     runner.engine.bout(0).pilot = Some((PLAYER, None));
     runner.begin(0);
+    let mut last_played = 0;
     loop {
         let mut tell = |event: LoggedEvent| {
             console.tell(&event)?;
             event.get::<Encountered>().map_or(Ok(()), |_| console.say(COMMANDS))
         };
-        if runner.tell(luck, &mut tell)?.is_some() {
-            return Ok(());
-        }
-        if runner.engine.bout(0).progress == Progress::Waiting {
+        runner.fight(&mut tell)?;
+        let bout = runner.engine.bout(0);
+        if bout.progress == Progress::Waiting {
+            last_played = bout.position.encounter;
             let Some(order) = ask(runner, console)? else { break };
             let bout = runner.engine.bout(0);
             (bout.pilot, bout.progress) = (Some((PLAYER, Some(order))), Progress::Open);
+            continue;
+        }
+        if bout.position.encounter - last_played >= encounter_limit {
+            bout.pilot = None;
+        }
+        if runner.tell(luck, &mut tell)?.is_some() {
+            return Ok(());
         }
     }
     runner.call_roll(0, Fate::Quit);
