@@ -1,0 +1,88 @@
+//! Narration, sampling and exact odds drive the same rules in three ways, and must agree.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use tiltyard::results::{Odds, Simulation};
+use tiltyard::{Control, Loader, Luck, Result, Rules, Scenario};
+
+use crate::invented;
+
+/// Checks each invented scenario, and reports all that fail with the shortest of them in full.
+fn check_all(count: u64, mut check: impl FnMut(&Scenario) -> Result<Vec<String>>) {
+    let rules = Rules::standard();
+    let mut failures = Vec::new();
+    for seed in invented::seeds(count) {
+        let text = invented::scenario(seed);
+        let scenario = Loader::new(&rules).text("invented.toml", &text).and_then(|l| l.scenario());
+        let found = catch_unwind(AssertUnwindSafe(|| check(&scenario?)));
+        let found = found.unwrap_or_else(|_| Ok(vec!["a panic".into()]));
+        let differences = found.unwrap_or_else(|error| vec![error.to_string()]);
+        if !differences.is_empty() {
+            eprintln!("seed {seed}: {}", differences.join("; "));
+            failures.push(format!("# seed {seed}\n{text}"));
+        }
+    }
+    if let Some(shortest) = failures.iter().min_by_key(|text| text.len()) {
+        panic!("{} scenarios disagree, among them:\n{shortest}", failures.len());
+    }
+}
+
+/// Where the two are more than five standard errors apart. The rest of each margin is for what is
+/// too rare to show in the sample's own spread.
+fn differences(exact: &Odds, sampled: &Simulation) -> Vec<String> {
+    let trials = sampled.trials as f64;
+    let total = exact.outcomes.iter().map(|outcome| outcome.p).sum::<f64>() + exact.unresolved;
+    let mut claims =
+        vec![("total", total, 1.0, 1e-9), ("unresolved", exact.unresolved, 0.0, 1e-10)];
+    let names = exact.outcomes.iter().map(|outcome| &outcome.name);
+    for name in names.chain(sampled.outcomes.iter().map(|outcome| &outcome.name)) {
+        let (name, p) = (name.as_str(), exact.probability(name.as_str()));
+        let margin = 5.0 * (p * (1.0 - p) / trials).sqrt() + f64::from(p > 0.0) * 4.0 / trials;
+        claims.push((name, p, sampled.probability(name), margin));
+    }
+    for (name, metric) in &sampled.metrics {
+        let error = (metric.high - metric.low) / (2.0 * 1.96);
+        let margin = 5.0 * error + 8.0 * (metric.max - metric.min + 5.0) / trials;
+        claims.push((name.as_str(), exact.metrics[name].mean, metric.mean, margin));
+    }
+    claims.retain(|(_, exact, sampled, margin)| (exact - sampled).abs() > *margin);
+    claims.iter().map(|(name, exact, sampled, _)| format!("{name} {exact} ≠ {sampled}")).collect()
+}
+
+#[test]
+fn sampling_agrees_with_exact_odds() {
+    let (mut solved, mut too_large) = (0, 0);
+    check_all(150, |scenario| {
+        let exact = match scenario.odds().max_states(10_000).run() {
+            Err(error) if error.to_string().contains("too large for exact odds") => {
+                too_large += 1;
+                return Ok(Vec::new());
+            }
+            exact => exact?,
+        };
+        solved += 1;
+        let sampled = scenario.sim().trials(2_000).control(Control::new().threads(1)).run()?;
+        Ok(differences(&exact, &sampled))
+    });
+    assert!(solved > 3 * too_large, "only {solved} were solved, and {too_large} were too large");
+}
+
+/// More trials than there are lanes, so that whatever a run leaves behind would reach another.
+#[test]
+fn each_sampled_trial_is_the_run_that_replays_it() {
+    const TRIALS: u64 = 80;
+    check_all(25, |scenario| {
+        let sampled = scenario.sim().seed(7).trials(TRIALS).run()?;
+        let runs = (0..TRIALS).map(|trial| scenario.run(Luck::Trial { seed: 7, trial }));
+        let runs = runs.collect::<Result<Vec<_>>>()?;
+        let outcomes = sampled.outcomes.iter().filter(|outcome| {
+            runs.iter().filter(|run| run.outcome == outcome.name).count() as u64 != outcome.count
+        });
+        let metrics = sampled.metrics.iter().filter(|(name, metric)| {
+            let sum: f64 = runs.iter().map(|run| run.metrics[*name]).sum();
+            (sum / TRIALS as f64 - metric.mean).abs() > 1e-6
+        });
+        let names = outcomes.map(|outcome| &outcome.name).chain(metrics.map(|(name, _)| name));
+        Ok(names.map(|name| format!("`{name}` differs")).collect())
+    });
+}

@@ -1,0 +1,139 @@
+//! Results that are known from separate programs, from counting, or from a puzzle's solution.
+
+use tiltyard::results::Simulation;
+use tiltyard::{Loader, Rules, Scenario};
+
+/// A file in `tests/cases`, or a built-in scenario, with some values changed.
+fn open(name: &str, changes: &[(&str, &str)]) -> Scenario {
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases/");
+    let path = format!("{}{name}", if name.ends_with(".toml") { folder } else { "" });
+    let loader = Loader::new(&Rules::standard()).open(path).unwrap();
+    let changed = changes.iter().try_fold(loader, |loader, (path, value)| loader.set(path, value));
+    changed.unwrap().scenario().unwrap()
+}
+
+fn sample(name: &str, changes: &[(&str, &str)], trials: u64) -> Simulation {
+    open(name, changes).sim().seed(1).trials(trials).run().unwrap()
+}
+
+/// Within the width of the 95% interval, which is four standard errors.
+#[track_caller]
+fn assert_mean(result: &Simulation, metric: &str, known: f64) {
+    let found = result.metric(metric).unwrap();
+    assert!((found.mean - known).abs() < found.high - found.low, "{found:?} is not {known}");
+}
+
+#[track_caller]
+fn assert_share(result: &Simulation, outcome: &str, known: f64) {
+    let found = result.outcomes.iter().find(|one| one.name == outcome).unwrap();
+    assert!((found.p - known).abs() < found.high - found.low, "{found:?} is not {known}");
+}
+
+#[track_caller]
+fn assert_odds(scenario: &Scenario, known: &[(&str, f64)]) {
+    let odds = scenario.odds().run().unwrap();
+    for (outcome, p) in known {
+        assert!((odds.probability(outcome) - p).abs() < 1e-9, "{outcome} is not {p} in {odds:?}");
+    }
+}
+
+#[test]
+fn kills_in_survival() {
+    assert_mean(&sample("survival.toml", &[], 10_000), "kills", 9.17);
+    let wary = [("character.You.defend_when", "target.anger >= 3")];
+    assert_mean(&sample("survival.toml", &wary, 10_000), "kills", 10.54);
+    assert_mean(&sample("menagerie.toml", &[], 10_000), "kills", 10.30);
+}
+
+#[test]
+fn heroes_against_ogres() {
+    assert_share(&sample("heroes-v-ogres", &[], 50_000), "heroes", 0.690481595);
+    let unarmed = [("class.hero.inventory", "[]")];
+    assert_share(&sample("heroes-v-ogres", &unarmed, 10_000), "heroes", 0.019);
+    let single = [("character.Hero.count", "1"), ("character.Ogre.count", "1")];
+    assert_odds(&open("heroes-v-ogres", &single), &[("heroes", 0.606951156573)]);
+}
+
+#[test]
+fn a_potion() {
+    let known = [
+        ("perfect", 729.0 / 2000.0),
+        ("unstable", 4293.0 / 16000.0),
+        ("failed", 15.0 / 128.0),
+        ("exploded", 0.25),
+    ];
+    assert_odds(&open("potion.toml", &[]), &known);
+    let sampled = sample("potion.toml", &[], 20_000);
+    known.iter().for_each(|&(outcome, p)| assert_share(&sampled, outcome, p));
+}
+
+#[test]
+fn a_d20_duel() {
+    assert_odds(&open("d20-duel.toml", &[]), &[("Knight", 0.585814449136)]);
+}
+
+#[test]
+fn the_truel() {
+    let known = [("A", 25.0 / 63.0), ("B", 24.0 / 63.0), ("C", 14.0 / 63.0)];
+    assert_odds(&open("truel.toml", &[]), &known);
+}
+
+#[test]
+fn trolls_that_outheal_each_other() {
+    let trolls = open("trolls.toml", &[]);
+    assert_eq!(trolls.run(1).unwrap().outcome, "stalemate");
+    assert_eq!(sample("trolls.toml", &[], 50).probability("stalemate"), 1.0);
+    assert_odds(&trolls, &[("stalemate", 1.0)]);
+}
+
+#[test]
+fn the_mage_who_wins_by_poison() {
+    let run = open("spells.toml", &[]).run(1).unwrap();
+    let mage = &run.characters[0];
+    let mana = mage.stats.iter().find(|(stat, _)| **stat == "mana").unwrap().1;
+    assert_eq!((run.outcome.as_str(), mage.health.get(), *mana), ("Mage", 2.0, 24.0));
+    assert_eq!(run.to_string().matches("Boss attacks").count(), 1);
+}
+
+#[test]
+fn a_party_an_arena_and_a_dungeon() {
+    assert_share(&sample("party", &[], 10_000), "party", 0.814);
+    assert_share(&sample("arena", &[], 10_000), "dawn", 0.562);
+    let dungeon = sample("dungeon", &[], 5_000);
+    assert_share(&dungeon, "delvers", 0.561);
+    assert_mean(&dungeon, "cleared", 5.37);
+}
+
+/// FNV-1a, which unlike the standard hasher will never change.
+fn digest(text: &str) -> u64 {
+    let mix = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+    text.bytes().fold(0xcbf2_9ce4_8422_2325, mix)
+}
+
+/// A seed that someone has written down must go on meaning the same, on every platform. If these
+/// change, so has a built-in scenario, the wording of a transcript or the order of draws.
+#[test]
+fn seeded_results_are_pinned() {
+    let pin = |name| {
+        let scenario = open(name, &[]);
+        let told: String = (0..20).map(|seed| scenario.run(seed).unwrap().to_string()).collect();
+        let sampled = scenario.sim().seed(1).trials(500).run().unwrap();
+        let numbers = (&sampled.outcomes, &sampled.metrics, &sampled.characters);
+        format!(
+            "{name} {:016x} {:016x}",
+            digest(&told),
+            digest(&serde_json::to_string(&numbers).unwrap())
+        )
+    };
+    assert_eq!(
+        ["heroes-v-ogres", "survival", "potions", "party", "arena", "dungeon"].map(pin),
+        [
+            "heroes-v-ogres 842a4229013898ec 49619e3de25a2463",
+            "survival 469ca7ea43d310ea 94f5062208216862",
+            "potions 73d6b5a5e0cf2872 aeaecd8d7c56c12f",
+            "party f092b85260c8228d 04ebb2b36e1a5fd3",
+            "arena f7e13d17808cdafb 611f13da679ccdb8",
+            "dungeon a5a811fad273252c 02cecfc7e2baf5f9"
+        ]
+    );
+}
