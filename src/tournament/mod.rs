@@ -114,7 +114,8 @@ impl TournamentJob<'_> {
         Self { shuffle, ..self }
     }
 
-    /// How many rounds a swiss tournament has. The default is ⌈log₂ n⌉.
+    /// How many rounds a swiss tournament has. The default is ⌈log₂ n⌉, and the most is 1,000. An
+    /// odd field can have no more rounds than entrants, since nobody gets two byes.
     pub fn rounds(self, rounds: u32) -> Self {
         Self { rounds: Some(rounds), ..self }
     }
@@ -151,6 +152,9 @@ impl TournamentJob<'_> {
             return Err(Error::new(
                 "only a swiss tournament has a number of rounds: use `--format swiss`, or leave it out",
             ));
+        }
+        if let Some(rounds) = self.rounds {
+            swiss::check_rounds(self.roster.len(), rounds)?;
         }
         if self.trials == Some(0) {
             return Err(Error::new("title chances need at least 1 trial"));

@@ -6,6 +6,9 @@ mod crossings;
 mod extending;
 mod invented;
 mod known_answers;
+#[path = "../naive/mod.rs"]
+mod naive;
 mod pitfalls;
 mod robustness;
 mod support;
+mod tournaments;

@@ -1,7 +1,10 @@
 //! Tests of the real binary, each in a scratch folder.
 
 mod docs;
+#[path = "../naive/mod.rs"]
+mod naive;
 mod play;
 mod runs;
 mod support;
+mod tournaments;
 mod transcripts;

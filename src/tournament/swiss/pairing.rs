@@ -1,0 +1,109 @@
+//! Who meets whom in a round: neighbours in the ranking, with as few rematches as there can be.
+//!
+//! From the top down, each takes the next that it has not met. That can strand a few at the bottom
+//! who have all met each other, and then the lowest pairs are reopened for them. After `r` rounds,
+//! any `2r + 2` entrants can be paired without a rematch (by Dirac's theorem, since each has yet
+//! to meet at least half of them), so the repair never grows with the field.
+
+use super::matching;
+use crate::tournament::venue::Pair;
+
+/// Whom each place has met. A bye is a meeting with a phantom, whose place follows the last.
+pub(super) struct History {
+    /// A row of `rounds` for each place. Its first `played` are filled, in ascending order.
+    opponents: Vec<u32>,
+    rounds: usize,
+    played: usize,
+}
+
+impl History {
+    pub fn new(entrants: usize, rounds: usize) -> Self {
+        Self { opponents: vec![0; (entrants + 1) * rounds], rounds, played: 0 }
+    }
+
+    fn have_met(&self, [a, b]: Pair) -> bool {
+        self.opponents[a as usize * self.rounds..][..self.played].binary_search(&b).is_ok()
+    }
+
+    fn record(&mut self, place: u32, opponent: u32) {
+        let row = &mut self.opponents[place as usize * self.rounds..][..=self.played];
+        let at = row[..self.played].partition_point(|&earlier| earlier < opponent);
+        row.copy_within(at..self.played, at + 1);
+        row[at] = opponent;
+    }
+
+    /// The next round's duels from the top down, the higher ranked striking first, and who has the
+    /// bye. That is the lowest who has had none, unless giving it to another avoids a rematch.
+    pub fn pair_off(&mut self, ranking: &[u32]) -> (Vec<Pair>, Option<u32>) {
+        let phantom = ranking.len() as u32;
+        let place = |rank: u32| ranking.get(rank as usize).copied().unwrap_or(phantom);
+        let are_strangers = |ranks: Pair| !self.have_met(ranks.map(place));
+        let bye = (phantom % 2 == 1)
+            .then(|| (0..phantom).rfind(|&rank| are_strangers([rank, phantom])))
+            .flatten();
+
+        let mut draft = Draft::default();
+        for rank in (0..phantom).filter(|&rank| Some(rank) != bye) {
+            draft.add(rank, are_strangers);
+        }
+        draft.repair(self.played + 1, are_strangers);
+        if let Some(rank) = bye {
+            draft.pairs.push([rank, phantom]);
+            draft.repair(self.played + 1, are_strangers);
+        }
+        let Draft { mut pairs, waiting } = draft;
+        pairs.extend(waiting.as_chunks::<2>().0);
+        pairs.sort();
+
+        let mut pairs: Vec<Pair> = pairs.into_iter().map(|ranks| ranks.map(place)).collect();
+        for &[first, second] in &pairs {
+            self.record(first, second);
+            self.record(second, first);
+        }
+        self.played += 1;
+        let bye = pairs.iter().rposition(|pair| pair[1] == phantom).map(|at| pairs.remove(at)[0]);
+        (pairs, bye)
+    }
+}
+
+/// A round that is being paired, by rank.
+#[derive(Default)]
+struct Draft {
+    pairs: Vec<Pair>,
+    /// Those without an opponent, from the top down. They have all met each other.
+    waiting: Vec<u32>,
+}
+
+impl Draft {
+    fn add(&mut self, rank: u32, are_strangers: impl Fn(Pair) -> bool) {
+        match self.waiting.iter().position(|&higher| are_strangers([higher, rank])) {
+            Some(at) => self.pairs.push([self.waiting.remove(at), rank]),
+            None => self.waiting.push(rank),
+        }
+    }
+
+    /// Finds opponents for as many of the waiting as it can, by changing the last `depth` pairs.
+    fn repair(&mut self, depth: usize, are_strangers: impl Fn(Pair) -> bool) {
+        if self.waiting.is_empty() {
+            return;
+        }
+        let reopened = self.pairs.split_off(self.pairs.len().saturating_sub(depth));
+        let mut ranks = [reopened.as_flattened(), &self.waiting].concat();
+        // The search tries vertices in order, and those nearest the stranded should come first.
+        ranks.sort_by(|a, b| b.cmp(a));
+        let mut mates = vec![None; ranks.len()];
+        for pair in reopened {
+            let [a, b] = pair.map(|rank| ranks.partition_point(|&lower| lower > rank));
+            (mates[a], mates[b]) = (Some(b), Some(a));
+        }
+        matching::enlarge(&mut mates, |a, b| are_strangers([ranks[a], ranks[b]]));
+
+        self.waiting.clear();
+        for (&rank, mate) in ranks.iter().zip(mates).rev() {
+            match mate.map(|mate| ranks[mate]) {
+                Some(other) => self.pairs.extend((rank < other).then_some([rank, other])),
+                None => self.waiting.push(rank),
+            }
+        }
+    }
+}
