@@ -65,7 +65,7 @@ pub use bevy_ecs;
 
 pub use crate::amount::Amount;
 pub use crate::analysis::{CompareJob, SweepJob, TestJob, TuneJob};
-pub use crate::analysis::{OddsJob, SimJob};
+pub use crate::analysis::{OddsJob, Shard, SimJob};
 pub use crate::control::Control;
 pub use crate::dice::{Rolls, draw_seed};
 pub use crate::engine::{Bout, Combat, Health, Hidden, Inventory, Item, LoggedEvent, Rules, Stats};

@@ -4,6 +4,7 @@ mod compare;
 mod estimate;
 mod expect;
 mod odds;
+mod shard;
 mod sim;
 mod stats;
 mod sweep;
@@ -14,6 +15,7 @@ pub use compare::{Change, CompareJob, Comparison};
 pub use estimate::Measure;
 pub use expect::{Check, TestJob, TestReport, TestSuite, TestedFile, Verdict};
 pub use odds::{ExactMetric, ExactOutcome, Odds, OddsJob};
+pub use shard::Shard;
 pub use sim::{
     ActionSummary, CharacterSummary, EncounterSummary, MetricSummary, OutcomeSummary, SimJob,
     Simulation,

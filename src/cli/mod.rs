@@ -2,6 +2,7 @@
 
 mod compare;
 mod matchups;
+mod merge;
 mod odds;
 mod options;
 mod output;
@@ -41,6 +42,7 @@ enum Command {
     Run(run::Args),
     Play(play::Args),
     Sim(sim::Args),
+    Merge(merge::Args),
     Odds(odds::Args),
     Tournament(tournament::Args),
     Matchups(matchups::Args),
@@ -50,12 +52,14 @@ enum Command {
     Test(test::Args),
 }
 
-/// How a command that did its work ends. Bad input, or a limit, is an error and ends with 2.
+/// How a command ends.
 #[derive(Clone, Copy)]
 enum Status {
     Done = 0,
     /// A check failed, or a target was not reached.
     Failed = 1,
+    /// Bad input, or a limit.
+    Refused = 2,
     Interrupted = 130,
 }
 
@@ -71,6 +75,7 @@ impl Command {
             Self::Run(args) => args.run(rules),
             Self::Play(args) => args.run(rules),
             Self::Sim(args) => args.run(rules),
+            Self::Merge(args) => args.run(),
             Self::Odds(args) => args.run(rules),
             Self::Tournament(args) => args.run(rules),
             Self::Matchups(args) => args.run(rules),
@@ -97,7 +102,7 @@ pub fn main(rules: Rules) -> ExitCode {
         Err(error) if error.is_closed_pipe() => ExitCode::SUCCESS,
         Err(error) => {
             output::diagnose(error.diagnostics());
-            ExitCode::from(2)
+            ExitCode::from(Status::Refused as u8)
         }
     }
 }

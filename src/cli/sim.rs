@@ -1,5 +1,6 @@
 //! `tiltyard sim`.
 
+use std::io::Write;
 use std::path::PathBuf;
 
 use super::options::{Changes, Seed, Threads, count};
@@ -26,6 +27,10 @@ pub(super) struct Args {
     #[arg(long, value_name = "P")]
     precision: Option<f64>,
 
+    /// Run only part I of N, from 1, and print it for `merge`
+    #[arg(long, value_name = "I/N", value_parser = shard, requires = "seed", conflicts_with = "precision")]
+    shard: Option<(u64, u64)>,
+
     #[command(flatten)]
     seed: Seed,
 
@@ -40,19 +45,35 @@ pub(super) struct Args {
     changes: Changes,
 }
 
+fn shard(text: &str) -> Result<(u64, u64), String> {
+    let (number, shards) =
+        text.split_once('/').ok_or("write I/N, as in 2/8 for the second of eight")?;
+    Ok((count(number)?, count(shards)?))
+}
+
 impl Args {
     pub fn run(self, rules: &Rules) -> Result<Status> {
         let scenario = self.changes.scenario(rules, &self.scenario)?;
         let job = scenario.sim().seed(self.seed.get());
         let job = self.trials.into_iter().fold(job, |job, trials| job.trials(trials));
         let job = self.precision.into_iter().fold(job, |job, precision| job.precision(precision));
-        let result = {
-            let progress = Progress::new("trials");
-            job.control(progress.control(&self.threads).stop_when(output::catch_interrupt()))
-                .run()?
-        };
         let replay = self.changes.command("run", &self.scenario);
-        output::show(&result, self.json, |result| report::text::sim(result, &replay))?;
-        Ok(if result.partial { Status::Interrupted } else { Status::Done })
+        let progress = Progress::new("trials");
+        let job = job.control(progress.control(&self.threads).stop_when(output::catch_interrupt()));
+        let partial = if let Some((number, shards)) = self.shard {
+            let mut shard = job.run_shard(number, shards)?;
+            drop(progress);
+            shard.replay = Some(replay.into());
+            let mut out = output::stdout();
+            out.write_all(shard.to_json().as_bytes())?;
+            out.flush()?;
+            shard.is_partial()
+        } else {
+            let result = job.run()?;
+            drop(progress);
+            output::show(&result, self.json, |result| report::text::sim(result, &replay))?;
+            result.partial
+        };
+        Ok(if partial { Status::Interrupted } else { Status::Done })
     }
 }

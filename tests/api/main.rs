@@ -10,5 +10,6 @@ mod known_answers;
 mod naive;
 mod pitfalls;
 mod robustness;
+mod shards;
 mod support;
 mod tournaments;

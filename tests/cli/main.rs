@@ -5,6 +5,7 @@ mod docs;
 mod naive;
 mod play;
 mod runs;
+mod shards;
 mod support;
 mod tournaments;
 mod transcripts;

@@ -11,6 +11,7 @@ pub use self::summary::{
 };
 pub(crate) use self::totals::Totals;
 pub(crate) use self::trials::run_lanes;
+use super::shard::Shard;
 use super::stats::wilson;
 use crate::control::{Control, in_parallel};
 use crate::error::{Error, Result};
@@ -79,6 +80,20 @@ impl SimJob<'_> {
             }
         };
         Ok(totals.summarize(self.seed, !complete))
+    }
+
+    /// Runs only part `number` (from 1) of `shards` even parts of the trials, for
+    /// [`Shard::merge`] to join.
+    pub fn run_shard(self, number: u64, shards: u64) -> Result<Shard> {
+        if self.precision.is_some() {
+            return Err(Error::new(
+                "a shard cannot tell when the whole is precise enough: give a number of trials",
+            ));
+        }
+        Shard::run(self.scenario, self.seed, self.most_trials()?, (number, shards), |trials| {
+            let progress = (0, trials.end - trials.start);
+            sample(self.scenario, self.seed, trials, &self.control, progress)
+        })
     }
 
     fn most_trials(&self) -> Result<u64> {

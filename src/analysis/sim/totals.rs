@@ -1,5 +1,5 @@
 //! All that is kept of many trials. It is counts and integer sums, so parts add up to the same
-//! whole in any order.
+//! whole in any order. Shard files store these fields as they are.
 
 use std::collections::BTreeMap;
 

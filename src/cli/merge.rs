@@ -1,0 +1,46 @@
+//! `tiltyard merge`.
+
+use std::path::PathBuf;
+
+use super::{Status, output};
+use crate::analysis::Shard;
+use crate::error::{Problems, Result};
+use crate::report;
+
+/// Join the shards of one `sim` into the result of the whole
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  tiltyard sim party --seed 1 --shard 1/2 > a.json\n  tiltyard sim party --seed 1 --shard 2/2 > b.json\n  tiltyard merge a.json b.json"
+)]
+pub(super) struct Args {
+    /// What `sim --shard` printed, in any order
+    #[arg(required = true, value_name = "PART.json")]
+    parts: Vec<PathBuf>,
+
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Args {
+    pub fn run(self) -> Result<Status> {
+        let mut problems = Problems::default();
+        let shards: Vec<_> =
+            self.parts.iter().filter_map(|path| problems.keep(Shard::open(path))).collect();
+        let merged = Shard::merge(&shards);
+        // Merging what could be read shows which shards the damaged files should have been.
+        if !shards.is_empty() {
+            problems.keep(merged.as_ref().map_err(Clone::clone));
+        }
+        problems.check()?;
+
+        // Machines may keep the scenario at different paths. The order of the files must not tell.
+        let first = shards.iter().find(|shard| shard.number() == 1);
+        let replay = first.and_then(|shard| shard.replay.as_ref()).map_or_else(
+            || output::command_line(["run", "SCENARIO"].map(String::from)),
+            ToString::to_string,
+        );
+        output::show(&merged?, self.json, |result| report::text::sim(result, &replay))?;
+        Ok(Status::Done)
+    }
+}
