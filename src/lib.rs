@@ -55,6 +55,8 @@ mod analysis;
 
 mod tournament;
 
+mod check;
+
 #[cfg(feature = "cli")]
 mod report;
 
@@ -102,6 +104,7 @@ pub mod results {
         SweepPoint, TestReport, TestSuite, TestedFile, Tuning, Verdict,
     };
     pub use crate::modes::{Survivor, Transcript};
+    pub use crate::scenario::{Index, IndexEntry};
     pub use crate::tournament::{Champion, Standing, TitleChance, Tournament};
     pub use crate::tournament::{EntrantShare, Matchup, MatchupPoint, MatchupSweep, Matchups};
     pub use crate::yard::Exchange;

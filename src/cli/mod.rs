@@ -1,6 +1,9 @@
 //! The command line: flags and glue over the library.
 
+mod check;
 mod compare;
+mod completions;
+mod list;
 mod matchups;
 mod merge;
 mod odds;
@@ -8,6 +11,8 @@ mod options;
 mod output;
 mod play;
 mod run;
+mod schema;
+mod show;
 mod sim;
 mod sweep;
 mod test;
@@ -50,6 +55,11 @@ enum Command {
     Tune(tune::Args),
     Compare(compare::Args),
     Test(test::Args),
+    Check(check::Args),
+    List(list::Args),
+    Show(show::Args),
+    Schema(schema::Args),
+    Completions(completions::Args),
 }
 
 /// How a command ends.
@@ -83,6 +93,11 @@ impl Command {
             Self::Tune(args) => args.run(rules),
             Self::Compare(args) => args.run(rules),
             Self::Test(args) => args.run(rules),
+            Self::Check(args) => args.run(rules),
+            Self::List(args) => args.run(rules),
+            Self::Show(args) => args.run(rules),
+            Self::Schema(args) => args.run(rules),
+            Self::Completions(args) => args.run(),
         }
     }
 }

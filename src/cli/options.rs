@@ -9,13 +9,25 @@ use crate::error::Result;
 use crate::modes::Luck;
 use crate::scenario::{Loader, Roster, Scenario};
 
+#[derive(clap::Args)]
+pub(super) struct RuleFiles {
+    /// A file of more classes, items and statuses (repeatable)
+    #[arg(long = "rules", value_name = "FILE")]
+    files: Vec<PathBuf>,
+}
+
+impl RuleFiles {
+    pub fn read(&self, loader: Loader) -> Result<Loader> {
+        self.files.iter().try_fold(loader, Loader::rules_file)
+    }
+}
+
 /// What is loaded besides the file itself.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Rules")]
 pub(super) struct Changes {
-    /// A file of more classes, items and statuses (repeatable)
-    #[arg(long = "rules", value_name = "FILE")]
-    files: Vec<PathBuf>,
+    #[command(flatten)]
+    rules: RuleFiles,
 
     /// Change one value, as in class.ogre.health=800 (repeatable)
     #[arg(long = "set", value_name = "PATH=VALUE", value_parser = assignment)]
@@ -38,7 +50,7 @@ impl Changes {
             file => (None, file),
         };
         let loader = builtin.into_iter().try_fold(Loader::new(rules), Loader::open)?;
-        let loader = self.files.iter().try_fold(loader, Loader::rules_file)?;
+        let loader = self.rules.read(loader)?;
         let loader = file.into_iter().try_fold(loader, Loader::open)?;
         self.sets.iter().try_fold(loader, |loader, (path, value)| loader.set(path, value))
     }
@@ -52,22 +64,26 @@ impl Changes {
 
     /// Loads a roster from CSV, standard input or a scenario, and shows its warnings.
     pub fn roster(&self, rules: &Rules, path: &Path) -> Result<Roster> {
-        let roster = if Loader::is_scenario(path) {
+        let roster = self.quiet_roster(rules, path)?;
+        output::diagnose(roster.warnings());
+        Ok(roster)
+    }
+
+    pub fn quiet_roster(&self, rules: &Rules, path: &Path) -> Result<Roster> {
+        if Loader::is_scenario(path) {
             self.loader(rules, Some(path))?.roster()
         } else if path == "-" {
             self.loader(rules, None)?.csv_roster("<stdin>", std::io::stdin().lock())
         } else {
             self.loader(rules, None)?.open_roster(path)
-        }?;
-        output::diagnose(roster.warnings());
-        Ok(roster)
+        }
     }
 
     /// A command that loads `path` with these changes, as a shell would take it.
     pub fn command(&self, verb: &str, path: &Path) -> String {
         let mut words = vec![verb.to_owned(), path.display().to_string()];
         words.extend(
-            self.files.iter().flat_map(|file| ["--rules".into(), file.display().to_string()]),
+            self.rules.files.iter().flat_map(|file| ["--rules".into(), file.display().to_string()]),
         );
         words.extend(
             self.sets.iter().flat_map(|(path, value)| ["--set".into(), format!("{path}={value}")]),

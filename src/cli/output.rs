@@ -55,14 +55,16 @@ pub(super) fn diagnose(problems: &[Diagnostic]) {
     }
 }
 
+/// The name that this program was started by, which a binary with rules of its own chooses.
+pub(super) fn program() -> String {
+    let invoked = std::env::args_os().next().map(PathBuf::from);
+    let name = invoked.as_deref().and_then(Path::file_stem);
+    name.map_or("tiltyard".into(), |name| name.to_string_lossy().into_owned())
+}
+
 /// A command of this program, quoted so that a shell takes each word whole.
 pub(super) fn command_line(words: impl IntoIterator<Item = String>) -> String {
-    let invoked = std::env::args_os().next().map(PathBuf::from);
-    let program = invoked
-        .as_deref()
-        .and_then(Path::file_stem)
-        .map_or("tiltyard".into(), |name| name.to_string_lossy().into_owned());
-    [program].into_iter().chain(words).map(quote).collect::<Vec<_>>().join(" ")
+    [program()].into_iter().chain(words).map(quote).collect::<Vec<_>>().join(" ")
 }
 
 /// A word that a shell takes whole.

@@ -2,6 +2,8 @@
 
 mod library;
 mod node;
+mod write;
 
 pub(crate) use library::{Entry, Library};
 pub(crate) use node::{Field, Node, Table, Value};
+pub(crate) use write::Key;

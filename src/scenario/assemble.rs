@@ -88,14 +88,18 @@ impl Loader {
         })
     }
 
-    /// Checks all that has been read, whether it is a scenario or only definitions and characters,
-    /// and returns the warnings.
-    pub fn check(&self) -> Result<Vec<Diagnostic>> {
-        if self.top.get("mode").is_some() {
-            Ok(self.scenario()?.warnings)
-        } else {
-            Ok(self.roster()?.warnings().to_vec())
-        }
+    pub(crate) fn has_mode(&self) -> bool {
+        self.top.get("mode").is_some()
+    }
+
+    /// A warning for each key that only a scenario reads, in case its `mode` was forgotten.
+    pub(crate) fn idle_without_mode(&self) -> impl Iterator<Item = Diagnostic> {
+        let is_read = |key| ["stats", "character", "round_limit", "title"].contains(&key);
+        self.top.iter().filter(move |(key, _)| !is_read(*key)).map(|(key, field)| {
+            Diagnostic::warning(format!("`{key}` is not checked, since there is no `mode`"))
+                .at(&field.span)
+                .hint("add a `mode`, or check the scenario that includes this file")
+        })
     }
 
     fn about_file(&self, message: &str, hint: &str) -> Diagnostic {

@@ -12,7 +12,7 @@ use crate::text::Name;
 /// The keys that the loader reads itself. All others belong to mechanics.
 pub(super) const CLASS_KEYS: [&str; 5] = ["name", "description", "stats", "health", "inventory"];
 pub(super) const CHARACTER_KEYS: [&str; 4] = ["id", "class", "team", "count"];
-const ITEM_KEYS: [&str; 3] = ["name", "description", "stats"];
+pub(super) const ITEM_KEYS: [&str; 3] = ["name", "description", "stats"];
 
 /// The most items that one fighter carries.
 const MOST_ITEMS: usize = 1_000;

@@ -256,7 +256,7 @@ impl Loader {
     }
 
     /// A linker that has compiled every definition, whether or not anyone uses it.
-    pub(super) fn linker(&self) -> Linker {
+    pub(crate) fn linker(&self) -> Linker {
         let mut linker =
             Linker::new(self.rules.clone(), self.library.clone(), self.problems.clone());
         super::compile::check_definitions(&mut linker);

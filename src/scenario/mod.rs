@@ -6,11 +6,13 @@ mod cast;
 mod catalog;
 mod character;
 mod compile;
+mod index;
 mod loader;
 mod metrics;
 mod needs;
 mod overrides;
 mod roster;
+mod schema;
 
 use std::ops::Range;
 
@@ -19,6 +21,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::catalog::Catalog;
 pub use self::character::Character;
+pub use self::index::{Index, IndexEntry};
 pub use self::loader::Loader;
 pub(crate) use self::metrics::{Expectation, Given, Metrics, Subject};
 pub use self::roster::Roster;

@@ -169,6 +169,12 @@ impl TournamentJob<'_> {
         Ok(scores.summarize(&self, titles))
     }
 
+    /// Works out everyone's starting values, and holds no duel.
+    pub(crate) fn muster(&self) -> Result<()> {
+        let mut ring = Ring::new(self.roster, self.roster.len() as u64, false)?;
+        Field::muster(self.roster, &mut ring, self.seed, false).map(drop)
+    }
+
     fn expected_duels(&self) -> u64 {
         let entrants = self.roster.len() as u64;
         match self.format {

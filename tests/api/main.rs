@@ -12,4 +12,5 @@ mod pitfalls;
 mod robustness;
 mod shards;
 mod support;
+mod tools;
 mod tournaments;

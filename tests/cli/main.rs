@@ -7,5 +7,6 @@ mod play;
 mod runs;
 mod shards;
 mod support;
+mod tools;
 mod tournaments;
 mod transcripts;

@@ -1,6 +1,7 @@
 //! Results for a terminal. The text has colour, which is dropped on the way out where it is unwanted.
 
 mod compare;
+mod index;
 mod layout;
 mod matchups;
 mod odds;
@@ -9,8 +10,10 @@ mod sweep;
 mod test;
 mod tournament;
 mod tune;
+mod verdict;
 
 pub(crate) use self::compare::compare;
+pub(crate) use self::index::index;
 pub(crate) use self::matchups::{matchup_sweep, matchups};
 pub(crate) use self::odds::odds;
 pub(crate) use self::sim::sim;
@@ -18,3 +21,4 @@ pub(crate) use self::sweep::sweep;
 pub(crate) use self::test::test;
 pub(crate) use self::tournament::tournament;
 pub(crate) use self::tune::tune;
+pub(crate) use self::verdict::verdict;

@@ -1,0 +1,40 @@
+//! Finds all that would stop a file from being used, without fighting.
+
+use bevy_ecs::world::World;
+
+use crate::engine::Driver;
+use crate::error::{Diagnostic, Result};
+use crate::scenario::{Loader, Roster};
+
+impl Loader {
+    /// Checks all that has been read, whether it is a scenario or only definitions and characters,
+    /// and returns the warnings. The error has every problem, and not just the first.
+    ///
+    /// It also checks that no mechanic of the rules changes state that it has not registered.
+    ///
+    /// ```
+    /// use tiltyard::{Loader, Rules};
+    ///
+    /// let file = "[class.imp]\nhelth = 3\nmelee = '2d'";
+    /// let error = Loader::new(&Rules::standard()).text("imp.toml", file)?.check().unwrap_err();
+    /// assert_eq!(error.diagnostics().len(), 2);
+    /// # Ok::<(), tiltyard::Error>(())
+    /// ```
+    pub fn check(&self) -> Result<Vec<Diagnostic>> {
+        let warnings = if self.has_mode() {
+            self.scenario()?.warnings().to_vec()
+        } else {
+            self.roster()?.check()?.into_iter().chain(self.idle_without_mode()).collect()
+        };
+        self.linker().whole_kit().install(&mut World::new(), Driver::Headless)?;
+        Ok(warnings)
+    }
+}
+
+impl Roster {
+    /// Checks that every entrant can start a tournament with seed 0, and returns the warnings.
+    pub fn check(&self) -> Result<Vec<Diagnostic>> {
+        self.tournament().muster()?;
+        Ok(self.warnings().to_vec())
+    }
+}

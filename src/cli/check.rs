@@ -1,0 +1,55 @@
+//! `tiltyard check`.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use super::options::Changes;
+use super::{Status, output};
+use crate::engine::Rules;
+use crate::error::{Diagnostic, Result};
+use crate::report;
+
+/// Find every error and warning in scenarios, files of rules and rosters
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  tiltyard check party.toml classes.toml\n  tiltyard check roster.csv --rules classes.toml"
+)]
+pub(super) struct Args {
+    /// TOML files, or rosters: files that end in .csv, .tsv or .txt, and - for standard input
+    #[arg(required = true, value_name = "FILE")]
+    paths: Vec<PathBuf>,
+
+    #[command(flatten)]
+    changes: Changes,
+}
+
+fn is_sheet(path: &Path) -> bool {
+    let ending = path.extension().unwrap_or_default();
+    path == "-" || ["csv", "tsv", "txt"].iter().any(|sheet| ending.eq_ignore_ascii_case(sheet))
+}
+
+impl Args {
+    pub fn run(self, rules: &Rules) -> Result<Status> {
+        let (mut status, mut shown, mut verdicts) = (Status::Done, HashSet::new(), String::new());
+        for path in &self.paths {
+            let mut problems = self.check(rules, path).unwrap_or_else(|error| {
+                status = Status::Refused;
+                error.diagnostics().to_vec()
+            });
+            verdicts += &report::text::verdict(&path.display().to_string(), &problems);
+            // Files that include the same one have its problems in common.
+            problems.retain(|problem| shown.insert(problem.to_string()));
+            output::diagnose(&problems);
+        }
+        output::print(verdicts)?;
+        Ok(status)
+    }
+
+    fn check(&self, rules: &Rules, path: &Path) -> Result<Vec<Diagnostic>> {
+        if is_sheet(path) {
+            self.changes.quiet_roster(rules, path)?.check()
+        } else {
+            self.changes.loader(rules, Some(path))?.check()
+        }
+    }
+}

@@ -1,0 +1,239 @@
+//! The JSON Schema of a file: the keys that the loader reads itself, and those that rules bring.
+
+mod derived;
+
+use schemars::{Schema, SchemaGenerator};
+use serde_json::{Map, Value, json};
+
+use super::Mode;
+use crate::engine::{Formula, Rules, TurnOrder};
+use crate::rules::cauldron::Recipe;
+
+/// The schema of each key of a table.
+type Keys = Map<String, Value>;
+
+impl Rules {
+    /// A JSON Schema of the files that these rules can load, for editors to complete and check them.
+    ///
+    /// It has keys and choices in their usual spelling only, and cannot see into names or formulas;
+    /// [`Loader::check`](crate::Loader::check) has the last word.
+    ///
+    /// ```
+    /// let schema = tiltyard::Rules::standard().schema();
+    /// assert!(schema.pointer("/$defs/class/properties/fireballs").is_some());
+    /// ```
+    pub fn schema(&self) -> Schema {
+        let generator = &mut SchemaGenerator::default();
+        let (mut class, mut item) = (Keys::new(), Keys::new());
+        for (keys, on_item) in [(&mut class, false), (&mut item, true)] {
+            keys.extend(labels());
+            keys.extend(components(self, generator, on_item));
+        }
+        let mut character = class.clone();
+        character.extend(character_keys());
+        let mut definitions = Keys::from_iter([
+            ("character".into(), table(character)),
+            ("class".into(), definition(table(class))),
+            ("item".into(), definition(table(item))),
+        ]);
+
+        let mut top = top_keys(generator);
+        top.insert("class".into(), about("Kinds of fighter, by name.", named(refer("class"))));
+        top.insert("item".into(), about("Things to carry, by name.", named(refer("item"))));
+        for section in self.sections() {
+            let own = adapted((section.schema)(generator));
+            let tables =
+                if section.single { refer(section.name) } else { named(refer(section.name)) };
+            top.insert(section.name.into(), about(description(&own), tables));
+            definitions.insert(section.name.into(), definition(own));
+        }
+        for (name, shared) in generator.take_definitions(false) {
+            definitions.insert(name, adapted(shared.try_into().unwrap_or_default()));
+        }
+        schemars::json_schema!({
+            "$schema": generator.settings().meta_schema,
+            "title": "tiltyard scenario",
+            "description": "A scenario, or a file of definitions for `include` and `--rules`.",
+            "type": "object",
+            "properties": top,
+            "additionalProperties": false,
+            "$defs": definitions,
+        })
+    }
+}
+
+/// Each component's key, and its description.
+pub(super) fn descriptions(rules: &Rules) -> impl Iterator<Item = (String, String)> {
+    let generator = &mut SchemaGenerator::default();
+    let mut all = components(rules, generator, false);
+    all.extend(components(rules, generator, true));
+    all.into_iter().map(|(key, schema)| (key, description(&schema).to_owned()))
+}
+
+/// The components of an item, or else of a fighter. `false` removes any of them.
+fn components(rules: &Rules, generator: &mut SchemaGenerator, on_item: bool) -> Keys {
+    let stats = "Numbers for formulas to read, by name. An item's add to its carrier's.";
+    let mut all = keys([("stats", stats, named(formula()))]);
+    if !on_item {
+        all.extend(keys([
+            ("health", "The health that it starts with, and can heal to.", formula()),
+            ("inventory", "The names of the items that it carries.", list(text())),
+        ]));
+    }
+    for mechanic in rules.mechanics() {
+        if if on_item { mechanic.on_items } else { mechanic.on_fighters } {
+            all.insert(mechanic.key.into(), adapted((mechanic.schema)(generator)));
+        }
+    }
+    for schema in all.values_mut() {
+        let description = schema.as_object_mut().and_then(|own| own.shift_remove("description"));
+        let description = description.as_ref().and_then(Value::as_str).unwrap_or_default();
+        *schema = about(description, json!({ "anyOf": [schema, off()] }));
+    }
+    all
+}
+
+fn labels() -> Keys {
+    keys([
+        ("name", "What narration calls it.", text()),
+        ("description", "One line about it.", text()),
+    ])
+}
+
+fn character_keys() -> Keys {
+    keys([
+        ("id", "What `duels`, metrics and `--set` call it. The default is its name.", text()),
+        ("class", "Its class, or a list of them; later ones win.", list(text())),
+        ("team", "Its team. Without one, it is a team of its own.", text()),
+        ("count", "How many copies there are, each rolled by itself.", formula()),
+    ])
+}
+
+fn top_keys(generator: &mut SchemaGenerator) -> Keys {
+    let encounter = table(keys([
+        ("title", "Its name in reports.", text()),
+        ("enemies", "The class of each enemy.", list(text())),
+    ]));
+    let expectation = table(keys([
+        ("title", "Its name in reports.", text()),
+        ("outcome", "The outcome whose share is tested.", text()),
+        ("metric", "The metric whose mean is tested.", text()),
+        ("between", "The least and the most that pass.", pair(json!({ "type": "number" }))),
+    ]));
+    let [mode, order, recipe] = [
+        generator.subschema_for::<Mode>(),
+        generator.subschema_for::<TurnOrder>(),
+        generator.subschema_for::<Recipe>(),
+    ]
+    .map(Schema::to_value);
+    keys([
+        ("version", "The version of the file format.", json!({ "const": 1 })),
+        ("include", "Files to read first, relative to this one.", list(text())),
+        ("mode", "Which game it is.", mode),
+        ("title", "Its name in reports. The default is the file's.", text()),
+        ("stats", "Everyone's default stats.", named(formula())),
+        ("character", "Those who take part.", list(refer("character"))),
+        ("metric", "Formulas of your own, worked out as each run ends.", named(formula())),
+        ("expect", "Balance tests, for `tiltyard test`.", list(expectation)),
+        (
+            "duels",
+            "Pairs of ids, fought in order.",
+            json!({ "type": "array", "items": pair(text()) }),
+        ),
+        ("round_limit", "A fight still open after this round is a stalemate.", formula()),
+        ("turn_order", "Who acts when in a battle.", order),
+        ("encounter", "Fights in a row, for a battle's party.", list(encounter)),
+        ("monsters", "The classes that survival draws from.", list(text())),
+        ("encounter_limit", "How many kills it takes to survive.", formula()),
+        ("recipe", "What to brew.", recipe),
+    ])
+}
+
+/// Adds the keys that every definition has.
+fn definition(mut schema: Value) -> Value {
+    if let Some(Value::Object(own)) = schema.get_mut("properties") {
+        own.extend(keys([
+            ("extends", "A definition to start from, or a list; later ones win.", list(text())),
+            ("description", "One line about it.", text()),
+        ]));
+        schema["type"] = "object".into();
+    }
+    schema
+}
+
+fn adapted(mut schema: Schema) -> Value {
+    derived::adapt(&mut schema);
+    schema.to_value()
+}
+
+fn description(schema: &Value) -> &str {
+    schema["description"].as_str().unwrap_or_default()
+}
+
+fn about(description: &str, mut schema: Value) -> Value {
+    schema["description"] = description.into();
+    schema
+}
+
+fn keys<const N: usize>(rows: [(&str, &str, Value); N]) -> Keys {
+    rows.into_iter().map(|(key, text, schema)| (key.into(), about(text, schema))).collect()
+}
+
+fn table(keys: Keys) -> Value {
+    json!({ "type": "object", "properties": keys, "additionalProperties": false })
+}
+
+/// A table whose keys are the user's to choose.
+fn named(value: Value) -> Value {
+    json!({ "type": "object", "additionalProperties": value })
+}
+
+/// A list, or the lone value that stands for a list of one.
+fn list(item: Value) -> Value {
+    json!({ "anyOf": [{ "type": "array", "items": item }, item] })
+}
+
+fn pair(item: Value) -> Value {
+    json!({ "type": "array", "items": item, "minItems": 2, "maxItems": 2 })
+}
+
+fn refer(definition: &str) -> Value {
+    json!({ "$ref": format!("#/$defs/{definition}") })
+}
+
+fn text() -> Value {
+    json!({ "type": "string" })
+}
+
+fn formula() -> Value {
+    SchemaGenerator::default().subschema_for::<Formula>().to_value()
+}
+
+fn off() -> Value {
+    json!({ "const": false })
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::super::compile::{CHARACTER_KEYS, CLASS_KEYS, ITEM_KEYS};
+    use super::super::loader::KEYS;
+    use super::*;
+
+    #[test]
+    fn it_has_exactly_the_keys_that_the_loader_reads_itself() {
+        let rules = Rules::bare();
+        let schema = rules.schema();
+        for (table, expected) in [
+            ("", [&KEYS[..], &["class", "item"]]),
+            ("/$defs/class", [&CLASS_KEYS, &["extends"]]),
+            ("/$defs/item", [&ITEM_KEYS, &["extends"]]),
+            ("/$defs/character", [&CLASS_KEYS, &CHARACTER_KEYS]),
+        ] {
+            let keys = schema.pointer(&format!("{table}/properties")).unwrap().as_object().unwrap();
+            let own = keys.keys().map(String::as_str).filter(|key| rules.find(key).is_none());
+            assert_eq!(BTreeSet::from_iter(own), BTreeSet::from_iter(expected.concat()), "{table}");
+        }
+    }
+}
