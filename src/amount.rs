@@ -53,10 +53,16 @@ impl Amount {
 
     #[inline]
     fn rounded(hundredths: f64) -> Option<Self> {
+        let (size, whole) = (hundredths.abs(), hundredths as i64);
+        if size > Self::LIMIT * 100.0 || size.is_nan() {
+            return None;
+        }
+        if whole as f64 == hundredths {
+            return Some(Self(whole));
+        }
         // A decimal half such as 1.005 is a hair short of it in binary, and must still round up.
-        let size = hundredths.abs();
         let half = 0.5 + 1e-9 + size * (2.0 * f64::EPSILON);
-        (size <= Self::LIMIT * 100.0).then(|| Self((hundredths + half.copysign(hundredths)) as i64))
+        Some(Self((hundredths + half.copysign(hundredths)) as i64))
     }
 }
 

@@ -37,7 +37,7 @@ impl Source {
         }
         let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
         let source = Self::new(name, text);
-        match source.text.find(char::REPLACEMENT_CHARACTER).filter(|_| malformed) {
+        match malformed.then(|| source.text.find(char::REPLACEMENT_CHARACTER)).flatten() {
             None => Ok(source),
             Some(at) => Err(Diagnostic::error(format!("`{}` is not UTF-8 text", source.name))
                 .at(&source.span(at..at + char::REPLACEMENT_CHARACTER.len_utf8()))

@@ -11,7 +11,6 @@ pub(crate) use seed::{Purpose, Streams, below, shuffle};
 pub(crate) use steer::Steer;
 pub(crate) use totals::{Keep, Pool};
 
-use crate::amount::Amount;
 use crate::error::Diagnostic;
 
 /// A bout's only source of chance.
@@ -70,14 +69,6 @@ impl Dice {
         }
     }
 
-    pub(crate) fn whole(&mut self, low: i64, high: i64) -> i64 {
-        self.even(low, high, 1)
-    }
-
-    pub(crate) fn uniform(&mut self, low: Amount, high: Amount) -> Amount {
-        Amount::from_hundredths(self.even(low.hundredths(), high.hundredths(), 100))
-    }
-
     pub(crate) fn total(&mut self, pool: Pool) -> i64 {
         match &mut self.hand {
             Hand::Steered(steer) if pool.count > 1 && pool.sides > 1 => {
@@ -89,8 +80,8 @@ impl Dice {
     }
 
     /// A number from `low` to `high`, counted in `parts` of the unit that a script writes.
-    #[inline]
-    fn even(&mut self, low: i64, high: i64, parts: i64) -> i64 {
+    #[inline(always)]
+    pub(crate) fn even(&mut self, low: i64, high: i64, parts: i64) -> i64 {
         if high <= low {
             return low;
         }
@@ -106,6 +97,11 @@ impl Dice {
     /// Whether anything was left to chance since the last call.
     pub(crate) fn take_drawn(&mut self) -> bool {
         std::mem::take(&mut self.drawn)
+    }
+
+    #[inline]
+    pub(crate) fn is_sampling(&self) -> bool {
+        matches!(self.hand, Hand::Sampling(_))
     }
 
     #[inline]
@@ -152,7 +148,7 @@ mod tests {
         let mut dice = Dice::scripted(Rolls::parse("3 1 0.18 6 1 4 5").unwrap());
         assert_eq!(dice.pick(3), 2);
         assert!(dice.chance(0.01));
-        assert_eq!(dice.uniform(Amount::ZERO, Amount::from(10)).to_string(), "0.18");
+        assert_eq!(dice.even(0, 1000, 100), 18);
         assert_eq!(dice.total(Pool { count: 4, sides: 6, keep: Keep::Highest(3) }), 15);
         assert!(dice.finish().is_ok());
     }

@@ -32,10 +32,12 @@ impl Steer {
         fork.taken
     }
 
+    #[inline(never)]
     pub(super) fn even(&mut self, count: u64) -> u64 {
         Self::fork(&mut self.path, &mut self.depth, count, |_| 1.0 / count as f64)
     }
 
+    #[inline(never)]
     pub(super) fn chance(&mut self, probability: f64) -> bool {
         let weigh = |taken| if taken == 0 { probability } else { 1.0 - probability };
         Self::fork(&mut self.path, &mut self.depth, 2, weigh) == 0

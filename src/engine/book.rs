@@ -102,6 +102,8 @@ pub(crate) struct Program {
     /// Each name that it reads, and where.
     pub reads: Vec<(Variable, Span)>,
     pub reads_target: bool,
+    /// The bits of the stats that it reads, if it reads nothing but its own fighter's stats.
+    pub own_stats: Option<u64>,
 }
 
 /// Which of the things that are not usually part of a fight's state some formula reads.

@@ -1,6 +1,7 @@
 //! A bout: its seats, its dice and its queue of steps.
 
 use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use bevy_ecs::prelude::*;
 use schemars::JsonSchema;
@@ -12,9 +13,8 @@ use super::event::{Event, LoggedEvent, Voice};
 use super::fight::{Aim, Blow};
 use super::fighter::{Initiative, Inventory, Item};
 use super::position::{Place, Position, Verdict};
-use super::rule::mask_of;
+use super::stage::{Mask, mask_of};
 use super::step::{Moment, Moments, Step};
-use super::tally::Tally;
 use crate::dice::Dice;
 use crate::error::{Diagnostic, Error};
 use crate::text::Name;
@@ -98,23 +98,50 @@ pub(crate) enum Progress {
 pub(crate) struct Member {
     pub entity: Entity,
     /// The components that it and its items have between them.
-    pub(super) mask: u64,
+    pub(super) mask: Mask,
     /// The fighter, and then its items.
-    pub(super) holders: Vec<Holder>,
+    pub(super) holders: SmallVec<[Holder; 4]>,
     pub(super) aim: Aim,
     pub(super) initiative: Formula,
     pub team: u32,
     pub role: Role,
     /// The other seat of a fighter that duels itself.
     pub twin: Option<Seat>,
+    pub consulted: Consulted,
+}
+
+/// The stats of a fighter that anything has read, a bit for each.
+///
+/// It is atomic only so that reading a stat needs no `&mut`.
+#[derive(Debug, Default)]
+pub(crate) struct Consulted(AtomicU64);
+
+impl Consulted {
+    #[inline]
+    pub(super) fn add(&self, stats: u64) {
+        self.0.store(self.0.load(Relaxed) | stats, Relaxed);
+    }
+
+    pub fn take(&mut self) -> u64 {
+        std::mem::take(self.0.get_mut())
+    }
+}
+
+impl Clone for Consulted {
+    fn clone(&self) -> Self {
+        Self(AtomicU64::new(self.0.load(Relaxed)))
+    }
 }
 
 /// An entity that can have a rule's component.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Holder {
     pub entity: Entity,
-    pub mask: u64,
-    pub item: Option<Label>,
+    /// The mechanics that it has, and that the holders after it have.
+    pub mask: Mask,
+    pub later: Mask,
+    /// An item's name.
+    pub item: Label,
 }
 
 impl Member {
@@ -122,19 +149,31 @@ impl Member {
         let items = world.get::<Inventory>(entity).map_or(&[][..], Inventory::items);
         let holder = |entity: Entity| {
             let found = world.get_entity(entity).ok()?;
-            let mask = mask_of(found.archetype().components().iter().copied());
-            Some(Holder { entity, mask, item: found.get::<Item>().map(|item| item.label) })
+            let mask = mask_of(world, found.archetype().components().iter().copied());
+            Some(Holder {
+                entity,
+                mask,
+                later: 0,
+                item: found.get::<Item>().map(|item| item.label).unwrap_or_default(),
+            })
         };
-        let holders: Vec<_> = [entity].iter().chain(items).copied().filter_map(holder).collect();
+        let mut holders: SmallVec<[Holder; 4]> =
+            [entity].iter().chain(items).copied().filter_map(holder).collect();
+        let mut mask = 0;
+        for holder in holders.iter_mut().rev() {
+            holder.later = mask;
+            mask |= holder.mask;
+        }
         Self {
             entity,
-            mask: holders.iter().fold(0, |mask, holder| mask | holder.mask),
+            mask,
             holders,
             aim: world.get(entity).copied().unwrap_or_default(),
             initiative: world.get(entity).map(|Initiative(formula)| *formula).unwrap_or_default(),
             team: 0,
             role: Role::Fighter,
             twin: None,
+            consulted: Consulted::default(),
         }
     }
 
@@ -145,11 +184,27 @@ impl Member {
 
 /// All that a rule reads to skip a bout in which it has no part.
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(C, align(8))]
 pub(super) struct Cue {
     pub moments: Moments,
-    pub actor: u64,
-    pub target: u64,
-    pub anyone: u64,
+    /// The mechanics that the actor has, that the target has, and that anyone in the fight has.
+    pub actor: Mask,
+    pub target: Mask,
+    pub anyone: Mask,
+}
+
+impl Cue {
+    /// Whether it has all that `wanted` has. Laid out as one word, this is one comparison.
+    #[inline(always)]
+    pub fn covers(self, wanted: Self) -> bool {
+        let word = |cue: Self| {
+            u64::from(cue.moments)
+                | u64::from(cue.actor) << 16
+                | u64::from(cue.target) << 32
+                | u64::from(cue.anyone) << 48
+        };
+        word(wanted) & !word(self) == 0
+    }
 }
 
 /// What the turn under way has taken so far.
@@ -168,32 +223,33 @@ pub(super) struct Fault {
 
 /// A duel, a battle, a run of encounters or a brew. Each run of [`Combat`](super::Combat) resolves
 /// one step of every bout that is open.
+// In the order written, which keeps what every step touches in the first few cache lines.
 #[derive(Component, Debug)]
+#[repr(C, align(64))]
 pub struct Bout {
     pub(super) cue: Cue,
-    pub(crate) progress: Progress,
+    pub(crate) members: Vec<Member>,
+    pub(super) fault: Option<Box<Fault>>,
+    pub(crate) log: Option<Vec<LoggedEvent>>,
     /// The step under way. What is left of its moments is in the cue.
     pub(super) step: Step,
     pub(super) blow: Blow,
+    pub(crate) dice: Dice,
+    pub(crate) format: Format,
+    pub(crate) progress: Progress,
     /// Whom the actor aimed at in this step.
     pub(super) aimed: Seat,
     /// Where in the agenda newly queued steps go.
     pub(super) mark: usize,
     pub(super) effort: Effort,
-    pub(super) falling: SmallVec<[Seat; 4]>,
-    pub(crate) format: Format,
-    pub(crate) dice: Dice,
-    pub(crate) members: Vec<Member>,
+    /// Those whose health has run out in this step, and who have not been rescued.
+    pub(super) falling: Vec<Seat>,
+    pub(crate) position: Position,
     /// Each team's seats, as stretches of neighbours.
     pub(super) teams: Vec<SmallVec<[Range<u32>; 1]>>,
-    pub(crate) position: Position,
     pub(crate) names: Vec<Name>,
-    /// One for each seat, or none if nobody is counting.
-    pub(crate) tallies: Vec<Tally>,
-    pub(crate) log: Option<Vec<LoggedEvent>>,
     /// The seat that a player has, and the order that they have given.
     pub(crate) pilot: Option<(Seat, Option<Order>)>,
-    pub(super) fault: Option<Fault>,
 }
 
 impl Bout {
@@ -207,14 +263,13 @@ impl Bout {
             aimed: Seat::NOBODY,
             mark: 0,
             effort: Effort::default(),
-            falling: SmallVec::new(),
+            falling: Vec::new(),
             format,
             dice: Dice::sampling(0),
             members,
             teams: Vec::new(),
             position: Position::default(),
             names: Vec::new(),
-            tallies: Vec::new(),
             log: None,
             pilot: None,
             fault: None,
@@ -223,8 +278,7 @@ impl Bout {
         bout
     }
 
-    /// Takes note of the members' teams, after a change to them.
-    pub(crate) fn form_teams(&mut self) {
+    fn form_teams(&mut self) {
         let count = self.members.iter().map(|member| member.team as usize + 1).max().unwrap_or(0);
         self.teams = vec![SmallVec::new(); count];
         for (seat, member) in (0..).zip(&self.members) {
@@ -234,9 +288,8 @@ impl Bout {
                 _ => stretches.push(seat..seat + 1),
             }
         }
-        self.position = Position::default();
-        self.position.places.resize(self.members.len(), Place::default());
-        self.position.strengths.resize(count, 0);
+        self.position.places = vec![Place::default(); self.members.len()].into();
+        self.position.strengths = vec![0; count].into();
     }
 
     /// Starts a run afresh. Its fighters are the caller's to reset.
@@ -278,9 +331,19 @@ impl Bout {
     }
 
     /// Has starting values worked out for `newcomers`, in order, before anything else.
+    ///
+    /// A script is written fighter by fighter, and exact odds must branch on one at a time. When
+    /// sampling, nobody minds the order of the draws, and neighbours enter in one step.
     pub(crate) fn enter(&mut self, newcomers: impl DoubleEndedIterator<Item = Seat>) {
-        let steps = newcomers.rev().map(|seat| Step::new(Moment::Enter.bit(), seat));
-        self.position.agenda.extend(steps);
+        let (together, agenda) = (self.dice.is_sampling(), &mut self.position.agenda);
+        for seat in newcomers.rev() {
+            match agenda.last_mut() {
+                Some(step) if together && step.has(Moment::Enter) && step.actor.0 == seat.0 + 1 => {
+                    (step.actor, step.note[0]) = (seat, step.note[0] + 1);
+                }
+                _ => agenda.push(Step::new(Moment::Enter.bit(), seat)),
+            }
+        }
     }
 
     /// Makes the bout open at its position, which may have come from another bout.
@@ -308,14 +371,20 @@ impl Bout {
         if let Some(problem) = self.dice.fault() {
             return Some(problem.clone().into());
         }
-        let Fault { problem, seat } = self.fault.clone()?;
+        let Fault { problem, seat } = *self.fault.clone()?;
         Some(match name(seat.index()) {
             Some(name) => problem.note(format!("this happened to `{}`", name.as_str())).into(),
             None => problem.into(),
         })
     }
 
+    #[inline]
+    pub(crate) fn has_fault(&self) -> bool {
+        self.fault.is_some() || self.dice.fault().is_some()
+    }
+
     /// Whether the fight has ended, one way or another.
+    #[inline]
     pub fn is_over(&self) -> bool {
         self.progress == Progress::Over
     }

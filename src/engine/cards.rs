@@ -37,7 +37,8 @@ impl StateType {
 trait Column: Send {
     /// Numbers the entity's value. It is most often the same as when last saved or loaded.
     fn save(&mut self, world: &mut World, entity: Entity, last: u32) -> u32;
-    fn load(&mut self, world: &mut World, entity: Entity, number: u32);
+    /// Gives each entity the value with that number.
+    fn load(&mut self, world: &mut World, loads: &[(Entity, u32)]);
     fn bytes(&self) -> usize;
     fn share(&self) -> Arc<dyn Any + Send + Sync>;
     fn adopt(&mut self, values: Arc<dyn Any + Send + Sync>);
@@ -58,9 +59,12 @@ impl<T: Component<Mutability = Mutable> + Clone + Eq + Hash> Column for Values<T
         known.unwrap_or_else(|| Arc::make_mut(&mut self.values).insert_full(value.clone()).0) as u32
     }
 
-    fn load(&mut self, world: &mut World, entity: Entity, number: u32) {
-        if let Ok(mut value) = self.query.get_mut(world, entity) {
-            value.bypass_change_detection().clone_from(&self.values[number as usize]);
+    fn load(&mut self, world: &mut World, loads: &[(Entity, u32)]) {
+        let (mut query, values) = (self.query.query_mut(world), self.values.as_slice());
+        for &(entity, number) in loads {
+            if let Ok(mut value) = query.get_mut(entity) {
+                value.bypass_change_detection().clone_from(&values[number as usize]);
+            }
         }
     }
 
@@ -100,24 +104,37 @@ struct Cell {
 }
 
 impl Fighter {
+    /// It has been changed from outside, and is no longer as it was last saved or loaded.
+    pub(super) fn forget(&mut self) {
+        self.cells.iter_mut().for_each(|cell| cell.last = u32::MAX);
+    }
+
     /// How many numbers its card has.
     pub fn card_len(&self) -> usize {
         self.cells.len()
     }
 }
 
+/// Loads that are made again and again, sorted by column beforehand.
+pub(crate) struct Reset(Vec<Vec<(Entity, u32)>>);
+
 pub(super) struct Cards {
     columns: Vec<Box<dyn Column>>,
     ids: Vec<ComponentId>,
+    /// For each column, the loads that wait to be made together.
+    pending: Vec<Vec<(Entity, u32)>>,
+    any_pending: bool,
 }
 
 impl Cards {
     pub fn new<'a>(world: &mut World, types: impl Iterator<Item = &'a StateType>) -> Self {
-        let mut cards = Self { columns: Vec::new(), ids: Vec::new() };
+        let mut cards =
+            Self { columns: Vec::new(), ids: Vec::new(), pending: Vec::new(), any_pending: false };
         for state in types {
             let id = (state.register)(world);
             if !cards.ids.contains(&id) {
                 cards.ids.push(id);
+                cards.pending.push(Vec::new());
                 cards.columns.push((state.column)(world));
             }
         }
@@ -129,31 +146,58 @@ impl Cards {
         for holder in &member.holders {
             let entity = world.entity(holder.entity);
             let held = (0..).zip(&self.ids).filter(|(_, id)| entity.contains_id(**id));
-            cells.extend(held.map(|(column, _)| Cell { entity: holder.entity, column, last: 0 }));
+            cells.extend(held.map(|(column, _)| Cell {
+                entity: holder.entity,
+                column,
+                last: u32::MAX,
+            }));
         }
         Fighter { entity: member.entity, cells }
     }
 
     pub fn save(&mut self, world: &mut World, fighter: &mut Fighter, card: &mut impl Extend<u32>) {
+        self.flush(world);
         card.extend(fighter.cells.iter_mut().map(|cell| {
             cell.last = self.columns[cell.column as usize].save(world, cell.entity, cell.last);
             cell.last
         }));
     }
 
-    /// With `untouched`, the fighter is as it was last saved or loaded, so equal numbers are skipped.
+    /// `untouched` has a bit for each of the first columns in which the fighter is known to be as it
+    /// was last saved or loaded. The load takes effect at the next [`flush`](Self::flush).
     #[inline]
-    pub fn load(
-        &mut self,
-        world: &mut World,
-        fighter: &mut Fighter,
-        card: &[u32],
-        untouched: bool,
-    ) {
+    pub fn load(&mut self, fighter: &mut Fighter, card: &[u32], untouched: u64) {
+        self.any_pending = true;
         for (cell, &number) in fighter.cells.iter_mut().zip(card) {
-            if !untouched || cell.last != number {
-                self.columns[cell.column as usize].load(world, cell.entity, number);
+            if cell.last != number || untouched.unbounded_shr(cell.column) & 1 == 0 {
+                self.pending[cell.column as usize].push((cell.entity, number));
                 cell.last = number;
+            }
+        }
+    }
+
+    pub fn remember(&self) -> Reset {
+        Reset(self.pending.clone())
+    }
+
+    #[inline]
+    pub fn reset(&mut self, reset: &Reset, untouched: u64) {
+        self.any_pending = true;
+        for (column, (pending, loads)) in (0..).zip(self.pending.iter_mut().zip(&reset.0)) {
+            if untouched.unbounded_shr(column) & 1 == 0 {
+                pending.extend_from_slice(loads);
+            }
+        }
+    }
+
+    #[inline]
+    pub fn flush(&mut self, world: &mut World) {
+        if std::mem::take(&mut self.any_pending) {
+            for (column, loads) in
+                self.columns.iter_mut().zip(&mut self.pending).filter(|one| !one.1.is_empty())
+            {
+                column.load(world, loads);
+                loads.clear();
             }
         }
     }

@@ -134,6 +134,14 @@ impl Stats {
         self.bonuses.extend(bonuses.into_iter().filter(|bonus| bonus.1.abs() > 0.0));
     }
 
+    /// Sets each stat to 0 that is not among `bits`.
+    pub(crate) fn retain(&mut self, bits: u64) {
+        (0..)
+            .zip(&mut self.base)
+            .filter(|(stat, _)| Stat(*stat).bit() & bits == 0)
+            .for_each(|(_, value)| *value = 0.0);
+    }
+
     #[inline]
     pub(super) fn flag(&self, flag: Flag) -> bool {
         self.flags & 1 << flag as u8 != 0
@@ -147,13 +155,23 @@ impl Stats {
 /// By hand, so that resetting a fighter reuses its memory.
 impl Clone for Stats {
     fn clone(&self) -> Self {
-        Self { base: self.base.clone(), bonuses: self.bonuses.clone(), flags: self.flags }
+        Self {
+            base: SmallVec::from_slice(&self.base),
+            bonuses: self.bonuses.clone(),
+            flags: self.flags,
+        }
     }
 
     fn clone_from(&mut self, source: &Self) {
-        self.base.resize(source.base.len(), 0.0);
-        self.base.copy_from_slice(&source.base);
-        self.bonuses.clone_from(&source.bonuses);
+        if self.base.len() == source.base.len()
+            && self.bonuses.is_empty()
+            && source.bonuses.is_empty()
+        {
+            self.base.copy_from_slice(&source.base);
+        } else {
+            self.base.clone_from(&source.base);
+            self.bonuses.clone_from(&source.bonuses);
+        }
         self.flags = source.flags;
     }
 }

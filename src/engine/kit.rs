@@ -6,10 +6,12 @@ use bevy_ecs::prelude::*;
 
 use super::book::{Book, Reads};
 use super::bout::Bout;
+use super::fighter::Hidden;
 use super::load::Installer;
 pub(crate) use super::phase::Driver;
 use super::phase::{self, Phase};
 use super::registry::{Registration, Rules};
+use super::stage::{Mask, Props, Stage};
 use super::template::Part;
 use crate::error::{Diagnostic, Result};
 
@@ -26,18 +28,6 @@ pub(crate) struct Kit {
     pub reads: Reads,
 }
 
-/// What every system knows about the world that it runs in. None of it changes during a fight.
-#[derive(Resource)]
-pub(super) struct Stage {
-    pub book: Arc<Book>,
-    pub reads: Reads,
-    /// How many bouts, from the first, are in use. The rest are not even looked at.
-    pub width: usize,
-    /// Whether any rule answers the start, or the end, of a fight. If none does, that takes no step.
-    pub answers_open: bool,
-    pub answers_close: bool,
-}
-
 impl Kit {
     pub(super) fn mechanics(&self) -> impl Iterator<Item = &Registration> {
         self.rules.mechanics().iter().zip(&self.used).filter(|(_, used)| **used).map(|(one, _)| one)
@@ -45,10 +35,14 @@ impl Kit {
 
     /// Prepares `world`, and returns a schedule for it.
     pub fn install(&self, world: &mut World, driver: Driver) -> Result<Schedule> {
+        let stage = self.stage(world, driver);
+        world.insert_resource(Props { book: Arc::clone(&self.book), stage });
+        self.definitions.iter().for_each(|install| install(world));
+
         let states =
             self.mechanics().flat_map(|mechanic| &mechanic.states).chain(&Rules::CORE_STATE);
         let mut writable: Vec<_> = states.map(|state| (state.register)(world)).collect();
-        writable.push(world.register_component::<Bout>());
+        writable.extend([world.register_component::<Bout>(), world.register_component::<Props>()]);
 
         let mut systems = Vec::new();
         for mechanic in self.mechanics() {
@@ -63,17 +57,31 @@ impl Kit {
                 systems.push((*phase, system));
             }
         }
+        Ok(phase::schedule(systems, driver))
+    }
 
-        let answers = |wanted| driver == Driver::Host || systems.iter().any(|one| one.0 == wanted);
-        world.insert_resource(Stage {
-            book: Arc::clone(&self.book),
+    fn stage(&self, world: &mut World, driver: Driver) -> Stage {
+        let (mut bits, mut hiding) = (Vec::new(), driver == Driver::Host);
+        for mechanic in self.mechanics() {
+            hiding |= (mechanic.register)(world) == world.register_component::<Hidden>();
+        }
+        for (index, mechanic) in (0..).zip(self.mechanics().filter(|one| !one.systems.is_empty())) {
+            let components =
+                mechanic.states.iter().map(|state| state.register).chain([mechanic.register]);
+            bits.extend(components.map(|register| (register(world), Mask::rotate_left(1, index))));
+        }
+        let phases = || self.mechanics().flat_map(|mechanic| &mechanic.systems).map(|one| one.0);
+        let answers = |wanted| driver == Driver::Host || phases().any(|phase| phase == wanted);
+        Stage {
             reads: self.reads,
             width: usize::MAX,
             answers_open: answers(Phase::Open),
             answers_close: answers(Phase::Close),
-        });
-        self.definitions.iter().for_each(|install| install(world));
-        Ok(phase::schedule(systems, driver))
+            hiding,
+            stats_changed: false,
+            tallies: Vec::new(),
+            bits,
+        }
     }
 
     /// Takes in what was compiled since the kit was made, here and in a world that has it installed.
@@ -82,8 +90,8 @@ impl Kit {
         if size(book) != size(&self.book) {
             self.book = Arc::new(book.clone());
         }
-        if let Some(mut stage) = world.get_resource_mut::<Stage>() {
-            stage.book = Arc::clone(&self.book);
+        if let Some(mut props) = world.get_resource_mut::<Props>() {
+            props.book = Arc::clone(&self.book);
         }
     }
 }

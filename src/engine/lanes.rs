@@ -4,11 +4,13 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemState;
 
 use super::bout::{Bout, Member};
-use super::cards::{Card, Cards, Deck, Fighter};
+use super::cards::{Card, Cards, Deck, Fighter, Reset};
 use super::fight::{Fight, Fights};
 use super::fighter::{Health, Stats};
-use super::kit::{Driver, Kit, Stage};
+use super::kit::{Driver, Kit};
 use super::registry::Rules;
+use super::stage::{Props, Stage};
+use super::tally::Tally;
 use super::template::Template;
 use crate::error::Result;
 
@@ -22,9 +24,16 @@ pub(crate) struct Engine {
     health: QueryState<&'static Health>,
     fights: SystemState<Fights<'static, 'static>>,
     width: usize,
+    /// What [`untouched`](Self::untouched) last found, and whether there has been a step since.
+    untouched: u64,
+    stepped: bool,
 }
 
 impl Engine {
+    /// The bits of two of the columns of [`Rules::CORE_STATE`].
+    const STATS: u64 = 1 << 1;
+    const HIDDEN: u64 = 1 << 2;
+
     pub fn new(kit: &Kit, driver: Driver) -> Result<Self> {
         let mut world = World::new();
         let mut schedule = kit.install(&mut world, driver)?;
@@ -38,6 +47,8 @@ impl Engine {
             health: world.query(),
             fights: SystemState::new(&mut world),
             width: usize::MAX,
+            stepped: true,
+            untouched: Self::STATS | Self::HIDDEN,
             world,
             schedule,
         })
@@ -73,11 +84,33 @@ impl Engine {
     /// Resolves one step in each open bout among the first `width` lanes.
     #[inline]
     pub fn step(&mut self, width: usize) {
+        self.cards.flush(&mut self.world);
         if self.width != width {
             self.width = width;
-            self.world.resource_mut::<Stage>().width = width;
+            self.stage().width = width;
         }
         self.schedule.run(&mut self.world);
+        self.stepped = true;
+    }
+
+    /// The state columns that no rule has changed yet.
+    #[inline]
+    fn untouched(&mut self) -> u64 {
+        if std::mem::take(&mut self.stepped) && self.untouched != 0 {
+            let &mut Stage { stats_changed, hiding, .. } = self.stage();
+            self.untouched =
+                (u64::from(!stats_changed) * Self::STATS) | (u64::from(!hiding) * Self::HIDDEN);
+        }
+        self.untouched
+    }
+
+    fn stage(&mut self) -> &mut Stage {
+        &mut self.world.resource_mut::<Props>().into_inner().stage
+    }
+
+    /// The sums over all lanes, by seat. Nothing is counted until it has been given a length.
+    pub fn tallies(&mut self) -> &mut Vec<Tally> {
+        &mut self.stage().tallies
     }
 
     /// Appends the lanes among the first `width` whose fights are over.
@@ -89,17 +122,29 @@ impl Engine {
 
     /// Looks into a bout as a rule would, between two steps.
     pub fn with_fight<T: Default>(&mut self, lane: usize, act: impl FnOnce(&mut Fight) -> T) -> T {
+        self.cards.flush(&mut self.world);
         let fights = self.fights.get_mut(&mut self.world).ok();
         fights.and_then(|mut fights| fights.with(self.lanes[lane], act)).unwrap_or_default()
     }
 
     #[inline]
     pub fn health(&mut self, fighter: &Fighter) -> Health {
+        self.cards.flush(&mut self.world);
         self.health.get(&self.world, fighter.entity).copied().unwrap_or_default()
     }
 
-    pub fn stats(&mut self, fighter: &Fighter) -> Option<&mut Stats> {
-        self.world.get_mut(fighter.entity).map(Mut::into_inner)
+    pub fn stats(&mut self, fighter: &Fighter) -> Option<&Stats> {
+        self.cards.flush(&mut self.world);
+        self.world.get(fighter.entity)
+    }
+
+    /// Changes a fighter's stats between steps.
+    pub fn change_stats(&mut self, fighter: &mut Fighter, change: impl FnOnce(&mut Stats)) {
+        self.cards.flush(&mut self.world);
+        fighter.forget();
+        if let Some(mut stats) = self.world.get_mut(fighter.entity) {
+            change(&mut stats);
+        }
     }
 
     pub fn card(&mut self, fighter: &mut Fighter) -> Card {
@@ -116,12 +161,31 @@ impl Engine {
     /// Gives a fighter the state on a card of the same template.
     #[inline]
     pub fn load(&mut self, fighter: &mut Fighter, card: &[u32]) {
-        self.cards.load(&mut self.world, fighter, card, false);
+        let untouched = self.untouched();
+        self.cards.load(fighter, card, untouched);
     }
 
     /// A [`load`](Self::load) that is quicker if the fighter is `untouched` since it was saved.
     pub fn reload(&mut self, fighter: &mut Fighter, card: &[u32], untouched: bool) {
-        self.cards.load(&mut self.world, fighter, card, untouched);
+        let untouched = if untouched { u64::MAX } else { self.untouched() };
+        self.cards.load(fighter, card, untouched);
+    }
+
+    /// Loads the same cards that were loaded when `reset` was made.
+    #[inline]
+    pub fn reset(&mut self, reset: &Reset) {
+        let untouched = self.untouched();
+        self.cards.reset(reset, untouched);
+    }
+
+    /// Loads each card, and remembers them for fighters that will never be saved or given others.
+    pub fn load_all<'f>(
+        &mut self,
+        loads: impl Iterator<Item = (&'f mut Fighter, &'f [u32])>,
+    ) -> Reset {
+        self.cards.flush(&mut self.world);
+        loads.for_each(|(fighter, card)| self.cards.load(fighter, card, 0));
+        self.cards.remember()
     }
 
     /// Roughly the memory that saved values take.
@@ -135,6 +199,11 @@ impl Engine {
 
     /// Makes another engine's cards good here, in place of this one's own.
     pub fn adopt(&mut self, deck: &Deck) {
+        self.cards.flush(&mut self.world);
         self.cards.adopt(deck);
+        // What the fighters were last given is numbered by the old deck.
+        self.stage().stats_changed = true;
+        self.stage().hiding = true;
+        self.untouched = 0;
     }
 }

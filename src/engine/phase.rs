@@ -4,7 +4,7 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::{ScheduleLabel, SingleThreadedExecutor};
 use bevy_ecs::system::ScheduleSystem;
 
-use super::fight;
+use super::fight::{Duty, Fights};
 
 /// The label of tiltyard's schedule, for an app that runs it in a world of its own.
 #[derive(ScheduleLabel, Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -90,33 +90,54 @@ pub(crate) enum Driver {
     Host,
 }
 
-/// The engine's own systems with `rules` among them, all in one total order.
+enum Entry {
+    Own(Duty),
+    Rule(ScheduleSystem),
+}
+
+/// The engine's own duties with `rules` among them, all in one total order.
 pub(super) fn schedule(rules: Vec<(Phase, ScheduleSystem)>, driver: Driver) -> Schedule {
-    let mut systems = Vec::new();
-    if driver == Driver::Host {
-        systems.push(own(Phase::Begin, fight::notice_changes));
-        systems.push(own(Phase::Choose, fight::obey));
+    let own = |(phase, duty)| (phase, Entry::Own(duty));
+    let hosted = [(Phase::Begin, Duty::NoticeChanges), (Phase::Choose, Duty::Obey)];
+    let first = [
+        (Phase::Begin, Duty::Begin),
+        (Phase::Enter, Duty::Enter),
+        (Phase::Damage, Duty::DealDamage),
+    ];
+    let last = [(Phase::Eliminate, Duty::Eliminate), (Phase::Judge, Duty::Judge)];
+    let mut entries: Vec<_> =
+        (hosted.into_iter().filter(|_| driver == Driver::Host).chain(first).map(own))
+            .chain(rules.into_iter().map(|(phase, system)| (phase, Entry::Rule(system))))
+            .chain(last.map(own))
+            .collect();
+    entries.sort_by_key(|(phase, _)| *phase as u8);
+
+    let (mut systems, mut entries) = (Vec::new(), entries.into_iter().peekable());
+    while let Some((phase, entry)) = entries.next() {
+        systems.push(match entry {
+            Entry::Rule(system) => system.in_set(phase),
+            Entry::Own(duty) => {
+                // Running a system costs more than most duties do, so those with no rule between
+                // them share one. A host may put systems of its own in any phase.
+                let mut duties = vec![duty];
+                let fuses = |next: &(Phase, Entry)| {
+                    driver == Driver::Headless && matches!(next.1, Entry::Own(_))
+                };
+                while let Some((_, Entry::Own(duty))) = entries.next_if(fuses) {
+                    duties.push(duty);
+                }
+                (move |fights: Fights| fights.perform(&duties)).in_set(phase)
+            }
+        });
     }
-    systems.push(own(Phase::Begin, fight::begin));
-    systems.push(own(Phase::Enter, fight::enter));
-    systems.push(own(Phase::Damage, fight::deal_damage));
-    systems.extend(rules);
-    systems.push(own(Phase::Eliminate, fight::eliminate));
-    systems.push(own(Phase::Judge, fight::judge));
-    systems.sort_by_key(|(phase, _)| *phase as u8);
 
     let mut schedule = Schedule::new(Combat);
     schedule.set_executor(SingleThreadedExecutor::new());
     for pair in Phase::ALL.windows(2) {
         schedule.configure_sets(pair[0].before(pair[1]));
     }
-    let placed = systems.into_iter().map(|(phase, system)| system.in_set(phase));
-    if let Some(chain) = placed.reduce(|earlier, later| (earlier, later).chain()) {
+    if let Some(chain) = systems.into_iter().reduce(|earlier, later| (earlier, later).chain()) {
         schedule.add_systems(chain);
     }
     schedule
-}
-
-fn own<M>(phase: Phase, system: impl IntoSystem<(), (), M>) -> (Phase, ScheduleSystem) {
-    (phase, Box::new(IntoSystem::into_system(system)))
 }

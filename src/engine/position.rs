@@ -9,25 +9,25 @@ use super::step::Step;
 
 pub(crate) type Seats = SmallVec<[Seat; 8]>;
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+// In the order written, which keeps what every turn touches together.
+#[derive(Debug, Default, PartialEq, Eq, Hash)]
+#[repr(C)]
 pub(crate) struct Position {
-    /// Who is in this fight, as listed.
-    pub lineup: Seats,
-    /// Those of them who are not out, by seat.
-    pub(super) standing: Seats,
-    /// The lineup in order of turns, and how far the round has come through it.
-    pub(super) order: Seats,
-    pub(super) cursor: u32,
-    pub(super) places: SmallVec<[Place; 8]>,
-    /// How many of each team stand, how many teams do, and how many of the standing are hidden.
-    pub(super) strengths: SmallVec<[u32; 4]>,
-    pub(super) teams_left: u32,
-    pub(super) hiders: u32,
-    /// Queued steps, the next one last.
-    pub(super) agenda: Vec<Step>,
     /// Items that do not work in full in this fight, by seat and holder.
     pub(super) weakened: Vec<(Seat, u16, Potency)>,
+    pub(super) places: Box<[Place]>,
+    /// Queued steps, the next one last.
+    pub(super) agenda: Vec<Step>,
+    /// Those of the lineup who are not out, by seat.
+    pub(super) standing: Vec<Seat>,
+    /// How many of each team stand, how many teams do, and how many of the standing are hidden.
+    pub(super) strengths: Box<[u32]>,
+    pub(super) teams_left: u32,
+    pub(super) hiders: u32,
     pub verdict: Option<Verdict>,
+    /// The lineup in order of turns, and how far the round has come through it.
+    pub(super) order: Vec<Seat>,
+    pub(super) cursor: u32,
     pub round_limit: u32,
     pub round: u32,
     /// Which fight of the run this is, from 1.
@@ -35,6 +35,27 @@ pub(crate) struct Position {
     /// Rounds and turns begun over the whole run.
     pub rounds: u64,
     pub turns: u64,
+    /// Who is in this fight, as listed.
+    pub lineup: Vec<Seat>,
+}
+
+/// By hand, so that restoring a bout reuses its memory.
+impl Clone for Position {
+    fn clone(&self) -> Self {
+        let mut copy = Self::default();
+        copy.clone_from(self);
+        copy
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        macro_rules! each_field {
+            ($($field:ident)*) => {
+                let Self { $($field),* } = source;
+                $(self.$field.clone_from($field);)*
+            };
+        }
+        each_field!(weakened places agenda standing strengths teams_left hiders verdict order cursor round_limit round encounter rounds turns lineup);
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -115,7 +136,7 @@ impl Position {
 
     /// Roughly the memory that a copy takes.
     pub fn bytes(&self) -> usize {
-        2 * size_of::<Self>() + self.agenda.len() * size_of::<Step>() + self.places.len() * 24
+        size_of::<Self>() + 256 + self.agenda.len() * size_of::<Step>() + self.places.len() * 24
     }
 
     /// Makes the round that has just been played the last one allowed.

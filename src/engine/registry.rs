@@ -4,7 +4,7 @@ use std::hash::Hash;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use bevy_ecs::component::Mutable;
+use bevy_ecs::component::{ComponentId, Mutable};
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::ScheduleSystem;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
@@ -33,6 +33,7 @@ pub struct Rules {
 pub(crate) struct Registration {
     pub key: &'static str,
     pub schema: fn(&mut SchemaGenerator) -> Schema,
+    pub(super) register: fn(&mut World) -> ComponentId,
     pub(super) build: Build,
     pub(super) states: Vec<StateType>,
     /// Inserts the default of each state that is not the key's own component.
@@ -72,6 +73,7 @@ impl Rules {
         let registration = Registration {
             key,
             schema: T::json_schema,
+            register: World::register_component::<T>,
             build: builder::<T>(|_, _| {}),
             states: Vec::new(),
             fresh: Vec::new(),

@@ -3,7 +3,6 @@
 use std::any::TypeId;
 use std::marker::PhantomData;
 
-use bevy_ecs::component::ComponentId;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::{QueryData, SingleEntityQueryData};
 use bevy_ecs::system::SystemParam;
@@ -11,6 +10,8 @@ use bevy_ecs::system::SystemParam;
 use super::bout::{Cue, Seat};
 use super::fight::{Fight, Fights, Potency};
 use super::load::{Definition, Definitions};
+use super::position::Seats;
+use super::stage::{Mask, mask_of};
 use super::step::{Moment, Moments, TASK};
 
 /// A query for a mechanic's components, joined to the bouts in which they come into play.
@@ -42,17 +43,13 @@ pub struct Rule<'w, 's, D: SingleEntityQueryData + 'static> {
 }
 
 /// The mask of the components that a query needs.
-struct Wanted<D>(u64, PhantomData<fn() -> D>);
+struct Wanted<D>(Mask, PhantomData<fn() -> D>);
 
 impl<D: QueryData> FromWorld for Wanted<D> {
     fn from_world(world: &mut World) -> Self {
-        Self(mask_of(world.query::<D>().component_access().with_filters()), PhantomData)
+        let query = world.query::<D>();
+        Self(mask_of(world, query.component_access().with_filters()), PhantomData)
     }
-}
-
-/// One bit for each component. Two may share a bit, which costs a lookup and nothing else.
-pub(super) fn mask_of(components: impl Iterator<Item = ComponentId>) -> u64 {
-    components.fold(0, |mask, id| mask | 1 << (id.index() % 64))
 }
 
 impl<D: SingleEntityQueryData + 'static> Rule<'_, '_, D> {
@@ -61,33 +58,45 @@ impl<D: SingleEntityQueryData + 'static> Rule<'_, '_, D> {
     #[inline(always)]
     pub fn on(&mut self, moment: Moment, mut answer: impl FnMut(D::Item<'_, '_>, &mut Fight)) {
         let (wanted, query, bit) = (self.wanted.0, &mut self.query, moment.bit());
-        let concerned = |cue: &Cue| {
-            let mask = match moment {
-                Moment::Hurt | Moment::Watch => cue.target,
-                Moment::FightStart | Moment::Fall | Moment::AnyTurnEnd | Moment::FightEnd => {
-                    cue.anyone
-                }
-                _ => cue.actor,
-            };
-            (cue.moments & bit != 0) & (mask & wanted == wanted)
+        let cue = Cue { moments: bit, ..Cue::default() };
+        let cue = match moment {
+            Moment::Hurt | Moment::Watch => Cue { target: wanted, ..cue },
+            Moment::Enter
+            | Moment::FightStart
+            | Moment::Fall
+            | Moment::AnyTurnEnd
+            | Moment::FightEnd => Cue { anyone: wanted, ..cue },
+            _ => Cue { actor: wanted, ..cue },
         };
-        self.fights.each(concerned, |fight| {
-            let (actor, target) = (fight.bout.step.actor, fight.bout.step.target);
-            let mut visit = |fight: &mut Fight, me, other| {
-                visit(fight, query, wanted, bit, (me, other), &mut answer);
-            };
-            match moment {
-                Moment::Hurt | Moment::Watch => visit(fight, target, actor),
-                Moment::Fall => {
-                    let falling = fight.bout.falling.clone();
-                    falling.into_iter().for_each(|seat| visit(fight, seat, Seat::NOBODY));
+        self.fights.each(
+            cue,
+            #[inline(always)]
+            |fight| {
+                let (actor, target) = (fight.bout.step.actor, fight.bout.step.target);
+                let answer = &mut answer;
+                match moment {
+                    Moment::Hurt | Moment::Watch => {
+                        visit(fight, query, wanted, bit, (target, actor), answer)
+                    }
+                    Moment::Enter => {
+                        for seat in fight.bout.step.newcomers() {
+                            visit(fight, query, wanted, bit, (seat, Seat::NOBODY), &mut *answer);
+                        }
+                    }
+                    Moment::Fall => {
+                        for seat in Seats::from_slice(&fight.bout.falling) {
+                            visit(fight, query, wanted, bit, (seat, Seat::NOBODY), &mut *answer);
+                        }
+                    }
+                    Moment::FightStart | Moment::AnyTurnEnd | Moment::FightEnd => {
+                        for seat in fight.fighters() {
+                            visit(fight, query, wanted, bit, (seat, actor), &mut *answer);
+                        }
+                    }
+                    _ => visit(fight, query, wanted, bit, (actor, target), answer),
                 }
-                Moment::FightStart | Moment::AnyTurnEnd | Moment::FightEnd => {
-                    fight.fighters().for_each(|seat| visit(fight, seat, actor));
-                }
-                _ => visit(fight, actor, target),
-            }
-        });
+            },
+        );
     }
 
     /// Calls `answer` for each task that was queued with [`Fight::later::<Task>`](Fight::later)
@@ -98,7 +107,7 @@ impl<D: SingleEntityQueryData + 'static> Rule<'_, '_, D> {
         mut answer: impl FnMut(D::Item<'_, '_>, &mut Fight, [u32; 2]),
     ) {
         let (wanted, query) = (self.wanted.0, &mut self.query);
-        self.fights.at(TASK, |fight| {
+        self.fights.each(Cue { moments: TASK, actor: wanted, ..Cue::default() }, |fight| {
             let step = fight.bout.step;
             if step.task == Some(TypeId::of::<Task>()) {
                 let parties = (step.actor, step.target);
@@ -114,35 +123,33 @@ impl<D: SingleEntityQueryData + 'static> Rule<'_, '_, D> {
 fn visit<D: SingleEntityQueryData>(
     fight: &mut Fight,
     query: &mut Query<D>,
-    wanted: u64,
+    wanted: Mask,
     moment: Moments,
     (me, other): (Seat, Seat),
     mut answer: impl FnMut(D::Item<'_, '_>, &mut Fight),
 ) {
-    let mut holders = 0..fight.bout.members[me.index()].holders.len();
-    if let Some(only) = fight.bout.step.holder
-        && moment & (TASK | Moment::Enter.bit()) != 0
-    {
-        holders = usize::from(only)..usize::from(only) + 1;
-    }
+    let only = fight.bout.step.holder.filter(|_| moment & (TASK | Moment::Enter.bit()) != 0);
+    // Whether an item is carried is only settled as the fight starts.
+    let settled = moment & (Moment::Enter.bit() | Moment::FightStart.bit()) == 0;
+    let mut from = only.map_or(0, usize::from);
     fight.attend(me, moment);
-    for index in holders {
-        let holder = fight.bout.members[me.index()].holders[index];
-        if holder.mask & wanted != wanted {
-            continue;
-        }
+    loop {
+        let holders = fight.bout.members[me.index()].holders.get(from..).unwrap_or_default();
+        let Some(skipped) = holders.iter().position(|one| one.mask & wanted == wanted) else {
+            return;
+        };
+        let (holder, index) = (holders[skipped], from + skipped);
         fight.hold(index as u16, other);
-        // Whether an item is carried is only settled as the fight starts.
-        let settled = moment & (Moment::Enter.bit() | Moment::FightStart.bit()) == 0;
-        if settled && fight.potency() == Potency::Absent {
-            continue;
-        }
-        if let Ok(item) = query.get_mut(holder.entity) {
+        if !(settled && fight.potency() == Potency::Absent)
+            && only.is_none_or(|only| usize::from(only) == index)
+            && let Ok(item) = query.get_mut(holder.entity)
+        {
             answer(item, fight);
-            if fight.is_done() {
-                return;
-            }
         }
+        if holder.later & wanted != wanted || fight.is_done() {
+            return;
+        }
+        from = index + 1;
     }
 }
 

@@ -101,6 +101,12 @@ impl Step {
         }
     }
 
+    /// Who enters in this step: the actor, and as many of the next seats as its note says.
+    #[inline]
+    pub fn newcomers(&self) -> impl Iterator<Item = Seat> + use<> {
+        (self.actor.0..self.actor.0 + self.note[0] + 1).map(Seat)
+    }
+
     #[inline]
     pub fn has(&self, moment: Moment) -> bool {
         self.moments & moment.bit() != 0

@@ -5,12 +5,9 @@ use crate::amount::Amount;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Tally {
-    pub dealt: i128,
-    pub overkill: i128,
     pub taken: i128,
-    /// The overkill of blows that this fighter took.
+    /// The overkill of the damage that this fighter took.
     pub overkilled: i128,
-    pub healing: i128,
     pub hits_taken: u64,
     pub deeds: Vec<Deeds>,
 }
@@ -22,17 +19,42 @@ pub(crate) struct Deeds {
     pub uses: u64,
     pub hits: u64,
     pub damage: i128,
+    pub overkill: i128,
     pub healing: i128,
 }
 
 impl Tally {
-    #[inline]
+    /// Where the deeds of `means` are.
+    #[inline(always)]
+    pub(super) fn find(&mut self, means: Means) -> usize {
+        self.deeds
+            .iter()
+            .position(|deeds| deeds.means.is(means))
+            .unwrap_or_else(|| self.start(means))
+    }
+
+    #[cold]
+    fn start(&mut self, means: Means) -> usize {
+        self.deeds.push(Deeds { means, uses: 0, hits: 0, damage: 0, overkill: 0, healing: 0 });
+        self.deeds.len() - 1
+    }
+
     pub(super) fn deeds(&mut self, means: Means) -> &mut Deeds {
-        let at = self.deeds.iter().position(|deeds| deeds.means.is(means)).unwrap_or_else(|| {
-            self.deeds.push(Deeds { means, uses: 0, hits: 0, damage: 0, healing: 0 });
-            self.deeds.len() - 1
-        });
+        let at = self.find(means);
         &mut self.deeds[at]
+    }
+}
+
+impl Deeds {
+    #[inline]
+    pub(super) fn deal(&mut self, dealt: Amount, overkill: Amount) {
+        add(&mut self.damage, dealt);
+        add(&mut self.overkill, overkill);
+    }
+
+    /// Whether these are of no attack, action or status, as a potion's are.
+    pub fn is_nameless(&self) -> bool {
+        matches!(self.means, Means::Other)
     }
 }
 

@@ -44,7 +44,7 @@ type Value = Result<f64, Trouble>;
 
 impl Expr {
     /// The formula's value, which is always a finite number.
-    #[inline]
+    #[inline(always)]
     pub fn value(&self, context: &mut impl Context) -> Value {
         // Most operands are leaves, which are not worth a call.
         match self {
@@ -82,11 +82,15 @@ impl Expr {
         Ok(self.value(context)? != 0.0)
     }
 
+    #[inline(never)]
     fn compound(&self, context: &mut impl Context) -> Value {
         Ok(match self {
             Self::Number(number) => *number,
             Self::Variable(variable) => context.read(*variable),
             Self::Dice(pool) => context.dice().total(*pool) as f64,
+            &Self::Between(low, high, parts) => {
+                context.dice().even(low, high, parts) as f64 / parts as f64
+            }
             Self::Negate(inner) => 0.0 - inner.value(context)?,
             Self::Not(inner) => f64::from(!inner.holds(context)?),
             Self::Chain(first, rest) => {
@@ -158,6 +162,7 @@ impl Comparison {
 
 impl Function {
     /// The parser has checked the number of arguments.
+    #[inline(never)]
     fn call(self, arguments: &[Expr], context: &mut impl Context) -> Value {
         let first = arguments[0].value(context)?;
         let mut rest = arguments[1..].iter();
@@ -174,21 +179,20 @@ impl Function {
                 let pool = pool(first, arguments[1].value(context)?)?;
                 context.dice().total(pool) as f64
             }
-            Self::Random => {
-                let (low, high) = ends(first.ceil(), arguments[1].value(context)?.floor())?;
-                context.dice().whole(low.hundredths() / 100, high.hundredths() / 100) as f64
-            }
-            Self::Uniform => {
-                let (low, high) = ends(first, arguments[1].value(context)?)?;
-                context.dice().uniform(low, high).get()
+            Self::Random | Self::Uniform => {
+                self.between(first, arguments[1].value(context)?)?.value(context)?
             }
         })
     }
-}
 
-fn ends(low: f64, high: f64) -> Result<(Amount, Amount), Trouble> {
-    let (low, high) = Amount::new(low).zip(Amount::new(high)).ok_or(Trouble::BeyondLimit)?;
-    if low <= high { Ok((low, high)) } else { Err(Trouble::EmptyRange) }
+    /// `random` or `uniform`, once its ends are known.
+    pub(super) fn between(self, low: f64, high: f64) -> Result<Expr, Trouble> {
+        let (low, high, parts) =
+            if self == Self::Random { (low.ceil(), high.floor(), 1) } else { (low, high, 100) };
+        let (low, high) = Amount::new(low).zip(Amount::new(high)).ok_or(Trouble::BeyondLimit)?;
+        let [low, high] = [low, high].map(|end| end.hundredths() / (100 / parts));
+        if low <= high { Ok(Expr::Between(low, high, parts)) } else { Err(Trouble::EmptyRange) }
+    }
 }
 
 pub(super) fn pool(count: f64, sides: f64) -> Result<Pool, Trouble> {

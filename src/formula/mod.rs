@@ -18,6 +18,8 @@ pub(crate) enum Expr {
     Number(f64),
     Variable(Variable),
     Dice(Pool),
+    /// `random` or `uniform` between two plain numbers: its ends, and how many parts make 1.
+    Between(i64, i64, i64),
     Negate(Box<Expr>),
     Not(Box<Expr>),
     /// Operators of one precedence, left to right. A list keeps a long sum from being a deep tree.

@@ -231,6 +231,12 @@ impl<'a> Parser<'a, '_> {
             );
             return Err(Mistake::new(message, &format!("write `{example}`"), place));
         }
+        if let (Function::Random | Function::Uniform, &[Expr::Number(low), Expr::Number(high)]) =
+            (function, &arguments[..])
+            && let Ok(between) = function.between(low, high)
+        {
+            return Ok(between);
+        }
         Ok(Expr::Call(*function, arguments.into()))
     }
 }

@@ -4,6 +4,14 @@
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Stat(pub(crate) u16);
 
+impl Stat {
+    /// Its bit in a set of stats. Past the 64th they share bits, which errs towards "in the set".
+    #[inline]
+    pub(crate) fn bit(self) -> u64 {
+        1_u64.rotate_left(self.0.into())
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Variable {
     Of(Party, Trait),

@@ -15,3 +15,6 @@ mod survival;
 pub use narrate::{Luck, Survivor, Transcript};
 pub use play::Console;
 pub(crate) use runner::{Audience, Ending, Runner};
+
+#[cfg(test)]
+mod tests;

@@ -6,9 +6,9 @@ use super::ledger::Ledger;
 use super::survival::RollCall;
 use crate::amount::Amount;
 use crate::dice::Dice;
-use crate::engine::{Bout, Card, Driver, Engine, Fighter, Member, Seat, Tally, Verdict};
+use crate::engine::{Bout, Card, Driver, Engine, Fighter, Member, Reset, Seat, Tally, Verdict};
 use crate::error::Result;
-use crate::scenario::{Given, Plan, Scenario};
+use crate::scenario::{Given, Mode, Plan, Scenario};
 
 /// Who the runs are for, which decides what is kept of them.
 #[derive(Clone, Copy, PartialEq)]
@@ -47,12 +47,15 @@ pub(crate) struct Runner<'s> {
     pub ledger: Ledger,
     pub(super) roll_call: RollCall,
     starts: Vec<Option<Start>>,
+    /// By lane, what puts all the characters back as they start. And those who must then enter.
+    resets: Vec<Reset>,
+    newcomers: Vec<Seat>,
 }
 
 impl<'s> Runner<'s> {
     /// Up to `lanes` lanes: fewer if the cast is so large that more would not fit the cache.
     pub fn new(scenario: &'s Scenario, lanes: u64, audience: Audience) -> Result<Self> {
-        const MOST_LANES: usize = 64;
+        const MOST_LANES: usize = 48;
         const ROOM: usize = 8_192;
         let entities: usize = scenario
             .cast
@@ -70,17 +73,20 @@ impl<'s> Runner<'s> {
             casts: Vec::new(),
             ledger: Ledger::default(),
             roll_call: RollCall::default(),
+            resets: Vec::new(),
+            newcomers: Vec::new(),
             starts: scenario.templates.iter().map(|_| None).collect(),
         };
         (0..lanes).for_each(|_| runner.add_lane());
         for seat in 0..scenario.cast.len() as u32 {
             runner.rehearse(Seat(seat));
         }
+        runner.plan_resets();
         for bout in runner.engine.bouts() {
             bout.log = matches!(audience, Audience::Reader | Audience::Player).then(Vec::new);
-            if audience != Audience::Nobody {
-                bout.tallies = vec![Tally::default(); scenario.cast.len()];
-            }
+        }
+        if audience != Audience::Nobody {
+            runner.engine.tallies().resize(scenario.cast.len(), Tally::default());
         }
         if audience == Audience::Counter {
             runner.ledger.appearances.resize(scenario.cast.len(), Default::default());
@@ -129,6 +135,17 @@ impl<'s> Runner<'s> {
         self.starts[template] = Some(Start { card, entered });
     }
 
+    fn plan_resets(&mut self) {
+        let characters = &self.scenario.cast[..self.scenario.characters];
+        let starts = || characters.iter().filter_map(|actor| self.starts[actor.template].as_ref());
+        for cast in &mut self.casts {
+            let cards = starts().map(|start| &start.card[..]);
+            self.resets.push(self.engine.load_all(cast.iter_mut().zip(cards)));
+        }
+        let seats = self.scenario.character_seats().zip(starts());
+        self.newcomers = seats.filter(|(_, start)| !start.entered).map(|(seat, _)| seat).collect();
+    }
+
     pub fn lanes(&self) -> usize {
         self.casts.len()
     }
@@ -155,20 +172,29 @@ impl<'s> Runner<'s> {
             .enter(seats.filter(|seat| start(seat).is_some_and(|start| !start.entered)));
     }
 
-    /// Begins a run.
+    /// Begins a run, in a lane whose characters are never saved.
     pub fn start(&mut self, lane: usize, dice: Dice) {
         self.engine.bout(lane).restart(dice);
-        self.begin(lane);
+        self.assemble(lane);
+        self.engine.reset(&self.resets[lane]);
+        if !self.newcomers.is_empty() {
+            self.engine.bout(lane).enter(self.newcomers.iter().copied());
+        }
     }
 
-    /// Begins a run with the dice that the lane has.
+    /// Begins a run in any lane, with the dice that it has.
     pub fn begin(&mut self, lane: usize) {
+        self.assemble(lane);
+        self.introduce(lane, self.scenario.character_seats());
+    }
+
+    #[inline]
+    fn assemble(&mut self, lane: usize) {
         let characters = self.scenario.character_seats();
         match self.scenario.plan {
-            Plan::Battle { .. } => self.open_battle(lane, characters.clone()),
-            _ => self.engine.bout(lane).gather(characters.clone()),
+            Plan::Battle { .. } => self.open_battle(lane, characters),
+            _ => self.engine.bout(lane).gather(characters),
         }
-        self.introduce(lane, characters);
     }
 
     /// Goes on from a fight that is over: opens the next, or ends the run.
@@ -185,16 +211,26 @@ impl<'s> Runner<'s> {
         };
         let Some(mut ending) = ending else { return Ok(None) };
         self.measure(lane, &mut ending);
-        for seat in 0..scenario.characters.min(self.ledger.appearances.len()) {
-            let survived = !self.engine.health(&self.casts[lane][seat]).is_out();
-            self.ledger.appear(seat, survived);
+        let bout = self.engine.bout(lane);
+        if bout.has_fault() {
+            self.check(lane)?;
+        } else if scenario.mode() == Mode::Battle {
+            // Every character of a battle is in its last fight, so the bout knows who stands.
+            let seats = scenario.character_seats().take(self.ledger.appearances.len());
+            seats
+                .for_each(|seat| self.ledger.appear(seat.index(), bout.position.is_standing(seat)));
+        } else {
+            for seat in 0..scenario.characters.min(self.ledger.appearances.len()) {
+                self.ledger.appear(seat, !self.engine.health(&self.casts[lane][seat]).is_out());
+            }
         }
-        self.check(lane)?;
         Ok(Some(ending))
     }
 
+    #[inline]
     pub(super) fn check(&mut self, lane: usize) -> Result<()> {
-        self.engine.bout(lane).fault().map_or(Ok(()), Err)
+        let bout = self.engine.bout(lane);
+        if bout.has_fault() { bout.fault().map_or(Ok(()), Err) } else { Ok(()) }
     }
 
     /// The ending of a run of fights, with `more` of the mode's metrics after rounds and turns.

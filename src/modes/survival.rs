@@ -72,7 +72,7 @@ impl Runner<'_> {
         let strength = strength
             .zip(self.engine.stats(&self.casts[lane][monster.index()]))
             .map(|(stat, stats)| stats.get(stat));
-        let tally = std::mem::take(&mut self.engine.bout(lane).tallies[monster.index()]);
+        let tally = std::mem::take(&mut self.engine.tallies()[monster.index()]);
         let amount =
             |hundredths: i128| Amount::from_hundredths(hundredths.try_into().unwrap_or(i64::MAX));
         self.roll_call.defeated.push(Defeated {
@@ -80,7 +80,9 @@ impl Runner<'_> {
             strength: strength.and_then(Amount::new),
             hits_taken: tally.hits_taken,
             damage_taken: amount(tally.taken + tally.overkilled),
-            damage_inflicted: amount(tally.dealt + tally.overkill),
+            damage_inflicted: amount(
+                tally.deeds.iter().map(|deeds| deeds.damage + deeds.overkill).sum(),
+            ),
         });
     }
 

@@ -14,7 +14,7 @@ pub(super) struct Field {
     /// Each place's entrant. Empty if they are as in the roster.
     order: Vec<u32>,
     /// Each place's starter.
-    pub starters: Vec<u32>,
+    starters: Vec<u32>,
     /// Each distinct way to start: a mould's number, and then a card.
     cards: IndexSet<Card, foldhash::fast::RandomState>,
     healths: Vec<Amount>,
@@ -100,9 +100,20 @@ impl Field {
         self.starters.len()
     }
 
-    /// How many distinct starters there are.
-    pub fn variety(&self) -> usize {
-        self.cards.len()
+    /// Each place's group, and how many groups there are, when entrants are told apart only by the
+    /// stats whose bits `read` has for their mould.
+    pub fn likeness(&self, ring: &mut Ring, read: &[u64]) -> (Vec<u32>, usize) {
+        let mut groups: IndexSet<Card, foldhash::fast::RandomState> = IndexSet::default();
+        let group = |card: &Card| {
+            let (engine, fighter) = ring.seat(0, 0, card[0]);
+            engine.load(fighter, &card[1..]);
+            engine.change_stats(fighter, |stats| stats.retain(read[card[0] as usize]));
+            let mut likeness = Card::from_slice(&card[..1]);
+            engine.save(fighter, &mut likeness);
+            groups.insert_full(likeness).0 as u32
+        };
+        let by_starter: Vec<u32> = self.cards.iter().map(group).collect();
+        (self.starters.iter().map(|&starter| by_starter[starter as usize]).collect(), groups.len())
     }
 
     /// The roster's number for the entrant at a place.
@@ -117,7 +128,17 @@ impl Field {
     /// How the entrant at a place starts.
     #[inline]
     pub fn hand(&self, place: u32) -> Hand<'_> {
-        let card = &self.cards[self.starters[place as usize] as usize];
+        self.hand_of(self.starter(place))
+    }
+
+    #[inline]
+    pub fn starter(&self, place: u32) -> u32 {
+        self.starters[place as usize]
+    }
+
+    #[inline]
+    pub fn hand_of(&self, starter: u32) -> Hand<'_> {
+        let card = &self.cards[starter as usize];
         Hand { mould: card[0], card: &card[1..] }
     }
 
@@ -135,13 +156,10 @@ impl Ring<'_> {
         let blank = self.blank(mould);
         let (engine, fighter) = self.seat(lane, 0, mould as u32);
         engine.load(fighter, &blank);
-        if let Some(stats) = engine.stats(fighter) {
-            roster.moulds[mould]
-                .blanks
-                .iter()
-                .zip(values)
-                .for_each(|(&stat, value)| stats.set(stat, value));
-        }
+        let blanks = roster.moulds[mould].blanks.iter().zip(values);
+        engine.change_stats(fighter, |stats| {
+            blanks.for_each(|(&stat, value)| stats.set(stat, value))
+        });
         let bout = engine.bout(lane);
         bout.restart(streams.dice(entrant as u64));
         bout.gather(CORNERS);

@@ -4,8 +4,9 @@
 //! next. So the top pairs are all fought at once, on the guess that it will be so, and their results
 //! are accepted in order for as long as the guess holds. The rest go back as they were.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 
+use super::field::Field;
 use super::results::Scores;
 use super::ring::Hand;
 use super::venue::{Pair, Venue, narrate};
@@ -13,89 +14,125 @@ use crate::amount::Amount;
 use crate::engine::Card;
 use crate::error::Result;
 
-/// The most duels that are fought on a guess.
-pub(super) const WIDEST: usize = 64;
+/// An entrant in the queue. It carries its state along, since the queue is read in order and any
+/// table by place would be read at random.
+struct Climber {
+    place: u32,
+    mould: u32,
+    wins: u32,
+    card: Card,
+}
 
-/// Places by health. Among equals, the last to join is the first out.
+/// Those with one health. Among them the last to join is the first out, so all who have won a duel
+/// rank above all who have yet to fight.
 #[derive(Default)]
-struct Queue(BTreeMap<Amount, Vec<u32>>);
+struct Rung {
+    /// A place and its starter.
+    fresh: Vec<(u32, u32)>,
+    returned: Vec<Climber>,
+}
 
-impl Queue {
-    #[inline]
-    fn push(&mut self, (health, place): (Amount, u32)) {
-        self.0.entry(health).or_default().push(place);
+struct Queue<'f> {
+    rungs: BTreeMap<Amount, Rung>,
+    field: &'f Field,
+}
+
+impl<'f> Queue<'f> {
+    fn new(field: &'f Field) -> Self {
+        let mut rungs = BTreeMap::<Amount, Rung>::new();
+        for place in 0..field.len() as u32 {
+            rungs.entry(field.health(place)).or_default().fresh.push((place, field.starter(place)));
+        }
+        Self { rungs, field }
     }
 
     #[inline]
-    fn pop(&mut self) -> Option<(Amount, u32)> {
+    fn push(&mut self, (health, climber): (Amount, Climber)) {
+        match self.rungs.last_entry() {
+            Some(top) if *top.key() == health => top.into_mut(),
+            _ => self.rungs.entry(health).or_default(),
+        }
+        .returned
+        .push(climber);
+    }
+
+    #[inline]
+    fn pop(&mut self) -> Option<(Amount, Climber)> {
         loop {
-            // An emptied bucket stays until the next pop, since a winner often goes straight back.
-            let mut top = self.0.last_entry()?;
-            match top.get_mut().pop() {
-                Some(place) => return Some((*top.key(), place)),
+            // An emptied rung stays until the next pop, since a winner often goes straight back.
+            let mut top = self.rungs.last_entry()?;
+            let rung = top.get_mut();
+            let climber = rung.returned.pop().or_else(|| {
+                let (place, starter) = rung.fresh.pop()?;
+                let Hand { mould, card } = self.field.hand_of(starter);
+                Some(Climber { place, mould, wins: 0, card: Card::from_slice(card) })
+            });
+            match climber {
+                Some(climber) => return Some((*top.key(), climber)),
                 None => top.remove(),
             };
         }
     }
 }
 
-pub(super) fn hold(venue: &mut Venue, widest: usize) -> Result<Scores> {
+pub(super) fn hold(venue: &mut Venue) -> Result<Scores> {
     let Venue { rings: [ring, ..], field, narrator, draw, .. } = venue else {
         return Ok(Scores::default());
     };
     let mut scores = Scores::new(field.len());
-    let (mut queue, mut left) = (Queue::default(), field.len());
-    (0..left as u32).for_each(|place| queue.push((field.health(place), place)));
-    // The card of each who has won a duel.
-    let mut wounded: Vec<Card> = vec![Card::new(); left];
-
-    let (mut batch, mut streak) = (Vec::new(), 0);
+    let (mut queue, mut left) = (Queue::new(field), field.len());
+    let (mut batch, mut winners, mut streak) = (VecDeque::new(), Vec::new(), 0);
     while left > 1 {
-        batch.clear();
-        for lane in 0..(streak / 4).clamp(1, widest.min(ring.lanes()).min(left / 2)) {
+        for lane in 0..(streak / 3 + 1).min(ring.lanes()).min(left / 2) {
             let Some((second, first)) = queue.pop().zip(queue.pop()) else { break };
-            let hands = [first.1, second.1].map(|place| match &wounded[place as usize] {
-                card if card.is_empty() => field.hand(place),
-                card => Hand { card, ..field.hand(place) },
-            });
+            let hands = [&first.1, &second.1].map(|one| Hand { mould: one.mould, card: &one.card });
             draw.open(ring, lane, scores.bouts + lane as u64, hands);
-            batch.push([first, second]);
+            batch.push_back([first, second]);
         }
         match narrator {
-            Some(tell) => narrate(ring, field, batch[0].map(|(_, place)| place), tell)?,
+            Some(tell) => narrate(ring, field, places(&batch[0]), tell)?,
             None => ring.fight(batch.len()),
         }
 
-        let mut winners = smallvec::SmallVec::<[(Amount, u32); WIDEST]>::new();
-        let (mut accepted, mut healthiest) = (0, Amount::ZERO);
-        while let Some(&[first, second]) =
-            batch.get(accepted).filter(|[first, _]| healthiest < first.0)
-        {
-            let pair: Pair = [first.1, second.1];
-            let decision = draw.decision(ring, accepted, scores.bouts, field, pair)?;
-            let (corner, place) = (decision.survivor(), pair[decision.survivor()]);
-            let health = decision.health[corner];
-            if health > Amount::ZERO {
-                wounded[place as usize].clear();
-                ring.save(accepted, corner, &mut wounded[place as usize]);
-                scores.wins[place as usize] += 1;
-                winners.push((health, place));
-                healthiest = healthiest.max(health);
+        let (mut lane, mut healthiest, mut weakest) = (0, Amount::ZERO, Amount::ZERO);
+        while let Some(pair) = batch.pop_front_if(|[first, _]| healthiest < first.0) {
+            let decision = draw.decision(ring, lane, scores.bouts, field, places(&pair))?;
+            let (corner, health) = (decision.survivor(), decision.health[decision.survivor()]);
+            weakest = pair[0].0;
+            for (seat, (_, mut climber)) in pair.into_iter().enumerate() {
+                if seat == corner && health > Amount::ZERO {
+                    climber.wins += 1;
+                    climber.card.clear();
+                    ring.save(lane, corner, &mut climber.card);
+                    winners.push((health, climber));
+                    healthiest = healthiest.max(health);
+                } else {
+                    scores.wins[climber.place as usize] = climber.wins;
+                    left -= 1;
+                }
             }
-            left -= if health > Amount::ZERO { 1 } else { 2 };
             scores.bouts += 1;
-            accepted += 1;
+            lane += 1;
         }
-        batch[accepted..].iter().rev().flatten().for_each(|&entry| queue.push(entry));
-        winners.into_iter().for_each(|winner| queue.push(winner));
-
         // The guess would have held for one more pair if nobody came back as healthy as the last.
-        let held = accepted == batch.len() && healthiest < batch[accepted - 1][0].0;
-        streak = if held { streak + accepted } else { 0 };
-        if scores.bouts % 1_024 < accepted as u64 {
+        streak = if batch.is_empty() && healthiest < weakest { streak + lane } else { 0 };
+        batch
+            .drain(..)
+            .rev()
+            .flatten()
+            .chain(winners.drain(..))
+            .for_each(|entry| queue.push(entry));
+        if scores.bouts % 1_024 < lane as u64 {
             venue.control.report(scores.bouts, venue.expected);
         }
     }
-    scores.winner = queue.pop().map(|(health, place)| (place, health));
+    if let Some((health, climber)) = queue.pop() {
+        scores.wins[climber.place as usize] = climber.wins;
+        scores.winner = Some((climber.place, health));
+    }
     Ok(scores)
+}
+
+fn places(pair: &[(Amount, Climber); 2]) -> Pair {
+    [pair[0].1.place, pair[1].1.place]
 }

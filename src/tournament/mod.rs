@@ -196,7 +196,7 @@ impl TournamentJob<'_> {
         let field = Field::muster(self.roster, &mut rings[0], seed, self.shuffle)?;
         let mut venue = Venue::new(rings, field, seed, control, self.expected_duels(), narrator);
         let mut scores = match self.format {
-            TournamentFormat::Ladder => ladder::hold(&mut venue, ladder::WIDEST),
+            TournamentFormat::Ladder => ladder::hold(&mut venue),
             TournamentFormat::Knockout => knockout::hold(&mut venue),
             TournamentFormat::RoundRobin => round_robin::hold(&mut venue),
             TournamentFormat::Swiss => {

@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::scenario::Roster;
 
 /// The most duels in lockstep.
-const LANES: u64 = 64;
+const LANES: u64 = 48;
 
 pub(super) const CORNERS: [Seat; 2] = [Seat(0), Seat(1)];
 
@@ -119,8 +119,9 @@ impl<'r> Ring<'r> {
     #[inline]
     pub fn decision(&mut self, lane: usize, entrants: impl Fn(usize) -> usize) -> Result<Decision> {
         let bout = self.engine.bout(lane);
-        if let Some(fault) =
-            bout.fault_naming(|corner| (corner < 2).then(|| self.roster.name(entrants(corner))))
+        if bout.has_fault()
+            && let Some(fault) =
+                bout.fault_naming(|corner| (corner < 2).then(|| self.roster.name(entrants(corner))))
         {
             return Err(fault);
         }
@@ -139,6 +140,18 @@ impl<'r> Ring<'r> {
     #[inline]
     pub fn save(&mut self, lane: usize, corner: usize, card: &mut impl Extend<u32>) {
         self.engine.save(&mut self.corners[lane][corner].1, card);
+    }
+
+    /// Adds to `read`, by mould, the bits of the stats that have been read since the last call.
+    pub fn take_consulted(&mut self, read: &mut [u64]) {
+        for (bout, corners) in self.engine.bouts().iter_mut().zip(&self.corners) {
+            for (member, (mould, _)) in bout.members.iter_mut().zip(corners) {
+                read[*mould as usize] |= member.consulted.take();
+            }
+        }
+        for (pool, read) in self.pools.iter_mut().zip(read) {
+            pool.iter_mut().for_each(|(member, _)| *read |= member.consulted.take());
+        }
     }
 
     /// Steps the first `width` lanes until all are over.

@@ -11,11 +11,9 @@ type Table = Vec<[u32; 2]>;
 pub(super) fn hold(venue: &mut Venue) -> Result<Scores> {
     let count = venue.field.len() as u64;
     let bouts = count * count.saturating_sub(1);
-    let alike = venue.narrator.is_none() && venue.field.variety() < venue.field.len() * 9 / 10;
-    let table = match alike.then(|| by_starter(venue)) {
-        Some(Ok(table)) => table,
-        // Chance, or a fault, is met again below in the duel that it belongs to.
-        Some(Err(_)) | None => {
+    let table = match venue.narrator.is_none().then(|| by_likeness(venue)).flatten() {
+        Some(table) => table,
+        None => {
             (venue.held, venue.expected) = (0, bouts);
             by_place(venue, bouts)?
         }
@@ -36,35 +34,58 @@ fn by_place(venue: &mut Venue, bouts: u64) -> Result<Table> {
     Ok(sum(venue.hold(bouts, pair, || vec![[0; 2]; count], record)?))
 }
 
-/// Entrants who start alike fare alike in a duel that leaves nothing to chance, so one duel between
-/// two starters stands for all between their entrants. Fails if any duel draws.
-fn by_starter(venue: &mut Venue) -> Result<Table> {
-    let (variety, starters) = (venue.field.variety(), venue.field.starters.clone());
-    // One place that has each starter, and how many do.
-    let mut groups = vec![(0, 0); variety];
-    (0..).zip(&starters).for_each(|(place, &starter)| {
-        groups[starter as usize] = (place, groups[starter as usize].1 + 1)
-    });
+/// Entrants who differ only in stats that no duel reads fare alike, as long as nothing is left to
+/// chance. So one duel can stand for all between two such groups.
+///
+/// Which stats are read is found by trial: the entrants are grouped by those known so far, and
+/// grouped again if the duels turn out to read more. `None` if grouping is no help, or if a duel
+/// draws or fails; that is then met again in the duel that it belongs to.
+fn by_likeness(venue: &mut Venue) -> Option<Table> {
+    const MOST_TRIES: usize = 4;
+    let mut read = vec![0; venue.rings[0].roster.moulds.len()];
+    venue.rings.iter_mut().for_each(|ring| ring.take_consulted(&mut read));
+    read.fill(0);
+    for _ in 0..MOST_TRIES {
+        let (groups, variety) = venue.field.likeness(&mut venue.rings[0], &read);
+        if variety * 10 >= groups.len() * 9 {
+            break;
+        }
+        let table = by_group(venue, &groups, variety).ok()?;
+        let known = read.clone();
+        venue.rings.iter_mut().for_each(|ring| ring.take_consulted(&mut read));
+        if read == known {
+            return Some(table);
+        }
+    }
+    None
+}
 
-    // A starter that only one entrant has never meets itself.
+/// `members` has each place's group, numbered below `variety`.
+fn by_group(venue: &mut Venue, members: &[u32], variety: usize) -> Result<Table> {
+    // One place that is in each group, and how many are.
+    let mut groups = vec![(0, 0); variety];
+    for (place, &group) in (0..).zip(members) {
+        groups[group as usize] = (place, groups[group as usize].1 + 1);
+    }
+
+    // A group of one never meets itself.
     let groups = &groups;
     let mirrors: Vec<u32> =
         groups.iter().filter(|group| group.1 > 1).map(|group| group.0).collect();
     let crossings = (variety * (variety - 1)) as u64;
     let pair = |index: u64| match index.checked_sub(crossings) {
         Some(mirror) => [mirrors[mirror as usize]; 2],
-        None => ordered_pair(index, variety).map(|starter| groups[starter as usize].0),
+        None => ordered_pair(index, variety).map(|group| groups[group as usize].0),
     };
     let record = |table: &mut Table, _, pair: Pair, decision: Decision| {
-        let [first, second] = pair.map(|place| starters[place as usize] as usize);
-        let opponents =
-            [second, first].map(|starter| groups[starter].1 - u32::from(first == second));
+        let [first, second] = pair.map(|place| members[place as usize] as usize);
+        let opponents = [second, first].map(|group| groups[group].1 - u32::from(first == second));
         score(table, [first, second], decision, opponents);
         if decision.drawn { Err(Error::new("this duel is left to chance")) } else { Ok(()) }
     };
-    venue.expected = crossings + mirrors.len() as u64;
+    (venue.held, venue.expected) = (0, crossings + mirrors.len() as u64);
     let table = sum(venue.hold(venue.expected, pair, || vec![[0; 2]; variety], record)?);
-    Ok(starters.iter().map(|&starter| table[starter as usize]).collect())
+    Ok(members.iter().map(|&group| table[group as usize]).collect())
 }
 
 /// The pair at `index` when all ordered pairs of `count` are listed by first striker.

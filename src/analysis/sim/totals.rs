@@ -130,15 +130,16 @@ impl Totals {
     /// Adds what a runner's bouts and ledger have counted.
     pub fn collect(&mut self, runner: &mut Runner) {
         let (scenario, places) = (runner.scenario, places(runner.scenario).0);
-        for (tally, &place) in
-            runner.engine.bouts().iter().flat_map(|bout| bout.tallies.iter().zip(&places))
-        {
+        for (tally, &place) in runner.engine.tallies().iter().zip(&places) {
             let character = &mut self.characters[place];
-            character.dealt += tally.dealt;
-            character.overkill += tally.overkill;
             character.taken += tally.taken;
-            character.healing += tally.healing;
             for deeds in &tally.deeds {
+                character.dealt += deeds.damage;
+                character.overkill += deeds.overkill;
+                character.healing += deeds.healing;
+                if deeds.is_nameless() {
+                    continue;
+                }
                 let sums = character
                     .actions
                     .entry(deeds.means.name(&scenario.kit.book).as_str().into())

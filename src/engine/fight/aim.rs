@@ -94,7 +94,7 @@ impl Fight<'_, '_> {
     }
 
     /// My standing enemy at `index`, found without a search when my team sits together.
-    #[inline]
+    #[inline(always)]
     fn nth_enemy(&self, mut index: usize) -> Seat {
         let standing = &self.bout.position.standing;
         let team = self.team(self.me).filter(|_| !self.bout.format.brawl);
@@ -122,7 +122,7 @@ impl Fight<'_, '_> {
 
     /// The enemy that I attack in this step, who becomes the [other party](Self::other): the
     /// provoker in a retaliation, and otherwise whom my `aim` picks. Asking again draws no more dice.
-    #[inline]
+    #[inline(always)]
     pub fn aim(&mut self) -> Option<Seat> {
         let step = &self.bout.step;
         let acting = self.me == step.actor;
@@ -140,20 +140,30 @@ impl Fight<'_, '_> {
         Some(target)
     }
 
-    #[inline]
+    #[inline(always)]
     fn pick_enemy(&mut self) -> Option<Seat> {
+        // With two left standing, as in every duel, there is nothing to choose.
+        if let [a, b] = self.bout.position.standing[..]
+            && self.bout.position.teams_left == 2
+            && !self.bout.format.brawl
+            && (self.me == a || self.me == b)
+        {
+            return Some(Seat(a.0 ^ b.0 ^ self.me.0));
+        }
         let count = self.enemies_of(self.me);
         let in_sight = self.bout.position.hiders == 0;
         let index = match self.own_aim() {
             _ if count == 0 => return None,
-            Aim::Random if in_sight | (count == 1) => self.dice().pick(count),
+            _ if count == 1 => 0,
+            Aim::Random if in_sight => self.dice().pick(count),
             Aim::First if in_sight => 0,
-            Aim::Weakest | Aim::Strongest if count == 1 => 0,
+
             aim => return self.search_enemies(aim),
         };
         Some(self.nth_enemy(index))
     }
 
+    #[inline(never)]
     fn search_enemies(&mut self, aim: Aim) -> Option<Seat> {
         let enemies: Seats = self.enemies().collect();
         self.choose(aim, &enemies).map(|index| enemies[index])

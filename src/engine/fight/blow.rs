@@ -2,14 +2,13 @@
 
 use smallvec::SmallVec;
 
-use super::{Fight, Fights};
+use super::Fight;
 use crate::amount::Amount;
 use crate::engine::book::{Book, Formula, Label};
 use crate::engine::bout::Seat;
 use crate::engine::load::StatusId;
 use crate::engine::narration::{CannotSee, Missed, Struck};
 use crate::engine::step::Moment;
-use crate::engine::tally::add;
 use crate::text::Name;
 
 /// What set a step off, which decides what its blows set off in turn.
@@ -35,8 +34,13 @@ pub struct Attack {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Means {
-    Attack { name: &'static str, verb: &'static str },
+    Attack {
+        name: &'static str,
+        verb: &'static str,
+    },
     Action(Label),
+    /// A rule that is no attack, such as a potion.
+    Other,
 }
 
 impl Means {
@@ -47,6 +51,7 @@ impl Means {
         match (self, other) {
             (Self::Attack { name: a, .. }, Self::Attack { name: b, .. }) => std::ptr::eq(a, b),
             (Self::Action(a), Self::Action(b)) => a == b,
+            (Self::Other, Self::Other) => true,
             _ => false,
         }
     }
@@ -55,6 +60,7 @@ impl Means {
         match self {
             Self::Attack { name, .. } => name.into(),
             Self::Action(label) => book.label(label),
+            Self::Other => Name::default(),
         }
     }
 }
@@ -89,9 +95,11 @@ pub(crate) struct Blow {
     pub(super) roll: Option<f64>,
     damage: Amount,
     dealt: Amount,
-    inflicts: SmallVec<[StatusId; 4]>,
+    inflicts: Vec<StatusId>,
     /// Where its line goes in the log: before the lines of whatever changed it on the way.
     line: usize,
+    /// Where it is among its attacker's tallies.
+    deeds: usize,
 }
 
 impl Default for Blow {
@@ -102,8 +110,9 @@ impl Default for Blow {
             roll: None,
             damage: Amount::ZERO,
             dealt: Amount::ZERO,
-            inflicts: SmallVec::new(),
+            inflicts: Vec::new(),
             line: 0,
+            deeds: 0,
         }
     }
 }
@@ -111,7 +120,7 @@ impl Default for Blow {
 impl Fight<'_, '_> {
     /// The whole of a plain attack: spends my turn on a sure blow at the enemy that I
     /// [aim](Self::aim) at. Call it at [`Moment::Choice`].
-    #[inline]
+    #[inline(always)]
     pub fn strike(&mut self, attack: Attack, damage: Formula) {
         if self.aim().is_some() && self.swing(attack) {
             let damage = self.amount(damage);
@@ -123,7 +132,7 @@ impl Fight<'_, '_> {
     /// [`land`](Self::land) or [`miss`](Self::miss). False if it came to nothing, as when the
     /// target is hidden. A step has room for one blow; queue further ones with
     /// [`later`](Self::later).
-    #[inline]
+    #[inline(always)]
     pub fn swing(&mut self, attack: Attack) -> bool {
         self.spend_turn();
         let (me, target) = (self.me, self.other);
@@ -141,8 +150,9 @@ impl Fight<'_, '_> {
         (blow.damage, blow.dealt) = (Amount::ZERO, Amount::ZERO);
         blow.inflicts.clear();
         blow.line = bout.log.as_ref().map_or(0, Vec::len);
-        if let Some(tally) = bout.tallies.get_mut(me.index()) {
-            tally.deeds(attack.means).uses += u64::from(!attack.repeat);
+        if let Some(tally) = self.bodies.stage.tallies.get_mut(me.index()) {
+            blow.deeds = tally.find(attack.means);
+            tally.deeds[blow.deeds].uses += u64::from(!attack.repeat);
         }
         if self.is_hidden(target) & hostile & !attack.reveals {
             self.log(|fight| CannotSee { attacker: fight.who(me), target: fight.who(target) });
@@ -176,7 +186,7 @@ impl Fight<'_, '_> {
         self.log(|fight| Missed {
             attacker: fight.who(fight.me),
             target: fight.who(fight.bout.step.target),
-            action: fight.bout.blow.attack.means.name(&fight.bodies.stage.book),
+            action: fight.bout.blow.attack.means.name(fight.bodies.book),
             roll: fight.bout.blow.roll,
         });
     }
@@ -228,7 +238,7 @@ impl Fight<'_, '_> {
 
     /// The statuses that the blow under way puts on its target.
     pub fn inflicted(&self) -> impl Iterator<Item = StatusId> + use<> {
-        self.bout.blow.inflicts.clone().into_iter()
+        SmallVec::<[StatusId; 4]>::from_slice(&self.bout.blow.inflicts).into_iter()
     }
 
     fn struck(&self) -> Struck {
@@ -236,43 +246,44 @@ impl Fight<'_, '_> {
         Struck {
             attacker: self.who(step.actor),
             target: self.who(step.target),
-            action: blow.attack.means.name(&self.bodies.stage.book),
+            action: blow.attack.means.name(self.bodies.book),
             roll: blow.roll,
             damage: self.is_harmful().then_some(blow.damage),
             health: self.health(step.target),
             retaliation: step.cause == Cause::Retaliation,
             verb: match blow.attack.means {
                 Means::Attack { verb, .. } => Some(verb),
-                Means::Action(_) => None,
+                Means::Action(_) | Means::Other => None,
             },
         }
     }
-}
 
-/// Takes the damage of each blow that landed off its target.
-pub(crate) fn deal_damage(mut fights: Fights) {
-    fights.at(Moment::Hit.bit(), |fight| {
+    /// Takes the damage of each blow that landed off its target.
+    #[inline(always)]
+    pub(super) fn deal_damage(&mut self) {
         let (attacker, target, harmful): (Seat, Seat, bool) =
-            (fight.me, fight.other, fight.is_harmful());
-        if fight.bout.blow.attack.reveals && fight.is_enemy(target) {
-            fight.set_hidden(target, false);
+            (self.me, self.other, self.is_harmful());
+        if self.bout.blow.attack.reveals && self.is_enemy(target) {
+            self.set_hidden(target, false);
         }
-        if harmful {
-            fight.bout.blow.dealt = fight.wound(target, fight.damage(), attacker);
-        }
-        let bout = &mut *fight.bout;
-        if let Some(tally) = bout.tallies.get_mut(attacker.index()) {
-            let deeds = tally.deeds(bout.blow.attack.means);
+        let (dealt, overkill) =
+            if harmful { self.wound(target, self.damage()) } else { Default::default() };
+        self.bout.blow.dealt = dealt;
+        let tallies = &mut self.bodies.stage.tallies;
+        if let Some(deeds) = tallies
+            .get_mut(attacker.index())
+            .and_then(|tally| tally.deeds.get_mut(self.bout.blow.deeds))
+        {
             deeds.hits += 1;
-            add(&mut deeds.damage, bout.blow.dealt);
-            bout.tallies[target.index()].hits_taken += u64::from(harmful);
+            deeds.deal(dealt, overkill);
+            tallies[target.index()].hits_taken += u64::from(harmful);
         }
-        fight.log(Fight::struck);
+        self.log(Fight::struck);
         if let Some(lines) =
-            fight.bout.log.as_mut().and_then(|log| log.get_mut(fight.bout.blow.line..))
+            self.bout.log.as_mut().and_then(|log| log.get_mut(self.bout.blow.line..))
             && lines.last().is_some_and(|last| last.get::<Struck>().is_some())
         {
             lines.rotate_right(1);
         }
-    });
+    }
 }

@@ -2,11 +2,11 @@
 
 use bevy_ecs::prelude::*;
 
-use super::{Fight, Fights, Means};
+use super::{Fight, Means};
 use crate::amount::Amount;
 use crate::engine::book::{Formula, Label};
-use crate::engine::bout::{Progress, Seat};
-use crate::engine::fighter::{Attribute, Birth, Flag, Health, Stats};
+use crate::engine::bout::{Bout, Progress, Seat};
+use crate::engine::fighter::{Attribute, Birth, Flag, Health, Hidden, Stats};
 use crate::engine::narration::{Gained, Healed, Out};
 use crate::engine::step::{JUDGE, Moment};
 use crate::engine::tally::add;
@@ -26,9 +26,24 @@ pub enum Potency {
 }
 
 impl Fight<'_, '_> {
-    #[inline]
+    #[inline(always)]
+    pub(super) fn body(&self, seat: Seat) -> Option<(&Stats, &Hidden, &Birth)> {
+        self.bodies.fighters.get(self.bout.members.get(seat.index())?.entity).ok()
+    }
+
+    #[inline(always)]
+    fn body_mut(&mut self, seat: Seat) -> Option<(Mut<'_, Stats>, Mut<'_, Hidden>, &Birth)> {
+        self.bodies.fighters.get_mut(self.bout.members.get(seat.index())?.entity).ok()
+    }
+
+    #[inline(always)]
     fn vitality(&self, seat: Seat) -> Health {
         self.bodies.health.get(self.entity(seat)).copied().unwrap_or_default()
+    }
+
+    #[inline(always)]
+    fn vitality_mut(&mut self, seat: Seat) -> Option<Mut<'_, Health>> {
+        self.bodies.health.get_mut(self.bout.members.get(seat.index())?.entity).ok()
     }
 
     /// A fighter's health.
@@ -45,53 +60,45 @@ impl Fight<'_, '_> {
     /// Whether a fighter is in this fight and has health left.
     #[inline]
     pub fn is_standing(&self, seat: Seat) -> bool {
-        self.bout.position.is_standing(seat)
-            && (self.bout.falling.is_empty() || self.health(seat) > Amount::ZERO)
+        self.bout.position.is_standing(seat) && !self.is_falling(seat)
+    }
+
+    #[inline]
+    fn is_falling(&self, seat: Seat) -> bool {
+        // By entity, since a fighter that duels itself falls in both its seats.
+        self.bout.falling.iter().any(|&falling| self.entity(falling) == self.entity(seat))
     }
 
     /// Damage that is no blow: nothing cuts it and it sets nothing off, but it can kill. Returns
     /// the health lost, overkill aside.
     pub fn hurt(&mut self, seat: Seat, damage: Amount) -> Amount {
         let (by, means) = self.creditor();
-        let dealt = self.wound(seat, damage, if by == seat { Seat::NOBODY } else { by });
-        if let Some((tally, means)) = self.bout.tallies.get_mut(by.index()).zip(means)
-            && by != seat
-        {
-            add(&mut tally.deeds(means).damage, dealt);
+        let (dealt, overkill) = self.wound(seat, damage.max(Amount::ZERO));
+        if let Some(tally) = self.bodies.stage.tallies.get_mut(by.index()).filter(|_| by != seat) {
+            tally.deeds(means).deal(dealt, overkill);
         }
         dealt
     }
 
-    #[inline]
-    pub(super) fn wound(&mut self, seat: Seat, damage: Amount, by: Seat) -> Amount {
-        let Ok(mut health) = self.bodies.health.get_mut(self.entity(seat)) else {
-            return Amount::ZERO;
+    /// Returns the health lost, and the overkill.
+    #[inline(always)]
+    pub(super) fn wound(&mut self, seat: Seat, damage: Amount) -> (Amount, Amount) {
+        let Some(mut health) = self.vitality_mut(seat).filter(|health| !health.is_out()) else {
+            return Default::default();
         };
-        let (before, damage) = (health.current, damage.max(Amount::ZERO));
-        if before <= Amount::ZERO {
-            return Amount::ZERO;
-        }
+        let before = health.current;
         health.current = before - damage;
         let dealt = damage.min(before);
-        if let Some(tally) = self.bout.tallies.get_mut(seat.index()) {
+        if let Some(tally) = self.bodies.stage.tallies.get_mut(seat.index()) {
             add(&mut tally.taken, dealt);
             add(&mut tally.overkilled, damage - dealt);
         }
-        if let Some(tally) = self.bout.tallies.get_mut(by.index()) {
-            add(&mut tally.dealt, dealt);
-            add(&mut tally.overkill, damage - dealt);
-        }
         if damage >= before {
-            self.fall(seat);
+            self.bout.falling.push(seat);
+            self.bout.cue.moments |= Moment::Fall.bit();
+            self.interrupt_turn();
         }
-        dealt
-    }
-
-    #[inline]
-    fn fall(&mut self, seat: Seat) {
-        self.bout.falling.push(seat);
-        self.bout.cue.moments |= Moment::Fall.bit();
-        self.interrupt_turn();
+        (dealt, damage - dealt)
     }
 
     /// Heals a standing fighter, up to its `max_health`. Returns the health gained.
@@ -118,22 +125,21 @@ impl Fight<'_, '_> {
     }
 
     fn give_health(&mut self, seat: Seat, gain: Amount) -> Amount {
-        let Ok(mut health) = self.bodies.health.get_mut(self.entity(seat)) else {
+        let Some(mut health) = self.vitality_mut(seat).filter(|_| gain > Amount::ZERO) else {
             return Amount::ZERO;
         };
-        if gain <= Amount::ZERO {
-            return Amount::ZERO;
-        }
+        let was_out = health.is_out();
         health.current = health.current.max(Amount::ZERO) + gain;
-        if !self.bout.position.is_standing(seat) {
-            self.take_attendance();
+        if was_out {
+            let (members, entity) = (&self.bout.members, self.entity(seat));
+            self.bout.falling.retain(|falling| members[falling.index()].entity != entity);
+            if !self.bout.position.is_standing(seat) {
+                self.take_attendance();
+            }
         }
         let (by, means) = self.creditor();
-        if let Some(tally) = self.bout.tallies.get_mut(by.index()) {
-            add(&mut tally.healing, gain);
-            if let Some(means) = means {
-                add(&mut tally.deeds(means).healing, gain);
-            }
+        if let Some(tally) = self.bodies.stage.tallies.get_mut(by.index()) {
+            add(&mut tally.deeds(means).healing, gain);
         }
         gain
     }
@@ -144,12 +150,11 @@ impl Fight<'_, '_> {
         self.credit = Some((by, means));
     }
 
-    fn creditor(&self) -> (Seat, Option<Means>) {
+    fn creditor(&self) -> (Seat, Means) {
         match self.credit {
-            Some((by, label)) => (by, Some(Means::Action(label))),
-            None => {
-                (self.me, (self.moment == Moment::Hit.bit()).then_some(self.bout.blow.attack.means))
-            }
+            Some((by, label)) => (by, Means::Action(label)),
+            None if self.moment == Moment::Hit.bit() => (self.me, self.bout.blow.attack.means),
+            None => (self.me, Means::Other),
         }
     }
 
@@ -170,15 +175,23 @@ impl Fight<'_, '_> {
     }
 
     fn change_stats(&mut self, seat: Seat, change: impl FnOnce(&mut Stats)) {
-        if let Ok(mut stats) = self.bodies.stats.get_mut(self.entity(seat)) {
+        self.bodies.stage.stats_changed = true;
+        if let Some((mut stats, ..)) = self.body_mut(seat) {
             change(&mut stats);
         }
+    }
+
+    /// A fighter's stats, of which those with these bits are about to be read.
+    #[inline(always)]
+    pub(super) fn consult(&self, seat: Seat, bits: u64) -> Option<&Stats> {
+        self.bout.members.get(seat.index())?.consulted.add(bits);
+        self.body(seat).map(|body| body.0)
     }
 
     /// A fighter's stat, bonuses included. It is 0 where the fighter has none.
     #[inline]
     pub fn stat(&self, seat: Seat, stat: Stat) -> f64 {
-        self.bodies.stats.get(self.entity(seat)).map_or(0.0, |stats| stats.get(stat))
+        self.consult(seat, stat.bit()).map_or(0.0, |stats| stats.get(stat))
     }
 
     /// Sets a fighter's stat, bonuses aside.
@@ -186,7 +199,7 @@ impl Fight<'_, '_> {
         if value.abs() <= Amount::LIMIT {
             return self.change_stats(seat, |stats| stats.set(stat, value));
         }
-        let name = self.bodies.stage.book.stat_name(stat);
+        let name = self.bodies.book.stat_name(stat);
         self.fail(format!("`{}` went beyond the limit of ±10¹²", name.as_str()));
     }
 
@@ -194,14 +207,13 @@ impl Fight<'_, '_> {
     pub fn gain(&mut self, seat: Seat, attribute: Attribute, gain: f64) {
         match attribute {
             Attribute::Stat(stat) => {
-                let base =
-                    self.bodies.stats.get(self.entity(seat)).map_or(0.0, |all| all.base(stat));
+                let base = self.consult(seat, stat.bit()).map_or(0.0, |all| all.base(stat));
                 self.set_stat(seat, stat, base + gain);
             }
             Attribute::MaxHealth => {
                 let max = Amount::new(self.max_health(seat).get() + gain);
                 let max = self.checked(max, Formula::constant(gain));
-                if let Ok(mut health) = self.bodies.health.get_mut(self.entity(seat)) {
+                if let Some(mut health) = self.vitality_mut(seat) {
                     health.max = max;
                 }
             }
@@ -215,7 +227,7 @@ impl Fight<'_, '_> {
         }
         self.log(|fight| {
             let stat = match attribute {
-                Attribute::Stat(stat) => fight.bodies.stage.book.stat_name(stat),
+                Attribute::Stat(stat) => fight.bodies.book.stat_name(stat),
                 Attribute::MaxHealth => "max_health".into(),
             };
             Gained { name: fight.who(seat), stat, amount }
@@ -237,7 +249,7 @@ impl Fight<'_, '_> {
     /// Whether a fighter is in a condition.
     #[inline]
     pub fn is(&self, seat: Seat, flag: Flag) -> bool {
-        self.bodies.stats.get(self.entity(seat)).is_ok_and(|stats| stats.flag(flag))
+        self.body(seat).is_some_and(|body| body.0.flag(flag))
     }
 
     /// Puts a fighter in a condition, or takes it out.
@@ -257,8 +269,9 @@ impl Fight<'_, '_> {
         if self.bout.position.is_standing(seat) && self.is_hidden(seat) == hidden {
             return;
         }
-        let Ok(mut component) = self.bodies.hidden.get_mut(self.entity(seat)) else { return };
+        let Some((_, mut component, _)) = self.body_mut(seat) else { return };
         component.0 = hidden;
+        self.bodies.stage.hiding = true;
         let position = &mut self.bout.position;
         for seat in [Some(seat), self.bout.members[seat.index()].twin].into_iter().flatten() {
             if position.is_standing(seat) {
@@ -270,39 +283,39 @@ impl Fight<'_, '_> {
 
     /// Counts who stands and who hides, from their components. Returns their total `max_health`.
     pub(super) fn take_attendance(&mut self) -> Amount {
-        let mut total = Amount::ZERO;
-        self.count_standing(|fight, seat| {
-            let health = fight.vitality(seat);
-            total = total + health.max.max(Amount::ZERO);
-            !health.is_out() || fight.bout.falling.contains(&seat)
-        });
-        total
+        self.count_standing(false)
     }
 
+    /// With `all`, even those stand who have no health, as they do before they have entered.
     #[inline]
-    pub(super) fn count_standing(&mut self, mut stands: impl FnMut(&Self, Seat) -> bool) {
-        let position = &mut self.bout.position;
-        position.standing.clear();
-        position.strengths.fill(0);
-        (position.teams_left, position.hiders) = (0, 0);
-        for at in 0..position.lineup.len() {
-            let seat = self.bout.position.lineup[at];
-            let standing = stands(self, seat);
-            let member = &self.bout.members[seat.index()];
-            let hidden =
-                standing && self.bodies.hidden.get(member.entity).is_ok_and(|hidden| hidden.0);
-            let position = &mut self.bout.position;
-            let place = &mut position.places[seat.index()];
-            (place.standing, place.hidden) = (standing, hidden);
-            if standing {
-                let strength = &mut position.strengths[member.team as usize];
-                *strength += 1;
-                position.teams_left += u32::from(*strength == 1);
-                position.hiders += u32::from(hidden);
-                position.standing.push(seat);
-            }
+    pub(super) fn count_standing(&mut self, all: bool) -> Amount {
+        let Bout { position, members, falling, .. } = &mut *self.bout;
+        let (places, strengths) = (&mut position.places[..], &mut position.strengths[..]);
+        let (mut teams_left, mut hiders, mut total) = (0, 0, Amount::ZERO);
+        strengths.fill(0);
+        for &seat in &position.lineup {
+            let member = &members[seat.index()];
+            let health = self.bodies.health.get(member.entity).copied().unwrap_or_default();
+            let hidden = self.bodies.stage.hiding
+                && self.bodies.fighters.get(member.entity).is_ok_and(|body| body.1.0);
+            let standing = all || !health.is_out() || falling.contains(&seat);
+            (places[seat.index()].standing, places[seat.index()].hidden) =
+                (standing, standing & hidden);
+            let strength = &mut strengths[member.team as usize];
+            teams_left += u32::from(standing & (*strength == 0));
+            *strength += u32::from(standing);
+            hiders += u32::from(standing & hidden);
+            total = total + health.max.max(Amount::ZERO);
         }
-        self.bout.position.standing.sort_unstable();
+        (position.teams_left, position.hiders) = (teams_left, hiders);
+        position.standing.clone_from(&position.lineup);
+        if strengths.iter().sum::<u32>() as usize != position.lineup.len() {
+            position.standing.retain(|seat| places[seat.index()].standing);
+        }
+        if !position.standing.is_sorted() {
+            position.standing.sort_unstable();
+        }
+        total
     }
 
     #[inline]
@@ -317,58 +330,55 @@ impl Fight<'_, '_> {
         *strength -= 1;
         position.teams_left -= u32::from(*strength == 0);
     }
-}
 
-/// Works out a newcomer's stats, and then its health.
-pub(in crate::engine) fn enter(mut fights: Fights, births: Query<&Birth>) {
-    fights.at(Moment::Enter.bit(), |fight| {
-        let me = fight.me;
-        let (Ok(birth), None) = (births.get(fight.entity(me)), fight.bout.step.holder) else {
-            return;
-        };
-        for grant in birth.grants.iter() {
-            fight.holder = grant.holder;
-            if fight.potency() != Potency::Absent {
-                let value = fight.eval_to_keep(grant.formula);
-                fight.gain(me, Attribute::Stat(grant.stat), value);
-            }
-        }
-        let max = Amount::new(fight.eval(birth.health));
-        let max = fight.checked(max, birth.health);
-        if let Ok(mut health) = fight.bodies.health.get_mut(fight.entity(me)) {
-            *health = Health { current: max, max };
-        }
-    });
-}
-
-/// Whoever fell in this step and was not rescued is out.
-pub(in crate::engine) fn eliminate(mut fights: Fights) {
-    fights.at(Moment::Fall.bit(), |fight| {
-        for at in 0..fight.bout.falling.len() {
-            let seat = fight.bout.falling[at];
-            if fight.bout.position.is_standing(seat) && fight.health(seat) <= Amount::ZERO {
-                fight.strike_off(seat);
-                if let Some(twin) = fight.bout.members[seat.index()].twin {
-                    fight.strike_off(twin);
+    /// Works out a newcomer's stats, and then its health.
+    pub(super) fn enter(&mut self) {
+        for me in self.bout.step.newcomers() {
+            let Some((.., birth)) = self.body(me).filter(|_| self.bout.step.holder.is_none())
+            else {
+                return;
+            };
+            let (health, grants) =
+                (birth.health, (!birth.grants.is_empty()).then(|| birth.grants.clone()));
+            (self.me, self.other) = (me, Seat::NOBODY);
+            for grant in grants.as_deref().unwrap_or_default() {
+                self.holder = grant.holder;
+                if self.potency() != Potency::Absent {
+                    let value = self.eval_to_keep(grant.formula);
+                    self.gain(me, Attribute::Stat(grant.stat), value);
                 }
-                fight.log(|fight| Out { name: fight.who(seat) });
+            }
+            let max = Amount::new(self.eval(health));
+            let max = self.checked(max, health);
+            if let Some(mut health) = self.vitality_mut(me) {
+                *health = Health { current: max, max };
             }
         }
-        fight.bout.falling.clear();
-        if fight.is_decided() {
-            fight.bout.cue.moments |= JUDGE;
-        }
-    });
-}
+    }
 
-/// Catches up with what an app's own systems did to fighters since the last step.
-pub(in crate::engine) fn notice_changes(mut fights: Fights) {
-    fights.each(
-        |_| true,
-        |fight| {
-            if fight.bout.progress == Progress::Open && !fight.bout.position.order.is_empty() {
-                fight.take_attendance();
+    /// Whoever fell in this step and was not rescued is out.
+    #[inline(always)]
+    pub(super) fn eliminate(&mut self) {
+        for at in 0..self.bout.falling.len() {
+            let seat = self.bout.falling[at];
+            if self.bout.position.is_standing(seat) {
+                self.strike_off(seat);
+                if let Some(twin) = self.bout.members[seat.index()].twin {
+                    self.strike_off(twin);
+                }
+                self.log(|fight| Out { name: fight.who(seat) });
             }
-        },
-    );
+        }
+        self.bout.falling.clear();
+        if self.is_decided() {
+            self.bout.cue.moments |= JUDGE;
+        }
+    }
+
+    /// Catches up with what an app's own systems did to fighters since the last step.
+    pub(super) fn notice_changes(&mut self) {
+        if self.bout.progress == Progress::Open && !self.bout.position.order.is_empty() {
+            self.take_attendance();
+        }
+    }
 }

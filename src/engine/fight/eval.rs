@@ -7,6 +7,7 @@ use crate::amount::Amount;
 use crate::dice::Dice;
 use crate::engine::book::Formula;
 use crate::engine::bout::Seat;
+use crate::engine::fighter::Stats;
 use crate::error::Diagnostic;
 use crate::formula::{Context, Local, Party, Trait, Trouble, Variable};
 
@@ -25,6 +26,21 @@ struct Extras<'e> {
     stacks: u32,
     source: &'e [(Trait, u64)],
     given: &'e [f64],
+}
+
+/// All that most formulas need, found with one lookup.
+struct OwnStats<'r>(&'r Stats, &'r mut Dice);
+
+impl Context for OwnStats<'_> {
+    #[inline]
+    fn read(&mut self, variable: Variable) -> f64 {
+        if let Variable::Of(_, Trait::Stat(stat)) = variable { self.0.get(stat) } else { 0.0 }
+    }
+
+    #[inline]
+    fn dice(&mut self) -> &mut Dice {
+        self.1
+    }
 }
 
 struct Reading<'r, 'a, 'w> {
@@ -122,7 +138,7 @@ impl Fight<'_, '_> {
     /// Whether a formula reads `target`.
     #[inline]
     pub fn reads_target(&self, formula: Formula) -> bool {
-        self.bodies.stage.book.program(formula).is_some_and(|program| program.reads_target)
+        self.bodies.book.program(formula).is_some_and(|program| program.reads_target)
     }
 
     /// The least and the most that a formula could come to, without drawing from the bout's dice.
@@ -162,11 +178,17 @@ impl Fight<'_, '_> {
 
     #[inline]
     fn try_eval(&mut self, formula: Formula, extras: Extras) -> Result<f64, Trouble> {
-        let stage = self.bodies.stage;
-        match stage.book.program(formula) {
-            Some(program) => program.expr.value(&mut Reading { fight: self, extras }),
-            None => Ok(formula.as_constant().unwrap_or(0.0)),
+        let Some(program) = self.bodies.book.program(formula) else {
+            return Ok(formula.as_constant().unwrap_or(0.0));
+        };
+        if let Some(bits) = program.own_stats
+            && let Some(member) = self.bout.members.get(self.me.index())
+            && let Ok((stats, ..)) = self.bodies.fighters.get(member.entity)
+        {
+            member.consulted.add(bits);
+            return program.expr.value(&mut OwnStats(stats, &mut self.bout.dice));
         }
+        program.expr.value(&mut Reading { fight: self, extras })
     }
 
     fn eval_with(&mut self, formula: Formula, extras: Extras) -> f64 {
@@ -192,7 +214,7 @@ impl Fight<'_, '_> {
 
     #[cold]
     fn trouble<T: Default>(&mut self, trouble: Trouble, formula: Formula) -> T {
-        let problem = match self.bodies.stage.book.program(formula) {
+        let problem = match self.bodies.book.program(formula) {
             Some(program) => Diagnostic::error(format!("{trouble} in `{}`", program.text.as_str()))
                 .at(&program.span),
             None => {

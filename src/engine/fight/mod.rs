@@ -1,9 +1,10 @@
-//! What a rule can see and do in one bout, and the engine's own systems.
+//! What a rule can see and do in one bout, and the engine's own duties there.
 
 mod agenda;
 mod aim;
 mod blow;
 mod body;
+mod duty;
 mod eval;
 mod turns;
 
@@ -12,17 +13,16 @@ use bevy_ecs::system::SystemParam;
 
 pub use aim::Aim;
 pub use blow::{Attack, Cause};
-pub(crate) use blow::{Blow, Means, deal_damage};
+pub(crate) use blow::{Blow, Means};
 pub use body::Potency;
-pub(super) use body::{eliminate, enter, notice_changes};
+pub(super) use duty::Duty;
 pub use eval::{Imprint, Traits};
-pub(super) use turns::{begin, judge, obey};
 
-use super::book::Label;
+use super::book::{Book, Label};
 use super::bout::{Bout, Cue, Fault, Progress, Role, Seat};
 use super::event::{Event, Who};
-use super::fighter::{Health, Hidden, Stats};
-use super::kit::Stage;
+use super::fighter::{Birth, Health, Hidden, Stats};
+use super::stage::{Props, Stage};
 use super::step::Moments;
 use crate::dice::Dice;
 use crate::error::Diagnostic;
@@ -34,37 +34,39 @@ use crate::text::Name;
 pub(crate) struct Fights<'w, 's> {
     bouts: Query<'w, 's, &'static mut Bout>,
     health: Query<'w, 's, &'static mut Health>,
-    stats: Query<'w, 's, &'static mut Stats>,
-    hidden: Query<'w, 's, &'static mut Hidden>,
-    stage: Res<'w, Stage>,
+    fighters: Query<'w, 's, Body>,
+    stage: ResMut<'w, Props>,
 }
 
-/// The fighters' components, for as long as one system runs.
+/// All but health, which every blow looks up and so has a query of its own.
+type Body = (&'static mut Stats, &'static mut Hidden, &'static Birth);
+
+/// What all bouts share, for as long as one system runs.
 struct Bodies<'w> {
     health: Query<'w, 'w, &'static mut Health>,
-    stats: Query<'w, 'w, &'static mut Stats>,
-    hidden: Query<'w, 'w, &'static mut Hidden>,
-    stage: &'w Stage,
+    fighters: Query<'w, 'w, Body>,
+    stage: &'w mut Stage,
+    book: &'w Book,
 }
 
 impl Fights<'_, '_> {
+    #[inline(always)]
     fn split(&mut self) -> (Query<'_, '_, &'static mut Bout>, Bodies<'_>) {
-        let bodies = Bodies {
-            health: self.health.reborrow(),
-            stats: self.stats.reborrow(),
-            hidden: self.hidden.reborrow(),
-            stage: &self.stage,
-        };
-        (self.bouts.reborrow(), bodies)
+        let Props { book, stage } = self.stage.bypass_change_detection();
+        (
+            self.bouts.reborrow(),
+            Bodies {
+                health: self.health.reborrow(),
+                fighters: self.fighters.reborrow(),
+                stage,
+                book,
+            },
+        )
     }
 
-    /// Calls `act` in each bout whose cue is `concerned`.
+    /// Calls `act` in each bout whose cue covers `wanted`.
     #[inline(always)]
-    pub(super) fn each(
-        &mut self,
-        concerned: impl Fn(&Cue) -> bool,
-        mut act: impl FnMut(&mut Fight),
-    ) {
+    pub(super) fn each(&mut self, wanted: Cue, mut act: impl FnMut(&mut Fight)) {
         let (bouts, mut bodies) = self.split();
         let Ok(tables) = bouts.contiguous_iter_inner() else { return };
         for mut table in tables {
@@ -73,7 +75,7 @@ impl Fights<'_, '_> {
             for bouts in bouts[..width].chunks_mut(64) {
                 // Which bouts are concerned is as good as random. Gathering them without a branch
                 // spares the processor a wrong guess for each.
-                let gather = |due: u64, bout: &Bout| due << 1 | u64::from(concerned(&bout.cue));
+                let gather = |due: u64, bout: &Bout| due << 1 | u64::from(bout.cue.covers(wanted));
                 let mut due = bouts.iter().rev().fold(0, gather);
                 while due != 0 {
                     act(&mut Fight::new(&mut bouts[due.trailing_zeros() as usize], &mut bodies));
@@ -83,10 +85,10 @@ impl Fights<'_, '_> {
         }
     }
 
-    /// Calls `act` in each bout whose step has come to one of `moments`.
+    /// Calls `act` in each bout whose step has come to all of `moments`, which may be none.
     #[inline(always)]
     pub(super) fn at(&mut self, moments: Moments, act: impl FnMut(&mut Fight)) {
-        self.each(|cue| cue.moments & moments != 0, act);
+        self.each(Cue { moments, ..Cue::default() }, act);
     }
 
     pub(super) fn with<T>(&mut self, bout: Entity, act: impl FnOnce(&mut Fight) -> T) -> Option<T> {
@@ -158,7 +160,7 @@ impl<'a, 'w> Fight<'a, 'w> {
     pub fn fighters(&self) -> impl Iterator<Item = Seat> + use<> {
         let single =
             |seat: &Seat| self.bout.members[seat.index()].twin.is_none_or(|twin| twin > *seat);
-        let mut seats = self.bout.position.lineup.clone();
+        let mut seats = super::position::Seats::from_slice(&self.bout.position.lineup);
         seats.retain(|seat| single(seat));
         seats.into_iter()
     }
@@ -196,7 +198,7 @@ impl<'a, 'w> Fight<'a, 'w> {
     #[cold]
     fn record<E: Event>(&mut self, event: impl FnOnce(&Self) -> E) {
         // After a fault the numbers mean nothing.
-        if self.bout.fault.is_none() && self.bout.dice.fault().is_none() {
+        if !self.bout.has_fault() {
             let event = event(self);
             self.bout.record(event);
         }
@@ -210,14 +212,14 @@ impl<'a, 'w> Fight<'a, 'w> {
 
     /// The text of a label, for an event.
     pub fn name(&self, label: Label) -> Name {
-        self.bodies.stage.book.label(label)
+        self.bodies.book.label(label)
     }
 
     /// The name of the item that has this rule's component, unless I have it myself.
     pub fn item(&self) -> Option<Name> {
         let holder =
             self.bout.members.get(self.me.index())?.holders.get(usize::from(self.holder))?;
-        holder.item.map(|label| self.name(label))
+        (self.holder > 0).then(|| self.name(holder.item))
     }
 
     /// Stops the bout with an error that names me, the seed and the trial.
@@ -227,7 +229,7 @@ impl<'a, 'w> Fight<'a, 'w> {
 
     #[cold]
     fn stop(&mut self, problem: Diagnostic) {
-        self.bout.fault.get_or_insert(Fault { problem, seat: self.me });
+        self.bout.fault.get_or_insert(Box::new(Fault { problem, seat: self.me }));
         self.bout.progress = Progress::Over;
         self.bout.cue.moments = 0;
     }

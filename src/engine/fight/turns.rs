@@ -1,11 +1,11 @@
 //! Whose turn it is, and when a fight is over.
 
-use super::{Fight, Fights};
+use super::Fight;
 use crate::amount::Amount;
 use crate::engine::bout::{Order, Progress, Seat, TurnOrder};
 use crate::engine::event::Voice;
 use crate::engine::narration::{BattleBegan, FightEnded, Inspected, RoundBegan, Vitals};
-use crate::engine::position::Verdict;
+use crate::engine::position::{Seats, Verdict};
 use crate::engine::step::{ACTING, JUDGE, Moment, Step, WHOLE_TURN};
 use crate::error::Diagnostic;
 
@@ -15,41 +15,33 @@ const MOST_BLOWS: u32 = 10_000;
 /// The most steps in one turn, which ends a rule that queues tasks for ever.
 const MOST_STEPS: u32 = 1_000_000;
 
-/// Gives each open bout its next step: one that was queued, or else the next turn.
-pub(in crate::engine) fn begin(mut fights: Fights) {
-    fights.each(
-        |_| true,
-        |fight| {
-            let struck = fight.bout.cue.moments & (Moment::Attack.bit() | Moment::Hit.bit()) != 0;
-            fight.bout.effort.blows += u32::from(struck);
-            fight.bout.cue.moments = 0;
-            if fight.bout.progress != Progress::Open {
-                return;
-            }
-            if fight.bout.dice.fault().is_some() {
-                fight.bout.progress = Progress::Over;
-            } else if let Some(step) = fight.bout.position.agenda.pop() {
-                fight.resume(step);
-            } else {
-                fight.next_turn();
-            }
-        },
-    );
-}
-
-/// Ends each fight that has one team left and nothing more to resolve.
-pub(in crate::engine) fn judge(mut fights: Fights) {
-    fights.at(JUDGE, |fight| {
-        if fight.bout.position.agenda.is_empty() && fight.is_decided() {
-            fight.conclude();
+impl Fight<'_, '_> {
+    /// Gives each open bout its next step: one that was queued, or else the next turn.
+    #[inline(always)]
+    pub(super) fn begin(&mut self) {
+        let struck = self.bout.cue.moments & (Moment::Attack.bit() | Moment::Hit.bit()) != 0;
+        self.bout.effort.blows += u32::from(struck);
+        self.bout.cue.moments = 0;
+        if self.bout.progress != Progress::Open {
+            return;
         }
-    });
-}
+        if self.bout.dice.fault().is_some() {
+            self.bout.progress = Progress::Over;
+        } else if !self.bout.position.agenda.pop().is_some_and(|step| self.resume(step)) {
+            self.next_turn();
+        }
+    }
 
-/// Holds a player's turn until they give an order, and then follows it.
-pub(in crate::engine) fn obey(mut fights: Fights) {
-    fights.at(Moment::Choice.bit(), |fight| {
-        let bout = &mut *fight.bout;
+    /// Ends each fight that has one team left and nothing more to resolve.
+    pub(super) fn judge(&mut self) {
+        if self.bout.position.agenda.is_empty() && self.is_decided() {
+            self.conclude();
+        }
+    }
+
+    /// Holds a player's turn until they give an order, and then follows it.
+    pub(super) fn obey(&mut self) {
+        let bout = &mut *self.bout;
         let Some((seat, order)) = &mut bout.pilot else { return };
         if *seat != bout.step.actor || !bout.step.has(Moment::TurnEnd) {
             return;
@@ -62,16 +54,14 @@ pub(in crate::engine) fn obey(mut fights: Fights) {
                 (bout.cue.moments, bout.progress) = (0, Progress::Waiting);
             }
             Some(Order::Attack) => {}
-            Some(Order::Defend) => fight.defend(),
+            Some(Order::Defend) => self.defend(),
             Some(Order::Inspect) => {
-                fight.watch(Order::Inspect);
-                fight.log(|fight| Inspected(fight.vitals(fight.other)));
+                self.watch(Order::Inspect);
+                self.log(|fight| Inspected(fight.vitals(fight.other)));
             }
         }
-    });
-}
+    }
 
-impl Fight<'_, '_> {
     /// Whether no two teams stand, or the fight has otherwise ended.
     #[inline]
     pub fn is_decided(&self) -> bool {
@@ -79,24 +69,27 @@ impl Fight<'_, '_> {
         position.teams_left <= u32::from(!self.bout.format.brawl) || position.verdict.is_some()
     }
 
-    fn resume(&mut self, mut step: Step) {
+    /// False if the step was over at once, and has left room for the next turn.
+    #[inline(never)]
+    fn resume(&mut self, mut step: Step) -> bool {
         if step.has(Moment::Enter) {
             // Starting values can count enemies and allies before anyone has health.
             if self.bodies.stage.reads.surroundings && self.bout.position.standing.is_empty() {
-                self.count_standing(|_, _| true);
+                self.count_standing(true);
             }
         } else if step.has(Moment::FightStart) {
             self.open();
             // Exact odds keep their own clock, and so must see a fight before its first round.
             if !self.bodies.stage.answers_open && self.bout.dice.steer().is_none() {
-                return self.next_turn();
+                return false;
             }
         } else {
             self.bout.effort.steps += 1;
             if self.bout.effort.blows > MOST_BLOWS || self.bout.effort.steps > MOST_STEPS {
                 let problem = Diagnostic::error("more than the limit of 10,000 blows in one turn");
                 self.me = step.actor;
-                return self.stop(problem.hint("lower the action's `times` or `targets`"));
+                self.stop(problem.hint("lower the action's `times` or `targets`"));
+                return true;
             }
         }
         if self.is_decided() || !self.is_standing(step.actor) {
@@ -104,6 +97,7 @@ impl Fight<'_, '_> {
         }
         self.take_up(step);
         self.bout.cue.moments |= u16::from(self.is_decided()) * JUDGE;
+        true
     }
 
     fn open(&mut self) {
@@ -123,7 +117,7 @@ impl Fight<'_, '_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn next_turn(&mut self) {
         if self.is_decided() {
             return self.conclude();
@@ -145,7 +139,7 @@ impl Fight<'_, '_> {
         self.take_up(Step::new(u16::from(self.bout.fault.is_none()) * WHOLE_TURN, actor));
     }
 
-    #[inline]
+    #[inline(always)]
     fn next_in_round(&mut self) -> Option<Seat> {
         let (position, dice) = (&mut self.bout.position, &mut self.bout.dice);
         if self.bout.format.order != TurnOrder::Random {
@@ -176,9 +170,10 @@ impl Fight<'_, '_> {
     }
 
     /// Sorts those who `roll` among the places in the order that they have. The rest keep theirs.
+    #[inline(never)]
     fn roll_initiative(&mut self, rolls: impl Fn(&Self, Seat) -> bool) {
         let mut ranked: smallvec::SmallVec<[(f64, Seat); 16]> = Default::default();
-        for seat in self.bout.position.lineup.clone() {
+        for seat in Seats::from_slice(&self.bout.position.lineup) {
             if rolls(self, seat) {
                 (self.me, self.other) = (seat, Seat::NOBODY);
                 ranked.push((self.eval(self.bout.members[seat.index()].initiative) + 0.0, seat));

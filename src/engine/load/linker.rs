@@ -289,7 +289,12 @@ impl Linker {
             Some(expr) => {
                 let reads_target =
                     reads.iter().any(|read| matches!(read.0, Variable::Of(Party::Target, _)));
-                let program = Program { expr, text, span: node.span.clone(), reads, reads_target };
+                let own_stats = reads.iter().try_fold(0, |bits, read| match read.0 {
+                    Variable::Of(Party::Own, Trait::Stat(stat)) => Some(bits | stat.bit()),
+                    _ => None,
+                });
+                let program =
+                    Program { expr, text, span: node.span.clone(), reads, reads_target, own_stats };
                 self.book.programs.push(Arc::new(program));
                 Formula::from_program(self.book.programs.len() - 1)
             }

@@ -20,6 +20,8 @@ use crate::text::Name;
 /// The most entrants in a tournament.
 const MOST_ENTRANTS: u32 = 10_000_000;
 
+type Kinds = IndexSet<smallvec::SmallVec<[u64; 5]>, foldhash::fast::RandomState>;
+
 /// The entrants of a tournament. A [`Loader`] makes one from CSV, from a scenario's characters,
 /// from [`Character`]s or at random.
 #[derive(Clone)]
@@ -28,7 +30,7 @@ pub struct Roster {
     pub(crate) format: Format,
     pub(crate) moulds: Vec<Mould>,
     /// Each distinct entrant: the number of its mould, and then the bits of its values.
-    kinds: IndexSet<Box<[u64]>, foldhash::fast::RandomState>,
+    kinds: Kinds,
     /// Each entrant's kind.
     pub(crate) entrants: Vec<u32>,
     names: Names,
@@ -123,7 +125,7 @@ struct Draft {
     moulds: Vec<Mould>,
     /// For each mould, its first entrant's name and how many entrants it has.
     uses: Vec<(Name, u32)>,
-    kinds: IndexSet<Box<[u64]>, foldhash::fast::RandomState>,
+    kinds: Kinds,
     entrants: Vec<u32>,
     names: Names,
 }
