@@ -76,7 +76,7 @@ mod tests {
         let rolls = [(); 6].map(|()| dice.range(1, 100));
         let mut order = [1, 2, 3, 4, 5, 6];
         shuffle(&mut order, &mut Streams::new(1, Purpose::Shuffle).rng(0));
-        assert_eq!((rolls, order), ([0; 6], [0; 6]));
+        assert_eq!((rolls, order), ([21, 44, 5, 4, 42, 96], [6, 4, 3, 2, 5, 1]));
     }
 
     #[test]
