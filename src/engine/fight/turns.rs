@@ -74,7 +74,8 @@ impl Fight<'_, '_> {
     fn resume(&mut self, mut step: Step) -> bool {
         if step.has(Moment::Enter) {
             // Starting values can count enemies and allies before anyone has health.
-            if self.bodies.stage.reads.surroundings && self.bout.position.standing.is_empty() {
+            let newcomer = step.holder.is_none() && self.bout.position.standing.is_empty();
+            if self.bodies.stage.reads.surroundings && newcomer {
                 self.count_standing(true);
             }
         } else if step.has(Moment::FightStart) {

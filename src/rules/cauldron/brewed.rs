@@ -125,4 +125,11 @@ mod tests {
             drinker("boost = { hits = 1 }").with("duels = [['A', 'B'], ['A', 'B'], ['A', 'B']]");
         assert_eq!(stage.rolls("1 4 4  1 4 1  1 4 4").damage_by("A"), [2.0, 1.0, 2.0]);
     }
+
+    #[test]
+    fn brewing_for_a_fight_in_which_all_are_out_raises_nobody() {
+        let stage = drinker("stats.might = 'allies', actions = [{ damage = 100, recoil = 100 }]");
+        let story = stage.with("duels = [['A', 'B'], ['A', 'B']]").rolls("1 4 4  1 4 4");
+        assert_eq!((story.outcome(), story.blows().len()), ("nobody", 1));
+    }
 }
