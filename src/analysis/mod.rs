@@ -4,6 +4,7 @@ mod compare;
 mod estimate;
 mod expect;
 mod odds;
+mod points;
 mod shard;
 mod sim;
 mod stats;

@@ -5,13 +5,13 @@ use serde::Serialize;
 
 use super::estimate::{check_trials, sample_all, solve};
 use super::odds::Odds;
+use super::points::{FEW_STATES, visit_all};
 use super::sim::Simulation;
 use super::vary::{Grid, Point, Setting, at_point};
-use crate::control::{Control, in_parallel};
+use crate::control::Control;
 use crate::error::Result;
 use crate::scenario::Loader;
 use crate::text::{Name, fold};
-use crate::tickets::Tickets;
 
 /// The result of [`Loader::sweep`]. Intervals are 95% ones, and have no width if it is exact.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -213,55 +213,36 @@ impl SweepJob<'_> {
 
     /// Visits every point. A fault is an error that names the first point with one.
     pub fn run(self) -> Result<Sweep> {
-        /// Points this small can be solved side by side without running short of memory.
-        const FEW_STATES: u64 = 200_000;
         let grid = Grid::parse(&self.varied)?;
         check_trials(self.trials)?;
         grid.rehearse(self.loader, Loader::scenario)?;
         let title = at_point(self.loader, &grid.point(0), Loader::scenario)?.title;
 
-        let (first, states) = self.visit(&grid, 0, self.control.clone())?;
+        let (first, states) = self.visit(&grid, 0, &self.control.clone().within(0, grid.len()))?;
         // With few points it is the trials of each that the threads share.
         let plenty = self.exact || grid.len() > 4 * self.control.workers(u64::MAX) as u64;
-        let side_by_side = plenty && states <= FEW_STATES;
-        let workers = if side_by_side { self.control.workers(grid.len() - 1) } else { 1 };
-        let each = if workers > 1 { self.control.clone().threads(1) } else { self.control.clone() };
-        let tickets = Tickets::new(1..grid.len(), workers, &self.control, (1, grid.len()));
-        let parts = in_parallel(&mut vec![(); workers], |()| {
-            let visit = |index| match self.visit(&grid, index, each.clone()) {
-                Ok((point, _)) => Some((index, point)),
-                Err(error) => {
-                    tickets.fail(index, error);
-                    None
-                }
-            };
-            tickets.draw().filter_map(visit).collect::<Vec<_>>()
-        })?;
-        tickets.finish()?;
-        self.control.check()?;
-
-        let mut points: Vec<_> = parts.into_iter().flatten().chain([(0, first)]).collect();
-        points.sort_by_key(|(index, _)| *index);
+        let visit = |index, control: &Control| Ok(self.visit(&grid, index, control)?.0);
+        let rest = visit_all(1..grid.len(), plenty && states <= FEW_STATES, &self.control, visit)?;
         Ok(Sweep {
             title,
             exact: self.exact,
             seed: (!self.exact).then_some(self.seed),
             trials: (!self.exact).then_some(self.trials),
-            points: points.into_iter().map(|(_, point)| point).collect(),
+            points: [first].into_iter().chain(rest).collect(),
         })
     }
 
     /// One point, and how many states it took.
-    fn visit(&self, grid: &Grid, index: u64, control: Control) -> Result<(SweepPoint, u64)> {
-        let (values, control) = (grid.point(index), control.within(index, grid.len()));
+    fn visit(&self, grid: &Grid, index: u64, control: &Control) -> Result<(SweepPoint, u64)> {
+        let values = grid.point(index);
         at_point(self.loader, &values, |loader| {
             let scenario = loader.scenario()?;
             if self.exact {
-                let odds = solve(&scenario, self.max_states, &control)?;
+                let odds = solve(&scenario, self.max_states, control)?;
                 let states = odds.states;
                 return Ok((SweepPoint::solved(values.clone(), odds), states));
             }
-            let totals = sample_all(&scenario, self.seed, 0..self.trials, &control)?;
+            let totals = sample_all(&scenario, self.seed, 0..self.trials, control)?;
             Ok((SweepPoint::sampled(values.clone(), totals.summarize(self.seed, false)), 0))
         })
     }

@@ -19,7 +19,7 @@ pub(super) struct Args {
     /// A TOML file, or the name of a built-in scenario
     scenario: PathBuf,
 
-    /// The path to tune and its range; the step is 1, or 0.01 if an end has a fraction
+    /// The path to tune and its range; the step is 1, or 0.01 if an end has a decimal point
     #[arg(long, value_name = "PATH=FROM..TO[:STEP]", value_parser = variation)]
     vary: (String, String),
 
@@ -69,7 +69,7 @@ impl Args {
             self.trials.into_iter().fold(job.seed(self.seed.get()), |job, most| job.trials(most))
         };
         let result = {
-            let progress = Progress::new(if self.method.exact { "states" } else { "trials" });
+            let progress = Progress::new(if self.method.exact { "steps" } else { "trials" });
             job.control(progress.control(&self.threads)).run()?
         };
         let tuned = loader.set(path, result.value().as_str())?.scenario()?;

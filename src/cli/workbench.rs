@@ -29,6 +29,8 @@ pub(super) fn warn(
     varied: &[(String, String)],
     warnings: impl FnOnce(&Loader) -> Result<Vec<Diagnostic>>,
 ) -> Result<()> {
-    output::diagnose(&at_point(loader, &Grid::parse(varied)?.point(0), warnings)?);
+    let grid = Grid::parse(varied)?;
+    output::diagnose(&at_point(loader, &grid.point(0), warnings)?);
+    output::diagnose(&grid.warnings());
     Ok(())
 }

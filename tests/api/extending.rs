@@ -139,3 +139,23 @@ fn an_embedding_world_keeps_what_is_its_own() {
     assert_eq!([tree, brute].map(|entity| world.get(entity)), [Some(&Tile(1)), Some(&Tile(2))]);
     assert_eq!(world.get::<Health>(onlooker).unwrap().current(), Amount::from(7));
 }
+
+#[test]
+fn a_foreign_mechanic_is_swept_tuned_compared_tested_and_matched() {
+    const PARRY: &str = "character.Fencer.parry";
+    let expect = "expect = [{ outcome = 'Fencer', between = [0.089, 0.091] }]";
+    let loader = loader().text("duel.toml", &format!("{DUEL}\n{expect}")).unwrap();
+
+    let sweep = loader.sweep().vary(PARRY, "0.1..0.3:0.1").exact(true).run().unwrap();
+    assert_near(sweep.points[1].probability("Fencer"), 0.04, 1e-12);
+    let tuning = loader.tune(PARRY, "0..1:0.1", "Fencer", 0.25).trials(20_000).run().unwrap();
+    assert_eq!(tuning.value().number(), Some(0.5));
+
+    let old = loader.scenario().unwrap();
+    let new = loader.clone().set(PARRY, tuning.value().as_str()).unwrap().scenario().unwrap();
+    assert_near(old.compare(&new).trials(5_000).run().unwrap().changes[1].change, 0.16, 0.02);
+    assert!(old.test().run().unwrap().passed && !new.test().run().unwrap().passed);
+
+    let matchups = loader.roster().unwrap().matchups().trials(5_000).run().unwrap();
+    assert_near(matchups.pair(1, 0).unwrap().second, 0.09, 0.015);
+}

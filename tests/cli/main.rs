@@ -1,5 +1,6 @@
 //! Tests of the real binary, each in a scratch folder.
 
+mod checks;
 mod docs;
 #[path = "../naive/mod.rs"]
 mod naive;
@@ -10,3 +11,4 @@ mod support;
 mod tools;
 mod tournaments;
 mod transcripts;
+mod workbench;

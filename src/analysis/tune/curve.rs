@@ -5,9 +5,11 @@ use std::collections::BTreeMap;
 use super::search::{Reading, Search};
 use super::{Probe, TuneJob};
 use crate::analysis::estimate::{Estimate, Measure, sample_all, solve};
+use crate::analysis::points::{FEW_STATES, visit_all};
 use crate::analysis::sim::Totals;
 use crate::analysis::stats::Z95;
 use crate::analysis::vary::{MOST_POINTS, Point, Values, at_point};
+use crate::control::Control;
 use crate::error::Result;
 use crate::scenario::{Scenario, Subject};
 use crate::text::Name;
@@ -51,14 +53,19 @@ impl<'j> Curve<'j> {
         first.and_then(|first| last.map(|_| first))
     }
 
+    /// The exact figure at a place, and the states that it took.
+    fn solve(&self, place: u64, control: &Control) -> Result<(Estimate, u64)> {
+        self.at(place, |scenario, subject| {
+            let odds = solve(scenario, self.job.max_states, control)?;
+            Ok((subject.solved(scenario, &odds), odds.states))
+        })
+    }
+
     pub fn solved(&mut self, place: u64) -> Result<Estimate> {
         if let Some((estimate, _)) = self.known.get(&place) {
             return Ok(*estimate);
         }
-        let (estimate, states) = self.at(place, |scenario, subject| {
-            let odds = solve(scenario, self.job.max_states, &self.job.control)?;
-            Ok((subject.solved(scenario, &odds), odds.states))
-        })?;
+        let (estimate, states) = self.solve(place, &self.job.control)?;
         self.states = self.states.max(states);
         self.known.insert(place, (estimate, None));
         Ok(estimate)
@@ -110,12 +117,18 @@ impl<'j> Curve<'j> {
     /// Solves every value if that is affordable, and else as many as are before closing in.
     pub fn solve_for_nearest(&mut self) -> Result<u64> {
         /// In states. Loading a value counts as some.
-        const BUDGET: u64 = 10_000_000;
+        const BUDGET: u64 = 2_000_000;
         const LOADING: u64 = 1_000;
         self.ends().into_iter().try_for_each(|place| self.solved(place).map(drop))?;
         let (places, target) = (self.values.len(), self.job.target);
         let affordable = (BUDGET / (self.states + LOADING)).clamp(9, MOST_POINTS);
-        let scanned = if places <= affordable { places } else { affordable.min(129) };
+        let scanned = if places <= affordable { places } else { affordable.min(65) };
+        if scanned == places && places > 2 {
+            let solve = |place, control: &Control| Ok((self.solve(place, control)?.0, None));
+            let inner =
+                visit_all(1..places - 1, self.states <= FEW_STATES, &self.job.control, solve)?;
+            self.known.extend((1..).zip(inner));
+        }
         let read = |place, trials| Ok(reading(self.solved(place)?, target, trials));
         Search::new(read, 1).nearest(places, scanned)
     }

@@ -167,7 +167,7 @@ impl TuneJob<'_> {
         Self { max_states: Some(states), ..self }
     }
 
-    /// Its threads, and its progress reports, which are of one value at a time.
+    /// Its threads, and its progress reports, which start again with each stage of the search.
     pub fn control(self, control: Control) -> Self {
         Self { control, ..self }
     }

@@ -44,6 +44,18 @@ impl Grid {
         }
     }
 
+    /// A warning for each range that was surely meant to have more than one value.
+    #[cfg(feature = "cli")]
+    pub fn warnings(&self) -> Vec<Diagnostic> {
+        let warn = |(path, values): &(Name, Values)| {
+            matches!(values, Values::Range(steps) if steps.overshoots()).then(|| {
+                Diagnostic::warning(format!("the range of `{}` has only one value", path.as_str()))
+                    .hint("give it a smaller step, as in 0.1..0.9:0.1")
+            })
+        };
+        self.0.iter().filter_map(warn).collect()
+    }
+
     pub fn len(&self) -> u64 {
         self.0.iter().fold(1, |points, (_, values)| points.saturating_mul(values.len()))
     }

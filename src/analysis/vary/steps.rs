@@ -15,25 +15,37 @@ pub(crate) struct Steps {
     to: i128,
     /// Its size, if one was given. The ends decide its direction.
     step: Option<i128>,
+    /// Whether an end was written with a decimal point.
+    decimal: bool,
 }
 
 impl Steps {
     /// The error is what is wrong.
     pub fn parse(from: &str, rest: &str) -> Result<Self, String> {
         let (to, step) = rest.split_once(':').map_or((rest, None), |(to, step)| (to, Some(step)));
+        let decimal = from.contains('.') || to.contains('.');
         let (from, to, step) = (units(from)?, units(to)?, step.map(units).transpose()?);
         match step {
             Some(0) => Err("a step of 0 never reaches the end".into()),
             Some(..0) if from < to => Err("this step leads away from the end".into()),
-            _ => Ok(Self { from, to, step: step.map(i128::abs) }),
+            _ => Ok(Self { from, to, step: step.map(i128::abs), decimal }),
         }
     }
 
-    /// Gives a range with a fraction at either end, and no step, steps of a hundredth or finer.
+    /// Gives a range of decimals that has no step steps of a hundredth or finer.
     pub fn refined(self) -> Self {
         let fits = |step: &i128| self.from % step == 0 && self.to % step == 0;
         let fine = || (0..=DECIMALS as u32 - 2).rev().map(|power| 10_i128.pow(power)).find(fits);
-        Self { step: self.step.or_else(|| if fits(&ONE) { None } else { fine() }), ..self }
+        Self {
+            step: self.step.or_else(|| if fits(&ONE) && !self.decimal { None } else { fine() }),
+            ..self
+        }
+    }
+
+    /// Whether its first step already goes past its end.
+    #[cfg(feature = "cli")]
+    pub fn overshoots(&self) -> bool {
+        self.len() == 1 && self.from != self.to
     }
 
     pub fn len(&self) -> u64 {

@@ -151,7 +151,7 @@ mod tests {
     #[test]
     fn a_search_steps_finely_only_through_fractions_without_a_step() {
         let count = |text| Values::parse("path", text).unwrap().refined().len();
-        assert_eq!(["1..5", "0.1..0.9", "0.001..0.01", "0.5..2:0.5"].map(count), [5, 81, 10, 4]);
+        assert_eq!(["1..5", "0.0..1.0", "0.001..0.01", "0.5..2:0.5"].map(count), [5, 101, 10, 4]);
     }
 
     #[test]

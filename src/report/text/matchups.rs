@@ -52,7 +52,9 @@ fn matrix(result: &Matchups) -> String {
     let mut table = table(["row against column".into()].into_iter().chain(columns));
     for (a, name) in names.iter().enumerate() {
         let name = if numbered { format!("{}. {name}", a + 1) } else { name.clone() };
-        let cell = |b| result.pair(a, b).map_or("-".into(), |pair| percent(pair.p, 1));
+        let cell = |b| {
+            result.pair(a, b).map_or("-".into(), |pair| percent(pair.p, usize::from(!numbered)))
+        };
         table.row([name].into_iter().chain((0..count).map(cell)));
     }
     table.to_string()

@@ -23,7 +23,7 @@ pub(crate) fn sweep(result: &Sweep) -> String {
 
     let names = result.paths().into_iter().chain(outcomes.clone()).chain(metrics.clone());
     let mut headings: Vec<_> = names.map(|name| format!(">{name}")).collect();
-    headings.push(format!(" {charted}"));
+    headings.push(charted.to_string());
     let mut table =
         Table::new(&headings.iter().map(String::as_str).collect::<Vec<_>>()).at_most(1_000);
     let decimals = if result.exact { 3 } else { 1 };
@@ -31,7 +31,7 @@ pub(crate) fn sweep(result: &Sweep) -> String {
         let values = point.values.values().map(ToString::to_string);
         let shares = outcomes.iter().map(|one| percent(point.probability(one.as_str()), decimals));
         let mean = |name: &&Name| point.metrics.get(*name).map_or("-".into(), |it| figure(it.mean));
-        let bar = format!(" {}", bar(height(point) / tallest, 20));
+        let bar = bar(height(point) / tallest, 20);
         table.row(values.chain(shares).chain(metrics.iter().map(mean)).chain([bar]));
     }
 
@@ -54,7 +54,7 @@ pub(crate) fn sweep(result: &Sweep) -> String {
 /// What the bars show: the first outcome, unless no outcome varies and a metric does.
 fn charted<'s>(result: &Sweep, outcomes: &[&'s Name], metrics: &[&'s Name]) -> (Measure, &'s Name) {
     let varies = |value: &dyn Fn(&SweepPoint) -> f64| {
-        result.points.iter().any(|point| value(point) != value(&result.points[0]))
+        result.points.iter().any(|point| (value(point) - value(&result.points[0])).abs() > 1e-9)
     };
     let outcome = outcomes.iter().find(|name| varies(&|point| point.probability(name.as_str())));
     let mean = |point: &SweepPoint, name: &Name| point.metrics.get(name).map_or(0.0, |it| it.mean);

@@ -61,6 +61,9 @@ fn advice(result: &Tuning) -> String {
             show(b.p),
             b.value
         ),
+        None if result.probes.iter().all(|probe| show(probe.p) == show(result.probes[0].p)) => {
+            "Every value tried gives the same: try a much wider range, or another path.".into()
+        }
         None => {
             let side = if result.p < result.target { "below" } else { "above" };
             format!("Every value tried is {side} the target: try a wider range, or another path.")

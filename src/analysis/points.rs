@@ -1,0 +1,35 @@
+//! Visits many variants of a scenario, side by side where that pays.
+
+use std::ops::Range;
+
+use crate::control::{Control, in_parallel};
+use crate::error::Result;
+use crate::tickets::Tickets;
+
+/// Variants this small can be solved side by side without running short of memory.
+pub(super) const FEW_STATES: u64 = 200_000;
+
+/// What `visit` gives for each number, in order, or else the first error. Unless they go
+/// `side_by_side`, each has all the threads in its turn. Progress is counted in points.
+pub(super) fn visit_all<T: Send>(
+    points: Range<u64>,
+    side_by_side: bool,
+    control: &Control,
+    visit: impl Fn(u64, &Control) -> Result<T> + Sync,
+) -> Result<Vec<T>> {
+    let workers = if side_by_side { control.workers(points.end - points.start) } else { 1 };
+    let each = if workers > 1 { control.clone().threads(1) } else { control.clone() };
+    let tickets = Tickets::new(points.clone(), workers, control, (points.start, points.end));
+    let parts = in_parallel(&mut vec![(); workers], |()| {
+        let visit = |index| {
+            let found = visit(index, &each.clone().within(index, points.end));
+            found.map(|found| (index, found)).map_err(|error| tickets.fail(index, error)).ok()
+        };
+        tickets.draw().filter_map(visit).collect::<Vec<_>>()
+    })?;
+    tickets.finish()?;
+    control.check()?;
+    let mut found: Vec<_> = parts.into_iter().flatten().collect();
+    found.sort_unstable_by_key(|(index, _)| *index);
+    Ok(found.into_iter().map(|(_, found)| found).collect())
+}
