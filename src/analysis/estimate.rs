@@ -5,10 +5,10 @@ use std::ops::Range;
 use serde::Serialize;
 
 use super::odds::Odds;
-use super::sim::{MOST_TRIALS, Totals, sample};
+use super::sim::{Totals, sample};
 use super::stats::wilson;
 use crate::control::Control;
-use crate::error::{Diagnostic, Error, Result};
+use crate::error::{Diagnostic, Result};
 use crate::scenario::{Scenario, Subject};
 use crate::text::{Name, fold};
 
@@ -91,15 +91,6 @@ pub(super) fn sample_all(
 ) -> Result<Totals> {
     let totals = sample(scenario, seed, trials.clone(), control, (trials.start, trials.end))?;
     control.check().map(|()| totals)
-}
-
-pub(crate) fn check_trials(trials: u64) -> Result<u64> {
-    match trials {
-        1..=MOST_TRIALS => Ok(trials),
-        _ => {
-            Err(Error::new(format!("{trials} trials is outside the limits: choose from 1 to 2⁵³")))
-        }
-    }
 }
 
 pub(super) fn check_tolerance(tolerance: f64) -> Result<f64> {

@@ -3,10 +3,10 @@
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use super::estimate::{check_trials, sample_all, solve};
+use super::estimate::{sample_all, solve};
 use super::odds::Odds;
 use super::points::{FEW_STATES, visit_all};
-use super::sim::Simulation;
+use super::sim::{Simulation, check_trials};
 use super::vary::{Grid, Point, Setting, at_point};
 use crate::control::Control;
 use crate::error::Result;

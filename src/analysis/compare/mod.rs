@@ -6,7 +6,8 @@ use indexmap::IndexMap;
 use serde::Serialize;
 
 use self::paired::Paired;
-use super::estimate::{Estimate, Measure, check_tolerance, check_trials, rounding, solve};
+use super::estimate::{Estimate, Measure, check_tolerance, rounding, solve};
+use super::sim::check_trials;
 use super::stats::Z95;
 use crate::control::Control;
 use crate::error::Result;

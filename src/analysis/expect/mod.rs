@@ -4,9 +4,9 @@ mod evidence;
 
 use serde::Serialize;
 
-use super::estimate::{Estimate, Measure, check_trials, rounding, sample_all, solve};
+use super::estimate::{Estimate, Measure, rounding, sample_all, solve};
 use super::odds::Odds;
-use super::sim::Totals;
+use super::sim::{Totals, check_trials};
 use crate::control::Control;
 use crate::error::{Diagnostic, Result};
 use crate::scenario::{Expectation, Scenario};

@@ -105,12 +105,11 @@ impl SimJob<'_> {
                 "a precision of {precision} is outside the limits: choose from 0.00001 to below 1"
             )));
         }
-        match self.trials.unwrap_or(if self.precision.is_some() { MOST_TRIALS } else { 100_000 }) {
-            trials @ 1..=MOST_TRIALS => Ok(trials),
-            trials => Err(Error::new(format!(
-                "{trials} trials is outside the limits: choose from 1 to 2⁵³"
-            ))),
-        }
+        check_trials(self.trials.unwrap_or(if self.precision.is_some() {
+            MOST_TRIALS
+        } else {
+            100_000
+        }))
     }
 
     /// Looks only after whole batches, whose sizes follow from the results, so threads change nothing.
@@ -137,6 +136,15 @@ impl SimJob<'_> {
             }
             let ratio = widest / precision;
             goal = most.min((goal as f64 * (ratio * ratio).clamp(1.02, 16.0)).ceil() as u64);
+        }
+    }
+}
+
+pub(super) fn check_trials(trials: u64) -> Result<u64> {
+    match trials {
+        1..=MOST_TRIALS => Ok(trials),
+        _ => {
+            Err(Error::new(format!("{trials} trials is outside the limits: choose from 1 to 2⁵³")))
         }
     }
 }

@@ -7,7 +7,8 @@ use indexmap::IndexMap;
 use serde::Serialize;
 
 use self::curve::Curve;
-use super::estimate::{Measure, check_tolerance, check_trials, rounding};
+use super::estimate::{Measure, check_tolerance, rounding};
+use super::sim::check_trials;
 use super::vary::{Setting, Values};
 use crate::control::Control;
 use crate::dice::{Purpose, Streams};
