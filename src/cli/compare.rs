@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::html::{self, Html};
 use super::options::{Changes, Seed, Threads, assignment, count};
 use super::output::Progress;
 use super::workbench::Exact;
@@ -48,11 +49,15 @@ pub(super) struct Args {
     json: bool,
 
     #[command(flatten)]
+    html: Html,
+
+    #[command(flatten)]
     changes: Changes,
 }
 
 impl Args {
     pub fn run(self, rules: &Rules) -> Result<Status> {
+        let html = self.html.claim()?;
         let old = self.changes.scenario(rules, &self.old)?;
         let mut patched = self.changes.loader(rules, Some(&self.new))?;
         for (path, value) in &self.set_new {
@@ -72,6 +77,14 @@ impl Args {
             let progress = Progress::new(if self.method.exact { "states" } else { "trials" });
             job.control(progress.control(&self.threads)).run()?
         };
+        html.write(result.seed, || {
+            let [before, after] = [&self.old, &self.new].map(|it| self.changes.command("run", it));
+            let (seed, after) = (result.seed.unwrap_or(0), html::with_sets(&after, self.set_new));
+            Ok(report::html::compare(&result).examples(vec![
+                html::trial(&old, seed, 0, &before)?.of("before the patch"),
+                html::trial(&new, seed, 0, &after)?.of("after the patch"),
+            ]))
+        })?;
         output::show(&result, self.json, report::text::compare)?;
         Ok(Status::of_check(result.passed))
     }

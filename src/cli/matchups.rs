@@ -3,6 +3,7 @@
 use std::io::Read;
 use std::path::PathBuf;
 
+use super::html::{self, Html, Report};
 use super::options::{Changes, Seed, Threads, count};
 use super::output::Progress;
 use super::workbench::{variation, warn};
@@ -12,6 +13,7 @@ use crate::error::Result;
 use crate::report;
 use crate::scenario::Loader;
 use crate::source::{Source, too_large};
+use crate::tournament::TournamentFormat;
 
 /// Have every pair of a roster duel: who is too strong, and against whom
 #[derive(clap::Args)]
@@ -45,6 +47,9 @@ pub(super) struct Args {
     json: bool,
 
     #[command(flatten)]
+    html: Html,
+
+    #[command(flatten)]
     changes: Changes,
 }
 
@@ -55,8 +60,9 @@ fn range(text: &str) -> Result<(f64, f64), String> {
 
 impl Args {
     pub fn run(self, rules: &Rules) -> Result<Status> {
+        let html = self.html.claim()?;
         if !self.vary.is_empty() {
-            return self.sweep(rules);
+            return self.sweep(rules, &html);
         }
         let roster = self.changes.roster(rules, &self.roster)?;
         let job = roster.matchups().seed(self.seed.get()).trials(self.trials);
@@ -65,11 +71,27 @@ impl Args {
             let progress = Progress::new("trials");
             job.control(progress.control(&self.threads)).run()?
         };
+        html.write(Some(result.seed), || {
+            let (seed, held) = (result.seed, self.changes.command("tournament", &self.roster));
+            let job = roster.tournament().format(TournamentFormat::RoundRobin).seed(seed);
+            let job = job.control(crate::Control::new().threads(self.threads.get()));
+            let command = format!("{held} --format round-robin --seed {seed}");
+            let duel = html::last_duel(job.clone(), &job.run()?, &command)?;
+            Ok(report::html::matchups(&result, &self.title()).examples(duel))
+        })?;
         output::show(&result, self.json, report::text::matchups)?;
         Ok(Status::of_check(result.passed))
     }
 
-    fn sweep(self, rules: &Rules) -> Result<Status> {
+    fn title(&self) -> String {
+        if self.roster.as_os_str() == "-" {
+            "A roster".into()
+        } else {
+            self.roster.display().to_string()
+        }
+    }
+
+    fn sweep(self, rules: &Rules, html: &Report) -> Result<Status> {
         let scenario = Loader::is_scenario(&self.roster).then_some(&*self.roster);
         let loader = self.changes.loader(rules, scenario)?;
         let piped = (self.roster.as_os_str() == "-").then(standard_input).transpose()?;
@@ -86,6 +108,7 @@ impl Args {
             let progress = Progress::new("points");
             job.control(progress.control(&self.threads)).run()?
         };
+        html.write(Some(result.seed), || Ok(report::html::matchup_sweep(&result, &self.title())))?;
         output::show(&result, self.json, report::text::matchup_sweep)?;
         Ok(Status::of_check(result.passed))
     }

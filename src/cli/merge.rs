@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::html::Html;
 use super::{Status, output};
 use crate::analysis::Shard;
 use crate::error::{Problems, Result};
@@ -20,10 +21,14 @@ pub(super) struct Args {
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
+
+    #[command(flatten)]
+    html: Html,
 }
 
 impl Args {
     pub fn run(self) -> Result<Status> {
+        let html = self.html.claim()?;
         let mut problems = Problems::default();
         let shards: Vec<_> =
             self.parts.iter().filter_map(|path| problems.keep(Shard::open(path))).collect();
@@ -40,7 +45,11 @@ impl Args {
             || output::command_line(["run", "SCENARIO"].map(String::from)),
             ToString::to_string,
         );
-        output::show(&merged?, self.json, |result| report::text::sim(result, &replay))?;
+        let result = merged?;
+        let whole = replay.replacen(" run ", " sim ", 1);
+        let whole = format!("{whole} --trials {} --seed {}", result.trials, result.seed);
+        html.write_for(whole, || Ok(report::html::sim(&result)))?;
+        output::show(&result, self.json, |result| report::text::sim(result, &replay))?;
         Ok(Status::Done)
     }
 }

@@ -3,6 +3,7 @@
 mod check;
 mod compare;
 mod completions;
+mod html;
 mod list;
 mod matchups;
 mod merge;

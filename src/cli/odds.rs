@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::html::{self, Html};
 use super::options::{Changes, Threads, count};
 use super::output::Progress;
 use super::{Status, output};
@@ -22,7 +23,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", value_parser = count, default_value = "5,000,000")]
     max_states: u64,
 
-    /// Nothing is sampled; this lets a `sim` command be solved by changing its verb.
+    /// Nothing is sampled but a report's example; this lets a `sim` command be solved by changing its verb.
     #[arg(long, hide = true)]
     seed: Option<u64>,
 
@@ -34,11 +35,15 @@ pub(super) struct Args {
     json: bool,
 
     #[command(flatten)]
+    html: Html,
+
+    #[command(flatten)]
     changes: Changes,
 }
 
 impl Args {
     pub fn run(self, rules: &Rules) -> Result<Status> {
+        let html = self.html.claim()?;
         let scenario = self.changes.scenario(rules, &self.scenario)?;
         let result = {
             let progress = Progress::new("states allowed");
@@ -48,6 +53,11 @@ impl Args {
                 .control(progress.control(&self.threads))
                 .run()?
         };
+        html.write(self.seed, || {
+            let replay = self.changes.command("run", &self.scenario);
+            let example = html::trial(&scenario, self.seed.unwrap_or(0), 0, &replay)?;
+            Ok(report::html::odds(&result, scenario.mode()).examples(vec![example]))
+        })?;
         output::show(&result, self.json, report::text::odds)?;
         Ok(Status::Done)
     }

@@ -3,6 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
+use super::html::{self, Html};
 use super::options::{Changes, Seed, Threads, count};
 use super::output::Progress;
 use super::{Status, output};
@@ -28,7 +29,7 @@ pub(super) struct Args {
     precision: Option<f64>,
 
     /// Run only part I of N, from 1, and print it for `merge`
-    #[arg(long, value_name = "I/N", value_parser = shard, requires = "seed", conflicts_with = "precision")]
+    #[arg(long, value_name = "I/N", value_parser = shard, requires = "seed", conflicts_with_all = ["precision", "html"])]
     shard: Option<(u64, u64)>,
 
     #[command(flatten)]
@@ -42,6 +43,9 @@ pub(super) struct Args {
     json: bool,
 
     #[command(flatten)]
+    html: Html,
+
+    #[command(flatten)]
     changes: Changes,
 }
 
@@ -53,6 +57,7 @@ fn shard(text: &str) -> Result<(u64, u64), String> {
 
 impl Args {
     pub fn run(self, rules: &Rules) -> Result<Status> {
+        let html = self.html.claim()?;
         let scenario = self.changes.scenario(rules, &self.scenario)?;
         let job = scenario.sim().seed(self.seed.get());
         let job = self.trials.into_iter().fold(job, |job, trials| job.trials(trials));
@@ -71,6 +76,9 @@ impl Args {
         } else {
             let result = job.run()?;
             drop(progress);
+            html.write(Some(result.seed), || {
+                Ok(report::html::sim(&result).examples(html::trials(&scenario, &result, &replay)?))
+            })?;
             output::show(&result, self.json, |result| report::text::sim(result, &replay))?;
             result.partial
         };

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::html::{self, Html};
 use super::options::{Changes, Seed, Threads, count};
 use super::output::{OutputFile, Progress};
 use super::workbench::{Exact, variation, warn};
@@ -45,11 +46,15 @@ pub(super) struct Args {
     json: bool,
 
     #[command(flatten)]
+    html: Html,
+
+    #[command(flatten)]
     changes: Changes,
 }
 
 impl Args {
     pub fn run(self, rules: &Rules) -> Result<Status> {
+        let html = self.html.claim()?;
         let csv = OutputFile::claim(self.csv.as_deref())?;
         let loader = self.changes.loader(rules, Some(&self.scenario))?;
         warn(&loader, &self.vary, |loader| Ok(loader.scenario()?.warnings().to_vec()))?;
@@ -66,6 +71,12 @@ impl Args {
         if let Some(file) = csv {
             file.write(|out| report::csv::sweep(&result, out))?;
         }
+        html.write(result.seed, || {
+            let middle = &result.points[result.points.len() / 2].values;
+            let replay = self.changes.command("run", &self.scenario);
+            let example = html::trial_at(&loader, middle, result.seed, &replay)?;
+            Ok(report::html::sweep(&result).examples(vec![example]))
+        })?;
         output::show(&result, self.json, report::text::sweep)?;
         Ok(Status::Done)
     }

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::html::{self, Html};
 use super::options::{Changes, Threads, count};
 use super::output::Progress;
 use super::workbench::Exact;
@@ -42,11 +43,15 @@ pub(super) struct Args {
     json: bool,
 
     #[command(flatten)]
+    html: Html,
+
+    #[command(flatten)]
     changes: Changes,
 }
 
 impl Args {
     pub fn run(self, rules: &Rules) -> Result<Status> {
+        let html = self.html.claim()?;
         let load = |path: &PathBuf| self.changes.scenario(rules, path);
         let scenarios: Vec<Scenario> = self.scenarios.iter().map(load).collect::<Result<_>>()?;
         let result: TestSuite = {
@@ -61,6 +66,12 @@ impl Args {
             };
             self.scenarios.iter().zip(&scenarios).map(test).collect::<Result<_>>()?
         };
+        html.write(Some(self.seed), || {
+            let at = result.files.iter().position(|file| !file.report.passed).unwrap_or(0);
+            let replay = self.changes.command("run", &self.scenarios[at]);
+            let example = html::trial(&scenarios[at], self.seed, 0, &replay)?;
+            Ok(report::html::test(&result).examples(vec![example.of(&result.files[at].file)]))
+        })?;
         output::show(&result, self.json, report::text::test)?;
         Ok(Status::of_check(result.passed))
     }

@@ -3,6 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
+use super::html::{self, Html};
 use super::options::{Changes, Seed, Threads, count};
 use super::output::{OutputFile, Progress};
 use super::{Status, output};
@@ -75,6 +76,9 @@ pub(super) struct Args {
     json: bool,
 
     #[command(flatten)]
+    html: Html,
+
+    #[command(flatten)]
     changes: Changes,
 }
 
@@ -86,6 +90,7 @@ fn format(text: &str) -> Result<TournamentFormat, String> {
 
 impl Args {
     pub fn run(self, rules: &Rules) -> Result<Status> {
+        let html = self.html.claim()?;
         let csv = OutputFile::claim(self.csv.as_deref())?;
         let size = |count: u64| usize::try_from(count).unwrap_or(usize::MAX);
         let (roster, seed) = match &self.roster {
@@ -101,6 +106,7 @@ impl Args {
         let top = if csv.is_some() { usize::MAX } else { size(self.top) };
         let job = roster.tournament().format(self.format).seed(seed).shuffle(self.shuffle).top(top);
         let job = self.rounds.into_iter().fold(job, |job, rounds| job.rounds(rounds));
+        let once = job.clone().top(0);
         let job = self.trials.into_iter().fold(job, |job, trials| job.trials(trials));
 
         let mut result = if self.narrate {
@@ -118,6 +124,10 @@ impl Args {
             file.write(|out| report::csv::standings(&result, out))?;
         }
         result.standings.truncate(size(self.top));
+        html.write(Some(seed), || {
+            let duel = html::last_duel(once, &result, &html::this_command(Some(seed)))?;
+            Ok(report::html::tournament(&result).examples(duel))
+        })?;
         output::show(&result, self.json, report::text::tournament)?;
         Ok(Status::Done)
     }

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::html::{self, Html};
 use super::options::{Changes, Seed, Threads, count};
 use super::output::Progress;
 use super::workbench::{Exact, variation};
@@ -50,6 +51,9 @@ pub(super) struct Args {
     json: bool,
 
     #[command(flatten)]
+    html: Html,
+
+    #[command(flatten)]
     changes: Changes,
 }
 
@@ -60,6 +64,7 @@ fn target(text: &str) -> Result<(String, f64), String> {
 
 impl Args {
     pub fn run(self, rules: &Rules) -> Result<Status> {
+        let html = self.html.claim()?;
         let loader = self.changes.loader(rules, Some(&self.scenario))?;
         let ((path, range), (name, target)) = (&self.vary, &self.target);
         let job = loader.tune(path, range, name, *target).tolerance(self.tolerance);
@@ -72,9 +77,14 @@ impl Args {
             let progress = Progress::new(if self.method.exact { "steps" } else { "trials" });
             job.control(progress.control(&self.threads)).run()?
         };
-        let tuned = loader.set(path, result.value().as_str())?.scenario()?;
+        let tuned = loader.clone().set(path, result.value().as_str())?.scenario()?;
         output::diagnose(tuned.warnings());
         let set = output::quote(format!("{}={}", result.path().as_str(), result.value().as_str()));
+        html.write(result.seed, || {
+            let replay = self.changes.command("run", &self.scenario);
+            let example = html::trial_at(&loader, &result.values, result.seed, &replay)?;
+            Ok(report::html::tune(&result, &set).examples(vec![example]))
+        })?;
         output::show(&result, self.json, |result| report::text::tune(result, &set))?;
         Ok(Status::of_check(result.reached))
     }

@@ -1,6 +1,7 @@
 //! Views of results: text, JSON, CSV and HTML. They lay results out, and never work any out.
 
 pub(crate) mod csv;
+pub(crate) mod html;
 pub(crate) mod json;
 mod numbers;
 pub(crate) mod text;

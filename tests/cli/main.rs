@@ -2,6 +2,7 @@
 
 mod checks;
 mod docs;
+mod html;
 #[path = "../naive/mod.rs"]
 mod naive;
 mod play;

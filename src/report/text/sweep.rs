@@ -52,7 +52,11 @@ pub(crate) fn sweep(result: &Sweep) -> String {
 }
 
 /// What the bars show: the first outcome, unless no outcome varies and a metric does.
-fn charted<'s>(result: &Sweep, outcomes: &[&'s Name], metrics: &[&'s Name]) -> (Measure, &'s Name) {
+pub(crate) fn charted<'s>(
+    result: &Sweep,
+    outcomes: &[&'s Name],
+    metrics: &[&'s Name],
+) -> (Measure, &'s Name) {
     let varies = |value: &dyn Fn(&SweepPoint) -> f64| {
         result.points.iter().any(|point| (value(point) - value(&result.points[0])).abs() > 1e-9)
     };

@@ -46,7 +46,8 @@ pub(crate) fn tune(result: &Tuning, set: &str) -> String {
     )
 }
 
-fn advice(result: &Tuning) -> String {
+/// What to try when the target was not reached.
+pub(crate) fn advice(result: &Tuning) -> String {
     let show = |value| measured(result.kind, value);
     match result.crossing() {
         _ if result.low - result.tolerance <= result.target

@@ -1,0 +1,85 @@
+//! What a patch changed.
+
+use super::figures::{Axis, Bars, Colour, Row, Table, Unit, short};
+use super::outcomes::{MOST_ROWS, ranked};
+use super::page::{Page, Section};
+use super::survey::subject;
+use crate::analysis::{Change, Comparison, Measure};
+use crate::report::numbers::{figure, measured, signed, wanted};
+
+pub(crate) fn compare(result: &Comparison) -> Page {
+    let title = match (&result.old_title, &result.new_title) {
+        (old, new) if old == new => old.to_string(),
+        (old, new) => format!("{old} → {new}"),
+    };
+    // Outcomes that mirror each other tie, rounding aside, and then the first is the one to name.
+    let mut moved = ranked(&result.changes, |one| (one.change.abs() * 1e9).round());
+    moved.retain(|one| one.kind == Measure::Outcome);
+    let tolerance = wanted(Measure::Outcome, result.tolerance);
+    let shift = |one: &Change| {
+        let [old, new] = [one.old, one.new].map(|value| measured(one.kind, value));
+        let verb = if one.change > 0.0 { "raises" } else { "lowers" };
+        format!("The patch {verb} {} from {old} to {new}.", subject(one.kind, &one.name))
+    };
+    let beyond = moved.iter().find(|one| one.beyond_tolerance);
+    let answer = match beyond.or_else(|| moved.iter().find(|one| one.clear)) {
+        Some(one) => shift(one),
+        None if result.changes.iter().all(|one| one.change == 0.0) => {
+            "The patch changes nothing that was measured.".into()
+        }
+        None => "The patch makes no clear difference to any outcome.".into(),
+    };
+    let verdict = if result.passed {
+        format!("No outcome has clearly moved by more than the tolerance of {tolerance}.")
+    } else {
+        format!("That is clearly more than the tolerance of {tolerance}.")
+    };
+    let paired = "Both versions had the same luck, trial for trial.";
+    Page::new("Comparison", title, answer)
+        .remarks([verdict])
+        .remarks((!result.exact).then(|| paired.into()))
+        .verdict(result.passed)
+        .method("trials of each", result.trials, result.seed)
+        .sections([outcomes(result, &moved), metrics(result)])
+}
+
+fn interval(one: &Change) -> String {
+    format!("{} to {}", signed(one.kind, one.low), signed(one.kind, one.high))
+}
+
+fn outcomes(result: &Comparison, moved: &[&Change]) -> Section {
+    let shown = &moved[..moved.len().min(MOST_ROWS)];
+    let reaches = shown.iter().flat_map(|one| [one.low.abs(), one.high.abs()]);
+    let reach = reaches.fold(result.tolerance.clamp(0.001, 1.0), f64::max) * 1.05;
+    let axis = Axis::round("change in share, new less old", Unit::Share, [-reach, reach]);
+    let rows = shown.iter().map(|one| {
+        let colour = if one.beyond_tolerance { Colour::ORANGE } else { Colour::BLUE };
+        let [old, new] = [one.old, one.new].map(|value| measured(one.kind, value));
+        let row = Row::new(&one.name, signed(one.kind, one.change), colour)
+            .aside(Some(format!("{old} → {new}")))
+            .dot(one.change)
+            .interval(one.low, one.high);
+        if result.exact { row } else { row.detail(interval(one)) }
+    });
+    Section::new("How outcomes moved")
+        .note("The grey band is the tolerance.")
+        .note_if(!result.exact, "Each bracket is the paired 95% interval of a change.")
+        .showing(MOST_ROWS, moved.len(), "ones that moved most")
+        .figure(Bars::new(axis, rows).rule(0.0).band(Some((-result.tolerance, result.tolerance))))
+}
+
+fn metrics(result: &Comparison) -> Section {
+    let columns = if result.exact { 4 } else { 5 };
+    let shared = result.changes.iter().filter(|one| one.kind == Measure::Metric).map(|one| {
+        let change = signed(one.kind, one.change);
+        [short(&one.name), figure(one.old), figure(one.new), change, interval(one)]
+    });
+    let none = || "–".to_owned();
+    let gone =
+        result.only_old.iter().map(|(it, old)| [short(it), figure(*old), none(), none(), none()]);
+    let come =
+        result.only_new.iter().map(|(it, new)| [short(it), none(), figure(*new), none(), none()]);
+    let rows = shared.chain(gone).chain(come).map(|row| row.into_iter().take(columns));
+    Section::new("How metrics moved")
+        .figure(Table::new(&["mean", "old", "new", "change", "95% interval"][..columns], rows))
+}

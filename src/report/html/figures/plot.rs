@@ -1,0 +1,140 @@
+//! Curves and columns between two axes.
+
+use std::fmt::Display;
+
+use askama::Template;
+
+use super::axis::{Axis, Place, Stretch};
+use super::{Colour, short};
+
+#[derive(Template)]
+#[template(path = "plot.html")]
+pub(in crate::report::html) struct Plot {
+    x: Axis,
+    y: Axis,
+    columns: Vec<Column>,
+    curves: Vec<Curve>,
+    legend: Vec<Key>,
+    band: Option<Stretch>,
+    mark: Option<(Place, Place, String)>,
+}
+
+/// A value on a curve, and its interval.
+#[derive(Clone, Copy)]
+pub(in crate::report::html) struct Point {
+    pub x: f64,
+    pub y: f64,
+    pub low: f64,
+    pub high: f64,
+}
+
+impl Point {
+    pub fn exact(x: f64, y: f64) -> Self {
+        Self { x, y, low: y, high: y }
+    }
+}
+
+struct Column {
+    across: Stretch,
+    height: Place,
+    colour: Colour,
+    tip: String,
+}
+
+struct Curve {
+    colour: Colour,
+    line: Vec<(Place, Place)>,
+    /// The outline of its intervals.
+    band: Vec<(Place, Place)>,
+}
+
+struct Key {
+    name: String,
+    colour: Colour,
+    is_curve: bool,
+}
+
+impl Plot {
+    /// A curve with more points than this has no dot on each.
+    const MOST_DOTS: usize = 30;
+    /// More points than a screen has pixels would only swell the file.
+    const MOST_POINTS: usize = 1_000;
+
+    pub fn new(x: Axis, y: Axis) -> Self {
+        let (columns, curves, legend) = Default::default();
+        Self { x, y, columns, curves, legend, band: None, mark: None }
+    }
+
+    /// Shades the heights that are acceptable.
+    pub fn band(self, band: Option<(f64, f64)>) -> Self {
+        Self { band: band.map(|band| self.y.stretch(band)), ..self }
+    }
+
+    /// Rings one spot, and names it.
+    pub fn mark(self, x: f64, y: f64, name: String) -> Self {
+        Self { mark: Some((self.x.place(x), self.y.place(y), name)), ..self }
+    }
+
+    /// Each column is its left and right, its height, and what a pointer resting on it is told.
+    pub fn columns(
+        mut self,
+        name: &str,
+        colour: Colour,
+        columns: impl IntoIterator<Item = ((f64, f64), f64, String)>,
+    ) -> Self {
+        for (across, height, tip) in columns.into_iter().filter(|column| column.1 > 0.0) {
+            let (across, height) = (self.x.stretch(across), self.y.place(height));
+            self.columns.push(Column { across, height, colour, tip });
+        }
+        self.key(name, colour, false)
+    }
+
+    /// The points are in order from left to right.
+    pub fn curve(mut self, name: impl Display, colour: Colour, points: &[Point]) -> Self {
+        let points = thinned(points, Self::MOST_POINTS);
+        let place = |x, y| (self.x.place(x), self.y.place(y));
+        let line = points.iter().map(|point| place(point.x, point.y)).collect();
+        let top = points.iter().map(|point| place(point.x, point.high));
+        let bottom = points.iter().rev().map(|point| place(point.x, point.low));
+        let uncertain = points.iter().any(|point| point.low < point.high);
+        let band = top.chain(bottom).filter(|_| uncertain).collect();
+        self.curves.push(Curve { colour, line, band });
+        self.key(name, colour, true)
+    }
+
+    /// What has no name is not in the legend.
+    fn key(mut self, name: impl Display, colour: Colour, is_curve: bool) -> Self {
+        let key = Key { name: short(name), colour, is_curve };
+        self.legend.extend(Some(key).filter(|key| !key.name.is_empty()));
+        self
+    }
+}
+
+/// About `most` of the points: the ends, and the lowest and highest of each run between, so that no
+/// spike is lost.
+fn thinned(points: &[Point], most: usize) -> Vec<Point> {
+    let ([first, between @ .., last], true) = (points, points.len() > most) else {
+        return points.to_vec();
+    };
+    let extremes = between.chunks(between.len().div_ceil(most / 2)).flat_map(|run| {
+        let by_height = |a: &&Point, b: &&Point| a.y.total_cmp(&b.y);
+        let mut pair = [run.iter().min_by(by_height), run.iter().max_by(by_height)];
+        pair.sort_by(|a, b| a.map_or(0.0, |a| a.x).total_cmp(&b.map_or(0.0, |b| b.x)));
+        pair.into_iter().flatten()
+    });
+    [first].into_iter().chain(extremes).chain([last]).copied().collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn thinning_keeps_the_ends_the_order_and_a_lone_spike() {
+        let point = |x: u32| Point::exact(x.into(), (x == 4_321).into());
+        let kept = thinned(&(0..10_000).map(point).collect::<Vec<_>>(), 100);
+        assert!(kept.len() <= 102 && kept.is_sorted_by_key(|point| point.x));
+        assert_eq!((kept[0].x, kept[kept.len() - 1].x), (0.0, 9_999.0));
+        assert!(kept.iter().any(|point| point.y == 1.0));
+    }
+}

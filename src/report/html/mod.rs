@@ -1,0 +1,28 @@
+//! Results as a web page: one file, with no scripts and nothing to fetch.
+//!
+//! Each report fills a [`Page`] with [`figures`]. Only the templates write markup, and they escape
+//! all that they are given.
+
+mod compare;
+mod figures;
+mod matchups;
+mod odds;
+mod outcomes;
+mod page;
+mod sim;
+mod survey;
+mod sweep;
+mod test;
+mod tournament;
+mod tune;
+
+pub(crate) use self::compare::compare;
+pub(crate) use self::figures::{Example, Excerpt};
+pub(crate) use self::matchups::{matchup_sweep, matchups};
+pub(crate) use self::odds::odds;
+pub(crate) use self::page::Page;
+pub(crate) use self::sim::sim;
+pub(crate) use self::sweep::sweep;
+pub(crate) use self::test::test;
+pub(crate) use self::tournament::tournament;
+pub(crate) use self::tune::tune;

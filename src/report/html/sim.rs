@@ -1,0 +1,212 @@
+//! A simulation: who wins, how long it takes, and who does the work.
+
+use super::figures::{Axis, Bars, Colour, Plot, Point, Row, Table, Unit, short};
+use super::outcomes::{MOST_ROWS, Palette, how_often, ranked, run_noun, share_row};
+use super::page::{Page, Section};
+use crate::analysis::{CharacterSummary, EncounterSummary, Simulation};
+use crate::report::numbers::{bins, counted, figure, percent, value};
+use crate::scenario::Mode;
+use crate::text::grouped;
+
+pub(crate) fn sim(result: &Simulation) -> Page {
+    let palette = Palette::new(result.outcomes.iter().map(|one| &one.name));
+    let partial = "This result is partial: it was interrupted before all its trials had run.";
+    let page = Page::new("Simulation", &result.title, answer(result))
+        .remarks(result.partial.then(|| partial.into()))
+        .remarks(certainty(result))
+        .remarks(hardest(&result.encounters))
+        .fact("trials", grouped(result.trials));
+    let means = result.metrics.iter().take(3);
+    means
+        .fold(page, |page, (name, one)| page.fact(format!("mean {name}"), figure(one.mean)))
+        .fact("seed", result.seed)
+        .sections([outcomes(result, &palette)])
+        .sections(encounters(&result.encounters))
+        .sections(lengths(result))
+        .sections(damage(result, &palette))
+        .sections([metrics(result)])
+}
+
+/// A run of encounters is more than one battle.
+fn noun(result: &Simulation) -> &'static str {
+    if result.encounters.is_empty() { run_noun(result.mode) } else { "run" }
+}
+
+fn answer(result: &Simulation) -> String {
+    if let [_, .., last] = &result.encounters[..] {
+        let (share, count) = (percent(last.cleared, 1), grouped(result.encounters.len() as u64));
+        return format!("{share} of runs clear all {count} encounters.");
+    }
+    let Some(top) = ranked(&result.outcomes, |one| one.p).first().copied() else {
+        return "No trial was finished.".into();
+    };
+    let kills = result.metric("kills").filter(|_| result.mode == Mode::Survival);
+    let kills = kills.map(|kills| format!(", after {} kills on average", value(kills.mean)));
+    format!("{}{}.", how_often(result.mode, &top.name, top.p), kills.unwrap_or_default())
+}
+
+/// How far the answer can be trusted.
+fn certainty(result: &Simulation) -> Option<String> {
+    let ranked = ranked(&result.outcomes, |one| one.p);
+    let is_dungeon = result.encounters.len() > 1;
+    let subject = if is_dungeon { result.outcomes.first()? } else { *ranked.first()? };
+    let rival = ranked.get(1).filter(|rival| !is_dungeon && rival.high >= subject.low);
+    let close = rival.map(|rival| {
+        format!(
+            " It is too close to call against {}, at {}.",
+            short(&rival.name),
+            percent(rival.p, 1)
+        )
+    });
+    // Widened where need be, since `between >99.9% and 100.0%` is no way to talk.
+    let (low, high) = (percent(subject.low.min(0.999), 1), percent(subject.high.max(0.001), 1));
+    let close = close.unwrap_or_default();
+    Some(format!("With 95% confidence, the true share is between {low} and {high}.{close}"))
+}
+
+fn outcomes(result: &Simulation, palette: &Palette) -> Section {
+    let (noun, ranked) = (noun(result), ranked(&result.outcomes, |one| one.p));
+    let rows = ranked
+        .iter()
+        .take(MOST_ROWS)
+        .map(|one| share_row(&one.name, [one.p, one.low, one.high], palette.colour(&one.name)));
+    Section::new(format!("How {noun}s end"))
+        .note("The bracket on each bar is its 95% interval.")
+        .showing(MOST_ROWS, ranked.len(), "commonest")
+        .figure(Bars::new(Axis::shares(format!("share of {noun}s")), rows))
+}
+
+fn lost(encounter: &EncounterSummary) -> f64 {
+    encounter.reached - encounter.cleared
+}
+
+fn hardest(encounters: &[EncounterSummary]) -> Option<String> {
+    let numbered = encounters.iter().enumerate().rev();
+    let (index, worst) = numbered.max_by(|a, b| lost(a.1).total_cmp(&lost(b.1)))?;
+    let title = worst.title.as_ref().map(|title| format!(" ({})", short(title)));
+    (lost(worst) > 0.0 && encounters.len() > 1).then(|| {
+        let (title, share) = (title.unwrap_or_default(), percent(lost(worst), 1));
+        format!("Encounter {}{title} stops the most: {share} of all runs.", index + 1)
+    })
+}
+
+fn encounters(encounters: &[EncounterSummary]) -> Option<Section> {
+    const MOST_LISTED: usize = 100;
+    let numbered = || (1_u32..).map(f64::from).zip(encounters);
+    let across = Axis::tight("encounter", Unit::Count, [0.5, encounters.len() as f64 + 0.5]);
+
+    let cleared: Vec<_> = numbered().map(|(at, one)| Point::exact(at, one.cleared)).collect();
+    let losses = numbered().map(|(at, one)| {
+        ((at - 0.3, at + 0.3), lost(one), format!("{} end here", percent(lost(one), 1)))
+    });
+    let progress = Plot::new(across.clone(), Axis::shares("share of all runs"))
+        .curve("cleared it", Colour::BLUE, &cleared)
+        .columns("ended there", Colour::ORANGE, losses);
+
+    let won = numbered().filter(|(_, one)| one.cleared > 0.0);
+    let health: Vec<_> = won.map(|(at, one)| Point::exact(at, one.health)).collect();
+    let heights = health.iter().map(|point| point.y).chain([0.0]);
+    let wear = Plot::new(across, Axis::round("party’s health after a win", Unit::Number, heights))
+        .curve("mean total", Colour::BLUE, &health);
+
+    let rows = numbered().take(MOST_LISTED).map(|(at, one)| {
+        let name = one.title.as_ref().map_or(at.to_string(), |title| format!("{at}. {title}"));
+        let health = if one.cleared > 0.0 { figure(one.health) } else { "–".into() };
+        [name, percent(lost(one), 1), percent(one.cleared, 1), health]
+    });
+    let section = Section::new("The difficulty curve")
+        .note("Where runs end, and how worn the party is when it goes on.")
+        .showing(MOST_LISTED, encounters.len(), "first, in the table")
+        .figure(progress)
+        .figures((!health.is_empty()).then_some(wear))
+        .figure(Table::new(["encounter", "ended there", "cleared", "health"], rows));
+    (encounters.len() > 1).then_some(section)
+}
+
+fn lengths(result: &Simulation) -> Option<Section> {
+    let bins = bins(&result.lengths, 40);
+    let (&(first, first_end, _), &(last, longest, _)) = bins.first().zip(bins.last())?;
+    let unit = if result.mode == Mode::Survival { "kill" } else { "round" };
+    let (noun, width) = (noun(result), if bins.len() > 1 { first_end - first + 1 } else { 1 });
+    let share = |runs: u64| runs as f64 / result.trials as f64;
+    let edges = |least: u64| (least as f64 - 0.5, (least + width) as f64 - 0.5);
+
+    // A few columns keep their shape, instead of stretching to fill the page.
+    let margin = 7_usize.saturating_sub(bins.len()) as f64 / 2.0;
+    let ends = [(edges(first).0 - margin).max(-0.5), edges(last).1 + margin];
+    let heights = bins.iter().map(|bin| share(bin.2)).chain([0.0]);
+    let columns = bins.iter().map(|&(least, most, runs)| {
+        let from = if least == most { String::new() } else { format!("{} to ", grouped(least)) };
+        let tip = format!("{from}{}: {}", counted(most, unit), percent(share(runs), 1));
+        (edges(least), share(runs), tip)
+    });
+    let plot = Plot::new(
+        Axis::tight(format!("{unit}s"), Unit::Count, ends),
+        Axis::round(format!("share of {noun}s"), Unit::Share, heights),
+    );
+    let range = match counted(longest, unit) {
+        all if first == longest => format!("Every one lasted {all}."),
+        most => format!("From {} to {most}.", grouped(first)),
+    };
+    let section = Section::new(format!("How long {noun}s last"))
+        .note(range)
+        .note_if(longest >= last + width, "The last column takes in the few that went on longer.");
+    Some(section.figure(plot.columns("", Colour::Grey, columns)))
+}
+
+fn damage(result: &Simulation, palette: &Palette) -> Option<Section> {
+    let mut shown = ranked(&result.characters, |one| one.damage_dealt);
+    shown.truncate(MOST_ROWS);
+    let most = shown.first()?.damage_dealt;
+    let by_action = shown.iter().flat_map(|one| &one.actions).any(|action| action.name != "melee");
+    let rows = shown.iter().map(|one| {
+        let team = one.team.as_ref().filter(|_| result.mode != Mode::Survival);
+        let colour = palette.colour(team.unwrap_or(&one.name));
+        let row = Row::new(&one.name, figure(one.damage_dealt), colour)
+            .aside(team.filter(|team| **team != one.name));
+        if by_action { split_by_action(row, one) } else { row.bar(one.damage_dealt) }
+    });
+    let axis = format!("mean damage dealt in a {}", noun(result));
+
+    let fates = shown.iter().map(|one| {
+        let amounts = [one.damage_dealt, one.overkill, one.damage_taken, one.healing].map(figure);
+        [one.name.to_string(), percent(one.survival, 1)].into_iter().chain(amounts)
+    });
+    let fates =
+        Table::new(["character", "survives", "dealt", "overkill", "taken", "healing"], fates);
+    let actions = shown.iter().flat_map(|one| {
+        one.actions.iter().take(MOST_ROWS).map(|action| {
+            let means = [action.uses, action.hits, action.damage, action.healing].map(figure);
+            [format!("{}: {}", one.name, action.name)].into_iter().chain(means)
+        })
+    });
+    let actions = Table::new(["action", "uses", "hits", "damage", "healing"], actions);
+    let section = Section::new("Who deals the damage")
+        .note("Overkill is left out.")
+        .showing(MOST_ROWS, result.characters.len(), "heaviest hitters")
+        .figure(Bars::new(Axis::round(axis, Unit::Number, [0.0, most]), rows))
+        .figure(fates.folded("Survival, damage taken and healing"))
+        .figures(by_action.then(|| actions.folded("Every action")));
+    Some(section)
+}
+
+/// The greatest first, and those for which no shade is left as one.
+fn split_by_action(row: Row, character: &CharacterSummary) -> Row {
+    let mut actions = ranked(&character.actions, |action| action.damage);
+    actions.retain(|action| action.damage > 0.0);
+    let named = if actions.len() > Row::SHADES { Row::SHADES - 1 } else { actions.len() };
+    let (named, rest) = actions.split_at(named);
+    let others = rest.iter().map(|action| action.damage).reduce(|sum, more| sum + more);
+    let others = others.map(|damage| (counted(rest.len() as u64, "other"), damage));
+    let pieces = named.iter().map(|action| (short(&action.name), action.damage)).chain(others);
+    pieces.fold(row, |row, (name, damage)| row.piece(damage, format!("{name} {}", figure(damage))))
+}
+
+fn metrics(result: &Simulation) -> Section {
+    let rows = result.metrics.iter().map(|(name, one)| {
+        let interval = format!("{} to {}", figure(one.low), figure(one.high));
+        [name.to_string(), figure(one.mean), interval, value(one.min), value(one.max)]
+    });
+    Section::new("Metrics")
+        .figure(Table::new(["metric", "mean", "95% interval", "min", "max"], rows))
+}
