@@ -242,6 +242,8 @@ pub struct Bout {
     /// Where in the agenda newly queued steps go.
     pub(super) mark: usize,
     pub(super) effort: Effort,
+    /// The last formula that each of two seats worked out from its own stats alone, with its value.
+    pub(super) memos: [Option<(Seat, Formula, f64)>; 2],
     /// Those whose health has run out in this step, and who have not been rescued.
     pub(super) falling: Vec<Seat>,
     pub(crate) position: Position,
@@ -263,6 +265,7 @@ impl Bout {
             aimed: Seat::NOBODY,
             mark: 0,
             effort: Effort::default(),
+            memos: [None; 2],
             falling: Vec::new(),
             format,
             dice: Dice::sampling(0),
@@ -350,7 +353,7 @@ impl Bout {
     pub(crate) fn resume(&mut self) {
         let masks = self.position.lineup.iter().map(|seat| self.members[seat.index()].mask);
         self.cue = Cue { anyone: masks.fold(0, |all, mask| all | mask), ..Cue::default() };
-        self.effort = Effort::default();
+        (self.effort, self.memos) = Default::default();
         self.falling.clear();
         self.progress = if self.fault.is_some() { Progress::Over } else { Progress::Open };
     }

@@ -52,9 +52,10 @@ impl Deeds {
         add(&mut self.overkill, overkill);
     }
 
-    /// Whether these are of no attack, action or status, as a potion's are.
-    pub fn is_nameless(&self) -> bool {
-        matches!(self.means, Means::Other)
+    /// Whether they get a line of their own: a potion's have no name, and a blessing's no numbers.
+    pub fn is_listed(&self) -> bool {
+        !matches!(self.means, Means::Other)
+            && (self.uses > 0 || self.damage > 0 || self.healing > 0)
     }
 }
 

@@ -103,17 +103,24 @@ impl Field {
     /// Each place's group, and how many groups there are, when entrants are told apart only by the
     /// stats whose bits `read` has for their mould.
     pub fn likeness(&self, ring: &mut Ring, read: &[u64]) -> (Vec<u32>, usize) {
-        let mut groups: IndexSet<Card, foldhash::fast::RandomState> = IndexSet::default();
-        let group = |card: &Card| {
+        let reduce = |card: &Card| {
             let (engine, fighter) = ring.seat(0, 0, card[0]);
             engine.load(fighter, &card[1..]);
             engine.change_stats(fighter, |stats| stats.retain(read[card[0] as usize]));
             let mut likeness = Card::from_slice(&card[..1]);
             engine.save(fighter, &mut likeness);
-            groups.insert_full(likeness).0 as u32
+            likeness
         };
-        let by_starter: Vec<u32> = self.cards.iter().map(group).collect();
-        (self.starters.iter().map(|&starter| by_starter[starter as usize]).collect(), groups.len())
+        let likenesses: Vec<Card> = self.cards.iter().map(reduce).collect();
+        // In order, so that the duels in lockstep are much alike: the processor then guesses their
+        // branches, and a corner seldom changes its mould.
+        let mut groups = likenesses.clone();
+        groups.sort_unstable();
+        groups.dedup();
+        let group = |&starter: &u32| {
+            groups.partition_point(|group| *group < likenesses[starter as usize]) as u32
+        };
+        (self.starters.iter().map(group).collect(), groups.len())
     }
 
     /// The roster's number for the entrant at a place.

@@ -59,6 +59,7 @@ impl<'s> Explorer<'s> {
 
     /// Finds all the branches of each origin.
     pub fn explore(&mut self, origins: &[Origin]) -> Result<(), Stop> {
+        let (count, effort) = (origins.len(), self.effort);
         let mut origins = origins.iter().copied();
         let mut width = self.lanes.len().min(origins.len());
         for lane in 0..width {
@@ -80,9 +81,19 @@ impl<'s> Explorer<'s> {
                 .rposition(|lane| lane.origin.is_some())
                 .map_or(0, |last| last + 1);
             self.check_budget()?;
+            self.forecast(self.effort - effort, count - origins.len(), origins.len())?;
             self.control.report(self.spent.states, self.budget.states);
         }
         Ok(())
+    }
+
+    /// Refuses at once when, going by the `effort` that `begun` origins took, those that are `left`
+    /// would use up the budget several times over.
+    fn forecast(&self, effort: u64, begun: usize, left: usize) -> Result<(), Stop> {
+        const SAMPLE: usize = 1_000;
+        const MARGIN: u64 = 3;
+        let expected = if begun < SAMPLE { 0 } else { effort / begun as u64 * left as u64 / 16 };
+        self.budget.check(&Budget { branches: expected / MARGIN, ..self.spent })
     }
 
     /// Puts a lane at its origin, ready for the next path of draws.

@@ -137,7 +137,7 @@ impl Totals {
                 character.dealt += deeds.damage;
                 character.overkill += deeds.overkill;
                 character.healing += deeds.healing;
-                if deeds.is_nameless() {
+                if !deeds.is_listed() {
                     continue;
                 }
                 let sums = character

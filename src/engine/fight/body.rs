@@ -175,7 +175,7 @@ impl Fight<'_, '_> {
     }
 
     fn change_stats(&mut self, seat: Seat, change: impl FnOnce(&mut Stats)) {
-        self.bodies.stage.stats_changed = true;
+        (self.bodies.stage.stats_changed, self.bout.memos) = (true, [None; 2]);
         if let Some((mut stats, ..)) = self.body_mut(seat) {
             change(&mut stats);
         }
@@ -377,6 +377,7 @@ impl Fight<'_, '_> {
 
     /// Catches up with what an app's own systems did to fighters since the last step.
     pub(super) fn notice_changes(&mut self) {
+        self.bout.memos = [None; 2];
         if self.bout.progress == Progress::Open && !self.bout.position.order.is_empty() {
             self.take_attendance();
         }

@@ -29,17 +29,22 @@ struct Extras<'e> {
 }
 
 /// All that most formulas need, found with one lookup.
-struct OwnStats<'r>(&'r Stats, &'r mut Dice);
+struct OwnStats<'r> {
+    stats: &'r Stats,
+    dice: &'r mut Dice,
+    rolled: bool,
+}
 
 impl Context for OwnStats<'_> {
     #[inline]
     fn read(&mut self, variable: Variable) -> f64 {
-        if let Variable::Of(_, Trait::Stat(stat)) = variable { self.0.get(stat) } else { 0.0 }
+        if let Variable::Of(_, Trait::Stat(stat)) = variable { self.stats.get(stat) } else { 0.0 }
     }
 
     #[inline]
     fn dice(&mut self) -> &mut Dice {
-        self.1
+        self.rolled = true;
+        self.dice
     }
 }
 
@@ -87,7 +92,11 @@ impl Fight<'_, '_> {
     /// [other party](Self::other), or else the enemy that I would aim at.
     #[inline]
     pub fn eval(&mut self, formula: Formula) -> f64 {
-        formula.as_constant().unwrap_or_else(|_| self.eval_with(formula, Extras::default()))
+        match (formula.number(), self.bout.memos[self.me.index() % 2]) {
+            (Some(value), _) => value,
+            (_, Some((seat, known, value))) if seat == self.me && known == formula => value,
+            _ => self.eval_with(formula, Extras::default()),
+        }
     }
 
     /// Whether a condition holds.
@@ -186,7 +195,12 @@ impl Fight<'_, '_> {
             && let Ok((stats, ..)) = self.bodies.fighters.get(member.entity)
         {
             member.consulted.add(bits);
-            return program.expr.value(&mut OwnStats(stats, &mut self.bout.dice));
+            let mut context = OwnStats { stats, dice: &mut self.bout.dice, rolled: false };
+            let value = program.expr.value(&mut context)?;
+            if !context.rolled {
+                self.bout.memos[self.me.index() % 2] = Some((self.me, formula, value));
+            }
+            return Ok(value);
         }
         program.expr.value(&mut Reading { fight: self, extras })
     }
