@@ -16,7 +16,7 @@ pub(super) struct Budget {
 
 impl Default for Budget {
     fn default() -> Self {
-        Self { states: 5_000_000, branches: 20_000_000, bytes: 2 << 30, moves: 1_500_000_000 }
+        Self { states: 5_000_000, branches: 10_000_000, bytes: 2 << 30, moves: 1_500_000_000 }
     }
 }
 

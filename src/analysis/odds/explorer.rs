@@ -43,7 +43,7 @@ impl<'s> Explorer<'s> {
             runner,
             budget,
             spent: budget.scaled(0.0),
-            step_cost: 8 + cells as u64 / 3,
+            step_cost: 8 + cells as u64 / 2,
             effort: 0,
             control,
             scratch: Vec::new(),

@@ -1,0 +1,24 @@
+//! Any text as a scenario: it is loaded and, if that succeeds, narrated for a while.
+
+#![no_main]
+
+use std::sync::LazyLock;
+
+use tiltyard::{Error, Loader, Result, Rules};
+
+static LOADER: LazyLock<Loader> = LazyLock::new(|| Loader::new(&Rules::standard()));
+
+fn attempt(text: &str) -> Result<String> {
+    let scenario = LOADER.clone().text("fuzz.toml", text)?.scenario()?;
+    let mut story: String = scenario.warnings().iter().map(ToString::to_string).collect();
+    let mut events = 0..200;
+    scenario.narrate(1, |event| {
+        story += &event.to_string();
+        events.next().map(drop).ok_or_else(|| Error::new("that is enough"))
+    })?;
+    Ok(story)
+}
+
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    attempt(text).unwrap_or_else(|error| error.to_string());
+});
