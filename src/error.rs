@@ -26,6 +26,7 @@ impl Error {
     }
 
     /// Whether all that went wrong is that the reader of the output has gone.
+    #[cfg(feature = "cli")]
     pub(crate) fn is_closed_pipe(&self) -> bool {
         self.0.iter().all(|problem| problem.0.io == Some(std::io::ErrorKind::BrokenPipe))
     }
@@ -78,6 +79,7 @@ struct Details {
     span: Option<Span>,
     hint: Option<String>,
     notes: Vec<String>,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command asks"))]
     io: Option<std::io::ErrorKind>,
 }
 

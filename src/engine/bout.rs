@@ -1,20 +1,18 @@
 //! A bout: its seats, its dice and its queue of steps.
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use bevy_ecs::prelude::*;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use smallvec::SmallVec;
 
-use super::book::{Formula, Label};
+use super::book::Formula;
 use super::event::{Event, LoggedEvent, Voice};
-use super::fight::{Aim, Blow};
-use super::fighter::{Initiative, Inventory, Item};
+use super::fight::Blow;
+use super::member::Member;
 use super::position::{Place, Position, Verdict};
-use super::stage::{Mask, mask_of};
-use super::step::{Moment, Moments, Step};
+use super::step::{Cue, Moment, Step};
 use crate::dice::Dice;
 use crate::error::{Diagnostic, Error};
 use crate::text::Name;
@@ -91,120 +89,6 @@ pub(crate) enum Progress {
     Waiting,
     /// The fight has a verdict, or the bout a fault.
     Over,
-}
-
-/// A fighter as its bout knows it.
-#[derive(Clone, Debug)]
-pub(crate) struct Member {
-    pub entity: Entity,
-    /// The components that it and its items have between them.
-    pub(super) mask: Mask,
-    /// The fighter, and then its items.
-    pub(super) holders: SmallVec<[Holder; 4]>,
-    pub(super) aim: Aim,
-    pub(super) initiative: Formula,
-    pub team: u32,
-    pub role: Role,
-    /// The other seat of a fighter that duels itself.
-    pub twin: Option<Seat>,
-    pub consulted: Consulted,
-}
-
-/// The stats of a fighter that anything has read, a bit for each.
-///
-/// It is atomic only so that reading a stat needs no `&mut`.
-#[derive(Debug, Default)]
-pub(crate) struct Consulted(AtomicU64);
-
-impl Consulted {
-    #[inline]
-    pub(super) fn add(&self, stats: u64) {
-        self.0.store(self.0.load(Relaxed) | stats, Relaxed);
-    }
-
-    pub fn take(&mut self) -> u64 {
-        std::mem::take(self.0.get_mut())
-    }
-}
-
-impl Clone for Consulted {
-    fn clone(&self) -> Self {
-        Self(AtomicU64::new(self.0.load(Relaxed)))
-    }
-}
-
-/// An entity that can have a rule's component.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Holder {
-    pub entity: Entity,
-    /// The mechanics that it has, and that the holders after it have.
-    pub mask: Mask,
-    pub later: Mask,
-    /// An item's name.
-    pub item: Label,
-}
-
-impl Member {
-    pub fn of(world: &World, entity: Entity) -> Self {
-        let items = world.get::<Inventory>(entity).map_or(&[][..], Inventory::items);
-        let holder = |entity: Entity| {
-            let found = world.get_entity(entity).ok()?;
-            let mask = mask_of(world, found.archetype().components().iter().copied());
-            Some(Holder {
-                entity,
-                mask,
-                later: 0,
-                item: found.get::<Item>().map(|item| item.label).unwrap_or_default(),
-            })
-        };
-        let mut holders: SmallVec<[Holder; 4]> =
-            [entity].iter().chain(items).copied().filter_map(holder).collect();
-        let mut mask = 0;
-        for holder in holders.iter_mut().rev() {
-            holder.later = mask;
-            mask |= holder.mask;
-        }
-        Self {
-            entity,
-            mask,
-            holders,
-            aim: world.get(entity).copied().unwrap_or_default(),
-            initiative: world.get(entity).map(|Initiative(formula)| *formula).unwrap_or_default(),
-            team: 0,
-            role: Role::Fighter,
-            twin: None,
-            consulted: Consulted::default(),
-        }
-    }
-
-    pub fn in_team(self, team: u32) -> Self {
-        Self { team, ..self }
-    }
-}
-
-/// All that a rule reads to skip a bout in which it has no part.
-#[derive(Clone, Copy, Debug, Default)]
-#[repr(C, align(8))]
-pub(super) struct Cue {
-    pub moments: Moments,
-    /// The mechanics that the actor has, that the target has, and that anyone in the fight has.
-    pub actor: Mask,
-    pub target: Mask,
-    pub anyone: Mask,
-}
-
-impl Cue {
-    /// Whether it has all that `wanted` has. Laid out as one word, this is one comparison.
-    #[inline(always)]
-    pub fn covers(self, wanted: Self) -> bool {
-        let word = |cue: Self| {
-            u64::from(cue.moments)
-                | u64::from(cue.actor) << 16
-                | u64::from(cue.target) << 32
-                | u64::from(cue.anyone) << 48
-        };
-        word(wanted) & !word(self) == 0
-    }
 }
 
 /// What the turn under way has taken so far.

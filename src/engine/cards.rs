@@ -13,7 +13,7 @@ use bevy_ecs::prelude::*;
 use indexmap::IndexSet;
 use smallvec::SmallVec;
 
-use super::bout::Member;
+use super::member::Member;
 
 /// One number for each state component of a fighter and its items.
 pub(crate) type Card = SmallVec<[u32; 6]>;

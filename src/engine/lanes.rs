@@ -3,11 +3,12 @@
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemState;
 
-use super::bout::{Bout, Member};
+use super::bout::Bout;
 use super::cards::{Card, Cards, Deck, Fighter, Reset};
 use super::fight::{Fight, Fights};
 use super::fighter::{Health, Stats};
 use super::kit::{Driver, Kit};
+use super::member::Member;
 use super::registry::Rules;
 use super::stage::{Props, Stage};
 use super::tally::Tally;

@@ -19,6 +19,7 @@ use super::rule::RuleParam;
 use crate::document::Node;
 
 type Insert = Arc<dyn Fn(&mut EntityWorldMut) + Send + Sync>;
+type MakeSystem = Arc<dyn Fn() -> ScheduleSystem + Send + Sync>;
 type Build = Arc<dyn Fn(&Node, &mut Linker) -> Option<Insert> + Send + Sync>;
 
 /// The mechanics that files can use. Start from [`Rules::standard`] and add your own.
@@ -38,7 +39,7 @@ pub(crate) struct Registration {
     pub(super) states: Vec<StateType>,
     /// Inserts the default of each state that is not the key's own component.
     pub(super) fresh: Vec<fn(&mut EntityWorldMut)>,
-    pub(super) systems: Vec<(Phase, Arc<dyn Fn() -> ScheduleSystem + Send + Sync>)>,
+    pub(super) systems: Vec<(Phase, MakeSystem)>,
     pub(super) scope: Scope,
     pub(super) offers: Vec<&'static str>,
     pub implies: Vec<(&'static str, &'static str)>,

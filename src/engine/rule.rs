@@ -7,12 +7,12 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::query::{QueryData, SingleEntityQueryData};
 use bevy_ecs::system::SystemParam;
 
-use super::bout::{Cue, Seat};
+use super::bout::Seat;
 use super::fight::{Fight, Fights, Potency};
 use super::load::{Definition, Definitions};
 use super::position::Seats;
 use super::stage::{Mask, mask_of};
-use super::step::{Moment, Moments, TASK};
+use super::step::{Cue, Moment, Moments, TASK};
 
 /// A query for a mechanic's components, joined to the bouts in which they come into play.
 ///

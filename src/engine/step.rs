@@ -4,6 +4,7 @@ use std::any::TypeId;
 
 use super::bout::Seat;
 use super::fight::Cause;
+use super::stage::Mask;
 use crate::amount::Amount;
 
 /// Something that happens to a fighter, for a [`Rule`](super::Rule) to answer.
@@ -110,5 +111,30 @@ impl Step {
     #[inline]
     pub fn has(&self, moment: Moment) -> bool {
         self.moments & moment.bit() != 0
+    }
+}
+
+/// All that a rule reads to skip a bout in which it has no part.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C, align(8))]
+pub(super) struct Cue {
+    pub moments: Moments,
+    /// The mechanics that the actor has, that the target has, and that anyone in the fight has.
+    pub actor: Mask,
+    pub target: Mask,
+    pub anyone: Mask,
+}
+
+impl Cue {
+    /// Whether it has all that `wanted` has. Laid out as one word, this is one comparison.
+    #[inline(always)]
+    pub fn covers(self, wanted: Self) -> bool {
+        let word = |cue: Self| {
+            u64::from(cue.moments)
+                | u64::from(cue.actor) << 16
+                | u64::from(cue.target) << 32
+                | u64::from(cue.anyone) << 48
+        };
+        word(wanted) & !word(self) == 0
     }
 }

@@ -177,7 +177,7 @@ pub(crate) fn sample(
     }
 
     let workers = control
-        .workers(rest * (scenario.cast.len() as u64).max(1).min(1_024) / 1_024 + 1)
+        .workers(rest * (scenario.cast.len() as u64).clamp(1, 1_024) / 1_024 + 1)
         .min(rest.try_into().unwrap_or(usize::MAX));
     let tickets =
         Tickets::new(trials.start + 1..trials.end, workers, control, (progress.0 + 1, progress.1));

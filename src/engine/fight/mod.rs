@@ -2,10 +2,12 @@
 
 mod agenda;
 mod aim;
+mod attendance;
 mod blow;
-mod body;
 mod duty;
 mod eval;
+mod health;
+mod stats;
 mod turns;
 
 use bevy_ecs::prelude::*;
@@ -14,16 +16,16 @@ use bevy_ecs::system::SystemParam;
 pub use aim::Aim;
 pub use blow::{Attack, Cause};
 pub(crate) use blow::{Blow, Means};
-pub use body::Potency;
 pub(super) use duty::Duty;
 pub use eval::{Imprint, Traits};
+pub use health::Potency;
 
 use super::book::{Book, Label};
-use super::bout::{Bout, Cue, Fault, Progress, Role, Seat};
+use super::bout::{Bout, Fault, Progress, Role, Seat};
 use super::event::{Event, Who};
 use super::fighter::{Birth, Health, Hidden, Stats};
 use super::stage::{Props, Stage};
-use super::step::Moments;
+use super::step::{Cue, Moments};
 use crate::dice::Dice;
 use crate::error::Diagnostic;
 use crate::text::Name;

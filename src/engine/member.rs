@@ -1,0 +1,100 @@
+//! A fighter as its bout knows it: what would otherwise be looked up in every step.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use bevy_ecs::prelude::*;
+use smallvec::SmallVec;
+
+use super::book::{Formula, Label};
+use super::bout::{Role, Seat};
+use super::fight::Aim;
+use super::fighter::{Initiative, Inventory, Item};
+use super::stage::{Mask, mask_of};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Member {
+    pub entity: Entity,
+    /// The components that it and its items have between them.
+    pub(super) mask: Mask,
+    /// The fighter, and then its items.
+    pub(super) holders: SmallVec<[Holder; 4]>,
+    pub(super) aim: Aim,
+    pub(super) initiative: Formula,
+    pub team: u32,
+    pub role: Role,
+    /// The other seat of a fighter that duels itself.
+    pub twin: Option<Seat>,
+    pub consulted: Consulted,
+}
+
+/// The stats of a fighter that anything has read, a bit for each.
+///
+/// It is atomic only so that reading a stat needs no `&mut`.
+#[derive(Debug, Default)]
+pub(crate) struct Consulted(AtomicU64);
+
+impl Consulted {
+    #[inline]
+    pub(super) fn add(&self, stats: u64) {
+        self.0.store(self.0.load(Relaxed) | stats, Relaxed);
+    }
+
+    pub fn take(&mut self) -> u64 {
+        std::mem::take(self.0.get_mut())
+    }
+}
+
+impl Clone for Consulted {
+    fn clone(&self) -> Self {
+        Self(AtomicU64::new(self.0.load(Relaxed)))
+    }
+}
+
+/// An entity that can have a rule's component.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Holder {
+    pub entity: Entity,
+    /// The mechanics that it has, and that the holders after it have.
+    pub mask: Mask,
+    pub later: Mask,
+    /// An item's name.
+    pub item: Label,
+}
+
+impl Member {
+    pub fn of(world: &World, entity: Entity) -> Self {
+        let items = world.get::<Inventory>(entity).map_or(&[][..], Inventory::items);
+        let holder = |entity: Entity| {
+            let found = world.get_entity(entity).ok()?;
+            let mask = mask_of(world, found.archetype().components().iter().copied());
+            Some(Holder {
+                entity,
+                mask,
+                later: 0,
+                item: found.get::<Item>().map(|item| item.label).unwrap_or_default(),
+            })
+        };
+        let mut holders: SmallVec<[Holder; 4]> =
+            [entity].iter().chain(items).copied().filter_map(holder).collect();
+        let mut mask = 0;
+        for holder in holders.iter_mut().rev() {
+            holder.later = mask;
+            mask |= holder.mask;
+        }
+        Self {
+            entity,
+            mask,
+            holders,
+            aim: world.get(entity).copied().unwrap_or_default(),
+            initiative: world.get(entity).map(|Initiative(formula)| *formula).unwrap_or_default(),
+            team: 0,
+            role: Role::Fighter,
+            twin: None,
+            consulted: Consulted::default(),
+        }
+    }
+
+    pub fn in_team(self, team: u32) -> Self {
+        Self { team, ..self }
+    }
+}
