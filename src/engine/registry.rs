@@ -19,6 +19,7 @@ use super::rule::RuleParam;
 use crate::document::Node;
 
 type Insert = Arc<dyn Fn(&mut EntityWorldMut) + Send + Sync>;
+type InsertDefault = fn(&mut EntityWorldMut);
 type MakeSystem = Arc<dyn Fn() -> ScheduleSystem + Send + Sync>;
 type Build = Arc<dyn Fn(&Node, &mut Linker) -> Option<Insert> + Send + Sync>;
 
@@ -38,7 +39,7 @@ pub(crate) struct Registration {
     pub(super) build: Build,
     pub(super) states: Vec<StateType>,
     /// Inserts the default of each state that is not the key's own component.
-    pub(super) fresh: Vec<fn(&mut EntityWorldMut)>,
+    pub(super) fresh: Vec<InsertDefault>,
     pub(super) systems: Vec<(Phase, MakeSystem)>,
     pub(super) scope: Scope,
     pub(super) offers: Vec<&'static str>,
@@ -46,7 +47,7 @@ pub(crate) struct Registration {
     pub on_fighters: bool,
     pub on_items: bool,
     /// Everyone gets this mechanic, by this function, once anyone can bring in the section.
-    pub(super) common: Option<(&'static str, fn(&mut EntityWorldMut))>,
+    pub(super) common: Option<(&'static str, InsertDefault)>,
 }
 
 impl Rules {
