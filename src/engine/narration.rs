@@ -127,7 +127,11 @@ impl Event for Missed {
     const TYPE: &'static str = "miss";
 
     fn narrate(&self, _: Voice) -> String {
-        let misses = if self.attacker.role == Role::Player { "miss" } else { "misses" };
+        let misses = match self.attacker.role {
+            _ if self.attacker.entity == self.target.entity => "nothing comes of it",
+            Role::Player => "miss",
+            _ => "misses",
+        };
         format!("{} and {misses}", deed(&self.attacker, &self.action, &self.target, self.roll))
     }
 }
