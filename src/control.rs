@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use crate::error::{Error, Result};
 
-/// How a long job is carried out. None of this changes its result.
+/// How a long job is carried out. Short of stopping it, none of this changes its result.
 #[derive(Clone, Default)]
 pub struct Control {
     threads: Option<usize>,
@@ -34,7 +34,8 @@ impl Control {
         Self { progress: Some(Arc::new(report)), ..self }
     }
 
-    /// Once `stop` is true, sampling ends early, with a result that is marked as partial. A
+    /// Once `stop` is true, a simulation ends early, with a result that is marked as partial.
+    /// Any other job ends with an error. A
     /// sweep, tuning, comparison, test or set of matchups ends with an error.
     pub fn stop_when(self, stop: Arc<AtomicBool>) -> Self {
         Self { stop: Some(stop), ..self }

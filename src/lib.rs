@@ -103,7 +103,7 @@ pub mod results {
         Change, Check, Comparison, Measure, PointMetric, PointOutcome, Probe, Setting, Sweep,
         SweepPoint, TestReport, TestSuite, TestedFile, Tuning, Verdict,
     };
-    pub use crate::modes::{Survivor, Transcript};
+    pub use crate::modes::{FinalState, Transcript};
     pub use crate::scenario::{Index, IndexEntry};
     pub use crate::tournament::{Champion, Standing, TitleChance, Tournament};
     pub use crate::tournament::{EntrantShare, Matchup, MatchupPoint, MatchupSweep, Matchups};

@@ -46,8 +46,7 @@ pub enum Role {
 
 /// What a player does with a turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Order {
+pub(crate) enum Order {
     /// An ordinary turn.
     Attack,
     /// No blow; blows taken are halved until the next turn.

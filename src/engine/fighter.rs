@@ -111,11 +111,12 @@ impl Stats {
         bonuses.fold(self.base(stat), |sum, bonus| sum + bonus.1)
     }
 
-    /// Sets a stat's value before bonuses. What is not a number counts as 0.
+    /// Sets a stat's value before bonuses. It is kept within ±10¹², and NaN counts as 0.
     pub fn set(&mut self, stat: Stat, value: f64) {
         self.widen(usize::from(stat.0) + 1);
         // Adding zero turns -0 into 0, so that equal stats hash alike.
-        self.base[usize::from(stat.0)] = if value.is_nan() { 0.0 } else { value + 0.0 };
+        self.base[usize::from(stat.0)] =
+            if value.is_nan() { 0.0 } else { value.clamp(-Amount::LIMIT, Amount::LIMIT) + 0.0 };
     }
 
     #[inline]

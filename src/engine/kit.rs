@@ -39,10 +39,12 @@ impl Kit {
         world.insert_resource(Props { book: Arc::clone(&self.book), stage });
         self.definitions.iter().for_each(|install| install(world));
 
-        let states =
-            self.mechanics().flat_map(|mechanic| &mechanic.states).chain(&Rules::CORE_STATE);
-        let mut writable: Vec<_> = states.map(|state| (state.register)(world)).collect();
-        writable.extend([world.register_component::<Bout>(), world.register_component::<Props>()]);
+        let states = self.mechanics().flat_map(|mechanic| &mechanic.states);
+        let own: Vec<_> = states.map(|state| (state.register)(world)).collect();
+        // These are written only through a `Fight`, which keeps track of what has changed.
+        let bout = world.register_component::<Bout>();
+        let mut engines = vec![bout, world.register_component::<Props>()];
+        engines.extend(Rules::CORE_STATE.iter().map(|state| (state.register)(world)));
 
         let mut systems = Vec::new();
         for mechanic in self.mechanics() {
@@ -51,7 +53,9 @@ impl Kit {
                 let access = system.initialize(world);
                 let access = access.to_filtered_access_set();
                 let writes = access.combined_access().writes().as_finite_set();
-                if !writes.is_some_and(|writes| writes.iter().all(|id| writable.contains(&id))) {
+                let has_rule = access.combined_access().has_write(bout);
+                let writable = |id| own.contains(&id) || has_rule && engines.contains(&id);
+                if !writes.is_some_and(|writes| writes.iter().all(writable)) {
                     return Err(unregistered_state(mechanic.key, *phase).into());
                 }
                 systems.push((*phase, system));
@@ -84,6 +88,10 @@ impl Kit {
         }
     }
 
+    pub fn is_installed(world: &World) -> bool {
+        world.contains_resource::<Props>()
+    }
+
     /// Takes in what was compiled since the kit was made, here and in a world that has it installed.
     pub fn refresh(&mut self, book: &Book, world: &mut World) {
         let size = |book: &Book| (book.programs.len(), book.stats.len(), book.labels.len());
@@ -102,4 +110,5 @@ fn unregistered_state(key: &str, phase: Phase) -> Diagnostic {
     ))
     .hint("register it with `.state::<T>()`, or with `.mutable()` if it is the key's own; or query it with `&`")
     .note("unregistered state is neither reset between trials nor seen by `odds`")
+.note("health, stats and hiding are changed through the `Fight`")
 }

@@ -31,10 +31,6 @@ pub(crate) struct Engine {
 }
 
 impl Engine {
-    /// The bits of two of the columns of [`Rules::CORE_STATE`].
-    const STATS: u64 = 1 << 1;
-    const HIDDEN: u64 = 1 << 2;
-
     pub fn new(kit: &Kit, driver: Driver) -> Result<Self> {
         let mut world = World::new();
         let mut schedule = kit.install(&mut world, driver)?;
@@ -49,7 +45,7 @@ impl Engine {
             fights: SystemState::new(&mut world),
             width: usize::MAX,
             stepped: true,
-            untouched: Self::STATS | Self::HIDDEN,
+            untouched: Rules::STATS | Rules::HIDDEN,
             world,
             schedule,
         })
@@ -100,7 +96,7 @@ impl Engine {
         if std::mem::take(&mut self.stepped) && self.untouched != 0 {
             let &mut Stage { stats_changed, hiding, .. } = self.stage();
             self.untouched =
-                (u64::from(!stats_changed) * Self::STATS) | (u64::from(!hiding) * Self::HIDDEN);
+                (u64::from(!stats_changed) * Rules::STATS) | (u64::from(!hiding) * Rules::HIDDEN);
         }
         self.untouched
     }

@@ -3,7 +3,6 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use bevy_ecs::prelude::*;
-use smallvec::SmallVec;
 
 use super::book::{Formula, Label};
 use super::bout::{Role, Seat};
@@ -17,7 +16,9 @@ pub(crate) struct Member {
     /// The components that it and its items have between them.
     pub(super) mask: Mask,
     /// The fighter, and then its items.
-    pub(super) holders: SmallVec<[Holder; 4]>,
+    pub(super) holders: Box<[Holder]>,
+    /// For each bit of a mask, no holder before this one has it.
+    pub(super) first: [u8; Mask::BITS as usize],
     pub(super) aim: Aim,
     pub(super) initiative: Formula,
     pub team: u32,
@@ -74,16 +75,24 @@ impl Member {
                 item: found.get::<Item>().map(|item| item.label).unwrap_or_default(),
             })
         };
-        let mut holders: SmallVec<[Holder; 4]> =
+        let mut holders: Box<[Holder]> =
             [entity].iter().chain(items).copied().filter_map(holder).collect();
         let mut mask = 0;
         for holder in holders.iter_mut().rev() {
             holder.later = mask;
             mask |= holder.mask;
         }
+        let first = |bit| {
+            holders
+                .iter()
+                .take(u8::MAX.into())
+                .take_while(|holder| holder.mask >> bit & 1 == 0)
+                .count() as u8
+        };
         Self {
             entity,
             mask,
+            first: std::array::from_fn(first),
             holders,
             aim: world.get(entity).copied().unwrap_or_default(),
             initiative: world.get(entity).map(|Initiative(formula)| *formula).unwrap_or_default(),

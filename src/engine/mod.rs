@@ -24,8 +24,8 @@ mod template;
 
 pub(crate) use book::Reads;
 pub use book::{Count, Formula, Label};
-pub use bout::{Bout, Order, Role, Seat};
-pub(crate) use bout::{Format, Progress, TurnOrder};
+pub use bout::{Bout, Role, Seat};
+pub(crate) use bout::{Format, Order, Progress, TurnOrder};
 pub(crate) use cards::{Card, Fighter, Reset};
 pub use event::{Event, LoggedEvent, Voice, Who};
 pub use fight::{Aim, Attack, Cause, Fight, Imprint, Potency, Traits};

@@ -54,6 +54,10 @@ impl Rules {
     pub(super) const CORE_STATE: [StateType; 3] =
         [StateType::of::<Health>(), StateType::of::<Stats>(), StateType::of::<Hidden>()];
 
+    /// The bits of two of those columns.
+    pub(super) const STATS: u64 = 1 << 1;
+    pub(super) const HIDDEN: u64 = 1 << 2;
+
     /// Only the keys that the engine itself reads.
     pub(crate) fn bare() -> Self {
         let mut rules = Self { mechanics: Arc::default(), sections: Vec::new() };

@@ -34,7 +34,8 @@ use super::step::{Cue, Moment, Moments, TASK};
 /// ```
 ///
 /// It holds [`Health`](super::Health), [`Stats`](super::Stats) and [`Hidden`](super::Hidden)
-/// itself: reach those through the [`Fight`]. A system has one `Rule`.
+/// itself: reach those through the [`Fight`]. Querying them again, or taking a second `Rule`, is a
+/// query conflict, on which `bevy_ecs` panics as the schedule is built.
 #[derive(SystemParam)]
 pub struct Rule<'w, 's, D: SingleEntityQueryData + 'static> {
     fights: Fights<'w, 's>,
@@ -131,7 +132,8 @@ fn visit<D: SingleEntityQueryData>(
     let only = fight.bout.step.holder.filter(|_| moment & (TASK | Moment::Enter.bit()) != 0);
     // Whether an item is carried is only settled as the fight starts.
     let settled = moment & (Moment::Enter.bit() | Moment::FightStart.bit()) == 0;
-    let mut from = only.map_or(0, usize::from);
+    let first = fight.bout.members[me.index()].first.get(wanted.trailing_zeros() as usize);
+    let mut from = only.unwrap_or(first.map_or(0, |&first| first.into())).into();
     fight.attend(me, moment);
     loop {
         let holders = fight.bout.members[me.index()].holders.get(from..).unwrap_or_default();

@@ -14,7 +14,8 @@ use crate::amount::Amount;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Moment {
-    /// My starting values are being worked out, once for the whole run.
+    /// My starting values are being worked out, once for the whole run. Fighters that start alike
+    /// share the result, so keep no [`Seat`] from this moment.
     Enter,
     /// A fight that I am in begins.
     FightStart,

@@ -12,7 +12,7 @@ mod play;
 mod runner;
 mod survival;
 
-pub use narrate::{Luck, Survivor, Transcript};
+pub use narrate::{FinalState, Luck, Transcript};
 pub use play::Console;
 pub(crate) use runner::{Audience, Ending, Runner};
 

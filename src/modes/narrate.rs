@@ -74,7 +74,7 @@ pub struct Transcript {
     /// The mode's metrics and the file's.
     pub metrics: IndexMap<Name, f64>,
     /// The scenario's characters, and the enemies of its last fight, as they end.
-    pub characters: Vec<Survivor>,
+    pub characters: Vec<FinalState>,
     /// What happened, in order.
     pub events: Vec<LoggedEvent>,
 }
@@ -82,7 +82,7 @@ pub struct Transcript {
 /// A fighter as a run leaves it, standing or not.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
-pub struct Survivor {
+pub struct FinalState {
     /// Its name.
     pub name: Name,
     /// Its class, if it has one.
@@ -140,20 +140,13 @@ impl Scenario {
         };
         runner.engine.bout(0).dice.finish()?;
         let lineup = runner.engine.bout(0).position.lineup.clone();
-        let enemies = lineup.into_iter().filter(|seat| {
-            seat.index() >= self.characters && self.cast[seat.index()].twin.is_none()
-        });
         let trial = if let Luck::Trial { seed, trial } = luck { Some((seed, trial)) } else { None };
         Ok(Transcript {
             seed: trial.map(|(seed, _)| seed),
             trial: trial.map(|(_, trial)| trial),
             outcome: self.outcomes[ending.outcome].clone(),
             metrics: self.metrics.names.iter().cloned().zip(ending.metrics).collect(),
-            characters: self
-                .character_seats()
-                .chain(enemies)
-                .map(|seat| runner.survivor(seat))
-                .collect(),
+            characters: self.present(&lineup).map(|seat| runner.final_state(seat)).collect(),
             events: Vec::new(),
         })
     }
@@ -187,7 +180,7 @@ impl Runner<'_> {
         ending.map_err(|error| luck.blame(error))
     }
 
-    fn survivor(&mut self, seat: Seat) -> Survivor {
+    fn final_state(&mut self, seat: Seat) -> FinalState {
         let (scenario, fighter) = (self.scenario, &self.casts[0][seat.index()]);
         let (actor, book) = (&scenario.cast[seat.index()], &scenario.kit.book);
         let template = &scenario.templates[actor.template];
@@ -196,7 +189,7 @@ impl Runner<'_> {
         let gained = gained.filter(|&stat| {
             values.get(stat) != 0.0 && !book.stat_name(stat).as_str().contains('.')
         });
-        Survivor {
+        FinalState {
             name: actor.name.clone(),
             class: template.class.clone(),
             team: actor.team_name.clone(),

@@ -3,7 +3,7 @@
 //! A fighter is written as the inside of an inline table, and has 100 health unless it says otherwise.
 
 use crate::events::Struck;
-use crate::results::{Survivor, Transcript};
+use crate::results::{FinalState, Transcript};
 use crate::{Console, Loader, Result, Rolls, Rules, Scenario};
 
 /// A scenario that is still being written.
@@ -97,7 +97,7 @@ impl Stage {
 
 impl Story {
     #[track_caller]
-    fn fighter(&self, name: &str) -> &Survivor {
+    fn fighter(&self, name: &str) -> &FinalState {
         self.0.characters.iter().find(|fighter| fighter.name == name).unwrap()
     }
 

@@ -7,7 +7,7 @@ use super::needs::{self, Participant};
 use super::{Character, Loader, Mode, overrides};
 use crate::dice::{Purpose, Streams};
 use crate::document::Node;
-use crate::engine::{Bout, Driver, Format, Kit, Linker, Member, Seat};
+use crate::engine::{Bout, Driver, Format, Health, Kit, Linker, Member, Seat};
 use crate::error::{Error, Result};
 use crate::formula::Stat;
 use crate::source::Source;
@@ -17,7 +17,7 @@ use crate::text::Name;
 ///
 /// [`install`](Self::install) it, [`spawn`](Self::spawn) fighters, open bouts among them, and run
 /// the [`Combat`](crate::Combat) schedule whenever they should take a step.
-#[derive(Resource, Clone)]
+#[derive(Resource)]
 pub struct Catalog {
     loader: Loader,
     linker: Linker,
@@ -29,8 +29,6 @@ pub struct Catalog {
 #[derive(Component)]
 struct Recruit {
     name: Name,
-    /// Its starting values have been, or are about to be, worked out.
-    entered: bool,
 }
 
 impl Loader {
@@ -79,7 +77,7 @@ impl Catalog {
             listing.ok_or_else(|| Error::new("this is no character"))?;
         self.kit.refresh(&self.linker.book, world);
         let entity = template.spawn(world, &self.kit);
-        world.entity_mut(entity).insert(Recruit { name, entered: false });
+        world.entity_mut(entity).insert(Recruit { name });
         Ok(entity)
     }
 
@@ -125,12 +123,15 @@ impl Catalog {
     }
 }
 
-fn bout(world: &mut World, teams: &[&[Entity]], format: Format, seed: u64) -> Result<Bout> {
+fn bout(world: &World, teams: &[&[Entity]], format: Format, seed: u64) -> Result<Bout> {
     let seated = || {
         (0..)
             .zip(teams)
             .flat_map(|(team, fighters)| fighters.iter().map(move |&fighter| (team, fighter)))
     };
+    if !Kit::is_installed(world) {
+        return Err(Error::new("this world has no rules yet: call `Catalog::install` first"));
+    }
     let (mut members, mut names) = (Vec::new(), Vec::new());
     for (team, entity) in seated() {
         let stranger = || {
@@ -141,12 +142,8 @@ fn bout(world: &mut World, teams: &[&[Entity]], format: Format, seed: u64) -> Re
         names.push(world.get::<Recruit>(entity).ok_or_else(stranger)?.name.clone());
         members.push(Member::of(world, entity).in_team(team));
     }
-    let is_new = |entity| {
-        world
-            .get_mut::<Recruit>(entity)
-            .is_some_and(|mut one| !std::mem::replace(&mut one.entered, true))
-    };
-    let newcomers: Vec<bool> = seated().map(|(_, entity)| entity).map(is_new).collect();
+    let is_new = |(_, entity)| world.get(entity) == Some(&Health::default());
+    let newcomers: Vec<bool> = seated().map(is_new).collect();
     let seats = (0..members.len() as u32).map(Seat);
     let mut bout = Bout::new(members, format);
     (bout.names, bout.log) = (names, Some(Vec::new()));

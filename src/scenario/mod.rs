@@ -145,6 +145,13 @@ impl Scenario {
         }
     }
 
+    /// The characters, and then the monsters among `lineup`.
+    pub(crate) fn present<'a>(&'a self, lineup: &'a [Seat]) -> impl Iterator<Item = Seat> {
+        let is_monster =
+            |seat: &Seat| seat.index() >= self.characters && self.cast[seat.index()].twin.is_none();
+        self.character_seats().chain(lineup.iter().copied().filter(is_monster))
+    }
+
     pub(crate) fn character_seats(&self) -> impl DoubleEndedIterator<Item = Seat> + Clone + use<> {
         (0..self.characters as u32).map(Seat)
     }

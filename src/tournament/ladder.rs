@@ -123,6 +123,7 @@ pub(super) fn hold(venue: &mut Venue) -> Result<Scores> {
             .chain(winners.drain(..))
             .for_each(|entry| queue.push(entry));
         if scores.bouts % 1_024 < lane as u64 {
+            venue.control.check()?;
             venue.control.report(scores.bouts, venue.expected);
         }
     }

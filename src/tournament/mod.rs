@@ -236,6 +236,7 @@ impl TournamentJob<'_> {
             Ok::<_, Error>(titles)
         })?;
         tickets.finish()?;
+        self.control.check()?;
         for count in counts {
             count?.into_iter().for_each(|(entrant, won)| titles[entrant] += won);
         }

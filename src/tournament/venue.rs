@@ -132,6 +132,7 @@ impl<'v, 'r, 'n> Venue<'v, 'r, 'n> {
             }
         })?;
         tickets.finish()?;
+        self.control.check()?;
         Ok(scores)
     }
 

@@ -203,3 +203,43 @@ fn a_simulation_shows_how_far_the_party_gets() {
     }
     assert_eq!(rooms[2].reached, rooms[1].cleared);
 }
+
+#[test]
+fn each_copy_is_credited_with_its_own_starting_status() {
+    let trolls = crate::support::scenario(
+        r#"
+        mode = "battle"
+        round_limit = 2
+        status.regeneration.heal = 1
+        character = [
+            { name = "Troll", team = "t", count = 2, health = 9, statuses = ["regeneration"] },
+            { name = "Mage", health = 9, actions = [{ targets = "all", damage = 2 }] },
+        ]
+        "#,
+    );
+    let result = trolls.sim().trials(1).run().unwrap();
+    let healing: Vec<f64> = result.characters.iter().map(|one| one.healing).collect();
+    assert_eq!(healing, [1.0, 1.0, 0.0]);
+}
+
+#[test]
+fn starting_values_count_only_those_who_stand() {
+    let dungeon = crate::support::scenario(
+        r#"
+        mode = "battle"
+        round_limit = 1
+        status.ward.absorb = "10 * encounter + enemies"
+        class.bomb = { health = 1, actions = [{ aim = "first", damage = 1, recoil = 1 }] }
+        class.boss = { health = "100 * enemies" }
+        class.guard = { health = 5, statuses = ["ward"] }
+        encounter = [{ enemies = ["bomb"] }, { enemies = ["guard", "boss"] }]
+        character = [
+            { name = "Frail", team = "party", health = 1 },
+            { name = "Sturdy", team = "party", health = 9, aim = "first", melee = "if(encounter == 2, 22, 0)" },
+        ]
+        "#,
+    );
+    let run = dungeon.run(1).unwrap();
+    let health: Vec<f64> = run.characters.iter().map(|one| one.health.get()).collect();
+    assert_eq!(health, [0.0, 9.0, 4.0, 100.0]);
+}

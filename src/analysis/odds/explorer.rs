@@ -4,7 +4,7 @@ use super::budget::{Budget, Stop};
 use super::graph::{Graph, Origin, Target, Wait};
 use crate::control::Control;
 use crate::dice::Dice;
-use crate::engine::{Position, Progress, Seat};
+use crate::engine::{Progress, Seat};
 use crate::error::Result;
 use crate::modes::{Audience, Runner};
 use crate::scenario::{Plan, Scenario};
@@ -51,6 +51,7 @@ impl<'s> Explorer<'s> {
     }
 
     pub fn check_budget(&mut self) -> Result<(), Stop> {
+        self.control.check()?;
         self.spent.states = self.graph.len() as u64;
         self.spent.branches = self.effort / 16;
         self.spent.bytes = (self.graph.bytes() + self.runner.engine.card_bytes()) as u64;
@@ -112,7 +113,7 @@ impl<'s> Explorer<'s> {
         };
         let Runner { engine, casts, scenario, .. } = &mut self.runner;
         let (position, mut cards) = self.graph.state(state);
-        for seat in seats(scenario, position) {
+        for seat in scenario.present(&position.lineup) {
             let fighter = &mut casts[lane][seat.index()];
             let card;
             (card, cards) = cards.split_at(fighter.card_len());
@@ -190,7 +191,7 @@ impl<'s> Explorer<'s> {
             },
         };
         let number = self.graph.number_position(position, wait);
-        let present: smallvec::SmallVec<[Seat; 16]> = seats(scenario, position).collect();
+        let present: smallvec::SmallVec<[Seat; 16]> = scenario.present(&position.lineup).collect();
         self.scratch.clear();
         self.scratch.push(number);
         present
@@ -199,12 +200,4 @@ impl<'s> Explorer<'s> {
         self.lanes[lane].untouched = true;
         self.graph.number_state(&self.scratch)
     }
-}
-
-/// Whose state matters: the characters', and that of the monsters in this fight.
-fn seats<'p>(scenario: &'p Scenario, position: &'p Position) -> impl Iterator<Item = Seat> {
-    let is_monster = |seat: &Seat| {
-        seat.index() >= scenario.characters && scenario.cast[seat.index()].twin.is_none()
-    };
-    scenario.character_seats().chain(position.lineup.iter().copied().filter(is_monster))
 }

@@ -142,7 +142,7 @@ mod tests {
                 edited["checksum"] = checksum(&edited).into();
                 let shard = Shard::from_json("edited", &edited.to_string());
                 match shard.and_then(|shard| Shard::merge(&[shard, second.clone()])) {
-                    Ok(result) => merged += crate::report::text::sim(&result, "").len().min(1),
+                    Ok(result) => merged += serde_json::to_string(&result).unwrap().len().min(1),
                     Err(_) => refused += 1,
                 }
             }

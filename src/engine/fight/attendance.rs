@@ -3,6 +3,7 @@
 use super::Fight;
 use crate::amount::Amount;
 use crate::engine::bout::{Bout, Progress, Seat};
+use crate::engine::fighter::Health;
 use crate::engine::narration::Out;
 use crate::engine::step::JUDGE;
 
@@ -48,9 +49,9 @@ impl Fight<'_, '_> {
         self.count_standing(false)
     }
 
-    /// With `all`, even those stand who have no health, as they do before they have entered.
+    /// With `newcomers`, those stand too who have no health because they have yet to enter.
     #[inline]
-    pub(super) fn count_standing(&mut self, all: bool) -> Amount {
+    pub(super) fn count_standing(&mut self, newcomers: bool) -> Amount {
         let Bout { position, members, falling, .. } = &mut *self.bout;
         let (places, strengths) = (&mut position.places[..], &mut position.strengths[..]);
         let (mut teams_left, mut hiders, mut total) = (0, 0, Amount::ZERO);
@@ -60,7 +61,9 @@ impl Fight<'_, '_> {
             let health = self.bodies.health.get(member.entity).copied().unwrap_or_default();
             let hidden = self.bodies.stage.hiding
                 && self.bodies.fighters.get(member.entity).is_ok_and(|body| body.1.0);
-            let standing = all || !health.is_out() || falling.contains(&seat);
+            let standing = newcomers && health == Health::default()
+                || !health.is_out()
+                || falling.contains(&seat);
             (places[seat.index()].standing, places[seat.index()].hidden) =
                 (standing, standing & hidden);
             let strength = &mut strengths[member.team as usize];

@@ -8,6 +8,7 @@ use crate::dice::Dice;
 use crate::engine::book::Formula;
 use crate::engine::bout::Seat;
 use crate::engine::fighter::Stats;
+use crate::engine::step::Moment;
 use crate::error::Diagnostic;
 use crate::formula::{Context, Local, Party, Trait, Trouble, Variable};
 
@@ -179,6 +180,12 @@ impl Fight<'_, '_> {
             Trait::MaxHealth => self.max_health(seat).get(),
             Trait::Turn => {
                 self.bout.position.places.get(seat.index()).map_or(0, |at| at.turn).into()
+            }
+            // Whoever enters outside a fight will meet one enemy at a time.
+            Trait::Enemies
+                if self.bout.step.has(Moment::Enter) && self.bout.position.verdict.is_some() =>
+            {
+                1.0
             }
             Trait::Enemies => self.enemies_of(seat) as f64,
             Trait::Allies => self.allies_of(seat) as f64,

@@ -64,18 +64,20 @@ impl Fight<'_, '_> {
             return Default::default();
         };
         let before = health.current;
-        health.current = before - damage;
+        // Neither is negative, so plain subtraction cannot overflow.
+        let less = |a: Amount, b: Amount| Amount::from_hundredths(a.hundredths() - b.hundredths());
+        health.current = less(before, damage);
         let dealt = damage.min(before);
         if let Some(tally) = self.bodies.stage.tallies.get_mut(seat.index()) {
             add(&mut tally.taken, dealt);
-            add(&mut tally.overkilled, damage - dealt);
+            add(&mut tally.overkilled, less(damage, dealt));
         }
         if damage >= before {
             self.bout.falling.push(seat);
             self.bout.cue.moments |= Moment::Fall.bit();
             self.interrupt_turn();
         }
-        (dealt, damage - dealt)
+        (dealt, less(damage, dealt))
     }
 
     /// Heals a standing fighter, up to its `max_health`. Returns the health gained.

@@ -72,10 +72,9 @@ impl Fight<'_, '_> {
     /// False if the step was over at once, and has left room for the next turn.
     #[inline(never)]
     fn resume(&mut self, mut step: Step) -> bool {
-        if step.has(Moment::Enter) {
+        if step.has(Moment::Enter) && step.holder.is_none() {
             // Starting values can count enemies and allies before anyone has health.
-            let newcomer = step.holder.is_none() && self.bout.position.standing.is_empty();
-            if self.bodies.stage.reads.surroundings && newcomer {
+            if self.bodies.stage.reads.surroundings && self.bout.position.standing.is_empty() {
                 self.count_standing(true);
             }
         } else if step.has(Moment::FightStart) {
@@ -86,10 +85,9 @@ impl Fight<'_, '_> {
             }
         } else {
             self.bout.effort.steps += 1;
-            if self.bout.effort.blows > MOST_BLOWS || self.bout.effort.steps > MOST_STEPS {
-                let problem = Diagnostic::error("more than the limit of 10,000 blows in one turn");
+            if let Some(problem) = self.overwork() {
                 self.me = step.actor;
-                self.stop(problem.hint("lower the action's `times` or `targets`"));
+                self.stop(problem);
                 return true;
             }
         }
@@ -99,6 +97,17 @@ impl Fight<'_, '_> {
         self.take_up(step);
         self.bout.cue.moments |= u16::from(self.is_decided()) * JUDGE;
         true
+    }
+
+    fn overwork(&self) -> Option<Diagnostic> {
+        let (limit, hint) = if self.bout.effort.blows > MOST_BLOWS {
+            ("10,000 blows", "lower the action's `times` or `targets`")
+        } else if self.bout.effort.steps > MOST_STEPS {
+            ("1,000,000 steps", "look for a rule that keeps queuing tasks")
+        } else {
+            return None;
+        };
+        Some(Diagnostic::error(format!("more than the limit of {limit} in one turn")).hint(hint))
     }
 
     fn open(&mut self) {

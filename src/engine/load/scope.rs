@@ -119,6 +119,7 @@ impl Linker {
         if let Some(problem) = scope.refuse(variable, span.text()) {
             return self.problems.add(problem.at(span));
         }
+        // A status counts as a starting value, since anyone may bear it from the start.
         let reads = &mut self.demands.reads;
         match variable {
             Variable::Of(party, Trait::Stat(stat)) => {
@@ -136,9 +137,11 @@ impl Linker {
             Variable::Round => reads.round = true,
             Variable::Encounter => {
                 reads.encounter = true;
-                reads.surroundings |= scope.starting;
+                reads.surroundings |= scope.starting || scope.source;
             }
-            Variable::Of(_, Trait::Enemies | Trait::Allies) => reads.surroundings |= scope.starting,
+            Variable::Of(_, Trait::Enemies | Trait::Allies) => {
+                reads.surroundings |= scope.starting || scope.source
+            }
             Variable::Local(Local::TriggerRoll | Local::TriggerDealt) => reads.trigger = true,
             _ => {}
         }

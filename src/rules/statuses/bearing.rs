@@ -22,8 +22,9 @@ pub(super) struct Borne {
     /// The bits of each of the status's `stats`, as they were worked out.
     bonuses: SmallVec<[u64; 2]>,
     source: Imprint,
-    /// Whose tallies take its damage and healing.
-    pub applier: Seat,
+    /// Whose tallies take its damage and healing, if not the bearer's. A starting status must name
+    /// no seat, since all who start alike share their state.
+    pub applier: Option<Seat>,
 }
 
 impl Borne {
@@ -59,7 +60,7 @@ impl Bearing {
             shield: None,
             bonuses: SmallVec::new(),
             source: fight.imprint(&status.source),
-            applier: fight.me(),
+            applier: Some(fight.me()).filter(|&applier| applier != bearer),
         };
         // Its old additions must not feed the new ones.
         if let Some(at) = at.filter(|_| !status.stats.is_empty()) {

@@ -71,7 +71,7 @@ fn tick(borne: &mut Borne, status: &Status, bearer: Seat, fight: &mut Fight) {
         *left = left.saturating_sub(1);
         borne.publish(status, bearer, fight);
     }
-    fight.credit(borne.applier, status.name);
+    fight.credit(borne.applier.unwrap_or(bearer), status.name);
     let damage = status.damage.map_or(Amount::ZERO, |damage| borne.amount(damage, bearer, fight));
     fight.hurt(bearer, damage);
     let healing = status.heal.map_or(Amount::ZERO, |heal| borne.amount(heal, bearer, fight));
