@@ -79,7 +79,6 @@ struct Details {
     span: Option<Span>,
     hint: Option<String>,
     notes: Vec<String>,
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command asks"))]
     io: Option<std::io::ErrorKind>,
 }
 
