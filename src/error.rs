@@ -34,7 +34,11 @@ impl Error {
     /// Adds a line of context to every problem.
     pub(crate) fn note(self, note: impl Into<String>) -> Self {
         let note = note.into();
-        Self(self.0.into_iter().map(|problem| problem.note(&note)).collect())
+        self.map(|problem| problem.note(&note))
+    }
+
+    pub(crate) fn map(self, change: impl FnMut(Diagnostic) -> Diagnostic) -> Self {
+        Self(self.0.into_iter().map(change).collect())
     }
 }
 
@@ -75,6 +79,8 @@ pub struct Diagnostic(Box<Details>);
 #[derive(Clone, Debug)]
 struct Details {
     warning: bool,
+    /// Whether it is worth telling only at the first place where it shows.
+    once: bool,
     message: String,
     span: Option<Span>,
     hint: Option<String>,
@@ -87,6 +93,7 @@ impl Diagnostic {
         let message = message.into();
         Self(Box::new(Details {
             warning: false,
+            once: false,
             message,
             span: None,
             hint: None,
@@ -124,6 +131,16 @@ impl Diagnostic {
     pub(crate) fn note(mut self, note: impl Into<String>) -> Self {
         self.0.notes.push(note.into());
         self
+    }
+
+    /// Marks a problem of the whole input, which every later place would only repeat.
+    pub(crate) fn once(mut self) -> Self {
+        self.0.once = true;
+        self
+    }
+
+    pub(crate) fn is_in(&self, span: &Span) -> bool {
+        self.0.span.as_ref().is_some_and(|own| span.contains(own))
     }
 
     /// What is wrong, in one line.
@@ -212,8 +229,9 @@ impl Problems {
         self.met += usize::from(!problem.is_warning());
         let list = if problem.is_warning() { &mut self.warnings } else { &mut self.errors };
         let place = |problem: &Diagnostic| problem.0.span.as_ref().map(Span::identity);
-        let same =
-            |old: &Diagnostic| place(old) == place(&problem) && old.0.message == problem.0.message;
+        let same = |old: &Diagnostic| {
+            (old.0.once || place(old) == place(&problem)) && old.0.message == problem.0.message
+        };
         if list.len() < Self::KEPT && !list.iter().any(same) {
             list.push(problem);
         }

@@ -1,5 +1,6 @@
 //! Input text, and places in it.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::Read;
 use std::ops::Range;
@@ -36,7 +37,7 @@ impl Source {
             return Err(too_large(&name, limit).into());
         }
         let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
-        let source = Self::new(name, text);
+        let source = Self::new(name, with_line_feeds(text));
         match malformed.then(|| source.text.find(char::REPLACEMENT_CHARACTER)).flatten() {
             None => Ok(source),
             Some(at) => Err(Diagnostic::error(format!("`{}` is not UTF-8 text", source.name))
@@ -53,6 +54,14 @@ impl Source {
     pub fn whole(self: &Arc<Self>) -> Span {
         self.span(0..self.text.len())
     }
+}
+
+/// Ends with LF each line that a lone CR ends, as old Mac programs write them.
+fn with_line_feeds(text: Cow<str>) -> Cow<str> {
+    if text.match_indices('\r').all(|(at, _)| text[at..].starts_with("\r\n")) {
+        return text;
+    }
+    text.replace("\r\n", "\n").replace('\r', "\n").into()
 }
 
 fn unreadable(name: &str, error: &std::io::Error) -> Diagnostic {

@@ -1,10 +1,10 @@
 //! Where things go: results to standard output or a file, and all else to standard error.
 
 use std::fmt::Display;
-use std::io::{BufWriter, IsTerminal, Write};
+use std::io::{BufWriter, ErrorKind, IsTerminal, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
@@ -119,17 +119,35 @@ impl Drop for Progress {
     }
 }
 
+/// What Ctrl-C has to see to. A program can have only one handler.
+struct Interrupt {
+    /// Set by the first Ctrl-C, for work that can stop early.
+    flag: Option<Arc<AtomicBool>>,
+    /// A half-written file, which must not be left behind.
+    draft: Option<PathBuf>,
+}
+
+fn interrupt() -> MutexGuard<'static, Interrupt> {
+    static STATE: Mutex<Interrupt> = Mutex::new(Interrupt { flag: None, draft: None });
+    static HANDLER: Once = Once::new();
+    HANDLER.call_once(|| {
+        // Without a handler, Ctrl-C simply ends the program.
+        _ = ctrlc::set_handler(|| {
+            let state = interrupt();
+            if state.flag.as_ref().is_none_or(|flag| flag.swap(true, Ordering::Relaxed)) {
+                if let Some(draft) = &state.draft {
+                    _ = std::fs::remove_file(draft);
+                }
+                std::process::exit(Status::Interrupted as i32);
+            }
+        });
+    });
+    STATE.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 /// Makes the first Ctrl-C set the flag, and the second end the program.
 pub(super) fn catch_interrupt() -> Arc<AtomicBool> {
-    let interrupted = Arc::new(AtomicBool::new(false));
-    let flag = Arc::clone(&interrupted);
-    // Without a handler, Ctrl-C simply ends the program.
-    _ = ctrlc::set_handler(move || {
-        if flag.swap(true, Ordering::Relaxed) {
-            std::process::exit(Status::Interrupted as i32);
-        }
-    });
-    interrupted
+    Arc::clone(interrupt().flag.insert(Arc::default()))
 }
 
 /// An output file, which is replaced whole or not at all.
@@ -140,10 +158,18 @@ impl OutputFile {
     pub fn claim(path: Option<&Path>) -> Result<Option<Self>> {
         let Some(path) = path else { return Ok(None) };
         // A link stays a link: the file behind it is what gets replaced.
-        let file = Self(path.canonicalize().unwrap_or_else(|_| path.into()));
+        let behind = path.is_symlink().then(|| path.canonicalize().ok()).flatten();
+        let file = Self(behind.unwrap_or_else(|| path.into()));
         let refusal = match file.0.metadata() {
+            _ if path == "-" => Some("this output goes to a file, and not to standard output"),
+            _ if path.to_string_lossy().ends_with(std::path::is_separator) => {
+                Some("it names a folder")
+            }
             Ok(existing) if !existing.is_file() => Some("it is not a regular file"),
             Ok(existing) if existing.permissions().readonly() => Some("it is read-only"),
+            Err(error) if error.kind() == ErrorKind::InvalidFilename => {
+                Some("its name is not valid")
+            }
             _ => None,
         };
         refusal
@@ -166,14 +192,20 @@ impl OutputFile {
 
     pub fn write(&self, fill: impl FnOnce(&mut dyn Write) -> std::io::Result<()>) -> Result<()> {
         let replace = || {
-            let mut out = BufWriter::new(self.draft()?);
+            let (file, draft) = {
+                let mut interrupt = interrupt();
+                let draft = self.draft()?;
+                interrupt.draft = Some(draft.path().into());
+                draft.into_parts()
+            };
+            let mut out = BufWriter::new(file);
             fill(&mut out)?;
-            let draft = out.into_inner()?;
+            let file = out.into_inner()?;
             if let Ok(existing) = self.0.metadata() {
-                draft.as_file().set_permissions(existing.permissions())?;
+                file.set_permissions(existing.permissions())?;
             }
-            draft.as_file().sync_all()?;
-            draft.persist(&self.0).map(drop).map_err(std::io::Error::from)
+            file.sync_all()?;
+            draft.persist(&self.0).map_err(std::io::Error::from)
         };
         Ok(replace().map_err(|error| self.refuse(&error))?)
     }

@@ -130,18 +130,23 @@ impl Library {
                 _ => self.latest(section, index),
             };
             if let Some(start) = heirs.iter().position(|&heir| heir == parent) {
-                let cycle = heirs[start..].iter().chain([&parent]);
-                let names: Vec<_> = cycle.map(|&one| self.entry(one).name.as_str()).collect();
-                return Err(Diagnostic::error(format!(
-                    "a cycle in `extends`: {}",
-                    names.join(" → ")
-                ))
-                .at(&name.span)
-                .hint("remove one link of the cycle"));
+                // Named from the same member wherever it is entered, so that it is reported once.
+                let mut cycle = heirs[start..].to_vec();
+                let first = (0..cycle.len()).min_by_key(|&at| cycle[at].index).unwrap_or(0);
+                cycle.rotate_left(first);
+                cycle.push(cycle[0]);
+                let names: Vec<_> =
+                    cycle.iter().map(|&one| self.entry(one).name.as_str()).collect();
+                let problem =
+                    Diagnostic::error(format!("a cycle in `extends`: {}", names.join(" → ")));
+                return Err(problem.at(&name.span).hint("remove one link of the cycle").once());
             }
             if heirs.len() > Self::DEPTH {
                 let message = format!("`extends` goes deeper than the limit of {}", Self::DEPTH);
-                return Err(Diagnostic::error(message).at(&name.span).hint("shorten the chain"));
+                return Err(Diagnostic::error(message)
+                    .at(&name.span)
+                    .hint("shorten the chain")
+                    .once());
             }
             keys.merge(&self.version(parent, heirs)?.keys);
         }

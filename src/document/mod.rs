@@ -2,6 +2,7 @@
 
 mod library;
 mod node;
+mod syntax;
 mod write;
 
 pub(crate) use library::{Entry, Library};

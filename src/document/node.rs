@@ -5,6 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use toml::de::{DeTable, DeValue};
 
+use super::syntax;
 use crate::error::{Diagnostic, Problems, Result};
 use crate::source::{Source, Span};
 use crate::text::{Name, fold};
@@ -68,6 +69,9 @@ impl Node {
             DeValue::Integer(number) => Value::Integer(
                 i64::from_str_radix(number.as_str(), number.radix()).map_err(|_| beyond())?,
             ),
+            DeValue::Float(number) if number.as_str().ends_with("nan") => {
+                return Err(bad("this is not a number", "write a number or a formula").into());
+            }
             DeValue::Float(number) => {
                 let number = number.as_str().parse().ok().filter(|number: &f64| number.is_finite());
                 Value::Float(number.ok_or_else(beyond)?)
@@ -137,9 +141,7 @@ impl Node {
 impl Table {
     pub fn parse(source: &Arc<Source>) -> Result<Self> {
         let table = DeTable::parse(&source.text).map_err(|error| {
-            Diagnostic::error(format!("this is not valid TOML: {}", error.message()))
-                .at(&source.span(error.span().unwrap_or_default()))
-                .hint("lines look like `key = 5`; text and formulas need straight quotes, as in \"2d6\"")
+            syntax::explain(error.message(), &source.span(error.span().unwrap_or_default()))
         })?;
         Self::convert(table.into_inner(), source, 0)
     }

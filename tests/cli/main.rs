@@ -2,7 +2,10 @@
 
 mod checks;
 mod docs;
+mod errors;
+mod files;
 mod html;
+mod limits;
 #[path = "../naive/mod.rs"]
 mod naive;
 mod play;

@@ -160,7 +160,10 @@ impl Linker {
 
     /// Reads a count that must be the same in every run, from 0 to `most`.
     pub(crate) fn fixed_count(&mut self, node: &Node, most: u32, what: &str) -> Option<u32> {
+        let errors = self.problems.count();
         let problem = match self.compile(node).number() {
+            _ if self.problems.count() > errors => return None,
+            _ if matches!(node.value, Value::Bool(_)) => node.expected("a number"),
             Some(count) if (0.0..f64::from(most) + 1.0).contains(&count) => {
                 return Some(count as u32);
             }

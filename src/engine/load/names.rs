@@ -19,7 +19,8 @@ impl Linker {
         let name = Name::from(fold(name));
         if self.book.stats.len() == MOST_STATS && !self.book.stats.contains(&name) {
             return Err(Diagnostic::error("more than the limit of 1,024 different stats")
-                .hint("use fewer names; each status counts for two"));
+                .hint("use fewer names; each status counts for two")
+                .once());
         }
         Ok(Stat(self.book.stats.insert_full(name).0 as u16))
     }

@@ -9,6 +9,10 @@ pub(super) enum Cell {
     Number(f64),
     /// A number that is a thousand times more in some countries than in others.
     Ambiguous,
+    /// `1-6`, which a formula would subtract.
+    Range,
+    /// `2024-01-05` or `1/5/2024`, which a formula would work out.
+    Date,
     BeyondLimit,
     Text,
 }
@@ -39,8 +43,16 @@ pub(super) fn read(cell: &str, separator: u8) -> Cell {
     match cell.replacen(',', ".", 1).replacen('−', "-", 1).parse::<f64>() {
         Ok(number) if number.abs() <= Amount::LIMIT => Cell::Number(number + 0.0),
         Ok(_) if cell.contains(|c: char| c.is_ascii_digit()) => Cell::BeyondLimit,
+        _ if is_groups(cell, &['-', '–'], 2) => Cell::Range,
+        _ if is_groups(cell, &['-'], 3) || is_groups(cell, &['/'], 3) => Cell::Date,
         _ => Cell::Text,
     }
+}
+
+/// Whether the cell is `count` whole numbers with one of `marks` between each two.
+fn is_groups(cell: &str, marks: &[char], count: usize) -> bool {
+    let mut groups = cell.split(marks);
+    groups.clone().count() == count && groups.all(|group| digits(group.trim().as_bytes()).is_some())
 }
 
 #[cfg(test)]

@@ -42,6 +42,8 @@ enum Meaning {
     Key,
     Stat,
     Ignored,
+    /// No heading, and no cell so far.
+    Unused,
 }
 
 impl Loader {
@@ -71,7 +73,9 @@ impl Loader {
         linker.problems.check()?;
         // A formula in a cell can turn an ignored column into a stat, and then reading starts over.
         loop {
-            let sheet = Sheet::at_header(source)?;
+            let sheet = Sheet::at_header(source, |class| {
+                self.library.find("class", &Node::text(class, &source.whole())).is_ok()
+            })?;
             let columns = columns(&sheet, &linker)?;
             let mut rows = Rows {
                 loader: self,
@@ -80,11 +84,14 @@ impl Loader {
                 columns,
                 draft: Draft::default(),
                 cells: vec![],
+                long_row: None,
+                has_even_row: false,
             };
             if let Some(lines) = rows.read()? {
                 rows.check_needs();
                 rows.linker.problems.check()?;
                 rows.warn_of_ignored();
+                rows.warn_of_layout(lines.is_empty());
                 let draft = rows.draft;
                 return draft.finish(self, &mut linker, Places::Lines(source.name.clone(), lines));
             }
@@ -96,9 +103,9 @@ fn columns(header: &Sheet, linker: &Linker) -> Result<Vec<Column>> {
     const MOST_COLUMNS: usize = 2_000;
     let mut columns: Vec<Column> = Vec::new();
     for at in 0..header.width().min(MOST_COLUMNS) {
-        let (key, span) =
-            (Name::from(fold(header.cell(at)).replace([' ', '-'], "_")), header.span(at));
+        let (key, span) = (heading(header, at), header.span(at));
         let meaning = match key.as_str() {
+            "" if at > 0 => Meaning::Unused,
             "name" => Meaning::Name,
             "class" => Meaning::Class,
             "health" => Meaning::Formula,
@@ -112,13 +119,28 @@ fn columns(header: &Sheet, linker: &Linker) -> Result<Vec<Column>> {
             key if is_read(linker, key) => Meaning::Stat,
             _ => Meaning::Ignored,
         };
-        if meaning != Meaning::Ignored && columns.iter().any(|column| column.key == key) {
+        if !matches!(meaning, Meaning::Ignored | Meaning::Unused)
+            && columns.iter().any(|column| column.key == key)
+        {
             let problem = Diagnostic::error(format!("there are two `{key}` columns"));
             return Err(problem.at(&span).hint("remove or rename one").into());
         }
         columns.push(Column { key, span, meaning });
     }
+    if !header.is_header() {
+        let near = nearest("class", columns.iter().map(|column| column.key.as_str()));
+        let problem = Diagnostic::error("this roster has no `class` column");
+        return Err(match columns.iter().find(|column| Some(column.key.as_str()) == near) {
+            Some(column) => problem.at(&column.span).hint("did you mean `class`?"),
+            None => problem.at(&header.row()).hint("add one, or a `health` column"),
+        }
+        .into());
+    }
     Ok(columns)
+}
+
+fn heading(header: &Sheet, at: usize) -> Name {
+    fold(header.cell(at)).replace([' ', '-'], "_").into()
 }
 
 fn is_read(linker: &Linker, name: &str) -> bool {
@@ -133,6 +155,9 @@ struct Rows<'a> {
     draft: Draft,
     /// For each mould, the line and the cells of its first row.
     cells: Vec<(u32, Vec<Span>)>,
+    /// The first row with empty cells past the header's, and whether any row has none.
+    long_row: Option<(u32, Span)>,
+    has_even_row: bool,
 }
 
 impl Rows<'_> {
@@ -152,6 +177,10 @@ impl Rows<'_> {
             }
             row[0] = match moulds.get(&shape) {
                 Some(mould) => *mould,
+                None if self.sheet.is_header() => {
+                    self.check_repeated_header()?;
+                    continue;
+                }
                 None => {
                     let mould = self.mould(name.into())?;
                     let ignored = |column: &&Column| column.meaning == Meaning::Ignored;
@@ -170,22 +199,45 @@ impl Rows<'_> {
                 .add(Some(self.sheet.cell(name_at)), &row)
                 .map_err(|problem| problem.at(&self.sheet.span(name_at)))?;
             lines.push(self.sheet.line());
+            if self.sheet.width() <= self.columns.len() {
+                self.has_even_row = true;
+            } else if self.long_row.is_none() {
+                self.long_row = Some((self.sheet.line(), self.sheet.row()));
+            }
         }
         Ok(Some(lines))
     }
 
+    /// Tables that were pasted together are one table, if their columns agree.
+    fn check_repeated_header(&self) -> Result<(), Diagnostic> {
+        let differs = |&at: &usize| heading(&self.sheet, at) != self.columns[at].key;
+        (0..self.columns.len()).find(differs).map_or(Ok(()), |at| {
+            let message =
+                format!("row {} is a second header, with other columns", self.sheet.line());
+            Err(Diagnostic::error(message)
+                .at(&self.sheet.span(at))
+                .hint("put all the rows under one header"))
+        })
+    }
+
     /// Splits the row into its numbers, after room for its mould's, and the shape of all the rest.
     #[inline]
-    fn read_row(&self, shape: &mut Vec<u8>, row: &mut Vec<u64>) -> Result<(), Diagnostic> {
+    fn read_row(&mut self, shape: &mut Vec<u8>, row: &mut Vec<u64>) -> Result<(), Diagnostic> {
         // Bytes that UTF-8 never has.
         const NUMBER: u8 = 0xfe;
         const END: u8 = 0xff;
         shape.clear();
         row.clear();
         row.push(0);
-        for (at, column) in self.columns.iter().enumerate() {
-            match column.meaning {
-                Meaning::Name | Meaning::Ignored => continue,
+        for at in 0..self.columns.len() {
+            match self.columns[at].meaning {
+                Meaning::Unused if !self.sheet.cell(at).is_empty() => {
+                    self.columns[at].meaning = Meaning::Ignored;
+                    let message = format!("column {} has no heading, and is ignored", at + 1);
+                    let warning = Diagnostic::warning(message).at(&self.sheet.span(at));
+                    self.linker.problems.add(warning.hint(self.quoting_hint()));
+                }
+                Meaning::Name | Meaning::Ignored | Meaning::Unused => {}
                 Meaning::Formula | Meaning::Stat if let Some(number) = self.number(at)? => {
                     row.push(number.to_bits());
                     shape.push(NUMBER);
@@ -203,11 +255,12 @@ impl Rows<'_> {
                 self.sheet.line()
             ))
             .at(&self.sheet.span(at))
-            .hint(format!(
-                "put a cell that contains `{}` in double quotes",
-                char::from(self.sheet.separator)
-            ))),
+            .hint(self.quoting_hint())),
         }
+    }
+
+    fn quoting_hint(&self) -> String {
+        format!("put a cell that contains `{}` in double quotes", char::from(self.sheet.separator))
     }
 
     #[inline]
@@ -221,6 +274,16 @@ impl Rows<'_> {
                 at,
                 "could have a decimal mark or a thousands separator",
                 "write it without a separator, or with more or fewer than three decimals",
+            )),
+            Cell::Range => Err(self.refuse(
+                at,
+                "could be a range or a subtraction",
+                "write a range as in `random(1, 6)`, or else one number",
+            )),
+            Cell::Date => Err(self.refuse(
+                at,
+                "looks like a date",
+                "write a number or a formula; a spreadsheet may have changed it",
             )),
             Cell::BeyondLimit => {
                 Err(self.refuse(at, "is beyond the limit of ±10¹²", "use a smaller number"))
@@ -250,7 +313,7 @@ impl Rows<'_> {
         for (at, column) in self.columns.iter().enumerate() {
             let (text, span) = (self.sheet.cell(at), &spans[at]);
             let node = match column.meaning {
-                Meaning::Name | Meaning::Ignored => continue,
+                Meaning::Name | Meaning::Ignored | Meaning::Unused => continue,
                 _ if text.is_empty() => continue,
                 Meaning::Formula | Meaning::Stat if self.number(at)?.is_some() => {
                     let blank = if column.meaning == Meaning::Stat {
@@ -275,11 +338,27 @@ impl Rows<'_> {
         }
         own.set("stats", Node::from_table(stats, &spans[0]));
 
-        let row = format!("in row {}", self.sheet.line());
-        let (keys, class) = compile::merged_keys(self.linker, &self.loader.top, &own)
-            .map_err(|problem| problem.note(&row))?;
+        let line = self.sheet.line();
+        if own.get("class").or(own.get("health")).is_none() {
+            return Err(Diagnostic::error(format!(
+                "row {line} has neither a `class` nor a `health`"
+            ))
+            .at(&self.sheet.row())
+            .hint("fill one in, or remove the row if it is no entrant")
+            .note(format!(
+                "the header's cells are separated by `{}`",
+                char::from(self.sheet.separator)
+            ))
+            .into());
+        }
+        let locate = |problem: Diagnostic| match spans.iter().position(|cell| problem.is_in(cell)) {
+            Some(at) => problem.note(format!("in row {line}, column `{}`", self.columns[at].key)),
+            None => problem.note(format!("in row {line}")),
+        };
+        let (keys, class) =
+            compile::merged_keys(self.linker, &self.loader.top, &own).map_err(locate)?;
         let template = compile::fighter(self.linker, &keys, class, name.as_str(), &spans[0]);
-        self.linker.problems.check().map_err(|error| error.note(row))?;
+        self.linker.problems.check().map_err(|error| error.map(locate))?;
         self.cells.push((self.sheet.line(), spans));
         Ok(self.draft.add_mould(Mould { template, blanks }, name))
     }
@@ -287,7 +366,7 @@ impl Rows<'_> {
     /// Reports each lacking stat at the cell where it should be.
     fn check_needs(&mut self) {
         let (fight, moulds) = self.draft.participants();
-        let mut reported = Vec::new();
+        let (mut reported, mut missing) = (Vec::new(), Vec::new());
         for (need, _, lacker) in needs::unmet(&fight).into_iter().take(20) {
             let (stat, (line, cells)) =
                 (self.linker.book.stat_name(need.stat), &self.cells[moulds[lacker]]);
@@ -311,7 +390,9 @@ impl Rows<'_> {
                 ))
                 .at(&cells[at])
                 .hint(format!("write a number or a formula; there is no stat `{stat}`")),
+                (None, None) if missing.contains(&need.stat) => continue,
                 (None, None) => {
+                    missing.push(need.stat);
                     let ignored =
                         self.columns.iter().filter(|column| column.meaning == Meaning::Ignored);
                     let near = nearest(stat.as_str(), ignored.map(|column| column.key.as_str()));
@@ -329,6 +410,21 @@ impl Rows<'_> {
             reported.push(problem);
         }
         reported.into_iter().for_each(|problem| self.linker.problems.add(problem));
+    }
+
+    fn warn_of_layout(&mut self, is_empty: bool) {
+        if is_empty {
+            let warning = Diagnostic::warning("there are no rows below the header");
+            self.linker
+                .problems
+                .add(warning.at(&self.columns[0].span).hint("add a row for each entrant"));
+        }
+        // A stray separator moves the cells after it, and only an empty one falls off the end.
+        if let Some((line, row)) = self.long_row.as_ref().filter(|_| self.has_even_row) {
+            let message = format!("row {line} has more cells than the header and other rows");
+            let warning = Diagnostic::warning(message).at(row).hint(self.quoting_hint());
+            self.linker.problems.add(warning);
+        }
     }
 
     fn warn_of_ignored(&mut self) {
@@ -364,7 +460,11 @@ fn value(text: &str, span: &Span, is_list: bool) -> Result<Node> {
     let value = match &*fold(text) {
         "true" | "yes" => Value::Bool(true),
         "false" | "no" => Value::Bool(false),
-        _ if text.starts_with(['[', '{']) || text.parse::<f64>().is_ok_and(f64::is_finite) => {
+        _ if text.starts_with(['[', '{']) || !is_list && text.parse().is_ok_and(f64::is_finite) => {
+            // Quotes make the cell differ from what is written in the file.
+            if span.text() == text {
+                return Node::loose(span);
+            }
             return Node::loose(
                 &Source::new(format!("a cell of {}", span.source.name), text).whole(),
             );

@@ -2,6 +2,7 @@
 
 mod cells;
 mod csv;
+mod quotes;
 mod random;
 mod sheet;
 
