@@ -166,6 +166,7 @@ impl OutputFile {
                 Some("it names a folder")
             }
             Ok(existing) if !existing.is_file() => Some("it is not a regular file"),
+            Ok(_) if is_named_twice(path) => Some("this command uses that file for something else"),
             Ok(existing) if existing.permissions().readonly() => Some("it is read-only"),
             Err(error) if error.kind() == ErrorKind::InvalidFilename => {
                 Some("its name is not valid")
@@ -214,4 +215,15 @@ impl OutputFile {
         Diagnostic::error(format!("cannot write `{}`: {error}", self.0.display()))
             .hint("choose a file in a folder that exists, that you may write to, and that has room")
     }
+}
+
+/// Whether two of the command's words lead to this file, as when an output would replace an input.
+fn is_named_twice(path: &Path) -> bool {
+    let Ok(file) = path.canonicalize() else { return false };
+    let leads_there = |word: &std::ffi::OsString| {
+        let value = word.to_str().and_then(|word| word.strip_prefix("--")?.split_once('='));
+        let named = value.map_or(Path::new(word), |(_, value)| Path::new(value));
+        named.canonicalize().is_ok_and(|named| named == file)
+    };
+    std::env::args_os().skip(2).filter(leads_there).count() > 1
 }

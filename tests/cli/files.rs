@@ -169,3 +169,14 @@ fn names_stay_text() {
     };
     assert_eq!(width("武士"), width("Anna"), "{out}");
 }
+
+#[test]
+fn an_output_never_replaces_an_input() {
+    let roster = "name,health,melee\nAsh,3,1\nBirch,2,1\n";
+    let folder = crate::support::Folder::new().with("roster.csv", roster);
+    for flag in ["--csv=./roster.csv", "--html=roster.csv"] {
+        let message = folder.run(&["tournament", "roster.csv", flag]).refusal();
+        assert!(message.contains("uses that file for something else"), "{message}");
+    }
+    assert_eq!(std::fs::read_to_string(folder.path("roster.csv")).unwrap(), roster);
+}
