@@ -58,9 +58,8 @@ impl Engine {
         (member, fighter)
     }
 
-    pub fn add_lane(&mut self, bout: Bout) -> usize {
+    pub fn add_lane(&mut self, bout: Bout) {
         self.lanes.push(self.world.spawn(bout).id());
-        self.lanes.len() - 1
     }
 
     /// Every lane's bout, in order.
@@ -199,8 +198,8 @@ impl Engine {
         self.cards.flush(&mut self.world);
         self.cards.adopt(deck);
         // What the fighters were last given is numbered by the old deck.
-        self.stage().stats_changed = true;
-        self.stage().hiding = true;
         self.untouched = 0;
+        // A rule may have hidden someone as they entered, in the other engine.
+        self.stage().hiding = true;
     }
 }

@@ -9,10 +9,20 @@ use crate::engine::Card;
 use crate::error::{Diagnostic, Result};
 use crate::scenario::Roster;
 
+/// Each place's entrant. Empty if they are as in the roster.
+#[derive(Default)]
+pub(super) struct Lineup(Vec<u32>);
+
+impl Lineup {
+    /// The roster's number for the entrant at a place.
+    pub fn entrant(&self, place: u32) -> usize {
+        self.0.get(place as usize).copied().unwrap_or(place) as usize
+    }
+}
+
 /// Entrants go by their place, which is their order in the roster unless that was shuffled.
 pub(super) struct Field {
-    /// Each place's entrant. Empty if they are as in the roster.
-    order: Vec<u32>,
+    pub lineup: Lineup,
     /// Each place's starter.
     starters: Vec<u32>,
     /// Each distinct way to start: a mould's number, and then a card.
@@ -26,7 +36,7 @@ impl Field {
     pub fn muster(roster: &Roster, ring: &mut Ring, seed: u64, shuffled: bool) -> Result<Self> {
         const UNKNOWN: u32 = u32::MAX;
         let mut field = Self {
-            order: Vec::new(),
+            lineup: Lineup::default(),
             starters: vec![UNKNOWN; roster.len()],
             cards: IndexSet::default(),
             healths: Vec::new(),
@@ -64,10 +74,11 @@ impl Field {
         }
         field.rolled = settled.iter().map(|&starter| starter == UNKNOWN).collect();
         if shuffled {
-            field.order = (0..roster.len() as u32).collect();
-            shuffle(&mut field.order, &mut Streams::new(seed, Purpose::Shuffle).rng(0));
+            let mut order: Vec<u32> = (0..roster.len() as u32).collect();
+            shuffle(&mut order, &mut Streams::new(seed, Purpose::Shuffle).rng(0));
             field.starters =
-                field.order.iter().map(|&entrant| field.starters[entrant as usize]).collect();
+                order.iter().map(|&entrant| field.starters[entrant as usize]).collect();
+            field.lineup = Lineup(order);
         }
         Ok(field)
     }
@@ -121,15 +132,6 @@ impl Field {
             groups.partition_point(|group| *group < likenesses[starter as usize]) as u32
         };
         (self.starters.iter().map(group).collect(), groups.len())
-    }
-
-    /// The roster's number for the entrant at a place.
-    pub fn entrant(&self, place: u32) -> usize {
-        self.order.get(place as usize).copied().unwrap_or(place) as usize
-    }
-
-    pub fn into_order(self) -> Vec<u32> {
-        self.order
     }
 
     /// How the entrant at a place starts.

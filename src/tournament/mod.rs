@@ -203,7 +203,7 @@ impl TournamentJob<'_> {
                 swiss::hold(&mut venue, swiss::rounds(self.roster.len(), self.rounds))
             }
         }?;
-        scores.order = venue.field.into_order();
+        scores.lineup = venue.field.lineup;
         Ok(scores)
     }
 

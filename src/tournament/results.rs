@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use serde::Serialize;
 
-use super::field::Field;
+use super::field::{Field, Lineup};
 use super::{TournamentFormat, TournamentJob};
 use crate::amount::Amount;
 use crate::analysis::wilson;
@@ -84,8 +84,7 @@ pub(super) struct Scores {
     pub byes: Vec<u32>,
     pub bouts: u64,
     pub winner: Option<(u32, Amount)>,
-    /// Each place's entrant, if the roster was shuffled.
-    pub order: Vec<u32>,
+    pub lineup: Lineup,
 }
 
 fn count(counts: &[u32], place: u32) -> u32 {
@@ -119,21 +118,17 @@ impl Scores {
         self.winner = self.ranking(1).first().map(|&place| (place, field.health(place)));
     }
 
-    fn entrant(&self, place: u32) -> usize {
-        self.order.get(place as usize).copied().unwrap_or(place) as usize
-    }
-
     /// The roster's number for the winner.
     pub fn champion(&self) -> Option<usize> {
-        self.winner.map(|(place, _)| self.entrant(place))
+        self.winner.map(|(place, _)| self.lineup.entrant(place))
     }
 
     /// `titles` is how many trials each of the roster's entrants won.
     pub fn summarize(&self, job: &TournamentJob, titles: Option<Vec<u64>>) -> Tournament {
         let roster = job.roster;
         let standing = |place: u32| Standing {
-            name: roster.name(self.entrant(place)),
-            class: roster.class(self.entrant(place)),
+            name: roster.name(self.lineup.entrant(place)),
+            class: roster.class(self.lineup.entrant(place)),
             wins: count(&self.wins, place),
             draws: count(&self.draws, place),
             points: self.half_points(place) as f64 / 2.0,

@@ -48,13 +48,14 @@ impl Draw {
     ) -> Result<Decision> {
         let blame =
             |error: Error| error.note(format!("in duel {} of seed {}", number + 1, self.seed));
-        ring.decision(lane, |corner| field.entrant(pair[corner])).map_err(blame)
+        ring.decision(lane, |corner| field.lineup.entrant(pair[corner])).map_err(blame)
     }
 }
 
 /// Tells of the duel that is open in the first lane, to its end.
 pub(super) fn narrate(ring: &mut Ring, field: &Field, pair: Pair, tell: Narrator) -> Result<()> {
-    ring.engine.bout(0).names = pair.map(|place| ring.roster.name(field.entrant(place))).into();
+    ring.engine.bout(0).names =
+        pair.map(|place| ring.roster.name(field.lineup.entrant(place))).into();
     while !ring.engine.bout(0).is_over() {
         ring.engine.step(1);
         ring.engine.bout(0).take_events().into_iter().try_for_each(&mut *tell)?;
