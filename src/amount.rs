@@ -24,6 +24,7 @@ impl Amount {
 
     /// The largest size of any amount or stat.
     pub(crate) const LIMIT: f64 = 1e12;
+    const MOST: i64 = Self::LIMIT as i64 * 100;
 
     /// Rounds to a hundredth, halves away from zero. `None` beyond ±10¹².
     #[inline]
@@ -53,16 +54,21 @@ impl Amount {
 
     #[inline]
     fn rounded(hundredths: f64) -> Option<Self> {
-        let (size, whole) = (hundredths.abs(), hundredths as i64);
-        if size > Self::LIMIT * 100.0 || size.is_nan() {
+        // Added to this, a number is rounded to a whole one, which then stands in the low bits. Most
+        // amounts are whole already, and this finds them in half the time of a cast.
+        const SHIFT: f64 = (3_u64 << 51) as f64;
+        let shifted = hundredths + SHIFT;
+        let whole = shifted.to_bits().wrapping_sub(SHIFT.to_bits()) as i64;
+        if !(-Self::MOST..=Self::MOST).contains(&whole) {
             return None;
         }
-        if whole as f64 == hundredths {
+        if shifted - SHIFT == hundredths {
             return Some(Self(whole));
         }
+        let size = hundredths.abs();
         // A decimal half such as 1.005 is a hair short of it in binary, and must still round up.
         let half = 0.5 + 1e-9 + size * (2.0 * f64::EPSILON);
-        Some(Self((hundredths + half.copysign(hundredths)) as i64))
+        (size <= Self::MOST as f64).then(|| Self((hundredths + half.copysign(hundredths)) as i64))
     }
 }
 

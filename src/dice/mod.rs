@@ -11,6 +11,8 @@ pub(crate) use seed::{Purpose, Streams, below, shuffle};
 pub(crate) use steer::Steer;
 pub(crate) use totals::{Keep, Pool};
 
+use std::hint::cold_path;
+
 use crate::error::Diagnostic;
 
 /// A bout's only source of chance.
@@ -44,7 +46,7 @@ impl Dice {
     }
 
     /// One of `count` things, evenly: an index below `count`.
-    #[inline]
+    #[inline(always)]
     pub fn pick(&mut self, count: usize) -> usize {
         (self.even(1, count as i64, 1) - 1) as usize
     }
@@ -89,8 +91,14 @@ impl Dice {
         let count = high.abs_diff(low) + 1;
         match &mut self.hand {
             Hand::Sampling(rng) => low + below(rng.u64(..), count) as i64,
-            Hand::Scripted(rolls) => rolls.take(low, high, parts),
-            Hand::Steered(steer) => low + steer.even(count) as i64,
+            Hand::Scripted(rolls) => {
+                cold_path();
+                rolls.take(low, high, parts)
+            }
+            Hand::Steered(steer) => {
+                cold_path();
+                low + steer.even(count) as i64
+            }
         }
     }
 

@@ -18,13 +18,15 @@ struct Fork {
     taken: u64,
     ways: u64,
     probability: f64,
+    /// Whether it is a plain pick among its ways.
+    even: bool,
 }
 
 impl Steer {
     /// Takes the branch that the path has here, whose probability `weigh` gives.
     fn fork(path: &mut Vec<Fork>, depth: &mut usize, ways: u64, weigh: impl Fn(u64) -> f64) -> u64 {
         if *depth == path.len() {
-            path.push(Fork { taken: 0, ways, probability: 0.0 });
+            path.push(Fork { taken: 0, ways, probability: 0.0, even: false });
         }
         let fork = &mut path[*depth];
         *depth += 1;
@@ -34,7 +36,9 @@ impl Steer {
 
     #[inline(never)]
     pub(super) fn even(&mut self, count: u64) -> u64 {
-        Self::fork(&mut self.path, &mut self.depth, count, |_| 1.0 / count as f64)
+        let taken = Self::fork(&mut self.path, &mut self.depth, count, |_| 1.0 / count as f64);
+        self.path[self.depth - 1].even = true;
+        taken
     }
 
     #[inline(never)]
@@ -55,6 +59,11 @@ impl Steer {
     /// The probability of the path just taken.
     pub fn probability(&self) -> f64 {
         self.path.iter().map(|fork| fork.probability).product()
+    }
+
+    /// If the path just taken was one even draw and no more, how many results that has.
+    pub fn only_draw(&self) -> Option<u64> {
+        if let [Fork { ways, even: true, .. }] = self.path[..] { Some(ways) } else { None }
     }
 
     /// How many paths there are at the least, judging by this one.

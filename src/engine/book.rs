@@ -67,6 +67,7 @@ impl Count {
     }
 
     /// Fills the supply.
+    #[inline]
     pub fn start(&mut self, fight: &mut Fight) {
         self.left = fight.count(self.formula);
     }

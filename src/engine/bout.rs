@@ -174,8 +174,22 @@ impl Bout {
                 _ => stretches.push(seat..seat + 1),
             }
         }
+        for member in &mut self.members {
+            member.bench = match &self.teams[member.team as usize][..] {
+                [stretch] => Some(Seat(stretch.start)),
+                _ => None,
+            };
+        }
         self.position.places = vec![Place::default(); self.members.len()].into();
         self.position.strengths = vec![0; count].into();
+    }
+
+    /// Gives the seat of one member to another, who takes over its team, and the other way about.
+    #[inline]
+    pub(crate) fn exchange(&mut self, seat: Seat, other: &mut Member) {
+        let member = &mut self.members[seat.index()];
+        (other.team, other.bench) = (member.team, member.bench);
+        std::mem::swap(member, other);
     }
 
     /// Starts a run afresh. Its fighters are the caller's to reset.

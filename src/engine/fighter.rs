@@ -189,7 +189,7 @@ impl Hash for Stats {
 }
 
 /// How a fighter's starting values are worked out.
-#[derive(Component, Clone, Debug)]
+#[derive(Component, Clone, Debug, Default)]
 pub(crate) struct Birth {
     /// In an order where each reads only stats that are already whole.
     pub grants: Arc<[Grant]>,

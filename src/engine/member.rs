@@ -7,22 +7,27 @@ use bevy_ecs::prelude::*;
 use super::book::{Formula, Label};
 use super::bout::{Role, Seat};
 use super::fight::Aim;
-use super::fighter::{Initiative, Inventory, Item};
+use super::fighter::{Birth, Initiative, Inventory, Item};
 use super::stage::{Mask, mask_of};
 
+// In the order written, which keeps what every turn reads in one cache line.
 #[derive(Clone, Debug)]
+#[repr(C, align(64))]
 pub(crate) struct Member {
     pub entity: Entity,
-    /// The components that it and its items have between them.
-    pub(super) mask: Mask,
     /// The fighter, and then its items.
     pub(super) holders: Box<[Holder]>,
     /// For each bit of a mask, no holder before this one has it.
     pub(super) first: [u8; Mask::BITS as usize],
+    /// The components that it and its items have between them.
+    pub(super) mask: Mask,
+    pub role: Role,
+    pub team: u32,
+    /// Its team's first seat, if the team sits together.
+    pub(super) bench: Option<Seat>,
     pub(super) aim: Aim,
     pub(super) initiative: Formula,
-    pub team: u32,
-    pub role: Role,
+    pub(super) birth: Birth,
     /// The other seat of a fighter that duels itself.
     pub twin: Option<Seat>,
     pub consulted: Consulted,
@@ -96,7 +101,9 @@ impl Member {
             holders,
             aim: world.get(entity).copied().unwrap_or_default(),
             initiative: world.get(entity).map(|Initiative(formula)| *formula).unwrap_or_default(),
+            birth: world.get(entity).cloned().unwrap_or_default(),
             team: 0,
+            bench: None,
             role: Role::Fighter,
             twin: None,
             consulted: Consulted::default(),

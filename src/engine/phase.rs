@@ -126,7 +126,7 @@ pub(super) fn schedule(rules: Vec<(Phase, ScheduleSystem)>, driver: Driver) -> S
                 while let Some((_, Entry::Own(duty))) = entries.next_if(fuses) {
                     duties.push(duty);
                 }
-                (move |fights: Fights| fights.perform(&duties)).in_set(phase)
+                (move |mut fights: Fights| fights.perform(&duties)).in_set(phase)
             }
         });
     }

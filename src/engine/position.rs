@@ -94,6 +94,20 @@ impl Position {
         self.places.get(seat.index()).is_some_and(|place| place.standing)
     }
 
+    /// Takes a seat out of `standing`.
+    #[inline(always)]
+    pub(super) fn unstand(&mut self, seat: Seat) {
+        let standing = &mut self.standing;
+        if standing.len() > 16 {
+            return standing.binary_search(&seat).map_or((), |at| _ = standing.remove(at));
+        }
+        // For a few, one pass without a branch beats a search and a call to move the rest.
+        for at in 1..standing.len() {
+            standing[at - 1] = standing[at - usize::from(standing[at - 1] < seat)];
+        }
+        standing.pop();
+    }
+
     /// The place in the order of whoever acts next in this round.
     #[inline]
     pub(super) fn next_in_order(&self) -> Option<usize> {

@@ -81,17 +81,17 @@ impl<D: SingleEntityQueryData + 'static> Rule<'_, '_, D> {
                     }
                     Moment::Enter => {
                         for seat in fight.bout.step.newcomers() {
-                            visit(fight, query, wanted, bit, (seat, Seat::NOBODY), &mut *answer);
+                            visit(fight, query, wanted, bit, (seat, Seat::NOBODY), answer);
                         }
                     }
                     Moment::Fall => {
                         for seat in Seats::from_slice(&fight.bout.falling) {
-                            visit(fight, query, wanted, bit, (seat, Seat::NOBODY), &mut *answer);
+                            visit(fight, query, wanted, bit, (seat, Seat::NOBODY), answer);
                         }
                     }
                     Moment::FightStart | Moment::AnyTurnEnd | Moment::FightEnd => {
                         for seat in fight.fighters() {
-                            visit(fight, query, wanted, bit, (seat, actor), &mut *answer);
+                            visit(fight, query, wanted, bit, (seat, actor), answer);
                         }
                     }
                     _ => visit(fight, query, wanted, bit, (actor, target), answer),
@@ -112,7 +112,7 @@ impl<D: SingleEntityQueryData + 'static> Rule<'_, '_, D> {
             let step = fight.bout.step;
             if step.task == Some(TypeId::of::<Task>()) {
                 let parties = (step.actor, step.target);
-                visit(fight, query, wanted, TASK, parties, |item, fight| {
+                visit(fight, query, wanted, TASK, parties, &mut |item, fight| {
                     answer(item, fight, step.note)
                 });
             }
@@ -127,31 +127,29 @@ fn visit<D: SingleEntityQueryData>(
     wanted: Mask,
     moment: Moments,
     (me, other): (Seat, Seat),
-    mut answer: impl FnMut(D::Item<'_, '_>, &mut Fight),
+    answer: &mut impl FnMut(D::Item<'_, '_>, &mut Fight),
 ) {
     let only = fight.bout.step.holder.filter(|_| moment & (TASK | Moment::Enter.bit()) != 0);
     // Whether an item is carried is only settled as the fight starts.
     let settled = moment & (Moment::Enter.bit() | Moment::FightStart.bit()) == 0;
-    let first = fight.bout.members[me.index()].first.get(wanted.trailing_zeros() as usize);
-    let mut from = only.unwrap_or(first.map_or(0, |&first| first.into())).into();
+    let member = &fight.bout.members[me.index()];
+    let first = member.first[wanted.trailing_zeros() as usize % member.first.len()];
+    let mut index = only.map_or(usize::from(first) * usize::from(wanted != 0), usize::from);
+    let mut next = member.holders.get(index).copied();
     fight.attend(me, moment);
-    loop {
-        let holders = fight.bout.members[me.index()].holders.get(from..).unwrap_or_default();
-        let Some(skipped) = holders.iter().position(|one| one.mask & wanted == wanted) else {
-            return;
-        };
-        let (holder, index) = (holders[skipped], from + skipped);
+    while let Some(holder) = next {
         fight.hold(index as u16, other);
-        if !(settled && fight.potency() == Potency::Absent)
-            && only.is_none_or(|only| usize::from(only) == index)
+        if holder.mask & wanted == wanted
+            && !(settled && fight.potency() == Potency::Absent)
             && let Ok(item) = query.get_mut(holder.entity)
         {
-            answer(item, fight);
+            (*answer)(item, fight);
         }
-        if holder.later & wanted != wanted || fight.is_done() {
+        if holder.later & wanted != wanted || only.is_some() || fight.is_done() {
             return;
         }
-        from = index + 1;
+        index += 1;
+        next = fight.bout.members[me.index()].holders.get(index).copied();
     }
 }
 

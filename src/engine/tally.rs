@@ -15,6 +15,7 @@ pub(crate) struct Tally {
 /// What one action, attack or status of a fighter did.
 #[derive(Clone, Debug)]
 pub(crate) struct Deeds {
+    key: (usize, u32),
     pub means: Means,
     pub uses: u64,
     pub hits: u64,
@@ -24,24 +25,24 @@ pub(crate) struct Deeds {
 }
 
 impl Tally {
-    /// Where the deeds of `means` are.
+    /// The deeds of `means`, and where they are.
     #[inline(always)]
-    pub(super) fn find(&mut self, means: Means) -> usize {
-        self.deeds
-            .iter()
-            .position(|deeds| deeds.means.is(means))
-            .unwrap_or_else(|| self.start(means))
+    pub(super) fn find(&mut self, means: Means) -> (usize, &mut Deeds) {
+        let key = means.key();
+        let at = self.deeds.iter().position(|deeds| deeds.key == key);
+        let at = at.unwrap_or_else(|| self.start(means));
+        (at, &mut self.deeds[at])
     }
 
     #[cold]
     fn start(&mut self, means: Means) -> usize {
-        self.deeds.push(Deeds { means, uses: 0, hits: 0, damage: 0, overkill: 0, healing: 0 });
+        let key = means.key();
+        self.deeds.push(Deeds { key, means, uses: 0, hits: 0, damage: 0, overkill: 0, healing: 0 });
         self.deeds.len() - 1
     }
 
     pub(super) fn deeds(&mut self, means: Means) -> &mut Deeds {
-        let at = self.find(means);
-        &mut self.deeds[at]
+        self.find(means).1
     }
 }
 
@@ -59,7 +60,8 @@ impl Deeds {
     }
 }
 
-#[inline]
+/// `amount` is never negative.
+#[inline(always)]
 pub(super) fn add(sum: &mut i128, amount: Amount) {
-    *sum += i128::from(amount.hundredths());
+    *sum += i128::from(amount.hundredths() as u64);
 }

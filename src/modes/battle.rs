@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::runner::outcome;
 use super::{Ending, Runner};
 use crate::engine::{Event, Seat, Verdict, Voice};
 use crate::scenario::Encounter;
@@ -30,8 +31,9 @@ impl Runner<'_> {
         encounters: &[Encounter],
     ) -> Option<Ending> {
         let scenario = self.scenario;
-        let outcome = self.outcome(lane, |winner| scenario.cast[winner.index()].team as usize);
         let bout = self.engine.bout(lane);
+        let outcome =
+            outcome(scenario, &bout.position, |winner| scenario.cast[winner.index()].team as usize);
         let (fought, won) = (bout.position.encounter, outcome == 0);
         if bout.log.is_some() && bout.position.verdict != Some(Verdict::Stalemate) {
             bout.record(BattleEnded {
@@ -39,14 +41,14 @@ impl Runner<'_> {
             });
         }
         let Some(encounter) = encounters.get(fought as usize - 1) else {
-            return Some(self.ending(lane, outcome, None));
+            self.ledger.appear_all(0..scenario.characters, &bout.position);
+            return Some(Ending::of(&bout.position, outcome, None));
         };
 
         let mut party = bout.position.lineup.clone();
         party.retain(|seat| seat.index() < scenario.characters);
-        for seat in encounter.seats.clone().map(Seat) {
-            self.ledger.appear(seat.index(), bout.position.is_standing(seat));
-        }
+        let enemies = encounter.seats.start as usize..encounter.seats.end as usize;
+        self.ledger.appear_all(enemies, &bout.position);
         if let Some(room) = self.ledger.rooms.get_mut(fought as usize - 1) {
             room.reached += 1;
             room.cleared += u64::from(won);
@@ -59,7 +61,9 @@ impl Runner<'_> {
             self.open_battle(lane, party.into_iter());
             return None;
         }
-        Some(self.ending(lane, outcome, Some(fought - u32::from(!won))))
+        let position = &self.engine.bout(lane).position;
+        self.ledger.appear_all(0..scenario.characters, position);
+        Some(Ending::of(position, outcome, Some(fought - u32::from(!won))))
     }
 }
 

@@ -1,5 +1,6 @@
 //! Duels, one after another, with everything carried over.
 
+use super::runner::outcome;
 use super::{Ending, Runner};
 use crate::engine::Seat;
 
@@ -11,7 +12,8 @@ impl Runner<'_> {
             return None;
         }
         let first = duels.last().map(|duel| duel[0]);
-        let outcome = self.outcome(lane, |winner| usize::from(Some(winner) != first));
-        Some(self.ending(lane, outcome, None))
+        let outcome =
+            outcome(self.scenario, &bout.position, |winner| usize::from(Some(winner) != first));
+        Some(Ending::of(&bout.position, outcome, None))
     }
 }

@@ -1,5 +1,9 @@
 //! Counts that a mode keeps over many runs, beside its bouts' tallies.
 
+use std::ops::Range;
+
+use crate::engine::{Position, Seat};
+
 /// Sums over all the runs of one runner.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Ledger {
@@ -24,7 +28,16 @@ pub(crate) struct Room {
 }
 
 impl Ledger {
+    /// Counts those in `seats` as having met a fight that ended in `position`.
+    #[inline]
+    pub(super) fn appear_all(&mut self, seats: Range<usize>, position: &Position) {
+        for seat in seats {
+            self.appear(seat, position.is_standing(Seat(seat as u32)));
+        }
+    }
+
     /// Does nothing if nobody is counting.
+    #[inline]
     pub(super) fn appear(&mut self, seat: usize, survived: bool) {
         if let Some(appearances) = self.appearances.get_mut(seat) {
             appearances.met += 1;

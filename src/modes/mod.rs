@@ -10,6 +10,7 @@ mod ledger;
 mod narrate;
 mod play;
 mod runner;
+mod start;
 mod survival;
 
 pub use narrate::{FinalState, Luck, Transcript};

@@ -3,10 +3,11 @@
 use smallvec::SmallVec;
 
 use super::ledger::Ledger;
+use super::start::Starts;
 use super::survival::RollCall;
 use crate::amount::Amount;
 use crate::dice::Dice;
-use crate::engine::{Bout, Card, Driver, Engine, Fighter, Member, Reset, Seat, Tally, Verdict};
+use crate::engine::{Bout, Driver, Engine, Fighter, Member, Position, Seat, Tally, Verdict};
 use crate::error::Result;
 use crate::scenario::{Given, Mode, Plan, Scenario};
 
@@ -32,11 +33,29 @@ pub(crate) struct Ending {
     pub metrics: SmallVec<[f64; 6]>,
 }
 
-/// How the fighters of one template start a run.
-struct Start {
-    card: Card,
-    /// The card already has the starting values, since they are the same every time.
-    entered: bool,
+impl Ending {
+    /// The ending of a run of fights, with `more` of the mode's metrics after rounds and turns.
+    #[inline]
+    pub(super) fn of(position: &Position, outcome: usize, more: Option<u32>) -> Self {
+        let mut metrics = SmallVec::from_slice(&[position.rounds as f64, position.turns as f64]);
+        if let Some(more) = more {
+            metrics.push(more.into());
+        }
+        Self { outcome, metrics }
+    }
+}
+
+/// The outcome of a duel or a battle, where `side` gives a winning seat's.
+pub(super) fn outcome(
+    scenario: &Scenario,
+    position: &Position,
+    side: impl FnOnce(Seat) -> usize,
+) -> usize {
+    match position.verdict {
+        Some(Verdict::Won(seat)) => side(seat),
+        Some(Verdict::Nobody) | None => scenario.sides,
+        Some(Verdict::Stalemate) => scenario.sides + 1,
+    }
 }
 
 pub(crate) struct Runner<'s> {
@@ -46,16 +65,13 @@ pub(crate) struct Runner<'s> {
     pub casts: Vec<Vec<Fighter>>,
     pub ledger: Ledger,
     pub(super) roll_call: RollCall,
-    starts: Vec<Option<Start>>,
-    /// By lane, what puts all the characters back as they start. And those who must then enter.
-    resets: Vec<Reset>,
-    newcomers: Vec<Seat>,
+    pub(super) starts: Starts,
 }
 
 impl<'s> Runner<'s> {
     /// Up to `lanes` lanes: fewer if the cast is so large that more would not fit the cache.
     pub fn new(scenario: &'s Scenario, lanes: u64, audience: Audience) -> Result<Self> {
-        const MOST_LANES: usize = 48;
+        const MOST_LANES: usize = 64;
         const ROOM: usize = 8_192;
         let entities: usize = scenario
             .cast
@@ -73,15 +89,10 @@ impl<'s> Runner<'s> {
             casts: Vec::new(),
             ledger: Ledger::default(),
             roll_call: RollCall::default(),
-            resets: Vec::new(),
-            newcomers: Vec::new(),
-            starts: scenario.templates.iter().map(|_| None).collect(),
+            starts: Starts::default(),
         };
         (0..lanes).for_each(|_| runner.add_lane());
-        for seat in 0..scenario.cast.len() as u32 {
-            runner.rehearse(Seat(seat));
-        }
-        runner.plan_resets();
+        runner.rehearse();
         for bout in runner.engine.bouts() {
             bout.log = matches!(audience, Audience::Reader | Audience::Player).then(Vec::new);
         }
@@ -113,87 +124,33 @@ impl<'s> Runner<'s> {
         self.casts.push(cast);
     }
 
-    /// Finds how a seat's template starts, by letting one of them enter.
-    fn rehearse(&mut self, seat: Seat) {
-        let template = self.scenario.cast[seat.index()].template;
-        if self.starts[template].is_some() {
-            return;
-        }
-        let fighter = &mut self.casts[0][seat.index()];
-        let blank = self.engine.card(fighter);
-        let bout = self.engine.bout(0);
-        bout.restart(Dice::sampling(0));
-        bout.gather([seat]);
-        bout.enter([seat].into_iter());
-        while !self.engine.bout(0).is_over() {
-            self.engine.step(1);
-        }
-        let bout = self.engine.bout(0);
-        let varies = bout.dice.take_drawn() || self.scenario.templates[template].reads.surroundings;
-        let entered = !varies && bout.fault().is_none();
-        let card = if entered { self.engine.card(fighter) } else { blank };
-        self.starts[template] = Some(Start { card, entered });
-    }
-
-    fn plan_resets(&mut self) {
-        let characters = &self.scenario.cast[..self.scenario.characters];
-        let starts = || characters.iter().filter_map(|actor| self.starts[actor.template].as_ref());
-        for cast in &mut self.casts {
-            let cards = starts().map(|start| &start.card[..]);
-            self.resets.push(self.engine.load_all(cast.iter_mut().zip(cards)));
-        }
-        let seats = self.scenario.character_seats().zip(starts());
-        self.newcomers = seats.filter(|(_, start)| !start.entered).map(|(seat, _)| seat).collect();
-    }
-
     pub fn lanes(&self) -> usize {
         self.casts.len()
     }
 
-    /// Puts a fighter back as it is before a run.
-    #[inline]
-    pub(super) fn reset(&mut self, lane: usize, seat: Seat) {
-        if let Some(start) = &self.starts[self.scenario.cast[seat.index()].template] {
-            self.engine.load(&mut self.casts[lane][seat.index()], &start.card);
-        }
-    }
-
-    /// Resets `seats`, and has those enter whose starting values vary. They go before any fighter
-    /// that was introduced earlier.
-    pub(super) fn introduce(
-        &mut self,
-        lane: usize,
-        seats: impl DoubleEndedIterator<Item = Seat> + Clone,
-    ) {
-        seats.clone().for_each(|seat| self.reset(lane, seat));
-        let start = |seat: &Seat| self.starts[self.scenario.cast[seat.index()].template].as_ref();
-        self.engine
-            .bout(lane)
-            .enter(seats.filter(|seat| start(seat).is_some_and(|start| !start.entered)));
-    }
-
     /// Begins a run, in a lane whose characters are never saved.
-    pub fn start(&mut self, lane: usize, dice: Dice) {
-        self.engine.bout(lane).restart(dice);
-        self.assemble(lane);
-        self.engine.reset(&self.resets[lane]);
-        if !self.newcomers.is_empty() {
-            self.engine.bout(lane).enter(self.newcomers.iter().copied());
+    pub fn start(&mut self, lane: usize, mut dice: Dice) {
+        let dealt = self.deal(lane, &mut dice);
+        self.assemble(lane, |bout| bout.restart(dice));
+        if !dealt {
+            self.introduce_varied(lane);
         }
     }
 
     /// Begins a run in any lane, with the dice that it has.
     pub fn begin(&mut self, lane: usize) {
-        self.assemble(lane);
+        self.assemble(lane, Bout::rewind);
         self.introduce(lane, self.scenario.character_seats());
     }
 
     #[inline]
-    fn assemble(&mut self, lane: usize) {
-        let characters = self.scenario.character_seats();
-        match self.scenario.plan {
+    fn assemble(&mut self, lane: usize, restart: impl FnOnce(&mut Bout)) {
+        let (bout, characters) = (self.engine.bout(lane), self.scenario.character_seats());
+        restart(bout);
+        match &self.scenario.plan {
+            Plan::Battle { encounters, .. } if encounters.is_empty() => bout.open(characters),
             Plan::Battle { .. } => self.open_battle(lane, characters),
-            _ => self.engine.bout(lane).gather(characters),
+            _ => bout.gather(characters),
         }
     }
 
@@ -210,16 +167,11 @@ impl<'s> Runner<'s> {
             }
         };
         let Some(mut ending) = ending else { return Ok(None) };
-        self.measure(lane, &mut ending);
-        let bout = self.engine.bout(lane);
-        if bout.has_fault() {
-            self.check(lane)?;
-        } else if scenario.mode() == Mode::Battle {
-            // Every character of a battle is in its last fight, so the bout knows who stands.
-            let seats = scenario.character_seats().take(self.ledger.appearances.len());
-            seats
-                .for_each(|seat| self.ledger.appear(seat.index(), bout.position.is_standing(seat)));
-        } else {
+        if !scenario.metrics.formulas.is_empty() {
+            self.measure(lane, &mut ending)?;
+        }
+        // A battle counts its own survivors, since all its characters are in its last fight.
+        if scenario.mode() != Mode::Battle {
             for seat in 0..scenario.characters.min(self.ledger.appearances.len()) {
                 self.ledger.appear(seat, !self.engine.health(&self.casts[lane][seat]).is_out());
             }
@@ -233,29 +185,9 @@ impl<'s> Runner<'s> {
         if bout.has_fault() { bout.fault().map_or(Ok(()), Err) } else { Ok(()) }
     }
 
-    /// The ending of a run of fights, with `more` of the mode's metrics after rounds and turns.
-    pub(super) fn ending(&mut self, lane: usize, outcome: usize, more: Option<u32>) -> Ending {
-        let position = &self.engine.bout(lane).position;
-        let metrics =
-            [position.rounds as f64, position.turns as f64].into_iter().chain(more.map(f64::from));
-        Ending { outcome, metrics: metrics.collect() }
-    }
-
-    /// The outcome of a duel or a battle, where `side` gives a winning seat's.
-    pub(super) fn outcome(&mut self, lane: usize, side: impl FnOnce(Seat) -> usize) -> usize {
-        match self.engine.bout(lane).position.verdict {
-            Some(Verdict::Won(seat)) => side(seat),
-            Some(Verdict::Nobody) | None => self.scenario.sides,
-            Some(Verdict::Stalemate) => self.scenario.sides + 1,
-        }
-    }
-
     /// Adds the file's own metrics to an ending.
-    fn measure(&mut self, lane: usize, ending: &mut Ending) {
+    fn measure(&mut self, lane: usize, ending: &mut Ending) -> Result<()> {
         let (metrics, characters) = (&self.scenario.metrics, self.scenario.characters);
-        if metrics.formulas.is_empty() {
-            return;
-        }
         self.engine.with_fight(lane, |fight| {
             let mut given = ending.metrics.clone();
             for Given { seats, health } in &metrics.given {
@@ -274,5 +206,6 @@ impl<'s> Runner<'s> {
                 .metrics
                 .extend(metrics.formulas.iter().map(|&formula| fight.eval_metric(formula, &given)));
         });
+        self.check(lane)
     }
 }

@@ -44,7 +44,8 @@ impl Runner<'_> {
             return None;
         };
         self.call_roll(lane, fate);
-        Some(self.ending(lane, fate as usize, Some(met - u32::from(survivor.is_some()))))
+        let kills = met - u32::from(survivor.is_some());
+        Some(Ending::of(&self.engine.bout(lane).position, fate as usize, Some(kills)))
     }
 
     fn meet_monster(&mut self, lane: usize) {

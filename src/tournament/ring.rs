@@ -93,12 +93,9 @@ impl<'r> Ring<'r> {
             let spawn = || {
                 self.engine.spawn(&self.roster.moulds[mould as usize].template, &self.roster.kit)
             };
-            let (member, newcomer) = self.pools[mould as usize].pop().unwrap_or_else(spawn);
-            let leaver = std::mem::replace(
-                &mut self.engine.bout(lane).members[corner],
-                member.in_team(corner as u32),
-            );
-            self.pools[*seated as usize].push((leaver, std::mem::replace(fighter, newcomer)));
+            let (mut member, newcomer) = self.pools[mould as usize].pop().unwrap_or_else(spawn);
+            self.engine.bout(lane).exchange(CORNERS[corner], &mut member);
+            self.pools[*seated as usize].push((member, std::mem::replace(fighter, newcomer)));
             *seated = mould;
         }
         (&mut self.engine, fighter)

@@ -104,10 +104,7 @@ impl<'s> Explorer<'s> {
         let (state, at_limit) = match self.lanes[lane].origin {
             // Left open, it would fight on beside the busy lanes, and its draws would spoil its next path.
             None => return self.runner.engine.bout(lane).progress = Progress::Over,
-            Some(Origin::Start) => {
-                self.runner.engine.bout(lane).rewind();
-                return self.runner.begin(lane);
-            }
+            Some(Origin::Start) => return self.runner.begin(lane),
             Some(Origin::State(state)) => (state, false),
             Some(Origin::AtLimit(state)) => (state, true),
         };

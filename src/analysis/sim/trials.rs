@@ -24,7 +24,7 @@ pub(crate) fn run_lanes(
                     Ok(Some(ending)) => record(trial, &ending),
                     Err(error) => tickets.fail(trial, Luck::Trial { seed, trial }.blame(error)),
                 }
-                drawn |= runner.engine.bout(lane).dice.take_drawn();
+                drawn = drawn || runner.engine.bout(lane).dice.take_drawn();
             }
             trials[lane] = numbers.next();
             if let Some(trial) = trials[lane] {

@@ -109,10 +109,10 @@ impl Fight<'_, '_> {
     }
 
     /// Someone has fallen: if the actor has yet to act, that waits until they are out or rescued.
-    #[inline]
+    #[inline(always)]
     pub(super) fn interrupt_turn(&mut self) {
         if self.bout.cue.moments & ACTING != 0 && self.moment < Moment::Choice.bit() {
-            self.postpone();
+            self.aside(|fight| fight.postpone());
         }
     }
 
@@ -130,7 +130,7 @@ impl Fight<'_, '_> {
     }
 
     /// Makes `step` the one under way.
-    #[inline]
+    #[inline(always)]
     pub(super) fn take_up(&mut self, step: Step) {
         let bout = &mut *self.bout;
         let mask = |seat: Seat| bout.members.get(seat.index()).map_or(0, |member| member.mask);

@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer};
 
 use super::{Cause, Fight};
 use crate::engine::book::Formula;
-use crate::engine::bout::Seat;
+use crate::engine::bout::{Bout, Seat};
 use crate::engine::position::Seats;
 
 /// How a fighter picks its target.
@@ -57,7 +57,7 @@ impl Fight<'_, '_> {
     }
 
     /// Whether `seat` is an enemy of mine.
-    #[inline]
+    #[inline(always)]
     pub fn is_enemy(&self, seat: Seat) -> bool {
         self.bout.format.brawl || self.team(seat) != self.team(self.me)
     }
@@ -93,21 +93,14 @@ impl Fight<'_, '_> {
             .filter(|&seat| self.team(seat) == self.team(self.me))
     }
 
-    /// My standing enemy at `index`, found without a search when my team sits together.
-    #[inline(always)]
+    /// My standing enemy at `index`, found by stepping over each stretch of my team.
     fn nth_enemy(&self, mut index: usize) -> Seat {
         let standing = &self.bout.position.standing;
+        let rank = |seat| standing.partition_point(|other| other.0 < seat);
         let team = self.team(self.me).filter(|_| !self.bout.format.brawl);
-        match team.map_or(&[][..], |team| &self.bout.teams[team]) {
-            [ours] => {
-                index += usize::from(standing[index].0 >= ours.start) * self.strength_of(self.me)
-            }
-            stretches => {
-                let rank = |seat| standing.partition_point(|other| other.0 < seat);
-                for ours in stretches {
-                    index += usize::from(standing[index].0 >= ours.start)
-                        * (rank(ours.end) - rank(ours.start));
-                }
+        for ours in team.map_or(&[][..], |team| &self.bout.teams[team]) {
+            if standing[index].0 >= ours.start {
+                index += rank(ours.end) - rank(ours.start);
             }
         }
         standing[index]
@@ -142,31 +135,39 @@ impl Fight<'_, '_> {
 
     #[inline(always)]
     fn pick_enemy(&mut self) -> Option<Seat> {
-        // With two left standing, as in every duel, there is nothing to choose.
-        if let [a, b] = self.bout.position.standing[..]
-            && self.bout.position.teams_left == 2
-            && !self.bout.format.brawl
-            && (self.me == a || self.me == b)
+        let Bout { position, members, dice, format, .. } = &mut *self.bout;
+        if let Some(member) = members.get(self.me.index())
+            && let Some(bench) = member.bench
+            && !format.brawl
         {
-            return Some(Seat(a.0 ^ b.0 ^ self.me.0));
+            // My team sits together, so my enemies stand before its bench or after its members.
+            let (standing, ours) = (&position.standing, position.strengths[member.team as usize]);
+            let count = standing.len() - ours as usize;
+            if (count == 1)
+                | (count > 1) & (position.hiders == 0) & matches!(member.aim, Aim::Random)
+            {
+                let index = dice.pick(count);
+                return Some(
+                    standing[index + usize::from(standing[index] >= bench) * ours as usize],
+                );
+            }
         }
-        let count = self.enemies_of(self.me);
-        let in_sight = self.bout.position.hiders == 0;
+        self.aside(|fight| fight.search_enemies())
+    }
+
+    fn search_enemies(&mut self) -> Option<Seat> {
+        let (count, in_sight) = (self.enemies_of(self.me), self.bout.position.hiders == 0);
         let index = match self.own_aim() {
             _ if count == 0 => return None,
             _ if count == 1 => 0,
             Aim::Random if in_sight => self.dice().pick(count),
             Aim::First if in_sight => 0,
-
-            aim => return self.search_enemies(aim),
+            aim => {
+                let enemies: Seats = self.enemies().collect();
+                return self.choose(aim, &enemies).map(|index| enemies[index]);
+            }
         };
         Some(self.nth_enemy(index))
-    }
-
-    #[inline(never)]
-    fn search_enemies(&mut self, aim: Aim) -> Option<Seat> {
-        let enemies: Seats = self.enemies().collect();
-        self.choose(aim, &enemies).map(|index| enemies[index])
     }
 
     /// The index of the candidate that `aim` picks. A hidden enemy is picked only if all are.

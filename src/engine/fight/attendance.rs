@@ -1,10 +1,13 @@
 //! Keeping count of who stands and who hides.
 
+use std::hint::cold_path;
+
 use super::Fight;
 use crate::amount::Amount;
 use crate::engine::bout::{Bout, Progress, Seat};
 use crate::engine::fighter::Health;
 use crate::engine::narration::Out;
+use crate::engine::position::Position;
 use crate::engine::step::JUDGE;
 
 impl Fight<'_, '_> {
@@ -29,10 +32,13 @@ impl Fight<'_, '_> {
     /// Hides a fighter, or ends its hiding.
     #[inline]
     pub fn set_hidden(&mut self, seat: Seat, hidden: bool) {
-        if self.bout.position.is_standing(seat) && self.is_hidden(seat) == hidden {
-            return;
+        if !self.bout.position.is_standing(seat) || self.is_hidden(seat) != hidden {
+            self.aside(move |fight| fight.change_hiding(seat, hidden));
         }
-        let Some((_, mut component, _)) = self.body_mut(seat) else { return };
+    }
+
+    fn change_hiding(&mut self, seat: Seat, hidden: bool) {
+        let Some((_, mut component)) = self.body_mut(seat) else { return };
         component.0 = hidden;
         self.bodies.stage.hiding = true;
         let position = &mut self.bout.position;
@@ -52,42 +58,46 @@ impl Fight<'_, '_> {
     /// With `newcomers`, those stand too who have no health because they have yet to enter.
     #[inline]
     pub(super) fn count_standing(&mut self, newcomers: bool) -> Amount {
-        let Bout { position, members, falling, .. } = &mut *self.bout;
-        let (places, strengths) = (&mut position.places[..], &mut position.strengths[..]);
-        let (mut teams_left, mut hiders, mut total) = (0, 0, Amount::ZERO);
+        let (Bout { position, members, falling, .. }, bodies) = (&mut *self.bout, &*self.bodies);
+        let Position { places, strengths, lineup, standing, .. } = position;
+        let (members, places, strengths) = (&members[..], &mut places[..], &mut strengths[..]);
+        let mut total = 0_i64;
         strengths.fill(0);
-        for &seat in &position.lineup {
-            let member = &members[seat.index()];
-            let health = self.bodies.health.get(member.entity).copied().unwrap_or_default();
-            let hidden = self.bodies.stage.hiding
-                && self.bodies.fighters.get(member.entity).is_ok_and(|body| body.1.0);
-            let standing = newcomers && health == Health::default()
-                || !health.is_out()
-                || falling.contains(&seat);
-            (places[seat.index()].standing, places[seat.index()].hidden) =
-                (standing, standing & hidden);
-            let strength = &mut strengths[member.team as usize];
-            teams_left += u32::from(standing & (*strength == 0));
-            *strength += u32::from(standing);
-            hiders += u32::from(standing & hidden);
-            total = total + health.max.max(Amount::ZERO);
+        standing.clear();
+        for &seat in &*lineup {
+            let (member, place) = (&members[seat.index()], &mut places[seat.index()]);
+            let health = bodies.health.get(member.entity).copied().unwrap_or_default();
+            total = total.saturating_add(health.max.hundredths().max(0));
+            (place.standing, place.hidden) = (true, false);
+            if health.is_out() {
+                cold_path();
+                place.standing =
+                    newcomers && health == Health::default() || falling.contains(&seat);
+                if !place.standing {
+                    continue;
+                }
+            }
+            strengths[member.team as usize] += 1;
+            standing.push(seat);
         }
-        (position.teams_left, position.hiders) = (teams_left, hiders);
-        position.standing.clone_from(&position.lineup);
-        if strengths.iter().sum::<u32>() as usize != position.lineup.len() {
-            position.standing.retain(|seat| places[seat.index()].standing);
+        if !standing.is_sorted() {
+            standing.sort_unstable();
         }
-        if !position.standing.is_sorted() {
-            position.standing.sort_unstable();
+        position.teams_left = strengths.iter().filter(|&&strength| strength > 0).count() as u32;
+        position.hiders = 0;
+        for seat in standing.iter().take_while(|_| bodies.stage.hiding) {
+            let hidden =
+                bodies.fighters.get(members[seat.index()].entity).is_ok_and(|body| body.1.0);
+            places[seat.index()].hidden = hidden;
+            position.hiders += u32::from(hidden);
         }
-        total
+        Amount::from_hundredths(total)
     }
 
-    #[inline]
+    #[inline(always)]
     fn strike_off(&mut self, seat: Seat) {
         let position = &mut self.bout.position;
-        let Ok(at) = position.standing.binary_search(&seat) else { return };
-        position.standing.remove(at);
+        position.unstand(seat);
         let place = &mut position.places[seat.index()];
         position.hiders -= u32::from(place.hidden);
         (place.standing, place.hidden) = (false, false);
@@ -103,10 +113,12 @@ impl Fight<'_, '_> {
             let seat = self.bout.falling[at];
             if self.bout.position.is_standing(seat) {
                 self.strike_off(seat);
-                if let Some(twin) = self.bout.members[seat.index()].twin {
-                    self.strike_off(twin);
+                if let Some(twin) = self.bout.members[seat.index()].twin
+                    && self.bout.position.is_standing(twin)
+                {
+                    self.aside(move |fight| fight.strike_off(twin));
                 }
-                self.log(|fight| Out { name: fight.who(seat) });
+                self.log(move |fight| Out { name: fight.who(seat) });
             }
         }
         self.bout.falling.clear();

@@ -1,5 +1,7 @@
 //! A blow, from the swing to the damage.
 
+use std::hint::cold_path;
+
 use smallvec::SmallVec;
 
 use super::Fight;
@@ -44,15 +46,14 @@ pub(crate) enum Means {
 }
 
 impl Means {
-    /// Compares without reading the text. One name at two addresses only splits a tally, and
-    /// tallies are joined by name in the end.
-    #[inline]
-    pub fn is(self, other: Self) -> bool {
-        match (self, other) {
-            (Self::Attack { name: a, .. }, Self::Attack { name: b, .. }) => std::ptr::eq(a, b),
-            (Self::Action(a), Self::Action(b)) => a == b,
-            (Self::Other, Self::Other) => true,
-            _ => false,
+    /// Tells means apart without reading any text. One name at two addresses only splits a tally,
+    /// and tallies are joined by name in the end.
+    #[inline(always)]
+    pub fn key(self) -> (usize, u32) {
+        match self {
+            Self::Attack { name, .. } => (name.as_ptr().addr(), name.len() as u32),
+            Self::Action(label) => (0, label.0),
+            Self::Other => (0, u32::MAX),
         }
     }
 
@@ -136,12 +137,13 @@ impl Fight<'_, '_> {
     pub fn swing(&mut self, attack: Attack) -> bool {
         self.spend_turn();
         let (me, target) = (self.me, self.other);
-        let (Some(member), None) = (self.bout.members.get(target.index()), &self.bout.fault) else {
+        let hostile = self.is_enemy(target);
+        let bout = &mut *self.bout;
+        let (Some(member), None) = (bout.members.get(target.index()), &bout.fault) else {
+            cold_path();
             return false;
         };
-        let hostile = self.is_enemy(target);
-        self.bout.cue.target = member.mask;
-        let bout = &mut *self.bout;
+        bout.cue.target = member.mask;
         bout.cue.moments |= u16::from(hostile) * Moment::Attack.bit();
         bout.step.target = target;
         bout.mark = bout.position.agenda.len();
@@ -149,13 +151,18 @@ impl Fight<'_, '_> {
         (blow.attack, blow.holder, blow.roll) = (attack, self.holder, None);
         (blow.damage, blow.dealt) = (Amount::ZERO, Amount::ZERO);
         blow.inflicts.clear();
-        blow.line = bout.log.as_ref().map_or(0, Vec::len);
-        if let Some(tally) = self.bodies.stage.tallies.get_mut(me.index()) {
-            blow.deeds = tally.find(attack.means);
-            tally.deeds[blow.deeds].uses += u64::from(!attack.repeat);
+        if let Some(log) = &bout.log {
+            cold_path();
+            blow.line = log.len();
         }
-        if self.is_hidden(target) & hostile & !attack.reveals {
-            self.log(|fight| CannotSee { attacker: fight.who(me), target: fight.who(target) });
+        let unseen = bout.position.hiders > 0 && hostile && !attack.reveals;
+        if let Some(tally) = self.bodies.stage.tallies.get_mut(me.index()) {
+            let (at, deeds) = tally.find(attack.means);
+            deeds.uses += u64::from(!attack.repeat);
+            blow.deeds = at;
+        }
+        if unseen && self.is_hidden(target) {
+            self.log(move |fight| CannotSee { attacker: fight.who(me), target: fight.who(target) });
             return false;
         }
         true
@@ -167,7 +174,7 @@ impl Fight<'_, '_> {
     }
 
     /// The blow that I swung lands, with or without damage.
-    #[inline]
+    #[inline(always)]
     pub fn land(&mut self, damage: Option<Amount>) {
         if self.bout.fault.is_some() {
             return;
@@ -192,6 +199,7 @@ impl Fight<'_, '_> {
     }
 
     /// Whether the blow under way has landed with damage, even of 0.
+    #[inline]
     pub fn is_harmful(&self) -> bool {
         self.bout.cue.moments & Moment::Harm.bit() != 0
     }
@@ -217,7 +225,7 @@ impl Fight<'_, '_> {
     }
 
     /// Multiplies the damage of the blow under way, and rounds it.
-    #[inline]
+    #[inline(always)]
     pub fn scale_damage(&mut self, factor: Formula) {
         let scaled = self.damage().scaled(self.eval(factor));
         let scaled = self.checked(scaled, factor);
@@ -278,7 +286,14 @@ impl Fight<'_, '_> {
             deeds.deal(dealt, overkill);
             tallies[target.index()].hits_taken += u64::from(harmful);
         }
-        self.log(Fight::struck);
+        if self.bout.log.is_some() {
+            cold_path();
+            self.aside(|fight| fight.log_blow());
+        }
+    }
+
+    fn log_blow(&mut self) {
+        self.log(|fight| fight.struck());
         if let Some(lines) =
             self.bout.log.as_mut().and_then(|log| log.get_mut(self.bout.blow.line..))
             && lines.last().is_some_and(|last| last.get::<Struck>().is_some())

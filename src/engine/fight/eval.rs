@@ -1,5 +1,7 @@
 //! Formulas, worked out for a fighter in its bout.
 
+use std::hint::cold_path;
+
 use smallvec::SmallVec;
 
 use super::Fight;
@@ -91,13 +93,12 @@ impl Context for Reading<'_, '_, '_> {
 impl Fight<'_, '_> {
     /// A formula's value, at full precision. Its names are mine, and `target` is the
     /// [other party](Self::other), or else the enemy that I would aim at.
-    #[inline]
+    #[inline(always)]
     pub fn eval(&mut self, formula: Formula) -> f64 {
-        match (formula.number(), self.bout.memos[self.me.index() % 2]) {
-            (Some(value), _) => value,
-            (_, Some((seat, known, value))) if seat == self.me && known == formula => value,
-            _ => self.eval_with(formula, Extras::default()),
-        }
+        formula.number().unwrap_or_else(|| match self.bout.memos[self.me.index() % 2] {
+            Some((seat, known, value)) if seat == self.me && known == formula => value,
+            _ => self.aside(move |fight| fight.eval_with(formula, Extras::default())),
+        })
     }
 
     /// Whether a condition holds.
@@ -107,20 +108,20 @@ impl Fight<'_, '_> {
     }
 
     /// A formula as damage or healing: rounded to a hundredth, and never negative.
-    #[inline]
+    #[inline(always)]
     pub fn amount(&mut self, formula: Formula) -> Amount {
         let value = self.eval(formula);
         self.round(value, formula)
     }
 
     /// A formula as a count: rounded down, and never negative.
-    #[inline]
+    #[inline(always)]
     pub fn count(&mut self, formula: Formula) -> u64 {
-        self.bounded(formula, Extras::default()) as u64
+        (self.eval_to_keep(formula) as i64).max(0) as u64
     }
 
     /// A value that `formula` gave, as damage or healing: rounded, and never negative.
-    #[inline]
+    #[inline(always)]
     pub fn round(&mut self, value: f64, formula: Formula) -> Amount {
         self.checked(Amount::new(value), formula).max(Amount::ZERO)
     }
@@ -197,7 +198,7 @@ impl Fight<'_, '_> {
         let Some(program) = self.bodies.book.program(formula) else {
             return Ok(formula.as_constant().unwrap_or(0.0));
         };
-        if let Some(bits) = program.own_stats
+        if let Some(bits @ 1..) = program.own_stats
             && let Some(member) = self.bout.members.get(self.me.index())
             && let Ok((stats, ..)) = self.bodies.fighters.get(member.entity)
         {
@@ -217,8 +218,10 @@ impl Fight<'_, '_> {
     }
 
     /// A formula that will be kept, and so must be within the limit of amounts.
+    #[inline(always)]
     pub(super) fn eval_to_keep(&mut self, formula: Formula) -> f64 {
-        self.bounded(formula, Extras::default())
+        let value = self.eval(formula);
+        self.checked((value.abs() <= Amount::LIMIT).then_some(value), formula)
     }
 
     #[inline]
@@ -228,9 +231,13 @@ impl Fight<'_, '_> {
     }
 
     /// What `formula` led to, unless that was beyond the limit.
-    #[inline]
+    #[inline(always)]
     pub(super) fn checked<T: Default>(&mut self, value: Option<T>, formula: Formula) -> T {
-        value.unwrap_or_else(|| self.trouble(Trouble::BeyondLimit, formula))
+        let Some(value) = value else {
+            cold_path();
+            return self.aside(move |fight| fight.trouble(Trouble::BeyondLimit, formula));
+        };
+        value
     }
 
     #[cold]

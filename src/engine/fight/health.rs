@@ -1,5 +1,7 @@
 //! Losing and gaining health.
 
+use std::hint::cold_path;
+
 use bevy_ecs::prelude::*;
 
 use super::{Fight, Means};
@@ -36,7 +38,7 @@ impl Fight<'_, '_> {
     }
 
     /// A fighter's health.
-    #[inline]
+    #[inline(always)]
     pub fn health(&self, seat: Seat) -> Amount {
         self.vitality(seat).current
     }
@@ -91,8 +93,11 @@ impl Fight<'_, '_> {
 
     /// Raises a fighter's health to `health`, whatever its `max_health`. One that is out starts
     /// from 0, and comes back. Returns the health gained.
+    #[inline]
     pub fn heal_to(&mut self, seat: Seat, health: Amount) -> Amount {
-        self.give_health(seat, self.weaken(health - self.health(seat).max(Amount::ZERO)))
+        self.aside(move |fight| {
+            fight.give_health(seat, fight.weaken(health - fight.health(seat).max(Amount::ZERO)))
+        })
     }
 
     fn weaken(&self, healing: Amount) -> Amount {
@@ -138,8 +143,12 @@ impl Fight<'_, '_> {
     }
 
     /// How well the item that has this rule's component works.
-    #[inline]
+    #[inline(always)]
     pub fn potency(&self) -> Potency {
+        if self.bout.position.weakened.is_empty() {
+            return Potency::Full;
+        }
+        cold_path();
         let mine = |entry: &&(Seat, u16, Potency)| (entry.0, entry.1) == (self.me, self.holder);
         self.bout.position.weakened.iter().find(mine).map_or(Potency::Full, |entry| entry.2)
     }

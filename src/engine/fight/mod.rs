@@ -10,6 +10,8 @@ mod health;
 mod stats;
 mod turns;
 
+use std::hint::cold_path;
+
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 
@@ -23,7 +25,7 @@ pub use health::Potency;
 use super::book::{Book, Label};
 use super::bout::{Bout, Fault, Progress, Role, Seat};
 use super::event::{Event, Who};
-use super::fighter::{Birth, Health, Hidden, Stats};
+use super::fighter::{Health, Hidden, Stats};
 use super::stage::{Props, Stage};
 use super::step::{Cue, Moments};
 use crate::dice::Dice;
@@ -41,7 +43,7 @@ pub(crate) struct Fights<'w, 's> {
 }
 
 /// All but health, which every blow looks up and so has a query of its own.
-type Body = (&'static mut Stats, &'static mut Hidden, &'static Birth);
+type Body = (&'static mut Stats, &'static mut Hidden);
 
 /// What all bouts share, for as long as one system runs.
 struct Bodies<'w> {
@@ -66,6 +68,17 @@ impl Fights<'_, '_> {
         )
     }
 
+    /// Calls `act` in each bout in use.
+    #[inline(always)]
+    fn all(&mut self, mut act: impl FnMut(&mut Fight)) {
+        let (bouts, mut bodies) = self.split();
+        for mut table in bouts.contiguous_iter_inner().into_iter().flatten() {
+            for bout in table.bypass_change_detection().iter_mut().take(bodies.stage.width) {
+                Fight::hold_in(bout, &mut bodies, &mut act);
+            }
+        }
+    }
+
     /// Calls `act` in each bout whose cue covers `wanted`.
     #[inline(always)]
     pub(super) fn each(&mut self, wanted: Cue, mut act: impl FnMut(&mut Fight)) {
@@ -80,7 +93,11 @@ impl Fights<'_, '_> {
                 let gather = |due: u64, bout: &Bout| due << 1 | u64::from(bout.cue.covers(wanted));
                 let mut due = bouts.iter().rev().fold(0, gather);
                 while due != 0 {
-                    act(&mut Fight::new(&mut bouts[due.trailing_zeros() as usize], &mut bodies));
+                    Fight::hold_in(
+                        &mut bouts[due.trailing_zeros() as usize],
+                        &mut bodies,
+                        &mut act,
+                    );
                     due &= due - 1;
                 }
             }
@@ -121,6 +138,25 @@ impl<'a, 'w> Fight<'a, 'w> {
     fn new(bout: &'a mut Bout, bodies: &'a mut Bodies<'w>) -> Self {
         let (me, other) = (bout.step.actor, bout.step.target);
         Self { bout, bodies, me, other, holder: 0, moment: 0, credit: None }
+    }
+
+    #[inline(always)]
+    fn hold_in(bout: &mut Bout, bodies: &mut Bodies, act: &mut impl FnMut(&mut Fight)) {
+        act(&mut Fight::new(bout, bodies));
+    }
+
+    /// Does what is rare, out of line. `act` gets a copy, so that nothing takes the address of this
+    /// one and the common path can keep it in registers.
+    #[inline(always)]
+    fn aside<T>(&mut self, act: impl FnOnce(&mut Fight) -> T) -> T {
+        #[inline(never)]
+        fn call<T>(fight: &mut Fight, act: impl FnOnce(&mut Fight) -> T) -> T {
+            act(fight)
+        }
+        let mut copy = Fight { bout: &mut *self.bout, bodies: &mut *self.bodies, ..*self };
+        let value = call(&mut copy, act);
+        self.other = copy.other;
+        value
     }
 
     #[inline]
@@ -190,19 +226,17 @@ impl<'a, 'w> Fight<'a, 'w> {
     }
 
     /// Logs an event. `event` is called only if someone is listening.
-    #[inline]
-    pub fn log<E: Event>(&mut self, event: impl FnOnce(&Self) -> E) {
+    #[inline(always)]
+    pub fn log<E: Event>(&mut self, event: impl FnOnce(&Fight) -> E) {
         if self.bout.log.is_some() {
-            self.record(event);
-        }
-    }
-
-    #[cold]
-    fn record<E: Event>(&mut self, event: impl FnOnce(&Self) -> E) {
-        // After a fault the numbers mean nothing.
-        if !self.bout.has_fault() {
-            let event = event(self);
-            self.bout.record(event);
+            cold_path();
+            self.aside(|fight| {
+                // After a fault the numbers mean nothing.
+                if !fight.bout.has_fault() {
+                    let event = event(fight);
+                    fight.bout.record(event);
+                }
+            });
         }
     }
 

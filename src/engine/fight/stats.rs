@@ -6,21 +6,18 @@ use super::{Fight, Potency};
 use crate::amount::Amount;
 use crate::engine::book::Formula;
 use crate::engine::bout::Seat;
-use crate::engine::fighter::{Attribute, Birth, Flag, Health, Hidden, Stats};
+use crate::engine::fighter::{Attribute, Flag, Health, Hidden, Stats};
 use crate::engine::narration::Gained;
 use crate::formula::Stat;
 
 impl Fight<'_, '_> {
     #[inline(always)]
-    pub(super) fn body(&self, seat: Seat) -> Option<(&Stats, &Hidden, &Birth)> {
+    pub(super) fn body(&self, seat: Seat) -> Option<(&Stats, &Hidden)> {
         self.bodies.fighters.get(self.bout.members.get(seat.index())?.entity).ok()
     }
 
     #[inline(always)]
-    pub(super) fn body_mut(
-        &mut self,
-        seat: Seat,
-    ) -> Option<(Mut<'_, Stats>, Mut<'_, Hidden>, &Birth)> {
+    pub(super) fn body_mut(&mut self, seat: Seat) -> Option<(Mut<'_, Stats>, Mut<'_, Hidden>)> {
         self.bodies.fighters.get_mut(self.bout.members.get(seat.index())?.entity).ok()
     }
 
@@ -100,23 +97,22 @@ impl Fight<'_, '_> {
         self.change_stats(seat, |stats| stats.set_flag(flag, on));
     }
 
-    /// Works out a newcomer's stats, and then its health.
+    /// Works out each newcomer's stats, and then its health.
     pub(super) fn enter(&mut self) {
+        if self.bout.step.holder.is_some() {
+            return;
+        }
         for me in self.bout.step.newcomers() {
-            let Some((.., birth)) = self.body(me).filter(|_| self.bout.step.holder.is_none())
-            else {
-                return;
-            };
-            let (health, grants) =
-                (birth.health, (!birth.grants.is_empty()).then(|| birth.grants.clone()));
             (self.me, self.other) = (me, Seat::NOBODY);
-            for grant in grants.as_deref().unwrap_or_default() {
+            for at in 0..self.bout.members[me.index()].birth.grants.len() {
+                let grant = self.bout.members[me.index()].birth.grants[at];
                 self.holder = grant.holder;
                 if self.potency() != Potency::Absent {
                     let value = self.eval_to_keep(grant.formula);
                     self.gain(me, Attribute::Stat(grant.stat), value);
                 }
             }
+            let health = self.bout.members[me.index()].birth.health;
             let max = Amount::new(self.eval(health));
             let max = self.checked(max, health);
             if let Some(mut health) = self.vitality_mut(me) {

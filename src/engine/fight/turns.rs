@@ -1,11 +1,13 @@
 //! Whose turn it is, and when a fight is over.
 
+use std::hint::cold_path;
+
 use super::Fight;
 use crate::amount::Amount;
 use crate::engine::bout::{Order, Progress, Seat, TurnOrder};
 use crate::engine::event::Voice;
 use crate::engine::narration::{BattleBegan, FightEnded, Inspected, RoundBegan, Vitals};
-use crate::engine::position::{Seats, Verdict};
+use crate::engine::position::{Position, Seats, Verdict};
 use crate::engine::step::{ACTING, JUDGE, Moment, Step, WHOLE_TURN};
 use crate::error::Diagnostic;
 
@@ -26,9 +28,12 @@ impl Fight<'_, '_> {
             return;
         }
         if self.bout.dice.fault().is_some() {
+            cold_path();
             self.bout.progress = Progress::Over;
-        } else if !self.bout.position.agenda.pop().is_some_and(|step| self.resume(step)) {
+        } else if self.bout.position.agenda.is_empty() || !self.aside(|fight| fight.resume()) {
             self.next_turn();
+        } else {
+            (self.me, self.other) = (self.bout.step.actor, self.bout.step.target);
         }
     }
 
@@ -63,15 +68,15 @@ impl Fight<'_, '_> {
     }
 
     /// Whether no two teams stand, or the fight has otherwise ended.
-    #[inline]
+    #[inline(always)]
     pub fn is_decided(&self) -> bool {
         let position = &self.bout.position;
         position.teams_left <= u32::from(!self.bout.format.brawl) || position.verdict.is_some()
     }
 
-    /// False if the step was over at once, and has left room for the next turn.
-    #[inline(never)]
-    fn resume(&mut self, mut step: Step) -> bool {
+    /// Takes up the next queued step. False if it was over at once, and has left room for a turn.
+    fn resume(&mut self) -> bool {
+        let Some(mut step) = self.bout.position.agenda.pop() else { return false };
         if step.has(Moment::Enter) && step.holder.is_none() {
             // Starting values can count enemies and allies before anyone has health.
             if self.bodies.stage.reads.surroundings && self.bout.position.standing.is_empty() {
@@ -130,14 +135,16 @@ impl Fight<'_, '_> {
     #[inline(always)]
     fn next_turn(&mut self) {
         if self.is_decided() {
-            return self.conclude();
+            cold_path();
+            return self.aside(|fight| fight.conclude());
         }
         let actor = loop {
             if let Some(actor) = self.next_in_round() {
                 break actor;
             }
             if self.bout.position.round >= self.bout.position.round_limit {
-                return self.conclude();
+                cold_path();
+                return self.aside(|fight| fight.conclude());
             }
             self.next_round();
         };
@@ -164,7 +171,7 @@ impl Fight<'_, '_> {
         Some(position.standing[dice.pick(position.standing.len())])
     }
 
-    #[inline]
+    #[inline(always)]
     fn next_round(&mut self) {
         let position = &mut self.bout.position;
         position.round += 1;
@@ -175,16 +182,15 @@ impl Fight<'_, '_> {
             fighters: fight.duellists(),
         });
         if self.bout.format.order == TurnOrder::InitiativeEachRound {
-            self.roll_initiative(|fight, seat| fight.bout.position.is_standing(seat));
+            self.aside(|fight| fight.roll_initiative(|position, seat| position.is_standing(seat)));
         }
     }
 
     /// Sorts those who `roll` among the places in the order that they have. The rest keep theirs.
-    #[inline(never)]
-    fn roll_initiative(&mut self, rolls: impl Fn(&Self, Seat) -> bool) {
+    fn roll_initiative(&mut self, rolls: impl Fn(&Position, Seat) -> bool) {
         let mut ranked: smallvec::SmallVec<[(f64, Seat); 16]> = Default::default();
         for seat in Seats::from_slice(&self.bout.position.lineup) {
-            if rolls(self, seat) {
+            if rolls(&self.bout.position, seat) {
                 (self.me, self.other) = (seat, Seat::NOBODY);
                 ranked.push((self.eval(self.bout.members[seat.index()].initiative) + 0.0, seat));
             }
@@ -197,7 +203,7 @@ impl Fight<'_, '_> {
         }
         let mut ranked = ranked.into_iter();
         for at in 0..self.bout.position.order.len() {
-            if rolls(self, self.bout.position.order[at])
+            if rolls(&self.bout.position, self.bout.position.order[at])
                 && let Some((_, seat)) = ranked.next()
             {
                 self.bout.position.order[at] = seat;
