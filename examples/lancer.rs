@@ -20,7 +20,7 @@ struct Overshot(bool);
 const CHARGE: Attack = Attack::new("charge", "charges");
 
 fn ride(mut riders: Rule<(&Charge, &mut Overshot)>) {
-    riders.on(Moment::Choice, |(charge, mut overshot), fight| {
+    riders.on(Moment::Choice, |(charge, overshot), fight| {
         if overshot.0 {
             fight.spend_turn();
             fight.log(|fight| Wheeled { name: fight.who(fight.me()) });

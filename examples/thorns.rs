@@ -26,7 +26,7 @@ struct Thorns {
 struct Grown(Amount);
 
 fn prick(mut thorny: Rule<(&Thorns, &mut Grown)>) {
-    thorny.on(Moment::Hurt, |(thorns, mut grown), fight| {
+    thorny.on(Moment::Hurt, |(thorns, grown), fight| {
         let Some(attacker) = fight.other() else { return };
         let damage = fight.amount(thorns.damage) + grown.0;
         fight.hurt(attacker, damage);

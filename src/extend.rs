@@ -42,8 +42,8 @@ pub use crate::amount::Amount;
 pub use crate::dice::Dice;
 pub use crate::engine::{
     Aim, Attack, Attribute, Cause, Count, Definition, Definitions, Event, Fight, Flag, Formula,
-    Imprint, Label, Linker, Mechanic, Moment, Named, Phase, Potency, Role, Rule, RuleParam, Rules,
-    Scope, Seat, Side, StatusId, Traits, Voice, Who,
+    Imprint, Label, Linker, Mechanic, Moment, Named, Parts, Phase, Potency, Role, Rule, RuleParam,
+    Rules, Scope, Seat, Side, StatusId, Traits, Voice, Who,
 };
 pub use crate::formula::{Local, Stat};
 pub use crate::text::Name;

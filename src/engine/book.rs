@@ -38,11 +38,8 @@ impl Formula {
     /// The constant that this is, or else the index of its program.
     #[inline]
     pub(crate) fn as_constant(self) -> Result<f64, usize> {
-        if self.0 >> 32 == Self::PROGRAM >> 32 {
-            Err(self.0 as u32 as usize)
-        } else {
-            Ok(f64::from_bits(self.0))
-        }
+        let value = f64::from_bits(self.0);
+        if value.is_nan() { Err(self.0 as u32 as usize) } else { Ok(value) }
     }
 }
 

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use super::book::Formula;
 use super::event::{Event, LoggedEvent, Voice};
-use super::fight::Blow;
+use super::fight::{Aim, Blow};
 use super::member::Member;
 use super::position::{Place, Position, Verdict};
 use super::step::{Cue, Moment, Step};
@@ -176,7 +176,7 @@ impl Bout {
         }
         for member in &mut self.members {
             member.bench = match &self.teams[member.team as usize][..] {
-                [stretch] => Some(Seat(stretch.start)),
+                [stretch] if member.aim == Aim::Random => Some(Seat(stretch.start)),
                 _ => None,
             };
         }
@@ -184,11 +184,11 @@ impl Bout {
         self.position.strengths = vec![0; count].into();
     }
 
-    /// Gives the seat of one member to another, who takes over its team, and the other way about.
+    /// Swaps a member that is a team by itself for another.
     #[inline]
     pub(crate) fn exchange(&mut self, seat: Seat, other: &mut Member) {
         let member = &mut self.members[seat.index()];
-        (other.team, other.bench) = (member.team, member.bench);
+        (other.team, other.bench) = (member.team, (other.aim == Aim::Random).then_some(seat));
         std::mem::swap(member, other);
     }
 
@@ -299,7 +299,7 @@ impl Bout {
     pub fn winners(&self) -> impl Iterator<Item = Entity> {
         let won = matches!(self.position.verdict, Some(Verdict::Won(_)));
         let seats = self.position.standing.iter().filter(move |_| won);
-        seats.map(|seat| self.members[seat.index()].entity)
+        seats.map(|seat| self.members[seat.index()].spot.entity)
     }
 
     /// Takes the events logged since the last call, in order.

@@ -14,6 +14,7 @@ use indexmap::IndexSet;
 use smallvec::SmallVec;
 
 use super::member::Member;
+use super::shelves::{Shelved, Shelves, Spot, WORTH_SLICING};
 
 /// One number for each state component of a fighter and its items.
 pub(crate) type Card = SmallVec<[u32; 6]>;
@@ -34,24 +35,33 @@ impl StateType {
     }
 }
 
+/// An entity, and the number of the value that it is to have.
+type Load = (Spot, u32);
+
 trait Column: Send {
+    /// Takes note of newly spawned entities.
+    fn update(&mut self, world: &World);
     /// Numbers the entity's value. It is most often the same as when last saved or loaded.
-    fn save(&mut self, world: &mut World, entity: Entity, last: u32) -> u32;
+    fn save(&mut self, world: &World, entity: Entity, last: u32) -> u32;
     /// Gives each entity the value with that number.
-    fn load(&mut self, world: &mut World, loads: &[(Entity, u32)]);
+    fn load(&mut self, world: &mut World, loads: &[Load], sliced: bool);
     fn bytes(&self) -> usize;
     fn share(&self) -> Arc<dyn Any + Send + Sync>;
     fn adopt(&mut self, values: Arc<dyn Any + Send + Sync>);
 }
 
 struct Values<T: Component<Mutability = Mutable>> {
-    query: QueryState<&'static mut T>,
+    query: QueryState<Shelved<&'static mut T>>,
     values: Arc<IndexSet<T, foldhash::fast::RandomState>>,
 }
 
 impl<T: Component<Mutability = Mutable> + Clone + Eq + Hash> Column for Values<T> {
-    fn save(&mut self, world: &mut World, entity: Entity, last: u32) -> u32 {
-        let Ok(value) = self.query.get(world, entity) else { return last };
+    fn update(&mut self, world: &World) {
+        self.query.update_archetypes(world);
+    }
+
+    fn save(&mut self, world: &World, entity: Entity, last: u32) -> u32 {
+        let Ok((_, value)) = self.query.get_manual(world, entity) else { return last };
         if self.values.get_index(last as usize) == Some(value) {
             return last;
         }
@@ -59,11 +69,12 @@ impl<T: Component<Mutability = Mutable> + Clone + Eq + Hash> Column for Values<T
         known.unwrap_or_else(|| Arc::make_mut(&mut self.values).insert_full(value.clone()).0) as u32
     }
 
-    fn load(&mut self, world: &mut World, loads: &[(Entity, u32)]) {
-        let (mut query, values) = (self.query.query_mut(world), self.values.as_slice());
-        for &(entity, number) in loads {
-            if let Ok(mut value) = query.get_mut(entity) {
-                value.bypass_change_detection().clone_from(&values[number as usize]);
+    fn load(&mut self, world: &mut World, loads: &[Load], sliced: bool) {
+        let mut shelves = Shelves::new(self.query.query_mut(world), sliced);
+        let values = self.values.as_slice();
+        for &(spot, number) in loads {
+            if let Some(value) = shelves.get_mut(spot) {
+                value.clone_from(&values[number as usize]);
             }
         }
     }
@@ -97,7 +108,7 @@ pub(crate) struct Fighter {
 
 #[derive(Clone, Copy, Debug)]
 struct Cell {
-    entity: Entity,
+    spot: Spot,
     column: u32,
     /// The number last saved from or loaded into it.
     last: u32,
@@ -116,20 +127,27 @@ impl Fighter {
 }
 
 /// Loads that are made again and again, sorted by column beforehand.
-pub(crate) struct Reset(Vec<Vec<(Entity, u32)>>);
+pub(crate) struct Reset(Vec<Vec<Load>>);
 
 pub(super) struct Cards {
     columns: Vec<Box<dyn Column>>,
     ids: Vec<ComponentId>,
     /// For each column, the loads that wait to be made together.
-    pending: Vec<Vec<(Entity, u32)>>,
+    pending: Vec<Vec<Load>>,
     any_pending: bool,
+    /// Whether every entity has a [`Shelf`](super::shelves::Shelf) that is its table's alone.
+    pub shelved: bool,
 }
 
 impl Cards {
     pub fn new<'a>(world: &mut World, types: impl Iterator<Item = &'a StateType>) -> Self {
-        let mut cards =
-            Self { columns: Vec::new(), ids: Vec::new(), pending: Vec::new(), any_pending: false };
+        let mut cards = Self {
+            columns: Vec::new(),
+            ids: Vec::new(),
+            pending: Vec::new(),
+            any_pending: false,
+            shelved: true,
+        };
         for state in types {
             let id = (state.register)(world);
             if !cards.ids.contains(&id) {
@@ -141,24 +159,35 @@ impl Cards {
         cards
     }
 
-    pub fn locate(&self, world: &World, member: &Member) -> Fighter {
+    pub fn locate(&mut self, world: &World, member: &Member) -> Fighter {
+        self.columns.iter_mut().for_each(|column| column.update(world));
         let mut cells = Vec::new();
         for holder in &member.holders {
-            let entity = world.entity(holder.entity);
+            let entity = world.entity(holder.spot.entity);
             let held = (0..).zip(&self.ids).filter(|(_, id)| entity.contains_id(**id));
             cells.extend(held.map(|(column, _)| Cell {
-                entity: holder.entity,
+                spot: holder.spot,
                 column,
                 last: u32::MAX,
             }));
         }
-        Fighter { entity: member.entity, cells }
+        Fighter { entity: member.spot.entity, cells }
     }
 
-    pub fn save(&mut self, world: &mut World, fighter: &mut Fighter, card: &mut impl Extend<u32>) {
+    /// Takes the columns that are `untouched`, as in [`load`](Self::load), on trust.
+    pub fn save(
+        &mut self,
+        world: &mut World,
+        fighter: &mut Fighter,
+        card: &mut impl Extend<u32>,
+        untouched: u64,
+    ) {
         self.flush(world);
         card.extend(fighter.cells.iter_mut().map(|cell| {
-            cell.last = self.columns[cell.column as usize].save(world, cell.entity, cell.last);
+            if cell.last == u32::MAX || untouched.unbounded_shr(cell.column) & 1 == 0 {
+                cell.last =
+                    self.columns[cell.column as usize].save(world, cell.spot.entity, cell.last);
+            }
             cell.last
         }));
     }
@@ -170,7 +199,7 @@ impl Cards {
         self.any_pending = true;
         for (cell, &number) in fighter.cells.iter_mut().zip(card) {
             if cell.last != number || untouched.unbounded_shr(cell.column) & 1 == 0 {
-                self.pending[cell.column as usize].push((cell.entity, number));
+                self.pending[cell.column as usize].push((cell.spot, number));
                 cell.last = number;
             }
         }
@@ -196,7 +225,7 @@ impl Cards {
             for (column, loads) in
                 self.columns.iter_mut().zip(&mut self.pending).filter(|one| !one.1.is_empty())
             {
-                column.load(world, loads);
+                column.load(world, loads, self.shelved && loads.len() >= WORTH_SLICING);
                 loads.clear();
             }
         }

@@ -79,6 +79,7 @@ impl Kit {
         Stage {
             reads: self.reads,
             width: usize::MAX,
+            sliced: false,
             answers_open: answers(Phase::Open),
             answers_close: answers(Phase::Close),
             hiding,

@@ -2,14 +2,16 @@
 
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemState;
+use indexmap::IndexSet;
 
 use super::bout::Bout;
 use super::cards::{Card, Cards, Deck, Fighter, Reset};
 use super::fight::{Fight, Fights};
-use super::fighter::{Health, Stats};
+use super::fighter::{Health, Inventory, Stats};
 use super::kit::{Driver, Kit};
 use super::member::Member;
 use super::registry::Rules;
+use super::shelves::{SHELVES, Shelf, WORTH_SLICING};
 use super::stage::{Props, Stage};
 use super::tally::Tally;
 use super::template::Template;
@@ -21,6 +23,8 @@ pub(crate) struct Engine {
     cards: Cards,
     /// Bouts are never despawned and never change archetype, so a lane is also a row of their table.
     lanes: Vec<Entity>,
+    /// The ids of the tables that fighters and items are in, by [`Shelf`].
+    tables: IndexSet<u32>,
     bouts: QueryState<&'static mut Bout>,
     health: QueryState<&'static Health>,
     fights: SystemState<Fights<'static, 'static>>,
@@ -40,6 +44,7 @@ impl Engine {
         Ok(Self {
             cards: Cards::new(&mut world, states),
             lanes: Vec::new(),
+            tables: IndexSet::new(),
             bouts: world.query(),
             health: world.query(),
             fights: SystemState::new(&mut world),
@@ -53,9 +58,27 @@ impl Engine {
 
     pub fn spawn(&mut self, template: &Template, kit: &Kit) -> (Member, Fighter) {
         let entity = template.spawn(&mut self.world, kit);
+        self.shelve(entity);
         let member = Member::of(&self.world, entity);
         let fighter = self.cards.locate(&self.world, &member);
         (member, fighter)
+    }
+
+    /// Numbers the tables of a fighter and its items.
+    fn shelve(&mut self, fighter: Entity) {
+        let inventory = self.world.get::<Inventory>(fighter).cloned().unwrap_or_default();
+        for &entity in inventory.items().iter().chain([&fighter]) {
+            let mut entity = self.world.entity_mut(entity);
+            let (shelf, _) = self.tables.insert_full(entity.location().table_id.as_u32());
+            if let Some(mut own) = entity.get_mut() {
+                *own = Shelf(shelf as u8);
+            }
+        }
+        self.health.update_archetypes(&self.world);
+        self.cards.shelved = self.tables.len() <= SHELVES;
+        if !self.cards.shelved {
+            self.stage().sliced = false;
+        }
     }
 
     pub fn add_lane(&mut self, bout: Bout) {
@@ -83,7 +106,9 @@ impl Engine {
         self.cards.flush(&mut self.world);
         if self.width != width {
             self.width = width;
-            self.stage().width = width;
+            let sliced = self.cards.shelved && width >= WORTH_SLICING;
+            let stage = self.stage();
+            (stage.width, stage.sliced) = (width, sliced);
         }
         self.schedule.run(&mut self.world);
         self.stepped = true;
@@ -126,7 +151,7 @@ impl Engine {
     #[inline]
     pub fn health(&mut self, fighter: &Fighter) -> Health {
         self.cards.flush(&mut self.world);
-        self.health.get(&self.world, fighter.entity).copied().unwrap_or_default()
+        self.health.get_manual(&self.world, fighter.entity).copied().unwrap_or_default()
     }
 
     pub fn stats(&mut self, fighter: &Fighter) -> Option<&Stats> {
@@ -151,7 +176,8 @@ impl Engine {
 
     /// Appends a fighter's card to `cards`.
     pub fn save(&mut self, fighter: &mut Fighter, cards: &mut impl Extend<u32>) {
-        self.cards.save(&mut self.world, fighter, cards);
+        let untouched = self.untouched();
+        self.cards.save(&mut self.world, fighter, cards, untouched);
     }
 
     /// Gives a fighter the state on a card of the same template.

@@ -8,13 +8,14 @@ use super::book::{Formula, Label};
 use super::bout::{Role, Seat};
 use super::fight::Aim;
 use super::fighter::{Birth, Initiative, Inventory, Item};
+use super::shelves::Spot;
 use super::stage::{Mask, mask_of};
 
 // In the order written, which keeps what every turn reads in one cache line.
 #[derive(Clone, Debug)]
 #[repr(C, align(64))]
 pub(crate) struct Member {
-    pub entity: Entity,
+    pub spot: Spot,
     /// The fighter, and then its items.
     pub(super) holders: Box<[Holder]>,
     /// For each bit of a mask, no holder before this one has it.
@@ -23,7 +24,7 @@ pub(crate) struct Member {
     pub(super) mask: Mask,
     pub role: Role,
     pub team: u32,
-    /// Its team's first seat, if the team sits together.
+    /// Its team's first seat, if the team sits together and its aim is random.
     pub(super) bench: Option<Seat>,
     pub(super) aim: Aim,
     pub(super) initiative: Formula,
@@ -59,7 +60,7 @@ impl Clone for Consulted {
 /// An entity that can have a rule's component.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Holder {
-    pub entity: Entity,
+    pub spot: Spot,
     /// The mechanics that it has, and that the holders after it have.
     pub mask: Mask,
     pub later: Mask,
@@ -74,7 +75,7 @@ impl Member {
             let found = world.get_entity(entity).ok()?;
             let mask = mask_of(world, found.archetype().components().iter().copied());
             Some(Holder {
-                entity,
+                spot: Spot::of(found),
                 mask,
                 later: 0,
                 item: found.get::<Item>().map(|item| item.label).unwrap_or_default(),
@@ -95,7 +96,7 @@ impl Member {
                 .count() as u8
         };
         Self {
-            entity,
+            spot: Spot::of(world.entity(entity)),
             mask,
             first: std::array::from_fn(first),
             holders,

@@ -102,10 +102,13 @@ impl Position {
             return standing.binary_search(&seat).map_or((), |at| _ = standing.remove(at));
         }
         // For a few, one pass without a branch beats a search and a call to move the rest.
-        for at in 1..standing.len() {
-            standing[at - 1] = standing[at - usize::from(standing[at - 1] < seat)];
+        let (seats, mut kept) = (&mut standing[..], 0);
+        for at in 0..seats.len() {
+            let other = seats[at];
+            seats[kept] = other;
+            kept += usize::from(other != seat);
         }
-        standing.pop();
+        standing.truncate(kept);
     }
 
     /// The place in the order of whoever acts next in this round.

@@ -4,13 +4,14 @@ use std::any::TypeId;
 use std::marker::PhantomData;
 
 use bevy_ecs::prelude::*;
-use bevy_ecs::query::{QueryData, SingleEntityQueryData};
+use bevy_ecs::query::QueryData;
 use bevy_ecs::system::SystemParam;
 
 use super::bout::Seat;
 use super::fight::{Fight, Fights, Potency};
 use super::load::{Definition, Definitions};
 use super::position::Seats;
+use super::shelves::{Parts, Shelved, Shelves};
 use super::stage::{Mask, mask_of};
 use super::step::{Cue, Moment, Moments, TASK};
 
@@ -37,9 +38,9 @@ use super::step::{Cue, Moment, Moments, TASK};
 /// itself: reach those through the [`Fight`]. Querying them again, or taking a second `Rule`, is a
 /// query conflict, on which `bevy_ecs` panics as the schedule is built.
 #[derive(SystemParam)]
-pub struct Rule<'w, 's, D: SingleEntityQueryData + 'static> {
+pub struct Rule<'w, 's, D: Parts + 'static> {
     fights: Fights<'w, 's>,
-    query: Query<'w, 's, D>,
+    query: Query<'w, 's, Shelved<D>>,
     wanted: Local<'s, Wanted<D>>,
 }
 
@@ -53,12 +54,13 @@ impl<D: QueryData> FromWorld for Wanted<D> {
     }
 }
 
-impl<D: SingleEntityQueryData + 'static> Rule<'_, '_, D> {
+impl<D: Parts + 'static> Rule<'_, '_, D> {
     /// Calls `answer` wherever `moment` has come for a fighter that matches the query: first with
     /// the fighter's own components, then with those of each of its items.
     #[inline(always)]
-    pub fn on(&mut self, moment: Moment, mut answer: impl FnMut(D::Item<'_, '_>, &mut Fight)) {
-        let (wanted, query, bit) = (self.wanted.0, &mut self.query, moment.bit());
+    pub fn on(&mut self, moment: Moment, mut answer: impl FnMut(D::Refs<'_>, &mut Fight)) {
+        let (wanted, bit) = (self.wanted.0, moment.bit());
+        let query = &mut Shelves::new(self.query.reborrow(), self.fights.is_sliced());
         let cue = Cue { moments: bit, ..Cue::default() };
         let cue = match moment {
             Moment::Hurt | Moment::Watch => Cue { target: wanted, ..cue },
@@ -105,9 +107,10 @@ impl<D: SingleEntityQueryData + 'static> Rule<'_, '_, D> {
     /// [`Phase::Resume`](super::Phase::Resume).
     pub fn resume<Task: 'static>(
         &mut self,
-        mut answer: impl FnMut(D::Item<'_, '_>, &mut Fight, [u32; 2]),
+        mut answer: impl FnMut(D::Refs<'_>, &mut Fight, [u32; 2]),
     ) {
-        let (wanted, query) = (self.wanted.0, &mut self.query);
+        let wanted = self.wanted.0;
+        let query = &mut Shelves::new(self.query.reborrow(), false);
         self.fights.each(Cue { moments: TASK, actor: wanted, ..Cue::default() }, |fight| {
             let step = fight.bout.step;
             if step.task == Some(TypeId::of::<Task>()) {
@@ -121,13 +124,13 @@ impl<D: SingleEntityQueryData + 'static> Rule<'_, '_, D> {
 }
 
 #[inline(always)]
-fn visit<D: SingleEntityQueryData>(
+fn visit<D: Parts>(
     fight: &mut Fight,
-    query: &mut Query<D>,
+    query: &mut Shelves<D>,
     wanted: Mask,
     moment: Moments,
     (me, other): (Seat, Seat),
-    answer: &mut impl FnMut(D::Item<'_, '_>, &mut Fight),
+    answer: &mut impl FnMut(D::Refs<'_>, &mut Fight),
 ) {
     let only = fight.bout.step.holder.filter(|_| moment & (TASK | Moment::Enter.bit()) != 0);
     // Whether an item is carried is only settled as the fight starts.
@@ -141,7 +144,7 @@ fn visit<D: SingleEntityQueryData>(
         fight.hold(index as u16, other);
         if holder.mask & wanted == wanted
             && !(settled && fight.potency() == Potency::Absent)
-            && let Ok(item) = query.get_mut(holder.entity)
+            && let Some(item) = query.get_mut(holder.spot)
         {
             (*answer)(item, fight);
         }
@@ -186,7 +189,7 @@ macro_rules! rule_params {
 }
 
 rule_params! {
-    impl[D: SingleEntityQueryData] Rule<'_, '_, D>;
+    impl[D: Parts] Rule<'_, '_, D>;
     impl[D: QueryData] Query<'_, '_, D>;
     impl[T: Definition] Res<'_, Definitions<T>>;
     impl[A: RuleParam] (A,);

@@ -22,6 +22,8 @@ pub(super) struct Stage {
     pub reads: Reads,
     /// How many bouts, from the first, are in use. The rest are not even looked at.
     pub width: usize,
+    /// Whether to take components as slices. See [`shelves`](super::shelves).
+    pub sliced: bool,
     /// Whether any rule answers the start, or the end, of a fight. If none does, that takes no step.
     pub answers_open: bool,
     pub answers_close: bool,

@@ -8,6 +8,7 @@ use super::book::Label;
 use super::fighter::{Birth, Health, Hidden, Inventory, Item, Stats};
 use super::kit::Kit;
 use super::load::Need;
+use super::shelves::Shelf;
 use crate::formula::Stat;
 use crate::text::Name;
 
@@ -56,12 +57,22 @@ impl Template {
             entity.id()
         };
         let items = self.items.iter().map(|ItemTemplate { name, label, parts }| {
-            equip(world.spawn(Item { name: name.clone(), label: *label }), &mut parts.iter())
+            equip(
+                world.spawn((Item { name: name.clone(), label: *label }, Shelf::default())),
+                &mut parts.iter(),
+            )
         });
         let inventory = Inventory(items.collect());
         let mut stats = self.stats.clone();
         stats.widen(kit.book.stats.len());
-        let body = (Health::default(), stats, Hidden(false), inventory, self.birth.clone());
+        let body = (
+            Health::default(),
+            stats,
+            Hidden(false),
+            inventory,
+            self.birth.clone(),
+            Shelf::default(),
+        );
         equip(world.spawn(body), &mut kit.common_parts.iter().chain(&self.parts))
     }
 }

@@ -30,11 +30,11 @@ pub(super) fn register(rules: &mut Rules) {
 }
 
 fn sharpen(mut boosts: Rule<&mut Boost>) {
-    boosts.on(Moment::Enter, |mut boost, fight| boost.hits.start(fight));
+    boosts.on(Moment::Enter, |boost, fight| boost.hits.start(fight));
 }
 
 fn multiply(mut boosts: Rule<&mut Boost>) {
-    boosts.on(Moment::Harm, |mut boost, fight| {
+    boosts.on(Moment::Harm, |boost, fight| {
         if boost.hits.spend() {
             let from = fight.damage();
             fight.scale_damage(boost.factor);

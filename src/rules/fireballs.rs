@@ -38,11 +38,11 @@ pub(super) fn register(rules: &mut Rules) {
 }
 
 fn prepare(mut casters: Rule<&mut Fireballs>) {
-    casters.on(Moment::Enter, |mut fireballs, fight| fireballs.0.start(fight));
+    casters.on(Moment::Enter, |fireballs, fight| fireballs.0.start(fight));
 }
 
 fn cast(mut casters: Rule<(&mut Fireballs, &FireballDamage)>) {
-    casters.on(Moment::Choice, |(mut fireballs, damage), fight| {
+    casters.on(Moment::Choice, |(fireballs, damage), fight| {
         if fireballs.left() > 0 && fight.aim().is_some() {
             fireballs.0.spend();
             fight.strike(FIREBALL, damage.0);

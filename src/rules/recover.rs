@@ -30,13 +30,13 @@ pub(super) fn register(rules: &mut Rules) {
 }
 
 fn count_uses(mut menders: Rule<&mut Recover>) {
-    menders.on(Moment::Enter, |mut recover, fight| {
+    menders.on(Moment::Enter, |recover, fight| {
         recover.uses.iter_mut().for_each(|uses| uses.start(fight));
     });
 }
 
 fn mend(mut menders: Rule<&mut Recover>) {
-    menders.on(Moment::Hurt, |mut recover, fight| {
+    menders.on(Moment::Hurt, |recover, fight| {
         let me = fight.me();
         let (health, full) = (fight.health(me), fight.max_health(me));
         if !fight.is_standing(me)

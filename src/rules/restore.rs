@@ -33,11 +33,11 @@ pub(super) fn register(rules: &mut Rules) {
 }
 
 fn fill(mut potions: Rule<&mut Restore>) {
-    potions.on(Moment::Enter, |mut potion, fight| potion.uses.start(fight));
+    potions.on(Moment::Enter, |potion, fight| potion.uses.start(fight));
 }
 
 fn drink(mut potions: Rule<&mut Restore>) {
-    potions.on(Moment::Upkeep, |mut potion, fight| {
+    potions.on(Moment::Upkeep, |potion, fight| {
         if potion.uses.left() == 0 {
             return;
         }

@@ -20,11 +20,11 @@ pub(super) fn register(rules: &mut Rules) {
 }
 
 fn count_lives(mut undying: Rule<&mut Revive>) {
-    undying.on(Moment::Enter, |mut revive, fight| revive.0.start(fight));
+    undying.on(Moment::Enter, |revive, fight| revive.0.start(fight));
 }
 
 fn rise(mut undying: Rule<&mut Revive>) {
-    undying.on(Moment::Fall, |mut revive, fight| {
+    undying.on(Moment::Fall, |revive, fight| {
         let me = fight.me();
         if !fight.is_standing(me) && revive.0.spend() {
             fight.heal_to(me, fight.max_health(me));

@@ -37,7 +37,7 @@ pub(super) fn register(rules: &mut Rules) {
 }
 
 fn unleash(mut attackers: Rule<(&Special, &mut WindUp)>) {
-    attackers.on(Moment::Attack, |(special, mut wind_up), fight| {
+    attackers.on(Moment::Attack, |(special, wind_up), fight| {
         wind_up.0 += 1;
         if wind_up.0 >= fight.count(special.every) {
             wind_up.0 = 0;

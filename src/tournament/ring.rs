@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::scenario::Roster;
 
 /// The most duels in lockstep.
-const LANES: u64 = 48;
+const LANES: u64 = 64;
 
 pub(super) const CORNERS: [Seat; 2] = [Seat(0), Seat(1)];
 
@@ -43,8 +43,9 @@ pub(super) struct Ring<'r> {
     pub engine: Engine,
     /// Who is in each lane's corners, and of which mould.
     corners: Vec<[(u32, Fighter); 2]>,
-    /// Spawned fighters that are in no corner, by mould.
-    pools: Vec<Vec<(Member, Fighter)>>,
+    /// Spawned fighters that are in no corner, and where among them those of each mould are.
+    spares: Vec<(Member, Fighter)>,
+    pools: Vec<Vec<usize>>,
     /// The card of a fighter that has yet to enter, by mould.
     blanks: Vec<Option<Card>>,
 }
@@ -66,7 +67,7 @@ impl<'r> Ring<'r> {
             corners.push([(0, a), (0, b)]);
         }
         let (pools, blanks) = roster.moulds.iter().map(|_| (Vec::new(), None)).unzip();
-        Ok(Self { roster, engine, corners, pools, blanks })
+        Ok(Self { roster, engine, corners, spares: Vec::new(), pools, blanks })
     }
 
     pub fn lanes(&self) -> usize {
@@ -79,7 +80,8 @@ impl<'r> Ring<'r> {
             let (member, mut fighter) =
                 self.engine.spawn(&self.roster.moulds[mould].template, &self.roster.kit);
             let card = self.engine.card(&mut fighter);
-            self.pools[mould].push((member, fighter));
+            self.pools[mould].push(self.spares.len());
+            self.spares.push((member, fighter));
             card
         });
         blank.clone()
@@ -90,12 +92,15 @@ impl<'r> Ring<'r> {
     pub fn seat(&mut self, lane: usize, corner: usize, mould: u32) -> (&mut Engine, &mut Fighter) {
         let (seated, fighter) = &mut self.corners[lane][corner];
         if *seated != mould {
-            let spawn = || {
-                self.engine.spawn(&self.roster.moulds[mould as usize].template, &self.roster.kit)
-            };
-            let (mut member, newcomer) = self.pools[mould as usize].pop().unwrap_or_else(spawn);
-            self.engine.bout(lane).exchange(CORNERS[corner], &mut member);
-            self.pools[*seated as usize].push((member, std::mem::replace(fighter, newcomer)));
+            let at = self.pools[mould as usize].pop().unwrap_or_else(|| {
+                let template = &self.roster.moulds[mould as usize].template;
+                self.spares.push(self.engine.spawn(template, &self.roster.kit));
+                self.spares.len() - 1
+            });
+            let (member, spare) = &mut self.spares[at];
+            self.engine.bout(lane).exchange(CORNERS[corner], member);
+            std::mem::swap(fighter, spare);
+            self.pools[*seated as usize].push(at);
             *seated = mould;
         }
         (&mut self.engine, fighter)
@@ -146,8 +151,8 @@ impl<'r> Ring<'r> {
                 read[*mould as usize] |= member.consulted.take();
             }
         }
-        for (pool, read) in self.pools.iter_mut().zip(read) {
-            pool.iter_mut().for_each(|(member, _)| *read |= member.consulted.take());
+        for (pool, read) in self.pools.iter().zip(read) {
+            pool.iter().for_each(|&at| *read |= self.spares[at].0.consulted.take());
         }
     }
 

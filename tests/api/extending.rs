@@ -15,7 +15,7 @@ struct Parry(Formula);
 struct OffBalance(bool);
 
 fn parry(mut fencers: Rule<(&Parry, &mut OffBalance)>) {
-    fencers.on(Moment::Hurt, |(parry, mut off_balance), fight| {
+    fencers.on(Moment::Hurt, |(parry, off_balance), fight| {
         let chance = fight.eval(parry.0);
         off_balance.0 = !off_balance.0 && fight.dice().chance(chance);
         if off_balance.0 {

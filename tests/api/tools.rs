@@ -35,7 +35,7 @@ impl Definition for Weather {
 }
 
 fn grow(mut mossy: Rule<&mut Moss>) {
-    mossy.on(Moment::Hurt, |mut moss, _| moss.depth += 1);
+    mossy.on(Moment::Hurt, |moss, _| moss.depth += 1);
 }
 
 const FILE: &str = r#"

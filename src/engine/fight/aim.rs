@@ -143,9 +143,7 @@ impl Fight<'_, '_> {
             // My team sits together, so my enemies stand before its bench or after its members.
             let (standing, ours) = (&position.standing, position.strengths[member.team as usize]);
             let count = standing.len() - ours as usize;
-            if (count == 1)
-                | (count > 1) & (position.hiders == 0) & matches!(member.aim, Aim::Random)
-            {
+            if (count == 1) | (count > 1) & (position.hiders == 0) {
                 let index = dice.pick(count);
                 return Some(
                     standing[index + usize::from(standing[index] >= bench) * ours as usize],

@@ -66,7 +66,7 @@ impl Fight<'_, '_> {
         standing.clear();
         for &seat in &*lineup {
             let (member, place) = (&members[seat.index()], &mut places[seat.index()]);
-            let health = bodies.health.get(member.entity).copied().unwrap_or_default();
+            let health = bodies.health.get(member.spot).copied().unwrap_or_default();
             total = total.saturating_add(health.max.hundredths().max(0));
             (place.standing, place.hidden) = (true, false);
             if health.is_out() {
@@ -87,7 +87,7 @@ impl Fight<'_, '_> {
         position.hiders = 0;
         for seat in standing.iter().take_while(|_| bodies.stage.hiding) {
             let hidden =
-                bodies.fighters.get(members[seat.index()].entity).is_ok_and(|body| body.1.0);
+                bodies.fighters.get(members[seat.index()].spot.entity).is_ok_and(|body| body.1.0);
             places[seat.index()].hidden = hidden;
             position.hiders += u32::from(hidden);
         }

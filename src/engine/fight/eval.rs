@@ -95,10 +95,13 @@ impl Fight<'_, '_> {
     /// [other party](Self::other), or else the enemy that I would aim at.
     #[inline(always)]
     pub fn eval(&mut self, formula: Formula) -> f64 {
-        formula.number().unwrap_or_else(|| match self.bout.memos[self.me.index() % 2] {
+        if let Some(value) = formula.number() {
+            return value;
+        }
+        match self.bout.memos[self.me.index() % 2] {
             Some((seat, known, value)) if seat == self.me && known == formula => value,
             _ => self.aside(move |fight| fight.eval_with(formula, Extras::default())),
-        })
+        }
     }
 
     /// Whether a condition holds.
@@ -200,7 +203,7 @@ impl Fight<'_, '_> {
         };
         if let Some(bits @ 1..) = program.own_stats
             && let Some(member) = self.bout.members.get(self.me.index())
-            && let Ok((stats, ..)) = self.bodies.fighters.get(member.entity)
+            && let Ok((stats, ..)) = self.bodies.fighters.get(member.spot.entity)
         {
             member.consulted.add(bits);
             let mut context = OwnStats { stats, dice: &mut self.bout.dice, rolled: false };

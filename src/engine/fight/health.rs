@@ -2,8 +2,6 @@
 
 use std::hint::cold_path;
 
-use bevy_ecs::prelude::*;
-
 use super::{Fight, Means};
 use crate::amount::Amount;
 use crate::engine::book::Label;
@@ -29,12 +27,13 @@ pub enum Potency {
 impl Fight<'_, '_> {
     #[inline(always)]
     fn vitality(&self, seat: Seat) -> Health {
-        self.bodies.health.get(self.entity(seat)).copied().unwrap_or_default()
+        let member = self.bout.members.get(seat.index());
+        member.and_then(|member| self.bodies.health.get(member.spot)).copied().unwrap_or_default()
     }
 
     #[inline(always)]
-    pub(super) fn vitality_mut(&mut self, seat: Seat) -> Option<Mut<'_, Health>> {
-        self.bodies.health.get_mut(self.bout.members.get(seat.index())?.entity).ok()
+    pub(super) fn vitality_mut(&mut self, seat: Seat) -> Option<&mut Health> {
+        self.bodies.health.get_mut(self.bout.members.get(seat.index())?.spot)
     }
 
     /// A fighter's health.
@@ -62,7 +61,7 @@ impl Fight<'_, '_> {
     /// Returns the health lost, and the overkill.
     #[inline(always)]
     pub(super) fn wound(&mut self, seat: Seat, damage: Amount) -> (Amount, Amount) {
-        let Some(mut health) = self.vitality_mut(seat).filter(|health| !health.is_out()) else {
+        let Some(health) = self.vitality_mut(seat).filter(|health| !health.is_out()) else {
             return Default::default();
         };
         let before = health.current;
@@ -109,14 +108,14 @@ impl Fight<'_, '_> {
     }
 
     fn give_health(&mut self, seat: Seat, gain: Amount) -> Amount {
-        let Some(mut health) = self.vitality_mut(seat).filter(|_| gain > Amount::ZERO) else {
+        let Some(health) = self.vitality_mut(seat).filter(|_| gain > Amount::ZERO) else {
             return Amount::ZERO;
         };
         let was_out = health.is_out();
         health.current = health.current.max(Amount::ZERO) + gain;
         if was_out {
             let (members, entity) = (&self.bout.members, self.entity(seat));
-            self.bout.falling.retain(|falling| members[falling.index()].entity != entity);
+            self.bout.falling.retain(|falling| members[falling.index()].spot.entity != entity);
             if !self.bout.position.is_standing(seat) {
                 self.take_attendance();
             }

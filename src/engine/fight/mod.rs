@@ -26,6 +26,7 @@ use super::book::{Book, Label};
 use super::bout::{Bout, Fault, Progress, Role, Seat};
 use super::event::{Event, Who};
 use super::fighter::{Health, Hidden, Stats};
+use super::shelves::{Shelved, Shelves};
 use super::stage::{Props, Stage};
 use super::step::{Cue, Moments};
 use crate::dice::Dice;
@@ -37,7 +38,7 @@ use crate::text::Name;
 #[derive(SystemParam)]
 pub(crate) struct Fights<'w, 's> {
     bouts: Query<'w, 's, &'static mut Bout>,
-    health: Query<'w, 's, &'static mut Health>,
+    health: Query<'w, 's, Shelved<&'static mut Health>>,
     fighters: Query<'w, 's, Body>,
     stage: ResMut<'w, Props>,
 }
@@ -47,7 +48,7 @@ type Body = (&'static mut Stats, &'static mut Hidden);
 
 /// What all bouts share, for as long as one system runs.
 struct Bodies<'w> {
-    health: Query<'w, 'w, &'static mut Health>,
+    health: Shelves<'w, &'static mut Health>,
     fighters: Query<'w, 'w, Body>,
     stage: &'w mut Stage,
     book: &'w Book,
@@ -60,12 +61,17 @@ impl Fights<'_, '_> {
         (
             self.bouts.reborrow(),
             Bodies {
-                health: self.health.reborrow(),
+                health: Shelves::new(self.health.reborrow(), stage.sliced),
                 fighters: self.fighters.reborrow(),
                 stage,
                 book,
             },
         )
+    }
+
+    #[inline(always)]
+    pub(super) fn is_sliced(&self) -> bool {
+        self.stage.stage.sliced
     }
 
     /// Calls `act` in each bout in use.
@@ -206,7 +212,7 @@ impl<'a, 'w> Fight<'a, 'w> {
     /// A fighter's entity, to look up components of your own.
     #[inline]
     pub fn entity(&self, seat: Seat) -> Entity {
-        self.bout.members.get(seat.index()).map_or(Entity::PLACEHOLDER, |member| member.entity)
+        self.bout.members.get(seat.index()).map_or(Entity::PLACEHOLDER, |member| member.spot.entity)
     }
 
     /// A fighter's part in the bout.

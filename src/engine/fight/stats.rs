@@ -13,12 +13,12 @@ use crate::formula::Stat;
 impl Fight<'_, '_> {
     #[inline(always)]
     pub(super) fn body(&self, seat: Seat) -> Option<(&Stats, &Hidden)> {
-        self.bodies.fighters.get(self.bout.members.get(seat.index())?.entity).ok()
+        self.bodies.fighters.get(self.bout.members.get(seat.index())?.spot.entity).ok()
     }
 
     #[inline(always)]
     pub(super) fn body_mut(&mut self, seat: Seat) -> Option<(Mut<'_, Stats>, Mut<'_, Hidden>)> {
-        self.bodies.fighters.get_mut(self.bout.members.get(seat.index())?.entity).ok()
+        self.bodies.fighters.get_mut(self.bout.members.get(seat.index())?.spot.entity).ok()
     }
 
     fn change_stats(&mut self, seat: Seat, change: impl FnOnce(&mut Stats)) {
@@ -60,7 +60,7 @@ impl Fight<'_, '_> {
             Attribute::MaxHealth => {
                 let max = Amount::new(self.max_health(seat).get() + gain);
                 let max = self.checked(max, Formula::constant(gain));
-                if let Some(mut health) = self.vitality_mut(seat) {
+                if let Some(health) = self.vitality_mut(seat) {
                     health.max = max;
                 }
             }
@@ -115,7 +115,7 @@ impl Fight<'_, '_> {
             let health = self.bout.members[me.index()].birth.health;
             let max = Amount::new(self.eval(health));
             let max = self.checked(max, health);
-            if let Some(mut health) = self.vitality_mut(me) {
+            if let Some(health) = self.vitality_mut(me) {
                 *health = Health { current: max, max };
             }
         }

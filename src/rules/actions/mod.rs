@@ -56,7 +56,7 @@ pub(super) fn register(rules: &mut Rules) {
 }
 
 fn count_uses(mut actors: Rule<(&Actions, &mut Readiness)>) {
-    actors.on(Moment::Enter, |(actions, mut readiness), fight| {
+    actors.on(Moment::Enter, |(actions, readiness), fight| {
         readiness.0 = actions.0.iter().map(|action| Ready { uses: action.uses, wait: 0 }).collect();
         let counts = readiness.0.iter_mut().filter_map(|ready| ready.uses.as_mut());
         counts.for_each(|uses| uses.start(fight));
@@ -64,13 +64,13 @@ fn count_uses(mut actors: Rule<(&Actions, &mut Readiness)>) {
 }
 
 fn cool_down(mut actors: Rule<&mut Readiness>) {
-    actors.on(Moment::TurnStart, |mut readiness, _| {
+    actors.on(Moment::TurnStart, |readiness, _| {
         readiness.0.iter_mut().for_each(|ready| ready.wait = ready.wait.saturating_sub(1));
     });
 }
 
 fn choose(mut actors: Rule<(&Actions, &mut Readiness)>) {
-    actors.on(Moment::Choice, |(actions, mut readiness), fight| {
+    actors.on(Moment::Choice, |(actions, readiness), fight| {
         let retaliating = fight.cause() == Cause::Retaliation;
         let other = fight.other();
         for (index, (action, ready)) in (0..).zip(actions.0.iter().zip(&mut readiness.0)) {

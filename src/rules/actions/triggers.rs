@@ -54,7 +54,7 @@ pub(super) fn on_encounter_end(mut actors: Rule<(&Actions, &Readiness)>) {
 
 /// Takes the next action that can fire. Those after it are judged once it has taken effect.
 pub(super) fn fire(mut actors: Rule<(&Actions, &mut Readiness)>) {
-    actors.resume::<Firing>(|(actions, mut readiness), fight, [triggers, from]| {
+    actors.resume::<Firing>(|(actions, readiness), fight, [triggers, from]| {
         let (me, other) = (fight.me(), fight.other());
         if !fight.is_standing(me) || fight.is(me, Flag::Stunned) {
             return;

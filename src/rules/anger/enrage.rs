@@ -47,7 +47,7 @@ pub(super) fn register(rules: &mut Rules) {
 }
 
 fn fly_into_rage(mut ragers: Rule<(&Enrage, &mut Rage)>) {
-    ragers.on(Moment::Choice, |(enrage, mut rage), fight| {
+    ragers.on(Moment::Choice, |(enrage, rage), fight| {
         if fight.cause() == Cause::Retaliation && fight.note() == BY_BLOW {
             let turns_left = fight.count(enrage.turns);
             if turns_left > 0 {

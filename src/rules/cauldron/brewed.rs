@@ -30,7 +30,7 @@ pub(super) fn register(rules: &mut Rules) {
 
 /// The first brew comes before the carrier's stats, since an item that is not carried adds none.
 fn brew(mut items: Rule<(&Brewed, &mut Flask)>, cauldron: Res<Definitions<Cauldron>>) {
-    items.on(Moment::Enter, |(brewed, mut flask), fight| {
+    items.on(Moment::Enter, |(brewed, flask), fight| {
         let Some(cauldron) = cauldron.first() else { return };
         let potion = cauldron.brew(&brewed.0, &mut Pot { quiet: true, ..Pot::default() }, fight);
         if flask.opened {
@@ -43,7 +43,7 @@ fn brew(mut items: Rule<(&Brewed, &mut Flask)>, cauldron: Res<Definitions<Cauldr
 }
 
 fn bring(mut items: Rule<&mut Flask>) {
-    items.on(Moment::FightStart, |mut flask, fight| {
+    items.on(Moment::FightStart, |flask, fight| {
         flask.opened = true;
         match flask.potion.take() {
             Some(potion) => carry(potion, fight),

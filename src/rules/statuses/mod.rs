@@ -37,7 +37,7 @@ pub(super) fn register(rules: &mut Rules) {
 }
 
 fn bear_from_start(mut bearers: Rule<(&Statuses, &mut Bearing)>, known: Res<Definitions<Status>>) {
-    bearers.on(Moment::Enter, |(statuses, mut bearing), fight| {
+    bearers.on(Moment::Enter, |(statuses, bearing), fight| {
         for &status in statuses.0.iter() {
             bearing.apply(status, fight.me(), &known, fight);
         }
@@ -62,5 +62,5 @@ fn take_hold(
 }
 
 fn absorb(mut bearers: Rule<&mut Bearing>, known: Res<Definitions<Status>>) {
-    bearers.on(Moment::Hurt, |mut bearing, fight| bearing.soak(&known, fight));
+    bearers.on(Moment::Hurt, |bearing, fight| bearing.soak(&known, fight));
 }
