@@ -70,7 +70,10 @@ impl<T: Component<Mutability = Mutable> + Clone + Eq + Hash> Column for Values<T
     }
 
     fn load(&mut self, world: &mut World, loads: &[Load], sliced: bool) {
-        let mut shelves = Shelves::new(self.query.query_mut(world), sliced);
+        let mut shelves = Shelves::Query(self.query.query_mut(world));
+        if sliced {
+            shelves.slice();
+        }
         let values = self.values.as_slice();
         for &(spot, number) in loads {
             if let Some(value) = shelves.get_mut(spot) {
@@ -202,6 +205,16 @@ impl Cards {
                 self.pending[cell.column as usize].push((cell.spot, number));
                 cell.last = number;
             }
+        }
+    }
+
+    /// Loads just these of a card's cells, after any loads that wait.
+    #[inline]
+    pub fn amend(&mut self, fighter: &Fighter, card: &[u32], cells: &[usize]) {
+        self.any_pending = true;
+        for &at in cells {
+            let Cell { spot, column, .. } = fighter.cells[at];
+            self.pending[column as usize].push((spot, card[at]));
         }
     }
 

@@ -12,6 +12,7 @@ pub(crate) use super::phase::Driver;
 use super::phase::{self, Phase};
 use super::registry::{Registration, Rules};
 use super::stage::{Mask, Props, Stage};
+use super::step::Cue;
 use super::template::Part;
 use crate::error::{Diagnostic, Result};
 
@@ -79,6 +80,7 @@ impl Kit {
         Stage {
             reads: self.reads,
             width: usize::MAX,
+            forecast: Cue::default(),
             sliced: false,
             answers_open: answers(Phase::Open),
             answers_close: answers(Phase::Close),

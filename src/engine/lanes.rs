@@ -200,6 +200,12 @@ impl Engine {
         self.cards.reset(reset, untouched);
     }
 
+    /// After a [`reset`](Self::reset), gives a fighter just these cells of another card.
+    #[inline]
+    pub fn amend(&mut self, fighter: &Fighter, card: &[u32], cells: &[usize]) {
+        self.cards.amend(fighter, card, cells);
+    }
+
     /// Loads each card, and remembers them for fighters that will never be saved or given others.
     pub fn load_all<'f>(
         &mut self,

@@ -18,11 +18,11 @@ pub(crate) struct Member {
     pub spot: Spot,
     /// The fighter, and then its items.
     pub(super) holders: Box<[Holder]>,
-    /// For each bit of a mask, no holder before this one has it.
-    pub(super) first: [u8; Mask::BITS as usize],
+    /// For each bit of a mask, no holder before this one has it. The last is for no bit.
+    pub(super) first: [u8; Mask::BITS as usize + 1],
+    pub role: Role,
     /// The components that it and its items have between them.
     pub(super) mask: Mask,
-    pub role: Role,
     pub team: u32,
     /// Its team's first seat, if the team sits together and its aim is random.
     pub(super) bench: Option<Seat>,
@@ -92,7 +92,9 @@ impl Member {
             holders
                 .iter()
                 .take(u8::MAX.into())
-                .take_while(|holder| holder.mask >> bit & 1 == 0)
+                .take_while(|holder| {
+                    holder.mask.checked_shr(bit as u32).is_some_and(|rest| rest & 1 == 0)
+                })
                 .count() as u8
         };
         Self {

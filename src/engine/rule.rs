@@ -60,7 +60,7 @@ impl<D: Parts + 'static> Rule<'_, '_, D> {
     #[inline(always)]
     pub fn on(&mut self, moment: Moment, mut answer: impl FnMut(D::Refs<'_>, &mut Fight)) {
         let (wanted, bit) = (self.wanted.0, moment.bit());
-        let query = &mut Shelves::new(self.query.reborrow(), self.fights.is_sliced());
+
         let cue = Cue { moments: bit, ..Cue::default() };
         let cue = match moment {
             Moment::Hurt | Moment::Watch => Cue { target: wanted, ..cue },
@@ -71,6 +71,13 @@ impl<D: Parts + 'static> Rule<'_, '_, D> {
             | Moment::FightEnd => Cue { anyone: wanted, ..cue },
             _ => Cue { actor: wanted, ..cue },
         };
+        if !self.fights.stage().forecast.covers(cue) {
+            return;
+        }
+        let query = &mut Shelves::Query(self.query.reborrow());
+        if self.fights.stage().sliced {
+            query.slice();
+        }
         self.fights.each(
             cue,
             #[inline(always)]
@@ -110,8 +117,12 @@ impl<D: Parts + 'static> Rule<'_, '_, D> {
         mut answer: impl FnMut(D::Refs<'_>, &mut Fight, [u32; 2]),
     ) {
         let wanted = self.wanted.0;
-        let query = &mut Shelves::new(self.query.reborrow(), false);
-        self.fights.each(Cue { moments: TASK, actor: wanted, ..Cue::default() }, |fight| {
+        let cue = Cue { moments: TASK, actor: wanted, ..Cue::default() };
+        if !self.fights.stage().forecast.covers(cue) {
+            return;
+        }
+        let query = &mut Shelves::Query(self.query.reborrow());
+        self.fights.each(cue, |fight| {
             let step = fight.bout.step;
             if step.task == Some(TypeId::of::<Task>()) {
                 let parties = (step.actor, step.target);
@@ -135,24 +146,23 @@ fn visit<D: Parts>(
     let only = fight.bout.step.holder.filter(|_| moment & (TASK | Moment::Enter.bit()) != 0);
     // Whether an item is carried is only settled as the fight starts.
     let settled = moment & (Moment::Enter.bit() | Moment::FightStart.bit()) == 0;
-    let member = &fight.bout.members[me.index()];
-    let first = member.first[wanted.trailing_zeros() as usize % member.first.len()];
-    let mut index = only.map_or(usize::from(first) * usize::from(wanted != 0), usize::from);
-    let mut next = member.holders.get(index).copied();
+    let first = fight.bout.members[me.index()].first[wanted.trailing_zeros() as usize];
+    let mut index = only.map_or(usize::from(first), usize::from);
     fight.attend(me, moment);
-    while let Some(holder) = next {
+    while let Some(holder) = fight.bout.members[me.index()].holders.get(index) {
+        let (spot, has, later) = (holder.spot, holder.mask, holder.later);
         fight.hold(index as u16, other);
-        if holder.mask & wanted == wanted
+        if has & wanted == wanted
             && !(settled && fight.potency() == Potency::Absent)
-            && let Some(item) = query.get_mut(holder.spot)
+            && let Some(item) = query.get_mut(spot)
         {
             (*answer)(item, fight);
         }
-        if holder.later & wanted != wanted || only.is_some() || fight.is_done() {
+        if later & wanted != wanted || only.is_some() || fight.is_done() {
             return;
         }
+        std::hint::cold_path();
         index += 1;
-        next = fight.bout.members[me.index()].holders.get(index).copied();
     }
 }
 

@@ -44,19 +44,17 @@ pub(super) enum Shelves<'w, D: Parts> {
 }
 
 impl<'w, D: Parts> Shelves<'w, D> {
-    /// Takes slices if `sliced`, which requires that every entity is still at its spot.
-    #[inline(always)]
-    pub fn new(query: Query<'w, 'w, Shelved<D>>, sliced: bool) -> Self {
-        if !(sliced && D::IS_DENSE) {
-            return Self::Query(query);
-        }
-        let mut slices: [D::Columns<'w>; SHELVES] = Default::default();
-        if let Ok(tables) = query.contiguous_iter_inner() {
+    /// Goes over to slices, which requires that every entity is still at its spot.
+    #[inline(never)]
+    pub fn slice(&mut self) {
+        if D::IS_DENSE
+            && let Self::Query(query) = std::mem::replace(self, Self::Slices(Default::default()))
+            && let (Ok(tables), Self::Slices(slices)) = (query.contiguous_iter_inner(), self)
+        {
             for (shelf, table) in tables {
                 slices[usize::from(shelf[0].0) % SHELVES] = D::columns(table);
             }
         }
-        Self::Slices(slices)
     }
 
     #[inline(always)]

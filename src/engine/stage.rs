@@ -6,6 +6,7 @@ use bevy_ecs::component::ComponentId;
 use bevy_ecs::prelude::*;
 
 use super::book::{Book, Reads};
+use super::step::Cue;
 use super::tally::Tally;
 
 /// A bit for each mechanic in use. Two may share a bit, which costs a lookup and nothing else.
@@ -22,6 +23,8 @@ pub(super) struct Stage {
     pub reads: Reads,
     /// How many bouts, from the first, are in use. The rest are not even looked at.
     pub width: usize,
+    /// All that any bout's cue can come to in this run, so that an idle rule need look at none.
+    pub forecast: Cue,
     /// Whether to take components as slices. See [`shelves`](super::shelves).
     pub sliced: bool,
     /// Whether any rule answers the start, or the end, of a fight. If none does, that takes no step.

@@ -127,6 +127,27 @@ pub(super) struct Cue {
 }
 
 impl Cue {
+    /// What either has.
+    #[inline(always)]
+    pub fn or(self, other: Self) -> Self {
+        Self {
+            moments: self.moments | other.moments,
+            actor: self.actor | other.actor,
+            target: self.target | other.target,
+            anyone: self.anyone | other.anyone,
+        }
+    }
+
+    /// All that a cue can come to, if it is this as its step begins.
+    pub fn forecast(self) -> Self {
+        use Moment::{Attack, Choice, Fall, Harm, Hit, Hurt, Watch};
+        let later = [Attack, Hit, Harm, Hurt, Watch, Fall].into_iter();
+        // A task can turn into a retaliation.
+        let later = later.chain((self.moments & TASK != 0).then_some(Choice));
+        let moments = later.fold(self.moments | JUDGE, |all, moment| all | moment.bit());
+        Self { moments, target: Mask::MAX, ..self }
+    }
+
     /// Whether it has all that `wanted` has. Laid out as one word, this is one comparison.
     #[inline(always)]
     pub fn covers(self, wanted: Self) -> bool {

@@ -11,18 +11,25 @@ const MOST_REHEARSALS: u64 = 2_048;
 enum Start {
     /// As this card, since their starting values are the same every time.
     Alike(Card),
-    /// As a blank card, and must then enter. If that takes one even draw, such as a roll for
-    /// health, `results` has the card that each result leads to.
-    Varied { blank: Card, results: Vec<Card> },
+    /// As a blank card, and must then enter.
+    Varied { blank: Card, results: Option<Results> },
+}
+
+/// What comes of an entrance that takes just one even draw, such as a roll for health.
+struct Results {
+    /// A card for each result of the draw.
+    cards: Vec<Card>,
+    /// The cells in which those differ.
+    cells: Vec<usize>,
 }
 
 #[derive(Default)]
 pub(super) struct Starts {
     /// By template.
     known: Vec<Option<Start>>,
-    /// By lane, what puts back the characters who always start alike.
+    /// By lane, what puts back all that is the same at the start of every run.
     resets: Vec<Reset>,
-    /// The other characters with their templates, and whether each of those has its `results`.
+    /// The characters that vary, with their templates, and whether each of those has `results`.
     varied: Vec<(Seat, usize)>,
     tabled: bool,
 }
@@ -42,7 +49,7 @@ impl Runner<'_> {
             if let Some(Start::Varied { results, .. }) = &self.starts.known[actor.template]
                 && is_character
             {
-                self.starts.tabled &= !results.is_empty();
+                self.starts.tabled &= results.is_some();
                 self.starts.varied.push((seat, actor.template));
             }
         }
@@ -51,7 +58,10 @@ impl Runner<'_> {
             let loads = characters.filter_map(|(fighter, actor)| {
                 match &self.starts.known[actor.template] {
                     Some(Start::Alike(card)) => Some((fighter, &card[..])),
-                    _ => None,
+                    Some(Start::Varied { results, .. }) => {
+                        Some((fighter, &results.as_ref()?.cards[0][..]))
+                    }
+                    None => None,
                 }
             });
             self.starts.resets.push(self.engine.load_all(loads));
@@ -65,16 +75,12 @@ impl Runner<'_> {
         let card = self.entrance(seat, &blank).filter(|_| !template.reads.surroundings);
         match card {
             Some(card) if !self.engine.bout(0).dice.take_drawn() => Start::Alike(card),
-            Some(_) => Start::Varied {
-                results: self.results(seat, &blank, budget).unwrap_or_default(),
-                blank,
-            },
-            None => Start::Varied { results: Vec::new(), blank },
+            Some(_) => Start::Varied { results: self.results(seat, &blank, budget), blank },
+            None => Start::Varied { results: None, blank },
         }
     }
 
-    /// The card for each result of an entrance that takes just one even draw.
-    fn results(&mut self, seat: Seat, blank: &Card, budget: &mut u64) -> Option<Vec<Card>> {
+    fn results(&mut self, seat: Seat, blank: &Card, budget: &mut u64) -> Option<Results> {
         self.engine.bout(0).dice = Dice::steered();
         let mut cards = Vec::new();
         loop {
@@ -83,7 +89,9 @@ impl Runner<'_> {
             let steer = self.engine.bout(0).dice.steer()?;
             steer.only_draw().filter(|&ways| ways <= *budget + cards.len() as u64)?;
             if !steer.advance() {
-                return Some(cards);
+                let differs =
+                    |&at: &usize| cards.iter().any(|card: &Card| card[at] != cards[0][at]);
+                return Some(Results { cells: (0..blank.len()).filter(differs).collect(), cards });
             }
         }
     }
@@ -112,9 +120,11 @@ impl Runner<'_> {
             return self.starts.varied.is_empty();
         }
         for &(seat, template) in &self.starts.varied {
-            if let Some(Start::Varied { results, .. }) = &self.starts.known[template] {
-                let card = &results[dice.pick(results.len())];
-                self.engine.load(&mut self.casts[lane][seat.index()], card);
+            if let Some(Start::Varied { results: Some(Results { cards, cells }), .. }) =
+                &self.starts.known[template]
+            {
+                let card = &cards[dice.pick(cards.len())];
+                self.engine.amend(&self.casts[lane][seat.index()], card, cells);
             }
         }
         true

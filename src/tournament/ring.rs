@@ -21,7 +21,7 @@ pub(super) struct Hand<'c> {
 /// How a duel ended.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Decision {
-    /// Of the first striker, and of the second.
+    /// Of the first striker, and of the second. A loser's counts as 0.
     pub health: [Amount; 2],
     /// The corner that won.
     pub winner: Option<usize>,
@@ -133,8 +133,10 @@ impl<'r> Ring<'r> {
             None
         };
         let drawn = bout.dice.take_drawn();
-        let health =
-            [0, 1].map(|corner| self.engine.health(&self.corners[lane][corner].1).current());
+        let health = [0, 1].map(|corner| match winner {
+            Some(winner) if winner != corner => Amount::ZERO,
+            _ => self.engine.health(&self.corners[lane][corner].1).current(),
+        });
         Ok(Decision { health, winner, drawn })
     }
 

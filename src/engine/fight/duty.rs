@@ -1,7 +1,9 @@
 //! What the engine itself does in each run of the schedule.
 
+use bevy_ecs::change_detection::DetectChangesMut;
+
 use super::{Fight, Fights};
-use crate::engine::step::{JUDGE, Moment, Moments};
+use crate::engine::step::{Cue, JUDGE, Moment, Moments};
 
 #[derive(Clone, Copy, Debug)]
 pub(in crate::engine) enum Duty {
@@ -15,54 +17,54 @@ pub(in crate::engine) enum Duty {
 }
 
 impl Fights<'_, '_> {
-    pub(in crate::engine) fn perform(&mut self, duties: &[Duty]) {
-        match duties {
-            // With no rule between them, these are one pass over the bouts.
-            [Duty::Begin, Duty::Enter] => self.all(
-                #[inline(always)]
-                |fight| {
-                    fight.begin();
-                    fight.when(Moment::Enter.bit(), |fight| fight.aside(|fight| fight.enter()));
-                },
-            ),
-            [Duty::DealDamage, Duty::Eliminate, Duty::Judge] => self.all(
-                #[inline(always)]
-                |fight| {
-                    fight.when(
-                        Moment::Hit.bit(),
-                        #[inline(always)]
-                        |fight| fight.deal_damage(),
-                    );
-                    fight.when(
-                        Moment::Fall.bit(),
-                        #[inline(always)]
-                        |fight| fight.eliminate(),
-                    );
-                    fight.when(JUDGE, |fight| fight.aside(|fight| fight.judge()));
-                },
-            ),
-            _ => duties.iter().for_each(|&duty| self.perform_one(duty)),
+    pub(in crate::engine) fn perform(&mut self, mut duties: &[Duty]) {
+        while let [duty, rest @ ..] = duties {
+            duties = rest;
+            match duty {
+                Duty::NoticeChanges => self.all(|fight| fight.notice_changes()),
+                Duty::Begin => self.begin(),
+                Duty::Enter => self.at(Moment::Enter.bit(), |fight| fight.enter()),
+                Duty::Obey => self.at(Moment::Choice.bit(), |fight| fight.obey()),
+                Duty::DealDamage if let [Duty::Eliminate, Duty::Judge] = rest => {
+                    return self.settle();
+                }
+                Duty::DealDamage => self.at(Moment::Hit.bit(), |fight| fight.deal_damage()),
+                Duty::Eliminate => self.at(Moment::Fall.bit(), |fight| fight.eliminate()),
+                Duty::Judge => self.at(JUDGE, |fight| fight.judge()),
+            }
         }
     }
 
-    fn perform_one(&mut self, duty: Duty) {
-        match duty {
-            Duty::NoticeChanges => self.all(|fight| fight.notice_changes()),
-            Duty::Begin => self.all(|fight| fight.begin()),
-            Duty::Enter => self.at(Moment::Enter.bit(), |fight| fight.enter()),
-            Duty::Obey => self.at(Moment::Choice.bit(), |fight| fight.obey()),
-            Duty::DealDamage => self.at(Moment::Hit.bit(), |fight| fight.deal_damage()),
-            Duty::Eliminate => self.at(Moment::Fall.bit(), |fight| fight.eliminate()),
-            Duty::Judge => self.at(JUDGE, |fight| fight.judge()),
-        }
+    #[inline(never)]
+    fn begin(&mut self) {
+        let mut begun = Cue::default();
+        self.all(
+            #[inline(always)]
+            |fight| {
+                fight.begin();
+                begun = begun.or(fight.bout.cue);
+            },
+        );
+        self.stage.bypass_change_detection().stage.forecast = begun.forecast();
     }
-}
 
-impl Fight<'_, '_> {
-    #[inline(always)]
-    fn when(&mut self, moments: Moments, act: impl FnOnce(&mut Self)) {
-        if self.bout.cue.moments & moments != 0 {
-            act(self);
-        }
+    /// The duties that end a step, in one pass over the bouts.
+    #[inline(never)]
+    fn settle(&mut self) {
+        let has = |fight: &Fight, moments: Moments| fight.bout.cue.moments & moments != 0;
+        self.all(
+            #[inline(always)]
+            |fight| {
+                if has(fight, Moment::Hit.bit()) {
+                    fight.deal_damage();
+                }
+                if has(fight, Moment::Fall.bit()) {
+                    fight.eliminate();
+                }
+                if has(fight, JUDGE) {
+                    fight.aside(|fight| fight.judge());
+                }
+            },
+        );
     }
 }

@@ -61,7 +61,7 @@ impl Fights<'_, '_> {
         (
             self.bouts.reborrow(),
             Bodies {
-                health: Shelves::new(self.health.reborrow(), stage.sliced),
+                health: Shelves::Query(self.health.reborrow()),
                 fighters: self.fighters.reborrow(),
                 stage,
                 book,
@@ -70,50 +70,65 @@ impl Fights<'_, '_> {
     }
 
     #[inline(always)]
-    pub(super) fn is_sliced(&self) -> bool {
-        self.stage.stage.sliced
+    pub(super) fn stage(&self) -> &Stage {
+        &self.stage.stage
     }
 
-    /// Calls `act` in each bout in use.
+    /// Calls `act` with each table of the bouts that are in use.
+    #[inline(always)]
+    fn tables(&mut self, mut act: impl FnMut(&mut [Bout], &mut Bodies)) {
+        let (bouts, mut bodies) = self.split();
+        if bodies.stage.sliced {
+            bodies.health.slice();
+        }
+        let Ok(tables) = bouts.contiguous_iter_inner() else { return };
+        for mut table in tables {
+            let bouts = table.bypass_change_detection();
+            let width = bouts.len().min(bodies.stage.width);
+            act(&mut bouts[..width], &mut bodies);
+        }
+    }
+
+    /// Calls `act` in each bout that is in use.
     #[inline(always)]
     fn all(&mut self, mut act: impl FnMut(&mut Fight)) {
-        let (bouts, mut bodies) = self.split();
-        for mut table in bouts.contiguous_iter_inner().into_iter().flatten() {
-            for bout in table.bypass_change_detection().iter_mut().take(bodies.stage.width) {
-                Fight::hold_in(bout, &mut bodies, &mut act);
-            }
-        }
+        self.tables(
+            #[inline(always)]
+            |bouts, bodies| {
+                for bout in bouts {
+                    act(&mut Fight::new(bout, bodies));
+                }
+            },
+        );
     }
 
     /// Calls `act` in each bout whose cue covers `wanted`.
     #[inline(always)]
     pub(super) fn each(&mut self, wanted: Cue, mut act: impl FnMut(&mut Fight)) {
-        let (bouts, mut bodies) = self.split();
-        let Ok(tables) = bouts.contiguous_iter_inner() else { return };
-        for mut table in tables {
-            let bouts = table.bypass_change_detection();
-            let width = bouts.len().min(bodies.stage.width);
-            for bouts in bouts[..width].chunks_mut(64) {
-                // Which bouts are concerned is as good as random. Gathering them without a branch
-                // spares the processor a wrong guess for each.
-                let gather = |due: u64, bout: &Bout| due << 1 | u64::from(bout.cue.covers(wanted));
-                let mut due = bouts.iter().rev().fold(0, gather);
-                while due != 0 {
-                    Fight::hold_in(
-                        &mut bouts[due.trailing_zeros() as usize],
-                        &mut bodies,
-                        &mut act,
-                    );
-                    due &= due - 1;
+        self.tables(
+            #[inline(always)]
+            |bouts, bodies| {
+                for bouts in bouts.chunks_mut(64) {
+                    // Which bouts are concerned is as good as random. Gathering them without a
+                    // branch spares the processor a wrong guess for each.
+                    let gather = |due, bout: &Bout| due << 1 | u64::from(bout.cue.covers(wanted));
+                    let mut due = bouts.iter().rev().fold(0_u64, gather);
+                    while due != 0 {
+                        act(&mut Fight::new(&mut bouts[due.trailing_zeros() as usize], bodies));
+                        due &= due - 1;
+                    }
                 }
-            }
-        }
+            },
+        );
     }
 
-    /// Calls `act` in each bout whose step has come to all of `moments`, which may be none.
+    /// Calls `act` in each bout whose step has come to all of `moments`.
     #[inline(always)]
     pub(super) fn at(&mut self, moments: Moments, act: impl FnMut(&mut Fight)) {
-        self.each(Cue { moments, ..Cue::default() }, act);
+        let wanted = Cue { moments, ..Cue::default() };
+        if self.stage().forecast.covers(wanted) {
+            self.each(wanted, act);
+        }
     }
 
     pub(super) fn with<T>(&mut self, bout: Entity, act: impl FnOnce(&mut Fight) -> T) -> Option<T> {
@@ -144,11 +159,6 @@ impl<'a, 'w> Fight<'a, 'w> {
     fn new(bout: &'a mut Bout, bodies: &'a mut Bodies<'w>) -> Self {
         let (me, other) = (bout.step.actor, bout.step.target);
         Self { bout, bodies, me, other, holder: 0, moment: 0, credit: None }
-    }
-
-    #[inline(always)]
-    fn hold_in(bout: &mut Bout, bodies: &mut Bodies, act: &mut impl FnMut(&mut Fight)) {
-        act(&mut Fight::new(bout, bodies));
     }
 
     /// Does what is rare, out of line. `act` gets a copy, so that nothing takes the address of this

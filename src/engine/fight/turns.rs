@@ -32,8 +32,6 @@ impl Fight<'_, '_> {
             self.bout.progress = Progress::Over;
         } else if self.bout.position.agenda.is_empty() || !self.aside(|fight| fight.resume()) {
             self.next_turn();
-        } else {
-            (self.me, self.other) = (self.bout.step.actor, self.bout.step.target);
         }
     }
 
