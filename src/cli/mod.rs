@@ -113,6 +113,7 @@ impl Command {
 /// }
 /// ```
 pub fn main(rules: Rules) -> ExitCode {
+    output::survive_size_limit();
     match Cli::parse().command.run(&rules) {
         Ok(status) => ExitCode::from(status as u8),
         Err(error) if error.is_closed_pipe() => ExitCode::SUCCESS,

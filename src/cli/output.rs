@@ -227,3 +227,13 @@ fn is_named_twice(path: &Path) -> bool {
     };
     std::env::args_os().skip(2).filter(leads_there).count() > 1
 }
+
+/// Has a write past `ulimit -f` fail as on a full disk. It would otherwise kill the process, and
+/// leave a draft behind.
+pub(super) fn survive_size_limit() {
+    #[cfg(unix)]
+    {
+        use nix::sys::signal::{SigSet, Signal};
+        _ = SigSet::from(Signal::SIGXFSZ).thread_block();
+    }
+}

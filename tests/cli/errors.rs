@@ -79,7 +79,7 @@ fn a_path_that_cannot_be_written_fails_before_the_work() {
 #[test]
 fn a_write_that_fails_leaves_the_earlier_file_and_nothing_else() {
     let folder = Folder::new().with("out.csv", "earlier");
-    let script = "trap '' XFSZ; ulimit -f 1; exec \"$0\" tournament --random 500 --csv out.csv";
+    let script = "ulimit -f 1; exec \"$0\" tournament --random 500 --csv out.csv";
     let output = std::process::Command::new("sh")
         .args(["-c", script, env!("CARGO_BIN_EXE_tiltyard")])
         .current_dir(folder.path(""))
