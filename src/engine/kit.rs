@@ -50,7 +50,7 @@ impl Kit {
         let mut systems = Vec::new();
         for mechanic in self.mechanics() {
             for (phase, make) in &mechanic.systems {
-                let mut system = make();
+                let mut system = make(world);
                 let access = system.initialize(world);
                 let access = access.to_filtered_access_set();
                 let writes = access.combined_access().writes().as_finite_set();
@@ -81,6 +81,7 @@ impl Kit {
             reads: self.reads,
             width: usize::MAX,
             forecast: Cue::default(),
+            present: Default::default(),
             sliced: false,
             answers_open: answers(Phase::Open),
             answers_close: answers(Phase::Close),

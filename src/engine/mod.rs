@@ -8,6 +8,7 @@ mod cards;
 mod event;
 mod fight;
 mod fighter;
+mod gate;
 mod kit;
 mod lanes;
 mod load;

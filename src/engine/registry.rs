@@ -13,14 +13,16 @@ use serde::de::DeserializeOwned;
 use super::cards::StateType;
 use super::fight::Aim;
 use super::fighter::{Health, Hidden, Initiative, Stats};
+use super::gate::gated;
 use super::load::{Definition, Linker, Scope, Section};
 use super::phase::Phase;
 use super::rule::RuleParam;
+use super::rule::sealed::Sealed;
 use crate::document::Node;
 
 type Insert = Arc<dyn Fn(&mut EntityWorldMut) + Send + Sync>;
 type InsertDefault = fn(&mut EntityWorldMut);
-type MakeSystem = Arc<dyn Fn() -> ScheduleSystem + Send + Sync>;
+type MakeSystem = Arc<dyn Fn(&mut World) -> ScheduleSystem + Send + Sync>;
 type Build = Arc<dyn Fn(&Node, &mut Linker) -> Option<Insert> + Send + Sync>;
 
 /// The mechanics that files can use. Start from [`Rules::standard`] and add your own.
@@ -148,7 +150,9 @@ impl<T: Component + Clone + DeserializeOwned> Mechanic<'_, T> {
         F: SystemParamFunction<Signature, Param: RuleParam> + IntoSystem<(), (), Marker> + Copy,
     {
         const { assert!(size_of::<F>() == 0, "a rule's system cannot capture anything") };
-        let make = move || Box::new(IntoSystem::into_system(system)) as ScheduleSystem;
+        let make = move |world: &mut World| {
+            gated(IntoSystem::into_system(system), F::Param::wanted(world), world)
+        };
         self.registration.systems.push((phase, Arc::new(make)));
         self
     }

@@ -15,7 +15,8 @@ use super::shelves::{Parts, Shelved, Shelves};
 use super::stage::{Mask, mask_of};
 use super::step::{Cue, Moment, Moments, TASK};
 
-/// A query for a mechanic's components, joined to the bouts in which they come into play.
+/// A query for a mechanic's components, joined to the bouts in which they come into play. `D` is
+/// any [`Parts`], such as `(&Wager, &mut Losses)`.
 ///
 /// ```
 /// use tiltyard::extend::*;
@@ -186,24 +187,41 @@ fn visit<D: Parts>(
 )]
 pub trait RuleParam: sealed::Sealed {}
 
-mod sealed {
-    #[diagnostic::on_unimplemented(message = "a rule cannot take `{Self}`")]
-    pub trait Sealed {}
+impl<P: sealed::Sealed> RuleParam for P {}
+
+pub(super) mod sealed {
+    use super::{Mask, World};
+
+    #[diagnostic::on_unimplemented(
+        message = "a rule cannot take `{Self}`",
+        note = "keep a rule's state in a component, and register it with `.state::<T>()`"
+    )]
+    pub trait Sealed {
+        /// The mechanics without which it has nobody to answer for.
+        fn wanted(_: &mut World) -> Mask {
+            0
+        }
+    }
 }
 
-macro_rules! rule_params {
-    ($(impl[$($generics:tt)*] $param:ty;)*) => {$(
-        impl<$($generics)*> sealed::Sealed for $param {}
-        impl<$($generics)*> RuleParam for $param {}
+impl<D: Parts> sealed::Sealed for Rule<'_, '_, D> {
+    fn wanted(world: &mut World) -> Mask {
+        Wanted::<D>::from_world(world).0
+    }
+}
+
+impl<D: QueryData> sealed::Sealed for Query<'_, '_, D> {}
+
+impl<T: Definition> sealed::Sealed for Res<'_, Definitions<T>> {}
+
+macro_rules! tuples {
+    ($(($($param:ident),*))*) => {$(
+        impl<$($param: RuleParam),*> sealed::Sealed for ($($param,)*) {
+            fn wanted(world: &mut World) -> Mask {
+                0 $(| $param::wanted(world))*
+            }
+        }
     )*};
 }
 
-rule_params! {
-    impl[D: Parts] Rule<'_, '_, D>;
-    impl[D: QueryData] Query<'_, '_, D>;
-    impl[T: Definition] Res<'_, Definitions<T>>;
-    impl[A: RuleParam] (A,);
-    impl[A: RuleParam, B: RuleParam] (A, B);
-    impl[A: RuleParam, B: RuleParam, C: RuleParam] (A, B, C);
-    impl[A: RuleParam, B: RuleParam, C: RuleParam, D: RuleParam] (A, B, C, D);
-}
+tuples! { (A) (A, B) (A, B, C) (A, B, C, D) }

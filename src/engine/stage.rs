@@ -6,6 +6,7 @@ use bevy_ecs::component::ComponentId;
 use bevy_ecs::prelude::*;
 
 use super::book::{Book, Reads};
+use super::gate::Present;
 use super::step::Cue;
 use super::tally::Tally;
 
@@ -25,6 +26,7 @@ pub(super) struct Stage {
     pub width: usize,
     /// All that any bout's cue can come to in this run, so that an idle rule need look at none.
     pub forecast: Cue,
+    pub present: Present,
     /// Whether to take components as slices. See [`shelves`](super::shelves).
     pub sliced: bool,
     /// Whether any rule answers the start, or the end, of a fight. If none does, that takes no step.

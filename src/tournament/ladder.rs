@@ -6,6 +6,8 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
+use indexmap::IndexSet;
+
 use super::field::Field;
 use super::results::Scores;
 use super::ring::Hand;
@@ -39,10 +41,15 @@ struct Queue<'f> {
 
 impl<'f> Queue<'f> {
     fn new(field: &'f Field) -> Self {
-        let mut rungs = BTreeMap::<Amount, Rung>::new();
+        let mut numbers = IndexSet::<Amount, foldhash::fast::RandomState>::default();
+        let rung_of: Vec<_> =
+            field.healths.iter().map(|&health| numbers.insert_full(health).0 as u32).collect();
+        let mut rungs: Vec<Rung> = numbers.iter().map(|_| Rung::default()).collect();
         for place in 0..field.len() as u32 {
-            rungs.entry(field.health(place)).or_default().fresh.push((place, field.starter(place)));
+            let starter = field.starter(place);
+            rungs[rung_of[starter as usize] as usize].fresh.push((place, starter));
         }
+        let rungs = numbers.into_iter().zip(rungs).collect();
         Self { rungs, field }
     }
 
@@ -83,19 +90,20 @@ pub(super) fn hold(venue: &mut Venue) -> Result<Scores> {
     let (mut queue, mut left) = (Queue::new(field), field.len());
     let (mut batch, mut winners, mut streak) = (VecDeque::new(), Vec::new(), 0);
     while left > 1 {
-        for lane in 0..(streak / 3 + 1).min(ring.lanes()).min(left / 2) {
+        for lane in 0..(streak / 2 + 1).min(ring.lanes()).min(left / 2) {
             let Some((second, first)) = queue.pop().zip(queue.pop()) else { break };
             let hands = [&first.1, &second.1].map(|one| Hand { mould: one.mould, card: &one.card });
             draw.open(ring, lane, scores.bouts + lane as u64, hands);
             batch.push_back([first, second]);
         }
-        match narrator {
-            Some(tell) => narrate(ring, field, places(&batch[0]), tell)?,
-            None => ring.fight(batch.len()),
+        if let Some(tell) = narrator {
+            narrate(ring, field, places(&batch[0]), tell)?;
         }
 
+        let width = batch.len();
         let (mut lane, mut healthiest, mut weakest) = (0, Amount::ZERO, Amount::ZERO);
         while let Some(pair) = batch.pop_front_if(|[first, _]| healthiest < first.0) {
+            ring.fight_until(lane..lane + 1, width);
             let decision = draw.decision(ring, lane, scores.bouts, field, places(&pair))?;
             let (corner, health) = (decision.survivor(), decision.health[decision.survivor()]);
             weakest = pair[0].0;
@@ -116,12 +124,11 @@ pub(super) fn hold(venue: &mut Venue) -> Result<Scores> {
         }
         // The guess would have held for one more pair if nobody came back as healthy as the last.
         streak = if batch.is_empty() && healthiest < weakest { streak + lane } else { 0 };
-        batch
-            .drain(..)
-            .rev()
-            .flatten()
-            .chain(winners.drain(..))
-            .for_each(|entry| queue.push(entry));
+        while let Some([first, second]) = batch.pop_back() {
+            queue.push(first);
+            queue.push(second);
+        }
+        winners.drain(..).for_each(|winner| queue.push(winner));
         if scores.bouts % 1_024 < lane as u64 {
             venue.control.check()?;
             venue.control.report(scores.bouts, venue.expected);

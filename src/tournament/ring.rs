@@ -1,5 +1,7 @@
 //! One thread's lanes for duels. Entrants are cards, dealt onto pooled entities for each duel.
 
+use std::ops::Range;
+
 use crate::amount::Amount;
 use crate::dice::Dice;
 use crate::engine::{Bout, Card, Driver, Engine, Fighter, Member, Seat, Verdict};
@@ -159,14 +161,20 @@ impl<'r> Ring<'r> {
     }
 
     /// Steps the first `width` lanes until all are over.
+    pub fn fight(&mut self, width: usize) {
+        self.fight_until(0..width, width);
+    }
+
+    /// Steps the first `width` lanes until those that are `awaited` are over.
     #[inline]
-    pub fn fight(&mut self, mut width: usize) {
-        while width > 0 {
+    pub fn fight_until(&mut self, awaited: Range<usize>, mut width: usize) {
+        loop {
+            let bouts = self.engine.bouts();
+            if bouts[awaited.clone()].iter().all(Bout::is_over) {
+                return;
+            }
+            width -= bouts[..width].iter().rev().take_while(|bout| bout.is_over()).count();
             self.engine.step(width);
-            width = self.engine.bouts()[..width]
-                .iter()
-                .rposition(|bout| !bout.is_over())
-                .map_or(0, |last| last + 1);
         }
     }
 }

@@ -45,7 +45,9 @@ impl Fights<'_, '_> {
                 begun = begun.or(fight.bout.cue);
             },
         );
-        self.stage.bypass_change_detection().stage.forecast = begun.forecast();
+        let stage = &mut self.stage.bypass_change_detection().stage;
+        stage.forecast = begun.forecast();
+        stage.present.set(begun.anyone);
     }
 
     /// The duties that end a step, in one pass over the bouts.

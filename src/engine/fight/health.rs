@@ -143,7 +143,7 @@ impl Fight<'_, '_> {
 
     /// How well the item that has this rule's component works.
     #[inline(always)]
-    pub fn potency(&self) -> Potency {
+    pub(in crate::engine) fn potency(&self) -> Potency {
         if self.bout.position.weakened.is_empty() {
             return Potency::Full;
         }

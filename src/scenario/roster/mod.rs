@@ -128,6 +128,9 @@ struct Draft {
     uses: Vec<(Name, u32)>,
     kinds: Kinds,
     entrants: Vec<u32>,
+    /// The rows of the latest entrants, end to end, and how many those are. Finding a row's kind
+    /// misses the cache, so that is done for many at once, and the misses overlap.
+    unsorted: (Vec<u64>, usize),
     names: Names,
 }
 
@@ -141,20 +144,36 @@ impl Draft {
     /// Adds an entrant whose `row` is its mould's number and then the bits of its values.
     #[inline]
     fn add(&mut self, name: Option<&str>, row: &[u64]) -> Result<(), Diagnostic> {
-        if self.entrants.len() == MOST_ENTRANTS as usize
+        if self.entrants.len() + self.unsorted.1 == MOST_ENTRANTS as usize
             || self.names.text.len() > (u32::MAX / 2) as usize
         {
             return Err(too_many());
         }
-        let kind =
-            self.kinds.get_index_of(row).unwrap_or_else(|| self.kinds.insert_full(row.into()).0);
-        self.entrants.push(kind as u32);
+        self.unsorted.0.extend(row.iter().copied());
+        self.unsorted.1 += 1;
+        if self.unsorted.1 == 1_024 {
+            self.sort();
+        }
         self.uses[row[0] as usize].1 += 1;
         if let Some(name) = name {
             self.names.text.push_str(name);
             self.names.ends.push(self.names.text.len() as u32);
         }
         Ok(())
+    }
+
+    /// Finds the kind of each entrant that has none yet.
+    fn sort(&mut self) {
+        let mut rows = &self.unsorted.0[..];
+        while let Some(&mould) = rows.first() {
+            let row;
+            (row, rows) = rows.split_at(1 + self.moulds[mould as usize].blanks.len());
+            let known = self.kinds.get_index_of(row);
+            self.entrants
+                .push(known.unwrap_or_else(|| self.kinds.insert_full(row.into()).0) as u32);
+        }
+        self.unsorted.0.clear();
+        self.unsorted.1 = 0;
     }
 
     /// Anyone can meet anyone, so each mould fights every other, and itself if it has two entrants.
@@ -172,7 +191,8 @@ impl Draft {
         ((0..).zip(&moulds).map(participant).collect(), moulds)
     }
 
-    fn finish(self, loader: &Loader, linker: &mut Linker, places: Places) -> Result<Roster> {
+    fn finish(mut self, loader: &Loader, linker: &mut Linker, places: Places) -> Result<Roster> {
+        self.sort();
         needs::check_fight(linker, &self.participants().0);
         let format = loader.format(linker, Mode::Duel);
         let warnings = loader.conclude(linker)?;
