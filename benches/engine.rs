@@ -123,14 +123,14 @@ fn modes(criterion: &mut Criterion) {
     sample(
         "heroes-v-ogres",
         "heroes-v-ogres",
-        |result| result.probability("heroes"),
+        |result| result.probability("heroes").unwrap(),
         battle::HEROES_WIN,
     );
-    sample("party", "party", |result| result.probability("party"), 0.814);
-    sample("dungeon", "dungeon", |result| result.probability("delvers"), 0.561);
-    sample("d20 duel", &case("d20-duel"), |result| result.probability("Knight"), 0.5858);
+    sample("party", "party", |result| result.probability("party").unwrap(), 0.814);
+    sample("dungeon", "dungeon", |result| result.probability("delvers").unwrap(), 0.561);
+    sample("d20 duel", &case("d20-duel"), |result| result.probability("Knight").unwrap(), 0.5858);
     sample("survival", &case("survival"), |result| result.metrics[2].mean, 9.17);
-    sample("brew", &case("potion"), |result| result.probability("perfect"), 0.3645);
+    sample("brew", &case("potion"), |result| result.probability("perfect").unwrap(), 0.3645);
     group.bench_function("heroes-v-ogres by hand", |bencher| {
         bencher.iter(|| {
             assert!((battle::heroes_share(black_box(TRIALS)) - battle::HEROES_WIN).abs() < 0.02)
@@ -142,7 +142,9 @@ fn modes(criterion: &mut Criterion) {
     criterion.bench_function("odds/d20 duel", |bencher| {
         bencher.iter(|| {
             assert!(
-                (duel.odds().run().unwrap().probability("Knight") - 0.585_814_449_136).abs() < 1e-9
+                (duel.odds().run().unwrap().probability("Knight").unwrap() - 0.585_814_449_136)
+                    .abs()
+                    < 1e-9
             )
         });
     });

@@ -146,9 +146,20 @@ mod tests {
     }
 
     #[test]
+    fn every_hundredth_is_itself_at_any_size() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for _ in 0..100_000 {
+            let amount = Amount(rng.i64(-Amount::MOST..=Amount::MOST) >> rng.u32(..48));
+            assert_eq!(Amount::new(amount.get()), Some(amount));
+        }
+    }
+
+    #[test]
     fn the_limit_itself_is_an_amount_and_nothing_beyond_it() {
         assert_eq!(shown(1e12), "1000000000000");
         assert_eq!(Amount::new(1.000_001e12), None);
-        assert_eq!(Amount::new(f64::NAN), None);
+        for beyond in [f64::NAN, f64::INFINITY, f64::MAX, 1e12 + 0.01, 6.755_399_441_055_744e13] {
+            assert_eq!((Amount::new(beyond), Amount::new(-beyond)), (None, None), "{beyond}");
+        }
     }
 }

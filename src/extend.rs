@@ -29,7 +29,7 @@
 //!         { name = "Hedgehog", health = 2, thorns = "d2" },
 //!     ]
 //! "#)?.scenario()?;
-//! assert_eq!(scenario.odds().run()?.probability("Fox"), 0.75);
+//! assert_eq!(scenario.odds().run()?.probability("Fox")?, 0.75);
 //! # Ok::<(), tiltyard::Error>(())
 //! ```
 

@@ -12,8 +12,8 @@
 //! "#)?.scenario()?;
 //!
 //! println!("{}", scenario.run(1)?); // one fight, narrated
-//! let sampled = scenario.sim().trials(10_000).run()?.probability("Knight");
-//! let exact = scenario.odds().run()?.probability("Knight");
+//! let sampled = scenario.sim().trials(10_000).run()?.probability("Knight")?;
+//! let exact = scenario.odds().run()?.probability("Knight")?;
 //! assert!((sampled - exact).abs() < 0.02);
 //! # Ok::<(), tiltyard::Error>(())
 //! ```

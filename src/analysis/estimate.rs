@@ -63,10 +63,9 @@ impl Subject {
     }
 
     pub(super) fn solved(self, scenario: &Scenario, odds: &Odds) -> Estimate {
-        let name = self.name(scenario).as_str();
         Estimate::exactly(match self {
-            Self::Outcome(_) => odds.probability(name),
-            Self::Metric(_) => odds.mean(name).unwrap_or_default(),
+            Self::Outcome(_) => odds.probability(self.name(scenario).as_str()).unwrap_or_default(),
+            Self::Metric(at) => odds.metrics[at].mean,
         })
     }
 

@@ -3,6 +3,7 @@
 mod compare;
 mod estimate;
 mod expect;
+mod named;
 mod odds;
 mod points;
 mod shard;

@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::estimate::{sample_all, solve};
+use super::named::{named, probability};
 use super::odds::Odds;
 use super::points::{FEW_STATES, visit_all};
 use super::sim::{Simulation, check_trials};
@@ -41,6 +42,9 @@ pub struct SweepPoint {
     pub outcomes: Vec<PointOutcome>,
     /// The mode's metrics and the file's.
     pub metrics: IndexMap<Name, PointMetric>,
+    /// The outcomes that the mode has, and that never happened here.
+    #[serde(skip)]
+    unlisted: Vec<Name>,
 }
 
 /// How often runs ended one way at one point.
@@ -111,9 +115,15 @@ impl SweepPoint {
         self.outcomes.iter().find(|one| fold(one.name.as_str()) == fold(name))
     }
 
-    /// The share of runs that ended in `outcome`. It is 0 for any other name.
-    pub fn probability(&self, outcome: &str) -> f64 {
-        self.outcome(outcome).map_or(0.0, |one| one.p)
+    /// The share of runs that ended in `outcome`, in any letter case. A name that is no outcome is
+    /// an error.
+    pub fn probability(&self, outcome: &str) -> Result<f64> {
+        probability(outcome, self.outcomes.iter().map(|one| (&one.name, one.p)), &self.unlisted)
+    }
+
+    /// A metric, by its name in any letter case.
+    pub fn metric(&self, name: &str) -> Result<&PointMetric> {
+        named("metric", name, self.metrics.iter())
     }
 
     fn sampled(values: Point, result: Simulation) -> Self {
@@ -125,7 +135,12 @@ impl SweepPoint {
             let (min, max) = (Some(one.min), Some(one.max));
             (name, PointMetric { mean: one.mean, low: one.low, high: one.high, min, max })
         });
-        Self { values, outcomes: outcomes.collect(), metrics: metrics.collect() }
+        Self {
+            values,
+            outcomes: outcomes.collect(),
+            metrics: metrics.collect(),
+            unlisted: result.unlisted,
+        }
     }
 
     fn solved(values: Point, result: Odds) -> Self {
@@ -137,7 +152,12 @@ impl SweepPoint {
             let mean = one.mean;
             (name, PointMetric { mean, low: mean, high: mean, min: None, max: None })
         });
-        Self { values, outcomes: outcomes.collect(), metrics: metrics.collect() }
+        Self {
+            values,
+            outcomes: outcomes.collect(),
+            metrics: metrics.collect(),
+            unlisted: result.unlisted,
+        }
     }
 }
 
@@ -163,7 +183,7 @@ impl Loader {
     ///
     /// let loader = Loader::new(&Rules::standard()).open("heroes-v-ogres")?;
     /// let sweep = loader.sweep().vary("class.ogre.health", "500..1500:500").trials(1_000).run()?;
-    /// assert!(sweep.points[0].probability("heroes") > sweep.points[2].probability("heroes"));
+    /// assert!(sweep.points[0].probability("heroes")? > sweep.points[2].probability("heroes")?);
     /// # Ok::<(), tiltyard::Error>(())
     /// ```
     pub fn sweep(&self) -> SweepJob<'_> {

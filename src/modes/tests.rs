@@ -73,6 +73,21 @@ fn bouts_in_lockstep_end_as_each_does_alone() {
 }
 
 #[test]
+fn a_run_dealt_from_rehearsed_entrances_is_the_run_that_enters_afresh() {
+    for game in GAMES {
+        let scenario = Scenario::open(game).unwrap();
+        let mut dealt = Runner::new(&scenario, 1, Audience::Reader).unwrap();
+        let mut entered = Runner::new(&scenario, 1, Audience::Reader).unwrap();
+        for seed in 0..20 {
+            dealt.start(0, Dice::sampling(seed));
+            entered.engine.bout(0).dice = Dice::sampling(seed);
+            entered.begin(0);
+            assert_eq!(finish(&mut dealt, 1), finish(&mut entered, 1), "{game}, seed {seed}");
+        }
+    }
+}
+
+#[test]
 fn leaving_out_the_rules_that_nobody_has_changes_no_byte() {
     for game in GAMES {
         let lean = Scenario::open(game).unwrap();

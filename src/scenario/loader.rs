@@ -46,7 +46,7 @@ pub(super) const KEYS: [&str; 15] = [
 ///     .open("heroes-v-ogres")?
 ///     .set("class.ogre.health", "750")?
 ///     .scenario()?;
-/// assert!(scenario.sim().seed(1).trials(2_000).run()?.probability("heroes") > 0.6);
+/// assert!(scenario.sim().seed(1).trials(2_000).run()?.probability("heroes")? > 0.6);
 /// # Ok::<(), tiltyard::Error>(())
 /// ```
 #[derive(Clone, Debug)]

@@ -36,9 +36,9 @@ fn differences(exact: &Odds, sampled: &Simulation) -> Vec<String> {
         vec![("total", total, 1.0, 1e-9), ("unresolved", exact.unresolved, 0.0, 1e-10)];
     let names = exact.outcomes.iter().map(|outcome| &outcome.name);
     for name in names.chain(sampled.outcomes.iter().map(|outcome| &outcome.name)) {
-        let (name, p) = (name.as_str(), exact.probability(name.as_str()));
+        let (name, p) = (name.as_str(), exact.probability(name.as_str()).unwrap());
         let margin = 5.0 * (p * (1.0 - p) / trials).sqrt() + f64::from(p > 0.0) * 4.0 / trials;
-        claims.push((name, p, sampled.probability(name), margin));
+        claims.push((name, p, sampled.probability(name).unwrap(), margin));
     }
     for (name, metric) in &sampled.metrics {
         let error = (metric.high - metric.low) / (2.0 * 1.96);

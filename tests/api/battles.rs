@@ -196,7 +196,7 @@ fn a_simulation_shows_how_far_the_party_gets() {
     // The knight needs two turns for half of the rats, and falls to the second of those.
     let text = CRAWL.replace("health = 8", "health = 3");
     let crawl = scenario(&format!("mode = 'battle'\n{text}"));
-    assert_eq!(crawl.odds().run().unwrap().mean("cleared"), Some(1.0 + 0.75 + 0.5));
+    assert_eq!(crawl.odds().run().unwrap().metric("cleared").unwrap().mean, 1.0 + 0.75 + 0.5);
     let rooms = crawl.sim().trials(10_000).run().unwrap().encounters;
     for (room, (cleared, health)) in rooms.iter().zip([(1.0, 4.5), (0.75, 4.0), (0.5, 3.75)]) {
         assert!((room.cleared - cleared).abs() < 0.02 && (room.health - health).abs() < 0.1);

@@ -70,7 +70,10 @@ fn a_monster_that_falls_with_the_player_counts() {
         character = [{ name = 'You', health = 30, actions = [{ damage = 20, recoil = 15 }] }]",
     );
     let result = game.sim().trials(1).run().unwrap();
-    assert_eq!((result.probability("died"), result.metric("kills").unwrap().mean), (1.0, 1.0));
+    assert_eq!(
+        (result.probability("died").unwrap(), result.metric("kills").unwrap().mean),
+        (1.0, 1.0)
+    );
 }
 
 #[test]

@@ -51,13 +51,13 @@ fn assert_near(found: f64, expected: f64, within: f64) {
 fn a_mechanic_with_state_and_chance_has_the_odds_worked_out_above() {
     let scenario = loader().text("duel.toml", DUEL).unwrap().scenario().unwrap();
     let odds = scenario.odds().run().unwrap();
-    assert_near(odds.probability("Fencer"), 0.09, 1e-12);
-    assert_near(odds.probability("Brute"), 0.91, 1e-12);
-    assert_near(odds.mean("rounds").unwrap(), 3.0 - 0.49, 1e-12);
+    assert_near(odds.probability("Fencer").unwrap(), 0.09, 1e-12);
+    assert_near(odds.probability("Brute").unwrap(), 0.91, 1e-12);
+    assert_near(odds.metric("rounds").unwrap().mean, 3.0 - 0.49, 1e-12);
 
     // A win leaves the fencer off balance, so this also shows that each trial starts afresh.
     let sampled = scenario.sim().seed(1).trials(200_000).run().unwrap();
-    assert_near(sampled.probability("Fencer"), 0.09, 0.003);
+    assert_near(sampled.probability("Fencer").unwrap(), 0.09, 0.003);
 }
 
 #[test]
@@ -65,7 +65,7 @@ fn its_key_can_be_set_and_removed() {
     for (value, expected) in [("0.5", 0.25), ("health / 4", 0.5 * 0.25), ("false", 0.0)] {
         let loader = loader().text("duel.toml", DUEL).unwrap();
         let scenario = loader.set("character.Fencer.parry", value).unwrap().scenario().unwrap();
-        assert_near(scenario.odds().run().unwrap().probability("Fencer"), expected, 1e-12);
+        assert_near(scenario.odds().run().unwrap().probability("Fencer").unwrap(), expected, 1e-12);
     }
 }
 
@@ -147,7 +147,7 @@ fn a_foreign_mechanic_is_swept_tuned_compared_tested_and_matched() {
     let loader = loader().text("duel.toml", &format!("{DUEL}\n{expect}")).unwrap();
 
     let sweep = loader.sweep().vary(PARRY, "0.1..0.3:0.1").exact(true).run().unwrap();
-    assert_near(sweep.points[1].probability("Fencer"), 0.04, 1e-12);
+    assert_near(sweep.points[1].probability("Fencer").unwrap(), 0.04, 1e-12);
     let tuning = loader.tune(PARRY, "0..1:0.1", "Fencer", 0.25).trials(20_000).run().unwrap();
     assert_eq!(tuning.value().number(), Some(0.5));
 
@@ -158,4 +158,59 @@ fn a_foreign_mechanic_is_swept_tuned_compared_tested_and_matched() {
 
     let matchups = loader.roster().unwrap().matchups().trials(5_000).run().unwrap();
     assert_near(matchups.pair(1, 0).unwrap().second, 0.09, 0.015);
+}
+
+/// Takes 1 off every blow, and 1 more for a fighter who can also parry.
+#[derive(Component, Clone, Deserialize, JsonSchema)]
+#[component(storage = "SparseSet")]
+struct Buckler(bool);
+
+fn block(mut bearers: Rule<(&Buckler, Option<&Parry>)>) {
+    bearers.on(Moment::Hurt, |(buckler, parry), fight| {
+        let cut = i32::from(buckler.0) + i32::from(parry.is_some());
+        fight.set_damage(fight.damage() - cut.into());
+    });
+}
+
+/// Adds 1 to the blows of whoever has it but cannot parry.
+#[derive(Component, Clone, Deserialize, JsonSchema)]
+struct Reckless(bool);
+
+fn lunge(mut fighters: Rule<(&Reckless, Option<&mut OffBalance>)>) {
+    fighters.on(Moment::Harm, |(reckless, off_balance), fight| {
+        let more = i32::from(reckless.0 && off_balance.is_none());
+        fight.set_damage(fight.damage() + more.into());
+    });
+}
+
+#[test]
+fn lockstep_finds_components_however_they_are_stored_and_mixed() {
+    let mut rules = Rules::standard();
+    rules.component::<Parry>("parry").state::<OffBalance>().system(Phase::Mitigate, parry);
+    rules.component::<Buckler>("buckler").system(Phase::Mitigate, block);
+    rules.component::<Reckless>("reckless").system(Phase::Empower, lunge);
+    let keys = [
+        "parry = 0.3",
+        "buckler = true",
+        "reckless = true",
+        "defense = 1",
+        "hidden = false",
+        "initiative = 1",
+        "aim = 'first'",
+    ];
+    // Each mix of keys is a table of its own: first a few, and then more than can be sliced.
+    for mixes in [8, 128] {
+        let mut file = String::from("mode = 'battle'\n");
+        for mix in 0..mixes {
+            let team = ["red", "blue"][usize::from(mix % 3 == 0)];
+            file += &format!("[[character]]\nname = 'F{mix}'\nteam = '{team}'\n");
+            file += "health = 9\nmelee = '1d6'\n";
+            let has = keys.iter().enumerate().filter(|(bit, _)| mix >> bit & 1 == 1);
+            file.extend(has.map(|(_, key)| format!("{key}\n")));
+        }
+        let scenario = Loader::new(&rules).text("mixed.toml", &file).unwrap().scenario().unwrap();
+        let job = || scenario.sim().trials(40).control(tiltyard::Control::new().threads(1));
+        let alone: Vec<_> = (1..=40).map(|number| job().run_shard(number, 40).unwrap()).collect();
+        assert_eq!(tiltyard::Shard::merge(&alone).unwrap(), job().run().unwrap());
+    }
 }

@@ -33,7 +33,10 @@ fn assert_share(result: &Simulation, outcome: &str, known: f64) {
 fn assert_odds(scenario: &Scenario, known: &[(&str, f64)]) {
     let odds = scenario.odds().run().unwrap();
     for (outcome, p) in known {
-        assert!((odds.probability(outcome) - p).abs() < 1e-9, "{outcome} is not {p} in {odds:?}");
+        assert!(
+            (odds.probability(outcome).unwrap() - p).abs() < 1e-9,
+            "{outcome} is not {p} in {odds:?}"
+        );
     }
 }
 
@@ -82,7 +85,7 @@ fn the_truel() {
 fn trolls_that_outheal_each_other() {
     let trolls = open("trolls.toml", &[]);
     assert_eq!(trolls.run(1).unwrap().outcome, "stalemate");
-    assert_eq!(sample("trolls.toml", &[], 50).probability("stalemate"), 1.0);
+    assert_eq!(sample("trolls.toml", &[], 50).probability("stalemate").unwrap(), 1.0);
     assert_odds(&trolls, &[("stalemate", 1.0)]);
 }
 

@@ -15,10 +15,11 @@ use serde::Serialize;
 
 use self::budget::Budget;
 use self::explorer::Explorer;
+use super::named::{named, probability};
 use crate::control::Control;
 use crate::error::Result;
 use crate::scenario::Scenario;
-use crate::text::{Name, fold};
+use crate::text::Name;
 
 /// The result of [`Scenario::odds`].
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -34,6 +35,9 @@ pub struct Odds {
     pub states: u64,
     /// The mode's metrics and the file's.
     pub metrics: IndexMap<Name, ExactMetric>,
+    /// The outcomes that the mode has, and that cannot happen here.
+    #[serde(skip)]
+    pub(in crate::analysis) unlisted: Vec<Name>,
 }
 
 /// The probability of one outcome.
@@ -55,20 +59,14 @@ pub struct ExactMetric {
 }
 
 impl Odds {
-    /// The probability of `outcome`, in any letter case. It is 0 for any other name.
-    pub fn probability(&self, outcome: &str) -> f64 {
-        self.outcomes
-            .iter()
-            .find(|one| fold(one.name.as_str()) == fold(outcome))
-            .map_or(0.0, |one| one.p)
+    /// The probability of `outcome`, in any letter case. A name that is no outcome is an error.
+    pub fn probability(&self, outcome: &str) -> Result<f64> {
+        probability(outcome, self.outcomes.iter().map(|one| (&one.name, one.p)), &self.unlisted)
     }
 
-    /// A metric's expected value, by its name in any letter case.
-    pub fn mean(&self, metric: &str) -> Option<f64> {
-        self.metrics
-            .iter()
-            .find(|(name, _)| fold(name.as_str()) == fold(metric))
-            .map(|(_, metric)| metric.mean)
+    /// A metric, by its name in any letter case.
+    pub fn metric(&self, name: &str) -> Result<&ExactMetric> {
+        named("metric", name, self.metrics.iter())
     }
 }
 
@@ -86,7 +84,7 @@ impl Scenario {
     ///
     /// ```
     /// let brew = tiltyard::Scenario::open("potions")?;
-    /// assert!((brew.odds().run()?.probability("exploded") - 0.25).abs() < 1e-12);
+    /// assert!((brew.odds().run()?.probability("exploded")? - 0.25).abs() < 1e-12);
     /// # Ok::<(), tiltyard::Error>(())
     /// ```
     pub fn odds(&self) -> OddsJob<'_> {
@@ -125,10 +123,13 @@ impl OddsJob<'_> {
         let mut explorer = Explorer::new(scenario, self.budget, &self.control)?;
         let solution = flow::solve(&mut explorer)?;
         let outcomes = scenario.outcomes.iter().zip(solution.outcomes).enumerate();
-        let outcomes = outcomes.filter(|(at, (_, p))| *at < scenario.sides || *p > 0.0);
+        let (listed, unlisted): (Vec<_>, Vec<_>) =
+            outcomes.partition(|(at, (_, p))| *at < scenario.sides || *p > 0.0);
         Ok(Odds {
             title: scenario.title.clone(),
-            outcomes: outcomes
+            unlisted: unlisted.into_iter().map(|(_, (name, _))| name.clone()).collect(),
+            outcomes: listed
+                .into_iter()
                 .map(|(_, (name, p))| ExactOutcome { name: name.clone(), p: p.min(1.0) })
                 .collect(),
             unresolved: solution.unresolved,

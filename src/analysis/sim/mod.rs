@@ -39,7 +39,7 @@ impl Scenario {
     /// ```
     /// let battle = tiltyard::Scenario::open("heroes-v-ogres")?;
     /// let result = battle.sim().seed(1).trials(10_000).run()?;
-    /// assert!((result.probability("heroes") - 0.69).abs() < 0.02);
+    /// assert!((result.probability("heroes")? - 0.69).abs() < 0.02);
     /// # Ok::<(), tiltyard::Error>(())
     /// ```
     pub fn sim(&self) -> SimJob<'_> {

@@ -6,9 +6,11 @@ use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::totals::{CharacterTotals, Totals};
+use crate::analysis::named::{named, probability};
 use crate::analysis::stats::{Wide, wilson};
+use crate::error::Result;
 use crate::scenario::Mode;
-use crate::text::{Name, fold};
+use crate::text::Name;
 
 /// The result of [`Scenario::sim`](crate::Scenario::sim). Intervals are 95% ones.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -36,6 +38,9 @@ pub struct Simulation {
     /// Each encounter in a row, if there are any.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub encounters: Vec<EncounterSummary>,
+    /// The outcomes that the mode has, and that never happened.
+    #[serde(skip)]
+    pub(in crate::analysis) unlisted: Vec<Name>,
 }
 
 /// How often runs ended one way.
@@ -125,20 +130,15 @@ pub struct EncounterSummary {
 }
 
 impl Simulation {
-    /// The share of runs that ended in `outcome`, in any letter case. It is 0 for any other name.
-    pub fn probability(&self, outcome: &str) -> f64 {
-        self.outcomes
-            .iter()
-            .find(|one| fold(one.name.as_str()) == fold(outcome))
-            .map_or(0.0, |one| one.p)
+    /// The share of runs that ended in `outcome`, in any letter case. A name that is no outcome is
+    /// an error.
+    pub fn probability(&self, outcome: &str) -> Result<f64> {
+        probability(outcome, self.outcomes.iter().map(|one| (&one.name, one.p)), &self.unlisted)
     }
 
     /// A metric, by its name in any letter case.
-    pub fn metric(&self, name: &str) -> Option<&MetricSummary> {
-        self.metrics
-            .iter()
-            .find(|(known, _)| fold(known.as_str()) == fold(name))
-            .map(|(_, metric)| metric)
+    pub fn metric(&self, name: &str) -> Result<&MetricSummary> {
+        named("metric", name, self.metrics.iter())
     }
 }
 
@@ -150,12 +150,12 @@ fn share(part: Wide, whole: f64) -> f64 {
 impl Totals {
     pub fn summarize(&self, seed: u64, partial: bool) -> Simulation {
         let runs = self.trials as f64;
-        let shown = self
+        let (listed, unlisted): (Vec<_>, Vec<_>) = self
             .outcomes
             .iter()
             .enumerate()
-            .filter(|(at, outcome)| *at < self.sides || outcome.count > 0);
-        let outcomes = shown.map(|(_, outcome)| {
+            .partition(|(at, outcome)| *at < self.sides || outcome.count > 0);
+        let outcomes = listed.into_iter().map(|(_, outcome)| {
             let (low, high) = wilson(outcome.count as f64, self.trials);
             let p = share(Wide(outcome.count.into()), runs);
             OutcomeSummary {
@@ -188,6 +188,7 @@ impl Totals {
             lengths: self.lengths.clone(),
             characters: self.characters.iter().map(|character| character.summarize(runs)).collect(),
             encounters: encounters.collect(),
+            unlisted: unlisted.into_iter().map(|(_, outcome)| outcome.name.clone()).collect(),
         }
     }
 }

@@ -40,7 +40,7 @@ fn answer(result: &Simulation) -> String {
     let Some(top) = ranked(&result.outcomes, |one| one.p).first().copied() else {
         return "No trial was finished.".into();
     };
-    let kills = result.metric("kills").filter(|_| result.mode == Mode::Survival);
+    let kills = result.metric("kills").ok().filter(|_| result.mode == Mode::Survival);
     let kills = kills.map(|kills| format!(", after {} kills on average", value(kills.mean)));
     format!("{}{}.", how_often(result.mode, &top.name, top.p), kills.unwrap_or_default())
 }

@@ -16,7 +16,7 @@ pub(crate) fn sweep(result: &Sweep) -> String {
 
     let (kind, charted) = charted(result, &outcomes, &metrics);
     let height = |point: &SweepPoint| match kind {
-        Measure::Outcome => point.probability(charted.as_str()),
+        Measure::Outcome => share(point, charted),
         Measure::Metric => point.metrics.get(charted).map_or(0.0, |metric| metric.mean),
     };
     let tallest = result.points.iter().map(height).fold(1.0, f64::max);
@@ -29,7 +29,7 @@ pub(crate) fn sweep(result: &Sweep) -> String {
     let decimals = if result.exact { 3 } else { 1 };
     for point in &result.points {
         let values = point.values.values().map(ToString::to_string);
-        let shares = outcomes.iter().map(|one| percent(point.probability(one.as_str()), decimals));
+        let shares = outcomes.iter().map(|one| percent(share(point, one), decimals));
         let mean = |name: &&Name| point.metrics.get(*name).map_or("-".into(), |it| figure(it.mean));
         let bar = bar(height(point) / tallest, 20);
         table.row(values.chain(shares).chain(metrics.iter().map(mean)).chain([bar]));
@@ -51,6 +51,10 @@ pub(crate) fn sweep(result: &Sweep) -> String {
     )
 }
 
+fn share(point: &SweepPoint, outcome: &Name) -> f64 {
+    point.outcome(outcome.as_str()).map_or(0.0, |one| one.p)
+}
+
 /// What the bars show: the first outcome, unless no outcome varies and a metric does.
 pub(crate) fn charted<'s>(
     result: &Sweep,
@@ -60,7 +64,7 @@ pub(crate) fn charted<'s>(
     let varies = |value: &dyn Fn(&SweepPoint) -> f64| {
         result.points.iter().any(|point| (value(point) - value(&result.points[0])).abs() > 1e-9)
     };
-    let outcome = outcomes.iter().find(|name| varies(&|point| point.probability(name.as_str())));
+    let outcome = outcomes.iter().find(|name| varies(&|point| share(point, name)));
     let mean = |point: &SweepPoint, name: &Name| point.metrics.get(name).map_or(0.0, |it| it.mean);
     match (outcome, metrics.iter().rfind(|name| varies(&|point| mean(point, name)))) {
         (None, Some(metric)) => (Measure::Metric, metric),

@@ -61,10 +61,10 @@ fn fly_into_rage(mut ragers: Rule<(&Enrage, &mut Rage)>) {
 }
 
 fn answer_turn(mut ragers: Rule<&mut Rage>) {
-    ragers.on(Moment::AnyTurnEnd, |mut rage, fight| {
+    ragers.on(Moment::AnyTurnEnd, |rage, fight| {
         let Some(provoker) = rage.provoker else { return };
         if !fight.is_standing(provoker) || !fight.is_standing(fight.me()) {
-            calm_down(&mut rage, fight);
+            calm_down(rage, fight);
         } else if fight.other() == Some(provoker) && !std::mem::take(&mut rage.fresh) {
             rage.turns_left -= 1;
             fight.later::<Rage>(LASH_OUT);
@@ -76,9 +76,9 @@ fn answer_turn(mut ragers: Rule<&mut Rage>) {
 }
 
 fn lash_out(mut ragers: Rule<&mut Rage>) {
-    ragers.resume::<Rage>(|mut rage, fight, task| {
+    ragers.resume::<Rage>(|rage, fight, task| {
         if task == CALM_DOWN {
-            calm_down(&mut rage, fight);
+            calm_down(rage, fight);
         } else if !fight.is(fight.me(), Flag::Stunned) {
             fight.retaliate();
         }
@@ -95,7 +95,7 @@ fn multiply(mut ragers: Rule<(&Enrage, &Rage)>) {
 
 /// A rage is against one fighter in one fight.
 fn end_with_fight(mut ragers: Rule<&mut Rage>) {
-    ragers.on(Moment::FightEnd, |mut rage, fight| calm_down(&mut rage, fight));
+    ragers.on(Moment::FightEnd, |rage, fight| calm_down(rage, fight));
 }
 
 fn calm_down(rage: &mut Rage, fight: &mut Fight) {
