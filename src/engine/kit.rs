@@ -114,5 +114,5 @@ fn unregistered_state(key: &str, phase: Phase) -> Diagnostic {
     ))
     .hint("register it with `.state::<T>()`, or with `.mutable()` if it is the key's own; or query it with `&`")
     .note("unregistered state is neither reset between trials nor seen by `odds`")
-.note("health, stats and hiding are changed through the `Fight`")
+    .note("health, stats and hiding are changed through the `Fight`")
 }

@@ -141,7 +141,7 @@ pub struct Mechanic<'r, T> {
 
 impl<T: Component + Clone + DeserializeOwned> Mechanic<'_, T> {
     /// Adds a system to a phase, after those already there. A schedule has it only if someone in
-    /// the scenario has this key.
+    /// the scenario has this key, and skips it while its `Rule` matches nobody in any open bout.
     ///
     /// The system is a plain function whose parameters are [`RuleParam`]s. A closure that captures
     /// anything does not compile, since it could keep state.
