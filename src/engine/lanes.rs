@@ -11,7 +11,7 @@ use super::fighter::{Health, Inventory, Stats};
 use super::kit::{Driver, Kit};
 use super::member::Member;
 use super::registry::Rules;
-use super::shelves::{SHELVES, Shelf, WORTH_SLICING};
+use super::shelves::{CROWD, SHELVES, Shelf, WORTH_SLICING};
 use super::stage::{Props, Stage};
 use super::tally::Tally;
 use super::template::Template;
@@ -106,7 +106,8 @@ impl Engine {
         self.cards.flush(&mut self.world);
         if self.width != width {
             self.width = width;
-            let sliced = self.cards.shelved && width >= WORTH_SLICING;
+            let pays = width >= WORTH_SLICING || self.world.entities().len() >= CROWD;
+            let sliced = self.cards.shelved && pays;
             let stage = self.stage();
             (stage.width, stage.sliced) = (width, sliced);
         }

@@ -16,6 +16,10 @@ pub(super) const SHELVES: usize = 16;
 /// How many lookups it takes for slices to pay.
 pub(super) const WORTH_SLICING: usize = 8;
 
+/// How many entities it takes for slices to pay even for one bout: by then the world's own record
+/// of where each is no longer fits the cache.
+pub(super) const CROWD: u32 = 16_384;
+
 /// The engine's number for the table that a fighter or an item is in.
 #[derive(Component, Clone, Copy, Debug, Default)]
 pub(super) struct Shelf(pub u8);

@@ -37,6 +37,7 @@ impl Tally {
     #[cold]
     fn start(&mut self, means: Means) -> usize {
         let key = means.key();
+        self.deeds.reserve_exact(1);
         self.deeds.push(Deeds { key, means, uses: 0, hits: 0, damage: 0, overkill: 0, healing: 0 });
         self.deeds.len() - 1
     }

@@ -27,8 +27,7 @@ pub(super) struct Field {
     starters: Vec<u32>,
     /// Each distinct way to start: a mould's number, and then a card.
     cards: IndexSet<Card, foldhash::fast::RandomState>,
-    /// Each starter's health.
-    pub healths: Vec<Amount>,
+    healths: Vec<Amount>,
     /// Whether each of the roster's kinds rolled for its starting values.
     pub rolled: Vec<bool>,
 }

@@ -4,9 +4,9 @@
 //! next. So the top pairs are all fought at once, on the guess that it will be so, and their results
 //! are accepted in order for as long as the guess holds. The rest go back as they were.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BinaryHeap, VecDeque};
 
-use indexmap::IndexSet;
+use foldhash::HashMap;
 
 use super::field::Field;
 use super::results::Scores;
@@ -35,49 +35,52 @@ struct Rung {
 }
 
 struct Queue<'f> {
-    rungs: BTreeMap<Amount, Rung>,
+    rungs: HashMap<Amount, Rung>,
+    /// The health of each rung.
+    healths: BinaryHeap<Amount>,
     field: &'f Field,
 }
 
 impl<'f> Queue<'f> {
     fn new(field: &'f Field) -> Self {
-        let mut numbers = IndexSet::<Amount, foldhash::fast::RandomState>::default();
-        let rung_of: Vec<_> =
-            field.healths.iter().map(|&health| numbers.insert_full(health).0 as u32).collect();
-        let mut rungs: Vec<Rung> = numbers.iter().map(|_| Rung::default()).collect();
+        let mut queue = Self { rungs: HashMap::default(), healths: BinaryHeap::new(), field };
         for place in 0..field.len() as u32 {
-            let starter = field.starter(place);
-            rungs[rung_of[starter as usize] as usize].fresh.push((place, starter));
+            queue.rung(field.health(place)).fresh.push((place, field.starter(place)));
         }
-        let rungs = numbers.into_iter().zip(rungs).collect();
-        Self { rungs, field }
+        queue
+    }
+
+    #[inline]
+    fn rung(&mut self, health: Amount) -> &mut Rung {
+        self.rungs.entry(health).or_insert_with(|| {
+            self.healths.push(health);
+            Rung::default()
+        })
     }
 
     #[inline]
     fn push(&mut self, (health, climber): (Amount, Climber)) {
-        match self.rungs.last_entry() {
-            Some(top) if *top.key() == health => top.into_mut(),
-            _ => self.rungs.entry(health).or_default(),
-        }
-        .returned
-        .push(climber);
+        self.rung(health).returned.push(climber);
     }
 
     #[inline]
     fn pop(&mut self) -> Option<(Amount, Climber)> {
         loop {
-            // An emptied rung stays until the next pop, since a winner often goes straight back.
-            let mut top = self.rungs.last_entry()?;
-            let rung = top.get_mut();
-            let climber = rung.returned.pop().or_else(|| {
-                let (place, starter) = rung.fresh.pop()?;
+            let health = *self.healths.peek()?;
+            let rung = self.rungs.get_mut(&health)?;
+            if let Some(climber) = rung.returned.pop() {
+                return Some((health, climber));
+            }
+            if let Some((place, starter)) = rung.fresh.pop() {
                 let Hand { mould, card } = self.field.hand_of(starter);
-                Some(Climber { place, mould, wins: 0, card: Card::from_slice(card) })
-            });
-            match climber {
-                Some(climber) => return Some((*top.key(), climber)),
-                None => top.remove(),
-            };
+                return Some((
+                    health,
+                    Climber { place, mould, wins: 0, card: Card::from_slice(card) },
+                ));
+            }
+            // An emptied rung stays until now, since a winner often goes straight back.
+            self.rungs.remove(&health);
+            self.healths.pop();
         }
     }
 }

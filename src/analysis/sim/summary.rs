@@ -196,14 +196,16 @@ impl Totals {
 impl CharacterTotals {
     fn summarize(&self, runs: f64) -> CharacterSummary {
         let amount = |hundredths| share(hundredths, runs * 100.0);
-        let actions =
-            self.actions.iter().map(|(name, &[uses, hits, damage, healing])| ActionSummary {
+        let actions = self.actions.iter().map(|(name, sums)| {
+            let [uses, hits, damage, healing] = **sums;
+            ActionSummary {
                 name: name.as_str().into(),
                 uses: share(uses, runs),
                 hits: share(hits, runs),
                 damage: amount(damage),
                 healing: amount(healing),
-            });
+            }
+        });
         CharacterSummary {
             name: self.name.clone(),
             team: self.team.clone(),

@@ -45,8 +45,9 @@ pub(crate) struct CharacterTotals {
     pub overkill: Wide,
     pub taken: Wide,
     pub healing: Wide,
-    /// Uses, hits, damage and healing, by the action's name.
-    pub actions: BTreeMap<String, [Wide; 4]>,
+    /// Uses, hits, damage and healing, by the action's name. Boxed, since even a map of one has room
+    /// for eleven, which adds up in a battle of thousands.
+    pub actions: BTreeMap<String, Box<[Wide; 4]>>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -184,7 +185,7 @@ impl Totals {
             ours.healing += theirs.healing.0;
             for (name, more) in &theirs.actions {
                 let sums = ours.actions.entry(name.clone()).or_default();
-                sums.iter_mut().zip(more).for_each(|(sum, more)| *sum += more.0);
+                sums.iter_mut().zip(**more).for_each(|(sum, more)| *sum += more.0);
             }
         }
         for (ours, theirs) in self.encounters.iter_mut().zip(&other.encounters) {
@@ -196,12 +197,13 @@ impl Totals {
 
     /// The totals of these trials happening `times` times over, by doubling.
     pub fn times(self, times: u64) -> Self {
-        let mut product = self.clone();
-        for bit in (0..times.ilog2()).rev() {
-            product.merge(&product.clone());
-            if times >> bit & 1 == 1 {
-                product.merge(&self);
-            }
+        if times <= 1 {
+            return self;
+        }
+        let mut product = self.clone().times(times / 2);
+        product.merge(&product.clone());
+        if times % 2 == 1 {
+            product.merge(&self);
         }
         product
     }

@@ -128,9 +128,10 @@ struct Draft {
     uses: Vec<(Name, u32)>,
     kinds: Kinds,
     entrants: Vec<u32>,
-    /// The rows of the latest entrants, end to end, and how many those are. Finding a row's kind
-    /// misses the cache, so that is done for many at once, and the misses overlap.
-    unsorted: (Vec<u64>, usize),
+    /// The rows of the latest entrants, end to end. Finding a row's kind misses the cache, so that
+    /// is done for many at once, and the misses overlap.
+    unsorted: Vec<u64>,
+    count: u32,
     names: Names,
 }
 
@@ -144,14 +145,12 @@ impl Draft {
     /// Adds an entrant whose `row` is its mould's number and then the bits of its values.
     #[inline]
     fn add(&mut self, name: Option<&str>, row: &[u64]) -> Result<(), Diagnostic> {
-        if self.entrants.len() + self.unsorted.1 == MOST_ENTRANTS as usize
-            || self.names.text.len() > (u32::MAX / 2) as usize
-        {
+        if self.count == MOST_ENTRANTS || self.names.text.len() > (u32::MAX / 2) as usize {
             return Err(too_many());
         }
-        self.unsorted.0.extend(row.iter().copied());
-        self.unsorted.1 += 1;
-        if self.unsorted.1 == 1_024 {
+        self.unsorted.extend(row.iter().copied());
+        self.count += 1;
+        if self.count.is_multiple_of(1_024) {
             self.sort();
         }
         self.uses[row[0] as usize].1 += 1;
@@ -164,7 +163,7 @@ impl Draft {
 
     /// Finds the kind of each entrant that has none yet.
     fn sort(&mut self) {
-        let mut rows = &self.unsorted.0[..];
+        let mut rows = &self.unsorted[..];
         while let Some(&mould) = rows.first() {
             let row;
             (row, rows) = rows.split_at(1 + self.moulds[mould as usize].blanks.len());
@@ -172,8 +171,7 @@ impl Draft {
             self.entrants
                 .push(known.unwrap_or_else(|| self.kinds.insert_full(row.into()).0) as u32);
         }
-        self.unsorted.0.clear();
-        self.unsorted.1 = 0;
+        self.unsorted.clear();
     }
 
     /// Anyone can meet anyone, so each mould fights every other, and itself if it has two entrants.
