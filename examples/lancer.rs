@@ -36,7 +36,7 @@ struct Wheeled {
     name: Who,
 }
 
-impl Event for Wheeled {
+impl Narrate for Wheeled {
     const TYPE: &'static str = "wheel";
 
     fn narrate(&self, _: Voice) -> String {

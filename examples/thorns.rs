@@ -41,7 +41,7 @@ struct Pricked {
     damage: Amount,
 }
 
-impl Event for Pricked {
+impl Narrate for Pricked {
     const TYPE: &'static str = "thorns";
 
     fn narrate(&self, voice: Voice) -> String {

@@ -41,11 +41,11 @@ pub use bevy_ecs::prelude::{Component, Entity, Query, Res};
 pub use crate::amount::Amount;
 pub use crate::dice::Dice;
 pub use crate::engine::{
-    Aim, Attack, Attribute, Cause, Count, Definition, Definitions, Event, Fight, Flag, Formula,
-    Imprint, Label, Linker, Mechanic, Moment, Named, Parts, Phase, Potency, Role, Rule, RuleParam,
+    Aim, Attack, Attribute, Cause, Count, Definition, Definitions, Fight, Flag, Formula, Imprint,
+    Label, Linker, Mechanic, Moment, Named, Narrate, Parts, Phase, Potency, Role, Rule, RuleParams,
     Rules, Scope, Seat, Side, StatusId, Traits, Voice, Who,
 };
-pub use crate::formula::{Local, Stat};
+pub use crate::formula::{Scoped, Stat};
 pub use crate::text::Name;
 
 #[cfg(all(doctest, feature = "cli"))]

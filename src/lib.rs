@@ -29,10 +29,12 @@
 
 // Each module uses only those above it.
 mod amount;
+mod source;
 mod text;
 
 mod error;
-mod source;
+
+mod input;
 
 mod control;
 mod dice;
@@ -95,6 +97,9 @@ pub mod events {
 
 /// What runs, analyses and tournaments return. Each serializes as its command's `--json` does.
 pub mod results {
+    #[doc(no_inline)]
+    pub use indexmap::IndexMap;
+
     pub use crate::analysis::{
         ActionSummary, CharacterSummary, EncounterSummary, ExactMetric, ExactOutcome,
         MetricSummary, Odds, OutcomeSummary, Simulation,

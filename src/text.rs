@@ -30,6 +30,13 @@ impl From<String> for Name {
     }
 }
 
+/// So that a map of names can be asked with a `&str`.
+impl std::borrow::Borrow<str> for Name {
+    fn borrow(&self) -> &str {
+        self.as_str()
+    }
+}
+
 impl PartialEq<&str> for Name {
     fn eq(&self, other: &&str) -> bool {
         self.as_str() == *other

@@ -84,19 +84,20 @@ pub struct PointMetric {
     pub max: Option<f64>,
 }
 
+#[cfg(feature = "cli")]
 impl Sweep {
     /// The varied paths, in the order given.
-    pub fn paths(&self) -> Vec<&Name> {
+    pub(crate) fn paths(&self) -> Vec<&Name> {
         self.names(|point| point.values.keys())
     }
 
     /// Every outcome that is listed at any point.
-    pub fn outcomes(&self) -> Vec<&Name> {
+    pub(crate) fn outcomes(&self) -> Vec<&Name> {
         self.names(|point| point.outcomes.iter().map(|outcome| &outcome.name))
     }
 
     /// Every metric that is listed at any point.
-    pub fn metrics(&self) -> Vec<&Name> {
+    pub(crate) fn metrics(&self) -> Vec<&Name> {
         self.names(|point| point.metrics.keys())
     }
 

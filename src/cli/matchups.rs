@@ -10,9 +10,10 @@ use super::workbench::{variation, warn};
 use super::{Status, output};
 use crate::engine::Rules;
 use crate::error::Result;
+use crate::input::too_large;
 use crate::report;
 use crate::scenario::Loader;
-use crate::source::{Source, too_large};
+use crate::source::Source;
 use crate::tournament::TournamentFormat;
 
 /// Have every pair of a roster duel: who is too strong, and against whom

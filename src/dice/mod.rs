@@ -21,12 +21,12 @@ use crate::error::Diagnostic;
 /// solved exactly. A draw with one possible result draws nothing.
 #[derive(Debug)]
 pub struct Dice {
-    hand: Hand,
+    origin: Origin,
     drawn: bool,
 }
 
 #[derive(Debug)]
-enum Hand {
+enum Origin {
     Sampling(fastrand::Rng),
     Scripted(Box<Rolls>),
     Steered(Box<Steer>),
@@ -34,15 +34,15 @@ enum Hand {
 
 impl Dice {
     pub(crate) fn sampling(seed: u64) -> Self {
-        Self { hand: Hand::Sampling(fastrand::Rng::with_seed(seed)), drawn: false }
+        Self { origin: Origin::Sampling(fastrand::Rng::with_seed(seed)), drawn: false }
     }
 
     pub(crate) fn scripted(rolls: Rolls) -> Self {
-        Self { hand: Hand::Scripted(Box::new(rolls)), drawn: false }
+        Self { origin: Origin::Scripted(Box::new(rolls)), drawn: false }
     }
 
     pub(crate) fn steered() -> Self {
-        Self { hand: Hand::Steered(Box::default()), drawn: false }
+        Self { origin: Origin::Steered(Box::default()), drawn: false }
     }
 
     /// One of `count` things, evenly: an index below `count`.
@@ -64,16 +64,16 @@ impl Dice {
             return probability >= 1.0;
         }
         self.drawn = true;
-        match &mut self.hand {
-            Hand::Sampling(rng) => seed::fraction(rng.u64(..)) < probability,
-            Hand::Scripted(rolls) => rolls.take(0, 1, 1) == 1,
-            Hand::Steered(steer) => steer.chance(probability),
+        match &mut self.origin {
+            Origin::Sampling(rng) => seed::fraction(rng.u64(..)) < probability,
+            Origin::Scripted(rolls) => rolls.take(0, 1, 1) == 1,
+            Origin::Steered(steer) => steer.chance(probability),
         }
     }
 
     pub(crate) fn total(&mut self, pool: Pool) -> i64 {
-        match &mut self.hand {
-            Hand::Steered(steer) if pool.count > 1 && pool.sides > 1 => {
+        match &mut self.origin {
+            Origin::Steered(steer) if pool.count > 1 && pool.sides > 1 => {
                 self.drawn = true;
                 steer.total(pool)
             }
@@ -89,13 +89,13 @@ impl Dice {
         }
         self.drawn = true;
         let count = high.abs_diff(low) + 1;
-        match &mut self.hand {
-            Hand::Sampling(rng) => low + below(rng.u64(..), count) as i64,
-            Hand::Scripted(rolls) => {
+        match &mut self.origin {
+            Origin::Sampling(rng) => low + below(rng.u64(..), count) as i64,
+            Origin::Scripted(rolls) => {
                 cold_path();
                 rolls.take(low, high, parts)
             }
-            Hand::Steered(steer) => {
+            Origin::Steered(steer) => {
                 cold_path();
                 low + steer.even(count) as i64
             }
@@ -109,13 +109,13 @@ impl Dice {
 
     #[inline]
     pub(crate) fn is_sampling(&self) -> bool {
-        matches!(self.hand, Hand::Sampling(_))
+        matches!(self.origin, Origin::Sampling(_))
     }
 
     #[inline]
     pub(crate) fn steer(&mut self) -> Option<&mut Steer> {
-        match &mut self.hand {
-            Hand::Steered(steer) => Some(steer),
+        match &mut self.origin {
+            Origin::Steered(steer) => Some(steer),
             _ => None,
         }
     }
@@ -123,16 +123,16 @@ impl Dice {
     /// The first number that a script lacked or had wrong.
     #[inline]
     pub(crate) fn fault(&self) -> Option<&Diagnostic> {
-        match &self.hand {
-            Hand::Scripted(rolls) => rolls.fault(),
+        match &self.origin {
+            Origin::Scripted(rolls) => rolls.fault(),
             _ => None,
         }
     }
 
     /// Fails if a script went wrong or has numbers left over.
     pub(crate) fn finish(&self) -> Result<(), Diagnostic> {
-        match &self.hand {
-            Hand::Scripted(rolls) => rolls.finish(),
+        match &self.origin {
+            Origin::Scripted(rolls) => rolls.finish(),
             _ => Ok(()),
         }
     }

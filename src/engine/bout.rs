@@ -8,7 +8,7 @@ use serde::Deserialize;
 use smallvec::SmallVec;
 
 use super::book::Formula;
-use super::event::{Event, LoggedEvent, Voice};
+use super::event::{LoggedEvent, Narrate, Voice};
 use super::fight::{Aim, Blow};
 use super::member::Member;
 use super::position::{Place, Position, Verdict};
@@ -260,7 +260,7 @@ impl Bout {
         self.position.agenda.is_empty()
     }
 
-    pub(crate) fn record(&mut self, event: impl Event) {
+    pub(crate) fn record(&mut self, event: impl Narrate) {
         if let Some(log) = &mut self.log {
             log.push(LoggedEvent::new(event, self.format.voice));
         }

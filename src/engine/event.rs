@@ -10,7 +10,7 @@ use crate::amount::Amount;
 use crate::text::Name;
 
 /// Something that happened in a bout. A rule logs one with [`Fight::log`](super::Fight::log).
-pub trait Event: Serialize + Send + Sync + 'static {
+pub trait Narrate: Serialize + Send + Sync + 'static {
     /// Its `type` in JSON, beside its own fields.
     const TYPE: &'static str;
 
@@ -90,7 +90,7 @@ trait AnyEvent: Any + Send + Sync {
     fn text(&self, voice: Voice) -> String;
 }
 
-impl<E: Event> AnyEvent for E {
+impl<E: Narrate> AnyEvent for E {
     fn kind(&self) -> &'static str {
         E::TYPE
     }
@@ -112,17 +112,17 @@ pub struct LoggedEvent {
 }
 
 impl LoggedEvent {
-    pub(crate) fn new(event: impl Event, voice: Voice) -> Self {
+    pub(crate) fn new(event: impl Narrate, voice: Voice) -> Self {
         Self { event: Box::new(event), voice }
     }
 
-    /// Its [`Event::TYPE`].
+    /// Its [`Narrate::TYPE`].
     pub fn kind(&self) -> &'static str {
         self.event.kind()
     }
 
     /// The event itself, if it is an `E`.
-    pub fn get<E: Event>(&self) -> Option<&E> {
+    pub fn get<E: Narrate>(&self) -> Option<&E> {
         (&*self.event as &dyn Any).downcast_ref()
     }
 }

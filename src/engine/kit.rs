@@ -40,12 +40,10 @@ impl Kit {
         world.insert_resource(Props { book: Arc::clone(&self.book), stage });
         self.definitions.iter().for_each(|install| install(world));
 
-        let states = self.mechanics().flat_map(|mechanic| &mechanic.states);
-        let own: Vec<_> = states.map(|state| (state.register)(world)).collect();
-        // These are written only through a `Fight`, which keeps track of what has changed.
-        let bout = world.register_component::<Bout>();
-        let mut engines = vec![bout, world.register_component::<Props>()];
-        engines.extend(Rules::CORE_STATE.iter().map(|state| (state.register)(world)));
+        let states = self.rules.mechanics().iter().flat_map(|mechanic| &mechanic.states);
+        let mut writable: Vec<_> =
+            states.chain(&Rules::CORE_STATE).map(|state| (state.register)(world)).collect();
+        writable.extend([world.register_component::<Bout>(), world.register_component::<Props>()]);
 
         let mut systems = Vec::new();
         for mechanic in self.mechanics() {
@@ -54,9 +52,7 @@ impl Kit {
                 let access = system.initialize(world);
                 let access = access.to_filtered_access_set();
                 let writes = access.combined_access().writes().as_finite_set();
-                let has_rule = access.combined_access().has_write(bout);
-                let writable = |id| own.contains(&id) || has_rule && engines.contains(&id);
-                if !writes.is_some_and(|writes| writes.iter().all(writable)) {
+                if !writes.is_some_and(|writes| writes.iter().all(|id| writable.contains(&id))) {
                     return Err(unregistered_state(mechanic.key, *phase).into());
                 }
                 systems.push((*phase, system));
@@ -92,19 +88,17 @@ impl Kit {
         }
     }
 
-    pub fn is_installed(world: &World) -> bool {
-        world.contains_resource::<Props>()
-    }
-
-    /// Takes in what was compiled since the kit was made, here and in a world that has it installed.
-    pub fn refresh(&mut self, book: &Book, world: &mut World) {
+    /// Takes in what was compiled since the kit was made.
+    pub fn refresh(&mut self, book: &Book) {
         let size = |book: &Book| (book.programs.len(), book.stats.len(), book.labels.len());
         if size(book) != size(&self.book) {
             self.book = Arc::new(book.clone());
         }
-        if let Some(mut props) = world.get_resource_mut::<Props>() {
-            props.book = Arc::clone(&self.book);
-        }
+    }
+
+    /// Passes that on to a world that has the kit installed.
+    pub fn update(&self, world: &mut World) {
+        world.resource_mut::<Props>().book = Arc::clone(&self.book);
     }
 }
 

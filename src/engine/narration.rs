@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::bout::Role;
-use super::event::{Event, Voice, Who};
+use super::event::{Narrate, Voice, Who};
 use crate::amount::Amount;
 use crate::text::Name;
 
@@ -23,7 +23,7 @@ pub(super) struct BattleBegan {
     pub fighters: Vec<Vitals>,
 }
 
-impl Event for BattleBegan {
+impl Narrate for BattleBegan {
     const TYPE: &'static str = "battle_began";
 
     fn narrate(&self, _: Voice) -> String {
@@ -40,7 +40,7 @@ pub(super) struct RoundBegan {
     pub fighters: Vec<Vitals>,
 }
 
-impl Event for RoundBegan {
+impl Narrate for RoundBegan {
     const TYPE: &'static str = "round";
 
     fn narrate(&self, voice: Voice) -> String {
@@ -82,7 +82,7 @@ fn deed(attacker: &Who, action: &Name, target: &Who, roll: Option<f64>) -> Strin
     format!("{} {action}{on}{roll}", attacker.does("use", "uses"))
 }
 
-impl Event for Struck {
+impl Narrate for Struck {
     const TYPE: &'static str = "blow";
 
     fn narrate(&self, voice: Voice) -> String {
@@ -123,7 +123,7 @@ pub struct Missed {
     pub roll: Option<f64>,
 }
 
-impl Event for Missed {
+impl Narrate for Missed {
     const TYPE: &'static str = "miss";
 
     fn narrate(&self, _: Voice) -> String {
@@ -146,7 +146,7 @@ pub struct CannotSee {
     pub target: Who,
 }
 
-impl Event for CannotSee {
+impl Narrate for CannotSee {
     const TYPE: &'static str = "cannot_see";
 
     fn narrate(&self, _: Voice) -> String {
@@ -159,7 +159,7 @@ pub(super) struct Defended {
     pub name: Who,
 }
 
-impl Event for Defended {
+impl Narrate for Defended {
     const TYPE: &'static str = "defend";
 
     fn narrate(&self, _: Voice) -> String {
@@ -170,7 +170,7 @@ impl Event for Defended {
 #[derive(Serialize)]
 pub(super) struct Inspected(pub Vitals);
 
-impl Event for Inspected {
+impl Narrate for Inspected {
     const TYPE: &'static str = "inspect";
 
     fn narrate(&self, voice: Voice) -> String {
@@ -185,7 +185,7 @@ pub(super) struct Healed {
     pub health: Amount,
 }
 
-impl Event for Healed {
+impl Narrate for Healed {
     const TYPE: &'static str = "heal";
 
     fn narrate(&self, voice: Voice) -> String {
@@ -201,7 +201,7 @@ pub(super) struct Gained {
     pub amount: f64,
 }
 
-impl Event for Gained {
+impl Narrate for Gained {
     const TYPE: &'static str = "gain";
 
     fn narrate(&self, _: Voice) -> String {
@@ -218,7 +218,7 @@ pub struct Out {
     pub name: Who,
 }
 
-impl Event for Out {
+impl Narrate for Out {
     const TYPE: &'static str = "out";
 
     fn narrate(&self, voice: Voice) -> String {
@@ -245,7 +245,7 @@ pub struct FightEnded {
     pub(super) fighters: Vec<Vitals>,
 }
 
-impl Event for FightEnded {
+impl Narrate for FightEnded {
     const TYPE: &'static str = "fight_ended";
 
     fn narrate(&self, voice: Voice) -> String {

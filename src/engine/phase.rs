@@ -49,7 +49,7 @@ pub enum Phase {
     Provoke,
     /// `Fall`: a last chance of rescue, and then whoever has no health is out.
     Eliminate,
-    /// `TurnEnd`: statuses run out.
+    /// `TurnEnd`: statuses run out. Whoever is killed from here on falls in the next step.
     End,
     /// `FightEnd`.
     Close,
@@ -104,7 +104,11 @@ pub(super) fn schedule(rules: Vec<(Phase, ScheduleSystem)>, driver: Driver) -> S
         (Phase::Enter, Duty::Enter),
         (Phase::Damage, Duty::DealDamage),
     ];
-    let last = [(Phase::Eliminate, Duty::Eliminate), (Phase::Judge, Duty::Judge)];
+    let kills_late = rules.iter().any(|(phase, _)| *phase as u8 > Phase::Eliminate as u8);
+    let last = [(Phase::Eliminate, Duty::Eliminate)]
+        .into_iter()
+        .chain(kills_late.then_some((Phase::Judge, Duty::DeferFalls)))
+        .chain([(Phase::Judge, Duty::Judge)]);
     let mut entries: Vec<_> =
         (hosted.into_iter().filter(|_| driver == Driver::Host).chain(first).map(own))
             .chain(rules.into_iter().map(|(phase, system)| (phase, Entry::Rule(system))))

@@ -16,8 +16,8 @@ use super::fighter::{Health, Hidden, Initiative, Stats};
 use super::gate::gated;
 use super::load::{Definition, Linker, Scope, Section};
 use super::phase::Phase;
-use super::rule::RuleParam;
-use super::rule::sealed::Sealed;
+use super::signature::RuleParams;
+use super::signature::sealed::Sealed;
 use crate::document::Node;
 
 type Insert = Arc<dyn Fn(&mut EntityWorldMut) + Send + Sync>;
@@ -143,11 +143,11 @@ impl<T: Component + Clone + DeserializeOwned> Mechanic<'_, T> {
     /// Adds a system to a phase, after those already there. A schedule has it only if someone in
     /// the scenario has this key, and skips it while its `Rule` matches nobody in any open bout.
     ///
-    /// The system is a plain function whose parameters are [`RuleParam`]s. A closure that captures
+    /// The system is a plain function that takes [`RuleParams`]. A closure that captures
     /// anything does not compile, since it could keep state.
     pub fn system<Signature, Marker, F>(self, phase: Phase, system: F) -> Self
     where
-        F: SystemParamFunction<Signature, Param: RuleParam> + IntoSystem<(), (), Marker> + Copy,
+        F: SystemParamFunction<Signature, Param: RuleParams> + IntoSystem<(), (), Marker> + Copy,
     {
         const { assert!(size_of::<F>() == 0, "a rule's system cannot capture anything") };
         let make = move |world: &mut World| {

@@ -9,7 +9,7 @@ use bevy_ecs::system::SystemParam;
 
 use super::bout::Seat;
 use super::fight::{Fight, Fights, Potency};
-use super::load::{Definition, Definitions};
+use super::phase::Phase;
 use super::position::Seats;
 use super::shelves::{Parts, Shelved, Shelves};
 use super::stage::{Mask, mask_of};
@@ -36,8 +36,8 @@ use super::step::{Cue, Moment, Moments, TASK};
 /// ```
 ///
 /// It holds [`Health`](super::Health), [`Stats`](super::Stats) and [`Hidden`](super::Hidden)
-/// itself: reach those through the [`Fight`]. Querying them again, or taking a second `Rule`, is a
-/// query conflict, on which `bevy_ecs` panics as the schedule is built.
+/// itself: reach those through the [`Fight`]. Querying them again is a query conflict, on which
+/// `bevy_ecs` panics as the schedule is built.
 #[derive(SystemParam)]
 pub struct Rule<'w, 's, D: Parts + 'static> {
     fights: Fights<'w, 's>,
@@ -50,9 +50,13 @@ struct Wanted<D>(Mask, PhantomData<fn() -> D>);
 
 impl<D: QueryData> FromWorld for Wanted<D> {
     fn from_world(world: &mut World) -> Self {
-        let query = world.query::<D>();
-        Self(mask_of(world, query.component_access().with_filters()), PhantomData)
+        Self(wanted_by::<D>(world), PhantomData)
     }
+}
+
+pub(super) fn wanted_by<D: QueryData>(world: &mut World) -> Mask {
+    let query = world.query::<D>();
+    mask_of(world, query.component_access().with_filters())
 }
 
 impl<D: Parts + 'static> Rule<'_, '_, D> {
@@ -61,7 +65,15 @@ impl<D: Parts + 'static> Rule<'_, '_, D> {
     #[inline(always)]
     pub fn on(&mut self, moment: Moment, mut answer: impl FnMut(D::Refs<'_>, &mut Fight)) {
         let (wanted, bit) = (self.wanted.0, moment.bit());
-
+        match moment {
+            Moment::FightStart if !self.fights.stage().answers_open => {
+                return self.misplaced(moment, Phase::Open);
+            }
+            Moment::FightEnd if !self.fights.stage().answers_close => {
+                return self.misplaced(moment, Phase::Close);
+            }
+            _ => {}
+        }
         let cue = Cue { moments: bit, ..Cue::default() };
         let cue = match moment {
             Moment::Hurt | Moment::Watch => Cue { target: wanted, ..cue },
@@ -110,9 +122,22 @@ impl<D: Parts + 'static> Rule<'_, '_, D> {
         );
     }
 
+    /// A fight's start and end get a step only if some system is in their phase. Without one, an
+    /// answer from another phase would never be heard.
+    #[cold]
+    fn misplaced(&mut self, moment: Moment, phase: Phase) {
+        self.fights.each(Cue { anyone: self.wanted.0, ..Cue::default() }, |fight| {
+            if fight.bout.cue.moments != 0 {
+                fight.fail(format!(
+                    "a system that answers `Moment::{moment:?}` belongs in `Phase::{phase:?}`"
+                ));
+            }
+        });
+    }
+
     /// Calls `answer` for each task that was queued with [`Fight::later::<Task>`](Fight::later)
     /// and is now due, with the components and the note that it was queued with. Use it in
-    /// [`Phase::Resume`](super::Phase::Resume).
+    /// [`Phase::Resume`].
     pub fn resume<Task: 'static>(
         &mut self,
         mut answer: impl FnMut(D::Refs<'_>, &mut Fight, [u32; 2]),
@@ -166,62 +191,3 @@ fn visit<D: Parts>(
         index += 1;
     }
 }
-
-/// What a rule's system may take: one [`Rule`], plain `Query`s, and `Res<Definitions<_>>`.
-///
-/// A `Local`, a `ResMut` or `Commands` could hold state that is neither reset between trials nor
-/// seen by `odds`, so such a system does not compile:
-///
-/// ```compile_fail,E0277
-/// # use tiltyard::extend::*;
-/// # use tiltyard::bevy_ecs::system::Local;
-/// # #[derive(Component, Clone, serde::Deserialize, schemars::JsonSchema)]
-/// # struct Thorns(Formula);
-/// fn prick(_: Rule<&Thorns>, _hits: Local<u32>) {}
-///
-/// Rules::standard().component::<Thorns>("thorns").system(Phase::React, prick);
-/// ```
-#[diagnostic::on_unimplemented(
-    message = "a rule cannot take `{Self}`",
-    note = "keep a rule's state in a component, and register it with `.state::<T>()`"
-)]
-pub trait RuleParam: sealed::Sealed {}
-
-impl<P: sealed::Sealed> RuleParam for P {}
-
-pub(super) mod sealed {
-    use super::{Mask, World};
-
-    #[diagnostic::on_unimplemented(
-        message = "a rule cannot take `{Self}`",
-        note = "keep a rule's state in a component, and register it with `.state::<T>()`"
-    )]
-    pub trait Sealed {
-        /// The mechanics without which it has nobody to answer for.
-        fn wanted(_: &mut World) -> Mask {
-            0
-        }
-    }
-}
-
-impl<D: Parts> sealed::Sealed for Rule<'_, '_, D> {
-    fn wanted(world: &mut World) -> Mask {
-        Wanted::<D>::from_world(world).0
-    }
-}
-
-impl<D: QueryData> sealed::Sealed for Query<'_, '_, D> {}
-
-impl<T: Definition> sealed::Sealed for Res<'_, Definitions<T>> {}
-
-macro_rules! tuples {
-    ($(($($param:ident),*))*) => {$(
-        impl<$($param: RuleParam),*> sealed::Sealed for ($($param,)*) {
-            fn wanted(world: &mut World) -> Mask {
-                0 $(| $param::wanted(world))*
-            }
-        }
-    )*};
-}
-
-tuples! { (A) (A, B) (A, B, C) (A, B, C, D) }

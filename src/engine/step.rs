@@ -15,9 +15,9 @@ use crate::amount::Amount;
 #[non_exhaustive]
 pub enum Moment {
     /// My starting values are being worked out, once for the whole run. Fighters that start alike
-    /// share the result, so keep no [`Seat`] from this moment.
+    /// share the result, so read and change only me, and keep no [`Seat`] from this moment.
     Enter,
-    /// A fight that I am in begins.
+    /// A fight that I am in begins. Answer it in [`Phase::Open`](super::Phase::Open).
     FightStart,
     /// My turn begins, even if I am stunned.
     TurnStart,
@@ -41,7 +41,7 @@ pub enum Moment {
     TurnEnd,
     /// Anyone's turn ends. [`Fight::other`](super::Fight::other) says whose.
     AnyTurnEnd,
-    /// A fight that I am in has been decided.
+    /// A fight that I am in has been decided. Answer it in [`Phase::Close`](super::Phase::Close).
     FightEnd,
 }
 
@@ -67,7 +67,7 @@ pub(crate) const ACTING: Moments = Moment::Upkeep.bit() | Moment::Choice.bit();
 pub(crate) const WHOLE_TURN: Moments = Moment::TurnStart.bit() | ACTING | Moment::TurnEnd.bit();
 
 /// What one run of the schedule resolves in a bout: an entrance, a turn, what is left of a turn, a
-/// rule's task, or the start or end of a fight.
+/// rule's task, a late fall, or the start or end of a fight.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Step {
     pub moments: Moments,

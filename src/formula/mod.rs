@@ -7,8 +7,8 @@ mod variable;
 
 pub(crate) use eval::{Context, Trouble};
 pub(crate) use parse::parse;
-pub use variable::{Local, Stat};
 pub(crate) use variable::{Party, Trait, Variable};
+pub use variable::{Scoped, Stat};
 
 use crate::dice::Pool;
 

@@ -17,7 +17,7 @@ pub(crate) enum Variable {
     Of(Party, Trait),
     Round,
     Encounter,
-    Local(Local),
+    Scoped(Scoped),
     /// A number that whoever works out the formula supplies, such as a metric's `rounds`.
     Given(u32),
 }
@@ -57,7 +57,7 @@ impl Trait {
 /// A name that only some formulas can read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Local {
+pub enum Scoped {
     /// `blow`: the damage of the blow under way, as it stands.
     Blow,
     /// `roll`: what the blow under way rolled.
@@ -72,7 +72,7 @@ pub enum Local {
     TriggerDealt,
 }
 
-impl Local {
+impl Scoped {
     pub(crate) const NAMED: [(&str, Self); 6] = [
         ("blow", Self::Blow),
         ("roll", Self::Roll),

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::runner::outcome;
 use super::{Ending, Runner};
-use crate::engine::{Event, Seat, Verdict, Voice};
+use crate::engine::{Narrate, Seat, Verdict, Voice};
 use crate::scenario::Encounter;
 use crate::text::Name;
 
@@ -73,7 +73,7 @@ struct EncounterBegan {
     title: Option<Name>,
 }
 
-impl Event for EncounterBegan {
+impl Narrate for EncounterBegan {
     const TYPE: &'static str = "encounter";
 
     fn narrate(&self, _: Voice) -> String {
@@ -88,7 +88,7 @@ struct BattleEnded {
     winner: Option<Name>,
 }
 
-impl Event for BattleEnded {
+impl Narrate for BattleEnded {
     const TYPE: &'static str = "battle_ended";
 
     fn narrate(&self, _: Voice) -> String {

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::{Ending, Runner};
 use crate::amount::Amount;
-use crate::engine::{Event, Role, Seat, Verdict, Voice};
+use crate::engine::{Narrate, Role, Seat, Verdict, Voice};
 use crate::text::Name;
 
 pub(super) const PLAYER: Seat = Seat(0);
@@ -99,7 +99,7 @@ pub(super) struct Encountered {
     number: u32,
 }
 
-impl Event for Encountered {
+impl Narrate for Encountered {
     const TYPE: &'static str = "encounter";
 
     fn narrate(&self, _: Voice) -> String {
@@ -124,7 +124,7 @@ struct Defeated {
     damage_inflicted: Amount,
 }
 
-impl Event for RollCall {
+impl Narrate for RollCall {
     const TYPE: &'static str = "roll_call";
 
     fn narrate(&self, _: Voice) -> String {

@@ -58,7 +58,7 @@ struct Boosted {
     left: u64,
 }
 
-impl Event for Boosted {
+impl Narrate for Boosted {
     const TYPE: &'static str = "boost";
 
     fn narrate(&self, voice: Voice) -> String {

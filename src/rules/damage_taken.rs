@@ -12,7 +12,7 @@ struct DamageTaken(Formula);
 pub(super) fn register(rules: &mut Rules) {
     rules
         .component::<DamageTaken>("damage_taken")
-        .scope(Scope::FIGHT.with(Local::Blow))
+        .scope(Scope::FIGHT.with(Scoped::Blow))
         .system(Phase::Mitigate, cut);
 }
 

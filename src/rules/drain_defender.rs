@@ -38,7 +38,7 @@ struct Fed {
     amount: Amount,
 }
 
-impl Event for Fed {
+impl Narrate for Fed {
     const TYPE: &'static str = "drain_defender";
 
     fn narrate(&self, voice: Voice) -> String {

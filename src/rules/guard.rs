@@ -24,7 +24,7 @@ impl Default for Guard {
 pub(super) fn register(rules: &mut Rules) {
     rules
         .component::<Guard>("guard")
-        .scope(Scope::FIGHT.with(Local::Blow))
+        .scope(Scope::FIGHT.with(Scoped::Blow))
         .system(Phase::Mitigate, cut);
 }
 
@@ -54,7 +54,7 @@ struct Guarded {
     to: Amount,
 }
 
-impl Event for Guarded {
+impl Narrate for Guarded {
     const TYPE: &'static str = "guard";
 
     fn narrate(&self, voice: Voice) -> String {

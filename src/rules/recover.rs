@@ -61,7 +61,7 @@ struct Recovered {
     health: Amount,
 }
 
-impl Event for Recovered {
+impl Narrate for Recovered {
     const TYPE: &'static str = "recover";
 
     fn narrate(&self, voice: Voice) -> String {

@@ -65,7 +65,7 @@ struct Drank {
     to: Amount,
 }
 
-impl Event for Drank {
+impl Narrate for Drank {
     const TYPE: &'static str = "restore";
 
     fn narrate(&self, voice: Voice) -> String {

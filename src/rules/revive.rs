@@ -39,7 +39,7 @@ struct Revived {
     health: Amount,
 }
 
-impl Event for Revived {
+impl Narrate for Revived {
     const TYPE: &'static str = "revive";
 
     fn narrate(&self, _: Voice) -> String {

@@ -71,7 +71,7 @@ struct Unleashed {
     to: Amount,
 }
 
-impl Event for Unleashed {
+impl Narrate for Unleashed {
     const TYPE: &'static str = "special";
 
     fn narrate(&self, voice: Voice) -> String {

@@ -1,5 +1,7 @@
 //! Loaded rules for a world that someone else owns.
 
+use std::sync::atomic::{AtomicU64, Ordering};
+
 use bevy_ecs::prelude::*;
 
 use super::cast::Listing;
@@ -7,7 +9,7 @@ use super::needs::{self, Participant};
 use super::{Character, Loader, Mode, overrides};
 use crate::dice::{Purpose, Streams};
 use crate::document::Node;
-use crate::engine::{Bout, Driver, Format, Health, Kit, Linker, Member, Seat};
+use crate::engine::{Bout, Driver, Format, Health, Kit, Linker, Member, Seat, Template};
 use crate::error::{Error, Result};
 use crate::formula::Stat;
 use crate::source::Source;
@@ -23,12 +25,20 @@ pub struct Catalog {
     linker: Linker,
     kit: Kit,
     format: Format,
+    id: CatalogId,
 }
+
+/// Tells catalogs apart, since compiled formulas and stats mean something only to their own. As a
+/// resource, it names the one that is installed.
+#[derive(Resource, Clone, Copy, PartialEq)]
+struct CatalogId(u64);
 
 /// What a catalog keeps on each fighter that it spawned.
 #[derive(Component)]
 struct Recruit {
     name: Name,
+    template: Template,
+    catalog: CatalogId,
 }
 
 impl Loader {
@@ -37,17 +47,30 @@ impl Loader {
         let mut linker = self.linker();
         let format = self.format(&mut linker, Mode::Battle);
         linker.problems.check()?;
-        Ok(Catalog { loader: self.clone(), kit: linker.whole_kit(), linker, format })
+        static CATALOGS: AtomicU64 = AtomicU64::new(0);
+        let id = CatalogId(CATALOGS.fetch_add(1, Ordering::Relaxed));
+        Ok(Catalog { loader: self.clone(), kit: linker.whole_kit(), linker, format, id })
     }
 }
 
 impl Catalog {
     /// Adds the [`Combat`](crate::Combat) schedule, with every rule, to a world. Nothing else in
     /// the world is touched.
+    ///
+    /// A world has one catalog at a time. To replace it, despawn its bouts, install the new one and
+    /// spawn the fighters again.
     pub fn install(&self, world: &mut World) -> Result<()> {
+        if !self.is_installed(world) && world.query::<&Bout>().iter(world).next().is_some() {
+            return Err(Error::new("this world has bouts of another catalog: despawn them first"));
+        }
         let schedule = self.kit.install(world, Driver::Host)?;
         world.add_schedule(schedule);
+        world.insert_resource(self.id);
         Ok(())
+    }
+
+    fn is_installed(&self, world: &World) -> bool {
+        world.get_resource() == Some(&self.id)
     }
 
     /// Spawns a fighter and its items. Its stats and health are worked out as its first bout opens.
@@ -75,9 +98,12 @@ impl Catalog {
         self.linker.problems.check()?;
         let Listing { name, template, .. } =
             listing.ok_or_else(|| Error::new("this is no character"))?;
-        self.kit.refresh(&self.linker.book, world);
+        self.kit.refresh(&self.linker.book);
+        if self.is_installed(world) {
+            self.kit.update(world);
+        }
         let entity = template.spawn(world, &self.kit);
-        world.entity_mut(entity).insert(Recruit { name });
+        world.entity_mut(entity).insert(Recruit { name, template, catalog: self.id });
         Ok(entity)
     }
 
@@ -95,7 +121,7 @@ impl Catalog {
         seed: u64,
     ) -> Result<Entity> {
         let format = Format { round_limit: self.format.round_limit, ..Format::default() };
-        let mut bout = bout(world, &[&[first], &[second]], format, seed)?;
+        let mut bout = self.bout(world, &[&[first], &[second]], format, seed)?;
         if first == second {
             (bout.members[0].twin, bout.members[1].twin) = (Some(Seat(1)), Some(Seat(0)));
         }
@@ -110,45 +136,51 @@ impl Catalog {
         {
             return Err(Error::new(format!("the fighter {twice} is in this battle twice")));
         }
-        let bout = bout(world, teams, self.format, seed)?;
+        let bout = self.bout(world, teams, self.format, seed)?;
         Ok(world.spawn(bout).id())
     }
 
     /// Spawns a bout that only works out a fighter's starting values.
     pub(crate) fn muster(&self, world: &mut World, fighter: Entity, seed: u64) -> Result<Entity> {
-        let mut bout = bout(world, &[&[fighter]], self.format, seed)?;
+        let mut bout = self.bout(world, &[&[fighter]], self.format, seed)?;
         bout.gather([Seat(0)]);
         bout.enter([Seat(0)].into_iter());
         Ok(world.spawn(bout).id())
     }
-}
 
-fn bout(world: &World, teams: &[&[Entity]], format: Format, seed: u64) -> Result<Bout> {
-    let seated = || {
-        (0..)
-            .zip(teams)
-            .flat_map(|(team, fighters)| fighters.iter().map(move |&fighter| (team, fighter)))
-    };
-    if !Kit::is_installed(world) {
-        return Err(Error::new("this world has no rules yet: call `Catalog::install` first"));
+    fn bout(&self, world: &World, teams: &[&[Entity]], format: Format, seed: u64) -> Result<Bout> {
+        if !self.is_installed(world) {
+            return Err(Error::new(
+                "this world does not have the catalog's rules: call `Catalog::install` first",
+            ));
+        }
+        let (mut members, mut fight, mut is_new) = (Vec::new(), Vec::new(), Vec::new());
+        for (team, fighters) in (0..).zip(teams) {
+            for &entity in *fighters {
+                let Recruit { name, template, .. } = self.recruit(world, entity)?;
+                members.push(Member::of(world, entity).in_team(team));
+                fight.push(Participant { name, template, team });
+                is_new.push(world.get(entity) == Some(&Health::default()));
+            }
+        }
+        if let Some(&(need, owner, lacker)) = needs::unmet(&fight).first() {
+            return Err(needs::lacking(&self.linker, need, &fight[owner], &fight[lacker]).into());
+        }
+        let seats = (0..members.len() as u32).map(Seat);
+        let mut bout = Bout::new(members, format);
+        bout.names = fight.iter().map(|fighter| fighter.name.clone()).collect();
+        bout.log = Some(Vec::new());
+        bout.restart(Streams::new(seed, Purpose::Trial).dice(0));
+        bout.open(seats.clone());
+        bout.enter(seats.filter(|seat| is_new[seat.index()]));
+        Ok(bout)
     }
-    let (mut members, mut names) = (Vec::new(), Vec::new());
-    for (team, entity) in seated() {
-        let stranger = || {
+
+    fn recruit<'w>(&self, world: &'w World, entity: Entity) -> Result<&'w Recruit> {
+        world.get::<Recruit>(entity).filter(|recruit| recruit.catalog == self.id).ok_or_else(|| {
             Error::new(format!(
-                "the entity {entity} is no fighter: spawn fighters through the catalog"
+                "the entity {entity} is no fighter: spawn fighters through this catalog"
             ))
-        };
-        names.push(world.get::<Recruit>(entity).ok_or_else(stranger)?.name.clone());
-        members.push(Member::of(world, entity).in_team(team));
+        })
     }
-    let is_new = |(_, entity)| world.get(entity) == Some(&Health::default());
-    let newcomers: Vec<bool> = seated().map(is_new).collect();
-    let seats = (0..members.len() as u32).map(Seat);
-    let mut bout = Bout::new(members, format);
-    (bout.names, bout.log) = (names, Some(Vec::new()));
-    bout.restart(Streams::new(seed, Purpose::Trial).dice(0));
-    bout.open(seats.clone());
-    bout.enter(seats.filter(|seat| newcomers[seat.index()]));
-    Ok(bout)
 }

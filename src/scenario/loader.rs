@@ -7,7 +7,8 @@ use super::builtin;
 use crate::document::{Field, Library, Node, Table, Value};
 use crate::engine::{Linker, Rules};
 use crate::error::{Diagnostic, Problems, Result};
-use crate::source::{Source, Span, too_large};
+use crate::input::too_large;
+use crate::source::{Source, Span};
 use crate::text::{nearest, same_choice, stable_hash};
 
 /// The version of the file format that this release reads.

@@ -2,7 +2,9 @@
 
 mod agreement;
 mod battles;
+mod contracts;
 mod crossings;
+mod embedding;
 mod extending;
 mod invented;
 mod known_answers;

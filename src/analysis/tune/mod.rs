@@ -85,7 +85,8 @@ impl Tuning {
 
     /// The neighbouring values, at or beside the answer, that lie on either side of the target.
     /// Without any, the target is beyond all that the range can do.
-    pub fn crossing(&self) -> Option<[&Probe; 2]> {
+    #[cfg(feature = "cli")]
+    pub(crate) fn crossing(&self) -> Option<[&Probe; 2]> {
         let answer = self.probes.iter().position(|probe| probe.value == *self.value())?;
         let pairs = self.probes.iter().zip(&self.probes[1..]).enumerate();
         let crossings = pairs.filter(|(_, (a, b))| (a.p < self.target) != (b.p < self.target));

@@ -72,8 +72,7 @@ impl Fight<'_, '_> {
         let (cause, trigger) = if !blow.contains(&self.moment) {
             (self.cause(), self.bout.step.trigger)
         } else if self.bodies.stage.reads.trigger {
-            let roll_bits = self.bout.blow.roll.unwrap_or(0.0).to_bits();
-            (Cause::Reaction, Trigger { roll_bits, dealt: self.dealt() })
+            (Cause::Reaction, Trigger { roll_bits: self.roll().to_bits(), dealt: self.dealt() })
         } else {
             (Cause::Reaction, Trigger::default())
         };
@@ -81,15 +80,20 @@ impl Fight<'_, '_> {
         self.queue(Step { target, cause, holder, task, note, trigger, ..Step::new(TASK, self.me) });
     }
 
-    /// The note of the task that this step began as.
-    pub fn note(&self) -> [u32; 2] {
-        self.bout.step.note
+    /// The note of the `Task` that this step began as, if it began as one.
+    pub fn note<Task: 'static>(&self) -> Option<[u32; 2]> {
+        (self.bout.step.task == Some(TypeId::of::<Task>())).then_some(self.bout.step.note)
     }
 
     /// Turns the task under way into a retaliation: I get a [`Moment::Choice`] whose only target
-    /// is the other party.
+    /// is the other party. Call it in [`Rule::resume`](crate::extend::Rule::resume).
     pub fn retaliate(&mut self) {
-        if self.is_standing(self.me) && self.is_standing(self.other) && self.bout.fault.is_none() {
+        if self.moment != TASK {
+            self.fail("a rule called `retaliate` outside a task: queue one with `later`");
+        } else if self.is_standing(self.me)
+            && self.is_standing(self.other)
+            && self.bout.fault.is_none()
+        {
             let bout = &mut *self.bout;
             (bout.step.cause, bout.step.target) = (Cause::Retaliation, self.other);
             bout.cue.moments |= Moment::Choice.bit();
@@ -136,6 +140,7 @@ impl Fight<'_, '_> {
         let mask = |seat: Seat| bout.members.get(seat.index()).map_or(0, |member| member.mask);
         (bout.cue.moments, bout.cue.actor, bout.cue.target) = (step.moments, mask(step.actor), 0);
         (bout.step, bout.aimed, bout.mark) = (step, Seat::NOBODY, bout.position.agenda.len());
+        bout.blow.swung = false;
         (self.me, self.other) = (step.actor, step.target);
     }
 }

@@ -8,7 +8,7 @@ use crate::engine::bout::{Bout, Progress, Seat};
 use crate::engine::fighter::Health;
 use crate::engine::narration::Out;
 use crate::engine::position::Position;
-use crate::engine::step::JUDGE;
+use crate::engine::step::{JUDGE, Moment, Step};
 
 impl Fight<'_, '_> {
     /// Whether a fighter is in this fight and has health left.
@@ -127,10 +127,27 @@ impl Fight<'_, '_> {
         }
     }
 
+    /// Gives a step of their own to those who fell too late in this one to be rescued or put out.
+    pub(super) fn defer_falls(&mut self) {
+        let agenda = &mut self.bout.position.agenda;
+        if !self.bout.falling.is_empty() && !agenda.last().is_some_and(|top| top.has(Moment::Fall))
+        {
+            agenda.push(Step::new(Moment::Fall.bit(), Seat::NOBODY));
+        }
+    }
+
+    /// Whoever still stands without health is falling.
+    pub(super) fn find_falling(&mut self) {
+        let standing = self.bout.position.standing.iter().copied();
+        self.bout.falling = standing.filter(|&seat| self.health(seat) <= Amount::ZERO).collect();
+    }
+
     /// Catches up with what an app's own systems did to fighters since the last step.
     pub(super) fn notice_changes(&mut self) {
         self.bout.memos = [None; 2];
         if self.bout.progress == Progress::Open && !self.bout.position.order.is_empty() {
+            self.find_falling();
+            self.defer_falls();
             self.take_attendance();
         }
     }

@@ -91,9 +91,11 @@ impl Attack {
 /// The blow under way. It lasts for one step, so it is no part of a bout's state.
 #[derive(Debug)]
 pub(crate) struct Blow {
+    /// Whether this step has a blow. If not, the rest is left from an earlier one.
+    pub(super) swung: bool,
     pub(super) attack: Attack,
     holder: u16,
-    pub(super) roll: Option<f64>,
+    roll: Option<f64>,
     damage: Amount,
     dealt: Amount,
     inflicts: Vec<StatusId>,
@@ -106,6 +108,7 @@ pub(crate) struct Blow {
 impl Default for Blow {
     fn default() -> Self {
         Self {
+            swung: false,
             attack: Attack::new("", ""),
             holder: 0,
             roll: None,
@@ -148,7 +151,7 @@ impl Fight<'_, '_> {
         bout.step.target = target;
         bout.mark = bout.position.agenda.len();
         let blow = &mut bout.blow;
-        (blow.attack, blow.holder, blow.roll) = (attack, self.holder, None);
+        (blow.swung, blow.attack, blow.holder, blow.roll) = (true, attack, self.holder, None);
         (blow.damage, blow.dealt) = (Amount::ZERO, Amount::ZERO);
         blow.inflicts.clear();
         if let Some(log) = &bout.log {
@@ -168,6 +171,25 @@ impl Fight<'_, '_> {
         true
     }
 
+    #[inline(always)]
+    fn blow(&self) -> Option<&Blow> {
+        self.bout.blow.swung.then_some(&self.bout.blow)
+    }
+
+    /// Whether there is a blow to land or miss. Asking without one is a fault.
+    #[inline(always)]
+    fn has_swung(&mut self) -> bool {
+        if !self.bout.blow.swung {
+            cold_path();
+            self.aside(|fight| fight.fail("a rule called `land` or `miss` without a `swing`"));
+        }
+        self.bout.fault.is_none()
+    }
+
+    pub(super) fn roll(&self) -> f64 {
+        self.blow().and_then(|blow| blow.roll).unwrap_or(0.0)
+    }
+
     /// Sets what formulas read as the blow's `roll`.
     pub fn set_roll(&mut self, roll: f64) {
         self.bout.blow.roll = Some(roll + 0.0);
@@ -176,7 +198,7 @@ impl Fight<'_, '_> {
     /// The blow that I swung lands, with or without damage.
     #[inline(always)]
     pub fn land(&mut self, damage: Option<Amount>) {
-        if self.bout.fault.is_some() {
+        if !self.has_swung() {
             return;
         }
         self.bout.cue.moments |= Moment::Hit.bit();
@@ -190,6 +212,9 @@ impl Fight<'_, '_> {
 
     /// The blow that I swung misses.
     pub fn miss(&mut self) {
+        if !self.has_swung() {
+            return;
+        }
         self.log(|fight| Missed {
             attacker: fight.who(fight.me),
             target: fight.who(fight.bout.step.target),
@@ -209,13 +234,13 @@ impl Fight<'_, '_> {
     #[inline]
     pub fn my_blow(&self) -> Option<u32> {
         let mine = (self.me, self.holder) == (self.bout.step.actor, self.bout.blow.holder);
-        self.bout.blow.attack.note.filter(|_| mine)
+        self.blow()?.attack.note.filter(|_| mine)
     }
 
-    /// The damage of the blow under way, as it stands.
+    /// The damage of the blow under way, as it stands, or 0 in a step without one.
     #[inline]
     pub fn damage(&self) -> Amount {
-        self.bout.blow.damage
+        self.blow().map_or(Amount::ZERO, |blow| blow.damage)
     }
 
     /// Changes the damage of the blow under way. It never goes below 0.
@@ -236,17 +261,20 @@ impl Fight<'_, '_> {
     /// [`Phase::React`](crate::extend::Phase::React) on.
     #[inline]
     pub fn dealt(&self) -> Amount {
-        self.bout.blow.dealt
+        self.blow().map_or(Amount::ZERO, |blow| blow.dealt)
     }
 
     /// Has the blow under way put a status on its target, if it lands.
     pub fn inflict(&mut self, status: StatusId) {
-        self.bout.blow.inflicts.push(status);
+        if self.bout.blow.swung {
+            self.bout.blow.inflicts.push(status);
+        }
     }
 
     /// The statuses that the blow under way puts on its target.
     pub fn inflicted(&self) -> impl Iterator<Item = StatusId> + use<> {
-        SmallVec::<[StatusId; 4]>::from_slice(&self.bout.blow.inflicts).into_iter()
+        let statuses = self.blow().map_or(&[][..], |blow| &blow.inflicts);
+        SmallVec::<[StatusId; 4]>::from_slice(statuses).into_iter()
     }
 
     fn struck(&self) -> Struck {
@@ -275,7 +303,7 @@ impl Fight<'_, '_> {
             self.set_hidden(target, false);
         }
         let (dealt, overkill) =
-            if harmful { self.wound(target, self.damage()) } else { Default::default() };
+            if harmful { self.wound(target, self.bout.blow.damage) } else { Default::default() };
         self.bout.blow.dealt = dealt;
         let tallies = &mut self.bodies.stage.tallies;
         if let Some(deeds) = tallies

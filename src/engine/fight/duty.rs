@@ -13,6 +13,7 @@ pub(in crate::engine) enum Duty {
     Obey,
     DealDamage,
     Eliminate,
+    DeferFalls,
     Judge,
 }
 
@@ -30,6 +31,7 @@ impl Fights<'_, '_> {
                 }
                 Duty::DealDamage => self.at(Moment::Hit.bit(), |fight| fight.deal_damage()),
                 Duty::Eliminate => self.at(Moment::Fall.bit(), |fight| fight.eliminate()),
+                Duty::DeferFalls => self.at(Moment::Fall.bit(), |fight| fight.defer_falls()),
                 Duty::Judge => self.at(JUDGE, |fight| fight.judge()),
             }
         }

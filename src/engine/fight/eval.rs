@@ -12,7 +12,7 @@ use crate::engine::bout::Seat;
 use crate::engine::fighter::Stats;
 use crate::engine::step::Moment;
 use crate::error::Diagnostic;
-use crate::formula::{Context, Local, Party, Trait, Trouble, Variable};
+use crate::formula::{Context, Party, Scoped, Trait, Trouble, Variable};
 
 /// The names that some formulas read after `source.`, from
 /// [`Linker::source_traits`](crate::extend::Linker::source_traits).
@@ -73,14 +73,14 @@ impl Context for Reading<'_, '_, '_> {
             Variable::Round => fight.bout.position.round.into(),
             Variable::Encounter => fight.bout.position.encounter.max(1).into(),
             Variable::Given(index) => self.extras.given.get(index as usize).copied().unwrap_or(0.0),
-            Variable::Local(Local::Blow) => fight.damage().get(),
-            Variable::Local(Local::Roll) => fight.bout.blow.roll.unwrap_or(0.0),
-            Variable::Local(Local::Dealt) => fight.dealt().get(),
-            Variable::Local(Local::Stacks) => self.extras.stacks.into(),
-            Variable::Local(Local::TriggerRoll) => {
+            Variable::Scoped(Scoped::Blow) => fight.damage().get(),
+            Variable::Scoped(Scoped::Roll) => fight.roll(),
+            Variable::Scoped(Scoped::Dealt) => fight.dealt().get(),
+            Variable::Scoped(Scoped::Stacks) => self.extras.stacks.into(),
+            Variable::Scoped(Scoped::TriggerRoll) => {
                 f64::from_bits(fight.bout.step.trigger.roll_bits)
             }
-            Variable::Local(Local::TriggerDealt) => fight.bout.step.trigger.dealt.get(),
+            Variable::Scoped(Scoped::TriggerDealt) => fight.bout.step.trigger.dealt.get(),
         }
     }
 

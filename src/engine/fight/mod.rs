@@ -24,7 +24,7 @@ pub use health::Potency;
 
 use super::book::{Book, Label};
 use super::bout::{Bout, Fault, Progress, Role, Seat};
-use super::event::{Event, Who};
+use super::event::{Narrate, Who};
 use super::fighter::{Health, Hidden, Stats};
 use super::shelves::{Shelved, Shelves};
 use super::stage::{Props, Stage};
@@ -148,8 +148,10 @@ pub struct Fight<'a, 'w> {
     other: Seat,
     /// Who has the component: 0 is the fighter itself, and its items follow.
     holder: u16,
-    /// The moment being answered, or none once the rule has had its say for this fighter.
+    /// The moment being answered.
     moment: Moments,
+    /// Whether the rule has had its say for this fighter.
+    done: bool,
     /// Whose tallies take the damage and healing, if not mine.
     credit: Option<(Seat, Label)>,
 }
@@ -158,7 +160,7 @@ impl<'a, 'w> Fight<'a, 'w> {
     #[inline(always)]
     fn new(bout: &'a mut Bout, bodies: &'a mut Bodies<'w>) -> Self {
         let (me, other) = (bout.step.actor, bout.step.target);
-        Self { bout, bodies, me, other, holder: 0, moment: 0, credit: None }
+        Self { bout, bodies, me, other, holder: 0, moment: 0, done: false, credit: None }
     }
 
     /// Does what is rare, out of line. `act` gets a copy, so that nothing takes the address of this
@@ -177,7 +179,7 @@ impl<'a, 'w> Fight<'a, 'w> {
 
     #[inline]
     pub(super) fn attend(&mut self, me: Seat, moment: Moments) {
-        (self.me, self.moment) = (me, moment);
+        (self.me, self.moment, self.done) = (me, moment, false);
     }
 
     #[inline]
@@ -188,7 +190,7 @@ impl<'a, 'w> Fight<'a, 'w> {
     /// Whether the moment has passed, so that my other items get no say.
     #[inline]
     pub(super) fn is_done(&self) -> bool {
-        self.bout.cue.moments & self.moment == 0
+        self.done || self.bout.cue.moments & self.moment == 0
     }
 
     /// The fighter whose rule this is.
@@ -238,12 +240,12 @@ impl<'a, 'w> Fight<'a, 'w> {
 
     /// Keeps this rule from being asked about my remaining items at this moment.
     pub fn skip_other_items(&mut self) {
-        self.moment = 0;
+        self.done = true;
     }
 
     /// Logs an event. `event` is called only if someone is listening.
     #[inline(always)]
-    pub fn log<E: Event>(&mut self, event: impl FnOnce(&Fight) -> E) {
+    pub fn log<E: Narrate>(&mut self, event: impl FnOnce(&Fight) -> E) {
         if self.bout.log.is_some() {
             cold_path();
             self.aside(|fight| {

@@ -86,6 +86,8 @@ impl Fight<'_, '_> {
             if !self.bodies.stage.answers_open && self.bout.dice.steer().is_none() {
                 return false;
             }
+        } else if step.has(Moment::Fall) {
+            self.find_falling();
         } else {
             self.bout.effort.steps += 1;
             if let Some(problem) = self.overwork() {

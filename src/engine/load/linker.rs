@@ -106,11 +106,6 @@ impl Linker {
         Traits(traits)
     }
 
-    /// The text of a label.
-    pub fn name(&self, label: Label) -> Name {
-        self.book.label(label)
-    }
-
     /// Compiles every definition in the sections that `rules` registered.
     pub(crate) fn new(rules: Rules, library: Library, problems: Problems) -> Self {
         let mut linker = Self {

@@ -3,14 +3,14 @@
 use super::Linker;
 use crate::document::Node;
 use crate::error::Diagnostic;
-use crate::formula::{Local, Party, Stat, Trait, Variable};
+use crate::formula::{Party, Scoped, Stat, Trait, Variable};
 use crate::source::Span;
 use crate::text::{Name, fold};
 
 /// The most stats in a scenario. Every fighter has room for them all.
 const MOST_STATS: usize = 1024;
 
-/// Words that formulas give a meaning of their own, besides those of [`Trait`] and [`Local`].
+/// Words that formulas give a meaning of their own, besides those of [`Trait`] and [`Scoped`].
 const RESERVED: [&str; 9] =
     ["round", "encounter", "target", "source", "and", "or", "not", "true", "false"];
 
@@ -39,7 +39,7 @@ impl Linker {
     pub(crate) fn declare(&mut self, name: &str, span: &Span) -> Result<Stat, Diagnostic> {
         let folded = fold(name);
         let mut taken =
-            Trait::NAMED.iter().map(|named| named.0).chain(Local::NAMED.map(|named| named.0));
+            Trait::NAMED.iter().map(|named| named.0).chain(Scoped::NAMED.map(|named| named.0));
         if taken.any(|taken| taken == folded) || RESERVED.contains(&&*folded) {
             let hint = match &*folded {
                 "health" => "`health` is a key of its own, and `heal` and `recoil` change it",
@@ -57,8 +57,8 @@ impl Linker {
     /// What a dotted name means in a fight.
     pub(super) fn variable(&mut self, path: &[&str], span: &Span) -> Result<Variable, Diagnostic> {
         let whole = fold(&path.join("."));
-        if let Some((_, local)) = Local::NAMED.iter().find(|named| named.0 == whole) {
-            return Ok(Variable::Local(*local));
+        if let Some((_, scoped)) = Scoped::NAMED.iter().find(|named| named.0 == whole) {
+            return Ok(Variable::Scoped(*scoped));
         }
         match (&*fold(path[0]), &path[1..]) {
             ("target" | "source", []) => Err(Diagnostic::error(format!("`{whole}` is no number"))
@@ -103,7 +103,7 @@ impl Linker {
         let families =
             sections.iter().flat_map(|section| section.offers).chain(&["target", "source"]);
         let mut known: Vec<String> = families.map(|family| format!("{family}.{rest}")).collect();
-        known.extend(Local::NAMED.iter().map(|named| named.0.to_owned()));
+        known.extend(Scoped::NAMED.iter().map(|named| named.0.to_owned()));
         let name = path.join(".");
         known.retain(|known| *known != name);
         Err(Diagnostic::unknown("name", &name, known.iter().map(String::as_str)))

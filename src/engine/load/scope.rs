@@ -3,7 +3,7 @@
 use super::Linker;
 use crate::engine::book::Reads;
 use crate::error::Diagnostic;
-use crate::formula::{Local, Party, Stat, Trait, Variable};
+use crate::formula::{Party, Scoped, Stat, Trait, Variable};
 use crate::source::Span;
 
 /// Whom a formula or a status is aimed at, as seen by the fighter that has it.
@@ -22,7 +22,7 @@ pub enum Side {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Scope {
     pub(super) target: Option<Side>,
-    locals: u8,
+    scoped: u8,
     source: bool,
     starting: bool,
     health: bool,
@@ -33,7 +33,7 @@ impl Scope {
     /// Numbers and dice, and no names at all.
     pub const NONE: Self = Self {
         target: None,
-        locals: 0,
+        scoped: 0,
         source: false,
         starting: false,
         health: true,
@@ -47,7 +47,7 @@ impl Scope {
     pub const FIGHT: Self = Self::OWN.aimed_at(Side::Enemies);
 
     /// A status: its bearer's names, `stacks`, and its applier's after `source.`.
-    pub const STATUS: Self = Self { source: true, ..Self::OWN.with(Local::Stacks) };
+    pub const STATUS: Self = Self { source: true, ..Self::OWN.with(Scoped::Stacks) };
 
     /// A count, which is worked out as its fighter enters.
     pub(crate) const COUNT: Self = Self { starting: true, ..Self::OWN };
@@ -60,9 +60,9 @@ impl Scope {
         Self { target: Some(side), ..self }
     }
 
-    /// The same, and `local` too.
-    pub const fn with(self, local: Local) -> Self {
-        Self { locals: self.locals | 1 << local as u8, ..self }
+    /// The same, and `name` too.
+    pub const fn with(self, name: Scoped) -> Self {
+        Self { scoped: self.scoped | 1 << name as u8, ..self }
     }
 
     /// Why `variable`, written as `name`, cannot be read here.
@@ -76,8 +76,8 @@ impl Scope {
             Variable::Of(_, Trait::Health | Trait::MaxHealth) if !self.health => {
                 "health is worked out from the stats, after them".into()
             }
-            Variable::Local(local) if self.locals & 1 << local as u8 == 0 => {
-                format!("it can be read in {}", local.habitat())
+            Variable::Scoped(name) if self.scoped & 1 << name as u8 == 0 => {
+                format!("it can be read in {}", name.habitat())
             }
             _ => return None,
         };
@@ -142,7 +142,7 @@ impl Linker {
             Variable::Of(_, Trait::Enemies | Trait::Allies) => {
                 reads.surroundings |= scope.starting || scope.source
             }
-            Variable::Local(Local::TriggerRoll | Local::TriggerDealt) => reads.trigger = true,
+            Variable::Scoped(Scoped::TriggerRoll | Scoped::TriggerDealt) => reads.trigger = true,
             _ => {}
         }
     }

@@ -114,12 +114,12 @@ impl Action {
         };
         let own = match self.on {
             Some(Trigger::Hit | Trigger::Hurt | Trigger::Kill) => {
-                Scope::OWN.with(Local::TriggerRoll).with(Local::TriggerDealt)
+                Scope::OWN.with(Scoped::TriggerRoll).with(Scoped::TriggerDealt)
             }
             _ => Scope::OWN,
         };
         let aimed = own.aimed_at(side);
-        let rolled = if self.roll.is_some() { aimed.with(Local::Roll) } else { aimed };
+        let rolled = if self.roll.is_some() { aimed.with(Scoped::Roll) } else { aimed };
         let aim = if let Some(Aim::Highest(formula)) = self.aim { Some(formula) } else { None };
 
         let mut assign = |scope, formulas: &[Option<Formula>]| {
@@ -130,7 +130,7 @@ impl Action {
         assign(aimed, &[Some(self.when), aim, Some(self.times), self.roll]);
         assign(rolled, &[Some(self.hit), Some(self.chance), self.damage, self.heal]);
         self.gain.values().for_each(|&gain| assign(rolled, &[Some(gain)]));
-        assign(rolled.with(Local::Dealt), &[self.drain, self.recoil]);
+        assign(rolled.with(Scoped::Dealt), &[self.drain, self.recoil]);
 
         self.cost.keys().for_each(|&stat| linker.require(stat));
         self.apply.iter().for_each(|&status| linker.bearer(status, side));

@@ -55,7 +55,7 @@ struct Raised {
     health: Amount,
 }
 
-impl Event for Raised {
+impl Narrate for Raised {
     const TYPE: &'static str = "raise";
 
     fn narrate(&self, voice: Voice) -> String {
@@ -69,7 +69,7 @@ struct Recoiled {
     damage: Amount,
 }
 
-impl Event for Recoiled {
+impl Narrate for Recoiled {
     const TYPE: &'static str = "recoil";
 
     fn narrate(&self, voice: Voice) -> String {

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::BY_BLOW;
+use super::{Anger, BY_BLOW};
 use crate::extend::*;
 
 /// When a blow would make it retaliate, it instead does so after each of the provoker's next turns.
@@ -31,8 +31,8 @@ struct Rage {
 }
 
 /// The notes of a rage task.
-const LASH_OUT: [u32; 2] = [0, 1];
-const CALM_DOWN: [u32; 2] = [0, 2];
+const LASH_OUT: [u32; 2] = [0, 0];
+const CALM_DOWN: [u32; 2] = [1, 0];
 
 pub(super) fn register(rules: &mut Rules) {
     rules
@@ -48,7 +48,7 @@ pub(super) fn register(rules: &mut Rules) {
 
 fn fly_into_rage(mut ragers: Rule<(&Enrage, &mut Rage)>) {
     ragers.on(Moment::Choice, |(enrage, rage), fight| {
-        if fight.cause() == Cause::Retaliation && fight.note() == BY_BLOW {
+        if fight.cause() == Cause::Retaliation && fight.note::<Anger>() == Some(BY_BLOW) {
             let turns_left = fight.count(enrage.turns);
             if turns_left > 0 {
                 fight.spend_turn();
@@ -114,7 +114,7 @@ struct Enraged {
     enraged: bool,
 }
 
-impl Event for Enraged {
+impl Narrate for Enraged {
     const TYPE: &'static str = "enrage";
 
     fn narrate(&self, _: Voice) -> String {

@@ -105,7 +105,7 @@ struct Snapped {
     name: Who,
 }
 
-impl Event for Snapped {
+impl Narrate for Snapped {
     const TYPE: &'static str = "anger";
 
     fn narrate(&self, voice: Voice) -> String {

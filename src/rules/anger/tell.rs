@@ -47,7 +47,7 @@ struct Told {
     about_to_retaliate: bool,
 }
 
-impl Event for Told {
+impl Narrate for Told {
     const TYPE: &'static str = "tell";
 
     fn narrate(&self, _: Voice) -> String {

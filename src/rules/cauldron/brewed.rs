@@ -76,7 +76,7 @@ struct Carried {
     potion: Potion,
 }
 
-impl Event for Carried {
+impl Narrate for Carried {
     const TYPE: &'static str = "brewed";
 
     fn narrate(&self, _: Voice) -> String {

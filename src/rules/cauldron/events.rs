@@ -10,7 +10,7 @@ pub(super) struct Added {
     pub ingredient: Name,
 }
 
-impl Event for Added {
+impl Narrate for Added {
     const TYPE: &'static str = "ingredient";
 
     fn narrate(&self, _: Voice) -> String {
@@ -30,7 +30,7 @@ pub(super) struct Stirred {
     pub effect: f64,
 }
 
-impl Event for Stirred {
+impl Narrate for Stirred {
     const TYPE: &'static str = "stir";
 
     fn narrate(&self, _: Voice) -> String {
@@ -46,7 +46,7 @@ pub(super) struct Heated {
     pub effect: f64,
 }
 
-impl Event for Heated {
+impl Narrate for Heated {
     const TYPE: &'static str = "heat";
 
     fn narrate(&self, _: Voice) -> String {
@@ -64,7 +64,7 @@ pub(super) struct Finished {
     pub overfull: bool,
 }
 
-impl Event for Finished {
+impl Narrate for Finished {
     const TYPE: &'static str = "potion";
 
     fn narrate(&self, _: Voice) -> String {

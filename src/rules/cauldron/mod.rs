@@ -81,7 +81,7 @@ impl Pot {
         self.ingredients > Self::INGREDIENTS
     }
 
-    fn say<E: Event>(&self, fight: &mut Fight, event: impl FnOnce(&Fight) -> E) {
+    fn say<E: Narrate>(&self, fight: &mut Fight, event: impl FnOnce(&Fight) -> E) {
         if !self.quiet {
             fight.log(event);
         }

@@ -13,7 +13,7 @@ pub(super) struct Applied {
     pub absorb: Option<Amount>,
 }
 
-impl Event for Applied {
+impl Narrate for Applied {
     const TYPE: &'static str = "status_applied";
 
     fn narrate(&self, voice: Voice) -> String {
@@ -37,7 +37,7 @@ pub(super) struct Ticked {
     pub health: Amount,
 }
 
-impl Event for Ticked {
+impl Narrate for Ticked {
     const TYPE: &'static str = "status_ticked";
 
     fn narrate(&self, voice: Voice) -> String {
@@ -58,7 +58,7 @@ pub(super) struct Absorbed {
     pub left: Amount,
 }
 
-impl Event for Absorbed {
+impl Narrate for Absorbed {
     const TYPE: &'static str = "status_absorbed";
 
     fn narrate(&self, voice: Voice) -> String {
@@ -77,7 +77,7 @@ pub(super) struct Ended {
     pub status: Name,
 }
 
-impl Event for Ended {
+impl Narrate for Ended {
     const TYPE: &'static str = "status_ended";
 
     fn narrate(&self, _: Voice) -> String {
@@ -90,7 +90,7 @@ pub(super) struct Stunned {
     pub name: Who,
 }
 
-impl Event for Stunned {
+impl Narrate for Stunned {
     const TYPE: &'static str = "stunned";
 
     fn narrate(&self, _: Voice) -> String {

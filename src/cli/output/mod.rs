@@ -1,0 +1,56 @@
+//! Where things go: results to standard output or a file, and all else to standard error.
+
+mod file;
+mod progress;
+mod shell;
+mod signals;
+
+use std::fmt::Display;
+use std::io::{BufWriter, Write};
+
+use serde::Serialize;
+
+pub(super) use file::OutputFile;
+pub(super) use progress::Progress;
+pub(super) use shell::{command_line, program, quote};
+pub(super) use signals::{catch_interrupt, survive_size_limit};
+
+use crate::error::{Diagnostic, Result};
+use crate::report;
+
+/// Standard output, for text without colour.
+pub(super) fn stdout() -> impl Write {
+    BufWriter::with_capacity(1 << 16, std::io::stdout().lock())
+}
+
+/// Writes text that may be coloured. The colour is dropped off a terminal, and under `NO_COLOR`.
+pub(super) fn print(text: impl Display) -> Result<()> {
+    let mut out = anstream::stdout().lock();
+    out.write_all(text.to_string().as_bytes())?;
+    Ok(out.flush()?)
+}
+
+/// Writes a result as JSON, or else as the `text` that it makes.
+pub(super) fn show<T: Serialize>(
+    result: &T,
+    json: bool,
+    text: impl FnOnce(&T) -> String,
+) -> Result<()> {
+    if !json {
+        return print(text(result));
+    }
+    let mut out = stdout();
+    report::json::write(result, &mut out)?;
+    Ok(out.flush()?)
+}
+
+/// A line on standard error. Failing to write it is no reason to stop.
+pub(super) fn remark(line: impl Display) {
+    _ = writeln!(anstream::stderr(), "{line}");
+}
+
+pub(super) fn diagnose(problems: &[Diagnostic]) {
+    for problem in problems {
+        remark(format_args!("{}\n", problem.render(&annotate_snippets::Renderer::styled())));
+    }
+}

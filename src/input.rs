@@ -1,0 +1,56 @@
+//! Reading a user's file as text, up to a limit.
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::error::{Diagnostic, Result};
+use crate::source::Source;
+
+impl Source {
+    /// The most bytes in a scenario or a file of rolls.
+    pub const LIMIT: u64 = 16 << 20;
+
+    pub fn open(path: &Path, limit: u64) -> Result<Arc<Self>> {
+        let name = path.display().to_string();
+        let file = File::open(path).map_err(|error| unreadable(&name, &error))?;
+        Self::read(name, file, limit)
+    }
+
+    pub fn read(name: String, input: impl Read, limit: u64) -> Result<Arc<Self>> {
+        let mut bytes = Vec::new();
+        input.take(limit + 1).read_to_end(&mut bytes).map_err(|error| unreadable(&name, &error))?;
+        if bytes.len() as u64 > limit {
+            return Err(too_large(&name, limit).into());
+        }
+        let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
+        let source = Self::new(name, with_line_feeds(text));
+        match malformed.then(|| source.text.find(char::REPLACEMENT_CHARACTER)).flatten() {
+            None => Ok(source),
+            Some(at) => Err(Diagnostic::error(format!("`{}` is not UTF-8 text", source.name))
+                .at(&source.span(at..at + char::REPLACEMENT_CHARACTER.len_utf8()))
+                .hint("save the file as UTF-8 (in a spreadsheet, as \"CSV UTF-8\")")
+                .into()),
+        }
+    }
+}
+
+/// Ends with LF each line that a lone CR ends, as old Mac programs write them.
+fn with_line_feeds(text: Cow<str>) -> Cow<str> {
+    if text.match_indices('\r').all(|(at, _)| text[at..].starts_with("\r\n")) {
+        return text;
+    }
+    text.replace("\r\n", "\n").replace('\r', "\n").into()
+}
+
+fn unreadable(name: &str, error: &std::io::Error) -> Diagnostic {
+    Diagnostic::error(format!("cannot read `{name}`: {error}"))
+        .hint("check the path, and that it is a file you may read")
+}
+
+pub(crate) fn too_large(name: &str, limit: u64) -> Diagnostic {
+    Diagnostic::error(format!("`{name}` is larger than the limit of {} MiB", limit >> 20))
+        .hint("check that it is the right file, or split it")
+}

@@ -1,0 +1,62 @@
+//! What an app may do to the fighters and the catalog in its own world.
+
+use bevy_ecs::prelude::World;
+use tiltyard::events::Out;
+use tiltyard::prelude::*;
+use tiltyard::{Bout, Catalog, Combat};
+
+fn catalog() -> Catalog {
+    Loader::new(&Rules::standard()).catalog().unwrap()
+}
+
+fn fighter(name: &str) -> Character {
+    Character::new(name, "").with("health", 5)
+}
+
+#[test]
+fn a_fighter_that_the_app_kills_falls_like_any_other() {
+    let (mut world, mut catalog) = (World::new(), catalog());
+    catalog.install(&mut world).unwrap();
+    let [victim, witness] = [fighter("Victim").with("revive", 1), fighter("Witness")]
+        .map(|character| catalog.spawn(&mut world, &character).unwrap());
+    let bout = catalog.duel(&mut world, victim, witness, 0).unwrap();
+    (0..5).for_each(|_| world.run_schedule(Combat));
+
+    for health_after in [5, 0] {
+        world.get_mut::<Health>(victim).unwrap().set(0);
+        world.run_schedule(Combat);
+        assert_eq!(world.get::<Health>(victim).unwrap().current(), Amount::from(health_after));
+    }
+    let mut bout = world.get_mut::<Bout>(bout).unwrap();
+    assert_eq!(bout.winners().collect::<Vec<_>>(), [witness]);
+    assert_eq!(bout.take_events().iter().filter_map(|event| event.get::<Out>()).count(), 1);
+}
+
+#[test]
+fn a_world_has_one_catalog_at_a_time() {
+    let (mut world, mut old, mut new) = (World::new(), catalog(), catalog());
+    old.install(&mut world).unwrap();
+    let veteran = old.spawn(&mut world, &fighter("Veteran").with("melee", "health - 1")).unwrap();
+    let recruit = new.spawn(&mut world, &fighter("Recruit")).unwrap();
+    let refusal = |result: tiltyard::Result<_>| result.map(drop).unwrap_err().to_string();
+    assert!(refusal(new.duel(&mut world, recruit, recruit, 0)).contains("`Catalog::install`"));
+    assert!(refusal(old.duel(&mut world, veteran, recruit, 0)).contains("through this catalog"));
+
+    let bout = old.duel(&mut world, veteran, veteran, 0).unwrap();
+    (0..4).for_each(|_| world.run_schedule(Combat));
+    assert_eq!(world.get::<Health>(veteran).unwrap().current(), Amount::from(1));
+
+    assert!(new.install(&mut world).unwrap_err().to_string().contains("despawn them first"));
+    world.despawn(bout);
+    new.install(&mut world).unwrap();
+    new.duel(&mut world, recruit, recruit, 0).unwrap();
+}
+
+#[test]
+fn a_stat_that_the_enemy_lacks_is_an_error_and_not_0() {
+    let mut yard = Yard::new(catalog()).unwrap();
+    let lancer = yard.spawn(fighter("Lancer").with("melee", "9 - target.armour")).unwrap();
+    let peasant = yard.spawn(fighter("Peasant")).unwrap();
+    let message = yard.attack(lancer, peasant).unwrap_err().to_string();
+    assert!(message.contains("`Peasant` has no stat `armour`"), "{message}");
+}
