@@ -71,7 +71,7 @@ pub(crate) struct Runner<'s> {
 impl<'s> Runner<'s> {
     /// Up to `lanes` lanes: fewer if the cast is so large that more would not fit the cache.
     pub fn new(scenario: &'s Scenario, lanes: u64, audience: Audience) -> Result<Self> {
-        const MOST_LANES: usize = 64;
+        const MOST_LANES: usize = 128;
         const ROOM: usize = 8_192;
         let entities: usize = scenario
             .cast

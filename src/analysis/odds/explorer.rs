@@ -9,6 +9,9 @@ use crate::error::Result;
 use crate::modes::{Audience, Runner};
 use crate::scenario::{Plan, Scenario};
 
+/// Fewer than `sim` has: each step here is saved and looked up, and more would crowd the cache.
+const LANES: u64 = 64;
+
 /// What one lane is exploring.
 #[derive(Default)]
 struct Lane {
@@ -33,7 +36,7 @@ pub(super) struct Explorer<'s> {
 
 impl<'s> Explorer<'s> {
     pub fn new(scenario: &'s Scenario, budget: Budget, control: &'s Control) -> Result<Self> {
-        let mut runner = Runner::new(scenario, u64::MAX, Audience::Nobody)?;
+        let mut runner = Runner::new(scenario, LANES, Audience::Nobody)?;
         runner.engine.bouts().iter_mut().for_each(|bout| bout.restart(Dice::steered()));
         let cells: usize =
             runner.casts[0][..scenario.characters].iter().map(|fighter| fighter.card_len()).sum();
