@@ -92,12 +92,15 @@ pub(super) fn sample_all(
     control.check().map(|()| totals)
 }
 
-pub(super) fn check_tolerance(tolerance: f64) -> Result<f64> {
-    if tolerance.is_finite() && tolerance >= 0.0 {
-        return Ok(tolerance);
-    }
-    let problem = Diagnostic::error(format!("a tolerance cannot be {tolerance}"));
-    Err(problem.hint("give a number from 0 up, such as 0.01 for one point in a hundred").into())
+pub(super) fn check_tolerance(tolerance: f64, of: Measure) -> Result<(), Diagnostic> {
+    let hint = match of {
+        _ if !tolerance.is_finite() || tolerance < 0.0 => {
+            "give a number from 0 up, such as 0.01 for one point in a hundred"
+        }
+        Measure::Outcome if tolerance > 1.0 => "a share lies between 0 and 1: write 5% as 0.05",
+        _ => return Ok(()),
+    };
+    Err(Diagnostic::error(format!("a tolerance cannot be {tolerance}")).hint(hint))
 }
 
 /// How far an exact result near `value` may be off, through rounding and unresolved runs.

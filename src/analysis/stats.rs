@@ -91,28 +91,44 @@ impl Sums {
     }
 
     pub fn mean(&self) -> f64 {
-        match self.range() {
-            (min, max) if min == max => min,
-            _ => self.sum.0 as f64 / Self::SCALE / self.count as f64,
-        }
+        let (min, max) = self.range();
+        (self.sum.0 as f64 / Self::SCALE / self.count as f64).max(min).min(max)
+    }
+
+    /// The sum of the squares, modulo 2¹²⁸.
+    fn wrapped_squares(&self) -> i128 {
+        (self.squares[0].0 << 64).wrapping_add(self.squares[1].0)
+    }
+
+    fn variance(&self) -> f64 {
+        let ((min, max), n) = (self.range(), self.count as f64);
+        let (squares, mean) = if n * ((max - min) * Self::SCALE + 2.0).powi(2) < 1e38 {
+            // About a whole number near the mean, the squares are small enough to be exact however
+            // their terms wrap. Floats would lose the spread of values that are large and close.
+            let (sum, count) = (self.sum.0, i128::from(self.count.max(1)));
+            let (centre, rest) = (sum / count, sum % count);
+            let shift = centre.wrapping_mul(sum.wrapping_add(rest));
+            (self.wrapped_squares().wrapping_sub(shift) as f64, rest as f64 / n)
+        } else {
+            let [high, low] = self.squares.map(|half| half.0 as f64);
+            (high * u64::MAX as f64 + low, self.sum.0 as f64 / n)
+        };
+        (squares / n - mean * mean).max(0.0) / (Self::SCALE * Self::SCALE)
     }
 
     /// The standard error of the mean.
     pub fn error(&self) -> f64 {
         let (min, max) = self.range();
-        if min == max {
-            return 0.0;
-        }
-        let n = self.count as f64;
-        let squares = self.squares[0].0 as f64 * (u64::MAX as f64) + self.squares[1].0 as f64;
-        let variance = squares / (Self::SCALE * Self::SCALE) / n - self.mean() * self.mean();
-        // Values that are large and close together lose their variance to rounding. Their range
-        // still bounds it.
-        (variance.clamp(0.0, (max - min) * (max - min) / 4.0) / (n - 1.0)).sqrt()
+        if min == max { 0.0 } else { (self.variance() / (self.count as f64 - 1.0)).sqrt() }
     }
 
-    /// The 95% interval of the mean.
+    /// The 95% interval of the mean. That of a condition, which is now 0 and now 1, is a share's.
     pub fn interval(&self) -> (f64, f64) {
+        // From 0 to 1, only the ends are as large as their squares.
+        let sum = self.sum.0.wrapping_mul(Self::SCALE as i128);
+        if self.range() == (0.0, 1.0) && self.wrapped_squares() == sum {
+            return wilson(self.sum.0 as f64 / Self::SCALE, self.count);
+        }
         (self.mean() - Z95 * self.error(), self.mean() + Z95 * self.error())
     }
 }
@@ -129,14 +145,30 @@ mod tests {
         assert!((low - 0.9812).abs() < 1e-4 && high == 1.0);
     }
 
+    fn sum(values: &[f64]) -> Sums {
+        let mut sums = Sums::default();
+        values.iter().for_each(|&value| sums.add(value));
+        sums
+    }
+
+    #[test]
+    fn the_error_does_not_depend_on_where_the_values_lie() {
+        for offset in [-1e11, -3.0, 1e8, 1e11] {
+            let error = sum(&[2.0, 4.0, 9.0].map(|value| value + offset)).error();
+            assert!((error - (13.0_f64 / 3.0).sqrt()).abs() < 1e-4, "{error} at {offset}");
+        }
+        assert!((sum(&[-1e12, 1e12]).error() / 1e12 - 1.0).abs() < 1e-12);
+    }
+
+    #[test]
+    fn a_condition_has_the_interval_of_a_share() {
+        assert_eq!(sum(&[0.0, 0.0, 0.0, 1.0]).interval(), wilson(1.0, 4));
+        assert_ne!(sum(&[0.0, 0.5, 0.5, 1.0]).interval(), wilson(2.0, 4));
+    }
+
     #[test]
     fn sums_do_not_depend_on_how_values_are_split() {
         let values = [0.1, -7.25, 1e12, 1.0 / 3.0, 42.0];
-        let sum = |values: &[f64]| {
-            let mut sums = Sums::default();
-            values.iter().for_each(|&value| sums.add(value));
-            sums
-        };
         let mut joined = sum(&values[2..]);
         joined.merge(&sum(&values[..2]));
         assert_eq!(joined, sum(&values));

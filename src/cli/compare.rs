@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use super::html::{self, Html};
+use super::html::Html;
 use super::options::{Changes, Seed, Threads, assignment, count};
 use super::output::Progress;
 use super::workbench::Exact;
-use super::{Status, output};
+use super::{Status, examples, output};
 use crate::engine::Rules;
 use crate::error::Result;
 use crate::report;
@@ -79,10 +79,11 @@ impl Args {
         };
         html.write(result.seed, || {
             let [before, after] = [&self.old, &self.new].map(|it| self.changes.command("run", it));
-            let (seed, after) = (result.seed.unwrap_or(0), html::with_sets(&after, self.set_new));
+            let (seed, after) =
+                (result.seed.unwrap_or(0), examples::with_sets(&after, self.set_new));
             Ok(report::html::compare(&result).examples(vec![
-                html::trial(&old, seed, 0, &before)?.of("before the patch"),
-                html::trial(&new, seed, 0, &after)?.of("after the patch"),
+                examples::trial(&old, seed, 0, &before)?.of("before the patch"),
+                examples::trial(&new, seed, 0, &after)?.of("after the patch"),
             ]))
         })?;
         output::show(&result, self.json, report::text::compare)?;

@@ -3,11 +3,11 @@
 use std::io::Read;
 use std::path::PathBuf;
 
-use super::html::{self, Html, Report};
+use super::html::{Html, Report};
 use super::options::{Changes, Seed, Threads, count};
 use super::output::Progress;
 use super::workbench::{variation, warn};
-use super::{Status, output};
+use super::{Status, examples, output};
 use crate::engine::Rules;
 use crate::error::Result;
 use crate::input::too_large;
@@ -77,7 +77,7 @@ impl Args {
             let job = roster.tournament().format(TournamentFormat::RoundRobin).seed(seed);
             let job = job.control(crate::Control::new().threads(self.threads.get()));
             let command = format!("{held} --format round-robin --seed {seed}");
-            let duel = html::last_duel(job.clone(), &job.run()?, &command)?;
+            let duel = examples::last_duel(job.clone(), &job.run()?, &command)?;
             Ok(report::html::matchups(&result, &self.title()).examples(duel))
         })?;
         output::show(&result, self.json, report::text::matchups)?;

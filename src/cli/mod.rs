@@ -3,6 +3,7 @@
 mod check;
 mod compare;
 mod completions;
+mod examples;
 mod html;
 mod list;
 mod matchups;

@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use super::html::{self, Html};
+use super::html::Html;
 use super::options::{Changes, Threads, count};
 use super::output::Progress;
-use super::{Status, output};
+use super::{Status, examples, output};
 use crate::engine::Rules;
 use crate::error::Result;
 use crate::report;
@@ -55,7 +55,7 @@ impl Args {
         };
         html.write(self.seed, || {
             let replay = self.changes.command("run", &self.scenario);
-            let example = html::trial(&scenario, self.seed.unwrap_or(0), 0, &replay)?;
+            let example = examples::trial(&scenario, self.seed.unwrap_or(0), 0, &replay)?;
             Ok(report::html::odds(&result, scenario.mode()).examples(vec![example]))
         })?;
         output::show(&result, self.json, report::text::odds)?;

@@ -3,10 +3,10 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use super::html::{self, Html};
+use super::html::Html;
 use super::options::{Changes, Seed, Threads, count};
 use super::output::Progress;
-use super::{Status, output};
+use super::{Status, examples, output};
 use crate::engine::Rules;
 use crate::error::Result;
 use crate::report;
@@ -77,7 +77,8 @@ impl Args {
             let result = job.run()?;
             drop(progress);
             html.write(Some(result.seed), || {
-                Ok(report::html::sim(&result).examples(html::trials(&scenario, &result, &replay)?))
+                Ok(report::html::sim(&result)
+                    .examples(examples::trials(&scenario, &result, &replay)?))
             })?;
             output::show(&result, self.json, |result| report::text::sim(result, &replay))?;
             result.partial

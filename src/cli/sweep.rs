@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use super::html::{self, Html};
+use super::html::Html;
 use super::options::{Changes, Seed, Threads, count};
 use super::output::{OutputFile, Progress};
 use super::workbench::{Exact, variation, warn};
-use super::{Status, output};
+use super::{Status, examples, output};
 use crate::engine::Rules;
 use crate::error::Result;
 use crate::report;
@@ -14,13 +14,13 @@ use crate::report;
 /// Sample or solve a scenario at every combination of some values
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  tiltyard sweep heroes-v-ogres --vary class.ogre.health=750..1500:250\n  tiltyard sweep potions --exact --vary recipe.stirs=1..4 --vary recipe.heat=1,2 --csv brews.csv"
+    after_help = "Examples:\n  tiltyard sweep heroes-v-ogres --vary class.ogre.health=750..1500:250\n  tiltyard sweep potions --exact --vary recipe.stirs=1..3 --vary recipe.heat=1,2 --csv brews.csv"
 )]
 pub(super) struct Args {
     /// A TOML file, or the name of a built-in scenario
     scenario: PathBuf,
 
-    /// A path and its values: 1,2,5 or FROM..TO[:STEP], ends included (repeatable)
+    /// A path and its values: 1,2,5 or FROM..TO[:STEP], ends included and in steps of 1 by default (repeatable)
     #[arg(long, value_name = "PATH=VALUES", value_parser = variation, required = true)]
     vary: Vec<(String, String)>,
 
@@ -74,7 +74,7 @@ impl Args {
         html.write(result.seed, || {
             let middle = &result.points[result.points.len() / 2].values;
             let replay = self.changes.command("run", &self.scenario);
-            let example = html::trial_at(&loader, middle, result.seed, &replay)?;
+            let example = examples::trial_at(&loader, middle, result.seed, &replay)?;
             Ok(report::html::sweep(&result).examples(vec![example]))
         })?;
         output::show(&result, self.json, report::text::sweep)?;

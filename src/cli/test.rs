@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use super::html::{self, Html};
+use super::html::Html;
 use super::options::{Changes, Threads, count};
 use super::output::Progress;
 use super::workbench::Exact;
-use super::{Status, output};
+use super::{Status, examples, output};
 use crate::analysis::TestSuite;
 use crate::engine::Rules;
 use crate::error::Result;
@@ -69,7 +69,7 @@ impl Args {
         html.write(Some(self.seed), || {
             let at = result.files.iter().position(|file| !file.report.passed).unwrap_or(0);
             let replay = self.changes.command("run", &self.scenarios[at]);
-            let example = html::trial(&scenarios[at], self.seed, 0, &replay)?;
+            let example = examples::trial(&scenarios[at], self.seed, 0, &replay)?;
             Ok(report::html::test(&result).examples(vec![example.of(&result.files[at].file)]))
         })?;
         output::show(&result, self.json, report::text::test)?;

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::html::{self, Html};
 use super::options::{Changes, Seed, Threads, count};
 use super::output::{OutputFile, Progress};
-use super::{Status, output};
+use super::{Status, examples, output};
 use crate::engine::Rules;
 use crate::error::Result;
 use crate::report;
@@ -125,7 +125,7 @@ impl Args {
         }
         result.standings.truncate(size(self.top));
         html.write(Some(seed), || {
-            let duel = html::last_duel(once, &result, &html::this_command(Some(seed)))?;
+            let duel = examples::last_duel(once, &result, &html::this_command(Some(seed)))?;
             Ok(report::html::tournament(&result).examples(duel))
         })?;
         output::show(&result, self.json, report::text::tournament)?;

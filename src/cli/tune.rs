@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use super::html::{self, Html};
+use super::html::Html;
 use super::options::{Changes, Seed, Threads, count};
 use super::output::Progress;
 use super::workbench::{Exact, variation};
-use super::{Status, output};
+use super::{Status, examples, output};
 use crate::engine::Rules;
 use crate::error::Result;
 use crate::report;
@@ -82,7 +82,7 @@ impl Args {
         let set = output::quote(format!("{}={}", result.path().as_str(), result.value().as_str()));
         html.write(result.seed, || {
             let replay = self.changes.command("run", &self.scenario);
-            let example = html::trial_at(&loader, &result.values, result.seed, &replay)?;
+            let example = examples::trial_at(&loader, &result.values, result.seed, &replay)?;
             Ok(report::html::tune(&result, &set).examples(vec![example]))
         })?;
         output::show(&result, self.json, |result| report::text::tune(result, &set))?;

@@ -42,6 +42,11 @@ impl Streams {
         self.rng(number).next_u64()
     }
 
+    /// A seed that a user may be shown, and so is below 2⁵³ like a [drawn](draw_seed) one.
+    pub fn portable_seed(self, number: u64) -> u64 {
+        self.seed(number) >> 11
+    }
+
     pub fn dice(self, number: u64) -> Dice {
         Dice::sampling(self.seed(number))
     }

@@ -24,6 +24,8 @@ pub(crate) struct Entry {
     pub name: Name,
     pub span: Span,
     pub keys: Arc<Table>,
+    /// The links in its longest chain of `extends`, once it is resolved.
+    depth: usize,
 }
 
 impl Entry {
@@ -46,7 +48,7 @@ impl Library {
 
     pub fn define(&mut self, section: &'static str, field: &Field) -> Result<(), Diagnostic> {
         let keys = Arc::new(field.node.table()?.clone());
-        let entry = Entry { name: field.name.clone(), span: field.span.clone(), keys };
+        let entry = Entry { name: field.name.clone(), span: field.span.clone(), keys, depth: 0 };
         let names = self.sections.entry(section).or_default();
         names.entry(fold(field.name.as_str())).or_default().push(entry);
         self.resolved.clear();
@@ -88,7 +90,7 @@ impl Library {
 
     /// A nameless table, with all that it inherits from a section's definitions.
     pub fn extend(&mut self, section: &'static str, keys: &Table) -> Result<Table, Diagnostic> {
-        self.inherit(section, keys, &mut Vec::new())
+        Ok(self.inherit(section, keys, &mut Vec::new())?.0)
     }
 
     fn latest(&self, section: &'static str, index: usize) -> Version {
@@ -106,20 +108,22 @@ impl Library {
         let mut entry = self.entry(version).clone();
         if entry.keys.get("extends").is_some() {
             heirs.push(version);
-            entry.keys = Arc::new(self.inherit(version.section, &entry.keys, heirs)?);
+            let (keys, depth) = self.inherit(version.section, &entry.keys, heirs)?;
+            (entry.keys, entry.depth) = (Arc::new(keys), depth);
             heirs.pop();
         }
         self.resolved.insert(version, entry.clone());
         Ok(entry)
     }
 
+    /// The keys of `own` with all that it inherits, and its depth.
     fn inherit(
         &mut self,
         section: &'static str,
         own: &Table,
         heirs: &mut Vec<Version>,
-    ) -> Result<Table, Diagnostic> {
-        let mut keys = Table::default();
+    ) -> Result<(Table, usize), Diagnostic> {
+        let (mut keys, mut depth) = (Table::default(), 0);
         for name in own.get("extends").map_or(&[][..], Node::items) {
             let index = self.find(section, name)?;
             // Under its own name, a definition extends the one that it replaces.
@@ -141,17 +145,20 @@ impl Library {
                     Diagnostic::error(format!("a cycle in `extends`: {}", names.join(" → ")));
                 return Err(problem.at(&name.span).hint("remove one link of the cycle").once());
             }
-            if heirs.len() > Self::DEPTH {
+            if heirs.len() + self.resolved.get(&parent).map_or(0, |known| known.depth) > Self::DEPTH
+            {
                 let message = format!("`extends` goes deeper than the limit of {}", Self::DEPTH);
                 return Err(Diagnostic::error(message)
                     .at(&name.span)
                     .hint("shorten the chain")
                     .once());
             }
-            keys.merge(&self.version(parent, heirs)?.keys);
+            let parent = self.version(parent, heirs)?;
+            keys.merge(&parent.keys);
+            depth = depth.max(parent.depth + 1);
         }
         keys.merge(own);
         keys.remove("extends");
-        Ok(keys)
+        Ok((keys, depth))
     }
 }

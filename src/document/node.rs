@@ -213,10 +213,20 @@ impl Table {
     pub fn check_keys(&self, known: &[&str], problems: &mut Problems) {
         for (key, field) in self.iter() {
             if !known.iter().any(|known| known.eq_ignore_ascii_case(key)) && !problems.is_full() {
-                let unknown =
-                    Diagnostic::unknown("key", field.name.as_str(), known.iter().copied());
+                let unknown = Self::unknown_key(field.name.as_str(), known.iter().copied());
                 problems.add(unknown.at(&field.span));
             }
+        }
+    }
+
+    /// In TOML, a setting that is added at the end of a file falls into its last table.
+    pub fn unknown_key<'k>(key: &str, known: impl Iterator<Item = &'k str>) -> Diagnostic {
+        let problem = Diagnostic::unknown("key", key, known);
+        match &*fold(key) {
+            "version" | "include" | "mode" | "turn_order" | "round_limit" | "encounter_limit" => {
+                problem.hint("move it to the top of the file, above the first `[table]`")
+            }
+            _ => problem,
         }
     }
 }

@@ -2,7 +2,8 @@
 
 use std::io::{self, Write};
 
-use crate::analysis::{Setting, Sweep};
+use super::readings::Readings;
+use crate::analysis::{Measure, Setting, Sweep};
 use crate::text::{Name, Plain};
 use crate::tournament::Tournament;
 
@@ -45,15 +46,11 @@ pub(crate) fn sweep(result: &Sweep, out: &mut dyn Write) -> io::Result<()> {
         None => text(value.as_str()),
         number => cell(number),
     };
-    for point in &result.points {
-        let share = |name: &&Name| match point.outcome(name.as_str()) {
-            Some(one) => [one.p, one.low, one.high].map(Some),
-            None => [Some(0.0), None, None],
-        };
-        let mean = |name: &&Name| match point.metrics.get(*name) {
-            Some(one) => [one.mean, one.low, one.high].map(Some),
-            None => [None; 3],
-        };
+    for (point, readings) in result.points.iter().zip(Readings::of(result)) {
+        let read =
+            |kind, name: &Name| readings.get(kind, name).map_or([None; 3], |all| all.map(Some));
+        let share = |name: &&Name| read(Measure::Outcome, name);
+        let mean = |name: &&Name| read(Measure::Metric, name);
         let found: Vec<_> = outcomes.iter().map(share).chain(metrics.iter().map(mean)).collect();
         let ends = found.iter().flat_map(|one| [one[1], one[2]]).filter(|_| !result.exact);
         let numbers = found.iter().map(|one| one[0]).chain(ends).map(cell);

@@ -4,4 +4,6 @@ pub(crate) mod csv;
 pub(crate) mod html;
 pub(crate) mod json;
 mod numbers;
+mod phrases;
+mod readings;
 pub(crate) mod text;

@@ -92,6 +92,11 @@ pub(super) fn bins(
     (least..=top).step_by(width as usize).map(bin).collect()
 }
 
+/// An exact probability. What is short of certainty only by rounding is certain.
+pub(super) fn settled(p: f64) -> f64 {
+    if p > 1.0 - 1e-13 { 1.0 } else { p }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

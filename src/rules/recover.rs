@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::extend::*;
 
-/// Left standing by a blow with at most a share `within` of its starting health, it heals fully.
+/// Left standing by a blow with at most a share `within` of its `max_health`, it heals fully.
 #[derive(Component, Clone, PartialEq, Eq, Hash, Deserialize, JsonSchema)]
 #[serde(default)]
 struct Recover {

@@ -152,7 +152,7 @@ fn parts(linker: &mut Linker, keys: &Table, own_keys: &[&'static str], on_item: 
 }
 
 fn unknown_key<'k>(linker: &Linker, key: &str, known: impl Iterator<Item = &'k str>) -> Diagnostic {
-    let problem = Diagnostic::unknown("key", key, known.filter(|known| *known != key));
+    let problem = Table::unknown_key(key, known.filter(|known| *known != key));
     match linker.book.stat(key) {
         Some(_) => {
             problem.hint(format!("a stat goes under `stats`, as in `stats = {{ {key} = 3 }}`"))

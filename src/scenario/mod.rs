@@ -24,6 +24,7 @@ pub use self::character::Character;
 pub use self::index::{Index, IndexEntry};
 pub use self::loader::Loader;
 pub(crate) use self::metrics::{Expectation, Given, Metrics, Subject};
+pub(crate) use self::overrides::same_path;
 pub use self::roster::Roster;
 use crate::engine::{Format, Kit, Position, Role, Seat, Template};
 use crate::error::Diagnostic;

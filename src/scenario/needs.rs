@@ -70,6 +70,7 @@ pub(super) fn remedy(linker: &Linker, stat: &Name, template: &Template) -> Strin
         has.iter().map(Name::as_str).chain(linker.known_names().map(|name| -> &str { name }));
     let give = format!("add `{stat} = …` to its `stats`");
     match nearest(stat.as_str(), known) {
+        _ if *stat == "hp" => format!("did you mean `health`? If not, {give}"),
         Some(near) => format!("did you mean `{near}`? If not, {give}"),
         None => give,
     }

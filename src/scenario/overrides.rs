@@ -92,6 +92,15 @@ impl Loader {
     }
 }
 
+/// Whether two paths differ at most in letter case, spaces and quotes.
+pub(crate) fn same_path(a: &str, b: &str) -> bool {
+    let parts = |path: &str| {
+        let steps = steps(&Source::new("", path), path.len()).ok()?;
+        steps.iter().map(|step| Some(fold(step.name().ok()?.as_str()))).collect::<Option<Vec<_>>>()
+    };
+    parts(a).is_some_and(|a| Some(a) == parts(b))
+}
+
 /// The parts of the path that takes up the first `length` bytes of `source`.
 fn steps(source: &Arc<Source>, length: usize) -> Result<Vec<Node>, Diagnostic> {
     const MOST_STEPS: usize = 32;

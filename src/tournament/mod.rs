@@ -221,7 +221,7 @@ impl TournamentJob<'_> {
                 foldhash::HashMap::<usize, u64>::default(),
             );
             for trial in tickets.draw() {
-                match self.once(&mut ring, seeds.seed(trial) >> 11, &quiet, None) {
+                match self.once(&mut ring, seeds.portable_seed(trial), &quiet, None) {
                     Ok(scores) => {
                         _ = scores
                             .champion()

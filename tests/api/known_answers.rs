@@ -134,9 +134,9 @@ fn seeded_results_are_pinned() {
             "heroes-v-ogres 842a4229013898ec 49619e3de25a2463",
             "survival 469ca7ea43d310ea 94f5062208216862",
             "potions 73d6b5a5e0cf2872 aeaecd8d7c56c12f",
-            "party f092b85260c8228d 8bbb8027bca5cc75",
+            "party f092b85260c8228d 1878b97971c5b462",
             "arena f7e13d17808cdafb 21b0c9bd079b480c",
-            "dungeon a5a811fad273252c 02cecfc7e2baf5f9"
+            "dungeon a5a811fad273252c 920583a5cb57b132"
         ]
     );
 }

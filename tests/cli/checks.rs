@@ -138,3 +138,16 @@ fn matchups_vary_a_class_of_a_piped_roster() {
     let shares = [0, 1, 2].map(|at| number(&result["points"][at]["entrants"][0]["p"]));
     assert_eq!(shares, [0.0, 0.5, 1.0]);
 }
+
+#[test]
+fn a_sample_in_which_nothing_differs_still_leaves_doubt() {
+    let compare = "compare toss.toml toss.toml --set-new stats.skill=51 --trials 5 --seed 1 --json";
+    let change = &tiltyard(compare).json()["changes"][0];
+    assert!(number(&change["change"]) == 0.0 && number(&change["high"]) > 0.01, "{change}");
+}
+
+#[test]
+fn a_tolerance_in_percent_is_refused() {
+    let message = tiltyard("compare toss.toml toss.toml --tolerance 5").refusal();
+    assert!(message.contains("write 5% as 0.05"), "{message}");
+}

@@ -159,6 +159,58 @@ fn every_page_is_true() {
 }
 
 #[test]
+fn every_link_leads_to_a_page_and_a_heading() {
+    let anchor = |heading: &str| {
+        let kept = heading.chars().filter(|&c| c.is_alphanumeric() || " -_".contains(c));
+        kept.collect::<String>().trim().to_lowercase().replace(' ', "-")
+    };
+    for page in pages() {
+        for link in fs::read_to_string(&page).unwrap().split("](").skip(1) {
+            let link = link.split(')').next().unwrap();
+            let (file, wanted) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            let found = if target.extension().is_some_and(|ending| ending == "md") {
+                let text = fs::read_to_string(&target).unwrap_or_default();
+                let mut headings = text.lines().filter(|line| line.starts_with('#'));
+                headings.any(|heading| wanted.is_empty() || anchor(heading) == wanted)
+            } else {
+                link.contains("://") || target.exists()
+            };
+            assert!(found, "{} has a dead link to {link}", page.display());
+        }
+    }
+}
+
+#[test]
+fn every_command_has_an_example_and_those_of_built_in_scenarios_work() {
+    let (folder, mut tried) = (Folder::new(), 0);
+    let overview = folder.run(&["--help"]).ok();
+    let listed = overview.lines().skip_while(|line| *line != "Commands:").skip(1);
+    let commands = listed.take_while(|line| !line.is_empty()).filter(|line| &line[2..3] != " ");
+    for command in commands.filter_map(|line| line.split_whitespace().next()) {
+        if command == "help" {
+            continue;
+        }
+        let help = folder.run(&[command, "--help"]).ok();
+        let (_, examples) = help.split_once("\nExample").expect(command);
+        for example in examples.lines().filter_map(|line| line.strip_prefix("  tiltyard ")) {
+            let mut words: Vec<_> = example.split(' ').collect();
+            let inputs = words.iter().take_while(|word| !word.starts_with("--"));
+            if example.contains('>') || inputs.into_iter().any(|word| word.contains('.')) {
+                continue;
+            }
+            if ["sim", "sweep", "tune", "compare"].contains(&command) {
+                words.extend(["--trials", "200"]);
+            }
+            let ran = folder.run(&words);
+            assert!(ran.status < 2, "{example}: {}", ran.err);
+            tried += 1;
+        }
+    }
+    assert!(tried > 12, "only {tried} were tried");
+}
+
+#[test]
 fn an_untrue_page_is_caught() {
     let faults = |info, body| Reader::new().follow(&format!("```{info}\n{body}\n```\n")).len();
     assert_eq!(faults("console", "$ tiltyard run duel\nVesper - HP: 72\n…\nVesper wins!"), 0);

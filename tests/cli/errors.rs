@@ -92,13 +92,35 @@ fn a_write_that_fails_leaves_the_earlier_file_and_nothing_else() {
 }
 
 #[test]
-fn a_closed_pipe_ends_it_quietly() {
-    let (reader, writer) = std::io::pipe().unwrap();
-    drop(reader);
-    let output = std::process::Command::new(env!("CARGO_BIN_EXE_tiltyard"))
-        .args(["tournament", "--random", "500", "--seed", "1", "--narrate"])
-        .stdout(writer)
-        .output()
-        .unwrap();
-    assert_eq!((output.status.code(), output.stderr), (Some(0), vec![]));
+fn a_closed_pipe_ends_it_quietly_and_hides_no_failed_check() {
+    for (command, status) in [
+        ("tournament --random 500 --seed 1 --narrate", 0),
+        ("compare duel duel --exact --set-new character.Vesper.health=1", 1),
+        ("compare duel duel --exact --set-new character.Vesper.health=1 --json", 1),
+    ] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let output = std::process::Command::new(env!("CARGO_BIN_EXE_tiltyard"))
+            .args(command.split(' '))
+            .stdout(writer)
+            .output()
+            .unwrap();
+        assert_eq!((output.status.code(), output.stderr), (Some(status), vec![]), "{command}");
+    }
+}
+
+#[test]
+fn a_newcomers_slip_is_named() {
+    for (more, remedy) in [
+        ("turn_order = 'random'", "move it to the top of the file"),
+        ("defense = 'self.health'", "write `health`"),
+        ("defense = 'hp'", "did you mean `health`?"),
+        ("defense = '3-8'", "write `random(3, 8)`"),
+        ("guard = { chance = 25 }", "write 25% as 0.25"),
+        ("actions = [{ chance = 60, damage = 1 }]", "write 25% as 0.25"),
+    ] {
+        let folder = Folder::new().with("slip.toml", format!("{DUEL}{more}"));
+        let message = folder.run(&["check", "slip.toml"]).err;
+        assert!(message.contains(remedy), "{more}: {message}");
+    }
 }

@@ -180,3 +180,24 @@ fn an_output_never_replaces_an_input() {
     }
     assert_eq!(std::fs::read_to_string(folder.path("roster.csv")).unwrap(), roster);
 }
+
+#[test]
+fn an_output_replaces_neither_an_included_file_nor_another_output() {
+    let folder = crate::support::Folder::new()
+        .with("base.toml", crate::errors::DUEL)
+        .with("top.toml", "include = ['base.toml']");
+    let message = folder.run(&["sim", "top.toml", "--html", "base.toml"]).refusal();
+    assert!(message.contains("would replace a TOML file"), "{message}");
+    let message = folder.run(&["tournament", "top.toml", "--csv=out", "--html=./out"]).refusal();
+    assert!(message.contains("uses that file for something else"), "{message}");
+}
+
+#[test]
+fn json_escapes_what_would_steer_a_terminal() {
+    let name = "Zoë\u{9b}2J\u{202e}";
+    let folder =
+        crate::support::Folder::new().with("roster.csv", format!("name,health\n{name},1\n"));
+    let ran = folder.run(&["tournament", "roster.csv", "--json"]);
+    assert!(ran.out.contains(r"Zoë\u009b2J\u202e"), "{}", ran.out);
+    assert_eq!(ran.json()["winner"]["name"], name);
+}

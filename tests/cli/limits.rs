@@ -21,7 +21,10 @@ fn a_file_past_a_limit_is_refused() {
     let stats: String = (0..1_100).map(|at| format!("s{at} = 1\n")).collect();
     let chain: String =
         (0..300).map(|at| format!("c{at} = {{ extends = 'c{}' }}\n", at + 1)).collect();
+    let parents_first: String =
+        (0..300).map(|at| format!("c{} = {{ extends = 'c{at}' }}\n", at + 1)).collect();
     for (more, limit) in [
+        (format!("[class]\nc0 = {{}}\n{parents_first}"), "deeper than the limit of 200"),
         ("#".repeat(16 << 20), "16 MiB"),
         ("count = 100_001".into(), "100,000 characters"),
         (format!("stats = {}", "[".repeat(10_000)), "nested deeper than the limit"),

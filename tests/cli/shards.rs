@@ -87,7 +87,8 @@ fn a_shard_may_be_reformatted_but_not_changed() {
         (&*text.replace("\"dealt\":\"", "\"dealt\":\"1"), "is damaged: its checksum"),
         (&text[..text.len() / 2], "is damaged: it is cut short"),
         ("", "is damaged: it is empty"),
-        ("error: no such file", "is damaged: it is not JSON"),
+        (&text.replace(':', "="), "is damaged: it is not JSON"),
+        ("mode = 'duel'", "is not a shard"),
         ("[1]", "is not a shard"),
         (&text.replace("\"version\":1", "\"version\":2"), "is a shard of version 2"),
     ] {

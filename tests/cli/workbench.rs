@@ -84,6 +84,7 @@ fn bad_values_and_too_many_points_are_refused() {
         ("stats.skill=0..1e12", "100,000 points"),
         ("stats.skill=1..5:0", "step of 0"),
         ("stats.skill=1 --vary stats.SKILL=2", "varied twice"),
+        ("stats.skill=1 --vary stats.\"skill\"=2", "varied twice"),
         ("stats.skil=1,2", "skill"),
         ("character.A.melee=1,2+,3", "character.A.melee=2+"),
     ] {
@@ -166,4 +167,14 @@ fn a_target_that_means_nothing_is_refused() {
     assert!(tune("--target turn=2").refusal().contains("did you mean `turns`"));
     assert!(tune("--target A=60").refusal().contains("0.6"));
     assert!(tune("--target A=0.5 --tolerance -1").refusal().contains("tolerance"));
+}
+
+#[test]
+fn an_outcome_that_a_point_never_saw_has_an_interval_there() {
+    let folder = Folder::new();
+    run(&folder, "sweep duel --vary round_limit=1,99 --trials 200 --csv out.csv").ok();
+    let table = std::fs::read_to_string(folder.path("out.csv")).unwrap();
+    let (header, last) = (table.lines().next().unwrap(), table.lines().last().unwrap());
+    let high = header.split(',').zip(last.split(',')).find(|cell| cell.0 == "stalemate_high");
+    assert!(high.unwrap().1.starts_with("0.0188"), "{table}");
 }

@@ -176,7 +176,7 @@ impl CompareJob<'_> {
 
     /// Compares them. A change beyond the tolerance is no error: the result has not `passed`.
     pub fn run(self) -> Result<Comparison> {
-        check_tolerance(self.tolerance)?;
+        check_tolerance(self.tolerance, Measure::Outcome)?;
         check_trials(self.trials)?;
         let outcomes = Rows::matching(self.scenarios.map(|one| &one.outcomes[..]));
         let metrics = Rows::matching(self.scenarios.map(|one| &one.metrics.names[..]));
@@ -243,7 +243,9 @@ impl CompareJob<'_> {
 
     fn sampled(&self, rows: [&Rows; 2]) -> Result<[Vec<Measured>; 2]> {
         let paired = Paired::sample(self.scenarios, rows, self.seed, self.trials, &self.control)?;
-        let (runs, identical) = (self.trials as f64, paired.is_identical(rows[1]));
+        // That no trial differed proves nothing, unless the two were also written alike.
+        let [old, new] = self.scenarios.map(|one| one.fingerprint);
+        let (runs, identical) = (self.trials as f64, old == new && paired.is_identical(rows[1]));
         let shares = paired.outcomes.iter().map(|shift| {
             let (low, high) = if identical { (0.0, 0.0) } else { shift.interval(self.trials) };
             let value = (shift.gained as f64 - shift.lost as f64) / runs;

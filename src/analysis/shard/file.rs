@@ -2,26 +2,42 @@
 
 use std::path::Path;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::Shard;
-use crate::analysis::sim::MOST_TRIALS;
+use super::{Shard, Whole};
+use crate::analysis::sim::{MOST_TRIALS, Totals};
 use crate::error::{Diagnostic, Result};
 use crate::source::Source;
-use crate::text::stable_hash;
+use crate::text::{Name, stable_hash};
 
-/// Any change to the fields of [`Shard`], or of the totals in it, needs a new version.
+/// Any change to the fields of [`Stored`], or of the totals in it, needs a new version.
 const VERSION: u64 = 1;
 
 /// Room for the tallies of the largest battle.
 const LIMIT: u64 = 256 << 20;
 
+/// A shard's fields in its file. `Shard` has no serde of its own, which would skip the checks.
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Shard")]
+struct Stored {
+    #[serde(rename = "shard")]
+    number: u64,
+    #[serde(rename = "of")]
+    whole: Whole,
+    partial: bool,
+    replay: Option<Name>,
+    totals: Totals,
+    #[serde(skip)]
+    origin: Option<String>,
+}
+
 impl Shard {
     /// The shard as `sim --shard` prints it.
     pub fn to_json(&self) -> String {
         let mut file = json!({ "version": VERSION });
-        if let (Value::Object(file), Value::Object(fields)) = (&mut file, json!(self)) {
+        let fields = Stored::serialize(self, serde_json::value::Serializer);
+        if let (Value::Object(file), Ok(Value::Object(fields))) = (&mut file, fields) {
             file.extend(fields);
         }
         file["checksum"] = checksum(&file).into();
@@ -40,17 +56,18 @@ impl Shard {
             Diagnostic::error(format!("`{name}` is damaged: {why}"))
                 .hint("copy it again, or run that shard again")
         };
-        let mut file: Value = serde_json::from_str(json).map_err(|error| {
-            damaged(match json.trim() {
-                "" => "it is empty".into(),
-                _ if error.is_eof() => "it is cut short".into(),
-                _ => format!("it is not JSON ({error})"),
-            })
+        let stranger = || {
+            Diagnostic::error(format!("`{name}` is not a shard"))
+                .hint("a shard is what `sim --shard I/N` prints")
+        };
+        let mut file: Value = serde_json::from_str(json).map_err(|error| match json.trim() {
+            "" => damaged("it is empty".into()),
+            _ if error.is_eof() => damaged("it is cut short".into()),
+            _ if !json.contains("\"shard\"") => stranger(),
+            _ => damaged(format!("it is not JSON ({error})")),
         })?;
         if file.get("shard").is_none() && file.get("checksum").is_none() {
-            return Err(Diagnostic::error(format!("`{name}` is not a shard"))
-                .hint("a shard is what `sim --shard I/N` prints")
-                .into());
+            return Err(stranger().into());
         }
         if let Some(version) = file["version"].as_u64().filter(|&version| version > VERSION) {
             return Err(Diagnostic::error(format!("`{name}` is a shard of version {version}"))
@@ -61,7 +78,7 @@ impl Shard {
         if stated != Some(checksum(&file).into()) {
             return Err(damaged("its checksum does not match".into()).into());
         }
-        let shard = Self::deserialize(&file).map_err(|error| damaged(error.to_string()))?;
+        let shard = Stored::deserialize(&file).map_err(|error| damaged(error.to_string()))?;
         if !shard.adds_up() {
             return Err(damaged("its counts do not add up".into()).into());
         }

@@ -24,19 +24,16 @@ use crate::text::Name;
 /// assert_eq!(Shard::merge(&shards)?, job.run()?);
 /// # Ok::<(), tiltyard::Error>(())
 /// ```
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Shard {
     /// Which part it is, from 1.
-    #[serde(rename = "shard")]
     number: u64,
-    #[serde(rename = "of")]
     whole: Whole,
     partial: bool,
     /// The command that narrates a run of the scenario, if a command made this shard.
     pub(crate) replay: Option<Name>,
     totals: Totals,
     /// What errors call it, if it was read from somewhere.
-    #[serde(skip)]
     origin: Option<String>,
 }
 

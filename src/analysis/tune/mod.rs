@@ -176,12 +176,16 @@ impl TuneJob<'_> {
 
     /// Searches. A target that is out of reach is no error: the result has the nearest value.
     pub fn run(self) -> Result<Tuning> {
-        check_tolerance(self.tolerance)?;
         self.trials.map(check_trials).transpose()?;
-        let mut curve =
-            Curve::new(&self, Values::parse(self.path.as_str(), &self.range)?.refined());
+        let values = Values::parse(self.path.as_str(), &self.range)?.refined();
+        if values.len() == u64::MAX {
+            let problem = Diagnostic::error("this range has more than the limit of 2⁶⁴ values");
+            return Err(problem.hint("take larger steps, as in FROM..TO:STEP").into());
+        }
+        let mut curve = Curve::new(&self, values);
         let (title, name, kind) = curve.describe()?;
         self.check_target(kind)?;
+        check_tolerance(self.tolerance, kind)?;
 
         let (place, found, confirmation) = if self.exact {
             let place = curve.solve_for_nearest()?;
@@ -190,7 +194,7 @@ impl TuneJob<'_> {
             let trials = self.trials.map_or_else(|| curve.trials_needed(), Ok)?;
             let place = curve.sample_for_nearest(trials)?;
             // The search chose what looked best on its own trials, so those flatter it.
-            let seed = Streams::new(self.seed, Purpose::Trial).seed(u64::MAX) >> 11;
+            let seed = Streams::new(self.seed, Purpose::Trial).portable_seed(u64::MAX);
             (place, curve.sampled_afresh(place, seed, trials)?, Some((seed, trials)))
         };
         Ok(Tuning {

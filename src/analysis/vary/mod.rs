@@ -8,8 +8,8 @@ use indexmap::IndexMap;
 pub use self::values::Setting;
 pub(crate) use self::values::Values;
 use crate::error::{Diagnostic, Error, Result};
-use crate::scenario::Loader;
-use crate::text::{Name, fold};
+use crate::scenario::{Loader, same_path};
+use crate::text::Name;
 
 /// The value of each varied path at one point.
 pub(crate) type Point = IndexMap<Name, Setting>;
@@ -26,7 +26,7 @@ impl Grid {
     pub fn parse(varied: &[(String, String)]) -> Result<Self> {
         let mut axes: Vec<(Name, Values)> = Vec::new();
         for (path, values) in varied {
-            if axes.iter().any(|(known, _)| fold(known.as_str()) == fold(path)) {
+            if axes.iter().any(|(known, _)| same_path(known.as_str(), path)) {
                 let problem = Diagnostic::error(format!("`{path}` is varied twice"));
                 return Err(problem.hint("give all its values at once, as in 1,2,5").into());
             }

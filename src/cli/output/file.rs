@@ -7,6 +7,7 @@ use tempfile::NamedTempFile;
 
 use super::signals::interrupt;
 use crate::error::{Diagnostic, Result};
+use crate::scenario::Loader;
 
 /// An output file, which is replaced whole or not at all.
 pub(in crate::cli) struct OutputFile(PathBuf);
@@ -24,16 +25,18 @@ impl OutputFile {
                 Some("it names a folder")
             }
             Ok(existing) if !existing.is_file() => Some("it is not a regular file"),
-            Ok(_) if is_named_twice(path) => Some("this command uses that file for something else"),
+            _ if is_named_twice(path) => Some("this command uses that file for something else"),
+            Ok(_) if Loader::is_toml(&file.0) => Some("it would replace a TOML file"),
             Ok(existing) if existing.permissions().readonly() => Some("it is read-only"),
             Err(error) if error.kind() == ErrorKind::InvalidFilename => {
                 Some("its name is not valid")
             }
             _ => None,
         };
-        refusal
-            .map_or_else(|| file.draft().map(drop), |why| Err(std::io::Error::other(why)))
-            .map_err(|error| file.refuse(&error))?;
+        if let Some(why) = refusal {
+            return Err(file.refuse(why).hint("give the name of another file").into());
+        }
+        file.draft().map_err(|error| file.refuse(error))?;
         Ok(Some(file))
     }
 
@@ -66,10 +69,10 @@ impl OutputFile {
             file.sync_all()?;
             draft.persist(&self.0).map_err(std::io::Error::from)
         };
-        Ok(replace().map_err(|error| self.refuse(&error))?)
+        Ok(replace().map_err(|error| self.refuse(error))?)
     }
 
-    fn refuse(&self, error: &std::io::Error) -> Diagnostic {
+    fn refuse(&self, error: impl std::fmt::Display) -> Diagnostic {
         Diagnostic::error(format!("cannot write `{}`: {error}", self.0.display()))
             .hint("choose a file in a folder that exists, that you may write to, and that has room")
     }
@@ -77,11 +80,12 @@ impl OutputFile {
 
 /// Whether two of the command's words lead to this file, as when an output would replace an input.
 fn is_named_twice(path: &Path) -> bool {
-    let Ok(file) = path.canonicalize() else { return false };
+    let resolve = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
+    let Some(file) = resolve(path) else { return false };
     let leads_there = |word: &std::ffi::OsString| {
         let value = word.to_str().and_then(|word| word.strip_prefix("--")?.split_once('='));
         let named = value.map_or(Path::new(word), |(_, value)| Path::new(value));
-        named.canonicalize().is_ok_and(|named| named == file)
+        resolve(named).is_some_and(|named| named == file)
     };
     std::env::args_os().skip(2).filter(leads_there).count() > 1
 }

@@ -15,7 +15,7 @@ pub(super) use progress::Progress;
 pub(super) use shell::{command_line, program, quote};
 pub(super) use signals::{catch_interrupt, survive_size_limit};
 
-use crate::error::{Diagnostic, Result};
+use crate::error::{Diagnostic, Error, Result};
 use crate::report;
 
 /// Standard output, for text without colour.
@@ -30,18 +30,20 @@ pub(super) fn print(text: impl Display) -> Result<()> {
     Ok(out.flush()?)
 }
 
-/// Writes a result as JSON, or else as the `text` that it makes.
+/// Writes a result as JSON, or else as the `text` that it makes. A reader that has gone is no
+/// error, so that a failed check keeps its exit status.
 pub(super) fn show<T: Serialize>(
     result: &T,
     json: bool,
     text: impl FnOnce(&T) -> String,
 ) -> Result<()> {
-    if !json {
-        return print(text(result));
-    }
-    let mut out = stdout();
-    report::json::write(result, &mut out)?;
-    Ok(out.flush()?)
+    let written = if json {
+        let mut out = stdout();
+        report::json::write(result, &mut out).and_then(|()| out.flush()).map_err(Error::from)
+    } else {
+        print(text(result))
+    };
+    written.or_else(|error| if error.is_closed_pipe() { Ok(()) } else { Err(error) })
 }
 
 /// A line on standard error. Failing to write it is no reason to stop.

@@ -134,7 +134,7 @@ impl Linker {
                 (self.library.extend(section, own)?, node.span.clone(), parent)
             }
             Err(_) => {
-                let Entry { name, span, keys } = self.library.resolve(section, node)?;
+                let Entry { name, span, keys, .. } = self.library.resolve(section, node)?;
                 let name = Node::text(name.as_str(), &span);
                 (Arc::unwrap_or_clone(keys), span, Some(name))
             }

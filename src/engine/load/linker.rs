@@ -263,6 +263,16 @@ impl Linker {
         let mut reads = Vec::new();
         let (text, expr) = match &node.value {
             Value::Text(text) => {
+                if let Some((low, high)) = text.as_str().split_once('-')
+                    && let (Ok(low), Ok(high)) = (low.parse::<u64>(), high.parse::<u64>())
+                    && low < high
+                {
+                    let warning = Diagnostic::warning(format!("`{text}` is a subtraction"));
+                    let hint = format!(
+                        "for a roll, write `random({low}, {high})`; to vary it, `{low}..{high}`"
+                    );
+                    self.problems.add(warning.at(&node.span).hint(hint));
+                }
                 let expr = formula::parse(text.as_str(), &mut |path, place| {
                     let span = node.span.narrow(text.as_str(), place);
                     let variable = resolve(self, path, &span)?;

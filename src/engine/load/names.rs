@@ -100,6 +100,10 @@ impl Linker {
             return self.library.find(section.name, &Node::text(name, span)).map(drop);
         }
         let rest = path[1..].join(".");
+        if ["self", "my", "me", "own"].contains(&&*family) {
+            return Err(Diagnostic::error(format!("unknown name `{}`", path.join(".")))
+                .hint(format!("a fighter's own numbers have no prefix: write `{rest}`")));
+        }
         let families =
             sections.iter().flat_map(|section| section.offers).chain(&["target", "source"]);
         let mut known: Vec<String> = families.map(|family| format!("{family}.{rest}")).collect();

@@ -42,6 +42,13 @@ fn read<'de, S: DeserializeSeed<'de>>(seed: S, node: &Node, linker: &mut Linker)
     seed.deserialize(Reader { node, linker }).map_err(|problem| problem.at(&node.span))
 }
 
+/// A warning if a `chance` seems to be given in percent.
+fn percentage(chance: &Node) -> Option<Diagnostic> {
+    let number = chance.number().filter(|&number| number > 1.0)?;
+    let warning = Diagnostic::warning(format!("a chance of {number} means always"));
+    Some(warning.at(&chance.span).hint("a chance lies between 0 and 1: write 25% as 0.25"))
+}
+
 impl Reader<'_> {
     /// Compiles the node as the kind of handle that `kind` names.
     fn handle(self, kind: &str, words: &[&str]) -> Read<u64> {
@@ -218,6 +225,9 @@ impl<'de> Deserializer<'de> for Reader<'_> {
                     })?,
                 };
                 table.check_keys(keys, &mut self.linker.problems);
+                if let Some(chance) = table.get("chance").filter(|_| keys.contains(&"chance")) {
+                    percentage(chance).into_iter().for_each(|one| self.linker.problems.add(one));
+                }
                 let known =
                     |key| keys.iter().find(|known| known.eq_ignore_ascii_case(key)).copied();
                 let fields = table.iter().filter_map(|(key, field)| Some((known(key)?, field)));

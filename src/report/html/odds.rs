@@ -4,18 +4,16 @@ use super::figures::{Axis, Bars, Row, Table};
 use super::outcomes::{MOST_ROWS, Palette, how_often, ranked, run_noun};
 use super::page::{Page, Section};
 use crate::analysis::Odds;
-use crate::report::numbers::{figure, percent};
+use crate::report::numbers::{figure, percent, settled};
 use crate::scenario::Mode;
 
 pub(crate) fn odds(result: &Odds, mode: Mode) -> Page {
-    // What is short of certainty only by rounding is certain.
-    let share = |p: f64| if p > 1.0 - 1e-13 { 1.0 } else { p };
     let (noun, ranked) = (run_noun(mode), ranked(&result.outcomes, |one| one.p));
-    let answer = ranked.first().map(|top| how_often(mode, &top.name, share(top.p)) + ".");
+    let answer = ranked.first().map(|top| how_often(mode, &top.name, settled(top.p)) + ".");
 
     let palette = Palette::new(result.outcomes.iter().map(|one| &one.name));
     let rows = ranked.iter().take(MOST_ROWS).map(|one| {
-        Row::new(&one.name, percent(share(one.p), 5), palette.colour(&one.name)).bar(one.p)
+        Row::new(&one.name, percent(settled(one.p), 5), palette.colour(&one.name)).bar(one.p)
     });
     let outcomes = Section::new(format!("How {noun}s end"))
         .showing(MOST_ROWS, ranked.len(), "likeliest")

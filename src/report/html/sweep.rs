@@ -4,9 +4,9 @@ use super::figures::{Colour, Table, short};
 use super::outcomes::Palette;
 use super::page::{Page, Section};
 use super::survey::{Series, Survey, described, subject};
-use crate::analysis::{Measure, Sweep, SweepPoint};
+use crate::analysis::{Measure, Sweep};
 use crate::report::numbers::{figure, percent};
-use crate::report::text::charted;
+use crate::report::readings::{Readings, charted};
 use crate::text::{Name, grouped};
 
 /// The most outcomes, and the most metrics, that are drawn and listed.
@@ -16,18 +16,19 @@ pub(super) const MOST_LISTED: usize = 200;
 pub(crate) fn sweep(result: &Sweep) -> Page {
     let survey = Survey::new(result.points.iter().map(|point| &point.values));
     let (outcomes, metrics) = (result.outcomes(), result.metrics());
+    let readings = Readings::of(result);
     let palette = Palette::new(outcomes.iter().copied());
     let series = |kind, name: &Name| Series {
         name: name.clone(),
         kind,
         colour: if kind == Measure::Outcome { palette.colour(name) } else { Colour::Grey },
-        readings: result.points.iter().map(|point| reading(point, kind, name)).collect(),
+        readings: readings.iter().map(|point| point.get(kind, name)).collect(),
     };
     let first = |kind, names: &[&Name]| -> Vec<Series> {
         names.iter().take(MOST_SERIES).map(|name| series(kind, name)).collect()
     };
     let (shares, means) = (first(Measure::Outcome, &outcomes), first(Measure::Metric, &metrics));
-    let (kind, lead) = charted(result, &outcomes, &metrics);
+    let (kind, lead) = charted(&readings, &outcomes, &metrics);
 
     let endings = Section::new("How runs end")
         .note_if(!result.exact, "Every point had the same seeds, so luck favours none of them.")
@@ -49,16 +50,6 @@ pub(crate) fn sweep(result: &Sweep) -> Page {
         .method("trials at each", result.trials, result.seed)
         .sections(sections)
         .sections([listing(result, shares.iter().chain(&means).collect())])
-}
-
-/// An outcome that never happened at a point has a share of 0 there.
-fn reading(point: &SweepPoint, kind: Measure, name: &Name) -> Option<[f64; 3]> {
-    match kind {
-        Measure::Outcome => {
-            Some(point.outcome(name.as_str()).map_or([0.0; 3], |it| [it.p, it.low, it.high]))
-        }
-        Measure::Metric => point.metrics.get(name).map(|it| [it.mean, it.low, it.high]),
-    }
 }
 
 fn show(kind: Measure, value: f64) -> String {

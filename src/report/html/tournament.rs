@@ -4,6 +4,7 @@ use super::figures::{Axis, Bars, Colour, Row, Unit, short};
 use super::outcomes::{Palette, share_row, telling_class};
 use super::page::{Page, Section};
 use crate::report::numbers::{counted, percent, value};
+use crate::report::phrases::{contest, only_wins};
 use crate::text::grouped;
 use crate::tournament::{TitleChance, Tournament, TournamentFormat};
 
@@ -11,9 +12,9 @@ use crate::tournament::{TitleChance, Tournament, TournamentFormat};
 const MOST_PLACES: usize = 100;
 
 pub(crate) fn tournament(result: &Tournament) -> Page {
-    let format = result.format.name().replace("swiss", "swiss tournament");
+    let format = contest(result.format);
     let title = format!("A {format} of {}", counted(result.entrants as u64, "entrant"));
-    let victory = victory(result, &format);
+    let victory = victory(result, format);
     let chances = result.titles.as_deref().zip(result.trials);
     let page = match chances {
         Some(([favourite, ..], trials)) => {
@@ -64,7 +65,7 @@ fn titles(chances: &[TitleChance], places: usize) -> Option<Section> {
 fn standings(result: &Tournament) -> Option<Section> {
     let shown = &result.standings[..result.standings.len().min(MOST_PLACES)];
     let most = shown.iter().map(|one| one.points).reduce(f64::max)?;
-    let only_wins = shown.iter().all(|one| one.points == f64::from(one.wins));
+    let only_wins = only_wins(shown);
     let palette = Palette::new(shown.iter().filter_map(|one| one.class.as_ref()));
     let rows = (1..).zip(shown).map(|(rank, one): (u32, _)| {
         let colour = one.class.as_ref().map_or(Colour::Grey, |class| palette.colour(class));

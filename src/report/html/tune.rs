@@ -6,7 +6,7 @@ use super::survey::{axis, curve, described, path_axis, subject};
 use super::sweep::MOST_LISTED;
 use crate::analysis::Tuning;
 use crate::report::numbers::{counted, measured, wanted};
-use crate::report::text::advice;
+use crate::report::phrases::advice;
 use crate::text::grouped;
 
 /// `set` is the answer as `PATH=VALUE`, quoted for a shell.

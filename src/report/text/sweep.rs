@@ -1,8 +1,9 @@
 //! A sweep: a row for each point, with a bar for the first outcome.
 
 use super::layout::{Table, bar, bold, dim};
-use crate::analysis::{Measure, Sweep, SweepPoint};
+use crate::analysis::{Measure, Sweep};
 use crate::report::numbers::{counted, figure, method, percent};
+use crate::report::readings::{Readings, charted};
 use crate::text::Name;
 
 /// The most outcomes, and the most metrics, that get a column.
@@ -14,12 +15,10 @@ pub(crate) fn sweep(result: &Sweep) -> String {
     outcomes.truncate(MOST_COLUMNS);
     metrics.truncate(MOST_COLUMNS);
 
-    let (kind, charted) = charted(result, &outcomes, &metrics);
-    let height = |point: &SweepPoint| match kind {
-        Measure::Outcome => share(point, charted),
-        Measure::Metric => point.metrics.get(charted).map_or(0.0, |metric| metric.mean),
-    };
-    let tallest = result.points.iter().map(height).fold(1.0, f64::max);
+    let readings = Readings::of(result);
+    let (kind, charted) = charted(&readings, &outcomes, &metrics);
+    let height = |point: &Readings| point.value(kind, charted);
+    let tallest = readings.iter().map(height).fold(1.0, f64::max);
 
     let names = result.paths().into_iter().chain(outcomes.clone()).chain(metrics.clone());
     let mut headings: Vec<_> = names.map(|name| format!(">{name}")).collect();
@@ -27,11 +26,12 @@ pub(crate) fn sweep(result: &Sweep) -> String {
     let mut table =
         Table::new(&headings.iter().map(String::as_str).collect::<Vec<_>>()).at_most(1_000);
     let decimals = if result.exact { 3 } else { 1 };
-    for point in &result.points {
+    for (point, read) in result.points.iter().zip(&readings) {
         let values = point.values.values().map(ToString::to_string);
-        let shares = outcomes.iter().map(|one| percent(share(point, one), decimals));
+        let shares =
+            outcomes.iter().map(|one| percent(read.value(Measure::Outcome, one), decimals));
         let mean = |name: &&Name| point.metrics.get(*name).map_or("-".into(), |it| figure(it.mean));
-        let bar = bar(height(point) / tallest, 20);
+        let bar = bar(height(read) / tallest, 20);
         table.row(values.chain(shares).chain(metrics.iter().map(mean)).chain([bar]));
     }
 
@@ -49,25 +49,4 @@ pub(crate) fn sweep(result: &Sweep) -> String {
         method(result.trials, result.seed),
         notes.into_iter().flatten().map(|note| format!("\n{}\n", dim(note))).collect::<String>()
     )
-}
-
-fn share(point: &SweepPoint, outcome: &Name) -> f64 {
-    point.outcome(outcome.as_str()).map_or(0.0, |one| one.p)
-}
-
-/// What the bars show: the first outcome, unless no outcome varies and a metric does.
-pub(crate) fn charted<'s>(
-    result: &Sweep,
-    outcomes: &[&'s Name],
-    metrics: &[&'s Name],
-) -> (Measure, &'s Name) {
-    let varies = |value: &dyn Fn(&SweepPoint) -> f64| {
-        result.points.iter().any(|point| (value(point) - value(&result.points[0])).abs() > 1e-9)
-    };
-    let outcome = outcomes.iter().find(|name| varies(&|point| share(point, name)));
-    let mean = |point: &SweepPoint, name: &Name| point.metrics.get(name).map_or(0.0, |it| it.mean);
-    match (outcome, metrics.iter().rfind(|name| varies(&|point| mean(point, name)))) {
-        (None, Some(metric)) => (Measure::Metric, metric),
-        (outcome, _) => (Measure::Outcome, outcome.unwrap_or(&outcomes[0])),
-    }
 }

@@ -2,6 +2,7 @@
 
 use super::layout::{Table, bar, bold};
 use crate::report::numbers::{counted, percent};
+use crate::report::phrases::{contest, only_wins};
 use crate::text::grouped;
 use crate::tournament::{TitleChance, Tournament};
 
@@ -17,10 +18,7 @@ pub(crate) fn tournament(result: &Tournament) -> String {
     };
     let (entrants, duels) =
         (counted(result.entrants as u64, "entrant"), counted(result.bouts, "duel"));
-    let heading = format!(
-        "{winner}\nA {} of {entrants}, in {duels}\n",
-        result.format.name().replace("swiss", "swiss tournament")
-    );
+    let heading = format!("{winner}\nA {} of {entrants}, in {duels}\n", contest(result.format));
     let titles = result
         .titles
         .as_deref()
@@ -30,8 +28,7 @@ pub(crate) fn tournament(result: &Tournament) -> String {
 }
 
 fn standings(result: &Tournament) -> Option<String> {
-    let only_wins = result.standings.iter().all(|one| one.points == f64::from(one.wins));
-    let columns = if only_wins { 4 } else { 6 };
+    let columns = if only_wins(&result.standings) { 4 } else { 6 };
     let mut table = Table::new(&[">#", "name", "class", ">wins", ">draws", ">points"][..columns]);
     for (rank, one) in (1..).zip(&result.standings) {
         let (class, [wins, draws]) = (

@@ -3,6 +3,7 @@
 use super::layout::{Table, bold};
 use crate::analysis::Tuning;
 use crate::report::numbers::{counted, measured, wanted};
+use crate::report::phrases::advice;
 use crate::text::grouped;
 
 /// `set` is the answer as `PATH=VALUE`, quoted for a shell.
@@ -44,32 +45,6 @@ pub(crate) fn tune(result: &Tuning, set: &str) -> String {
         bold(&result.title),
         probes(result)
     )
-}
-
-/// What to try when the target was not reached.
-pub(crate) fn advice(result: &Tuning) -> String {
-    let show = |value| measured(result.kind, value);
-    match result.crossing() {
-        _ if result.low - result.tolerance <= result.target
-            && result.target <= result.high + result.tolerance =>
-        {
-            "That is too close to call: raise --trials or --tolerance.".into()
-        }
-        Some([a, b]) => format!(
-            "It jumps from {} at {} to {} at {}: try a finer step, or another path.",
-            show(a.p),
-            a.value,
-            show(b.p),
-            b.value
-        ),
-        None if result.probes.iter().all(|probe| show(probe.p) == show(result.probes[0].p)) => {
-            "Every value tried gives the same: try a much wider range, or another path.".into()
-        }
-        None => {
-            let side = if result.p < result.target { "below" } else { "above" };
-            format!("Every value tried is {side} the target: try a wider range, or another path.")
-        }
-    }
 }
 
 /// The ends of the range, and the values nearest to the answer.

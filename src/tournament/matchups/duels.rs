@@ -67,7 +67,7 @@ pub(super) fn hold(roster: &Roster, seed: u64, trials: u64, control: &Control) -
     let in_trials = control.clone().on_progress(move |done, _| outer.report(done * length, trials));
     let tickets = Tickets::new(0..sittings, workers, &in_trials, (0, sittings));
     let sit = |ring: &mut [Ring; 1], sitting: u64| {
-        let seed = seeds.seed(sitting) >> 11;
+        let seed = seeds.portable_seed(sitting);
         let duels = width * length.min(trials - sitting * length);
         let field = Field::muster(roster, &mut ring[0], seed, false)?;
         let record = |scored: &mut Vec<u64>, index: u64, _, duel: Decision| {

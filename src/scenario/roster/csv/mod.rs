@@ -61,8 +61,11 @@ impl Loader {
 
     /// Whether a roster's path names a scenario, and not CSV.
     pub(crate) fn is_scenario(path: &Path) -> bool {
-        Self::builtin(path).is_some()
-            || path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"))
+        Self::builtin(path).is_some() || Self::is_toml(path)
+    }
+
+    pub(crate) fn is_toml(path: &Path) -> bool {
+        path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"))
     }
 
     /// Reads a roster as CSV. Errors call it `name`.
