@@ -66,7 +66,7 @@ pub(super) fn fire(mut actors: Rule<(&Actions, &mut Readiness)>) {
                 let mut ready = readiness.0[index as usize];
                 take::commit(action, index, &mut ready, plan, fight, |fight| {
                     other.inspect(|&other| fight.face(other));
-                    queue(actions, &readiness, triggers, index + 1, fight);
+                    queue(actions, readiness, triggers, index + 1, fight);
                 });
                 readiness.0[index as usize] = ready;
                 return;

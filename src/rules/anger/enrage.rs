@@ -95,7 +95,7 @@ fn multiply(mut ragers: Rule<(&Enrage, &Rage)>) {
 
 /// A rage is against one fighter in one fight.
 fn end_with_fight(mut ragers: Rule<&mut Rage>) {
-    ragers.on(Moment::FightEnd, |rage, fight| calm_down(rage, fight));
+    ragers.on(Moment::FightEnd, calm_down);
 }
 
 fn calm_down(rage: &mut Rage, fight: &mut Fight) {
