@@ -1,7 +1,10 @@
 //! `tiltyard tournament`.
 
+use std::ffi::OsStr;
 use std::io::Write;
 use std::path::PathBuf;
+
+use clap::builder::{PossibleValue, TypedValueParser};
 
 use super::html::{self, Html};
 use super::options::{Changes, Seed, Threads, count};
@@ -37,8 +40,8 @@ pub(super) struct Args {
     )]
     classes: Vec<String>,
 
-    /// ladder, knockout, round-robin or swiss
-    #[arg(long, value_parser = format, default_value = "ladder")]
+    /// Who meets whom
+    #[arg(long, value_parser = Formats, default_value = "ladder")]
     format: TournamentFormat,
 
     /// How many rounds a swiss tournament has [default: ⌈log₂ n⌉]
@@ -80,6 +83,27 @@ pub(super) struct Args {
 
     #[command(flatten)]
     changes: Changes,
+}
+
+/// Reads a format however it is spelt, and lists them all for help and completions.
+#[derive(Clone)]
+struct Formats;
+
+impl TypedValueParser for Formats {
+    type Value = TournamentFormat;
+
+    fn parse_ref(
+        &self,
+        command: &clap::Command,
+        flag: Option<&clap::Arg>,
+        text: &OsStr,
+    ) -> Result<Self::Value, clap::Error> {
+        format.parse_ref(command, flag, text)
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+        Some(Box::new(TournamentFormat::ALL.iter().map(|format| format.name().into())))
+    }
 }
 
 fn format(text: &str) -> Result<TournamentFormat, String> {
