@@ -14,6 +14,7 @@ pub(super) struct Exact {
 
     /// With --exact, give up beyond this many states
     #[arg(long, value_name = "N", value_parser = count, default_value = "5,000,000")]
+    #[arg(requires = "exact")]
     pub max_states: u64,
 }
 

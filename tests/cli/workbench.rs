@@ -178,3 +178,17 @@ fn an_outcome_that_a_point_never_saw_has_an_interval_there() {
     let high = header.split(',').zip(last.split(',')).find(|cell| cell.0 == "stalemate_high");
     assert!(high.unwrap().1.starts_with("0.0188"), "{table}");
 }
+
+#[test]
+fn a_budget_of_states_is_refused_where_nothing_would_heed_it() {
+    for command in [
+        "sweep toss.toml --vary stats.skill=1..3",
+        "tune toss.toml --vary stats.skill=1..9 --target A=0.05",
+        "compare toss.toml toss.toml",
+        "test toss.toml",
+    ] {
+        let error = tiltyard(&format!("{command} --max-states 1000")).refusal();
+        assert!(error.contains("--exact"), "{error}");
+    }
+    tiltyard("sweep toss.toml --vary stats.skill=1..3 --max-states 1000 --exact").ok();
+}
