@@ -1,0 +1,51 @@
+//! What release 0.1.0 printed, which every later one must print too.
+//!
+//! Each file of `results/` is a list of commands, run in `inputs/`, with their output: see [`pin`].
+//! A pin changes only where `docs/upgrading.md` says that the release was wrong.
+//!
+//! To add one, write its `$` line alone and name the binary that is to answer it. Pins that already
+//! have an output are never recorded again.
+//!
+//! ```sh
+//! TILTYARD_RECORD=/path/to/tiltyard cargo test --test pins
+//! ```
+
+mod library;
+mod matching;
+mod mechanics;
+mod pin;
+mod streams;
+
+use pin::{Answer, Call};
+
+fn binary(call: &Call) -> Answer {
+    let program = pin::recorder().unwrap_or(env!("CARGO_BIN_EXE_tiltyard").into());
+    let mut command = assert_cmd::Command::new(program);
+    command.current_dir(pin::input("")).args(&call.words).write_stdin(call.keys.clone());
+    let output = command.output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Answer { status: output.status.code(), out: text(output.stdout), err: text(output.stderr) }
+}
+
+macro_rules! pinned {
+    ($($file:ident by $answer:path;)*) => {$(
+        #[test]
+        fn $file() {
+            pin::check(stringify!($file), $answer);
+        }
+    )*};
+}
+
+pinned! {
+    balancing by binary;
+    builtins by binary;
+    cases by binary;
+    crossings by binary;
+    extended by library::answer;
+    invented by binary;
+    played by binary;
+    recipes by binary;
+    shards by binary;
+    tournaments by binary;
+    workbench by binary;
+}
