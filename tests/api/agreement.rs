@@ -45,7 +45,9 @@ fn differences(exact: &Odds, sampled: &Simulation) -> Vec<String> {
         let margin = 5.0 * error + 8.0 * (metric.max - metric.min + 5.0) / trials;
         claims.push((name.as_str(), exact.metrics[name].mean, metric.mean, margin));
     }
-    claims.retain(|(_, exact, sampled, margin)| (exact - sampled).abs() > *margin);
+    // Put this way round, a number that is not one disagrees with everything.
+    let agrees = |gap: f64, margin: f64| gap.abs() <= margin;
+    claims.retain(|(_, exact, sampled, margin)| !agrees(exact - sampled, *margin));
     claims.iter().map(|(name, exact, sampled, _)| format!("{name} {exact} ≠ {sampled}")).collect()
 }
 
@@ -80,7 +82,7 @@ fn each_sampled_trial_is_the_run_that_replays_it() {
         });
         let metrics = sampled.metrics.iter().filter(|(name, metric)| {
             let sum: f64 = runs.iter().map(|run| run.metrics[*name]).sum();
-            (sum / TRIALS as f64 - metric.mean).abs() > 1e-6
+            !(-1e-6..=1e-6).contains(&(sum / TRIALS as f64 - metric.mean))
         });
         let names = outcomes.map(|outcome| &outcome.name).chain(metrics.map(|(name, _)| name));
         Ok(names.map(|name| format!("`{name}` differs")).collect())

@@ -3,7 +3,7 @@
 use std::panic::catch_unwind;
 
 use fastrand::Rng;
-use tiltyard::{Console, Loader, Result, Rules};
+use tiltyard::{Console, Error, Loader, Result, Rules};
 
 use crate::invented;
 use crate::support::scenario;
@@ -21,25 +21,43 @@ fn word(words: &'static str, rng: &mut Rng) -> &'static str {
     rng.choice(words.split_ascii_whitespace().collect::<Vec<_>>()).unwrap()
 }
 
-/// Whether the text got as far as running. Any error must print.
+/// Whether the text got as far as running. Any error must say something.
 fn survives(text: &str) -> bool {
-    let attempt = || -> Result<bool> {
+    let attempt = || -> Result<_> {
         let loader = Loader::new(&Rules::standard()).text("odd.toml", text)?;
         let scenario = loader.set("round_limit", "3")?.scenario()?;
         let keys = &b"1\nAl\n4\na\nd\ni\na\n"[..];
-        let results = [
-            scenario.run(1).map(|run| _ = (run.to_string(), serde_json::to_string(&run))),
+        Ok([
+            scenario.run(1).map(|run| _ = (run.to_string(), serde_json::to_string(&run).unwrap())),
             scenario.sim().trials(5).run().map(drop),
             scenario.odds().max_states(50).run().map(drop),
             scenario.play(1, Console::new(keys, std::io::sink())),
-        ];
-        Ok(results
-            .iter()
-            .flat_map(|result| result.as_ref().err())
-            .all(|e| !e.to_string().is_empty()))
+        ])
     };
-    let told = || attempt().unwrap_or_else(|error| error.to_string().is_empty());
-    catch_unwind(told).unwrap_or_else(|_| panic!("this panicked:\n{text}"))
+    let checked = || match attempt() {
+        Ok(results) => {
+            results.iter().filter_map(|result| result.as_ref().err()).for_each(assert_speaks);
+            true
+        }
+        Err(error) => {
+            assert_speaks(&error);
+            false
+        }
+    };
+    catch_unwind(checked).unwrap_or_else(|_| panic!("this panicked:\n{text}"))
+}
+
+/// The command line prints an error's diagnostics, and a Rust caller its text.
+fn assert_speaks(error: &Error) {
+    let messages: Vec<_> = error.diagnostics().iter().map(|one| one.message().trim()).collect();
+    let is_silent = messages.is_empty() || messages.contains(&"") || error.to_string().is_empty();
+    assert!(!is_silent, "this error is silent: {error:?}");
+}
+
+#[test]
+#[should_panic = "this error is silent"]
+fn a_silent_error_is_caught() {
+    assert_speaks(&Error::new(""));
 }
 
 #[test]
