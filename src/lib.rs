@@ -43,6 +43,7 @@ mod tickets;
 mod document;
 mod formula;
 
+mod compile;
 mod engine;
 pub mod extend;
 

@@ -14,7 +14,7 @@ use crate::text::Name;
 /// As a field of a component it reads either `5` or `"2d6 + level"`. It needs tiltyard's own
 /// reader, so it cannot stand under serde's `flatten` or in an untagged enum.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Formula(pub(super) u64);
+pub struct Formula(pub(crate) u64);
 
 impl Formula {
     /// A constant is its own bits. A program's number hides among the bits of a NaN.
@@ -31,7 +31,7 @@ impl Formula {
         self.as_constant().ok()
     }
 
-    pub(super) fn from_program(index: usize) -> Self {
+    pub(crate) fn from_program(index: usize) -> Self {
         Self(Self::PROGRAM | index as u64)
     }
 
@@ -59,7 +59,7 @@ impl Count {
         Self::of(Formula::constant(count as f64))
     }
 
-    pub(super) const fn of(formula: Formula) -> Self {
+    pub(crate) const fn of(formula: Formula) -> Self {
         Self { formula, left: 0 }
     }
 
@@ -90,7 +90,7 @@ impl Count {
 
 /// A name from a file, as a number. [`Fight::name`] gives the text back.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Label(pub(super) u32);
+pub struct Label(pub(crate) u32);
 
 #[derive(Debug)]
 pub(crate) struct Program {

@@ -7,13 +7,13 @@ use bevy_ecs::prelude::*;
 use super::book::{Book, Reads};
 use super::bout::Bout;
 use super::fighter::Hidden;
-use super::load::Installer;
 pub(crate) use super::phase::Driver;
 use super::phase::{self, Phase};
 use super::registry::{Registration, Rules};
 use super::stage::{Mask, Props, Stage};
 use super::step::Cue;
 use super::template::Part;
+use crate::compile::Installer;
 use crate::error::{Diagnostic, Result};
 
 /// Compiled rules, which can be installed in any number of worlds.

@@ -14,10 +14,10 @@ use super::cards::StateType;
 use super::fight::Aim;
 use super::fighter::{Health, Hidden, Initiative, Stats};
 use super::gate::gated;
-use super::load::{Definition, Linker, Scope, Section};
 use super::phase::Phase;
 use super::signature::RuleParams;
 use super::signature::sealed::Sealed;
+use crate::compile::{Definition, Linker, Scope, Section};
 use crate::document::Node;
 
 type Insert = Arc<dyn Fn(&mut EntityWorldMut) + Send + Sync>;
@@ -38,18 +38,18 @@ pub(crate) struct Registration {
     pub key: &'static str,
     pub schema: fn(&mut SchemaGenerator) -> Schema,
     pub(super) register: fn(&mut World) -> ComponentId,
-    pub(super) build: Build,
+    pub build: Build,
     pub(super) states: Vec<StateType>,
     /// Inserts the default of each state that is not the key's own component.
-    pub(super) fresh: Vec<InsertDefault>,
+    pub fresh: Vec<InsertDefault>,
     pub(super) systems: Vec<(Phase, MakeSystem)>,
-    pub(super) scope: Scope,
-    pub(super) offers: Vec<&'static str>,
+    pub scope: Scope,
+    pub offers: Vec<&'static str>,
     pub implies: Vec<(&'static str, &'static str)>,
     pub on_fighters: bool,
     pub on_items: bool,
     /// Everyone gets this mechanic, by this function, once anyone can bring in the section.
-    pub(super) common: Option<(&'static str, InsertDefault)>,
+    pub common: Option<(&'static str, InsertDefault)>,
 }
 
 impl Rules {

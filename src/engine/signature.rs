@@ -3,10 +3,10 @@
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::QueryData;
 
-use super::load::{Definition, Definitions};
 use super::rule::{Rule, wanted_by};
 use super::shelves::Parts;
 use super::stage::Mask;
+use crate::compile::{Definition, Definitions};
 
 /// What a rule's system may take: a [`Rule`], and then up to three plain `Query`s and
 /// `Res<Definitions<_>>`.

@@ -7,8 +7,8 @@ use bevy_ecs::prelude::*;
 use super::book::Label;
 use super::fighter::{Birth, Health, Hidden, Inventory, Item, Stats};
 use super::kit::Kit;
-use super::load::Need;
 use super::shelves::Shelf;
+use crate::compile::Need;
 use crate::formula::Stat;
 use crate::text::Name;
 

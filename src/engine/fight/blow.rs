@@ -6,9 +6,9 @@ use smallvec::SmallVec;
 
 use super::Fight;
 use crate::amount::Amount;
+use crate::compile::StatusId;
 use crate::engine::book::{Book, Formula, Label};
 use crate::engine::bout::Seat;
-use crate::engine::load::StatusId;
 use crate::engine::narration::{CannotSee, Missed, Struck};
 use crate::engine::step::Moment;
 use crate::text::Name;

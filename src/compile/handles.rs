@@ -12,8 +12,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::{self, Deserialize, Deserializer, Visitor};
 
 use super::{Definition, Named, StatusId};
-use crate::engine::book::{Count, Formula, Label};
-use crate::engine::fighter::Attribute;
+use crate::engine::{Attribute, Count, Formula, Label};
 use crate::formula::Stat;
 
 pub(super) const FORMULA: &str = "$tiltyard::Formula";

@@ -1,7 +1,7 @@
 //! Which names a formula may read, and who must have the stats among them.
 
 use super::Linker;
-use crate::engine::book::Reads;
+use crate::engine::Reads;
 use crate::error::Diagnostic;
 use crate::formula::{Party, Scoped, Stat, Trait, Variable};
 use crate::source::Span;
