@@ -5,6 +5,8 @@ use std::ops::{Add, Neg, Sub};
 
 use serde::{Serialize, Serializer};
 
+use crate::paper;
+
 /// An amount of health, damage or healing, exact to a hundredth.
 ///
 /// ```
@@ -54,21 +56,7 @@ impl Amount {
 
     #[inline]
     fn rounded(hundredths: f64) -> Option<Self> {
-        // Added to this, a number is rounded to a whole one, which then stands in the low bits. Most
-        // amounts are whole already, and this finds them in half the time of a cast.
-        const SHIFT: f64 = (3_u64 << 51) as f64;
-        let shifted = hundredths + SHIFT;
-        let whole = shifted.to_bits().wrapping_sub(SHIFT.to_bits()) as i64;
-        if !(-Self::MOST..=Self::MOST).contains(&whole) {
-            return None;
-        }
-        if shifted - SHIFT == hundredths {
-            return Some(Self(whole));
-        }
-        let size = hundredths.abs();
-        // A decimal half such as 1.005 is a hair short of it in binary, and must still round up.
-        let half = 0.5 + 1e-9 + size * (2.0 * f64::EPSILON);
-        (size <= Self::MOST as f64).then(|| Self((hundredths + half.copysign(hundredths)) as i64))
+        paper::whole_hundredths(hundredths, Self::MOST).map(Self)
     }
 }
 

@@ -28,6 +28,8 @@
 //! | run fights in your own Bevy app | [`Catalog`] and [`Combat`] |
 
 // Each module uses only those above it.
+mod paper;
+
 mod amount;
 mod source;
 mod text;

@@ -14,6 +14,7 @@ pub(crate) use totals::{Keep, Pool};
 use std::hint::cold_path;
 
 use crate::error::Diagnostic;
+use crate::paper;
 
 /// A bout's only source of chance.
 ///
@@ -60,8 +61,8 @@ impl Dice {
     /// True with the given probability.
     #[inline]
     pub fn chance(&mut self, probability: f64) -> bool {
-        if !(probability > 0.0 && probability < 1.0) {
-            return probability >= 1.0;
+        if !(probability > 0.0 && paper::is_less(probability, 1.0)) {
+            return probability > 0.0;
         }
         self.drawn = true;
         match &mut self.origin {

@@ -3,6 +3,7 @@
 use super::{Comparison, Expr, Function, Operator, Variable};
 use crate::amount::Amount;
 use crate::dice::{Dice, Keep, Pool};
+use crate::paper;
 
 /// What a formula needs from the fight around it.
 pub(crate) trait Context {
@@ -79,7 +80,7 @@ impl Expr {
     }
 
     fn holds(&self, context: &mut impl Context) -> Result<bool, Trouble> {
-        Ok(self.value(context)? != 0.0)
+        self.value(context).map(paper::is_true)
     }
 
     #[inline(never)]
@@ -132,16 +133,12 @@ impl Operator {
     #[inline]
     fn apply(self, left: f64, right: f64) -> Value {
         Ok(match self {
-            Self::Add => left + right,
-            Self::Subtract => left - right,
+            Self::Add => paper::add(left, right),
+            Self::Subtract => paper::add(left, -right),
             Self::Multiply => left * right,
             Self::Divide | Self::Remainder if right == 0.0 => return Err(Trouble::DivisionByZero),
             Self::Divide => left / right,
-            // The remainder takes the sign of the divisor.
-            Self::Remainder => match left % right {
-                rest if rest != 0.0 && (rest < 0.0) != (right < 0.0) => rest + right,
-                rest => rest,
-            },
+            Self::Remainder => paper::remainder(left, right),
         })
     }
 }
@@ -150,12 +147,12 @@ impl Comparison {
     #[inline]
     fn holds(self, left: f64, right: f64) -> bool {
         match self {
-            Self::Equal => left == right,
-            Self::Unequal => left != right,
-            Self::Less => left < right,
-            Self::AtMost => left <= right,
-            Self::Greater => left > right,
-            Self::AtLeast => left >= right,
+            Self::Equal => paper::is_equal(left, right),
+            Self::Unequal => !paper::is_equal(left, right),
+            Self::Less => paper::is_less(left, right),
+            Self::AtMost => paper::compare(left, right).is_le(),
+            Self::Greater => paper::is_less(right, left),
+            Self::AtLeast => paper::compare(left, right).is_ge(),
         }
     }
 }
@@ -169,11 +166,11 @@ impl Function {
         Ok(match self {
             Self::Min => rest.try_fold(first, |least, next| Ok(least.min(next.value(context)?)))?,
             Self::Max => rest.try_fold(first, |most, next| Ok(most.max(next.value(context)?)))?,
-            Self::Floor => first.floor(),
-            Self::Ceil => first.ceil(),
-            Self::Round => first.round(),
+            Self::Floor => paper::floor(first),
+            Self::Ceil => paper::ceil(first),
+            Self::Round => paper::round(first),
             Self::Abs => first.abs(),
-            Self::If => arguments[if first != 0.0 { 1 } else { 2 }].value(context)?,
+            Self::If => arguments[if paper::is_true(first) { 1 } else { 2 }].value(context)?,
             Self::Chance => f64::from(context.dice().chance(first)),
             Self::Dice => {
                 let pool = pool(first, arguments[1].value(context)?)?;
@@ -187,8 +184,11 @@ impl Function {
 
     /// `random` or `uniform`, once its ends are known.
     pub(super) fn between(self, low: f64, high: f64) -> Result<Expr, Trouble> {
-        let (low, high, parts) =
-            if self == Self::Random { (low.ceil(), high.floor(), 1) } else { (low, high, 100) };
+        let (low, high, parts) = if self == Self::Random {
+            (paper::ceil(low), paper::floor(high), 1)
+        } else {
+            (low, high, 100)
+        };
         let (low, high) = Amount::new(low).zip(Amount::new(high)).ok_or(Trouble::BeyondLimit)?;
         let [low, high] = [low, high].map(|end| end.hundredths() / (100 / parts));
         if low <= high { Ok(Expr::Between(low, high, parts)) } else { Err(Trouble::EmptyRange) }
@@ -196,6 +196,7 @@ impl Function {
 }
 
 pub(super) fn pool(count: f64, sides: f64) -> Result<Pool, Trouble> {
+    let (count, sides) = (paper::floor(count), paper::floor(sides));
     if count < 0.0 {
         Err(Trouble::NegativeDice)
     } else if count as u32 > Pool::LIMIT {

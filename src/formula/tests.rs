@@ -49,6 +49,24 @@ fn arithmetic_and_conditions_follow_python() {
 }
 
 #[test]
+fn decimals_decide_as_they_do_on_paper() {
+    for (text, rolls, value) in [
+        ("floor(100 * 1.15)", "", 115.0),
+        ("ceil(100 * 1.1)", "", 110.0),
+        ("round(100 * 1.005)", "", 101.0),
+        ("63 <= 90 * 0.7", "", 1.0),
+        ("100.1 - 100 == 0.1", "", 1.0),
+        ("not 0.1 + 0.2 - 0.3", "", 1.0),
+        ("0.3 % 0.1", "", 0.0),
+        ("dice(0.3 / 0.1, 0.6 / 0.1)", "6 6 6", 18.0),
+        ("random(100 * 1.1, 100 * 1.1)", "", 110.0),
+        ("chance(1 / 49 * 49) + chance(0.1 * 3 - 0.3)", "", 1.0),
+    ] {
+        assert_eq!(rolled(text, rolls), Ok(value), "{text}");
+    }
+}
+
+#[test]
 fn dice_are_written_in_all_the_usual_ways() {
     for (text, rolls, value) in [
         ("d10", "7", 7.0),
