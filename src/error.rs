@@ -2,10 +2,11 @@
 
 use std::fmt;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use foldhash::HashSet;
 
 use crate::source::Span;
-use crate::text::{Plain, steers_terminal, suggest};
+use crate::text::{Name, Plain, steers_terminal, suggest};
 
 /// A result whose error is an [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -117,6 +118,10 @@ impl Diagnostic {
         Self::error(format!("unknown {kind} `{name}`")).hint(suggest(name, known))
     }
 
+    pub(crate) fn two_encodings(name: &Name) -> Self {
+        Self::warning(format!("`{name}` is written with two encodings of its accents"))
+    }
+
     /// Gives it a place, unless it has one: the innermost place is the most telling.
     pub(crate) fn at(mut self, span: &Span) -> Self {
         self.0.span.get_or_insert_with(|| span.clone());
@@ -156,9 +161,9 @@ impl Diagnostic {
     /// The file, line and column, where it has a place. Lines and columns count from 1.
     pub fn place(&self) -> Option<(&str, usize, usize)> {
         let span = self.0.span.as_ref()?;
-        let before = &span.source.text[..span.range().start];
-        let line = before.rsplit('\n').next().unwrap_or_default();
-        Some((&span.source.name, before.matches('\n').count() + 1, line.chars().count() + 1))
+        let (line, start) = span.source.line(span.range().start);
+        let column = span.source.text[start..span.range().start].chars().count() + 1;
+        Some((&span.source.name, line, column))
     }
 
     pub(crate) fn render(&self, renderer: &Renderer) -> String {
@@ -166,11 +171,17 @@ impl Diagnostic {
         let level = if *warning { Level::WARNING } else { Level::ERROR };
         let mut group = Group::with_title(level.primary_title(printable(message)));
         let hint = hint.as_deref().map(printable);
-        if let Some((span, (file, line, _))) = span.as_ref().zip(self.place()) {
+        if let Some((span, (file, line, column))) = span.as_ref().zip(self.place()) {
             let (text, marked) = excerpt(span);
+            let is_cut = text[..marked.start].chars().count() + 1 != column;
             let caret = AnnotationKind::Primary.span(marked).label(hint);
-            let snippet = Snippet::source(text).path(printable(file)).line_start(line);
-            group = group.element(snippet.annotation(caret));
+            let snippet = Snippet::source(text).line_start(line).annotation(caret);
+            group = if is_cut {
+                let origin = Origin::path(printable(file)).line(line).char_column(column);
+                group.element(origin).element(snippet)
+            } else {
+                group.element(snippet.path(printable(file)))
+            };
         } else if let Some(hint) = hint {
             group = group.element(Level::HELP.message(hint));
         }
@@ -192,9 +203,13 @@ fn printable(text: &str) -> String {
 
 /// The line on which `span` starts, made safe for a terminal, and the span's place in that line.
 fn excerpt(span: &Span) -> (String, std::ops::Range<usize>) {
+    // A program may write a whole file on one line, and each of its errors would repeat it.
+    const AROUND: usize = 500;
     let (text, range) = (&span.source.text, span.range());
-    let start = text[..range.start].rfind('\n').map_or(0, |newline| newline + 1);
-    let end = text[range.start..].find(['\r', '\n']).map_or(text.len(), |at| range.start + at);
+    let (_, start) = span.source.line(range.start);
+    let start = start.max(text.floor_char_boundary(range.start.saturating_sub(AROUND)));
+    let after = &text[range.start..text.floor_char_boundary(range.start + AROUND)];
+    let end = range.start + after.find(['\r', '\n']).unwrap_or(after.len());
     let safe = |part: &str| part.replace(|c| c != '\t' && steers_terminal(c), "\u{fffd}");
     let marked_end = range.end.min(end);
     let (before, marked) = (safe(&text[start..range.start]), safe(&text[range.start..marked_end]));
@@ -215,25 +230,26 @@ impl std::error::Error for Diagnostic {}
 pub(crate) struct Problems {
     errors: Vec<Diagnostic>,
     warnings: Vec<Diagnostic>,
+    /// The place and message of each that is kept.
+    told: HashSet<(Option<(usize, u32)>, String)>,
     /// Errors met, repeats and those not kept included.
     met: usize,
 }
 
 impl Problems {
-    /// More than anyone reads at a sitting.
-    const KEPT: usize = 50;
+    /// The most errors, and the most warnings, that are kept.
+    const KEPT: usize = 10_000;
 
     /// Keeps a problem, unless it was already reported at that place: a class is read again for
     /// everyone who has it.
     pub fn add(&mut self, problem: Diagnostic) {
         self.met += usize::from(!problem.is_warning());
         let list = if problem.is_warning() { &mut self.warnings } else { &mut self.errors };
-        let place = |problem: &Diagnostic| problem.0.span.as_ref().map(Span::identity);
-        let same = |old: &Diagnostic| {
-            (old.0.once || place(old) == place(&problem)) && old.0.message == problem.0.message
-        };
-        if list.len() < Self::KEPT && !list.iter().any(same) {
-            list.push(problem);
+        let place = problem.0.span.as_ref().filter(|_| !problem.0.once).map(Span::identity);
+        if list.len() < Self::KEPT && self.told.insert((place, problem.0.message.clone())) {
+            let is_last = list.len() + 1 == Self::KEPT;
+            let limit = "this is the limit of 10,000 messages, and there may be more";
+            list.push(if is_last { problem.note(limit) } else { problem });
         }
     }
 
@@ -254,7 +270,11 @@ impl Problems {
 
     /// Takes the errors, if there are any.
     pub fn check(&mut self) -> Result<()> {
-        if self.errors.is_empty() { Ok(()) } else { Err(Error(std::mem::take(&mut self.errors))) }
+        if self.errors.is_empty() {
+            return Ok(());
+        }
+        self.told.clear();
+        Err(Error(std::mem::take(&mut self.errors)))
     }
 
     pub fn warnings(&self) -> &[Diagnostic] {

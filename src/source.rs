@@ -1,18 +1,30 @@
 //! Input text, and places in it.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// A named piece of input: a file, a built-in scenario or a command-line argument.
 #[derive(Debug)]
 pub(crate) struct Source {
     pub name: String,
     pub text: String,
+    /// Where each line starts, once a message has asked.
+    lines: OnceLock<Vec<u32>>,
 }
 
 impl Source {
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Arc<Self> {
-        Arc::new(Self { name: name.into(), text: text.into() })
+        Arc::new(Self { name: name.into(), text: text.into(), lines: OnceLock::new() })
+    }
+
+    /// The number, from 1, of the line that has the byte `at`, and where that line starts.
+    pub fn line(&self, at: usize) -> (usize, usize) {
+        let starts = self.lines.get_or_init(|| {
+            let breaks = self.text.match_indices('\n').map(|(at, _)| at as u32 + 1);
+            [0].into_iter().chain(breaks).collect()
+        });
+        let line = starts.partition_point(|&start| start as usize <= at);
+        (line, starts[line - 1] as usize)
     }
 
     pub fn span(self: &Arc<Self>, range: Range<usize>) -> Span {

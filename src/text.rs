@@ -1,9 +1,11 @@
 //! Users' text: shown as text, and matched forgivingly.
 
+use std::cmp::Reverse;
 use std::fmt::{self, Write};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use unicode_normalization::UnicodeNormalization;
 
 /// A name that a user wrote. It prints with control characters escaped, so that it cannot steer
 /// a terminal; [`as_str`](Self::as_str) and JSON have it as written.
@@ -68,9 +70,15 @@ impl fmt::Display for Plain<'_> {
     }
 }
 
-/// The form in which names are compared.
+/// The form in which names are compared: in lower case, and with accents composed.
 pub(crate) fn fold(name: &str) -> String {
-    name.trim().to_lowercase()
+    let lower = name.trim().to_lowercase();
+    if lower.is_ascii() { lower } else { lower.nfc().collect() }
+}
+
+/// Whether two names that [`fold`] alike differ in how their accents are encoded.
+pub(crate) fn is_reencoded(a: &Name, b: &Name) -> bool {
+    a.0.trim().to_lowercase() != b.0.trim().to_lowercase()
 }
 
 /// Whether two spellings mean the same choice: `Round Robin` is `round-robin`.
@@ -79,24 +87,56 @@ pub(crate) fn same_choice(a: &str, b: &str) -> bool {
     plain(a) == plain(b)
 }
 
+/// The most names that a hint looks through.
+const MOST_COMPARED: usize = 10_000;
+
 /// The known name that `wrong` is most likely a slip for.
 pub(crate) fn nearest<'a>(
     wrong: &str,
     known: impl IntoIterator<Item = &'a str>,
 ) -> Option<&'a str> {
     // Edit distance is quadratic, and the start of a long name tells enough.
-    let start = |name: &str| fold(name).chars().take(40).collect::<String>();
+    let start = |name: &str| fold(&name[..name.floor_char_boundary(60)]);
     let wrong = start(wrong);
-    let likeness = |name| strsim::normalized_damerau_levenshtein(&wrong, &start(name));
-    let scored = known.into_iter().take(10_000).map(|name| (likeness(name), name));
-    let best = scored.reduce(|best, next| if next.0 > best.0 { next } else { best });
-    best.filter(|(likeness, _)| *likeness >= 0.5).map(|(_, name)| name)
+    let slips = shortlist(&wrong, known).into_iter().filter_map(|name| {
+        let known = start(name);
+        let edits = strsim::osa_distance(&wrong, &known);
+        let length = wrong.chars().count().max(known.chars().count());
+        let is_shortened =
+            2 * edits <= length && (shortens(&wrong, &known) || shortens(&known, &wrong));
+        (3 * edits <= length || is_shortened).then_some((1_000 * edits / length.max(1), name))
+    });
+    slips.min_by_key(|(distance, _)| *distance).map(|(_, name)| name)
+}
+
+/// Whether `short` is `long` with letters left out after the first, as `dmg` is `damage`.
+fn shortens(short: &str, long: &str) -> bool {
+    let mut letters = long.chars();
+    short.chars().next() == long.chars().next() && short.chars().all(|c| letters.any(|it| it == c))
+}
+
+/// Of very many names, those that share the most with `wrong` at their two ends. This keeps a file
+/// with thousands of slips among thousands of names quick to check.
+fn shortlist<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
+    const FEW: usize = 100;
+    let known: Vec<&str> = known.into_iter().take(MOST_COMPARED).collect();
+    if known.len() <= FEW {
+        return known;
+    }
+    let same = |(a, b): &(u8, u8)| a.eq_ignore_ascii_case(b);
+    let shared = |name: &str| {
+        wrong.bytes().zip(name.bytes()).take_while(same).count()
+            + wrong.bytes().rev().zip(name.bytes().rev()).take_while(same).count()
+    };
+    let mut scored: Vec<_> =
+        known.iter().zip(0..).map(|(name, at)| (Reverse(shared(name)), at)).collect();
+    scored.select_nth_unstable(FEW / 4).0.iter().map(|&(_, at): &(_, usize)| known[at]).collect()
 }
 
 /// What to tell someone who wrote `wrong`: the nearest known name, or else some of them.
 pub(crate) fn suggest<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     const LISTED: usize = 24;
-    let known: Vec<&str> = known.into_iter().collect();
+    let known: Vec<&str> = known.into_iter().take(MOST_COMPARED).collect();
     if let Some(name) = nearest(wrong, known.iter().copied()) {
         return format!("did you mean `{name}`?");
     }
@@ -136,5 +176,9 @@ mod tests {
     fn a_slip_gets_the_nearest_name_and_a_stranger_gets_the_list() {
         assert_eq!(suggest("Wizzard", ["thief", "wizard"]), "did you mean `wizard`?");
         assert_eq!(suggest("monk", ["thief", "wizard"]), "expected one of `thief`, `wizard`");
+        assert_eq!(nearest("dmg", ["damage", "drag"]), Some("damage"));
+        assert_eq!(nearest("team", ["tell"]), None);
+        let many: Vec<String> = (0..500).map(|at| format!("goblin{at}")).collect();
+        assert_eq!(nearest("gobiln321", many.iter().map(String::as_str)), Some("goblin321"));
     }
 }

@@ -39,7 +39,7 @@ impl Args {
             verdicts += &report::text::verdict(&path.display().to_string(), &problems);
             // Files that include the same one have its problems in common.
             problems.retain(|problem| shown.insert(problem.to_string()));
-            output::diagnose(&problems);
+            output::diagnose_all(&problems);
         }
         output::print(verdicts)?;
         Ok(status)

@@ -1,5 +1,6 @@
 //! `tiltyard compare`.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use super::html::Html;
@@ -64,9 +65,10 @@ impl Args {
             patched = patched.assign("--set-new", path, value)?;
         }
         let new = patched.scenario()?;
-        if self.new != self.old {
-            output::diagnose(new.warnings());
-        }
+        let shown: HashSet<_> = old.warnings().iter().map(ToString::to_string).collect();
+        let mut warnings = new.warnings().to_vec();
+        warnings.retain(|warning| !shown.contains(&warning.to_string()));
+        output::diagnose(&warnings);
         let job = old.compare(&new).tolerance(self.tolerance);
         let job = if self.method.exact {
             job.exact(true).max_states(self.method.max_states)

@@ -105,12 +105,20 @@ impl Section {
 fn compile<T: Definition>(linker: &mut Linker) -> Installer {
     let (mut definitions, mut demands) = (Vec::new(), Vec::new());
     for index in 0..linker.library.entries(T::SECTION).count() {
-        let entry = linker.library.resolve_at(T::SECTION, index);
+        let (entry, declared) =
+            (linker.library.resolve_at(T::SECTION, index), linker.declared.len());
         if let Some(entry) = linker.problems.keep(entry)
             && let Some(mut definition) = linker.read::<Named<T>>(&entry.reference())
         {
             definition.0.link(entry.name.as_str(), linker);
-            T::SCOPE.inspect(|scope| linker.settle(*scope));
+            match T::SCOPE {
+                Some(scope) => linker.settle(scope),
+                // Its stats count once someone has it, and it is read again.
+                None => {
+                    linker.note_dormant(T::SECTION, &entry.name);
+                    linker.declared.truncate(declared);
+                }
+            }
             definitions.push(definition.0);
         }
         linker.held.clear();

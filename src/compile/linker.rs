@@ -8,7 +8,8 @@ use indexmap::IndexMap;
 use serde::de::DeserializeOwned;
 
 use super::definition::{Installer, StatusId};
-use super::reader::Reader;
+use super::lints::Lints;
+use super::recovery::Recovery;
 use super::scope::{Demands, Need, Scope, Side};
 use crate::amount::Amount;
 use crate::document::{Library, Node, Value};
@@ -36,6 +37,10 @@ pub struct Linker {
     compiled: HashMap<((usize, u32), Name), Formula>,
     /// What the component being loaded holds, and the scope that `link` gave each.
     pub(super) held: Vec<(Held, Option<Scope>)>,
+    pub(crate) lints: Lints,
+    pub(super) recovery: Recovery,
+    /// The value that was read last, for a problem with no nearer place.
+    pub(super) reading: Option<Span>,
 }
 
 #[derive(Clone, Debug)]
@@ -49,7 +54,8 @@ impl Linker {
     /// The stat called `name`, for a rule that reads or keeps it. Nobody need have it: it is 0
     /// where it is lacking.
     pub fn stat(&mut self, name: &str) -> Stat {
-        let stat = self.slot(name);
+        let stat =
+            self.slot(name).map_err(|problem| self.reading.iter().fold(problem, Diagnostic::at));
         let stat = self.problems.keep(stat).unwrap_or_default();
         self.read_stats.insert(stat);
         stat
@@ -116,6 +122,9 @@ impl Linker {
             installers: Vec::new(),
             compiled: HashMap::default(),
             held: Vec::new(),
+            lints: Lints::default(),
+            recovery: Recovery::default(),
+            reading: None,
         };
         linker.label("");
         for section in rules.sections() {
@@ -127,12 +136,6 @@ impl Linker {
 
     pub(crate) fn label(&mut self, name: &str) -> Label {
         Label(self.book.labels.insert_full(name.into()).0 as u32)
-    }
-
-    /// Reads a value as any type. Problems are kept, and then there may be no value.
-    pub(crate) fn read<T: DeserializeOwned>(&mut self, node: &Node) -> Option<T> {
-        let value = T::deserialize(Reader { node, linker: self });
-        self.problems.keep(value.map_err(|problem| problem.at(&node.span)))
     }
 
     /// Reads a value that belongs to no component, and whose formulas have this scope.
@@ -184,6 +187,7 @@ impl Linker {
     pub(crate) fn part(&mut self, mechanic: usize, node: &Node) -> Option<Part> {
         let rules = self.rules.clone();
         let registration = &rules.mechanics()[mechanic];
+        self.lints.see_key(registration.key);
         let Some(insert) = (registration.build)(node, self) else {
             // Without `link`, scopes are unknown, and checking them would only mislead.
             self.held.clear();
@@ -259,16 +263,6 @@ impl Linker {
         let mut reads = Vec::new();
         let (text, expr) = match &node.value {
             Value::Text(text) => {
-                if let Some((low, high)) = text.as_str().split_once('-')
-                    && let (Ok(low), Ok(high)) = (low.parse::<u64>(), high.parse::<u64>())
-                    && low < high
-                {
-                    let warning = Diagnostic::warning(format!("`{text}` is a subtraction"));
-                    let hint = format!(
-                        "for a roll, write `random({low}, {high})`; to vary it, `{low}..{high}`"
-                    );
-                    self.problems.add(warning.at(&node.span).hint(hint));
-                }
                 let expr = formula::parse(text.as_str(), &mut |path, place| {
                     let span = node.span.narrow(text.as_str(), place);
                     let variable = resolve(self, path, &span)?;
@@ -276,13 +270,19 @@ impl Linker {
                     Ok(variable)
                 });
                 let place = |place| node.span.narrow(text.as_str(), place);
+                for doubt in expr.iter().flat_map(|_| formula::doubts(text.as_str())) {
+                    self.problems.add(doubt.problem.at(&place(doubt.place)));
+                }
                 (text.clone(), expr.map_err(|mistake| mistake.problem.at(&place(mistake.place))))
             }
             Value::Column(name) => {
                 let variable = self
                     .slot(name.as_str())
                     .map(|stat| Variable::Of(Party::Own, Trait::Stat(stat)));
-                (name.clone(), variable.map(Expr::Variable))
+                (
+                    name.clone(),
+                    variable.map(Expr::Variable).map_err(|problem| problem.at(&node.span)),
+                )
             }
             Value::Bool(truth) => return Formula::constant(f64::from(*truth)),
             _ => (Name::default(), Self::number(node).map(Expr::Number)),

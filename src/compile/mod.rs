@@ -4,8 +4,10 @@
 mod definition;
 mod handles;
 mod linker;
+mod lints;
 mod names;
 mod reader;
+mod recovery;
 mod scope;
 
 pub use definition::{Definition, Definitions, Named, StatusId};

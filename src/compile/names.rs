@@ -5,19 +5,19 @@ use crate::document::Node;
 use crate::error::Diagnostic;
 use crate::formula::{Party, Scoped, Stat, Trait, Variable};
 use crate::source::Span;
-use crate::text::{Name, fold};
-
-/// The most stats in a scenario. Every fighter has room for them all.
-const MOST_STATS: usize = 1024;
+use crate::text::{Name, fold, nearest};
 
 /// Words that formulas give a meaning of their own, besides those of [`Trait`] and [`Scoped`].
 const RESERVED: [&str; 9] =
     ["round", "encounter", "target", "source", "and", "or", "not", "true", "false"];
 
 impl Linker {
+    /// The most stats in a scenario. Every fighter has room for them all.
+    pub(crate) const MOST_STATS: usize = 1024;
+
     pub(crate) fn slot(&mut self, name: &str) -> Result<Stat, Diagnostic> {
         let name = Name::from(fold(name));
-        if self.book.stats.len() == MOST_STATS && !self.book.stats.contains(&name) {
+        if self.book.stats.len() == Self::MOST_STATS && !self.book.stats.contains(&name) {
             return Err(Diagnostic::error("more than the limit of 1,024 different stats")
                 .hint("use fewer names; each status counts for two")
                 .once());
@@ -99,18 +99,50 @@ impl Linker {
         {
             return self.library.find(section.name, &Node::text(name, span)).map(drop);
         }
-        let rest = path[1..].join(".");
-        if ["self", "my", "me", "own"].contains(&&*family) {
-            return Err(Diagnostic::error(format!("unknown name `{}`", path.join(".")))
-                .hint(format!("a fighter's own numbers have no prefix: write `{rest}`")));
+        let problem = Diagnostic::error(format!("unknown name `{}`", path.join(".")));
+        Err(problem.hint(self.dotted_hint(&family, &path[1..], span)))
+    }
+
+    /// What to write in place of `family.rest`, which means nothing.
+    fn dotted_hint(&self, family: &str, rest: &[&str], span: &Span) -> String {
+        let is_plain = |path: &[&str]| match path {
+            [family, name] => self.families(name, span).any(|known| known == fold(family)),
+            _ => path.len() == 1,
+        };
+        let name = rest.join(".");
+        if ["character", "team"].contains(&family) {
+            return format!(
+                "`{family}.…` is for `[metric]`; a fight's formulas read their own fighter's names, \
+                 and the other party's after `target.`"
+            );
         }
-        let families =
-            sections.iter().flat_map(|section| section.offers).chain(&["target", "source"]);
-        let mut known: Vec<String> = families.map(|family| format!("{family}.{rest}")).collect();
-        known.extend(Scoped::NAMED.iter().map(|named| named.0.to_owned()));
-        let name = path.join(".");
-        known.retain(|known| *known != name);
-        Err(Diagnostic::unknown("name", &name, known.iter().map(String::as_str)))
+        if is_plain(rest) && ["self", "my", "me", "own"].contains(&family) {
+            return format!("a fighter's own numbers have no prefix: write `{name}`");
+        }
+        let mut fitting: Vec<&str> = self.families(&name, span).collect();
+        if is_plain(rest) {
+            fitting.extend(["target", "source"]);
+        }
+        fitting.retain(|known| *known != family);
+        let near =
+            nearest(family, fitting).map(|family| format!("{family}.{name}")).or_else(|| {
+                let dotted =
+                    Scoped::NAMED.iter().map(|named| named.0).filter(|it| it.contains('.'));
+                nearest(&format!("{family}.{name}"), dotted).map(String::from)
+            });
+        match near {
+            Some(near) => format!("did you mean `{near}`?"),
+            None => "names with a dot are those like `target.health` and `status.NAME`".into(),
+        }
+    }
+
+    /// The families, such as `status`, that have a member called `name`.
+    fn families(&self, name: &str, span: &Span) -> impl Iterator<Item = &'static str> {
+        let name = Node::text(name, span);
+        let sections = self.rules.sections().iter().filter(|section| !section.offers.is_empty());
+        sections
+            .filter(move |section| self.library.find(section.name, &name).is_ok())
+            .flat_map(|section| section.offers.iter().copied())
     }
 
     /// Every plain name that a formula could mean besides a fighter's stats.

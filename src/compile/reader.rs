@@ -39,14 +39,11 @@ pub(super) struct Reader<'a> {
 type Read<T> = Result<T, Diagnostic>;
 
 fn read<'de, S: DeserializeSeed<'de>>(seed: S, node: &Node, linker: &mut Linker) -> Read<S::Value> {
-    seed.deserialize(Reader { node, linker }).map_err(|problem| problem.at(&node.span))
-}
-
-/// A warning if a `chance` seems to be given in percent.
-fn percentage(chance: &Node) -> Option<Diagnostic> {
-    let number = chance.number().filter(|&number| number > 1.0)?;
-    let warning = Diagnostic::warning(format!("a chance of {number} means always"));
-    Some(warning.at(&chance.span).hint("a chance lies between 0 and 1: write 25% as 0.25"))
+    let gaps = linker.recovery.gaps;
+    seed.deserialize(Reader { node, linker }).map_err(|problem| {
+        linker.recovery.failed(&node.span, gaps);
+        problem.at(&node.span)
+    })
 }
 
 impl Reader<'_> {
@@ -72,6 +69,7 @@ impl Reader<'_> {
                     return Err(Diagnostic::unknown("choice", word, words.iter().copied()));
                 }
                 let formula = linker.compile(node);
+                linker.lints.see_formula(formula);
                 (
                     formula.0,
                     Held::Formula(formula),
@@ -166,6 +164,7 @@ impl<'de> Deserializer<'de> for Reader<'_> {
 
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Read<V::Value> {
         let items = if self.node.is_false() { &[] } else { self.node.items() };
+        let items = self.linker.recovery.resume(items);
         visitor.visit_seq(Items { items: items.iter(), linker: self.linker })
     }
 
@@ -225,9 +224,7 @@ impl<'de> Deserializer<'de> for Reader<'_> {
                     })?,
                 };
                 table.check_keys(keys, &mut self.linker.problems);
-                if let Some(chance) = table.get("chance").filter(|_| keys.contains(&"chance")) {
-                    percentage(chance).into_iter().for_each(|one| self.linker.problems.add(one));
-                }
+                self.linker.lint_table(table, keys);
                 let known =
                     |key| keys.iter().find(|known| known.eq_ignore_ascii_case(key)).copied();
                 let fields = table.iter().filter_map(|(key, field)| Some((known(key)?, field)));
@@ -304,7 +301,13 @@ impl<'de> de::SeqAccess<'de> for Items<'_> {
     type Error = Diagnostic;
 
     fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Read<Option<S::Value>> {
-        self.items.next().map(|node| read(seed, node, self.linker)).transpose()
+        let recovery = &mut self.linker.recovery;
+        let Some(node) = self.items.find(|node| !recovery.leaves_out(&node.span)) else {
+            return Ok(None);
+        };
+        let item = read(seed, node, self.linker)?;
+        self.linker.recovery.passed(&node.span);
+        Ok(Some(item))
     }
 }
 
@@ -318,7 +321,13 @@ impl<'de, 'a, I: Iterator<Item = (&'a str, &'a Field)>> de::MapAccess<'de> for F
     type Error = Diagnostic;
 
     fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Read<Option<S::Value>> {
-        let Some((key, field)) = self.fields.next() else { return Ok(None) };
+        let recovery = &mut self.linker.recovery;
+        let Some((key, field)) = self.fields.find(|(_, field)| {
+            !recovery.leaves_out(&field.span) && !recovery.leaves_out(&field.node.span)
+        }) else {
+            return Ok(None);
+        };
+        self.linker.lints.see_key(key);
         self.value = Some(&field.node);
         read(seed, &Node::text(key, &field.span), self.linker).map(Some)
     }

@@ -119,6 +119,7 @@ impl Linker {
         if let Some(problem) = scope.refuse(variable, span.text()) {
             return self.problems.add(problem.at(span));
         }
+        self.lints.see_name(variable, span, scope);
         // A status counts as a starting value, since anyone may bear it from the start.
         let reads = &mut self.demands.reads;
         match variable {

@@ -8,7 +8,7 @@ use toml::de::{DeTable, DeValue};
 use super::syntax;
 use crate::error::{Diagnostic, Problems, Result};
 use crate::source::{Source, Span};
-use crate::text::{Name, fold};
+use crate::text::{Name, fold, is_reencoded};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Node {
@@ -48,7 +48,7 @@ impl Node {
             Ok(value) if !matches!(value.get_ref(), DeValue::Datetime(_)) => value,
             _ => return Ok(Self::text(text, span)),
         };
-        Self::convert(value, &span.source, span.range().start)
+        Self::convert(value, &span.source, span.range().start, &mut Problems::default())
     }
 
     pub fn text(text: &str, span: &Span) -> Self {
@@ -59,7 +59,12 @@ impl Node {
         Self { value: Value::Table(Arc::new(table)), span: span.clone() }
     }
 
-    fn convert(value: toml::Spanned<DeValue>, source: &Arc<Source>, offset: usize) -> Result<Self> {
+    fn convert(
+        value: toml::Spanned<DeValue>,
+        source: &Arc<Source>,
+        offset: usize,
+        problems: &mut Problems,
+    ) -> Result<Self> {
         let span = source.span(offset + value.span().start..offset + value.span().end);
         let bad = |message: &str, hint: &str| Diagnostic::error(message).at(&span).hint(hint);
         let beyond = || bad("this number is beyond the limit of ±10¹²", "use a smaller one");
@@ -80,10 +85,13 @@ impl Node {
                 return Err(bad("a date cannot be used here", "put it in quotes").into());
             }
             DeValue::Array(items) => {
-                let items = items.into_iter().map(|item| Self::convert(item, source, offset));
+                let items =
+                    items.into_iter().map(|item| Self::convert(item, source, offset, problems));
                 Value::List(Arc::new(items.collect::<Result<_>>()?))
             }
-            DeValue::Table(table) => Value::Table(Arc::new(Table::convert(table, source, offset)?)),
+            DeValue::Table(table) => {
+                Value::Table(Arc::new(Table::convert(table, source, offset, problems)?))
+            }
         };
         Ok(Self { value, span })
     }
@@ -139,19 +147,29 @@ impl Node {
 }
 
 impl Table {
-    pub fn parse(source: &Arc<Source>) -> Result<Self> {
+    /// Reads a file. Its warnings go to `problems`.
+    pub fn parse(source: &Arc<Source>, problems: &mut Problems) -> Result<Self> {
         let table = DeTable::parse(&source.text).map_err(|error| {
             syntax::explain(error.message(), &source.span(error.span().unwrap_or_default()))
         })?;
-        Self::convert(table.into_inner(), source, 0)
+        Self::convert(table.into_inner(), source, 0, problems)
     }
 
-    fn convert(table: DeTable, source: &Arc<Source>, offset: usize) -> Result<Self> {
+    fn convert(
+        table: DeTable,
+        source: &Arc<Source>,
+        offset: usize,
+        problems: &mut Problems,
+    ) -> Result<Self> {
         let mut converted = Self::default();
         for (key, value) in table {
             let span = source.span(offset + key.span().start..offset + key.span().end);
             let name = Name::from(&**key.get_ref());
-            if let Some(twin) = converted.field(name.as_str()) {
+            let twin = converted.field(name.as_str());
+            if twin.is_some_and(|twin| is_reencoded(&twin.name, &name)) {
+                let hint = "this one replaces the other; remove or rename one";
+                problems.add(Diagnostic::two_encodings(&name).at(&span).hint(hint));
+            } else if let Some(twin) = twin {
                 return Err(Diagnostic::error(format!(
                     "`{name}` is the same key as `{}`",
                     twin.name
@@ -160,7 +178,11 @@ impl Table {
                 .hint("letter case makes no difference: remove or rename one")
                 .into());
             }
-            converted.put(Field { name, span, node: Node::convert(value, source, offset)? });
+            converted.put(Field {
+                name,
+                span,
+                node: Node::convert(value, source, offset, problems)?,
+            });
         }
         Ok(converted)
     }

@@ -6,7 +6,7 @@ use crate::source::Span;
 /// The parser's complaint about `place`, with the likeliest remedy.
 pub(super) fn explain(complaint: &str, place: &Span) -> Diagnostic {
     if complaint.contains("recursion") {
-        return Diagnostic::error("this is nested deeper than the limit for TOML")
+        return Diagnostic::error("this is nested deeper than the limit of 80 levels")
             .at(place)
             .hint("use fewer brackets, or fewer dots in the key");
     }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use unicode_normalization::char::is_combining_mark;
 use winnow::ascii::{Caseless, digit0, digit1};
 use winnow::combinator::{alt, delimited, not, opt, preceded, repeat, terminated};
 use winnow::error::EmptyError;
@@ -62,7 +63,7 @@ fn stray(text: &str, start: usize) -> Mistake {
 }
 
 fn in_word(c: char) -> bool {
-    c.is_alphanumeric() || c == '_'
+    c.is_alphanumeric() || c == '_' || is_combining_mark(c)
 }
 
 fn whole(input: &mut &str) -> Lexed<f64> {

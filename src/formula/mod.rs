@@ -1,10 +1,12 @@
 //! Formulas: parsed once into a tree whose names are already numbers, then worked out many times.
 
+mod doubts;
 mod eval;
 mod lex;
 mod parse;
 mod variable;
 
+pub(crate) use doubts::{certainty, doubts};
 pub(crate) use eval::{Context, Trouble};
 pub(crate) use parse::parse;
 pub(crate) use variable::{Party, Trait, Variable};
@@ -29,6 +31,35 @@ pub(crate) enum Expr {
     All(Box<[Expr]>),
     Any(Box<[Expr]>),
     Call(Function, Box<[Expr]>),
+}
+
+impl Expr {
+    /// Visits the formula and every part of it.
+    pub fn walk<'e>(&'e self, visit: &mut impl FnMut(&'e Self)) {
+        visit(self);
+        match self {
+            Self::Number(_) | Self::Variable(_) | Self::Dice(_) | Self::Between(..) => {}
+            Self::Negate(inner) | Self::Not(inner) => inner.walk(visit),
+            Self::Chain(first, rest) => {
+                first.walk(visit);
+                rest.iter().for_each(|(_, part)| part.walk(visit));
+            }
+            Self::Compare(first, rest) => {
+                first.walk(visit);
+                rest.iter().for_each(|(_, part)| part.walk(visit));
+            }
+            Self::All(parts) | Self::Any(parts) | Self::Call(_, parts) => {
+                parts.iter().for_each(|part| part.walk(visit));
+            }
+        }
+    }
+
+    /// Whether any part of it passes `test`.
+    pub fn has(&self, test: fn(&Self) -> bool) -> bool {
+        let mut found = false;
+        self.walk(&mut |part| found |= test(part));
+        found
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

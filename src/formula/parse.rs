@@ -2,6 +2,7 @@
 
 use std::ops::{Range, RangeInclusive};
 
+use super::doubts::per_cent_hint;
 use super::lex::{Token, tokens};
 use super::{Expr, Function, Operator, Variable};
 use crate::amount::Amount;
@@ -178,9 +179,6 @@ impl<'a> Parser<'a, '_> {
     fn atom(&mut self) -> Parsed {
         let (token, place) = self.peek().clone();
         let keyword = ["and", "or", "not"].iter().any(|word| is_word(&token, word));
-        let missing = |parser: &Self| {
-            parser.expected("a number, a name or dice", "write something like `3`, `level` or `d6`")
-        };
         let expr = match token {
             Token::Number(number) if number > Amount::LIMIT => return Err(beyond_limit(place)),
             Token::Number(number) => Expr::Number(number),
@@ -201,10 +199,21 @@ impl<'a> Parser<'a, '_> {
                 self.expect(&Token::Close, "`)`", "close the parenthesis")?;
                 return Ok(inner);
             }
-            _ => return Err(missing(self)),
+            _ => return Err(self.missing_operand()),
         };
         self.next += 1;
         Ok(expr)
+    }
+
+    fn missing_operand(&self) -> Mistake {
+        match &self.tokens[..self.next] {
+            [.., (Token::Number(number), start), (Token::Operator(Operator::Remainder), end)] => {
+                let message = "`%` takes a remainder, and does not mean per cent";
+                Mistake::new(message, &per_cent_hint(*number), start.start..end.end)
+            }
+            _ => self
+                .expected("a number, a name or dice", "write something like `3`, `level` or `d6`"),
+        }
     }
 
     fn call(&mut self, name: &str, place: Range<usize>) -> Parsed {
@@ -241,7 +250,7 @@ impl<'a> Parser<'a, '_> {
     }
 }
 
-fn is_word(token: &Token, word: &str) -> bool {
+pub(super) fn is_word(token: &Token, word: &str) -> bool {
     matches!(token, Token::Path(parts) if parts.len() == 1 && parts[0].eq_ignore_ascii_case(word))
 }
 

@@ -166,7 +166,7 @@ impl Loader {
                     linker
                         .problems
                         .add(problem.hint("write `duels = [[\"a\", \"b\"], [\"c\", \"a\"]]`"));
-                    return None;
+                    continue;
                 };
                 let [first, second] = [first, second].map(|id| {
                     linker.problems.keep(

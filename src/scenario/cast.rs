@@ -4,13 +4,15 @@ use foldhash::HashMap;
 use indexmap::IndexMap;
 
 use super::compile::{self, text};
+use super::lints::{self, Raising};
 use super::needs::{self, Participant};
 use super::{Actor, Loader};
 use crate::document::{Node, Table, Value};
 use crate::engine::{Linker, Role, Seat, Template};
 use crate::error::Diagnostic;
+use crate::formula::Stat;
 use crate::source::Span;
-use crate::text::{Name, fold, same_choice};
+use crate::text::{Name, fold, is_reencoded, same_choice};
 
 /// The most characters in a battle.
 pub(super) const MOST_CHARACTERS: u32 = 100_000;
@@ -26,6 +28,7 @@ pub(super) struct Listing {
     pub count: u32,
     pub template: Template,
     pub span: Span,
+    raising: Raising,
 }
 
 impl Listing {
@@ -39,7 +42,9 @@ impl Listing {
     ) -> Option<Self> {
         let own = linker.problems.keep(node.table())?;
         let merged = compile::merged_keys(linker, top, own);
-        let (mut keys, class) = linker.problems.keep(merged)?;
+        let merged = linker.problems.keep(merged);
+        let is_classless = merged.is_none();
+        let (mut keys, class) = merged.unwrap_or_else(|| without_class(own, &node.span));
         if defends
             && keys.enabled("defend_when").is_none()
             && linker.rules.find("defend_when").is_some()
@@ -60,13 +65,26 @@ impl Listing {
         };
         let count =
             own.get("count").map_or(Some(1), |count| linker.fixed_count(count, most.0, most.1));
-        let template = compile::fighter(linker, &keys, class, name.as_str(), &span);
+        let errors = linker.problems.count();
+        let mut template = compile::fighter(linker, &keys, class, name.as_str(), &span);
+        if is_classless {
+            // The class that was meant may have any stat.
+            template.has = (0..Linker::MOST_STATS as u16).map(Stat).collect();
+        }
+        let has_none = template.birth.health.number().is_some_and(|health| health <= 0.0);
+        let no_health =
+            keys.get("health").filter(|_| has_none && linker.problems.count() == errors);
+        let raising = Raising {
+            raises: linker.lints.raises,
+            no_health: no_health.map(|health| health.span.clone()),
+        };
         let team = text(linker, own, "team");
         Some(Self {
             id: id.unwrap_or_else(|| name.clone()),
             name,
             team,
-            count: count?,
+            count: count.unwrap_or(1),
+            raising,
             template,
             span,
         })
@@ -81,6 +99,15 @@ impl Listing {
     }
 }
 
+/// Stands in for a character whose class is at fault, so that all else can still be checked.
+fn without_class(own: &Table, span: &Span) -> (Table, Option<Name>) {
+    let mut keys = Table::default();
+    keys.set("health", Node { value: Value::Integer(1), span: span.clone() });
+    keys.merge(own);
+    let class = own.get("class").and_then(|class| class.items().last()?.name().ok());
+    (keys, Some(class.cloned().unwrap_or_else(|| "?".into())))
+}
+
 #[derive(Default)]
 pub(super) struct Cast {
     pub templates: Vec<Template>,
@@ -90,6 +117,8 @@ pub(super) struct Cast {
     pub teams: IndexMap<String, Name>,
     /// How many seats the first `[[character]]` table has.
     pub first_count: usize,
+    /// For each template.
+    raising: Vec<Raising>,
     /// Where each character was written.
     spans: Vec<Span>,
     /// The teams that a `team` key has named, which others can join.
@@ -146,6 +175,7 @@ impl Cast {
                 listing.team.filter(|_| listing.count == 0).map(|team| (team, listing.span)),
             );
             cast.templates.push(listing.template);
+            cast.raising.push(listing.raising);
         }
         cast.characters = cast.actors.len();
         cast
@@ -191,6 +221,10 @@ impl Cast {
 
     fn join(&mut self, linker: &mut Linker, name: &Name, span: &Span) -> u32 {
         if let Some(team) = self.open_teams.get(&fold(name.as_str())) {
+            if is_reencoded(&self.teams[*team as usize], name) {
+                let hint = "it is one team; copy one spelling over the other";
+                linker.problems.add(Diagnostic::two_encodings(name).at(span).hint(hint).once());
+            }
             return *team;
         }
         let team = self.found(linker, name, span);
@@ -200,7 +234,13 @@ impl Cast {
 
     /// A new team. Its name is an outcome, and so must be its alone.
     pub fn found(&mut self, linker: &mut Linker, name: &Name, span: &Span) -> u32 {
-        let (team, earlier) = self.teams.insert_full(fold(name.as_str()), name.clone());
+        let mut key = fold(name.as_str());
+        if self.teams.get(&key).is_some_and(|earlier| is_reencoded(earlier, name)) {
+            let hint = "they are two outcomes that look alike; give one another name";
+            linker.problems.add(Diagnostic::two_encodings(name).at(span).hint(hint));
+            key = format!(" {}", name.as_str().to_lowercase());
+        }
+        let (team, earlier) = self.teams.insert_full(key, name.clone());
         if earlier.is_some()
             || ["nobody", "stalemate"].iter().any(|taken| same_choice(taken, name.as_str()))
         {
@@ -219,6 +259,7 @@ impl Cast {
     pub fn find(&self, id: &str) -> Result<Seat, Diagnostic> {
         match self.ids.get(&id_key(id)) {
             Some(Some(seat)) => Ok(*seat),
+            Some(None) if let Some(seat) = self.spelled(id) => Ok(seat),
             Some(None) => {
                 Err(Diagnostic::error(format!("more than one character is called `{id}`"))
                     .hint("give each an `id`"))
@@ -228,6 +269,14 @@ impl Cast {
                 Err(Diagnostic::unknown("character", id, known))
             }
         }
+    }
+
+    /// The one character whose id is also encoded as `id` is.
+    fn spelled(&self, id: &str) -> Option<Seat> {
+        let plain = |id: &str| id.trim().to_lowercase().replace(' ', "_");
+        let actors = (0..).map(Seat).zip(&self.actors[..self.characters]);
+        let mut seats = actors.filter(|(_, actor)| plain(actor.id.as_str()) == plain(id));
+        seats.next().filter(|_| seats.next().is_none()).map(|(seat, _)| seat)
     }
 
     /// Seats a monster of the class that `class` names.
@@ -247,6 +296,7 @@ impl Cast {
                 Listing::read(linker, top, &Node::from_table(own, &class.span), (1, ""), false)?;
             self.monsters.insert(index, (self.templates.len(), listing.name));
             self.templates.push(listing.template);
+            self.raising.push(listing.raising);
         }
         let (template, name) = self.monsters[&index].clone();
         self.make_room(linker, self.templates[template].items.len(), 1, &class.span)
@@ -269,6 +319,7 @@ impl Cast {
         let mut actors: Vec<&Actor> =
             seats.into_iter().map(|seat| &self.actors[seat.index()]).collect();
         actors.dedup_by_key(|actor| (actor.template, actor.team));
+        lints::check_raising(&mut linker.problems, &actors, &self.raising);
         let fight = actors.into_iter().map(|actor| Participant {
             name: &actor.name,
             template: &self.templates[actor.template],

@@ -75,6 +75,7 @@ fn template(
     more_keys: &[&'static str],
 ) -> Template {
     linker.take_demands();
+    linker.lints.start_fighter();
     let mut sheet = Sheet::default();
     sheet.add(linker, keys, 0);
     let health = keys.enabled("health").map(|health| linker.formula(health, Scope::BIRTH));
@@ -94,6 +95,7 @@ fn template(
     }
 
     let birth = Birth { grants: sheet.ordered(linker).into(), health: health.unwrap_or_default() };
+    linker.lint_fighter(&sheet.constants, &birth.grants);
     let (needs, sections, reads) = linker.take_demands();
     let has = sheet.grants.into_keys().collect();
     Template { class, parts, items, has, stats: sheet.constants, birth, needs, sections, reads }
@@ -119,8 +121,12 @@ fn parts(linker: &mut Linker, keys: &Table, own_keys: &[&'static str], on_item: 
     for (key, field) in keys.iter().filter(|(key, _)| !own_keys.contains(key)) {
         let Some(index) = rules.find(key) else {
             if !linker.problems.is_full() {
-                let mechanics = rules.mechanics().iter().map(|mechanic| mechanic.key);
-                let known = own_keys.iter().copied().chain(["extends"]).chain(mechanics);
+                let mechanics = rules.mechanics().iter();
+                let mechanics =
+                    mechanics.filter(|it| if on_item { it.on_items } else { it.on_fighters });
+                let extends = (!own_keys.contains(&"class")).then_some("extends");
+                let known =
+                    own_keys.iter().copied().chain(extends).chain(mechanics.map(|it| it.key));
                 let problem = unknown_key(linker, field.name.as_str(), known);
                 linker.problems.add(problem.at(&field.span));
             }

@@ -145,7 +145,7 @@ impl Loader {
     }
 
     fn merge(&mut self, source: &Arc<Source>, folder: &Path, take: Take) -> Result<()> {
-        let file = Table::parse(source)?;
+        let file = Table::parse(source, &mut self.problems)?;
         if let Some(version) =
             file.get("version").filter(|version| version.number() != Some(VERSION))
         {
@@ -267,6 +267,7 @@ impl Loader {
     /// Ends a load: its errors if it had any, and else its warnings.
     pub(super) fn conclude(&self, linker: &mut Linker) -> Result<Vec<Diagnostic>> {
         linker.problems.check()?;
+        linker.lint_self_targets();
         super::needs::check_unread(linker, &self.new_stats);
         linker.problems.check()?;
         Ok(linker.problems.warnings().to_vec())

@@ -7,6 +7,7 @@ mod catalog;
 mod character;
 mod compile;
 mod index;
+mod lints;
 mod loader;
 mod metrics;
 mod needs;

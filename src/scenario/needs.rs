@@ -1,6 +1,6 @@
 //! Checks that everyone has the stats that formulas will read, and that every stat is read.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use crate::document::Field;
 use crate::engine::{Linker, Need, Side, Template};
@@ -42,7 +42,13 @@ pub(super) fn unmet<'a>(fight: &[Participant<'a>]) -> Vec<(&'a Need, usize, usiz
 }
 
 pub(super) fn check_fight(linker: &mut Linker, fight: &[Participant]) {
+    let mut told = HashSet::default();
     for (need, owner, lacker) in unmet(fight) {
+        // Copies of one character lack the same stats.
+        let template = std::ptr::from_ref(fight[lacker].template);
+        if !told.insert((need.span.identity(), need.stat, template)) {
+            continue;
+        }
         if linker.problems.is_full() {
             return;
         }
@@ -92,7 +98,12 @@ pub(super) fn check_unread(linker: &mut Linker, made_up: &[Field]) {
             continue;
         }
         let name = linker.book.stat_name(*stat);
-        let problem = if made_up.iter().any(|field| field.span.identity() == span.identity()) {
+        let problem = if let Some((section, user)) = linker.lints.dormant.get(stat) {
+            Diagnostic::warning(format!(
+                "only the {section} `{user}` uses `{name}`, and nobody has it"
+            ))
+            .hint(format!("give someone that {section}, or remove the stat"))
+        } else if made_up.iter().any(|field| field.span.identity() == span.identity()) {
             Diagnostic::unknown("stat", name.as_str(), read_names())
         } else {
             let hint =

@@ -27,7 +27,7 @@ fn a_file_past_a_limit_is_refused() {
         (format!("[class]\nc0 = {{}}\n{parents_first}"), "deeper than the limit of 200"),
         ("#".repeat(16 << 20), "16 MiB"),
         ("count = 100_001".into(), "100,000 characters"),
-        (format!("stats = {}", "[".repeat(10_000)), "nested deeper than the limit"),
+        (format!("stats = {}", "[".repeat(10_000)), "nested deeper than the limit of 80 levels"),
         (format!("[stats]\n{stats}"), "1,024 different stats"),
         (format!("[class]\n{chain}c300 = {{}}"), "deeper than the limit of 200"),
     ] {

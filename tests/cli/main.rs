@@ -15,4 +15,5 @@ mod support;
 mod tools;
 mod tournaments;
 mod transcripts;
+mod traps;
 mod workbench;

@@ -6,7 +6,7 @@ mod shell;
 mod signals;
 
 use std::fmt::Display;
-use std::io::{BufWriter, Write};
+use std::io::{BufWriter, Write, stderr};
 
 use serde::Serialize;
 
@@ -17,6 +17,7 @@ pub(super) use signals::{catch_interrupt, survive_size_limit};
 
 use crate::error::{Diagnostic, Error, Result};
 use crate::report;
+use crate::text::grouped;
 
 /// Standard output, for text without colour.
 pub(super) fn stdout() -> impl Write {
@@ -51,8 +52,23 @@ pub(super) fn remark(line: impl Display) {
     _ = writeln!(anstream::stderr(), "{line}");
 }
 
+/// Shows the first problems: more would only bury them.
 pub(super) fn diagnose(problems: &[Diagnostic]) {
-    for problem in problems {
-        remark(format_args!("{}\n", problem.render(&annotate_snippets::Renderer::styled())));
+    const SHOWN: usize = 50;
+    let (shown, rest) = problems.split_at(problems.len().min(SHOWN));
+    diagnose_all(shown);
+    if !rest.is_empty() {
+        let rest = grouped(rest.len() as u64);
+        remark(format_args!("… and {rest} more, which `tiltyard check` lists\n"));
     }
+}
+
+pub(super) fn diagnose_all(problems: &[Diagnostic]) {
+    let renderer = annotate_snippets::Renderer::styled();
+    // Standard error has no buffer, and would be written once for each change of colour.
+    let mut out = anstream::AutoStream::new(Vec::new(), anstream::AutoStream::choice(&stderr()));
+    for problem in problems {
+        _ = writeln!(out, "{}\n", problem.render(&renderer));
+    }
+    _ = anstream::stderr().write_all(&out.into_inner());
 }

@@ -229,13 +229,12 @@ impl Loader {
     }
 
     fn roster_of_tables(&self, tables: &[Node]) -> Result<Roster> {
-        let (mut linker, mut draft, mut spans) = (self.linker(), Draft::default(), Vec::new());
-        for table in tables {
-            let Some(listing) =
-                Listing::read(&mut linker, &self.top, table, (MOST_ENTRANTS, "entrants"), false)
-            else {
-                continue;
-            };
+        let (mut linker, mut draft) = (self.linker(), Draft::default());
+        let read = |table| {
+            Listing::read(&mut linker, &self.top, table, (MOST_ENTRANTS, "entrants"), false)
+        };
+        let listings: Vec<Listing> = tables.iter().filter_map(read).collect();
+        for listing in &listings {
             let mould = Mould { template: listing.template.clone(), blanks: Vec::new() };
             let mould = draft.add_mould(mould, listing.name.clone());
             for name in listing.copies(&listing.name) {
@@ -243,8 +242,9 @@ impl Loader {
                     .add(Some(name.as_str()), &[mould])
                     .map_err(|problem| problem.at(&listing.span))?;
             }
-            spans.push(listing.span);
         }
+        self.dropped_teams(&listings).into_iter().for_each(|warning| linker.problems.add(warning));
+        let spans = listings.into_iter().map(|listing| listing.span).collect();
         draft.finish(self, &mut linker, Places::Tables(spans))
     }
 }

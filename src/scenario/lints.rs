@@ -1,0 +1,53 @@
+//! Warnings about a cast that loads, and then does something other than what it seems to say.
+
+use foldhash::HashMap;
+
+use super::cast::Listing;
+use super::{Actor, Loader};
+use crate::error::{Diagnostic, Problems};
+use crate::source::Span;
+use crate::text::{Name, fold};
+
+/// A fighter's part in the raising of the fallen.
+#[derive(Clone)]
+pub(super) struct Raising {
+    /// Whether it heals fallen allies.
+    pub raises: bool,
+    /// Its `health`, if that is none at all.
+    pub no_health: Option<Span>,
+}
+
+/// Warns of those whom an ally would raise in vain. `raising` has an entry for each template.
+pub(super) fn check_raising(problems: &mut Problems, fight: &[&Actor], raising: &[Raising]) {
+    let raisers = fight.iter().filter(|actor| raising[actor.template].raises);
+    let raisers = raisers.filter(|actor| raising[actor.template].no_health.is_none());
+    let raisers: HashMap<u32, &Name> = raisers.map(|actor| (actor.team, &actor.name)).collect();
+    for actor in fight {
+        if let Some(health) = &raising[actor.template].no_health
+            && let Some(raiser) = raisers.get(&actor.team)
+        {
+            let message = format!("`{raiser}` cannot raise someone whose `max_health` is 0");
+            let hint = "healing stops at the starting health; to bring in someone new, \
+                        give a class some `health` and write `summon = \"CLASS\"`";
+            problems.add(Diagnostic::warning(message).at(health).hint(hint));
+        }
+    }
+}
+
+impl Loader {
+    /// A warning if these entrants were written as teams.
+    pub(super) fn dropped_teams(&self, listings: &[Listing]) -> Option<Diagnostic> {
+        let mut sizes: HashMap<String, u32> = HashMap::default();
+        let (team, span) = listings.iter().find_map(|listing| {
+            let team = listing.team.as_ref()?;
+            let size = sizes.entry(fold(team.as_str())).or_default();
+            *size += listing.count;
+            (*size > 1).then_some((team, &listing.span))
+        })?;
+        let message = format!("teams are ignored here: each member of `{team}` fights alone");
+        let hint = "for team against team, use `tiltyard sim` or `tiltyard odds`";
+        // A file without a `mode` is no battle, and those commands would refuse it.
+        let mode = if self.has_mode() { "" } else { ", with `mode = \"battle\"`" };
+        Some(Diagnostic::warning(message).at(span).hint(format!("{hint}{mode}")))
+    }
+}
