@@ -6,11 +6,14 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use rayon::prelude::*;
 
 use crate::error::{Error, Result};
+use crate::memory::threads_that_fit;
 
 /// How a long job is carried out. Short of stopping it, none of this changes its result.
 #[derive(Clone, Default)]
 pub struct Control {
     threads: Option<usize>,
+    /// About how many bytes each thread will take.
+    footprint: u64,
     progress: Option<Arc<dyn Fn(u64, u64) + Send + Sync>>,
     stop: Option<Arc<AtomicBool>>,
 }
@@ -24,7 +27,7 @@ impl Control {
         Self::default()
     }
 
-    /// Uses at most this many threads. 0 means all cores.
+    /// Uses at most this many threads. 0 means all cores. Fewer are used if memory is short.
     pub fn threads(self, threads: usize) -> Self {
         Self { threads: (threads > 0).then_some(threads), ..self }
     }
@@ -35,8 +38,7 @@ impl Control {
     }
 
     /// Once `stop` is true, a simulation ends early, with a result that is marked as partial.
-    /// Any other job ends with an error. A
-    /// sweep, tuning, comparison, test or set of matchups ends with an error.
+    /// Any other job ends with an error.
     pub fn stop_when(self, stop: Arc<AtomicBool>) -> Self {
         Self { stop: Some(stop), ..self }
     }
@@ -62,11 +64,18 @@ impl Control {
         self.on_progress(move |_, _| whole.report(done, expected))
     }
 
+    /// For work that takes about this many bytes on each thread.
+    pub(crate) fn taking(&self, footprint: u64) -> Self {
+        Self { footprint, ..self.clone() }
+    }
+
     /// How many threads to use on work that falls into this many worthwhile pieces.
     pub(crate) fn workers(&self, pieces: u64) -> usize {
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
         let most = self.threads.unwrap_or_else(cores).min(Self::MOST_THREADS);
-        pieces.clamp(1, most as u64) as usize
+        let wanted = pieces.clamp(1, most as u64);
+        let fit = (wanted > 1).then(|| threads_that_fit(self.footprint)).flatten();
+        fit.unwrap_or(wanted).clamp(1, wanted) as usize
     }
 }
 

@@ -40,6 +40,7 @@ mod input;
 
 mod control;
 mod dice;
+mod memory;
 mod tickets;
 
 mod document;

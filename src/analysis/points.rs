@@ -9,6 +9,9 @@ use crate::tickets::Tickets;
 /// Variants this small can be solved side by side without running short of memory.
 pub(super) const FEW_STATES: u64 = 200_000;
 
+/// What solving takes for each state, erring high.
+pub(super) const STATE_BYTES: u64 = 1_000;
+
 /// What `visit` gives for each number, in order, or else the first error. Unless they go
 /// `side_by_side`, each has all the threads in its turn. Progress is counted in points.
 pub(super) fn visit_all<T: Send>(

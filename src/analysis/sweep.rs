@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::estimate::{sample_all, solve};
 use super::named::{named, probability};
 use super::odds::Odds;
-use super::points::{FEW_STATES, visit_all};
+use super::points::{FEW_STATES, STATE_BYTES, visit_all};
 use super::sim::{Simulation, check_trials};
 use super::vary::{Grid, Point, Setting, at_point};
 use crate::control::Control;
@@ -237,15 +237,16 @@ impl SweepJob<'_> {
         let grid = Grid::parse(&self.varied)?;
         check_trials(self.trials)?;
         grid.rehearse(self.loader, Loader::scenario)?;
-        let title = at_point(self.loader, &grid.point(0), Loader::scenario)?.title;
+        let scenario = at_point(self.loader, &grid.point(0), Loader::scenario)?;
 
         let (first, states) = self.visit(&grid, 0, &self.control.clone().within(0, grid.len()))?;
         // With few points it is the trials of each that the threads share.
         let plenty = self.exact || grid.len() > 4 * self.control.workers(u64::MAX) as u64;
         let visit = |index, control: &Control| Ok(self.visit(&grid, index, control)?.0);
-        let rest = visit_all(1..grid.len(), plenty && states <= FEW_STATES, &self.control, visit)?;
+        let control = self.control.taking(scenario.footprint() + states * STATE_BYTES);
+        let rest = visit_all(1..grid.len(), plenty && states <= FEW_STATES, &control, visit)?;
         Ok(Sweep {
-            title,
+            title: scenario.title,
             exact: self.exact,
             seed: (!self.exact).then_some(self.seed),
             trials: (!self.exact).then_some(self.trials),

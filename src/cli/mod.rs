@@ -115,12 +115,14 @@ impl Command {
 /// ```
 pub fn main(rules: Rules) -> ExitCode {
     output::survive_size_limit();
-    match Cli::parse().command.run(&rules) {
+    let status = match Cli::parse().command.run(&rules) {
         Ok(status) => ExitCode::from(status as u8),
         Err(error) if error.is_closed_pipe() => ExitCode::SUCCESS,
         Err(error) => {
             output::diagnose(error.diagnostics());
             ExitCode::from(Status::Refused as u8)
         }
-    }
+    };
+    output::die_if_interrupted();
+    status
 }

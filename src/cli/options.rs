@@ -52,6 +52,7 @@ impl Changes {
         let loader = builtin.into_iter().try_fold(Loader::new(rules), Loader::open)?;
         let loader = self.rules.read(loader)?;
         let loader = file.into_iter().try_fold(loader, Loader::open)?;
+        output::OutputFile::spare(loader.files())?;
         self.sets.iter().try_fold(loader, |loader, (path, value)| loader.set(path, value))
     }
 

@@ -2,15 +2,46 @@
 
 use std::io::{self, Write};
 
+use foldhash::HashSet;
+use unicode_normalization::UnicodeNormalization;
+
 use super::readings::Readings;
 use crate::analysis::{Measure, Setting, Sweep};
-use crate::text::{Name, Plain};
+use crate::text::{Name, Plain, fold};
 use crate::tournament::Tournament;
 
-/// Users' text as a cell that a spreadsheet will not take for a formula.
+/// Users' text as a cell that a spreadsheet will not take for a formula, even one that starts a new
+/// cell at each `;` or reads `＝` as `=`.
 fn text(text: &str) -> String {
-    let guard = if text.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
-    format!("{guard}{}", Plain(text))
+    let guarded = |part: &str| {
+        let first = part.nfkc().find(|&c| !c.is_whitespace() && c != '"');
+        let guard = if matches!(first, Some('=' | '+' | '-' | '@')) { "'" } else { "" };
+        format!("{guard}{}", Plain(part))
+    };
+    text.split(';').map(guarded).collect::<Vec<_>>().join(";")
+}
+
+/// A sweep's headings, no two of them alike in any letter case.
+struct Headings {
+    taken: HashSet<String>,
+    /// What follows a measure's name in each of its columns.
+    endings: &'static [&'static str],
+}
+
+impl Headings {
+    /// A measure's name, or if that is taken, its name with `kind` and then a number.
+    fn claim(&mut self, name: &Name, kind: &str) -> String {
+        let name = text(name.as_str());
+        let columns = |stem: &str| -> Vec<String> {
+            self.endings.iter().map(|ending| fold(&format!("{stem}{ending}"))).collect()
+        };
+        let numbered = (2_u64..).map(|number| format!("{name}_{kind}_{number}"));
+        let mut stems = [name.clone(), format!("{name}_{kind}")].into_iter().chain(numbered);
+        let is_free = |stem: &String| columns(stem).iter().all(|it| !self.taken.contains(it));
+        let stem = stems.find(is_free).unwrap_or_default();
+        self.taken.extend(columns(&stem));
+        stem
+    }
 }
 
 pub(crate) fn standings(result: &Tournament, out: &mut dyn Write) -> io::Result<()> {
@@ -35,11 +66,16 @@ pub(crate) fn standings(result: &Tournament, out: &mut dyn Write) -> io::Result<
 /// sampled, the ends of their intervals follow.
 pub(crate) fn sweep(result: &Sweep, out: &mut dyn Write) -> io::Result<()> {
     let (outcomes, metrics) = (result.outcomes(), result.metrics());
-    let measures = || outcomes.iter().chain(&metrics).map(|name| text(name.as_str()));
-    let ends = measures().flat_map(|name| [format!("{name}_low"), format!("{name}_high")]);
-    let paths = result.paths().into_iter().map(|path| text(path.as_str()));
+    let paths: Vec<_> = result.paths().into_iter().map(|path| text(path.as_str())).collect();
+    let endings: &[&str] = if result.exact { &[""] } else { &["", "_low", "_high"] };
+    let mut headings = Headings { taken: paths.iter().map(|path| fold(path)).collect(), endings };
+    let mut measures: Vec<_> = outcomes.iter().map(|name| headings.claim(name, "share")).collect();
+    measures.extend(metrics.iter().map(|name| headings.claim(name, "mean")));
+    let ends = |name| endings[1..].iter().map(move |ending| format!("{name}{ending}"));
     let mut out = csv::Writer::from_writer(out);
-    out.write_record(paths.chain(measures()).chain(ends.filter(|_| !result.exact)))?;
+    out.write_record(
+        paths.into_iter().chain(measures.clone()).chain(measures.iter().flat_map(ends)),
+    )?;
 
     let cell = |number: Option<f64>| number.map(|number| number.to_string()).unwrap_or_default();
     let setting = |value: &Setting| match value.number() {

@@ -136,6 +136,12 @@ impl Loader {
         Ok(self)
     }
 
+    /// Every file that has been read, included ones too.
+    #[cfg(feature = "cli")]
+    pub(crate) fn files(&self) -> impl Iterator<Item = &Path> {
+        self.read.iter().map(|(path, _)| &**path)
+    }
+
     fn merge_file(&mut self, path: &Path, take: Take) -> Result<()> {
         let source = Source::open(path, Source::LIMIT)?;
         self.reading.push(identity(path));

@@ -130,6 +130,20 @@ impl Scenario {
         &self.warnings
     }
 
+    /// The bytes that one thread takes to run it, erring high.
+    pub(crate) fn footprint(&self) -> u64 {
+        const FIGHTER: usize = 3_000;
+        const ITEM: usize = 400;
+        const PART: usize = 150;
+        const STAT: usize = 4 * size_of::<f64>();
+        let bytes = |template: &Template| {
+            FIGHTER + ITEM * template.items.len() + PART * template.mechanics().count()
+        };
+        let each: Vec<usize> = self.templates.iter().map(bytes).collect();
+        let stats = STAT * self.kit.book.stats.len();
+        self.cast.iter().map(|actor| (each[actor.template] + stats) as u64).sum()
+    }
+
     pub(crate) fn encounters(&self) -> &[Encounter] {
         match &self.plan {
             Plan::Battle { encounters, .. } => encounters,

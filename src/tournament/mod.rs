@@ -213,7 +213,7 @@ impl TournamentJob<'_> {
         first.champion().inspect(|&entrant| titles[entrant] += 1);
         let (duels, seeds, quiet) =
             (self.expected_duels(), Streams::new(self.seed, Purpose::Trial), Control::new());
-        let workers = self.control.workers(trials - 1);
+        let workers = self.control.taking(self.roster.footprint()).workers(trials - 1);
         let tickets = Tickets::new(1..trials, workers, &self.control, (1, trials));
         let counts = in_parallel(&mut vec![(); workers], |()| {
             let (mut ring, mut titles) = (

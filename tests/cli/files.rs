@@ -120,7 +120,7 @@ fn a_missing_or_misplaced_header_is_one_error() {
 fn what_is_left_unread_gets_a_warning() {
     for (roster, warning) in [
         (HEADER, "no rows below the header"),
-        ("name,health,helth\nAl,5,6\n", "did you mean `health`?"),
+        ("name,health,mele\nAl,5,6\n", "did you mean `melee`?"),
         ("name,health,\nAl,5,5\n", "column 3 has no heading"),
         ("name,health,notes\nAl,5,5,\nBo,4,\n", "row 2 has more cells"),
     ] {

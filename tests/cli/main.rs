@@ -8,7 +8,10 @@ mod html;
 mod limits;
 #[path = "../naive/mod.rs"]
 mod naive;
+#[cfg(unix)]
+mod outputs;
 mod play;
+mod rosters;
 mod runs;
 mod shards;
 mod support;

@@ -52,7 +52,8 @@ impl Paired {
         control: &Control,
     ) -> Result<Self> {
         let blocks = trials.div_ceil(BLOCK);
-        let (workers, outer) = (control.workers(blocks), control.clone());
+        let footprint = scenarios.iter().map(|scenario| scenario.footprint()).sum();
+        let (workers, outer) = (control.taking(footprint).workers(blocks), control.clone());
         let in_trials =
             control.clone().on_progress(move |done, _| outer.report(done * BLOCK, trials));
         let tickets = Tickets::new(0..blocks, workers, &in_trials, (0, blocks));

@@ -177,6 +177,7 @@ pub(crate) fn sample(
     }
 
     let workers = control
+        .taking(scenario.footprint())
         .workers(rest * (scenario.cast.len() as u64).clamp(1, 1_024) / 1_024 + 1)
         .min(rest.try_into().unwrap_or(usize::MAX));
     let tickets =

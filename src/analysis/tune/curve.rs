@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::search::{Reading, Search};
 use super::{Probe, TuneJob};
 use crate::analysis::estimate::{Estimate, Measure, sample_all, solve};
-use crate::analysis::points::{FEW_STATES, visit_all};
+use crate::analysis::points::{FEW_STATES, STATE_BYTES, visit_all};
 use crate::analysis::sim::Totals;
 use crate::analysis::stats::Z95;
 use crate::analysis::vary::{MOST_POINTS, Point, Values, at_point};
@@ -125,8 +125,8 @@ impl<'j> Curve<'j> {
         let scanned = if places <= affordable { places } else { affordable.min(65) };
         if scanned == places && places > 2 {
             let solve = |place, control: &Control| Ok((self.solve(place, control)?.0, None));
-            let inner =
-                visit_all(1..places - 1, self.states <= FEW_STATES, &self.job.control, solve)?;
+            let control = self.job.control.taking(self.states * STATE_BYTES);
+            let inner = visit_all(1..places - 1, self.states <= FEW_STATES, &control, solve)?;
             self.known.extend((1..).zip(inner));
         }
         let read = |place, trials| Ok(reading(self.solved(place)?, target, trials));

@@ -1,91 +1,139 @@
 //! Writing a result to a file without risking what was there.
 
-use std::io::{BufWriter, ErrorKind, Write};
+use std::fs::File;
+use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use tempfile::NamedTempFile;
 
-use super::signals::interrupt;
+use super::paths::{Destination, is_same_file, redirection};
+use super::signals::watch;
 use crate::error::{Diagnostic, Result};
 use crate::scenario::Loader;
 
-/// An output file, which is replaced whole or not at all.
-pub(in crate::cli) struct OutputFile(PathBuf);
+/// Every output of this command.
+static CLAIMED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+const IN_USE: &str = "this command uses that file for something else";
+
+/// An output. A file is replaced whole or not at all, and a link to it stays a link. A stream that
+/// the shell opened is added to.
+pub(in crate::cli) struct OutputFile {
+    path: PathBuf,
+    destination: Destination,
+}
 
 impl OutputFile {
     /// Fails now, before the work, if the path cannot be written.
     pub fn claim(path: Option<&Path>) -> Result<Option<Self>> {
         let Some(path) = path else { return Ok(None) };
-        // A link stays a link: the file behind it is what gets replaced.
-        let behind = path.is_symlink().then(|| path.canonicalize().ok()).flatten();
-        let file = Self(behind.unwrap_or_else(|| path.into()));
-        let refusal = match file.0.metadata() {
-            _ if path == "-" => Some("this output goes to a file, and not to standard output"),
-            _ if path.to_string_lossy().ends_with(std::path::is_separator) => {
-                Some("it names a folder")
-            }
-            Ok(existing) if !existing.is_file() => Some("it is not a regular file"),
-            _ if is_named_twice(path) => Some("this command uses that file for something else"),
-            Ok(_) if Loader::is_toml(&file.0) => Some("it would replace a TOML file"),
-            Ok(existing) if existing.permissions().readonly() => Some("it is read-only"),
-            Err(error) if error.kind() == ErrorKind::InvalidFilename => {
-                Some("its name is not valid")
-            }
-            _ => None,
-        };
-        if let Some(why) = refusal {
-            return Err(file.refuse(why).hint("give the name of another file").into());
+        let destination = Destination::of(path).map_err(|error| unwritable(path, error))?;
+        let file = Self { path: path.into(), destination };
+        if let Some(why) = file.refusal() {
+            return Err(refuse(path, &why).into());
         }
-        file.draft().map_err(|error| file.refuse(error))?;
+        let _watch = watch();
+        match &file.destination {
+            Destination::Entry(entry) => draft(entry).map(drop),
+            Destination::Descriptor(_) => path.metadata().map(drop),
+        }
+        .map_err(|error| unwritable(path, error))?;
+        CLAIMED.lock().unwrap_or_else(PoisonError::into_inner).push(path.into());
         Ok(Some(file))
     }
 
-    fn draft(&self) -> std::io::Result<NamedTempFile> {
-        let folder = self
-            .0
-            .parent()
-            .filter(|folder| !folder.as_os_str().is_empty())
-            .unwrap_or(Path::new("."));
-        // Created like any other file, so that it gets the usual permissions.
-        tempfile::Builder::new()
-            .prefix(".tiltyard-")
-            .make_in(folder, |path| std::fs::File::create_new(path))
+    /// Fails if an output would replace one of these inputs, which need not be on the command line.
+    pub fn spare<'p>(mut inputs: impl Iterator<Item = &'p Path>) -> Result<()> {
+        let claimed = CLAIMED.lock().unwrap_or_else(PoisonError::into_inner);
+        let clash = inputs.find_map(|input| claimed.iter().find(|it| is_same_file(it, input)));
+        clash.map_or(Ok(()), |output| Err(refuse(output, IN_USE).into()))
     }
 
-    pub fn write(&self, fill: impl FnOnce(&mut dyn Write) -> std::io::Result<()>) -> Result<()> {
-        let replace = || {
-            let (file, draft) = {
-                let mut interrupt = interrupt();
-                let draft = self.draft()?;
-                interrupt.draft = Some(draft.path().into());
-                draft.into_parts()
-            };
-            let mut out = BufWriter::new(file);
-            fill(&mut out)?;
-            let file = out.into_inner()?;
-            if let Ok(existing) = self.0.metadata() {
-                file.set_permissions(existing.permissions())?;
+    fn refusal(&self) -> Option<String> {
+        let (path, stream) = (&*self.path, redirection(&self.path));
+        let why = match (&self.destination, path.metadata()) {
+            _ if path == "-" => "this output goes to a file, and not to standard output",
+            _ if path.to_string_lossy().ends_with(std::path::is_separator) => "it names a folder",
+            (Destination::Entry(_), Ok(it)) if !it.is_file() => "it is not a regular file",
+            _ if is_named_twice(path) => IN_USE,
+            (Destination::Descriptor(0), _) => "it is this command's standard input",
+            (Destination::Descriptor(_), _) if stream != Some("standard input") => return None,
+            _ if let Some(stream) = stream => {
+                return Some(format!("it is this command's {stream}"));
             }
-            file.sync_all()?;
-            draft.persist(&self.0).map_err(std::io::Error::from)
+            (Destination::Entry(entry), Ok(_)) if Loader::is_toml(entry) => {
+                "it would replace a TOML file"
+            }
+            (_, Ok(existing)) if existing.permissions().readonly() => "it is read-only",
+            (_, Err(error)) if error.kind() == ErrorKind::InvalidFilename => {
+                "its name is not valid"
+            }
+            _ => return None,
         };
-        Ok(replace().map_err(|error| self.refuse(error))?)
+        Some(why.into())
     }
 
-    fn refuse(&self, error: impl std::fmt::Display) -> Diagnostic {
-        Diagnostic::error(format!("cannot write `{}`: {error}", self.0.display()))
-            .hint("choose a file in a folder that exists, that you may write to, and that has room")
+    pub fn write(&self, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+        let written = match &self.destination {
+            Destination::Entry(entry) => replace(entry, fill),
+            // Opened again, these would have a place of their own in the file, and overwrite.
+            Destination::Descriptor(1) => pour(io::stdout(), fill),
+            Destination::Descriptor(2) => pour(io::stderr(), fill),
+            Destination::Descriptor(_) => {
+                File::options().append(true).open(&self.path).and_then(|file| pour(file, fill))
+            }
+        };
+        match written {
+            Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+                Err(unwritable(&self.path, error).into())
+            }
+            _ => Ok(()),
+        }
     }
+}
+
+fn pour(out: impl Write, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let mut out = BufWriter::new(out);
+    fill(&mut out).and_then(|()| out.flush())
+}
+
+fn draft(entry: &Path) -> io::Result<NamedTempFile> {
+    // Created like any other file, so that it gets the usual permissions.
+    tempfile::Builder::new()
+        .prefix(".tiltyard-")
+        .make_in(entry.parent().unwrap_or(entry), |path| File::create_new(path))
+}
+
+fn replace(entry: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let (file, draft) = {
+        let mut watch = watch();
+        let draft = draft(entry)?;
+        watch.draft = Some(draft.path().into());
+        draft.into_parts()
+    };
+    pour(&file, fill)?;
+    if let Ok(existing) = entry.metadata() {
+        file.set_permissions(existing.permissions())?;
+    }
+    file.sync_all()?;
+    Ok(draft.persist(entry)?)
+}
+
+fn unwritable(path: &Path, error: impl std::fmt::Display) -> Diagnostic {
+    Diagnostic::error(format!("cannot write `{}`: {error}", path.display()))
+        .hint("choose a file in a folder that exists, that you may write to, and that has room")
+}
+
+fn refuse(path: &Path, why: &str) -> Diagnostic {
+    unwritable(path, why).hint("give the name of another file")
 }
 
 /// Whether two of the command's words lead to this file, as when an output would replace an input.
 fn is_named_twice(path: &Path) -> bool {
-    let resolve = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
-    let Some(file) = resolve(path) else { return false };
     let leads_there = |word: &std::ffi::OsString| {
         let value = word.to_str().and_then(|word| word.strip_prefix("--")?.split_once('='));
-        let named = value.map_or(Path::new(word), |(_, value)| Path::new(value));
-        resolve(named).is_some_and(|named| named == file)
+        is_same_file(value.map_or(Path::new(word), |(_, value)| Path::new(value)), path)
     };
     std::env::args_os().skip(2).filter(leads_there).count() > 1
 }

@@ -1,6 +1,7 @@
 //! Where things go: results to standard output or a file, and all else to standard error.
 
 mod file;
+mod paths;
 mod progress;
 mod shell;
 mod signals;
@@ -13,7 +14,7 @@ use serde::Serialize;
 pub(super) use file::OutputFile;
 pub(super) use progress::Progress;
 pub(super) use shell::{command_line, program, quote};
-pub(super) use signals::{catch_interrupt, survive_size_limit};
+pub(super) use signals::{catch_interrupt, die_if_interrupted, survive_size_limit};
 
 use crate::error::{Diagnostic, Error, Result};
 use crate::report;

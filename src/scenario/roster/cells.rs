@@ -31,13 +31,7 @@ pub(super) fn read(cell: &str, separator: u8) -> Cell {
         return Cell::Empty;
     }
     // Files with semicolons come from where a point groups thousands and a comma marks decimals.
-    let doubtful = |mark| mark == ',' || mark == '.' && separator == b';';
-    if let Some((whole, rest)) = cell.trim_start_matches(['-', '+']).split_once(doubtful)
-        && (1..=3).contains(&whole.len())
-        && !whole.starts_with('0')
-        && rest.len() == 3
-        && whole.bytes().chain(rest.bytes()).all(|byte| byte.is_ascii_digit())
-    {
+    if could_group_thousands(cell, ',') || separator == b';' && could_group_thousands(cell, '.') {
         return Cell::Ambiguous;
     }
     match cell.replacen(',', ".", 1).replacen('−', "-", 1).parse::<f64>() {
@@ -47,6 +41,27 @@ pub(super) fn read(cell: &str, separator: u8) -> Cell {
         _ if is_groups(cell, &['-'], 3) || is_groups(cell, &['/'], 3) => Cell::Date,
         _ => Cell::Text,
     }
+}
+
+/// Whether the cell is like `1.250`, with `mark` for the point.
+pub(super) fn could_group_thousands(cell: &str, mark: char) -> bool {
+    cell.trim_start_matches(['-', '+', '−']).split_once(mark).is_some_and(|(whole, rest)| {
+        (1..=3).contains(&whole.len())
+            && !whole.starts_with('0')
+            && rest.len() == 3
+            && whole.bytes().chain(rest.bytes()).all(|byte| byte.is_ascii_digit())
+    })
+}
+
+/// Whether the cell is like `2,5`.
+pub(super) fn has_decimal_comma(cell: &str) -> bool {
+    cell.contains(',') && matches!(read(cell, b','), Cell::Number(_))
+}
+
+/// The number in a cell like `(5)`, which is how accountants write -5.
+pub(super) fn in_parentheses(cell: &str) -> Option<&str> {
+    let inner = cell.strip_prefix('(')?.strip_suffix(')')?.trim();
+    matches!(read(inner, b','), Cell::Number(number) if number > 0.0).then_some(inner)
 }
 
 /// Whether the cell is `count` whole numbers with one of `marks` between each two.

@@ -5,6 +5,7 @@ mod csv;
 mod quotes;
 mod random;
 mod sheet;
+mod total;
 
 use indexmap::IndexSet;
 
@@ -54,6 +55,14 @@ struct Names {
     ends: Vec<u32>,
 }
 
+impl Names {
+    fn get(&self, entrant: usize) -> Option<&str> {
+        let end = *self.ends.get(entrant)?;
+        let start = entrant.checked_sub(1).map_or(0, |before| self.ends[before]);
+        Some(&self.text[start as usize..end as usize])
+    }
+}
+
 #[derive(Clone)]
 enum Places {
     Nowhere,
@@ -80,16 +89,18 @@ impl Roster {
     }
 
     pub(crate) fn name(&self, entrant: usize) -> Name {
-        let Some(&end) = self.names.ends.get(entrant) else {
-            return format!("{} {}", self.class(entrant).unwrap_or_default().as_str(), entrant + 1)
-                .into();
-        };
-        let start = entrant.checked_sub(1).map_or(0, |before| self.names.ends[before]);
-        self.names.text[start as usize..end as usize].into()
+        let numbered =
+            || format!("{} {}", self.class(entrant).unwrap_or_default().as_str(), entrant + 1);
+        self.names.get(entrant).map_or_else(|| numbered().into(), Name::from)
     }
 
     pub(crate) fn class(&self, entrant: usize) -> Option<Name> {
         self.moulds[self.kind(self.entrants[entrant]).0].template.class.clone()
+    }
+
+    /// The bytes that one thread takes to hold a tournament of its own, erring high.
+    pub(crate) fn footprint(&self) -> u64 {
+        200 * self.len() as u64
     }
 
     pub(crate) fn kinds(&self) -> usize {

@@ -196,4 +196,5 @@ fn no_header(source: &Arc<Source>) -> Diagnostic {
         .at(&place)
         .hint("start it with a header such as `name,class,level,strength,speed,power`")
         .note("commas, semicolons or tabs separate the cells")
+        .note("titles above the header have a limit of 100 rows and 1 MiB")
 }

@@ -16,7 +16,7 @@ use super::sheet::Sheet;
 use super::{Draft, Mould, Places, Roster};
 use crate::document::{Field, Node, Table, Value};
 use crate::engine::Linker;
-use crate::error::{Diagnostic, Result};
+use crate::error::{Diagnostic, Problems, Result};
 use crate::scenario::{Loader, compile};
 use crate::source::{Source, Span};
 use crate::text::{Name, fold, nearest};
@@ -78,9 +78,10 @@ impl Loader {
         linker.problems.check()?;
         // A formula in a cell can turn an ignored column into a stat, and then reading starts over.
         loop {
-            let sheet = Sheet::at_header(source, |class| {
+            let is_class = |class: &str| {
                 self.library.find("class", &Node::text(class, &source.whole())).is_ok()
-            })?;
+            };
+            let sheet = Sheet::at_header(source, is_class)?;
             let columns = columns(&sheet, &linker)?;
             let mut rows = Rows {
                 loader: self,
@@ -91,10 +92,14 @@ impl Loader {
                 cells: vec![],
                 long_row: None,
                 has_even_row: false,
+                faults: Problems::default(),
+                pointed: None,
             };
             if let Some(lines) = rows.read()? {
                 rows.check_needs();
-                rows.linker.problems.check()?;
+                rows.faults.check()?;
+                rows.warn_of_total(source, &lines);
+                rows.warn_of_points(|| Sheet::at_header(source, is_class))?;
                 rows.warn_of_ignored();
                 rows.warn_of_layout(lines.is_empty());
                 let draft = rows.draft;
@@ -107,6 +112,10 @@ impl Loader {
 fn columns(header: &Sheet, linker: &Linker) -> Result<Vec<Column>> {
     const MOST_COLUMNS: usize = 2_000;
     let mut columns: Vec<Column> = Vec::new();
+    if let Some(at) = (MOST_COLUMNS..header.width()).find(|&at| !header.cell(at).is_empty()) {
+        let problem = Diagnostic::error("more than the limit of 2,000 columns");
+        return Err(problem.at(&header.span(at)).hint("remove those that no rule reads").into());
+    }
     for at in 0..header.width().min(MOST_COLUMNS) {
         let (key, span) = (heading(header, at), header.span(at));
         let meaning = match key.as_str() {
@@ -163,6 +172,10 @@ struct Rows<'a> {
     /// The first row with empty cells past the header's, and whether any row has none.
     long_row: Option<(u32, Span)>,
     has_even_row: bool,
+    /// The errors of the rows so far. The linker has only those of the row under way.
+    faults: Problems,
+    /// The first number like `1.250`, whose point was taken for a decimal mark.
+    pointed: Option<(String, Span)>,
 }
 
 impl Rows<'_> {
@@ -172,13 +185,15 @@ impl Rows<'_> {
             self.columns.iter().position(|column| column.meaning == Meaning::Name).unwrap_or(0);
         let mut moulds: HashMap<Vec<u8>, u64> = HashMap::default();
         let (mut shape, mut row, mut lines) = (Vec::new(), Vec::new(), Vec::new());
-        while self.sheet.advance() {
-            self.read_row(&mut shape, &mut row)?;
+        while self.sheet.advance() && !self.faults.is_full() {
+            if !self.read_row(&mut shape, &mut row) {
+                continue;
+            }
             let name = self.sheet.cell(name_at);
             if name.is_empty() {
-                return Err(self
-                    .refuse(name_at, "is empty", "give the entrant a name, or remove the row")
-                    .into());
+                let hint = "give the entrant a name, or remove the row";
+                self.faults.add(self.refuse(name_at, "is empty", hint));
+                continue;
             }
             row[0] = match moulds.get(&shape) {
                 Some(mould) => *mould,
@@ -187,7 +202,9 @@ impl Rows<'_> {
                     continue;
                 }
                 None => {
-                    let mould = self.mould(name.into())?;
+                    self.check_room()?;
+                    let mould = self.mould(name.into());
+                    let Some(mould) = self.faults.keep(mould) else { continue };
                     let ignored = |column: &&Column| column.meaning == Meaning::Ignored;
                     if self
                         .columns
@@ -226,16 +243,19 @@ impl Rows<'_> {
     }
 
     /// Splits the row into its numbers, after room for its mould's, and the shape of all the rest.
+    /// False if it has a fault.
     #[inline]
-    fn read_row(&mut self, shape: &mut Vec<u8>, row: &mut Vec<u64>) -> Result<(), Diagnostic> {
+    fn read_row(&mut self, shape: &mut Vec<u8>, row: &mut Vec<u64>) -> bool {
         // Bytes that UTF-8 never has.
         const NUMBER: u8 = 0xfe;
         const END: u8 = 0xff;
         shape.clear();
         row.clear();
         row.push(0);
+        let faults = self.faults.count();
         for at in 0..self.columns.len() {
-            match self.columns[at].meaning {
+            let meaning = self.columns[at].meaning;
+            match meaning {
                 Meaning::Unused if !self.sheet.cell(at).is_empty() => {
                     self.columns[at].meaning = Meaning::Ignored;
                     let message = format!("column {} has no heading, and is ignored", at + 1);
@@ -243,7 +263,7 @@ impl Rows<'_> {
                     self.linker.problems.add(warning.hint(self.quoting_hint()));
                 }
                 Meaning::Name | Meaning::Ignored | Meaning::Unused => {}
-                Meaning::Formula | Meaning::Stat if let Some(number) = self.number(at)? => {
+                Meaning::Formula | Meaning::Stat if let Some(number) = self.number(at) => {
                     row.push(number.to_bits());
                     shape.push(NUMBER);
                 }
@@ -253,47 +273,51 @@ impl Rows<'_> {
                 }
             }
         }
-        match (self.columns.len()..self.sheet.width()).find(|&at| !self.sheet.cell(at).is_empty()) {
-            None => Ok(()),
-            Some(at) => Err(Diagnostic::error(format!(
-                "row {} has more cells than the header",
-                self.sheet.line()
-            ))
-            .at(&self.sheet.span(at))
-            .hint(self.quoting_hint())),
+        let mut beyond = self.columns.len()..self.sheet.width();
+        if let Some(at) = beyond.find(|&at| !self.sheet.cell(at).is_empty()) {
+            let message = format!("row {} has more cells than the header", self.sheet.line());
+            self.faults
+                .add(Diagnostic::error(message).at(&self.sheet.span(at)).hint(self.quoting_hint()));
         }
+        self.faults.count() == faults
     }
 
     fn quoting_hint(&self) -> String {
         format!("put a cell that contains `{}` in double quotes", char::from(self.sheet.separator))
     }
 
+    /// The cell's number, if it has one. What could be misread is a fault.
     #[inline]
-    fn number(&self, at: usize) -> Result<Option<f64>, Diagnostic> {
-        match cells::digits(self.sheet.bytes(at))
-            .map_or_else(|| cells::read(self.sheet.cell(at), self.sheet.separator), Cell::Number)
-        {
-            Cell::Number(number) => Ok(Some(number)),
-            Cell::Empty | Cell::Text => Ok(None),
-            Cell::Ambiguous => Err(self.refuse(
-                at,
+    fn number(&mut self, at: usize) -> Option<f64> {
+        cells::digits(self.sheet.bytes(at)).or_else(|| self.written_number(at))
+    }
+
+    fn written_number(&mut self, at: usize) -> Option<f64> {
+        let cell = self.sheet.cell(at);
+        let (what, hint) = match cells::read(cell, self.sheet.separator) {
+            Cell::Number(number) => {
+                if self.pointed.is_none() && cells::could_group_thousands(cell, '.') {
+                    self.pointed = Some((cell.into(), self.sheet.span(at)));
+                }
+                return Some(number);
+            }
+            Cell::Empty | Cell::Text => return None,
+            Cell::Ambiguous => (
                 "could have a decimal mark or a thousands separator",
                 "write it without a separator, or with more or fewer than three decimals",
-            )),
-            Cell::Range => Err(self.refuse(
-                at,
+            ),
+            Cell::Range => (
                 "could be a range or a subtraction",
                 "write a range as in `random(1, 6)`, or else one number",
-            )),
-            Cell::Date => Err(self.refuse(
-                at,
+            ),
+            Cell::Date => (
                 "looks like a date",
                 "write a number or a formula; a spreadsheet may have changed it",
-            )),
-            Cell::BeyondLimit => {
-                Err(self.refuse(at, "is beyond the limit of ±10¹²", "use a smaller number"))
-            }
-        }
+            ),
+            Cell::BeyondLimit => ("is beyond the limit of ±10¹²", "use a smaller number"),
+        };
+        self.faults.add(self.refuse(at, what, hint));
+        None
     }
 
     fn refuse(&self, at: usize, what: &str, hint: &str) -> Diagnostic {
@@ -302,8 +326,7 @@ impl Rows<'_> {
         Diagnostic::error(message).at(&self.sheet.span(at)).hint(hint)
     }
 
-    /// Compiles the row under way as a `[[character]]` table whose numbers are left blank.
-    fn mould(&mut self, name: Name) -> Result<u64> {
+    fn check_room(&self) -> Result<()> {
         if self.cells.len() == MOST_MOULDS {
             let problem = Diagnostic::error(
                 "more than the limit of 100,000 rows that differ in more than their numbers",
@@ -313,6 +336,12 @@ impl Rows<'_> {
                 .hint("share formulas through classes, and vary their stats")
                 .into());
         }
+        Ok(())
+    }
+
+    /// Compiles the row under way as a `[[character]]` table whose numbers are left blank.
+    fn mould(&mut self, name: Name) -> Result<u64> {
+        self.warn_of_parentheses();
         let spans: Vec<Span> = (0..self.columns.len()).map(|at| self.sheet.span(at)).collect();
         let (mut own, mut stats, mut blanks) = (Table::default(), Table::default(), Vec::new());
         for (at, column) in self.columns.iter().enumerate() {
@@ -320,7 +349,9 @@ impl Rows<'_> {
             let node = match column.meaning {
                 Meaning::Name | Meaning::Ignored | Meaning::Unused => continue,
                 _ if text.is_empty() => continue,
-                Meaning::Formula | Meaning::Stat if self.number(at)?.is_some() => {
+                Meaning::Formula | Meaning::Stat
+                    if matches!(cells::read(text, self.sheet.separator), Cell::Number(_)) =>
+                {
                     let blank = if column.meaning == Meaning::Stat {
                         column.key.clone()
                     } else {
