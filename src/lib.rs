@@ -112,6 +112,7 @@ pub mod results {
         Change, Check, Comparison, Measure, PointMetric, PointOutcome, Probe, Setting, Sweep,
         SweepPoint, TestReport, TestSuite, TestedFile, Tuning, Verdict,
     };
+    pub use crate::dice::{Distribution, Possibility};
     pub use crate::modes::{FinalState, Transcript};
     pub use crate::scenario::{Index, IndexEntry};
     pub use crate::tournament::{Champion, Standing, TitleChance, Tournament};

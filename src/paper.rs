@@ -76,6 +76,13 @@ pub(crate) fn floor(number: f64) -> f64 {
     if is_less(number, whole) { whole - 1.0 } else { whole }
 }
 
+/// [`floor`] as an integer, or the nearer end of their range.
+#[inline(always)]
+pub(crate) fn floor_to_whole(number: f64) -> i64 {
+    let whole = number as i32;
+    if f64::from(whole) == number { whole.into() } else { floor(number) as i64 }
+}
+
 /// The least whole number that is not below `number`.
 #[inline]
 pub(crate) fn ceil(number: f64) -> f64 {

@@ -117,7 +117,7 @@ impl Linker {
             for chance in chances {
                 warnings.extend(self.per_cent_stat(program, chance, constants));
             }
-            if purpose == Purpose::Amount && !program.expr.has(is_roll) {
+            if purpose == Purpose::Amount && !program.expr.has(Expr::is_roll) {
                 self.find_dice_stats(program, grants, &mut warnings);
             }
         }
@@ -149,7 +149,7 @@ impl Linker {
                 for value in grants.filter_map(|grant| self.book.program(grant.formula)) {
                     readers.push(value);
                     let (name, text) = (self.book.stat_name(stat), value.text.as_str().trim());
-                    if value.expr.has(is_dice) && !is_in_parentheses(text) {
+                    if value.expr.has(Expr::is_dice) && !is_in_parentheses(text) {
                         let message = format!("`{name}` is rolled once, and not for each blow");
                         let hint = format!(
                             "for a new roll each time, move it to `formulas = {{ {name} = \"{text}\" }}`; \
@@ -184,15 +184,6 @@ fn plain_number(node: &Node) -> Option<f64> {
 
 fn own_stat(variable: Variable) -> Option<Stat> {
     if let Variable::Of(Party::Own, Trait::Stat(stat)) = variable { Some(stat) } else { None }
-}
-
-fn is_dice(part: &Expr) -> bool {
-    matches!(part, Expr::Dice(_) | Expr::Call(Function::Dice, _))
-}
-
-fn is_roll(part: &Expr) -> bool {
-    is_dice(part)
-        || matches!(part, Expr::Between(..) | Expr::Call(Function::Random | Function::Uniform, _))
 }
 
 /// Whether the first parenthesis closes at the very end.

@@ -1,17 +1,21 @@
 //! All chance. A bout's dice sample, follow a script, or are steered through every branch.
 
+mod distribution;
 mod script;
 mod seed;
 mod steer;
 mod totals;
 
+pub use distribution::{Distribution, Possibility};
+pub(crate) use distribution::{Effort, Vast};
 pub use script::Rolls;
 pub use seed::draw_seed;
 pub(crate) use seed::{Purpose, Streams, below, shuffle};
 pub(crate) use steer::Steer;
-pub(crate) use totals::{Keep, Pool};
+pub(crate) use totals::{Keep, Kind, Pool};
 
 use std::hint::cold_path;
+use std::sync::Arc;
 
 use crate::error::Diagnostic;
 use crate::paper;
@@ -72,14 +76,42 @@ impl Dice {
         }
     }
 
-    pub(crate) fn total(&mut self, pool: Pool) -> i64 {
-        match &mut self.origin {
-            Origin::Steered(steer) if pool.count > 1 && pool.sides > 1 => {
+    /// The total of a pool.
+    #[inline]
+    pub(crate) fn total(&mut self, pool: Pool) -> f64 {
+        match (&mut self.origin, pool) {
+            (
+                Origin::Sampling(rng),
+                Pool { count: count @ 1.., sides: sides @ 2.., keep: Keep::All, kind: Kind::Plain },
+            ) => {
                 self.drawn = true;
-                steer.total(pool)
+                (0..count).map(|_| 1 + below(rng.u64(..), sides as u64) as i64).sum::<i64>() as f64
             }
-            _ => pool.roll(|| self.even(1, pool.sides, 1)),
+            _ => self.total_of_any(&pool),
         }
+    }
+
+    #[inline(never)]
+    fn total_of_any(&mut self, pool: &Pool) -> f64 {
+        match &mut self.origin {
+            Origin::Steered(steer) if pool.has_many_draws() => {
+                self.drawn = true;
+                steer.total(*pool)
+            }
+            _ => pool.roll(|least, most| self.even(least, most, 1)) as f64,
+        }
+    }
+
+    /// For steered dice: branches on `totals`, in place of all the draws that lead to them.
+    pub(crate) fn branch(&mut self, totals: Result<Arc<Distribution>, Vast>) -> Option<f64> {
+        let total = self.steer()?.among(totals);
+        self.drawn = true;
+        Some(total)
+    }
+
+    /// Likewise, if an earlier path has left the totals at this point of the step.
+    pub(crate) fn branch_again(&mut self) -> Option<f64> {
+        self.steer()?.again().inspect(|_| self.drawn = true)
     }
 
     /// A number from `low` to `high`, counted in `parts` of the unit that a script writes.
@@ -148,7 +180,7 @@ mod tests {
         let mut dice = Dice::scripted(Rolls::parse("").unwrap());
         assert_eq!((dice.pick(1), dice.range(4, 4)), (0, 4));
         assert!(dice.chance(1.0) && !dice.chance(0.0));
-        assert_eq!(dice.total(Pool { count: 3, sides: 1, keep: Keep::All }), 3);
+        assert_eq!(dice.total(Pool::plain(3, 1)), 3.0);
         assert!(dice.finish().is_ok() && !dice.take_drawn());
     }
 
@@ -158,7 +190,7 @@ mod tests {
         assert_eq!(dice.pick(3), 2);
         assert!(dice.chance(0.01));
         assert_eq!(dice.even(0, 1000, 100), 18);
-        assert_eq!(dice.total(Pool { count: 4, sides: 6, keep: Keep::Highest(3) }), 15);
+        assert_eq!(dice.total(Pool { keep: Keep::Highest(3), ..Pool::plain(4, 6) }), 15.0);
         assert!(dice.finish().is_ok());
     }
 

@@ -1,8 +1,13 @@
 //! Dice that take every branch in turn, like an odometer.
 
+use std::sync::Arc;
+
 use foldhash::HashMap;
 
-use super::Pool;
+use super::{Distribution, Effort, Pool, Vast};
+
+/// What a fork's branches lead to, if they have been counted up.
+type Totals = Result<Arc<Distribution>, Vast>;
 
 /// One path through a step's draws. Replaying the step after each [`advance`](Self::advance)
 /// visits every path once.
@@ -10,7 +15,9 @@ use super::Pool;
 pub(crate) struct Steer {
     path: Vec<Fork>,
     depth: usize,
-    totals: HashMap<Pool, Option<Vec<f64>>>,
+    pools: HashMap<Pool, Totals>,
+    /// What counting up pools has taken, since it was last asked.
+    effort: f64,
 }
 
 #[derive(Debug)]
@@ -20,40 +27,67 @@ struct Fork {
     probability: f64,
     /// Whether it is a plain pick among its ways.
     even: bool,
+    totals: Option<Totals>,
 }
 
 impl Steer {
-    /// Takes the branch that the path has here, whose probability `weigh` gives.
-    fn fork(path: &mut Vec<Fork>, depth: &mut usize, ways: u64, weigh: impl Fn(u64) -> f64) -> u64 {
-        if *depth == path.len() {
-            path.push(Fork { taken: 0, ways, probability: 0.0, even: false });
+    /// The fork that the path has here.
+    fn fork(&mut self, ways: u64) -> &mut Fork {
+        if self.depth == self.path.len() {
+            self.path.push(Fork { taken: 0, ways, probability: 1.0, even: false, totals: None });
         }
-        let fork = &mut path[*depth];
-        *depth += 1;
-        fork.probability = weigh(fork.taken);
-        fork.taken
+        self.depth += 1;
+        &mut self.path[self.depth - 1]
     }
 
     #[inline(never)]
     pub(super) fn even(&mut self, count: u64) -> u64 {
-        let taken = Self::fork(&mut self.path, &mut self.depth, count, |_| 1.0 / count as f64);
-        self.path[self.depth - 1].even = true;
-        taken
+        let fork = self.fork(count);
+        (fork.probability, fork.even) = (1.0 / count as f64, true);
+        fork.taken
     }
 
     #[inline(never)]
     pub(super) fn chance(&mut self, probability: f64) -> bool {
-        let weigh = |taken| if taken == 0 { probability } else { 1.0 - probability };
-        Self::fork(&mut self.path, &mut self.depth, 2, weigh) == 0
+        let fork = self.fork(2);
+        fork.probability = if fork.taken == 0 { probability } else { 1.0 - probability };
+        fork.taken == 0
     }
 
     /// Branches on the totals of a pool, not on its dice.
-    pub(super) fn total(&mut self, pool: Pool) -> i64 {
-        // A pool too large to count up has more branches than any budget allows.
-        let weights = self.totals.entry(pool).or_insert_with(|| pool.weights()).as_deref();
-        let ways = weights.map_or(u64::MAX, |weights| weights.len() as u64);
-        let weigh = |taken| weights.and_then(|all| all.get(taken as usize)).copied().unwrap_or(0.0);
-        i64::from(pool.kept()) + Self::fork(&mut self.path, &mut self.depth, ways, weigh) as i64
+    pub(super) fn total(&mut self, pool: Pool) -> f64 {
+        self.again().unwrap_or_else(|| {
+            let effort = &mut { Effort::FULL };
+            let totals =
+                self.pools.entry(pool).or_insert_with(|| pool.totals(effort).map(Arc::new));
+            let totals = totals.clone();
+            self.effort += effort.spent();
+            self.among(totals)
+        })
+    }
+
+    /// Branches on `totals`. Too many to count up are more branches than any budget allows.
+    pub(super) fn among(&mut self, totals: Totals) -> f64 {
+        let ways = totals.as_ref().map_or(u64::MAX, |all| all.possibilities().len() as u64);
+        let fork = self.fork(ways);
+        fork.totals = Some(totals);
+        fork.total()
+    }
+
+    /// Takes the next branch [`among`](Self::among) the totals that an earlier path left here.
+    pub(super) fn again(&mut self) -> Option<f64> {
+        self.path.get(self.depth)?.totals.as_ref()?;
+        Some(self.fork(1).total())
+    }
+
+    /// Keeps this place in the path for a fork that could not be made, lest a later one be taken for it.
+    pub fn pass(&mut self) {
+        self.fork(1);
+    }
+
+    /// The effort that has gone into counting up pools since the last call.
+    pub fn take_effort(&mut self) -> f64 {
+        std::mem::take(&mut self.effort)
     }
 
     /// The probability of the path just taken.
@@ -82,6 +116,16 @@ impl Steer {
             self.path.pop();
         }
         false
+    }
+}
+
+impl Fork {
+    fn total(&mut self) -> f64 {
+        let totals = self.totals.as_ref().and_then(|totals| totals.as_ref().ok());
+        let taken = totals.and_then(|totals| totals.possibilities().get(self.taken as usize));
+        self.probability = taken.map_or(0.0, |taken| taken.p);
+        // No die and no divisor is troubled by a 1.
+        taken.map_or(1.0, |taken| taken.value)
     }
 }
 

@@ -87,7 +87,9 @@ impl Written<'_> {
     /// Several dice, as `5d10` or `dice(n, 10)`: how many as written, how many at the least, their
     /// sides, and their last token.
     fn dice(&self, at: usize) -> Option<(&str, f64, f64, usize)> {
-        if let Token::Dice { count, sides, keep: None } = *self.token(at) {
+        if let Token::Dice(dice) = *self.token(at)
+            && let Some((count, sides)) = dice.plain()
+        {
             let written = self.text[self.place(at, at)].split(['d', 'D']).next()?;
             return (count > 1.0).then_some((written, count, sides, at));
         }

@@ -1,211 +1,210 @@
-//! Works out a formula.
+//! Works out a formula: its operators here, and its [functions](super::functions) next door.
+//!
+//! Most operands are numbers and names, which are read in place. Any other costs one jump to a
+//! function for its kind, and a condition is never made into a number just to be tested.
 
-use super::{Comparison, Expr, Function, Operator, Variable};
-use crate::amount::Amount;
-use crate::dice::{Dice, Keep, Pool};
+use std::hint::cold_path;
+
+use super::{Comparison, Context, Expr, Function, Operator, Trouble, Work};
+use crate::dice::Pool;
 use crate::paper;
 
-/// What a formula needs from the fight around it.
-pub(crate) trait Context {
-    fn read(&mut self, variable: Variable) -> f64;
-    fn dice(&mut self) -> &mut Dice;
-}
-
-/// Why a formula has no value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub(crate) enum Trouble {
-    #[error("division by zero")]
-    DivisionByZero,
-    #[error("an amount beyond the limit of ±10¹²")]
-    BeyondLimit,
-    #[error("more than the limit of 10,000 dice in a term")]
-    TooManyDice,
-    #[error("a negative number of dice")]
-    NegativeDice,
-    #[error("a die with no sides")]
-    NoSides,
-    #[error("a range with nothing in it")]
-    EmptyRange,
-}
-
-impl Trouble {
-    pub fn remedy(self) -> &'static str {
-        match self {
-            Self::DivisionByZero => "guard the divisor, as in `a / max(1, b)`",
-            Self::BeyondLimit => "use smaller numbers, or cap the result with `min`",
-            Self::TooManyDice => "roll fewer dice",
-            Self::NegativeDice => "guard the count, as in `dice(max(0, n), 6)`",
-            Self::NoSides => "a die needs at least 1 side",
-            Self::EmptyRange => "put the lower end first, as in `random(1, 6)`",
-        }
-    }
-}
-
-type Value = Result<f64, Trouble>;
+/// No product may pass this. That leaves room for any sum of them, so sums need no check.
+const LARGEST: f64 = 1e290;
 
 impl Expr {
     /// The formula's value, which is always a finite number.
     #[inline(always)]
-    pub fn value(&self, context: &mut impl Context) -> Value {
-        // Most operands are leaves, which are not worth a call.
-        match self {
-            Self::Number(number) => Ok(*number),
-            Self::Variable(variable) => Ok(context.read(*variable)),
-            _ => self.compound(context),
+    pub fn value(&self, context: &mut impl Context) -> Result<f64, Trouble> {
+        let mut working = Working { context, work: Work::FULL };
+        let value = working.number(self);
+        working.work.result(value)
+    }
+
+    /// Its value for a name in another formula, whose `work` it shares.
+    #[allow(dead_code)]
+    pub fn value_within(&self, context: &mut impl Context, work: &mut Work) -> f64 {
+        const DEEPEST: u8 = 32;
+        /// Stands for its parts, which would take as long to count as to work out.
+        const STEPS: u32 = 50;
+        if work.depth == DEEPEST {
+            return work.fail(Trouble::TooDeep);
+        }
+        let mut working = Working { context, work: Work { depth: work.depth + 1, ..*work } };
+        let value = if working.work.take(STEPS) { working.number(self) } else { 0.0 };
+        *work = Work { depth: work.depth, ..working.work };
+        value
+    }
+}
+
+/// One evaluation under way.
+pub(super) struct Working<'c, C> {
+    pub context: &'c mut C,
+    pub work: Work,
+}
+
+impl<C: Context> Working<'_, C> {
+    #[inline(always)]
+    pub fn number(&mut self, expr: &Expr) -> f64 {
+        match expr {
+            Expr::Number(number) => *number,
+            Expr::Variable(variable) => self.context.read_within(*variable, &mut self.work),
+            _ => self.compound(expr),
         }
     }
 
-    /// The same formula, as a plain number if it has no names and leaves nothing to chance.
-    pub fn folded(self) -> Self {
-        struct Probe(Dice, bool);
-
-        impl Context for Probe {
-            fn read(&mut self, _: Variable) -> f64 {
-                self.1 = true;
-                1.0
-            }
-
-            fn dice(&mut self) -> &mut Dice {
-                &mut self.0
-            }
+    #[inline(always)]
+    pub fn holds(&mut self, expr: &Expr) -> bool {
+        match expr {
+            Expr::Test(comparison, sides) => self.test(*comparison, sides),
+            _ => paper::is_true(self.number(expr)),
         }
-
-        let mut probe = Probe(Dice::sampling(0), false);
-        match self.value(&mut probe) {
-            Ok(value) if value.abs() <= Amount::LIMIT && !probe.1 && !probe.0.take_drawn() => {
-                Self::Number(value)
-            }
-            _ => self,
-        }
-    }
-
-    fn holds(&self, context: &mut impl Context) -> Result<bool, Trouble> {
-        self.value(context).map(paper::is_true)
     }
 
     #[inline(never)]
-    fn compound(&self, context: &mut impl Context) -> Value {
-        Ok(match self {
-            Self::Number(number) => *number,
-            Self::Variable(variable) => context.read(*variable),
-            Self::Dice(pool) => context.dice().total(*pool) as f64,
-            &Self::Between(low, high, parts) => {
-                context.dice().even(low, high, parts) as f64 / parts as f64
-            }
-            Self::Negate(inner) => 0.0 - inner.value(context)?,
-            Self::Not(inner) => f64::from(!inner.holds(context)?),
-            Self::Chain(first, rest) => {
-                let mut value = first.value(context)?;
-                for (operator, operand) in rest {
-                    value = operator.apply(value, operand.value(context)?)?;
-                }
-                return if value.is_finite() { Ok(value) } else { Err(Trouble::BeyondLimit) };
-            }
-            Self::Compare(first, rest) => {
-                let mut left = first.value(context)?;
-                for (comparison, operand) in rest {
-                    let right = operand.value(context)?;
-                    if !comparison.holds(left, right) {
-                        return Ok(0.0);
-                    }
-                    left = right;
-                }
-                1.0
-            }
-            Self::All(operands) => f64::from(!any_is(false, operands, context)?),
-            Self::Any(operands) => f64::from(any_is(true, operands, context)?),
-            Self::Call(function, arguments) => function.call(arguments, context)?,
-        })
-    }
-}
-
-/// Stops at the first operand that is `truth`, so the rest roll no dice.
-fn any_is(truth: bool, operands: &[Expr], context: &mut impl Context) -> Result<bool, Trouble> {
-    for operand in operands {
-        if operand.holds(context)? == truth {
-            return Ok(true);
+    pub fn compound(&mut self, expr: &Expr) -> f64 {
+        match expr {
+            Expr::Number(_) | Expr::Variable(_) => self.leaf(expr),
+            Expr::Die(sides) => self.die(*sides),
+            Expr::Dice(pool) => self.dice(pool),
+            &Expr::Between(low, high, parts) => self.between(low, high, parts),
+            Expr::Not(inner) => self.not(inner),
+            Expr::Sum(terms) => self.sum(terms),
+            Expr::Chain(first, rest) => self.chain(first, rest),
+            Expr::Test(comparison, sides) => self.tested(*comparison, sides),
+            Expr::Compare(first, rest) => self.compare(first, rest),
+            Expr::All(operands) => self.first_that_is::<false>(operands),
+            Expr::Any(operands) => self.first_that_is::<true>(operands),
+            Expr::If(parts) => self.choose(parts),
+            Expr::Call(Function::Dice, arguments) => self.some_dice(arguments),
+            Expr::Call(function, arguments) => self.call(*function, arguments),
+            Expr::Over(gather, group, each) => self.over(*gather, group, each),
         }
     }
-    Ok(false)
-}
 
-impl Operator {
-    #[inline]
-    fn apply(self, left: f64, right: f64) -> Value {
-        Ok(match self {
-            Self::Add => paper::add(left, right),
-            Self::Subtract => paper::add(left, -right),
-            Self::Multiply => left * right,
-            Self::Divide | Self::Remainder if right == 0.0 => return Err(Trouble::DivisionByZero),
-            Self::Divide => left / right,
-            Self::Remainder => paper::remainder(left, right),
-        })
+    #[inline(never)]
+    fn leaf(&mut self, expr: &Expr) -> f64 {
+        self.number(expr)
+    }
+
+    #[inline(never)]
+    fn die(&mut self, sides: i64) -> f64 {
+        self.context.dice().even(1, sides, 1) as f64
+    }
+
+    #[inline(never)]
+    fn dice(&mut self, pool: &Pool) -> f64 {
+        self.roll(*pool)
+    }
+
+    #[inline(always)]
+    pub fn roll(&mut self, pool: Pool) -> f64 {
+        if self.work.take(pool.count) { self.context.dice().total(pool) } else { 0.0 }
+    }
+
+    #[inline(never)]
+    pub fn between(&mut self, low: i64, high: i64, parts: i64) -> f64 {
+        self.context.dice().even(low, high, parts) as f64 / parts as f64
+    }
+
+    #[inline(never)]
+    fn not(&mut self, inner: &Expr) -> f64 {
+        f64::from(!self.holds(inner))
+    }
+
+    #[inline(never)]
+    fn sum(&mut self, [left, right]: &[Expr; 2]) -> f64 {
+        paper::add(self.number(left), self.number(right))
+    }
+
+    #[inline(never)]
+    fn chain(&mut self, first: &Expr, rest: &[(Operator, Expr)]) -> f64 {
+        let mut value = self.number(first);
+        for (operator, operand) in rest {
+            let operand = self.number(operand);
+            value = self.apply(*operator, value, operand);
+        }
+        value
+    }
+
+    #[inline(always)]
+    fn apply(&mut self, operator: Operator, left: f64, right: f64) -> f64 {
+        match operator {
+            Operator::Add => paper::add(left, right),
+            Operator::Multiply => self.bounded(left * right),
+            Operator::Subtract => paper::add(left, -right),
+            _ => self.divide(operator, left, right),
+        }
+    }
+
+    #[inline(never)]
+    pub fn divide(&mut self, operator: Operator, left: f64, right: f64) -> f64 {
+        match operator {
+            _ if right == 0.0 => self.work.fail(Trouble::DivisionByZero),
+            Operator::Remainder => paper::remainder(left, right),
+            _ => self.bounded(left / right),
+        }
+    }
+
+    #[inline(always)]
+    pub fn bounded(&mut self, value: f64) -> f64 {
+        if value.abs() <= LARGEST {
+            return value;
+        }
+        cold_path();
+        self.work.fail(Trouble::BeyondLimit)
+    }
+
+    #[inline(always)]
+    fn test(&mut self, comparison: Comparison, [left, right]: &[Expr; 2]) -> bool {
+        comparison.holds(self.number(left), self.number(right))
+    }
+
+    #[inline(never)]
+    fn tested(&mut self, comparison: Comparison, sides: &[Expr; 2]) -> f64 {
+        f64::from(self.test(comparison, sides))
+    }
+
+    #[inline(never)]
+    fn compare(&mut self, first: &Expr, rest: &[(Comparison, Expr)]) -> f64 {
+        let mut left = self.number(first);
+        for (comparison, operand) in rest {
+            let right = self.number(operand);
+            if !comparison.holds(left, right) {
+                return 0.0;
+            }
+            left = right;
+        }
+        1.0
+    }
+
+    /// `TRUTH` at the first operand that is so, and the rest roll no dice. Else its opposite.
+    #[inline(never)]
+    fn first_that_is<const TRUTH: bool>(&mut self, operands: &[Expr]) -> f64 {
+        for operand in operands {
+            if self.holds(operand) == TRUTH {
+                return f64::from(TRUTH);
+            }
+        }
+        f64::from(!TRUTH)
+    }
+
+    #[inline(never)]
+    fn choose(&mut self, [condition, then, otherwise]: &[Expr; 3]) -> f64 {
+        let chosen = if self.holds(condition) { then } else { otherwise };
+        self.number(chosen)
     }
 }
 
 impl Comparison {
-    #[inline]
-    fn holds(self, left: f64, right: f64) -> bool {
-        match self {
-            Self::Equal => paper::is_equal(left, right),
-            Self::Unequal => !paper::is_equal(left, right),
-            Self::Less => paper::is_less(left, right),
-            Self::AtMost => paper::compare(left, right).is_le(),
-            Self::Greater => paper::is_less(right, left),
-            Self::AtLeast => paper::compare(left, right).is_ge(),
-        }
-    }
-}
-
-impl Function {
-    /// The parser has checked the number of arguments.
-    #[inline(never)]
-    fn call(self, arguments: &[Expr], context: &mut impl Context) -> Value {
-        let first = arguments[0].value(context)?;
-        let mut rest = arguments[1..].iter();
-        Ok(match self {
-            Self::Min => rest.try_fold(first, |least, next| Ok(least.min(next.value(context)?)))?,
-            Self::Max => rest.try_fold(first, |most, next| Ok(most.max(next.value(context)?)))?,
-            Self::Floor => paper::floor(first),
-            Self::Ceil => paper::ceil(first),
-            Self::Round => paper::round(first),
-            Self::Abs => first.abs(),
-            Self::If => arguments[if paper::is_true(first) { 1 } else { 2 }].value(context)?,
-            Self::Chance => f64::from(context.dice().chance(first)),
-            Self::Dice => {
-                let pool = pool(first, arguments[1].value(context)?)?;
-                context.dice().total(pool) as f64
-            }
-            Self::Random | Self::Uniform => {
-                self.between(first, arguments[1].value(context)?)?.value(context)?
-            }
-        })
-    }
-
-    /// `random` or `uniform`, once its ends are known.
-    pub(super) fn between(self, low: f64, high: f64) -> Result<Expr, Trouble> {
-        let (low, high, parts) = if self == Self::Random {
-            (paper::ceil(low), paper::floor(high), 1)
-        } else {
-            (low, high, 100)
+    #[inline(always)]
+    pub(super) fn holds(self, left: f64, right: f64) -> bool {
+        use std::cmp::Ordering::{Equal, Greater, Less};
+        let order = match paper::compare(left, right) {
+            Less => Self::Less,
+            Equal => Self::Equal,
+            Greater => Self::Greater,
         };
-        let (low, high) = Amount::new(low).zip(Amount::new(high)).ok_or(Trouble::BeyondLimit)?;
-        let [low, high] = [low, high].map(|end| end.hundredths() / (100 / parts));
-        if low <= high { Ok(Expr::Between(low, high, parts)) } else { Err(Trouble::EmptyRange) }
-    }
-}
-
-pub(super) fn pool(count: f64, sides: f64) -> Result<Pool, Trouble> {
-    let (count, sides) = (paper::floor(count), paper::floor(sides));
-    if count < 0.0 {
-        Err(Trouble::NegativeDice)
-    } else if count as u32 > Pool::LIMIT {
-        Err(Trouble::TooManyDice)
-    } else if sides < 1.0 {
-        Err(Trouble::NoSides)
-    } else if sides > Amount::LIMIT {
-        Err(Trouble::BeyondLimit)
-    } else {
-        Ok(Pool { count: count as u32, sides: sides as i64, keep: Keep::All })
+        self as u8 & order as u8 != 0
     }
 }

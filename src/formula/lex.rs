@@ -3,35 +3,32 @@
 use std::ops::Range;
 
 use unicode_normalization::char::is_combining_mark;
-use winnow::ascii::{Caseless, digit0, digit1};
+use winnow::ascii::{digit0, digit1};
 use winnow::combinator::{alt, delimited, not, opt, preceded, repeat, terminated};
 use winnow::error::EmptyError;
 use winnow::prelude::*;
 use winnow::token::{one_of, take_till, take_while};
 
+use super::notation::{self, Written, looks_like_dice};
 use super::parse::Mistake;
 use super::{Comparison, Operator};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Token<'a> {
     Number(f64),
-    /// `keep` is whether the highest are kept, and how many.
-    Dice {
-        count: f64,
-        sides: f64,
-        keep: Option<(bool, f64)>,
-    },
+    Dice(Written),
     /// Words joined by dots, such as `target.status.poison`.
     Path(Vec<&'a str>),
     Operator(Operator),
     Comparison(Comparison),
+    Power,
     Open,
     Close,
     Comma,
     End,
 }
 
-type Lexed<T> = Result<T, EmptyError>;
+pub(super) type Lexed<T> = Result<T, EmptyError>;
 
 /// Every token with its place, the last being [`Token::End`].
 pub(super) fn tokens(text: &str) -> Result<Vec<(Token<'_>, Range<usize>)>, Mistake> {
@@ -48,6 +45,9 @@ pub(super) fn tokens(text: &str) -> Result<Vec<(Token<'_>, Range<usize>)>, Mista
 }
 
 fn stray(text: &str, start: usize) -> Mistake {
+    if let Some(mistake) = notation::foreign(text, start) {
+        return mistake;
+    }
     let rest = &text[start..];
     let word = rest.find(|c| !in_word(c)).unwrap_or(rest.len());
     let found = &rest[..rest.ceil_char_boundary(word.max(1))];
@@ -55,28 +55,22 @@ fn stray(text: &str, start: usize) -> Mistake {
         "=" => "compare with `==`",
         "&" => "write `and`",
         "|" => "write `or`",
-        "!" => "write `not`",
+        "!" => "write `not`; dice that explode look like `3d6!`",
+        "^" => "for a power, write `**`",
         _ if word > 0 => "dice look like `2d6` or `4d6kh3`, and a product needs a `*`",
         _ => "formulas use + - * / %, comparisons, parentheses and functions such as `min`",
     };
     Mistake::new(format!("cannot read `{found}` in this formula"), hint, start..start + found.len())
 }
 
-fn in_word(c: char) -> bool {
+pub(super) fn in_word(c: char) -> bool {
     c.is_alphanumeric() || c == '_' || is_combining_mark(c)
 }
 
-fn whole(input: &mut &str) -> Lexed<f64> {
-    digit1.parse_to().parse_next(input)
-}
-
+/// A word that the first version read as a name is still one here: see [`looks_like_dice`].
 fn dice<'a>(input: &mut &'a str) -> Lexed<Token<'a>> {
-    let sides = preceded(one_of(['d', 'D']), alt((whole, '%'.value(100.0))));
-    let end = alt((Caseless("kh").value(true), Caseless("kl").value(false)));
-    let keep = (end, opt(whole).map(|kept| kept.unwrap_or(1.0)));
-    terminated((opt(whole), sides, opt(keep)), not(one_of(in_word)))
-        .map(|(count, sides, keep)| Token::Dice { count: count.unwrap_or(1.0), sides, keep })
-        .parse_next(input)
+    let is_dice = |(_, text): &(Written, &str)| !looks_like_dice(text);
+    notation::dice.with_taken().verify(is_dice).map(|(dice, _)| Token::Dice(dice)).parse_next(input)
 }
 
 fn number<'a>(input: &mut &'a str) -> Lexed<Token<'a>> {
@@ -114,6 +108,7 @@ fn symbol<'a>(input: &mut &'a str) -> Lexed<Token<'a>> {
     ));
     alt((
         comparison.map(Token::Comparison),
+        "**".value(Token::Power),
         operator.map(Token::Operator),
         '('.value(Token::Open),
         ')'.value(Token::Close),

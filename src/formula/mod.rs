@@ -1,57 +1,87 @@
 //! Formulas: parsed once into a tree whose names are already numbers, then worked out many times.
 
+mod context;
 mod doubts;
 mod eval;
+mod exact;
+mod fold;
+mod functions;
 mod lex;
+mod notation;
 mod parse;
 mod variable;
 
+pub(crate) use context::{Context, Trouble, Work};
 pub(crate) use doubts::{certainty, doubts};
-pub(crate) use eval::{Context, Trouble};
+pub(crate) use notation::dice_hint;
 pub(crate) use parse::parse;
 pub(crate) use variable::{Party, Trait, Variable};
 pub use variable::{Scoped, Stat};
+
+use smallvec::SmallVec;
 
 use crate::dice::Pool;
 
 /// A parsed formula.
 #[derive(Clone, Debug)]
+// A plain tag is quicker to read than one that is tucked into a field.
+#[repr(u8)]
 pub(crate) enum Expr {
     Number(f64),
     Variable(Variable),
+    /// One plain die, of so many sides.
+    Die(i64),
     Dice(Pool),
     /// `random` or `uniform` between two plain numbers: its ends, and how many parts make 1.
     Between(i64, i64, i64),
-    Negate(Box<Expr>),
     Not(Box<Expr>),
+    Sum(Box<[Expr; 2]>),
     /// Operators of one precedence, left to right. A list keeps a long sum from being a deep tree.
     Chain(Box<Expr>, Box<[(Operator, Expr)]>),
+    /// One comparison.
+    Test(Comparison, Box<[Expr; 2]>),
     /// `a < b <= c` holds when every link does, as in Python.
     Compare(Box<Expr>, Box<[(Comparison, Expr)]>),
     All(Box<[Expr]>),
     Any(Box<[Expr]>),
+    If(Box<[Expr; 3]>),
     Call(Function, Box<[Expr]>),
+    /// A formula for each member of a group.
+    Over(Gather, Variable, Box<Expr>),
+}
+
+/// The parts directly inside a formula, borrowed as it is.
+macro_rules! parts {
+    ($expr:expr, $($borrow:tt)+) => {{
+        let mut parts = SmallVec::<[_; 4]>::new();
+        match $expr {
+            Expr::Number(_) | Expr::Variable(_) | Expr::Die(_) | Expr::Dice(_) | Expr::Between(..) => {}
+            Expr::Not(inner) | Expr::Over(_, _, inner) => parts.push($($borrow)+ **inner),
+            Expr::Sum(two) | Expr::Test(_, two) => parts.extend($($borrow)+ **two),
+            Expr::If(three) => parts.extend($($borrow)+ **three),
+            Expr::All(all) | Expr::Any(all) | Expr::Call(_, all) => parts.extend(all),
+            Expr::Chain(first, rest) => {
+                parts.push($($borrow)+ **first);
+                parts.extend(rest.into_iter().map(|(_, part)| part));
+            }
+            Expr::Compare(first, rest) => {
+                parts.push($($borrow)+ **first);
+                parts.extend(rest.into_iter().map(|(_, part)| part));
+            }
+        }
+        parts.into_iter()
+    }};
 }
 
 impl Expr {
+    fn parts_mut(&mut self) -> impl Iterator<Item = &mut Self> {
+        parts!(self, &mut)
+    }
+
     /// Visits the formula and every part of it.
     pub fn walk<'e>(&'e self, visit: &mut impl FnMut(&'e Self)) {
         visit(self);
-        match self {
-            Self::Number(_) | Self::Variable(_) | Self::Dice(_) | Self::Between(..) => {}
-            Self::Negate(inner) | Self::Not(inner) => inner.walk(visit),
-            Self::Chain(first, rest) => {
-                first.walk(visit);
-                rest.iter().for_each(|(_, part)| part.walk(visit));
-            }
-            Self::Compare(first, rest) => {
-                first.walk(visit);
-                rest.iter().for_each(|(_, part)| part.walk(visit));
-            }
-            Self::All(parts) | Self::Any(parts) | Self::Call(_, parts) => {
-                parts.iter().for_each(|part| part.walk(visit));
-            }
-        }
+        parts!(self, &).for_each(|part| part.walk(visit));
     }
 
     /// Whether any part of it passes `test`.
@@ -59,6 +89,29 @@ impl Expr {
         let mut found = false;
         self.walk(&mut |part| found |= test(part));
         found
+    }
+
+    /// How many parts it has.
+    fn size(&self) -> u32 {
+        let mut size = 0;
+        self.walk(&mut |_| size += 1);
+        size
+    }
+
+    /// Whether this part itself rolls dice.
+    pub fn is_dice(&self) -> bool {
+        matches!(self, Self::Die(_) | Self::Dice(_) | Self::Call(Function::Dice, _))
+    }
+
+    /// Whether this part itself draws a number.
+    pub fn is_roll(&self) -> bool {
+        use Function::{Pick, Random, Uniform};
+        self.is_dice() || matches!(self, Self::Between(..) | Self::Call(Pick | Random | Uniform, _))
+    }
+
+    /// Whether this part itself leaves anything to chance.
+    pub fn is_chance(&self) -> bool {
+        self.is_roll() || matches!(self, Self::Call(Function::Chance, _))
     }
 }
 
@@ -71,14 +124,15 @@ pub(crate) enum Operator {
     Remainder,
 }
 
+/// Each has a bit for every order of two numbers in which it holds.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Comparison {
-    Equal,
-    Unequal,
-    Less,
-    AtMost,
-    Greater,
-    AtLeast,
+    Less = 0b001,
+    Equal = 0b010,
+    Greater = 0b100,
+    AtMost = 0b011,
+    AtLeast = 0b110,
+    Unequal = 0b101,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -89,11 +143,29 @@ pub(crate) enum Function {
     Ceil,
     Round,
     Abs,
-    If,
+    Clamp,
+    /// `**`.
+    Power,
+    Sqrt,
+    Log,
+    Exp,
+    Nth,
+    NthHighest,
     Dice,
     Chance,
     Random,
     Uniform,
+    Pick,
+    Repeat,
+    Reroll,
+}
+
+/// What is made of a formula's values for the members of a group.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Gather {
+    Total,
+    Most,
+    Least,
 }
 
 #[cfg(test)]

@@ -1,32 +1,61 @@
 //! The grammar of formulas, with Python's precedence.
 
-use std::ops::{Range, RangeInclusive};
+use std::ops::Range;
 
 use super::doubts::per_cent_hint;
 use super::lex::{Token, tokens};
-use super::{Expr, Function, Operator, Variable};
+use super::notation;
+use super::{Comparison, Expr, Function, Gather, Operator, Variable};
 use crate::amount::Amount;
-use crate::dice::{Keep, Pool};
 use crate::error::Diagnostic;
 use crate::text::fold;
 
 const MOST_CHARACTERS: usize = 4096;
 const MOST_LEVELS: usize = 64;
 
-/// Each function: its name, how many arguments it takes, and an example.
-const FUNCTIONS: [(&str, Function, RangeInclusive<usize>, &str); 11] = [
-    ("min", Function::Min, 1..=usize::MAX, "min(a, b)"),
-    ("max", Function::Max, 1..=usize::MAX, "max(a, b)"),
-    ("floor", Function::Floor, 1..=1, "floor(a)"),
-    ("ceil", Function::Ceil, 1..=1, "ceil(a)"),
-    ("round", Function::Round, 1..=1, "round(a)"),
-    ("abs", Function::Abs, 1..=1, "abs(a)"),
-    ("if", Function::If, 3..=3, "if(condition, a, b)"),
-    ("dice", Function::Dice, 2..=2, "dice(count, sides)"),
-    ("chance", Function::Chance, 1..=1, "chance(0.1)"),
-    ("random", Function::Random, 2..=2, "random(low, high)"),
-    ("uniform", Function::Uniform, 2..=2, "uniform(low, high)"),
+/// What a name before a parenthesis stands for.
+#[derive(Clone, Copy)]
+enum Form {
+    /// A function that takes from so many arguments to so many.
+    Call(Function, usize, usize),
+    If,
+    Over(Gather),
+    Draw,
+}
+
+const ANY: usize = usize::MAX;
+
+/// An example of each function, which begins with its name.
+const FUNCTIONS: [(&str, Form); 24] = [
+    ("min(a, b)", Form::Call(Function::Min, 1, ANY)),
+    ("max(a, b)", Form::Call(Function::Max, 1, ANY)),
+    ("floor(a)", Form::Call(Function::Floor, 1, 1)),
+    ("ceil(a)", Form::Call(Function::Ceil, 1, 1)),
+    ("round(a)", Form::Call(Function::Round, 1, 1)),
+    ("abs(a)", Form::Call(Function::Abs, 1, 1)),
+    ("if(condition, a, b)", Form::If),
+    ("dice(count, sides)", Form::Call(Function::Dice, 2, 2)),
+    ("chance(0.1)", Form::Call(Function::Chance, 1, 1)),
+    ("random(low, high)", Form::Call(Function::Random, 2, 2)),
+    ("uniform(low, high)", Form::Call(Function::Uniform, 2, 2)),
+    ("clamp(a, low, high)", Form::Call(Function::Clamp, 3, 3)),
+    ("sqrt(a)", Form::Call(Function::Sqrt, 1, 1)),
+    ("log(a)", Form::Call(Function::Log, 1, 2)),
+    ("exp(a)", Form::Call(Function::Exp, 1, 1)),
+    ("pick(a, b, c)", Form::Call(Function::Pick, 1, ANY)),
+    ("nth(i, a, b, c)", Form::Call(Function::Nth, 2, ANY)),
+    ("nth_highest(k, a, b, c)", Form::Call(Function::NthHighest, 2, ANY)),
+    ("repeat(5, d10 >= 8)", Form::Call(Function::Repeat, 2, 2)),
+    ("reroll(d6, 2)", Form::Call(Function::Reroll, 2, 2)),
+    ("total(allies, each.health)", Form::Over(Gather::Total)),
+    ("most(allies, each.health)", Form::Over(Gather::Most)),
+    ("least(allies, each.health)", Form::Over(Gather::Least)),
+    ("draw(luck)", Form::Draw),
 ];
+
+fn name_of(example: &str) -> &str {
+    example.split('(').next().unwrap_or(example)
+}
 
 /// What is wrong with a formula, and where in its text.
 #[derive(Debug)]
@@ -41,7 +70,9 @@ impl Mistake {
     }
 }
 
-/// Says what a dotted name, at a place in the text, stands for.
+/// Says what a dotted name, at a place in the text, stands for. The group of a `total`, `most` or
+/// `least` comes after `#group`, and the deck of a `draw` after `#deck`. A word that
+/// [looks like dice](notation::looks_like_dice) is taken for them if it is refused.
 type Resolve<'r> = &'r mut dyn FnMut(&[&str], Range<usize>) -> Result<Variable, Diagnostic>;
 
 pub(crate) fn parse(text: &str, resolve: Resolve) -> Result<Expr, Mistake> {
@@ -49,16 +80,19 @@ pub(crate) fn parse(text: &str, resolve: Resolve) -> Result<Expr, Mistake> {
         let message = "this formula is longer than the limit of 4,096 characters";
         return Err(Mistake::new(message, "move parts of it into stats", at..at));
     }
-    let mut parser = Parser { tokens: tokens(text)?, next: 0, level: 0, resolve };
+    let mut parser = Parser { text, tokens: tokens(text)?, next: 0, level: 0, groups: 0, resolve };
     let expr = parser.any()?;
     parser.expect(&Token::End, "an operator", "put an operator such as `+` or `*` before this")?;
     Ok(expr)
 }
 
 struct Parser<'a, 'r> {
+    text: &'a str,
     tokens: Vec<(Token<'a>, Range<usize>)>,
     next: usize,
     level: usize,
+    /// How many calls that go over a group are open.
+    groups: usize,
     resolve: Resolve<'r>,
 }
 
@@ -137,18 +171,18 @@ impl<'a> Parser<'a, '_> {
         if self.eat_word("not") {
             return Ok(Expr::Not(Box::new(self.nested(Self::not)?)));
         }
-        self.chain(Self::sum, Expr::Compare, |token| match token {
+        self.chain(Self::sum, comparisons, |token| match token {
             Token::Comparison(comparison) => Some(*comparison),
             _ => None,
         })
     }
 
     fn sum(&mut self) -> Parsed {
-        self.chain(Self::product, Expr::Chain, sign)
+        self.chain(Self::product, operations, sign)
     }
 
     fn product(&mut self) -> Parsed {
-        self.chain(Self::signed, Expr::Chain, |token| match token {
+        self.chain(Self::signed, operations, |token| match token {
             Token::Operator(operator) if sign(token).is_none() => Some(*operator),
             _ => None,
         })
@@ -157,7 +191,7 @@ impl<'a> Parser<'a, '_> {
     fn chain<Link>(
         &mut self,
         operand: fn(&mut Self) -> Parsed,
-        join: impl Fn(Box<Expr>, Box<[(Link, Expr)]>) -> Expr,
+        join: fn(Expr, Vec<(Link, Expr)>) -> Expr,
         link: fn(&Token) -> Option<Link>,
     ) -> Parsed {
         let first = operand(self)?;
@@ -165,15 +199,26 @@ impl<'a> Parser<'a, '_> {
         while let Some(link) = self.take(link) {
             rest.push((link, operand(self)?));
         }
-        Ok(if rest.is_empty() { first } else { join(Box::new(first), rest.into()) })
+        Ok(if rest.is_empty() { first } else { join(first, rest) })
     }
 
     fn signed(&mut self) -> Parsed {
         match self.take(sign) {
-            Some(Operator::Subtract) => Ok(Expr::Negate(Box::new(self.nested(Self::signed)?))),
+            Some(Operator::Subtract) => Ok(operations(
+                Expr::Number(0.0),
+                vec![(Operator::Subtract, self.nested(Self::signed)?)],
+            )),
             Some(_) => self.nested(Self::signed),
-            None => self.atom(),
+            None => self.power(),
         }
+    }
+
+    fn power(&mut self) -> Parsed {
+        let base = self.atom()?;
+        if !self.eat(&Token::Power) {
+            return Ok(base);
+        }
+        Ok(Expr::Call(Function::Power, [base, self.nested(Self::signed)?].into()))
     }
 
     fn atom(&mut self) -> Parsed {
@@ -182,7 +227,7 @@ impl<'a> Parser<'a, '_> {
         let expr = match token {
             Token::Number(number) if number > Amount::LIMIT => return Err(beyond_limit(place)),
             Token::Number(number) => Expr::Number(number),
-            Token::Dice { count, sides, keep } => Expr::Dice(pool(count, sides, keep, place)?),
+            Token::Dice(dice) => dice.checked(place)?,
             _ if is_word(&token, "true") => Expr::Number(1.0),
             _ if is_word(&token, "false") => Expr::Number(0.0),
             Token::Path(parts) if !keyword => {
@@ -190,8 +235,7 @@ impl<'a> Parser<'a, '_> {
                 if self.eat(&Token::Open) {
                     return self.call(&parts.join("."), place);
                 }
-                let variable = (self.resolve)(&parts, place.clone());
-                return variable.map(Expr::Variable).map_err(|problem| Mistake { problem, place });
+                return self.name(&parts, place);
             }
             Token::Open => {
                 self.next += 1;
@@ -216,12 +260,75 @@ impl<'a> Parser<'a, '_> {
         }
     }
 
+    fn variable(&mut self, path: &[&str], place: Range<usize>) -> Result<Variable, Mistake> {
+        if self.groups == 0 && path.len() > 1 && path[0].eq_ignore_ascii_case("each") {
+            let message = "`each` can only be read inside `total`, `most` or `least`";
+            let hint = format!("write `total(allies, {})`, or the like", &self.text[place.clone()]);
+            return Err(Mistake::new(message, &hint, place));
+        }
+        (self.resolve)(path, place.clone()).map_err(|problem| Mistake { problem, place })
+    }
+
+    fn name(&mut self, path: &[&str], place: Range<usize>) -> Parsed {
+        self.variable(path, place.clone()).map(Expr::Variable).or_else(|mistake| {
+            match (notation::of_word(&self.text[place.clone()]), path.len()) {
+                (Some(dice), _) => dice.checked(place),
+                (None, 1) => Err(notation::foreign(self.text, place.start).unwrap_or(mistake)),
+                _ => Err(mistake),
+            }
+        })
+    }
+
     fn call(&mut self, name: &str, place: Range<usize>) -> Parsed {
-        let Some((_, function, takes, example)) = FUNCTIONS.iter().find(|f| f.0 == fold(name))
-        else {
-            let problem = Diagnostic::unknown("function", name, FUNCTIONS.iter().map(|f| f.0));
-            return Err(Mistake { problem, place });
+        let Some(&(example, form)) = FUNCTIONS.iter().find(|f| name_of(f.0) == fold(name)) else {
+            let known = FUNCTIONS.iter().map(|f| name_of(f.0));
+            return Err(Mistake { problem: Diagnostic::unknown("function", name, known), place });
         };
+        let hint = format!("write `{example}`");
+        let miscounted = |count| {
+            let plural = if count == 1 { "" } else { "s" };
+            let message = format!("`{name}` cannot take {count} argument{plural} here");
+            Mistake::new(message, &hint, place.clone())
+        };
+        match form {
+            Form::Call(function, least, most) => match self.arguments()? {
+                all if (least..=most).contains(&all.len()) => Ok(Expr::Call(function, all.into())),
+                all => Err(miscounted(all.len())),
+            },
+            Form::If => {
+                self.arguments()?.try_into().map(Expr::If).map_err(|all| miscounted(all.len()))
+            }
+            Form::Over(gather) => {
+                let group = self.named("#group", "a group", &hint)?;
+                self.expect(&Token::Comma, "`,`", &hint)?;
+                self.groups += 1;
+                let each = self.nested(Self::any)?;
+                self.groups -= 1;
+                self.expect(&Token::Close, "`)`", &hint)?;
+                Ok(Expr::Over(gather, group, each.into()))
+            }
+            Form::Draw => {
+                let deck = self.named("#deck", "the name of a deck", &hint)?;
+                self.expect(&Token::Close, "`)`", &hint)?;
+                Ok(Expr::Variable(deck))
+            }
+        }
+    }
+
+    /// An argument that names a `kind` of thing, and is no number.
+    fn named(&mut self, kind: &str, wanted: &str, hint: &str) -> Result<Variable, Mistake> {
+        let (Token::Path(path), place) = self.peek().clone() else {
+            return Err(Mistake::new(
+                format!("expected {wanted} here"),
+                hint,
+                self.peek().1.clone(),
+            ));
+        };
+        self.next += 1;
+        self.variable(&[&[kind], &path[..]].concat(), place)
+    }
+
+    fn arguments(&mut self) -> Result<Vec<Expr>, Mistake> {
         let mut arguments = Vec::new();
         if !self.eat(&Token::Close) {
             arguments.push(self.nested(Self::any)?);
@@ -230,23 +337,21 @@ impl<'a> Parser<'a, '_> {
             }
             self.expect(&Token::Close, "`,` or `)`", "close the parenthesis")?;
         }
-        if !takes.contains(&arguments.len()) {
-            let message = format!(
-                "`{name}` cannot take {} here",
-                match arguments.len() {
-                    1 => "1 argument".into(),
-                    count => format!("{count} arguments"),
-                }
-            );
-            return Err(Mistake::new(message, &format!("write `{example}`"), place));
-        }
-        if let (Function::Random | Function::Uniform, &[Expr::Number(low), Expr::Number(high)]) =
-            (function, &arguments[..])
-            && let Ok(between) = function.between(low, high)
-        {
-            return Ok(between);
-        }
-        Ok(Expr::Call(*function, arguments.into()))
+        Ok(arguments)
+    }
+}
+
+fn operations(first: Expr, mut rest: Vec<(Operator, Expr)>) -> Expr {
+    match rest[..] {
+        [(Operator::Add, _)] => Expr::Sum([first, rest.remove(0).1].into()),
+        _ => Expr::Chain(first.into(), rest.into()),
+    }
+}
+
+fn comparisons(first: Expr, mut rest: Vec<(Comparison, Expr)>) -> Expr {
+    match rest[..] {
+        [(comparison, _)] => Expr::Test(comparison, [first, rest.remove(0).1].into()),
+        _ => Expr::Compare(first.into(), rest.into()),
     }
 }
 
@@ -263,24 +368,4 @@ fn sign(token: &Token) -> Option<Operator> {
 
 fn beyond_limit(place: Range<usize>) -> Mistake {
     Mistake::new("this number is beyond the limit of ±10¹²", "use a smaller one", place)
-}
-
-fn pool(
-    count: f64,
-    sides: f64,
-    keep: Option<(bool, f64)>,
-    place: Range<usize>,
-) -> Result<Pool, Mistake> {
-    let keep = match keep {
-        None => Keep::All,
-        Some((_, kept)) if kept > count => {
-            let message = format!("cannot keep {kept} dice out of {count}");
-            return Err(Mistake::new(message, "`4d6kh3` keeps the highest 3 of 4", place));
-        }
-        Some((true, kept)) => Keep::Highest(kept as u32),
-        Some((false, kept)) => Keep::Lowest(kept as u32),
-    };
-    let pool = super::eval::pool(count, sides);
-    pool.map(|pool| Pool { keep, ..pool })
-        .map_err(|trouble| Mistake::new(trouble.to_string(), trouble.remedy(), place))
 }

@@ -5,7 +5,7 @@ use foldhash::{HashMap, HashSet};
 use crate::document::Field;
 use crate::engine::{Linker, Need, Side, Template};
 use crate::error::Diagnostic;
-use crate::formula::Stat;
+use crate::formula::{Stat, dice_hint};
 use crate::text::{Name, nearest};
 
 /// One of those who meet in a fight.
@@ -76,6 +76,7 @@ pub(super) fn remedy(linker: &Linker, stat: &Name, template: &Template) -> Strin
         has.iter().map(Name::as_str).chain(linker.known_names().map(|name| -> &str { name }));
     let give = format!("add `{stat} = …` to its `stats`");
     match nearest(stat.as_str(), known) {
+        _ if let Some(hint) = dice_hint(stat.as_str()) => format!("{hint}; for a stat, {give}"),
         _ if *stat == "hp" => format!("did you mean `health`? If not, {give}"),
         Some(near) => format!("did you mean `{near}`? If not, {give}"),
         None => give,
