@@ -19,8 +19,8 @@ pub struct Control {
 }
 
 impl Control {
-    /// More than any machine gains from.
-    const MOST_THREADS: usize = 256;
+    /// More than any machine gains from. WebAssembly cannot start any.
+    const MOST_THREADS: usize = if cfg!(target_family = "wasm") { 1 } else { 256 };
 
     /// All cores, and no reports.
     pub fn new() -> Self {

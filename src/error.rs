@@ -166,6 +166,16 @@ impl Diagnostic {
         Some((&span.source.name, line, column))
     }
 
+    /// The bytes of that file which it marks, for an editor to underline.
+    pub fn range(&self) -> Option<std::ops::Range<usize>> {
+        self.0.span.as_ref().map(Span::range)
+    }
+
+    /// What to do about it, if it says.
+    pub fn help(&self) -> Option<&str> {
+        self.0.hint.as_deref()
+    }
+
     pub(crate) fn render(&self, renderer: &Renderer) -> String {
         let Details { warning, message, span, hint, notes, .. } = &*self.0;
         let level = if *warning { Level::WARNING } else { Level::ERROR };

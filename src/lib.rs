@@ -22,6 +22,7 @@
 //! |---|---|
 //! | narrate, play, sample or solve a file | [`Loader`] and [`Scenario`] |
 //! | balance one | [`Loader::sweep`], [`Loader::tune`], [`Scenario::compare`], [`Scenario::test`] and [`Roster::matchups`] |
+//! | show a result as text, JSON, CSV or HTML | `Report`, with the feature `report` |
 //! | hold a tournament | [`Roster`] |
 //! | have fighters attack and duel by hand | [`Yard`] |
 //! | add a mechanic | [`extend`] |
@@ -63,7 +64,9 @@ mod tournament;
 
 mod check;
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "report")]
+// Some views, such as the examples in a page, are only for the command line.
+#[cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 mod report;
 
 #[cfg(feature = "cli")]
@@ -75,10 +78,14 @@ pub use crate::amount::Amount;
 pub use crate::analysis::{CompareJob, SweepJob, TestJob, TuneJob};
 pub use crate::analysis::{OddsJob, Shard, SimJob};
 pub use crate::control::Control;
-pub use crate::dice::{Rolls, draw_seed};
+pub use crate::dice::Rolls;
+#[cfg(not(all(target_family = "wasm", target_os = "unknown")))]
+pub use crate::dice::draw_seed;
 pub use crate::engine::{Bout, Combat, Health, Hidden, Inventory, Item, LoggedEvent, Rules, Stats};
 pub use crate::error::{Diagnostic, Error, Result};
 pub use crate::modes::{Console, Luck};
+#[cfg(feature = "report")]
+pub use crate::report::Report;
 pub use crate::rules::fireballs::Fireballs;
 pub use crate::scenario::{Catalog, Character, Loader, Mode, Roster, Scenario};
 pub use crate::text::Name;

@@ -84,7 +84,7 @@ pub struct PointMetric {
     pub max: Option<f64>,
 }
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "report")]
 impl Sweep {
     /// The varied paths, in the order given.
     pub(crate) fn paths(&self) -> Vec<&Name> {

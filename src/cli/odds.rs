@@ -56,7 +56,7 @@ impl Args {
         html.write(self.seed, || {
             let replay = self.changes.command("run", &self.scenario);
             let example = examples::trial(&scenario, self.seed.unwrap_or(0), 0, &replay)?;
-            Ok(report::html::odds(&result, scenario.mode()).examples(vec![example]))
+            Ok(report::html::odds(&result).examples(vec![example]))
         })?;
         output::show(&result, self.json, report::text::odds)?;
         Ok(Status::Done)

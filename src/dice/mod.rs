@@ -9,6 +9,7 @@ mod totals;
 pub use distribution::{Distribution, Possibility};
 pub(crate) use distribution::{Effort, Vast};
 pub use script::Rolls;
+#[cfg(not(all(target_family = "wasm", target_os = "unknown")))]
 pub use seed::draw_seed;
 pub(crate) use seed::{Purpose, Streams, below, shuffle};
 pub(crate) use steer::Steer;

@@ -9,6 +9,9 @@ use rand::{Rng, SeedableRng};
 use super::Dice;
 
 /// A fresh seed, below 2⁵³ so that any JSON reader keeps it whole.
+///
+/// It is absent on `wasm32-unknown-unknown`, which has no randomness to draw on: ask the host there.
+#[cfg(not(all(target_family = "wasm", target_os = "unknown")))]
 pub fn draw_seed() -> u64 {
     rand::rng().next_u64() >> 11
 }

@@ -7,3 +7,7 @@ mod numbers;
 mod phrases;
 mod readings;
 pub(crate) mod text;
+mod view;
+
+pub(crate) use self::phrases::quote;
+pub use self::view::Report;

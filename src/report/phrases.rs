@@ -2,6 +2,7 @@
 
 use super::numbers::measured;
 use crate::analysis::Tuning;
+use crate::text::Plain;
 use crate::tournament::{Standing, TournamentFormat};
 
 /// A format as a noun.
@@ -40,4 +41,11 @@ pub(super) fn advice(result: &Tuning) -> String {
             format!("Every value tried is {side} the target: try a wider range, or another path.")
         }
     }
+}
+
+/// A word that a shell takes whole.
+pub(crate) fn quote(word: String) -> String {
+    let bare =
+        !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-_./=,:+@".contains(c));
+    if bare { word } else { format!("'{}'", Plain(&word).to_string().replace('\'', r"'\''")) }
 }

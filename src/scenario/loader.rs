@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::builtin;
+use super::files::Files;
 use crate::document::{Field, Library, Node, Table, Value};
 use crate::engine::{Linker, Rules};
 use crate::error::{Diagnostic, Problems, Result};
@@ -62,6 +63,7 @@ pub struct Loader {
     /// Stats that an override brought into being. One that no rule reads is a mistyped path.
     pub(super) new_stats: Vec<Field>,
     pub(super) fingerprint: u64,
+    pub(super) files: Files,
     /// The files that have been read, and those that are being read.
     read: Vec<(PathBuf, Take)>,
     reading: Vec<PathBuf>,
@@ -85,6 +87,7 @@ impl Loader {
             origin: None,
             new_stats: Vec::new(),
             fingerprint: 0,
+            files: Files::default(),
             read: Vec::new(),
             reading: Vec::new(),
         };
@@ -105,10 +108,11 @@ impl Loader {
     /// Reads a scenario file, or the built-in scenario of that name if there is no such file.
     pub fn open(mut self, scenario: impl AsRef<Path>) -> Result<Self> {
         let path = scenario.as_ref();
-        if let Some((name, text)) = Self::builtin(path) {
+        let is_held = self.files.held(path).is_some();
+        if let Some((name, text)) = Self::builtin(path).filter(|_| !is_held) {
             return self.text(name, text);
         }
-        if !path.exists() {
+        if !is_held && !path.exists() {
             return Err(no_such_scenario(path).into());
         }
         self.merge_file(path, Take::Everything)?;
@@ -127,7 +131,7 @@ impl Loader {
 
     /// Reads only the definitions and default `stats` of a file, as `--rules` does.
     pub fn rules_file(mut self, path: impl AsRef<Path>) -> Result<Self> {
-        match Self::builtin(path.as_ref()) {
+        match Self::builtin(path.as_ref()).filter(|_| self.files.held(path.as_ref()).is_none()) {
             Some((name, text)) => {
                 self.merge(&Source::new(name, text), Path::new(""), Take::Definitions)?
             }
@@ -143,8 +147,8 @@ impl Loader {
     }
 
     fn merge_file(&mut self, path: &Path, take: Take) -> Result<()> {
-        let source = Source::open(path, Source::LIMIT)?;
-        self.reading.push(identity(path));
+        let source = self.files.open(path, Source::LIMIT)?;
+        self.reading.push(self.files.identity(path));
         self.merge(&source, path.parent().unwrap_or(path), take)?;
         self.read.extend(self.reading.pop().map(|path| (path, take)));
         Ok(())
@@ -192,7 +196,7 @@ impl Loader {
     fn include(&mut self, path: &Path, span: &Span, take: Take) -> Result<()> {
         let refuse =
             |message: String, hint| Err(Diagnostic::error(message).at(span).hint(hint).into());
-        let identity = identity(path);
+        let identity = self.files.identity(path);
         if self.reading.contains(&identity) {
             refuse(
                 format!("a cycle in `include`: `{}` includes itself", path.display()),
@@ -203,7 +207,7 @@ impl Loader {
                 format!("`include` goes deeper than the limit of {MOST_INCLUDES}"),
                 "shorten the chain",
             )
-        } else if !path.is_file() {
+        } else if !self.files.is_file(path) {
             refuse(
                 format!("there is no file `{}`", path.display()),
                 "the path is relative to the file that includes it",
@@ -278,10 +282,6 @@ impl Loader {
         linker.problems.check()?;
         Ok(linker.problems.warnings().to_vec())
     }
-}
-
-fn identity(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.to_owned())
 }
 
 fn no_such_scenario(path: &Path) -> Diagnostic {

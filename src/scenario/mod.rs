@@ -6,6 +6,7 @@ mod cast;
 mod catalog;
 mod character;
 mod compile;
+mod files;
 mod index;
 mod lints;
 mod loader;

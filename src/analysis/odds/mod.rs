@@ -18,7 +18,7 @@ use self::explorer::Explorer;
 use super::named::{named, probability};
 use crate::control::Control;
 use crate::error::Result;
-use crate::scenario::Scenario;
+use crate::scenario::{Mode, Scenario};
 use crate::text::Name;
 
 /// The result of [`Scenario::odds`].
@@ -38,6 +38,8 @@ pub struct Odds {
     /// The outcomes that the mode has, and that cannot happen here.
     #[serde(skip)]
     pub(in crate::analysis) unlisted: Vec<Name>,
+    #[serde(skip)]
+    pub(crate) mode: Mode,
 }
 
 /// The probability of one outcome.
@@ -132,6 +134,7 @@ impl OddsJob<'_> {
                 .into_iter()
                 .map(|(_, (name, p))| ExactOutcome { name: name.clone(), p: p.min(1.0) })
                 .collect(),
+            mode: scenario.mode(),
             unresolved: solution.unresolved,
             states: explorer.graph.len() as u64,
             metrics: scenario

@@ -13,6 +13,26 @@ impl Shard {
     /// The result of the whole simulation, exactly as if it had run in one piece. The shards may
     /// come in any order. The error names each that is missing, doubled, foreign or partial.
     pub fn merge(shards: &[Self]) -> Result<Simulation> {
+        Self::merge_up_to(shards, u64::MAX)
+    }
+
+    /// The result so far, from the first so many shards: exactly that of a simulation with only
+    /// their trials. It is for showing an answer that sharpens while the rest are running.
+    ///
+    /// ```
+    /// use tiltyard::{Scenario, Shard};
+    ///
+    /// let battle = Scenario::open("heroes-v-ogres")?;
+    /// let job = battle.sim().trials(1_000);
+    /// let first = [job.clone().run_shard(1, 10)?, job.clone().run_shard(2, 10)?];
+    /// assert_eq!(Shard::merge_first(&first)?, job.trials(200).run()?);
+    /// # Ok::<(), tiltyard::Error>(())
+    /// ```
+    pub fn merge_first(shards: &[Self]) -> Result<Simulation> {
+        Self::merge_up_to(shards, shards.iter().map(Self::number).max().unwrap_or(0))
+    }
+
+    fn merge_up_to(shards: &[Self], last: u64) -> Result<Simulation> {
         let whole = commonest(shards).ok_or_else(|| Error::new("there are no shards to merge"))?;
         let (mut found, mut problems) = (BTreeMap::new(), Problems::default());
         for shard in shards {
@@ -33,7 +53,7 @@ impl Shard {
                 problems.add(Diagnostic::error(problem).hint("leave one of them out"));
             }
         }
-        for gap in gaps(found.keys().copied(), whole.shards) {
+        for gap in gaps(found.keys().copied(), whole.shards.min(last)) {
             problems.add(missing(gap, whole.shards));
         }
         problems.check()?;

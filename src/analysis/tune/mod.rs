@@ -85,7 +85,7 @@ impl Tuning {
 
     /// The neighbouring values, at or beside the answer, that lie on either side of the target.
     /// Without any, the target is beyond all that the range can do.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "report")]
     pub(crate) fn crossing(&self) -> Option<[&Probe; 2]> {
         let answer = self.probes.iter().position(|probe| probe.value == *self.value())?;
         let pairs = self.probes.iter().zip(&self.probes[1..]).enumerate();

@@ -45,7 +45,7 @@ impl Grid {
     }
 
     /// A warning for each range that was surely meant to have more than one value.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "report")]
     pub fn warnings(&self) -> Vec<Diagnostic> {
         let warn = |(path, values): &(Name, Values)| {
             matches!(values, Values::Range(steps) if steps.overshoots()).then(|| {

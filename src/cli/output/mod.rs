@@ -13,8 +13,10 @@ use serde::Serialize;
 
 pub(super) use file::OutputFile;
 pub(super) use progress::Progress;
-pub(super) use shell::{command_line, program, quote};
+pub(super) use shell::{command_line, program};
 pub(super) use signals::{catch_interrupt, die_if_interrupted, survive_size_limit};
+
+pub(super) use crate::report::quote;
 
 use crate::error::{Diagnostic, Error, Result};
 use crate::report;

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::text::Plain;
+use crate::report::quote;
 
 /// The name that this program was started by, which a binary with rules of its own chooses.
 pub(in crate::cli) fn program() -> String {
@@ -14,11 +14,4 @@ pub(in crate::cli) fn program() -> String {
 /// A command of this program, quoted so that a shell takes each word whole.
 pub(in crate::cli) fn command_line(words: impl IntoIterator<Item = String>) -> String {
     [program()].into_iter().chain(words).map(quote).collect::<Vec<_>>().join(" ")
-}
-
-/// A word that a shell takes whole.
-pub(in crate::cli) fn quote(word: String) -> String {
-    let bare =
-        !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-_./=,:+@".contains(c));
-    if bare { word } else { format!("'{}'", Plain(&word).to_string().replace('\'', r"'\''")) }
 }

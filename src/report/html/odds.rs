@@ -5,9 +5,9 @@ use super::outcomes::{MOST_ROWS, Palette, how_often, ranked, run_noun};
 use super::page::{Page, Section};
 use crate::analysis::Odds;
 use crate::report::numbers::{figure, percent, settled};
-use crate::scenario::Mode;
 
-pub(crate) fn odds(result: &Odds, mode: Mode) -> Page {
+pub(crate) fn odds(result: &Odds) -> Page {
+    let mode = result.mode;
     let (noun, ranked) = (run_noun(mode), ranked(&result.outcomes, |one| one.p));
     let answer = ranked.first().map(|top| how_often(mode, &top.name, settled(top.p)) + ".");
 

@@ -56,7 +56,7 @@ impl Loader {
         if Self::is_scenario(path) {
             return self.clone().open(path)?.roster();
         }
-        self.roster_of_source(&Source::open(path, LIMIT)?)
+        self.roster_of_source(&self.files.open(path, LIMIT)?)
     }
 
     /// Whether a roster's path names a scenario, and not CSV.
