@@ -124,6 +124,7 @@ pub mod results {
     pub use crate::scenario::{Index, IndexEntry};
     pub use crate::tournament::{Champion, Standing, TitleChance, Tournament};
     pub use crate::tournament::{EntrantShare, Matchup, MatchupPoint, MatchupSweep, Matchups};
+    pub use crate::tournament::{MemberShare, MixWeight, TeamField};
     pub use crate::yard::Exchange;
 }
 

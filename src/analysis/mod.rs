@@ -18,6 +18,7 @@ pub use estimate::Measure;
 pub use expect::{Check, TestJob, TestReport, TestSuite, TestedFile, Verdict};
 pub use odds::{ExactMetric, ExactOutcome, Odds, OddsJob};
 pub use shard::Shard;
+pub(crate) use sim::keep_lanes_full;
 pub use sim::{
     ActionSummary, CharacterSummary, EncounterSummary, MetricSummary, OutcomeSummary, SimJob,
     Simulation,

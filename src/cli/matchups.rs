@@ -5,37 +5,44 @@ use std::path::PathBuf;
 
 use super::html::{Html, Report};
 use super::options::{Changes, Seed, Threads, count};
-use super::output::Progress;
+use super::output::{OutputFile, Progress};
 use super::workbench::{variation, warn};
 use super::{Status, examples, output};
 use crate::engine::Rules;
-use crate::error::Result;
+use crate::error::{Diagnostic, Result};
 use crate::input::too_large;
 use crate::report;
-use crate::scenario::Loader;
+use crate::scenario::{Loader, Roster};
 use crate::source::Source;
 use crate::tournament::TournamentFormat;
 
-/// Have every pair of a roster duel: who is too strong, and against whom
+/// Have every pair of entrants or teams fight: who is too strong, and against whom
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  tiltyard matchups classes.csv --between 0.45,0.55\n  tiltyard matchups classes.csv --vary class.wizard.fireball_damage=10..30:5"
+    after_help = "Examples:\n  tiltyard matchups classes.csv --between 0.45,0.55\n  tiltyard matchups arena --team-size 3\n  tiltyard matchups classes.csv --vary class.wizard.fireball_damage=10..30:5"
 )]
 pub(super) struct Args {
     /// A CSV file (- for standard input), or a scenario whose characters enter
     roster: PathBuf,
 
-    /// How many duels each pair has in each seating
-    #[arg(long, value_name = "N", value_parser = count, default_value = "1,000")]
-    trials: u64,
+    #[command(flatten)]
+    sides: Sides,
+
+    /// How many fights each pair has in each seating [default: 1,000, or fewer among many teams]
+    #[arg(long, value_name = "N", value_parser = count)]
+    trials: Option<u64>,
 
     /// Repeat it all for each of a path's values: 1,2,5 or FROM..TO[:STEP] (repeatable)
     #[arg(long, value_name = "PATH=VALUES", value_parser = variation)]
     vary: Vec<(String, String)>,
 
-    /// Fail when an entrant's overall share is clearly outside this range
+    /// Fail when an entrant's overall share, or with --team-size a member's, is clearly outside this range
     #[arg(long, value_name = "LOW,HIGH", value_parser = range)]
     between: Option<(f64, f64)>,
+
+    /// Write the ranking to this file
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
 
     #[command(flatten)]
     seed: Seed,
@@ -54,6 +61,40 @@ pub(super) struct Args {
     changes: Changes,
 }
 
+/// Who meets whom, if not entrants by themselves.
+#[derive(clap::Args, Clone, Copy)]
+struct Sides {
+    /// Have every team of N entrants fight every other, or the contenders if they are too many
+    #[arg(long, value_name = "N")]
+    team_size: Option<usize>,
+
+    /// With --team-size, let a team have an entrant more than once
+    #[arg(long, requires = "team_size")]
+    repeats: bool,
+
+    /// Match the teams that the characters are in, team against team
+    #[arg(long, conflicts_with_all = ["team_size", "repeats"])]
+    teams: bool,
+}
+
+impl Sides {
+    fn warnings(self, roster: &Roster) -> &[Diagnostic] {
+        let alone = !self.teams && self.team_size.is_none();
+        if alone { roster.warnings() } else { roster.warnings_in_teams() }
+    }
+}
+
+/// Gives the flags to either kind of job: they have the same methods, and no trait in common.
+macro_rules! with_terms {
+    ($job:expr, $args:expr) => {{
+        let job = $job.seed($args.seed.get()).repeats($args.sides.repeats);
+        let job = if $args.sides.teams { job.teams() } else { job };
+        let job = $args.sides.team_size.into_iter().fold(job, |job, size| job.team_size(size));
+        let job = $args.trials.into_iter().fold(job, |job, trials| job.trials(trials));
+        $args.between.into_iter().fold(job, |job, (low, high)| job.between(low, high))
+    }};
+}
+
 fn range(text: &str) -> Result<(f64, f64), String> {
     let read = |(low, high): (&str, &str)| low.trim().parse().ok().zip(high.trim().parse().ok());
     text.split_once(',').and_then(read).ok_or_else(|| "write LOW,HIGH, as in 0.45,0.55".into())
@@ -62,23 +103,32 @@ fn range(text: &str) -> Result<(f64, f64), String> {
 impl Args {
     pub fn run(self, rules: &Rules) -> Result<Status> {
         let html = self.html.claim()?;
+        let csv = OutputFile::claim(self.csv.as_deref())?;
         if !self.vary.is_empty() {
-            return self.sweep(rules, &html);
+            return self.sweep(rules, &html, csv);
         }
-        let roster = self.changes.roster(rules, &self.roster)?;
-        let job = roster.matchups().seed(self.seed.get()).trials(self.trials);
-        let job = self.between.into_iter().fold(job, |job, (low, high)| job.between(low, high));
+        let roster = self.changes.quiet_roster(rules, &self.roster)?;
+        output::diagnose(self.sides.warnings(&roster));
+        let in_teams = self.sides.teams || self.sides.team_size.is_some();
+        let job = with_terms!(roster.matchups(), self);
         let result = {
-            let progress = Progress::new("trials");
+            let progress = Progress::new(if in_teams { "battles" } else { "trials" });
             job.control(progress.control(&self.threads)).run()?
         };
+        if let Some(file) = csv {
+            file.write(|out| report::csv::matchups(&[(&Default::default(), &result)], out))?;
+        }
         html.write(Some(result.seed), || {
+            let page = report::html::matchups(&result, &self.title());
+            if in_teams {
+                return Ok(page);
+            }
             let (seed, held) = (result.seed, self.changes.command("tournament", &self.roster));
             let job = roster.tournament().format(TournamentFormat::RoundRobin).seed(seed);
             let job = job.control(crate::Control::new().threads(self.threads.get()));
             let command = format!("{held} --format round-robin --seed {seed}");
             let duel = examples::last_duel(job.clone(), &job.run()?, &command)?;
-            Ok(report::html::matchups(&result, &self.title()).examples(duel))
+            Ok(page.examples(duel))
         })?;
         output::show(&result, self.json, report::text::matchups)?;
         Ok(Status::of_check(result.passed))
@@ -92,7 +142,7 @@ impl Args {
         }
     }
 
-    fn sweep(self, rules: &Rules, html: &Report) -> Result<Status> {
+    fn sweep(self, rules: &Rules, html: &Report, csv: Option<OutputFile>) -> Result<Status> {
         let scenario = Loader::is_scenario(&self.roster).then_some(&*self.roster);
         let loader = self.changes.loader(rules, scenario)?;
         let piped = (self.roster.as_os_str() == "-").then(standard_input).transpose()?;
@@ -101,14 +151,18 @@ impl Args {
             None if scenario.is_some() => loader.roster(),
             None => loader.open_roster(&self.roster),
         };
-        warn(&loader, &self.vary, |loader| Ok(roster(loader)?.warnings().to_vec()))?;
-        let job = loader.sweep_matchups(roster).seed(self.seed.get()).trials(self.trials);
+        warn(&loader, &self.vary, |loader| Ok(self.sides.warnings(&roster(loader)?).to_vec()))?;
+        let job = with_terms!(loader.sweep_matchups(roster), self);
         let job = self.vary.iter().fold(job, |job, (path, values)| job.vary(path, values));
-        let job = self.between.into_iter().fold(job, |job, (low, high)| job.between(low, high));
         let result = {
             let progress = Progress::new("points");
             job.control(progress.control(&self.threads)).run()?
         };
+        if let Some(file) = csv {
+            let points: Vec<_> =
+                result.points.iter().map(|it| (&it.values, &it.matchups)).collect();
+            file.write(|out| report::csv::matchups(&points, out))?;
+        }
         html.write(Some(result.seed), || Ok(report::html::matchup_sweep(&result, &self.title())))?;
         output::show(&result, self.json, report::text::matchup_sweep)?;
         Ok(Status::of_check(result.passed))

@@ -137,6 +137,14 @@ impl<'s> Runner<'s> {
         }
     }
 
+    /// Begins a run that is one fight among `seats`, in a scenario that has no characters.
+    pub fn start_among(&mut self, lane: usize, dice: Dice, seats: &[Seat]) {
+        let bout = self.engine.bout(lane);
+        bout.restart(dice);
+        bout.open(seats.iter().copied());
+        self.introduce(lane, seats.iter().copied());
+    }
+
     /// Begins a run in any lane, with the dice that it has.
     pub fn begin(&mut self, lane: usize) {
         self.assemble(lane, Bout::rewind);

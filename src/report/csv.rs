@@ -3,12 +3,13 @@
 use std::io::{self, Write};
 
 use foldhash::HashSet;
+use indexmap::IndexMap;
 use unicode_normalization::UnicodeNormalization;
 
 use super::readings::Readings;
 use crate::analysis::{Measure, Setting, Sweep};
 use crate::text::{Name, Plain, fold};
-use crate::tournament::Tournament;
+use crate::tournament::{Matchups, Tournament};
 
 /// Users' text as a cell that a spreadsheet will not take for a formula, even one that starts a new
 /// cell at each `;` or reads `＝` as `=`.
@@ -62,6 +63,40 @@ pub(crate) fn standings(result: &Tournament, out: &mut dyn Write) -> io::Result<
     out.flush()
 }
 
+/// A row for each entrant or team, the strongest first, at each point of a sweep.
+pub(crate) fn matchups(
+    points: &[(&IndexMap<Name, Setting>, &Matchups)],
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let entrants = points.iter().flat_map(|(_, result)| &result.entrants);
+    let size = entrants.map(|one| one.members.len()).max().unwrap_or(0);
+    let about = match size {
+        0 => vec!["class".to_owned()],
+        _ => (1..=size).map(|number| format!("member_{number}")).collect(),
+    };
+    let paths = points.iter().take(1).flat_map(|(values, _)| values.keys());
+    let headings = ["rank", "name", "p", "low", "high", "weight"].map(String::from);
+    let mut out = csv::Writer::from_writer(out);
+    out.write_record(paths.map(|path| text(path.as_str())).chain(headings).chain(about))?;
+    for (values, result) in points {
+        let mut ranked: Vec<_> = result.entrants.iter().zip(&result.equilibrium).collect();
+        ranked.sort_by(|a, b| b.0.p.total_cmp(&a.0.p));
+        for (rank, (one, mix)) in (1_u64..).zip(ranked) {
+            let mut row: Vec<String> = values.values().map(setting).collect();
+            row.extend([rank.to_string(), text(one.name.as_str())]);
+            row.extend([one.p, one.low, one.high, mix.weight].map(|number| number.to_string()));
+            let about = one.class.iter().chain(&one.members).map(|name| text(name.as_str()));
+            row.extend(about.chain(std::iter::repeat(String::new())).take(size.max(1)));
+            out.write_record(row)?;
+        }
+    }
+    out.flush()
+}
+
+fn setting(value: &Setting) -> String {
+    value.number().map_or_else(|| text(value.as_str()), |number| number.to_string())
+}
+
 /// A row for each point: its values, each outcome's share, and each metric's mean. Where those were
 /// sampled, the ends of their intervals follow.
 pub(crate) fn sweep(result: &Sweep, out: &mut dyn Write) -> io::Result<()> {
@@ -78,10 +113,6 @@ pub(crate) fn sweep(result: &Sweep, out: &mut dyn Write) -> io::Result<()> {
     )?;
 
     let cell = |number: Option<f64>| number.map(|number| number.to_string()).unwrap_or_default();
-    let setting = |value: &Setting| match value.number() {
-        None => text(value.as_str()),
-        number => cell(number),
-    };
     for (point, readings) in result.points.iter().zip(Readings::of(result)) {
         let read =
             |kind, name: &Name| readings.get(kind, name).map_or([None; 3], |all| all.map(Some));

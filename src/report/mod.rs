@@ -3,6 +3,7 @@
 pub(crate) mod csv;
 pub(crate) mod html;
 pub(crate) mod json;
+mod matchups;
 mod numbers;
 mod phrases;
 mod readings;

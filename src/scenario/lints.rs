@@ -2,8 +2,8 @@
 
 use foldhash::HashMap;
 
+use super::Actor;
 use super::cast::Listing;
-use super::{Actor, Loader};
 use crate::error::{Diagnostic, Problems};
 use crate::source::Span;
 use crate::text::{Name, fold};
@@ -34,20 +34,16 @@ pub(super) fn check_raising(problems: &mut Problems, fight: &[&Actor], raising: 
     }
 }
 
-impl Loader {
-    /// A warning if these entrants were written as teams.
-    pub(super) fn dropped_teams(&self, listings: &[Listing]) -> Option<Diagnostic> {
-        let mut sizes: HashMap<String, u32> = HashMap::default();
-        let (team, span) = listings.iter().find_map(|listing| {
-            let team = listing.team.as_ref()?;
-            let size = sizes.entry(fold(team.as_str())).or_default();
-            *size += listing.count;
-            (*size > 1).then_some((team, &listing.span))
-        })?;
-        let message = format!("teams are ignored here: each member of `{team}` fights alone");
-        let hint = "for team against team, use `tiltyard sim` or `tiltyard odds`";
-        // A file without a `mode` is no battle, and those commands would refuse it.
-        let mode = if self.has_mode() { "" } else { ", with `mode = \"battle\"`" };
-        Some(Diagnostic::warning(message).at(span).hint(format!("{hint}{mode}")))
-    }
+/// A warning if these entrants were written as teams.
+pub(super) fn dropped_teams(listings: &[Listing]) -> Option<Diagnostic> {
+    let mut sizes: HashMap<String, u32> = HashMap::default();
+    let (team, span) = listings.iter().find_map(|listing| {
+        let team = listing.team.as_ref()?;
+        let size = sizes.entry(fold(team.as_str())).or_default();
+        *size += listing.count;
+        (*size > 1).then_some((team, &listing.span))
+    })?;
+    let message = format!("teams are ignored here: each member of `{team}` fights alone");
+    let hint = "for team against team, use `tiltyard matchups --teams`";
+    Some(Diagnostic::warning(message).at(span).hint(hint))
 }

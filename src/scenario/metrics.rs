@@ -11,7 +11,7 @@ use crate::source::Span;
 use crate::text::{Name, fold, same_choice};
 
 /// The numbers that each run ends with: the mode's own, and then the file's.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Metrics {
     pub names: Vec<Name>,
     /// How many of them are the mode's own.

@@ -15,6 +15,7 @@ use serde::Serialize;
 use self::field::Field;
 pub use self::matchups::{
     EntrantShare, Matchup, MatchupPoint, MatchupSweep, MatchupSweepJob, Matchups, MatchupsJob,
+    MemberShare, MixWeight, TeamField,
 };
 use self::results::Scores;
 pub use self::results::{Champion, Standing, TitleChance, Tournament};

@@ -14,5 +14,6 @@ mod pitfalls;
 mod robustness;
 mod shards;
 mod support;
+mod teams;
 mod tools;
 mod tournaments;

@@ -28,7 +28,7 @@ fn a_trap_is_named_by_check_and_by_the_commands_that_fight() {
     }
     for command in ["matchups", "tournament"] {
         let ran = tiltyard(&[command, &case("faults/teams.toml"), "--trials=5"]);
-        assert_warns(ran, "each member of `rats` fights alone");
+        assert_warns(ran, "use `tiltyard matchups --teams`");
     }
 }
 

@@ -10,7 +10,7 @@ pub use self::summary::{
     ActionSummary, CharacterSummary, EncounterSummary, MetricSummary, OutcomeSummary, Simulation,
 };
 pub(crate) use self::totals::Totals;
-pub(crate) use self::trials::run_lanes;
+pub(crate) use self::trials::{keep_lanes_full, run_lanes};
 use super::shard::Shard;
 use super::stats::wilson;
 use crate::control::{Control, in_parallel};

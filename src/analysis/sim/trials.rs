@@ -1,6 +1,7 @@
 //! Keeps a runner's lanes full of trials.
 
 use crate::dice::{Purpose, Streams};
+use crate::error::Result;
 use crate::modes::{Ending, Luck, Runner};
 use crate::tickets::Tickets;
 
@@ -12,24 +13,35 @@ pub(crate) fn run_lanes(
     tickets: &Tickets,
     mut record: impl FnMut(u64, &Ending),
 ) -> bool {
-    let (streams, mut numbers) = (Streams::new(seed, Purpose::Trial), tickets.draw());
-    let mut trials: Vec<Option<u64>> = vec![None; runner.lanes()];
+    let streams = Streams::new(seed, Purpose::Trial);
+    let start = |runner: &mut Runner, lane, trial| runner.start(lane, streams.dice(trial));
+    keep_lanes_full(runner, tickets, start, |trial, (), ending| {
+        record(trial, &ending.map_err(|error| Luck::Trial { seed, trial }.blame(error))?);
+        Ok(())
+    })
+}
+
+/// The same for runs that `start` begins in a lane. `finish` gets back what it returned.
+pub(crate) fn keep_lanes_full<T>(
+    runner: &mut Runner,
+    tickets: &Tickets,
+    start: impl Fn(&mut Runner, usize, u64) -> T,
+    mut finish: impl FnMut(u64, &T, Result<Ending>) -> Result<()>,
+) -> bool {
+    let mut numbers = tickets.draw();
+    let mut trials: Vec<Option<(u64, T)>> = (0..runner.lanes()).map(|_| None).collect();
     let mut finished: Vec<usize> = (0..runner.lanes()).collect();
     let mut drawn = false;
     loop {
         for lane in finished.drain(..) {
-            if let Some(trial) = trials[lane] {
-                match runner.proceed(lane) {
-                    Ok(None) => continue,
-                    Ok(Some(ending)) => record(trial, &ending),
-                    Err(error) => tickets.fail(trial, Luck::Trial { seed, trial }.blame(error)),
+            if let Some((trial, started)) = &trials[lane] {
+                let Some(ending) = runner.proceed(lane).transpose() else { continue };
+                if let Err(error) = finish(*trial, started, ending) {
+                    tickets.fail(*trial, error);
                 }
                 drawn = drawn || runner.engine.bout(lane).dice.take_drawn();
             }
-            trials[lane] = numbers.next();
-            if let Some(trial) = trials[lane] {
-                runner.start(lane, streams.dice(trial));
-            }
+            trials[lane] = numbers.next().map(|trial| (trial, start(runner, lane, trial)));
         }
         let Some(last) = trials.iter().rposition(Option::is_some) else { return drawn };
         runner.engine.step(last + 1);

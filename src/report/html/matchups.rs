@@ -1,21 +1,26 @@
 //! Who is too strong, and against whom.
 
-use super::figures::{Axis, Bars, Colour, Heat, Scale, Side, Table, clip, short};
+use super::figures::{Axis, Bars, Colour, Heat, Row, Scale, Side, Table, clip, short};
 use super::outcomes::{Palette, ranked, share_row, telling_class};
 use super::page::{Page, Section};
 use super::survey::{Series, Survey, described};
 use super::sweep::MOST_LISTED;
 use crate::analysis::Measure;
+use crate::report::matchups::{self as shared, Nouns};
 use crate::report::numbers::{percent, wanted};
-use crate::text::grouped;
+use crate::text::{Name, grouped};
 use crate::tournament::{EntrantShare, MatchupPoint, MatchupSweep, Matchups};
+
+/// The most teams that are shown, of all those of a size.
+const MOST_TEAMS: usize = 12;
 
 pub(crate) fn matchups(result: &Matchups, title: &str) -> Page {
     let ranked = ranked(&result.entrants, |one| one.p);
+    let Nouns { side, fight, first } = Nouns::of(result);
     let answer = match ranked[..] {
-        [best, .., worst] if best.p == worst.p => "Every entrant takes an equal share.".into(),
+        [best, .., worst] if best.p == worst.p => format!("Every {side} takes an equal share."),
         [best, next, ..] if next.high >= best.low => format!(
-            "{} and {} lead, with {} and {} of their duels.",
+            "{} and {} lead, with {} and {} of their {fight}s.",
             short(&best.name),
             short(&next.name),
             percent(best.p, 1),
@@ -23,7 +28,7 @@ pub(crate) fn matchups(result: &Matchups, title: &str) -> Page {
         ),
         [best, ..] => {
             format!(
-                "{} is the strongest, with {} of its duels.",
+                "{} is the strongest, with {} of its {fight}s.",
                 short(&best.name),
                 percent(best.p, 1)
             )
@@ -32,21 +37,29 @@ pub(crate) fn matchups(result: &Matchups, title: &str) -> Page {
     };
     let weakest = ranked
         .last()
-        .filter(|worst| worst.p < ranked[0].p)
+        .filter(|worst| worst.p < ranked[0].p && !shared::is_sampled(result))
         .map(|worst| format!("{} comes last, with {}.", short(&worst.name), percent(worst.p, 1)));
-    let first = format!("Whoever strikes first takes {}.", percent(result.first_strike, 1));
-    let outside = result.entrants.iter().filter(|one| one.outside).count();
+    let first = format!("The {first} takes {}.", percent(result.first_strike, 1));
+    let outside = result.outside().count();
     let verdict = result.between.map(|between| match outside {
         0 => format!("No share is clearly outside {}.", range(between)),
         1 => format!("1 share is clearly outside {}.", range(between)),
         _ => format!("{} shares are clearly outside {}.", grouped(outside as u64), range(between)),
     });
-    let page = Page::new("Matchups", title, answer)
-        .remarks(weakest.into_iter().chain([first]).chain(verdict));
+    let page = Page::new("Matchups", title, answer).remarks(
+        weakest
+            .into_iter()
+            .chain([shared::answer(result, |name| short(name)), first])
+            .chain(verdict),
+    );
     let page = if result.between.is_some() { page.verdict(result.passed) } else { page };
-    page.fact("entrants", grouped(result.entrants.len() as u64))
-        .method("duels a pair, each way", Some(result.trials), Some(result.seed))
-        .sections([shares(result, &ranked), matrix(result)])
+    let page = match &result.teams {
+        Some(teams) => (page.fact("teams", grouped(teams.count)))
+            .fact("battles in all", grouped(teams.battles)),
+        None => page.fact("entrants", grouped(result.entrants.len() as u64)),
+    };
+    page.method(&format!("{fight}s a pair, each way"), Some(result.trials), Some(result.seed))
+        .sections([shares(result, &ranked), members(result), mix(result), matrix(result)])
 }
 
 fn range(between: [f64; 2]) -> String {
@@ -54,22 +67,66 @@ fn range(between: [f64; 2]) -> String {
 }
 
 fn shares(result: &Matchups, ranked: &[&EntrantShare]) -> Section {
-    let rows = ranked.iter().take(Heat::MOST).map(|one| {
-        let colour = if one.outside { Colour::ORANGE } else { Colour::BLUE };
-        let row = share_row(&one.name, [one.p, one.low, one.high], colour);
-        row.aside(telling_class(&one.name, &one.class))
+    let (fight, of_all_teams) = (Nouns::of(result).fight, shared::weighs_members(result));
+    let most = if of_all_teams { MOST_TEAMS } else { Heat::MOST };
+    let rows = ranked.iter().take(most).map(|one| {
+        let row = share_row(&one.name, [one.p, one.low, one.high], colour(one.outside));
+        if one.members.is_empty() || of_all_teams {
+            return row.aside(telling_class(&one.name, &one.class));
+        }
+        row.aside(Some(one.members.iter().map(Name::as_str).collect::<Vec<_>>().join(", ")))
     });
-    let bars = Bars::new(Axis::shares("share of all its duels"), rows).rule(0.5);
-    Section::new("Against the whole field")
-        .note("A duel without a winner counts as half. Brackets are 95% intervals.")
-        .note_if(result.between.is_some(), "Orange bars end clearly outside the grey band.")
-        .showing(Heat::MOST, ranked.len(), "strongest")
-        .figure(bars.band(result.between.map(Into::into)))
+    let bars = Bars::new(Axis::shares(format!("share of all its {fight}s")), rows).rule(0.5);
+    let between = result.between.filter(|_| !of_all_teams);
+    let all = result.teams.as_ref().map_or(ranked.len(), |teams| teams.count as usize);
+    let found =
+        if shared::is_sampled(result) { "strongest that a search found" } else { "strongest" };
+    Section::new(if of_all_teams { "The best teams" } else { "Against the whole field" })
+        .note(format!("A {fight} without a winner counts as half. Brackets are 95% intervals."))
+        .note_if(between.is_some(), OUTSIDE)
+        .showing(most, all, found)
+        .figure(bars.band(between.map(Into::into)))
+}
+
+const OUTSIDE: &str = "Orange bars end clearly outside the grey band.";
+
+fn colour(outside: bool) -> Colour {
+    if outside { Colour::ORANGE } else { Colour::BLUE }
+}
+
+fn members(result: &Matchups) -> Section {
+    let rows = ranked(&result.members, |one| one.p).into_iter().take(Heat::MOST).map(|one| {
+        let row = share_row(&one.name, [one.p, one.low, one.high], colour(one.outside));
+        row.aside(Some(format!("adds {}", shared::points(one.adds))))
+    });
+    let between = result.between.filter(|_| shared::weighs_members(result));
+    let bars = Bars::new(Axis::shares("mean share of the teams that have it"), rows).rule(0.5);
+    Section::new("What each member adds")
+        .note("What a member adds is the gap between the teams that have it and those that do not.")
+        .note_if(between.is_some(), OUTSIDE)
+        .showing(Heat::MOST, result.members.len(), "strongest")
+        .figures(shared::members_tell(result).then(|| bars.band(between.map(Into::into))))
+}
+
+/// One answer needs no chart: the page has opened with it.
+fn mix(result: &Matchups) -> Section {
+    let mix = shared::mix(result);
+    let rows = (mix.iter().take(Heat::MOST))
+        .map(|one| Row::new(&one.name, percent(one.weight, 1), Colour::BLUE).bar(one.weight));
+    Section::new("The mix that cannot be exploited")
+        .note("Choose at random with these weights, and no opponent’s choice takes more than half.")
+        .note_if(shared::is_sampled(result), "It is worked out among the contenders.")
+        .showing(Heat::MOST, mix.len(), "heaviest")
+        .figures((mix.len() > 1).then(|| Bars::new(Axis::shares("how often to choose it"), rows)))
 }
 
 fn matrix(result: &Matchups) -> Section {
     let mut order: Vec<usize> = (0..result.entrants.len()).collect();
     order.sort_by(|&a, &b| result.entrants[b].p.total_cmp(&result.entrants[a].p));
+    let (all, of_all_teams) = (order.len(), shared::weighs_members(result));
+    if of_all_teams {
+        order.truncate(MOST_TEAMS);
+    }
     // A phone shows only the start of a long name, and then its rank tells it apart.
     let long = result.entrants.iter().any(|one| one.name.as_str().chars().count() > 12);
     let name = |(rank, &at): (u32, &usize)| match &result.entrants[at].name {
@@ -80,7 +137,7 @@ fn matrix(result: &Matchups) -> Section {
     let names: Vec<_> = names.iter().map(String::as_str).collect();
     let map = Heat::new(
         Scale::diverging(Axis::shares("the row’s share against the column")),
-        ["entrant", "opponent"].map(|label| Side { label, names: &names }),
+        [Nouns::of(result).side, "opponent"].map(|label| Side { label, names: &names }),
         |row, column| result.pair(order[row], order[column]).map(|pair| pair.p),
         |share| percent(share, 0),
     );
@@ -98,6 +155,7 @@ fn matrix(result: &Matchups) -> Section {
     let listed = order.len() * order.len().saturating_sub(1) / 2 <= MOST_LISTED;
     Section::new("Who beats whom")
         .note("The strongest come first. Blue is a win for the row, and orange a loss.")
+        .note_if(order.len() < all, format!("These are the best {MOST_TEAMS} teams."))
         .showing(Heat::MOST, order.len(), "ones at even steps down the ranking")
         .figure(map)
         .figures(listed.then(|| seatings.folded("What striking first is worth to each")))
@@ -105,7 +163,7 @@ fn matrix(result: &Matchups) -> Section {
 
 pub(crate) fn matchup_sweep(result: &MatchupSweep, title: &str) -> Page {
     let extremes = |point: &MatchupPoint| {
-        let shares = || point.matchups.entrants.iter().map(|one| one.p);
+        let shares = || shared::weighed(&point.matchups).into_iter().map(|(_, [p, ..])| p);
         [shares().fold(1.0, f64::min), shares().fold(0.0, f64::max)]
     };
     let spread = |point: &&MatchupPoint| extremes(point)[1] - extremes(point)[0];
@@ -124,27 +182,28 @@ pub(crate) fn matchup_sweep(result: &MatchupSweep, title: &str) -> Page {
     });
 
     // Names may repeat, and a varied `count` changes who enters.
-    let field = evenest.map_or(&[][..], |point| &point.matchups.entrants);
-    let palette = Palette::new(field.iter().map(|one| &one.name));
-    let series = field.iter().enumerate().take(Colour::COUNT).map(|(at, entrant)| {
-        let is_namesake = |one: &&EntrantShare| one.name == entrant.name;
-        let earlier = field[..at].iter().filter(is_namesake).count();
+    let field = evenest.map(|point| shared::weighed(&point.matchups)).unwrap_or_default();
+    let palette = Palette::new(field.iter().map(|one| one.0));
+    let series = field.iter().enumerate().take(Colour::COUNT).map(|(at, &(name, _))| {
+        let earlier = field[..at].iter().filter(|one| one.0 == name).count();
         let reading = |point: &MatchupPoint| {
-            let one = point.matchups.entrants.iter().filter(is_namesake).nth(earlier)?;
-            Some([one.p, one.low, one.high])
+            let namesakes =
+                shared::weighed(&point.matchups).into_iter().filter(|one| one.0 == name);
+            namesakes.map(|(_, share)| share).nth(earlier)
         };
         Series {
-            name: entrant.name.clone(),
+            name: name.clone(),
             kind: Measure::Outcome,
-            colour: palette.colour(&entrant.name),
+            colour: palette.colour(name),
             readings: result.points.iter().map(reading).collect(),
         }
     });
-    let section = Section::new("Each entrant’s share of its duels").showing(
-        Colour::COUNT,
-        field.len(),
-        "first entrants",
-    );
+    let Nouns { side, fight, first } = Nouns::of(&result.points[0].matchups);
+    let heading = match shared::weighs_members(&result.points[0].matchups) {
+        true => "The mean share of each member’s teams".into(),
+        false => format!("Each {side}’s share of its {fight}s"),
+    };
+    let section = Section::new(heading).showing(Colour::COUNT, field.len(), "first");
     let survey = Survey::new(result.points.iter().map(|point| &point.values));
     let series: Vec<_> = series.collect();
     let shares = survey.draw(section, &series, between.map(Into::into), Colour::COUNT);
@@ -156,11 +215,11 @@ pub(crate) fn matchup_sweep(result: &MatchupSweep, title: &str) -> Page {
     let paths = evenest.into_iter().flat_map(|point| point.values.keys().map(|it| it.as_str()));
     let listing = Section::new("Point by point")
         .showing(MOST_LISTED, result.points.len(), "first")
-        .figure(Table::new(paths.chain(["weakest", "strongest", "first striker"]), rows));
+        .figure(Table::new(paths.chain(["weakest", "strongest", first]), rows));
 
     let page = Page::new("Matchups", title, answer.unwrap_or_default()).remarks(verdict);
     let page = if between.is_some() { page.verdict(result.passed) } else { page };
     page.fact("points", points)
-        .method("duels a pair, each way", Some(result.trials), Some(result.seed))
+        .method(&format!("{fight}s a pair, each way"), Some(result.trials), Some(result.seed))
         .sections([shares, listing])
 }

@@ -1,5 +1,6 @@
 //! A tournament's entrants, kept as rows and not as entities, so that millions fit.
 
+mod battle;
 mod cells;
 mod csv;
 mod quotes;
@@ -30,15 +31,21 @@ type Kinds = IndexSet<smallvec::SmallVec<[u64; 5]>, foldhash::fast::RandomState>
 pub struct Roster {
     pub(crate) kit: Kit,
     pub(crate) format: Format,
+    /// For battles in teams. What is wrong with it matters only to those.
+    battle_format: Result<Format>,
     pub(crate) moulds: Vec<Mould>,
     /// Each distinct entrant: the number of its mould, and then the bits of its values.
     kinds: Kinds,
     /// Each entrant's kind.
     pub(crate) entrants: Vec<u32>,
     names: Names,
+    teams: Names,
     /// Where each entrant was written, as far as that is kept.
     places: Places,
     warnings: Vec<Diagnostic>,
+    /// Whether the last of the warnings is that its teams are ignored.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    drops_teams: bool,
 }
 
 /// A template, and the stats that each of its entrants fills in.
@@ -56,6 +63,11 @@ struct Names {
 }
 
 impl Names {
+    fn push(&mut self, name: &str) {
+        self.text.push_str(name);
+        self.ends.push(self.text.len() as u32);
+    }
+
     fn get(&self, entrant: usize) -> Option<&str> {
         let end = *self.ends.get(entrant)?;
         let start = entrant.checked_sub(1).map_or(0, |before| self.ends[before]);
@@ -86,6 +98,12 @@ impl Roster {
     /// What looked like a mistake but did not stop it loading, such as an ignored column.
     pub fn warnings(&self) -> &[Diagnostic] {
         &self.warnings
+    }
+
+    /// The warnings that still hold where its entrants fight in teams.
+    #[cfg(feature = "cli")]
+    pub(crate) fn warnings_in_teams(&self) -> &[Diagnostic] {
+        &self.warnings[..self.warnings.len() - usize::from(self.drops_teams)]
     }
 
     pub(crate) fn name(&self, entrant: usize) -> Name {
@@ -144,6 +162,9 @@ struct Draft {
     unsorted: Vec<u64>,
     count: u32,
     names: Names,
+    teams: Names,
+    /// A warning, if the entrants were written as teams.
+    dropped_teams: Option<Diagnostic>,
 }
 
 impl Draft {
@@ -166,8 +187,7 @@ impl Draft {
         }
         self.uses[row[0] as usize].1 += 1;
         if let Some(name) = name {
-            self.names.text.push_str(name);
-            self.names.ends.push(self.names.text.len() as u32);
+            self.names.push(name);
         }
         Ok(())
     }
@@ -204,10 +224,26 @@ impl Draft {
         self.sort();
         needs::check_fight(linker, &self.participants().0);
         let format = loader.format(linker, Mode::Duel);
-        let warnings = loader.conclude(linker)?;
-        let Self { moulds, kinds, entrants, names, .. } = self;
+        let mut warnings = loader.conclude(linker)?;
+        let battle_format = loader.format(linker, Mode::Battle);
+        let battle_format = linker.problems.check().map(|()| battle_format);
+        let Self { moulds, kinds, entrants, names, teams, dropped_teams, .. } = self;
+        let drops_teams = dropped_teams.is_some();
+        warnings.extend(dropped_teams);
         let kit = linker.kit(moulds.iter().map(|mould| &mould.template));
-        Ok(Roster { kit, format, moulds, kinds, entrants, names, places, warnings })
+        Ok(Roster {
+            kit,
+            format,
+            battle_format,
+            moulds,
+            kinds,
+            entrants,
+            names,
+            teams,
+            places,
+            warnings,
+            drops_teams,
+        })
     }
 }
 
@@ -252,9 +288,10 @@ impl Loader {
                 draft
                     .add(Some(name.as_str()), &[mould])
                     .map_err(|problem| problem.at(&listing.span))?;
+                draft.teams.push(listing.team.as_ref().map_or("", Name::as_str));
             }
         }
-        self.dropped_teams(&listings).into_iter().for_each(|warning| linker.problems.add(warning));
+        draft.dropped_teams = super::lints::dropped_teams(&listings);
         let spans = listings.into_iter().map(|listing| listing.span).collect();
         draft.finish(self, &mut linker, Places::Tables(spans))
     }

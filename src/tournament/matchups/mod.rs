@@ -1,12 +1,18 @@
 //! Who is too strong, against whom, and what striking first is worth.
 
 mod duels;
+mod equilibrium;
 mod sweep;
+mod tally;
+mod teams;
 
 use serde::Serialize;
 
 use self::duels::Scores;
 pub use self::sweep::{MatchupPoint, MatchupSweep, MatchupSweepJob};
+use self::tally::{Tally, place};
+use self::teams::Sides;
+pub use self::teams::{MemberShare, TeamField};
 use crate::analysis::wilson;
 use crate::control::Control;
 use crate::error::{Diagnostic, Result};
@@ -19,7 +25,8 @@ const MOST_ENTRANTS: usize = 2_000;
 /// So that the half points of all duels fit 64 bits.
 const MOST_TRIALS: u64 = 1_000_000_000_000;
 
-/// The result of [`Roster::matchups`]. A duel that nobody wins counts half for each.
+/// The result of [`Roster::matchups`]. A fight that nobody wins counts half for each. Where teams
+/// are matched, each team is an entrant, and its duels are battles.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Matchups {
@@ -33,10 +40,21 @@ pub struct Matchups {
     pub pairs: Vec<Matchup>,
     /// The first striker's share of all duels.
     pub first_strike: f64,
-    /// The range in which every entrant's share was expected.
+    /// The mix of entrants that none of them beats: a weight for each, in their order.
+    pub equilibrium: Vec<MixWeight>,
+    /// How far above a half the best entrant's share against that mix is. It is 0 unless more than
+    /// 256 entrants contend for the mix, which is then that of those alone.
+    pub exploitability: f64,
+    /// Which teams there were, if teams were matched.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub teams: Option<TeamField>,
+    /// How the teams of each member fare, in the roster's order. Empty unless teams were matched.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub members: Vec<MemberShare>,
+    /// The range in which every entrant's share was expected; with a team size, every member's.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub between: Option<[f64; 2]>,
-    /// Whether no entrant is clearly outside that range.
+    /// Whether none of those is clearly outside that range.
     pub passed: bool,
 }
 
@@ -48,6 +66,9 @@ pub struct EntrantShare {
     pub name: Name,
     /// Its class, if it has one.
     pub class: Option<Name>,
+    /// Its members, if it is a team.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub members: Vec<Name>,
     /// Its share of its duels.
     pub p: f64,
     /// The low end of the 95% interval.
@@ -74,7 +95,25 @@ pub struct Matchup {
     pub second: f64,
 }
 
+/// An entrant's part in the equilibrium.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct MixWeight {
+    /// Its name.
+    pub name: Name,
+    /// How often to choose it, from 0 to 1.
+    pub weight: f64,
+    /// Its share against the mix, which is a half for those who are in it.
+    pub p: f64,
+}
+
 impl Matchups {
+    /// The entrants, or the members, whose share is clearly outside the expected range.
+    pub fn outside(&self) -> impl Iterator<Item = &Name> {
+        let entrants = self.entrants.iter().filter(|one| one.outside).map(|one| &one.name);
+        entrants.chain(self.members.iter().filter(|one| one.outside).map(|one| &one.name))
+    }
+
     /// One entrant against another, by their places in the roster. Nobody meets itself.
     pub fn pair(&self, a: usize, b: usize) -> Option<&Matchup> {
         let count = self.entrants.len();
@@ -82,23 +121,21 @@ impl Matchups {
     }
 }
 
-/// Where a pair is among all ordered pairs of `count` entrants.
-fn place(count: usize, a: usize, b: usize) -> usize {
-    a * (count - 1) + b - usize::from(b > a)
-}
-
 /// What is the same for every roster of a sweep.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 struct Terms {
     seed: u64,
-    trials: u64,
+    trials: Option<u64>,
+    sides: Sides,
+    repeats: bool,
     between: Option<[f64; 2]>,
     control: Control,
 }
 
-impl Default for Terms {
-    fn default() -> Self {
-        Self { seed: 0, trials: 1_000, between: None, control: Control::new() }
+impl Terms {
+    /// Whether a share that lies from `least` to `most` is outside the expected range.
+    fn is_outside(&self, least: f64, most: f64) -> bool {
+        self.between.is_some_and(|[low, high]| most < low || least > high)
     }
 }
 
@@ -134,13 +171,41 @@ impl MatchupsJob<'_> {
         self
     }
 
-    /// How many duels each pair has in each seating. The default is 1,000.
+    /// How many duels each pair has in each seating. The default is 1,000, and fewer among
+    /// many teams.
     pub fn trials(mut self, trials: u64) -> Self {
-        self.terms.trials = trials;
+        self.terms.trials = Some(trials);
         self
     }
 
-    /// Expects every entrant's overall share to be in this range.
+    /// Has every team of `size` entrants fight every other, in battles. Among more than 256 teams
+    /// it searches for the contenders, and only those all meet.
+    ///
+    /// ```
+    /// let roster = tiltyard::Loader::new(&tiltyard::Rules::standard()).open("arena")?.roster()?;
+    /// let result = roster.matchups().team_size(2).trials(10).run()?;
+    /// assert_eq!((result.entrants.len(), result.members.len()), (15, 6));
+    /// assert_eq!(result.entrants[0].members, ["Sentinel", "Archer"]);
+    /// # Ok::<(), tiltyard::Error>(())
+    /// ```
+    pub fn team_size(mut self, size: usize) -> Self {
+        self.terms.sides = Sides::Sized(size);
+        self
+    }
+
+    /// With a [`team_size`](Self::team_size), lets a team have an entrant more than once.
+    pub fn repeats(mut self, repeats: bool) -> Self {
+        self.terms.repeats = repeats;
+        self
+    }
+
+    /// Matches the teams that the entrants were written in, in battles.
+    pub fn teams(mut self) -> Self {
+        self.terms.sides = Sides::Written;
+        self
+    }
+
+    /// Expects every entrant's overall share to be in this range; with a team size, every member's.
     pub fn between(mut self, low: f64, high: f64) -> Self {
         self.terms.between = Some([low, high]);
         self
@@ -154,30 +219,40 @@ impl MatchupsJob<'_> {
 
     /// Holds the duels. A share outside the range is no error: the result has not `passed`.
     pub fn run(self) -> Result<Matchups> {
-        let Terms { seed, trials, between, ref control } = self.terms;
         self.check()?;
-        let scores = duels::hold(self.roster, seed, trials, control)?;
-        let count = self.roster.len();
-        let entrants: Vec<_> = (0..count).map(|entrant| self.share(&scores, entrant)).collect();
-        let (seating, both) = (2.0 * trials as f64, 4.0 * trials as f64);
-        let matchup = |pair: &[u32; 2]| {
-            let [a, b] = pair.map(|entrant| entrant as usize);
-            let [first, second] = self.halves(&scores, a, b).map(|halves| halves as f64);
-            Matchup {
-                a: entrants[a].name.clone(),
-                b: entrants[b].name.clone(),
-                p: (first + second) / both,
-                first: first / seating,
-                second: second / seating,
-            }
+        if self.terms.sides != Sides::Alone {
+            return self.run_teams();
+        }
+        let trials = self.terms.trials.unwrap_or(1_000);
+        let mut scores = duels::hold(self.roster, self.terms.seed, trials, &self.terms.control)?;
+        let tally =
+            Tally { count: self.roster.len(), trials, halves: std::mem::take(&mut scores.halves) };
+        self.result((0..tally.count).map(|at| self.share(&scores, &tally, at)).collect(), &tally)
+    }
+
+    fn result(&self, entrants: Vec<EntrantShare>, tally: &Tally) -> Result<Matchups> {
+        let matchup = |(a, b): (usize, usize)| {
+            let seating = |halves| halves as f64 / (2 * tally.trials) as f64;
+            let [first, second] = tally.halves(a, b).map(seating);
+            let (p, [a, b]) = (tally.share(a, b), [a, b].map(|at| entrants[at].name.clone()));
+            Matchup { a, b, p, first, second }
+        };
+        let pairs = (0..tally.count).flat_map(|a| tally.rivals(a).map(move |b| (a, b)));
+        let mix = equilibrium::solve(tally.count, |a, b| tally.share(a, b))?;
+        let weight = |(a, one): (usize, &EntrantShare)| {
+            let lead = mix.weights.iter().enumerate().map(|(b, it)| it * (tally.share(a, b) - 0.5));
+            MixWeight { name: one.name.clone(), weight: mix.weights[a], p: 0.5 + lead.sum::<f64>() }
         };
         Ok(Matchups {
-            seed,
-            trials,
-            pairs: scores.pairs.iter().map(matchup).collect(),
-            first_strike: scores.halves.iter().sum::<u64>() as f64
-                / (seating * scores.pairs.len() as f64),
-            between,
+            seed: self.terms.seed,
+            trials: tally.trials,
+            pairs: pairs.map(matchup).collect(),
+            first_strike: tally.first_strike(),
+            equilibrium: entrants.iter().enumerate().map(weight).collect(),
+            exploitability: mix.exploitability,
+            teams: None,
+            members: Vec::new(),
+            between: self.terms.between,
             passed: !entrants.iter().any(|entrant| entrant.outside),
             entrants,
         })
@@ -185,7 +260,7 @@ impl MatchupsJob<'_> {
 
     fn check(&self) -> Result<(), Diagnostic> {
         let refuse = |message: String, hint: &str| Err(Diagnostic::error(message).hint(hint));
-        let (count, trials) = (self.roster.len(), self.terms.trials);
+        let (count, trials) = (self.roster.len(), self.terms.trials.unwrap_or(1));
         match self.terms.between {
             _ if count < 2 => refuse(
                 format!("matchups need at least 2 entrants, and this roster has {count}"),
@@ -209,16 +284,8 @@ impl MatchupsJob<'_> {
         }
     }
 
-    /// The half points of `a` against `b`, striking first and striking second.
-    fn halves(&self, scores: &Scores, a: usize, b: usize) -> [u64; 2] {
-        let of = |first, second| scores.halves[place(self.roster.len(), first, second)];
-        [of(a, b), 2 * self.terms.trials - of(b, a)]
-    }
-
-    fn share(&self, scores: &Scores, entrant: usize) -> EntrantShare {
-        let (count, trials) = (self.roster.len(), self.terms.trials);
-        let rivals = || (0..count).filter(|&rival| rival != entrant);
-        let halves: u64 = rivals().flat_map(|rival| self.halves(scores, entrant, rival)).sum();
+    fn share(&self, scores: &Scores, tally: &Tally, entrant: usize) -> EntrantShare {
+        let (count, trials, halves) = (tally.count, tally.trials, tally.total(entrant));
         let duels = 2 * trials * (count as u64 - 1);
         let p = halves as f64 / (2 * duels) as f64;
 
@@ -229,15 +296,18 @@ impl MatchupsJob<'_> {
         let (low, high) = wilson(p * worth as f64, worth);
 
         let is_chancy = |a, b| scores.chancy[place(count, a, b)];
-        let certain = !rivals().any(|rival| is_chancy(entrant, rival) || is_chancy(rival, entrant));
+        let certain = !tally
+            .rivals(entrant)
+            .any(|rival| is_chancy(entrant, rival) || is_chancy(rival, entrant));
         let (least, most) = if certain { (p, p) } else { (low, high) };
         EntrantShare {
             name: self.roster.name(entrant),
             class: self.roster.class(entrant),
+            members: Vec::new(),
             p,
             low,
             high,
-            outside: self.terms.between.is_some_and(|[low, high]| most < low || least > high),
+            outside: self.terms.is_outside(least, most),
         }
     }
 }

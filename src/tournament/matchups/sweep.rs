@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use super::{Matchups, MatchupsJob, Terms};
+use super::{Matchups, MatchupsJob, Sides, Terms};
 use crate::analysis::{Grid, Setting, at_point};
 use crate::control::Control;
 use crate::error::Result;
@@ -83,7 +83,25 @@ impl<F: Fn(&Loader) -> Result<Roster>> MatchupSweepJob<'_, F> {
 
     /// How many duels each pair has in each seating. The default is 1,000.
     pub fn trials(mut self, trials: u64) -> Self {
-        self.terms.trials = trials;
+        self.terms.trials = Some(trials);
+        self
+    }
+
+    /// As [`MatchupsJob::team_size`].
+    pub fn team_size(mut self, size: usize) -> Self {
+        self.terms.sides = Sides::Sized(size);
+        self
+    }
+
+    /// As [`MatchupsJob::repeats`].
+    pub fn repeats(mut self, repeats: bool) -> Self {
+        self.terms.repeats = repeats;
+        self
+    }
+
+    /// As [`MatchupsJob::teams`].
+    pub fn teams(mut self) -> Self {
+        self.terms.sides = Sides::Written;
         self
     }
 
@@ -113,6 +131,7 @@ impl<F: Fn(&Loader) -> Result<Roster>> MatchupSweepJob<'_, F> {
         };
         let points: Vec<_> = (0..grid.len()).map(visit).collect::<Result<_>>()?;
         let passed = points.iter().all(|point| point.matchups.passed);
-        Ok(MatchupSweep { seed: self.terms.seed, trials: self.terms.trials, passed, points })
+        let trials = points.iter().map(|point| point.matchups.trials).min().unwrap_or(0);
+        Ok(MatchupSweep { seed: self.terms.seed, trials, passed, points })
     }
 }

@@ -1,0 +1,90 @@
+//! A roster's entrants, seated for battles in teams.
+
+use indexmap::IndexMap;
+
+use super::Roster;
+use crate::engine::{Role, Template};
+use crate::error::{Diagnostic, Result};
+use crate::scenario::needs::{self, Participant};
+use crate::scenario::{Actor, Metrics, Plan, Scenario};
+use crate::text::{Name, fold};
+
+impl Roster {
+    /// The teams that its entrants were written in. One without a `team` is a team by itself.
+    pub(crate) fn teams(&self) -> Vec<(Name, Vec<u32>)> {
+        let mut teams: IndexMap<(String, Option<usize>), (Name, Vec<u32>)> = IndexMap::new();
+        for entrant in 0..self.len() {
+            let (name, alone) = match self.teams.get(entrant).filter(|team| !team.is_empty()) {
+                Some(team) => (team.into(), None),
+                None => (self.name(entrant), Some(entrant)),
+            };
+            let team = teams.entry((fold(name.as_str()), alone)).or_insert((name, Vec::new()));
+            team.1.push(entrant as u32);
+        }
+        teams.into_values().collect()
+    }
+
+    /// Whether any entrant was written with a `team`.
+    pub(crate) fn has_teams(&self) -> bool {
+        !self.teams.text.is_empty()
+    }
+
+    /// Checks that `mates` have every stat that they will read of their allies.
+    pub(crate) fn check_mates(&self, mates: &[u32]) -> Result<(), Diagnostic> {
+        let names: Vec<Name> = mates.iter().map(|&mate| self.name(mate as usize)).collect();
+        let participant = |(&mate, name)| {
+            let mould = self.kind(self.entrants[mate as usize]).0;
+            Participant { name, template: &self.moulds[mould].template, team: 0 }
+        };
+        let team: Vec<Participant> = mates.iter().zip(&names).map(participant).collect();
+        needs::unmet(&team).first().map_or(Ok(()), |&(need, owner, lacker)| {
+            let (stat, owner, lacker) =
+                (self.kit.book.stat_name(need.stat), &names[owner], &names[lacker]);
+            let message =
+                format!("`{lacker}` has no stat `{stat}`, which its ally `{owner}` needs");
+            let hint = format!("add `{stat} = …` to its `stats`");
+            Err(Diagnostic::error(message).at(&need.span).hint(hint))
+        })
+    }
+
+    /// A battle of two sides, each with `copies` seats in a row for every entrant. Nobody is in it
+    /// until a run is started among some of the seats.
+    pub(crate) fn battle(&self, copies: usize) -> Result<Scenario> {
+        let side = |team| {
+            let seats = (0..self.len()).flat_map(|entrant| std::iter::repeat_n(entrant, copies));
+            seats.map(move |entrant| Actor {
+                name: self.name(entrant),
+                id: self.name(entrant),
+                template: self.entrants[entrant] as usize,
+                team,
+                team_name: None,
+                role: Role::Fighter,
+                twin: None,
+            })
+        };
+        Ok(Scenario {
+            title: Name::default(),
+            plan: Plan::Battle { encounters: Vec::new(), recruits: 0 },
+            format: self.battle_format.clone()?,
+            kit: self.kit.clone(),
+            templates: (0..self.kinds() as u32).map(|kind| self.template(kind)).collect(),
+            cast: side(0).chain(side(1)).collect(),
+            characters: 0,
+            outcomes: ["first", "second", "nobody", "stalemate"].map(Name::from).into(),
+            sides: 2,
+            metrics: Metrics::default(),
+            expectations: Vec::new(),
+            fingerprint: 0,
+            warnings: Vec::new(),
+        })
+    }
+
+    /// A kind's mould, with its blanks filled in.
+    fn template(&self, kind: u32) -> Template {
+        let (mould, values) = self.kind(kind);
+        let mut template = self.moulds[mould].template.clone();
+        let blanks = self.moulds[mould].blanks.iter().zip(values);
+        blanks.for_each(|(&stat, value)| template.stats.set(stat, value));
+        template
+    }
+}

@@ -1,0 +1,46 @@
+//! The scores of a round-robin in both seatings, in half points.
+
+pub(super) struct Tally {
+    /// How many sides took part, and how many fights each pair had in each seating.
+    pub count: usize,
+    pub trials: u64,
+    /// The first striker's half points, for each ordered pair at its [`place`].
+    pub halves: Vec<u64>,
+}
+
+/// Where a pair is among all ordered pairs of `count` entrants.
+pub(super) fn place(count: usize, a: usize, b: usize) -> usize {
+    a * (count - 1) + b - usize::from(b > a)
+}
+
+impl Tally {
+    pub fn rivals(&self, of: usize) -> impl Iterator<Item = usize> + use<> {
+        (0..self.count).filter(move |&rival| rival != of)
+    }
+
+    /// The half points of `a` against `b`, striking first and striking second.
+    pub fn halves(&self, a: usize, b: usize) -> [u64; 2] {
+        let of = |first, second| self.halves[place(self.count, first, second)];
+        [of(a, b), 2 * self.trials - of(b, a)]
+    }
+
+    /// The half points of `a` against everyone.
+    pub fn total(&self, a: usize) -> u64 {
+        self.rivals(a).flat_map(|rival| self.halves(a, rival)).sum()
+    }
+
+    /// The share of `a` against `b` over both seatings, which against itself is a half.
+    pub fn share(&self, a: usize, b: usize) -> f64 {
+        if a == b {
+            return 0.5;
+        }
+        let [first, second] = self.halves(a, b);
+        (first + second) as f64 / (4 * self.trials) as f64
+    }
+
+    /// The first striker's share of all the fights.
+    pub fn first_strike(&self) -> f64 {
+        self.halves.iter().sum::<u64>() as f64
+            / (2.0 * self.trials as f64 * self.halves.len() as f64)
+    }
+}

@@ -1,0 +1,176 @@
+//! Fights battles between any two teams of a roster, as `sim` runs its trials.
+//!
+//! One scenario seats every entrant on both sides, and each battle is started among the seats of
+//! its two teams. So a new pair of teams costs nothing to set up.
+
+use rand::rngs::Xoshiro256PlusPlus;
+
+use super::pool::Team;
+use crate::analysis::keep_lanes_full;
+use crate::control::{Control, in_parallel};
+use crate::dice::{Purpose, Streams};
+use crate::engine::Seat;
+use crate::error::{Error, Result};
+use crate::modes::{Audience, Runner};
+use crate::scenario::{Roster, Scenario};
+use crate::text::Name;
+use crate::tickets::Tickets;
+
+/// Battles come in series, each with luck of its own that follows from the seed and its number.
+pub(super) struct Battles<'b> {
+    roster: &'b Roster,
+    /// From [`Roster::battle`].
+    scenario: &'b Scenario,
+    runners: Vec<Option<Runner<'b>>>,
+    control: &'b Control,
+    seed: u64,
+    series: u64,
+    pub fought: u64,
+    /// Whether any battle so far has left anything to chance.
+    pub chancy: bool,
+    /// How many will be fought in all, at most.
+    expected: u64,
+}
+
+impl<'b> Battles<'b> {
+    pub fn new(
+        roster: &'b Roster,
+        scenario: &'b Scenario,
+        seed: u64,
+        expected: u64,
+        control: &'b Control,
+    ) -> Self {
+        let workers = control.taking(scenario.footprint()).workers(expected / 1_024 + 1);
+        let runners = (0..workers).map(|_| None).collect();
+        let (series, fought, chancy) = (0, 0, false);
+        Self { roster, scenario, runners, control, seed, series, fought, chancy, expected }
+    }
+
+    /// Luck for choosing teams, apart from that of any battle.
+    pub fn rng(&mut self) -> Xoshiro256PlusPlus {
+        self.next_series().1.rng(0)
+    }
+
+    /// The luck of its battles, and that of their pairings.
+    fn next_series(&mut self) -> (Streams, Streams) {
+        self.series += 1;
+        let seed = Streams::new(self.seed, Purpose::Trial).seed(self.series);
+        (Streams::new(seed, Purpose::Duel), Streams::new(seed, Purpose::Shuffle))
+    }
+
+    /// Fights `count` battles. `pairing` gives the teams of each, the one that is listed first
+    /// first. `record` adds to some of `width` sums, from its number, its teams and the first's
+    /// half points.
+    pub fn fight(
+        &mut self,
+        count: u64,
+        pairing: impl Fn(u64, &mut Xoshiro256PlusPlus) -> [Team; 2] + Sync,
+        width: usize,
+        record: impl Fn(&mut [u64], u64, &[Team; 2], u64) + Sync,
+    ) -> Result<Vec<u64>> {
+        let (dice, draws) = self.next_series();
+        let Self { roster, scenario, seed, expected, .. } = *self;
+        let tickets =
+            Tickets::new(0..count, self.runners.len(), self.control, (self.fought, expected));
+        let parts = in_parallel(&mut self.runners, |runner| {
+            let runner = match runner {
+                Some(runner) => runner,
+                None => runner.insert(Runner::new(scenario, expected, Audience::Nobody)?),
+            };
+            let mut sums = vec![0; width];
+            let start = |runner: &mut Runner, lane, number| {
+                let teams = pairing(number, &mut draws.rng(number));
+                runner.start_among(lane, dice.dice(number), &seats(roster, scenario, &teams));
+                teams
+            };
+            let chancy = keep_lanes_full(runner, &tickets, start, |number, teams, ending| {
+                let halves =
+                    match ending.map_err(|error| blame(error, roster, teams, seed))?.outcome {
+                        0 => 2,
+                        1 => 0,
+                        _ => 1,
+                    };
+                record(&mut sums, number, teams, halves);
+                Ok(())
+            });
+            Ok::<_, Error>((sums, chancy))
+        })?;
+        tickets.finish()?;
+        self.control.check()?;
+        self.fought += count;
+        let mut totals = vec![0; width];
+        for part in parts {
+            let (sums, chancy) = part?;
+            totals.iter_mut().zip(sums).for_each(|(total, more)| *total += more);
+            self.chancy |= chancy;
+        }
+        Ok(totals)
+    }
+
+    /// The half points of each of `teams` in `each` battles, listed first in every other one.
+    pub fn against(
+        &mut self,
+        teams: &[Team],
+        each: u64,
+        rival: impl Fn(&Team, &mut Xoshiro256PlusPlus) -> Team + Sync,
+    ) -> Result<Vec<u64>> {
+        let pairing = |number: u64, rng: &mut _| {
+            let team = &teams[(number / each) as usize];
+            let mut pair = [team.clone(), rival(team, rng)];
+            pair.rotate_left(number as usize % 2);
+            pair
+        };
+        self.fight(teams.len() as u64 * each, pairing, teams.len(), |sums, number, _, halves| {
+            sums[(number / each) as usize] += [halves, 2 - halves][number as usize % 2];
+        })
+    }
+
+    /// For each ordered pair of `teams`, the half points of the first in `trials` battles.
+    pub fn round_robin(&mut self, teams: &[Team], trials: u64) -> Result<Vec<u64>> {
+        let (rivals, pairs) = (teams.len() - 1, teams.len() * (teams.len() - 1));
+        let hold = |battles: &mut Self, each: u64| {
+            let pairing = |number: u64, _: &mut _| {
+                let pair = (number / each) as usize;
+                let (first, rival) = (pair / rivals, pair % rivals);
+                [first, rival + usize::from(rival >= first)].map(|team| teams[team].clone())
+            };
+            battles.fight(pairs as u64 * each, pairing, pairs, |sums, number, _, halves| {
+                sums[(number / each) as usize] += halves;
+            })
+        };
+        // If one battle of each pair leaves nothing to chance, then all are the same.
+        let once = hold(self, 1)?;
+        if !self.chancy {
+            return Ok(once.iter().map(|halves| halves * trials).collect());
+        }
+        Ok(once.iter().zip(hold(self, trials - 1)?).map(|(once, rest)| once + rest).collect())
+    }
+}
+
+/// Where the members of two teams sit.
+fn seats(
+    roster: &Roster,
+    scenario: &Scenario,
+    teams: &[Team; 2],
+) -> smallvec::SmallVec<[Seat; 16]> {
+    let side = scenario.cast.len() as u32 / 2;
+    let copies = side / roster.len() as u32;
+    let mut seats = smallvec::SmallVec::new();
+    for (start, team) in [0, side].into_iter().zip(teams) {
+        for same in team.chunk_by(|a, b| a == b) {
+            seats.extend((start + same[0] * copies..).take(same.len()).map(Seat));
+        }
+    }
+    seats
+}
+
+fn blame(error: Error, roster: &Roster, teams: &[Team; 2], seed: u64) -> Error {
+    let [first, second] = teams.each_ref().map(|team| name(roster, team));
+    error.note(format!("in a battle of {first} against {second}, in the matchups of seed {seed}"))
+}
+
+/// A team that has no name of its own goes by its members'.
+pub(super) fn name(roster: &Roster, team: &Team) -> Name {
+    let members: Vec<Name> = team.iter().map(|&member| roster.name(member as usize)).collect();
+    members.iter().map(Name::as_str).collect::<Vec<_>>().join(" + ").into()
+}

@@ -1,0 +1,287 @@
+//! Matchups of team against team.
+
+mod battles;
+mod contenders;
+mod members;
+mod pool;
+
+use serde::Serialize;
+
+use self::battles::Battles;
+use self::contenders::{MOST_CONTENDERS, Search};
+pub use self::members::MemberShare;
+use self::pool::{Pool, Team};
+use super::{EntrantShare, Matchups, MatchupsJob, Tally};
+use crate::analysis::wilson;
+use crate::error::{Diagnostic, Result};
+use crate::scenario::Scenario;
+use crate::text::{Name, fold, grouped};
+
+/// With more teams of a size than this, only the contenders all meet each other.
+const MOST_PAIRED: u64 = 256;
+
+const MOST_MEMBERS: usize = 50;
+
+/// Few enough for any JSON reader to keep their number whole.
+const MOST_TEAMS: u64 = 1_000_000_000_000_000;
+
+/// Hours of work.
+const MOST_BATTLES: u64 = 10_000_000_000;
+
+/// Unless a number of trials is given, it is lowered until the battles are about this many.
+const USUAL_BATTLES: u64 = 3_000_000;
+
+/// Where teams are sampled, how many battles there are for each trial: between any two teams, to
+/// weigh the members, and for each contender against the field.
+const SURVEY: u64 = 400;
+const AGAINST_FIELD: u64 = 8;
+
+/// Who meets whom.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) enum Sides {
+    /// Entrants by themselves, in duels.
+    #[default]
+    Alone,
+    /// Every team of so many.
+    Sized(usize),
+    /// The teams that the entrants were written in.
+    Written,
+}
+
+/// Which teams there were in some [`Matchups`].
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct TeamField {
+    /// How many members each has, unless they are the roster's own teams.
+    pub size: Option<usize>,
+    /// Whether a team can have an entrant more than once.
+    pub repeats: bool,
+    /// How many teams there are.
+    pub count: u64,
+    /// Whether they were too many for all to meet. The `entrants` are then the contenders, each
+    /// with its share against all teams; and `pairs` and `equilibrium` are among the contenders.
+    pub sampled: bool,
+    /// How many battles were fought in all.
+    pub battles: u64,
+}
+
+/// How the teams are to be matched.
+enum Plan {
+    /// Each against every other.
+    Paired {
+        names: Vec<Name>,
+        teams: Vec<Team>,
+    },
+    Sampled(Pool),
+}
+
+impl Plan {
+    /// How many battles it takes, at most.
+    fn battles(&self, trials: u64) -> u64 {
+        match self {
+            Self::Paired { teams, .. } => (teams.len() * (teams.len() - 1)) as u64 * trials,
+            Self::Sampled(_) => {
+                let most = MOST_CONTENDERS as u64;
+                (SURVEY + most * (AGAINST_FIELD + most)) * trials + contenders::most_battles(trials)
+            }
+        }
+    }
+}
+
+impl MatchupsJob<'_> {
+    pub(super) fn run_teams(&self) -> Result<Matchups> {
+        let (plan, scenario) = self.plan()?;
+        let mut usual = [1_000, 500, 200, 100, 50, 20, 10, 5, 2].into_iter();
+        let usual = usual.find(|&trials| plan.battles(trials) <= USUAL_BATTLES).unwrap_or(1);
+        let trials = self.terms.trials.unwrap_or(usual);
+        let mut battles = self.battles(&scenario, &plan, trials)?;
+        let (mut result, count) = match &plan {
+            Plan::Paired { names, teams } => {
+                (self.pair_all(&mut battles, names, teams, trials)?, teams.len() as u64)
+            }
+            Plan::Sampled(pool) => (self.sample(&mut battles, *pool, trials)?, pool.len()),
+        };
+        let sampled = matches!(plan, Plan::Sampled(_));
+        let size = if let Sides::Sized(size) = self.terms.sides { Some(size) } else { None };
+        let is_outside = |p, low, high| match battles.chancy || sampled {
+            true => self.terms.is_outside(low, high),
+            false => self.terms.is_outside(p, p),
+        };
+        // Of all possible teams some will always be weak, so there the range is for the members.
+        if size.is_some() {
+            result.members.iter_mut().for_each(|it| it.outside = is_outside(it.p, it.low, it.high));
+        } else {
+            result
+                .entrants
+                .iter_mut()
+                .for_each(|it| it.outside = is_outside(it.p, it.low, it.high));
+        }
+        result.passed = result.outside().count() == 0;
+        let (repeats, battles) = (self.terms.repeats && size.is_some(), battles.fought);
+        Ok(Matchups { teams: Some(TeamField { size, repeats, count, sampled, battles }), ..result })
+    }
+
+    /// Only the [`members`](Matchups::members) of team matchups, from about this many battles in
+    /// all. It is much quicker than [`run`](Self::run), for a search over many rosters.
+    ///
+    /// ```
+    /// use tiltyard::{Character, Loader, Rules};
+    ///
+    /// let unit = |name, melee| Character::new(name, "").with("health", 12).with("melee", melee);
+    /// let units = [unit("Ash", "d4"), unit("Birch", "d4"), unit("Cedar", "d4"), unit("Oak", "d12")];
+    /// let roster = Loader::new(&Rules::standard()).roster_of(units)?;
+    /// let members = roster.matchups().team_size(2).member_shares(2_000)?;
+    /// assert!(members[3].low > 0.6 && members[0].high < 0.5);
+    /// # Ok::<(), tiltyard::Error>(())
+    /// ```
+    pub fn member_shares(self, battles: u64) -> Result<Vec<MemberShare>> {
+        self.check()?;
+        let (plan, scenario) = self.plan()?;
+        let count = battles.clamp(1, MOST_BATTLES);
+        match (&plan, self.terms.sides) {
+            (Plan::Paired { teams, .. }, sides)
+                if sides == Sides::Written || plan.battles(1) <= count =>
+            {
+                let trials = count.div_ceil(plan.battles(1));
+                let halves = self.battles(&scenario, &plan, trials)?.round_robin(teams, trials)?;
+                Ok(self.members(teams, &Tally { count: teams.len(), trials, halves }))
+            }
+            _ => {
+                let (seed, control) = (self.terms.seed, &self.terms.control);
+                let battles = &mut Battles::new(self.roster, &scenario, seed, count, control);
+                members::of_survey(self.roster, self.pool()?, battles, count)
+            }
+        }
+    }
+
+    fn plan(&self) -> Result<(Plan, Scenario)> {
+        let roster = self.roster;
+        if self.terms.sides == Sides::Written {
+            let (names, teams) = self.written_teams()?;
+            teams.iter().try_for_each(|team| roster.check_mates(team))?;
+            return Ok((Plan::Paired { names, teams }, roster.battle(1)?));
+        }
+        let pool = self.pool()?;
+        if pool.size > 1 {
+            roster.check_mates(&Vec::from_iter(0..roster.len() as u32))?;
+        }
+        let plan = if pool.len() <= MOST_PAIRED {
+            let teams = pool.all();
+            let names = teams.iter().map(|team| battles::name(roster, team)).collect();
+            Plan::Paired { names, teams }
+        } else {
+            Plan::Sampled(pool)
+        };
+        Ok((plan, roster.battle(if pool.repeats { pool.size } else { 1 })?))
+    }
+
+    fn written_teams(&self) -> Result<(Vec<Name>, Vec<Team>), Diagnostic> {
+        let teams = self.roster.teams();
+        let message = match teams.len() {
+            _ if !self.roster.has_teams() => "nobody in this roster has a `team`",
+            1 => "matchups need at least 2 teams, and this roster has 1",
+            _ => return Ok(teams.into_iter().map(|(name, team)| (name, team.into())).unzip()),
+        };
+        let hint = "give each character a `team`, or try every team of three with `--team-size 3`";
+        Err(Diagnostic::error(message).hint(hint))
+    }
+
+    fn pool(&self) -> Result<Pool, Diagnostic> {
+        let size = if let Sides::Sized(size) = self.terms.sides { size } else { 1 };
+        let (entrants, repeats) = (self.roster.len(), self.terms.repeats);
+        let pool = Pool { entrants, size, repeats };
+        let refuse = |message: String, hint: String| Err(Diagnostic::error(message).hint(hint));
+        if !(1..=MOST_MEMBERS).contains(&size) {
+            let message = format!("a team size of {size} is outside the limits");
+            return refuse(message, format!("choose from 1 to {MOST_MEMBERS}"));
+        }
+        let among = format!("{} entrants", grouped(entrants as u64));
+        match pool.len() {
+            0 | 1 => refuse(
+                format!("{among} cannot form two different teams of {size}"),
+                format!("choose a `--team-size` below {entrants}, or allow `--repeats`"),
+            ),
+            ..=MOST_TEAMS => Ok(pool),
+            count => {
+                let over = if count == u64::MAX { "over " } else { "" };
+                let fits = |&size: &usize| Pool { size, ..pool }.len() <= MOST_TEAMS;
+                let largest = (1..size).rfind(fits).unwrap_or(1);
+                refuse(
+                    format!(
+                        "{among} form {over}{} teams of {size}, more than the limit of 10¹⁵",
+                        grouped(count)
+                    ),
+                    format!("choose a `--team-size` of at most {largest}, or list fewer entrants"),
+                )
+            }
+        }
+    }
+
+    fn battles<'b>(
+        &'b self,
+        scenario: &'b Scenario,
+        plan: &Plan,
+        trials: u64,
+    ) -> Result<Battles<'b>, Diagnostic> {
+        let expected = plan.battles(trials);
+        if expected > MOST_BATTLES {
+            let message = format!(
+                "these matchups would take {} battles, more than the limit of 10¹⁰",
+                grouped(expected)
+            );
+            let most = grouped(MOST_BATTLES / plan.battles(1_000).div_ceil(1_000));
+            let hint = format!("ask for at most {most} `--trials`, or list fewer entrants");
+            return Err(Diagnostic::error(message).hint(hint));
+        }
+        Ok(Battles::new(self.roster, scenario, self.terms.seed, expected, &self.terms.control))
+    }
+
+    fn pair_all(
+        &self,
+        battles: &mut Battles,
+        names: &[Name],
+        teams: &[Team],
+        trials: u64,
+    ) -> Result<Matchups> {
+        let tally =
+            Tally { count: teams.len(), trials, halves: battles.round_robin(teams, trials)? };
+        let fought = 2 * trials * (teams.len() as u64 - 1);
+        let share =
+            |at: usize| self.team_share(names[at].clone(), &teams[at], tally.total(at), fought);
+        let result = self.result((0..teams.len()).map(share).collect(), &tally)?;
+        Ok(Matchups { members: self.members(teams, &tally), ..result })
+    }
+
+    /// The contenders' figures come from fresh battles, since those that chose them flatter them.
+    fn sample(&self, battles: &mut Battles, pool: Pool, trials: u64) -> Result<Matchups> {
+        let members = members::of_survey(self.roster, pool, battles, SURVEY * trials)?;
+        let mut ranking: Vec<u32> = (0..pool.entrants as u32).collect();
+        ranking.sort_by(|&a, &b| members[b as usize].p.total_cmp(&members[a as usize].p));
+        let teams = Search { battles, pool, trials, ranking }.run()?;
+
+        let each = AGAINST_FIELD * trials;
+        let halves = battles.against(&teams, each, |team, rng| pool.draw_rival(team, rng))?;
+        let share =
+            |(team, halves)| self.team_share(battles::name(self.roster, team), team, halves, each);
+        let entrants = teams.iter().zip(halves).map(share).collect();
+        let tally =
+            Tally { count: teams.len(), trials, halves: battles.round_robin(&teams, trials)? };
+        Ok(Matchups { members, ..self.result(entrants, &tally)? })
+    }
+
+    fn members(&self, teams: &[Team], tally: &Tally) -> Vec<MemberShare> {
+        // Written teams share a member by each having a character of that name.
+        members::of_round_robin(self.roster, teams, tally, |entrant| {
+            let apart = (self.terms.sides != Sides::Written).then_some(entrant);
+            (fold(self.roster.name(entrant).as_str()), apart)
+        })
+    }
+
+    fn team_share(&self, name: Name, team: &Team, halves: u64, battles: u64) -> EntrantShare {
+        let won = halves as f64 / 2.0;
+        let (low, high) = wilson(won, battles);
+        let members = team.iter().map(|&member| self.roster.name(member as usize)).collect();
+        let p = won / battles as f64;
+        EntrantShare { name, class: None, members, p, low, high, outside: false }
+    }
+}
