@@ -23,6 +23,7 @@
 //! | narrate, play, sample or solve a file | [`Loader`] and [`Scenario`] |
 //! | balance one | [`Loader::sweep`], [`Loader::tune`], [`Scenario::compare`], [`Scenario::test`] and [`Roster::matchups`] |
 //! | show a result as text, JSON, CSV or HTML | `Report`, with the feature `report` |
+//! | see the odds of some dice | [`RollJob`] |
 //! | hold a tournament | [`Roster`] |
 //! | have fighters attack and duel by hand | [`Yard`] |
 //! | add a mechanic | [`extend`] |
@@ -75,6 +76,7 @@ pub mod cli;
 pub use bevy_ecs;
 
 pub use crate::amount::Amount;
+pub use crate::analysis::RollJob;
 pub use crate::analysis::{CompareJob, SweepJob, TestJob, TuneJob};
 pub use crate::analysis::{OddsJob, Shard, SimJob};
 pub use crate::control::Control;
@@ -119,6 +121,7 @@ pub mod results {
         Change, Check, Comparison, Measure, PointMetric, PointOutcome, Probe, Setting, Sweep,
         SweepPoint, TestReport, TestSuite, TestedFile, Tuning, Verdict,
     };
+    pub use crate::analysis::{FormulaOdds, RollOdds};
     pub use crate::dice::{Distribution, Possibility};
     pub use crate::modes::{FinalState, Transcript};
     pub use crate::scenario::{Index, IndexEntry};

@@ -6,6 +6,7 @@ mod expect;
 mod named;
 mod odds;
 mod points;
+mod roll;
 mod shard;
 mod sim;
 mod stats;
@@ -17,6 +18,7 @@ pub use compare::{Change, CompareJob, Comparison};
 pub use estimate::Measure;
 pub use expect::{Check, TestJob, TestReport, TestSuite, TestedFile, Verdict};
 pub use odds::{ExactMetric, ExactOutcome, Odds, OddsJob};
+pub use roll::{FormulaOdds, RollJob, RollOdds};
 pub use shard::Shard;
 pub(crate) use sim::keep_lanes_full;
 pub use sim::{

@@ -12,6 +12,7 @@ mod odds;
 mod options;
 mod output;
 mod play;
+mod roll;
 mod run;
 mod schema;
 mod show;
@@ -51,6 +52,7 @@ enum Command {
     Sim(sim::Args),
     Merge(merge::Args),
     Odds(odds::Args),
+    Roll(roll::Args),
     Tournament(tournament::Args),
     Matchups(matchups::Args),
     Sweep(sweep::Args),
@@ -89,6 +91,7 @@ impl Command {
             Self::Sim(args) => args.run(rules),
             Self::Merge(args) => args.run(),
             Self::Odds(args) => args.run(rules),
+            Self::Roll(args) => args.run(),
             Self::Tournament(args) => args.run(rules),
             Self::Matchups(args) => args.run(rules),
             Self::Sweep(args) => args.run(rules),

@@ -101,7 +101,7 @@ pub(crate) enum Trouble {
     TooMuchWork,
     #[error("names that lead to other formulas beyond the limit of 32 deep")]
     TooDeep,
-    #[error("too many possibilities to count exactly")]
+    #[error("more possibilities than can be counted within the limit of 1,500,000,000 steps")]
     Vast,
 }
 

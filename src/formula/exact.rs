@@ -15,7 +15,6 @@ type Odds = Result<Distribution, Trouble>;
 
 impl Expr {
     /// Every value that it can have. It is in trouble if any way to work it out is.
-    #[allow(dead_code)]
     pub fn distribution(&self, context: &mut impl Context) -> Odds {
         Working { context, work: Work::FULL }.odds(self)
     }

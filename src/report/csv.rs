@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use unicode_normalization::UnicodeNormalization;
 
 use super::readings::Readings;
-use crate::analysis::{Measure, Setting, Sweep};
+use crate::analysis::{Measure, RollOdds, Setting, Sweep};
 use crate::text::{Name, Plain, fold};
 use crate::tournament::{Matchups, Tournament};
 
@@ -43,6 +43,23 @@ impl Headings {
         self.taken.extend(columns(&stem));
         stem
     }
+}
+
+/// A row for each value of each formula.
+pub(crate) fn roll(result: &RollOdds, out: &mut dyn Write) -> io::Result<()> {
+    let mut out = csv::Writer::from_writer(out);
+    out.write_record(["formula", "value", "p", "at_least"])?;
+    for one in &result.formulas {
+        let formula = text(&one.formula);
+        for (exactly, at_least) in one.distribution.possibilities().iter().zip(&one.at_least) {
+            // The rarest would have hundreds of zeros.
+            let chance =
+                |p: f64| if p > 0.0 && p < 1e-9 { format!("{p:e}") } else { p.to_string() };
+            let numbers = [exactly.value.to_string(), chance(exactly.p), chance(at_least.p)];
+            out.write_record([&formula].into_iter().chain(&numbers))?;
+        }
+    }
+    out.flush()
 }
 
 pub(crate) fn standings(result: &Tournament, out: &mut dyn Write) -> io::Result<()> {

@@ -1,5 +1,6 @@
 //! Views of results: text, JSON, CSV and HTML. They lay results out, and never work any out.
 
+mod bands;
 pub(crate) mod csv;
 pub(crate) mod html;
 pub(crate) mod json;

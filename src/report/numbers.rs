@@ -32,6 +32,15 @@ pub(super) fn value(value: f64) -> String {
     if value.fract() == 0.0 && value.abs() < 1000.0 { format!("{value}") } else { figure(value) }
 }
 
+/// A number that was not sampled: to four decimals, or four figures if it is tiny, and no more than it has.
+pub(super) fn exact(value: f64) -> String {
+    let rounded = if value.abs() < 0.1 { format!("{value:.3e}") } else { format!("{value:.4}") };
+    match rounded.parse::<f64>().unwrap_or(value) {
+        tiny if tiny != 0.0 && tiny.abs() < 1e-6 => format!("{tiny:e}"),
+        rounded => (rounded + 0.0).to_string(),
+    }
+}
+
 /// An outcome's share or a metric's mean.
 pub(super) fn measured(kind: Measure, value: f64) -> String {
     match kind {

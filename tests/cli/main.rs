@@ -11,6 +11,7 @@ mod naive;
 #[cfg(unix)]
 mod outputs;
 mod play;
+mod roll;
 mod rosters;
 mod runs;
 mod shards;

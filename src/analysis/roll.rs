@@ -1,0 +1,169 @@
+//! The exact odds of formulas by themselves, with no fight around them.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use serde::Serialize;
+
+use crate::amount::Amount;
+use crate::control::{Control, in_parallel};
+use crate::dice::{Dice, Distribution, Possibility};
+use crate::error::{Diagnostic, Problems, Result};
+use crate::formula::{self, Context, Expr, Trouble, Variable};
+use crate::source::{Source, Span};
+
+/// Works out every value that some formulas can have, and how likely each is.
+///
+/// ```
+/// let odds = tiltyard::RollJob::new(["2d6", "d12"]).run()?;
+/// assert_eq!((odds.formulas[0].mean, odds.formulas[1].mean), (7.0, 6.5));
+/// assert!((odds.formulas[1].chance_of_at_least(10.0) - 0.25).abs() < 1e-12);
+/// # Ok::<(), tiltyard::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct RollJob {
+    formulas: Vec<String>,
+    control: Control,
+}
+
+/// The odds of some formulas.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct RollOdds {
+    /// In the order given.
+    pub formulas: Vec<FormulaOdds>,
+    /// Spellings that are valid, and seldom mean what their writer thinks.
+    #[serde(skip)]
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// The odds of one formula.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct FormulaOdds {
+    /// As it was given.
+    pub formula: String,
+    /// Its mean.
+    pub mean: f64,
+    /// Its standard deviation.
+    pub sd: f64,
+    /// Its least value.
+    pub min: f64,
+    /// The least value that half of all rolls are at or below.
+    pub median: f64,
+    /// Its greatest value.
+    pub max: f64,
+    /// The probability of each value.
+    pub distribution: Distribution,
+    /// For the same values, the probability of that one or a greater.
+    pub at_least: Vec<Possibility>,
+}
+
+impl FormulaOdds {
+    /// The probability of `value` or more.
+    pub fn chance_of_at_least(&self, value: f64) -> f64 {
+        let below = self.at_least.partition_point(|one| crate::paper::is_less(one.value, value));
+        self.at_least.get(below).map_or(0.0, |one| one.p)
+    }
+}
+
+impl RollJob {
+    /// The most values that the formulas may have among them.
+    const MOST_VALUES: usize = 1_000_000;
+    const MOST_FORMULAS: usize = 100;
+
+    /// The formulas can have numbers, dice and functions, but no names.
+    pub fn new(formulas: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { formulas: formulas.into_iter().map(Into::into).collect(), control: Control::new() }
+    }
+
+    /// Sets its threads, progress and stopping.
+    pub fn control(self, control: Control) -> Self {
+        Self { control, ..self }
+    }
+
+    /// Fails if any way for the dice to fall is an error, or if there are too many ways to count.
+    pub fn run(self) -> Result<RollOdds> {
+        if self.formulas.len() > Self::MOST_FORMULAS {
+            let problem = Diagnostic::error("more than the limit of 100 formulas");
+            return Err(problem.hint("ask for fewer at a time").into());
+        }
+        let mut problems = Problems::default();
+        let read: Vec<_> = (1..)
+            .zip(&self.formulas)
+            .map(|(number, text)| Source::new(format!("formula {number}"), text).whole())
+            .filter_map(|span| Some((read(&span, &mut problems)?, span)))
+            .collect();
+        problems.check()?;
+
+        let (control, done) = (&self.control, AtomicU64::new(0));
+        let solve = |(expr, span): &(Expr, Span)| {
+            control.check()?;
+            let odds = solve(expr, span, Self::MOST_VALUES / read.len())?;
+            control.report(done.fetch_add(1, Ordering::Relaxed) + 1, read.len() as u64);
+            Ok(odds)
+        };
+        let share = read.len().div_ceil(control.workers(read.len() as u64)).max(1);
+        let mut shares: Vec<_> = read.chunks(share).collect();
+        let solved = in_parallel(&mut shares, |share| share.iter().map(solve).collect())?;
+        let solved: Vec<Vec<_>> = solved.into_iter().collect::<Result<_>>()?;
+        let formulas = solved.into_iter().flatten().collect();
+        Ok(RollOdds { formulas, warnings: problems.warnings().to_vec() })
+    }
+}
+
+fn read(span: &Span, problems: &mut Problems) -> Option<Expr> {
+    let parsed = formula::parse(span.text(), &mut |_, place| {
+        let name = &span.text()[place];
+        Err(Diagnostic::error(format!("`{name}` has no value outside a fight"))
+            .hint("write a number or dice in its place, as in `d20 + 5`"))
+    });
+    let at = |place| span.source.span(place);
+    let expr = problems.keep(parsed.map_err(|mistake| mistake.problem.at(&at(mistake.place))))?;
+    for doubt in formula::doubts(span.text()) {
+        problems.add(doubt.problem.at(&at(doubt.place)));
+    }
+    Some(expr.folded())
+}
+
+fn solve(expr: &Expr, span: &Span, most_values: usize) -> Result<FormulaOdds, Diagnostic> {
+    let refusal = |trouble: Trouble| {
+        Diagnostic::error(format!("this formula can lead to {trouble}"))
+            .at(span)
+            .hint(trouble.remedy())
+    };
+    let distribution = expr.distribution(&mut NoFight(Dice::steered())).map_err(refusal)?;
+    let (min, max) = distribution.range();
+    if min.abs().max(max.abs()) > Amount::LIMIT {
+        return Err(refusal(Trouble::BeyondLimit));
+    }
+    let values = distribution.possibilities();
+    if values.len() > most_values {
+        let message = "more than the limit of 1,000,000 values, which the formulas share evenly";
+        return Err(Diagnostic::error(message).at(span).hint(Trouble::Vast.remedy()));
+    }
+    let at_least = values.iter().zip(distribution.at_least());
+    Ok(FormulaOdds {
+        formula: span.text().into(),
+        mean: distribution.mean(),
+        sd: distribution.sd(),
+        min,
+        median: distribution.percentile(50.0),
+        max,
+        at_least: at_least.map(|(one, p)| Possibility { p, ..*one }).collect(),
+        distribution,
+    })
+}
+
+/// Dice, and nothing to read: names were refused with the text.
+struct NoFight(Dice);
+
+impl Context for NoFight {
+    fn read(&mut self, _: Variable) -> f64 {
+        0.0
+    }
+
+    fn dice(&mut self) -> &mut Dice {
+        &mut self.0
+    }
+}

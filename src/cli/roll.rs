@@ -1,0 +1,66 @@
+//! `tiltyard roll`.
+
+use std::path::PathBuf;
+
+use super::html::Html;
+use super::options::Threads;
+use super::output::{OutputFile, Progress};
+use super::{Status, output};
+use crate::analysis::RollJob;
+use crate::error::{Diagnostic, Result};
+use crate::report;
+
+/// Show the exact odds of each result of some dice
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  tiltyard roll 4d6dl1\n  tiltyard roll 2d6 d12 --html axes.html\n  tiltyard roll 'repeat(5, d10 >= 8)'"
+)]
+pub(super) struct Args {
+    /// A formula without names. Quote one that has spaces or signs
+    #[arg(value_name = "FORMULA", required = true, allow_negative_numbers = true)]
+    formulas: Vec<String>,
+
+    /// Write every value of every formula to this file
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+
+    #[command(flatten)]
+    threads: Threads,
+
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    html: Html,
+}
+
+impl Args {
+    pub fn run(self) -> Result<Status> {
+        let html = self.html.claim()?;
+        let csv = OutputFile::claim(self.csv.as_deref())?;
+        self.refuse_pieces()?;
+        let result = {
+            let progress = Progress::new("formulas");
+            RollJob::new(self.formulas).control(progress.control(&self.threads)).run()?
+        };
+        output::diagnose(&result.warnings);
+        if let Some(file) = csv {
+            file.write(|out| report::csv::roll(&result, out))?;
+        }
+        html.write(None, || Ok(report::html::roll(&result)))?;
+        output::show(&result, self.json, report::text::roll)?;
+        Ok(Status::Done)
+    }
+
+    /// Without quotes, `2d6 +3` would pass for two formulas.
+    fn refuse_pieces(&self) -> Result<(), Diagnostic> {
+        let goes_on = |word: &String| word.starts_with(['+', '*', '/', '%', '=']) || word == "-";
+        if !self.formulas.iter().skip(1).any(goes_on) {
+            return Ok(());
+        }
+        let whole = output::quote(self.formulas.join(" "));
+        Err(Diagnostic::error("the shell has cut a formula apart at its spaces")
+            .hint(format!("put each formula in quotes: {whole}")))
+    }
+}
