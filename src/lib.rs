@@ -77,7 +77,7 @@ pub use bevy_ecs;
 
 pub use crate::amount::Amount;
 pub use crate::analysis::RollJob;
-pub use crate::analysis::{CompareJob, SweepJob, TestJob, TuneJob};
+pub use crate::analysis::{CompareJob, SweepJob, TestJob, TuneJob, WeightsJob};
 pub use crate::analysis::{OddsJob, Shard, SimJob};
 pub use crate::control::Control;
 pub use crate::dice::Rolls;
@@ -122,6 +122,7 @@ pub mod results {
         SweepPoint, TestReport, TestSuite, TestedFile, Tuning, Verdict,
     };
     pub use crate::analysis::{FormulaOdds, RollOdds};
+    pub use crate::analysis::{Weight, Weights};
     pub use crate::dice::{Distribution, Possibility};
     pub use crate::modes::{FinalState, Transcript};
     pub use crate::scenario::{Index, IndexEntry};

@@ -35,6 +35,11 @@ impl Estimate {
     pub fn exactly(value: f64) -> Self {
         Self { value, low: value, high: value }
     }
+
+    /// Two ways of adding up the same odds differ in their last bits, and that is no change.
+    pub fn exact_change(old: f64, new: f64) -> Self {
+        Self::exactly(if (new - old).abs() <= 1e-13 * old.abs() { 0.0 } else { new - old })
+    }
 }
 
 impl Subject {

@@ -1,6 +1,7 @@
 //! Who wins and how often, by sampling and exactly; and what to change.
 
 mod compare;
+mod endings;
 mod estimate;
 mod expect;
 mod named;
@@ -13,6 +14,7 @@ mod stats;
 mod sweep;
 mod tune;
 mod vary;
+mod weights;
 
 pub use compare::{Change, CompareJob, Comparison};
 pub use estimate::Measure;
@@ -29,4 +31,5 @@ pub(crate) use stats::{Sums, wilson};
 pub use sweep::{PointMetric, PointOutcome, Sweep, SweepJob, SweepPoint};
 pub use tune::{Probe, TuneJob, Tuning};
 pub use vary::Setting;
-pub(crate) use vary::{Grid, at_point};
+pub(crate) use vary::{Grid, Varied};
+pub use weights::{Weight, Weights, WeightsJob};

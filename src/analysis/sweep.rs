@@ -1,5 +1,7 @@
 //! A scenario at every combination of some values.
 
+use std::path::PathBuf;
+
 use indexmap::IndexMap;
 use serde::Serialize;
 
@@ -8,7 +10,7 @@ use super::named::{named, probability};
 use super::odds::Odds;
 use super::points::{FEW_STATES, STATE_BYTES, visit_all};
 use super::sim::{Simulation, check_trials};
-use super::vary::{Grid, Point, Setting, at_point};
+use super::vary::{Grid, Point, Setting, Varied};
 use crate::control::Control;
 use crate::error::Result;
 use crate::scenario::Loader;
@@ -167,7 +169,7 @@ impl SweepPoint {
 #[must_use = "nothing happens until `run` is called"]
 pub struct SweepJob<'l> {
     loader: &'l Loader,
-    varied: Vec<(String, String)>,
+    varied: Varied,
     seed: u64,
     trials: u64,
     exact: bool,
@@ -190,7 +192,7 @@ impl Loader {
     pub fn sweep(&self) -> SweepJob<'_> {
         SweepJob {
             loader: self,
-            varied: Vec::new(),
+            varied: Varied::default(),
             seed: 0,
             trials: 100_000,
             exact: false,
@@ -201,9 +203,16 @@ impl Loader {
 }
 
 impl SweepJob<'_> {
-    /// Adds a path, as [`Loader::set`] takes it, and its values: `1,2,5` or `FROM..TO[:STEP]`.
+    /// Adds a path, as [`Loader::set`] takes it, and its values: `1,2,5`, `FROM..TO[:STEP]`,
+    /// `-25%..+25%[:5%]` of today's value, or `@FILE` for every class of a file.
     pub fn vary(mut self, path: &str, values: &str) -> Self {
-        self.varied.push((path.into(), values.into()));
+        self.varied.paths.push((path.into(), values.into()));
+        self
+    }
+
+    /// Takes a point from each row of a table whose headings are paths.
+    pub fn points(mut self, table: impl Into<PathBuf>) -> Self {
+        self.varied.points = Some(table.into());
         self
     }
 
@@ -234,10 +243,10 @@ impl SweepJob<'_> {
 
     /// Visits every point. A fault is an error that names the first point with one.
     pub fn run(self) -> Result<Sweep> {
-        let grid = Grid::parse(&self.varied)?;
+        let grid = Grid::parse(self.loader, &self.varied)?;
         check_trials(self.trials)?;
-        grid.rehearse(self.loader, Loader::scenario)?;
-        let scenario = at_point(self.loader, &grid.point(0), Loader::scenario)?;
+        grid.rehearse(Loader::scenario)?;
+        let scenario = grid.at(&grid.point(0), Loader::scenario)?;
 
         let (first, states) = self.visit(&grid, 0, &self.control.clone().within(0, grid.len()))?;
         // With few points it is the trials of each that the threads share.
@@ -257,7 +266,7 @@ impl SweepJob<'_> {
     /// One point, and how many states it took.
     fn visit(&self, grid: &Grid, index: u64, control: &Control) -> Result<(SweepPoint, u64)> {
         let values = grid.point(index);
-        at_point(self.loader, &values, |loader| {
+        grid.at(&values, |loader| {
             let scenario = loader.scenario()?;
             if self.exact {
                 let odds = solve(&scenario, self.max_states, control)?;

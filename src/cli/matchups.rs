@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::html::{Html, Report};
 use super::options::{Changes, Seed, Threads, count};
 use super::output::{OutputFile, Progress};
-use super::workbench::{variation, warn};
+use super::workbench::Points;
 use super::{Status, examples, output};
 use crate::engine::Rules;
 use crate::error::{Diagnostic, Result};
@@ -32,9 +32,8 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", value_parser = count)]
     trials: Option<u64>,
 
-    /// Repeat it all for each of a path's values: 1,2,5 or FROM..TO[:STEP] (repeatable)
-    #[arg(long, value_name = "PATH=VALUES", value_parser = variation)]
-    vary: Vec<(String, String)>,
+    #[command(flatten)]
+    points: Points,
 
     /// Fail when an entrant's overall share, or with --team-size a member's, is clearly outside this range
     #[arg(long, value_name = "LOW,HIGH", value_parser = range)]
@@ -104,7 +103,7 @@ impl Args {
     pub fn run(self, rules: &Rules) -> Result<Status> {
         let html = self.html.claim()?;
         let csv = OutputFile::claim(self.csv.as_deref())?;
-        if !self.vary.is_empty() {
+        if !self.points.is_empty() {
             return self.sweep(rules, &html, csv);
         }
         let roster = self.changes.quiet_roster(rules, &self.roster)?;
@@ -142,18 +141,22 @@ impl Args {
         }
     }
 
-    fn sweep(self, rules: &Rules, html: &Report, csv: Option<OutputFile>) -> Result<Status> {
+    fn sweep(mut self, rules: &Rules, html: &Report, csv: Option<OutputFile>) -> Result<Status> {
         let scenario = Loader::is_scenario(&self.roster).then_some(&*self.roster);
-        let loader = self.changes.loader(rules, scenario)?;
         let piped = (self.roster.as_os_str() == "-").then(standard_input).transpose()?;
         let roster = |loader: &Loader| match &piped {
             Some(csv) => loader.csv_roster("<stdin>", &csv[..]),
             None if scenario.is_some() => loader.roster(),
             None => loader.open_roster(&self.roster),
         };
-        warn(&loader, &self.vary, |loader| Ok(self.sides.warnings(&roster(loader)?).to_vec()))?;
+        let loader = self.points.load(
+            &mut self.changes,
+            |changes| changes.loader(rules, scenario),
+            |loader| Ok(self.sides.warnings(&roster(loader)?).to_vec()),
+        )?;
         let job = with_terms!(loader.sweep_matchups(roster), self);
-        let job = self.vary.iter().fold(job, |job, (path, values)| job.vary(path, values));
+        let job = self.points.vary.iter().fold(job, |job, (path, values)| job.vary(path, values));
+        let job = self.points.points.iter().fold(job, |job, table| job.points(table));
         let result = {
             let progress = Progress::new("points");
             job.control(progress.control(&self.threads)).run()?

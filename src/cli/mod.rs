@@ -21,6 +21,7 @@ mod sweep;
 mod test;
 mod tournament;
 mod tune;
+mod weights;
 mod workbench;
 
 use std::process::ExitCode;
@@ -56,6 +57,7 @@ enum Command {
     Tournament(tournament::Args),
     Matchups(matchups::Args),
     Sweep(sweep::Args),
+    Weights(weights::Args),
     Tune(tune::Args),
     Compare(compare::Args),
     Test(test::Args),
@@ -95,6 +97,7 @@ impl Command {
             Self::Tournament(args) => args.run(rules),
             Self::Matchups(args) => args.run(rules),
             Self::Sweep(args) => args.run(rules),
+            Self::Weights(args) => args.run(rules),
             Self::Tune(args) => args.run(rules),
             Self::Compare(args) => args.run(rules),
             Self::Test(args) => args.run(rules),

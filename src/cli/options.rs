@@ -29,7 +29,7 @@ pub(super) struct Changes {
     #[command(flatten)]
     rules: RuleFiles,
 
-    /// Change one value, as in class.ogre.health=800 (repeatable)
+    /// Change a value, as in class.ogre.health=800, 'class.*.health*=1.1' or stats.ac+=2 (repeatable)
     #[arg(long = "set", value_name = "PATH=VALUE", value_parser = assignment)]
     sets: Vec<(String, String)>,
 }
@@ -54,6 +54,14 @@ impl Changes {
         let loader = file.into_iter().try_fold(loader, Loader::open)?;
         output::OutputFile::spare(loader.files())?;
         self.sets.iter().try_fold(loader, |loader, (path, value)| loader.set(path, value))
+    }
+
+    pub fn without_sets(&self) -> Self {
+        Self { rules: RuleFiles { files: self.rules.files.clone() }, sets: Vec::new() }
+    }
+
+    pub fn add_rules(&mut self, files: Vec<&Path>) {
+        self.rules.files.extend(files.into_iter().map(PathBuf::from));
     }
 
     /// Loads a scenario, and shows its warnings.

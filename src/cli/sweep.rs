@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use super::html::Html;
 use super::options::{Changes, Seed, Threads, count};
 use super::output::{OutputFile, Progress};
-use super::workbench::{Exact, variation, warn};
+use super::workbench::{Exact, Points};
 use super::{Status, examples, output};
+use crate::analysis::SweepJob;
 use crate::engine::Rules;
 use crate::error::Result;
 use crate::report;
@@ -14,15 +15,15 @@ use crate::report;
 /// Sample or solve a scenario at every combination of some values
 #[derive(clap::Args)]
 #[command(
+    mut_group("Points", |group| group.required(true)),
     after_help = "Examples:\n  tiltyard sweep heroes-v-ogres --vary class.ogre.health=750..1500:250\n  tiltyard sweep potions --exact --vary recipe.stirs=1..3 --vary recipe.heat=1,2 --csv brews.csv"
 )]
 pub(super) struct Args {
     /// A TOML file, or the name of a built-in scenario
     scenario: PathBuf,
 
-    /// A path and its values: 1,2,5 or FROM..TO[:STEP], ends included and in steps of 1 by default (repeatable)
-    #[arg(long, value_name = "PATH=VALUES", value_parser = variation, required = true)]
-    vary: Vec<(String, String)>,
+    #[command(flatten)]
+    points: Points,
 
     /// How many runs at each point
     #[arg(long, value_name = "N", value_parser = count, default_value = "100,000")]
@@ -53,12 +54,17 @@ pub(super) struct Args {
 }
 
 impl Args {
-    pub fn run(self, rules: &Rules) -> Result<Status> {
+    pub fn run(mut self, rules: &Rules) -> Result<Status> {
         let html = self.html.claim()?;
         let csv = OutputFile::claim(self.csv.as_deref())?;
-        let loader = self.changes.loader(rules, Some(&self.scenario))?;
-        warn(&loader, &self.vary, |loader| Ok(loader.scenario()?.warnings().to_vec()))?;
-        let job = self.vary.iter().fold(loader.sweep(), |job, (path, all)| job.vary(path, all));
+        let loader = self.points.load(
+            &mut self.changes,
+            |changes| changes.loader(rules, Some(&self.scenario)),
+            |loader| Ok(loader.scenario()?.warnings().to_vec()),
+        )?;
+        let Points { vary, points } = &self.points;
+        let job = vary.iter().fold(loader.sweep(), |job, (path, all)| job.vary(path, all));
+        let job = points.iter().fold(job, SweepJob::points);
         let job = if self.method.exact {
             job.exact(true).max_states(self.method.max_states)
         } else {

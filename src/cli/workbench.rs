@@ -1,8 +1,10 @@
 //! The flags that the commands for balancing share.
 
-use super::options::count;
+use std::path::PathBuf;
+
+use super::options::{Changes, count};
 use super::output;
-use crate::analysis::{Grid, at_point};
+use crate::analysis::{Grid, Varied};
 use crate::error::{Diagnostic, Result};
 use crate::scenario::Loader;
 
@@ -24,14 +26,44 @@ pub(super) fn variation(text: &str) -> Result<(String, String), String> {
         .map_err(|_| "write PATH=VALUES, as in class.ogre.health=600..1000:100".into())
 }
 
-/// Shows the warnings of the first point. The file need not load without the varied values.
-pub(super) fn warn(
-    loader: &Loader,
-    varied: &[(String, String)],
-    warnings: impl FnOnce(&Loader) -> Result<Vec<Diagnostic>>,
-) -> Result<()> {
-    let grid = Grid::parse(varied)?;
-    output::diagnose(&at_point(loader, &grid.point(0), warnings)?);
-    output::diagnose(&grid.warnings());
-    Ok(())
+/// The points of a sweep.
+#[derive(clap::Args)]
+pub(super) struct Points {
+    /// A path and its values: 1,2,5 or FROM..TO[:STEP], ends included and in steps of 1 by default;
+    /// -25%..+25%[:5%] of today's value; or @FILE for every class of a file (repeatable)
+    #[arg(long, value_name = "PATH=VALUES", value_parser = variation)]
+    pub vary: Vec<(String, String)>,
+
+    /// Take a point from each row of a table whose headings are paths
+    #[arg(long, value_name = "FILE")]
+    pub points: Option<PathBuf>,
+}
+
+impl Points {
+    pub fn is_empty(&self) -> bool {
+        self.vary.is_empty() && self.points.is_none()
+    }
+
+    fn varied(&self) -> Varied {
+        Varied { paths: self.vary.clone(), points: self.points.clone() }
+    }
+
+    /// Loads the files, and each `@FILE` that they do not include as if `--rules` named it. Shows
+    /// the warnings of the first point: the files need not load without the varied values.
+    pub fn load(
+        &self,
+        changes: &mut Changes,
+        load: impl Fn(&Changes) -> Result<Loader>,
+        warnings: impl FnOnce(&Loader) -> Result<Vec<Diagnostic>>,
+    ) -> Result<Loader> {
+        let varied = self.varied();
+        if varied.paths.iter().any(|(_, values)| values.trim().starts_with('@')) {
+            changes.add_rules(varied.unread(&load(&changes.without_sets())?));
+        }
+        let loader = load(changes)?;
+        let grid = Grid::parse(&loader, &varied)?;
+        output::diagnose(&grid.at(&grid.point(0), warnings)?);
+        output::diagnose(&grid.warnings());
+        Ok(loader)
+    }
 }

@@ -57,15 +57,23 @@ impl Library {
 
     /// The latest definition of each name in a section, as written, in order of first appearance.
     pub fn entries(&self, section: &str) -> impl Iterator<Item = &Entry> {
-        let names = self.sections.get(section).into_iter().flat_map(IndexMap::values);
-        names.filter_map(|versions| versions.last())
+        self.versions(section).filter_map(<[Entry]>::last)
+    }
+
+    /// Every definition of each name in a section, the earliest first.
+    pub fn versions(&self, section: &str) -> impl Iterator<Item = &[Entry]> {
+        self.sections.get(section).into_iter().flat_map(IndexMap::values).map(Vec::as_slice)
     }
 
     /// The position among [`entries`](Self::entries) of the definition that `name` names.
+    pub fn position(&self, section: &str, name: &Node) -> Option<usize> {
+        self.sections.get(section)?.get_index_of(&fold(name.name().ok()?.as_str()))
+    }
+
+    /// Likewise, with an error that suggests a name.
     pub fn find(&self, section: &str, name: &Node) -> Result<usize, Diagnostic> {
         let text = name.name()?.as_str();
-        let found = self.sections.get(section).and_then(|names| names.get_index_of(&fold(text)));
-        found.ok_or_else(|| {
+        self.position(section, name).ok_or_else(|| {
             let known = self.entries(section).map(|entry| entry.name.as_str());
             Diagnostic::unknown(section, text, known).at(&name.span)
         })

@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use unicode_normalization::UnicodeNormalization;
 
 use super::readings::Readings;
-use crate::analysis::{Measure, RollOdds, Setting, Sweep};
+use crate::analysis::{Measure, RollOdds, Setting, Sweep, Weights};
 use crate::text::{Name, Plain, fold};
 use crate::tournament::{Matchups, Tournament};
 
@@ -58,6 +58,16 @@ pub(crate) fn roll(result: &RollOdds, out: &mut dyn Write) -> io::Result<()> {
             let numbers = [exactly.value.to_string(), chance(exactly.p), chance(at_least.p)];
             out.write_record([&formula].into_iter().chain(&numbers))?;
         }
+    }
+    out.flush()
+}
+
+pub(crate) fn weights(result: &Weights, out: &mut dyn Write) -> io::Result<()> {
+    let mut out = csv::Writer::from_writer(out);
+    out.write_record(["path", "value", "step", "change", "low", "high"])?;
+    for one in &result.weights {
+        let numbers = [one.step, one.change, one.low, one.high].map(|it| it.to_string());
+        out.write_record([text(one.path.as_str()), setting(&one.value)].iter().chain(&numbers))?;
     }
     out.flush()
 }

@@ -1,8 +1,8 @@
 //! What text and HTML say in the same words.
 
 use super::numbers::measured;
-use crate::analysis::Tuning;
-use crate::text::Plain;
+use crate::analysis::{Tuning, Weight, Weights};
+use crate::text::{Name, Plain, grouped};
 use crate::tournament::{Standing, TournamentFormat};
 
 /// A format as a noun.
@@ -13,6 +13,42 @@ pub(super) fn contest(format: TournamentFormat) -> &'static str {
 /// Whether points would only repeat the wins.
 pub(super) fn only_wins(standings: &[Standing]) -> bool {
     standings.iter().all(|one| one.points == f64::from(one.wins))
+}
+
+/// A path as a designer would say it: `class.hill_giant.stats.ac` is `hill giant ac`.
+pub(super) fn in_words(path: &Name) -> String {
+    const SILENT: [&str; 6] = ["class", "character", "item", "action", "actions", "stats"];
+    let path = path.to_string();
+    // Every other piece is in quotes, where a dot is part of a name.
+    let pieces = path.split('"').zip([false, true].into_iter().cycle());
+    let keys = pieces.flat_map(|(piece, quoted)| piece.split(move |c| c == '.' && !quoted));
+    let keys: Vec<_> = keys.filter(|key| !key.is_empty()).collect();
+    let is_said = |(at, key): &(usize, &&str)| at + 1 == keys.len() || !SILENT.contains(key);
+    let words = keys.iter().enumerate().filter(is_said).map(|(_, key)| key.replace('_', " "));
+    words.collect::<Vec<_>>().join(" ")
+}
+
+/// The first few of some names: `a, b and 7 more`.
+pub(super) fn some_of(names: impl IntoIterator<Item = impl ToString>) -> String {
+    const MOST: usize = 8;
+    let mut names = names.into_iter();
+    let first: Vec<_> = names.by_ref().take(MOST).map(|name| name.to_string()).collect();
+    match names.count() {
+        0 => first.join(", "),
+        more => format!("{} and {} more", first.join(", "), grouped(more as u64)),
+    }
+}
+
+pub(super) fn step(weight: &Weight) -> String {
+    format!("{:+}", weight.step)
+}
+
+/// A sentence for the numbers that change nothing, and one for those that could not be weighed.
+pub(super) fn idle_numbers(result: &Weights) -> Vec<String> {
+    let idle = some_of(result.weights.iter().filter(|one| one.is_idle()).map(|one| &one.path));
+    let lists = [("A step changes nothing", idle), ("No step is allowed", some_of(&result.fixed))];
+    let lists = lists.into_iter().filter(|(_, paths)| !paths.is_empty());
+    lists.map(|(what, paths)| format!("{what}: {paths}.")).collect()
 }
 
 /// What to try when the target was not reached.

@@ -6,7 +6,7 @@ use anstream::adapter::strip_str;
 use serde::Serialize;
 
 use super::{csv, html, json, quote, text};
-use crate::analysis::{Comparison, Odds, Simulation, Sweep, TestSuite, Tuning};
+use crate::analysis::{Comparison, Odds, Simulation, Sweep, TestSuite, Tuning, Weights};
 use crate::tournament::{MatchupSweep, Matchups, Tournament};
 
 /// A result, laid out as its command lays it out. It needs the feature `report`, which `cli` includes.
@@ -88,6 +88,7 @@ reports! {
     Odds: text::odds, html::odds;
     Sweep: text::sweep, html::sweep, csv::sweep;
     Tuning: |it| text::tune(it, &assignment(it)), |it| html::tune(it, &assignment(it));
+    Weights: text::weights, html::weights, csv::weights;
     Comparison: text::compare, html::compare;
     TestSuite: text::test, html::test;
     Tournament: text::tournament, html::tournament, csv::standings;

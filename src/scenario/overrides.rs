@@ -1,9 +1,11 @@
-//! `--set PATH=VALUE`: changing one value of the merged document.
+//! `--set PATH=VALUE`: changing values of the merged document.
 
 use std::sync::Arc;
 
 use super::Loader;
 use super::loader::KEYS;
+use super::paths::{Merged, Path};
+use super::quantity::{Quantity, percentage};
 use crate::document::{Field, Node, Table, Value};
 use crate::error::{Diagnostic, Result};
 use crate::source::Source;
@@ -15,6 +17,17 @@ impl Loader {
     /// `path` is keys joined by dots, such as `class.ogre.health`. An entry of a list goes by its
     /// `id`, its `name` or its position from 1, and a part with a dot in it goes in quotes. `value`
     /// is a TOML value, or else a string.
+    ///
+    /// A `*` stands for every name at its level. A path that ends in `+`, `-` or `*`, as `--set
+    /// PATH+=VALUE` does, changes the number or formula that is there, and so does a value such as
+    /// `+10%`.
+    ///
+    /// ```
+    /// let loader = tiltyard::Loader::new(&tiltyard::Rules::standard()).open("arena")?;
+    /// let tougher = loader.set("class.*.health*", "2")?.set("class.brute.health+", "5")?;
+    /// assert!(tougher.show("brute")?.contains("health = 235"));
+    /// # Ok::<(), tiltyard::Error>(())
+    /// ```
     pub fn set(self, path: &str, value: &str) -> Result<Self> {
         self.assign("--set", path, value)
     }
@@ -23,23 +36,83 @@ impl Loader {
     pub(crate) fn assign(mut self, flag: &str, path: &str, value: &str) -> Result<Self> {
         let source = Source::new(flag, format!("{}={}", path.trim(), value.trim()));
         self.remember(&source.text);
-        let steps = steps(&source, path.trim().len())?;
+        let (pattern, sign) = self.operator(&source, path.trim().len())?;
         let value = Node::loose(&source.span(path.trim().len() + 1..source.text.len()))?;
-        let first = fold(steps[0].span.text());
+        let percent = percentage(value.span.text()).filter(|_| !pattern.is_label());
+        match (sign, percent, Quantity::of(&Path::default(), &value)) {
+            (None, None, _) => self.put_everywhere(&pattern, &value)?,
+            (None, Some(percent), _) => self.change(&pattern, &value, |it| it.scaled(percent))?,
+            (Some(sign), None, Some(operand)) => {
+                self.change(&pattern, &value, |today| today.combine(sign, &operand))?;
+            }
+            (Some(sign), ..) => {
+                let problem = Diagnostic::error(format!("`{sign}=` takes a number or a formula"));
+                let hint = "write `PATH+=2`, `PATH*=1.1` or `PATH=+10%`";
+                return Err(problem.at(&value.span).hint(hint).into());
+            }
+        }
+        Ok(self)
+    }
+
+    /// The path in the first `length` bytes of `source`, and the sign of `+=`, `-=` or `*=`.
+    fn operator(&self, source: &Arc<Source>, length: usize) -> Result<(Path, Option<char>)> {
+        let (text, whole) = (&source.text[..length], Path::parse(source, length)?);
+        let before = text.strip_suffix(['+', '-', '*']).filter(|it| !it.trim_end().ends_with('.'));
+        // A key that ends in such a sign is still itself.
+        match before.filter(|_| Merged::of(self).get(&whole).is_none()) {
+            Some(before) => Ok((Path::parse(source, before.len())?, text.chars().last())),
+            None => Ok((whole, None)),
+        }
+    }
+
+    /// Every value is read before any is changed, so that one which is inherited changes once.
+    fn change(
+        &mut self,
+        pattern: &Path,
+        by: &Node,
+        change: impl Fn(&Quantity) -> Quantity,
+    ) -> Result<()> {
+        for (path, today) in Merged::of(self).quantities(pattern)? {
+            let value = match change(&today) {
+                Quantity::Whole(number) => Value::Integer(number),
+                Quantity::Decimal(number) => Value::Float(number),
+                Quantity::Formula(text) => Value::Text(text),
+            };
+            self.put(&path.0, Node { value, span: by.span.clone() })?;
+        }
+        Ok(())
+    }
+
+    /// A match that lacks a component or an entry on the way is left out, unless all do.
+    fn put_everywhere(&mut self, pattern: &Path, value: &Node) -> Result<()> {
+        if !pattern.has_wildcard() {
+            return self.put(&pattern.0, value.clone());
+        }
+        let mut merged = Merged::of(self);
+        let mut paths = merged.matches(pattern)?;
+        let mut leads = |path: &Path| {
+            let table = Path(path.0[..path.0.len() - 1].into());
+            table.keys().next_back().is_some_and(|key| fold(key) == "stats")
+                || merged.get(&table).is_some()
+        };
+        if paths.iter().any(&mut leads) {
+            paths.retain(leads);
+        }
+        paths.iter().try_for_each(|path| self.put(&path.0, value.clone()))
+    }
+
+    fn put(&mut self, steps: &[Node], value: Node) -> Result<()> {
+        let first = fold(steps[0].name()?.as_str());
         let section = self.sections().find(|section| section.0 == first);
         let created = match section {
-            Some((section, single)) => self.set_in_definition(section, single, &steps, value)?,
+            Some((section, single)) => self.set_in_definition(section, single, steps, value)?,
             None if first == "character" && steps.len() > 2 => {
-                self.set_in_character(&steps, value)?
+                self.set_in_character(steps, value)?
             }
-            None if KEYS[2..].contains(&&*first) => place(&mut self.top, None, &steps, value)?,
-            None => {
-                let known =
-                    KEYS[2..].iter().copied().chain(self.sections().map(|section| section.0));
-                return Err(Diagnostic::unknown("path", &first, known).at(&steps[0].span).into());
-            }
+            None if KEYS[2..].contains(&&*first) => place(&mut self.top, None, steps, value)?,
+            None => return Err(self.unknown_path(&first).at(&steps[0].span).into()),
         };
-        if let [.., table, stat] = &steps[..]
+        if let [.., table, stat] = steps
             && created
             && fold(table.span.text()) == "stats"
         {
@@ -49,7 +122,7 @@ impl Loader {
                 node: stat.clone(),
             });
         }
-        Ok(self)
+        Ok(())
     }
 
     fn set_in_definition(
@@ -90,37 +163,6 @@ impl Loader {
             _ => Ok(false),
         }
     }
-}
-
-/// Whether two paths differ at most in letter case, spaces and quotes.
-pub(crate) fn same_path(a: &str, b: &str) -> bool {
-    let parts = |path: &str| {
-        let steps = steps(&Source::new("", path), path.len()).ok()?;
-        steps.iter().map(|step| Some(fold(step.name().ok()?.as_str()))).collect::<Option<Vec<_>>>()
-    };
-    parts(a).is_some_and(|a| Some(a) == parts(b))
-}
-
-/// The parts of the path that takes up the first `length` bytes of `source`.
-fn steps(source: &Arc<Source>, length: usize) -> Result<Vec<Node>, Diagnostic> {
-    const MOST_STEPS: usize = 32;
-    let (mut steps, mut start, mut quoted) = (Vec::new(), 0, false);
-    for (at, c) in source.text[..length].char_indices().chain([(length, '.')]) {
-        quoted ^= c == '"';
-        if c == '.' && (!quoted || at == length) {
-            let span = source.span(start..at);
-            let name = span.text().trim().trim_matches(['"', '\'']);
-            if name.is_empty() || steps.len() == MOST_STEPS {
-                let problem = Diagnostic::error("this is not a path").at(&span);
-                return Err(
-                    problem.hint("write keys joined by dots, as in `class.ogre.health=800`")
-                );
-            }
-            steps.push(Node::text(name, &span));
-            start = at + 1;
-        }
-    }
-    Ok(steps)
 }
 
 /// Puts `value` at the end of `steps`. True if neither `table` nor what it inherits had that key.

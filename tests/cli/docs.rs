@@ -199,7 +199,7 @@ fn every_command_has_an_example_and_those_of_built_in_scenarios_work() {
             if example.contains('>') || inputs.into_iter().any(|word| word.contains('.')) {
                 continue;
             }
-            if ["sim", "sweep", "tune", "compare"].contains(&command) {
+            if ["sim", "sweep", "tune", "compare", "weights"].contains(&command) {
                 words.extend(["--trials", "200"]);
             }
             let ran = folder.run(&words);

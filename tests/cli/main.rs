@@ -10,6 +10,7 @@ mod limits;
 mod naive;
 #[cfg(unix)]
 mod outputs;
+mod paths;
 mod play;
 mod roll;
 mod rosters;
@@ -20,4 +21,5 @@ mod tools;
 mod tournaments;
 mod transcripts;
 mod traps;
+mod weights;
 mod workbench;

@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 use serde::Serialize;
 
 use self::paired::Paired;
+pub(super) use self::paired::Shift;
 use super::estimate::{Estimate, Measure, check_tolerance, rounding, solve};
 use super::sim::check_trials;
 use super::stats::Z95;

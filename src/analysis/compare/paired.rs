@@ -14,7 +14,7 @@ const BLOCK: u64 = 2_048;
 
 /// The trials that ended in one outcome.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Shift {
+pub(in crate::analysis) struct Shift {
     /// In both scenarios.
     pub kept: u64,
     /// In the old one alone.

@@ -177,7 +177,7 @@ impl TuneJob<'_> {
     /// Searches. A target that is out of reach is no error: the result has the nearest value.
     pub fn run(self) -> Result<Tuning> {
         self.trials.map(check_trials).transpose()?;
-        let values = Values::parse(self.path.as_str(), &self.range)?.refined();
+        let values = Values::parse_finely(self.loader, self.path.as_str(), &self.range)?;
         if values.len() == u64::MAX {
             let problem = Diagnostic::error("this range has more than the limit of 2⁶⁴ values");
             return Err(problem.hint("take larger steps, as in FROM..TO:STEP").into());

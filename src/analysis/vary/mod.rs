@@ -1,15 +1,20 @@
 //! `--vary PATH=VALUES`: the values of some paths, and every combination of them.
 
+mod relative;
 mod steps;
 mod values;
 
+use std::path::{Path, PathBuf};
+
+use foldhash::HashSet;
 use indexmap::IndexMap;
 
 pub use self::values::Setting;
 pub(crate) use self::values::Values;
+use self::values::class_file;
 use crate::error::{Diagnostic, Error, Result};
-use crate::scenario::{Loader, same_path};
-use crate::text::Name;
+use crate::scenario::{Loader, Points, path_keys};
+use crate::text::{Name, grouped};
 
 /// The value of each varied path at one point.
 pub(crate) type Point = IndexMap<Name, Setting>;
@@ -17,34 +22,61 @@ pub(crate) type Point = IndexMap<Name, Setting>;
 /// The most points in a sweep.
 pub(crate) const MOST_POINTS: u64 = 100_000;
 
-/// Every combination of some paths' values. The last path changes fastest.
+/// What a sweep is asked to vary.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Varied {
+    /// Each path, and its values as they were typed.
+    pub paths: Vec<(String, String)>,
+    pub points: Option<PathBuf>,
+}
+
+impl Varied {
+    /// The files whose classes are values, and that `loader` has not read.
+    pub fn unread(&self, loader: &Loader) -> Vec<&Path> {
+        let files = self.paths.iter().filter_map(|(_, values)| class_file(values));
+        files.filter(|file| loader.classes_from(file).is_none()).collect()
+    }
+}
+
+/// Every combination of a table's rows and some paths' values. The last path changes fastest.
 #[derive(Clone, Debug)]
-pub(crate) struct Grid(Vec<(Name, Values)>);
+pub(crate) struct Grid {
+    loader: Loader,
+    table: Points,
+    axes: Vec<(Name, Values)>,
+}
 
 impl Grid {
     /// Reads each path's values, and refuses too many points before any is made.
-    pub fn parse(varied: &[(String, String)]) -> Result<Self> {
-        let mut axes: Vec<(Name, Values)> = Vec::new();
-        for (path, values) in varied {
-            if axes.iter().any(|(known, _)| same_path(known.as_str(), path)) {
-                let problem = Diagnostic::error(format!("`{path}` is varied twice"));
-                return Err(problem.hint("give all its values at once, as in 1,2,5").into());
-            }
-            axes.push((path.trim().into(), Values::parse(path, values)?));
-        }
-        let grid = Self(axes);
-        if grid.0.is_empty() {
+    pub fn parse(loader: &Loader, varied: &Varied) -> Result<Self> {
+        let loader = varied.unread(loader).iter().try_fold(loader.clone(), Loader::rules_file)?;
+        let table = varied.points.as_ref().map(|file| loader.points(file)).transpose()?;
+        let axis = |(path, values): &(String, String)| {
+            Ok((path.trim().into(), Values::parse(&loader, path, values)?))
+        };
+        let axes = varied.paths.iter().map(axis).collect::<Result<_>>()?;
+        let grid = Self { loader, table: table.unwrap_or_default(), axes };
+
+        let paths = grid.table.paths.iter().chain(grid.axes.iter().map(|(path, _)| path));
+        let paths: Vec<_> = paths.collect();
+        check_distinct(&paths)?;
+        if paths.is_empty() {
             let problem = Diagnostic::error("a sweep has nothing to vary");
             Err(problem.hint("name a path and its values: class.ogre.health=600..1000:100").into())
         } else if grid.len() > MOST_POINTS {
+            let sizes: Vec<_> = grid.sizes().map(grouped).collect();
             let problem = Diagnostic::error("more than the limit of 100,000 points in a sweep");
-            Err(problem.hint("take larger steps, as in FROM..TO:STEP, or vary fewer paths").into())
+            Err(problem
+                .note(format!("it has {} of them", sizes.join(" × ")))
+                .hint("take larger steps, as in FROM..TO:STEP, or vary fewer paths")
+                .into())
         } else {
             Ok(grid)
         }
     }
 
-    /// A warning for each range that was surely meant to have more than one value.
+    /// A warning for each ignored column, and each range that was surely meant to have more than
+    /// one value.
     #[cfg(feature = "report")]
     pub fn warnings(&self) -> Vec<Diagnostic> {
         let warn = |(path, values): &(Name, Values)| {
@@ -53,29 +85,50 @@ impl Grid {
                     .hint("give it a smaller step, as in 0.1..0.9:0.1")
             })
         };
-        self.0.iter().filter_map(warn).collect()
+        self.table.warnings.iter().cloned().chain(self.axes.iter().filter_map(warn)).collect()
+    }
+
+    fn sizes(&self) -> impl Iterator<Item = u64> {
+        let rows = Some(self.table.rows.len() as u64).filter(|&rows| rows > 0);
+        rows.into_iter().chain(self.axes.iter().map(|(_, values)| values.len()))
     }
 
     pub fn len(&self) -> u64 {
-        self.0.iter().fold(1, |points, (_, values)| points.saturating_mul(values.len()))
+        self.sizes().fold(1, u64::saturating_mul)
     }
 
     pub fn point(&self, index: u64) -> Point {
-        let mut stride = self.len();
+        let mut stride = self.len() / self.table.rows.len().max(1) as u64;
+        let row = self.table.rows.get((index / stride) as usize).into_iter().flatten();
+        let row = self.table.paths.iter().cloned().zip(row.cloned().map(Setting));
         let place = |(path, values): &(Name, Values)| {
             stride /= values.len();
             (path.clone(), values.get(index / stride % values.len()))
         };
-        self.0.iter().map(place).collect()
+        row.chain(self.axes.iter().map(place)).collect()
+    }
+
+    /// Does `work` on the loader as it is at a point.
+    pub fn at<T>(&self, point: &Point, work: impl FnOnce(&Loader) -> Result<T>) -> Result<T> {
+        at_point(&self.loader, point, work)
     }
 
     /// Tries `load` on the first points and the last, so that a bad value fails before the work.
-    pub fn rehearse<T>(&self, loader: &Loader, load: impl Fn(&Loader) -> Result<T>) -> Result<()> {
+    pub fn rehearse<T>(&self, load: impl Fn(&Loader) -> Result<T>) -> Result<()> {
         let last = self.len() - 1;
         (0..last.min(100))
             .chain([last])
-            .try_for_each(|index| at_point(loader, &self.point(index), &load).map(drop))
+            .try_for_each(|at| self.at(&self.point(at), &load).map(drop))
     }
+}
+
+/// Refuses a path that comes twice.
+pub(crate) fn check_distinct(paths: &[&Name]) -> Result<(), Diagnostic> {
+    let mut seen = HashSet::default();
+    paths.iter().find(|path| !seen.insert(path_keys(path.as_str()))).map_or(Ok(()), |path| {
+        let problem = Diagnostic::error(format!("`{}` is varied twice", path.as_str()));
+        Err(problem.hint("give all its values at once, as in 1,2,5"))
+    })
 }
 
 /// Does `work` on what has been loaded, changed to a point's values. An error names the point.
@@ -98,8 +151,8 @@ mod tests {
     use super::*;
 
     fn grid(varied: &[(&str, &str)]) -> Result<Grid> {
-        let owned: Vec<_> = varied.iter().map(|&(a, b)| (a.into(), b.into())).collect();
-        Grid::parse(&owned)
+        let paths = varied.iter().map(|&(a, b)| (a.into(), b.into())).collect();
+        Grid::parse(&Loader::new(&crate::Rules::standard()), &Varied { paths, points: None })
     }
 
     #[test]

@@ -1,17 +1,20 @@
 //! The values of one path: a list, or a range.
 
 use std::fmt;
+use std::path::Path;
 
 use serde::{Serialize, Serializer};
 
+use super::relative::Percentages;
 use super::steps::Steps;
-use crate::error::Diagnostic;
+use crate::error::{Diagnostic, Error, Result};
+use crate::scenario::{Loader, Quantity};
 use crate::source::Source;
 use crate::text::Name;
 
 /// One value of a varied path. In JSON it is the TOML value that it reads as, or else a string.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Setting(Name);
+pub struct Setting(pub(crate) Name);
 
 impl Setting {
     /// The value as [`Loader::set`](crate::Loader::set) takes it.
@@ -30,6 +33,12 @@ impl Setting {
 
     fn toml(&self) -> Option<toml::Value> {
         self.as_str().parse().ok().filter(|value: &toml::Value| !value.is_datetime())
+    }
+}
+
+impl From<String> for Setting {
+    fn from(text: String) -> Self {
+        Self(text.into())
     }
 }
 
@@ -56,16 +65,43 @@ pub(crate) enum Values {
 }
 
 impl Values {
-    /// Reads `1,2,5` or `FROM..TO[:STEP]`. `path` is for errors.
-    pub fn parse(path: &str, text: &str) -> Result<Self, Diagnostic> {
+    /// Reads `1,2,5`, `FROM..TO[:STEP]`, `-25%..+25%[:5%]` or `@FILE`, for a sweep.
+    pub fn parse(loader: &Loader, path: &str, text: &str) -> Result<Self> {
+        Self::read(loader, path, text, Percentages::of)
+    }
+
+    /// Likewise for a search, in which a range needs no step to be fine enough.
+    pub fn parse_finely(loader: &Loader, path: &str, text: &str) -> Result<Self> {
+        Ok(match Self::read(loader, path, text, Percentages::finely_of)? {
+            Self::Range(steps) => Self::Range(steps.refined()),
+            list @ Self::List(_) => list,
+        })
+    }
+
+    fn read(
+        loader: &Loader,
+        path: &str,
+        text: &str,
+        apply: fn(&Percentages, &Quantity) -> Self,
+    ) -> Result<Self> {
+        let source = Source::new("--vary", format!("{path}={text}"));
+        let blame = |problem: Diagnostic| {
+            Error::from(problem.at(&source.span(path.len() + 1..source.text.len())))
+        };
         let refuse = |message: String| {
-            let source = Source::new("--vary", format!("{path}={text}"));
-            Diagnostic::error(message)
-                .at(&source.span(path.len() + 1..source.text.len()))
-                .hint("write a list such as 1,2,5, or a range such as 1..10 or 0.5..2:0.25")
+            let hint = "write a list such as 1,2,5, or a range such as 1..10 or 0.5..2:0.25";
+            blame(Diagnostic::error(message).hint(hint))
         };
         let items = items(text);
-        if let [range] = items[..]
+        if let Some(file) = class_file(text) {
+            Self::classes(loader, file).map_err(blame)
+        } else if let Some(percentages) = Percentages::parse(&items) {
+            let percentages = percentages.map_err(refuse)?;
+            Ok(match &loader.quantities("--vary", path)?[..] {
+                [(_, today)] => apply(&percentages, today),
+                _ => percentages.unapplied(),
+            })
+        } else if let [range] = items[..]
             && !range.starts_with(['"', '\'', '[', '{'])
             && let Some((from, rest)) = range.split_once("..")
         {
@@ -77,12 +113,19 @@ impl Values {
         }
     }
 
-    /// The values for a search, in which a range of fractions needs no step.
-    pub fn refined(self) -> Self {
-        match self {
-            Self::Range(steps) => Self::Range(steps.refined()),
-            list @ Self::List(_) => list,
+    fn classes(loader: &Loader, file: &Path) -> Result<Self, Diagnostic> {
+        let classes = loader.classes_from(file).unwrap_or_default();
+        if classes.is_empty() {
+            let problem = format!("no class with a `health` was read from `{}`", file.display());
+            let hint = "name the file that defines them, and give it to `include` or `--rules`";
+            return Err(Diagnostic::error(problem).hint(hint));
         }
+        // A name such as `7` or `true` must not be read as a number or a truth.
+        let setting = |name: Name| match name.as_str().parse::<toml::Value>() {
+            Ok(_) => toml::Value::from(name.as_str()).to_string().into(),
+            Err(_) => Setting(name),
+        };
+        Ok(Self::List(classes.into_iter().map(setting).collect()))
     }
 
     pub fn len(&self) -> u64 {
@@ -98,6 +141,11 @@ impl Values {
             Self::Range(steps) => Setting(steps.get(index).into()),
         }
     }
+}
+
+/// The file in `@FILE`.
+pub(super) fn class_file(text: &str) -> Option<&Path> {
+    text.trim().strip_prefix('@').map(Path::new)
 }
 
 /// Splits a list at the commas that are outside all brackets and quotes.
@@ -128,8 +176,28 @@ mod tests {
         (0..values.len()).map(|at| values.get(at).to_string()).collect()
     }
 
+    const PATH: &str = "class.ogre.melee";
+
+    fn loader() -> Loader {
+        Loader::new(&crate::Rules::standard())
+    }
+
     fn read(text: &str) -> Vec<String> {
-        all(&Values::parse("path", text).unwrap())
+        all(&Values::parse(&loader(), PATH, text).unwrap())
+    }
+
+    #[test]
+    fn percentages_are_of_todays_value() {
+        assert_eq!(read("-25%..+25%:25%"), ["188", "250", "312"]);
+        assert_eq!(read("0%,+0.1%,+100%"), ["250", "500"]);
+        assert_eq!(read("-10%..+10%").len(), 21);
+        let fine = all(&Values::parse_finely(&loader(), PATH, "-1%..+1%").unwrap());
+        assert_eq!(fine, ["248", "249", "250", "251", "252"]);
+        let together = Values::parse(&loader(), "class.*.health", "-5%..+5%:5%").unwrap();
+        assert_eq!(all(&together), ["-5%", "+0%", "+5%"]);
+        for text in ["10%..20%", "-5%..+5%:1", "-5..+5%", "0%..+1e9%"] {
+            assert!(Values::parse(&loader(), PATH, text).is_err(), "{text}");
+        }
     }
 
     #[test]
@@ -150,14 +218,14 @@ mod tests {
 
     #[test]
     fn a_search_steps_finely_only_through_fractions_without_a_step() {
-        let count = |text| Values::parse("path", text).unwrap().refined().len();
+        let count = |text| Values::parse_finely(&loader(), PATH, text).unwrap().len();
         assert_eq!(["1..5", "0.0..1.0", "0.001..0.01", "0.5..2:0.5"].map(count), [5, 101, 10, 4]);
     }
 
     #[test]
     fn nonsense_is_refused() {
         for text in ["", "1,,2", "1..", "a..b", "1..5:0", "1..5:-1", "1...5", "0..inf", "0..1e13"] {
-            assert!(Values::parse("path", text).is_err(), "{text}");
+            assert!(Values::parse(&loader(), PATH, text).is_err(), "{text}");
         }
     }
 

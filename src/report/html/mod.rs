@@ -16,6 +16,7 @@ mod sweep;
 mod test;
 mod tournament;
 mod tune;
+mod weights;
 
 pub(crate) use self::compare::compare;
 pub(crate) use self::figures::{Example, Excerpt};
@@ -28,3 +29,4 @@ pub(crate) use self::sweep::sweep;
 pub(crate) use self::test::test;
 pub(crate) use self::tournament::tournament;
 pub(crate) use self::tune::tune;
+pub(crate) use self::weights::weights;

@@ -12,6 +12,7 @@ mod test;
 mod tournament;
 mod tune;
 mod verdict;
+mod weights;
 
 pub(crate) use self::compare::compare;
 pub(crate) use self::index::index;
@@ -24,3 +25,4 @@ pub(crate) use self::test::test;
 pub(crate) use self::tournament::tournament;
 pub(crate) use self::tune::tune;
 pub(crate) use self::verdict::verdict;
+pub(crate) use self::weights::weights;

@@ -3,6 +3,7 @@
 mod battle;
 mod cells;
 mod csv;
+mod points;
 mod quotes;
 mod random;
 mod sheet;
@@ -10,6 +11,7 @@ mod total;
 
 use indexmap::IndexSet;
 
+pub(crate) use self::points::Points;
 use super::cast::Listing;
 use super::needs::{self, Participant};
 use super::{Character, Loader, Mode};

@@ -60,13 +60,7 @@ impl<'s> Sheet<'s> {
             .max_by_key(|header| header.merit)
             .ok_or_else(|| no_header(source))?;
 
-        let mut sheet = Self::new(source, header.separator, source.text.len());
-        if let Some(at) = sheet.unclosed_quote {
-            let problem = Diagnostic::error("the quote that opens this cell is not closed")
-                .at(&source.span(at..at + 1))
-                .hint("end the cell with `\"`, and write a quote inside it as `\"\"`");
-            return Err(problem.into());
-        }
+        let mut sheet = Self::whole(source, header.separator)?;
         for _ in 0..header.rows_above {
             sheet.advance();
             let has_class = header.class_at.is_some_and(|at| is_class(sheet.cell(at)));
@@ -78,6 +72,39 @@ impl<'s> Sheet<'s> {
         }
         sheet.advance();
         Ok(sheet)
+    }
+
+    /// The sheet at the first row with the most cells that are headings, if any has one.
+    pub fn at_headings(
+        source: &'s Arc<Source>,
+        is_heading: impl Fn(&str) -> bool,
+    ) -> Result<Option<Self>> {
+        let mut best = (0, 0, 0);
+        for separator in declared_separator(&source.text).into_iter().chain(SEPARATORS) {
+            let mut sheet = Self::new(source, separator, MOST_TITLE_BYTES);
+            for row in 1..=MOST_TITLE_ROWS {
+                let width = if sheet.advance() { sheet.width() } else { 0 };
+                let headings = (0..width).filter(|&at| is_heading(sheet.cell(at))).count();
+                // A separator that the file does not use leaves a whole row in one cell.
+                let is_split = |at| !sheet.cell(at).bytes().any(|it| SEPARATORS.contains(&it));
+                if headings > best.0 && (width > 1 || is_split(0)) {
+                    best = (headings, separator, row);
+                }
+            }
+        }
+        let (1.., separator, rows) = best else { return Ok(None) };
+        let mut sheet = Self::whole(source, separator)?;
+        (0..rows).for_each(|_| _ = sheet.advance());
+        Ok(Some(sheet))
+    }
+
+    fn whole(source: &'s Arc<Source>, separator: u8) -> Result<Self, Diagnostic> {
+        let sheet = Self::new(source, separator, source.text.len());
+        sheet.unclosed_quote.map_or(Ok(sheet), |at| {
+            Err(Diagnostic::error("the quote that opens this cell is not closed")
+                .at(&source.span(at..at + 1))
+                .hint("end the cell with `\"`, and write a quote inside it as `\"\"`"))
+        })
     }
 
     /// The first row that is a header, or else the fullest that at least has a cell `name`.

@@ -1,10 +1,12 @@
 //! Matchups at every combination of some values.
 
+use std::path::PathBuf;
+
 use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::{Matchups, MatchupsJob, Sides, Terms};
-use crate::analysis::{Grid, Setting, at_point};
+use crate::analysis::{Grid, Setting, Varied};
 use crate::control::Control;
 use crate::error::Result;
 use crate::scenario::{Loader, Roster};
@@ -41,7 +43,7 @@ pub struct MatchupPoint {
 pub struct MatchupSweepJob<'l, F> {
     loader: &'l Loader,
     roster: F,
-    varied: Vec<(String, String)>,
+    varied: Varied,
     terms: Terms,
 }
 
@@ -64,14 +66,21 @@ impl Loader {
         &self,
         roster: F,
     ) -> MatchupSweepJob<'_, F> {
-        MatchupSweepJob { loader: self, roster, varied: Vec::new(), terms: Terms::default() }
+        MatchupSweepJob { loader: self, roster, varied: Varied::default(), terms: Terms::default() }
     }
 }
 
 impl<F: Fn(&Loader) -> Result<Roster>> MatchupSweepJob<'_, F> {
-    /// Adds a path, as [`Loader::set`] takes it, and its values: `1,2,5` or `FROM..TO[:STEP]`.
+    /// Adds a path, as [`Loader::set`] takes it, and its values: `1,2,5`, `FROM..TO[:STEP]`,
+    /// `-25%..+25%[:5%]` of today's value, or `@FILE` for every class of a file.
     pub fn vary(mut self, path: &str, values: &str) -> Self {
-        self.varied.push((path.into(), values.into()));
+        self.varied.paths.push((path.into(), values.into()));
+        self
+    }
+
+    /// Takes a point from each row of a table whose headings are paths.
+    pub fn points(mut self, table: impl Into<PathBuf>) -> Self {
+        self.varied.points = Some(table.into());
         self
     }
 
@@ -119,15 +128,15 @@ impl<F: Fn(&Loader) -> Result<Roster>> MatchupSweepJob<'_, F> {
 
     /// Visits every point.
     pub fn run(self) -> Result<MatchupSweep> {
-        let grid = Grid::parse(&self.varied)?;
-        grid.rehearse(self.loader, &self.roster)?;
+        let grid = Grid::parse(self.loader, &self.varied)?;
+        grid.rehearse(&self.roster)?;
         let visit = |index| {
             self.terms.control.check()?;
             let control = self.terms.control.clone().within(index, grid.len());
             let (values, terms) = (grid.point(index), Terms { control, ..self.terms });
             let hold =
                 |loader: &Loader| MatchupsJob { roster: &(self.roster)(loader)?, terms }.run();
-            Ok(MatchupPoint { matchups: at_point(self.loader, &values, hold)?, values })
+            Ok(MatchupPoint { matchups: grid.at(&values, hold)?, values })
         };
         let points: Vec<_> = (0..grid.len()).map(visit).collect::<Result<_>>()?;
         let passed = points.iter().all(|point| point.matchups.passed);

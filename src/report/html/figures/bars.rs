@@ -63,6 +63,7 @@ impl Row {
         Self { detail, ..self }
     }
 
+    /// A negative one goes to the left.
     pub fn bar(self, length: f64) -> Self {
         self.piece(length, String::new())
     }
@@ -70,7 +71,7 @@ impl Row {
     /// Lengthens the bar, in a paler shade.
     pub fn piece(mut self, length: f64, caption: String) -> Self {
         let start = self.pieces.last().map_or(0.0, |((_, end), _)| *end);
-        self.pieces.push(((start, start + length), caption));
+        self.pieces.push(((start.min(start + length), start.max(start + length)), caption));
         self
     }
 

@@ -1,0 +1,64 @@
+//! `-25%..+25%`: values that are relative to today's.
+
+use super::steps::Steps;
+use super::{MOST_POINTS, Setting, Values};
+use crate::scenario::{Quantity, percentage};
+
+/// Changes, in hundredths of today's value.
+pub(super) struct Percentages {
+    each: Vec<f64>,
+    /// The ends of a range that has no step of its own.
+    span: Option<[f64; 2]>,
+}
+
+impl Percentages {
+    /// `None` if the items are not meant as percentages. The error is what is wrong.
+    pub fn parse(items: &[&str]) -> Option<Result<Self, String>> {
+        match items {
+            [range] if range.contains('%') && range.contains("..") => Some(Self::range(range)),
+            _ => {
+                let each = items.iter().map(|item| percentage(item)).collect::<Option<_>>()?;
+                Some(Ok(Self { each, span: None }))
+            }
+        }
+    }
+
+    fn range(text: &str) -> Result<Self, String> {
+        let (ends, step) = text.split_once(':').map_or((text, None), |(a, b)| (a, Some(b)));
+        let (from, to) = ends.split_once("..").unwrap_or_default();
+        let (Some(from), Some(to)) = (percentage(from), percentage(to)) else {
+            return Err("each end of a relative range has a sign and a `%`: -25%..+25%".into());
+        };
+        let stride = step.unwrap_or("1%").trim().strip_suffix('%');
+        let stride = stride.ok_or("the step of a relative range has a `%` too: -25%..+25%:5%")?;
+        let steps = Steps::parse(&from.to_string(), &format!("{to}:{stride}"))?;
+        if steps.len() > MOST_POINTS {
+            return Err("this range has more than the limit of 100,000 steps".into());
+        }
+        let each = (0..steps.len()).filter_map(|at| steps.get(at).parse().ok()).collect();
+        Ok(Self { each, span: step.is_none().then_some([from, to]) })
+    }
+
+    /// As they are, for paths that move together from different values.
+    pub fn unapplied(&self) -> Values {
+        Values::List(self.each.iter().map(|it| Setting::from(format!("{it:+}%"))).collect())
+    }
+
+    /// The different values that they make of `today`.
+    pub fn of(&self, today: &Quantity) -> Values {
+        let mut values: Vec<_> = self.each.iter().map(|&it| today.scaled(it).to_string()).collect();
+        values.dedup();
+        Values::List(values.into_iter().map(Setting::from).collect())
+    }
+
+    /// Likewise for a search, which can try every whole number in a range that has no step.
+    pub fn finely_of(&self, today: &Quantity) -> Values {
+        let wholes = || {
+            let (&Quantity::Whole(today), ends) = (today, self.span?) else { return None };
+            let [a, b] = ends.map(|percent| today as f64 * (100.0 + percent) / 100.0);
+            let (least, most) = (a.min(b).ceil(), a.max(b).floor());
+            Steps::parse(&least.to_string(), &most.to_string()).ok().filter(|_| least <= most)
+        };
+        wholes().map_or_else(|| self.of(today), Values::Range)
+    }
+}

@@ -1,0 +1,334 @@
+//! What one step of each number is worth.
+
+use std::ops::Range;
+
+use serde::Serialize;
+
+use super::compare::Shift;
+use super::endings::record_endings;
+use super::estimate::{Estimate, Measure, solve};
+use super::sim::check_trials;
+use super::stats::Sums;
+use super::vary::{Point, Setting, at_point};
+use crate::control::Control;
+use crate::error::{Diagnostic, Result};
+use crate::modes::Ending;
+use crate::scenario::{Loader, Quantity, Scenario, Subject};
+use crate::text::{Name, grouped};
+
+/// The most numbers that are weighed at once, and the most runs between them.
+const MOST_NUMBERS: usize = 2_000;
+const MOST_RUNS: u64 = 10_000_000_000;
+
+/// How many of today's trials are held while the changed scenarios run the same ones.
+const BLOCK: u64 = 1 << 17;
+
+/// The result of [`Loader::weights`].
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Weights {
+    /// The scenario's title.
+    pub title: Name,
+    /// The outcome or metric that was watched.
+    pub name: Name,
+    /// Which of the two it is.
+    pub kind: Measure,
+    /// Its share or mean today.
+    pub p: f64,
+    /// Whether each scenario was solved, and not sampled.
+    pub exact: bool,
+    /// The seed of all of them, if they were sampled.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seed: Option<u64>,
+    /// How many runs each had, if they were sampled.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub trials: Option<u64>,
+    /// Each number, the one with the largest change first.
+    pub weights: Vec<Weight>,
+    /// The numbers with which the scenario loads neither a step higher nor a step lower.
+    pub fixed: Vec<Name>,
+}
+
+/// What one step of one number does.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Weight {
+    /// The number.
+    pub path: Name,
+    /// Its value today.
+    pub value: Setting,
+    /// What was added to it: 1 if it is whole or a formula, and else a tenth of it. It is negative
+    /// where the number can go no higher.
+    pub step: f64,
+    /// The change in the share or the mean.
+    pub change: f64,
+    /// The low end of the change's paired 95% interval.
+    pub low: f64,
+    /// The high end.
+    pub high: f64,
+    /// Whether the interval leaves out 0.
+    pub clear: bool,
+}
+
+impl Weight {
+    /// Whether the step changed nothing at all.
+    pub fn is_idle(&self) -> bool {
+        self.low == 0.0 && self.high == 0.0
+    }
+}
+
+/// A weighing that is being set up, from [`Loader::weights`].
+#[derive(Clone, Debug)]
+#[must_use = "nothing happens until `run` is called"]
+pub struct WeightsJob<'l> {
+    loader: &'l Loader,
+    paths: Vec<String>,
+    name: Option<String>,
+    seed: u64,
+    trials: u64,
+    exact: bool,
+    max_states: Option<u64>,
+    control: Control,
+}
+
+impl Loader {
+    /// Takes each number that the scenario uses one step, and measures what that does.
+    ///
+    /// ```
+    /// let loader = tiltyard::Loader::new(&tiltyard::Rules::standard()).open("heroes-v-ogres")?;
+    /// let result = loader.weights().vary("item.sword").of("heroes").trials(2_000).run()?;
+    /// assert_eq!(result.weights[0].path, "item.sword.boost.factor");
+    /// # Ok::<(), tiltyard::Error>(())
+    /// ```
+    pub fn weights(&self) -> WeightsJob<'_> {
+        WeightsJob {
+            loader: self,
+            paths: Vec::new(),
+            name: None,
+            seed: 0,
+            trials: 20_000,
+            exact: false,
+            max_states: None,
+            control: Control::new(),
+        }
+    }
+}
+
+/// One number, a step from today.
+struct Step {
+    path: Name,
+    today: Quantity,
+    size: f64,
+}
+
+/// The trials of one step, each beside the same trial of today.
+#[derive(Clone, Default)]
+struct Pairs {
+    shift: Shift,
+    differences: Sums,
+    /// Whether any pair differed in its value, its outcome or its length.
+    differed: bool,
+}
+
+impl WeightsJob<'_> {
+    /// Weighs only the numbers at or below the paths that are given so. A path may have `*`, and
+    /// one that leads right to a formula adds 1 to it.
+    pub fn vary(mut self, path: &str) -> Self {
+        self.paths.push(path.into());
+        self
+    }
+
+    /// The outcome or metric to watch. The default is the first team's share, or where there are
+    /// no teams the mode's last metric.
+    pub fn of(self, name: &str) -> Self {
+        Self { name: Some(name.into()), ..self }
+    }
+
+    /// The seed. The default is 0.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// How many runs each number has. The default is 20,000.
+    pub fn trials(self, trials: u64) -> Self {
+        Self { trials, ..self }
+    }
+
+    /// Whether each step is solved, as by [`Scenario::odds`].
+    pub fn exact(self, exact: bool) -> Self {
+        Self { exact, ..self }
+    }
+
+    /// The most states in solving one step.
+    pub fn max_states(self, states: u64) -> Self {
+        Self { max_states: Some(states), ..self }
+    }
+
+    /// Its threads, and its progress reports, which count numbers.
+    pub fn control(self, control: Control) -> Self {
+        Self { control, ..self }
+    }
+
+    /// Weighs them.
+    pub fn run(self) -> Result<Weights> {
+        check_trials(self.trials)?;
+        let today = self.loader.scenario()?;
+        let subject = match &self.name {
+            Some(name) => Subject::find(&today, name)?,
+            None if today.sides > 0 => Subject::Outcome(0),
+            None => Subject::Metric(today.metrics.builtin - 1),
+        };
+        let numbers = self.loader.numbers(&self.paths)?;
+        self.check_size(numbers.len())?;
+        let (mut steps, mut fixed) = (Vec::new(), Vec::new());
+        for (path, value) in numbers {
+            self.control.check()?;
+            match self.step(&path, value, &today) {
+                Some(step) => steps.push(step),
+                None => fixed.push(path),
+            }
+        }
+        let (p, changes) = match self.exact {
+            true => self.solved(&today, subject, &steps)?,
+            false => self.sampled(&today, subject, &steps)?,
+        };
+        let weight = |(step, Estimate { value, low, high }): (Step, Estimate)| Weight {
+            path: step.path,
+            value: step.today.to_string().into(),
+            step: step.size,
+            change: value,
+            low,
+            high,
+            clear: low > 0.0 || high < 0.0,
+        };
+        let mut weights: Vec<_> = steps.into_iter().zip(changes).map(weight).collect();
+        weights.sort_by(|a, b| b.change.abs().total_cmp(&a.change.abs()));
+        Ok(Weights {
+            title: today.title.clone(),
+            name: subject.name(&today).clone(),
+            kind: subject.measure(),
+            p,
+            exact: self.exact,
+            seed: (!self.exact).then_some(self.seed),
+            trials: (!self.exact).then_some(self.trials),
+            weights,
+            fixed,
+        })
+    }
+
+    fn check_size(&self, numbers: usize) -> Result<(), Diagnostic> {
+        let (count, trials) = (grouped(numbers as u64), grouped(self.trials));
+        let problem = if numbers > MOST_NUMBERS {
+            format!("{count} numbers are more than the limit of 2,000 to weigh")
+        } else if !self.exact && self.trials.saturating_mul(numbers as u64) > MOST_RUNS {
+            format!("{count} numbers at {trials} trials each are more than the limit of 10¹⁰ runs")
+        } else {
+            return Ok(());
+        };
+        Err(Diagnostic::error(problem).hint("name some with `--vary PATH`, or lower `--trials`"))
+    }
+
+    /// A step up, or else down, after which the scenario loads and has the same outcomes.
+    fn step(&self, path: &Name, value: Quantity, today: &Scenario) -> Option<Step> {
+        let size = match value.number().filter(|number| number.fract() != 0.0) {
+            Some(number) => Quantity::Decimal(number.abs()).scaled(-90.0).number()?,
+            None => 1.0,
+        };
+        let steps =
+            [size, -size].map(|size| Step { path: path.clone(), today: value.clone(), size });
+        let is_alike = |changed: &Scenario| Ok(changed.outcomes == today.outcomes);
+        steps.into_iter().find(|step| self.after(step, is_alike).unwrap_or(false))
+    }
+
+    fn after<T>(&self, step: &Step, work: impl FnOnce(&Scenario) -> Result<T>) -> Result<T> {
+        let size = match step.size.abs() {
+            1.0 => Quantity::Whole(step.size as i64),
+            _ => Quantity::Decimal(step.size),
+        };
+        let value = step.today.combine('+', &size).to_string();
+        let point: Point = [(step.path.clone(), value.into())].into();
+        at_point(self.loader, &point, |loader| work(&loader.scenario()?))
+    }
+
+    /// Today's figure, and each step's change in it.
+    fn solved(
+        &self,
+        today: &Scenario,
+        subject: Subject,
+        steps: &[Step],
+    ) -> Result<(f64, Vec<Estimate>)> {
+        let figure = |scenario: &Scenario, done: usize| {
+            let control = self.control.clone().within(done as u64, steps.len() as u64);
+            Ok(subject.solved(scenario, &solve(scenario, self.max_states, &control)?).value)
+        };
+        let old = figure(today, 0)?;
+        let change = |(done, step)| {
+            let new = self.after(step, |scenario| figure(scenario, done))?;
+            Ok(Estimate::exact_change(old, new))
+        };
+        Ok((old, steps.iter().enumerate().map(change).collect::<Result<_>>()?))
+    }
+
+    fn sampled(
+        &self,
+        today: &Scenario,
+        subject: Subject,
+        steps: &[Step],
+    ) -> Result<(f64, Vec<Estimate>)> {
+        let (mut all, mut before) = (vec![Pairs::default(); steps.len()], Sums::default());
+        let (count, blocks) = (steps.len() as u64, self.trials.div_ceil(BLOCK));
+        for block in 0..blocks {
+            let trials = block * BLOCK..self.trials.min((block + 1) * BLOCK);
+            let control = |at| self.control.clone().within((block * count + at) / blocks, count);
+            let earlier = self.endings(today, trials.clone(), &control(0))?;
+            earlier.iter().for_each(|ending| before.add(subject.in_run(ending)));
+            let count = |pairs: &mut Pairs, trial: u64, new: &Ending| {
+                let old = &earlier[(trial - trials.start) as usize];
+                pairs.count(subject, today.metrics.builtin, [old, new]);
+            };
+            for ((at, step), pairs) in (0..).zip(steps).zip(&mut all) {
+                let (luck, blank) = ((self.seed, trials.clone()), Pairs::default());
+                let run = |new: &Scenario| record_endings(new, luck, &control(at), blank, count);
+                self.after(step, run)?.parts.iter().for_each(|part| pairs.merge(part));
+            }
+        }
+        let change = |pairs: &Pairs| {
+            let value = pairs.differences.mean();
+            let (low, high) = match subject {
+                _ if !pairs.differed => (0.0, 0.0),
+                Subject::Outcome(_) => pairs.shift.interval(self.trials),
+                Subject::Metric(_) => pairs.differences.interval(),
+            };
+            Estimate { value, low: low.min(value), high: high.max(value) }
+        };
+        Ok((before.mean(), all.iter().map(change).collect()))
+    }
+
+    /// In the order of the trials.
+    fn endings(&self, of: &Scenario, trials: Range<u64>, control: &Control) -> Result<Vec<Ending>> {
+        let keep = |kept: &mut Vec<_>, trial, ending: &Ending| kept.push((trial, ending.clone()));
+        let mut kept =
+            record_endings(of, (self.seed, trials), control, vec![], keep)?.parts.concat();
+        kept.sort_unstable_by_key(|(trial, _)| *trial);
+        Ok(kept.into_iter().map(|(_, ending)| ending).collect())
+    }
+}
+
+impl Pairs {
+    /// `builtin` is how many of the metrics are the mode's own.
+    fn count(&mut self, subject: Subject, builtin: usize, endings: [&Ending; 2]) {
+        let [old, new] = endings.map(|ending| subject.in_run(ending));
+        let [was, is] = endings.map(|ending| (ending.outcome, &ending.metrics[..builtin]));
+        self.differed |= old != new || was != is;
+        self.shift.lost += u64::from(new < old);
+        self.shift.gained += u64::from(new > old);
+        self.differences.add(new - old);
+    }
+
+    fn merge(&mut self, other: &Self) {
+        self.differed |= other.differed;
+        self.shift.lost += other.shift.lost;
+        self.shift.gained += other.shift.gained;
+        self.differences.merge(&other.differences);
+    }
+}

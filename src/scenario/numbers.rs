@@ -1,0 +1,147 @@
+//! Every number that a scenario uses, each under the path at which it is written.
+
+use foldhash::HashSet;
+use indexmap::IndexSet;
+
+use super::Loader;
+use super::paths::{LABELS, Merged, Path, entry_names, is_built_in};
+use super::quantity::Quantity;
+use crate::document::{Library, Node, Table, Value};
+use crate::error::Result;
+use crate::text::{Name, fold};
+
+/// The top-level keys that ask questions of a fight, and are no part of it.
+const QUESTIONS: [&str; 2] = ["metric", "expect"];
+
+/// Follows the names in a document to the definitions that it uses.
+struct Walk<'l> {
+    loader: &'l Loader,
+    library: Library,
+    /// The section and the index of each definition that has been named.
+    used: IndexSet<(&'static str, usize)>,
+    found: Vec<(Path, Node)>,
+}
+
+impl<'l> Walk<'l> {
+    fn new(loader: &'l Loader) -> Self {
+        Self { loader, library: loader.library.clone(), used: IndexSet::new(), found: Vec::new() }
+    }
+
+    fn table(&mut self, path: &Path, table: &Table) {
+        let are_stats = path.keys().next_back().is_some_and(|key| fold(key) == "stats");
+        for (key, field) in table.iter() {
+            let step = Node::text(field.name.as_str(), &field.span);
+            if !are_stats && field.node.number().is_some() {
+                // As in `apply = { poison = 3 }`.
+                self.name(&step);
+            }
+            if are_stats || !LABELS.contains(&key) {
+                self.value(path.and(step), &field.node);
+            }
+        }
+    }
+
+    fn value(&mut self, path: Path, node: &Node) {
+        match &node.value {
+            Value::Integer(_) | Value::Float(_) => self.found.push((path, node.clone())),
+            Value::Text(_) => self.name(node),
+            Value::Table(table) => self.table(&path, table),
+            Value::List(items) => {
+                for (name, item) in entry_names(items).iter().zip(items.iter()) {
+                    self.value(path.and(Node::text(name.as_str(), &item.span)), item);
+                }
+            }
+            Value::Bool(_) | Value::Column(_) => {}
+        }
+    }
+
+    /// Text may be meant for any section, so it counts for all that have such a name.
+    fn name(&mut self, name: &Node) {
+        for (section, _) in self.loader.sections() {
+            self.used.extend(self.library.position(section, name).map(|index| (section, index)));
+        }
+    }
+
+    fn scenario(&mut self) -> Result<()> {
+        for (key, field) in self.loader.top.iter().filter(|(key, _)| !QUESTIONS.contains(key)) {
+            if key != "mode" && !LABELS.contains(&key) {
+                self.value(Path(vec![Node::text(key, &field.span)]), &field.node);
+            }
+        }
+        // Nothing names a section that is a single table. The built-in one is the cauldron.
+        let is_brew = self.loader.top.get("recipe").is_some();
+        let singles: Vec<_> = self.loader.sections().filter(|it| it.1).map(|it| it.0).collect();
+        for &section in &singles {
+            if self.library.entries(section).any(|entry| is_brew || !is_built_in(entry)) {
+                self.used.insert((section, 0));
+            }
+        }
+        let mut done = 0;
+        while let Some(&(section, index)) = self.used.get_index(done) {
+            let (entry, first) = (self.library.resolve_at(section, index)?, self.found.len());
+            let name = (!singles.contains(&section)).then(|| entry.reference());
+            let path = Path([Node::text(section, &entry.span)].into_iter().chain(name).collect());
+            self.table(&path, &entry.keys);
+            for (path, number) in self.found[first..].iter_mut().filter(|_| path.0.len() > 1) {
+                credit(&self.library, (section, index), path, number);
+            }
+            done += 1;
+        }
+        Ok(())
+    }
+}
+
+/// Turns the path of a number that a definition inherits into that of the one that has it written.
+fn credit(library: &Library, (section, index): (&str, usize), path: &mut Path, number: &Node) {
+    let keys: Vec<_> = path.keys().skip(2).collect();
+    let own = library.versions(section).nth(index).into_iter();
+    let mut all = own.chain(library.versions(section)).flatten();
+    if let Some(author) = all.find(|entry| holds(&entry.keys, &keys, number)) {
+        path.0[1] = author.reference();
+    }
+}
+
+fn holds(table: &Table, keys: &[&str], number: &Node) -> bool {
+    fn within(node: &Node, number: &Node) -> bool {
+        match &node.value {
+            Value::Table(table) => table.iter().any(|(_, field)| within(&field.node, number)),
+            Value::List(items) => items.iter().any(|item| within(item, number)),
+            _ => node.span.identity() == number.span.identity(),
+        }
+    }
+    keys.first().and_then(|key| table.get(key)).is_some_and(|node| within(node, number))
+}
+
+impl Loader {
+    /// The numbers at or below each of `patterns`, and any formula that one leads right to. With no
+    /// patterns, every number that the scenario uses.
+    pub(crate) fn numbers(&self, patterns: &[String]) -> Result<Vec<(Name, Quantity)>> {
+        let (mut walk, mut merged) = (Walk::new(self), Merged::of(self));
+        if patterns.is_empty() {
+            walk.scenario()?;
+        }
+        for pattern in patterns {
+            let (mut pattern, before) = (Path::typed("--vary", pattern)?, walk.found.len());
+            let typed = pattern.clone();
+            if merged.is_list_of_tables(&pattern) {
+                pattern.0.extend(Path::typed("--vary", "*")?.0);
+            }
+            for (path, node) in merged.values(&pattern)? {
+                match Quantity::of(&path, &node) {
+                    Some(_) => walk.found.push((path, node)),
+                    None => walk.value(path, &node),
+                }
+            }
+            if walk.found.len() == before {
+                let problem = typed.refuse(format!("there is no number in `{typed}`"));
+                return Err(problem.hint("name a number, a formula, or a table of them").into());
+            }
+        }
+        let mut seen = HashSet::default();
+        walk.found.retain(|(path, _)| seen.insert(path.keys().map(fold).collect::<Vec<_>>()));
+        let number = |(path, node): &(Path, Node)| {
+            Some((path.to_string().into(), Quantity::of(path, node)?))
+        };
+        Ok(walk.found.iter().filter_map(number).collect())
+    }
+}
