@@ -21,7 +21,7 @@
 //! | To | Start at |
 //! |---|---|
 //! | narrate, play, sample or solve a file | [`Loader`] and [`Scenario`] |
-//! | balance one | [`Loader::sweep`], [`Loader::tune`], [`Scenario::compare`], [`Scenario::test`] and [`Roster::matchups`] |
+//! | balance one | [`Loader::weights`], [`Loader::sweep`], [`Loader::tune`], [`Loader::patch`], [`Loader::balance`], [`Scenario::compare`], [`Scenario::test`] and [`Roster::matchups`] |
 //! | show a result as text, JSON, CSV or HTML | `Report`, with the feature `report` |
 //! | see the odds of some dice | [`RollJob`] |
 //! | hold a tournament | [`Roster`] |
@@ -77,7 +77,7 @@ pub use bevy_ecs;
 
 pub use crate::amount::Amount;
 pub use crate::analysis::RollJob;
-pub use crate::analysis::{CompareJob, SweepJob, TestJob, TuneJob, WeightsJob};
+pub use crate::analysis::{CompareJob, PatchJob, SweepJob, TestJob, TuneJob, WeightsJob};
 pub use crate::analysis::{OddsJob, Shard, SimJob};
 pub use crate::control::Control;
 pub use crate::dice::Rolls;
@@ -91,7 +91,7 @@ pub use crate::report::Report;
 pub use crate::rules::fireballs::Fireballs;
 pub use crate::scenario::{Catalog, Character, Loader, Mode, Roster, Scenario};
 pub use crate::text::Name;
-pub use crate::tournament::{MatchupSweepJob, MatchupsJob};
+pub use crate::tournament::{BalanceJob, MatchupSweepJob, MatchupsJob};
 pub use crate::tournament::{TournamentFormat, TournamentJob};
 pub use crate::yard::Yard;
 
@@ -121,8 +121,8 @@ pub mod results {
         Change, Check, Comparison, Measure, PointMetric, PointOutcome, Probe, Setting, Sweep,
         SweepPoint, TestReport, TestSuite, TestedFile, Tuning, Verdict,
     };
+    pub use crate::analysis::{Edit, Patch, Target, Weight, Weights};
     pub use crate::analysis::{FormulaOdds, RollOdds};
-    pub use crate::analysis::{Weight, Weights};
     pub use crate::dice::{Distribution, Possibility};
     pub use crate::modes::{FinalState, Transcript};
     pub use crate::scenario::{Index, IndexEntry};

@@ -15,7 +15,6 @@ pub(crate) struct Recorded<T> {
     /// way that no order changes, such as by adding whole numbers.
     pub parts: Vec<T>,
     /// Whether any trial left anything to chance.
-    #[expect(dead_code, reason = "a search will need no margin where nothing is")]
     pub drawn: bool,
 }
 

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::odds::Odds;
 use super::sim::{Totals, sample};
-use super::stats::wilson;
+use super::stats::{Z95, wilson};
 use crate::control::Control;
 use crate::error::{Diagnostic, Result};
 use crate::scenario::{Scenario, Subject};
@@ -25,7 +25,7 @@ pub enum Measure {
 
 /// A number and its 95% interval.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Estimate {
+pub(crate) struct Estimate {
     pub value: f64,
     pub low: f64,
     pub high: f64,
@@ -34,6 +34,11 @@ pub(super) struct Estimate {
 impl Estimate {
     pub fn exactly(value: f64) -> Self {
         Self { value, low: value, high: value }
+    }
+
+    /// Its standard error, as far as the interval tells.
+    pub fn error(self) -> f64 {
+        (self.high - self.low) / (2.0 * Z95)
     }
 
     /// Two ways of adding up the same odds differ in their last bits, and that is no change.

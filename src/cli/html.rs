@@ -56,7 +56,9 @@ fn restated(
             Some("--html" | "--csv" | "--threads" | "--seed") if !word.contains('=') => {
                 typed.next();
             }
-            Some("--html" | "--csv" | "--threads" | "--seed" | "--json" | "--narrate") => {}
+            Some(
+                "--html" | "--csv" | "--threads" | "--seed" | "--json" | "--narrate" | "--write",
+            ) => {}
             _ => words.push(word),
         }
     }

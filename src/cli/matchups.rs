@@ -1,19 +1,17 @@
 //! `tiltyard matchups`.
 
-use std::io::Read;
 use std::path::PathBuf;
 
+use super::entrants::{Entrants, title};
 use super::html::{Html, Report};
 use super::options::{Changes, Seed, Threads, count};
 use super::output::{OutputFile, Progress};
-use super::workbench::Points;
+use super::workbench::{Points, between};
 use super::{Status, examples, output};
 use crate::engine::Rules;
 use crate::error::{Diagnostic, Result};
-use crate::input::too_large;
 use crate::report;
 use crate::scenario::{Loader, Roster};
-use crate::source::Source;
 use crate::tournament::TournamentFormat;
 
 /// Have every pair of entrants or teams fight: who is too strong, and against whom
@@ -36,7 +34,7 @@ pub(super) struct Args {
     points: Points,
 
     /// Fail when an entrant's overall share, or with --team-size a member's, is clearly outside this range
-    #[arg(long, value_name = "LOW,HIGH", value_parser = range)]
+    #[arg(long, value_name = "LOW,HIGH", value_parser = between)]
     between: Option<(f64, f64)>,
 
     /// Write the ranking to this file
@@ -94,11 +92,6 @@ macro_rules! with_terms {
     }};
 }
 
-fn range(text: &str) -> Result<(f64, f64), String> {
-    let read = |(low, high): (&str, &str)| low.trim().parse().ok().zip(high.trim().parse().ok());
-    text.split_once(',').and_then(read).ok_or_else(|| "write LOW,HIGH, as in 0.45,0.55".into())
-}
-
 impl Args {
     pub fn run(self, rules: &Rules) -> Result<Status> {
         let html = self.html.claim()?;
@@ -118,7 +111,7 @@ impl Args {
             file.write(|out| report::csv::matchups(&[(&Default::default(), &result)], out))?;
         }
         html.write(Some(result.seed), || {
-            let page = report::html::matchups(&result, &self.title());
+            let page = report::html::matchups(&result, &title(&self.roster));
             if in_teams {
                 return Ok(page);
             }
@@ -133,25 +126,12 @@ impl Args {
         Ok(Status::of_check(result.passed))
     }
 
-    fn title(&self) -> String {
-        if self.roster.as_os_str() == "-" {
-            "A roster".into()
-        } else {
-            self.roster.display().to_string()
-        }
-    }
-
     fn sweep(mut self, rules: &Rules, html: &Report, csv: Option<OutputFile>) -> Result<Status> {
-        let scenario = Loader::is_scenario(&self.roster).then_some(&*self.roster);
-        let piped = (self.roster.as_os_str() == "-").then(standard_input).transpose()?;
-        let roster = |loader: &Loader| match &piped {
-            Some(csv) => loader.csv_roster("<stdin>", &csv[..]),
-            None if scenario.is_some() => loader.roster(),
-            None => loader.open_roster(&self.roster),
-        };
+        let entrants = Entrants::open(&self.roster)?;
+        let roster = |loader: &Loader| entrants.roster(loader);
         let loader = self.points.load(
             &mut self.changes,
-            |changes| changes.loader(rules, scenario),
+            |changes| changes.loader(rules, entrants.scenario()),
             |loader| Ok(self.sides.warnings(&roster(loader)?).to_vec()),
         )?;
         let job = with_terms!(loader.sweep_matchups(roster), self);
@@ -166,17 +146,10 @@ impl Args {
                 result.points.iter().map(|it| (&it.values, &it.matchups)).collect();
             file.write(|out| report::csv::matchups(&points, out))?;
         }
-        html.write(Some(result.seed), || Ok(report::html::matchup_sweep(&result, &self.title())))?;
+        html.write(Some(result.seed), || {
+            Ok(report::html::matchup_sweep(&result, &title(&self.roster)))
+        })?;
         output::show(&result, self.json, report::text::matchup_sweep)?;
         Ok(Status::of_check(result.passed))
     }
-}
-
-/// All of standard input, since every point reads the roster anew.
-fn standard_input() -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    if std::io::stdin().take(Source::LIMIT + 1).read_to_end(&mut bytes)? as u64 > Source::LIMIT {
-        return Err(too_large("<stdin>", Source::LIMIT).into());
-    }
-    Ok(bytes)
 }

@@ -1,8 +1,10 @@
 //! The command line: flags and glue over the library.
 
+mod balance;
 mod check;
 mod compare;
 mod completions;
+mod entrants;
 mod examples;
 mod html;
 mod list;
@@ -11,6 +13,7 @@ mod merge;
 mod odds;
 mod options;
 mod output;
+mod patching;
 mod play;
 mod roll;
 mod run;
@@ -59,6 +62,7 @@ enum Command {
     Sweep(sweep::Args),
     Weights(weights::Args),
     Tune(tune::Args),
+    Balance(balance::Args),
     Compare(compare::Args),
     Test(test::Args),
     Check(check::Args),
@@ -99,6 +103,7 @@ impl Command {
             Self::Sweep(args) => args.run(rules),
             Self::Weights(args) => args.run(rules),
             Self::Tune(args) => args.run(rules),
+            Self::Balance(args) => args.run(rules),
             Self::Compare(args) => args.run(rules),
             Self::Test(args) => args.run(rules),
             Self::Check(args) => args.run(rules),

@@ -2,38 +2,41 @@
 
 use std::path::PathBuf;
 
-use super::html::Html;
 use super::options::{Changes, Seed, Threads, count};
 use super::output::Progress;
+use super::patching::{Claimed, Outputs};
 use super::workbench::{Exact, variation};
 use super::{Status, examples, output};
 use crate::engine::Rules;
 use crate::error::Result;
 use crate::report;
+use crate::scenario::Loader;
 
-/// Find the value that brings an outcome, or a metric's mean, to a target
+/// Find the values that bring outcomes, or metrics' means, to their targets
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  tiltyard tune heroes-v-ogres --vary class.ogre.melee=200..400 --target heroes=0.5\n  tiltyard tune heroes-v-ogres --vary item.armour.guard.chance=0..1:0.01 --target heroes=0.6"
+    after_help = "Examples:\n  tiltyard tune heroes-v-ogres --vary class.ogre.melee=200..400 --target heroes=0.5\n  tiltyard tune heroes-v-ogres --vary item.armour.guard.chance=0..1:0.01 --target heroes=0.6\n  tiltyard tune heroes-v-ogres --vary class.ogre.melee=-50%..+50% --vary class.ogre.health=-50%..+50% --target heroes=0.4..0.5 --target 'rounds<=4'"
 )]
 pub(super) struct Args {
     /// A TOML file, or the name of a built-in scenario
     scenario: PathBuf,
 
-    /// The path to tune and its range; the step is 1, or 0.01 if an end has a decimal point
-    #[arg(long, value_name = "PATH=FROM..TO[:STEP]", value_parser = variation)]
-    vary: (String, String),
+    /// A path to tune and its range, which may be -25%..+25%; the step is 1, or 0.01 if an end has a
+    /// decimal point. Each match of a * varies by itself (repeatable)
+    #[arg(long, value_name = "PATH=FROM..TO[:STEP]", value_parser = variation, required = true)]
+    vary: Vec<(String, String)>,
 
-    /// An outcome and its share, or a metric and its mean
-    #[arg(long, value_name = "NAME=P", value_parser = target)]
-    target: (String, f64),
+    /// An outcome and its share, or a metric and its mean: party=0.7, party=0.6..0.7, 'deaths<=0.1'
+    /// or 'rounds>=5' (repeatable)
+    #[arg(long, value_name = "NAME=P", required = true)]
+    target: Vec<String>,
 
-    /// How near to the target counts as reached
+    /// How near to a target of one value counts as reached
     #[arg(long, value_name = "P", default_value = "0.01", allow_negative_numbers = true)]
     tolerance: f64,
 
     /// The most runs for one value, and the runs that confirm the answer [default: what the
-    /// tolerance needs, from 100,000 to 1,000,000]
+    /// targets need, up to 1,000,000]
     #[arg(long, value_name = "N", value_parser = count)]
     trials: Option<u64>,
 
@@ -46,28 +49,43 @@ pub(super) struct Args {
     #[command(flatten)]
     threads: Threads,
 
-    /// Print the result as JSON
-    #[arg(long)]
-    json: bool,
-
     #[command(flatten)]
-    html: Html,
+    outputs: Outputs,
 
     #[command(flatten)]
     changes: Changes,
 }
 
-fn target(text: &str) -> Result<(String, f64), String> {
-    let read = |(name, p): (&str, &str)| Some((name.into(), p.trim().parse().ok()?));
-    text.rsplit_once('=').and_then(read).ok_or_else(|| "write NAME=P, as in heroes=0.5".into())
+/// The name and the number of a target that is one value.
+fn one_value(target: &str) -> Option<(&str, f64)> {
+    let (name, value) = target.rsplit_once('=')?;
+    (!name.ends_with(['<', '>', '='])).then_some(name).zip(value.trim().parse().ok())
 }
 
 impl Args {
     pub fn run(self, rules: &Rules) -> Result<Status> {
-        let html = self.html.claim()?;
+        let outputs = self.outputs.claim()?;
         let loader = self.changes.loader(rules, Some(&self.scenario))?;
-        let ((path, range), (name, target)) = (&self.vary, &self.target);
-        let job = loader.tune(path, range, name, *target).tolerance(self.tolerance);
+        outputs.rehearse(&loader, &self.vary)?;
+        match (&self.vary[..], &self.target[..]) {
+            ([(path, range)], [target])
+                if !loader.is_pattern(path)
+                    && let Some(target) = one_value(target) =>
+            {
+                self.nearest_value(&loader, (path, range), target, &outputs)
+            }
+            _ => self.least_patch(&loader, &outputs),
+        }
+    }
+
+    fn nearest_value(
+        &self,
+        loader: &Loader,
+        (path, range): (&str, &str),
+        (name, target): (&str, f64),
+        outputs: &Claimed,
+    ) -> Result<Status> {
+        let job = loader.tune(path, range, name, target).tolerance(self.tolerance);
         let job = if self.method.exact {
             job.exact(true).max_states(self.method.max_states)
         } else {
@@ -77,15 +95,37 @@ impl Args {
             let progress = Progress::new(if self.method.exact { "steps" } else { "trials" });
             job.control(progress.control(&self.threads)).run()?
         };
-        let tuned = loader.clone().set(path, result.value().as_str())?.scenario()?;
-        output::diagnose(tuned.warnings());
-        let set = output::quote(format!("{}={}", result.path().as_str(), result.value().as_str()));
-        html.write(result.seed, || {
+        let found = (result.path().as_str(), result.value().as_str());
+        output::diagnose(loader.clone().set(found.0, found.1)?.scenario()?.warnings());
+        let set = output::quote(format!("{}={}", found.0, found.1));
+        outputs
+            .csv
+            .iter()
+            .try_for_each(|file| file.write(|out| report::csv::tuning(&result, out)))?;
+        outputs.html.write(result.seed, || {
             let replay = self.changes.command("run", &self.scenario);
-            let example = examples::trial_at(&loader, &result.values, result.seed, &replay)?;
+            let example = examples::trial_at(loader, &result.values, result.seed, &replay)?;
             Ok(report::html::tune(&result, &set).examples(vec![example]))
         })?;
-        output::show(&result, self.json, |result| report::text::tune(result, &set))?;
-        Ok(Status::of_check(result.reached))
+        output::show(&result, outputs.json, |result| report::text::tune(result, &set))?;
+        outputs.conclude(loader, result.reached, [found])
+    }
+
+    fn least_patch(&self, loader: &Loader, outputs: &Claimed) -> Result<Status> {
+        let job = loader.patch().tolerance(self.tolerance);
+        let job = self.vary.iter().fold(job, |job, (path, range)| job.vary(path, range));
+        let job = self.target.iter().fold(job, |job, target| job.target(target));
+        let job = if self.method.exact {
+            job.exact(true).max_states(self.method.max_states)
+        } else {
+            self.trials.into_iter().fold(job.seed(self.seed.get()), |job, each| job.trials(each))
+        };
+        let patch = {
+            let progress = Progress::new("measurements");
+            job.control(progress.control(&self.threads)).run()?
+        };
+        let tuned = patch.sets().try_fold(loader.clone(), |it, (path, value)| it.set(path, value));
+        output::diagnose(tuned?.scenario()?.warnings());
+        outputs.deliver(loader, &patch)
     }
 }

@@ -26,6 +26,12 @@ pub(super) fn variation(text: &str) -> Result<(String, String), String> {
         .map_err(|_| "write PATH=VALUES, as in class.ogre.health=600..1000:100".into())
 }
 
+/// Reads `LOW,HIGH`.
+pub(super) fn between(text: &str) -> Result<(f64, f64), String> {
+    let read = |(low, high): (&str, &str)| low.trim().parse().ok().zip(high.trim().parse().ok());
+    text.split_once(',').and_then(read).ok_or_else(|| "write LOW,HIGH, as in 0.45,0.55".into())
+}
+
 /// The points of a sweep.
 #[derive(clap::Args)]
 pub(super) struct Points {

@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use unicode_normalization::UnicodeNormalization;
 
 use super::readings::Readings;
-use crate::analysis::{Measure, RollOdds, Setting, Sweep, Weights};
+use crate::analysis::{Measure, Patch, RollOdds, Setting, Sweep, Tuning, Weights};
 use crate::text::{Name, Plain, fold};
 use crate::tournament::{Matchups, Tournament};
 
@@ -58,6 +58,33 @@ pub(crate) fn roll(result: &RollOdds, out: &mut dyn Write) -> io::Result<()> {
             let numbers = [exactly.value.to_string(), chance(exactly.p), chance(at_least.p)];
             out.write_record([&formula].into_iter().chain(&numbers))?;
         }
+    }
+    out.flush()
+}
+
+/// A row for each value that was tried.
+pub(crate) fn tuning(result: &Tuning, out: &mut dyn Write) -> io::Result<()> {
+    let mut out = csv::Writer::from_writer(out);
+    out.write_record([&*text(result.path().as_str()), "p", "low", "high"])?;
+    for one in &result.probes {
+        let numbers = [one.p, one.low, one.high].map(|it| it.to_string());
+        out.write_record([setting(&one.value)].iter().chain(&numbers))?;
+    }
+    out.flush()
+}
+
+/// A row for each varied path, changed or not.
+pub(crate) fn patch(result: &Patch, out: &mut dyn Write) -> io::Result<()> {
+    let mut out = csv::Writer::from_writer(out);
+    out.write_record(["path", "old", "new"])?;
+    for (path, new) in &result.values {
+        let edit = result.changes.iter().find(|edit| edit.path == *path);
+        let old = edit.map_or(Some(new), |edit| edit.old.as_ref());
+        out.write_record([
+            text(path.as_str()),
+            old.map(setting).unwrap_or_default(),
+            setting(new),
+        ])?;
     }
     out.flush()
 }

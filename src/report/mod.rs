@@ -6,6 +6,7 @@ pub(crate) mod html;
 pub(crate) mod json;
 mod matchups;
 mod numbers;
+mod patch;
 mod phrases;
 mod readings;
 pub(crate) mod text;

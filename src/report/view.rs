@@ -6,7 +6,7 @@ use anstream::adapter::strip_str;
 use serde::Serialize;
 
 use super::{csv, html, json, quote, text};
-use crate::analysis::{Comparison, Odds, Simulation, Sweep, TestSuite, Tuning, Weights};
+use crate::analysis::{Comparison, Odds, Patch, Simulation, Sweep, TestSuite, Tuning, Weights};
 use crate::tournament::{MatchupSweep, Matchups, Tournament};
 
 /// A result, laid out as its command lays it out. It needs the feature `report`, which `cli` includes.
@@ -87,7 +87,8 @@ reports! {
     Simulation: |it| text::sim(it, "tiltyard run SCENARIO"), html::sim;
     Odds: text::odds, html::odds;
     Sweep: text::sweep, html::sweep, csv::sweep;
-    Tuning: |it| text::tune(it, &assignment(it)), |it| html::tune(it, &assignment(it));
+    Tuning: |it| text::tune(it, &assignment(it)), |it| html::tune(it, &assignment(it)), csv::tuning;
+    Patch: text::patch, html::patch, csv::patch;
     Weights: text::weights, html::weights, csv::weights;
     Comparison: text::compare, html::compare;
     TestSuite: text::test, html::test;

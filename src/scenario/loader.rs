@@ -141,7 +141,6 @@ impl Loader {
     }
 
     /// Every file that has been read, included ones too.
-    #[cfg(feature = "cli")]
     pub(crate) fn files(&self) -> impl Iterator<Item = &Path> {
         self.read.iter().map(|(path, _)| &**path)
     }

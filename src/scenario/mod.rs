@@ -16,6 +16,7 @@ mod numbers;
 mod overrides;
 mod paths;
 mod quantity;
+mod rewrite;
 mod roster;
 mod schema;
 
@@ -29,7 +30,7 @@ pub use self::character::Character;
 pub use self::index::{Index, IndexEntry};
 pub use self::loader::Loader;
 pub(crate) use self::metrics::{Expectation, Given, Metrics, Subject};
-pub(crate) use self::paths::path_keys;
+pub(crate) use self::paths::{Match, path_keys};
 pub(crate) use self::quantity::{Quantity, percentage};
 pub(crate) use self::roster::Points;
 pub use self::roster::Roster;

@@ -310,7 +310,6 @@ pub(super) fn entry_names(items: &[Node]) -> Vec<Name> {
 /// One path that has no `*`, and what it has today.
 #[derive(Clone, Debug)]
 pub(crate) struct Match {
-    #[expect(dead_code, reason = "a search will vary each match by itself")]
     pub path: Name,
     /// As `--set` takes it.
     pub value: Option<Name>,
@@ -337,6 +336,20 @@ impl Loader {
             all.retain(|one| one.value.is_some());
         }
         Ok(all)
+    }
+
+    /// Whether a path has a `*` in place of a name.
+    #[cfg(feature = "cli")]
+    pub(crate) fn is_pattern(&self, path: &str) -> bool {
+        let Ok(path) = Path::typed("", path) else { return false };
+        // A name that is itself `*` stands only for itself.
+        path.has_wildcard()
+            && !Merged::of(self).matches(&path).is_ok_and(|all| all[0].has_wildcard())
+    }
+
+    /// What a path without a `*` has today, as `--set` takes it.
+    pub(crate) fn value(&self, path: &str) -> Option<Name> {
+        self.matches("", path).ok()?.pop()?.value
     }
 
     /// The matches of `pattern` that have a number or a formula today. It is an error if none has.

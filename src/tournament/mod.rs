@@ -14,8 +14,8 @@ use serde::Serialize;
 
 use self::field::Field;
 pub use self::matchups::{
-    EntrantShare, Matchup, MatchupPoint, MatchupSweep, MatchupSweepJob, Matchups, MatchupsJob,
-    MemberShare, MixWeight, TeamField,
+    BalanceJob, EntrantShare, Matchup, MatchupPoint, MatchupSweep, MatchupSweepJob, Matchups,
+    MatchupsJob, MemberShare, MixWeight, TeamField,
 };
 use self::results::Scores;
 pub use self::results::{Champion, Standing, TitleChance, Tournament};

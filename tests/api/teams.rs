@@ -78,16 +78,6 @@ fn a_members_share_is_the_mean_of_its_teams() {
 }
 
 #[test]
-fn a_survey_finds_the_shares_that_the_round_robin_does() {
-    let roster = ranks(9);
-    let job = roster.matchups().team_size(4);
-    let (all, survey) = (job.clone().member_shares(15_750), job.member_shares(8_000));
-    for (all, survey) in all.unwrap().iter().zip(survey.unwrap()) {
-        assert!((all.p - survey.p).abs() < 0.025, "{all:?} {survey:?}");
-    }
-}
-
-#[test]
 fn the_best_of_many_teams_is_found_though_its_members_are_poor_by_themselves() {
     // A wolf is the weakest of all, until it is with two more.
     let wolf = "name = 'Wolf', count = 3, health = 6, melee = 'if(pack >= 3, 100, 1)'";

@@ -194,13 +194,16 @@ fn every_command_has_an_example_and_those_of_built_in_scenarios_work() {
         let help = folder.run(&[command, "--help"]).ok();
         let (_, examples) = help.split_once("\nExample").expect(command);
         for example in examples.lines().filter_map(|line| line.strip_prefix("  tiltyard ")) {
-            let mut words: Vec<_> = example.split(' ').collect();
+            let mut words: Vec<_> = example.split(' ').map(|it| it.trim_matches('\'')).collect();
             let inputs = words.iter().take_while(|word| !word.starts_with("--"));
             if example.contains('>') || inputs.into_iter().any(|word| word.contains('.')) {
                 continue;
             }
             if ["sim", "sweep", "tune", "compare", "weights"].contains(&command) {
                 words.extend(["--trials", "200"]);
+            }
+            if command == "balance" {
+                words.extend(["--trials", "10", "--between", "0,1"]);
             }
             let ran = folder.run(&words);
             assert!(ran.status < 2, "{example}: {}", ran.err);

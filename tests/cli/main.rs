@@ -10,6 +10,7 @@ mod limits;
 mod naive;
 #[cfg(unix)]
 mod outputs;
+mod patches;
 mod paths;
 mod play;
 mod roll;

@@ -100,7 +100,7 @@ impl<'j> Curve<'j> {
             Measure::Outcome => (self.job.target * (1.0 - self.job.target)).sqrt(),
             Measure::Metric => {
                 let middle = self.sampled(self.ends()[1] / 2, GLANCE)?;
-                error(middle) * (GLANCE as f64).sqrt()
+                middle.error() * (GLANCE as f64).sqrt()
             }
         };
         let root = 3.0 * Z95 * spread / self.job.tolerance;
@@ -145,10 +145,6 @@ impl<'j> Curve<'j> {
     }
 }
 
-fn error(estimate: Estimate) -> f64 {
-    (estimate.high - estimate.low) / (2.0 * Z95)
-}
-
 fn reading(estimate: Estimate, target: f64, trials: u64) -> Reading {
-    Reading { offset: estimate.value - target, error: error(estimate), trials }
+    Reading { offset: estimate.value - target, error: estimate.error(), trials }
 }

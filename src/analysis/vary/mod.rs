@@ -1,5 +1,6 @@
 //! `--vary PATH=VALUES`: the values of some paths, and every combination of them.
 
+mod knob;
 mod relative;
 mod steps;
 mod values;
@@ -9,6 +10,7 @@ use std::path::{Path, PathBuf};
 use foldhash::HashSet;
 use indexmap::IndexMap;
 
+pub(crate) use self::knob::Knob;
 pub use self::values::Setting;
 pub(crate) use self::values::Values;
 use self::values::class_file;

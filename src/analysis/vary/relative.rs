@@ -39,6 +39,12 @@ impl Percentages {
         Ok(Self { each, span: step.is_none().then_some([from, to]) })
     }
 
+    /// From the least to the most, as a fraction of today's value.
+    pub fn width(&self) -> f64 {
+        let ends = [f64::min, f64::max].map(|pick| self.each.iter().copied().reduce(pick));
+        ends[0].zip(ends[1]).map_or(0.0, |(least, most)| (most - least) / 100.0)
+    }
+
     /// As they are, for paths that move together from different values.
     pub fn unapplied(&self) -> Values {
         Values::List(self.each.iter().map(|it| Setting::from(format!("{it:+}%"))).collect())

@@ -33,14 +33,29 @@ impl OutputFile {
         if let Some(why) = file.refusal() {
             return Err(refuse(path, &why).into());
         }
-        let _watch = watch();
-        match &file.destination {
-            Destination::Entry(entry) => draft(entry).map(drop),
-            Destination::Descriptor(_) => path.metadata().map(drop),
-        }
-        .map_err(|error| unwritable(path, error))?;
+        file.probe().map_err(|error| unwritable(path, error))?;
         CLAIMED.lock().unwrap_or_else(PoisonError::into_inner).push(path.into());
         Ok(Some(file))
+    }
+
+    /// One of the user's own TOML files, which only `--write` may replace. `path` has no links.
+    pub fn for_rewriting(path: &Path) -> Result<Self> {
+        let file = Self { path: path.into(), destination: Destination::Entry(path.into()) };
+        let checked = path.metadata().and_then(|it| match it.permissions().readonly() {
+            true => Err(io::Error::other("it is read-only")),
+            false => file.probe(),
+        });
+        let hint = "make it and its folder writable, or leave out `--write`";
+        checked.map_err(|error| unwritable(path, error).hint(hint))?;
+        Ok(file)
+    }
+
+    fn probe(&self) -> io::Result<()> {
+        let _watch = watch();
+        match &self.destination {
+            Destination::Entry(entry) => draft(entry).map(drop),
+            Destination::Descriptor(_) => self.path.metadata().map(drop),
+        }
     }
 
     /// Fails if an output would replace one of these inputs, which need not be on the command line.

@@ -1,5 +1,6 @@
 //! Who is too strong, against whom, and what striking first is worth.
 
+mod balance;
 mod duels;
 mod equilibrium;
 mod sweep;
@@ -8,6 +9,7 @@ mod teams;
 
 use serde::Serialize;
 
+pub use self::balance::BalanceJob;
 use self::duels::Scores;
 pub use self::sweep::{MatchupPoint, MatchupSweep, MatchupSweepJob};
 use self::tally::{Tally, place};
@@ -223,11 +225,14 @@ impl MatchupsJob<'_> {
         if self.terms.sides != Sides::Alone {
             return self.run_teams();
         }
-        let trials = self.terms.trials.unwrap_or(1_000);
-        let mut scores = duels::hold(self.roster, self.terms.seed, trials, &self.terms.control)?;
-        let tally =
-            Tally { count: self.roster.len(), trials, halves: std::mem::take(&mut scores.halves) };
+        let (scores, tally) = self.duels(self.terms.trials.unwrap_or(1_000))?;
         self.result((0..tally.count).map(|at| self.share(&scores, &tally, at)).collect(), &tally)
+    }
+
+    fn duels(&self, trials: u64) -> Result<(Scores, Tally)> {
+        let mut scores = duels::hold(self.roster, self.terms.seed, trials, &self.terms.control)?;
+        let halves = std::mem::take(&mut scores.halves);
+        Ok((scores, Tally { count: self.roster.len(), trials, halves }))
     }
 
     fn result(&self, entrants: Vec<EntrantShare>, tally: &Tally) -> Result<Matchups> {

@@ -79,6 +79,10 @@ impl Axis {
         Self { label: format!("{}, at {conditions}", self.label), ..self }
     }
 
+    pub fn ends(&self) -> (f64, f64) {
+        self.ends
+    }
+
     pub(super) fn place(&self, value: f64) -> Place {
         let (least, most) = self.ends;
         Place(((value - least) / (most - least)).clamp(0.0, 1.0) * 100.0)

@@ -42,6 +42,8 @@ pub(in crate::report::html) struct Row {
     /// The pieces of the bar, end to end from zero, each with a caption or an empty one.
     pieces: Vec<((f64, f64), String)>,
     dot: Option<f64>,
+    /// Where the dot was before some change.
+    origin: Option<f64>,
     interval: Option<(f64, f64)>,
 }
 
@@ -77,6 +79,16 @@ impl Row {
 
     pub fn dot(self, at: f64) -> Self {
         Self { dot: Some(at), ..self }
+    }
+
+    /// A ring where its dot used to be, and a line from there.
+    pub fn coming_from(self, origin: f64) -> Self {
+        Self { origin: Some(origin), ..self }
+    }
+
+    /// The way from the ring to the dot, its lower end first.
+    fn trail(&self) -> Option<(f64, f64)> {
+        self.origin.zip(self.dot).map(|(from, to)| (from.min(to), from.max(to)))
     }
 
     pub fn interval(self, low: f64, high: f64) -> Self {

@@ -121,36 +121,26 @@ impl MatchupsJob<'_> {
         Ok(Matchups { teams: Some(TeamField { size, repeats, count, sampled, battles }), ..result })
     }
 
-    /// Only the [`members`](Matchups::members) of team matchups, from about this many battles in
-    /// all. It is much quicker than [`run`](Self::run), for a search over many rosters.
-    ///
-    /// ```
-    /// use tiltyard::{Character, Loader, Rules};
-    ///
-    /// let unit = |name, melee| Character::new(name, "").with("health", 12).with("melee", melee);
-    /// let units = [unit("Ash", "d4"), unit("Birch", "d4"), unit("Cedar", "d4"), unit("Oak", "d12")];
-    /// let roster = Loader::new(&Rules::standard()).roster_of(units)?;
-    /// let members = roster.matchups().team_size(2).member_shares(2_000)?;
-    /// assert!(members[3].low > 0.6 && members[0].high < 0.5);
-    /// # Ok::<(), tiltyard::Error>(())
-    /// ```
-    pub fn member_shares(self, battles: u64) -> Result<Vec<MemberShare>> {
-        self.check()?;
+    /// How many battles one trial gives to the members' shares.
+    pub(super) fn battles_in_a_trial(&self) -> Result<u64> {
+        let (plan, _) = self.plan()?;
+        Ok(if let Plan::Sampled(_) = plan { SURVEY } else { plan.battles(1) })
+    }
+
+    /// Only the [`members`](Matchups::members) among teams of a size, from about `count` battles.
+    /// It also says whether those left anything to chance.
+    pub(super) fn member_shares(&self, count: u64) -> Result<(Vec<MemberShare>, bool)> {
         let (plan, scenario) = self.plan()?;
-        let count = battles.clamp(1, MOST_BATTLES);
-        match (&plan, self.terms.sides) {
-            (Plan::Paired { teams, .. }, sides)
-                if sides == Sides::Written || plan.battles(1) <= count =>
-            {
-                let trials = count.div_ceil(plan.battles(1));
-                let halves = self.battles(&scenario, &plan, trials)?.round_robin(teams, trials)?;
-                Ok(self.members(teams, &Tally { count: teams.len(), trials, halves }))
+        let (seed, control) = (self.terms.seed, &self.terms.control);
+        let battles = &mut Battles::new(self.roster, &scenario, seed, count, control);
+        match &plan {
+            Plan::Paired { teams, .. } if plan.battles(1) <= count => {
+                let trials = count / plan.battles(1);
+                let halves = battles.round_robin(teams, trials)?;
+                let tally = Tally { count: teams.len(), trials, halves };
+                Ok((self.members(teams, &tally), battles.chancy))
             }
-            _ => {
-                let (seed, control) = (self.terms.seed, &self.terms.control);
-                let battles = &mut Battles::new(self.roster, &scenario, seed, count, control);
-                members::of_survey(self.roster, self.pool()?, battles, count)
-            }
+            _ => Ok((members::of_survey(self.roster, self.pool()?, battles, count)?, true)),
         }
     }
 
@@ -283,5 +273,23 @@ impl MatchupsJob<'_> {
         let members = team.iter().map(|&member| self.roster.name(member as usize)).collect();
         let p = won / battles as f64;
         EntrantShare { name, class: None, members, p, low, high, outside: false }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::{Character, Loader, Rules};
+
+    #[test]
+    fn a_survey_finds_the_shares_that_the_round_robin_does() {
+        let unit = |rank: i64| {
+            Character::new(format!("U{rank}"), "").with("health", 3 + rank).with("melee", "d6")
+        };
+        let roster = Loader::new(&Rules::standard()).roster_of((0..9).map(unit)).unwrap();
+        let job = roster.matchups().team_size(4);
+        let [all, survey] = [15_750, 8_000].map(|battles| job.member_shares(battles).unwrap().0);
+        for (all, survey) in all.iter().zip(survey) {
+            assert!((all.p - survey.p).abs() < 0.025, "{all:?} {survey:?}");
+        }
     }
 }

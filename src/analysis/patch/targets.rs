@@ -1,0 +1,206 @@
+//! Several targets for one scenario, such as `party=0.6..0.7` and `deaths<=0.1`.
+
+use super::{Aim, Goal, Luck, Patch, Problem, Reading, Sampling};
+use crate::analysis::endings::record_endings;
+use crate::analysis::estimate::{Estimate, Measure, check_tolerance, solve};
+use crate::analysis::{Sums, wilson};
+use crate::control::Control;
+use crate::error::{Diagnostic, Result};
+use crate::modes::Ending;
+use crate::scenario::{Loader, Scenario, Subject};
+use crate::source::Source;
+
+/// A search that is being set up, from [`Loader::patch`].
+#[derive(Clone, Debug)]
+#[must_use = "nothing happens until `run` is called"]
+pub struct PatchJob<'l> {
+    loader: &'l Loader,
+    varied: Vec<(String, String)>,
+    targets: Vec<String>,
+    tolerance: f64,
+    seed: u64,
+    trials: Option<u64>,
+    exact: bool,
+    max_states: Option<u64>,
+    control: Control,
+}
+
+impl Loader {
+    /// Searches for the least change of some numbers that meets some targets. For one number and
+    /// one value to come nearest to, there is [`tune`](Self::tune).
+    ///
+    /// ```
+    /// let loader = tiltyard::Loader::new(&tiltyard::Rules::standard()).open("heroes-v-ogres")?;
+    /// let job = loader.patch().vary("class.ogre.health", "-50%..+50%").vary("class.ogre.melee", "-50%..+50%");
+    /// let patch = job.target("heroes=0.4..0.55").target("rounds<=12").trials(4_000).run()?;
+    /// assert!(patch.reached && !patch.changes.is_empty());
+    /// # Ok::<(), tiltyard::Error>(())
+    /// ```
+    pub fn patch(&self) -> PatchJob<'_> {
+        PatchJob {
+            loader: self,
+            varied: Vec::new(),
+            targets: Vec::new(),
+            tolerance: 0.01,
+            seed: 0,
+            trials: None,
+            exact: false,
+            max_states: None,
+            control: Control::new(),
+        }
+    }
+}
+
+impl PatchJob<'_> {
+    /// Adds a path and its range: `FROM..TO[:STEP]`, `-25%..+25%` or a list in rising order. Each
+    /// match of a `*` varies by itself.
+    pub fn vary(mut self, path: &str, range: &str) -> Self {
+        self.varied.push((path.into(), range.into()));
+        self
+    }
+
+    /// Adds a target for an outcome's share or a metric's mean: `NAME=LOW..HIGH`, `NAME<=MOST`,
+    /// `NAME>=LEAST`, or `NAME=VALUE` within the tolerance.
+    pub fn target(mut self, target: &str) -> Self {
+        self.targets.push(target.into());
+        self
+    }
+
+    /// How near to a target of one value counts as reached. The default is 0.01.
+    pub fn tolerance(self, tolerance: f64) -> Self {
+        Self { tolerance, ..self }
+    }
+
+    /// The seed. The default is 0.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// How many runs judge a patch, and how many confirm the answer. The default is what the
+    /// narrowest target needs, from 25,000 to 1,000,000.
+    pub fn trials(self, trials: u64) -> Self {
+        Self { trials: Some(trials), ..self }
+    }
+
+    /// Whether patches are solved, as by [`Scenario::odds`].
+    pub fn exact(self, exact: bool) -> Self {
+        Self { exact, ..self }
+    }
+
+    /// The most states in solving one patch.
+    pub fn max_states(self, states: u64) -> Self {
+        Self { max_states: Some(states), ..self }
+    }
+
+    /// Its threads, and its progress reports, which count the patches that are tried.
+    pub fn control(self, control: Control) -> Self {
+        Self { control, ..self }
+    }
+
+    /// Searches. Targets that are out of reach are no error: the result has the nearest patch.
+    pub fn run(self) -> Result<Patch> {
+        let problem = Problem::new(self.loader, &self.varied, self.seed, &self.control)?;
+        let scenario = problem.rehearse(Loader::scenario)?;
+        let goals = self.targets.iter().map(|target| self.goal(&scenario, target));
+        let goals: Vec<_> = goals.collect::<Result<_, _>>()?;
+        if goals.is_empty() {
+            let problem = Diagnostic::error("a search has no target");
+            return Err(problem.hint("name an outcome and its range: party=0.6..0.7").into());
+        }
+        let sampling = Sampling { trials: self.trials, fights: 1, telling: 1 };
+        let aim = (scenario.title.clone(), Aim::Targets);
+        problem.solve(aim, &goals, (!self.exact).then_some(sampling), |loader, luck, control| {
+            self.measure(&loader.scenario()?, &goals, luck, control)
+        })
+    }
+
+    fn goal(&self, scenario: &Scenario, text: &str) -> Result<Goal, Diagnostic> {
+        let place = Source::new("--target", text).whole();
+        let (name, between) = parse(text).ok_or_else(|| {
+            let hint = "write party=0.7, party=0.6..0.7, 'deaths<=0.1' or 'rounds>=5'";
+            Diagnostic::error("this is not a target").at(&place).hint(hint)
+        })?;
+        let subject = Subject::find(scenario, name).map_err(|problem| problem.at(&place))?;
+        let (name, kind) = (subject.name(scenario).clone(), subject.measure());
+        let is_share = |end: &f64| end.is_infinite() || (0.0..=1.0).contains(end);
+        if kind == Measure::Outcome && !between.iter().all(is_share) {
+            let problem = Diagnostic::error(format!("`{}` is a share", name.as_str())).at(&place);
+            return Err(problem.hint("a share lies between 0 and 1: write 60% as 0.6"));
+        }
+        Ok(match between {
+            [value, same] if value == same => {
+                check_tolerance(self.tolerance, kind)?;
+                let ends =
+                    [-1.0, 1.0].map(|side| ((value + side * self.tolerance) * 1e12).round() / 1e12);
+                Goal { margin: self.tolerance / 2.0, ..Goal::new(name, kind, ends) }
+            }
+            _ => Goal::new(name, kind, between),
+        })
+    }
+
+    fn measure(
+        &self,
+        scenario: &Scenario,
+        goals: &[Goal],
+        Luck { seed, trials, .. }: Luck,
+        control: &Control,
+    ) -> Result<Reading> {
+        /// About how many fights take as long as solving one state.
+        const STATE: u64 = 3;
+        let subjects = goals.iter().map(|goal| Subject::find(scenario, goal.name.as_str()));
+        let subjects: Vec<_> = subjects.collect::<Result<_, _>>()?;
+        if self.exact {
+            let odds = solve(scenario, self.max_states, control)?;
+            let estimates = subjects.iter().map(|it| it.solved(scenario, &odds)).collect();
+            return Ok(Reading { estimates, is_exact: true, work: STATE * odds.states });
+        }
+        let blank = vec![Sums::default(); goals.len()];
+        let add = |all: &mut Vec<Sums>, _, ending: &Ending| {
+            all.iter_mut().zip(&subjects).for_each(|(sums, it)| sums.add(it.in_run(ending)));
+        };
+        let recorded = record_endings(scenario, (seed, 0..trials), control, blank, add)?;
+        let estimate = |at: usize| {
+            let mut sums = Sums::default();
+            recorded.parts.iter().for_each(|part| sums.merge(&part[at]));
+            let (low, high) = match subjects[at] {
+                _ if !recorded.drawn => return Estimate::exactly(sums.mean()),
+                Subject::Outcome(_) => wilson((sums.mean() * trials as f64).round(), trials),
+                Subject::Metric(_) => sums.interval(),
+            };
+            Estimate { value: sums.mean(), low, high }
+        };
+        let estimates = (0..goals.len()).map(estimate).collect();
+        Ok(Reading { estimates, is_exact: !recorded.drawn, work: trials })
+    }
+}
+
+/// A target's name and the ends of its range, which are equal for one value.
+fn parse(text: &str) -> Option<(&str, [f64; 2])> {
+    let number = |text: &str| text.trim().parse().ok().filter(|it: &f64| it.is_finite());
+    let (before, wanted) = text.split_at(text.rfind(['=', '<', '>'])? + 1);
+    let (name, sign) = before.split_at(before.trim_end_matches(['=', '<', '>']).len());
+    let between = match (sign, wanted.split_once("..")) {
+        ("<" | "<=", None) => [f64::NEG_INFINITY, number(wanted)?],
+        (">" | ">=", None) => [number(wanted)?, f64::INFINITY],
+        ("=" | "==", None) => [number(wanted)?; 2],
+        ("=", Some((low, high))) if !high.starts_with('.') => [number(low)?, number(high)?],
+        _ => return None,
+    };
+    (between[0] <= between[1]).then_some((name.trim(), between))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn targets_are_values_ranges_or_limits() {
+        assert_eq!(parse("party = 0.6..0.7"), Some(("party", [0.6, 0.7])));
+        assert_eq!(parse("a=b=-2"), Some(("a=b", [-2.0, -2.0])));
+        assert_eq!(parse("deaths<=0.1"), Some(("deaths", [f64::NEG_INFINITY, 0.1])));
+        assert_eq!(parse("rounds>5"), Some(("rounds", [5.0, f64::INFINITY])));
+        for text in ["party", "party=", "a=2..1", "a<1..2", "a=1...5", "a=nan", "a<>1", "a=60%"] {
+            assert_eq!(parse(text), None, "{text}");
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! `tiltyard balance`.
+
+use std::path::PathBuf;
+
+use super::entrants::{Entrants, title};
+use super::options::{Changes, Seed, Threads, count};
+use super::output::Progress;
+use super::patching::Outputs;
+use super::workbench::{between, variation};
+use super::{Status, output};
+use crate::engine::Rules;
+use crate::error::Result;
+
+/// Find the smallest change of many numbers that makes every entrant an even match
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  tiltyard balance arena --vary 'class.*.health' --vary 'class.*.stats.attack'\n  tiltyard balance game.toml --team-size 3 --vary 'class.*.health=-25%..+25%' --write"
+)]
+pub(super) struct Args {
+    /// A CSV file (- for standard input), or a scenario whose characters enter
+    roster: PathBuf,
+
+    /// A path that may change, and its range: FROM..TO[:STEP], a list, or -50%..+50% if none is
+    /// given. Each match of a * varies by itself (repeatable)
+    #[arg(long, value_name = "PATH[=RANGE]", value_parser = path_or_range, required = true)]
+    vary: Vec<(String, String)>,
+
+    /// The range for every entrant's overall share
+    #[arg(long, value_name = "LOW,HIGH", value_parser = between, default_value = "0.45,0.55")]
+    between: (f64, f64),
+
+    /// Balance each entrant's share as a member of teams of N, and not in duels
+    #[arg(long, value_name = "N")]
+    team_size: Option<usize>,
+
+    /// With --team-size, let a team have an entrant more than once
+    #[arg(long, requires = "team_size")]
+    repeats: bool,
+
+    /// How many fights each pair has in each seating, to judge a patch and to confirm the answer
+    /// [default: what the range needs]
+    #[arg(long, value_name = "N", value_parser = count)]
+    trials: Option<u64>,
+
+    #[command(flatten)]
+    seed: Seed,
+
+    #[command(flatten)]
+    threads: Threads,
+
+    #[command(flatten)]
+    outputs: Outputs,
+
+    #[command(flatten)]
+    changes: Changes,
+}
+
+fn path_or_range(text: &str) -> Result<(String, String), String> {
+    if text.contains('=') { variation(text) } else { Ok((text.into(), "-50%..+50%".into())) }
+}
+
+impl Args {
+    pub fn run(self, rules: &Rules) -> Result<Status> {
+        let outputs = self.outputs.claim()?;
+        let entrants = Entrants::open(&self.roster)?;
+        let loader = self.changes.loader(rules, entrants.scenario())?;
+        outputs.rehearse(&loader, &self.vary)?;
+        if let Ok(roster) = entrants.roster(&loader) {
+            let in_teams = self.team_size.is_some();
+            output::diagnose(if in_teams { roster.warnings_in_teams() } else { roster.warnings() });
+        }
+        let job = loader.balance(|loader| entrants.roster(loader)).seed(self.seed.get());
+        let job = job.between(self.between.0, self.between.1).repeats(self.repeats);
+        let job = self.vary.iter().fold(job, |job, (path, range)| job.vary(path, range));
+        let job = self.team_size.into_iter().fold(job, |job, size| job.team_size(size));
+        let job = self.trials.into_iter().fold(job, |job, trials| job.trials(trials));
+        let mut patch = {
+            let progress = Progress::new("measurements");
+            job.control(progress.control(&self.threads)).run()?
+        };
+        patch.title = title(&self.roster).into();
+        outputs.deliver(&loader, &patch)
+    }
+}

@@ -1,0 +1,47 @@
+//! The roster of a command that loads it again for every change of the rules.
+
+use std::io::Read;
+use std::path::Path;
+
+use crate::error::Result;
+use crate::input::too_large;
+use crate::scenario::{Loader, Roster};
+use crate::source::Source;
+
+pub(super) struct Entrants<'p> {
+    path: &'p Path,
+    /// All of standard input, if that is where it comes from.
+    piped: Option<Vec<u8>>,
+}
+
+impl<'p> Entrants<'p> {
+    pub fn open(path: &'p Path) -> Result<Self> {
+        Ok(Self { path, piped: (path == "-").then(standard_input).transpose()? })
+    }
+
+    /// The file to load, if the entrants are its characters.
+    pub fn scenario(&self) -> Option<&'p Path> {
+        Loader::is_scenario(self.path).then_some(self.path)
+    }
+
+    pub fn roster(&self, loader: &Loader) -> Result<Roster> {
+        match &self.piped {
+            Some(csv) => loader.csv_roster("<stdin>", &csv[..]),
+            None if self.scenario().is_some() => loader.roster(),
+            None => loader.open_roster(self.path),
+        }
+    }
+}
+
+/// What a report calls the roster at `path`.
+pub(super) fn title(path: &Path) -> String {
+    if path == "-" { "A roster".into() } else { path.display().to_string() }
+}
+
+fn standard_input() -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    if std::io::stdin().take(Source::LIMIT + 1).read_to_end(&mut bytes)? as u64 > Source::LIMIT {
+        return Err(too_large("<stdin>", Source::LIMIT).into());
+    }
+    Ok(bytes)
+}

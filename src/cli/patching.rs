@@ -1,0 +1,93 @@
+//! What `tune` and `balance` do with a patch: show it, and put it into the user's files.
+
+use std::path::PathBuf;
+
+use super::html::{Html, Report};
+use super::output::OutputFile;
+use super::{Status, output};
+use crate::analysis::Patch;
+use crate::error::Result;
+use crate::report;
+use crate::scenario::Loader;
+use crate::text::{Name, Plain};
+
+#[derive(clap::Args)]
+pub(super) struct Outputs {
+    /// Put the new values into your TOML files, if they reach the targets
+    #[arg(long)]
+    write: bool,
+
+    /// Write the values to this file, as a table
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    html: Html,
+}
+
+/// Where a patch goes.
+pub(super) struct Claimed {
+    write: bool,
+    pub csv: Option<OutputFile>,
+    pub json: bool,
+    pub html: Report,
+}
+
+impl Outputs {
+    /// Fails now, before the work, if a file cannot be written.
+    pub fn claim(&self) -> Result<Claimed> {
+        let (html, csv) = (self.html.claim()?, OutputFile::claim(self.csv.as_deref())?);
+        Ok(Claimed { write: self.write, csv, json: self.json, html })
+    }
+}
+
+impl Claimed {
+    /// Fails now, before the work, if `--write` would have no place for one of the varied paths.
+    pub fn rehearse(&self, loader: &Loader, varied: &[(String, String)]) -> Result<()> {
+        if !self.write {
+            return Ok(());
+        }
+        let mut today = Vec::new();
+        for (pattern, _) in varied {
+            today.extend(loader.matches("--vary", pattern)?);
+        }
+        // Only the place matters, so any value will do where there is none.
+        let sets =
+            today.iter().map(|it| (it.path.as_str(), it.value.as_ref().map_or("1", Name::as_str)));
+        let files = loader.rewritten(sets)?;
+        files.iter().try_for_each(|(file, _)| OutputFile::for_rewriting(file).map(drop))
+    }
+
+    pub fn deliver(&self, loader: &Loader, patch: &Patch) -> Result<Status> {
+        self.csv.iter().try_for_each(|file| file.write(|out| report::csv::patch(patch, out)))?;
+        self.html.write(patch.seed, || Ok(report::html::patch(patch)))?;
+        output::show(patch, self.json, report::text::patch)?;
+        self.conclude(loader, patch.reached, patch.sets())
+    }
+
+    /// Does `--write`. It comes last, so that the patch has been shown even if this fails.
+    pub fn conclude<'v>(
+        &self,
+        loader: &Loader,
+        reached: bool,
+        sets: impl IntoIterator<Item = (&'v str, &'v str)>,
+    ) -> Result<Status> {
+        if self.write && !reached {
+            output::remark("\nNo file was changed, since the search fell short.");
+        } else if self.write {
+            let files = loader.rewritten(sets)?;
+            let claims = files.iter().map(|(file, _)| OutputFile::for_rewriting(file));
+            for (claim, (file, text)) in claims.collect::<Result<Vec<_>>>()?.iter().zip(&files) {
+                claim.write(|out| out.write_all(text.as_bytes()))?;
+                let here = std::env::current_dir().and_then(|here| here.canonicalize());
+                let name = here.ok().and_then(|here| file.strip_prefix(here).ok()).unwrap_or(file);
+                output::remark(format_args!("changed {}", Plain(&name.to_string_lossy())));
+            }
+        }
+        Ok(Status::of_check(reached))
+    }
+}
