@@ -144,6 +144,8 @@ impl Args {
             let progress = Progress::new(if self.trials.is_some() { "trials" } else { "duels" });
             job.control(progress.control(&self.threads)).run()?
         };
+        // Entrants drawn at random are in a random order already, but the same one in every trial.
+        result.order_matters &= self.roster.is_some() || self.trials.is_some();
         if let Some(file) = csv {
             file.write(|out| report::csv::standings(&result, out))?;
         }

@@ -1,9 +1,9 @@
 //! What text and HTML say in the same words.
 
-use super::numbers::measured;
+use super::numbers::{counted, measured};
 use crate::analysis::{Tuning, Weight, Weights};
 use crate::text::{Name, Plain, grouped};
-use crate::tournament::{Standing, TournamentFormat};
+use crate::tournament::{Standing, Tournament, TournamentFormat};
 
 /// A format as a noun.
 pub(super) fn contest(format: TournamentFormat) -> &'static str {
@@ -49,6 +49,24 @@ pub(super) fn idle_numbers(result: &Weights) -> Vec<String> {
     let lists = [("A step changes nothing", idle), ("No step is allowed", some_of(&result.fixed))];
     let lists = lists.into_iter().filter(|(_, paths)| !paths.is_empty());
     lists.map(|(what, paths)| format!("{what}: {paths}.")).collect()
+}
+
+/// What a tournament's result owes to its pairings, and not to its entrants.
+pub(super) fn caveats(result: &Tournament) -> impl Iterator<Item = String> {
+    let rematches = result.rematches.filter(|&count| count > 0).map(|count| {
+        let were = if count == 1 { "was a rematch" } else { "were rematches" };
+        format!("{} {were}, which no pairing could avoid.", counted(count, "duel"))
+    });
+    let order = result.order_matters.then(|| {
+        let effect = match result.format {
+            TournamentFormat::Ladder => "ranked entrants of equal health",
+            TournamentFormat::RoundRobin => "broke a tie for first place",
+            _ => "decided who met whom, and who struck first",
+        };
+        let flags = if result.trials.is_some() { "--shuffle" } else { "--shuffle --trials 1000" };
+        format!("The roster's order {effect}. For fair chances, add {flags}.")
+    });
+    rematches.into_iter().chain(order)
 }
 
 /// What to try when the target was not reached.

@@ -111,6 +111,12 @@ impl Field {
         self.starters.len()
     }
 
+    /// Whether any two start with the same health.
+    pub fn has_level_health(&self) -> bool {
+        let mut seen = foldhash::HashSet::default();
+        !(0..self.len() as u32).all(|place| seen.insert(self.health(place)))
+    }
+
     /// Each place's group, and how many groups there are, when entrants are told apart only by the
     /// stats whose bits `read` has for their mould.
     pub fn likeness(&self, ring: &mut Ring, read: &[u64]) -> (Vec<u32>, usize) {

@@ -8,6 +8,7 @@ mod results;
 mod ring;
 mod round_robin;
 mod swiss;
+mod titles;
 mod venue;
 
 use serde::Serialize;
@@ -20,6 +21,7 @@ pub use self::matchups::{
 use self::results::Scores;
 pub use self::results::{Champion, Standing, TitleChance, Tournament};
 use self::ring::Ring;
+use self::titles::Titles;
 use self::venue::{Narrator, Venue};
 use crate::control::{Control, in_parallel};
 use crate::dice::{Purpose, Streams};
@@ -204,30 +206,27 @@ impl TournamentJob<'_> {
                 swiss::hold(&mut venue, swiss::rounds(self.roster.len(), self.rounds))
             }
         }?;
+        scores.paired_by_order = match self.format {
+            TournamentFormat::Ladder => venue.field.has_level_health(),
+            TournamentFormat::Knockout | TournamentFormat::Swiss => venue.field.len() > 1,
+            TournamentFormat::RoundRobin => false,
+        };
         scores.lineup = venue.field.lineup;
         Ok(scores)
     }
 
-    /// How many of the trials each entrant won.
-    fn titles(&self, trials: u64, first: &Scores) -> Result<Vec<u64>> {
-        let mut titles = vec![0; self.roster.len()];
-        first.champion().inspect(|&entrant| titles[entrant] += 1);
+    /// Who won each of the trials, of which the `first` has been held.
+    fn titles(&self, trials: u64, first: &Scores) -> Result<Titles> {
         let (duels, seeds, quiet) =
             (self.expected_duels(), Streams::new(self.seed, Purpose::Trial), Control::new());
         let workers = self.control.taking(self.roster.footprint()).workers(trials - 1);
         let tickets = Tickets::new(1..trials, workers, &self.control, (1, trials));
         let counts = in_parallel(&mut vec![(); workers], |()| {
-            let (mut ring, mut titles) = (
-                [Ring::new(self.roster, duels, false)?],
-                foldhash::HashMap::<usize, u64>::default(),
-            );
+            let (mut ring, mut titles) =
+                ([Ring::new(self.roster, duels, false)?], Titles::default());
             for trial in tickets.draw() {
                 match self.once(&mut ring, seeds.portable_seed(trial), &quiet, None) {
-                    Ok(scores) => {
-                        _ = scores
-                            .champion()
-                            .inspect(|&entrant| *titles.entry(entrant).or_default() += 1)
-                    }
+                    Ok(scores) => titles.count(&scores),
                     Err(error) => tickets.fail(
                         trial,
                         error.note(format!("that is trial {trial} of seed {}", self.seed)),
@@ -238,8 +237,10 @@ impl TournamentJob<'_> {
         })?;
         tickets.finish()?;
         self.control.check()?;
+        let mut titles = Titles::default();
+        titles.count(first);
         for count in counts {
-            count?.into_iter().for_each(|(entrant, won)| titles[entrant] += won);
+            titles.merge(count?);
         }
         Ok(titles)
     }

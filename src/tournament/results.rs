@@ -5,9 +5,9 @@ use std::cmp::Reverse;
 use serde::Serialize;
 
 use super::field::{Field, Lineup};
+use super::titles::Titles;
 use super::{TournamentFormat, TournamentJob};
 use crate::amount::Amount;
-use crate::analysis::wilson;
 use crate::text::Name;
 
 /// The result of [`Roster::tournament`](crate::Roster::tournament).
@@ -22,6 +22,12 @@ pub struct Tournament {
     pub entrants: usize,
     /// How many duels there were.
     pub bouts: u64,
+    /// In a swiss tournament, how many duels were between two who had met, since no pairing avoided it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rematches: Option<u64>,
+    /// Whether the roster's order, unshuffled, had a say in who wins: in the title chances if there
+    /// are any, and otherwise in the winner.
+    pub order_matters: bool,
     /// The winner, unless nobody entered or the ladder's last two fell together.
     pub winner: Option<Champion>,
     /// The winner, and then the rest by points, equals in roster order.
@@ -29,7 +35,7 @@ pub struct Tournament {
     /// How many times it was held, if title chances were asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub trials: Option<u64>,
-    /// Each entrant that won any of those, the likeliest first.
+    /// Each entrant that won or shared any of those, the likeliest first.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub titles: Option<Vec<TitleChance>>,
 }
@@ -68,7 +74,7 @@ pub struct Standing {
 pub struct TitleChance {
     /// Its name.
     pub name: Name,
-    /// Its share of the trials.
+    /// Its share of the trials. Those level on points at the top of one each get an equal part of it.
     pub p: f64,
     /// The low end of Wilson's 95% interval.
     pub low: f64,
@@ -85,6 +91,11 @@ pub(super) struct Scores {
     pub bouts: u64,
     pub winner: Option<(u32, Amount)>,
     pub lineup: Lineup,
+    pub rematches: Option<u64>,
+    /// Whether the title goes by points, and so can be shared.
+    pub by_points: bool,
+    /// Whether the order of the places decided who met whom, or who struck first.
+    pub paired_by_order: bool,
 }
 
 fn count(counts: &[u32], place: u32) -> u32 {
@@ -116,15 +127,18 @@ impl Scores {
 
     pub fn crown_leader(&mut self, field: &Field) {
         self.winner = self.ranking(1).first().map(|&place| (place, field.health(place)));
+        self.by_points = true;
     }
 
-    /// The roster's number for the winner.
-    pub fn champion(&self) -> Option<usize> {
-        self.winner.map(|(place, _)| self.lineup.entrant(place))
+    /// The roster's numbers for the winner, and for those whom only their place kept behind it.
+    pub fn champions(&self) -> Vec<usize> {
+        let Some((winner, _)) = self.winner else { return Vec::new() };
+        let rivals = if self.by_points { 0..self.wins.len() as u32 } else { winner..winner + 1 };
+        let level = rivals.filter(|&place| self.half_points(place) == self.half_points(winner));
+        level.map(|place| self.lineup.entrant(place)).collect()
     }
 
-    /// `titles` is how many trials each of the roster's entrants won.
-    pub fn summarize(&self, job: &TournamentJob, titles: Option<Vec<u64>>) -> Tournament {
+    pub fn summarize(&self, job: &TournamentJob, titles: Option<Titles>) -> Tournament {
         let roster = job.roster;
         let standing = |place: u32| Standing {
             name: roster.name(self.lineup.entrant(place)),
@@ -133,28 +147,24 @@ impl Scores {
             draws: count(&self.draws, place),
             points: self.half_points(place) as f64 / 2.0,
         };
-        let chances = |(titles, trials): (Vec<u64>, u64)| {
-            let mut holders: Vec<_> =
-                titles.into_iter().enumerate().filter(|(_, won)| *won > 0).collect();
-            holders.sort_by_key(|(_, won)| Reverse(*won));
-            let chance = |(entrant, won): (usize, u64)| {
-                let (low, high) = wilson(won as f64, trials);
-                TitleChance { name: roster.name(entrant), p: won as f64 / trials as f64, low, high }
-            };
-            holders.into_iter().map(chance).collect()
+        let order_decides = match &titles {
+            Some(titles) => titles.paired_by_order,
+            None => self.paired_by_order || self.champions().len() > 1,
         };
         Tournament {
             seed: job.seed,
             format: job.format,
             entrants: roster.len(),
             bouts: self.bouts,
+            rematches: self.rematches,
+            order_matters: order_decides && !job.shuffle,
             winner: self.winner.map(|(place, health)| {
                 let Standing { name, class, .. } = standing(place);
                 Champion { name, class, health }
             }),
             standings: self.ranking(job.top).into_iter().map(standing).collect(),
             trials: job.trials,
-            titles: titles.zip(job.trials).map(chances),
+            titles: titles.map(|titles| titles.chances(roster)),
         }
     }
 }

@@ -210,11 +210,17 @@ fn check_swiss(field: &[Entrant], asked: Option<usize>) -> (u32, u32) {
 
     let mut card = Card { met: HashSet::new(), had_bye: vec![false; count] };
     let (mut halves, mut repaired, mut forced) = (vec![0; count], 0, 0);
+    let (mut first_strikes, mut all_rematches) = (vec![0; count], 0);
     for round in 0..rounds {
         let (pairs, ranking) = (&held[round * (count / 2)..][..count / 2], ranking(&halves));
         let rematches = pairs.iter().filter(|pair| card.met.contains(*pair)).count();
         assert!(rematches == 0 || !card.can_pair(&ranking, rematches - 1), "{field:?}");
-        let (neighbours, whole) = card.neighbours(ranking.clone());
+        all_rematches += rematches as u64;
+        let claim = |one: usize| (first_strikes[one], ranking.iter().position(|&it| it == one));
+        assert!(pairs.iter().all(|&[first, second]| claim(first) < claim(second)), "{field:?}");
+        let (mut neighbours, whole) = card.neighbours(ranking.clone());
+        neighbours.iter_mut().for_each(|pair| pair.sort_by_key(|&one| claim(one)));
+        pairs.iter().for_each(|pair| first_strikes[pair[0]] += 1);
         let kept = pairs.iter().filter(|pair| neighbours.contains(pair)).count();
         assert!(if whole { pairs == neighbours } else { kept + 2 * round + 2 >= pairs.len() });
         repaired += u32::from(!whole && rematches == 0);
@@ -231,6 +237,7 @@ fn check_swiss(field: &[Entrant], asked: Option<usize>) -> (u32, u32) {
         }
         card.met.extend(pairs.iter().flat_map(|&[a, b]| [[a, b], [b, a]]));
     }
+    assert_eq!(result.rematches, Some(all_rematches));
     assert_eq!(records(&result), naive::records(field, &held));
     assert_standings(&result, &halves);
     (repaired, forced)

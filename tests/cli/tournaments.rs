@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::naive;
-use crate::support::Folder;
+use crate::support::{Folder, Ran, case, tiltyard};
 
 const DICE: &str = r#"
 class.gambler = { health = "level * 2 + d10", melee = "d12" }
@@ -61,6 +61,53 @@ fn shuffling_gives_equals_an_equal_chance_of_the_title() {
         let [p, low, high] = ["p", "low", "high"].map(|key| one[key].as_f64().unwrap());
         assert!((p - 0.25).abs() < 0.04 && low < p && p < high, "{one}");
     }
+}
+
+fn clones(flags: &str) -> Ran {
+    let roster = case("clones.csv");
+    let flags = flags.split(' ').chain(["--seed", "1"]);
+    tiltyard(&["tournament", &roster].into_iter().chain(flags).collect::<Vec<_>>())
+}
+
+#[test]
+fn those_level_at_the_top_share_the_title() {
+    let result = clones("--format round-robin --trials 500 --json").json();
+    let titles = result["titles"].as_array().unwrap();
+    let chances: Vec<f64> = titles.iter().map(|one| one["p"].as_f64().unwrap()).collect();
+    assert!(chances.iter().all(|p| (p - 0.125).abs() < 0.04), "{chances:?}");
+    assert!((chances.iter().sum::<f64>() - 1.0).abs() < 1e-12);
+
+    let twins = Folder::new().with("twins.csv", "name,health,melee\nA,5,5\nB,5,5\nC,1,0\n");
+    let result = twins
+        .run(&["tournament", "twins.csv", "--format=round-robin", "--trials=9", "--json"])
+        .json();
+    assert_eq!([&result["titles"][0]["p"], &result["titles"][1]["p"]], [0.5, 0.5]);
+}
+
+#[test]
+fn it_is_said_when_the_order_of_the_roster_matters_and_only_then() {
+    let says = |ran: Ran| ran.ok().contains("add --shuffle");
+    for format in ["ladder", "knockout", "swiss"] {
+        assert!(says(clones(&format!("--format {format}"))), "{format}");
+        assert!(says(clones(&format!("--format {format} --trials 3"))), "{format}");
+        assert!(!says(clones(&format!("--format {format} --shuffle"))), "{format}");
+    }
+    assert!(!says(clones("--format round-robin --trials 3")));
+    assert!(!says(tiltyard(&["tournament", "--random", "99"])));
+
+    let pair = |health: u32, format| {
+        let folder =
+            Folder::new().with("two.csv", format!("name,health,melee\nA,5,5\nB,{health},5\n"));
+        says(folder.run(&["tournament", "two.csv", "--format", format]))
+    };
+    assert!(pair(5, "round-robin") && !pair(99, "round-robin") && !pair(99, "ladder"));
+}
+
+#[test]
+fn a_forced_rematch_is_reported() {
+    let text = clones("--format swiss --rounds 8").ok();
+    assert!(text.contains("duels were rematches, which no pairing could avoid"), "{text}");
+    assert!(!clones("--format swiss").ok().contains("rematch"));
 }
 
 #[test]

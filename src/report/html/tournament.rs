@@ -4,7 +4,7 @@ use super::figures::{Axis, Bars, Colour, Row, Unit, short};
 use super::outcomes::{Palette, share_row, telling_class};
 use super::page::{Page, Section};
 use crate::report::numbers::{counted, percent, value};
-use crate::report::phrases::{contest, only_wins};
+use crate::report::phrases::{caveats, contest, only_wins};
 use crate::text::grouped;
 use crate::tournament::{TitleChance, Tournament, TournamentFormat};
 
@@ -27,7 +27,8 @@ pub(crate) fn tournament(result: &Tournament) -> Page {
         _ => Page::new("Tournament", title, victory),
     };
     let places = result.standings.len().clamp(1, MOST_PLACES);
-    page.fact("entrants", grouped(result.entrants as u64))
+    page.remarks(caveats(result))
+        .fact("entrants", grouped(result.entrants as u64))
         .fact("duels", grouped(result.bouts))
         .fact("seed", result.seed)
         .sections(chances.and_then(|(chances, _)| titles(chances, places)))
@@ -57,7 +58,7 @@ fn titles(chances: &[TitleChance], places: usize) -> Option<Section> {
     let axis = Axis::round("chance of the title", Unit::Share, [0.0, chances.first()?.high]);
     let row = |one: &TitleChance| share_row(&one.name, [one.p, one.low, one.high], Colour::Grey);
     let section = Section::new("Title chances")
-        .note("The bracket on each bar is its 95% interval.")
+        .note("The bracket on each bar is its 95% interval. Those level on points share a title.")
         .showing(places, chances.len(), "title holders who won most often");
     Some(section.figure(Bars::new(axis, chances.iter().take(places).map(row))))
 }

@@ -1,8 +1,8 @@
 //! A tournament's winner and standings.
 
-use super::layout::{Table, bar, bold};
+use super::layout::{Table, bar, bold, dim};
 use crate::report::numbers::{counted, percent};
-use crate::report::phrases::{contest, only_wins};
+use crate::report::phrases::{caveats, contest, only_wins};
 use crate::text::grouped;
 use crate::tournament::{TitleChance, Tournament};
 
@@ -24,7 +24,9 @@ pub(crate) fn tournament(result: &Tournament) -> String {
         .as_deref()
         .zip(result.trials)
         .map(|(chances, trials)| titles(chances, trials, result.standings.len()));
-    [Some(heading), standings(result), titles].into_iter().flatten().collect::<Vec<_>>().join("\n")
+    let sections = [Some(heading), standings(result), titles].into_iter().flatten();
+    let caveats = caveats(result).map(|caveat| format!("{}\n", dim(caveat)));
+    sections.chain(caveats).collect::<Vec<_>>().join("\n")
 }
 
 fn standings(result: &Tournament) -> Option<String> {

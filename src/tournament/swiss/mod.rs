@@ -45,8 +45,14 @@ pub(super) fn hold(venue: &mut Venue, rounds: u32) -> Result<Scores> {
     let count = venue.field.len();
     let mut scores = Scores { draws: vec![0; count], byes: vec![0; count], ..Scores::new(count) };
     let mut history = History::new(count, rounds as usize);
+    let mut first_strikes = vec![0_u16; count];
     for _ in 0..rounds {
-        let (pairs, bye) = history.pair_off(&scores.ranking(count));
+        let (mut pairs, bye) = history.pair_off(&scores.ranking(count));
+        for pair in &mut pairs {
+            // The sort is stable, so of two who have had it as often the higher ranked strikes first.
+            pair.sort_by_key(|&place| first_strikes[place as usize]);
+            first_strikes[pair[0] as usize] += 1;
+        }
         if let Some(place) = bye {
             scores.byes[place as usize] += 1;
         }
@@ -57,7 +63,7 @@ pub(super) fn hold(venue: &mut Venue, rounds: u32) -> Result<Scores> {
             }
         }
     }
-    scores.bouts = venue.held;
+    (scores.bouts, scores.rematches) = (venue.held, Some(history.rematches));
     scores.crown_leader(&venue.field);
     Ok(scores)
 }

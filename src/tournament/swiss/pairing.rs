@@ -14,11 +14,13 @@ pub(super) struct History {
     opponents: Vec<u32>,
     rounds: usize,
     played: usize,
+    /// The duels so far between two who had already met.
+    pub rematches: u64,
 }
 
 impl History {
     pub fn new(entrants: usize, rounds: usize) -> Self {
-        Self { opponents: vec![0; (entrants + 1) * rounds], rounds, played: 0 }
+        Self { opponents: vec![0; (entrants + 1) * rounds], rounds, played: 0, rematches: 0 }
     }
 
     fn have_met(&self, [a, b]: Pair) -> bool {
@@ -32,7 +34,7 @@ impl History {
         row[at] = opponent;
     }
 
-    /// The next round's duels from the top down, the higher ranked striking first, and who has the
+    /// The next round's duels from the top down, the higher ranked of each first, and who has the
     /// bye. That is the lowest who has had none, unless giving it to another avoids a rematch.
     pub fn pair_off(&mut self, ranking: &[u32]) -> (Vec<Pair>, Option<u32>) {
         let phantom = ranking.len() as u32;
@@ -52,6 +54,7 @@ impl History {
             draft.repair(self.played + 1, are_strangers);
         }
         let Draft { mut pairs, waiting } = draft;
+        self.rematches += waiting.len() as u64 / 2;
         pairs.extend(waiting.as_chunks::<2>().0);
         pairs.sort();
 

@@ -1,0 +1,49 @@
+//! Who won a tournament that was held many times.
+
+use std::collections::BTreeMap;
+
+use super::results::{Scores, TitleChance};
+use crate::analysis::wilson;
+use crate::scenario::Roster;
+
+/// Only counts are kept, so that parts add up to the same whole in any order.
+#[derive(Default)]
+pub(super) struct Titles {
+    trials: u64,
+    /// By entrant, and then by how many had a part in the title.
+    won: BTreeMap<(usize, usize), u64>,
+    /// Whether the order of the places decided any pairing.
+    pub paired_by_order: bool,
+}
+
+impl Titles {
+    pub fn count(&mut self, scores: &Scores) {
+        let champions = scores.champions();
+        for &entrant in &champions {
+            *self.won.entry((entrant, champions.len())).or_default() += 1;
+        }
+        self.trials += 1;
+        self.paired_by_order |= scores.paired_by_order;
+    }
+
+    pub fn merge(&mut self, other: Self) {
+        other.won.into_iter().for_each(|(key, won)| *self.won.entry(key).or_default() += won);
+        self.trials += other.trials;
+        self.paired_by_order |= other.paired_by_order;
+    }
+
+    /// The likeliest first, and equals in roster order.
+    pub fn chances(&self, roster: &Roster) -> Vec<TitleChance> {
+        let mut titles = BTreeMap::<usize, f64>::new();
+        for (&(entrant, sharers), &won) in &self.won {
+            *titles.entry(entrant).or_default() += won as f64 / sharers as f64;
+        }
+        let chance = |(entrant, won): (usize, f64)| {
+            let (low, high) = wilson(won, self.trials);
+            TitleChance { name: roster.name(entrant), p: won / self.trials as f64, low, high }
+        };
+        let mut chances: Vec<_> = titles.into_iter().map(chance).collect();
+        chances.sort_by(|a, b| b.p.total_cmp(&a.p));
+        chances
+    }
+}
