@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use serde::Serialize;
 
+use super::interval::{Z95, wilson};
 use super::odds::Odds;
 use super::sim::{Totals, sample};
-use super::stats::{Z95, wilson};
 use crate::control::Control;
 use crate::error::{Diagnostic, Result};
 use crate::scenario::{Scenario, Subject};
@@ -125,5 +125,14 @@ pub(super) fn solve(
 ) -> Result<Odds> {
     control.check()?;
     let job = scenario.odds().control(control.clone());
-    max_states.into_iter().fold(job, |job, states| job.max_states(states)).run()
+    max_states.into_iter().fold(job, |job, states| job.max_states(states)).run().map(settle)
+}
+
+/// Makes the only possible outcome certain, whatever the rounding of its branches left of 1.
+pub(super) fn settle(mut odds: Odds) -> Odds {
+    let mut possible = odds.outcomes.iter_mut().filter(|outcome| outcome.p > 0.0);
+    if let (Some(only), None, 0.0) = (possible.next(), possible.next(), odds.unresolved) {
+        only.p = 1.0;
+    }
+    odds
 }

@@ -4,6 +4,7 @@ mod compare;
 mod endings;
 mod estimate;
 mod expect;
+mod interval;
 mod named;
 mod odds;
 mod patch;
@@ -21,6 +22,7 @@ pub use compare::{Change, CompareJob, Comparison};
 pub(crate) use estimate::Estimate;
 pub use estimate::Measure;
 pub use expect::{Check, TestJob, TestReport, TestSuite, TestedFile, Verdict};
+pub(crate) use interval::{Sample, Z95, student, wilson};
 pub use odds::{ExactMetric, ExactOutcome, Odds, OddsJob};
 pub(crate) use patch::{Aim, Goal, Luck, Problem, Reading, Sampling};
 pub use patch::{Edit, Patch, PatchJob, Target};
@@ -31,7 +33,7 @@ pub use sim::{
     ActionSummary, CharacterSummary, EncounterSummary, MetricSummary, OutcomeSummary, SimJob,
     Simulation,
 };
-pub(crate) use stats::{Sums, wilson};
+pub(crate) use stats::Sums;
 pub use sweep::{PointMetric, PointOutcome, Sweep, SweepJob, SweepPoint};
 pub use tune::{Probe, TuneJob, Tuning};
 pub use vary::Setting;

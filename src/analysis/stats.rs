@@ -1,25 +1,10 @@
-//! Intervals, and sums that come out the same however the trials were split.
+//! Sums that come out the same however the trials were split.
 
 use std::ops::AddAssign;
 
 use serde::{Deserialize, Serialize};
 
-/// Standard deviations to either side of a 95% interval.
-pub(crate) const Z95: f64 = 1.959_963_984_540_054;
-
-/// Wilson's 95% interval for a share. It has width even when every trial went one way.
-pub(crate) fn wilson(successes: f64, trials: u64) -> (f64, f64) {
-    if trials == 0 {
-        return (0.0, 1.0);
-    }
-    let (n, z2) = (trials as f64, Z95 * Z95);
-    let middle = (successes + z2 / 2.0) / (n + z2);
-    let reach = Z95 * (successes * (n - successes) / n + z2 / 4.0).sqrt() / (n + z2);
-    (
-        if successes <= 0.0 { 0.0 } else { middle - reach },
-        if successes >= n { 1.0 } else { middle + reach },
-    )
-}
+use super::interval::{Sample, wilson};
 
 /// A large sum. In JSON it is a string, which no reader will round.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -55,11 +40,18 @@ pub(crate) struct Sums {
     /// The high and low halves of the squares, summed apart so that neither overflows.
     squares: [Wide; 2],
     range: Option<(f64, f64)>,
+    /// What no value can pass, where that is known. Shards of release 0.1.0 lack it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    bounds: Option<[f64; 2]>,
 }
 
 impl Sums {
     /// The finest at which the square of the largest amount still fits 128 bits.
     const SCALE: f64 = 1e7;
+
+    pub fn within(bounds: Option<[f64; 2]>) -> Self {
+        Self { bounds, ..Self::default() }
+    }
 
     #[inline]
     pub fn add(&mut self, value: f64) {
@@ -83,6 +75,11 @@ impl Sums {
         self.squares[0] += other.squares[0].0;
         self.squares[1] += other.squares[1].0;
         other.range.inspect(|range| self.widen(*range));
+        self.bounds = self.bounds.or(other.bounds);
+    }
+
+    pub fn bounds(&self) -> Option<[f64; 2]> {
+        self.bounds
     }
 
     /// The least and the most.
@@ -122,28 +119,29 @@ impl Sums {
         if min == max { 0.0 } else { (self.variance() / (self.count as f64 - 1.0)).sqrt() }
     }
 
-    /// The 95% interval of the mean. That of a condition, which is now 0 and now 1, is a share's.
+    pub fn sample(&self) -> Sample {
+        Sample { trials: self.count, mean: self.mean(), error: self.error(), range: self.range() }
+    }
+
+    /// The 95% interval of the mean. That of a condition, which is 0 or 1, is a share's. Values that
+    /// never varied and have no bounds give none: both ends are the mean.
     pub fn interval(&self) -> (f64, f64) {
         // From 0 to 1, only the ends are as large as their squares.
         let sum = self.sum.0.wrapping_mul(Self::SCALE as i128);
-        if self.range() == (0.0, 1.0) && self.wrapped_squares() == sum {
+        let extent = self.bounds.unwrap_or(self.range().into());
+        if extent == [0.0, 1.0] && self.wrapped_squares() == sum {
             return wilson(self.sum.0 as f64 / Self::SCALE, self.count);
         }
-        (self.mean() - Z95 * self.error(), self.mean() + Z95 * self.error())
+        let sample = self.sample();
+        let Some([least, most]) = self.bounds else { return sample.interval() };
+        let (low, high) = sample.allowing_for([least, most], sample.interval());
+        (low.max(least).min(sample.mean), high.min(most).max(sample.mean))
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn wilson_matches_the_textbook_and_never_collapses() {
-        let (low, high) = wilson(81.0, 263);
-        assert!((low - 0.2553).abs() < 1e-4 && (high - 0.3662).abs() < 1e-4);
-        let (low, high) = wilson(200.0, 200);
-        assert!((low - 0.9812).abs() < 1e-4 && high == 1.0);
-    }
 
     fn sum(values: &[f64]) -> Sums {
         let mut sums = Sums::default();

@@ -60,6 +60,12 @@ impl Pool {
         if self.kind == Kind::Exploding { Self::EXPLOSIONS + 1 } else { 1 }
     }
 
+    /// What its total never passes.
+    pub fn bounds(self) -> [f64; 2] {
+        let (least, kept) = (self.least_face() as f64, f64::from(self.kept()));
+        [least * kept, (least + self.sides as f64 - 1.0) * self.most_rolls() as f64 * kept]
+    }
+
     /// Whether it takes more than one draw.
     pub(super) fn has_many_draws(self) -> bool {
         i64::from(self.count) * self.most_rolls() > 1 && self.sides > 1

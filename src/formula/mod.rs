@@ -1,5 +1,6 @@
 //! Formulas: parsed once into a tree whose names are already numbers, then worked out many times.
 
+mod bounds;
 mod context;
 mod doubts;
 mod eval;

@@ -74,6 +74,21 @@ fn assert_alike(found: &Distribution, wanted: &Distribution, text: &str) {
 }
 
 #[test]
+fn bounds_follow_from_the_text_where_it_sets_any() {
+    for (text, bounds) in [
+        ("x < 3 or not y", Some([0.0, 1.0])),
+        ("1 - (x > 2) * chance(y)", Some([0.0, 1.0])),
+        ("if(x, -4d6kh3, uniform(0, 0.5)) / 2", Some([-9.0, 0.25])),
+        ("min(d20, 5) + max(d4, 2)", Some([3.0, 9.0])),
+        ("clamp(x, 0, 50) + 4dF", Some([-4.0, 54.0])),
+        ("x * (y > 2)", None),
+        ("1 / (d3 - 2)", None),
+    ] {
+        assert_eq!(parsed(text).unwrap().bounds(), bounds, "{text}");
+    }
+}
+
+#[test]
 fn arithmetic_and_conditions_follow_python() {
     for (text, value) in [
         ("2 + 3 * 4", 14.0),

@@ -1,7 +1,7 @@
 //! What text and HTML say in the same words.
 
-use super::numbers::{counted, measured};
-use crate::analysis::{Tuning, Weight, Weights};
+use super::numbers::{counted, figure, measured};
+use crate::analysis::{MetricSummary, Tuning, Weight, Weights};
 use crate::text::{Name, Plain, grouped};
 use crate::tournament::{Standing, Tournament, TournamentFormat};
 
@@ -67,6 +67,14 @@ pub(super) fn caveats(result: &Tournament) -> impl Iterator<Item = String> {
         format!("The roster's order {effect}. For fair chances, add {flags}.")
     });
     rematches.into_iter().chain(order)
+}
+
+/// The interval of a metric's mean. One without width would pass for certainty.
+pub(super) fn mean_interval(metric: &MetricSummary) -> String {
+    match metric.low == metric.high {
+        true => "never varied".into(),
+        false => format!("{} to {}", figure(metric.low), figure(metric.high)),
+    }
 }
 
 /// What to try when the target was not reached.

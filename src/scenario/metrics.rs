@@ -17,6 +17,8 @@ pub(crate) struct Metrics {
     /// How many of them are the mode's own.
     pub builtin: usize,
     pub formulas: Vec<Formula>,
+    /// The least and the most that each can be, where its formula tells.
+    pub bounds: Vec<Option<[f64; 2]>>,
     /// What the formulas' [`Variable::Given`] numbers are, after the mode's own metrics.
     pub given: Vec<Given>,
     pub reads: Reads,
@@ -45,6 +47,7 @@ impl Metrics {
             names,
             builtin: builtin.len(),
             formulas: vec![],
+            bounds: vec![None; builtin.len()],
             given: vec![],
             reads: Reads::default(),
         };
@@ -61,6 +64,7 @@ impl Metrics {
             linker.admit_all(formula, Scope::OWN);
             metrics.names.push(field.name.clone());
             metrics.formulas.push(formula);
+            metrics.bounds.push(linker.book.program(formula).and_then(|it| it.expr.bounds()));
         }
         metrics.reads = metrics.reads.or(linker.take_demands().2);
         metrics

@@ -3,6 +3,7 @@
 mod agreement;
 mod battles;
 mod contracts;
+mod coverage;
 mod crossings;
 mod embedding;
 mod extending;

@@ -2,6 +2,7 @@
 
 mod checks;
 mod docs;
+mod doubt;
 mod errors;
 mod files;
 mod html;

@@ -9,7 +9,6 @@ use self::paired::Paired;
 pub(super) use self::paired::Shift;
 use super::estimate::{Estimate, Measure, check_tolerance, rounding, solve};
 use super::sim::check_trials;
-use super::stats::Z95;
 use crate::control::Control;
 use crate::error::Result;
 use crate::scenario::{Scenario, Subject};
@@ -235,7 +234,9 @@ impl CompareJob<'_> {
                     let value = |at| subject(at).solved(self.scenarios[side], &odds[side]).value;
                     places[side].map_or(0.0, value)
                 });
-                ([old, new], Estimate::exactly(new - old))
+                // Two ways of adding up the same odds differ in their last bits.
+                let is_same = (new - old).abs() <= 1e-13 * old.abs();
+                ([old, new], Estimate::exactly(if is_same { 0.0 } else { new - old }))
             };
             rows.places.iter().map(row).collect()
         };
@@ -253,9 +254,12 @@ impl CompareJob<'_> {
             let shares = [shift.lost, shift.gained].map(|own| (shift.kept + own) as f64 / runs);
             (shares, Estimate { value, low, high })
         });
-        let means = paired.metrics.iter().map(|[old, new, differences]| {
-            let (value, reach) = (new.mean() - old.mean(), Z95 * differences.error());
-            ([old.mean(), new.mean()], Estimate { value, low: value - reach, high: value + reach })
+        let means = paired.metrics.iter().zip(&rows[1].places).map(|(drift, places)| {
+            let bounds = [0, 1].map(|side| self.scenarios[side].metrics.bounds[places[side]?]);
+            let (low, high) = if identical { (0.0, 0.0) } else { drift.interval(bounds) };
+            let [old, new] = drift.values.map(|sums| sums.mean());
+            let value = new - old;
+            ([old, new], Estimate { value, low: low.min(value), high: high.max(value) })
         });
         Ok([shares.collect(), means.collect()])
     }

@@ -1,8 +1,9 @@
 //! Two scenarios, trial by trial on the same luck. Only counts and integer sums are kept.
 
 use super::Rows;
+use crate::analysis::interval::Z95;
 use crate::analysis::sim::run_lanes;
-use crate::analysis::stats::{Sums, Z95};
+use crate::analysis::stats::Sums;
 use crate::control::{Control, in_parallel};
 use crate::error::{Error, Result};
 use crate::modes::{Audience, Ending, Runner};
@@ -36,11 +37,53 @@ impl Shift {
     }
 }
 
+/// The values of one metric.
+#[derive(Clone, Default)]
+pub(super) struct Drift {
+    /// In the old scenario, and in the new.
+    pub values: [Sums; 2],
+    differences: Sums,
+    /// The trials in which the two differ.
+    differing: u64,
+}
+
+impl Drift {
+    fn add(&mut self, [old, new]: [f64; 2]) {
+        self.values[0].add(old);
+        self.values[1].add(new);
+        self.differences.add(new - old);
+        self.differing += u64::from(old != new);
+    }
+
+    fn merge(&mut self, other: &Self) {
+        self.values.iter_mut().zip(&other.values).for_each(|(ours, theirs)| ours.merge(theirs));
+        self.differences.merge(&other.differences);
+        self.differing += other.differing;
+    }
+
+    /// The 95% interval of the change in the mean, given the metric's `bounds` in each scenario.
+    ///
+    /// It allows for unseen pairs that differ by all that the bounds span. Without bounds it takes
+    /// the values that were seen, if too few pairs differed to show how far they can.
+    pub fn interval(&self, bounds: [Option<[f64; 2]>; 2]) -> (f64, f64) {
+        const FEW: u64 = 10;
+        let sample = self.differences.sample();
+        let is_telling = sample.error > 0.0 && self.differing >= FEW.min(sample.trials);
+        let [old, new] = match bounds {
+            [Some(old), Some(new)] => [old, new],
+            _ if is_telling => return sample.interval(),
+            _ => self.values.map(|sums| sums.range().into()),
+        };
+        let span = old[1].max(new[1]) - old[0].min(new[0]);
+        sample.allowing_for([-span, span], sample.interval())
+    }
+}
+
 pub(super) struct Paired {
     /// By row.
     pub outcomes: Vec<Shift>,
-    /// By row: the old values, the new, and their differences.
-    pub metrics: Vec<[Sums; 3]>,
+    /// By row.
+    pub metrics: Vec<Drift>,
 }
 
 impl Paired {
@@ -110,10 +153,8 @@ impl Paired {
             self.outcomes[old].lost += 1;
             self.outcomes[new].gained += 1;
         }
-        for (sums, places) in self.metrics.iter_mut().zip(&metrics.places) {
-            let [old, new] =
-                [0, 1].map(|side| places[side].map_or(0.0, |at| endings[side].metrics[at]));
-            sums.iter_mut().zip([old, new, new - old]).for_each(|(sums, value)| sums.add(value));
+        for (drift, places) in self.metrics.iter_mut().zip(&metrics.places) {
+            drift.add([0, 1].map(|side| places[side].map_or(0.0, |at| endings[side].metrics[at])));
         }
     }
 
@@ -123,8 +164,7 @@ impl Paired {
             ours.lost += theirs.lost;
             ours.gained += theirs.gained;
         }
-        let sums = self.metrics.iter_mut().flatten().zip(other.metrics.iter().flatten());
-        sums.for_each(|(ours, theirs)| ours.merge(theirs));
+        self.metrics.iter_mut().zip(&other.metrics).for_each(|(ours, theirs)| ours.merge(theirs));
         self
     }
 
@@ -132,6 +172,6 @@ impl Paired {
     pub fn is_identical(&self, metrics: &Rows) -> bool {
         let mut shared = self.metrics.iter().enumerate().filter(|(row, _)| metrics.is_shared(*row));
         self.outcomes.iter().all(|shift| shift.lost == 0)
-            && shared.all(|(_, [.., differences])| differences.range() == (0.0, 0.0))
+            && shared.all(|(_, drift)| drift.differing == 0)
     }
 }

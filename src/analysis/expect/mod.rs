@@ -4,7 +4,7 @@ mod evidence;
 
 use serde::Serialize;
 
-use super::estimate::{Estimate, Measure, rounding, sample_all, solve};
+use super::estimate::{Estimate, Measure, rounding, sample_all, settle, solve};
 use super::odds::Odds;
 use super::sim::{Totals, check_trials};
 use crate::control::Control;
@@ -61,8 +61,8 @@ pub struct Check {
 pub enum Verdict {
     /// It is in its range.
     Passed,
-    /// All the trials allowed could not tell it from an end of its range. The ends belong to the
-    /// range, so this is no failure.
+    /// All the trials allowed could not tell it from an end of its range, or were too few for a
+    /// metric that never varied. The ends belong to the range, so this is no failure.
     Borderline,
     /// It is outside its range.
     Failed,
@@ -184,7 +184,7 @@ impl TestJob<'_> {
         let odds = match self.exact {
             Some(true) => Some(solve(scenario, self.max_states, &self.control)?),
             Some(false) => None,
-            None => scenario.odds().run_if_cheap(CHEAP)?,
+            None => scenario.odds().run_if_cheap(CHEAP)?.map(settle),
         };
         let checks = odds.as_ref().map_or_else(|| self.sampled(), |odds| Ok(self.solved(odds)))?;
         Ok(TestReport {
@@ -220,9 +220,8 @@ impl TestJob<'_> {
                 totals.trials..goal,
                 &self.control,
             )?);
-            let last = (goal == self.trials).then_some(Verdict::Borderline);
             for (check, one) in checks.iter_mut().zip(expectations).filter(|it| it.0.is_none()) {
-                *check = evidence::verdict(one, &totals).or(last).map(|verdict| {
+                *check = evidence::verdict(one, &totals, goal == self.trials).map(|verdict| {
                     self.check(one, one.subject.sampled(&totals), Some(goal), verdict)
                 });
             }

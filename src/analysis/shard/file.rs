@@ -11,7 +11,8 @@ use crate::error::{Diagnostic, Result};
 use crate::source::Source;
 use crate::text::{Name, stable_hash};
 
-/// Any change to the fields of [`Stored`], or of the totals in it, needs a new version.
+/// Any change to the fields of [`Stored`], or of the totals in it, needs a new version, except for
+/// a new field that may be missing.
 const VERSION: u64 = 1;
 
 /// Room for the tallies of the largest battle.

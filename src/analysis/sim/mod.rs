@@ -11,8 +11,8 @@ pub use self::summary::{
 };
 pub(crate) use self::totals::Totals;
 pub(crate) use self::trials::{keep_lanes_full, run_lanes};
+use super::interval::wilson;
 use super::shard::Shard;
-use super::stats::wilson;
 use crate::control::{Control, in_parallel};
 use crate::error::{Error, Result};
 use crate::modes::{Audience, Runner};

@@ -6,8 +6,9 @@ use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::totals::{CharacterTotals, Totals};
+use crate::analysis::interval::wilson;
 use crate::analysis::named::{named, probability};
-use crate::analysis::stats::{Wide, wilson};
+use crate::analysis::stats::Wide;
 use crate::error::Result;
 use crate::scenario::Mode;
 use crate::text::Name;
@@ -67,7 +68,8 @@ pub struct OutcomeSummary {
 pub struct MetricSummary {
     /// Its mean.
     pub mean: f64,
-    /// The low end of the mean's interval.
+    /// The low end of the mean's interval. Where the metric never varied and its formula sets no
+    /// bounds, nothing can be said: both ends are then the mean.
     pub low: f64,
     /// The high end.
     pub high: f64,

@@ -91,11 +91,8 @@ impl Totals {
             trials: 0,
             outcomes: scenario.outcomes.iter().map(outcome).collect(),
             sides: scenario.sides,
-            metrics: scenario
-                .metrics
-                .names
-                .iter()
-                .map(|name| (name.clone(), Sums::default()))
+            metrics: (scenario.metrics.names.iter().zip(&scenario.metrics.bounds))
+                .map(|(name, bounds)| (name.clone(), Sums::within(*bounds)))
                 .collect(),
             lengths: BTreeMap::new(),
             characters: places(scenario).1,

@@ -5,6 +5,7 @@ use super::outcomes::{MOST_ROWS, Palette, how_often, ranked, run_noun, share_row
 use super::page::{Page, Section};
 use crate::analysis::{CharacterSummary, EncounterSummary, Simulation};
 use crate::report::numbers::{bins, counted, figure, percent, value};
+use crate::report::phrases::mean_interval;
 use crate::scenario::Mode;
 use crate::text::grouped;
 
@@ -204,7 +205,7 @@ fn split_by_action(row: Row, character: &CharacterSummary) -> Row {
 
 fn metrics(result: &Simulation) -> Section {
     let rows = result.metrics.iter().map(|(name, one)| {
-        let interval = format!("{} to {}", figure(one.low), figure(one.high));
+        let interval = mean_interval(one);
         [name.to_string(), figure(one.mean), interval, value(one.min), value(one.max)]
     });
     Section::new("Metrics")

@@ -3,6 +3,7 @@
 use super::layout::{Table, bar, bold, dim};
 use crate::analysis::{OutcomeSummary, Simulation};
 use crate::report::numbers::{bins, counted, figure, percent, value};
+use crate::report::phrases::mean_interval;
 use crate::scenario::Mode;
 
 const MOST_ROWS: usize = 24;
@@ -57,7 +58,7 @@ fn encounters(result: &Simulation) -> Option<String> {
 fn metrics(result: &Simulation) -> String {
     let mut table = Table::new(&["metric", ">mean", ">95% interval", ">min", ">max"]);
     for (name, one) in &result.metrics {
-        let interval = format!("{} to {}", figure(one.low), figure(one.high));
+        let interval = mean_interval(one);
         table.row([name.to_string(), figure(one.mean), interval, value(one.min), value(one.max)]);
     }
     table.to_string()

@@ -32,18 +32,18 @@ fn check(one: &Check) -> String {
     let [least, most] = one.between.map(|end| wanted(one.kind, end));
     let relation = match one.verdict {
         Verdict::Passed => "within",
+        Verdict::Borderline if one.low == one.high => "too early to judge against",
         Verdict::Borderline => "at the edge of",
         Verdict::Failed if one.value < one.between[0] => "below",
         Verdict::Failed => "above",
     };
     let title = one.title.as_ref().map(|title| format!("{title}: ")).unwrap_or_default();
     let sample = one.trials.map(|trials| {
-        dim(format_args!(
-            " ({} to {} in {})",
-            show(one.low),
-            show(one.high),
-            counted(trials, "trial")
-        ))
+        let spread = match one.low == one.high {
+            true => "never varied".into(),
+            false => format!("{} to {}", show(one.low), show(one.high)),
+        };
+        dim(format_args!(" ({spread} in {})", counted(trials, "trial")))
     });
     format!(
         "  {}  {title}{} is {}, {relation} {least} to {most}{}\n",

@@ -15,7 +15,7 @@ pub use self::sweep::{MatchupPoint, MatchupSweep, MatchupSweepJob};
 use self::tally::{Tally, place};
 use self::teams::Sides;
 pub use self::teams::{MemberShare, TeamField};
-use crate::analysis::wilson;
+use crate::analysis::{Sample, Sums, Z95, student, wilson};
 use crate::control::Control;
 use crate::error::{Diagnostic, Result};
 use crate::scenario::Roster;
@@ -121,6 +121,20 @@ impl Matchups {
         let count = self.entrants.len();
         (a != b && a.max(b) < count).then(|| &self.pairs[place(count, a, b)])
     }
+}
+
+/// The 95% interval of a share `p` of some duels. If starting values are rolled, `by_trial` has the
+/// share in each trial, whose duels all hang on the same rolls.
+fn interval(p: f64, duels: u64, by_trial: &Sums) -> (f64, f64) {
+    let sample = Sample { mean: p, ..by_trial.sample() };
+    if sample.trials == 0 {
+        return wilson(p * duels as f64, duels);
+    }
+    // As many separate duels as would give the spread that the trials had.
+    let error = sample.error * student(sample.trials) / Z95;
+    let worth = if error > 0.0 { (p * (1.0 - p) / (error * error)) as u64 } else { duels };
+    let worth = worth.clamp(sample.trials, duels);
+    sample.allowing_for([0.0, 1.0], wilson(p * worth as f64, worth))
 }
 
 /// What is the same for every roster of a sweep.
@@ -294,11 +308,7 @@ impl MatchupsJob<'_> {
         let duels = 2 * trials * (count as u64 - 1);
         let p = halves as f64 / (2 * duels) as f64;
 
-        // As many separate duels as would give the spread that the trials had.
-        let error = scores.by_trial[entrant].error();
-        let worth = if error > 0.0 { (p * (1.0 - p) / (error * error)) as u64 } else { duels };
-        let worth = worth.clamp(trials, duels);
-        let (low, high) = wilson(p * worth as f64, worth);
+        let (low, high) = interval(p, duels, &scores.by_trial[entrant]);
 
         let is_chancy = |a, b| scores.chancy[place(count, a, b)];
         let certain = !tally

@@ -1,0 +1,59 @@
+//! What a formula can come to, judging by its text alone.
+
+use super::{Expr, Function, Operator};
+
+/// The least and the most.
+type Bounds = [f64; 2];
+
+impl Expr {
+    /// Whether it asks a question, whose answer is 1 or 0.
+    pub fn is_condition(&self) -> bool {
+        use Expr::{All, Any, Call, Compare, Not, Test};
+        matches!(
+            self,
+            Not(_) | Test(..) | Compare(..) | All(_) | Any(_) | Call(Function::Chance, _)
+        )
+    }
+
+    /// Bounds that its value never passes, whatever its names stand for: 0 and 1 for a condition,
+    /// 0 and 50 for `50 * chance(0.1)`. `None` if the text sets none.
+    pub fn bounds(&self) -> Option<Bounds> {
+        let [least, most] = match self {
+            Self::Number(number) => [*number; 2],
+            _ if self.is_condition() => [0.0, 1.0],
+            Self::Die(sides) => [1.0, *sides as f64],
+            Self::Dice(pool) => pool.bounds(),
+            &Self::Between(low, high, parts) => [low, high].map(|end| end as f64 / parts as f64),
+            Self::Sum(two) => Operator::Add.bounds(two[0].bounds()?, two[1].bounds()?)?,
+            Self::Chain(first, rest) => {
+                rest.iter().try_fold(first.bounds()?, |left, (operator, right)| {
+                    operator.bounds(left, right.bounds()?)
+                })?
+            }
+            Self::If(three) => join(&three[1..], f64::min, f64::max)?,
+            Self::Call(Function::Clamp, three) => join(&three[1..], f64::min, f64::max)?,
+            Self::Call(Function::Min, arguments) => join(arguments, f64::min, f64::min)?,
+            Self::Call(Function::Max, arguments) => join(arguments, f64::max, f64::max)?,
+            _ => return None,
+        };
+        (most - least).is_finite().then_some([least, most])
+    }
+}
+
+/// The `low` of all their lower bounds, and the `high` of all their upper ones.
+fn join(all: &[Expr], low: fn(f64, f64) -> f64, high: fn(f64, f64) -> f64) -> Option<Bounds> {
+    all.iter().map(Expr::bounds).reduce(|a, b| Some([low(a?[0], b?[0]), high(a?[1], b?[1])]))?
+}
+
+impl Operator {
+    fn bounds(self, [a, b]: Bounds, [c, d]: Bounds) -> Option<Bounds> {
+        let corners = match self {
+            Self::Add => return Some([a + c, b + d]),
+            Self::Subtract => return Some([a - d, b - c]),
+            Self::Multiply => [a * c, a * d, b * c, b * d],
+            Self::Divide if c * d > 0.0 => [a / c, a / d, b / c, b / d],
+            _ => return None,
+        };
+        Some([corners.into_iter().reduce(f64::min)?, corners.into_iter().reduce(f64::max)?])
+    }
+}
