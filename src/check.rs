@@ -24,7 +24,10 @@ impl Loader {
         let warnings = if self.has_mode() {
             self.scenario()?.warnings().to_vec()
         } else {
-            self.roster()?.check()?.into_iter().chain(self.idle_without_mode()).collect()
+            // A battle may include this file, and then its teams count.
+            let roster = self.roster()?;
+            roster.check()?;
+            roster.warnings_in_teams().iter().cloned().chain(self.idle_without_mode()).collect()
         };
         self.linker().whole_kit().install(&mut World::new(), Driver::Headless)?;
         Ok(warnings)

@@ -140,8 +140,8 @@ impl Scenario {
     /// The bytes that one thread takes to run it, erring high.
     pub(crate) fn footprint(&self) -> u64 {
         const FIGHTER: usize = 3_000;
-        const ITEM: usize = 400;
-        const PART: usize = 150;
+        const ITEM: usize = 250;
+        const PART: usize = 100;
         const STAT: usize = 4 * size_of::<f64>();
         let bytes = |template: &Template| {
             FIGHTER + ITEM * template.items.len() + PART * template.mechanics().count()

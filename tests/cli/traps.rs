@@ -67,6 +67,8 @@ fn what_is_plainly_meant_is_quiet() {
     ] {
         assert_eq!(check(&format!("{DUEL}{keys}")).err, "", "{keys}");
     }
+    let party = "character = [{ name = 'a', team = 'party', count = 2, health = 1 }]";
+    assert_eq!(check(party).err, "");
     let list = tiltyard(&["list", "--json"]).json();
     for scenario in list["scenarios"].as_array().unwrap() {
         assert_eq!(tiltyard(&["check", scenario["name"].as_str().unwrap()]).err, "");

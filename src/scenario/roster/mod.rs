@@ -46,7 +46,6 @@ pub struct Roster {
     places: Places,
     warnings: Vec<Diagnostic>,
     /// Whether the last of the warnings is that its teams are ignored.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     drops_teams: bool,
 }
 
@@ -103,7 +102,6 @@ impl Roster {
     }
 
     /// The warnings that still hold where its entrants fight in teams.
-    #[cfg(feature = "cli")]
     pub(crate) fn warnings_in_teams(&self) -> &[Diagnostic] {
         &self.warnings[..self.warnings.len() - usize::from(self.drops_teams)]
     }
