@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use foldhash::HashSet;
 
 use crate::source::Span;
@@ -187,8 +187,9 @@ impl Diagnostic {
             let caret = AnnotationKind::Primary.span(marked).label(hint);
             let snippet = Snippet::source(text).line_start(line).annotation(caret);
             group = if is_cut {
-                let origin = Origin::path(printable(file)).line(line).char_column(column);
-                group.element(origin).element(snippet)
+                // Given a path, the renderer would count the column from the cut.
+                let place = format!("at {}:{line}:{column}", printable(file));
+                group.element(snippet).element(Level::NOTE.message(place))
             } else {
                 group.element(snippet.path(printable(file)))
             };
