@@ -5,7 +5,7 @@ use std::fmt;
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use foldhash::HashSet;
 
-use crate::source::Span;
+use crate::source::{CellName, Span};
 use crate::text::{Name, Plain, steers_terminal, suggest};
 
 /// A result whose error is an [`Error`].
@@ -148,6 +148,11 @@ impl Diagnostic {
         self.0.span.as_ref().is_some_and(|own| span.contains(own))
     }
 
+    /// The cell of a table that it is about.
+    pub(crate) fn cell(&self) -> Option<CellName> {
+        self.0.span.as_ref()?.cell()
+    }
+
     /// What is wrong, in one line.
     pub fn message(&self) -> &str {
         &self.0.message
@@ -196,7 +201,15 @@ impl Diagnostic {
         } else if let Some(hint) = hint {
             group = group.element(Level::HELP.message(hint));
         }
-        let notes = notes.iter().map(|note| Level::NOTE.message(printable(note)));
+        let cell = self.cell().map(|cell| {
+            let place = format!("row {}, column `{}`", cell.row, cell.heading);
+            if message.contains(&place) {
+                format!("that is {cell}")
+            } else {
+                format!("in {place}: {cell}")
+            }
+        });
+        let notes = cell.iter().chain(notes).map(|note| Level::NOTE.message(printable(note)));
         renderer.render(&[group.elements(notes)])
     }
 }

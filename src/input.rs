@@ -14,18 +14,11 @@ impl Source {
     pub const LIMIT: u64 = 16 << 20;
 
     pub fn open(path: &Path, limit: u64) -> Result<Arc<Self>> {
-        let name = path.display().to_string();
-        let file = File::open(path).map_err(|error| unreadable(&name, &error))?;
-        Self::read(name, file, limit)
+        Self::decode(path.display().to_string(), &open_bytes(path, limit)?)
     }
 
-    pub fn read(name: String, input: impl Read, limit: u64) -> Result<Arc<Self>> {
-        let mut bytes = Vec::new();
-        input.take(limit + 1).read_to_end(&mut bytes).map_err(|error| unreadable(&name, &error))?;
-        if bytes.len() as u64 > limit {
-            return Err(too_large(&name, limit).into());
-        }
-        let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
+    pub fn decode(name: String, bytes: &[u8]) -> Result<Arc<Self>> {
+        let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
         let source = Self::new(name, with_line_feeds(text));
         match malformed.then(|| source.text.find(char::REPLACEMENT_CHARACTER)).flatten() {
             None => Ok(source),
@@ -35,6 +28,17 @@ impl Source {
                 .into()),
         }
     }
+}
+
+pub(crate) fn open_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
+    let name = path.display().to_string();
+    read_bytes(&name, File::open(path).map_err(|error| unreadable(&name, &error))?, limit)
+}
+
+pub(crate) fn read_bytes(name: &str, input: impl Read, limit: u64) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    input.take(limit + 1).read_to_end(&mut bytes).map_err(|error| unreadable(name, &error))?;
+    if bytes.len() as u64 > limit { Err(too_large(name, limit).into()) } else { Ok(bytes) }
 }
 
 /// Ends with LF each line that a lone CR ends, as old Mac programs write them.

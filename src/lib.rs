@@ -33,8 +33,9 @@
 mod paper;
 
 mod amount;
-mod source;
 mod text;
+
+mod source;
 
 mod error;
 
@@ -47,6 +48,8 @@ mod tickets;
 
 mod document;
 mod formula;
+
+mod table;
 
 mod compile;
 mod engine;

@@ -1,7 +1,11 @@
 //! Input text, and places in it.
 
+use std::collections::BTreeMap;
+use std::fmt;
 use std::ops::Range;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
+
+use crate::text::Name;
 
 /// A named piece of input: a file, a built-in scenario or a command-line argument.
 #[derive(Debug)]
@@ -10,11 +14,34 @@ pub(crate) struct Source {
     pub text: String,
     /// Where each line starts, once a message has asked.
     lines: OnceLock<Vec<u32>>,
+    /// If it is a table: where the cells that have been read start and end, and their names.
+    cells: Mutex<BTreeMap<u32, (u32, CellName)>>,
+}
+
+/// Which cell of a table. It prints as a spreadsheet has it: `cell C7`.
+#[derive(Clone, Debug)]
+pub(crate) struct CellName {
+    /// From 1.
+    pub row: u32,
+    /// From 0.
+    pub column: usize,
+    pub heading: Name,
+    pub sheet: Option<Name>,
+}
+
+impl fmt::Display for CellName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let places = std::iter::successors(Some(self.column), |rest| (rest / 26).checked_sub(1));
+        let letters: Vec<char> = places.map(|rest| char::from(b'A' + (rest % 26) as u8)).collect();
+        write!(f, "cell {}{}", letters.iter().rev().collect::<String>(), self.row)?;
+        self.sheet.iter().try_for_each(|sheet| write!(f, " of the sheet `{sheet}`"))
+    }
 }
 
 impl Source {
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Arc<Self> {
-        Arc::new(Self { name: name.into(), text: text.into(), lines: OnceLock::new() })
+        let (lines, cells) = Default::default();
+        Arc::new(Self { name: name.into(), text: text.into(), lines, cells })
     }
 
     /// The number, from 1, of the line that has the byte `at`, and where that line starts.
@@ -72,6 +99,20 @@ impl Span {
             }
             None => self.clone(),
         }
+    }
+
+    /// Says that this is a cell of a table.
+    pub fn name_cell(&self, name: CellName) {
+        if let Ok(mut cells) = self.source.cells.lock() {
+            cells.insert(self.start, (self.end, name));
+        }
+    }
+
+    /// The cell that this is in.
+    pub fn cell(&self) -> Option<CellName> {
+        let cells = self.source.cells.lock().ok()?;
+        let (_, (end, name)) = cells.range(..=self.start).next_back()?;
+        (self.end <= *end).then(|| name.clone())
     }
 
     pub fn contains(&self, other: &Self) -> bool {

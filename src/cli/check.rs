@@ -15,7 +15,7 @@ use crate::report;
     after_help = "Examples:\n  tiltyard check party.toml classes.toml\n  tiltyard check roster.csv --rules classes.toml"
 )]
 pub(super) struct Args {
-    /// TOML files, or rosters: files that end in .csv, .tsv or .txt, and - for standard input
+    /// TOML files, or rosters: workbooks, files that end in .csv, .tsv or .txt, and - for standard input
     #[arg(required = true, value_name = "FILE")]
     paths: Vec<PathBuf>,
 
@@ -24,8 +24,8 @@ pub(super) struct Args {
 }
 
 fn is_sheet(path: &Path) -> bool {
-    let ending = path.extension().unwrap_or_default();
-    path == "-" || ["csv", "tsv", "txt"].iter().any(|sheet| ending.eq_ignore_ascii_case(sheet))
+    let is_text = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("txt"));
+    path == "-" || is_text || crate::table::is_table(path)
 }
 
 impl Args {

@@ -20,7 +20,7 @@ use crate::tournament::TournamentFormat;
     after_help = "Examples:\n  tiltyard matchups classes.csv --between 0.45,0.55\n  tiltyard matchups arena --team-size 3\n  tiltyard matchups classes.csv --vary class.wizard.fireball_damage=10..30:5"
 )]
 pub(super) struct Args {
-    /// A CSV file (- for standard input), or a scenario whose characters enter
+    /// A CSV file (- for standard input), a workbook, or a scenario whose characters enter
     roster: PathBuf,
 
     #[command(flatten)]
@@ -108,7 +108,7 @@ impl Args {
             job.control(progress.control(&self.threads)).run()?
         };
         if let Some(file) = csv {
-            file.write(|out| report::csv::matchups(&[(&Default::default(), &result)], out))?;
+            file.write(|out| report::csv::matchups(&result, out))?;
         }
         html.write(Some(result.seed), || {
             let page = report::html::matchups(&result, &title(&self.roster));
@@ -142,9 +142,7 @@ impl Args {
             job.control(progress.control(&self.threads)).run()?
         };
         if let Some(file) = csv {
-            let points: Vec<_> =
-                result.points.iter().map(|it| (&it.values, &it.matchups)).collect();
-            file.write(|out| report::csv::matchups(&points, out))?;
+            file.write(|out| report::csv::matchup_sweep(&result, out))?;
         }
         html.write(Some(result.seed), || {
             Ok(report::html::matchup_sweep(&result, &title(&self.roster)))

@@ -11,7 +11,7 @@ use crate::scenario::{Loader, Roster, Scenario};
 
 #[derive(clap::Args)]
 pub(super) struct RuleFiles {
-    /// A file of more classes, items and statuses (repeatable)
+    /// A TOML file of more classes, items and statuses, or a table of classes (repeatable)
     #[arg(long = "rules", value_name = "FILE")]
     files: Vec<PathBuf>,
 }

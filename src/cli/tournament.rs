@@ -22,7 +22,7 @@ use crate::tournament::TournamentFormat;
     after_help = "Examples:\n  tiltyard tournament roster.csv --narrate\n  tiltyard tournament --random 1000 --format round-robin --csv standings.csv"
 )]
 pub(super) struct Args {
-    /// A CSV file (- for standard input), or a scenario whose characters enter
+    /// A CSV file (- for standard input), a workbook, or a scenario whose characters enter
     #[arg(required_unless_present = "random", conflicts_with = "random")]
     roster: Option<PathBuf>,
 

@@ -86,6 +86,13 @@ impl Library {
         Some(Arc::make_mut(&mut entry.keys))
     }
 
+    /// The same of every definition in a section, those that were replaced too.
+    pub fn edit_all(&mut self, section: &str) -> impl Iterator<Item = &mut Table> {
+        self.resolved.clear();
+        let names = self.sections.get_mut(section).into_iter().flat_map(IndexMap::values_mut);
+        names.flatten().map(|entry| Arc::make_mut(&mut entry.keys))
+    }
+
     /// The definition at `index`, with all that it inherits.
     pub fn resolve_at(&mut self, section: &'static str, index: usize) -> Result<Entry, Diagnostic> {
         self.version(self.latest(section, index), &mut Vec::new())

@@ -9,7 +9,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::readings::Readings;
 use crate::analysis::{Measure, Patch, RollOdds, Setting, Sweep, Tuning, Weights};
 use crate::text::{Name, Plain, fold};
-use crate::tournament::{Matchups, Tournament};
+use crate::tournament::{MatchupSweep, Matchups, Tournament};
 
 /// Users' text as a cell that a spreadsheet will not take for a formula, even one that starts a new
 /// cell at each `;` or reads `＝` as `=`.
@@ -117,8 +117,16 @@ pub(crate) fn standings(result: &Tournament, out: &mut dyn Write) -> io::Result<
     out.flush()
 }
 
-/// A row for each entrant or team, the strongest first, at each point of a sweep.
-pub(crate) fn matchups(
+pub(crate) fn matchups(result: &Matchups, out: &mut dyn Write) -> io::Result<()> {
+    rankings(&[(&IndexMap::new(), result)], out)
+}
+
+pub(crate) fn matchup_sweep(result: &MatchupSweep, out: &mut dyn Write) -> io::Result<()> {
+    rankings(&Vec::from_iter(result.points.iter().map(|it| (&it.values, &it.matchups))), out)
+}
+
+/// A row for each entrant or team, the strongest first, at each point.
+fn rankings(
     points: &[(&IndexMap<Name, Setting>, &Matchups)],
     out: &mut dyn Write,
 ) -> io::Result<()> {

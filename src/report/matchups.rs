@@ -61,31 +61,31 @@ pub(super) fn mix(result: &Matchups) -> Vec<&MixWeight> {
     mix
 }
 
-/// Whether the game has one answer. `show` writes a name.
-pub(super) fn answer(result: &Matchups, show: impl Fn(&Name) -> String) -> String {
+/// Whether the game has one answer, in a sentence or two. `show` writes a name.
+pub(super) fn answer(result: &Matchups, show: impl Fn(&Name) -> String) -> Vec<String> {
     let side = if is_sampled(result) { "contender" } else { Nouns::of(result).side };
     let outsiders = result.equilibrium.iter().filter(|one| one.weight == 0.0);
     match (&mix(result)[..], outsiders.rev().max_by(|a, b| a.p.total_cmp(&b.p))) {
-        _ if result.exploitability > 0.0 => format!(
-            "There is no single answer, and too many contend to find the mix exactly: the best reply to this one takes {}.",
-            percent(0.5 + result.exploitability, 1)
-        ),
-        ([only], Some(reply)) if reply.p >= 0.5 => format!(
-            "No {side} beats {}, though {} is level with it.",
-            show(&only.name),
-            show(&reply.name)
-        ),
-        ([only], Some(reply)) => format!(
-            "There is one answer: no {side} beats {}. The best reply, {}, takes {}.",
-            show(&only.name),
-            show(&reply.name),
-            percent(reply.p, 1)
-        ),
-        (mix, _) => format!(
+        _ if result.exploitability > 0.0 => vec![
+            "There is no single answer, and too many contend to find the mix exactly.".into(),
+            format!(
+                "The best reply to this one takes {}.",
+                percent(0.5 + result.exploitability, 1)
+            ),
+        ],
+        ([only], Some(reply)) if reply.p >= 0.5 => {
+            let [only, reply] = [&only.name, &reply.name].map(show);
+            vec![format!("No {side} beats {only}, though {reply} is level with it.")]
+        }
+        ([only], Some(reply)) => vec![
+            format!("There is one answer: no {side} beats {}.", show(&only.name)),
+            format!("The best reply, {}, takes {}.", show(&reply.name), percent(reply.p, 1)),
+        ],
+        (mix, _) => vec![format!(
             "There is no single answer: the mix that no {side} beats has {} of the {}.",
             grouped(mix.len() as u64),
             grouped(result.entrants.len() as u64)
-        ),
+        )],
     }
 }
 

@@ -93,8 +93,8 @@ reports! {
     Comparison: text::compare, html::compare;
     TestSuite: text::test, html::test;
     Tournament: text::tournament, html::tournament, csv::standings;
-    Matchups: text::matchups, |it| html::matchups(it, "A roster");
-    MatchupSweep: text::matchup_sweep, |it| html::matchup_sweep(it, "A roster");
+    Matchups: text::matchups, |it| html::matchups(it, "A roster"), csv::matchups;
+    MatchupSweep: text::matchup_sweep, |it| html::matchup_sweep(it, "A roster"), csv::matchup_sweep;
 }
 
 fn assignment(result: &Tuning) -> String {

@@ -7,7 +7,9 @@ use foldhash::HashMap;
 
 use super::Loader;
 use crate::error::Result;
+use crate::input::{open_bytes, read_bytes};
 use crate::source::Source;
+use crate::table::{Sheet, Wanted};
 
 /// The files that are held in memory.
 #[derive(Clone, Debug, Default)]
@@ -23,9 +25,17 @@ impl Files {
     }
 
     pub fn open(&self, path: &Path, limit: u64) -> Result<Arc<Source>> {
+        Source::decode(path.display().to_string(), &self.bytes(path, limit)?)
+    }
+
+    pub fn sheet(&self, path: &Path, wanted: &Wanted) -> Result<Sheet> {
+        Sheet::read(&path.display().to_string(), self.bytes(path, wanted.limit)?, wanted)
+    }
+
+    fn bytes(&self, path: &Path, limit: u64) -> Result<Vec<u8>> {
         match self.held(path) {
-            Some(bytes) => Source::read(path.display().to_string(), bytes, limit),
-            None => Source::open(path, limit),
+            Some(bytes) => read_bytes(&path.display().to_string(), bytes, limit),
+            None => open_bytes(path, limit),
         }
     }
 

@@ -2,8 +2,8 @@
 
 use foldhash::HashMap;
 
-use super::Actor;
 use super::cast::Listing;
+use super::{Actor, Loader};
 use crate::error::{Diagnostic, Problems};
 use crate::source::Span;
 use crate::text::{Name, fold};
@@ -34,6 +34,18 @@ pub(super) fn check_raising(problems: &mut Problems, fight: &[&Actor], raising: 
     }
 }
 
+impl Loader {
+    /// A warning if battles will not be in the order that a file of rules has.
+    pub(super) fn unread_order(&self) -> Option<Diagnostic> {
+        let order = self.unread_order.as_ref().filter(|_| self.top.get("turn_order").is_none())?;
+        let message = "`turn_order` is not read from a file of rules: teams act as they are listed";
+        let hint = format!("add `--set turn_order={}`", order.text());
+        Some(Diagnostic::warning(message).at(order).hint(hint))
+    }
+}
+
+pub(super) const TEAMS_HINT: &str = "for team against team, use `tiltyard matchups --teams`";
+
 /// A warning if these entrants were written as teams.
 pub(super) fn dropped_teams(listings: &[Listing]) -> Option<Diagnostic> {
     let mut sizes: HashMap<String, u32> = HashMap::default();
@@ -44,6 +56,5 @@ pub(super) fn dropped_teams(listings: &[Listing]) -> Option<Diagnostic> {
         (*size > 1).then_some((team, &listing.span))
     })?;
     let message = format!("teams are ignored here: each member of `{team}` fights alone");
-    let hint = "for team against team, use `tiltyard matchups --teams`";
-    Some(Diagnostic::warning(message).at(span).hint(hint))
+    Some(Diagnostic::warning(message).at(span).hint(TEAMS_HINT))
 }

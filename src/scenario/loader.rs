@@ -4,12 +4,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::builtin;
+use super::classes::{Include, LooseColumn};
 use super::files::Files;
 use crate::document::{Field, Library, Node, Table, Value};
 use crate::engine::{Linker, Rules};
 use crate::error::{Diagnostic, Problems, Result};
 use crate::input::too_large;
 use crate::source::{Source, Span};
+use crate::table::is_table;
 use crate::text::{nearest, same_choice, stable_hash};
 
 /// The version of the file format that this release reads.
@@ -62,6 +64,10 @@ pub struct Loader {
     pub(super) origin: Option<Span>,
     /// Stats that an override brought into being. One that no rule reads is a mistyped path.
     pub(super) new_stats: Vec<Field>,
+    /// The columns of tables of classes that may be stats.
+    pub(super) loose_columns: Vec<Arc<LooseColumn>>,
+    /// A `turn_order` in a file of which only the definitions were wanted.
+    pub(super) unread_order: Option<Span>,
     pub(super) fingerprint: u64,
     pub(super) files: Files,
     /// The files that have been read, and those that are being read.
@@ -86,6 +92,8 @@ impl Loader {
             problems: Problems::default(),
             origin: None,
             new_stats: Vec::new(),
+            loose_columns: Vec::new(),
+            unread_order: None,
             fingerprint: 0,
             files: Files::default(),
             read: Vec::new(),
@@ -115,6 +123,11 @@ impl Loader {
         if !is_held && !path.exists() {
             return Err(no_such_scenario(path).into());
         }
+        if is_table(path) {
+            let problem = format!("`{}` is a table, and no scenario", path.display());
+            let hint = "name it in a scenario's `include`, or after `--rules`";
+            return Err(Diagnostic::error(problem).hint(hint).into());
+        }
         self.merge_file(path, Take::Everything)?;
         Ok(self)
     }
@@ -129,7 +142,19 @@ impl Loader {
         Ok(self)
     }
 
-    /// Reads only the definitions and default `stats` of a file, as `--rules` does.
+    /// Reads only the definitions and default `stats` of a file, as `--rules` does. CSV and
+    /// workbooks have a class in each row.
+    ///
+    /// ```
+    /// use tiltyard::{Character, Loader, Rules};
+    ///
+    /// let bestiary = "Name;Health;Melee;Rank\nImp;3;d4;1\nTroll;40;2d6;5";
+    /// let loader = Loader::new(&Rules::standard()).with_file("beasts.csv", bestiary);
+    /// let pair = [Character::new("Soot", "imp"), Character::new("Moss", "troll")];
+    /// let result = loader.rules_file("beasts.csv")?.roster_of(pair)?.tournament().run()?;
+    /// assert_eq!(result.winner.unwrap().name, "Moss");
+    /// # Ok::<(), tiltyard::Error>(())
+    /// ```
     pub fn rules_file(mut self, path: impl AsRef<Path>) -> Result<Self> {
         match Self::builtin(path.as_ref()).filter(|_| self.files.held(path.as_ref()).is_none()) {
             Some((name, text)) => {
@@ -146,9 +171,13 @@ impl Loader {
     }
 
     fn merge_file(&mut self, path: &Path, take: Take) -> Result<()> {
-        let source = self.files.open(path, Source::LIMIT)?;
         self.reading.push(self.files.identity(path));
-        self.merge(&source, path.parent().unwrap_or(path), take)?;
+        if is_table(path) {
+            self.merge_table(path, &Default::default())?;
+        } else {
+            let source = self.files.open(path, Source::LIMIT)?;
+            self.merge(&source, path.parent().unwrap_or(path), take)?;
+        }
         self.read.extend(self.reading.pop().map(|path| (path, take)));
         Ok(())
     }
@@ -167,8 +196,8 @@ impl Loader {
                 .hint("it reads `version = 1`; a later file needs a later tiltyard")
                 .into());
         }
-        for name in file.get("include").map_or(&[][..], Node::items) {
-            self.include(&folder.join(name.name()?.as_str()), &name.span, take)?;
+        for entry in file.get("include").map_or(&[][..], Node::items) {
+            self.include(&Include::read(entry)?, folder, take)?;
         }
         self.remember(&source.text);
 
@@ -183,6 +212,8 @@ impl Loader {
                 self.problems.keep(defined);
             } else if key == "stats" || take == Take::Everything && KEYS[2..].contains(&key) {
                 rest.put(self.with_earlier(key, field));
+            } else if key == "turn_order" {
+                self.unread_order = Some(field.node.span.clone());
             }
         }
         self.top.merge(&rest);
@@ -192,7 +223,8 @@ impl Loader {
         Ok(())
     }
 
-    fn include(&mut self, path: &Path, span: &Span, take: Take) -> Result<()> {
+    fn include(&mut self, include: &Include, folder: &Path, take: Take) -> Result<()> {
+        let (path, span) = (&folder.join(include.file.name()?.as_str()), &include.file.span);
         let refuse =
             |message: String, hint| Err(Diagnostic::error(message).at(span).hint(hint).into());
         let identity = self.files.identity(path);
@@ -211,6 +243,15 @@ impl Loader {
                 format!("there is no file `{}`", path.display()),
                 "the path is relative to the file that includes it",
             )
+        } else if include.options.is_some() && Self::is_toml(path) {
+            refuse(
+                format!("`{}` is no table", path.display()),
+                "write only its name: `sheet`, `extends` and `columns` are for CSV and workbooks",
+            )
+        } else if let Some(options) = &include.options {
+            // It may be read again, for another sheet.
+            self.read.push((identity, take));
+            self.merge_table(path, options)
         } else if self.read.contains(&(identity, take)) {
             Ok(())
         } else {
@@ -267,16 +308,18 @@ impl Loader {
 
     /// A linker that has compiled every definition, whether or not anyone uses it.
     pub(crate) fn linker(&self) -> Linker {
-        let mut linker =
-            Linker::new(self.rules.clone(), self.library.clone(), self.problems.clone());
-        super::compile::check_definitions(&mut linker);
-        linker
+        self.without_notes(|library| {
+            let mut linker = Linker::new(self.rules.clone(), library, self.problems.clone());
+            super::compile::check_definitions(&mut linker);
+            linker
+        })
     }
 
     /// Ends a load: its errors if it had any, and else its warnings.
     pub(super) fn conclude(&self, linker: &mut Linker) -> Result<Vec<Diagnostic>> {
         linker.problems.check()?;
         linker.lint_self_targets();
+        self.review_columns(linker);
         super::needs::check_unread(linker, &self.new_stats);
         linker.problems.check()?;
         Ok(linker.problems.warnings().to_vec())

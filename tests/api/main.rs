@@ -15,6 +15,7 @@ mod pitfalls;
 mod robustness;
 mod shards;
 mod support;
+mod tables;
 mod teams;
 mod tools;
 mod tournaments;

@@ -19,6 +19,7 @@ mod rosters;
 mod runs;
 mod shards;
 mod support;
+mod teams;
 mod tools;
 mod tournaments;
 mod transcripts;

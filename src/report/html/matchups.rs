@@ -49,7 +49,8 @@ pub(crate) fn matchups(result: &Matchups, title: &str) -> Page {
     let page = Page::new("Matchups", title, answer).remarks(
         weakest
             .into_iter()
-            .chain([shared::answer(result, |name| short(name)), first])
+            .chain(shared::answer(result, |name| short(name)))
+            .chain([first])
             .chain(verdict),
     );
     let page = if result.between.is_some() { page.verdict(result.passed) } else { page };

@@ -51,9 +51,13 @@ fn table(headings: impl Iterator<Item = String>) -> Table {
 
 fn matrix(result: &Matchups) -> Option<String> {
     let count = result.entrants.len();
+    // Their names are long, and the ranking says more.
+    if shared::weighs_members(result) && count > MOST_COLUMNS / 2 {
+        return None;
+    }
     if count > MOST_COLUMNS {
         let note = dim("The matrix is too wide to show; --json lists every pair.");
-        return (!shared::weighs_members(result)).then(|| format!("{note}\n"));
+        return Some(format!("{note}\n"));
     }
     let names: Vec<_> = result.entrants.iter().map(|one| one.name.to_string()).collect();
     // Where names would make it too wide, columns go by their rows' numbers.
@@ -110,7 +114,8 @@ fn members(result: &Matchups) -> Option<String> {
 }
 
 fn mix(result: &Matchups) -> String {
-    let (answer, mix) = (shared::answer(result, ToString::to_string), shared::mix(result));
+    let (answer, mix) =
+        (shared::answer(result, ToString::to_string).join("\n"), shared::mix(result));
     if mix.len() == 1 {
         return format!("{answer}\n");
     }

@@ -1,17 +1,11 @@
 //! A tournament's entrants, kept as rows and not as entities, so that millions fit.
 
 mod battle;
-mod cells;
-mod csv;
-mod points;
-mod quotes;
 mod random;
-mod sheet;
-mod total;
+mod table;
 
 use indexmap::IndexSet;
 
-pub(crate) use self::points::Points;
 use super::cast::Listing;
 use super::needs::{self, Participant};
 use super::{Character, Loader, Mode};
@@ -45,8 +39,7 @@ pub struct Roster {
     /// Where each entrant was written, as far as that is kept.
     places: Places,
     warnings: Vec<Diagnostic>,
-    /// Whether the last of the warnings is that its teams are ignored.
-    drops_teams: bool,
+    warnings_in_teams: Vec<Diagnostic>,
 }
 
 /// A template, and the stats that each of its entrants fills in.
@@ -101,9 +94,9 @@ impl Roster {
         &self.warnings
     }
 
-    /// The warnings that still hold where its entrants fight in teams.
-    pub(crate) fn warnings_in_teams(&self) -> &[Diagnostic] {
-        &self.warnings[..self.warnings.len() - usize::from(self.drops_teams)]
+    /// The warnings for where its entrants fight in teams, and not by themselves.
+    pub fn warnings_in_teams(&self) -> &[Diagnostic] {
+        &self.warnings_in_teams
     }
 
     pub(crate) fn name(&self, entrant: usize) -> Name {
@@ -228,7 +221,7 @@ impl Draft {
         let battle_format = loader.format(linker, Mode::Battle);
         let battle_format = linker.problems.check().map(|()| battle_format);
         let Self { moulds, kinds, entrants, names, teams, dropped_teams, .. } = self;
-        let drops_teams = dropped_teams.is_some();
+        let warnings_in_teams = warnings.iter().cloned().chain(loader.unread_order()).collect();
         warnings.extend(dropped_teams);
         let kit = linker.kit(moulds.iter().map(|mould| &mould.template));
         Ok(Roster {
@@ -242,7 +235,7 @@ impl Draft {
             teams,
             places,
             warnings,
-            drops_teams,
+            warnings_in_teams,
         })
     }
 }

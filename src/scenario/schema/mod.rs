@@ -120,6 +120,17 @@ fn top_keys(generator: &mut SchemaGenerator) -> Keys {
         ("metric", "The metric whose mean is tested.", text()),
         ("between", "The least and the most that pass.", pair(json!({ "type": "number" }))),
     ]));
+    let classes = table(keys([
+        ("file", "A CSV file or a workbook, with a class in each row.", text()),
+        ("sheet", "Which sheet. The default is the first with a `name` column.", text()),
+        ("extends", "What each of its classes extends.", list(text())),
+        (
+            "columns",
+            "For a heading, the key or stat that it stands for, or `false` to ignore it.",
+            named(json!({ "anyOf": [text(), off()] })),
+        ),
+    ]));
+    let included = json!({ "anyOf": [text(), classes] });
     let [mode, order, recipe] = [
         generator.subschema_for::<Mode>(),
         generator.subschema_for::<TurnOrder>(),
@@ -128,7 +139,11 @@ fn top_keys(generator: &mut SchemaGenerator) -> Keys {
     .map(Schema::to_value);
     keys([
         ("version", "The version of the file format.", json!({ "const": 1 })),
-        ("include", "Files to read first, relative to this one.", list(text())),
+        (
+            "include",
+            "Files to read first, relative to this one: TOML, or tables of classes.",
+            list(included),
+        ),
         ("mode", "Which game it is.", mode),
         ("title", "Its name in reports. The default is the file's.", text()),
         ("stats", "Everyone's default stats.", named(formula())),

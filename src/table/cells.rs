@@ -5,17 +5,38 @@ use crate::amount::Amount;
 /// What a cell holds.
 #[derive(Debug, PartialEq)]
 pub(super) enum Cell {
-    Empty,
     Number(f64),
-    /// A number that is a thousand times more in some countries than in others.
-    Ambiguous,
-    /// `1-6`, which a formula would subtract.
-    Range,
-    /// `2024-01-05` or `1/5/2024`, which a formula would work out.
-    Date,
-    BeyondLimit,
-    Text,
+    /// What would be misread as a number or as a formula.
+    Doubtful {
+        what: &'static str,
+        hint: &'static str,
+    },
+    Other,
 }
+
+/// A number that is a thousand times more in some countries than in others.
+const AMBIGUOUS: Cell = Cell::Doubtful {
+    what: "could have a decimal mark or a thousands separator",
+    hint: "write it without a separator, or with more or fewer than three decimals",
+};
+
+const RANGE: Cell = Cell::Doubtful {
+    what: "could be a range or a subtraction",
+    hint: "write a range as in `random(1, 6)`, or else one number",
+};
+
+const DATE: Cell = Cell::Doubtful {
+    what: "looks like a date",
+    hint: "write a number or a formula; a spreadsheet may have changed it",
+};
+
+const UNWORKED: Cell = Cell::Doubtful {
+    what: "has a spreadsheet's formula or error in place of its value",
+    hint: "open the file in a spreadsheet, mend the cell if it shows an error, and save it",
+};
+
+const BEYOND_LIMIT: Cell =
+    Cell::Doubtful { what: "is beyond the limit of ±10¹²", hint: "use a smaller number" };
 
 /// The usual case, which is worth a path of its own: nothing but a few digits.
 #[inline]
@@ -28,18 +49,19 @@ pub(super) fn digits(cell: &[u8]) -> Option<f64> {
 
 pub(super) fn read(cell: &str, separator: u8) -> Cell {
     if cell.is_empty() {
-        return Cell::Empty;
+        return Cell::Other;
     }
     // Files with semicolons come from where a point groups thousands and a comma marks decimals.
     if could_group_thousands(cell, ',') || separator == b';' && could_group_thousands(cell, '.') {
-        return Cell::Ambiguous;
+        return AMBIGUOUS;
     }
     match cell.replacen(',', ".", 1).replacen('−', "-", 1).parse::<f64>() {
         Ok(number) if number.abs() <= Amount::LIMIT => Cell::Number(number + 0.0),
-        Ok(_) if cell.contains(|c: char| c.is_ascii_digit()) => Cell::BeyondLimit,
-        _ if is_groups(cell, &['-', '–'], 2) => Cell::Range,
-        _ if is_groups(cell, &['-'], 3) || is_groups(cell, &['/'], 3) => Cell::Date,
-        _ => Cell::Text,
+        Ok(_) if cell.contains(|c: char| c.is_ascii_digit()) => BEYOND_LIMIT,
+        _ if is_groups(cell, &['-', '–'], 2) => RANGE,
+        _ if is_groups(cell, &['-'], 3) || is_groups(cell, &['/'], 3) => DATE,
+        _ if cell.starts_with(['=', '#']) => UNWORKED,
+        _ => Cell::Other,
     }
 }
 
@@ -64,6 +86,11 @@ pub(super) fn in_parentheses(cell: &str) -> Option<&str> {
     matches!(read(inner, b','), Cell::Number(number) if number > 0.0).then_some(inner)
 }
 
+/// Whether the cell is like `1/4`, as the rank of a weak monster may be.
+pub(crate) fn is_fraction(cell: &str) -> bool {
+    is_groups(cell, &['/'], 2) && !cell.trim_end_matches('0').trim_end().ends_with('/')
+}
+
 /// Whether the cell is `count` whole numbers with one of `marks` between each two.
 fn is_groups(cell: &str, marks: &[char], count: usize) -> bool {
     let mut groups = cell.split(marks);
@@ -80,9 +107,9 @@ mod tests {
         assert_eq!(read("4,5", b';'), Cell::Number(4.5));
         assert_eq!(read("0,125", b';'), Cell::Number(0.125));
         assert_eq!(read("1.250", b','), Cell::Number(1.25));
-        assert_eq!(read("1.250", b';'), Cell::Ambiguous);
-        assert_eq!(read("1,250", b','), Cell::Ambiguous);
-        assert_eq!(read("1e13", b','), Cell::BeyondLimit);
-        assert_eq!(read("NaN", b','), Cell::Text);
+        assert_eq!(read("1.250", b';'), AMBIGUOUS);
+        assert_eq!(read("1,250", b','), AMBIGUOUS);
+        assert_eq!(read("1e13", b','), BEYOND_LIMIT);
+        assert_eq!(read("NaN", b','), Cell::Other);
     }
 }

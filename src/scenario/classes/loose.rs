@@ -1,0 +1,177 @@
+//! The columns of a table of classes that are no class key: stats, or else notes.
+//!
+//! Which they are depends on rules that may not have been read yet. So each is loaded as a stat,
+//! and is judged when the rules are compiled: it stays if it has only numbers, or if a rule reads it.
+
+use std::sync::Arc;
+
+use super::read_cell;
+use crate::document::{Library, Table, Value};
+use crate::engine::Linker;
+use crate::error::Diagnostic;
+use crate::scenario::Loader;
+use crate::scenario::cast::Listing;
+use crate::scenario::columns::{self, KeyColumn, is_read};
+use crate::source::Span;
+use crate::table::{Rows, is_fraction};
+use crate::text::{Name, fold};
+
+pub(in crate::scenario) struct LooseColumn {
+    column: KeyColumn,
+    /// The headings of its table.
+    headings: Arc<[Name]>,
+    /// The first cell that is no plain number, and whether any is one.
+    text: Option<Span>,
+    has_numbers: bool,
+    /// Whether a stat can have its name.
+    is_free: bool,
+    /// What is wrong with it as a stat, which matters only if a rule reads it.
+    problems: Vec<Diagnostic>,
+}
+
+impl std::fmt::Debug for LooseColumn {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.name().fmt(f)
+    }
+}
+
+impl LooseColumn {
+    pub(super) fn new(
+        linker: &mut Linker,
+        at: usize,
+        heading: &Span,
+        headings: &Arc<[Name]>,
+        fault: Option<Diagnostic>,
+    ) -> Self {
+        let (column, headings) =
+            (KeyColumn::of_stat(at, &headings[at], heading), Arc::clone(headings));
+        let name = headings[at].as_str();
+        let is_free = !name.contains('.') && linker.declare(name, heading).is_ok();
+        Self {
+            column,
+            headings,
+            text: None,
+            has_numbers: false,
+            is_free,
+            problems: Vec::from_iter(fault),
+        }
+    }
+
+    fn name(&self) -> &Name {
+        &self.headings[self.column.at]
+    }
+
+    pub(super) fn read(&mut self, rows: &mut Rows, keys: &mut Table) {
+        let at = self.column.at;
+        if rows.has_number(at) || is_fraction(rows.cell(at)) {
+            self.has_numbers = true;
+        } else if self.text.is_none() && !rows.cell(at).is_empty() {
+            self.text = Some(rows.span(at));
+        }
+        if let Err(error) = read_cell(&self.column, rows, keys) {
+            self.problems.extend_from_slice(error.diagnostics());
+        }
+        self.problems.extend(rows.parentheses(at));
+    }
+
+    /// Whether it can be a stat without anyone asking for it.
+    fn is_plain(&self) -> bool {
+        self.is_free && self.text.is_none() && self.problems.is_empty()
+    }
+
+    /// Takes it out of every class.
+    fn remove(&self, library: &mut Library) {
+        for stats in library.edit_all("class").filter_map(|keys| keys.get_mut("stats")) {
+            let name = self.name().as_str();
+            if let Value::Table(stats) = &mut stats.value
+                && stats
+                    .field(name)
+                    .is_some_and(|it| it.span.identity() == self.column.heading.identity())
+            {
+                Arc::make_mut(stats).remove(name);
+            }
+        }
+    }
+
+    /// A warning, if nothing reads it and that may come as a surprise.
+    fn review(&self, linker: &Linker) -> Option<Diagnostic> {
+        let (name, heading) = (self.name(), &self.column.heading);
+        let meant = columns::meant(linker, name, &self.headings);
+        match &self.text {
+            _ if self.is_free && is_read(linker, name.as_str()) => None,
+            _ if self.is_plain() => meant.map(|meant| {
+                let message = format!("no rule reads the column `{}`", heading.text());
+                Diagnostic::warning(message).at(heading).hint(meant)
+            }),
+            Some(cell) if self.has_numbers && meant.is_none() => {
+                let message = format!("the column `{}` is ignored", heading.text());
+                Some(
+                    Diagnostic::warning(message)
+                        .at(cell)
+                        .hint("with a plain number here, it would be kept as a stat"),
+                )
+            }
+            _ => Some(columns::ignored(heading, meant)),
+        }
+    }
+}
+
+impl Loader {
+    /// The linker that `link` makes of the definitions, with only those loose columns that are stats.
+    pub(in crate::scenario) fn without_notes(&self, link: impl Fn(Library) -> Linker) -> Linker {
+        let mut notes: Vec<_> = self.loose_columns.iter().filter(|it| !it.is_plain()).collect();
+        let mut problems = Vec::new();
+        // A column that is let in may read another.
+        loop {
+            let mut library = self.library.clone();
+            notes.iter().for_each(|column| column.remove(&mut library));
+            let mut linker = link(library);
+            let wanted = self.wanted_stats(&linker, &notes);
+            let (stats, rest): (Vec<_>, Vec<_>) =
+                notes.into_iter().partition(|it| wanted.contains(it.name()));
+            if stats.is_empty() {
+                problems.into_iter().for_each(|problem| linker.problems.add(problem));
+                return linker;
+            }
+            problems.extend(stats.iter().flat_map(|column| column.problems.clone()));
+            notes = rest;
+        }
+    }
+
+    /// The names of those `columns` that a definition, a character or a metric reads.
+    fn wanted_stats(&self, linker: &Linker, columns: &[&Arc<LooseColumn>]) -> Vec<Name> {
+        if columns.is_empty() {
+            return Vec::new();
+        }
+        let mut scout = linker.clone();
+        for character in self.list("character") {
+            Listing::read(&mut scout, &self.top, character, (u32::MAX, ""), false);
+        }
+        // These cannot be compiled before there is a cast, but read stats only after a dot.
+        let summaries = ["metric", "ending"].into_iter().filter_map(|key| self.top.get(key));
+        let summaries = fold(&summaries.map(ToString::to_string).collect::<String>());
+        let dotted = summaries.split(|c: char| !(c.is_alphanumeric() || c == '_' || c == '.'));
+        let measured: Vec<&str> =
+            dotted.filter_map(|name| Some(name.rsplit_once('.')?.1)).collect();
+        let is_wanted =
+            |name: &&Name| is_read(&scout, name.as_str()) || measured.contains(&name.as_str());
+        columns
+            .iter()
+            .filter(|column| column.is_free)
+            .map(|column| column.name())
+            .filter(is_wanted)
+            .cloned()
+            .collect()
+    }
+
+    /// Warns of the loose columns, in place of the warning that each unread stat would get.
+    pub(in crate::scenario) fn review_columns(&self, linker: &mut Linker) {
+        for column in &self.loose_columns {
+            column.review(linker).into_iter().for_each(|warning| linker.problems.add(warning));
+            let stat = linker.book.stat(column.name().as_str());
+            if let Some(stat) = stat.filter(|stat| !linker.read_stats.contains(stat)) {
+                linker.declared.shift_remove(&stat);
+            }
+        }
+    }
+}

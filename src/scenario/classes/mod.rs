@@ -1,0 +1,162 @@
+//! Classes from a table: each row is a `[class.NAME]`.
+
+mod include;
+mod loose;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+pub(super) use self::include::Include;
+use self::include::Options;
+pub(super) use self::loose::LooseColumn;
+use super::Loader;
+use super::columns::{self, Holds, KeyColumn};
+use crate::document::{Field, Library, Node, Table, Value};
+use crate::engine::Linker;
+use crate::error::{Diagnostic, Problems, Result};
+use crate::source::Source;
+use crate::table::{self, Likeness, Rows, Sheet, Wanted};
+use crate::text::{Name, fold};
+
+/// What a table's columns are for.
+#[derive(Default)]
+struct Columns {
+    name: usize,
+    /// `extends`, or `class` as in a roster.
+    parents: Vec<KeyColumn>,
+    keys: Vec<KeyColumn>,
+    loose: Vec<LooseColumn>,
+}
+
+impl Loader {
+    /// Defines a class for each row of a table. What is wrong with a row is kept for later.
+    pub(super) fn merge_table(&mut self, path: &Path, options: &Options) -> Result<()> {
+        let header = |cells: &[&str]| {
+            let has = |key: &str| cells.iter().any(|cell| options.key(&table::key(cell)) == key);
+            match has("name") {
+                true if has("health") || has("class") || has("extends") => Likeness::Certain,
+                true => Likeness::Some,
+                false => Likeness::None,
+            }
+        };
+        let wanted = Wanted {
+            limit: Source::LIMIT,
+            sheet: options.sheet.as_ref(),
+            header: &header,
+            lack: "no `name` column",
+            example: "`name,health,melee`, or include it with `columns = { monster = \"name\" }`",
+        };
+        let sheet = self.files.sheet(path, &wanted)?;
+        self.remember(&sheet.source.text);
+        let mut columns = self.columns(&sheet, options)?;
+        sheet.check_titles("a class", |row| {
+            let has_number = (0..sheet.headings.len()).any(|at| row.has_number(at));
+            has_number && !row.cell(columns.name).is_empty() && !row.has_number(columns.name)
+        })?;
+
+        let (mut rows, mut defined, mut last) = (sheet.rows(), HashMap::default(), None);
+        while rows.advance(&mut self.problems) {
+            if rows.repeats_header(columns.name)? {
+                continue;
+            }
+            let class = self.class_of_row(&mut rows, &mut columns, options);
+            let Some(class) = self.problems.keep(class) else { continue };
+            if let Some(earlier) = defined.insert(fold(class.name.as_str()), rows.number()) {
+                let what = format!("has the same name as row {earlier}");
+                self.problems.add(rows.refuse(columns.name, &what, "rename or remove one"));
+            }
+            self.library.define("class", &class)?;
+            last = Some((class.name, rows.line()));
+        }
+        let total = last.and_then(|(name, line)| rows.total(name.as_str(), line, false, false));
+        rows.review().into_iter().chain(total).for_each(|warning| self.problems.add(warning));
+        self.loose_columns.extend(columns.loose.into_iter().map(Arc::new));
+        Ok(())
+    }
+
+    fn columns(&self, sheet: &Sheet, options: &Options) -> Result<Columns> {
+        options.check_columns(&sheet.headings)?;
+        let keys: Arc<[Name]> = sheet.headings.iter().map(|it| options.key(&it.key)).collect();
+        let mut linker = Linker::new(self.rules.clone(), Library::default(), Problems::default());
+        let mut columns = Columns::default();
+        for (at, key) in keys.iter().enumerate().filter(|(_, key)| **key != "") {
+            let heading = &sheet.headings[at].span;
+            let is_repeated = keys.iter().filter(|other| *other == key).count() > 1;
+            let repeated = is_repeated.then(|| columns::repeated(key, heading));
+            match key.as_str() {
+                "name" => columns.name = at,
+                "class" | "extends" => {
+                    let (path, heading) = ("extends".into(), heading.clone());
+                    columns.parents.push(KeyColumn { at, path, heading, holds: Holds::List });
+                }
+                _ if let Some(column) = KeyColumn::of(&linker, at, key, heading) => {
+                    columns.keys.push(column);
+                }
+                _ => {
+                    columns.loose.push(LooseColumn::new(&mut linker, at, heading, &keys, repeated));
+                    continue;
+                }
+            }
+            repeated.map_or(Ok(()), Err)?;
+        }
+        Ok(columns)
+    }
+
+    fn class_of_row(
+        &mut self,
+        rows: &mut Rows,
+        columns: &mut Columns,
+        options: &Options,
+    ) -> Result<Field> {
+        // Nobody could type a name with a line break or a no-break space that was pasted into it.
+        let words: Vec<&str> = rows.cell(columns.name).split_whitespace().collect();
+        let (name, span) = (Name::from(words.join(" ")), rows.span(columns.name));
+        if name == "" {
+            return Err(rows
+                .refuse(columns.name, "is empty", "name the class, or remove the row")
+                .into());
+        }
+        if rows.filled() == 1 && !(columns.keys.is_empty() && columns.loose.is_empty()) {
+            let message = format!("row {} has nothing but a name, and is a class", rows.number());
+            let hint = "if it is a note or a subheading, remove the row";
+            self.problems.add(Diagnostic::warning(message).at(&span).hint(hint));
+        }
+
+        let mut keys = Table::default();
+        // The class that all extend may be a row of the table itself.
+        let is_new = self.library.find("class", &Node::text(name.as_str(), &span)).is_err();
+        let is_itself =
+            |it: &Node| it.name().is_ok_and(|it| fold(it.as_str()) == fold(name.as_str()));
+        let mut parents = options.extends.clone();
+        for column in columns.parents.iter().filter(|it| !rows.cell(it.at).is_empty()) {
+            parents.extend_from_slice(column.value(rows, None)?.items());
+        }
+        parents.retain(|parent| !(is_new && is_itself(parent)));
+        if let Some(span) = parents.last().map(|parent| parent.span.clone()) {
+            keys.set("extends", Node { value: Value::List(Arc::new(parents)), span });
+        }
+        for column in &columns.keys {
+            let read = read_cell(column, rows, &mut keys);
+            self.problems.keep(read);
+            if column.holds == Holds::Formula {
+                rows.parentheses(column.at).into_iter().for_each(|it| self.problems.add(it));
+            }
+        }
+        columns.loose.iter_mut().for_each(|column| column.read(rows, &mut keys));
+        Ok(Field { name, node: Node::from_table(keys, &span), span })
+    }
+}
+
+/// Adds a cell to a row's keys. An empty one leaves what the class inherits.
+fn read_cell(column: &KeyColumn, rows: &mut Rows, keys: &mut Table) -> Result<()> {
+    let number = match column.holds {
+        _ if rows.cell(column.at).is_empty() => return Ok(()),
+        Holds::Formula | Holds::Other => rows.read_number(column.at),
+        Holds::List | Holds::Text => Ok(None),
+    };
+    // A doubtful number has a stand-in, so that its absence causes no more errors.
+    column.put(keys, column.value(rows, number.clone().unwrap_or(Some(1.0)))?)?;
+    Ok(number.map(drop)?)
+}

@@ -1,0 +1,197 @@
+//! Class keys as the columns of a table, in rosters and in tables of classes alike.
+
+use std::sync::Arc;
+
+use super::compile::CLASS_KEYS;
+use crate::document::{Field, Node, Table, Value};
+use crate::engine::Linker;
+use crate::error::{Diagnostic, Result};
+use crate::source::Span;
+use crate::table::Rows;
+use crate::text::{Name, fold, nearest};
+
+/// What the cells of a key's column can hold.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Holds {
+    /// Numbers and formulas.
+    Formula,
+    /// Lists, which need no brackets.
+    List,
+    Text,
+    /// Any TOML value.
+    Other,
+}
+
+/// A column whose heading is a key, or a way into one such as `takes.fire`.
+#[derive(Clone)]
+pub(super) struct KeyColumn {
+    /// Its place in the table.
+    pub at: usize,
+    pub path: Name,
+    pub heading: Span,
+    pub holds: Holds,
+}
+
+impl KeyColumn {
+    /// The column, if `path` starts with a class key. A mechanic is asked what it holds by having
+    /// it read samples, so that any mechanic's key can be a column.
+    pub fn of(linker: &Linker, at: usize, path: &Name, heading: &Span) -> Option<Self> {
+        let mut column =
+            Self { at, path: path.clone(), heading: heading.clone(), holds: Holds::Other };
+        let key = column.key();
+        column.holds = match (linker.rules.find(key), key == path.as_str()) {
+            (_, true) if key == "health" => Holds::Formula,
+            (_, true) if key == "inventory" => Holds::List,
+            (_, true) if key == "description" => Holds::Text,
+            (_, false) if key == "stats" => Holds::Formula,
+            (Some(mechanic), is_whole) => {
+                let accepts = |value: Value| {
+                    let (mut trial, sample) =
+                        (linker.clone(), column.nest(Node { value, span: heading.clone() }));
+                    let errors = trial.problems.count();
+                    trial.part(mechanic, &sample.node);
+                    trial.problems.count() == errors
+                };
+                let one = Node { value: Value::Integer(1), span: heading.clone() };
+                let is_list =
+                    [vec![], vec![one]].into_iter().any(|it| accepts(Value::List(it.into())));
+                // One formula will do for a list of them, and a whole key has always been read so.
+                match (accepts(Value::Column(path.clone())), is_list) {
+                    (true, _) if is_whole || !is_list => Holds::Formula,
+                    (_, true) => Holds::List,
+                    _ => Holds::Other,
+                }
+            }
+            (None, _) => return None,
+        };
+        Some(column)
+    }
+
+    /// The column of a stat.
+    pub fn of_stat(at: usize, name: &Name, heading: &Span) -> Self {
+        let path = format!("stats.{}", name.as_str()).into();
+        Self { at, path, heading: heading.clone(), holds: Holds::Formula }
+    }
+
+    /// The class key that it sets, or sets a part of.
+    pub fn key(&self) -> &str {
+        self.path.as_str().split('.').next().unwrap_or_default()
+    }
+
+    /// The stat that it sets, if it is one.
+    pub fn stat(&self) -> Option<&str> {
+        self.path.as_str().strip_prefix("stats.")
+    }
+
+    /// The class key with `node` at the end of the path.
+    fn nest(&self, node: Node) -> Field {
+        let field =
+            |name: &str, node| Field { name: name.into(), span: self.heading.clone(), node };
+        let most = if self.stat().is_some() { 2 } else { 8 };
+        let steps: Vec<&str> = self.path.as_str().splitn(most, '.').collect();
+        let node = steps[1..].iter().rfold(node, |node, step| {
+            let (mut table, span) = (Table::default(), node.span.clone());
+            table.put(field(step, node));
+            Node::from_table(table, &span)
+        });
+        field(steps[0], node)
+    }
+
+    /// Adds a value to a row's keys, beside those of other columns.
+    pub fn put(&self, keys: &mut Table, node: Node) -> Result<(), Diagnostic> {
+        let span = node.span.clone();
+        join(keys, self.nest(node)).ok_or_else(|| {
+            Diagnostic::error(format!("two cells of this row both set `{}`", self.key()))
+                .at(&span)
+                .hint("give either the whole key or its parts")
+        })
+    }
+
+    /// The value of a cell that is not empty, unless it is a `number`.
+    pub fn value(&self, rows: &Rows, number: Option<f64>) -> Result<Node> {
+        let (text, span) = (rows.cell(self.at), rows.span(self.at));
+        let value = match (&*fold(text), self.holds) {
+            (_, Holds::Text) => Value::Text(text.into()),
+            _ if let Some(number) = number => of_number(number),
+            ("true" | "yes", _) => Value::Bool(true),
+            ("false" | "no", _) => Value::Bool(false),
+            _ if text.starts_with(['[', '{']) => return Node::loose(&rows.exact_span(self.at)),
+            (_, Holds::List) => {
+                let items =
+                    text.split([',', ';', '|', '+']).map(str::trim).filter(|it| !it.is_empty());
+                // The lists that are keys themselves are of names, whatever those look like.
+                let is_nested = self.key() != self.path.as_str();
+                let item = |item: &str| match item.parse().ok().filter(|it: &f64| it.is_finite()) {
+                    Some(number) if is_nested => {
+                        Node { value: of_number(number), span: span.clone() }
+                    }
+                    _ => Node::text(item, &span),
+                };
+                Value::List(Arc::new(items.map(item).collect()))
+            }
+            _ => text
+                .parse()
+                .ok()
+                .filter(|it: &f64| it.is_finite())
+                .map_or(Value::Text(text.into()), of_number),
+        };
+        Ok(Node { value, span })
+    }
+}
+
+/// A spreadsheet does not tell 4.0 from 4.
+fn of_number(number: f64) -> Value {
+    if number == number as i64 as f64 {
+        Value::Integer(number as i64)
+    } else {
+        Value::Float(number)
+    }
+}
+
+/// Puts a field in a table. `None` if that would replace a value.
+fn join(table: &mut Table, field: Field) -> Option<()> {
+    match (table.get_mut(field.name.as_str()).map(|old| &mut old.value), &field.node.value) {
+        // `yes` stands for a table of defaults.
+        (None, _) | (Some(Value::Bool(true)), Value::Table(_)) => table.put(field),
+        (Some(Value::Table(_)), Value::Bool(true)) => {}
+        (Some(Value::Table(old)), Value::Table(new)) => {
+            new.iter().try_for_each(|(_, field)| join(Arc::make_mut(old), field.clone()))?;
+        }
+        _ => return None,
+    }
+    Some(())
+}
+
+pub(super) fn is_read(linker: &Linker, stat: &str) -> bool {
+    linker.book.stat(stat).is_some_and(|stat| linker.read_stats.contains(&stat))
+}
+
+pub(super) fn repeated(column: &Name, heading: &Span) -> Diagnostic {
+    let problem = Diagnostic::error(format!("there are two `{column}` columns"));
+    problem.at(heading).hint("remove or rename one")
+}
+
+/// The key or stat that a heading may be a slip for. `headings` are those of its table.
+pub(super) fn meant(linker: &Linker, heading: &Name, headings: &[Name]) -> Option<String> {
+    let (first, rest) =
+        heading.as_str().split_at(heading.as_str().find('.').unwrap_or(heading.as_str().len()));
+    let keys = linker.rules.mechanics().iter().map(|mechanic| mechanic.key);
+    let stats = linker.book.stats.iter().map(Name::as_str).filter(|stat| is_read(linker, stat));
+    let known = stats.chain(keys).chain(CLASS_KEYS).chain(["class"]).filter(|known| {
+        let whole = format!("{known}{rest}");
+        *known != first
+            && !["description", "stats"].contains(known)
+            && headings.iter().all(|heading| *heading != whole.as_str())
+    });
+    let is_health =
+        ["hp", "hit_points"].contains(&first) && headings.iter().all(|it| *it != "health");
+    let near = if is_health { Some("health") } else { nearest(first, known) };
+    near.map(|near| format!("did you mean `{near}{rest}`?"))
+}
+
+/// A warning that a column is ignored, since nothing has its name.
+pub(super) fn ignored(heading: &Span, meant: Option<String>) -> Diagnostic {
+    Diagnostic::warning(format!("the column `{}` is ignored", heading.text()))
+        .at(heading)
+        .hint(meant.unwrap_or_else(|| "it is no class key, and no rule reads it".into()))
+}

@@ -1,0 +1,240 @@
+//! Entrants from the rows of a table.
+//!
+//! Rows that differ only in their numbers share one mould, so a million rows compile a handful of
+//! templates.
+
+mod header;
+mod review;
+
+use std::io::Read;
+use std::path::Path;
+
+use foldhash::HashMap;
+
+use self::header::{Column, Meaning};
+use super::{Draft, Mould, Places, Roster};
+use crate::document::{Node, Table, Value};
+use crate::engine::Linker;
+use crate::error::{Diagnostic, Problems, Result};
+use crate::input::read_bytes;
+use crate::scenario::columns::Holds;
+use crate::scenario::{Loader, compile};
+use crate::source::Span;
+use crate::table::{Rows, Sheet};
+use crate::text::Name;
+
+/// The most rows that differ in more than their numbers.
+const MOST_MOULDS: usize = 100_000;
+
+impl Loader {
+    /// Reads a roster file: CSV, a workbook, or a scenario (by a `.toml` ending or a built-in's
+    /// name) whose characters are the entrants.
+    pub fn open_roster(&self, path: impl AsRef<Path>) -> Result<Roster> {
+        let path = path.as_ref();
+        if Self::is_scenario(path) {
+            return self.clone().open(path)?.roster();
+        }
+        self.roster_of_sheet(&self.files.sheet(path, &header::WANTED)?)
+    }
+
+    /// Whether a roster's path names a scenario, and not a table.
+    pub(crate) fn is_scenario(path: &Path) -> bool {
+        Self::builtin(path).is_some() || Self::is_toml(path)
+    }
+
+    pub(crate) fn is_toml(path: &Path) -> bool {
+        path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"))
+    }
+
+    /// Reads a roster as CSV, or as a workbook if it is one. Errors call it `name`.
+    pub fn csv_roster(&self, name: &str, csv: impl Read) -> Result<Roster> {
+        let bytes = read_bytes(name, csv, header::WANTED.limit)?;
+        self.roster_of_sheet(&Sheet::read(name, bytes, &header::WANTED)?)
+    }
+
+    /// The rows may show that a column was misjudged, and then reading starts over.
+    fn roster_of_sheet(&self, sheet: &Sheet) -> Result<Roster> {
+        let mut linker = self.linker();
+        linker.problems.check()?;
+        let mut columns = header::read(sheet, &linker)?;
+        let mut first_failure = None;
+        loop {
+            let mut reading = Reading {
+                loader: self,
+                linker: linker.clone(),
+                sheet,
+                rows: sheet.rows(),
+                columns: &mut columns,
+                draft: Draft::default(),
+                cells: Vec::new(),
+                lines: Vec::new(),
+                faults: Problems::default(),
+            };
+            if !reading.read()? {
+                continue;
+            }
+            reading.check_needs();
+            let Err(failure) = reading.faults.check() else {
+                reading.review();
+                let Reading { draft, mut linker, lines, .. } = reading;
+                return draft.finish(
+                    self,
+                    &mut linker,
+                    Places::Lines(sheet.source.name.clone(), lines),
+                );
+            };
+            let is_mended = header::drop_misfits(&mut columns, &failure);
+            let failure = first_failure.get_or_insert(failure);
+            if !is_mended {
+                return Err(failure.clone());
+            }
+        }
+    }
+}
+
+/// One pass over the rows.
+struct Reading<'a> {
+    loader: &'a Loader,
+    linker: Linker,
+    sheet: &'a Sheet,
+    rows: Rows<'a>,
+    columns: &'a mut [Column],
+    draft: Draft,
+    /// For each mould, the number and the cells of its first row.
+    cells: Vec<(u32, Vec<Span>)>,
+    /// Each entrant's line.
+    lines: Vec<u32>,
+    /// The errors of the rows so far. The linker has only those of the row under way.
+    faults: Problems,
+}
+
+impl Reading<'_> {
+    /// False if a formula in a cell has turned a column into a stat.
+    fn read(&mut self) -> Result<bool> {
+        let name_at = self.find(|it| matches!(it, Meaning::Name)).unwrap_or(0);
+        let team_at = self.find(|it| matches!(it, Meaning::Team));
+        let mut moulds: HashMap<Vec<u8>, u64> = HashMap::default();
+        let (mut shape, mut row) = (Vec::new(), Vec::new());
+        while self.rows.advance(&mut self.faults) {
+            if !self.split_row(&mut shape, &mut row) {
+                continue;
+            }
+            if self.rows.cell(name_at).is_empty() {
+                let hint = "give the entrant a name, or remove the row";
+                self.faults.add(self.rows.refuse(name_at, "is empty", hint));
+                continue;
+            }
+            row[0] = match moulds.get(&shape) {
+                Some(mould) => *mould,
+                None if self.rows.repeats_header(name_at)? => continue,
+                None => {
+                    self.check_room()?;
+                    let mould = self.mould(self.rows.cell(name_at).into());
+                    let Some(mould) = self.faults.keep(mould) else { continue };
+                    if header::find_stats(self.columns, &self.linker)? {
+                        return Ok(false);
+                    }
+                    *moulds.entry(shape.clone()).or_insert(mould)
+                }
+            };
+            let added = self.draft.add(Some(self.rows.cell(name_at)), &row);
+            added.map_err(|problem| problem.at(&self.rows.span(name_at)))?;
+            team_at.inspect(|&at| self.draft.teams.push(self.rows.cell(at)));
+            self.lines.push(self.rows.line());
+        }
+        Ok(true)
+    }
+
+    fn find(&self, is_it: impl Fn(&Meaning) -> bool) -> Option<usize> {
+        self.columns.iter().position(|column| is_it(&column.meaning))
+    }
+
+    /// Splits the row into its numbers, after room for its mould's, and the shape of all the rest.
+    /// False if it has a fault.
+    #[inline]
+    fn split_row(&mut self, shape: &mut Vec<u8>, row: &mut Vec<u64>) -> bool {
+        // Bytes that UTF-8 never has.
+        const NUMBER: u8 = 0xfe;
+        const END: u8 = 0xff;
+        shape.clear();
+        row.clear();
+        row.push(0);
+        let faults = self.faults.count();
+        for (at, column) in self.columns.iter().enumerate() {
+            let number = match &column.meaning {
+                Meaning::Key(key) if key.holds == Holds::Formula => {
+                    self.faults.keep(self.rows.read_number(at)).flatten()
+                }
+                Meaning::Key(_) | Meaning::Class => None,
+                _ => continue,
+            };
+            if let Some(number) = number {
+                row.push(number.to_bits());
+                shape.push(NUMBER);
+            } else {
+                shape.extend_from_slice(self.rows.bytes(at));
+                shape.push(END);
+            }
+        }
+        self.faults.count() == faults
+    }
+
+    fn check_room(&self) -> Result<(), Diagnostic> {
+        if self.cells.len() < MOST_MOULDS {
+            return Ok(());
+        }
+        let message = "more than the limit of 100,000 rows that differ in more than their numbers";
+        let hint = "share formulas through classes, and vary their stats";
+        Err(Diagnostic::error(message).at(&self.rows.span(0)).hint(hint))
+    }
+
+    /// Compiles the row under way as a `[[character]]` table whose numbers are left blank.
+    fn mould(&mut self, name: Name) -> Result<u64> {
+        let (rows, linker) = (&self.rows, &mut self.linker);
+        let spans: Vec<Span> = (0..self.columns.len()).map(|at| rows.span(at)).collect();
+        let (mut own, mut blanks) = (Table::default(), Vec::new());
+        for (at, column) in
+            self.columns.iter().enumerate().filter(|(at, _)| !rows.cell(*at).is_empty())
+        {
+            match &column.meaning {
+                Meaning::Class => own.set("class", Node::text(rows.cell(at), &spans[at])),
+                Meaning::Key(key) if key.holds == Holds::Formula && rows.has_number(at) => {
+                    let blank = key
+                        .stat()
+                        .map_or_else(|| format!("column.{}", key.path.as_str()), String::from);
+                    blanks.push(linker.stat(&blank));
+                    key.put(
+                        &mut own,
+                        Node { value: Value::Column(blank.into()), span: spans[at].clone() },
+                    )?;
+                }
+                Meaning::Key(key) => {
+                    key.put(&mut own, key.value(rows, None)?)?;
+                    let doubt = rows.parentheses(at).filter(|_| key.holds == Holds::Formula);
+                    doubt.into_iter().for_each(|warning| linker.problems.add(warning));
+                }
+                _ => {}
+            }
+        }
+
+        let number = rows.number();
+        if own.get("class").or(own.get("health")).is_none() {
+            return Err(Diagnostic::error(format!(
+                "row {number} has neither a `class` nor a `health`"
+            ))
+            .at(&rows.row())
+            .hint("fill one in, or remove the row if it is no entrant")
+            .note(format!("the header's cells are separated by `{}`", rows.separator()))
+            .into());
+        }
+        let locate = |problem: Diagnostic| match problem.cell() {
+            Some(_) => problem,
+            None => problem.note(format!("in row {number}")),
+        };
+        let (keys, class) = compile::merged_keys(linker, &self.loader.top, &own).map_err(locate)?;
+        let template = compile::fighter(linker, &keys, class, name.as_str(), &spans[0]);
+        linker.problems.check().map_err(|error| error.map(locate))?;
+        self.cells.push((number, spans));
+        Ok(self.draft.add_mould(Mould { template, blanks }, name))
+    }
+}

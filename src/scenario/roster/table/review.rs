@@ -1,0 +1,97 @@
+//! What can be seen to be wrong with a roster only once all its rows are read.
+
+use super::Reading;
+use super::header::Meaning;
+use crate::engine::Side;
+use crate::error::Diagnostic;
+use crate::scenario::lints::TEAMS_HINT;
+use crate::scenario::{columns, needs};
+use crate::text::{Name, nearest};
+
+impl Reading<'_> {
+    /// Reports each lacking stat at the cell where it should be.
+    pub(super) fn check_needs(&mut self) {
+        let (fight, moulds) = self.draft.participants();
+        let mut missing = Vec::new();
+        for (need, _, lacker) in needs::unmet(&fight) {
+            if self.faults.is_full() {
+                break;
+            }
+            let (stat, (line, cells)) =
+                (self.linker.book.stat_name(need.stat), &self.cells[moulds[lacker]]);
+            let who = fight[lacker].name;
+            let needed = if need.side == Side::Own {
+                format!("`{who}` needs it")
+            } else {
+                format!("others read it of `{who}`")
+            };
+            let holder = cells.iter().position(|cell| cell.contains(&need.span));
+            let problem = match (self.columns.iter().position(|column| column.key == stat), holder)
+            {
+                (Some(at), _) => {
+                    Diagnostic::error(format!("row {line}, column `{stat}` is empty, and {needed}"))
+                        .at(&cells[at])
+                        .hint("fill it in, or give the class a default")
+                }
+                (None, Some(at)) => Diagnostic::error(format!(
+                    "row {line}, column `{}` is not a number",
+                    self.columns[at].key
+                ))
+                .at(&cells[at])
+                .hint(format!("write a number or a formula; there is no stat `{stat}`")),
+                (None, None) if missing.contains(&need.stat) => continue,
+                (None, None) => {
+                    missing.push(need.stat);
+                    let ignored = self
+                        .columns
+                        .iter()
+                        .filter(|column| matches!(column.meaning, Meaning::Ignored));
+                    let near = nearest(stat.as_str(), ignored.map(|column| column.key.as_str()));
+                    let column =
+                        self.columns.iter().find(|column| Some(column.key.as_str()) == near);
+                    Diagnostic::error(format!("there is no column `{stat}`, and {needed}"))
+                        .at(column.map_or(&cells[0], |column| &column.heading))
+                        .hint(if near.is_some() {
+                            format!("did you mean `{stat}`?")
+                        } else {
+                            format!("add a `{stat}` column")
+                        })
+                }
+            };
+            self.faults.add(problem);
+        }
+    }
+
+    /// Adds the warnings of a roster that has no errors.
+    pub(super) fn review(&mut self) {
+        let mut warnings = Vec::from_iter(self.total());
+        warnings.extend(self.rows.review());
+        let headings: Vec<Name> = self.sheet.headings.iter().map(|it| it.key.clone()).collect();
+        for column in self.columns.iter().filter(|column| column.key != "") {
+            let ignored = |hint| columns::ignored(&column.heading, hint);
+            match &column.meaning {
+                Meaning::Ignored => {
+                    warnings.push(ignored(columns::meant(&self.linker, &column.key, &headings)));
+                }
+                Meaning::Misfit(problem) => {
+                    let hint = format!("its cells do not fit the key `{}`", column.key);
+                    let cell = problem.cell().map(|cell| format!("{cell}: ")).unwrap_or_default();
+                    warnings.push(ignored(Some(hint)).note(format!("{cell}{}", problem.message())));
+                }
+                Meaning::Team => self.draft.dropped_teams = Some(ignored(Some(TEAMS_HINT.into()))),
+                _ => {}
+            }
+        }
+        warnings.into_iter().for_each(|warning| self.linker.problems.add(warning));
+    }
+
+    fn total(&mut self) -> Option<Diagnostic> {
+        self.draft.sort();
+        let (draft, last) = (&self.draft, self.lines.len().checked_sub(1)?);
+        let has_class = |mould: usize| draft.moulds[mould].template.class.is_some();
+        let mould = draft.kinds[draft.entrants[last] as usize][0] as usize;
+        let others_have = (0..draft.moulds.len())
+            .all(|other| has_class(other) || other == mould && draft.uses[mould].1 == 1);
+        self.rows.total(draft.names.get(last)?, self.lines[last], has_class(mould), others_have)
+    }
+}
