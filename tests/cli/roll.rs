@@ -1,4 +1,4 @@
-//! `tiltyard roll`. `.ci/icepool` checks its numbers on many more formulas.
+//! `tiltyard roll`. `.ci/agreement` checks its numbers on many more formulas.
 
 use crate::support::{Folder, tiltyard};
 

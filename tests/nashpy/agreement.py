@@ -12,8 +12,8 @@ import subprocess
 import sys
 from typing import TypedDict
 
-import nashpy
 import numpy as np
+from nashpy.game import Game
 from numpy.typing import NDArray
 
 TOLERANCE = 1e-7
@@ -68,9 +68,7 @@ def main(tiltyard: str) -> None:
     for seed, (count, flags) in enumerate(games):
         result = matchups(tiltyard, roster(count, seed), flags)
         ours = np.array([one["weight"] for one in result["equilibrium"]])
-        theirs = [
-            row for row, _ in nashpy.Game(leads(result)).support_enumeration(tol=1e-12)
-        ]
+        theirs = [row for row, _ in Game(leads(result)).support_enumeration(tol=1e-12)]
         if not any(np.abs(ours - mix).max() < TOLERANCE for mix in theirs):
             sys.exit(f"game {seed}: tiltyard has {ours}, and nashpy {theirs}")
         supports.add(int(np.count_nonzero(ours)))
