@@ -17,7 +17,7 @@ use crate::tournament::TournamentFormat;
 /// Have every pair of entrants or teams fight: who is too strong, and against whom
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  tiltyard matchups classes.csv --between 0.45,0.55\n  tiltyard matchups arena --team-size 3\n  tiltyard matchups classes.csv --vary class.wizard.fireball_damage=10..30:5"
+    after_help = "Examples:\n  tiltyard matchups classes.csv --between 0.45,0.55\n  tiltyard matchups arena --team-size 3 --trials 50\n  tiltyard matchups classes.csv --vary class.wizard.fireball_damage=10..30:5"
 )]
 pub(super) struct Args {
     /// A CSV file (- for standard input), a workbook, or a scenario whose characters enter

@@ -2,6 +2,7 @@
 //! both, and an error can show its row.
 
 use std::io::Cursor;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use calamine::{Data, Reader, SheetType, SheetVisible, Sheets};
@@ -24,10 +25,11 @@ impl<'b> Workbook<'b> {
     }
 
     pub fn open(file: &'b str, bytes: &'b [u8]) -> Result<Self, Diagnostic> {
-        let sheets = calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).map_err(|_| {
-            Diagnostic::error(format!("`{file}` is no workbook that can be read"))
-                .hint("save it again as .xlsx, .ods or CSV, without a password")
-        })?;
+        let sheets =
+            guarded(|| calamine::open_workbook_auto_from_rs(Cursor::new(bytes))).map_err(|_| {
+                Diagnostic::error(format!("`{file}` is no workbook that can be read"))
+                    .hint("save it again as .xlsx, .ods or CSV, without a password")
+            })?;
         Ok(Self { file, sheets })
     }
 
@@ -58,8 +60,9 @@ impl<'b> Workbook<'b> {
             ))
             .hint("remove any stray cells far from the table, or save it again")
         };
-        let values = self.sheets.worksheet_range(sheet.as_str()).map_err(unreadable)?;
-        let formulas = self.sheets.worksheet_formula(sheet.as_str()).unwrap_or_default();
+        let values = guarded(|| self.sheets.worksheet_range(sheet.as_str())).map_err(unreadable)?;
+        let formulas =
+            guarded(|| self.sheets.worksheet_formula(sheet.as_str())).unwrap_or_default();
         let Some((bottom, right)) = values.end().into_iter().chain(formulas.end()).reduce(
             |(a_row, a_column), (b_row, b_column)| (a_row.max(b_row), a_column.max(b_column)),
         ) else {
@@ -89,6 +92,11 @@ impl<'b> Workbook<'b> {
         }
         Ok(Source::new(self.file, text))
     }
+}
+
+/// calamine can panic on a damaged `.xls` file, which must not end a program that reads one.
+fn guarded<T>(read: impl FnOnce() -> Result<T, calamine::Error>) -> Result<T, calamine::Error> {
+    catch_unwind(AssertUnwindSafe(read)).unwrap_or(Err(calamine::Error::Msg("it is damaged")))
 }
 
 fn written(value: &Data) -> String {

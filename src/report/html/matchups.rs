@@ -41,10 +41,13 @@ pub(crate) fn matchups(result: &Matchups, title: &str) -> Page {
         .map(|worst| format!("{} comes last, with {}.", short(&worst.name), percent(worst.p, 1)));
     let first = format!("The {first} takes {}.", percent(result.first_strike, 1));
     let outside = result.outside().count();
+    let whose = if shared::weighs_members(result) { "member" } else { side };
     let verdict = result.between.map(|between| match outside {
         0 => format!("No share is clearly outside {}.", range(between)),
-        1 => format!("1 share is clearly outside {}.", range(between)),
-        _ => format!("{} shares are clearly outside {}.", grouped(outside as u64), range(between)),
+        1 => format!("1 {whose} is clearly outside {}.", range(between)),
+        _ => {
+            format!("{} {whose}s are clearly outside {}.", grouped(outside as u64), range(between))
+        }
     });
     let page = Page::new("Matchups", title, answer).remarks(
         weakest
@@ -70,9 +73,11 @@ fn range(between: [f64; 2]) -> String {
 fn shares(result: &Matchups, ranked: &[&EntrantShare]) -> Section {
     let (fight, of_all_teams) = (Nouns::of(result).fight, shared::weighs_members(result));
     let most = if of_all_teams { MOST_TEAMS } else { Heat::MOST };
-    let rows = ranked.iter().take(most).map(|one| {
+    let rows = (1..).zip(ranked).take(most).map(|(rank, one): (u32, _)| {
         let row = share_row(&one.name, [one.p, one.low, one.high], colour(one.outside));
-        if one.members.is_empty() || of_all_teams {
+        if of_all_teams {
+            return row.aside(Some(format!("#{rank}")));
+        } else if one.members.is_empty() {
             return row.aside(telling_class(&one.name, &one.class));
         }
         row.aside(Some(one.members.iter().map(Name::as_str).collect::<Vec<_>>().join(", ")))
@@ -124,13 +129,14 @@ fn mix(result: &Matchups) -> Section {
 fn matrix(result: &Matchups) -> Section {
     let mut order: Vec<usize> = (0..result.entrants.len()).collect();
     order.sort_by(|&a, &b| result.entrants[b].p.total_cmp(&result.entrants[a].p));
-    let (all, of_all_teams) = (order.len(), shared::weighs_members(result));
+    let of_all_teams = shared::weighs_members(result);
     if of_all_teams {
         order.truncate(MOST_TEAMS);
     }
     // A phone shows only the start of a long name, and then its rank tells it apart.
     let long = result.entrants.iter().any(|one| one.name.as_str().chars().count() > 12);
     let name = |(rank, &at): (u32, &usize)| match &result.entrants[at].name {
+        _ if of_all_teams => format!("#{rank}"),
         name if long => format!("{rank}. {name}"),
         name => name.to_string(),
     };
@@ -153,10 +159,10 @@ fn matrix(result: &Matchups) -> Section {
         ["pair", "share", "striking first", "striking second"],
         seatings.take(MOST_LISTED),
     );
-    let listed = order.len() * order.len().saturating_sub(1) / 2 <= MOST_LISTED;
+    let listed = order.len() * order.len().saturating_sub(1) / 2 <= MOST_LISTED && !of_all_teams;
     Section::new("Who beats whom")
         .note("The strongest come first. Blue is a win for the row, and orange a loss.")
-        .note_if(order.len() < all, format!("These are the best {MOST_TEAMS} teams."))
+        .note_if(of_all_teams, "These are the best teams, numbered as above.")
         .showing(Heat::MOST, order.len(), "ones at even steps down the ranking")
         .figure(map)
         .figures(listed.then(|| seatings.folded("What striking first is worth to each")))

@@ -6,8 +6,6 @@
 use foldhash::HashMap;
 use microlp::{ComparisonOp, OptimizationDirection, Problem};
 
-use crate::error::{Error, Result};
-
 /// The most entrants in the programme, whose time grows with more than the cube of this.
 const MOST_PLAYERS: usize = 256;
 
@@ -20,13 +18,13 @@ const TOLERANCE: f64 = 1e-6;
 pub(super) struct Equilibrium {
     /// For each entrant. They add up to 1.
     pub weights: Vec<f64>,
-    /// How far above a half the best reply's share against the mix is. It is 0 unless the mix needs
-    /// more entrants than the programme has room for.
-    pub exploitability: f64,
+    /// Each entrant's share against the mix. None is above a half, unless the mix needs more
+    /// entrants than the programme has room for, or the solver gave up.
+    pub shares: Vec<f64>,
 }
 
 /// `share(a, b)` is what `a` takes against `b`, and a half against itself.
-pub(super) fn solve(count: usize, share: impl Fn(usize, usize) -> f64) -> Result<Equilibrium> {
+pub(super) fn solve(count: usize, share: impl Fn(usize, usize) -> f64) -> Equilibrium {
     let lead = |a, b| share(a, b) - 0.5;
     // Those who fare alike against everyone are one player, and share its weight evenly.
     let mut alike: HashMap<Vec<u64>, usize> = HashMap::default();
@@ -36,30 +34,35 @@ pub(super) fn solve(count: usize, share: impl Fn(usize, usize) -> f64) -> Result
 
     let mut mix: Vec<(usize, f64)> = (0..count).map(|at| (at, 1.0 / count as f64)).collect();
     let mut players: Vec<usize> = Vec::new();
-    let exploitability = loop {
-        let against_mix = |a| (a, mix.iter().map(|&(b, weight)| weight * lead(a, b)).sum());
+    let against = |mix: &[(usize, f64)], a| mix.iter().map(|&(b, it)| it * lead(a, b)).sum::<f64>();
+    loop {
         let outsiders = (0..count).filter(|&a| first_alike[a] == a && !players.contains(&a));
-        let mut replies: Vec<(usize, f64)> = outsiders.map(against_mix).collect();
+        let mut replies: Vec<(usize, f64)> = outsiders.map(|a| (a, against(&mix, a))).collect();
         replies.retain(|&(_, lead)| lead > TOLERANCE || players.is_empty());
         replies.sort_by(|a, b| b.1.total_cmp(&a.1));
         let room = INTAKE.max(players.len() / 2).min(MOST_PLAYERS - players.len());
         if replies.is_empty() || room == 0 {
-            break replies.first().map_or(0.0, |&(_, lead)| lead);
+            break;
         }
         players.extend(replies.iter().take(room).map(|&(reply, _)| reply));
-        mix = players.iter().copied().zip(unbeaten(&players, lead)?).collect();
-    };
+        let Some(weights) = unbeaten(&players, lead) else { break };
+        mix = players.iter().copied().zip(weights).collect();
+    }
+    let leads: Vec<f64> = (0..count).map(|a| against(&mix, a)).collect();
 
     let mut weights = vec![0.0; count];
     for (player, weight) in mix {
-        let twins: Vec<usize> = (0..count).filter(|&at| first_alike[at] == player).collect();
-        twins.iter().for_each(|&twin| weights[twin] = weight / twins.len() as f64);
+        let twins: Vec<usize> =
+            (0..count).filter(|&at| first_alike[at] == first_alike[player]).collect();
+        twins.iter().for_each(|&twin| weights[twin] += weight / twins.len() as f64);
     }
-    Ok(Equilibrium { weights, exploitability })
+    // A lead that is only rounding is none.
+    let shares = leads.iter().map(|&lead| if lead.abs() < TOLERANCE { 0.5 } else { 0.5 + lead });
+    Equilibrium { weights, shares: shares.collect() }
 }
 
 /// The weights of a mix of `players` over which none of them has a lead.
-fn unbeaten(players: &[usize], lead: impl Fn(usize, usize) -> f64) -> Result<Vec<f64>> {
+fn unbeaten(players: &[usize], lead: impl Fn(usize, usize) -> f64) -> Option<Vec<f64>> {
     let mut problem = Problem::new(OptimizationDirection::Minimize);
     let weights: Vec<_> = players.iter().map(|_| problem.add_var(0.0, (0.0, 1.0))).collect();
     let best_lead = problem.add_var(1.0, (-1.0, 1.0));
@@ -69,14 +72,11 @@ fn unbeaten(players: &[usize], lead: impl Fn(usize, usize) -> f64) -> Result<Vec
         problem.add_constraint(terms, ComparisonOp::Le, 0.0);
     }
     problem.add_constraint(weights.iter().map(|&weight| (weight, 1.0)), ComparisonOp::Eq, 1.0);
-    let solution = problem.solve().ok().and_then(|outcome| outcome.into_solution().ok());
-    let solution = solution.ok_or_else(|| {
-        Error::new("the equilibrium of these shares could not be solved: try more trials")
-    })?;
+    let solution = problem.solve().ok()?.into_solution().ok()?;
     let found = weights.iter().map(|&weight| solution.var_value(weight));
     let found: Vec<f64> = found.map(|weight| if weight < 1e-9 { 0.0 } else { weight }).collect();
     let sum: f64 = found.iter().sum();
-    Ok(found.iter().map(|weight| weight / sum).collect())
+    Some(found.iter().map(|weight| weight / sum).collect())
 }
 
 #[cfg(test)]
@@ -84,7 +84,7 @@ mod tests {
     use super::*;
 
     fn weights<const N: usize>(shares: [[f64; N]; N]) -> [f64; N] {
-        let solved = solve(N, |a, b| shares[a][b]).unwrap();
+        let solved = solve(N, |a, b| shares[a][b]);
         std::array::from_fn(|at| (solved.weights[at] * 1e9).round() / 1e9)
     }
 
@@ -114,9 +114,11 @@ mod tests {
         let mut rng = fastrand::Rng::with_seed(1);
         let luck: Vec<f64> = (0..60 * 60).map(|_| rng.f64() / 2.0).collect();
         let share = |a: usize, b: usize| 0.5 + (luck[a * 60 + b] - luck[b * 60 + a]);
-        let Equilibrium { weights, exploitability } = solve(60, share).unwrap();
+        let Equilibrium { weights, shares } = solve(60, share);
         let against_mix = |a| (0..60).map(|b| weights[b] * share(a, b)).sum::<f64>();
-        assert!((0..60).all(|a| against_mix(a) < 0.5 + TOLERANCE) && exploitability == 0.0);
+        assert!(
+            (0..60).all(|a| against_mix(a) < 0.5 + TOLERANCE) && shares.iter().all(|&it| it <= 0.5)
+        );
         assert!(weights.iter().filter(|&&weight| weight > 0.0).count() > INTAKE);
     }
 }

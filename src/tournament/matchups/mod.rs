@@ -240,7 +240,8 @@ impl MatchupsJob<'_> {
             return self.run_teams();
         }
         let (scores, tally) = self.duels(self.terms.trials.unwrap_or(1_000))?;
-        self.result((0..tally.count).map(|at| self.share(&scores, &tally, at)).collect(), &tally)
+        Ok(self
+            .result((0..tally.count).map(|at| self.share(&scores, &tally, at)).collect(), &tally))
     }
 
     fn duels(&self, trials: u64) -> Result<(Scores, Tally)> {
@@ -249,7 +250,7 @@ impl MatchupsJob<'_> {
         Ok((scores, Tally { count: self.roster.len(), trials, halves }))
     }
 
-    fn result(&self, entrants: Vec<EntrantShare>, tally: &Tally) -> Result<Matchups> {
+    fn result(&self, entrants: Vec<EntrantShare>, tally: &Tally) -> Matchups {
         let matchup = |(a, b): (usize, usize)| {
             let seating = |halves| halves as f64 / (2 * tally.trials) as f64;
             let [first, second] = tally.halves(a, b).map(seating);
@@ -257,24 +258,25 @@ impl MatchupsJob<'_> {
             Matchup { a, b, p, first, second }
         };
         let pairs = (0..tally.count).flat_map(|a| tally.rivals(a).map(move |b| (a, b)));
-        let mix = equilibrium::solve(tally.count, |a, b| tally.share(a, b))?;
-        let weight = |(a, one): (usize, &EntrantShare)| {
-            let lead = mix.weights.iter().enumerate().map(|(b, it)| it * (tally.share(a, b) - 0.5));
-            MixWeight { name: one.name.clone(), weight: mix.weights[a], p: 0.5 + lead.sum::<f64>() }
+        let mix = equilibrium::solve(tally.count, |a, b| tally.share(a, b));
+        let weight = |(at, one): (usize, &EntrantShare)| MixWeight {
+            name: one.name.clone(),
+            weight: mix.weights[at],
+            p: mix.shares[at],
         };
-        Ok(Matchups {
+        Matchups {
             seed: self.terms.seed,
             trials: tally.trials,
             pairs: pairs.map(matchup).collect(),
             first_strike: tally.first_strike(),
             equilibrium: entrants.iter().enumerate().map(weight).collect(),
-            exploitability: mix.exploitability,
+            exploitability: mix.shares.iter().fold(0.5, |most: f64, &share| most.max(share)) - 0.5,
             teams: None,
             members: Vec::new(),
             between: self.terms.between,
             passed: !entrants.iter().any(|entrant| entrant.outside),
             entrants,
-        })
+        }
     }
 
     fn check(&self) -> Result<(), Diagnostic> {

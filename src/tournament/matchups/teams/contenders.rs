@@ -129,7 +129,7 @@ impl Search<'_, '_> {
     fn mix(&mut self, contenders: &[Team]) -> Result<Vec<Team>> {
         let (count, trials) = (contenders.len(), rough(self.trials));
         let tally = Tally { count, trials, halves: self.battles.round_robin(contenders, trials)? };
-        let weights = equilibrium::solve(count, |a, b| tally.share(a, b))?.weights;
+        let weights = equilibrium::solve(count, |a, b| tally.share(a, b)).weights;
         let copies = |(team, weight): (&Team, f64)| vec![team.clone(); (weight * 100.0) as usize];
         Ok(contenders.iter().zip(weights).flat_map(copies).collect())
     }

@@ -238,7 +238,7 @@ impl MatchupsJob<'_> {
         let fought = 2 * trials * (teams.len() as u64 - 1);
         let share =
             |at: usize| self.team_share(names[at].clone(), &teams[at], tally.total(at), fought);
-        let result = self.result((0..teams.len()).map(share).collect(), &tally)?;
+        let result = self.result((0..teams.len()).map(share).collect(), &tally);
         Ok(Matchups { members: self.members(teams, &tally), ..result })
     }
 
@@ -256,7 +256,7 @@ impl MatchupsJob<'_> {
         let entrants = teams.iter().zip(halves).map(share).collect();
         let tally =
             Tally { count: teams.len(), trials, halves: battles.round_robin(&teams, trials)? };
-        Ok(Matchups { members, ..self.result(entrants, &tally)? })
+        Ok(Matchups { members, ..self.result(entrants, &tally) })
     }
 
     fn members(&self, teams: &[Team], tally: &Tally) -> Vec<MemberShare> {
