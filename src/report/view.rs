@@ -6,7 +6,9 @@ use anstream::adapter::strip_str;
 use serde::Serialize;
 
 use super::{csv, html, json, quote, text};
-use crate::analysis::{Comparison, Odds, Patch, Simulation, Sweep, TestSuite, Tuning, Weights};
+use crate::analysis::{
+    Comparison, Odds, Patch, RollOdds, Simulation, Sweep, TestSuite, Tuning, Weights,
+};
 use crate::tournament::{MatchupSweep, Matchups, Tournament};
 
 /// A result, laid out as its command lays it out. It needs the feature `report`, which `cli` includes.
@@ -86,6 +88,7 @@ macro_rules! reports {
 reports! {
     Simulation: |it| text::sim(it, "tiltyard run SCENARIO"), html::sim;
     Odds: text::odds, html::odds;
+    RollOdds: text::roll, html::roll, csv::roll;
     Sweep: text::sweep, html::sweep, csv::sweep;
     Tuning: |it| text::tune(it, &assignment(it)), |it| html::tune(it, &assignment(it)), csv::tuning;
     Patch: text::patch, html::patch, csv::patch;
