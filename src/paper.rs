@@ -60,6 +60,21 @@ pub(crate) fn compare(a: f64, b: f64) -> Ordering {
     }
 }
 
+/// The least and the greatest of the numbers that [`compare`] as equal to `number`.
+pub(crate) fn equals_of(number: f64) -> (f64, f64) {
+    let edge = |direction: f64| {
+        let (mut equal, mut apart) = (number, number + direction * 2.0 * slack(number.abs()));
+        loop {
+            match f64::midpoint(equal, apart) {
+                middle if middle == equal || middle == apart => return equal,
+                middle if is_equal(middle, number) => equal = middle,
+                middle => apart = middle,
+            }
+        }
+    };
+    (edge(-1.0), edge(1.0))
+}
+
 /// Whether a number counts as true. However small, it is meant: [`add`] leaves no crumb near 0.
 #[inline(always)]
 pub(crate) fn is_true(number: f64) -> bool {

@@ -1,7 +1,7 @@
 //! Works out a formula: its operators here, and its [functions](super::functions) next door.
 //!
 //! Most operands are numbers and names, which are read in place. Any other costs one jump to a
-//! function for its kind, and a condition is never made into a number just to be tested.
+//! function for its kind. The commonest condition, a name compared with a number, is tested in place.
 
 use std::hint::cold_path;
 
@@ -56,7 +56,10 @@ impl<C: Context> Working<'_, C> {
     #[inline(always)]
     pub fn holds(&mut self, expr: &Expr) -> bool {
         match expr {
-            Expr::Test(comparison, sides) => self.test(*comparison, sides),
+            Expr::Within(name, [low, high]) => {
+                let value = self.context.read_within(*name, &mut self.work);
+                *low <= value && value <= *high
+            }
             _ => paper::is_true(self.number(expr)),
         }
     }
@@ -71,7 +74,8 @@ impl<C: Context> Working<'_, C> {
             Expr::Not(inner) => self.not(inner),
             Expr::Sum(terms) => self.sum(terms),
             Expr::Chain(first, rest) => self.chain(first, rest),
-            Expr::Test(comparison, sides) => self.tested(*comparison, sides),
+            Expr::Test(comparison, sides) => self.test(*comparison, sides),
+            Expr::Within(..) => self.truth(expr),
             Expr::Compare(first, rest) => self.compare(first, rest),
             Expr::All(operands) => self.first_that_is::<false>(operands),
             Expr::Any(operands) => self.first_that_is::<true>(operands),
@@ -105,6 +109,11 @@ impl<C: Context> Working<'_, C> {
     #[inline(never)]
     pub fn between(&mut self, low: i64, high: i64, parts: i64) -> f64 {
         self.context.dice().even(low, high, parts) as f64 / parts as f64
+    }
+
+    #[inline(never)]
+    fn truth(&mut self, condition: &Expr) -> f64 {
+        f64::from(self.holds(condition))
     }
 
     #[inline(never)]
@@ -155,14 +164,9 @@ impl<C: Context> Working<'_, C> {
         self.work.fail(Trouble::BeyondLimit)
     }
 
-    #[inline(always)]
-    fn test(&mut self, comparison: Comparison, [left, right]: &[Expr; 2]) -> bool {
-        comparison.holds(self.number(left), self.number(right))
-    }
-
     #[inline(never)]
-    fn tested(&mut self, comparison: Comparison, sides: &[Expr; 2]) -> f64 {
-        f64::from(self.test(comparison, sides))
+    fn test(&mut self, comparison: Comparison, [left, right]: &[Expr; 2]) -> f64 {
+        f64::from(comparison.holds(self.number(left), self.number(right)))
     }
 
     #[inline(never)]

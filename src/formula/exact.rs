@@ -78,9 +78,11 @@ impl<C: Context> Working<'_, C> {
         match expr {
             Expr::Number(number) => Ok(Distribution::certain(*number)),
             Expr::Dice(pool) => Ok(pool.totals(&mut self.work.effort)?),
-            Expr::Variable(_) | Expr::Die(_) | Expr::Between(..) | Expr::Over(..) => {
-                self.by_every_path(expr)
-            }
+            Expr::Variable(_)
+            | Expr::Within(..)
+            | Expr::Die(_)
+            | Expr::Between(..)
+            | Expr::Over(..) => self.by_every_path(expr),
             Expr::Sum(terms) => self.odds(&terms[0]).and_then(|first| {
                 let second = self.odds(&terms[1])?;
                 self.operated(Operator::Add, first, second)

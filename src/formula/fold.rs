@@ -3,9 +3,10 @@
 use smallvec::SmallVec;
 
 use super::eval::Working;
-use super::{Context, Expr, Function, Variable, Work};
+use super::{Comparison, Context, Expr, Function, Variable, Work};
 use crate::amount::Amount;
 use crate::dice::Dice;
+use crate::paper;
 
 impl Expr {
     /// The same formula, with a plain number for each part that reads no name and draws nothing.
@@ -23,6 +24,11 @@ impl Expr {
             && let Ok((low, high, parts)) = function.ends(low, high)
         {
             *self = Self::Between(low, high, parts);
+        } else if let Self::Test(comparison, sides) = self
+            && let [Self::Variable(name), Self::Number(number)] = **sides
+            && let Some(ends) = comparison.ends(number)
+        {
+            *self = Self::Within(name, ends);
         }
     }
 
@@ -36,6 +42,21 @@ impl Expr {
         let value = working.work.result(value).ok()?;
         (value.abs() <= Amount::LIMIT && !context.has_read && !context.dice.take_drawn())
             .then_some(value)
+    }
+}
+
+impl Comparison {
+    /// The least and the greatest number that compare so with `number`, if all between them do.
+    fn ends(self, number: f64) -> Option<[f64; 2]> {
+        let (low, high) = paper::equals_of(number);
+        Some(match self {
+            Self::Less => [f64::MIN, low.next_down()],
+            Self::AtMost => [f64::MIN, high],
+            Self::Equal => [low, high],
+            Self::AtLeast => [low, f64::MAX],
+            Self::Greater => [high.next_up(), f64::MAX],
+            Self::Unequal => return None,
+        })
     }
 }
 

@@ -41,6 +41,8 @@ pub(crate) enum Expr {
     Chain(Box<Expr>, Box<[(Operator, Expr)]>),
     /// One comparison.
     Test(Comparison, Box<[Expr; 2]>),
+    /// A name compared with a plain number: whether it lies between two ends, which are included.
+    Within(Variable, [f64; 2]),
     /// `a < b <= c` holds when every link does, as in Python.
     Compare(Box<Expr>, Box<[(Comparison, Expr)]>),
     All(Box<[Expr]>),
@@ -56,7 +58,7 @@ macro_rules! parts {
     ($expr:expr, $($borrow:tt)+) => {{
         let mut parts = SmallVec::<[_; 4]>::new();
         match $expr {
-            Expr::Number(_) | Expr::Variable(_) | Expr::Die(_) | Expr::Dice(_) | Expr::Between(..) => {}
+            Expr::Number(_) | Expr::Variable(_) | Expr::Die(_) | Expr::Dice(_) | Expr::Between(..) | Expr::Within(..) => {}
             Expr::Not(inner) | Expr::Over(_, _, inner) => parts.push($($borrow)+ **inner),
             Expr::Sum(two) | Expr::Test(_, two) => parts.extend($($borrow)+ **two),
             Expr::If(three) => parts.extend($($borrow)+ **three),

@@ -6,6 +6,13 @@ use crate::error::Diagnostic;
 struct Sevens {
     dice: Dice,
     each: u32,
+    name: f64,
+}
+
+impl Sevens {
+    fn new(dice: Dice) -> Self {
+        Self { dice, each: 0, name: 7.0 }
+    }
 }
 
 const EACH: Variable = Variable::Given(0);
@@ -13,7 +20,7 @@ const ALLIES: Variable = Variable::Given(1);
 
 impl Context for Sevens {
     fn read(&mut self, variable: Variable) -> f64 {
-        if variable == EACH { self.each.into() } else { 7.0 }
+        if variable == EACH { self.each.into() } else { self.name }
     }
 
     fn dice(&mut self) -> &mut Dice {
@@ -42,7 +49,7 @@ fn parsed(text: &str) -> Result<Expr, parse::Mistake> {
 fn rolled(text: &str, rolls: &str) -> Result<f64, Trouble> {
     let expr = parsed(text).unwrap();
     let [plain, folded] = [expr.clone(), expr.folded()].map(|expr| {
-        let mut context = Sevens { dice: Dice::scripted(Rolls::parse(rolls).unwrap()), each: 0 };
+        let mut context = Sevens::new(Dice::scripted(Rolls::parse(rolls).unwrap()));
         let value = expr.value(&mut context);
         context.dice.finish().unwrap();
         value
@@ -54,7 +61,7 @@ fn rolled(text: &str, rolls: &str) -> Result<f64, Trouble> {
 /// Its value and probability on each path of steered dice.
 fn paths(text: &str) -> Vec<(f64, f64)> {
     let (expr, mut paths) = (parsed(text).unwrap().folded(), Vec::new());
-    let context = &mut Sevens { dice: Dice::steered(), each: 0 };
+    let context = &mut Sevens::new(Dice::steered());
     while paths.is_empty() || context.dice.steer().unwrap().advance() {
         paths.push((expr.value(context).unwrap(), context.dice.steer().unwrap().probability()));
     }
@@ -62,7 +69,7 @@ fn paths(text: &str) -> Vec<(f64, f64)> {
 }
 
 fn odds(text: &str) -> Result<Distribution, Trouble> {
-    parsed(text).unwrap().folded().distribution(&mut Sevens { dice: Dice::sampling(0), each: 0 })
+    parsed(text).unwrap().folded().distribution(&mut Sevens::new(Dice::sampling(0)))
 }
 
 fn assert_alike(found: &Distribution, wanted: &Distribution, text: &str) {
@@ -224,6 +231,53 @@ fn odds_agree_with_trying_every_path() {
         assert_alike(&Distribution::new(paths(text)), &wanted, text);
     }
     assert_eq!(odds("1 / (d6 - 6)"), Err(Trouble::DivisionByZero));
+}
+
+#[test]
+fn folding_a_comparison_keeps_its_answer_at_the_very_edge() {
+    for number in [0.0, 0.3, -7.0, 1e-20, 123_456.78, 1e12] {
+        let (low, high) = crate::paper::equals_of(number);
+        for sign in ["<", "<=", "==", "!=", ">=", ">"] {
+            let plain = parsed(&format!("dex {sign} {number}")).unwrap();
+            let folded = plain.clone().folded();
+            for name in [low.next_down(), low, number, high, high.next_up(), -0.0] {
+                let context = &mut Sevens { name, ..Sevens::new(Dice::sampling(0)) };
+                assert_eq!(plain.value(context), folded.value(context), "{name} {sign} {number}");
+            }
+        }
+    }
+}
+
+/// A formula whose dice can fall in few ways.
+fn invented(rng: &mut fastrand::Rng, depth: u32) -> String {
+    let leaves =
+        "0; 2; 0.5; -1; dex; d2; d3; 2d2kh1; 1dF; chance(0.3); random(0, 1); dex > 6; dex < 7";
+    let forms = "@ + @; @ - @; @ * @; @ / 4; @ % 2; @ ** 2; @ >= @; @ < @ <= 2; @ and @; @ or @; not @; \
+        if(@, @, 1); min(@, @); max(@, 1); clamp(@, 0, @); floor(@); abs(@); pick(@, @); nth(@, 1, @); \
+        nth_highest(2, @, @, 1); repeat(2, @); reroll(@, 1); dice(d2, 2) + @; least(allies, each.x + d2)";
+    let choices: Vec<_> = (if depth == 0 { leaves } else { forms }).split("; ").collect();
+    let mut pieces = choices[rng.usize(..choices.len())].split('@');
+    let first = pieces.next().unwrap().to_owned();
+    pieces.fold(first, |text, piece| format!("{text}({}){piece}", invented(rng, depth - 1)))
+}
+
+#[test]
+fn invented_formulas_roll_as_their_odds_say_folded_or_not() {
+    const ROLLS: usize = 500;
+    for seed in 0..200 {
+        let text = invented(&mut fastrand::Rng::with_seed(seed), 2);
+        let odds = odds(&text).unwrap();
+        assert_alike(&odds, &Distribution::new(paths(&text)), &text);
+
+        let plain = parsed(&text).unwrap();
+        let [rolls, folded_rolls] = [plain.clone(), plain.folded()].map(|expr| {
+            let context = &mut Sevens::new(Dice::sampling(seed));
+            [(); ROLLS].map(|()| expr.value(context).unwrap())
+        });
+        assert_eq!(rolls, folded_rolls, "{text}");
+        let gap = (rolls.iter().sum::<f64>() / ROLLS as f64 - odds.mean()).abs();
+        assert!(gap <= 1e-9 + 5.0 * odds.sd() / (ROLLS as f64).sqrt(), "{text}");
+    }
 }
 
 #[test]
