@@ -124,6 +124,16 @@ impl<'a> Parser<'a, '_> {
 
     fn expected(&self, name: &str, hint: &str) -> Mistake {
         match self.peek().clone() {
+            // With the `*` that any other hint suggests, `(n)d6` would be one die times n.
+            (Token::Dice(dice), place)
+                if let Some((1.0, sides)) = dice.plain()
+                    && self.text[place.clone()].starts_with(['d', 'D']) =>
+            {
+                let hint = format!(
+                    "for so many dice, write `dice(count, {sides})`; or put an operator before this"
+                );
+                Mistake::new(format!("expected {name} in this formula"), &hint, place)
+            }
             (Token::Close, place) if self.level == 0 => {
                 Mistake::new("this `)` closes nothing", "remove it, or add its `(`", place)
             }
