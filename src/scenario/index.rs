@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::{Loader, builtin, schema};
-use crate::document::{Entry, Key};
+use crate::document::{Entry, Key, Library};
 use crate::error::{Diagnostic, Result};
 use crate::text::{Name, nearest, same_choice};
 
@@ -70,9 +70,9 @@ impl Loader {
     /// # Ok::<(), tiltyard::Error>(())
     /// ```
     pub fn index(&self) -> Result<Index> {
-        self.linker().problems.check()?;
+        let library = self.checked_library()?;
         let entries = |section| -> Vec<_> {
-            self.library.entries(section).map(IndexEntry::of_definition).collect()
+            library.entries(section).map(IndexEntry::of_definition).collect()
         };
         let mut sections: IndexMap<Name, _> = self
             .sections()
@@ -105,11 +105,11 @@ impl Loader {
     /// # Ok::<(), tiltyard::Error>(())
     /// ```
     pub fn show(&self, name: &str) -> Result<String> {
-        self.linker().problems.check()?;
+        let mut library = self.checked_library()?;
         if let Some((_, text)) = builtin::SCENARIOS.iter().find(|one| same_choice(one.0, name)) {
             return Ok((*text).to_owned());
         }
-        let (mut library, mut tables) = (self.library.clone(), Vec::new());
+        let mut tables = Vec::new();
         for (section, single) in self.sections() {
             for (at, entry) in self.library.entries(section).enumerate() {
                 let own = entry.name.as_str();
@@ -124,6 +124,12 @@ impl Loader {
         } else {
             Ok(tables.join("\n"))
         }
+    }
+
+    /// The definitions as they are compiled, and so without a table's columns of notes.
+    fn checked_library(&self) -> Result<Library> {
+        let mut linker = self.linker();
+        linker.problems.check().map(|()| linker.library)
     }
 
     fn nothing_called(&self, name: &str) -> Diagnostic {

@@ -54,6 +54,8 @@ fn a_turn_order_that_is_not_read_gets_a_warning() {
 fn a_workbook_is_a_roster_or_a_file_of_rules() {
     let book = case("tables/bestiary.ods");
     assert!(tiltyard(&["list", "--rules", &book]).ok().contains("Dire Wolf"));
+    let shown = tiltyard(&["show", "troll", "--rules", &book]).ok();
+    assert!(shown.contains("rank = 5") && !shown.contains("large"), "{shown}");
     assert!(tiltyard(&["check", &book]).refusal().contains("this roster has no `class` column"));
     assert!(tiltyard(&["sim", &book]).refusal().contains("is a table, and no scenario"));
 }

@@ -87,7 +87,10 @@ pub(super) fn read(sheet: &Sheet, linker: &Linker) -> Result<Vec<Column>> {
         let problem = Diagnostic::error("this roster has no `class` column");
         return Err(match near {
             Some(at) => problem.at(&columns[at].heading).hint("did you mean `class`?"),
-            None => problem.at(&sheet.header).hint("add one, or a `health` column"),
+            None => problem
+                .at(&sheet.header)
+                .hint("add one, or a `health` column")
+                .note("a table of classes is named in a scenario's `include`, or after `--rules`"),
         }
         .into());
     }
