@@ -1,0 +1,132 @@
+// The answer: sampled at once, sharper as trials come in, and exact if that turns out to be cheap.
+
+import { button, download, element, find } from "../dom";
+import { Latest, type Pool } from "../engine/pool";
+import { sample } from "../engine/sampling";
+import type { Outcome, Reported, Simulation, Source } from "../engine/types";
+import { grouped } from "../format";
+import { readReport, redraw } from "./report";
+
+/** What "cheap" is: so many states. The milliseconds are for the few games whose states are slow. */
+const MOST_STATES = 50_000;
+const MOST_TIME = 20_000;
+/** Milliseconds to wait for exact odds that are likely, so that the page does not flicker. */
+const PATIENCE = 400;
+
+export class Answer {
+  /** The latest sample, and the version of the scenario that it is of. */
+  sampled: { source: Source; result: Simulation } | undefined;
+  private reports: { sim?: Reported; odds?: Reported } = {};
+  private readonly work = new Latest();
+  private readonly progress = find<HTMLProgressElement>("progress");
+
+  constructor(
+    private readonly pool: Pool,
+    private readonly onSample: () => void,
+    private readonly onWatch: (outcome: Outcome) => void,
+  ) {
+    find("stop").onclick = () => {
+      this.cancel();
+      this.say("stopped", `Stopped at ${grouped(this.progress.value)} trials`);
+    };
+    for (const command of ["sim", "odds"] as const) {
+      find(`${command}-json`).onclick = () =>
+        download(`${command}.json`, "application/json", this.reports[command]?.json ?? "");
+    }
+  }
+
+  private get isExact(): boolean {
+    return Boolean(this.reports.odds);
+  }
+
+  /** How many states the exact odds took, if there are any. */
+  get states(): number | undefined {
+    return this.reports.odds && JSON.parse(this.reports.odds.json).states;
+  }
+
+  cancel(): void {
+    this.work.restart();
+    this.say("waiting", "");
+  }
+
+  clear(): void {
+    [this.sampled, this.reports] = [undefined, {}];
+    find("report").replaceChildren();
+  }
+
+  /** Fails if a trial has a fault, or if it is cancelled. */
+  async run(source: Source, seed: number, trials: number): Promise<void> {
+    const signal = this.work.restart();
+    const patience = this.isExact ? PATIENCE : 0;
+    this.reports = {};
+    Object.assign(this.progress, { max: trials, value: 0 });
+    this.say("running", "Working…");
+    this.showCommands(source.name, seed, trials);
+
+    const solving = this.solve(signal, source);
+    const waited = Promise.race([solving, new Promise((end) => setTimeout(end, patience))]);
+    try {
+      for await (const sim of sample(this.pool, signal, source, seed, trials)) {
+        await waited;
+        signal.throwIfAborted();
+        this.reports.sim = sim;
+        this.sampled = { source, result: JSON.parse(sim.json) };
+        this.progress.value = this.sampled.result.trials;
+        this.say("running", `${grouped(this.progress.value)} trials…`);
+        this.draw();
+        this.onSample();
+      }
+    } catch (error) {
+      if (!signal.aborted) this.cancel();
+      throw error;
+    }
+    if (!this.isExact) this.say("running", "Trying for exact odds…");
+    await solving;
+    if (!signal.aborted) this.say("done", this.isExact ? "Exact" : `${grouped(trials)} trials`);
+  }
+
+  /** Any failure only means that there are no exact odds. A fault is the sample's to report. */
+  private async solve(signal: AbortSignal, source: Source): Promise<void> {
+    const limited = AbortSignal.any([signal, AbortSignal.timeout(MOST_TIME)]);
+    const odds = await this.pool.call(limited, "odds", source, MOST_STATES).catch(() => undefined);
+    if (!odds) return;
+    this.reports.odds = odds;
+    if (this.reports.sim) this.draw();
+  }
+
+  private say(state: "waiting" | "running" | "stopped" | "done", text: string): void {
+    document.body.dataset.state = state;
+    find("status").textContent = text;
+    if (state === "done") find("spoken").textContent = find("glance").textContent;
+  }
+
+  private showCommands(name: string, seed: number, trials: number): void {
+    const file = /^[\w./-]+$/.test(name) ? name : `'${name.replaceAll("'", "'\\''")}'`;
+    find("sim-command").textContent = `tiltyard sim ${file} --seed ${seed} --trials ${trials}`;
+    find("odds-command").textContent = `tiltyard odds ${file}`;
+  }
+
+  /** What is known exactly leads, and the sample adds the sections that exact odds do not have. */
+  private draw(): void {
+    const { sim, odds } = this.reports;
+    if (!sim || !this.sampled) return;
+    const [sampled, exact] = [readReport(sim.html), odds && readReport(odds.html)];
+    const { header, sections } = exact ?? sampled;
+    const heading = (section: Element) => section.querySelector("h2")?.textContent;
+    const more = sampled.sections.filter((one) => !sections.map(heading).includes(heading(one)));
+    const source = `Sampled from ${grouped(this.sampled.result.trials)} trials.`;
+    for (const section of more) {
+      section.querySelector("h2")?.append(" ", element("small", {}, source));
+    }
+    sections[0]?.append(this.examples(this.sampled.result.outcomes));
+    redraw(find("report"), [...header, ...sections, ...more]);
+    find("glance").textContent = find("report").querySelector("h1")?.textContent ?? "";
+    find("odds-line").hidden = !odds;
+  }
+
+  private examples(outcomes: Outcome[]): HTMLElement {
+    const seen = outcomes.filter((outcome) => outcome.example !== null).slice(0, 6);
+    const buttons = seen.map((one) => button("chip", () => this.onWatch(one), one.name));
+    return element("p", { className: "chips" }, element("span", {}, "Watch one:"), ...buttons);
+  }
+}

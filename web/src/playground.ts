@@ -1,0 +1,152 @@
+// Joins the editor to the panels: each change makes a new version of the scenario, which cancels
+// the work on the last.
+
+import type { ViewUpdate } from "@codemirror/view";
+import { find } from "./dom";
+import { Editor } from "./editor/editor";
+import { pins } from "./editor/pins";
+import { Latest, type Pool, problemsOf } from "./engine/pool";
+import type { HeldFile, Problem, Reference, Source } from "./engine/types";
+import { Answer } from "./panels/answer";
+import { Dice } from "./panels/dice";
+import { Even } from "./panels/even";
+import { listFiles } from "./panels/files";
+import { Picker } from "./panels/picker";
+import { Sliders } from "./panels/sliders";
+import { Tabs } from "./panels/tabs";
+import { Watch } from "./panels/watch";
+import { MOST_TRIALS, newWork, type Work } from "./work/work";
+
+/** Milliseconds of quiet before a change is run. Half-typed words should not flash errors. */
+const AFTER_TYPING = 250;
+const AFTER_SLIDING = 20;
+
+export class Playground {
+  readonly editor: Editor;
+  /** The work, apart from its text and pins, which the editor has. */
+  private rest: Omit<Work, "text" | "pins"> = newWork("", "");
+  private source: Source = { version: 0, name: "", files: [] };
+  private timer: ReturnType<typeof setTimeout> | undefined;
+  private readonly loading = new Latest();
+  private readonly tabs = new Tabs(() => this.showTab());
+  private readonly answer: Answer;
+  private readonly sliders: Sliders;
+  private readonly even: Even;
+  private readonly watch: Watch;
+  private readonly dice: Dice;
+
+  constructor(
+    private readonly pool: Pool,
+    reference: Reference,
+    private readonly onChange: () => void,
+  ) {
+    this.editor = new Editor({ ...reference }, (update) => this.edited(update));
+    const { view } = this.editor;
+    this.watch = new Watch(pool);
+    this.dice = new Dice(pool);
+    this.even = new Even(view, pool);
+    this.sliders = new Sliders(view, (pin) => {
+      void this.even.run(this.source, this.rest.seed, this.answer.states, pin);
+    });
+    this.answer = new Answer(
+      pool,
+      () => this.sampled(),
+      ({ name }) => {
+        this.watch.wanted = name;
+        this.tabs.select("watch");
+      },
+    );
+    new Picker(view, pool, reference.index);
+    this.bindCount("seed", 0, Number.MAX_SAFE_INTEGER);
+    this.bindCount("trials", 1, MOST_TRIALS);
+  }
+
+  get work(): Work {
+    const { state } = this.editor.view;
+    return { ...this.rest, text: state.doc.toString(), pins: state.field(pins) };
+  }
+
+  open(work: Work): void {
+    this.editor.open(work.text, work.pins);
+    this.answer.clear();
+    this.sliders.show();
+    this.rest = work;
+    this.changed(0);
+  }
+
+  setFiles(files: HeldFile[]): void {
+    this.rest = { ...this.rest, files };
+    this.changed(0);
+    this.onChange();
+  }
+
+  private bindCount(key: "seed" | "trials", min: number, max: number): void {
+    const input = Object.assign(find<HTMLInputElement>(key), { min, max, required: true });
+    input.onchange = () => {
+      if (!input.reportValidity()) return;
+      this.rest = { ...this.rest, [key]: input.valueAsNumber };
+      this.changed(0);
+      this.onChange();
+    };
+  }
+
+  private edited({ docChanged, state, startState, transactions }: ViewUpdate): void {
+    if (!docChanged && state.field(pins) === startState.field(pins)) return;
+    const isSlid = transactions.some((change) => change.isUserEvent("input.type.slide"));
+    this.sliders.show();
+    if (docChanged) this.changed(isSlid ? AFTER_SLIDING : AFTER_TYPING);
+    this.onChange();
+  }
+
+  private changed(delay: number): void {
+    const { name, text, files, seed, trials } = this.work;
+    const own = { name, bytes: new TextEncoder().encode(text) };
+    this.source = { version: this.source.version + 1, name, files: [...files, own] };
+    const signal = this.loading.restart();
+    this.answer.cancel();
+    this.even.cancel();
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => this.run(signal), delay);
+
+    find("name").textContent = name;
+    find<HTMLInputElement>("seed").valueAsNumber = seed;
+    find<HTMLInputElement>("trials").valueAsNumber = trials;
+    find("introduction").textContent = /^(#.*\n)*/.exec(text)?.[0].replace(/^#+/gm, "") ?? "";
+    listFiles(files, (gone) => this.setFiles(files.filter((file) => file !== gone)));
+  }
+
+  private async run(signal: AbortSignal): Promise<void> {
+    try {
+      const { title, warnings, index } = await this.pool.call(signal, "describe", this.source);
+      document.title = `${title} · tiltyard`;
+      find("title").textContent = title;
+      this.editor.reference.index = index;
+      this.showProblems(warnings);
+      await this.answer.run(this.source, this.rest.seed, this.rest.trials);
+    } catch (error) {
+      const problems = problemsOf(error);
+      if (!signal.aborted && problems.length > 0) this.showProblems(problems);
+    }
+  }
+
+  private showProblems(problems: Problem[]): void {
+    this.editor.showProblems(this.source.name, problems);
+    const error = problems.find((problem) => !problem.warning);
+    find("trouble").hidden = !error;
+    find("trouble-text").textContent = error?.message ?? "";
+    if (error) document.body.dataset.state = "refused";
+  }
+
+  private sampled(): void {
+    this.even.offer(this.answer.sampled?.result.outcomes ?? []);
+    if (this.tabs.current !== "dice") this.showTab();
+  }
+
+  /** Only the tab that is showing does any work. */
+  private showTab(): void {
+    const { sampled } = this.answer;
+    if (this.tabs.current !== "watch") this.watch.pause();
+    else if (sampled) void this.watch.show(sampled.source, sampled.result);
+    if (this.tabs.current === "dice") void this.dice.show();
+  }
+}

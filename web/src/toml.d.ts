@@ -1,0 +1,5 @@
+// The build reads a TOML file as its text.
+declare module "*.toml" {
+  const text: string;
+  export default text;
+}
