@@ -87,7 +87,11 @@ class Page {
       const garbled = problems.find((problem) => problem.message.includes("UTF-8"));
       if (garbled) return complain(`${garbled.message}: ${garbled.help}.`);
     }
-    if (main) await this.replace(newWork(main.name, main.text ?? ""));
+    if (main) {
+      const work = newWork(main.name, main.text ?? "");
+      const files = this.playground.work.files.filter(({ name }) => work.text.includes(name));
+      await this.replace({ ...work, files });
+    }
     for (const { name, bytes } of arrivals.filter((file) => file !== main)) {
       const { text, files } = this.playground.work;
       const texts = [text, ...arrivals.map((file) => file.text ?? "")];

@@ -183,6 +183,17 @@ onPage("dropped files are opened, or included", async (page) => {
   await assertAgrees(page, "odds");
   assert.match(await rules(page), /^include = \["imps.toml"\]\nmode/);
 
+  await page.setInputFiles(
+    "#chooser",
+    write("bestiary.csv", "name,health,melee\r\nwyrm,9,d10\r\n"),
+  );
+  await page.getByRole("button", { name: "Remove bestiary.csv" }).waitFor();
+  await replaceText(
+    page,
+    (await rules(page)).replace('"imp"', '"wyrm"').replace('melee = "d6"', ""),
+  );
+  await assertAgrees(page, "odds");
+
   await page.setInputFiles("#chooser", write("old.toml", Buffer.from(`${DUEL}# é`, "latin1")));
   await page.getByText("`old.toml` is not UTF-8 text").waitFor();
   assert.equal(await page.locator("#name").innerText(), "mine.toml");

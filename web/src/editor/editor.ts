@@ -46,6 +46,7 @@ export class Editor {
       cm.EditorView.updateListener.of(this.onUpdate),
     ];
     this.view.setState(EditorState.create({ doc, extensions }));
+    this.view.scrollDOM.scrollTop = 0;
   }
 
   /** Underlines those that are in the file called `name`, and lists them all. */

@@ -13,10 +13,13 @@ const MOST_TIME = 20_000;
 /** Milliseconds to wait for exact odds that are likely, so that the page does not flicker. */
 const PATIENCE = 400;
 
+type Reports = { sim?: Reported; odds?: Reported };
+
 export class Answer {
   /** The latest sample, and the version of the scenario that it is of. */
   sampled: { source: Source; result: Simulation } | undefined;
-  private reports: { sim?: Reported; odds?: Reported } = {};
+  /** Those that are showing, which may be of an earlier version. */
+  private reports: Reports = {};
   private readonly work = new Latest();
   private readonly progress = find<HTMLProgressElement>("progress");
 
@@ -33,10 +36,6 @@ export class Answer {
       find(`${command}-json`).onclick = () =>
         download(`${command}.json`, "application/json", this.reports[command]?.json ?? "");
     }
-  }
-
-  private get isExact(): boolean {
-    return Boolean(this.reports.odds);
   }
 
   /** How many states the exact odds took, if there are any. */
@@ -57,41 +56,39 @@ export class Answer {
   /** Fails if a trial has a fault, or if it is cancelled. */
   async run(source: Source, seed: number, trials: number): Promise<void> {
     const signal = this.work.restart();
-    const patience = this.isExact ? PATIENCE : 0;
-    this.reports = {};
+    const patience = this.reports.odds ? PATIENCE : 0;
+    const reports: Reports = {};
     Object.assign(this.progress, { max: trials, value: 0 });
     this.say("running", "Working…");
-    this.showCommands(source.name, seed, trials);
 
-    const solving = this.solve(signal, source);
+    const solving = this.solve(signal, source, reports);
     const waited = Promise.race([solving, new Promise((end) => setTimeout(end, patience))]);
     try {
       for await (const sim of sample(this.pool, signal, source, seed, trials)) {
         await waited;
         signal.throwIfAborted();
-        this.reports.sim = sim;
+        reports.sim = sim;
         this.sampled = { source, result: JSON.parse(sim.json) };
         this.progress.value = this.sampled.result.trials;
         this.say("running", `${grouped(this.progress.value)} trials…`);
-        this.draw();
+        this.draw(reports);
         this.onSample();
       }
     } catch (error) {
       if (!signal.aborted) this.cancel();
       throw error;
     }
-    if (!this.isExact) this.say("running", "Trying for exact odds…");
+    if (!reports.odds) this.say("running", "Trying for exact odds…");
     await solving;
-    if (!signal.aborted) this.say("done", this.isExact ? "Exact" : `${grouped(trials)} trials`);
+    if (!signal.aborted) this.say("done", reports.odds ? "Exact" : `${grouped(trials)} trials`);
   }
 
   /** Any failure only means that there are no exact odds. A fault is the sample's to report. */
-  private async solve(signal: AbortSignal, source: Source): Promise<void> {
+  private async solve(signal: AbortSignal, source: Source, reports: Reports): Promise<void> {
     const limited = AbortSignal.any([signal, AbortSignal.timeout(MOST_TIME)]);
     const odds = await this.pool.call(limited, "odds", source, MOST_STATES).catch(() => undefined);
-    if (!odds) return;
-    this.reports.odds = odds;
-    if (this.reports.sim) this.draw();
+    reports.odds = odds;
+    if (odds) this.draw(reports);
   }
 
   private say(state: "waiting" | "running" | "stopped" | "done", text: string): void {
@@ -100,26 +97,30 @@ export class Answer {
     if (state === "done") find("spoken").textContent = find("glance").textContent;
   }
 
-  private showCommands(name: string, seed: number, trials: number): void {
+  private showCommands({ name }: Source, { seed, trials }: Simulation): void {
     const file = /^[\w./-]+$/.test(name) ? name : `'${name.replaceAll("'", "'\\''")}'`;
     find("sim-command").textContent = `tiltyard sim ${file} --seed ${seed} --trials ${trials}`;
     find("odds-command").textContent = `tiltyard odds ${file}`;
   }
 
-  /** What is known exactly leads, and the sample adds the sections that exact odds do not have. */
-  private draw(): void {
-    const { sim, odds } = this.reports;
+  /** A section that is known exactly takes the place of the sample's. The rest say what they are. */
+  private draw(reports: Reports): void {
+    const { sim, odds } = reports;
     if (!sim || !this.sampled) return;
+    const { source, result } = this.sampled;
+    this.reports = reports;
+    this.showCommands(source, result);
     const [sampled, exact] = [readReport(sim.html), odds && readReport(odds.html)];
-    const { header, sections } = exact ?? sampled;
     const heading = (section: Element) => section.querySelector("h2")?.textContent;
-    const more = sampled.sections.filter((one) => !sections.map(heading).includes(heading(one)));
-    const source = `Sampled from ${grouped(this.sampled.result.trials)} trials.`;
-    for (const section of more) {
-      section.querySelector("h2")?.append(" ", element("small", {}, source));
+    const solved = new Map(exact?.sections.map((section) => [heading(section), section]));
+    const sections = sampled.sections.map((section) => solved.get(heading(section)) ?? section);
+    for (const section of exact ? sampled.sections : []) {
+      const remark = element("small", {}, `from ${grouped(result.trials)} trials`);
+      section.querySelector("h2")?.append(" ", remark);
     }
-    sections[0]?.append(this.examples(this.sampled.result.outcomes));
-    redraw(find("report"), [...header, ...sections, ...more]);
+    sections[0]?.append(this.examples(result.outcomes));
+    const parts = new Set([...(exact ?? sampled).header, ...sections, ...solved.values()]);
+    redraw(find("report"), [...parts]);
     find("glance").textContent = find("report").querySelector("h1")?.textContent ?? "";
     find("odds-line").hidden = !odds;
   }

@@ -68,7 +68,7 @@ export class Watch {
   pause(): void {
     clearInterval(this.timer);
     this.timer = undefined;
-    find("watch-play").textContent = "Play";
+    find("watch-play").textContent = "Start";
   }
 
   private load({ scenes, leftOut }: Replay, origin: string): void {
