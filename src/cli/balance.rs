@@ -9,7 +9,8 @@ use super::patching::Outputs;
 use super::workbench::{between, variation};
 use super::{Status, output};
 use crate::engine::Rules;
-use crate::error::Result;
+use crate::error::{Diagnostic, Result};
+use crate::scenario::path_keys;
 
 /// Find the smallest change of many numbers that makes every entrant an even match
 #[derive(clap::Args)]
@@ -17,7 +18,7 @@ use crate::error::Result;
     after_help = "Examples:\n  tiltyard balance arena --vary 'class.*.health' --vary 'class.*.stats.attack'\n  tiltyard balance game.toml --team-size 3 --vary 'class.*.health=-25%..+25%' --write"
 )]
 pub(super) struct Args {
-    /// A CSV file (- for standard input), or a scenario whose characters enter
+    /// A CSV file (- for standard input), or a scenario whose characters enter, or else its classes
     roster: PathBuf,
 
     /// A path that may change, and its range: FROM..TO[:STEP], a list, or -50%..+50% if none is
@@ -61,9 +62,16 @@ fn path_or_range(text: &str) -> Result<(String, String), String> {
 
 impl Args {
     pub fn run(self, rules: &Rules) -> Result<Status> {
-        let outputs = self.outputs.claim()?;
+        let outputs = self.outputs.claim(&self.changes)?;
         let entrants = Entrants::open(&self.roster)?;
         let loader = self.changes.loader(rules, entrants.scenario())?;
+        let is_of_a_row = |(path, _): &&(String, String)| path_keys(path)[0] == "character";
+        if let (None, Some((path, _))) = (entrants.scenario(), self.vary.iter().find(is_of_a_row)) {
+            let problem = format!("`{path}` does not reach the rows of a roster that is a table");
+            let hint = "name the table in the `include` of a TOML file, balance that file, and \
+                        vary `class.*.KEY`";
+            return Err(Diagnostic::error(problem).hint(hint).into());
+        }
         outputs.rehearse(&loader, &self.vary)?;
         if let Ok(roster) = entrants.roster(&loader) {
             let in_teams = self.team_size.is_some();

@@ -19,7 +19,7 @@ impl<'p> Entrants<'p> {
         Ok(Self { path, piped: (path == "-").then(standard_input).transpose()? })
     }
 
-    /// The file to load, if the entrants are its characters.
+    /// The file to load, if the entrants are its characters or its classes.
     pub fn scenario(&self) -> Option<&'p Path> {
         Loader::is_scenario(self.path).then_some(self.path)
     }
@@ -27,7 +27,7 @@ impl<'p> Entrants<'p> {
     pub fn roster(&self, loader: &Loader) -> Result<Roster> {
         match &self.piped {
             Some(csv) => loader.csv_roster("<stdin>", &csv[..]),
-            None if self.scenario().is_some() => loader.roster(),
+            None if self.scenario().is_some() => loader.roster_or_classes(),
             None => loader.open_roster(self.path),
         }
     }

@@ -20,7 +20,7 @@ use crate::tournament::TournamentFormat;
     after_help = "Examples:\n  tiltyard matchups classes.csv --between 0.45,0.55\n  tiltyard matchups arena --team-size 3 --trials 50\n  tiltyard matchups classes.csv --vary class.wizard.fireball_damage=10..30:5"
 )]
 pub(super) struct Args {
-    /// A CSV file (- for standard input), a workbook, or a scenario whose characters enter
+    /// A CSV file (- for standard input), a workbook, or a scenario whose characters enter, or else its classes
     roster: PathBuf,
 
     #[command(flatten)]
@@ -99,7 +99,9 @@ impl Args {
         if !self.points.is_empty() {
             return self.sweep(rules, &html, csv);
         }
-        let roster = self.changes.quiet_roster(rules, &self.roster)?;
+        let entrants = Entrants::open(&self.roster)?;
+        let loader = self.changes.loader(rules, entrants.scenario())?;
+        let roster = entrants.roster(&loader)?;
         output::diagnose(self.sides.warnings(&roster));
         let in_teams = self.sides.teams || self.sides.team_size.is_some();
         let job = with_terms!(roster.matchups(), self);
@@ -112,7 +114,8 @@ impl Args {
         }
         html.write(Some(result.seed), || {
             let page = report::html::matchups(&result, &title(&self.roster));
-            if in_teams {
+            // No `tournament` command would replay a duel of teams, or of classes.
+            if in_teams || entrants.scenario().is_some() && loader.roster()?.is_empty() {
                 return Ok(page);
             }
             let (seed, held) = (result.seed, self.changes.command("tournament", &self.roster));

@@ -56,6 +56,10 @@ impl Changes {
         self.sets.iter().try_fold(loader, |loader, (path, value)| loader.set(path, value))
     }
 
+    pub fn has_sets(&self) -> bool {
+        !self.sets.is_empty()
+    }
+
     pub fn without_sets(&self) -> Self {
         Self { rules: RuleFiles { files: self.rules.files.clone() }, sets: Vec::new() }
     }

@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 
 use super::html::{Html, Report};
+use super::options::Changes;
 use super::output::OutputFile;
 use super::{Status, output};
 use crate::analysis::Patch;
-use crate::error::Result;
+use crate::error::{Diagnostic, Result};
 use crate::report;
 use crate::scenario::Loader;
 use crate::text::{Name, Plain};
@@ -39,8 +40,13 @@ pub(super) struct Claimed {
 
 impl Outputs {
     /// Fails now, before the work, if a file cannot be written.
-    pub fn claim(&self) -> Result<Claimed> {
+    pub fn claim(&self, changes: &Changes) -> Result<Claimed> {
         let (html, csv) = (self.html.claim()?, OutputFile::claim(self.csv.as_deref())?);
+        if self.write && changes.has_sets() {
+            let warning = Diagnostic::warning("`--write` leaves out what `--set` changes")
+                .hint("put those values into the files too, or the patch may not hold there");
+            output::diagnose(&[warning]);
+        }
         Ok(Claimed { write: self.write, csv, json: self.json, html })
     }
 }

@@ -64,7 +64,7 @@ fn one_value(target: &str) -> Option<(&str, f64)> {
 
 impl Args {
     pub fn run(self, rules: &Rules) -> Result<Status> {
-        let outputs = self.outputs.claim()?;
+        let outputs = self.outputs.claim(&self.changes)?;
         let loader = self.changes.loader(rules, Some(&self.scenario))?;
         outputs.rehearse(&loader, &self.vary)?;
         match (&self.vary[..], &self.target[..]) {

@@ -54,7 +54,7 @@ impl Patch {
         } else if !at_limit.is_empty() {
             format!("Widen the ranges that ran out, or vary more: {}.", some_of(at_limit))
         } else if changes.is_empty() {
-            "No change came nearer: check that these fights use the numbers that you vary.".into()
+            "No change came nearer: check that the fighters use the numbers that you vary.".into()
         } else {
             "No range ran out: take finer steps, vary more numbers, or ask for less.".into()
         };

@@ -184,6 +184,18 @@ fn writing_goes_to_the_file_that_has_the_value_and_extends_a_built_in() {
 }
 
 #[test]
+fn the_rows_of_a_spreadsheet_enter_and_are_patched_in_the_file_that_includes_it() {
+    let (sheet, file) = ("name,health,melee\nOld Ox,40,5\nFox,30,5\n", "include = 'pets.csv'\n");
+    let folder = Folder::new().with("pets.csv", sheet).with("pets.toml", file);
+    let refusal = run(&folder, "balance pets.csv --vary character.*.health").refusal();
+    assert!(refusal.contains("`include`"), "{refusal}");
+    run(&folder, "balance pets.toml --vary class.*.health=-50%..+0% --write").ok();
+    let added = "\n[class.\"Old Ox\"]\nextends = \"Old Ox\"\nhealth = 30\n";
+    assert_eq!(read(&folder, "pets.toml"), format!("{file}{added}"));
+    assert_eq!(shares(&run(&folder, "matchups pets.toml --json").json()["entrants"]), [0.5; 2]);
+}
+
+#[test]
 fn every_view_is_the_same_on_any_threads() {
     let views = ["1", "3"].map(|threads| {
         let folder = game();

@@ -3,7 +3,7 @@
 use super::{Aim, Goal, Luck, Patch, Problem, Reading, Sampling};
 use crate::analysis::endings::record_endings;
 use crate::analysis::estimate::{Estimate, Measure, check_tolerance, solve};
-use crate::analysis::{Sums, wilson};
+use crate::analysis::stats::Sums;
 use crate::control::Control;
 use crate::error::{Diagnostic, Result};
 use crate::modes::Ending;
@@ -154,7 +154,11 @@ impl PatchJob<'_> {
             let estimates = subjects.iter().map(|it| it.solved(scenario, &odds)).collect();
             return Ok(Reading { estimates, is_exact: true, work: STATE * odds.states });
         }
-        let blank = vec![Sums::default(); goals.len()];
+        let blank = |subject: &Subject| match *subject {
+            Subject::Outcome(_) => Sums::within(Some([0.0, 1.0])),
+            Subject::Metric(at) => Sums::within(scenario.metrics.bounds[at]),
+        };
+        let blank: Vec<_> = subjects.iter().map(blank).collect();
         let add = |all: &mut Vec<Sums>, _, ending: &Ending| {
             all.iter_mut().zip(&subjects).for_each(|(sums, it)| sums.add(it.in_run(ending)));
         };
@@ -162,12 +166,8 @@ impl PatchJob<'_> {
         let estimate = |at: usize| {
             let mut sums = Sums::default();
             recorded.parts.iter().for_each(|part| sums.merge(&part[at]));
-            let (low, high) = match subjects[at] {
-                _ if !recorded.drawn => return Estimate::exactly(sums.mean()),
-                Subject::Outcome(_) => wilson((sums.mean() * trials as f64).round(), trials),
-                Subject::Metric(_) => sums.interval(),
-            };
-            Estimate { value: sums.mean(), low, high }
+            let (value, (low, high)) = (sums.mean(), sums.interval());
+            if recorded.drawn { Estimate { value, low, high } } else { Estimate::exactly(value) }
         };
         let estimates = (0..goals.len()).map(estimate).collect();
         Ok(Reading { estimates, is_exact: !recorded.drawn, work: trials })

@@ -1,6 +1,7 @@
 //! A tournament's entrants, kept as rows and not as entities, so that millions fit.
 
 mod battle;
+mod classes;
 mod random;
 mod table;
 
