@@ -8,11 +8,14 @@ type Bounds = [f64; 2];
 impl Expr {
     /// Whether it asks a question, whose answer is 1 or 0.
     pub fn is_condition(&self) -> bool {
-        use Expr::{All, Any, Call, Compare, Not, Test};
-        matches!(
-            self,
-            Not(_) | Test(..) | Compare(..) | All(_) | Any(_) | Call(Function::Chance, _)
-        )
+        match self {
+            Self::Test(..) | Self::Within(..) | Self::Compare(..) => true,
+            Self::Not(_) | Self::All(_) | Self::Any(_) => true,
+            Self::Call(function, _) => *function == Function::Chance,
+            Self::Number(_) | Self::Variable(_) | Self::Die(_) | Self::Dice(_) => false,
+            Self::Between(..) | Self::Sum(_) | Self::Chain(..) => false,
+            Self::If(_) | Self::Over(..) => false,
+        }
     }
 
     /// Bounds that its value never passes, whatever its names stand for: 0 and 1 for a condition,
