@@ -29,7 +29,21 @@ impl Error {
     /// Whether all that went wrong is that the reader of the output has gone.
     #[cfg(feature = "cli")]
     pub(crate) fn is_closed_pipe(&self) -> bool {
-        self.0.iter().all(|problem| problem.0.io == Some(std::io::ErrorKind::BrokenPipe))
+        self.io().is_some_and(|cause| {
+            // A CSV writer hides what went wrong inside an error of its own.
+            let hidden = cause.get_ref().and_then(|inner| inner.downcast_ref::<csv::Error>());
+            let cause = match hidden.map(csv::Error::kind) {
+                Some(csv::ErrorKind::Io(cause)) => cause,
+                _ => cause,
+            };
+            cause.kind() == std::io::ErrorKind::BrokenPipe
+        })
+    }
+
+    /// The failure of input or output that it was made from, if it was.
+    #[cfg(feature = "cli")]
+    pub(crate) fn io(&self) -> Option<&std::io::Error> {
+        self.0.first()?.0.io.as_deref()
     }
 
     /// Adds a line of context to every problem.
@@ -52,7 +66,7 @@ impl From<Diagnostic> for Error {
 impl From<std::io::Error> for Error {
     fn from(error: std::io::Error) -> Self {
         let mut problem = Diagnostic::error(format!("input or output failed: {error}"));
-        problem.0.io = Some(error.kind());
+        problem.0.io = Some(error.into());
         problem.into()
     }
 }
@@ -86,7 +100,7 @@ struct Details {
     span: Option<Span>,
     hint: Option<String>,
     notes: Vec<String>,
-    io: Option<std::io::ErrorKind>,
+    io: Option<std::sync::Arc<std::io::Error>>,
 }
 
 impl Diagnostic {

@@ -118,17 +118,17 @@ pub mod results {
 
     pub use crate::analysis::{
         ActionSummary, CharacterSummary, EncounterSummary, ExactMetric, ExactOutcome,
-        MetricSummary, Odds, OutcomeSummary, Simulation,
+        MetricSummary, Odds, OutcomeSummary, Simulation, Trial,
     };
     pub use crate::analysis::{
-        Change, Check, Comparison, Measure, PointMetric, PointOutcome, Probe, Setting, Sweep,
-        SweepPoint, TestReport, TestSuite, TestedFile, Tuning, Verdict,
+        Change, Check, Comparison, Measure, PointMetric, PointOutcome, Probe, Selection, Setting,
+        Sweep, SweepPoint, TestReport, TestSuite, TestedFile, Tuning, Verdict,
     };
     pub use crate::analysis::{Edit, Patch, Target, Weight, Weights};
     pub use crate::analysis::{FormulaOdds, RollOdds};
     pub use crate::dice::{Distribution, Possibility};
     pub use crate::modes::{FinalState, Transcript};
-    pub use crate::scenario::{Index, IndexEntry};
+    pub use crate::scenario::{Caption, Index, IndexEntry};
     pub use crate::tournament::{Champion, Standing, TitleChance, Tournament};
     pub use crate::tournament::{EntrantShare, Matchup, MatchupPoint, MatchupSweep, Matchups};
     pub use crate::tournament::{MemberShare, MixWeight, TeamField};

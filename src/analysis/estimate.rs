@@ -9,7 +9,7 @@ use super::odds::Odds;
 use super::sim::{Totals, sample};
 use crate::control::Control;
 use crate::error::{Diagnostic, Result};
-use crate::scenario::{Scenario, Subject};
+use crate::scenario::{Caption, Scenario, Subject};
 use crate::text::{Name, fold};
 
 /// What kind of number is meant.
@@ -63,6 +63,11 @@ impl Subject {
             Self::Outcome(at) => &scenario.outcomes[at],
             Self::Metric(at) => &scenario.metrics.names[at],
         }
+    }
+
+    pub(super) fn caption(self, scenario: &Scenario) -> Caption {
+        let caption = scenario.metrics.captions.get(self.name(scenario));
+        caption.filter(|_| self.measure() == Measure::Metric).cloned().unwrap_or_default()
     }
 
     pub(super) fn measure(self) -> Measure {

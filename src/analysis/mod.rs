@@ -5,13 +5,16 @@ mod endings;
 mod estimate;
 mod expect;
 mod interval;
+mod json;
 mod named;
 mod odds;
 mod patch;
 mod points;
 mod roll;
+mod selection;
 mod shard;
 mod sim;
+mod spread;
 mod stats;
 mod sweep;
 mod tune;
@@ -27,12 +30,15 @@ pub use odds::{ExactMetric, ExactOutcome, Odds, OddsJob};
 pub(crate) use patch::{Aim, Goal, Luck, Problem, Reading, Sampling};
 pub use patch::{Edit, Patch, PatchJob, Target};
 pub use roll::{FormulaOdds, RollJob, RollOdds};
+pub(crate) use selection::Columns;
+pub use selection::Selection;
 pub use shard::Shard;
 pub(crate) use sim::keep_lanes_full;
 pub use sim::{
     ActionSummary, CharacterSummary, EncounterSummary, MetricSummary, OutcomeSummary, SimJob,
-    Simulation,
+    Simulation, Trial,
 };
+pub(crate) use spread::{Distributions, PERCENTILES};
 pub(crate) use stats::Sums;
 pub use sweep::{PointMetric, PointOutcome, Sweep, SweepJob, SweepPoint};
 pub use tune::{Probe, TuneJob, Tuning};

@@ -1,5 +1,6 @@
 //! A scenario at every combination of some values.
 
+use std::cell::RefCell;
 use std::path::PathBuf;
 
 use indexmap::IndexMap;
@@ -9,11 +10,12 @@ use super::estimate::{sample_all, solve};
 use super::named::{named, probability};
 use super::odds::Odds;
 use super::points::{FEW_STATES, STATE_BYTES, visit_all};
+use super::selection::{Columns, Selection, Selector};
 use super::sim::{Simulation, check_trials};
 use super::vary::{Grid, Point, Setting, Varied};
 use crate::control::Control;
 use crate::error::Result;
-use crate::scenario::Loader;
+use crate::scenario::{Caption, Captions, Loader};
 use crate::text::{Name, fold};
 
 /// The result of [`Loader::sweep`]. Intervals are 95% ones, and have no width if it is exact.
@@ -30,8 +32,17 @@ pub struct Sweep {
     /// How many runs each point had, if they were sampled.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub trials: Option<u64>,
-    /// Every combination. The last path changes fastest.
+    /// How the points were chosen, unless they are all here as they were visited.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub selection: Option<Selection>,
+    /// How to show each metric that has a label, is a headline or is a condition.
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub captions: IndexMap<Name, Caption>,
+    /// Every combination, with the last path changing fastest, or else those that were chosen.
     pub points: Vec<SweepPoint>,
+    /// All that is listed at any point that was visited.
+    #[serde(skip)]
+    pub(crate) columns: Columns,
 }
 
 /// One combination of values, and what came of it.
@@ -44,6 +55,12 @@ pub struct SweepPoint {
     pub outcomes: Vec<PointOutcome>,
     /// The mode's metrics and the file's.
     pub metrics: IndexMap<Name, PointMetric>,
+    /// What each of [`SweepJob::sort`]'s formulas comes to here.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub sort: Vec<f64>,
+    /// What [`SweepJob::per`]'s formula comes to here.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub group: Option<f64>,
     /// The outcomes that the mode has, and that never happened here.
     #[serde(skip)]
     unlisted: Vec<Name>,
@@ -86,32 +103,6 @@ pub struct PointMetric {
     pub max: Option<f64>,
 }
 
-#[cfg(feature = "report")]
-impl Sweep {
-    /// The varied paths, in the order given.
-    pub(crate) fn paths(&self) -> Vec<&Name> {
-        self.names(|point| point.values.keys())
-    }
-
-    /// Every outcome that is listed at any point.
-    pub(crate) fn outcomes(&self) -> Vec<&Name> {
-        self.names(|point| point.outcomes.iter().map(|outcome| &outcome.name))
-    }
-
-    /// Every metric that is listed at any point.
-    pub(crate) fn metrics(&self) -> Vec<&Name> {
-        self.names(|point| point.metrics.keys())
-    }
-
-    fn names<'s, I: Iterator<Item = &'s Name>>(
-        &'s self,
-        at: impl Fn(&'s SweepPoint) -> I,
-    ) -> Vec<&'s Name> {
-        let distinct: indexmap::IndexSet<_> = self.points.iter().flat_map(at).collect();
-        distinct.into_iter().collect()
-    }
-}
-
 impl SweepPoint {
     /// An outcome that is listed here, by its name in any letter case.
     pub fn outcome(&self, name: &str) -> Option<&PointOutcome> {
@@ -142,6 +133,8 @@ impl SweepPoint {
             values,
             outcomes: outcomes.collect(),
             metrics: metrics.collect(),
+            sort: Vec::new(),
+            group: None,
             unlisted: result.unlisted,
         }
     }
@@ -159,6 +152,8 @@ impl SweepPoint {
             values,
             outcomes: outcomes.collect(),
             metrics: metrics.collect(),
+            sort: Vec::new(),
+            group: None,
             unlisted: result.unlisted,
         }
     }
@@ -174,6 +169,7 @@ pub struct SweepJob<'l> {
     trials: u64,
     exact: bool,
     max_states: Option<u64>,
+    selection: Selection,
     control: Control,
 }
 
@@ -197,6 +193,7 @@ impl Loader {
             trials: 100_000,
             exact: false,
             max_states: None,
+            selection: Selection::default(),
             control: Control::new(),
         }
     }
@@ -213,6 +210,43 @@ impl SweepJob<'_> {
     /// Takes a point from each row of a table whose headings are paths.
     pub fn points(mut self, table: impl Into<PathBuf>) -> Self {
         self.varied.points = Some(table.into());
+        self
+    }
+
+    /// Keeps only the points where `condition` holds, as `--where` does. It is a formula over
+    /// metrics' means, outcomes' shares (`party` or `outcome.party`) and varied numbers.
+    ///
+    /// ```
+    /// use tiltyard::{Loader, Rules};
+    ///
+    /// let loader = Loader::new(&Rules::standard()).open("heroes-v-ogres")?;
+    /// let sweep = loader.sweep().vary("class.ogre.health", "500..1500:500").trials(1_000);
+    /// let hardest = sweep.filter("heroes > 0.6").sort("heroes").top(1).run()?;
+    /// assert_eq!(hardest.points[0].values["class.ogre.health"].as_str(), "1000");
+    /// # Ok::<(), tiltyard::Error>(())
+    /// ```
+    pub fn filter(mut self, condition: &str) -> Self {
+        self.selection.conditions.push(condition.into());
+        self
+    }
+
+    /// Orders the points by such a formula, lowest first. Another call breaks its ties.
+    pub fn sort(mut self, formula: &str) -> Self {
+        self.selection.sort.push(formula.into());
+        self
+    }
+
+    /// Keeps only the first so many points, of each group if there are groups.
+    pub fn top(mut self, points: u64) -> Self {
+        self.selection.top = Some(points);
+        self
+    }
+
+    /// Groups the points by such a formula, or by a varied path, and keeps the [`top`](Self::top)
+    /// of each group, which is 1 by default.
+    pub fn per(mut self, formula: &str) -> Self {
+        self.selection.per = Some(formula.into());
+        self.selection.top.get_or_insert(1);
         self
     }
 
@@ -245,36 +279,77 @@ impl SweepJob<'_> {
     pub fn run(self) -> Result<Sweep> {
         let grid = Grid::parse(self.loader, &self.varied)?;
         check_trials(self.trials)?;
-        grid.rehearse(Loader::scenario)?;
+        let (selector, captions) = self.rehearse(&grid)?;
         let scenario = grid.at(&grid.point(0), Loader::scenario)?;
 
-        let (first, states) = self.visit(&grid, 0, &self.control.clone().within(0, grid.len()))?;
+        let control = self.control.clone().within(0, grid.len());
+        let (first, states) = self.visit(&grid, 0, &selector, &control)?;
         // With few points it is the trials of each that the threads share.
         let plenty = self.exact || grid.len() > 4 * self.control.workers(u64::MAX) as u64;
-        let visit = |index, control: &Control| Ok(self.visit(&grid, index, control)?.0);
+        let visit = |index, control: &Control| Ok(self.visit(&grid, index, &selector, control)?.0);
         let control = self.control.taking(scenario.footprint() + states * STATE_BYTES);
         let rest = visit_all(1..grid.len(), plenty && states <= FEW_STATES, &control, visit)?;
+
+        let (mut columns, mut met) = (Columns::default(), Vec::new());
+        for (point, is_met) in [first].into_iter().chain(rest) {
+            columns.paths.extend(point.values.keys().cloned());
+            columns.outcomes.extend(point.outcomes.iter().map(|outcome| outcome.name.clone()));
+            columns.metrics.extend(point.metrics.keys().cloned());
+            met.extend(is_met.then_some(point));
+        }
+        let selection = Some(self.selection).filter(|asked| *asked != Selection::default());
+        let counted = |asked| Selection { visited: grid.len(), met: met.len() as u64, ..asked };
         Ok(Sweep {
             title: scenario.title,
             exact: self.exact,
             seed: (!self.exact).then_some(self.seed),
             trials: (!self.exact).then_some(self.trials),
-            points: [first].into_iter().chain(rest).collect(),
+            selection: selection.map(counted),
+            captions,
+            points: selector.choose(met),
+            columns,
         })
     }
 
-    /// One point, and how many states it took.
-    fn visit(&self, grid: &Grid, index: u64, control: &Control) -> Result<(SweepPoint, u64)> {
+    /// Loads some points, so that a bad value or a mistyped name fails before the work.
+    fn rehearse(&self, grid: &Grid) -> Result<(Selector, Captions)> {
+        let paths = grid.point(0).into_keys().collect();
+        let found = RefCell::new((Columns { paths, ..Columns::default() }, None::<Captions>));
+        grid.rehearse(|loader| {
+            let (scenario, (known, captions)) = (loader.scenario()?, &mut *found.borrow_mut());
+            known.outcomes.extend(scenario.outcomes);
+            known.metrics.extend(scenario.metrics.names);
+            let own = scenario.metrics.captions;
+            // A metric's formula can be varied too.
+            captions
+                .get_or_insert_with(|| own.clone())
+                .retain(|name, it| own.get(name) == Some(it));
+            Ok(())
+        })?;
+        let (known, captions) = found.into_inner();
+        Ok((Selector::new(&self.selection, &known, self.exact)?, captions.unwrap_or_default()))
+    }
+
+    /// One point and whether it meets the conditions, and how many states it took.
+    fn visit(
+        &self,
+        grid: &Grid,
+        index: u64,
+        selector: &Selector,
+        control: &Control,
+    ) -> Result<((SweepPoint, bool), u64)> {
         let values = grid.point(index);
         grid.at(&values, |loader| {
             let scenario = loader.scenario()?;
-            if self.exact {
+            let (states, mut point) = if self.exact {
                 let odds = solve(&scenario, self.max_states, control)?;
-                let states = odds.states;
-                return Ok((SweepPoint::solved(values.clone(), odds), states));
-            }
-            let totals = sample_all(&scenario, self.seed, 0..self.trials, control)?;
-            Ok((SweepPoint::sampled(values.clone(), totals.summarize(self.seed, false)), 0))
+                (odds.states, SweepPoint::solved(values.clone(), odds))
+            } else {
+                let totals = sample_all(&scenario, self.seed, 0..self.trials, control)?;
+                (0, SweepPoint::sampled(values.clone(), totals.summarize(self.seed, false)))
+            };
+            let is_met = selector.judge(&mut point)?;
+            Ok(((point, is_met), states))
         })
     }
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::Serialize;
 
-use super::compare::Shift;
+use super::compare::{Drift, Shift};
 use super::endings::record_endings;
 use super::estimate::{Estimate, Measure, solve};
 use super::sim::check_trials;
@@ -13,7 +13,7 @@ use super::vary::{Point, Setting, at_point};
 use crate::control::Control;
 use crate::error::{Diagnostic, Result};
 use crate::modes::Ending;
-use crate::scenario::{Loader, Quantity, Scenario, Subject};
+use crate::scenario::{Caption, Loader, Quantity, Scenario, Subject};
 use crate::text::{Name, grouped};
 
 /// The most numbers that are weighed at once, and the most runs between them.
@@ -33,6 +33,9 @@ pub struct Weights {
     pub name: Name,
     /// Which of the two it is.
     pub kind: Measure,
+    /// How to show it, if it is a metric.
+    #[serde(flatten)]
+    pub caption: Caption,
     /// Its share or mean today.
     pub p: f64,
     /// Whether each scenario was solved, and not sampled.
@@ -125,7 +128,7 @@ struct Step {
 #[derive(Clone, Default)]
 struct Pairs {
     shift: Shift,
-    differences: Sums,
+    drift: Drift,
     /// Whether any pair differed in its value, its outcome or its length.
     differed: bool,
 }
@@ -207,6 +210,7 @@ impl WeightsJob<'_> {
             title: today.title.clone(),
             name: subject.name(&today).clone(),
             kind: subject.measure(),
+            caption: subject.caption(&today),
             p,
             exact: self.exact,
             seed: (!self.exact).then_some(self.seed),
@@ -293,11 +297,11 @@ impl WeightsJob<'_> {
             }
         }
         let change = |pairs: &Pairs| {
-            let value = pairs.differences.mean();
+            let value = pairs.drift.change();
             let (low, high) = match subject {
                 _ if !pairs.differed => (0.0, 0.0),
                 Subject::Outcome(_) => pairs.shift.interval(self.trials),
-                Subject::Metric(_) => pairs.differences.interval(),
+                Subject::Metric(at) => pairs.drift.interval([today.metrics.bounds[at]; 2]),
             };
             Estimate { value, low: low.min(value), high: high.max(value) }
         };
@@ -322,13 +326,13 @@ impl Pairs {
         self.differed |= old != new || was != is;
         self.shift.lost += u64::from(new < old);
         self.shift.gained += u64::from(new > old);
-        self.differences.add(new - old);
+        self.drift.add([old, new]);
     }
 
     fn merge(&mut self, other: &Self) {
         self.differed |= other.differed;
         self.shift.lost += other.shift.lost;
         self.shift.gained += other.shift.gained;
-        self.differences.merge(&other.differences);
+        self.drift.merge(&other.drift);
     }
 }

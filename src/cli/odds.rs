@@ -23,6 +23,10 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", value_parser = count, default_value = "5,000,000")]
     max_states: u64,
 
+    /// Also give the chance of each value of this metric, and its percentiles (repeatable)
+    #[arg(long, value_name = "METRIC")]
+    distribution: Vec<String>,
+
     /// Nothing is sampled but a report's example; this lets a `sim` command be solved by changing its verb.
     #[arg(long, hide = true)]
     seed: Option<u64>,
@@ -47,11 +51,9 @@ impl Args {
         let scenario = self.changes.scenario(rules, &self.scenario)?;
         let result = {
             let progress = Progress::new("states allowed");
-            scenario
-                .odds()
-                .max_states(self.max_states)
-                .control(progress.control(&self.threads))
-                .run()?
+            let job =
+                self.distribution.iter().fold(scenario.odds(), |job, it| job.distribution(it));
+            job.max_states(self.max_states).control(progress.control(&self.threads)).run()?
         };
         html.write(self.seed, || {
             let replay = self.changes.command("run", &self.scenario);

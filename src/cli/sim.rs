@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::html::Html;
 use super::options::{Changes, Seed, Threads, count};
-use super::output::Progress;
+use super::output::{OutputFile, Progress};
 use super::{Status, examples, output};
 use crate::engine::Rules;
 use crate::error::Result;
@@ -28,8 +28,16 @@ pub(super) struct Args {
     #[arg(long, value_name = "P")]
     precision: Option<f64>,
 
+    /// Also give the chance of each value of this metric, and its percentiles (repeatable)
+    #[arg(long, value_name = "METRIC")]
+    distribution: Vec<String>,
+
+    /// Write a row for each trial to this file: its number, its outcome and every metric
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+
     /// Run only part I of N, from 1, and print it for `merge`
-    #[arg(long, value_name = "I/N", value_parser = shard, requires = "seed", conflicts_with_all = ["precision", "html"])]
+    #[arg(long, value_name = "I/N", value_parser = shard, requires = "seed", conflicts_with_all = ["precision", "html", "csv"])]
     shard: Option<(u64, u64)>,
 
     #[command(flatten)]
@@ -58,10 +66,12 @@ fn shard(text: &str) -> Result<(u64, u64), String> {
 impl Args {
     pub fn run(self, rules: &Rules) -> Result<Status> {
         let html = self.html.claim()?;
+        let csv = OutputFile::claim(self.csv.as_deref())?;
         let scenario = self.changes.scenario(rules, &self.scenario)?;
         let job = scenario.sim().seed(self.seed.get());
         let job = self.trials.into_iter().fold(job, |job, trials| job.trials(trials));
         let job = self.precision.into_iter().fold(job, |job, precision| job.precision(precision));
+        let job = self.distribution.iter().fold(job, |job, metric| job.distribution(metric));
         let replay = self.changes.command("run", &self.scenario);
         let progress = Progress::new("trials");
         let job = job.control(progress.control(&self.threads).stop_when(output::catch_interrupt()));
@@ -74,7 +84,14 @@ impl Args {
             out.flush()?;
             shard.is_partial()
         } else {
-            let result = job.run()?;
+            let result = match csv {
+                Some(file) => file.stream(|out| {
+                    let mut rows = report::csv::Trials::new(&scenario, out)?;
+                    let result = job.run_each(|trial| Ok(rows.add(trial)?))?;
+                    Ok(rows.flush().map(|()| result)?)
+                })?,
+                None => job.run()?,
+            };
             drop(progress);
             html.write(Some(result.seed), || {
                 Ok(report::html::sim(&result)

@@ -16,7 +16,7 @@ use crate::report;
 #[derive(clap::Args)]
 #[command(
     mut_group("Points", |group| group.required(true)),
-    after_help = "Examples:\n  tiltyard sweep heroes-v-ogres --vary class.ogre.health=750..1500:250\n  tiltyard sweep potions --exact --vary recipe.stirs=1..3 --vary recipe.heat=1,2 --csv brews.csv"
+    after_help = "Examples:\n  tiltyard sweep heroes-v-ogres --vary class.ogre.health=750..1500:250\n  tiltyard sweep potions --exact --vary recipe.stirs=1..3 --vary recipe.heat=1,2 --csv brews.csv\n  tiltyard sweep heroes-v-ogres --vary class.ogre.health=500..1500:100 --where 'heroes > 0.6' --sort heroes --top 3"
 )]
 pub(super) struct Args {
     /// A TOML file, or the name of a built-in scenario
@@ -32,7 +32,10 @@ pub(super) struct Args {
     #[command(flatten)]
     method: Exact,
 
-    /// Write every point to this file
+    #[command(flatten)]
+    choice: Choice,
+
+    /// Write the points to this file
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
 
@@ -51,6 +54,35 @@ pub(super) struct Args {
 
     #[command(flatten)]
     changes: Changes,
+}
+
+// Each formula reads metrics' means, outcomes' shares and varied numbers.
+#[derive(clap::Args)]
+struct Choice {
+    /// Keep the points where this holds, as in 'party > 0.9 and rounds < 6' (repeatable)
+    #[arg(long = "where", value_name = "CONDITION", allow_hyphen_values = true)]
+    conditions: Vec<String>,
+
+    /// Order the points by this, lowest first; -party puts the highest first (repeat to break ties)
+    #[arg(long, value_name = "FORMULA", allow_hyphen_values = true)]
+    sort: Vec<String>,
+
+    /// Keep the first N points, of each group with --per
+    #[arg(long, value_name = "N", value_parser = count)]
+    top: Option<u64>,
+
+    /// Group the points by this formula or varied path, and keep the top of each: 1 by default
+    #[arg(long, value_name = "FORMULA", allow_hyphen_values = true)]
+    per: Option<String>,
+}
+
+impl Choice {
+    fn apply<'l>(&self, job: SweepJob<'l>) -> SweepJob<'l> {
+        let job = self.conditions.iter().fold(job, |job, condition| job.filter(condition));
+        let job = self.sort.iter().fold(job, |job, formula| job.sort(formula));
+        let job = self.per.iter().fold(job, |job, formula| job.per(formula));
+        self.top.into_iter().fold(job, SweepJob::top)
+    }
 }
 
 impl Args {
@@ -72,16 +104,17 @@ impl Args {
         };
         let result = {
             let progress = Progress::new("points");
-            job.control(progress.control(&self.threads)).run()?
+            self.choice.apply(job).control(progress.control(&self.threads)).run()?
         };
         if let Some(file) = csv {
             file.write(|out| report::csv::sweep(&result, out))?;
         }
         html.write(result.seed, || {
-            let middle = &result.points[result.points.len() / 2].values;
+            let at = if result.selection.is_some() { 0 } else { result.points.len() / 2 };
             let replay = self.changes.command("run", &self.scenario);
-            let example = examples::trial_at(&loader, middle, result.seed, &replay)?;
-            Ok(report::html::sweep(&result).examples(vec![example]))
+            let example = (result.points.get(at))
+                .map(|point| examples::trial_at(&loader, &point.values, result.seed, &replay));
+            Ok(report::html::sweep(&result).examples(example.into_iter().collect::<Result<_>>()?))
         })?;
         output::show(&result, self.json, report::text::sweep)?;
         Ok(Status::Done)

@@ -25,7 +25,7 @@ pub(crate) enum Audience {
 }
 
 /// How a run ended.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Ending {
     /// Its index among the scenario's outcomes.
     pub outcome: usize,

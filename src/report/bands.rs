@@ -1,8 +1,26 @@
-//! The values of some formulas, gathered into few enough rows or columns to take in.
+//! The values of some formulas or a metric, gathered into few enough rows or columns to take in.
 
 use super::numbers::exact;
 use crate::analysis::FormulaOdds;
+use crate::dice::Distribution;
 use crate::paper;
+
+/// Something whose values have probabilities.
+pub(super) trait Spread {
+    fn distribution(&self) -> &Distribution;
+}
+
+impl Spread for FormulaOdds {
+    fn distribution(&self) -> &Distribution {
+        &self.distribution
+    }
+}
+
+impl Spread for &Distribution {
+    fn distribution(&self) -> &Distribution {
+        self
+    }
+}
 
 /// Neighbouring values, from the least of them to the greatest.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -12,20 +30,22 @@ pub(super) struct Band {
 }
 
 impl Band {
-    /// The probability that a formula falls in it, if it can.
-    pub fn chance(self, of: &FormulaOdds) -> Option<f64> {
-        let all = of.distribution.possibilities();
+    /// The probability of a value in it, if there can be one.
+    pub fn chance(self, of: &impl Spread) -> Option<f64> {
+        let all = of.distribution().possibilities();
         let from = all.partition_point(|one| paper::is_less(one.value, self.low));
         let within = all[from..].iter().take_while(|one| !paper::is_less(self.high, one.value));
         // What is too rare for a float is still possible.
         within.map(|one| one.p.max(f64::MIN_POSITIVE)).reduce(|sum, p| sum + p)
     }
 
-    /// The probability that a formula falls in it or above.
-    pub fn at_least(self, of: &FormulaOdds) -> f64 {
-        match of.chance_of_at_least(self.low) {
-            p if paper::is_less(of.max, self.low) || !paper::is_less(of.min, self.low) => p,
-            p => p.clamp(f64::MIN_POSITIVE, 1.0 - f64::EPSILON),
+    /// The probability of a value in it or above.
+    pub fn at_least(self, of: &impl Spread) -> f64 {
+        let (least, most) = of.distribution().range();
+        match (Self { high: most, ..self }).chance(of) {
+            None => 0.0,
+            Some(_) if !paper::is_less(least, self.low) => 1.0,
+            Some(p) => p.min(1.0 - f64::EPSILON),
         }
     }
 
@@ -37,26 +57,26 @@ impl Band {
     }
 }
 
-/// Every value that any of the formulas can have, from the least up.
-pub(super) fn values(formulas: &[FormulaOdds]) -> Vec<f64> {
-    let all = formulas.iter().flat_map(|one| one.distribution.possibilities());
+/// Every value that any of them can have, from the least up.
+pub(super) fn values(spreads: &[impl Spread]) -> Vec<f64> {
+    let all = spreads.iter().flat_map(|one| one.distribution().possibilities());
     let mut values: Vec<f64> = all.map(|one| one.value).collect();
     values.sort_by(f64::total_cmp);
     values.dedup_by(|a, b| paper::is_equal(*a, *b));
     values
 }
 
-/// What is left of the formulas' values without the rarest ten-thousandth at each end.
-pub(super) fn usual(formulas: &[FormulaOdds]) -> Band {
-    let at = |percent| formulas.iter().map(move |one| one.distribution.percentile(percent));
+/// What is left of their values without the rarest ten-thousandth at each end.
+pub(super) fn usual(spreads: &[impl Spread]) -> Band {
+    let at = |percent| spreads.iter().map(move |one| one.distribution().percentile(percent));
     let low = at(0.01).reduce(f64::min).unwrap_or_default();
     Band { low, high: at(99.99).fold(low, f64::max) }
 }
 
 /// A band for each value, if there are at most so many. Else one for each rare end, and between
 /// those, bands of a round width.
-pub(super) fn bands(formulas: &[FormulaOdds], most: usize) -> Vec<Band> {
-    let (values, usual) = (values(formulas), usual(formulas));
+pub(super) fn bands(spreads: &[impl Spread], most: usize) -> Vec<Band> {
+    let (values, usual) = (values(spreads), usual(spreads));
     let is_usual = |value: &f64| (usual.low..=usual.high).contains(value);
     let is_crowded = values.iter().filter(|value| is_usual(value)).count() > most;
     let width = round_width((usual.high - usual.low) / most as f64);

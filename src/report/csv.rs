@@ -2,12 +2,13 @@
 
 use std::io::{self, Write};
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use indexmap::IndexMap;
 use unicode_normalization::UnicodeNormalization;
 
 use super::readings::Readings;
-use crate::analysis::{Measure, Patch, RollOdds, Setting, Sweep, Tuning, Weights};
+use crate::analysis::{Columns, Measure, Patch, RollOdds, Setting, Sweep, Trial, Tuning, Weights};
+use crate::scenario::Scenario;
 use crate::text::{Name, Plain, fold};
 use crate::tournament::{MatchupSweep, Matchups, Tournament};
 
@@ -22,7 +23,7 @@ fn text(text: &str) -> String {
     text.split(';').map(guarded).collect::<Vec<_>>().join(";")
 }
 
-/// A sweep's headings, no two of them alike in any letter case.
+/// Headings, no two of them alike in any letter case.
 struct Headings {
     taken: HashSet<String>,
     /// What follows a measure's name in each of its columns.
@@ -159,11 +160,40 @@ fn setting(value: &Setting) -> String {
     value.number().map_or_else(|| text(value.as_str()), |number| number.to_string())
 }
 
+/// A row for each trial: its number, its outcome and its metrics.
+pub(crate) struct Trials<'w> {
+    out: csv::Writer<&'w mut dyn Write>,
+    /// Each outcome's cell.
+    outcomes: HashMap<Name, String>,
+}
+
+impl<'w> Trials<'w> {
+    pub fn new(scenario: &Scenario, out: &'w mut dyn Write) -> io::Result<Self> {
+        let own = ["trial", "outcome"].map(String::from);
+        let mut headings = Headings { taken: own.iter().cloned().collect(), endings: &[""] };
+        let metrics = scenario.metrics.names.iter().map(|name| headings.claim(name, "metric"));
+        let mut out = csv::Writer::from_writer(out);
+        out.write_record(own.into_iter().chain(metrics))?;
+        let outcomes = scenario.outcomes.iter().map(|name| (name.clone(), text(name.as_str())));
+        Ok(Self { out, outcomes: outcomes.collect() })
+    }
+
+    pub fn add(&mut self, trial: Trial) -> io::Result<()> {
+        let own = [trial.number.to_string(), self.outcomes[trial.outcome].clone()];
+        let values = trial.values.iter().map(|value| (value + 0.0).to_string());
+        Ok(self.out.write_record(own.into_iter().chain(values))?)
+    }
+
+    pub fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
+    }
+}
+
 /// A row for each point: its values, each outcome's share, and each metric's mean. Where those were
 /// sampled, the ends of their intervals follow.
 pub(crate) fn sweep(result: &Sweep, out: &mut dyn Write) -> io::Result<()> {
-    let (outcomes, metrics) = (result.outcomes(), result.metrics());
-    let paths: Vec<_> = result.paths().into_iter().map(|path| text(path.as_str())).collect();
+    let Columns { paths, outcomes, metrics } = &result.columns;
+    let paths: Vec<_> = paths.iter().map(|path| text(path.as_str())).collect();
     let endings: &[&str] = if result.exact { &[""] } else { &["", "_low", "_high"] };
     let mut headings = Headings { taken: paths.iter().map(|path| fold(path)).collect(), endings };
     let mut measures: Vec<_> = outcomes.iter().map(|name| headings.claim(name, "share")).collect();
@@ -178,8 +208,8 @@ pub(crate) fn sweep(result: &Sweep, out: &mut dyn Write) -> io::Result<()> {
     for (point, readings) in result.points.iter().zip(Readings::of(result)) {
         let read =
             |kind, name: &Name| readings.get(kind, name).map_or([None; 3], |all| all.map(Some));
-        let share = |name: &&Name| read(Measure::Outcome, name);
-        let mean = |name: &&Name| read(Measure::Metric, name);
+        let share = |name| read(Measure::Outcome, name);
+        let mean = |name| read(Measure::Metric, name);
         let found: Vec<_> = outcomes.iter().map(share).chain(metrics.iter().map(mean)).collect();
         let ends = found.iter().flat_map(|one| [one[1], one[2]]).filter(|_| !result.exact);
         let numbers = found.iter().map(|one| one[0]).chain(ends).map(cell);

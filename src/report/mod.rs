@@ -8,6 +8,7 @@ mod matchups;
 mod numbers;
 mod patch;
 mod phrases;
+mod quantity;
 mod readings;
 pub(crate) mod text;
 mod view;

@@ -22,7 +22,7 @@ pub(super) fn figure(value: f64) -> String {
             format!("{}{}", if value < 0.0 { "-" } else { "" }, grouped(value.abs().round() as u64))
         }
         100.0.. => format!("{value:.1}"),
-        0.0 | 1.0.. => format!("{value:.2}"),
+        0.0 | 0.9995.. => format!("{value:.2}"),
         _ => format!("{value:.3}"),
     }
 }

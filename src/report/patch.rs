@@ -20,7 +20,9 @@ impl Patch {
         let Patch { reached, targets, .. } = self;
         let range = targets.first().map(range).unwrap_or_default();
         let (all, range) = match self.aim {
-            Aim::Targets if targets.len() == 1 => (targets[0].name.to_string(), wish(&targets[0])),
+            Aim::Targets if targets.len() == 1 => {
+                (targets[0].quantity().mention().to_string(), wish(&targets[0]))
+            }
             Aim::Targets => ("every target".into(), "in range".into()),
             Aim::Duels => ("every entrant".into(), format!("within {range} of its duels")),
             Aim::TeamsOf(size) => {
@@ -41,7 +43,9 @@ impl Patch {
         if missed.is_empty() {
             return Vec::new();
         }
-        let figures = missed.iter().map(|it| format!("{} at {}", it.name, measured(it.kind, it.p)));
+        let figures = missed.iter().map(|it| {
+            format!("{} at {}", it.quantity().mention(), measured(it.quantity().unit(), it.p))
+        });
         let is_close = |target: &&Target| {
             let [low, high] = target.between;
             low.is_none_or(|end| target.high >= end) && high.is_none_or(|end| target.low <= end)
@@ -92,7 +96,7 @@ impl Patch {
 
 /// `45% to 55%`, or `at most 0.1`.
 pub(super) fn range(target: &Target) -> String {
-    match target.between.map(|end| end.map(|end| wanted(target.kind, end))) {
+    match target.between.map(|end| end.map(|end| wanted(target.quantity().unit(), end))) {
         [Some(low), Some(high)] => format!("{low} to {high}"),
         [Some(low), None] => format!("at least {low}"),
         [None, high] => format!("at most {}", high.unwrap_or_default()),

@@ -1,7 +1,8 @@
 //! What text and HTML say in the same words.
 
-use super::numbers::{counted, figure, measured};
-use crate::analysis::{MetricSummary, Tuning, Weight, Weights};
+use super::numbers::{counted, measured};
+use crate::analysis::{Selection, Sweep, Tuning, Weight, Weights};
+use crate::scenario::{Captions, Mode};
 use crate::text::{Name, Plain, grouped};
 use crate::tournament::{Standing, Tournament, TournamentFormat};
 
@@ -13,19 +14,6 @@ pub(super) fn contest(format: TournamentFormat) -> &'static str {
 /// Whether points would only repeat the wins.
 pub(super) fn only_wins(standings: &[Standing]) -> bool {
     standings.iter().all(|one| one.points == f64::from(one.wins))
-}
-
-/// A path as a designer would say it: `class.hill_giant.stats.ac` is `hill giant ac`.
-pub(super) fn in_words(path: &Name) -> String {
-    const SILENT: [&str; 6] = ["class", "character", "item", "action", "actions", "stats"];
-    let path = path.to_string();
-    // Every other piece is in quotes, where a dot is part of a name.
-    let pieces = path.split('"').zip([false, true].into_iter().cycle());
-    let keys = pieces.flat_map(|(piece, quoted)| piece.split(move |c| c == '.' && !quoted));
-    let keys: Vec<_> = keys.filter(|key| !key.is_empty()).collect();
-    let is_said = |(at, key): &(usize, &&str)| at + 1 == keys.len() || !SILENT.contains(key);
-    let words = keys.iter().enumerate().filter(is_said).map(|(_, key)| key.replace('_', " "));
-    words.collect::<Vec<_>>().join(" ")
 }
 
 /// The first few of some names: `a, b and 7 more`.
@@ -69,17 +57,50 @@ pub(super) fn caveats(result: &Tournament) -> impl Iterator<Item = String> {
     rematches.into_iter().chain(order)
 }
 
-/// The interval of a metric's mean. One without width would pass for certainty.
-pub(super) fn mean_interval(metric: &MetricSummary) -> String {
-    match metric.low == metric.high {
-        true => "never varied".into(),
-        false => format!("{} to {}", figure(metric.low), figure(metric.high)),
+/// How a sweep's points were chosen: `3 of 20 points where party > 0.9, sorted by cost`.
+pub(super) fn chosen(result: &Sweep) -> String {
+    let kept = result.points.len() as u64;
+    let Some(Selection { visited, met, conditions, sort, top, per }) = &result.selection else {
+        return counted(kept, "point");
+    };
+    let list =
+        |all: &[Name], joint| all.iter().map(Name::to_string).collect::<Vec<_>>().join(joint);
+    let all = counted(*visited, "point");
+    let found = match conditions.is_empty() {
+        true => all,
+        false => format!("{} of {all} where {}", grouped(*met), list(conditions, " and ")),
+    };
+    let sorted = (!sort.is_empty()).then(|| format!("sorted by {}", list(sort, ", then ")));
+    let first = top.filter(|_| kept < *met).map(|top| {
+        let each = per.as_ref().map(|per| format!(" for each {per}")).unwrap_or_default();
+        let count = if top == 1 { String::new() } else { format!(" {}", grouped(top)) };
+        format!("the first{count}{each}")
+    });
+    [Some(found), sorted, first].into_iter().flatten().collect::<Vec<_>>().join(", ")
+}
+
+/// What one run of a mode is called.
+pub(super) fn run_noun(mode: Mode) -> &'static str {
+    match mode {
+        Mode::Duel => "duel",
+        Mode::Battle => "battle",
+        Mode::Survival => "run",
+        Mode::Brew => "brew",
     }
+}
+
+/// Whether the outcomes are beside the point, as when a dummy is struck for one round: a metric is
+/// the headline, and no run is won.
+pub(super) fn is_practice<'r>(
+    captions: &Captions,
+    mut possible: impl Iterator<Item = &'r Name>,
+) -> bool {
+    captions.values().any(|it| it.headline) && possible.all(|outcome| *outcome == "stalemate")
 }
 
 /// What to try when the target was not reached.
 pub(super) fn advice(result: &Tuning) -> String {
-    let show = |value| measured(result.kind, value);
+    let show = |value| measured(result.quantity().unit(), value);
     match result.crossing() {
         crossing
             if result.low - result.tolerance <= result.target

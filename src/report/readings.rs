@@ -1,9 +1,11 @@
 //! The numbers of a sweep by name, for every view of it.
 
 use foldhash::HashMap;
+use indexmap::IndexSet;
 
+use super::quantity::Quantity;
 use crate::analysis::{Measure, Sweep, SweepPoint, wilson};
-use crate::text::Name;
+use crate::text::{Name, same_choice};
 
 /// Those of one point. Each is a value, and the ends of its interval.
 pub(super) struct Readings<'s> {
@@ -35,19 +37,67 @@ impl<'s> Readings<'s> {
     }
 }
 
-/// What a chart leads with: the first outcome, unless no outcome varies and a metric does.
-pub(super) fn charted<'s>(
-    points: &[Readings],
-    outcomes: &[&'s Name],
-    metrics: &[&'s Name],
-) -> (Measure, &'s Name) {
-    let varies = |kind, name: &Name| {
-        let first = points[0].value(kind, name);
-        points.iter().any(|point| (point.value(kind, name) - first).abs() > 1e-9)
-    };
-    let outcome = outcomes.iter().find(|name| varies(Measure::Outcome, name));
-    match (outcome, metrics.iter().rfind(|name| varies(Measure::Metric, name))) {
-        (None, Some(metric)) => (Measure::Metric, metric),
-        (outcome, _) => (Measure::Outcome, outcome.unwrap_or(&outcomes[0])),
+/// What a view of a sweep has room for.
+pub(super) struct Shown<'s> {
+    pub outcomes: Vec<Quantity<'s>>,
+    pub metrics: Vec<Quantity<'s>>,
+    /// What a chart leads with.
+    pub lead: Quantity<'s>,
+    /// The formulas that grouped and sorted the points, unless another column tells as much, and
+    /// what each comes to at each point.
+    pub keys: Vec<(&'s Name, Vec<f64>)>,
+}
+
+impl<'s> Shown<'s> {
+    /// At most `most` outcomes, which are the commonest, and as many metrics: the headlines, and then
+    /// those that vary. `points` is not empty.
+    pub fn of(result: &'s Sweep, points: &[Readings], most: usize) -> Self {
+        let values = |it: Quantity<'s>| points.iter().map(move |at| at.value(it.kind, it.name));
+        let varies = |it: &Quantity<'s>| !is_constant(values(*it));
+        let choose = |kind, names: &'s IndexSet<Name>, worth: &dyn Fn(&Quantity<'s>) -> f64| {
+            let all = names.iter().map(|name| Quantity::new(kind, name, &result.captions));
+            let mut all: Vec<_> = all.enumerate().map(|(at, it)| (worth(&it), at, it)).collect();
+            all.sort_by(|a, b| b.0.total_cmp(&a.0));
+            all.truncate(most);
+            all.sort_by_key(|&(_, at, it)| (!it.is_headline(), at));
+            all.into_iter().map(|(.., it)| it).collect::<Vec<_>>()
+        };
+        let outcomes = choose(Measure::Outcome, &result.columns.outcomes, &|it| values(*it).sum());
+        let metrics = choose(Measure::Metric, &result.columns.metrics, &|it| {
+            2.0 * f64::from(it.is_headline()) + f64::from(varies(it))
+        });
+
+        let named = |formula: &Name| {
+            let bare = formula.as_str().trim().trim_start_matches('-');
+            let (name, metrics) =
+                bare.strip_prefix("outcome.").map_or((bare, &metrics[..]), |it| (it, &[]));
+            metrics.iter().chain(&outcomes).copied().find(|it| same_choice(it.name.as_str(), name))
+        };
+        let (sort, per) =
+            result.selection.as_ref().map_or((&[][..], &None), |it| (&it.sort, &it.per));
+        let lead = (sort.first().and_then(named))
+            .or_else(|| metrics.iter().copied().find(|it| it.is_headline()))
+            .or_else(|| outcomes.iter().copied().find(varies))
+            .or_else(|| metrics.iter().copied().rfind(varies))
+            .unwrap_or(outcomes[0]);
+
+        let groups =
+            per.iter().map(|per| (per, result.points.iter().filter_map(|it| it.group).collect()));
+        let ranks = sort.iter().enumerate();
+        let ranks =
+            ranks.map(|(at, by)| (by, result.points.iter().map(|it| it.sort[at]).collect()));
+        let is_news = |(formula, values): &(&Name, Vec<f64>)| {
+            let is_path = result.columns.paths.contains(formula.as_str().trim_start_matches('-'));
+            !values.is_empty() && !is_path && named(formula).is_none()
+        };
+        let keys = groups.chain(ranks).filter(is_news).collect();
+        Self { outcomes, metrics, lead, keys }
     }
+}
+
+/// Whether the values are all the same, but for the rounding of exact odds.
+pub(super) fn is_constant(values: impl IntoIterator<Item = f64>) -> bool {
+    let mut values = values.into_iter();
+    let first = values.next().unwrap_or_default();
+    values.all(|value| (value - first).abs() <= 1e-9 * value.abs().max(first.abs()))
 }

@@ -2,11 +2,11 @@
 
 use super::cast::Cast;
 use super::compile::text;
-use super::{Loader, Plan, needs};
+use super::{Caption, Captions, Loader, Plan, needs};
 use crate::document::Node;
 use crate::engine::{Formula, Linker, Reads, Scope, Seat};
 use crate::error::Diagnostic;
-use crate::formula::{Party, Trait, Variable};
+use crate::formula::{Expr, Party, Trait, Variable};
 use crate::source::Span;
 use crate::text::{Name, fold, same_choice};
 
@@ -19,6 +19,7 @@ pub(crate) struct Metrics {
     pub formulas: Vec<Formula>,
     /// The least and the most that each can be, where its formula tells.
     pub bounds: Vec<Option<[f64; 2]>>,
+    pub captions: Captions,
     /// What the formulas' [`Variable::Given`] numbers are, after the mode's own metrics.
     pub given: Vec<Given>,
     pub reads: Reads,
@@ -48,6 +49,7 @@ impl Metrics {
             builtin: builtin.len(),
             formulas: vec![],
             bounds: vec![None; builtin.len()],
+            captions: Captions::new(),
             given: vec![],
             reads: Reads::default(),
         };
@@ -58,16 +60,28 @@ impl Metrics {
                     Diagnostic::error(format!("there is already a metric `{key}`")).at(&field.span);
                 linker.problems.add(problem.hint("choose another name"));
             }
-            let formula = linker.compile_with(&field.node, |linker, path, span| {
+            metrics.names.push(field.name.clone());
+            let Some((mut caption, node)) = Caption::read(linker, &field.node) else { continue };
+            let formula = linker.compile_with(node, |linker, path, span| {
                 metrics.variable(linker, cast, path, span)
             });
             linker.admit_all(formula, Scope::OWN);
-            metrics.names.push(field.name.clone());
             metrics.formulas.push(formula);
-            metrics.bounds.push(linker.book.program(formula).and_then(|it| it.expr.bounds()));
+            let expr = linker.book.program(formula).map(|program| &program.expr);
+            metrics.bounds.push(expr.and_then(Expr::bounds));
+            caption.condition = expr.is_some_and(Expr::is_condition);
+            if caption != Caption::default() {
+                metrics.captions.insert(field.name.clone(), caption);
+            }
         }
         metrics.reads = metrics.reads.or(linker.take_demands().2);
         metrics
+    }
+
+    /// What a run must remember to end with its own value of one of the mode's metrics.
+    pub fn reads_of(name: &str) -> Reads {
+        let (totals, encounter) = (matches!(name, "rounds" | "turns"), name == "kills");
+        Reads { totals, encounter, ..Reads::default() }
     }
 
     fn variable(
@@ -105,8 +119,7 @@ impl Metrics {
                 Ok(Variable::Given((self.builtin + self.given.len() - 1) as u32))
             }
             (name, []) if let Some(index) = builtin.iter().position(|known| *known == name) => {
-                self.reads.totals |= matches!(name, "rounds" | "turns");
-                self.reads.encounter |= name == "kills";
+                self.reads = self.reads.or(Self::reads_of(name));
                 Ok(Variable::Given(index as u32))
             }
             _ => {

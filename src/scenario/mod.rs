@@ -2,6 +2,7 @@
 
 mod assemble;
 pub(crate) mod builtin;
+mod caption;
 mod cast;
 mod catalog;
 mod character;
@@ -28,6 +29,8 @@ use std::ops::Range;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use self::caption::Caption;
+pub(crate) use self::caption::Captions;
 pub use self::catalog::Catalog;
 pub use self::character::Character;
 pub use self::index::{Index, IndexEntry};

@@ -21,6 +21,7 @@ melee = "d6"
 
 [metric]
 "<script>alert(1)</script>" = "rounds * 2"
+hurt = { formula = "character.Bandit.health", label = "<script>alert(2)</script>" }
 
 [[expect]]
 title = "<script>alert(1)</script>"
@@ -28,9 +29,12 @@ outcome = "Bandit"
 between = [0.9, 1]
 "#;
 
-const EVERY_KIND: [&str; 13] = [
+const EVERY_KIND: [&str; 16] = [
     "sim s.toml --trials 300",
     "odds s.toml",
+    "sim s.toml --trials 300 --distribution hurt --set metric.hurt.headline=true",
+    "odds s.toml --distribution hurt",
+    "sweep s.toml --exact --vary character.Bandit.health=4..8 --sort Bandit*2 --top 3",
     "tournament s.toml",
     "tournament s.toml --format round-robin --trials 20",
     "matchups s.toml --trials 50 --between 0.45,0.55",
@@ -46,7 +50,7 @@ const EVERY_KIND: [&str; 13] = [
 
 /// The report of a command that did its work, whether or not its checks passed.
 #[track_caller]
-fn report(folder: &Folder, command: &str, file: &str) -> String {
+pub fn report(folder: &Folder, command: &str, file: &str) -> String {
     let words: Vec<_> = command.split(' ').chain(["--html", file]).collect();
     let ran = folder.run(&words);
     assert!(ran.status <= 1, "{command}: {}", ran.err);
@@ -62,11 +66,11 @@ fn page(command: &str) -> String {
 }
 
 #[track_caller]
-fn between<'p>(page: &'p str, start: &str, end: &str) -> &'p str {
+pub fn between<'p>(page: &'p str, start: &str, end: &str) -> &'p str {
     page.split_once(start).unwrap().1.split_once(end).unwrap().0
 }
 
-fn headline(page: &str) -> &str {
+pub fn headline(page: &str) -> &str {
     between(page, "<h1>", "</h1>")
 }
 

@@ -1,6 +1,8 @@
 //! Tests of the real binary, each in a scratch folder.
 
+mod captions;
 mod checks;
+mod distributions;
 mod docs;
 mod doubt;
 mod errors;
@@ -17,6 +19,7 @@ mod play;
 mod roll;
 mod rosters;
 mod runs;
+mod selection;
 mod shards;
 mod support;
 mod teams;

@@ -39,6 +39,17 @@ fn a_stream_is_added_to() {
 }
 
 #[test]
+fn a_reader_of_csv_that_leaves_early_ends_the_command_in_silence() {
+    for command in ["tournament --random 9000 --format knockout", "sim potions --trials 1000000000"]
+    {
+        let script = format!("$T {command} --seed 1 --csv /dev/stdout | head -n 1");
+        let output = run(&Folder::new(), &script);
+        assert!(output.stdout.contains(&b','), "{command}");
+        assert_eq!(String::from_utf8(output.stderr).unwrap(), "");
+    }
+}
+
+#[test]
 fn an_output_replaces_nothing_that_the_command_reads_or_writes() {
     for script in [
         "$T tournament - --csv in.csv < in.csv",

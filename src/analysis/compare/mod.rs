@@ -6,12 +6,12 @@ use indexmap::IndexMap;
 use serde::Serialize;
 
 use self::paired::Paired;
-pub(super) use self::paired::Shift;
+pub(super) use self::paired::{Drift, Shift};
 use super::estimate::{Estimate, Measure, check_tolerance, rounding, solve};
 use super::sim::check_trials;
 use crate::control::Control;
 use crate::error::Result;
-use crate::scenario::{Scenario, Subject};
+use crate::scenario::{Caption, Captions, Scenario, Subject};
 use crate::text::{Name, fold};
 
 /// The result of [`Scenario::compare`].
@@ -41,6 +41,9 @@ pub struct Comparison {
     pub only_old: IndexMap<Name, f64>,
     /// The metrics that only the new one has.
     pub only_new: IndexMap<Name, f64>,
+    /// How to show each metric that has a label, is a headline or is a condition.
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub captions: IndexMap<Name, Caption>,
 }
 
 /// How one outcome's share, or one metric's mean, changed.
@@ -211,7 +214,22 @@ impl CompareJob<'_> {
             changes,
             only_old,
             only_new,
+            captions: self.captions(&metrics),
         })
+    }
+
+    /// The newer caption of each metric. It is a condition only if it is one wherever it is.
+    fn captions(&self, metrics: &Rows) -> Captions {
+        let caption = |(name, places): (&Name, &[Option<usize>; 2])| {
+            let each = self.scenarios.iter().zip(places).filter_map(|(scenario, place)| {
+                let own = &scenario.metrics;
+                Some(own.captions.get(&own.names[(*place)?]).cloned().unwrap_or_default())
+            });
+            let joined = each
+                .reduce(|old, new| Caption { condition: old.condition && new.condition, ..new });
+            Some((name.clone(), joined.filter(|it| *it != Caption::default())?))
+        };
+        metrics.names.iter().zip(&metrics.places).filter_map(caption).collect()
     }
 
     fn change(&self, name: &Name, kind: Measure, ([old, new], change): Measured) -> Change {

@@ -39,7 +39,7 @@ impl Shift {
 
 /// The values of one metric.
 #[derive(Clone, Default)]
-pub(super) struct Drift {
+pub(in crate::analysis) struct Drift {
     /// In the old scenario, and in the new.
     pub values: [Sums; 2],
     differences: Sums,
@@ -48,14 +48,18 @@ pub(super) struct Drift {
 }
 
 impl Drift {
-    fn add(&mut self, [old, new]: [f64; 2]) {
+    pub fn add(&mut self, [old, new]: [f64; 2]) {
         self.values[0].add(old);
         self.values[1].add(new);
         self.differences.add(new - old);
         self.differing += u64::from(old != new);
     }
 
-    fn merge(&mut self, other: &Self) {
+    pub fn change(&self) -> f64 {
+        self.differences.mean()
+    }
+
+    pub fn merge(&mut self, other: &Self) {
         self.values.iter_mut().zip(&other.values).for_each(|(ours, theirs)| ours.merge(theirs));
         self.differences.merge(&other.differences);
         self.differing += other.differing;

@@ -9,7 +9,7 @@ use super::odds::Odds;
 use super::sim::{Totals, check_trials};
 use crate::control::Control;
 use crate::error::{Diagnostic, Result};
-use crate::scenario::{Expectation, Scenario};
+use crate::scenario::{Caption, Expectation, Scenario};
 use crate::text::Name;
 
 /// The result of [`Scenario::test`].
@@ -39,6 +39,9 @@ pub struct Check {
     pub name: Name,
     /// Which of the two it is.
     pub kind: Measure,
+    /// How to show it, if it is a metric.
+    #[serde(flatten)]
+    pub caption: Caption,
     /// The least and the most that were expected.
     pub between: [f64; 2],
     /// The share or mean that was found.
@@ -238,6 +241,7 @@ impl TestJob<'_> {
     ) -> Check {
         let Expectation { title, subject, between } = expectation.clone();
         let (name, kind) = (subject.name(self.scenario).clone(), subject.measure());
-        Check { title, name, kind, between, value, low, high, trials, verdict }
+        let caption = subject.caption(self.scenario);
+        Check { title, name, kind, caption, between, value, low, high, trials, verdict }
     }
 }

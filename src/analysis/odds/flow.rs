@@ -19,6 +19,8 @@ const FAINT_STATE: f64 = 1e-22;
 pub(super) struct Solution {
     pub outcomes: Vec<f64>,
     pub means: Vec<f64>,
+    /// The probability of each of the graph's endings.
+    pub endings: Vec<f64>,
     pub unresolved: f64,
 }
 
@@ -167,6 +169,6 @@ impl Flow {
             _ => 2,
         };
         means[..travelling].copy_from_slice(&self.counts[..travelling]);
-        Solution { outcomes, means, unresolved: self.unresolved }
+        Solution { outcomes, means, endings: self.ended, unresolved: self.unresolved }
     }
 }

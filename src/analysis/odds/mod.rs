@@ -17,12 +17,13 @@ use self::budget::Budget;
 use self::explorer::Explorer;
 use super::named::{named, probability};
 use crate::control::Control;
+use crate::dice::Distribution;
 use crate::error::Result;
-use crate::scenario::{Mode, Scenario};
+use crate::scenario::{Caption, Mode, Scenario};
 use crate::text::Name;
 
 /// The result of [`Scenario::odds`].
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Odds {
     /// The scenario's title.
@@ -35,10 +36,12 @@ pub struct Odds {
     pub states: u64,
     /// The mode's metrics and the file's.
     pub metrics: IndexMap<Name, ExactMetric>,
+    /// How to show each metric that has a label, is a headline or is a condition.
+    pub captions: IndexMap<Name, Caption>,
+    /// The distribution of each metric for which one was [asked](OddsJob::distribution).
+    pub distributions: IndexMap<Name, Distribution>,
     /// The outcomes that the mode has, and that cannot happen here.
-    #[serde(skip)]
     pub(in crate::analysis) unlisted: Vec<Name>,
-    #[serde(skip)]
     pub(crate) mode: Mode,
 }
 
@@ -78,6 +81,7 @@ impl Odds {
 pub struct OddsJob<'s> {
     scenario: &'s Scenario,
     budget: Budget,
+    distributions: Vec<String>,
     control: Control,
 }
 
@@ -90,7 +94,12 @@ impl Scenario {
     /// # Ok::<(), tiltyard::Error>(())
     /// ```
     pub fn odds(&self) -> OddsJob<'_> {
-        OddsJob { scenario: self, budget: Budget::default(), control: Control::new() }
+        OddsJob {
+            scenario: self,
+            budget: Budget::default(),
+            distributions: Vec::new(),
+            control: Control::new(),
+        }
     }
 }
 
@@ -99,6 +108,13 @@ impl OddsJob<'_> {
     /// grow in proportion.
     pub fn max_states(self, states: u64) -> Self {
         Self { budget: Budget::of_states(states), ..self }
+    }
+
+    /// Also works out the probability of each value of this metric. For `rounds`, `turns` and
+    /// `kills` that takes more states.
+    pub fn distribution(mut self, metric: &str) -> Self {
+        self.distributions.push(metric.into());
+        self
     }
 
     /// Its progress reports, which count states against the limit.
@@ -121,9 +137,17 @@ impl OddsJob<'_> {
     }
 
     fn solve(self) -> Result<Odds, budget::Stop> {
-        let scenario = self.scenario;
+        let spread = self.scenario.metrics_named(&self.distributions)?;
+        let scenario = &*self.scenario.telling_apart(&spread);
         let mut explorer = Explorer::new(scenario, self.budget, &self.control)?;
         let solution = flow::solve(&mut explorer)?;
+        let distribution = |&metric: &usize| {
+            let value = |ending| explorer.graph.ending(ending).1.nth(metric);
+            let endings = solution.endings.iter().enumerate().filter(|(_, p)| **p > 0.0);
+            let values = endings.filter_map(|(ending, p)| Some((value(ending)?, *p)));
+            (scenario.metrics.names[metric].clone(), Distribution::new(values))
+        };
+        let distributions = spread.iter().map(distribution).collect();
         let outcomes = scenario.outcomes.iter().zip(solution.outcomes).enumerate();
         let (listed, unlisted): (Vec<_>, Vec<_>) =
             outcomes.partition(|(at, (_, p))| *at < scenario.sides || *p > 0.0);
@@ -135,6 +159,8 @@ impl OddsJob<'_> {
                 .map(|(_, (name, p))| ExactOutcome { name: name.clone(), p: p.min(1.0) })
                 .collect(),
             mode: scenario.mode(),
+            captions: scenario.metrics.captions.clone(),
+            distributions,
             unresolved: solution.unresolved,
             states: explorer.graph.len() as u64,
             metrics: scenario

@@ -1,12 +1,14 @@
 //! A range in which a share or a mean is wanted.
 
 use crate::analysis::estimate::{Estimate, Measure, rounding};
+use crate::scenario::Caption;
 use crate::text::Name;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Goal {
     pub name: Name,
     pub kind: Measure,
+    pub caption: Caption,
     /// Either end may be infinite.
     pub between: [f64; 2],
     /// How far inside its ends a sampled answer should stay, so that it holds on other luck too.
@@ -15,7 +17,7 @@ pub(crate) struct Goal {
 
 impl Goal {
     pub fn new(name: Name, kind: Measure, between: [f64; 2]) -> Self {
-        let goal = Self { name, kind, between, margin: 0.0 };
+        let goal = Self { name, kind, caption: Caption::default(), between, margin: 0.0 };
         let [low, high] = goal.limits();
         Self { margin: (0.15 * (high - low)).min(0.03 * goal.size()), ..goal }
     }

@@ -18,6 +18,7 @@ pub(crate) use self::problem::{Luck, Problem, Sampling};
 pub use self::targets::PatchJob;
 use super::estimate::Measure;
 use super::vary::Setting;
+use crate::scenario::Caption;
 use crate::text::Name;
 
 /// The result of [`Loader::patch`](crate::Loader::patch) and of
@@ -85,6 +86,9 @@ pub struct Target {
     pub name: Name,
     /// Whether it is a share or a mean.
     pub kind: Measure,
+    /// How to show it, if it is a metric.
+    #[serde(flatten)]
+    pub caption: Caption,
     /// The ends of the range that was wanted, where it has them.
     pub between: [Option<f64>; 2],
     /// Its share or mean today, if the files load as they are.

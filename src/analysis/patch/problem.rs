@@ -132,6 +132,7 @@ impl<'p> Problem<'p> {
         let target = |(at, goal): (usize, &Goal)| Target {
             name: goal.name.clone(),
             kind: goal.kind,
+            caption: goal.caption.clone(),
             between: goal.between.map(|end| end.is_finite().then_some(end)),
             before: before.as_ref().map(|readings| readings[at].value),
             p: after[at].value,

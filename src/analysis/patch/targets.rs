@@ -127,7 +127,7 @@ impl PatchJob<'_> {
             let problem = Diagnostic::error(format!("`{}` is a share", name.as_str())).at(&place);
             return Err(problem.hint("a share lies between 0 and 1: write 60% as 0.6"));
         }
-        Ok(match between {
+        let goal = match between {
             [value, same] if value == same => {
                 check_tolerance(self.tolerance, kind)?;
                 let ends =
@@ -135,7 +135,8 @@ impl PatchJob<'_> {
                 Goal { margin: self.tolerance / 2.0, ..Goal::new(name, kind, ends) }
             }
             _ => Goal::new(name, kind, between),
-        })
+        };
+        Ok(Goal { caption: subject.caption(scenario), ..goal })
     }
 
     fn measure(

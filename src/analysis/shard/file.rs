@@ -97,6 +97,9 @@ impl Shard {
         (1..=MOST_TRIALS).contains(&self.whole.trials)
             && (self.partial || totals.trials == own.end - own.start)
             && outcomes == trials
+            && totals.histograms.iter().all(|histogram| {
+                histogram.metric < totals.metrics.len() && histogram.adds_up_to(totals.trials)
+            })
             && (lengths == trials || totals.lengths.is_empty())
             && totals.lengths.keys().all(|&length| length <= MOST_TRIALS)
     }

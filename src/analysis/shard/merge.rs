@@ -44,6 +44,10 @@ impl Shard {
                 );
                 continue;
             }
+            if !shard.distributions().eq(shards[0].distributions()) {
+                let problem = format!("{name} and {} differ in `--distribution`", shards[0].name());
+                problems.add(Diagnostic::error(problem).hint("ask every shard for the same ones"));
+            }
             if shard.partial {
                 let problem = format!("{name} is partial: it was interrupted");
                 problems.add(Diagnostic::error(problem).hint("run it again, to the end"));
@@ -62,6 +66,10 @@ impl Shard {
         let mut totals = parts.next().unwrap_or(&shards[0].totals).clone();
         parts.for_each(|part| totals.merge(part));
         Ok(totals.summarize(whole.seed, false))
+    }
+
+    fn distributions(&self) -> impl Iterator<Item = usize> {
+        self.totals.histograms.iter().map(|histogram| histogram.metric)
     }
 
     fn name(&self) -> String {

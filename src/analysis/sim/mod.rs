@@ -1,11 +1,14 @@
 //! Many runs, headless.
 
+mod stream;
 mod summary;
 mod totals;
 mod trials;
 
 use std::ops::Range;
 
+use self::stream::Reader;
+pub use self::stream::Trial;
 pub use self::summary::{
     ActionSummary, CharacterSummary, EncounterSummary, MetricSummary, OutcomeSummary, Simulation,
 };
@@ -13,6 +16,7 @@ pub(crate) use self::totals::Totals;
 pub(crate) use self::trials::{keep_lanes_full, run_lanes};
 use super::interval::wilson;
 use super::shard::Shard;
+use super::spread::Histogram;
 use crate::control::{Control, in_parallel};
 use crate::error::{Error, Result};
 use crate::modes::{Audience, Runner};
@@ -30,6 +34,7 @@ pub struct SimJob<'s> {
     seed: u64,
     trials: Option<u64>,
     precision: Option<f64>,
+    distributions: Vec<String>,
     control: Control,
 }
 
@@ -43,7 +48,14 @@ impl Scenario {
     /// # Ok::<(), tiltyard::Error>(())
     /// ```
     pub fn sim(&self) -> SimJob<'_> {
-        SimJob { scenario: self, seed: 0, trials: None, precision: None, control: Control::new() }
+        SimJob {
+            scenario: self,
+            seed: 0,
+            trials: None,
+            precision: None,
+            distributions: Vec::new(),
+            control: Control::new(),
+        }
     }
 }
 
@@ -63,6 +75,12 @@ impl SimJob<'_> {
         Self { precision: Some(precision), ..self }
     }
 
+    /// Also counts how often this metric has each value.
+    pub fn distribution(mut self, metric: &str) -> Self {
+        self.distributions.push(metric.into());
+        self
+    }
+
     /// Its threads, progress reports and early stop.
     pub fn control(self, control: Control) -> Self {
         Self { control, ..self }
@@ -70,11 +88,32 @@ impl SimJob<'_> {
 
     /// Runs the trials. A fault in any is an error that names the lowest.
     pub fn run(self) -> Result<Simulation> {
+        self.run_for(None)
+    }
+
+    /// Likewise, and hands each trial to `read`, in order and soon after it has run, so that memory
+    /// does not grow with the trials. An error from `read` ends the job.
+    ///
+    /// ```
+    /// let battle = tiltyard::Scenario::open("heroes-v-ogres")?;
+    /// let mut won = 0.0;
+    /// let result = battle.sim().trials(1_000).run_each(|trial| {
+    ///     won += f64::from(trial.outcome == "heroes");
+    ///     Ok(())
+    /// })?;
+    /// assert_eq!(result.probability("heroes")?, won / 1_000.0);
+    /// # Ok::<(), tiltyard::Error>(())
+    /// ```
+    pub fn run_each(self, mut read: impl FnMut(Trial) -> Result<()>) -> Result<Simulation> {
+        self.run_for(Some(&mut read))
+    }
+
+    fn run_for(self, mut reader: Option<Reader>) -> Result<Simulation> {
         let most = self.most_trials()?;
         let (totals, complete) = match self.precision {
-            Some(precision) => self.sample_to(precision, most)?,
+            Some(precision) => self.sample_to(precision, most, &mut reader)?,
             None => {
-                let totals = sample(self.scenario, self.seed, 0..most, &self.control, (0, most))?;
+                let totals = self.sample(0..most, (0, most), &mut reader)?;
                 let complete = totals.trials == most;
                 (totals, complete)
             }
@@ -92,8 +131,34 @@ impl SimJob<'_> {
         }
         Shard::run(self.scenario, self.seed, self.most_trials()?, (number, shards), |trials| {
             let progress = (0, trials.end - trials.start);
-            sample(self.scenario, self.seed, trials, &self.control, progress)
+            self.sample(trials, progress, &mut None)
         })
+    }
+
+    /// The totals of no trials, with room for all that was asked for.
+    fn blank(&self) -> Result<Totals> {
+        let metrics = self.scenario.metrics_named(&self.distributions)?;
+        let histograms = metrics.into_iter().map(Histogram::new).collect();
+        Ok(Totals { histograms, ..Totals::new(self.scenario) })
+    }
+
+    fn sample(
+        &self,
+        trials: Range<u64>,
+        progress: (u64, u64),
+        reader: &mut Option<Reader>,
+    ) -> Result<Totals> {
+        match reader {
+            Some(read) => self.stream(trials, progress, read),
+            None => sample_onto(
+                &self.blank()?,
+                self.scenario,
+                self.seed,
+                trials,
+                &self.control,
+                progress,
+            ),
+        }
     }
 
     fn most_trials(&self) -> Result<u64> {
@@ -113,17 +178,17 @@ impl SimJob<'_> {
     }
 
     /// Looks only after whole batches, whose sizes follow from the results, so threads change nothing.
-    fn sample_to(&self, precision: f64, most: u64) -> Result<(Totals, bool)> {
-        let (mut totals, mut goal) = (Totals::new(self.scenario), most.min(1_000));
+    fn sample_to(
+        &self,
+        precision: f64,
+        most: u64,
+        reader: &mut Option<Reader>,
+    ) -> Result<(Totals, bool)> {
+        let (mut totals, mut goal) = (self.blank()?, most.min(1_000));
         loop {
             let done = totals.trials;
-            totals.merge(&sample(
-                self.scenario,
-                self.seed,
-                done..goal,
-                &self.control,
-                (done, goal),
-            )?);
+            totals.merge(&self.sample(done..goal, (done, goal), reader)?);
+            totals.check()?;
             let reach = |count: u64| {
                 let (p, (low, high)) = (count as f64 / goal as f64, wilson(count as f64, goal));
                 (p - low).max(high - p)
@@ -158,11 +223,25 @@ pub(crate) fn sample(
     control: &Control,
     progress: (u64, u64),
 ) -> Result<Totals> {
+    sample_onto(&Totals::new(scenario), scenario, seed, trials, control, progress)
+}
+
+/// The same, counted on copies of `blank`.
+fn sample_onto(
+    blank: &Totals,
+    scenario: &Scenario,
+    seed: u64,
+    trials: Range<u64>,
+    control: &Control,
+    progress: (u64, u64),
+) -> Result<Totals> {
     let work = |tickets: &Tickets, lanes| {
         let (mut runner, mut totals) =
-            (Runner::new(scenario, lanes, Audience::Counter)?, Totals::new(scenario));
-        let drawn =
-            run_lanes(&mut runner, seed, tickets, |trial, ending| totals.count(trial, ending));
+            (Runner::new(scenario, lanes, Audience::Counter)?, blank.clone());
+        let drawn = run_lanes(&mut runner, seed, tickets, |trial, ending| {
+            totals.count(trial, ending);
+            totals.check().unwrap_or_else(|error| tickets.fail(trial, error));
+        });
         totals.collect(&mut runner);
         Ok::<_, Error>((totals, drawn))
     };
@@ -186,5 +265,5 @@ pub(crate) fn sample(
         totals.merge(&part?.0);
     }
     tickets.finish()?;
-    Ok(totals)
+    totals.check().map(|()| totals)
 }

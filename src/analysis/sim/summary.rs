@@ -9,12 +9,13 @@ use super::totals::{CharacterTotals, Totals};
 use crate::analysis::interval::wilson;
 use crate::analysis::named::{named, probability};
 use crate::analysis::stats::Wide;
+use crate::dice::Distribution;
 use crate::error::Result;
-use crate::scenario::Mode;
+use crate::scenario::{Caption, Mode};
 use crate::text::Name;
 
 /// The result of [`Scenario::sim`](crate::Scenario::sim). Intervals are 95% ones.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Simulation {
     /// The scenario's title.
@@ -26,21 +27,22 @@ pub struct Simulation {
     /// How many runs there were.
     pub trials: u64,
     /// Whether it was stopped before it had run all that was asked for.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub partial: bool,
     /// Each team, and each other outcome that happened, in the scenario's order.
     pub outcomes: Vec<OutcomeSummary>,
     /// The mode's metrics and the file's.
     pub metrics: IndexMap<Name, MetricSummary>,
+    /// How to show each metric that has a label, is a headline or is a condition.
+    pub captions: IndexMap<Name, Caption>,
+    /// The distribution of each metric for which one was [asked](crate::SimJob::distribution).
+    pub distributions: IndexMap<Name, Distribution>,
     /// How many runs had each length: in rounds, or in survival in kills. A brew has none.
     pub lengths: BTreeMap<u64, u64>,
     /// The characters, and then each kind of monster.
     pub characters: Vec<CharacterSummary>,
     /// Each encounter in a row, if there are any.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub encounters: Vec<EncounterSummary>,
     /// The outcomes that the mode has, and that never happened.
-    #[serde(skip)]
     pub(in crate::analysis) unlisted: Vec<Name>,
 }
 
@@ -173,6 +175,9 @@ impl Totals {
             let ((low, high), (min, max)) = (sums.interval(), sums.range());
             (name.clone(), MetricSummary { mean: sums.mean(), low, high, min, max })
         });
+        let distributions = self.histograms.iter().map(|histogram| {
+            (self.metrics[histogram.metric].0.clone(), histogram.distribution(self.trials))
+        });
         let encounters = self.encounters.iter().map(|encounter| EncounterSummary {
             title: encounter.title.clone(),
             reached: share(encounter.reached, runs),
@@ -187,6 +192,8 @@ impl Totals {
             partial,
             outcomes: outcomes.collect(),
             metrics: metrics.collect(),
+            captions: self.captions.clone(),
+            distributions: distributions.collect(),
             lengths: self.lengths.clone(),
             characters: self.characters.iter().map(|character| character.summarize(runs)).collect(),
             encounters: encounters.collect(),

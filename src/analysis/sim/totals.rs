@@ -6,9 +6,11 @@ use std::collections::BTreeMap;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
+use crate::analysis::spread::Histogram;
 use crate::analysis::stats::{Sums, Wide};
+use crate::error::Result;
 use crate::modes::{Ending, Runner};
-use crate::scenario::{Mode, Scenario};
+use crate::scenario::{Captions, Mode, Scenario};
 use crate::text::Name;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -20,6 +22,14 @@ pub(crate) struct Totals {
     /// How many of the outcomes, from the first, are listed even if they never happen.
     pub sides: usize,
     pub metrics: Vec<(Name, Sums)>,
+    #[serde(default, skip_serializing_if = "Captions::is_empty")]
+    pub captions: Captions,
+    /// For the metrics whose distributions were asked for.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub histograms: Vec<Histogram>,
+    /// Each trial and its ending, in no order, if someone is waiting to read them.
+    #[serde(skip)]
+    pub endings: Option<Vec<(u64, Ending)>>,
     /// How many runs had each length.
     pub lengths: BTreeMap<u64, u64>,
     pub characters: Vec<CharacterTotals>,
@@ -94,6 +104,9 @@ impl Totals {
             metrics: (scenario.metrics.names.iter().zip(&scenario.metrics.bounds))
                 .map(|(name, bounds)| (name.clone(), Sums::within(*bounds)))
                 .collect(),
+            captions: scenario.metrics.captions.clone(),
+            histograms: Vec::new(),
+            endings: None,
             lengths: BTreeMap::new(),
             characters: places(scenario).1,
             encounters: encounters
@@ -123,6 +136,15 @@ impl Totals {
         if let Some(length) = self.length_metric() {
             *self.lengths.entry(ending.metrics[length] as u64).or_default() += 1;
         }
+        self.histograms.iter_mut().for_each(|all| all.add(ending.metrics[all.metric], 1));
+        if let Some(endings) = &mut self.endings {
+            endings.push((trial, ending.clone()));
+        }
+    }
+
+    /// Fails once a histogram has outgrown its limit.
+    pub fn check(&self) -> Result<()> {
+        self.histograms.iter().try_for_each(|all| all.check(&self.metrics[all.metric].0))
     }
 
     /// Adds what a runner's bouts and ledger have counted.
@@ -169,6 +191,12 @@ impl Totals {
             .iter_mut()
             .zip(&other.metrics)
             .for_each(|(ours, theirs)| ours.1.merge(&theirs.1));
+        for (ours, theirs) in self.histograms.iter_mut().zip(&other.histograms) {
+            ours.merge(theirs);
+        }
+        if let Some((ours, theirs)) = self.endings.as_mut().zip(other.endings.as_ref()) {
+            ours.extend_from_slice(theirs);
+        }
         other
             .lengths
             .iter()

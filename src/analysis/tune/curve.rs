@@ -11,7 +11,7 @@ use crate::analysis::sim::Totals;
 use crate::analysis::vary::{MOST_POINTS, Point, Values, at_point};
 use crate::control::Control;
 use crate::error::Result;
-use crate::scenario::{Scenario, Subject};
+use crate::scenario::{Caption, Scenario, Subject};
 use crate::text::Name;
 
 pub(super) struct Curve<'j> {
@@ -44,10 +44,11 @@ impl<'j> Curve<'j> {
     }
 
     /// The title, and the name and kind of what is aimed at. Both ends of the range must load.
-    pub fn describe(&self) -> Result<(Name, Name, Measure)> {
+    pub fn describe(&self) -> Result<(Name, Name, Measure, Caption)> {
         let [first, last] = self.ends().map(|place| {
             self.at(place, |scenario, subject| {
-                Ok((scenario.title.clone(), subject.name(scenario).clone(), subject.measure()))
+                let (title, name) = (scenario.title.clone(), subject.name(scenario).clone());
+                Ok((title, name, subject.measure(), subject.caption(scenario)))
             })
         });
         first.and_then(|first| last.map(|_| first))

@@ -13,7 +13,7 @@ use super::vary::{Setting, Values};
 use crate::control::Control;
 use crate::dice::{Purpose, Streams};
 use crate::error::{Diagnostic, Result};
-use crate::scenario::Loader;
+use crate::scenario::{Caption, Loader};
 use crate::text::Name;
 
 /// The result of [`Loader::tune`].
@@ -26,6 +26,9 @@ pub struct Tuning {
     pub name: Name,
     /// Which of the two it is.
     pub kind: Measure,
+    /// How to show it, if it is a metric.
+    #[serde(flatten)]
+    pub caption: Caption,
     /// The share or mean that was wanted.
     pub target: f64,
     /// How near counts as reached.
@@ -183,7 +186,7 @@ impl TuneJob<'_> {
             return Err(problem.hint("take larger steps, as in FROM..TO:STEP").into());
         }
         let mut curve = Curve::new(&self, values);
-        let (title, name, kind) = curve.describe()?;
+        let (title, name, kind, caption) = curve.describe()?;
         self.check_target(kind)?;
         check_tolerance(self.tolerance, kind)?;
 
@@ -201,6 +204,7 @@ impl TuneJob<'_> {
             title,
             name,
             kind,
+            caption,
             target: self.target,
             tolerance: self.tolerance,
             values: curve.point(place),

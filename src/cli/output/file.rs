@@ -89,28 +89,36 @@ impl OutputFile {
         Some(why.into())
     }
 
+    /// Writes a finished result. A reader that has gone is no error.
     pub fn write(&self, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-        let written = match &self.destination {
-            Destination::Entry(entry) => replace(entry, fill),
+        let written = self.stream(|out| Ok(fill(out)?));
+        written.or_else(|error| if error.is_closed_pipe() { Ok(()) } else { Err(error) })
+    }
+
+    /// Does `work` that writes as it goes. If it fails, a file stays as it was.
+    pub fn stream<T>(&self, work: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
+        let done = match &self.destination {
+            Destination::Entry(entry) => replace(entry, work),
             // Opened again, these would have a place of their own in the file, and overwrite.
-            Destination::Descriptor(1) => pour(io::stdout(), fill),
-            Destination::Descriptor(2) => pour(io::stderr(), fill),
-            Destination::Descriptor(_) => {
-                File::options().append(true).open(&self.path).and_then(|file| pour(file, fill))
-            }
+            Destination::Descriptor(1) => pour(io::stdout(), work),
+            Destination::Descriptor(2) => pour(io::stderr(), work),
+            Destination::Descriptor(_) => match File::options().append(true).open(&self.path) {
+                Ok(file) => pour(file, work),
+                Err(error) => Err(error.into()),
+            },
         };
-        match written {
-            Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-                Err(unwritable(&self.path, error).into())
-            }
-            _ => Ok(()),
-        }
+        done.map_err(|error| match error.io() {
+            Some(cause) if !error.is_closed_pipe() => unwritable(&self.path, cause).into(),
+            _ => error,
+        })
     }
 }
 
-fn pour(out: impl Write, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+fn pour<T>(out: impl Write, work: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
     let mut out = BufWriter::new(out);
-    fill(&mut out).and_then(|()| out.flush())
+    let result = work(&mut out)?;
+    out.flush()?;
+    Ok(result)
 }
 
 fn draft(entry: &Path) -> io::Result<NamedTempFile> {
@@ -120,19 +128,20 @@ fn draft(entry: &Path) -> io::Result<NamedTempFile> {
         .make_in(entry.parent().unwrap_or(entry), |path| File::create_new(path))
 }
 
-fn replace(entry: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+fn replace<T>(entry: &Path, work: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
     let (file, draft) = {
         let mut watch = watch();
         let draft = draft(entry)?;
         watch.draft = Some(draft.path().into());
         draft.into_parts()
     };
-    pour(&file, fill)?;
+    let result = pour(&file, work)?;
     if let Ok(existing) = entry.metadata() {
         file.set_permissions(existing.permissions())?;
     }
     file.sync_all()?;
-    Ok(draft.persist(entry)?)
+    draft.persist(entry).map_err(io::Error::from)?;
+    Ok(result)
 }
 
 fn unwritable(path: &Path, error: impl std::fmt::Display) -> Diagnostic {

@@ -5,9 +5,10 @@ use super::outcomes::{MOST_ROWS, ranked};
 use super::page::{Page, Section};
 use super::survey::subject;
 use crate::analysis::{Change, Comparison, Measure};
-use crate::report::numbers::{figure, measured, signed, wanted};
+use crate::report::numbers::{measured, signed, wanted};
+use crate::report::quantity::Quantity;
 
-pub(crate) fn compare(result: &Comparison) -> Page {
+pub(crate) fn compare<'r>(result: &'r Comparison) -> Page {
     let title = match (&result.old_title, &result.new_title) {
         (old, new) if old == new => old.to_string(),
         (old, new) => format!("{old} → {new}"),
@@ -16,13 +17,16 @@ pub(crate) fn compare(result: &Comparison) -> Page {
     let mut moved = ranked(&result.changes, |one| (one.change.abs() * 1e9).round());
     moved.retain(|one| one.kind == Measure::Outcome);
     let tolerance = wanted(Measure::Outcome, result.tolerance);
-    let shift = |one: &Change| {
-        let [old, new] = [one.old, one.new].map(|value| measured(one.kind, value));
+    let quantity = |one: &'r Change| Quantity::new(one.kind, &one.name, &result.captions);
+    let shift = |one: &'r Change| {
+        let (unit, name) = (quantity(one).unit(), quantity(one).mention());
+        let [old, new] = [one.old, one.new].map(|value| measured(unit, value));
         let verb = if one.change > 0.0 { "raises" } else { "lowers" };
-        format!("The patch {verb} {} from {old} to {new}.", subject(one.kind, &one.name))
+        format!("The patch {verb} {} from {old} to {new}.", subject(unit, &name))
     };
-    let beyond = moved.iter().find(|one| one.beyond_tolerance);
-    let answer = match beyond.or_else(|| moved.iter().find(|one| one.clear)) {
+    let beyond = moved.iter().copied().find(|one| one.beyond_tolerance);
+    let headline = result.changes.iter().find(|one| one.clear && quantity(one).is_headline());
+    let answer = match beyond.or(headline).or_else(|| moved.iter().copied().find(|one| one.clear)) {
         Some(one) => shift(one),
         None if result.changes.iter().all(|one| one.change == 0.0) => {
             "The patch changes nothing that was measured.".into()
@@ -37,14 +41,15 @@ pub(crate) fn compare(result: &Comparison) -> Page {
     let paired = "Both versions had the same luck, trial for trial.";
     Page::new("Comparison", title, answer)
         .remarks([verdict])
+        .remarks(beyond.and(headline).map(shift))
         .remarks((!result.exact).then(|| paired.into()))
         .verdict(result.passed)
         .method("trials of each", result.trials, result.seed)
         .sections([outcomes(result, &moved), metrics(result)])
 }
 
-fn interval(one: &Change) -> String {
-    format!("{} to {}", signed(one.kind, one.low), signed(one.kind, one.high))
+fn interval(unit: Measure, one: &Change) -> String {
+    format!("{} to {}", signed(unit, one.low), signed(unit, one.high))
 }
 
 fn outcomes(result: &Comparison, moved: &[&Change]) -> Section {
@@ -59,9 +64,13 @@ fn outcomes(result: &Comparison, moved: &[&Change]) -> Section {
             .aside(Some(format!("{old} → {new}")))
             .dot(one.change)
             .interval(one.low, one.high);
-        if result.exact { row } else { row.detail(interval(one)) }
+        if result.exact { row } else { row.detail(interval(one.kind, one)) }
     });
-    Section::new("How outcomes moved")
+    let section = Section::new("How outcomes moved");
+    if moved.iter().all(|one| one.change == 0.0) {
+        return section.finding("Every outcome has the same share as before.".into());
+    }
+    section
         .note("The grey band is the tolerance.")
         .note_if(!result.exact, "Each bracket is the paired 95% interval of a change.")
         .showing(MOST_ROWS, moved.len(), "ones that moved most")
@@ -70,15 +79,17 @@ fn outcomes(result: &Comparison, moved: &[&Change]) -> Section {
 
 fn metrics(result: &Comparison) -> Section {
     let columns = if result.exact { 4 } else { 5 };
-    let shared = result.changes.iter().filter(|one| one.kind == Measure::Metric).map(|one| {
-        let change = signed(one.kind, one.change);
-        [short(&one.name), figure(one.old), figure(one.new), change, interval(one)]
-    });
-    let none = || "–".to_owned();
-    let gone =
-        result.only_old.iter().map(|(it, old)| [short(it), figure(*old), none(), none(), none()]);
-    let come =
-        result.only_new.iter().map(|(it, new)| [short(it), none(), figure(*new), none(), none()]);
+    let cells = |name, means: [Option<f64>; 2], change: Option<&Change>| {
+        let metric = Quantity::metric(name, &result.captions);
+        let [old, new] = means.map(|mean| mean.map(|mean| measured(metric.unit(), mean)));
+        let moved = change.map(|one| signed(metric.unit(), one.change));
+        let within = change.map(|one| interval(metric.unit(), one));
+        [Some(short(metric.label())), old, new, moved, within].map(|it| it.unwrap_or("–".into()))
+    };
+    let shared = result.changes.iter().filter(|one| one.kind == Measure::Metric);
+    let shared = shared.map(|one| cells(&one.name, [Some(one.old), Some(one.new)], Some(one)));
+    let gone = result.only_old.iter().map(|(name, old)| cells(name, [Some(*old), None], None));
+    let come = result.only_new.iter().map(|(name, new)| cells(name, [None, Some(*new)], None));
     let rows = shared.chain(gone).chain(come).map(|row| row.into_iter().take(columns));
     Section::new("How metrics moved")
         .figure(Table::new(&["mean", "old", "new", "change", "95% interval"][..columns], rows))

@@ -1,10 +1,11 @@
 //! Who is too strong, and against whom.
 
 use super::figures::{Axis, Bars, Colour, Heat, Row, Scale, Side, Table, clip, short};
-use super::outcomes::{Palette, ranked, share_row, telling_class};
+use super::outcomes::{Palette, ends, ranked, share_row, telling_class};
 use super::page::{Page, Section};
-use super::survey::{Series, Survey, described};
+use super::survey::{Series, Survey};
 use super::sweep::MOST_LISTED;
+use super::words::{described, path_words, setting_words};
 use crate::analysis::Measure;
 use crate::report::matchups::{self as shared, Nouns};
 use crate::report::numbers::{percent, wanted};
@@ -190,8 +191,13 @@ pub(crate) fn matchup_sweep(result: &MatchupSweep, title: &str) -> Page {
 
     // Names may repeat, and a varied `count` changes who enters.
     let field = evenest.map(|point| shared::weighed(&point.matchups)).unwrap_or_default();
-    let palette = Palette::new(field.iter().map(|one| one.0));
-    let series = field.iter().enumerate().take(Colour::COUNT).map(|(at, &(name, _))| {
+    let places: Vec<_> = (0..field.len()).collect();
+    let mut drawn: Vec<_> =
+        ends(&ranked(&places, |&at| field[at].1[0]), Colour::COUNT).into_iter().flatten().collect();
+    drawn.sort();
+    let palette = Palette::new(drawn.iter().map(|&&at| field[at].0));
+    let series = drawn.into_iter().map(|&at| {
+        let name = field[at].0;
         let earlier = field[..at].iter().filter(|one| one.0 == name).count();
         let reading = |point: &MatchupPoint| {
             let namesakes =
@@ -210,19 +216,22 @@ pub(crate) fn matchup_sweep(result: &MatchupSweep, title: &str) -> Page {
         true => "The mean share of each member’s teams".into(),
         false => format!("Each {side}’s share of its {fight}s"),
     };
-    let section = Section::new(heading).showing(Colour::COUNT, field.len(), "first");
+    let section =
+        Section::new(heading).showing(Colour::COUNT, field.len(), "strongest and the weakest");
     let survey = Survey::new(result.points.iter().map(|point| &point.values));
     let series: Vec<_> = series.collect();
     let shares = survey.draw(section, &series, between.map(Into::into), Colour::COUNT);
 
-    let rows = result.points.iter().take(MOST_LISTED).map(|point| {
+    let is_long = result.points.len() > MOST_LISTED;
+    let listed = ranked(&result.points, |point| if is_long { -spread(&point) } else { 0.0 });
+    let rows = listed.into_iter().take(MOST_LISTED).map(|point| {
         let shares = extremes(point).into_iter().chain([point.matchups.first_strike]);
-        point.values.values().map(ToString::to_string).chain(shares.map(|it| percent(it, 1)))
+        point.values.values().map(setting_words).chain(shares.map(|it| percent(it, 1)))
     });
-    let paths = evenest.into_iter().flat_map(|point| point.values.keys().map(|it| it.as_str()));
+    let paths = evenest.into_iter().flat_map(|point| point.values.keys().map(path_words));
     let listing = Section::new("Point by point")
-        .showing(MOST_LISTED, result.points.len(), "first")
-        .figure(Table::new(paths.chain(["weakest", "strongest", first]), rows));
+        .showing(MOST_LISTED, result.points.len(), "most even")
+        .figure(Table::new(paths.chain(["weakest", "strongest", first].map(String::from)), rows));
 
     let page = Page::new("Matchups", title, answer.unwrap_or_default()).remarks(verdict);
     let page = if between.is_some() { page.verdict(result.passed) } else { page };

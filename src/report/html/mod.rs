@@ -5,7 +5,9 @@
 
 mod compare;
 mod figures;
+mod histogram;
 mod matchups;
+mod metrics;
 mod odds;
 mod outcomes;
 mod page;
@@ -18,6 +20,7 @@ mod test;
 mod tournament;
 mod tune;
 mod weights;
+mod words;
 
 pub(crate) use self::compare::compare;
 pub(crate) use self::figures::{Example, Excerpt};

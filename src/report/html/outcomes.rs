@@ -2,21 +2,12 @@
 
 use super::figures::{Colour, Row, short};
 use crate::report::numbers::percent;
+use crate::report::phrases::run_noun;
 use crate::scenario::Mode;
 use crate::text::{Name, fold};
 
 /// The most rows in a chart.
 pub(super) const MOST_ROWS: usize = 24;
-
-/// What one run of a mode is called.
-pub(super) fn run_noun(mode: Mode) -> &'static str {
-    match mode {
-        Mode::Duel => "duel",
-        Mode::Battle => "battle",
-        Mode::Survival => "run",
-        Mode::Brew => "brew",
-    }
-}
 
 /// `69.0% of battles end in victory for heroes`. No verb has to agree with a name, since there is
 /// no telling whether it is plural.
@@ -72,4 +63,13 @@ pub(super) fn ranked<T>(items: &[T], size: impl Fn(&T) -> f64) -> Vec<&T> {
     let mut ranked: Vec<&T> = items.iter().collect();
     ranked.sort_by(|a, b| size(b).total_cmp(&size(a)));
     ranked
+}
+
+/// At most `most` of a ranking, from its two ends. `None` stands for those between.
+pub(super) fn ends<T: Copy>(ranking: &[T], most: usize) -> Vec<Option<T>> {
+    if ranking.len() <= most {
+        return ranking.iter().copied().map(Some).collect();
+    }
+    let [head, tail] = [&ranking[..most - most / 2], &ranking[ranking.len() - most / 2..]];
+    head.iter().copied().map(Some).chain([None]).chain(tail.iter().copied().map(Some)).collect()
 }

@@ -58,9 +58,10 @@ impl Page {
         Self { flag: Some(flag), ..self }
     }
 
-    /// Those that have no figure are left out.
+    /// Those that have nothing to show are left out.
     pub(super) fn sections(mut self, sections: impl IntoIterator<Item = Section>) -> Self {
-        self.sections.extend(sections.into_iter().filter(|section| !section.figures.is_empty()));
+        let has_content = |it: &Section| !it.figures.is_empty() || !it.findings.is_empty();
+        self.sections.extend(sections.into_iter().filter(has_content));
         self
     }
 
@@ -83,12 +84,18 @@ impl Page {
 pub(super) struct Section {
     heading: String,
     notes: Vec<String>,
+    findings: Vec<String>,
     figures: Vec<Box<dyn DynTemplate>>,
 }
 
 impl Section {
     pub fn new(heading: impl Into<String>) -> Self {
-        Self { heading: heading.into(), notes: Vec::new(), figures: Vec::new() }
+        Self {
+            heading: heading.into(),
+            notes: Vec::new(),
+            findings: Vec::new(),
+            figures: Vec::new(),
+        }
     }
 
     /// Adds a sentence, unless it has been said.
@@ -97,6 +104,12 @@ impl Section {
         if !self.notes.contains(&note) {
             self.notes.push(note);
         }
+        self
+    }
+
+    /// States what is too plain to need a figure, such as that something never changes.
+    pub fn finding(mut self, sentence: String) -> Self {
+        self.findings.push(sentence);
         self
     }
 

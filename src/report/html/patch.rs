@@ -3,10 +3,10 @@
 use super::figures::{Axis, Bars, Colour, Row, Table, Unit};
 use super::page::{Page, Section};
 use super::survey::axis;
+use super::words::path_words;
 use crate::analysis::{Aim, Measure, Patch, Target};
 use crate::report::numbers::measured;
 use crate::report::patch::{cells, fraction, range};
-use crate::report::phrases::in_words;
 use crate::text::grouped;
 
 pub(crate) fn patch(patch: &Patch) -> Page {
@@ -33,7 +33,8 @@ fn targets(patch: &Patch) -> Section {
 }
 
 fn chart(aim: Aim, targets: &[&Target], is_patched: bool) -> Bars {
-    let Target { kind, ref name, between: [low, high], .. } = *targets[0];
+    let (quantity, [low, high]) = (targets[0].quantity(), targets[0].between);
+    let (kind, name) = (quantity.unit(), &quantity.mention());
     let marks = targets.iter().flat_map(|it| [it.before.unwrap_or(it.p), it.low, it.high]);
     let marks = marks.chain(low).chain(high);
     let axis = match aim {
@@ -45,7 +46,7 @@ fn chart(aim: Aim, targets: &[&Target], is_patched: bool) -> Bars {
     let show = |value| measured(kind, value);
     let rows = targets.iter().map(|one| {
         let colour = if one.reached { Colour::BLUE } else { Colour::ORANGE };
-        let row = Row::new(&one.name, show(one.p), colour)
+        let row = Row::new(one.quantity().label(), show(one.p), colour)
             .aside((aim == Aim::Targets).then(|| range(one)))
             .dot(one.p)
             .interval(one.low, one.high);
@@ -67,13 +68,13 @@ fn changes(patch: &Patch) -> Section {
         let rows = sized.iter().map(|&(edit, size)| {
             let ([old, new, change], up) = (cells(edit), size > 0.0);
             let colour = if up { Colour::BLUE } else { Colour::ORANGE };
-            Row::new(in_words(&edit.path), format!("{old} → {new}"), colour)
+            Row::new(path_words(&edit.path), format!("{old} → {new}"), colour)
                 .detail(change)
                 .bar(size)
         });
         Bars::new(Axis::round("change from today", Unit::Share, [-reach, reach]), rows).rule(0.0)
     });
-    let rows = edits.iter().map(|edit| [in_words(&edit.path)].into_iter().chain(cells(edit)));
+    let rows = edits.iter().map(|edit| [path_words(&edit.path)].into_iter().chain(cells(edit)));
     let table = Table::new(["number", "today", "new", "change"], rows);
     let table = (chart.is_none() && !edits.is_empty()).then_some(table);
     Section::new("What changes").figures(chart).figures(table)

@@ -1,12 +1,12 @@
 //! The odds of formulas.
 
-use super::figures::{Axis, Colour, Plot, Point, Table, Unit, short};
+use super::figures::{Axis, Colour, Plot, Point, Table, short};
+use super::histogram::Scale;
 use super::page::{Page, Section};
 use crate::analysis::{FormulaOdds, RollOdds};
-use crate::report::bands::{Band, bands, usual, values};
+use crate::report::bands::{bands, values};
 use crate::report::numbers::{exact, figure, percent};
 
-const MOST_COLUMNS: usize = 60;
 const MOST_ROWS: usize = 100;
 
 pub(crate) fn roll(result: &RollOdds) -> Page {
@@ -23,14 +23,14 @@ pub(crate) fn roll(result: &RollOdds) -> Page {
         _ => page.sections([summary(all)]),
     };
     let drawn = &all[..all.len().min(Colour::COUNT)];
-    let scale = Scale::new(drawn);
+    let scale = Scale::new("result", drawn);
     let section = |heading| Section::new(heading).showing(drawn.len(), all.len(), "first formulas");
-    let is_cut = drawn.iter().any(|one| one.min < scale.usual.low || one.max > scale.usual.high);
+    let names = drawn.iter().map(|one| one.formula.as_str());
     page.sections([
         section("The chance of each result")
-            .note_if(is_cut, "The rarest results, at most 0.01% at each end, are not drawn.")
-            .figures(scale.columns(drawn)),
-        section("The chance of at least each result").figure(scale.curves(drawn)),
+            .note_if(scale.cuts(drawn), Scale::CUT)
+            .figures(scale.columns("chance", drawn, names)),
+        section("The chance of at least each result").figure(curves(&scale, drawn)),
         section("Result by result").figure(listing(drawn)),
     ])
 }
@@ -82,61 +82,19 @@ fn listing(some: &[FormulaOdds]) -> Table {
     Table::new(["result".into()].into_iter().chain(headings), rows).folded("The numbers")
 }
 
-/// What the charts share, so that they can be compared.
-struct Scale {
-    usual: Band,
-    /// The least step from one value to the next.
-    grain: f64,
-    axis: Axis,
-}
-
-impl Scale {
-    fn new(some: &[FormulaOdds]) -> Self {
-        let (values, usual) = (values(some), usual(some));
-        let grain = values.windows(2).map(|two| two[1] - two[0]).reduce(f64::min).unwrap_or(1.0);
-        let is_whole = values.iter().all(|value| value.fract() == 0.0);
-        let unit = if is_whole { Unit::Count } else { Unit::Number };
-        let ends = [usual.low - grain / 2.0, usual.high + grain / 2.0];
-        Self { usual, grain, axis: Axis::tight("result", unit, ends) }
-    }
-
-    fn has(&self, value: f64) -> bool {
-        (self.usual.low..=self.usual.high).contains(&value)
-    }
-
-    /// A chart for each formula.
-    fn columns(&self, some: &[FormulaOdds]) -> Vec<Plot> {
-        let mut bands = bands(some, MOST_COLUMNS);
-        bands.retain(|band| self.has(band.low));
-        let chances = some.iter().flat_map(|one| bands.iter().filter_map(|band| band.chance(one)));
-        let heights = Axis::round("chance", Unit::Share, chances.chain([0.0]));
-        let plot = |(index, one): (usize, &FormulaOdds)| {
-            let columns = bands.iter().filter_map(|band| {
-                let across = (band.low - self.grain / 2.0, band.high + self.grain / 2.0);
-                let chance = band.chance(one)?;
-                Some((across, chance, format!("{}: {}", band.label(), percent(chance, 2))))
-            });
-            let plot = Plot::new(self.axis.clone(), heights.clone());
-            plot.columns(&one.formula, Colour::nth(index), columns)
-        };
-        some.iter().enumerate().map(plot).collect()
-    }
-
-    fn curves(&self, some: &[FormulaOdds]) -> Plot {
-        // Every formula's values, so that a curve is level where its own formula has none.
-        let mut values = values(some);
-        values.retain(|value| self.has(*value));
-        let plot = Plot::new(self.axis.clone(), Axis::shares("chance of at least"));
-        some.iter().enumerate().fold(plot, |plot, (index, one)| {
-            let mut points: Vec<Point> = Vec::new();
-            for &value in &values {
-                let chance = one.chance_of_at_least(value);
-                let next = points.last().map(|last| last.x + self.grain);
-                let after_gap = next.filter(|next| *next < value - self.grain / 2.0);
-                points
-                    .extend(after_gap.into_iter().chain([value]).map(|x| Point::exact(x, chance)));
-            }
-            plot.curve(&one.formula, Colour::nth(index), &points)
-        })
-    }
+fn curves(scale: &Scale, some: &[FormulaOdds]) -> Plot {
+    // Every formula's values, so that a curve is level where its own formula has none.
+    let mut values = values(some);
+    values.retain(|value| scale.has(*value));
+    let plot = Plot::new(scale.axis.clone(), Axis::shares("chance of at least"));
+    some.iter().enumerate().fold(plot, |plot, (index, one)| {
+        let mut points: Vec<Point> = Vec::new();
+        for &value in &values {
+            let chance = one.chance_of_at_least(value);
+            let next = points.last().map(|last| last.x + scale.grain);
+            let after_gap = next.filter(|next| *next < value - scale.grain / 2.0);
+            points.extend(after_gap.into_iter().chain([value]).map(|x| Point::exact(x, chance)));
+        }
+        plot.curve(&one.formula, Colour::nth(index), &points)
+    })
 }

@@ -1,27 +1,33 @@
 //! A simulation: who wins, how long it takes, and who does the work.
 
 use super::figures::{Axis, Bars, Colour, Plot, Point, Row, Table, Unit, short};
-use super::outcomes::{MOST_ROWS, Palette, how_often, ranked, run_noun, share_row};
+use super::metrics::{distributions, with_means};
+use super::outcomes::{MOST_ROWS, Palette, how_often, ranked, share_row};
 use super::page::{Page, Section};
 use crate::analysis::{CharacterSummary, EncounterSummary, Simulation};
 use crate::report::numbers::{bins, counted, figure, percent, value};
-use crate::report::phrases::mean_interval;
+use crate::report::phrases::{is_practice, run_noun};
+use crate::report::quantity::listed;
 use crate::scenario::Mode;
 use crate::text::grouped;
 
 pub(crate) fn sim(result: &Simulation) -> Page {
     let palette = Palette::new(result.outcomes.iter().map(|one| &one.name));
     let partial = "This result is partial: it was interrupted before all its trials had run.";
-    let page = Page::new("Simulation", &result.title, answer(result))
+    let seen = result.outcomes.iter().filter(|one| one.count > 0).map(|one| &one.name);
+    let ending = [Some(answer(result)), certainty(result)];
+    let ending = Some(ending).filter(|_| !is_practice(&result.captions, seen));
+    let mut answers = headline(result).into_iter().chain(ending).flatten().flatten();
+    let page = Page::new("Simulation", &result.title, answers.next().unwrap_or_default())
         .remarks(result.partial.then(|| partial.into()))
-        .remarks(certainty(result))
+        .remarks(answers)
         .remarks(hardest(&result.encounters))
         .fact("trials", grouped(result.trials));
-    let means = result.metrics.iter().take(3);
-    means
-        .fold(page, |page, (name, one)| page.fact(format!("mean {name}"), figure(one.mean)))
+    let means = listed(&result.metrics, &result.captions).into_iter();
+    with_means(page, means.map(|(metric, one)| (metric, one.mean)))
         .fact("seed", result.seed)
-        .sections([outcomes(result, &palette)])
+        .sections(distributions(&result.distributions, &result.captions, noun(result)))
+        .sections(outcomes(result, &palette))
         .sections(encounters(&result.encounters))
         .sections(lengths(result))
         .sections(damage(result, &palette))
@@ -31,6 +37,15 @@ pub(crate) fn sim(result: &Simulation) -> Page {
 /// A run of encounters is more than one battle.
 fn noun(result: &Simulation) -> &'static str {
     if result.encounters.is_empty() { run_noun(result.mode) } else { "run" }
+}
+
+/// The first metric that is a headline, and how far it can be trusted.
+fn headline(result: &Simulation) -> Option<[Option<String>; 2]> {
+    let listed = listed(&result.metrics, &result.captions);
+    let (metric, one) = listed.first().filter(|(metric, _)| metric.is_headline())?;
+    let [low, high] = [one.low, one.high].map(|end| metric.show(end));
+    let trust = (low != high).then(|| format!("Its 95% interval is {low} to {high}."));
+    Some([Some(metric.headline(one.mean, noun(result)) + "."), trust])
 }
 
 fn answer(result: &Simulation) -> String {
@@ -65,16 +80,18 @@ fn certainty(result: &Simulation) -> Option<String> {
     Some(format!("With 95% confidence, the true share is between {low} and {high}.{close}"))
 }
 
-fn outcomes(result: &Simulation, palette: &Palette) -> Section {
+/// Left out if all ended alike, which the answer has said.
+fn outcomes(result: &Simulation, palette: &Palette) -> Option<Section> {
     let (noun, ranked) = (noun(result), ranked(&result.outcomes, |one| one.p));
     let rows = ranked
         .iter()
         .take(MOST_ROWS)
         .map(|one| share_row(&one.name, [one.p, one.low, one.high], palette.colour(&one.name)));
-    Section::new(format!("How {noun}s end"))
+    let section = Section::new(format!("How {noun}s end"))
         .note("The bracket on each bar is its 95% interval.")
         .showing(MOST_ROWS, ranked.len(), "commonest")
-        .figure(Bars::new(Axis::shares(format!("share of {noun}s")), rows))
+        .figure(Bars::new(Axis::shares(format!("share of {noun}s")), rows));
+    ranked.get(1).is_some_and(|second| second.count > 0).then_some(section)
 }
 
 fn lost(encounter: &EncounterSummary) -> f64 {
@@ -118,7 +135,7 @@ fn encounters(encounters: &[EncounterSummary]) -> Option<Section> {
     let section = Section::new("The difficulty curve")
         .note("Where runs end, and how worn the party is when it goes on.")
         .showing(MOST_LISTED, encounters.len(), "first, in the table")
-        .figure(progress)
+        .figures(encounters.iter().any(|one| lost(one) > 0.0).then_some(progress))
         .figures((!health.is_empty()).then_some(wear))
         .figure(Table::new(["encounter", "ended there", "cleared", "health"], rows));
     (encounters.len() > 1).then_some(section)
@@ -128,6 +145,9 @@ fn lengths(result: &Simulation) -> Option<Section> {
     let bins = bins(&result.lengths, 40);
     let (&(first, first_end, _), &(last, longest, _)) = bins.first().zip(bins.last())?;
     let unit = if result.mode == Mode::Survival { "kill" } else { "round" };
+    if result.distributions.contains_key(&*format!("{unit}s")) {
+        return None;
+    }
     let (noun, width) = (noun(result), if bins.len() > 1 { first_end - first + 1 } else { 1 });
     let share = |runs: u64| runs as f64 / result.trials as f64;
     let edges = |least: u64| (least as f64 - 0.5, (least + width) as f64 - 0.5);
@@ -145,12 +165,12 @@ fn lengths(result: &Simulation) -> Option<Section> {
         Axis::tight(format!("{unit}s"), Unit::Count, ends),
         Axis::round(format!("share of {noun}s"), Unit::Share, heights),
     );
-    let range = match counted(longest, unit) {
-        all if first == longest => format!("Every one lasted {all}."),
-        most => format!("From {} to {most}.", grouped(first)),
-    };
-    let section = Section::new(format!("How long {noun}s last"))
-        .note(range)
+    let section = Section::new(format!("How long {noun}s last"));
+    if first == longest {
+        return Some(section.finding(format!("Every one lasted {}.", counted(longest, unit))));
+    }
+    let section = section
+        .note(format!("From {} to {}.", grouped(first), counted(longest, unit)))
         .note_if(longest >= last + width, "The last column takes in the few that went on longer.");
     Some(section.figure(plot.columns("", Colour::Grey, columns)))
 }
@@ -176,7 +196,7 @@ fn damage(result: &Simulation, palette: &Palette) -> Option<Section> {
     let fates =
         Table::new(["character", "survives", "dealt", "overkill", "taken", "healing"], fates);
     let actions = shown.iter().flat_map(|one| {
-        one.actions.iter().take(MOST_ROWS).map(|action| {
+        ranked(&one.actions, |action| action.damage).into_iter().take(MOST_ROWS).map(|action| {
             let means = [action.uses, action.hits, action.damage, action.healing].map(figure);
             [format!("{}: {}", one.name, action.name)].into_iter().chain(means)
         })
@@ -185,10 +205,12 @@ fn damage(result: &Simulation, palette: &Palette) -> Option<Section> {
     let section = Section::new("Who deals the damage")
         .note("Overkill is left out.")
         .showing(MOST_ROWS, result.characters.len(), "heaviest hitters")
-        .figure(Bars::new(Axis::round(axis, Unit::Number, [0.0, most]), rows))
+        .figures(
+            (most > 0.0).then(|| Bars::new(Axis::round(axis, Unit::Number, [0.0, most]), rows)),
+        )
         .figure(fates.folded("Survival, damage taken and healing"))
         .figures(by_action.then(|| actions.folded("Every action")));
-    Some(section)
+    Some(if most > 0.0 { section } else { section.finding("Nobody dealt any.".into()) })
 }
 
 /// The greatest first, and those for which no shade is left as one.
@@ -204,10 +226,8 @@ fn split_by_action(row: Row, character: &CharacterSummary) -> Row {
 }
 
 fn metrics(result: &Simulation) -> Section {
-    let rows = result.metrics.iter().map(|(name, one)| {
-        let interval = mean_interval(one);
-        [name.to_string(), figure(one.mean), interval, value(one.min), value(one.max)]
-    });
+    let listed = listed(&result.metrics, &result.captions);
+    let rows = listed.into_iter().map(|(metric, one)| metric.sampled_row(one));
     Section::new("Metrics")
         .figure(Table::new(["metric", "mean", "95% interval", "min", "max"], rows))
 }

@@ -1,13 +1,21 @@
-//! Pictures of what was measured as some paths were varied: curves over one path, heat maps over
-//! more, and bars where the values are no numbers.
+//! Pictures of what was measured as some paths were varied.
+//!
+//! | What varies | Picture |
+//! |---|---|
+//! | a number | a curve |
+//! | a number, and something else such as a class | a curve for each class |
+//! | two numbers, or two other things | a heat map |
+//! | one other thing, or points that are no grid | a ranking |
 
 use indexmap::{IndexMap, IndexSet};
 
 use super::figures::{Axis, Bars, Colour, Heat, Plot, Point, Row, Scale, Side, Unit, short};
-use super::outcomes::MOST_ROWS;
+use super::outcomes::{MOST_ROWS, ends, ranked};
 use super::page::Section;
+use super::words::{described, path_words, setting_words};
 use crate::analysis::{Measure, Setting};
 use crate::report::numbers::{figure, measured, percent};
+use crate::report::readings::is_constant;
 use crate::text::Name;
 
 pub(super) type Settings = IndexMap<Name, Setting>;
@@ -15,8 +23,16 @@ pub(super) type Settings = IndexMap<Name, Setting>;
 /// The points at which things were measured.
 pub(super) struct Survey<'r> {
     points: Vec<&'r Settings>,
-    /// The paths that have several values, or else the first, and their values.
-    paths: Vec<(&'r Name, IndexSet<&'r str>)>,
+    /// The paths that have several values, or else the first.
+    paths: Vec<Varied<'r>>,
+    /// Whether the points are a ranking as they stand.
+    is_sorted: bool,
+}
+
+struct Varied<'r> {
+    path: &'r Name,
+    values: IndexSet<&'r Setting>,
+    is_number: bool,
 }
 
 /// One thing that was measured.
@@ -46,13 +62,7 @@ pub(super) fn axis(kind: Measure, name: &Name, values: impl IntoIterator<Item = 
 pub(super) fn path_axis(path: &Name, points: &[Point]) -> Axis {
     let whole = points.iter().all(|point| point.x.fract() == 0.0);
     let unit = if whole { Unit::Count } else { Unit::Number };
-    Axis::tight(short(path), unit, points.iter().map(|point| point.x))
-}
-
-/// `class.ogre.health = 800, class.ogre.melee = 200`.
-pub(super) fn described<'s>(settings: impl IntoIterator<Item = (&'s Name, &'s Setting)>) -> String {
-    let each = settings.into_iter().map(|(path, to)| format!("{} = {}", short(path), short(to)));
-    each.collect::<Vec<_>>().join(", ")
+    Axis::tight(path_words(path), unit, points.iter().map(|point| point.x))
 }
 
 /// The readings as a curve, if every setting is a number.
@@ -68,6 +78,10 @@ pub(super) fn curve<'s>(
 }
 
 impl Series {
+    fn values(&self) -> impl Iterator<Item = f64> {
+        self.readings.iter().flatten().map(|[value, ..]| *value)
+    }
+
     /// Shares always get the whole scale, so that a small effect looks small.
     fn axis(&self) -> Axis {
         match self.kind {
@@ -80,29 +94,46 @@ impl Series {
 }
 
 impl<'r> Survey<'r> {
-    /// The most heat maps of one series, where there are more than two paths.
-    const MOST_MAPS: usize = 6;
+    /// The most maps or plots of one series.
+    const MOST_FIGURES: usize = 6;
 
     pub fn new(points: impl IntoIterator<Item = &'r Settings>) -> Self {
         let points: Vec<_> = points.into_iter().collect();
-        let values = |path: &Name| points.iter().map(|point| point[path].as_str()).collect();
+        let varied = |path: &'r Name| {
+            let values: IndexSet<&Setting> = points.iter().map(|point| &point[path]).collect();
+            let is_number = values.iter().all(|it| it.number().is_some_and(f64::is_finite));
+            Varied { path, values, is_number }
+        };
         let paths = points.iter().take(1).flat_map(|point| point.keys());
-        let mut paths: Vec<(&Name, IndexSet<_>)> = paths.map(|it| (it, values(it))).collect();
-        if paths.iter().any(|(_, values)| values.len() > 1) {
-            paths.retain(|(_, values)| values.len() > 1);
+        let mut paths: Vec<Varied> = paths.map(varied).collect();
+        if paths.iter().any(|it| it.values.len() > 1) {
+            paths.retain(|it| it.values.len() > 1);
         } else {
             paths.truncate(1);
         }
-        Self { points, paths }
+        Self { points, paths, is_sorted: false }
     }
 
-    /// The path that varies, if only one does.
-    pub fn only_path(&self) -> Option<&'r Name> {
-        if let [(path, _)] = self.paths[..] { Some(path) } else { None }
+    /// Has the points drawn as a ranking, in the order that they have.
+    pub fn in_order(self) -> Self {
+        Self { is_sorted: true, ..self }
     }
 
-    /// Draws series of one kind: all on one plot, which has `band` shaded, or else the first
-    /// `most` in a figure each.
+    /// Whether the points lie on no scale and no grid, so that they can only be ranked.
+    pub fn is_ranking(&self) -> bool {
+        let cells = self.paths.iter().fold(1, |all, it| it.values.len().saturating_mul(all));
+        self.is_sorted
+            || cells > self.points.len()
+            || matches!(&self.paths[..], [it] if !it.is_number)
+    }
+
+    /// The path that varies, if only one does and it is a scale.
+    pub fn only_number(&self) -> Option<&'r Name> {
+        (self.paths.len() == 1 && !self.is_ranking()).then(|| self.paths[0].path)
+    }
+
+    /// Draws series of one kind: all on one plot, which has `band` shaded, or else the first `most`
+    /// in figures of their own. One that is the same at every point gets a sentence.
     pub fn draw(
         &self,
         section: Section,
@@ -110,79 +141,181 @@ impl<'r> Survey<'r> {
         band: Option<(f64, f64)>,
         most: usize,
     ) -> Section {
-        if let Some(plot) = self.plot(series) {
-            let mut readings = series.iter().flat_map(|one| one.readings.iter().flatten());
-            let sampled = readings.any(|[_, low, high]| low < high);
-            return section
-                .note_if(sampled, "The shading around a curve is its 95% interval.")
-                .note_if(band.is_some(), "The grey band is the range expected.")
-                .figure(plot.band(band));
+        let (level, series): (Vec<_>, Vec<_>) =
+            series.iter().partition(|one| is_constant(one.values()));
+        let section = level.into_iter().fold(section, |section, one| self.state(section, one));
+        if let Some(path) = self.only_number()
+            && !series.is_empty()
+        {
+            return notes(section, &series, band).figure(self.plot(path, &series).band(band));
         }
-        series.iter().take(most).fold(section, |section, one| match &self.paths[..] {
-            [rest @ .., down, across] => self.maps(section, one, rest, [down, across]),
-            _ => self.bars(section, one),
+        let numbers = self.paths.iter().rfind(|it| it.is_number);
+        let kinds = self.paths.iter().rfind(|it| !it.is_number);
+        let kinds = kinds.filter(|it| it.values.len() <= Self::MOST_FIGURES * Colour::COUNT);
+        series.into_iter().take(most).fold(section, |section, one| {
+            match (kinds.zip(numbers), &self.paths[..]) {
+                _ if self.is_ranking() => self.bars(section, one, band),
+                (Some(paths), _) => self.lines(notes(section, &[one], band), one, paths, band),
+                (_, [.., down, across]) => self.maps(section, one, [down, across]),
+                _ => section,
+            }
         })
     }
 
-    fn plot(&self, series: &[Series]) -> Option<Plot> {
-        let path = self.only_path().filter(|_| self.points.len() > 1)?;
-        let settings = || self.points.iter().map(|point| &point[path]);
-        let across = path_axis(path, &curve(settings().map(|setting| (setting, [0.0; 3])))?);
+    fn state(&self, section: Section, series: &Series) -> Section {
+        let Some(value) = series.values().next() else { return section };
+        let subject = subject(series.kind, &series.name).replacen('t', "T", 1);
+        let place = if self.points.len() > 1 { " at every point" } else { "" };
+        section.finding(format!("{subject} is {}{place}.", measured(series.kind, value)))
+    }
+
+    fn readings(&self, series: &Series) -> Vec<(&'r Settings, [f64; 3])> {
+        let all = self.points.iter().zip(&series.readings);
+        all.filter_map(|(point, reading)| Some((*point, (*reading)?))).collect()
+    }
+
+    fn across(&self, path: &Name) -> Axis {
+        let places = curve(self.points.iter().map(|point| (&point[path], [0.0; 3])));
+        path_axis(path, &places.unwrap_or_default())
+    }
+
+    fn plot(&self, path: &Name, series: &[&Series]) -> Plot {
         let (up, named) = match series {
             [one] => (one.axis(), false),
             _ => (Axis::shares("share"), true),
         };
-        series.iter().try_fold(Plot::new(across, up), |plot, one| {
-            let readings = settings().zip(&one.readings).filter_map(|(at, it)| Some((at, (*it)?)));
+        series.iter().fold(Plot::new(self.across(path), up), |plot, one| {
+            let readings = self.readings(one).into_iter().map(|(at, it)| (&at[path], it));
             let name = if named { one.name.as_str() } else { "" };
-            Some(plot.curve(name, one.colour, &curve(readings)?))
+            plot.curve(name, one.colour, &curve(readings).unwrap_or_default())
         })
     }
 
-    fn bars(&self, section: Section, series: &Series) -> Section {
-        let rows = self.points.iter().zip(&series.readings).filter_map(|(point, reading)| {
-            let [value, low, high] = (*reading)?;
-            let name = self.only_path().map(|path| point[path].as_str())?;
+    fn bars(&self, section: Section, series: &Series, band: Option<(f64, f64)>) -> Section {
+        let readings = self.readings(series);
+        let order = ranked(&readings, |(_, [value, ..])| if self.is_sorted { 0.0 } else { *value });
+        let row = |reading: Option<&(&Settings, [f64; 3])>| {
+            let Some(&(point, [value, low, high])) = reading else {
+                return Row::new("…", String::new(), series.colour);
+            };
+            let name = self.paths.iter().map(|it| setting_words(&point[it.path]));
+            let name = name.collect::<Vec<_>>().join(" · ");
             let row = Row::new(name, measured(series.kind, value), series.colour);
             let row = if series.kind == Measure::Outcome { row.bar(value) } else { row.dot(value) };
-            Some(row.interval(low, high))
-        });
+            row.interval(low, high)
+        };
+        let names: Vec<_> = self.paths.iter().map(|it| path_words(it.path)).collect();
         section
-            .showing(MOST_ROWS, self.points.len(), "first values")
-            .figure(Bars::new(series.axis(), rows.take(MOST_ROWS)))
+            .note(format!("Each row is one {}.", names.join(" · ")))
+            .showing(MOST_ROWS, order.len(), "two ends of the ranking")
+            .figure(
+                Bars::new(series.axis(), ends(&order, MOST_ROWS).into_iter().map(row)).band(band),
+            )
     }
 
-    /// A map over the last two paths, for each combination of the `rest`.
-    fn maps(
+    /// The readings, split by the values of every path but the two that are `drawn`.
+    fn slices(
+        &self,
+        series: &Series,
+        drawn: [&Varied; 2],
+    ) -> IndexMap<String, Vec<(&'r Settings, [f64; 3])>> {
+        let rest = self.paths.iter().filter(|it| drawn.iter().all(|drawn| drawn.path != it.path));
+        let mut slices = IndexMap::<_, Vec<_>>::new();
+        for (point, reading) in self.readings(series) {
+            let fixed = described(rest.clone().map(|it| (it.path, &point[it.path])));
+            slices.entry(fixed).or_default().push((point, reading));
+        }
+        slices
+    }
+
+    /// A path's values: numbers as they were given, and others by their readings, highest first.
+    fn order(&self, series: &Series, varied: &Varied<'r>) -> Vec<&'r Setting> {
+        let mut totals: IndexMap<_, f64> = varied.values.iter().map(|it| (*it, 0.0)).collect();
+        if !varied.is_number {
+            for (point, [value, ..]) in self.readings(series) {
+                totals[&&point[varied.path]] += value;
+            }
+            totals.sort_by(|_, a, _, b| b.total_cmp(a));
+        }
+        totals.into_keys().collect()
+    }
+
+    /// A curve for each of the `kinds`, on as many plots as it takes to give each its own colour.
+    fn lines(
         &self,
         section: Section,
         series: &Series,
-        rest: &[(&Name, IndexSet<&str>)],
-        sides: [&(&Name, IndexSet<&str>); 2],
+        (kinds, numbers): (&Varied<'r>, &Varied),
+        band: Option<(f64, f64)>,
     ) -> Section {
-        let mut maps: IndexMap<String, IndexMap<[&str; 2], f64>> = IndexMap::new();
-        for (point, reading) in self.points.iter().zip(&series.readings) {
-            let fixed = described(rest.iter().map(|(path, _)| (*path, &point[*path])));
-            let cell = sides.map(|(path, _)| point[*path].as_str());
-            maps.entry(fixed).or_default().extend(reading.map(|[value, ..]| (cell, value)));
-        }
-        let names = sides.map(|(_, values)| Vec::from_iter(values.iter().copied()));
-        let drawn = maps.iter().take(Self::MOST_MAPS).map(|(fixed, cells)| {
-            let axis = if fixed.is_empty() { series.axis() } else { series.axis().at(fixed) };
+        let (order, slices) = (self.order(series, kinds), self.slices(series, [kinds, numbers]));
+        let plots = order.len().div_ceil(Colour::COUNT);
+        let batches = order.chunks(order.len().div_ceil(plots));
+        let drawn =
+            slices.iter().flat_map(|slice| batches.clone().map(move |batch| (slice, batch)));
+        let drawn = drawn.take(Self::MOST_FIGURES).map(|((fixed, readings), batch)| {
+            // A class keeps its colour from chart to chart, where there are colours enough.
+            let colour = |at, kind: &Setting| match kinds.values.get_index_of(&kind) {
+                Some(given) if plots == 1 => Colour::nth(given),
+                _ => Colour::nth(at),
+            };
+            let plot = Plot::new(self.across(numbers.path), series.axis().at(fixed)).band(band);
+            batch.iter().enumerate().fold(plot.wide(), |plot, (at, &kind)| {
+                let own = readings.iter().filter(|(point, _)| point[kinds.path] == *kind);
+                let points = curve(own.map(|(point, reading)| (&point[numbers.path], *reading)));
+                plot.curve(setting_words(kind), colour(at, kind), &points.unwrap_or_default())
+            })
+        });
+        section
+            .note(format!("Each line is one {}.", path_words(kinds.path)))
+            .showing(Self::MOST_FIGURES, slices.len() * plots, "first charts")
+            .figures(drawn)
+    }
+
+    /// A map over two paths, for each combination of the others.
+    fn maps(&self, section: Section, series: &Series, mut sides: [&Varied<'r>; 2]) -> Section {
+        // Names read best down the side.
+        sides.sort_by_key(|it| it.is_number);
+        let slices = self.slices(series, sides);
+        let orders = sides.map(|it| self.order(series, it));
+        let labels = sides.map(|it| path_words(it.path));
+        let names =
+            orders.each_ref().map(|all| Vec::from_iter(all.iter().map(|it| setting_words(it))));
+        let names = names.each_ref().map(|all| Vec::from_iter(all.iter().map(String::as_str)));
+        let drawn = slices.iter().take(Self::MOST_FIGURES).map(|(fixed, readings)| {
+            let cell = |(at, [value, ..]): &(&'r Settings, [f64; 3])| {
+                (sides.map(|it| &at[it.path]), *value)
+            };
+            let cells: IndexMap<_, _> = readings.iter().map(cell).collect();
+            let axis = series.axis().at(fixed);
             let (scale, show): (_, fn(f64) -> String) = match series.kind {
                 Measure::Outcome => (Scale::diverging(axis), |share| percent(share, 0)),
                 Measure::Metric => (Scale::rising(axis), figure),
             };
-            let sides = [0, 1].map(|at| Side { label: sides[at].0.as_str(), names: &names[at] });
-            let value =
-                |row: usize, column: usize| cells.get(&[names[0][row], names[1][column]]).copied();
-            Heat::new(scale, sides, value, show)
+            let value = |row: usize, column: usize| {
+                cells.get(&[orders[0][row], orders[1][column]]).copied()
+            };
+            Heat::new(
+                scale,
+                [0, 1].map(|at| Side { label: &labels[at], names: &names[at] }),
+                value,
+                show,
+            )
         });
         let sampled =
             format!("A map shows at most {} of a path’s values, evenly spaced.", Heat::MOST);
         section
             .note_if(names.iter().any(|names| names.len() > Heat::MOST), sampled)
-            .showing(Self::MOST_MAPS, maps.len(), "first maps")
+            .showing(Self::MOST_FIGURES, slices.len(), "first maps")
             .figures(drawn)
     }
+}
+
+/// How to read curves.
+fn notes(section: Section, series: &[&Series], band: Option<(f64, f64)>) -> Section {
+    let mut readings = series.iter().flat_map(|one| one.readings.iter().flatten());
+    let sampled = readings.any(|[_, low, high]| low < high);
+    section
+        .note_if(sampled, "The shading around a curve is its 95% interval.")
+        .note_if(band.is_some(), "The grey band is the range expected.")
 }

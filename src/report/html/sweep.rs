@@ -1,63 +1,89 @@
 //! A sweep: how outcomes and metrics move with the values that were varied.
 
 use super::figures::{Colour, Table, short};
-use super::outcomes::Palette;
+use super::outcomes::{Palette, ends, ranked};
 use super::page::{Page, Section};
-use super::survey::{Series, Survey, described, subject};
-use crate::analysis::{Measure, Sweep};
-use crate::report::numbers::{figure, percent};
-use crate::report::readings::{Readings, charted};
-use crate::text::{Name, grouped};
+use super::survey::{Series, Survey, subject};
+use super::words::{described, path_words, setting_words};
+use crate::analysis::{Measure, Selection, Sweep};
+use crate::report::numbers::value;
+use crate::report::phrases::chosen;
+use crate::report::quantity::Quantity;
+use crate::report::readings::{Readings, Shown, is_constant};
+use crate::text::grouped;
 
 /// The most outcomes, and the most metrics, that are drawn and listed.
 const MOST_SERIES: usize = Colour::COUNT;
 pub(super) const MOST_LISTED: usize = 200;
 
 pub(crate) fn sweep(result: &Sweep) -> Page {
-    let survey = Survey::new(result.points.iter().map(|point| &point.values));
-    let (outcomes, metrics) = (result.outcomes(), result.metrics());
-    let readings = Readings::of(result);
-    let palette = Palette::new(outcomes.iter().copied());
-    let series = |kind, name: &Name| Series {
-        name: name.clone(),
-        kind,
-        colour: if kind == Measure::Outcome { palette.colour(name) } else { Colour::Grey },
-        readings: readings.iter().map(|point| point.get(kind, name)).collect(),
+    let visited = result.selection.as_ref().map_or(result.points.len() as u64, |it| it.visited);
+    let page = |answer| {
+        Page::new("Sweep", &result.title, answer)
+            .remarks(result.selection.as_ref().map(|_| format!("{}.", chosen(result))))
+            .fact("points", grouped(visited))
+            .method("trials at each", result.trials, result.seed)
     };
-    let first = |kind, names: &[&Name]| -> Vec<Series> {
-        names.iter().take(MOST_SERIES).map(|name| series(kind, name)).collect()
-    };
-    let (shares, means) = (first(Measure::Outcome, &outcomes), first(Measure::Metric, &metrics));
-    let (kind, lead) = charted(&readings, &outcomes, &metrics);
+    if result.points.is_empty() {
+        return page("No point meets the conditions.".into());
+    }
 
+    let survey = Survey::new(result.points.iter().map(|point| &point.values));
+    let survey = if is_sorted(result) { survey.in_order() } else { survey };
+    let readings = Readings::of(result);
+    let shown = Shown::of(result, &readings, MOST_SERIES);
+    let palette = Palette::new(shown.outcomes.iter().map(|outcome| outcome.name));
+    let series = |it: &Quantity| Series {
+        name: it.mention(),
+        kind: it.unit(),
+        colour: if it.kind == Measure::Outcome { palette.colour(it.name) } else { Colour::Grey },
+        readings: readings.iter().map(|point| point.get(it.kind, it.name)).collect(),
+    };
+
+    let shares: Vec<_> = shown.outcomes.iter().map(series).collect();
     let endings = Section::new("How runs end")
         .note_if(!result.exact, "Every point had the same seeds, so luck favours none of them.")
-        .showing(MOST_SERIES, outcomes.len(), "first outcomes");
+        .showing(MOST_SERIES, result.columns.outcomes.len(), "commonest outcomes");
     // Of two outcomes, one is the other's mirror.
     let endings = survey.draw(endings, &shares, None, if shares.len() == 2 { 1 } else { 4 });
-    let measures = Section::new("Metrics").showing(MOST_SERIES, metrics.len(), "first");
-    let measures =
-        means.chunks(1).fold(measures, |section, one| survey.draw(section, one, None, 1));
 
-    let (answer, remark) = answer(result, &survey, &series(kind, lead));
+    let mut metrics = shown.metrics.clone();
+    metrics.sort_by_key(|metric| *metric != shown.lead);
+    let measures = Section::new("Metrics").showing(
+        MOST_SERIES,
+        result.columns.metrics.len(),
+        "headlines, and then those that vary",
+    );
+    let measures =
+        metrics.iter().fold(measures, |section, it| survey.draw(section, &[series(it)], None, 1));
+
     let mut sections = [endings, measures];
-    if kind == Measure::Metric {
+    if shown.lead.kind == Measure::Metric {
         sections.reverse();
     }
-    Page::new("Sweep", &result.title, answer)
-        .remarks(remark)
-        .fact("points", grouped(result.points.len() as u64))
-        .method("trials at each", result.trials, result.seed)
-        .sections(sections)
-        .sections([listing(result, shares.iter().chain(&means).collect())])
+    let lead = series(&shown.lead);
+    let (answer, remark) = answer(result, &survey, shown.lead, &lead);
+    let listing = listing(result, &survey, &shown, &readings);
+    // Whoever chose some points wants to see which they are, before any chart.
+    let (before, after) = match result.selection {
+        Some(_) => (Some(listing), None),
+        None => (None, Some(listing)),
+    };
+    page(answer).remarks(remark).sections(before).sections(sections).sections(after)
 }
 
-fn show(kind: Measure, value: f64) -> String {
-    if kind == Measure::Outcome { percent(value, 1) } else { figure(value) }
+/// Whether the points are in an order that was asked for.
+fn is_sorted(result: &Sweep) -> bool {
+    result.selection.as_ref().is_some_and(|it| !it.sort.is_empty() || it.per.is_some())
 }
 
 /// The headline, and where the extremes are if it does not say.
-fn answer(result: &Sweep, survey: &Survey, lead: &Series) -> (String, Option<String>) {
+fn answer(
+    result: &Sweep,
+    survey: &Survey,
+    quantity: Quantity,
+    lead: &Series,
+) -> (String, Option<String>) {
     let subject = subject(lead.kind, &lead.name);
     let readings = result.points.iter().zip(&lead.readings);
     let read: Vec<_> =
@@ -69,11 +95,17 @@ fn answer(result: &Sweep, survey: &Survey, lead: &Series) -> (String, Option<Str
     else {
         return (format!("No point gave {subject}."), None);
     };
-    let show = |value| show(lead.kind, value);
+    let show = |value| quantity.show(value);
+    if let Some(Selection { sort, per: None, .. }) = &result.selection
+        && !sort.is_empty()
+    {
+        let (at, value) = (described(first.0), show(first.1));
+        return (format!("First comes {at}, where {subject} is {value}."), None);
+    }
     if read.len() == 1 {
         return (format!("At {}, {subject} is {}.", described(low.0), show(low.1)), None);
     }
-    if low.1 == high.1 {
+    if is_constant([low.1, high.1]) {
         return (format!("Nothing changes: {subject} is {} at every point.", show(low.1)), None);
     }
     let verb = match (first.1, last.1) {
@@ -81,15 +113,16 @@ fn answer(result: &Sweep, survey: &Survey, lead: &Series) -> (String, Option<Str
         ends if ends == (high.1, low.1) => Some("falls"),
         _ => None,
     };
-    if let Some((path, verb)) = survey.only_path().zip(verb) {
-        let [from, to] = [first, last].map(|(settings, _)| short(&settings[path]));
-        let (path, was, is) = (short(path), show(first.1), show(last.1));
+    if let Some((path, verb)) = survey.only_number().zip(verb) {
+        let [from, to] = [first, last].map(|(settings, _)| setting_words(&settings[path]));
+        let (path, was, is) = (path_words(path), show(first.1), show(last.1));
         let answer =
             format!("As {path} goes from {from} to {to}, {subject} {verb} from {was} to {is}.");
         return (answer, None);
     }
+    let among = if result.selection.is_some() { "the points chosen" } else { "the sweep" };
     (
-        format!("Across the sweep, {subject} runs from {} to {}.", show(low.1), show(high.1)),
+        format!("Across {among}, {subject} runs from {} to {}.", show(low.1), show(high.1)),
         Some(format!(
             "It is lowest at {}, and highest at {}.",
             described(low.0),
@@ -98,16 +131,33 @@ fn answer(result: &Sweep, survey: &Survey, lead: &Series) -> (String, Option<Str
     )
 }
 
-fn listing(result: &Sweep, series: Vec<&Series>) -> Section {
-    let headings = result.paths().into_iter().chain(series.iter().map(|one| &one.name));
-    let rows = result.points.iter().take(MOST_LISTED).enumerate().map(|(at, point)| {
-        let cell = move |one: &&Series| {
-            one.readings[at].map_or("–".into(), |[value, ..]| show(one.kind, value))
+/// A ranking, or too long a list, is sorted by what leads.
+fn listing(result: &Sweep, survey: &Survey, shown: &Shown, readings: &[Readings]) -> Section {
+    let Shown { outcomes, metrics, lead, keys } = shown;
+    let count = result.points.len();
+    let is_ranked = !is_sorted(result) && (survey.is_ranking() || count > MOST_LISTED);
+    let places: Vec<_> = (0..count).collect();
+    let worth =
+        |&at: &usize| if is_ranked { readings[at].value(lead.kind, lead.name) } else { 0.0 };
+
+    let measures = || outcomes.iter().chain(metrics);
+    let headings = result.columns.paths.iter().map(path_words);
+    let headings = headings.chain(keys.iter().map(|(formula, _)| short(formula)));
+    let headings = headings.chain(measures().map(|it| short(it.label())));
+    let row = |at: Option<&usize>| -> Vec<String> {
+        let Some(&at) = at else { return vec!["…".into()] };
+        let cell = |it: &Quantity| {
+            readings[at].get(it.kind, it.name).map_or("–".into(), |[value, ..]| it.show(value))
         };
-        point.values.values().map(ToString::to_string).chain(series.iter().map(cell))
-    });
-    let table = Table::new(headings, rows);
+        let settings = result.points[at].values.values().map(setting_words);
+        let keys = keys.iter().map(|(_, values)| value(values[at]));
+        settings.chain(keys).chain(measures().map(cell)).collect()
+    };
+    let table =
+        Table::new(headings, ends(&ranked(&places, worth), MOST_LISTED).into_iter().map(row));
+    let is_open = count <= 12 || result.selection.is_some() && count <= 40;
     Section::new("Point by point")
-        .showing(MOST_LISTED, result.points.len(), "first; --csv writes them all")
-        .figure(if result.points.len() > 12 { table.folded("The numbers") } else { table })
+        .note_if(is_ranked, format!("By {}, highest first.", short(lead.mention())))
+        .showing(MOST_LISTED, count, "two ends; --csv writes them all")
+        .figure(if is_open { table } else { table.folded("The numbers") })
 }

@@ -31,12 +31,9 @@ pub(crate) fn test(result: &TestSuite) -> Page {
     let failures = result.files.iter().flat_map(|tested| {
         let failed = tested.report.checks.iter().filter(|one| one.verdict == Verdict::Failed);
         failed.map(|one| {
-            let (file, value) = (short(&tested.file), measured(one.kind, one.value));
-            format!(
-                "In {file}, {} is {value}, outside {}.",
-                subject(one.kind, &one.name),
-                range(one)
-            )
+            let (unit, name) = (one.quantity().unit(), one.quantity().mention());
+            let (file, value) = (short(&tested.file), measured(unit, one.value));
+            format!("In {file}, {} is {value}, outside {}.", subject(unit, &name), range(one))
         })
     });
     let mut files: Vec<_> = result.files.iter().collect();
@@ -51,7 +48,7 @@ pub(crate) fn test(result: &TestSuite) -> Page {
 }
 
 fn range(one: &Check) -> String {
-    let [least, most] = one.between.map(|end| wanted(one.kind, end));
+    let [least, most] = one.between.map(|end| wanted(one.quantity().unit(), end));
     format!("{least} to {most}")
 }
 
@@ -74,15 +71,16 @@ fn check(one: &Check) -> Bars {
         Verdict::Failed => ('✗', "fails", Colour::ORANGE),
     };
     let [least, most] = one.between;
-    let extent = match one.kind {
+    let (quantity, unit) = (one.quantity(), one.quantity().unit());
+    let extent = match unit {
         Measure::Outcome => [0.0, 1.0, 0.0, 1.0],
         Measure::Metric => [least, most, one.low, one.high],
     };
-    let name = format!("{mark} {}", one.title.as_ref().unwrap_or(&one.name));
-    let row = Row::new(name, measured(one.kind, one.value), colour)
+    let name = format!("{mark} {}", one.title.as_ref().unwrap_or(quantity.label()));
+    let row = Row::new(name, measured(unit, one.value), colour)
         .aside(Some(format!("expected {}", range(one))))
         .detail(word.into())
         .dot(one.value)
         .interval(one.low, one.high);
-    Bars::new(axis(one.kind, &one.name, extent), [row]).band(Some((least, most)))
+    Bars::new(axis(unit, &quantity.mention(), extent), [row]).band(Some((least, most)))
 }

@@ -2,8 +2,9 @@
 
 use super::figures::{Colour, Plot, Point, Table, short};
 use super::page::{Page, Section};
-use super::survey::{axis, curve, described, path_axis, subject};
+use super::survey::{axis, curve, path_axis, subject};
 use super::sweep::MOST_LISTED;
+use super::words::{described, path_words};
 use crate::analysis::Tuning;
 use crate::report::numbers::{counted, measured, wanted};
 use crate::report::phrases::advice;
@@ -11,8 +12,12 @@ use crate::text::grouped;
 
 /// `set` is the answer as `PATH=VALUE`, quoted for a shell.
 pub(crate) fn tune(result: &Tuning, set: &str) -> Page {
-    let (show, want) = (|it| measured(result.kind, it), |it| wanted(result.kind, it));
-    let (subject, found) = (subject(result.kind, &result.name), described(&result.values));
+    let (show, want) =
+        (|it| measured(result.quantity().unit(), it), |it| wanted(result.quantity().unit(), it));
+    let (subject, found) = (
+        subject(result.quantity().unit(), &result.quantity().mention()),
+        described(&result.values),
+    );
     let (answer, nearest) = if result.reached {
         (format!("Setting {found} brings {subject} to {}.", show(result.p)), None)
     } else {
@@ -49,18 +54,23 @@ fn search(result: &Tuning) -> Section {
     let band = (result.target - result.tolerance, result.target + result.tolerance);
     let plot = |name: &str, points: &[Point]| {
         let heights = points.iter().flat_map(|point| [point.low, point.high]);
-        let up = axis(result.kind, &result.name, heights.chain([result.target, result.p]));
+        let up = axis(
+            result.quantity().unit(),
+            &result.quantity().mention(),
+            heights.chain([result.target, result.p]),
+        );
         let plot = Plot::new(path_axis(result.path(), points), up).band(Some(band));
         let plot = plot.curve(name, Colour::BLUE, points);
         found.into_iter().fold(plot, |plot, x| plot.mark(x, result.p, short(result.value())))
     };
-    let show = |value| measured(result.kind, value);
+    let show = |value| measured(result.quantity().unit(), value);
     let rows = result.probes.iter().take(MOST_LISTED).map(|it| {
         let interval = format!("{} to {}", show(it.low), show(it.high));
         let sample = it.trials.map(|trials| [interval, grouped(trials)]);
         [it.value.to_string(), show(it.p)].into_iter().chain(sample.into_iter().flatten())
     });
-    let headings = [result.path().as_str(), result.name.as_str(), "95% interval", "trials"];
+    let path = path_words(result.path());
+    let headings = [&path, result.quantity().label().as_str(), "95% interval", "trials"];
     Section::new("The search")
         .note_if(
             !points.is_empty(),

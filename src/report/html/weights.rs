@@ -5,40 +5,42 @@ use super::outcomes::MOST_ROWS;
 use super::page::{Page, Section};
 use super::survey::subject;
 use super::sweep::MOST_LISTED;
+use super::words::path_words;
 use crate::analysis::{Measure, Weight, Weights};
 use crate::report::numbers::{measured, signed};
-use crate::report::phrases::{idle_numbers, in_words, step};
+use crate::report::phrases::{idle_numbers, step};
 use crate::text::grouped;
 
 pub(crate) fn weights(result: &Weights) -> Page {
-    let subject = subject(result.kind, &result.name);
+    let subject = subject(result.quantity().unit(), &result.quantity().mention());
     let answer = match result.weights.iter().find(|one| one.clear) {
         Some(one) => format!(
             "The largest step is {} to {}, which {} {subject} from {} to {}.",
             step(one),
-            in_words(&one.path),
+            path_words(&one.path),
             if one.change > 0.0 { "raises" } else { "lowers" },
-            measured(result.kind, result.p),
-            measured(result.kind, result.p + one.change),
+            measured(result.quantity().unit(), result.p),
+            measured(result.quantity().unit(), result.p + one.change),
         ),
         None => format!("No single step makes a clear difference to {subject}."),
     };
     let method = "Each number took one step by itself: 1 if it is whole, and else a tenth of it.";
     Page::new("Weights", &result.title, answer)
         .remarks([method.into()])
-        .fact("today", measured(result.kind, result.p))
+        .fact("today", measured(result.quantity().unit(), result.p))
         .fact("numbers", grouped(result.weights.len() as u64))
         .method("trials of each", result.trials, result.seed)
         .sections([tornado(result, &subject)])
 }
 
 fn tornado(result: &Weights, subject: &str) -> Section {
-    let show = |change| signed(result.kind, change);
+    let show = |change| signed(result.quantity().unit(), change);
     let interval = |one: &Weight| format!("{} to {}", show(one.low), show(one.high));
     let moving: Vec<_> = result.weights.iter().filter(|one| !one.is_idle()).collect();
     let shown = &moving[..moving.len().min(MOST_ROWS)];
     let reach = shown.iter().map(|one| one.high.max(-one.low)).fold(0.0, f64::max);
-    let unit = if result.kind == Measure::Outcome { Unit::Share } else { Unit::Number };
+    let unit =
+        if result.quantity().unit() == Measure::Outcome { Unit::Share } else { Unit::Number };
     let axis = Axis::round(format!("change in {subject}"), unit, [-reach, reach]);
     let rows = shown.iter().map(|one| {
         let colour = match one.change > 0.0 {
@@ -46,7 +48,7 @@ fn tornado(result: &Weights, subject: &str) -> Section {
             true => Colour::BLUE,
             false => Colour::ORANGE,
         };
-        let row = Row::new(in_words(&one.path), show(one.change), colour)
+        let row = Row::new(path_words(&one.path), show(one.change), colour)
             .aside(Some(format!("{}, {}", one.value, step(one))))
             .bar(one.change)
             .interval(one.low, one.high);

@@ -2,7 +2,10 @@
 
 use super::layout::{Table, bold};
 use crate::analysis::{Change, Comparison, Measure};
-use crate::report::numbers::{figure, measured, method, signed, wanted};
+use crate::report::numbers::{measured, method, signed, wanted};
+use crate::report::quantity::Quantity;
+
+const MOST_ROWS: usize = 48;
 
 pub(crate) fn compare(result: &Comparison) -> String {
     let title = if result.old_title == result.new_title {
@@ -17,11 +20,18 @@ pub(crate) fn compare(result: &Comparison) -> String {
 
 fn table(result: &Comparison, kind: Measure, heading: &str) -> Table {
     let interval = if result.exact { "" } else { ">95% interval" };
-    let mut table = Table::new(&[heading, ">old", ">new", ">change", interval, ""]).at_most(48);
-    for one in result.changes.iter().filter(|one| one.kind == kind) {
+    let mut table =
+        Table::new(&[heading, ">old", ">new", ">change", interval, ""]).at_most(MOST_ROWS);
+    let mut changes: Vec<_> = result.changes.iter().filter(|one| one.kind == kind).collect();
+    if changes.len() > MOST_ROWS {
+        changes.sort_by(|a, b| b.change.abs().total_cmp(&a.change.abs()));
+    }
+    for one in changes {
+        let quantity = Quantity::new(kind, &one.name, &result.captions);
+        let kind = quantity.unit();
         let interval = format!("{} to {}", signed(kind, one.low), signed(kind, one.high));
         table.row([
-            one.name.to_string(),
+            quantity.label().to_string(),
             measured(kind, one.old),
             measured(kind, one.new),
             signed(kind, one.change),
@@ -48,11 +58,15 @@ fn outcomes(result: &Comparison) -> String {
 
 fn metrics(result: &Comparison) -> String {
     let mut table = table(result, Measure::Metric, "metric");
-    for (name, mean) in &result.only_old {
-        table.row([name.to_string(), figure(*mean), "-".into()]);
+    let cells = |(name, mean): (_, &f64)| {
+        let metric = Quantity::metric(name, &result.captions);
+        (metric.label().to_string(), measured(metric.unit(), *mean))
+    };
+    for (label, mean) in result.only_old.iter().map(cells) {
+        table.row([label, mean, "-".into()]);
     }
-    for (name, mean) in &result.only_new {
-        table.row([name.to_string(), "-".into(), figure(*mean)]);
+    for (label, mean) in result.only_new.iter().map(cells) {
+        table.row([label, "-".into(), mean]);
     }
     table.to_string()
 }

@@ -4,6 +4,7 @@ mod compare;
 mod index;
 mod layout;
 mod matchups;
+mod metrics;
 mod odds;
 mod patch;
 mod roll;

@@ -1,8 +1,11 @@
 //! Exact odds.
 
 use super::layout::{Table, bar, bold};
+use super::metrics::{distributions, headlines};
 use crate::analysis::Odds;
 use crate::report::numbers::{counted, percent, settled};
+use crate::report::phrases::{is_practice, run_noun};
+use crate::report::quantity::listed;
 
 pub(crate) fn odds(result: &Odds) -> String {
     let mut ranked: Vec<_> = result.outcomes.iter().collect();
@@ -12,15 +15,18 @@ pub(crate) fn odds(result: &Odds) -> String {
         let p = settled(one.p);
         outcomes.row([one.name.to_string(), percent(p, 7), bar(p, 36)]);
     }
+    let listed = listed(&result.metrics, &result.captions);
     let mut metrics = Table::new(&["metric", ">mean"]);
-    for (name, one) in &result.metrics {
-        metrics.row([name.to_string(), format!("{:.6}", one.mean)]);
-    }
+    listed.iter().for_each(|(metric, one)| metrics.row(metric.solved_row(one.mean)));
     // A brew is one step, with no state in between.
     let size = (result.states > 0).then(|| format!(", over {}", counted(result.states, "state")));
-    format!(
-        "{}: exact odds{}\n\n{outcomes}\n{metrics}",
-        bold(&result.title),
-        size.unwrap_or_default()
-    )
+    let possible = result.outcomes.iter().filter(|one| one.p > 0.0).map(|one| &one.name);
+    let sections = [
+        Some(format!("{}: exact odds{}\n", bold(&result.title), size.unwrap_or_default())),
+        headlines(listed.iter().map(|(metric, one)| (*metric, one.mean)), run_noun(result.mode)),
+        (!is_practice(&result.captions, possible)).then(|| outcomes.to_string()),
+        Some(metrics.to_string()),
+    ];
+    let spreads = distributions(&result.distributions, &result.captions, 4);
+    sections.into_iter().flatten().chain(spreads).collect::<Vec<_>>().join("\n")
 }

@@ -32,9 +32,9 @@ fn targets(patch: &Patch) -> Table {
     let headings = [patch.aim.noun(), ">wanted", ">today", after, ">95% interval", ""];
     let mut table = Table::new(&only(is_shown, headings));
     for target in patch.ranked() {
-        let show = |value| measured(target.kind, value);
+        let show = |value| measured(target.quantity().unit(), value);
         let cells = [
-            target.name.to_string(),
+            target.quantity().label().to_string(),
             range(target),
             target.before.map_or("-".into(), show),
             show(target.p),

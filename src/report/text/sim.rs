@@ -1,9 +1,11 @@
 //! A simulation at a glance: who wins, how often, and who did the work.
 
 use super::layout::{Table, bar, bold, dim};
-use crate::analysis::{OutcomeSummary, Simulation};
-use crate::report::numbers::{bins, counted, figure, percent, value};
-use crate::report::phrases::mean_interval;
+use super::metrics::{distributions, headlines};
+use crate::analysis::{CharacterSummary, OutcomeSummary, Simulation};
+use crate::report::numbers::{bins, counted, figure, percent};
+use crate::report::phrases::is_practice;
+use crate::report::quantity::listed;
 use crate::scenario::Mode;
 
 const MOST_ROWS: usize = 24;
@@ -19,11 +21,16 @@ pub(crate) fn sim(result: &Simulation, replay: &str) -> String {
     );
     let mut ranked: Vec<&OutcomeSummary> = result.outcomes.iter().collect();
     ranked.sort_by_key(|outcome| std::cmp::Reverse(outcome.count));
+    let seen = ranked.iter().filter(|one| one.count > 0).map(|one| &one.name);
+    let means = listed(&result.metrics, &result.captions).into_iter();
+    let spreads: Vec<_> = distributions(&result.distributions, &result.captions, 2).collect();
     let sections = [
         Some(heading),
-        Some(outcomes(&ranked)),
+        headlines(means.map(|(metric, one)| (metric, one.mean)), "run"),
+        (!is_practice(&result.captions, seen)).then(|| outcomes(&ranked)),
         encounters(result),
         Some(metrics(result)),
+        (!spreads.is_empty()).then(|| spreads.join("\n")),
         lengths(result),
         characters(result),
         actions(result),
@@ -57,21 +64,18 @@ fn encounters(result: &Simulation) -> Option<String> {
 
 fn metrics(result: &Simulation) -> String {
     let mut table = Table::new(&["metric", ">mean", ">95% interval", ">min", ">max"]);
-    for (name, one) in &result.metrics {
-        let interval = mean_interval(one);
-        table.row([name.to_string(), figure(one.mean), interval, value(one.min), value(one.max)]);
+    for (metric, one) in listed(&result.metrics, &result.captions) {
+        table.row(metric.sampled_row(one));
     }
     table.to_string()
 }
 
 fn lengths(result: &Simulation) -> Option<String> {
+    let unit = if result.mode == Mode::Survival { "kills" } else { "rounds" };
+    let is_news = result.lengths.len() > 1 && !result.distributions.contains_key(unit);
     let bins = bins(&result.lengths, 8);
-    let tallest = bins.iter().map(|bin| bin.2).max().filter(|_| result.lengths.len() > 1)?;
-    let mut table = Table::new(&[
-        if result.mode == Mode::Survival { ">kills" } else { ">rounds" },
-        ">runs",
-        "",
-    ]);
+    let tallest = bins.iter().map(|bin| bin.2).max().filter(|_| is_news)?;
+    let mut table = Table::new(&[&format!(">{unit}"), ">runs", ""]);
     for (least, most, runs) in bins {
         let range = if least == most { least.to_string() } else { format!("{least}-{most}") };
         table.row([
@@ -81,6 +85,15 @@ fn lengths(result: &Simulation) -> Option<String> {
         ]);
     }
     Some(table.to_string())
+}
+
+/// The characters as they are listed, or if not all will fit, the heaviest hitters first.
+fn cast(result: &Simulation) -> Vec<&CharacterSummary> {
+    let mut cast: Vec<_> = result.characters.iter().collect();
+    if cast.len() > MOST_ROWS {
+        cast.sort_by(|a, b| b.damage_dealt.total_cmp(&a.damage_dealt));
+    }
+    cast
 }
 
 fn characters(result: &Simulation) -> Option<String> {
@@ -93,7 +106,7 @@ fn characters(result: &Simulation) -> Option<String> {
     let mut table =
         Table::new(&["per run", ">survives", ">taken", ">healing", ">overkill", ">dealt", ""])
             .at_most(MOST_ROWS);
-    for one in &result.characters {
+    for one in cast(result) {
         let amounts = [one.damage_taken, one.healing, one.overkill, one.damage_dealt].map(figure);
         table.row(
             [one.name.to_string(), percent(one.survival, 1)]
@@ -109,7 +122,7 @@ fn characters(result: &Simulation) -> Option<String> {
 fn actions(result: &Simulation) -> Option<String> {
     let mut table = Table::new(&["per run", "action", ">uses", ">hits", ">damage", ">healing"])
         .at_most(2 * MOST_ROWS);
-    for one in &result.characters {
+    for one in cast(result) {
         for (index, action) in one.actions.iter().enumerate() {
             let name = if index == 0 { one.name.to_string() } else { String::new() };
             let numbers = [action.uses, action.hits, action.damage, action.healing];

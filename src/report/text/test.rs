@@ -28,8 +28,9 @@ fn file(tested: &TestedFile) -> String {
 }
 
 fn check(one: &Check) -> String {
-    let show = |value| measured(one.kind, value);
-    let [least, most] = one.between.map(|end| wanted(one.kind, end));
+    let quantity = one.quantity();
+    let show = |value| measured(quantity.unit(), value);
+    let [least, most] = one.between.map(|end| wanted(quantity.unit(), end));
     let relation = match one.verdict {
         Verdict::Passed => "within",
         Verdict::Borderline if one.low == one.high => "too early to judge against",
@@ -48,7 +49,7 @@ fn check(one: &Check) -> String {
     format!(
         "  {}  {title}{} is {}, {relation} {least} to {most}{}\n",
         label(one.verdict, 6),
-        one.name,
+        quantity.mention(),
         show(one.value),
         sample.unwrap_or_default()
     )

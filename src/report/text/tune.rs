@@ -8,12 +8,12 @@ use crate::text::grouped;
 
 /// `set` is the answer as `PATH=VALUE`, quoted for a shell.
 pub(crate) fn tune(result: &Tuning, set: &str) -> String {
-    let show = |value| measured(result.kind, value);
-    let (path, name) = (result.path(), &result.name);
+    let show = |value| measured(result.quantity().unit(), value);
+    let (path, name) = (result.path(), result.quantity().mention());
     let goal = format!(
         "{} ± {}",
-        wanted(result.kind, result.target),
-        wanted(result.kind, result.tolerance)
+        wanted(result.quantity().unit(), result.target),
+        wanted(result.quantity().unit(), result.tolerance)
     );
     let answer = bold(format_args!("{path} = {}", result.value()));
     let verdict = if result.reached {
@@ -50,12 +50,12 @@ pub(crate) fn tune(result: &Tuning, set: &str) -> String {
 /// The ends of the range, and the values nearest to the answer.
 fn probes(result: &Tuning) -> Table {
     const BESIDE: usize = 3;
-    let (path, name) = (format!(">{}", result.path()), format!(">{}", result.name));
+    let (path, name) = (format!(">{}", result.path()), format!(">{}", result.quantity().label()));
     let sampled = [&*path, &name, ">95% interval", ">trials", ""];
     let exact = [&*path, &name, ""];
     let mut table = Table::new(if result.exact { &exact } else { &sampled });
     let answer = result.probes.iter().position(|probe| probe.value == *result.value());
-    let show = |value| measured(result.kind, value);
+    let show = |value| measured(result.quantity().unit(), value);
     let is_shown = |at: usize| {
         at == 0
             || at + 1 == result.probes.len()

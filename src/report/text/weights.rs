@@ -11,8 +11,8 @@ pub(crate) fn weights(result: &Weights) -> String {
         bold(&result.title),
         counted(result.weights.len() as u64, "number"),
         method(result.trials, result.seed),
-        result.name,
-        measured(result.kind, result.p)
+        result.quantity().mention(),
+        measured(result.quantity().unit(), result.p)
     );
     let moving: Vec<_> = result.weights.iter().filter(|one| !one.is_idle()).collect();
     let table = (!moving.is_empty()).then(|| table(result, &moving).to_string());
@@ -26,7 +26,9 @@ pub(crate) fn weights(result: &Weights) -> String {
 }
 
 fn table(result: &Weights, moving: &[&Weight]) -> Table {
-    let (name, show) = (format!(">{}", result.name), |change| signed(result.kind, change));
+    let (name, show) = (format!(">{}", result.quantity().label()), |change| {
+        signed(result.quantity().unit(), change)
+    });
     let sampled = ["number", ">today", ">step", &name, ">95% interval", ""];
     let exact = ["number", ">today", ">step", &name, ""];
     let mut table = Table::new(if result.exact { &exact } else { &sampled }).at_most(40);

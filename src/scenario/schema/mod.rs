@@ -131,6 +131,13 @@ fn top_keys(generator: &mut SchemaGenerator) -> Keys {
         ),
     ]));
     let included = json!({ "anyOf": [text(), classes] });
+    let mut metric = table(keys([
+        ("formula", "What it comes to as a run ends.", formula()),
+        ("label", "Its name in reports.", text()),
+        ("headline", "Whether reports lead with it.", json!({ "type": "boolean" })),
+    ]));
+    metric["required"] = json!(["formula"]);
+    let metric = json!({ "anyOf": [formula(), metric] });
     let [mode, order, recipe] = [
         generator.subschema_for::<Mode>(),
         generator.subschema_for::<TurnOrder>(),
@@ -148,7 +155,7 @@ fn top_keys(generator: &mut SchemaGenerator) -> Keys {
         ("title", "Its name in reports. The default is the file's.", text()),
         ("stats", "Everyone's default stats.", named(formula())),
         ("character", "Those who take part.", list(refer("character"))),
-        ("metric", "Formulas of your own, worked out as each run ends.", named(formula())),
+        ("metric", "Formulas of your own, worked out as each run ends.", named(metric)),
         ("expect", "Balance tests, for `tiltyard test`.", list(expectation)),
         (
             "duels",

@@ -74,8 +74,11 @@ impl Axis {
         axis
     }
 
-    /// Adds to its label the conditions under which it holds.
+    /// Adds to its label the conditions under which it holds, if there are any.
     pub fn at(self, conditions: &str) -> Self {
+        if conditions.is_empty() {
+            return self;
+        }
         Self { label: format!("{}, at {conditions}", self.label), ..self }
     }
 

@@ -29,7 +29,7 @@ pub(super) enum Colour {
 }
 
 impl Colour {
-    pub const COUNT: usize = 6;
+    pub const COUNT: usize = 8;
     pub const BLUE: Self = Self::Nth(0);
     pub const ORANGE: Self = Self::Nth(1);
 

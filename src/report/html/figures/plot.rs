@@ -17,6 +17,7 @@ pub(in crate::report::html) struct Plot {
     legend: Vec<Key>,
     band: Option<Stretch>,
     mark: Option<(Place, Place, String)>,
+    is_wide: bool,
 }
 
 /// A value on a curve, and its interval.
@@ -62,7 +63,12 @@ impl Plot {
 
     pub fn new(x: Axis, y: Axis) -> Self {
         let (columns, curves, legend) = Default::default();
-        Self { x, y, columns, curves, legend, band: None, mark: None }
+        Self { x, y, columns, curves, legend, band: None, mark: None, is_wide: false }
+    }
+
+    /// Takes the whole width of the page and more height, as many curves need.
+    pub fn wide(self) -> Self {
+        Self { is_wide: true, ..self }
     }
 
     /// Shades the heights that are acceptable.

@@ -1,0 +1,56 @@
+//! Trials one by one and in order, though threads finish them in any.
+
+use std::ops::Range;
+
+use super::{SimJob, Totals, sample_onto};
+use crate::error::Result;
+use crate::text::Name;
+
+/// How one trial ended, from [`SimJob::run_each`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Trial<'r> {
+    /// Its number from 0, for [`Luck::Trial`](crate::Luck::Trial) to replay.
+    pub number: u64,
+    /// Its outcome.
+    pub outcome: &'r Name,
+    /// The name of each metric.
+    pub metrics: &'r [Name],
+    /// The value of each metric.
+    pub values: &'r [f64],
+}
+
+pub(super) type Reader<'r> = &'r mut dyn FnMut(Trial) -> Result<()>;
+
+impl SimJob<'_> {
+    /// Samples a block of trials at a time, and has each block `read` before the next begins.
+    pub(super) fn stream(
+        &self,
+        trials: Range<u64>,
+        (done, expected): (u64, u64),
+        read: Reader,
+    ) -> Result<Totals> {
+        /// The most numbers that wait to be read.
+        const ROOM: u64 = 1 << 19;
+        let (scenario, metrics) = (self.scenario, &self.scenario.metrics.names[..]);
+        let block = (ROOM / (metrics.len() as u64 + 6)).max(256);
+        let (mut totals, blank) =
+            (self.blank()?, Totals { endings: Some(Vec::new()), ..self.blank()? });
+        while trials.start + totals.trials < trials.end && !self.control.is_stopped() {
+            let start = trials.start + totals.trials;
+            let (own, progress) = (start..trials.end.min(start + block), done + totals.trials);
+            let mut part =
+                sample_onto(&blank, scenario, self.seed, own, &self.control, (progress, expected))?;
+            let mut endings = part.endings.take().unwrap_or_default();
+            endings.sort_unstable_by_key(|(trial, _)| *trial);
+            // Where nothing is left to chance, they are all copies of the first.
+            for (number, (_, ending)) in (start..).zip(&endings) {
+                let outcome = &scenario.outcomes[ending.outcome];
+                read(Trial { number, outcome, metrics, values: &ending.metrics })?;
+            }
+            totals.merge(&part);
+            totals.check()?;
+        }
+        Ok(totals)
+    }
+}

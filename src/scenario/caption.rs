@@ -1,0 +1,46 @@
+//! How a metric is to be shown: `{ formula = "…", label = "Someone dies", headline = true }`.
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+use super::compile::text;
+use crate::document::Node;
+use crate::engine::Linker;
+use crate::error::Diagnostic;
+use crate::text::Name;
+
+/// How a metric is to be shown.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Caption {
+    /// What reports call it, in place of its name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub label: Option<Name>,
+    /// Whether reports lead with it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub headline: bool,
+    /// Whether it holds or does not, so that its mean is a share of the runs.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub condition: bool,
+}
+
+/// The captions of the metrics that have any, by name.
+pub(crate) type Captions = IndexMap<Name, Caption>;
+
+impl Caption {
+    /// A metric's caption and its formula, which is all of it unless it is a table.
+    pub(super) fn read<'n>(linker: &mut Linker, metric: &'n Node) -> Option<(Self, &'n Node)> {
+        let Ok(table) = metric.table() else { return Some((Self::default(), metric)) };
+        table.check_keys(&["formula", "label", "headline"], &mut linker.problems);
+        let label = text(linker, table, "label").filter(|label| !label.as_str().trim().is_empty());
+        let headline = table.get("headline").and_then(|node| linker.read(node));
+        let formula = table.get("formula").ok_or_else(|| {
+            Diagnostic::error("the key `formula` is missing")
+                .at(&metric.span)
+                .hint("add one, as in `formula = \"rounds > 5\"`")
+        });
+        let caption = Self { label, headline: headline.unwrap_or_default(), condition: false };
+        Some((caption, linker.problems.keep(formula)?))
+    }
+}
