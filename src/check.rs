@@ -29,7 +29,7 @@ impl Loader {
             roster.check()?;
             roster.warnings_in_teams().iter().cloned().chain(self.idle_without_mode()).collect()
         };
-        self.linker().whole_kit().install(&mut World::new(), Driver::Headless)?;
+        self.linker().whole_ruleset().install(&mut World::new(), Driver::Headless)?;
         Ok(warnings)
     }
 }

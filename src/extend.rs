@@ -39,13 +39,17 @@ pub use bevy_ecs;
 pub use bevy_ecs::prelude::{Component, Entity, Query, Res};
 
 pub use crate::amount::Amount;
+pub use crate::compile::{
+    Counted, Definition, Definitions, Linker, Mechanic, Named, Rules, Scope, Side,
+};
 pub use crate::dice::Dice;
 pub use crate::engine::{
-    Aim, Attack, Attribute, Cause, Count, Definition, Definitions, Fight, Flag, Formula, Imprint,
-    Label, Linker, Mechanic, Moment, Named, Narrate, Parts, Phase, Potency, Role, Rule, RuleParams,
-    Rules, Scope, Seat, Side, StatusId, Traits, Voice, Who,
+    Aim, Attack, Attribute, Capability, Cause, ClassId, Combatant, Count, DamageType, Fight, Flag,
+    Formula, Imprint, Label, Lent, Lets, Locals, Moment, Move, Offer, Offers, Others, Parts, Phase,
+    Potency, Rule, RuleParams, Seat, StatusId, Task, Traits,
 };
 pub use crate::formula::{Scoped, Stat};
+pub use crate::narration::{Narrate, Role, Voice, Who};
 pub use crate::text::Name;
 
 #[cfg(all(doctest, feature = "cli"))]

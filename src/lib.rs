@@ -35,6 +35,7 @@ mod paper;
 mod amount;
 mod text;
 
+mod reuse;
 mod source;
 
 mod error;
@@ -51,8 +52,14 @@ mod formula;
 
 mod table;
 
-mod compile;
+mod narration;
+
 mod engine;
+
+mod compile;
+mod conventions;
+mod deprecated;
+
 pub mod extend;
 
 mod rules;
@@ -82,13 +89,15 @@ pub use crate::amount::Amount;
 pub use crate::analysis::RollJob;
 pub use crate::analysis::{CompareJob, PatchJob, SweepJob, TestJob, TuneJob, WeightsJob};
 pub use crate::analysis::{OddsJob, Shard, SimJob};
+pub use crate::compile::Rules;
 pub use crate::control::Control;
 pub use crate::dice::Rolls;
 #[cfg(not(all(target_family = "wasm", target_os = "unknown")))]
 pub use crate::dice::draw_seed;
-pub use crate::engine::{Bout, Combat, Health, Hidden, Inventory, Item, LoggedEvent, Rules, Stats};
+pub use crate::engine::{Bout, Combat, Health, Hidden, Inventory, Item, Stats};
 pub use crate::error::{Diagnostic, Error, Result};
 pub use crate::modes::{Console, Luck};
+pub use crate::narration::LoggedEvent;
 #[cfg(feature = "report")]
 pub use crate::report::Report;
 pub use crate::rules::fireballs::Fireballs;
@@ -108,7 +117,7 @@ pub mod prelude {
 
 /// The engine's own events, for [`LoggedEvent::get`].
 pub mod events {
-    pub use crate::engine::{CannotSee, FightEnded, Missed, Out, Struck};
+    pub use crate::narration::{CannotSee, FightEnded, Missed, Out, Struck};
 }
 
 /// What runs, analyses and tournaments return. Each serializes as its command's `--json` does.

@@ -4,8 +4,9 @@ use bevy_ecs::component::Mutable;
 use bevy_ecs::prelude::*;
 
 use crate::dice::{Purpose, Streams};
-use crate::engine::{Bout, Combat, LoggedEvent};
+use crate::engine::{Bout, Combat};
 use crate::error::{Error, Result};
+use crate::narration::LoggedEvent;
 use crate::scenario::{Catalog, Character};
 
 /// A world with fighters in it, which attack and duel when told to. All that happens to them stays.
@@ -73,7 +74,7 @@ impl Yard {
         let seed = self.next_seed();
         let bout = self.catalog.duel(&mut self.world, attacker, target, seed)?;
         let mut exchange =
-            self.hold(bout, |bout| bout.position.turns > 0 && bout.is_between_turns())?;
+            self.hold(bout, |bout| bout.position.clock.turns > 0 && bout.is_between_turns())?;
         exchange.events.retain(|event| !matches!(event.kind(), "round" | "fight_ended"));
         Ok(exchange)
     }

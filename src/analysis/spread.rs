@@ -33,7 +33,7 @@ impl Scenario {
     pub(super) fn telling_apart(&self, metrics: &[usize]) -> Cow<'_, Self> {
         let mut scenario = Cow::Borrowed(self);
         for &metric in metrics.iter().filter(|&&metric| metric < self.metrics.builtin) {
-            let reads = &mut scenario.to_mut().kit.reads;
+            let reads = &mut scenario.to_mut().ruleset.reads;
             *reads = reads.or(Metrics::reads_of(self.metrics.names[metric].as_str()));
         }
         scenario

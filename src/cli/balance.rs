@@ -8,7 +8,7 @@ use super::output::Progress;
 use super::patching::Outputs;
 use super::workbench::{between, variation};
 use super::{Status, output};
-use crate::engine::Rules;
+use crate::Rules;
 use crate::error::{Diagnostic, Result};
 use crate::scenario::path_keys;
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::options::Changes;
 use super::{Status, output};
-use crate::engine::Rules;
+use crate::Rules;
 use crate::error::{Diagnostic, Result};
 use crate::report;
 

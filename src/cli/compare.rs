@@ -8,7 +8,7 @@ use super::options::{Changes, Seed, Threads, assignment, count};
 use super::output::Progress;
 use super::workbench::Exact;
 use super::{Status, examples, output};
-use crate::engine::Rules;
+use crate::Rules;
 use crate::error::Result;
 use crate::report;
 

@@ -6,9 +6,9 @@ use indexmap::IndexMap;
 
 use super::output;
 use crate::analysis::{Setting, Simulation};
-use crate::engine::FightEnded;
 use crate::error::{Error, Result};
 use crate::modes::Luck;
+use crate::narration::FightEnded;
 use crate::report::html::{Example, Excerpt};
 use crate::scenario::{Loader, Scenario};
 use crate::text::Name;

@@ -2,7 +2,7 @@
 
 use super::options::RuleFiles;
 use super::{Status, output};
-use crate::engine::Rules;
+use crate::Rules;
 use crate::error::Result;
 use crate::report;
 use crate::scenario::Loader;

@@ -8,7 +8,7 @@ use super::options::{Changes, Seed, Threads, count};
 use super::output::{OutputFile, Progress};
 use super::workbench::{Points, between};
 use super::{Status, examples, output};
-use crate::engine::Rules;
+use crate::Rules;
 use crate::error::{Diagnostic, Result};
 use crate::report;
 use crate::scenario::{Loader, Roster};

@@ -31,7 +31,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::engine::Rules;
+use crate::Rules;
 use crate::error::Result;
 
 /// Who wins, how often, and what should I change? Turn-based combat, narrated, played, sampled and

@@ -6,7 +6,7 @@ use super::html::Html;
 use super::options::{Changes, Threads, count};
 use super::output::Progress;
 use super::{Status, examples, output};
-use crate::engine::Rules;
+use crate::Rules;
 use crate::error::Result;
 use crate::report;
 

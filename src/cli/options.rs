@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::output;
+use crate::Rules;
 use crate::dice::{Rolls, draw_seed};
-use crate::engine::Rules;
 use crate::error::Result;
 use crate::modes::Luck;
 use crate::scenario::{Loader, Roster, Scenario};

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::options::{Changes, Seed};
 use super::{Status, output};
-use crate::engine::Rules;
+use crate::Rules;
 use crate::error::Result;
 
 /// Narrate one run of a scenario

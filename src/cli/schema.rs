@@ -1,7 +1,7 @@
 //! `tiltyard schema`.
 
 use super::{Status, output};
-use crate::engine::Rules;
+use crate::Rules;
 use crate::error::Result;
 
 /// Print the JSON Schema of scenario files, for an editor to complete and check them

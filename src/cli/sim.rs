@@ -7,7 +7,7 @@ use super::html::Html;
 use super::options::{Changes, Seed, Threads, count};
 use super::output::{OutputFile, Progress};
 use super::{Status, examples, output};
-use crate::engine::Rules;
+use crate::Rules;
 use crate::error::Result;
 use crate::report;
 

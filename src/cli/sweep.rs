@@ -7,8 +7,8 @@ use super::options::{Changes, Seed, Threads, count};
 use super::output::{OutputFile, Progress};
 use super::workbench::{Exact, Points};
 use super::{Status, examples, output};
+use crate::Rules;
 use crate::analysis::SweepJob;
-use crate::engine::Rules;
 use crate::error::Result;
 use crate::report;
 

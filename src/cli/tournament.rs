@@ -10,7 +10,7 @@ use super::html::{self, Html};
 use super::options::{Changes, Seed, Threads, count};
 use super::output::{OutputFile, Progress};
 use super::{Status, examples, output};
-use crate::engine::Rules;
+use crate::Rules;
 use crate::error::Result;
 use crate::report;
 use crate::text::{same_choice, suggest};

@@ -7,7 +7,7 @@ use super::output::Progress;
 use super::patching::{Claimed, Outputs};
 use super::workbench::{Exact, variation};
 use super::{Status, examples, output};
-use crate::engine::Rules;
+use crate::Rules;
 use crate::error::Result;
 use crate::report;
 use crate::scenario::Loader;

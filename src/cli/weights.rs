@@ -7,7 +7,7 @@ use super::options::{Changes, Seed, Threads, count};
 use super::output::{OutputFile, Progress};
 use super::workbench::Exact;
 use super::{Status, output};
-use crate::engine::Rules;
+use crate::Rules;
 use crate::error::Result;
 use crate::report;
 

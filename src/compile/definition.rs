@@ -9,6 +9,8 @@ use serde::de::DeserializeOwned;
 
 use super::{Linker, Scope};
 use crate::document::{Entry, Node, Table};
+use crate::engine::{Installer, Lookup, StatusId};
+use crate::error::Diagnostic;
 
 /// What a `[SECTION.NAME]` table is read as. Register it with
 /// [`Rules::section`](crate::Rules::section).
@@ -28,6 +30,15 @@ pub trait Definition: DeserializeOwned + JsonSchema + Send + Sync + 'static {
 
     /// What its formulas may read. `None` leaves that to each component that holds it as [`Named`].
     const SCOPE: Option<Scope> = None;
+
+    /// The key of a field of type [`Lets`](crate::extend::Lets), if it has one. Its formulas, and
+    /// those of the definitions inside it, can read that table's names.
+    const LETS: Option<&'static str> = None;
+
+    /// Whether it can have any key that an item can, besides its own. [`Linker::lent`] gives those
+    /// to [`link`](Self::link), and [`Fight::lend`](crate::extend::Fight::lend) to a fighter. Their
+    /// formulas read the first of its [`OFFERS`](Self::OFFERS) as `stacks`.
+    const LENDS: bool = false;
 
     /// Refuses keys that do not go together, with a message that says what to do.
     fn check(&self) -> Result<(), String> {
@@ -50,6 +61,8 @@ impl<T: Definition> Deref for Definitions<T> {
     }
 }
 
+impl<T: Definition> Lookup for Res<'_, Definitions<T>> {}
+
 /// A field that is either a definition's name or a table of its own, which may `extends` one.
 #[derive(Clone, Debug)]
 pub struct Named<T>(pub(super) T);
@@ -68,23 +81,6 @@ impl<T> Named<T> {
     }
 }
 
-/// A field that names a `[status.NAME]`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct StatusId(pub(super) u32);
-
-impl StatusId {
-    /// The section that it points into.
-    pub const SECTION: &'static str = "status";
-
-    /// Its place among the section's [`Definitions`].
-    pub fn index(self) -> usize {
-        self.0 as usize
-    }
-}
-
-/// Puts a section's definitions in a world.
-pub(crate) type Installer = Arc<dyn Fn(&mut World) + Send + Sync>;
-
 /// A section, as the registry knows it.
 #[derive(Clone, Copy)]
 pub(crate) struct Section {
@@ -92,13 +88,23 @@ pub(crate) struct Section {
     pub single: bool,
     pub schema: fn(&mut SchemaGenerator) -> Schema,
     pub(super) offers: &'static [&'static str],
+    pub(super) lets: Option<&'static str>,
+    pub lends: bool,
     pub(super) compile: fn(&mut Linker) -> Installer,
 }
 
 impl Section {
     pub fn of<T: Definition>() -> Self {
         let (name, single, offers) = (T::SECTION, T::SINGLE, T::OFFERS);
-        Self { name, single, offers, schema: T::json_schema, compile: compile::<T> }
+        Self {
+            name,
+            single,
+            offers,
+            schema: T::json_schema,
+            lets: T::LETS,
+            lends: T::LENDS,
+            compile: compile::<T>,
+        }
     }
 }
 
@@ -110,6 +116,15 @@ fn compile<T: Definition>(linker: &mut Linker) -> Installer {
         if let Some(entry) = linker.problems.keep(entry)
             && let Some(mut definition) = linker.read::<Named<T>>(&entry.reference())
         {
+            if let Some(keys) = linker.lent_keys.take().filter(|keys| keys.iter().next().is_some())
+            {
+                let name =
+                    entry.keys.get("name").and_then(|name| name.name().ok()).unwrap_or(&entry.name);
+                let stacks =
+                    T::OFFERS.first().map(|family| format!("{family}.{}", entry.name.as_str()));
+                let status = (T::SECTION == StatusId::SECTION).then_some(StatusId(index as u32));
+                linker.lent = Some(linker.lender(&keys, name, stacks, status));
+            }
             definition.0.link(entry.name.as_str(), linker);
             match T::SCOPE {
                 Some(scope) => linker.settle(scope),
@@ -122,6 +137,7 @@ fn compile<T: Definition>(linker: &mut Linker) -> Installer {
             definitions.push(definition.0);
         }
         linker.held.clear();
+        (linker.lent, linker.lent_keys) = (None, None);
         demands.push(std::mem::take(&mut linker.demands));
     }
     linker.defined.insert(T::SECTION, demands);
@@ -131,11 +147,11 @@ fn compile<T: Definition>(linker: &mut Linker) -> Installer {
 
 impl Linker {
     /// The table that a [`Named`] field stands for, and the name that it goes by.
-    pub(super) fn look_up(
+    pub(crate) fn look_up(
         &mut self,
         section: &'static str,
         node: &Node,
-    ) -> Result<(Node, Option<Node>), crate::error::Diagnostic> {
+    ) -> Result<(Node, Option<Node>), Diagnostic> {
         let (keys, span, name): (Table, _, _) = match node.table() {
             Ok(own) => {
                 let parent = own.get("extends").and_then(|parents| parents.items().last()).cloned();

@@ -11,8 +11,8 @@ use std::marker::PhantomData;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::{self, Deserialize, Deserializer, Visitor};
 
-use super::{Definition, Named, StatusId};
-use crate::engine::{Attribute, Count, Formula, Label};
+use super::{Definition, Named};
+use crate::engine::{Attribute, ClassId, Count, DamageType, Formula, Label, Lets, StatusId};
 use crate::formula::Stat;
 
 pub(super) const FORMULA: &str = "$tiltyard::Formula";
@@ -20,6 +20,10 @@ pub(super) const COUNT: &str = "$tiltyard::Count";
 pub(super) const LABEL: &str = "$tiltyard::Label";
 pub(super) const STATUS: &str = "$tiltyard::Status";
 pub(super) const STAT: &str = "$tiltyard::Stat";
+pub(super) const CLASS: &str = "$tiltyard::Class";
+pub(super) const DAMAGE_TYPE: &str = "$tiltyard::DamageType";
+pub(super) const LETS: &str = "$tiltyard::Lets";
+pub(super) const COUNTED: &str = "$tiltyard::Counted";
 pub(super) const NAMED: &str = "$tiltyard::Named";
 
 /// Which of the words that were asked about stands here, or else the number of what does.
@@ -81,24 +85,85 @@ macro_rules! handles {
             }
 
             fn json_schema(_: &mut SchemaGenerator) -> Schema {
-                json_schema!({ "type": $schema })
+                json_schema!($schema)
             }
         }
     )*};
 }
 
 handles! {
-    Formula: FORMULA, Formula, ["number", "string", "boolean"];
-    Count: COUNT, |bits| Count::of(Formula(bits)), ["number", "string", "boolean"];
-    Label: LABEL, |index| Label(index as u32), "string";
-    StatusId: STATUS, |index| StatusId(index as u32), "string";
-    Stat: STAT, |index| Stat(index as u16), "string";
+    Formula: FORMULA, Formula, { "type": ["number", "string", "boolean"] };
+    Count: COUNT, |bits| Count::of(Formula(bits)), { "type": ["number", "string", "boolean"] };
+    Label: LABEL, |index| Label(index as u32), { "type": "string" };
+    StatusId: STATUS, |index| StatusId(index as u32), { "type": "string" };
+    Stat: STAT, |index| Stat(index as u16), { "type": "string" };
+    ClassId: CLASS, |index| ClassId(index as u32), { "type": "string" };
+    DamageType: DAMAGE_TYPE, |index| DamageType(Stat(index as u16)), { "type": "string" };
+    Lets: LETS, |index| Lets(index as u32),
+        { "type": "object", "additionalProperties": { "type": ["number", "string", "boolean"] } };
 }
 
 impl<'de> Deserialize<'de> for Attribute {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let answer = deserializer.deserialize_struct(STAT, &["max_health"], Handle)?;
         Ok(answer.map_or_else(|index| Self::Stat(Stat(index as u16)), |_| Self::MaxHealth))
+    }
+}
+
+/// A field that is a name, a list of names, or a table of how many of each: `{ poison = 3 }`. A name
+/// by itself counts once.
+#[derive(Clone, Debug)]
+pub struct Counted<T>(Vec<(T, Formula)>);
+
+impl<T> Default for Counted<T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<T> std::ops::Deref for Counted<T> {
+    type Target = [(T, Formula)];
+
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
+}
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for Counted<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Pairs<T>(PhantomData<T>);
+
+        impl<'de, T: Deserialize<'de>> Visitor<'de> for Pairs<T> {
+            type Value = Vec<(T, Formula)>;
+
+            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+                Handle.expecting(f)
+            }
+
+            fn visit_map<A: de::MapAccess<'de>>(
+                self,
+                mut pairs: A,
+            ) -> Result<Self::Value, A::Error> {
+                std::iter::from_fn(|| pairs.next_entry().transpose()).collect()
+            }
+        }
+
+        deserializer.deserialize_struct(COUNTED, &[], Pairs(PhantomData)).map(Counted)
+    }
+}
+
+impl<T> JsonSchema for Counted<T> {
+    fn inline_schema() -> bool {
+        true
+    }
+
+    fn schema_name() -> Cow<'static, str> {
+        "Counted".into()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        let table = json_schema!({ "type": "object", "additionalProperties": generator.subschema_for::<Formula>() });
+        json_schema!({ "type": "array", "items": { "anyOf": [{ "type": "string" }, table] } })
     }
 }
 

@@ -2,18 +2,20 @@
 
 use std::sync::Arc;
 
-use bevy_ecs::prelude::*;
 use foldhash::{HashMap, HashSet};
 use indexmap::IndexMap;
 use serde::de::DeserializeOwned;
 
-use super::definition::{Installer, StatusId};
+use super::holder::{Lender, Lending};
 use super::lints::Lints;
 use super::recovery::Recovery;
-use super::scope::{Demands, Need, Scope, Side};
+use super::{Demands, Rules, Scope, Side};
 use crate::amount::Amount;
-use crate::document::{Library, Node, Value};
-use crate::engine::{Book, Formula, Kit, Label, Part, Program, Reads, Rules, Template, Traits};
+use crate::document::{Library, Node, Table, Value};
+use crate::engine::{
+    ClassId, Formula, Installer, Label, Lent, Program, Provision, Rulebook, Sheet, StatusId, Team,
+    Traits,
+};
 use crate::error::{Diagnostic, Problems};
 use crate::formula::{self, Expr, Party, Stat, Trait, Variable};
 use crate::source::Span;
@@ -25,7 +27,7 @@ use crate::text::{Name, grouped};
 pub struct Linker {
     pub(crate) rules: Rules,
     pub(crate) library: Library,
-    pub(crate) book: Book,
+    pub(crate) rulebook: Rulebook,
     pub(crate) problems: Problems,
     /// Where each stat was first given a value, and which stats anything reads.
     pub(crate) declared: IndexMap<Stat, Span>,
@@ -33,7 +35,7 @@ pub struct Linker {
     pub(crate) demands: Demands,
     /// What each definition of each section demands.
     pub(super) defined: HashMap<&'static str, Vec<Demands>>,
-    installers: Vec<Installer>,
+    pub(super) installers: Vec<Installer>,
     compiled: HashMap<((usize, u32), Name), Formula>,
     /// What the component being loaded holds, and the scope that `link` gave each.
     pub(super) held: Vec<(Held, Option<Scope>)>,
@@ -41,12 +43,28 @@ pub struct Linker {
     pub(super) recovery: Recovery,
     /// The value that was read last, for a problem with no nearer place.
     pub(super) reading: Option<Span>,
+    /// What the keys of the fighter being loaded have said of it, and what those of the holder
+    /// being loaded provide.
+    pub(crate) sheet: Sheet,
+    pub(super) provides: Vec<(Stat, Provision)>,
+    /// The names of the `let`s that are in sight, by slot.
+    pub(super) locals: Vec<Option<String>>,
+    /// How deep in one another definitions are being read, and how many the outermost has had.
+    pub(super) nesting: (u32, u32),
+    pub(super) lenders: Vec<Lender>,
+    /// The keys that a definition lends: as they were written, as they load, and when they have.
+    pub(super) lent_keys: Option<Table>,
+    pub(super) lending: Option<Lending>,
+    pub(super) lent: Option<Lent>,
+    /// Whether a mechanic keeps a stat of its own called `place`.
+    pub(super) is_place_kept: bool,
 }
 
 #[derive(Clone, Debug)]
 pub(super) enum Held {
     Formula(Formula),
     Status(StatusId),
+    Class(ClassId),
     Stat(Stat, Span),
 }
 
@@ -54,8 +72,8 @@ impl Linker {
     /// The stat called `name`, for a rule that reads or keeps it. Nobody need have it: it is 0
     /// where it is lacking.
     pub fn stat(&mut self, name: &str) -> Stat {
-        let stat =
-            self.slot(name).map_err(|problem| self.reading.iter().fold(problem, Diagnostic::at));
+        self.is_place_kept |= name.eq_ignore_ascii_case("place");
+        let stat = self.slot(name).map_err(|problem| self.here(problem));
         let stat = self.problems.keep(stat).unwrap_or_default();
         self.read_stats.insert(stat);
         stat
@@ -68,7 +86,7 @@ impl Linker {
             _ => None,
         });
         if let Some(span) = span {
-            self.admit(Variable::Of(Party::Own, Trait::Stat(stat)), &span, Scope::OWN);
+            self.admit(Variable::Of(Party::Own, Trait::Stat(stat)), &span, Scope::OWN, None);
         }
     }
 
@@ -84,6 +102,28 @@ impl Linker {
         self.assign(scope, |held| matches!(held, Held::Status(one) if *one == status));
     }
 
+    /// Says that the component only names a status, and puts it on nobody.
+    pub fn mention(&mut self, status: StatusId) {
+        let is_it =
+            |entry: &(Held, _)| matches!(entry, (Held::Status(one), None) if *one == status);
+        self.held.iter().position(is_it).into_iter().for_each(|at| _ = self.held.remove(at));
+    }
+
+    /// Reports a mistake in the component being loaded, and what to do about it.
+    pub fn refuse(&mut self, message: impl Into<String>, hint: impl Into<String>) {
+        self.problems.add(self.here(Diagnostic::error(message).hint(hint)));
+    }
+
+    /// The text of a label, for a message.
+    pub fn name(&self, label: Label) -> Name {
+        self.rulebook.label(label)
+    }
+
+    /// Places a problem at the value that was read last, unless it has a nearer place.
+    pub(super) fn here(&self, problem: Diagnostic) -> Diagnostic {
+        self.reading.iter().fold(problem, Diagnostic::at)
+    }
+
     fn assign(&mut self, scope: Scope, is_it: impl Fn(&Held) -> bool) {
         if let Some(entry) = self.held.iter_mut().find(|entry| entry.1.is_none() && is_it(&entry.0))
         {
@@ -96,7 +136,7 @@ impl Linker {
         let mut traits = Vec::new();
         for (held, _) in &self.held {
             let Held::Formula(formula) = held else { continue };
-            for (variable, _) in self.book.program(*formula).map_or(&[][..], |one| &one.reads) {
+            for (variable, _) in self.rulebook.program(*formula).map_or(&[][..], |one| &one.reads) {
                 match variable {
                     Variable::Of(Party::Source, name) if !traits.contains(name) => {
                         traits.push(*name)
@@ -113,7 +153,7 @@ impl Linker {
         let mut linker = Self {
             rules: rules.clone(),
             library,
-            book: Book::default(),
+            rulebook: Rulebook::default(),
             problems,
             declared: IndexMap::new(),
             read_stats: HashSet::default(),
@@ -125,6 +165,15 @@ impl Linker {
             lints: Lints::default(),
             recovery: Recovery::default(),
             reading: None,
+            sheet: Sheet::default(),
+            provides: Vec::new(),
+            locals: Vec::new(),
+            nesting: (0, 0),
+            lenders: Vec::new(),
+            lent_keys: None,
+            lending: None,
+            lent: None,
+            is_place_kept: false,
         };
         linker.label("");
         for section in rules.sections() {
@@ -135,7 +184,7 @@ impl Linker {
     }
 
     pub(crate) fn label(&mut self, name: &str) -> Label {
-        Label(self.book.labels.insert_full(name.into()).0 as u32)
+        Label(self.rulebook.labels.insert_full(name.into()).0 as u32)
     }
 
     /// Reads a value that belongs to no component, and whose formulas have this scope.
@@ -148,7 +197,8 @@ impl Linker {
     /// Reads a formula that belongs to no component.
     pub(crate) fn formula(&mut self, node: &Node, scope: Scope) -> Formula {
         let formula = self.compile(node);
-        self.admit_all(formula, scope);
+        self.held.push((Held::Formula(formula), Some(scope)));
+        self.settle(scope);
         formula
     }
 
@@ -177,29 +227,17 @@ impl Linker {
         None
     }
 
-    /// Notes what a formula from [`compile_with`](Self::compile_with) reads.
-    pub(crate) fn admit_all(&mut self, formula: Formula, scope: Scope) {
+    /// Notes what a formula from [`compile_with`](Self::compile_with) reads. Whether everyone has
+    /// those stats is for its caller to check.
+    pub(crate) fn admit_overall(&mut self, formula: Formula, scope: Scope) {
         self.held.push((Held::Formula(formula), Some(scope)));
         self.settle(scope);
+        self.demands.needs.clear();
     }
 
-    /// Reads a key's value as its mechanic's component.
-    pub(crate) fn part(&mut self, mechanic: usize, node: &Node) -> Option<Part> {
-        let rules = self.rules.clone();
-        let registration = &rules.mechanics()[mechanic];
-        self.lints.see_key(registration.key);
-        let Some(insert) = (registration.build)(node, self) else {
-            // Without `link`, scopes are unknown, and checking them would only mislead.
-            self.held.clear();
-            return None;
-        };
-        self.settle(registration.scope);
-        let fresh = registration.fresh.clone();
-        let insert = move |entity: &mut EntityWorldMut| {
-            insert(entity);
-            fresh.iter().for_each(|insert| insert(entity));
-        };
-        Some(Part { mechanic, insert: Arc::new(insert) })
+    pub(crate) fn add_team(&mut self, team: Team) -> u32 {
+        self.rulebook.teams.push(team);
+        self.rulebook.teams.len() as u32 - 1
     }
 
     /// Checks all that is held against its scope, and adds what it needs to the demands.
@@ -209,39 +247,24 @@ impl Linker {
             match held {
                 Held::Formula(formula) => {
                     let Err(index) = formula.as_constant() else { continue };
-                    let program = Arc::clone(&self.book.programs[index]);
-                    program
-                        .reads
-                        .iter()
-                        .for_each(|(variable, span)| self.admit(*variable, span, scope));
+                    let program = Arc::clone(&self.rulebook.programs[index]);
+                    self.admit_all(&program, scope);
                 }
                 Held::Status(status) => {
-                    let defined = self.defined.get(StatusId::SECTION);
-                    if let Some(demands) = defined.and_then(|all| all.get(status.index())) {
-                        self.demands.apply(
-                            StatusId::SECTION,
-                            demands,
-                            scope.target.unwrap_or(Side::Own),
-                        );
-                    }
+                    self.demands.statuses.push((status, scope.target.unwrap_or(Side::Own)))
                 }
+                Held::Class(class) => self.demands.summonses.push((class, Side::Own)),
                 Held::Stat(..) => {}
             }
         }
     }
 
-    /// What has been demanded since the last call: stats, sections, and parts of the clock.
-    pub(crate) fn take_demands(&mut self) -> (Vec<Need>, Vec<&'static str>, Reads) {
-        let Demands { mut needs, mut sections, reads, .. } = std::mem::take(&mut self.demands);
-        let mut seen = HashSet::default();
-        needs.retain(|need| seen.insert((need.side, need.stat)));
-        sections.dedup();
-        (needs, sections, reads)
-    }
-
     /// A number or a formula's text. One that is wrong is reported, and counts as 0.
     pub(super) fn compile(&mut self, node: &Node) -> Formula {
-        let Value::Text(text) = &node.value else { return self.compile_with(node, Self::variable) };
+        // The same text means something else where other names are in sight.
+        let (Value::Text(text), [], None) = (&node.value, &self.locals[..], &self.lending) else {
+            return self.compile_with(node, Self::variable);
+        };
         let place = (node.span.identity(), text.clone());
         if let Some(formula) = self.compiled.get(&place) {
             return *formula;
@@ -291,16 +314,13 @@ impl Linker {
             None => Formula::default(),
             Some(Expr::Number(number)) if reads.is_empty() => Formula::constant(number),
             Some(expr) => {
-                let reads_target =
-                    reads.iter().any(|read| matches!(read.0, Variable::Of(Party::Target, _)));
-                let own_stats = reads.iter().try_fold(0, |bits, read| match read.0 {
-                    Variable::Of(Party::Own, Trait::Stat(stat)) => Some(bits | stat.bit()),
-                    _ => None,
+                let own_stats = reads.iter().fold(0, |bits, read| match read.0 {
+                    Variable::Of(Party::Own, Trait::Stat(stat)) => bits | stat.bit(),
+                    _ => bits,
                 });
-                let program =
-                    Program { expr, text, span: node.span.clone(), reads, reads_target, own_stats };
-                self.book.programs.push(Arc::new(program));
-                Formula::from_program(self.book.programs.len() - 1)
+                let program = Program { expr, text, span: node.span.clone(), reads, own_stats };
+                self.rulebook.programs.push(Arc::new(program));
+                Formula::from_program(self.rulebook.programs.len() - 1)
             }
         }
     }
@@ -312,39 +332,5 @@ impl Linker {
         }
         let problem = Diagnostic::error("this number is beyond the limit of ±10¹²");
         Err(problem.at(&node.span).hint("use a smaller one"))
-    }
-
-    /// The kit for fights among `templates`: only the mechanics that they bring.
-    pub(crate) fn kit<'t>(&self, templates: impl IntoIterator<Item = &'t Template>) -> Kit {
-        let mut used = vec![false; self.rules.mechanics().len()];
-        let (mut sections, mut reads) = (HashSet::default(), Reads::default());
-        for template in templates {
-            template.mechanics().for_each(|mechanic| used[mechanic] = true);
-            sections.extend(template.sections.iter().copied());
-            reads = reads.or(template.reads);
-        }
-        self.assemble(used, |section| sections.contains(section), reads)
-    }
-
-    /// The kit for fighters that are not known yet: every mechanic.
-    pub(crate) fn whole_kit(&self) -> Kit {
-        let reads = Reads { trigger: true, surroundings: true, ..Reads::default() };
-        self.assemble(vec![true; self.rules.mechanics().len()], |_| true, reads)
-    }
-
-    fn assemble(&self, mut used: Vec<bool>, in_play: impl Fn(&str) -> bool, reads: Reads) -> Kit {
-        let mut common_parts = Vec::new();
-        for (mechanic, registration) in self.rules.mechanics().iter().enumerate() {
-            if let Some((_, default)) = registration.common.filter(|(section, _)| in_play(section))
-            {
-                let inserts: Vec<_> = registration.fresh.iter().copied().chain([default]).collect();
-                let insert =
-                    move |entity: &mut EntityWorldMut| inserts.iter().for_each(|one| one(entity));
-                common_parts.push(Part { mechanic, insert: Arc::new(insert) });
-                used[mechanic] = true;
-            }
-        }
-        let (rules, definitions) = (self.rules.clone(), self.installers.clone());
-        Kit { rules, book: Arc::new(self.book.clone()), used, common_parts, definitions, reads }
     }
 }

@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 
 use super::linker::Held;
 use super::{Linker, Scope, Side};
-use crate::document::{Node, Table};
+use crate::document::{Field, Node, Table};
 use crate::engine::{Formula, Grant, Program, Stats};
 use crate::error::Diagnostic;
 use crate::formula::{Expr, Function, Party, Stat, Trait, Variable, certainty};
@@ -75,11 +75,44 @@ impl Linker {
         {
             self.problems.add(warning.at(&chance.span));
         }
+        let applied = table
+            .get("apply")
+            .filter(|_| keys.contains(&"apply"))
+            .and_then(|apply| apply.counted().ok());
+        applied.into_iter().flatten().for_each(|applied| self.lint_stacks(&applied));
         let target = table.get("target").and_then(|target| target.name().ok());
         let gain = table.get("gain").and_then(|gain| gain.table().ok());
         self.lints.raises |= target.is_some_and(|it| same_choice(it.as_str(), "fallen ally"))
             && table.enabled("heal").is_some()
             && gain.is_none_or(|gain| gain.get("max_health").is_none());
+    }
+
+    /// `apply = { poison = 3 }`, where poison does not stack so high.
+    fn lint_stacks(&mut self, applied: &Field) {
+        let Some(stacks) = plain_number(&applied.node).filter(|&stacks| stacks >= 2.0) else {
+            return;
+        };
+        let Ok(status) =
+            self.library.resolve("status", &Node::text(applied.name.as_str(), &applied.span))
+        else {
+            return;
+        };
+        if let Some(most) = status
+            .keys
+            .enabled("max_stacks")
+            .map_or(Some(1.0), plain_number)
+            .filter(|&most| most < stacks.floor())
+        {
+            let warning = Diagnostic::warning(format!(
+                "this applies {stacks} stacks, and `{}` can have only {most}",
+                status.name
+            ));
+            self.problems.add(
+                warning
+                    .at(&applied.node.span)
+                    .hint(format!("give the status `max_stacks = {stacks}`, or more")),
+            );
+        }
     }
 
     /// Notes the stats that the definition just read would use, if someone had it.
@@ -88,14 +121,15 @@ impl Linker {
             let stats: Vec<Stat> = match held {
                 Held::Stat(stat, _) => vec![*stat],
                 Held::Formula(formula) => {
-                    let reads = self.book.program(*formula).into_iter().flat_map(|it| &it.reads);
+                    let reads =
+                        self.rulebook.program(*formula).into_iter().flat_map(|it| &it.reads);
                     let stat = |read: &(Variable, Span)| match read.0 {
                         Variable::Of(_, Trait::Stat(stat)) => Some(stat),
                         _ => None,
                     };
                     reads.filter_map(stat).collect()
                 }
-                Held::Status(_) => continue,
+                Held::Status(_) | Held::Class(_) => continue,
             };
             for stat in stats {
                 self.lints.dormant.entry(stat).or_insert_with(|| (section, name.clone()));
@@ -107,7 +141,7 @@ impl Linker {
     pub(crate) fn lint_fighter(&mut self, constants: &Stats, grants: &[Grant]) {
         let mut warnings = Vec::new();
         for &(purpose, formula) in &self.lints.formulas {
-            let Some(program) = self.book.program(formula) else { continue };
+            let Some(program) = self.rulebook.program(formula) else { continue };
             let mut chances = Vec::from_iter((purpose == Purpose::Chance).then_some(&program.expr));
             program.expr.walk(&mut |part| {
                 if let Expr::Call(Function::Chance, arguments) = part {
@@ -146,9 +180,9 @@ impl Linker {
             let stats = reader.reads.iter().filter_map(|read| own_stat(read.0));
             for stat in stats.filter(|stat| seen.insert(*stat)) {
                 let grants = grants.iter().filter(|grant| grant.stat == stat);
-                for value in grants.filter_map(|grant| self.book.program(grant.formula)) {
+                for value in grants.filter_map(|grant| self.rulebook.program(grant.formula)) {
                     readers.push(value);
-                    let (name, text) = (self.book.stat_name(stat), value.text.as_str().trim());
+                    let (name, text) = (self.rulebook.stat_name(stat), value.text.as_str().trim());
                     if value.expr.has(Expr::is_dice) && !is_in_parentheses(text) {
                         let message = format!("`{name}` is rolled once, and not for each blow");
                         let hint = format!(

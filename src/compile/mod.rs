@@ -1,17 +1,26 @@
 //! From a key's value in a file to a component: reading it, compiling its formulas, and noting
-//! what they need.
+//! what they need and what they can do.
 
 mod definition;
+mod demands;
 mod handles;
+mod holder;
+mod keys;
+mod lets;
 mod linker;
 mod lints;
 mod names;
 mod reader;
 mod recovery;
+mod registry;
+mod ruleset;
 mod scope;
 
-pub use definition::{Definition, Definitions, Named, StatusId};
-pub(crate) use definition::{Installer, Section};
+pub(crate) use definition::Section;
+pub use definition::{Definition, Definitions, Named};
+pub(crate) use demands::{Demands, Need};
+pub use handles::Counted;
 pub use linker::Linker;
-pub(crate) use scope::Need;
+pub use registry::{Mechanic, Rules};
+pub(crate) use ruleset::Template;
 pub use scope::{Scope, Side};

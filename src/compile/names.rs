@@ -1,9 +1,10 @@
 //! What the names in formulas mean.
 
-use super::Linker;
+use super::{Linker, Need, Side};
 use crate::document::Node;
+use crate::engine::Derived;
 use crate::error::Diagnostic;
-use crate::formula::{Party, Scoped, Stat, Trait, Variable};
+use crate::formula::{Group, Party, Scoped, Stat, Trait, Variable};
 use crate::source::Span;
 use crate::text::{Name, fold, nearest};
 
@@ -15,14 +16,17 @@ impl Linker {
     /// The most stats in a scenario. Every fighter has room for them all.
     pub(crate) const MOST_STATS: usize = 1024;
 
+    /// What the name of a deck's stat begins with. No name that a user can write has a `#`.
+    pub(crate) const DECK: &str = "#deck.";
+
     pub(crate) fn slot(&mut self, name: &str) -> Result<Stat, Diagnostic> {
         let name = Name::from(fold(name));
-        if self.book.stats.len() == Self::MOST_STATS && !self.book.stats.contains(&name) {
+        if self.rulebook.stats.len() == Self::MOST_STATS && !self.rulebook.stats.contains(&name) {
             return Err(Diagnostic::error("more than the limit of 1,024 different stats")
                 .hint("use fewer names; each status counts for two")
                 .once());
         }
-        Ok(Stat(self.book.stats.insert_full(name).0 as u16))
+        Ok(Stat(self.rulebook.stats.insert_full(name).0 as u16))
     }
 
     fn offered(&self) -> impl Iterator<Item = &'static str> {
@@ -31,32 +35,80 @@ impl Linker {
 
     /// Whether a rule keeps this stat, so that everyone has it.
     pub(crate) fn is_offered(&self, stat: Stat) -> bool {
-        let name = self.book.stat_name(stat);
-        name.as_str().contains('.') || self.offered().any(|offered| name == offered)
+        let name = self.rulebook.stat_name(stat);
+        let is_kept = name.as_str().contains('.') && !name.as_str().starts_with(Self::DECK);
+        is_kept || self.offered().any(|offered| name == offered)
+    }
+
+    /// Whether a stat is `place` in its built-in sense, which no file or mechanic has taken over.
+    pub(crate) fn is_place(&self, stat: Stat) -> bool {
+        self.rulebook.stats[usize::from(stat.0)] == "place"
+            && !(self.declared.contains_key(&stat) || self.is_offered(stat) || self.is_place_kept)
+    }
+
+    /// The stat that formulas read as a fighter's multiplier for a type of damage.
+    pub(super) fn damage_type(&mut self, name: &str) -> Result<Stat, Diagnostic> {
+        let stat = self.slot(&format!("takes.{name}"))?;
+        self.rulebook.derive(stat, Derived::Product);
+        Ok(stat)
     }
 
     /// The stat that a file gives a value to, as in `stats = { ac = 15 }`.
     pub(crate) fn declare(&mut self, name: &str, span: &Span) -> Result<Stat, Diagnostic> {
-        let folded = fold(name);
-        let mut taken =
-            Trait::NAMED.iter().map(|named| named.0).chain(Scoped::NAMED.map(|named| named.0));
-        if taken.any(|taken| taken == folded) || RESERVED.contains(&&*folded) {
-            let hint = match &*folded {
-                "health" => "`health` is a key of its own, and `heal` and `recoil` change it",
-                _ => "formulas already give that name a meaning; choose another",
-            };
-            return Err(Diagnostic::error(format!("`{name}` cannot be a stat"))
-                .at(span)
-                .hint(hint));
-        }
+        Self::check_name(name, "stat").map_err(|problem| problem.at(span))?;
         let stat = self.slot(name).map_err(|problem| problem.at(span))?;
         self.declared.entry(stat).or_insert_with(|| span.clone());
         Ok(stat)
     }
 
+    /// Refuses a name that formulas have a meaning for, as that of a `kind` of thing.
+    pub(super) fn check_name(name: &str, kind: &str) -> Result<(), Diagnostic> {
+        let folded = fold(name);
+        let mut taken =
+            Trait::NAMED.iter().map(|named| named.0).chain(Scoped::NAMED.map(|named| named.0));
+        if !taken.any(|taken| taken == folded) && !RESERVED.contains(&&*folded) {
+            return Ok(());
+        }
+        let hint = match &*folded {
+            "health" => "`health` is a key of its own, and `heal` and `recoil` change it",
+            _ => "formulas already give that name a meaning; choose another",
+        };
+        Err(Diagnostic::error(format!("`{name}` cannot be a {kind}")).hint(hint))
+    }
+
+    /// Whether a registered section has taken a family of names, such as `status`.
+    fn is_family(&self, family: &str) -> bool {
+        self.rules.sections().iter().any(|section| section.offers.contains(&family))
+    }
+
+    /// What a status's lent keys read after `source.`: a stat in which their bearer keeps it.
+    fn kept_of_source(&mut self, path: &[&str], span: &Span) -> Result<Variable, Diagnostic> {
+        let variable = self.variable_of(Party::Source, path, span)?;
+        let (Variable::Of(_, name), Some(lending)) = (variable, &self.lending) else {
+            return Ok(variable);
+        };
+        let kept = self.slot(&format!("#source.{}.{}", lending.name.as_str(), path.join(".")))?;
+        if let Trait::Stat(stat) = name {
+            self.read_stats.insert(stat);
+            let need = Need { side: Side::Own, stat, span: span.clone(), is_loose: false };
+            self.demands.source_needs.extend((!self.is_offered(stat)).then_some(need));
+        }
+        self.demands.reads.turn |= name == Trait::Turn;
+        self.lending.iter_mut().for_each(|lending| lending.imprint.push((name, kept)));
+        Ok(Variable::Of(Party::Own, Trait::Stat(kept)))
+    }
+
     /// What a dotted name means in a fight.
     pub(super) fn variable(&mut self, path: &[&str], span: &Span) -> Result<Variable, Diagnostic> {
         let whole = fold(&path.join("."));
+        if let Some(local) = self.local(&whole) {
+            return Ok(local);
+        }
+        if let Some(stacks) =
+            self.lending.as_ref().and_then(|it| it.stacks.clone()).filter(|_| whole == "stacks")
+        {
+            return Ok(Variable::Of(Party::Own, Trait::Stat(self.slot(&stacks)?)));
+        }
         if let Some((_, scoped)) = Scoped::NAMED.iter().find(|named| named.0 == whole) {
             return Ok(Variable::Scoped(*scoped));
         }
@@ -64,7 +116,20 @@ impl Linker {
             ("target" | "source", []) => Err(Diagnostic::error(format!("`{whole}` is no number"))
                 .hint(format!("say which of its numbers, as in `{whole}.health`"))),
             ("target", rest) => self.variable_of(Party::Target, rest, span),
-            ("source", rest) => self.variable_of(Party::Source, rest, span),
+            ("source", rest) => self.kept_of_source(rest, span),
+            (family, _) if self.is_family(family) => self.variable_of(Party::Own, path, span),
+            ("enemy", rest @ [_, ..]) => self.variable_of(Party::Enemy, rest, span),
+            ("each", rest @ [_, ..]) => self.variable_of(Party::Each, rest, span),
+            ("type", [name]) => Ok(Variable::Type(self.damage_type(name)?)),
+            ("#deck", name) => {
+                let deck = self.slot(&format!("{}{}", Self::DECK, name.join(".")))?;
+                Ok(Variable::Of(Party::Own, Trait::Stat(deck)))
+            }
+            ("#group", group) => match &*fold(&group.join(".")) {
+                "allies" => Ok(Variable::Group(Group::Allies)),
+                "enemies" => Ok(Variable::Group(Group::Enemies)),
+                group => Err(Diagnostic::unknown("group", group, ["allies", "enemies"])),
+            },
             _ => self.variable_of(Party::Own, path, span),
         }
     }
@@ -84,6 +149,9 @@ impl Linker {
             [_] if name == "round" => return Ok(Variable::Round),
             [_] if name == "encounter" => return Ok(Variable::Encounter),
             [_] => {}
+            [family, name] if fold(family) == "takes" && !self.is_family("takes") => {
+                _ = self.damage_type(name)?
+            }
             _ => self.check_family(path, span)?,
         }
         Ok(Variable::Of(party, Trait::Stat(self.slot(&name)?)))
@@ -121,7 +189,7 @@ impl Linker {
         }
         let mut fitting: Vec<&str> = self.families(&name, span).collect();
         if is_plain(rest) {
-            fitting.extend(["target", "source"]);
+            fitting.extend(["target", "source", "enemy"]);
         }
         fitting.retain(|known| *known != family);
         let near =
@@ -147,6 +215,10 @@ impl Linker {
 
     /// Every plain name that a formula could mean besides a fighter's stats.
     pub(crate) fn known_names(&self) -> impl Iterator<Item = &'static str> {
-        Trait::NAMED.iter().map(|named| named.0).chain(["round", "encounter"]).chain(self.offered())
+        Trait::NAMED
+            .iter()
+            .map(|named| named.0)
+            .chain(["round", "encounter", "place"])
+            .chain(self.offered())
     }
 }

@@ -6,8 +6,9 @@ use std::fmt::Display;
 use serde::de::{self, DeserializeSeed, Deserializer, IntoDeserializer, Visitor};
 
 use super::linker::Held;
-use super::{Linker, Scope, StatusId, handles};
+use super::{Linker, Scope, handles};
 use crate::document::{Field, Node, Table, Value};
+use crate::engine::{ClassId, StatusId};
 use crate::error::Diagnostic;
 use crate::text::same_choice;
 
@@ -56,6 +57,12 @@ impl Reader<'_> {
                 let index = linker.library.find(StatusId::SECTION, node)? as u32;
                 (index.into(), Held::Status(StatusId(index)), None)
             }
+            handles::CLASS => {
+                let index = linker.library.find("class", node)? as u32;
+                (index.into(), Held::Class(ClassId(index)), None)
+            }
+            handles::DAMAGE_TYPE => return Ok(linker.damage_type(node.name()?.as_str())?.0.into()),
+            handles::LETS => return Ok(linker.lets(node)?.0.into()),
             handles::STAT => {
                 let stat = linker.declare(node.name()?.as_str(), &node.span)?;
                 (stat.0.into(), Held::Stat(stat, node.span.clone()), None)
@@ -79,6 +86,37 @@ impl Reader<'_> {
         };
         linker.held.push((held, scope));
         Ok(handle)
+    }
+
+    /// Reads a definition of a section, by its name or from a table of its own.
+    fn definition<'de, V: Visitor<'de>>(self, section: &'static str, visitor: V) -> Read<V::Value> {
+        const DEEPEST: u32 = 16;
+        const MOST_INSIDE: u32 = 1_000;
+        let Self { node, linker } = self;
+        let (depth, inside) = linker.nesting;
+        if depth == DEEPEST || depth > 0 && inside >= MOST_INSIDE {
+            let problem = format!(
+                "{section}s inside one another go beyond the limit of {DEEPEST} deep, or 1,000 in all"
+            );
+            return Err(Diagnostic::error(problem)
+                .hint("see that none contains itself; to repeat an action, use `again`")
+                .once());
+        }
+        let (table, name) = linker.look_up(section, node)?;
+        let name = name.unwrap_or_else(|| Node::text(section, &table.span));
+        let known = linker.rules.sections().iter().find(|known| known.name == section).copied();
+        let lets = known.and_then(|known| table.table().ok()?.enabled(known.lets?));
+
+        let in_sight = linker.locals.len();
+        linker.nesting = (depth + 1, if depth == 0 { 0 } else { inside + 1 });
+        let value = lets.map_or(Ok(()), |lets| linker.open_lets(lets)).and_then(|()| {
+            let (reader, lends) =
+                (Reader { node: &table, linker }, known.is_some_and(|known| known.lends));
+            visitor.visit_newtype_struct(NamedReader { reader, name, lends })
+        });
+        linker.locals.truncate(in_sight);
+        linker.nesting.0 = depth;
+        value.map_err(|problem| problem.at(&table.span))
     }
 
     fn whole<'de, V: Visitor<'de>>(self, visitor: V) -> Read<V::Value> {
@@ -197,17 +235,19 @@ impl<'de> Deserializer<'de> for Reader<'_> {
         visitor: V,
     ) -> Read<V::Value> {
         match name {
-            handles::NAMED => {
-                let (table, name) = self.linker.look_up(keys[0], self.node)?;
-                let name = name.unwrap_or_else(|| Node::text(keys[0], &table.span));
-                let reader =
-                    NamedReader { reader: Reader { node: &table, linker: self.linker }, name };
-                visitor.visit_newtype_struct(reader).map_err(|problem| problem.at(&table.span))
+            handles::NAMED => self.definition(keys[0], visitor),
+            handles::COUNTED => {
+                let fields = self.node.counted()?;
+                let fields = fields.iter().map(|field| (field.name.as_str(), field));
+                visitor.visit_map(Fields { fields, value: None, linker: self.linker })
             }
             handles::FORMULA
             | handles::COUNT
             | handles::LABEL
             | handles::STATUS
+            | handles::CLASS
+            | handles::DAMAGE_TYPE
+            | handles::LETS
             | handles::STAT => match self.choice(keys) {
                 Some(word) => visitor.visit_i128(word as i128),
                 None => visitor.visit_u128(self.handle(name, keys)?.into()),
@@ -259,6 +299,8 @@ impl<'de> Deserializer<'de> for Reader<'_> {
 struct NamedReader<'a> {
     reader: Reader<'a>,
     name: Node,
+    /// Whether the keys that an item can have are set aside for the linker.
+    lends: bool,
 }
 
 impl<'de> Deserializer<'de> for NamedReader<'_> {
@@ -282,6 +324,14 @@ impl<'de> Deserializer<'de> for NamedReader<'_> {
         if !keys.contains(&"description") {
             table.remove("description");
         }
+        if self.lends {
+            let rules = &linker.rules;
+            let is_lent = |key: &str| {
+                !keys.contains(&key)
+                    && rules.find(key).is_some_and(|at| rules.mechanics()[at].on_items)
+            };
+            linker.lent_keys = Some(table.split_off(is_lent));
+        }
         Reader { node: &Node::from_table(table, &node.span), linker }
             .deserialize_struct(name, keys, visitor)
     }
@@ -302,7 +352,9 @@ impl<'de> de::SeqAccess<'de> for Items<'_> {
 
     fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Read<Option<S::Value>> {
         let recovery = &mut self.linker.recovery;
-        let Some(node) = self.items.find(|node| !recovery.leaves_out(&node.span)) else {
+        let Some(node) =
+            self.items.find(|node| !node.is_ellipsis() && !recovery.leaves_out(&node.span))
+        else {
             return Ok(None);
         };
         let item = read(seed, node, self.linker)?;

@@ -1,9 +1,9 @@
 //! Which names a formula may read, and who must have the stats among them.
 
-use super::Linker;
-use crate::engine::Reads;
+use super::{Linker, Need};
+use crate::engine::{Capability, Program};
 use crate::error::Diagnostic;
-use crate::formula::{Party, Scoped, Stat, Trait, Variable};
+use crate::formula::{Group, Party, Scoped, Trait, Variable};
 use crate::source::Span;
 
 /// Whom a formula or a status is aimed at, as seen by the fighter that has it.
@@ -16,6 +16,10 @@ pub enum Side {
     Allies,
     /// Anyone on another team.
     Enemies,
+    /// Anyone else on its team.
+    OtherAllies,
+    /// Anyone at all.
+    Anyone,
 }
 
 /// The names that a formula may read. Anything else is an error at load.
@@ -27,6 +31,8 @@ pub struct Scope {
     starting: bool,
     health: bool,
     names: bool,
+    /// Whose side `target` is on depends on where the formula is read from.
+    is_loose: bool,
 }
 
 impl Scope {
@@ -38,6 +44,7 @@ impl Scope {
         starting: false,
         health: true,
         names: false,
+        is_loose: false,
     };
 
     /// The fighter's own names, and the fight's, such as `round`.
@@ -48,6 +55,13 @@ impl Scope {
 
     /// A status: its bearer's names, `stacks`, and its applier's after `source.`.
     pub const STATUS: Self = Self { source: true, ..Self::OWN.with(Scoped::Stacks) };
+
+    /// A formula that is [provided](Linker::provide) under a name. Its `target`, `roll`, `blow` and
+    /// `dealt` are those of whichever formula reads that name.
+    pub const PROVIDED: Self = Self {
+        is_loose: true,
+        ..Self::FIGHT.with(Scoped::Roll).with(Scoped::Blow).with(Scoped::Dealt)
+    };
 
     /// A count, which is worked out as its fighter enters.
     pub(crate) const COUNT: Self = Self { starting: true, ..Self::OWN };
@@ -65,6 +79,10 @@ impl Scope {
         Self { scoped: self.scoped | 1 << name as u8, ..self }
     }
 
+    fn has(self, name: Scoped) -> bool {
+        self.scoped & 1 << name as u8 != 0
+    }
+
     /// Why `variable`, written as `name`, cannot be read here.
     fn refuse(self, variable: Variable, name: &str) -> Option<Diagnostic> {
         let hint = match variable {
@@ -72,11 +90,16 @@ impl Scope {
             Variable::Of(Party::Target, _) if self.target.is_none() => {
                 "there is no target here".into()
             }
-            Variable::Of(Party::Source, _) if !self.source => "only a status has a source".into(),
-            Variable::Of(_, Trait::Health | Trait::MaxHealth) if !self.health => {
+            Variable::Of(Party::Source, _) if !self.source && !self.starting => {
+                "only a status, and the starting values of a summons, have a source".into()
+            }
+            Variable::Of(Party::Enemy, _) if self.starting => {
+                "nobody has aimed yet as starting values are worked out".into()
+            }
+            Variable::Of(Party::Own, Trait::Health | Trait::MaxHealth) if !self.health => {
                 "health is worked out from the stats, after them".into()
             }
-            Variable::Scoped(name) if self.scoped & 1 << name as u8 == 0 => {
+            Variable::Scoped(name) if !self.has(name) => {
                 format!("it can be read in {}", name.habitat())
             }
             _ => return None,
@@ -85,66 +108,84 @@ impl Scope {
     }
 }
 
-/// A stat that someone must have.
-#[derive(Clone, Debug)]
-pub(crate) struct Need {
-    pub side: Side,
-    pub stat: Stat,
-    pub span: Span,
-}
-
-/// What the components read so far ask of a scenario.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Demands {
-    pub needs: Vec<Need>,
-    /// What a definition's formulas read of whoever applies it.
-    pub source_needs: Vec<Need>,
-    pub sections: Vec<&'static str>,
-    pub reads: Reads,
-}
-
-impl Demands {
-    /// Takes on what a definition demands, when it is applied to someone on `side`.
-    pub(super) fn apply(&mut self, section: &'static str, applied: &Self, side: Side) {
-        self.needs.extend(applied.needs.iter().map(|need| Need { side, ..need.clone() }));
-        self.needs.extend_from_slice(&applied.source_needs);
-        self.sections.push(section);
-        self.reads = self.reads.or(applied.reads);
-    }
-}
-
 impl Linker {
-    /// Checks one name of a formula against its scope, and notes what it demands.
-    pub(super) fn admit(&mut self, variable: Variable, span: &Span, scope: Scope) {
+    /// Checks the names of a formula against its scope, and notes what they demand.
+    pub(super) fn admit_all(&mut self, program: &Program, scope: Scope) {
+        let groups = program.reads.iter().filter_map(|read| match read.0 {
+            Variable::Group(Group::Allies) => Some(Side::OtherAllies),
+            Variable::Group(Group::Enemies) => Some(Side::Enemies),
+            _ => None,
+        });
+        let each = groups.clone().next().filter(|&first| groups.clone().all(|side| side == first));
+        program.reads.iter().for_each(|(variable, span)| self.admit(*variable, span, scope, each));
+    }
+
+    /// `each` is whom `each.` reads, if that is known.
+    pub(super) fn admit(
+        &mut self,
+        variable: Variable,
+        span: &Span,
+        scope: Scope,
+        each: Option<Side>,
+    ) {
         if let Some(problem) = scope.refuse(variable, span.text()) {
             return self.problems.add(problem.at(span));
         }
         self.lints.see_name(variable, span, scope);
+        let demands = &mut self.demands;
         // A status counts as a starting value, since anyone may bear it from the start.
-        let reads = &mut self.demands.reads;
+        let is_starting = scope.starting || scope.source;
         match variable {
-            Variable::Of(party, Trait::Stat(stat)) => {
-                self.read_stats.insert(stat);
-                if !self.is_offered(stat) {
-                    let side = scope.target.filter(|_| party == Party::Target).unwrap_or(Side::Own);
-                    let need = Need { side, stat, span: span.clone() };
-                    match party {
-                        Party::Source => self.demands.source_needs.push(need),
-                        _ => self.demands.needs.push(need),
-                    }
-                }
+            Variable::Of(_, Trait::Turn) => demands.reads.turn = true,
+            Variable::Round => demands.reads.round = true,
+            Variable::Encounter => demands.reads.encounter = true,
+            Variable::Type(_) | Variable::Scoped(Scoped::TriggerRoll | Scoped::TriggerDealt) => {
+                demands.reads.trigger = true
             }
-            Variable::Of(_, Trait::Turn) => reads.turn = true,
-            Variable::Round => reads.round = true,
-            Variable::Encounter => {
-                reads.encounter = true;
-                reads.surroundings |= scope.starting || scope.source;
+            Variable::Scoped(Scoped::Blow) => {
+                demands.reads.trigger |= scope.has(Scoped::TriggerRoll)
             }
-            Variable::Of(_, Trait::Enemies | Trait::Allies) => {
-                reads.surroundings |= scope.starting || scope.source
+            Variable::Of(Party::Own, Trait::Stat(stat)) if is_starting => {
+                demands.starting_stats.push(stat)
             }
-            Variable::Scoped(Scoped::TriggerRoll | Scoped::TriggerDealt) => reads.trigger = true,
             _ => {}
+        }
+        let looks_around = matches!(
+            variable,
+            Variable::Encounter
+                | Variable::Group(_)
+                | Variable::Of(Party::Enemy, _)
+                | Variable::Of(_, Trait::Enemies | Trait::Allies)
+        );
+        demands.reads.surroundings |= is_starting && looks_around;
+        if scope.starting && matches!(variable, Variable::Of(Party::Source, _)) {
+            demands.reads_source.get_or_insert_with(|| span.clone());
+        }
+
+        let Variable::Of(party, Trait::Stat(stat)) = variable else { return };
+        self.read_stats.insert(stat);
+        if self.is_place(stat) {
+            self.can(Capability::TELL_APART);
+        }
+        let side = match party {
+            Party::Target => scope.target.filter(|_| !scope.is_loose),
+            Party::Enemy => Some(Side::Enemies),
+            Party::Each => each,
+            _ => Some(Side::Own),
+        };
+        if !self.is_offered(stat) {
+            let need = Need {
+                side: side.unwrap_or(Side::Anyone),
+                stat,
+                span: span.clone(),
+                is_loose: side.is_none(),
+            };
+            if party == Party::Source {
+                &mut self.demands.source_needs
+            } else {
+                &mut self.demands.needs
+            }
+            .push(need);
         }
     }
 }

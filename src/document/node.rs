@@ -137,6 +137,34 @@ impl Node {
         }
     }
 
+    /// Whether it is `"..."`, which stands in a list for the inherited items.
+    pub fn is_ellipsis(&self) -> bool {
+        matches!(&self.value, Value::Text(text) if *text == "...")
+    }
+
+    /// The [`items`](Self::items), without a `"..."` that found nothing to inherit.
+    pub fn entries(&self) -> impl Iterator<Item = &Self> + Clone {
+        self.items().iter().filter(|item| !item.is_ellipsis())
+    }
+
+    /// Names and how many of each, from a name, a table of counts, or a list of either.
+    pub fn counted(&self) -> Result<Vec<Field>, Diagnostic> {
+        let mut fields = Vec::new();
+        for entry in self.entries().filter(|_| !self.is_false()) {
+            if let Ok(table) = entry.table() {
+                fields.extend(table.0.values().cloned());
+            } else {
+                let (span, once) = (entry.span.clone(), Value::Integer(1));
+                fields.push(Field {
+                    name: entry.name()?.clone(),
+                    span: span.clone(),
+                    node: Self { value: once, span },
+                });
+            }
+        }
+        Ok(fields)
+    }
+
     pub fn number(&self) -> Option<f64> {
         match self.value {
             Value::Integer(number) => Some(number as f64),
@@ -216,16 +244,36 @@ impl Table {
         self.0.shift_remove(key).map(|field| field.node)
     }
 
+    /// Takes out the fields whose keys, in lower case, are `wanted`.
+    pub fn split_off(&mut self, wanted: impl Fn(&str) -> bool) -> Self {
+        Self(self.0.extract_if(.., |key, _| wanted(key)).collect())
+    }
+
     /// Each field in the order written, under its key in lower case.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &Field)> {
         self.0.iter().map(|(key, field)| (key.as_str(), field))
     }
 
-    /// Lays `later` over this table: tables merge key by key, and any other value is replaced.
+    /// Lays `later` over this table: tables merge key by key, a list's `"..."` takes in the earlier
+    /// items, and any other value is replaced.
     pub fn merge(&mut self, later: &Self) {
         for (key, field) in &later.0 {
             match (self.0.get_mut(key).map(|old| &mut old.node.value), &field.node.value) {
                 (Some(Value::Table(old)), Value::Table(new)) => Arc::make_mut(old).merge(new),
+                (Some(_), Value::List(new))
+                    if let Some(at) = new.iter().position(Node::is_ellipsis) =>
+                {
+                    let earlier = self.enabled(key).map_or(&[][..], Node::items);
+                    let items = new[..at]
+                        .iter()
+                        .chain(earlier)
+                        .chain(new[at..].iter().filter(|item| !item.is_ellipsis()));
+                    let node = Node {
+                        value: Value::List(Arc::new(items.cloned().collect())),
+                        span: field.node.span.clone(),
+                    };
+                    self.0.insert(key.clone(), Field { node, ..field.clone() });
+                }
                 _ => _ = self.0.insert(key.clone(), field.clone()),
             }
         }
@@ -245,7 +293,8 @@ impl Table {
     pub fn unknown_key<'k>(key: &str, known: impl Iterator<Item = &'k str>) -> Diagnostic {
         let problem = Diagnostic::unknown("key", key, known);
         match &*fold(key) {
-            "version" | "include" | "mode" | "turn_order" | "round_limit" | "encounter_limit" => {
+            "version" | "include" | "mode" | "turn_order" | "round_limit" | "encounter_limit"
+            | "chain" | "rounding" | "team_limit" | "turn_cost" => {
                 problem.hint("move it to the top of the file, above the first `[table]`")
             }
             _ => problem,

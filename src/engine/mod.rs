@@ -1,50 +1,52 @@
-//! Bouts, phases, blows and events, and the registry through which rules join them.
+//! The machinery of a fight, which knows no game and reads no file.
 //!
-//! Start with [`phase`], which shows the whole schedule.
+//! Start with [`schedule::phase`], which shows how a blow is resolved. Each module here uses only
+//! those above it.
 
-mod book;
-mod bout;
-mod cards;
-mod event;
-mod fight;
+#![allow(dead_code, unused_imports)]
+
+mod capability;
+mod rulebook;
+mod seat;
+
 mod fighter;
-mod gate;
-mod kit;
-mod lanes;
-mod member;
-mod narration;
-mod phase;
-mod position;
-mod registry;
-mod rule;
-mod shelves;
-mod signature;
-mod stage;
-mod step;
-mod tally;
-mod template;
 
-pub(crate) use crate::compile::Need;
-pub use crate::compile::{Definition, Definitions, Linker, Named, Scope, Side, StatusId};
-pub(crate) use book::{Book, Program, Reads};
-pub use book::{Count, Formula, Label};
-pub use bout::{Bout, Role, Seat};
-pub(crate) use bout::{Format, Order, Progress, TurnOrder};
-pub(crate) use cards::{Card, Fighter, Reset};
-pub use event::{LoggedEvent, Narrate, Voice, Who};
-pub use fight::{Aim, Attack, Cause, Fight, Imprint, Potency, Traits};
-pub use fighter::{Attribute, Flag, Health, Hidden, Inventory, Item, Stats};
-pub(crate) use fighter::{Birth, Grant};
-pub(crate) use kit::{Driver, Kit};
-pub(crate) use lanes::Engine;
-pub(crate) use member::Member;
-pub use narration::{CannotSee, FightEnded, Missed, Out, Struck};
-pub use phase::{Combat, Phase};
-pub(crate) use position::{Pause, Position, Verdict};
-pub use registry::{Mechanic, Rules};
-pub use rule::Rule;
-pub use shelves::Parts;
-pub use signature::RuleParams;
-pub use step::Moment;
-pub(crate) use tally::Tally;
-pub(crate) use template::{ItemTemplate, Part, Template};
+mod attendance;
+
+mod clock;
+
+mod bout;
+
+mod fight;
+
+mod shortcuts;
+
+mod snapshot;
+
+mod schedule;
+
+mod arena;
+
+pub(crate) use arena::{Arena, Lanes};
+pub(crate) use bout::{
+    Answer, Format, Member, Position, Progress, Reserve, Rounding, Tally, Verdict,
+};
+pub use bout::{Attack, Bout, Cause, Moment, Move, Offer, Potency, Task};
+pub(crate) use capability::Capabilities;
+pub use capability::Capability;
+pub(crate) use clock::{Beat, Pace, SharedClock, TurnOrder};
+pub(crate) use fight::CustomPolicy;
+pub use fight::{Count, Fight, Imprint, Locals, Traits};
+pub use fighter::{Aim, Attribute, Combatant, Flag, Health, Hidden, Inventory, Item, Stats};
+pub(crate) use fighter::{Counter, Grant, Holding, Policy, Provision, Sheet};
+pub use rulebook::{ClassId, DamageType, Formula, Label, Lent, Lets, StatusId};
+pub(crate) use rulebook::{Derived, Program, Reads, Rulebook, Team};
+pub use schedule::{Combat, Offers, Others, Phase, Rule, RuleParams};
+pub(crate) use schedule::{
+    Condition, Driver, FighterTemplate, HolderTemplate, Installer, Lookup, Part, Ruleset,
+    StateType, SystemSpec,
+};
+pub use seat::Seat;
+pub(crate) use seat::Seats;
+pub use shortcuts::Parts;
+pub(crate) use snapshot::{Numbering, SharedValues, Snapshot};

@@ -22,7 +22,6 @@ impl Expr {
     }
 
     /// Its value for a name in another formula, whose `work` it shares.
-    #[allow(dead_code)]
     pub fn value_within(&self, context: &mut impl Context, work: &mut Work) -> f64 {
         const DEEPEST: u8 = 32;
         /// Stands for its parts, which would take as long to count as to work out.

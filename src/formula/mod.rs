@@ -16,7 +16,7 @@ pub(crate) use context::{Context, Trouble, Work};
 pub(crate) use doubts::{certainty, doubts};
 pub(crate) use notation::dice_hint;
 pub(crate) use parse::parse;
-pub(crate) use variable::{Party, Trait, Variable};
+pub(crate) use variable::{Group, Party, Trait, Variable};
 pub use variable::{Scoped, Stat};
 
 use smallvec::SmallVec;

@@ -20,6 +20,25 @@ pub(crate) enum Variable {
     Scoped(Scoped),
     /// A number that whoever works out the formula supplies, such as a metric's `rounds`.
     Given(u32),
+    /// One of the values of a `let`, by its slot.
+    Local(u16),
+    /// Whether the blow that the formula is about has the type whose multiplier this is.
+    Type(Stat),
+    /// Whom `total` and its kin go over.
+    Group(Group),
+    /// How many of the rulebook's group with this number stand.
+    Standing(u32),
+    /// The health that they have between them.
+    TeamHealth(u32),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Group {
+    /// Those who stand, the fighter itself aside.
+    Allies,
+    Enemies,
+    /// The rulebook's group with this number, the fallen included.
+    Team(u32),
 }
 
 /// Whose trait a name reads.
@@ -27,7 +46,11 @@ pub(crate) enum Variable {
 pub(crate) enum Party {
     Own,
     Target,
-    /// Whoever applied a status, as they were then.
+    /// The enemy that the fighter would aim at.
+    Enemy,
+    /// The member of a group that is being gone over.
+    Each,
+    /// Whoever applied a status, as they were then; or a summoner.
     Source,
     /// The character in this seat, in a metric.
     Seat(u32),
@@ -85,11 +108,13 @@ impl Scoped {
     /// Where the name can be read, for an error message.
     pub(crate) fn habitat(self) -> &'static str {
         match self {
-            Self::Blow => "`damage_taken`",
+            Self::Blow => "`damage_taken`, and an action fired on `struck`",
             Self::Roll => "the later keys of an action that has a `roll`",
             Self::Dealt => "an action's `drain` and `recoil`",
             Self::Stacks => "a status",
-            Self::TriggerRoll | Self::TriggerDealt => "an action fired on `hit`, `hurt` or `kill`",
+            Self::TriggerRoll | Self::TriggerDealt => {
+                "an action fired on `hit`, `hurt`, `kill` or another event of a blow"
+            }
         }
     }
 }

@@ -3,26 +3,39 @@
 use serde::Serialize;
 
 use super::runner::outcome;
+use super::start::Starts;
 use super::{Ending, Runner};
-use crate::engine::{Narrate, Seat, Verdict, Voice};
-use crate::scenario::Encounter;
+use crate::engine::{Bout, Lanes, Lent, Moment, Seat, Seats, Verdict};
+use crate::narration::{Narrate, Voice};
+use crate::scenario::{Encounter, Scenario};
 use crate::text::Name;
 
+/// Opens a run's next fight, between `party` and that encounter's enemies if it has any.
+#[inline]
+pub(super) fn open(
+    scenario: &Scenario,
+    starts: &Starts,
+    lanes: &mut Lanes,
+    lane: usize,
+    party: impl Iterator<Item = Seat>,
+) {
+    let bout = &mut lanes.bouts[lane];
+    let number = bout.position.clock.encounter + 1;
+    let Some(Encounter { title, seats, .. }) = scenario.encounters().get(number as usize - 1)
+    else {
+        return bout.open(party);
+    };
+    let enemies = seats.clone().map(Seat);
+    bout.open(party.chain(enemies.clone()));
+    if bout.log.is_some() {
+        bout.record(EncounterBegan { number, title: title.clone() });
+    }
+    starts.introduce(scenario, lanes, lane, enemies, false);
+}
+
 impl Runner<'_> {
-    /// Opens the run's next fight, between `party` and that encounter's enemies if it has any.
     pub(super) fn open_battle(&mut self, lane: usize, party: impl Iterator<Item = Seat>) {
-        let bout = self.engine.bout(lane);
-        let number = bout.position.encounter + 1;
-        let Some(Encounter { title, seats }) = self.scenario.encounters().get(number as usize - 1)
-        else {
-            return bout.open(party);
-        };
-        let enemies = seats.clone().map(Seat);
-        bout.open(party.chain(enemies.clone()));
-        if bout.log.is_some() {
-            bout.record(EncounterBegan { number, title: title.clone() });
-        }
-        self.introduce(lane, enemies);
+        open(self.scenario, &self.starts, &mut self.arena.lanes(), lane, party);
     }
 
     pub(super) fn next_encounter(
@@ -30,40 +43,88 @@ impl Runner<'_> {
         lane: usize,
         encounters: &[Encounter],
     ) -> Option<Ending> {
-        let scenario = self.scenario;
-        let bout = self.engine.bout(lane);
-        let outcome =
-            outcome(scenario, &bout.position, |winner| scenario.cast[winner.index()].team as usize);
-        let (fought, won) = (bout.position.encounter, outcome == 0);
-        if bout.log.is_some() && bout.position.verdict != Some(Verdict::Stalemate) {
-            bout.record(BattleEnded {
-                winner: (outcome < scenario.sides).then(|| scenario.outcomes[outcome].clone()),
-            });
-        }
-        let Some(encounter) = encounters.get(fought as usize - 1) else {
-            self.ledger.appear_all(0..scenario.characters, &bout.position);
+        let (scenario, bout) = (self.scenario, self.arena.bout(lane));
+        let outcome = outcome(scenario, &bout.position, |winner| winner as usize);
+        let (fought, won) = (bout.position.clock.encounter as usize, outcome == 0);
+        let Some(encounter) = encounters.get(fought - 1) else {
+            announce_victor(scenario, bout, outcome);
+            self.ledger.appear_all(0..scenario.characters, bout);
             return Some(Ending::of(&bout.position, outcome, None));
         };
 
-        let mut party = bout.position.lineup.clone();
-        party.retain(|seat| seat.index() < scenario.characters);
-        let enemies = encounter.seats.start as usize..encounter.seats.end as usize;
-        self.ledger.appear_all(enemies, &bout.position);
-        if let Some(room) = self.ledger.rooms.get_mut(fought as usize - 1) {
-            room.reached += 1;
-            room.cleared += u64::from(won);
-            for seat in party.iter().filter(|_| won) {
-                let health = self.engine.health(&self.casts[lane][seat.index()]).current();
-                room.health += i128::from(health.hundredths().max(0));
+        let goes_on = won && matches!(bout.position.verdict, Some(Verdict::Won(_)));
+        let party: Seats = bout
+            .position
+            .lineup
+            .iter()
+            .copied()
+            .filter(|seat| seat.index() < scenario.characters)
+            .collect();
+        let healths = party.iter().map(|seat| bout.members[seat.index()].health.current());
+        let health: i128 = healths.map(|health| i128::from(health.hundredths().max(0))).sum();
+        let rest = encounter.rest.as_ref().filter(|_| goes_on);
+        let is_resting = |rest: &&Lent| {
+            party.iter().any(|seat| bout.members[seat.index()].is_switched_on(Some(rest.switch)))
+        };
+        let (room, rested) = (self.ledger.rooms.get_mut(fought - 1), rest.filter(is_resting));
+        if let Some(rest) = rested {
+            room.into_iter().for_each(|room| room.rested += health);
+            self.arena.with_fight(lane, |fight| {
+                party.iter().for_each(|&seat| fight.lend(seat, rest, false))
+            });
+        } else {
+            if let Some(room) = room {
+                room.reached += 1;
+                room.cleared += u64::from(won);
+                room.health += i128::from(won) * health;
+            }
+            announce_victor(scenario, bout, outcome);
+            self.ledger
+                .appear_all(encounter.seats.start as usize..encounter.seats.end as usize, bout);
+            if let Some(rest) = rest.filter(|_| !party.is_empty()) {
+                self.rest(lane, &party, rest);
+                return None;
             }
         }
-        if won && (fought as usize) < encounters.len() {
+        if goes_on && fought < encounters.len() {
             self.open_battle(lane, party.into_iter());
             return None;
         }
-        let position = &self.engine.bout(lane).position;
-        self.ledger.appear_all(0..scenario.characters, position);
-        Some(Ending::of(position, outcome, Some(fought - u32::from(!won))))
+        let bout = self.arena.bout(lane);
+        self.ledger.appear_all(0..scenario.characters, bout);
+        Some(Ending::of(&bout.position, outcome, Some(fought as u32 - u32::from(!won))))
+    }
+
+    /// Lends each of the party the actions of a rest, and has them taken.
+    fn rest(&mut self, lane: usize, party: &[Seat], rest: &Lent) {
+        self.arena.with_fight(lane, |fight| {
+            fight.dismiss_summonses();
+            fight.go_on_afterwards();
+            fight.log(|_| Resting);
+            party.iter().for_each(|&seat| fight.lend(seat, rest, true));
+            party.iter().for_each(|&seat| fight.announce(Moment::REST, seat));
+        });
+    }
+}
+
+fn announce_victor(scenario: &Scenario, bout: &mut Bout, outcome: usize) {
+    if bout.log.is_some()
+        && matches!(bout.position.verdict, Some(Verdict::Won(_) | Verdict::Nobody))
+    {
+        bout.record(BattleEnded {
+            winner: (outcome < scenario.sides).then(|| scenario.outcomes[outcome].clone()),
+        });
+    }
+}
+
+#[derive(Serialize)]
+struct Resting;
+
+impl Narrate for Resting {
+    const TYPE: &'static str = "rest";
+
+    fn narrate(&self, _: Voice) -> String {
+        "\nThe party rests.".into()
     }
 }
 

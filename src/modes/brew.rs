@@ -17,7 +17,7 @@ impl Runner<'_> {
         })?;
         let mut pot = Pot::default();
         let outcome =
-            self.engine.with_fight(lane, |fight| cauldron.brew(recipe, &mut pot, fight) as usize);
+            self.arena.with_fight(lane, |fight| cauldron.brew(recipe, &mut pot, fight) as usize);
         self.check(lane)?;
         Ok(Ending { outcome, metrics: [pot.strength, pot.quality].into_iter().collect() })
     }

@@ -2,16 +2,18 @@
 
 use super::runner::outcome;
 use super::{Ending, Runner};
-use crate::engine::Seat;
+use crate::engine::{Seat, Verdict};
 
 impl Runner<'_> {
     pub(super) fn next_duel(&mut self, lane: usize, duels: &[[Seat; 2]]) -> Option<Ending> {
-        let bout = self.engine.bout(lane);
-        if let Some(duel) = duels.get(bout.position.encounter as usize) {
+        let bout = self.arena.bout(lane);
+        let has_ended = matches!(bout.position.verdict, Some(Verdict::Ending(_)));
+        if let Some(duel) = duels.get(bout.position.clock.encounter as usize).filter(|_| !has_ended)
+        {
             bout.open(*duel);
             return None;
         }
-        let first = duels.last().map(|duel| duel[0]);
+        let first = duels.last().map(|duel| self.scenario.cast[duel[0].index()].team);
         let outcome =
             outcome(self.scenario, &bout.position, |winner| usize::from(Some(winner) != first));
         Some(Ending::of(&bout.position, outcome, None))

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::engine::{Position, Seat};
+use crate::engine::{Bout, Seat};
 
 /// Sums over all the runs of one runner.
 #[derive(Clone, Debug, Default)]
@@ -25,14 +25,26 @@ pub(crate) struct Room {
     pub cleared: u64,
     /// The party's total health after each win, in hundredths.
     pub health: i128,
+    /// The same after each rest.
+    pub rested: i128,
 }
 
 impl Ledger {
-    /// Counts those in `seats` as having met a fight that ended in `position`.
+    /// Counts those in `seats` as having met a fight that has ended.
     #[inline]
-    pub(super) fn appear_all(&mut self, seats: Range<usize>, position: &Position) {
+    pub(super) fn appear_all(&mut self, seats: Range<usize>, bout: &Bout) {
         for seat in seats {
-            self.appear(seat, position.is_standing(Seat(seat as u32)));
+            self.appear(seat, bout.attendance.is_standing(Seat(seat as u32)));
+        }
+    }
+
+    /// Counts the summonses that stand as a fight ends. Tallies have how many came.
+    pub(super) fn count_summonses(&mut self, bout: &Bout) {
+        for &seat in bout.attendance.standing().iter().filter(|&&seat| bout.is_summons(seat)) {
+            self.appearances
+                .get_mut(seat.index())
+                .into_iter()
+                .for_each(|appearances| appearances.survived += 1);
         }
     }
 

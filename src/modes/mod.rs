@@ -16,6 +16,7 @@ mod survival;
 pub use narrate::{FinalState, Luck, Transcript};
 pub use play::Console;
 pub(crate) use runner::{Audience, Ending, Runner};
+pub(crate) use survival::monster;
 
 #[cfg(test)]
 mod tests;

@@ -8,9 +8,10 @@ use serde::Serialize;
 use super::{Audience, Ending, Runner};
 use crate::amount::Amount;
 use crate::dice::{Dice, Purpose, Rolls, Streams};
-use crate::engine::{LoggedEvent, Progress, Seat};
+use crate::engine::Seat;
 use crate::error::{Error, Result};
 use crate::formula::Stat;
+use crate::narration::LoggedEvent;
 use crate::scenario::Scenario;
 use crate::text::Name;
 
@@ -138,8 +139,8 @@ impl Scenario {
                 break ending;
             }
         };
-        runner.engine.bout(0).dice.finish()?;
-        let lineup = runner.engine.bout(0).position.lineup.clone();
+        runner.arena.bout(0).dice.finish()?;
+        let lineup = runner.arena.bout(0).position.lineup.clone();
         let trial = if let Luck::Trial { seed, trial } = luck { Some((seed, trial)) } else { None };
         Ok(Transcript {
             seed: trial.map(|(seed, _)| seed),
@@ -156,12 +157,12 @@ impl Runner<'_> {
     /// Steps the first lane until its fight is over or the player has a turn.
     pub(super) fn fight(&mut self, tell: &mut impl FnMut(LoggedEvent) -> Result<()>) -> Result<()> {
         loop {
-            let bout = self.engine.bout(0);
+            let bout = self.arena.bout(0);
             bout.take_events().into_iter().try_for_each(&mut *tell)?;
-            if bout.progress != Progress::Open {
+            if !bout.is_open() {
                 return Ok(());
             }
-            self.engine.step(1);
+            self.step(1);
         }
     }
 
@@ -172,32 +173,34 @@ impl Runner<'_> {
         tell: &mut impl FnMut(LoggedEvent) -> Result<()>,
     ) -> Result<Option<Ending>> {
         self.fight(tell)?;
-        if !self.engine.bout(0).is_over() {
+        if !self.arena.bout(0).is_over() {
             return Ok(None);
         }
         let ending = self.proceed(0);
-        self.engine.bout(0).take_events().into_iter().try_for_each(tell)?;
+        self.arena.bout(0).take_events().into_iter().try_for_each(tell)?;
         ending.map_err(|error| luck.blame(error))
     }
 
     fn final_state(&mut self, seat: Seat) -> FinalState {
-        let (scenario, fighter) = (self.scenario, &self.casts[0][seat.index()]);
-        let (actor, book) = (&scenario.cast[seat.index()], &scenario.kit.book);
-        let template = &scenario.templates[actor.template];
-        let values = self.engine.stats(fighter).cloned().unwrap_or_default();
+        let (scenario, bout) = (self.scenario, self.arena.bout(0));
+        let (actor, book) = (&scenario.cast[seat.index()], &scenario.ruleset.rulebook);
+        let (template, member) = (&scenario.templates[actor.template], &bout.members[seat.index()]);
+        let values = &member.body.stats;
+        let is_kept = |stat: &Stat| book.derivation(*stat).is_none() || values.get(*stat) != 0.0;
         let gained = (0..book.stats.len() as u16).map(Stat);
         let gained = gained.filter(|&stat| {
             values.get(stat) != 0.0 && !book.stat_name(stat).as_str().contains('.')
         });
         FinalState {
-            name: actor.name.clone(),
+            name: bout.names[seat.index()].clone(),
             class: template.class.clone(),
             team: actor.team_name.clone(),
-            health: self.engine.health(fighter).current(),
+            health: member.health.current(),
             stats: template
                 .has
                 .iter()
                 .copied()
+                .filter(is_kept)
                 .chain(gained)
                 .map(|stat| (book.stat_name(stat), values.get(stat)))
                 .collect(),

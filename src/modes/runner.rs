@@ -1,15 +1,16 @@
-//! Runs of one scenario, each in a lane of one engine.
+//! Runs of one scenario, each in a lane of one arena.
+
+use std::borrow::Cow;
 
 use smallvec::SmallVec;
 
 use super::ledger::Ledger;
 use super::start::Starts;
 use super::survival::RollCall;
-use crate::amount::Amount;
 use crate::dice::Dice;
-use crate::engine::{Bout, Driver, Engine, Fighter, Member, Position, Seat, Tally, Verdict};
+use crate::engine::{Arena, Bout, Capability, Lanes, Member, Position, Seat, Tally, Verdict};
 use crate::error::Result;
-use crate::scenario::{Given, Mode, Plan, Scenario};
+use crate::scenario::{Actor, Given, Metrics, Mode, Plan, Scenario};
 
 /// Who the runs are for, which decides what is kept of them.
 #[derive(Clone, Copy, PartialEq)]
@@ -37,32 +38,42 @@ impl Ending {
     /// The ending of a run of fights, with `more` of the mode's metrics after rounds and turns.
     #[inline]
     pub(super) fn of(position: &Position, outcome: usize, more: Option<u32>) -> Self {
-        let mut metrics = SmallVec::from_slice(&[position.rounds as f64, position.turns as f64]);
+        let mut metrics =
+            SmallVec::from_slice(&[position.clock.rounds as f64, position.clock.turns as f64]);
         if let Some(more) = more {
             metrics.push(more.into());
         }
         Self { outcome, metrics }
     }
+
+    /// The numbers that the file's metrics and goals read of it, as far as it has been measured.
+    pub fn given(&self, metrics: &Metrics) -> SmallVec<[f64; 8]> {
+        let builtin = &self.metrics[..metrics.builtin];
+        let more = metrics.given.iter().map(|&given| match given {
+            Given::Outcome(outcome) => f64::from(outcome == self.outcome),
+            Given::Metric(metric) => self.metrics.get(metric).copied().unwrap_or(0.0),
+        });
+        builtin.iter().copied().chain(more).collect()
+    }
 }
 
-/// The outcome of a duel or a battle, where `side` gives a winning seat's.
+/// The outcome of a duel or a battle, where `side` gives a winning team's.
 pub(super) fn outcome(
     scenario: &Scenario,
     position: &Position,
-    side: impl FnOnce(Seat) -> usize,
+    side: impl FnOnce(u32) -> usize,
 ) -> usize {
     match position.verdict {
-        Some(Verdict::Won(seat)) => side(seat),
+        Some(Verdict::Won(team)) => side(team),
         Some(Verdict::Nobody) | None => scenario.sides,
         Some(Verdict::Stalemate) => scenario.sides + 1,
+        Some(Verdict::Ending(ending)) => scenario.endings[ending as usize],
     }
 }
 
 pub(crate) struct Runner<'s> {
     pub scenario: &'s Scenario,
-    pub engine: Engine,
-    /// By lane, and then by seat.
-    pub casts: Vec<Vec<Fighter>>,
+    pub arena: Arena,
     pub ledger: Ledger,
     pub(super) roll_call: RollCall,
     pub(super) starts: Starts,
@@ -73,31 +84,36 @@ impl<'s> Runner<'s> {
     pub fn new(scenario: &'s Scenario, lanes: u64, audience: Audience) -> Result<Self> {
         const MOST_LANES: usize = 128;
         const ROOM: usize = 8_192;
-        let entities: usize = scenario
-            .cast
-            .iter()
-            .map(|actor| 1 + scenario.templates[actor.template].items.len())
-            .sum();
-        let lanes = (ROOM / entities.max(1))
-            .min(MOST_LANES)
-            .min(lanes.try_into().unwrap_or(MOST_LANES))
-            .max(1);
-        let driver = if audience == Audience::Player { Driver::Host } else { Driver::Headless };
+        let mut ruleset = Cow::Borrowed(&scenario.ruleset);
+        if audience == Audience::Player {
+            [Capability::CHOOSE, Capability::TAKE_ORDERS, Capability::DEFEND]
+                .into_iter()
+                .for_each(|one| ruleset.to_mut().enable(one));
+        }
+        let (arena, ledger) = (Arena::new(&ruleset)?, Ledger::default());
+        let holders = |actor: &Actor| {
+            1 + scenario.templates[actor.template].items.len() + ruleset.lenders.len()
+        };
+        let most = if arena.allows_lockstep() {
+            ROOM / scenario.cast.iter().map(holders).sum::<usize>().max(1)
+        } else {
+            1
+        };
+        let lanes = most.min(MOST_LANES).min(lanes.try_into().unwrap_or(MOST_LANES)).max(1);
         let mut runner = Self {
             scenario,
-            engine: Engine::new(&scenario.kit, driver)?,
-            casts: Vec::new(),
-            ledger: Ledger::default(),
+            arena,
+            ledger,
             roll_call: RollCall::default(),
             starts: Starts::default(),
         };
         (0..lanes).for_each(|_| runner.add_lane());
         runner.rehearse();
-        for bout in runner.engine.bouts() {
+        for bout in runner.arena.bouts() {
             bout.log = matches!(audience, Audience::Reader | Audience::Player).then(Vec::new);
         }
         if audience != Audience::Nobody {
-            runner.engine.tallies().resize(scenario.cast.len(), Tally::default());
+            runner.arena.tallies().resize(scenario.cast.len(), Tally::default());
         }
         if audience == Audience::Counter {
             runner.ledger.appearances.resize(scenario.cast.len(), Default::default());
@@ -107,65 +123,74 @@ impl<'s> Runner<'s> {
     }
 
     fn add_lane(&mut self) {
-        let scenario = self.scenario;
-        let (mut members, mut cast): (Vec<Member>, Vec<Fighter>) = (Vec::new(), Vec::new());
-        for actor in &scenario.cast {
-            let (mut member, fighter) = match actor.twin.filter(|twin| twin.index() < cast.len()) {
-                Some(twin) => (members[twin.index()].clone(), cast[twin.index()].clone()),
-                None => self.engine.spawn(&scenario.templates[actor.template], &scenario.kit),
+        let (scenario, mut members) =
+            (self.scenario, Vec::<Member>::with_capacity(self.scenario.cast.len()));
+        for (seat, actor) in scenario.cast.iter().enumerate() {
+            let member = match actor.twin.filter(|twin| twin.index() < seat) {
+                Some(twin) => members[twin.index()].clone(),
+                None => self.arena.spawn(
+                    &scenario.templates[actor.template],
+                    &scenario.ruleset,
+                    seat >= scenario.founders(),
+                ),
             };
-            (member.team, member.role, member.twin) = (actor.team, actor.role, actor.twin);
-            members.push(member);
-            cast.push(fighter);
+            let counters = actor.counters.as_slice().into();
+            members.push(Member {
+                team: actor.team,
+                role: actor.role,
+                twin: actor.twin,
+                counters,
+                ..member
+            });
         }
-        let mut bout = Bout::new(members, scenario.format);
+        let mut bout = Bout::new(members, scenario.format, scenario.reserves.clone());
         bout.names = scenario.cast.iter().map(|actor| actor.name.clone()).collect();
-        self.engine.add_lane(bout);
-        self.casts.push(cast);
+        self.arena.add_lane(bout);
     }
 
     pub fn lanes(&self) -> usize {
-        self.casts.len()
+        self.arena.len()
     }
 
-    /// Begins a run, in a lane whose characters are never saved.
-    pub fn start(&mut self, lane: usize, mut dice: Dice) {
-        let dealt = self.deal(lane, &mut dice);
-        self.assemble(lane, |bout| bout.restart(dice));
-        if !dealt {
-            self.introduce_varied(lane);
+    /// Resolves one step in each open bout among the first `width` lanes.
+    #[inline]
+    pub fn step(&mut self, width: usize) {
+        self.arena.step(width);
+    }
+
+    #[inline]
+    pub fn start(&mut self, lane: usize, dice: Dice) {
+        let (scenario, lanes) = (self.scenario, &mut self.arena.lanes());
+        lanes.bouts[lane].restart(dice);
+        let is_dealt = self.starts.deal(scenario, lanes, lane);
+        assemble(scenario, &self.starts, lanes, lane);
+        if !is_dealt {
+            self.starts.introduce(scenario, lanes, lane, scenario.character_seats(), true);
         }
     }
 
     /// Begins a run that is one fight among `seats`, in a scenario that has no characters.
     pub fn start_among(&mut self, lane: usize, dice: Dice, seats: &[Seat]) {
-        let bout = self.engine.bout(lane);
+        let bout = self.arena.bout(lane);
         bout.restart(dice);
         bout.open(seats.iter().copied());
         self.introduce(lane, seats.iter().copied());
     }
 
-    /// Begins a run in any lane, with the dice that it has.
+    /// Begins a run with the dice that the lane has.
     pub fn begin(&mut self, lane: usize) {
-        self.assemble(lane, Bout::rewind);
+        self.arena.bout(lane).rewind();
+        assemble(self.scenario, &self.starts, &mut self.arena.lanes(), lane);
         self.introduce(lane, self.scenario.character_seats());
-    }
-
-    #[inline]
-    fn assemble(&mut self, lane: usize, restart: impl FnOnce(&mut Bout)) {
-        let (bout, characters) = (self.engine.bout(lane), self.scenario.character_seats());
-        restart(bout);
-        match &self.scenario.plan {
-            Plan::Battle { encounters, .. } if encounters.is_empty() => bout.open(characters),
-            Plan::Battle { .. } => self.open_battle(lane, characters),
-            _ => bout.gather(characters),
-        }
     }
 
     /// Goes on from a fight that is over: opens the next, or ends the run.
     pub fn proceed(&mut self, lane: usize) -> Result<Option<Ending>> {
         self.check(lane)?;
         let scenario = self.scenario;
+        if !scenario.reserves.is_empty() {
+            self.ledger.count_summonses(self.arena.bout(lane));
+        }
         let ending = match &scenario.plan {
             Plan::Duel { duels } => self.next_duel(lane, duels),
             Plan::Battle { encounters, .. } => self.next_encounter(lane, encounters),
@@ -181,7 +206,7 @@ impl<'s> Runner<'s> {
         // A battle counts its own survivors, since all its characters are in its last fight.
         if scenario.mode() != Mode::Battle {
             for seat in 0..scenario.characters.min(self.ledger.appearances.len()) {
-                self.ledger.appear(seat, !self.engine.health(&self.casts[lane][seat]).is_out());
+                self.ledger.appear(seat, !self.arena.bout(lane).members[seat].health.is_out());
             }
         }
         Ok(Some(ending))
@@ -189,31 +214,30 @@ impl<'s> Runner<'s> {
 
     #[inline]
     pub(super) fn check(&mut self, lane: usize) -> Result<()> {
-        let bout = self.engine.bout(lane);
+        let bout = self.arena.bout(lane);
         if bout.has_fault() { bout.fault().map_or(Ok(()), Err) } else { Ok(()) }
     }
 
     /// Adds the file's own metrics to an ending.
     fn measure(&mut self, lane: usize, ending: &mut Ending) -> Result<()> {
-        let (metrics, characters) = (&self.scenario.metrics, self.scenario.characters);
-        self.engine.with_fight(lane, |fight| {
-            let mut given = ending.metrics.clone();
-            for Given { seats, health } in &metrics.given {
-                let present = seats
-                    .iter()
-                    .filter(|seat| seat.index() < characters || fight.is_standing(**seat));
-                let standing =
-                    present.map(|&seat| fight.health(seat)).filter(|health| *health > Amount::ZERO);
-                given.push(if *health {
-                    standing.fold(Amount::ZERO, |sum, one| sum + one).get()
-                } else {
-                    standing.count() as f64
-                });
+        let metrics = &self.scenario.metrics;
+        self.arena.with_fight(lane, |fight| {
+            for &formula in &metrics.formulas {
+                let value = fight.eval_overall(formula, &ending.given(metrics));
+                ending.metrics.push(value);
             }
-            ending
-                .metrics
-                .extend(metrics.formulas.iter().map(|&formula| fight.eval_metric(formula, &given)));
         });
         self.check(lane)
+    }
+}
+
+/// Brings the characters together as a run begins.
+#[inline]
+fn assemble(scenario: &Scenario, starts: &Starts, lanes: &mut Lanes, lane: usize) {
+    match &scenario.plan {
+        Plan::Battle { .. } => {
+            super::battle::open(scenario, starts, lanes, lane, scenario.character_seats())
+        }
+        _ => lanes.bouts[lane].gather(scenario.character_seats()),
     }
 }

@@ -2,155 +2,148 @@
 
 use super::Runner;
 use crate::dice::Dice;
-use crate::engine::{Card, Reset, Seat};
+use crate::engine::{Capability, Lanes, Seat, Snapshot};
+use crate::scenario::Scenario;
 
 /// The most entrances that are rehearsed to find the results of rolls.
 const MOST_REHEARSALS: u64 = 2_048;
 
 /// How the fighters of one template start a run.
-enum Start {
-    /// As this card, since their starting values are the same every time.
-    Alike(Card),
-    /// As a blank card, and must then enter.
-    Varied { blank: Card, results: Option<Results> },
+struct Start {
+    /// One that has yet to enter.
+    blank: Snapshot,
+    /// All that can come of entering, if that takes no more than one even draw: a snapshot for each
+    /// result of the draw. Otherwise none.
+    results: Vec<Snapshot>,
 }
 
-/// What comes of an entrance that takes just one even draw, such as a roll for health.
-struct Results {
-    /// A card for each result of the draw.
-    cards: Vec<Card>,
-    /// The cells in which those differ.
-    cells: Vec<usize>,
+impl Start {
+    fn varies(&self) -> bool {
+        self.results.len() != 1
+    }
 }
 
 #[derive(Default)]
 pub(super) struct Starts {
     /// By template.
     known: Vec<Option<Start>>,
-    /// By lane, what puts back all that is the same at the start of every run.
-    resets: Vec<Reset>,
-    /// The characters that vary, with their templates, and whether each of those has `results`.
-    varied: Vec<(Seat, usize)>,
-    tabled: bool,
+    /// Whether every character's results are known. With sampled dice they then enter one at a
+    /// time, and a draw can stand for a whole entrance.
+    all_known: bool,
+    /// Whether results stand in for entrances at all.
+    are_shared: bool,
+}
+
+impl Starts {
+    fn of(&self, scenario: &Scenario, seat: Seat) -> Option<&Start> {
+        self.known[scenario.cast[seat.index()].template].as_ref()
+    }
+
+    /// Puts the characters of a lane as they start a run, without their entering. False if they must.
+    #[inline]
+    pub fn deal(&self, scenario: &Scenario, lanes: &mut Lanes, lane: usize) -> bool {
+        if !(self.are_shared && self.all_known && lanes.bouts[lane].dice.is_sampling()) {
+            return false;
+        }
+        for seat in scenario.character_seats() {
+            if let Some(Start { results, .. }) = self.of(scenario, seat) {
+                let result = &results[lanes.bouts[lane].dice.pick(results.len())];
+                lanes.load(lane, seat, result);
+            }
+        }
+        true
+    }
+
+    /// Resets `seats`, and has them enter before any fighter that was introduced earlier.
+    pub fn introduce(
+        &self,
+        scenario: &Scenario,
+        lanes: &mut Lanes,
+        lane: usize,
+        seats: impl DoubleEndedIterator<Item = Seat> + Clone,
+        is_deal: bool,
+    ) {
+        let varies = |seat: Seat| self.of(scenario, seat).is_some_and(Start::varies);
+        let enters = |seat: &Seat| varies(*seat) || !self.are_shared;
+        for seat in seats.clone() {
+            if let Some(start) = self.of(scenario, seat) {
+                lanes.load(
+                    lane,
+                    seat,
+                    if enters(&seat) { &start.blank } else { &start.results[0] },
+                );
+            }
+        }
+        // The draws must come in the order that a deal would have made them.
+        let are_dealt = is_deal && self.all_known && lanes.bouts[lane].dice.is_sampling();
+        let in_company =
+            |seat: Seat| varies(seat) && !(are_dealt && seat.index() < scenario.characters);
+        lanes.bouts[lane].enter(seats.filter(enters), in_company);
+    }
 }
 
 impl Runner<'_> {
     /// Finds how each template starts.
     pub(super) fn rehearse(&mut self) {
         let (scenario, mut budget) = (self.scenario, MOST_REHEARSALS);
-        self.starts.known = scenario.templates.iter().map(|_| None).collect();
-        self.starts.tabled = true;
-        for (seat, actor) in (0..).map(Seat).zip(&scenario.cast) {
-            let is_character = seat.index() < scenario.characters;
+        let ruleset = &scenario.ruleset;
+        self.starts = Starts {
+            known: scenario.templates.iter().map(|_| None).collect(),
+            all_known: true,
+            are_shared: !(ruleset.is_reference
+                || ruleset.capabilities.has(Capability::LOOK_AROUND)),
+        };
+        for (seat, actor) in (0..).map(Seat).zip(&scenario.cast[..scenario.founders()]) {
             if self.starts.known[actor.template].is_none() {
-                budget *= u64::from(is_character && self.starts.tabled);
-                self.starts.known[actor.template] = Some(self.find_start(seat, &mut budget));
+                let is_character = seat.index() < scenario.characters;
+                budget *= u64::from(is_character && self.starts.all_known);
+                let blank = self.arena.snapshot(0, seat);
+                let results = self.results(seat, &blank, &mut budget).unwrap_or_default();
+                self.starts.all_known &= !(is_character && results.is_empty());
+                self.starts.known[actor.template] = Some(Start { blank, results });
             }
-            if let Some(Start::Varied { results, .. }) = &self.starts.known[actor.template]
-                && is_character
-            {
-                self.starts.tabled &= results.is_some();
-                self.starts.varied.push((seat, actor.template));
-            }
-        }
-        for cast in &mut self.casts {
-            let characters = cast.iter_mut().zip(&scenario.cast[..scenario.characters]);
-            let loads = characters.filter_map(|(fighter, actor)| {
-                match &self.starts.known[actor.template] {
-                    Some(Start::Alike(card)) => Some((fighter, &card[..])),
-                    Some(Start::Varied { results, .. }) => {
-                        Some((fighter, &results.as_ref()?.cards[0][..]))
-                    }
-                    None => None,
-                }
-            });
-            self.starts.resets.push(self.engine.load_all(loads));
         }
     }
 
-    fn find_start(&mut self, seat: Seat, budget: &mut u64) -> Start {
-        let blank = self.engine.card(&mut self.casts[0][seat.index()]);
+    fn results(&mut self, seat: Seat, blank: &Snapshot, budget: &mut u64) -> Option<Vec<Snapshot>> {
         let template = &self.scenario.templates[self.scenario.cast[seat.index()].template];
-        self.engine.bout(0).dice = Dice::sampling(0);
-        let card = self.entrance(seat, &blank).filter(|_| !template.reads.surroundings);
-        match card {
-            Some(card) if !self.engine.bout(0).dice.take_drawn() => Start::Alike(card),
-            Some(_) => Start::Varied { results: self.results(seat, &blank, budget), blank },
-            None => Start::Varied { results: None, blank },
+        self.arena.bout(0).dice = Dice::sampling(0);
+        let first = self.entrance(seat, blank).filter(|_| !template.demands.reads.surroundings)?;
+        if !self.arena.bout(0).dice.take_drawn() {
+            return Some(vec![first]);
         }
-    }
-
-    fn results(&mut self, seat: Seat, blank: &Card, budget: &mut u64) -> Option<Results> {
-        self.engine.bout(0).dice = Dice::steered();
-        let mut cards = Vec::new();
+        self.arena.bout(0).dice = Dice::steered();
+        let mut results = Vec::new();
         loop {
             *budget = budget.checked_sub(1)?;
-            cards.push(self.entrance(seat, blank)?);
-            let steer = self.engine.bout(0).dice.steer()?;
-            steer.only_draw().filter(|&ways| ways <= *budget + cards.len() as u64)?;
+            results.push(self.entrance(seat, blank)?);
+            let steer = self.arena.bout(0).dice.steer()?;
+            steer.only_draw().filter(|&ways| ways <= *budget + results.len() as u64)?;
             if !steer.advance() {
-                let differs =
-                    |&at: &usize| cards.iter().any(|card: &Card| card[at] != cards[0][at]);
-                return Some(Results { cells: (0..blank.len()).filter(differs).collect(), cards });
+                return Some(results);
             }
         }
     }
 
     /// Has a fighter enter by itself in the first lane. `None` if that ends in a fault.
-    fn entrance(&mut self, seat: Seat, blank: &Card) -> Option<Card> {
-        let fighter = &mut self.casts[0][seat.index()];
-        self.engine.load(fighter, blank);
-        let bout = self.engine.bout(0);
+    fn entrance(&mut self, seat: Seat, blank: &Snapshot) -> Option<Snapshot> {
+        self.arena.load(0, seat, blank);
+        let bout = self.arena.bout(0);
         bout.rewind();
         bout.gather([seat]);
-        bout.enter([seat].into_iter());
-        while !self.engine.bout(0).is_over() {
-            self.engine.step(1);
+        bout.enter([seat].into_iter(), |_| false);
+        while !self.arena.bout(0).is_over() {
+            self.arena.step(1);
         }
-        (!self.engine.bout(0).has_fault()).then(|| self.engine.card(fighter))
+        (!self.arena.bout(0).has_fault()).then(|| self.arena.snapshot(0, seat))
     }
 
-    /// Puts the characters of a lane, in which they are never saved, as they start a run. Where
-    /// each that varies has its results tabled, a draw stands for its whole entrance. False if
-    /// they have yet to be [introduced](Self::introduce_varied).
-    #[inline]
-    pub(super) fn deal(&mut self, lane: usize, dice: &mut Dice) -> bool {
-        self.engine.reset(&self.starts.resets[lane]);
-        if !(self.starts.tabled && dice.is_sampling()) {
-            return self.starts.varied.is_empty();
-        }
-        for &(seat, template) in &self.starts.varied {
-            if let Some(Start::Varied { results: Some(Results { cards, cells }), .. }) =
-                &self.starts.known[template]
-            {
-                let card = &cards[dice.pick(cards.len())];
-                self.engine.amend(&self.casts[lane][seat.index()], card, cells);
-            }
-        }
-        true
-    }
-
-    /// Has the characters enter whose starting values vary.
-    pub(super) fn introduce_varied(&mut self, lane: usize) {
-        let varied = std::mem::take(&mut self.starts.varied);
-        self.introduce(lane, varied.iter().map(|(seat, _)| *seat));
-        self.starts.varied = varied;
-    }
-
-    /// Resets `seats`, and has those enter whose starting values vary. They go before any fighter
-    /// that was introduced earlier.
+    /// Resets `seats`, and has them enter before any fighter that was introduced earlier.
     pub(super) fn introduce(
         &mut self,
         lane: usize,
         seats: impl DoubleEndedIterator<Item = Seat> + Clone,
     ) {
-        let start = |seat: &Seat| &self.starts.known[self.scenario.cast[seat.index()].template];
-        for seat in seats.clone() {
-            if let Some(Start::Alike(card) | Start::Varied { blank: card, .. }) = start(&seat) {
-                self.engine.load(&mut self.casts[lane][seat.index()], card);
-            }
-        }
-        let varies = |seat: &Seat| matches!(start(seat), Some(Start::Varied { .. }));
-        self.engine.bout(lane).enter(seats.filter(varies));
+        self.starts.introduce(self.scenario, &mut self.arena.lanes(), lane, seats, false);
     }
 }

@@ -4,7 +4,8 @@ use serde::Serialize;
 
 use super::{Ending, Runner};
 use crate::amount::Amount;
-use crate::engine::{Narrate, Role, Seat, Verdict, Voice};
+use crate::engine::{Bout, Member, Policy, Seat, Verdict};
+use crate::narration::{Narrate, Role, Voice};
 use crate::text::Name;
 
 pub(super) const PLAYER: Seat = Seat(0);
@@ -21,42 +22,51 @@ pub(super) enum Fate {
     Quit,
 }
 
+/// The monster of a bout's fight, if one has begun.
+pub(crate) fn monster(bout: &Bout) -> Option<Seat> {
+    bout.position.lineup.iter().copied().find(|&seat| seat != PLAYER && !bout.is_summons(seat))
+}
+
 impl Runner<'_> {
     pub(super) fn next_monster(&mut self, lane: usize, limit: u32) -> Option<Ending> {
-        let position = &self.engine.bout(lane).position;
-        let (met, verdict) = (position.encounter, position.verdict);
-        let monster = position.lineup.get(1).copied();
-        let survivor = monster.filter(|&monster| position.is_standing(monster));
+        let bout = self.arena.bout(lane);
+        let (met, verdict) = (bout.position.clock.encounter, bout.position.verdict);
+        let monster = monster(bout);
+        let has_survived = monster.is_some_and(|monster| bout.attendance.is_standing(monster));
+        let Member { health, policy, .. } = bout.members[PLAYER.index()];
         if let Some(monster) = monster {
-            self.ledger.appear(monster.index(), survivor.is_some());
-            if survivor.is_none() && self.engine.bout(lane).log.is_some() {
+            self.ledger.appear(monster.index(), has_survived);
+            if !has_survived && bout.log.is_some() {
                 self.enrol(lane, monster);
             }
         }
-        let fate = if self.engine.health(&self.casts[lane][PLAYER.index()]).is_out() {
+        let fate = if health.is_out() {
             Fate::Died
         } else if verdict == Some(Verdict::Stalemate) {
             Fate::Stalemate
-        } else if met >= limit && self.engine.bout(lane).pilot.is_none() {
+        } else if met >= limit && policy != Policy::Played {
             Fate::Survived
         } else {
             self.meet_monster(lane);
             return None;
         };
         self.call_roll(lane, fate);
-        let kills = met - u32::from(survivor.is_some());
-        Some(Ending::of(&self.engine.bout(lane).position, fate as usize, Some(kills)))
+        Some(Ending::of(
+            &self.arena.bout(lane).position,
+            fate as usize,
+            Some(met - u32::from(has_survived)),
+        ))
     }
 
     fn meet_monster(&mut self, lane: usize) {
-        let bout = self.engine.bout(lane);
-        let monster = Seat(1 + bout.dice.pick(bout.members.len() - 1) as u32);
+        let bout = self.arena.bout(lane);
+        let monster = Seat(1 + bout.dice.pick(self.scenario.founders() - 1) as u32);
         debug_assert_eq!(bout.members[monster.index()].role, Role::Monster);
         bout.open([PLAYER, monster]);
         if bout.log.is_some() && bout.dice.fault().is_none() {
             bout.record(Encountered {
                 name: bout.names[monster.index()].clone(),
-                number: bout.position.encounter,
+                number: bout.position.clock.encounter,
             });
         }
         self.introduce(lane, [monster].into_iter());
@@ -66,14 +76,13 @@ impl Runner<'_> {
     fn enrol(&mut self, lane: usize, monster: Seat) {
         let (scenario, actor) = (self.scenario, &self.scenario.cast[monster.index()]);
         let strength = scenario
-            .kit
-            .book
+            .ruleset
+            .rulebook
             .stat("strength")
             .filter(|stat| scenario.templates[actor.template].has.contains(stat));
         let strength = strength
-            .zip(self.engine.stats(&self.casts[lane][monster.index()]))
-            .map(|(stat, stats)| stats.get(stat));
-        let tally = std::mem::take(&mut self.engine.tallies()[monster.index()]);
+            .map(|stat| self.arena.bout(lane).members[monster.index()].body.stats.get(stat));
+        let tally = std::mem::take(&mut self.arena.tallies()[monster.index()]);
         let amount =
             |hundredths: i128| Amount::from_hundredths(hundredths.try_into().unwrap_or(i64::MAX));
         self.roll_call.defeated.push(Defeated {
@@ -89,7 +98,7 @@ impl Runner<'_> {
 
     pub(super) fn call_roll(&mut self, lane: usize, fate: Fate) {
         let roll_call = RollCall { fate, ..std::mem::take(&mut self.roll_call) };
-        self.engine.bout(lane).record(roll_call);
+        self.arena.bout(lane).record(roll_call);
     }
 }
 

@@ -14,12 +14,12 @@ const GAMES: [&str; 6] = ["duel", "heroes-v-ogres", "survival", "party", "arena"
 fn finish(runner: &mut Runner, lanes: usize) -> Vec<String> {
     let (mut stories, mut ended) = (vec![String::new(); lanes], vec![false; lanes]);
     while ended.contains(&false) {
-        runner.engine.step(lanes);
+        runner.arena.step(lanes);
         for lane in 0..lanes {
-            if !ended[lane] && runner.engine.bout(lane).is_over() {
+            if !ended[lane] && runner.arena.bout(lane).is_over() {
                 ended[lane] = runner.proceed(lane).unwrap().is_some();
             }
-            let events = runner.engine.bout(lane).take_events();
+            let events = runner.arena.bout(lane).take_events();
             // The roll call is made of tallies, which lanes share.
             let events = events.iter().filter(|event| event.kind() != "roll_call");
             stories[lane].extend(events.map(ToString::to_string));
@@ -38,17 +38,17 @@ fn a_bout_saved_in_mid_fight_ends_the_same_in_another() {
         let scenario = Scenario::open(game).unwrap();
         let mut runner = Runner::new(&scenario, 2, Audience::Reader).unwrap();
         runner.start(0, Dice::sampling(1));
-        (0..steps).for_each(|_| runner.engine.step(1));
-        assert!(!runner.engine.bout(0).is_over());
-        runner.engine.bout(0).take_events();
+        (0..steps).for_each(|_| runner.arena.step(1));
+        assert!(!runner.arena.bout(0).is_over());
+        runner.arena.bout(0).take_events();
 
-        for seat in 0..scenario.cast.len() {
-            let card = runner.engine.card(&mut runner.casts[0][seat]);
-            runner.engine.load(&mut runner.casts[1][seat], &card);
+        for seat in scenario.character_seats() {
+            let snapshot = runner.arena.snapshot(0, seat);
+            runner.arena.load(1, seat, &snapshot);
         }
-        runner.engine.bout(1).position = runner.engine.bout(0).position.clone();
-        runner.engine.bout(1).resume();
-        (0..2).for_each(|lane| runner.engine.bout(lane).dice = Dice::sampling(2));
+        runner.arena.bout(1).position = runner.arena.bout(0).position.clone();
+        runner.arena.bout(1).resume();
+        (0..2).for_each(|lane| runner.arena.bout(lane).dice = Dice::sampling(2));
 
         let stories = finish(&mut runner, 2);
         assert!(stories[0].contains("Victory"));
@@ -80,7 +80,7 @@ fn a_run_dealt_from_rehearsed_entrances_is_the_run_that_enters_afresh() {
         let mut entered = Runner::new(&scenario, 1, Audience::Reader).unwrap();
         for seed in 0..20 {
             dealt.start(0, Dice::sampling(seed));
-            entered.engine.bout(0).dice = Dice::sampling(seed);
+            entered.arena.bout(0).dice = Dice::sampling(seed);
             entered.begin(0);
             assert_eq!(finish(&mut dealt, 1), finish(&mut entered, 1), "{game}, seed {seed}");
         }
@@ -88,33 +88,11 @@ fn a_run_dealt_from_rehearsed_entrances_is_the_run_that_enters_afresh() {
 }
 
 #[test]
-fn leaving_out_the_rules_that_nobody_has_changes_no_byte() {
-    for game in GAMES {
-        let lean = Scenario::open(game).unwrap();
-        let mut whole = lean.clone();
-        whole.kit.used.fill(true);
-        let systems = |scenario: &Scenario| {
-            scenario.kit.install(&mut World::new(), Driver::Headless).unwrap().graph().systems.len()
-        };
-        assert!(systems(&lean) < systems(&whole));
-        let json = |scenario: &Scenario| {
-            serde_json::to_string(&(
-                scenario.run(3).unwrap(),
-                scenario.sim().trials(50).run().unwrap(),
-            ))
-            .unwrap()
-        };
-        assert_eq!(json(&lean), json(&whole), "{game}");
-    }
-}
-
-#[test]
 fn every_system_has_one_place_in_the_order() {
-    let mut kit = Scenario::open("duel").unwrap().kit;
-    kit.used.fill(true);
+    let ruleset = crate::Loader::new(&crate::Rules::standard()).linker().whole_ruleset();
     for driver in [Driver::Headless, Driver::Host] {
         let mut world = World::new();
-        let mut schedule = kit.install(&mut world, driver).unwrap();
+        let mut schedule = ruleset.install(&mut world, driver).unwrap().schedule;
         schedule.set_build_settings(ScheduleBuildSettings {
             ambiguity_detection: LogLevel::Error,
             ..Default::default()

@@ -24,6 +24,7 @@ impl Default for Boost {
 pub(super) fn register(rules: &mut Rules) {
     rules
         .component::<Boost>("boost")
+        .transparent()
         .mutable()
         .system(Phase::Enter, sharpen)
         .system(Phase::Empower, multiply);

@@ -12,6 +12,7 @@ struct DamageTaken(Formula);
 pub(super) fn register(rules: &mut Rules) {
     rules
         .component::<DamageTaken>("damage_taken")
+        .transparent()
         .scope(Scope::FIGHT.with(Scoped::Blow))
         .system(Phase::Mitigate, cut);
 }

@@ -12,25 +12,44 @@ struct DefendWhen(Formula);
 pub(super) fn register(rules: &mut Rules) {
     rules
         .component::<DefendWhen>("defend_when")
+        .transparent()
         .fighters_only()
-        .system(Phase::Turn, lower_guard)
-        .system(Phase::Choose, raise_guard)
-        .system(Phase::Mitigate, halve);
+        .link(|when, linker| {
+            if when.0.number() != Some(0.0) {
+                linker.can(Capability::DEFEND);
+            }
+        })
+        .system_if(Capability::DEFEND, Phase::Choose, raise_guard);
+    // Any mechanic can have a fighter defend.
+    rules
+        .for_everyone("defending")
+        .transparent()
+        .system_if(Capability::DEFEND, Phase::Turn, lower_guard)
+        .system_if(Capability::DEFEND, Phase::Mitigate, halve);
 }
 
-fn lower_guard(mut defenders: Rule<&DefendWhen>) {
+fn lower_guard(mut defenders: Rule<&Combatant>) {
     defenders.on(Moment::TurnStart, |_, fight| fight.set(fight.me(), Flag::Defending, false));
 }
 
 fn raise_guard(mut defenders: Rule<&DefendWhen>) {
-    defenders.on(Moment::Choice, |when, fight| {
-        if fight.cause() == Cause::Turn && !fight.is_played() && fight.holds(when.0) {
-            fight.defend();
-        }
-    });
+    defenders.offer(
+        |when, offers| {
+            let (defend, is_survivor) =
+                (Offer::named("defend"), offers.role(offers.me()) == Role::Player);
+            if offers.cause() != Cause::Turn || is_survivor && offers.is_played() {
+            } else if is_survivor {
+                // Survival's player can always defend, so its condition is only a habit.
+                offers.add(defend.prefer(when.0), ());
+            } else if offers.holds(when.0) {
+                offers.add(defend, ());
+            }
+        },
+        |_, fight, (), _| fight.defend(),
+    );
 }
 
-fn halve(mut defenders: Rule<&DefendWhen>) {
+fn halve(mut defenders: Rule<&Combatant>) {
     defenders.on(Moment::Hurt, |_, fight| {
         if fight.is(fight.me(), Flag::Defending) {
             fight.scale_damage(Formula::constant(0.5));

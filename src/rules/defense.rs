@@ -10,7 +10,7 @@ use crate::extend::*;
 struct Defense(Formula);
 
 pub(super) fn register(rules: &mut Rules) {
-    rules.component::<Defense>("defense").system(Phase::Mitigate, cut);
+    rules.component::<Defense>("defense").transparent().system(Phase::Mitigate, cut);
 }
 
 fn cut(mut defended: Rule<&Defense>) {

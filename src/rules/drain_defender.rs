@@ -10,7 +10,7 @@ use crate::extend::*;
 struct DrainDefender(Formula);
 
 pub(super) fn register(rules: &mut Rules) {
-    rules.component::<DrainDefender>("drain_defender").system(Phase::React, feed);
+    rules.component::<DrainDefender>("drain_defender").transparent().system(Phase::React, feed);
 }
 
 fn feed(mut drainers: Rule<&DrainDefender>) {

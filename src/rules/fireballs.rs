@@ -30,7 +30,9 @@ const FIREBALL: Attack = Attack::new("fireball", "casts fireball on").reveals(tr
 pub(super) fn register(rules: &mut Rules) {
     rules
         .component::<Fireballs>("fireballs")
+        .transparent()
         .mutable()
+        .link(|_, linker| linker.lists(FIREBALL))
         .implies("fireball_damage", "level * 3")
         .system(Phase::Enter, prepare)
         .system(Phase::Choose, cast);
@@ -42,12 +44,17 @@ fn prepare(mut casters: Rule<&mut Fireballs>) {
 }
 
 fn cast(mut casters: Rule<(&mut Fireballs, &FireballDamage)>) {
-    casters.on(Moment::Choice, |(fireballs, damage), fight| {
-        if fireballs.left() > 0 && fight.aim().is_some() {
+    casters.offer(
+        |(fireballs, _), offers| {
+            if fireballs.left() > 0 {
+                offers.add(Offer::attack(FIREBALL), ());
+            }
+        },
+        |(fireballs, damage), fight, (), _| {
             fireballs.0.spend();
             fight.strike(FIREBALL, damage.0);
-        }
-    });
+        },
+    );
 }
 
 #[cfg(test)]

@@ -24,6 +24,7 @@ impl Default for Guard {
 pub(super) fn register(rules: &mut Rules) {
     rules
         .component::<Guard>("guard")
+        .transparent()
         .scope(Scope::FIGHT.with(Scoped::Blow))
         .system(Phase::Mitigate, cut);
 }

@@ -12,11 +12,18 @@ struct Melee(Formula);
 const MELEE: Attack = Attack::new("melee", "attacks");
 
 pub(super) fn register(rules: &mut Rules) {
-    rules.component::<Melee>("melee").system(Phase::Melee, attack);
+    rules
+        .component::<Melee>("melee")
+        .transparent()
+        .link(|_, linker| linker.lists(MELEE))
+        .system(Phase::Melee, attack);
 }
 
 fn attack(mut fighters: Rule<&Melee>) {
-    fighters.on(Moment::Choice, |melee, fight| fight.strike(MELEE, melee.0));
+    fighters.offer(
+        |_, offers| offers.add(Offer::attack(MELEE), ()),
+        |melee, fight, (), _| fight.strike(MELEE, melee.0),
+    );
 }
 
 #[cfg(test)]

@@ -5,12 +5,15 @@ mod anger;
 mod boost;
 pub(crate) mod cauldron;
 mod damage_taken;
+mod decks;
 mod defend;
 mod defense;
 mod drain_defender;
 pub(crate) mod fireballs;
+mod formulas;
 mod guard;
 mod melee;
+mod orders;
 mod recover;
 mod restore;
 mod revive;
@@ -19,18 +22,28 @@ mod special;
 mod statuses;
 #[cfg(test)]
 mod story;
+mod stun;
+mod takes;
+mod taunt;
 #[cfg(test)]
 mod tests;
 
 /// This is the order within each phase, so it is part of the rules: `special` multiplies before
 /// `boost`, a guard cuts before a shield soaks, and actions are tried before a fireball.
 pub(crate) fn register(rules: &mut crate::extend::Rules) {
+    orders::register(rules);
+    formulas::register(rules);
+    decks::register(rules);
+    taunt::register(rules);
     special::register(rules);
+    takes::register(rules);
     guard::register(rules);
     damage_taken::register(rules);
     defense::register(rules);
     defend::register(rules);
+    actions::register_endings(rules);
     statuses::register(rules);
+    stun::register(rules);
     revive::register(rules);
     recover::register(rules);
     drain_defender::register(rules);

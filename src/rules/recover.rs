@@ -24,6 +24,7 @@ impl Default for Recover {
 pub(super) fn register(rules: &mut Rules) {
     rules
         .component::<Recover>("recover")
+        .transparent()
         .mutable()
         .system(Phase::Enter, count_uses)
         .system(Phase::React, mend);
@@ -45,9 +46,7 @@ fn mend(mut menders: Rule<&mut Recover>) {
         {
             return;
         }
-        // As a quotient, so that 29 of 100 is within 0.29 although 0.29 * 100 is less than 29.
-        let share = (health.get() * 100.0).round() / (full.get() * 100.0).round();
-        if share <= fight.eval(recover.within) {
+        if Fight::reaches(fight.eval(recover.within) * full.get(), health.get()) {
             recover.uses.as_mut().map(Count::spend);
             fight.heal_to(me, full);
             fight.log(|fight| Recovered { name: fight.who(me), health: fight.health(me) });

@@ -26,6 +26,7 @@ impl Default for Restore {
 pub(super) fn register(rules: &mut Rules) {
     rules
         .component::<Restore>("restore")
+        .transparent()
         .mutable()
         .scope(Scope::OWN)
         .system(Phase::Enter, fill)

@@ -12,6 +12,7 @@ struct Revive(Count);
 pub(super) fn register(rules: &mut Rules) {
     rules
         .component::<Revive>("revive")
+        .transparent()
         .mutable()
         .system(Phase::Enter, count_lives)
         .system(Phase::React, rise)
@@ -26,8 +27,10 @@ fn count_lives(mut undying: Rule<&mut Revive>) {
 fn rise(mut undying: Rule<&mut Revive>) {
     undying.on(Moment::Fall, |revive, fight| {
         let me = fight.me();
-        if !fight.is_standing(me) && revive.0.spend() {
-            fight.heal_to(me, fight.max_health(me));
+        if !fight.is_standing(me)
+            && revive.0.spend()
+            && fight.heal_to(me, fight.max_health(me)) > Amount::ZERO
+        {
             fight.log(|fight| Revived { name: fight.who(me), health: fight.health(me) });
         }
     });
@@ -76,6 +79,13 @@ mod tests {
         let stage = duel(5, "revive = 1, melee = 1, statuses = ['rot']", "");
         let story = stage.with("status.rot.damage = 100").told();
         assert_eq!((story.outcome(), story.health("B")), ("B", 99.0));
+    }
+
+    #[test]
+    fn with_no_max_health_left_it_is_not_said_to_come_back() {
+        let story =
+            duel(9, "actions = [{ damage = 40, gain.max_health = -60 }]", "revive = 1").told();
+        assert!(story.outcome() == "A" && !story.lines().concat().contains("back to life"));
     }
 
     #[test]

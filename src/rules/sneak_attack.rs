@@ -19,17 +19,22 @@ const SNEAK_ATTACK: Attack = Attack::new("sneak attack", "sneak attacks");
 pub(super) fn register(rules: &mut Rules) {
     rules
         .component::<SneakAttack>("sneak_attack")
-        .link(|attack, linker| attack.speed = linker.stat("speed"))
+        .transparent()
+        .link(|attack, linker| {
+            attack.speed = linker.stat("speed");
+            linker.lists(SNEAK_ATTACK);
+        })
         .system(Phase::Choose, sneak);
 }
 
 fn sneak(mut thieves: Rule<&SneakAttack>) {
-    thieves.on(Moment::Choice, |attack, fight| {
-        let me = fight.me();
-        if !fight.is_hidden(me) {
-            return;
+    let offer = |_: &SneakAttack, offers: &mut Offers<()>| {
+        if offers.is_hidden(offers.me()) {
+            offers.add(Offer::attack(SNEAK_ATTACK), ());
         }
-        let Some(target) = fight.aim() else { return };
+    };
+    thieves.offer(offer, |attack, fight, (), targets| {
+        let (me, target) = (fight.me(), targets[0]);
         let eludes = fight.is_hidden(target)
             && fight.stat(target, attack.speed) > fight.stat(me, attack.speed);
         if !eludes {

@@ -31,6 +31,7 @@ struct WindUp(u64);
 pub(super) fn register(rules: &mut Rules) {
     rules
         .component::<Special>("special")
+        .transparent()
         .state::<WindUp>()
         .system(Phase::Empower, unleash)
         .system(Phase::React, mend);

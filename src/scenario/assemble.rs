@@ -1,21 +1,28 @@
 //! The keys of each mode, turned into a plan for a run.
 
-use foldhash::HashMap;
 use serde::de::DeserializeOwned;
 
 use super::cast::Cast;
 use super::compile::text;
 use super::{Encounter, Loader, Metrics, Mode, Plan, Scenario, metrics};
+use crate::compile::{Definition, Linker, Named, Scope};
 use crate::document::Node;
-use crate::engine::{Definition, Format, Linker, Named, Role, Scope, Seat, Voice};
+use crate::engine::{Capability, Format, Pace, Seat};
 use crate::error::{Diagnostic, Result};
+use crate::narration::{Role, Voice};
 use crate::rules::cauldron::Potion;
 use crate::text::Name;
 
 /// The keys that only some modes have.
-const MODE_KEYS: [(&str, &[Mode]); 8] = [
+const MODE_KEYS: [(&str, &[Mode]); 14] = [
     ("character", &[Mode::Duel, Mode::Battle, Mode::Survival]),
     ("round_limit", &[Mode::Duel, Mode::Battle, Mode::Survival]),
+    ("chain", &[Mode::Duel, Mode::Battle, Mode::Survival]),
+    ("rounding", &[Mode::Duel, Mode::Battle, Mode::Survival]),
+    ("team_limit", &[Mode::Duel, Mode::Battle, Mode::Survival]),
+    ("goal", &[Mode::Duel, Mode::Battle, Mode::Survival]),
+    ("ending", &[Mode::Duel, Mode::Battle]),
+    ("turn_cost", &[Mode::Battle]),
     ("duels", &[Mode::Duel]),
     ("turn_order", &[Mode::Battle]),
     ("encounter", &[Mode::Battle]),
@@ -25,6 +32,7 @@ const MODE_KEYS: [(&str, &[Mode]); 8] = [
 ];
 
 const MOST_ROUNDS: u32 = 1_000_000_000;
+const MOST_IN_A_TEAM: u32 = 1_000;
 const MOST_ENCOUNTERS: u32 = 1_000_000;
 
 impl Loader {
@@ -43,7 +51,7 @@ impl Loader {
             Some(Mode::Brew) => self.brew(linker),
             None => None,
         };
-        let format = self.format(linker, mode.unwrap_or(Mode::Duel));
+        let mut format = self.format(linker, mode.unwrap_or(Mode::Duel));
         let title = text(linker, &self.top, "title");
         let Some((plan, mode)) = plan.zip(mode) else {
             linker.problems.check()?;
@@ -51,6 +59,10 @@ impl Loader {
                 .about_file("this file is not a scenario", "see `tiltyard show duel` for one")
                 .into());
         };
+
+        cast.add_reserves(linker, &self.top, &format);
+        format.pace.summons = !cast.reserves.is_empty();
+        plan.check_fights(linker, &cast);
 
         let mut outcomes: Vec<Name> = cast.teams.values().cloned().collect();
         let sides = outcomes.len();
@@ -63,24 +75,31 @@ impl Loader {
             .iter()
             .map(|&name| Name::from(name)),
         );
-        let metrics = Metrics::read(self, linker, &plan, &cast);
+        linker.take_demands();
+        let endings = self.endings(linker, &plan, &mut cast, &mut outcomes);
+        let metrics = Metrics::read(self, linker, &plan, &mut cast, &outcomes);
+        let demands = linker.take_demands();
         let expectations = metrics::expectations(self, linker, &outcomes, &metrics);
         let warnings = self.conclude(linker)?;
 
-        let mut kit = linker.kit(&cast.templates);
-        kit.reads = kit.reads.or(metrics.reads);
+        let mut ruleset = linker.ruleset(&cast.templates, &demands);
+        if mode == Mode::Survival && ruleset.capabilities.has(Capability::CHOOSE) {
+            ruleset.enable(Capability::DEFEND);
+        }
         let file = self.origin.as_ref().map(|origin| origin.source.name.as_str());
         let file = file.and_then(|name| std::path::Path::new(name).file_name()?.to_str());
         Ok(Scenario {
             title: title.unwrap_or_else(|| file.unwrap_or_default().into()),
             plan,
             format,
-            kit,
+            ruleset,
             templates: cast.templates,
             cast: cast.actors,
             characters: cast.characters,
             outcomes,
             sides,
+            endings,
+            reserves: cast.reserves,
             metrics,
             expectations,
             fingerprint: self.fingerprint,
@@ -94,7 +113,10 @@ impl Loader {
 
     /// A warning for each key that only a scenario reads, in case its `mode` was forgotten.
     pub(crate) fn idle_without_mode(&self) -> impl Iterator<Item = Diagnostic> {
-        let is_read = |key| ["stats", "character", "round_limit", "title"].contains(&key);
+        let is_read = |key| {
+            ["stats", "character", "round_limit", "title", "chain", "rounding", "team_limit"]
+                .contains(&key)
+        };
         self.top.iter().filter(move |(key, _)| !is_read(*key)).map(|(key, field)| {
             Diagnostic::warning(format!("`{key}` is not checked, since there is no `mode`"))
                 .at(&field.span)
@@ -148,13 +170,31 @@ impl Loader {
                 Mode::Survival => Voice::Survival,
                 Mode::Brew => Voice::Brew,
             },
-            order: order.and_then(|order| linker.read(order)).unwrap_or_default(),
-            round_limit: self
-                .top
-                .get("round_limit")
-                .and_then(|limit| linker.fixed_count(limit, MOST_ROUNDS, "rounds")),
+            pace: Pace {
+                order: order.and_then(|order| linker.read(order)).unwrap_or_default(),
+                turn_cost: self.turn_cost(linker).unwrap_or(Pace::default().turn_cost),
+                round_limit: self
+                    .top
+                    .get("round_limit")
+                    .and_then(|limit| linker.fixed_count(limit, MOST_ROUNDS, "rounds")),
+                summons: false,
+            },
             brawl: false,
+            chain: self.top.get("chain").and_then(|chain| linker.read(chain)).unwrap_or(false),
+            rounding: self.top.enabled("rounding").and_then(|rounding| linker.read(rounding)),
+            team_limit: (self.top.enabled("team_limit"))
+                .and_then(|limit| linker.fixed_count(limit, MOST_IN_A_TEAM, "in a team")),
         }
+    }
+
+    fn turn_cost(&self, linker: &mut Linker) -> Option<f64> {
+        let node = self.top.get("turn_cost")?;
+        let cost = linker.read::<f64>(node)?;
+        let problem = || Diagnostic::error("this `turn_cost` is outside the limits").at(&node.span);
+        let cost = Some(cost).filter(|cost| (1e-6..=1e12).contains(cost));
+        linker
+            .problems
+            .keep(cost.ok_or_else(|| problem().hint("give a number above 0, such as 100")))
     }
 
     fn duels(&self, linker: &mut Linker, cast: &mut Cast) -> Option<Plan> {
@@ -192,13 +232,9 @@ impl Loader {
             let (id, span) = (cast.actors[seat.index()].id.clone(), cast.span(*seat).clone());
             cast.found(linker, &id, &span);
         }
-        for duel in &mut duels {
-            if duel[0] == duel[1] {
-                duel[1] = twin(cast, duel[0]);
-            }
-            cast.check_fight(linker, *duel);
+        for duel in duels.iter_mut().filter(|duel| duel[0] == duel[1]) {
+            duel[1] = twin(cast, duel[0]);
         }
-        (0..cast.characters as u32).for_each(|seat| cast.check_fight(linker, [Seat(seat)]));
         Some(Plan::Duel { duels })
     }
 
@@ -208,7 +244,6 @@ impl Loader {
             return None;
         }
         cast.form_teams(linker);
-        let party = (0..cast.characters as u32).map(Seat);
         let mut encounters = Vec::new();
         if let Some(field) =
             self.top.field("encounter").filter(|field| !field.node.items().is_empty())
@@ -221,45 +256,14 @@ impl Loader {
             }
             cast.found(linker, &"enemies".into(), &field.span);
             encounters.extend(
-                field.node.items().iter().filter_map(|node| self.encounter(linker, cast, node)),
+                field
+                    .node
+                    .items()
+                    .iter()
+                    .filter_map(|node| Encounter::read(linker, &self.top, cast, node)),
             );
         }
-        cast.check_fight(linker, party.clone());
-        for encounter in &encounters {
-            cast.check_fight(linker, party.clone().chain(encounter.seats.clone().map(Seat)));
-        }
         Some(Plan::Battle { encounters, recruits: cast.first_count })
-    }
-
-    fn encounter(&self, linker: &mut Linker, cast: &mut Cast, node: &Node) -> Option<Encounter> {
-        let table = linker.problems.keep(node.table())?;
-        table.check_keys(&["title", "enemies"], &mut linker.problems);
-        let enemies = table.get("enemies").map_or(&[][..], Node::items);
-        if enemies.is_empty() {
-            let problem = Diagnostic::error("this encounter has no enemies").at(&node.span);
-            linker
-                .problems
-                .add(problem.hint("list their classes, as in `enemies = [\"ogre\", \"ogre\"]`"));
-        }
-        let start = cast.actors.len();
-        for class in enemies {
-            cast.add_monster(linker, &self.top, class, Role::Fighter);
-        }
-        // Those who share a name are numbered.
-        let mut counts: HashMap<Name, (u32, u32)> = HashMap::default();
-        cast.actors[start..]
-            .iter()
-            .for_each(|actor| counts.entry(actor.id.clone()).or_default().0 += 1);
-        for actor in &mut cast.actors[start..] {
-            if let Some((2.., seen)) = counts.get_mut(&actor.id) {
-                *seen += 1;
-                actor.name = format!("{} {seen}", actor.id.as_str()).into();
-            }
-        }
-        Some(Encounter {
-            title: text(linker, table, "title"),
-            seats: start as u32..cast.actors.len() as u32,
-        })
     }
 
     fn survival(&self, linker: &mut Linker, cast: &mut Cast) -> Option<Plan> {
@@ -273,17 +277,15 @@ impl Loader {
             );
             return None;
         }
-        if self.list("monsters").is_empty() {
+        if self.list("monsters").iter().all(Node::is_ellipsis) {
             self.about_mode(
                 linker,
                 "there are no monsters to meet",
                 "list their classes, as in `monsters = [\"vampire\"]`",
             );
         }
-        for class in self.list("monsters") {
-            if let Some(monster) = cast.add_monster(linker, &self.top, class, Role::Monster) {
-                cast.check_fight(linker, [Seat(0), monster]);
-            }
+        for class in self.list("monsters").iter().filter(|class| !class.is_ellipsis()) {
+            cast.add_monster(linker, &self.top, class, Role::Monster);
         }
         let limit = self.top.get("encounter_limit");
         let limit =
@@ -298,6 +300,37 @@ impl Loader {
             ingredients: definitions(linker),
             recipe,
         })
+    }
+}
+
+impl Plan {
+    /// Checks that those who meet in each fight have the stats that they will read of each other.
+    fn check_fights(&self, linker: &mut Linker, cast: &Cast) {
+        let characters = (0..cast.characters as u32).map(Seat);
+        match self {
+            Self::Duel { duels } => {
+                duels.iter().for_each(|duel| cast.check_fight(linker, *duel));
+                characters.for_each(|seat| cast.check_fight(linker, [seat]));
+            }
+            Self::Battle { encounters, .. } => {
+                cast.check_fight(linker, characters.clone());
+                for encounter in encounters {
+                    cast.check_fight(
+                        linker,
+                        characters.clone().chain(encounter.seats.clone().map(Seat)),
+                    );
+                }
+            }
+            Self::Survival { .. } => {
+                let founders = cast
+                    .reserves
+                    .first()
+                    .map_or(cast.actors.len() as u32, |first| first.seats.start);
+                (1..founders)
+                    .for_each(|monster| cast.check_fight(linker, [Seat(0), Seat(monster)]));
+            }
+            Self::Brew { .. } => {}
+        }
     }
 }
 

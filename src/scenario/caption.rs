@@ -4,8 +4,8 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::compile::text;
+use crate::compile::Linker;
 use crate::document::Node;
-use crate::engine::Linker;
 use crate::error::Diagnostic;
 use crate::text::Name;
 

@@ -6,11 +6,14 @@ use indexmap::IndexMap;
 use super::compile::{self, text};
 use super::lints::{self, Raising};
 use super::needs::{self, Participant};
+use super::summons::Summonses;
 use super::{Actor, Loader};
+use crate::compile::{Linker, Template};
 use crate::document::{Node, Table, Value};
-use crate::engine::{Linker, Role, Seat, Template};
+use crate::engine::{Format, Reserve, Seat};
 use crate::error::Diagnostic;
 use crate::formula::Stat;
+use crate::narration::Role;
 use crate::source::Span;
 use crate::text::{Name, fold, is_reencoded, same_choice};
 
@@ -71,7 +74,7 @@ impl Listing {
             // The class that was meant may have any stat.
             template.has = (0..Linker::MOST_STATS as u16).map(Stat).collect();
         }
-        let has_none = template.birth.health.number().is_some_and(|health| health <= 0.0);
+        let has_none = template.sheet.health.number().is_some_and(|health| health <= 0.0);
         let no_health =
             keys.get("health").filter(|_| has_none && linker.problems.count() == errors);
         let raising = Raising {
@@ -113,6 +116,7 @@ pub(super) struct Cast {
     pub templates: Vec<Template>,
     pub actors: Vec<Actor>,
     pub characters: usize,
+    pub reserves: Vec<Reserve>,
     /// Each team's name, under that name in lower case.
     pub teams: IndexMap<String, Name>,
     /// How many seats the first `[[character]]` table has.
@@ -158,13 +162,10 @@ impl Cast {
                     .or_insert(Some(seat));
                 let (template, team_name) = (cast.templates.len(), listing.team.clone());
                 cast.actors.push(Actor {
-                    name,
                     id,
-                    template,
-                    team: seat.0,
                     team_name,
                     role,
-                    twin: None,
+                    ..Actor::new(name, template, seat.0)
                 });
                 cast.spans.push(listing.span.clone());
             }
@@ -251,6 +252,60 @@ impl Cast {
         team as u32
     }
 
+    /// The number of the team with a name, or of the character that is a team by itself. `None`
+    /// for a team with nobody in it.
+    pub fn find_team(&self, name: &str) -> Result<Option<u32>, Diagnostic> {
+        match self.actors.iter().find(|actor| same_choice(actor.side().as_str(), name)) {
+            None if !self.teams.contains_key(&fold(name)) => Err(Diagnostic::unknown(
+                "team",
+                name,
+                self.actors.iter().map(|actor| actor.side().as_str()),
+            )),
+            actor => Ok(actor.map(|actor| actor.team)),
+        }
+    }
+
+    /// Adds the seats that wait for summonses. They come after all others.
+    pub fn add_reserves(&mut self, linker: &mut Linker, top: &Table, format: &Format) {
+        let mut summonses = Summonses::default();
+        for alike in self.actors.chunk_by(|a, b| a.template == b.template) {
+            summonses.add(linker, top, &alike[0].name, &self.templates[alike[0].template]);
+        }
+        let fighters =
+            self.actors.iter().map(|actor| (actor.team, &self.templates[actor.template]));
+        let mut sizes = HashMap::<u32, u32>::default();
+        self.actors.iter().for_each(|actor| *sizes.entry(actor.team).or_default() += 1);
+        for reserve in summonses.reserves(fighters, |team| sizes[&team], self.actors.len(), format)
+        {
+            let (template, count) = (summonses.get(reserve.class).1.clone(), reserve.seats.len());
+            let span = linker
+                .library
+                .entries("class")
+                .nth(reserve.class.0 as usize)
+                .map(|class| class.span.clone());
+            if !span.is_some_and(|span| {
+                self.make_room(linker, template.items.len(), count as u32, &span)
+            }) {
+                return;
+            }
+            let mate = self.actors.iter().find(|actor| actor.team == reserve.team);
+            let team_name = mate.map(|mate| mate.side().clone());
+            let role = mate
+                .map(|mate| mate.role)
+                .filter(|role| *role == Role::Monster)
+                .unwrap_or_default();
+            let actor = Actor {
+                team_name,
+                role,
+                ..Actor::new(reserve.name.clone(), self.templates.len(), reserve.team)
+            };
+            self.actors.extend(std::iter::repeat_n(actor, count));
+            self.templates.push(template);
+            self.raising.push(Raising { raises: false, no_health: None });
+            self.reserves.push(reserve);
+        }
+    }
+
     pub fn span(&self, seat: Seat) -> &Span {
         &self.spans[seat.index()]
     }
@@ -302,15 +357,7 @@ impl Cast {
         self.make_room(linker, self.templates[template].items.len(), 1, &class.span)
             .then_some(())?;
         let team_name = Some(if role == Role::Monster { "monsters" } else { "enemies" }.into());
-        self.actors.push(Actor {
-            id: name.clone(),
-            name,
-            template,
-            team: 1,
-            team_name,
-            role,
-            twin: None,
-        });
+        self.actors.push(Actor { team_name, role, ..Actor::new(name, template, 1) });
         Some(Seat(self.actors.len() as u32 - 1))
     }
 
@@ -318,7 +365,19 @@ impl Cast {
     pub fn check_fight(&self, linker: &mut Linker, seats: impl IntoIterator<Item = Seat>) {
         let mut actors: Vec<&Actor> =
             seats.into_iter().map(|seat| &self.actors[seat.index()]).collect();
-        actors.dedup_by_key(|actor| (actor.template, actor.team));
+        let is_in_fight =
+            |reserve: &&Reserve| actors.iter().any(|actor| actor.team == reserve.team);
+        let summonses = self
+            .reserves
+            .iter()
+            .filter(is_in_fight)
+            .filter_map(|reserve| self.actors.get(reserve.seats.start as usize));
+        actors.extend(summonses.collect::<Vec<_>>());
+        // Two of each are enough to read each other's stats.
+        let kind = |at: usize| (actors[at].template, actors[at].team);
+        let kept = (0..actors.len())
+            .filter(|&at| at < 2 || kind(at) != kind(at - 1) || kind(at) != kind(at - 2));
+        let actors: Vec<&Actor> = kept.map(|at| actors[at]).collect();
         lints::check_raising(&mut linker.problems, &actors, &self.raising);
         let fight = actors.into_iter().map(|actor| Participant {
             name: &actor.name,

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::compile::CLASS_KEYS;
+use crate::compile::Linker;
 use crate::document::{Field, Node, Table, Value};
-use crate::engine::Linker;
 use crate::error::{Diagnostic, Result};
 use crate::source::Span;
 use crate::table::Rows;
@@ -163,7 +163,7 @@ fn join(table: &mut Table, field: Field) -> Option<()> {
 }
 
 pub(super) fn is_read(linker: &Linker, stat: &str) -> bool {
-    linker.book.stat(stat).is_some_and(|stat| linker.read_stats.contains(&stat))
+    linker.rulebook.stat(stat).is_some_and(|stat| linker.read_stats.contains(&stat))
 }
 
 pub(super) fn repeated(column: &Name, heading: &Span) -> Diagnostic {
@@ -176,7 +176,7 @@ pub(super) fn meant(linker: &Linker, heading: &Name, headings: &[Name]) -> Optio
     let (first, rest) =
         heading.as_str().split_at(heading.as_str().find('.').unwrap_or(heading.as_str().len()));
     let keys = linker.rules.mechanics().iter().map(|mechanic| mechanic.key);
-    let stats = linker.book.stats.iter().map(Name::as_str).filter(|stat| is_read(linker, stat));
+    let stats = linker.rulebook.stats.iter().map(Name::as_str).filter(|stat| is_read(linker, stat));
     let known = stats.chain(keys).chain(CLASS_KEYS).chain(["class"]).filter(|known| {
         let whole = format!("{known}{rest}");
         *known != first

@@ -1,9 +1,14 @@
 //! From the keys of a class, a character or an item to a template.
 
+use std::sync::Arc;
+
 use indexmap::IndexMap;
 
+use crate::compile::{Linker, Scope, Template};
 use crate::document::{Entry, Node, Table, Value};
-use crate::engine::{Birth, Grant, ItemTemplate, Linker, Part, Scope, Stats, Template};
+use crate::engine::{
+    ClassId, FighterTemplate, Formula, Grant, HolderTemplate, Provision, Sheet, Stats,
+};
 use crate::error::Diagnostic;
 use crate::formula::{Party, Stat, Trait, Variable};
 use crate::source::Span;
@@ -24,7 +29,7 @@ pub(super) fn check_definitions(linker: &mut Linker) {
             let entry = linker.library.resolve_at(section, index);
             match linker.problems.keep(entry).filter(|_| !linker.problems.is_full()) {
                 Some(entry) if section == "class" => _ = template(linker, &entry.keys, None, &[]),
-                Some(entry) => _ = item(linker, &entry, 1, &mut Sheet::default()),
+                Some(entry) => _ = item(linker, &entry, 1, &mut Numbers::default()),
                 None => {}
             }
         }
@@ -59,6 +64,38 @@ pub(super) fn fighter(
     who: &str,
     span: &Span,
 ) -> Template {
+    let template = living(linker, keys, class, who, span);
+    if let Some(source) = &template.demands.reads_source {
+        let problem =
+            Diagnostic::error(format!("`{}` cannot be read here", source.text())).at(source);
+        linker.problems.add(problem.hint(format!("`{who}` is not summoned, and so has no source")));
+    }
+    template
+}
+
+/// A class as a summons, and its name.
+pub(super) fn summons(
+    linker: &mut Linker,
+    top: &Table,
+    class: ClassId,
+) -> Option<(Name, Template)> {
+    let entry = linker.library.resolve_at("class", class.0 as usize);
+    let (entry, mut own) = (linker.problems.keep(entry)?, Table::default());
+    own.set("class", entry.reference());
+    let merged = merged_keys(linker, top, &own);
+    let (keys, class) = linker.problems.keep(merged)?;
+    let name = text(linker, &keys, "name").unwrap_or(entry.name);
+    let template = living(linker, &keys, class, name.as_str(), &entry.span);
+    Some((name, template))
+}
+
+fn living(
+    linker: &mut Linker,
+    keys: &Table,
+    class: Option<Name>,
+    who: &str,
+    span: &Span,
+) -> Template {
     let errors = linker.problems.count();
     let template = template(linker, keys, class, &CHARACTER_KEYS);
     if keys.enabled("health").is_none() && linker.problems.count() == errors {
@@ -76,36 +113,40 @@ fn template(
 ) -> Template {
     linker.take_demands();
     linker.lints.start_fighter();
-    let mut sheet = Sheet::default();
-    sheet.add(linker, keys, 0);
+    linker.sheet = Sheet::default();
+    let mut numbers = Numbers::default();
+    numbers.add(linker, keys, 0);
     let health = keys.enabled("health").map(|health| linker.formula(health, Scope::BIRTH));
-    let parts = parts(linker, keys, &[&CLASS_KEYS, more_keys].concat(), false);
+    text(linker, keys, "description");
+    let own = linker.holder(keys, &[&CLASS_KEYS, more_keys].concat(), None);
 
-    let carried = keys.enabled("inventory").map_or(&[][..], Node::items);
-    if let Some(extra) = carried.get(MOST_ITEMS) {
+    let carried = keys.enabled("inventory").into_iter().flat_map(Node::entries);
+    if let Some(extra) = carried.clone().nth(MOST_ITEMS) {
         let problem = Diagnostic::error("more than the limit of 1,000 items in one inventory");
         linker.problems.add(problem.at(&extra.span).hint("carry fewer"));
     }
     let mut items = Vec::new();
-    for name in carried.iter().take(MOST_ITEMS) {
+    for name in carried.take(MOST_ITEMS) {
         let entry = linker.library.resolve("item", name);
         if let Some(entry) = linker.problems.keep(entry) {
-            items.push(item(linker, &entry, items.len() as u16 + 1, &mut sheet));
+            items.push(item(linker, &entry, items.len() as u16 + 1, &mut numbers));
         }
     }
+    items.iter().chain([&own]).for_each(|holder| numbers.add_provided(holder));
 
-    let birth = Birth { grants: sheet.ordered(linker).into(), health: health.unwrap_or_default() };
-    linker.lint_fighter(&sheet.constants, &birth.grants);
-    let (needs, sections, reads) = linker.take_demands();
-    let has = sheet.grants.into_keys().collect();
-    Template { class, parts, items, has, stats: sheet.constants, birth, needs, sections, reads }
+    let grants = numbers.ordered(linker);
+    linker.lint_fighter(&numbers.constants, &grants);
+    let (stats, health) = (numbers.constants, health.unwrap_or_default());
+    let sheet = Arc::new(Sheet { stats, grants, health, ..std::mem::take(&mut linker.sheet) });
+    let (has, demands) = (numbers.sources.into_keys().collect(), linker.take_demands());
+    Template { fighter: FighterTemplate { own, items, sheet }, class, has, demands }
 }
 
-fn item(linker: &mut Linker, entry: &Entry, holder: u16, sheet: &mut Sheet) -> ItemTemplate {
-    sheet.add(linker, &entry.keys, holder);
+fn item(linker: &mut Linker, entry: &Entry, holder: u16, numbers: &mut Numbers) -> HolderTemplate {
+    numbers.add(linker, &entry.keys, holder);
     let name = text(linker, &entry.keys, "name").unwrap_or_else(|| entry.name.clone());
-    let parts = parts(linker, &entry.keys, &ITEM_KEYS, true);
-    ItemTemplate { label: linker.label(name.as_str()), name, parts }
+    text(linker, &entry.keys, "description");
+    linker.holder(&entry.keys, &ITEM_KEYS, Some(name))
 }
 
 /// The value of a key that holds text.
@@ -113,68 +154,30 @@ pub(super) fn text(linker: &mut Linker, keys: &Table, key: &str) -> Option<Name>
     linker.problems.keep(keys.get(key)?.name().cloned())
 }
 
-/// A part for each key that is a mechanic's. Any other must be among `own_keys`.
-fn parts(linker: &mut Linker, keys: &Table, own_keys: &[&'static str], on_item: bool) -> Vec<Part> {
-    let rules = linker.rules.clone();
-    text(linker, keys, "description");
-    let mut parts = Vec::new();
-    for (key, field) in keys.iter().filter(|(key, _)| !own_keys.contains(key)) {
-        let Some(index) = rules.find(key) else {
-            if !linker.problems.is_full() {
-                let mechanics = rules.mechanics().iter();
-                let mechanics =
-                    mechanics.filter(|it| if on_item { it.on_items } else { it.on_fighters });
-                let extends = (!own_keys.contains(&"class")).then_some("extends");
-                let known =
-                    own_keys.iter().copied().chain(extends).chain(mechanics.map(|it| it.key));
-                let problem = unknown_key(linker, field.name.as_str(), known);
-                linker.problems.add(problem.at(&field.span));
-            }
-            continue;
-        };
-        let mechanic = &rules.mechanics()[index];
-        if !(if on_item { mechanic.on_items } else { mechanic.on_fighters }) {
-            let hint = if on_item {
-                "put it on a class or a character"
-            } else {
-                "put it on an `[item.NAME]`"
-            };
-            linker.problems.add(
-                Diagnostic::error(format!("`{key}` cannot be used here"))
-                    .at(&field.span)
-                    .hint(hint),
-            );
-        } else if !field.node.is_false() {
-            parts.extend(linker.part(index, &field.node));
-            for (key, value) in
-                mechanic.implies.iter().filter(|(key, _)| keys.enabled(key).is_none())
-            {
-                let implied = Node::text(value, &field.span);
-                parts.extend(rules.find(key).and_then(|index| linker.part(index, &implied)));
-            }
-        }
-    }
-    parts
-}
-
-fn unknown_key<'k>(linker: &Linker, key: &str, known: impl Iterator<Item = &'k str>) -> Diagnostic {
-    let problem = Table::unknown_key(key, known.filter(|known| *known != key));
-    match linker.book.stat(key) {
-        Some(_) => {
-            problem.hint(format!("a stat goes under `stats`, as in `stats = {{ {key} = 3 }}`"))
-        }
-        None => problem,
-    }
-}
-
 /// A fighter's stats, and what its items add to them.
 #[derive(Default)]
-struct Sheet {
+struct Numbers {
     constants: Stats,
-    grants: IndexMap<Stat, Vec<Grant>>,
+    sources: IndexMap<Stat, Sources>,
 }
 
-impl Sheet {
+/// What goes into a stat as a fighter enters, and each time that it is read.
+#[derive(Default)]
+struct Sources {
+    grants: Vec<Grant>,
+    provided: Vec<Formula>,
+}
+
+impl Numbers {
+    fn add_provided(&mut self, holder: &HolderTemplate) {
+        for (stat, provision) in &holder.holding.provides {
+            let sources = self.sources.entry(*stat).or_default();
+            if let Provision::Formula(formula) = provision {
+                sources.provided.push(*formula);
+            }
+        }
+    }
+
     fn add(&mut self, linker: &mut Linker, keys: &Table, holder: u16) {
         let Some(stats) =
             keys.enabled("stats").and_then(|stats| linker.problems.keep(stats.table()))
@@ -184,7 +187,7 @@ impl Sheet {
         for (_, field) in stats.iter() {
             let stat = linker.declare(field.name.as_str(), &field.span);
             let Some(stat) = linker.problems.keep(stat) else { continue };
-            let grants = self.grants.entry(stat).or_default();
+            let grants = &mut self.sources.entry(stat).or_default().grants;
             if matches!(field.node.value, Value::Column(_)) {
                 continue;
             }
@@ -198,8 +201,8 @@ impl Sheet {
 
     /// The grants as listed, except that each comes after those of the stats that it reads.
     fn ordered(&self, linker: &mut Linker) -> Vec<Grant> {
-        let (mut ordered, mut done) = (Vec::new(), vec![false; self.grants.len()]);
-        for index in 0..self.grants.len() {
+        let (mut ordered, mut done) = (Vec::new(), vec![false; self.sources.len()]);
+        for index in 0..self.sources.len() {
             self.visit(index, &mut Vec::new(), &mut done, &mut ordered, linker);
         }
         ordered
@@ -217,16 +220,20 @@ impl Sheet {
             return;
         }
         path.push(index);
-        for grant in &self.grants[index] {
-            let reads = linker.book.program(grant.formula).map(|program| program.reads.clone());
+        let Sources { grants, provided } = &self.sources[index];
+        for formula in grants.iter().map(|grant| grant.formula).chain(provided.iter().copied()) {
+            let reads = linker.rulebook.program(formula).map(|program| program.reads.clone());
             for (variable, span) in reads.unwrap_or_default() {
                 let Variable::Of(Party::Own, Trait::Stat(stat)) = variable else { continue };
-                let Some(read) = self.grants.get_index_of(&stat) else { continue };
+                let Some(read) = self.sources.get_index_of(&stat) else { continue };
                 if let Some(start) = path.iter().position(|&step| step == read) {
-                    let cycle =
-                        path[start..].iter().chain([&read]).map(|&step| self.grants[step][0].stat);
-                    let names: Vec<_> =
-                        cycle.map(|stat| linker.book.stat_name(stat).to_string()).collect();
+                    let cycle = path[start..]
+                        .iter()
+                        .chain([&read])
+                        .filter_map(|&step| self.sources.get_index(step));
+                    let names: Vec<_> = cycle
+                        .map(|(stat, _)| linker.rulebook.stat_name(*stat).to_string())
+                        .collect();
                     let problem =
                         Diagnostic::error(format!("a cycle in the stats: {}", names.join(" → ")));
                     linker
@@ -237,6 +244,6 @@ impl Sheet {
             }
         }
         path.pop();
-        ordered.extend(&self.grants[index]);
+        ordered.extend(grants);
     }
 }

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use super::builtin;
 use super::classes::{Include, LooseColumn};
 use super::files::Files;
+use crate::compile::{Linker, Rules};
 use crate::document::{Field, Library, Node, Table, Value};
-use crate::engine::{Linker, Rules};
 use crate::error::{Diagnostic, Problems, Result};
 use crate::input::too_large;
 use crate::source::{Source, Span};
@@ -21,7 +21,7 @@ const VERSION: f64 = 1.0;
 const MOST_INCLUDES: usize = 64;
 
 /// The top-level keys, besides the sections of definitions.
-pub(super) const KEYS: [&str; 15] = [
+pub(super) const KEYS: [&str; 21] = [
     "version",
     "include",
     "mode",
@@ -37,6 +37,12 @@ pub(super) const KEYS: [&str; 15] = [
     "monsters",
     "encounter_limit",
     "recipe",
+    "chain",
+    "rounding",
+    "team_limit",
+    "turn_cost",
+    "ending",
+    "goal",
 ];
 
 /// Reads files, and makes a [`Scenario`](super::Scenario), a [`Roster`](super::Roster) or a

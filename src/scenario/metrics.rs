@@ -2,11 +2,13 @@
 
 use super::cast::Cast;
 use super::compile::text;
-use super::{Caption, Captions, Loader, Plan, needs};
-use crate::document::Node;
-use crate::engine::{Formula, Linker, Reads, Scope, Seat};
+use super::overall::{Given, Overall};
+use super::{Caption, Captions, Loader, Plan};
+use crate::compile::Linker;
+use crate::document::{Field, Node};
+use crate::engine::{Formula, Reads};
 use crate::error::Diagnostic;
-use crate::formula::{Expr, Party, Trait, Variable};
+use crate::formula::{Expr, Variable};
 use crate::source::Span;
 use crate::text::{Name, fold, same_choice};
 
@@ -20,139 +22,134 @@ pub(crate) struct Metrics {
     /// The least and the most that each can be, where its formula tells.
     pub bounds: Vec<Option<[f64; 2]>>,
     pub captions: Captions,
-    /// What the formulas' [`Variable::Given`] numbers are, after the mode's own metrics.
+    /// What the teams with a `[goal]` play for.
+    pub goals: Vec<(u32, Formula)>,
+    /// What those formulas' given numbers are, after the mode's own metrics.
     pub given: Vec<Given>,
-    pub reads: Reads,
 }
 
-/// A sum over those of a team who stand.
-#[derive(Clone, Debug)]
-pub(crate) struct Given {
-    pub seats: Vec<Seat>,
-    /// Of their health, or else simply of them.
-    pub health: bool,
+impl Plan {
+    fn builtin_metrics(&self) -> &'static [&'static str] {
+        match self {
+            Self::Battle { encounters, .. } if !encounters.is_empty() => {
+                &["rounds", "turns", "cleared"]
+            }
+            Self::Duel { .. } | Self::Battle { .. } => &["rounds", "turns"],
+            Self::Survival { .. } => &["rounds", "turns", "kills"],
+            Self::Brew { .. } => &["strength", "quality"],
+        }
+    }
+}
+
+impl Loader {
+    /// The fields of a top-level table.
+    fn fields(&self, linker: &mut Linker, key: &str) -> impl Iterator<Item = &Field> + use<'_> {
+        let table = self.top.enabled(key).and_then(|table| linker.problems.keep(table.table()));
+        table.into_iter().flat_map(|table| table.iter()).map(|(_, field)| field)
+    }
+
+    /// Compiles `[ending]`, adds the outcomes that are new, and returns that of each ending.
+    pub(super) fn endings(
+        &self,
+        linker: &mut Linker,
+        plan: &Plan,
+        cast: &mut Cast,
+        outcomes: &mut Vec<Name>,
+    ) -> Vec<usize> {
+        let mut names = Overall {
+            cast,
+            builtin: plan.builtin_metrics(),
+            given: &mut Vec::new(),
+            outcomes: &[],
+            metrics: &[],
+        };
+        let fields = self.fields(linker, "ending").filter(|field| !field.node.is_false());
+        let compile = |field: &Field| {
+            let known =
+                outcomes.iter().position(|known| same_choice(known.as_str(), field.name.as_str()));
+            let outcome = known.unwrap_or(outcomes.len());
+            outcomes.extend(known.is_none().then(|| field.name.clone()));
+            let condition = names.compile(linker, &field.node);
+            linker.rulebook.endings.push((outcomes[outcome].clone(), condition));
+            outcome
+        };
+        fields.map(compile).collect()
+    }
 }
 
 impl Metrics {
-    pub(super) fn read(loader: &Loader, linker: &mut Linker, plan: &Plan, cast: &Cast) -> Self {
-        let builtin: &[&str] = match plan {
-            Plan::Battle { encounters, .. } if !encounters.is_empty() => {
-                &["rounds", "turns", "cleared"]
-            }
-            Plan::Duel { .. } | Plan::Battle { .. } => &["rounds", "turns"],
-            Plan::Survival { .. } => &["rounds", "turns", "kills"],
-            Plan::Brew { .. } => &["strength", "quality"],
-        };
-        let names = builtin.iter().map(|&name| name.into()).collect();
-        let mut metrics = Self {
-            names,
-            builtin: builtin.len(),
-            formulas: vec![],
-            bounds: vec![None; builtin.len()],
-            captions: Captions::new(),
-            given: vec![],
-            reads: Reads::default(),
-        };
-        let table = loader.top.get("metric").and_then(|table| linker.problems.keep(table.table()));
-        for (key, field) in table.into_iter().flat_map(|table| table.iter()) {
-            if builtin.contains(&key) {
-                let problem =
-                    Diagnostic::error(format!("there is already a metric `{key}`")).at(&field.span);
-                linker.problems.add(problem.hint("choose another name"));
-            }
-            metrics.names.push(field.name.clone());
-            let Some((mut caption, node)) = Caption::read(linker, &field.node) else { continue };
-            let formula = linker.compile_with(node, |linker, path, span| {
-                metrics.variable(linker, cast, path, span)
-            });
-            linker.admit_all(formula, Scope::OWN);
-            metrics.formulas.push(formula);
-            let expr = linker.book.program(formula).map(|program| &program.expr);
-            metrics.bounds.push(expr.and_then(Expr::bounds));
-            caption.condition = expr.is_some_and(Expr::is_condition);
-            if caption != Caption::default() {
-                metrics.captions.insert(field.name.clone(), caption);
-            }
-        }
-        metrics.reads = metrics.reads.or(linker.take_demands().2);
-        metrics
-    }
-
     /// What a run must remember to end with its own value of one of the mode's metrics.
     pub fn reads_of(name: &str) -> Reads {
         let (totals, encounter) = (matches!(name, "rounds" | "turns"), name == "kills");
         Reads { totals, encounter, ..Reads::default() }
     }
 
-    fn variable(
-        &mut self,
+    pub(super) fn read(
+        loader: &Loader,
         linker: &mut Linker,
-        cast: &Cast,
-        path: &[&str],
-        span: &Span,
-    ) -> Result<Variable, Diagnostic> {
-        let first = fold(path[0]);
-        let builtin = &self.names[..self.builtin];
-        match (&*first, &path[1..]) {
-            ("character", [id, name @ ..]) if !name.is_empty() => {
-                let seat = cast.find(id)?;
-                let variable = linker.variable_of(Party::Seat(seat.0), name, span)?;
-                let template = &cast.templates[cast.actors[seat.index()].template];
-                match variable {
-                    Variable::Of(_, Trait::Stat(stat))
-                        if !linker.is_offered(stat) && !template.has.contains(&stat) =>
-                    {
-                        let stat = linker.book.stat_name(stat);
-                        Err(Diagnostic::error(format!("`{id}` has no stat `{stat}`"))
-                            .hint(needs::remedy(linker, &stat, template)))
-                    }
-                    _ => Ok(variable),
-                }
+        plan: &Plan,
+        cast: &mut Cast,
+        outcomes: &[Name],
+    ) -> Self {
+        let builtin = plan.builtin_metrics();
+        let mut metrics =
+            Self { names: builtin.iter().map(|&name| name.into()).collect(), ..Self::default() };
+        metrics.builtin = builtin.len();
+        metrics.bounds.resize(builtin.len(), None);
+        for field in loader.fields(linker, "metric") {
+            if builtin.contains(&&*fold(field.name.as_str())) {
+                let problem = Diagnostic::error(format!(
+                    "there is already a metric `{}`",
+                    fold(field.name.as_str())
+                ));
+                linker.problems.add(problem.at(&field.span).hint("choose another name"));
             }
-            ("team", [team, sum]) => {
-                let health = match &*fold(sum) {
-                    "standing" => false,
-                    "health" => true,
-                    _ => return Err(Diagnostic::unknown("name", sum, ["standing", "health"])),
-                };
-                self.given.push(Given { seats: members(cast, team)?, health });
-                Ok(Variable::Given((self.builtin + self.given.len() - 1) as u32))
+            let Some((mut caption, node)) = Caption::read(linker, &field.node) else {
+                metrics.names.push(field.name.clone());
+                continue;
+            };
+            let mut names = Overall {
+                cast,
+                builtin,
+                given: &mut metrics.given,
+                outcomes,
+                metrics: &metrics.names,
+            };
+            let formula = names.compile(linker, node);
+            metrics.formulas.push(formula);
+            let expr = linker.rulebook.program(formula).map(|program| &program.expr);
+            metrics.bounds.push(expr.and_then(Expr::bounds));
+            // A name that is 1 or 0 asks a question too.
+            let is_outcome = |index: u32| {
+                matches!(
+                    (index as usize).checked_sub(builtin.len()).map(|at| metrics.given[at]),
+                    Some(Given::Outcome(_))
+                )
+            };
+            caption.condition = expr.is_some_and(|expr| {
+                matches!(*expr, Expr::Variable(Variable::Given(index)) if is_outcome(index))
+                    || expr.is_condition()
+            });
+            if caption != Caption::default() {
+                metrics.captions.insert(field.name.clone(), caption);
             }
-            (name, []) if let Some(index) = builtin.iter().position(|known| *known == name) => {
-                self.reads = self.reads.or(Self::reads_of(name));
-                Ok(Variable::Given(index as u32))
-            }
-            _ => {
-                let forms = ["character.ID.health", "team.NAME.standing", "team.NAME.health"];
-                Err(Diagnostic::unknown(
-                    "name",
-                    &path.join("."),
-                    builtin.iter().map(Name::as_str).chain(forms),
-                ))
-            }
+            metrics.names.push(field.name.clone());
         }
+        for field in loader.fields(linker, "goal").filter(|field| !field.node.is_false()) {
+            let team =
+                cast.find_team(field.name.as_str()).map_err(|problem| problem.at(&field.span));
+            let mut names = Overall {
+                cast,
+                builtin,
+                given: &mut metrics.given,
+                outcomes,
+                metrics: &metrics.names,
+            };
+            let goal = names.compile(linker, &field.node);
+            metrics.goals.extend(linker.problems.keep(team).flatten().map(|team| (team, goal)));
+        }
+        metrics
     }
-}
-
-fn members(cast: &Cast, team: &str) -> Result<Vec<Seat>, Diagnostic> {
-    let actors = || {
-        (0..)
-            .map(Seat)
-            .zip(&cast.actors)
-            .filter(|(seat, actor)| actor.twin.is_none_or(|twin| twin > *seat))
-    };
-    let name =
-        |actor: &'_ super::Actor| actor.team_name.clone().unwrap_or_else(|| actor.id.clone());
-    let seats: Vec<Seat> = actors()
-        .filter(|(_, actor)| same_choice(name(actor).as_str(), team))
-        .map(|(seat, _)| seat)
-        .collect();
-    if seats.is_empty() && !cast.teams.contains_key(&fold(team)) {
-        let mut known: Vec<Name> = actors().map(|(_, actor)| name(actor)).collect();
-        known.dedup();
-        return Err(Diagnostic::unknown("team", team, known.iter().map(Name::as_str)));
-    }
-    Ok(seats)
 }
 
 /// One `[[expect]]` table.

@@ -9,6 +9,7 @@ mod character;
 mod classes;
 mod columns;
 mod compile;
+mod encounter;
 mod files;
 mod index;
 mod lints;
@@ -16,6 +17,7 @@ mod loader;
 mod metrics;
 mod needs;
 mod numbers;
+mod overall;
 mod overrides;
 mod paths;
 mod points;
@@ -23,8 +25,7 @@ mod quantity;
 mod rewrite;
 mod roster;
 mod schema;
-
-use std::ops::Range;
+mod summons;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -33,15 +34,20 @@ pub use self::caption::Caption;
 pub(crate) use self::caption::Captions;
 pub use self::catalog::Catalog;
 pub use self::character::Character;
+pub(crate) use self::encounter::Encounter;
 pub use self::index::{Index, IndexEntry};
 pub use self::loader::Loader;
-pub(crate) use self::metrics::{Expectation, Given, Metrics, Subject};
+pub(crate) use self::metrics::{Expectation, Metrics, Subject};
+pub(crate) use self::overall::Given;
 pub(crate) use self::paths::{Match, path_keys};
 pub(crate) use self::points::Points;
 pub(crate) use self::quantity::{Quantity, percentage};
 pub use self::roster::Roster;
-use crate::engine::{Format, Kit, Position, Role, Seat, Template};
+use crate::compile::Template;
+use crate::engine::{Counter, Format, Position, Reserve, Ruleset, Seat};
 use crate::error::Diagnostic;
+use crate::formula::Stat;
+use crate::narration::Role;
 use crate::rules::cauldron::{Cauldron, Ingredient, Recipe};
 use crate::text::Name;
 
@@ -51,14 +57,18 @@ pub struct Scenario {
     pub(crate) title: Name,
     pub(crate) plan: Plan,
     pub(crate) format: Format,
-    pub(crate) kit: Kit,
+    pub(crate) ruleset: Ruleset,
     pub(crate) templates: Vec<Template>,
     /// Everyone who can appear in a run, by seat. The file's characters come first.
     pub(crate) cast: Vec<Actor>,
     pub(crate) characters: usize,
+    /// The last seats, which wait for summonses.
+    pub(crate) reserves: Vec<Reserve>,
     /// Every way in which a run can end. The first `sides` are those of the teams, in their order.
     pub(crate) outcomes: Vec<Name>,
     pub(crate) sides: usize,
+    /// The outcome of each `[ending]`.
+    pub(crate) endings: Vec<usize>,
     pub(crate) metrics: Metrics,
     pub(crate) expectations: Vec<Expectation>,
     /// Equal for two scenarios that were loaded from the same texts and overrides.
@@ -102,12 +112,6 @@ pub(crate) enum Plan {
     },
 }
 
-#[derive(Clone)]
-pub(crate) struct Encounter {
-    pub title: Option<Name>,
-    pub seats: Range<u32>,
-}
-
 /// Whoever has a seat.
 #[derive(Clone)]
 pub(crate) struct Actor {
@@ -120,6 +124,31 @@ pub(crate) struct Actor {
     pub role: Role,
     /// The other seat of a character that duels itself.
     pub twin: Option<Seat>,
+    /// Whether a metric or an ending reads its numbers, and what it must keep count of for them.
+    pub is_watched: bool,
+    pub counters: Vec<(Counter, Stat)>,
+}
+
+impl Actor {
+    pub fn new(name: Name, template: usize, team: u32) -> Self {
+        let (id, role, counters) = (name.clone(), Role::Fighter, Vec::new());
+        Self {
+            name,
+            id,
+            template,
+            team,
+            team_name: None,
+            role,
+            twin: None,
+            is_watched: false,
+            counters,
+        }
+    }
+
+    /// The name of its team, or its id if it is a team by itself.
+    pub fn side(&self) -> &Name {
+        self.team_name.as_ref().unwrap_or(&self.id)
+    }
 }
 
 impl Scenario {
@@ -150,10 +179,12 @@ impl Scenario {
         const PART: usize = 100;
         const STAT: usize = 4 * size_of::<f64>();
         let bytes = |template: &Template| {
-            FIGHTER + ITEM * template.items.len() + PART * template.mechanics().count()
+            FIGHTER
+                + ITEM * (template.items.len() + self.ruleset.lenders.len())
+                + PART * template.mechanics().count()
         };
         let each: Vec<usize> = self.templates.iter().map(bytes).collect();
-        let stats = STAT * self.kit.book.stats.len();
+        let stats = STAT * self.ruleset.rulebook.stats.len();
         self.cast.iter().map(|actor| (each[actor.template] + stats) as u64).sum()
     }
 
@@ -167,14 +198,21 @@ impl Scenario {
     /// Whether the run ends with the fight at `position`, whoever wins, and had none before it.
     pub(crate) fn is_one_fight(&self, position: &Position) -> bool {
         match &self.plan {
-            Plan::Duel { duels } => duels.len() == 1 && position.encounter == 1,
-            Plan::Battle { encounters, .. } => encounters.len() <= 1,
+            Plan::Duel { duels } => duels.len() == 1 && position.clock.encounter == 1,
+            Plan::Battle { encounters, .. } => {
+                encounters.len() <= 1 && encounters.iter().all(|one| one.rest.is_none())
+            }
             Plan::Survival { .. } => false,
             Plan::Brew { .. } => true,
         }
     }
 
-    /// The characters, and then the monsters among `lineup`.
+    /// How many seats there are before those that wait for summonses.
+    pub(crate) fn founders(&self) -> usize {
+        self.reserves.first().map_or(self.cast.len(), |first| first.seats.start as usize)
+    }
+
+    /// The characters, and then the monsters and summonses among `lineup`.
     pub(crate) fn present<'a>(&'a self, lineup: &'a [Seat]) -> impl Iterator<Item = Seat> {
         let is_monster =
             |seat: &Seat| seat.index() >= self.characters && self.cast[seat.index()].twin.is_none();

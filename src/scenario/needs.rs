@@ -1,9 +1,11 @@
 //! Checks that everyone has the stats that formulas will read, and that every stat is read.
 
 use foldhash::{HashMap, HashSet};
+use indexmap::IndexMap;
 
+use crate::compile::{Linker, Need, Side, Template};
 use crate::document::Field;
-use crate::engine::{Linker, Need, Side, Template};
+use crate::engine::{Derived, Rulebook};
 use crate::error::Diagnostic;
 use crate::formula::{Stat, dice_hint};
 use crate::text::{Name, nearest};
@@ -16,23 +18,37 @@ pub(super) struct Participant<'a> {
 }
 
 /// A need, whose rule has it, and who lacks the stat, both as indices into `fight`.
-pub(super) fn unmet<'a>(fight: &[Participant<'a>]) -> Vec<(&'a Need, usize, usize)> {
-    // For each stat, the first of each team that lacks it. This keeps the check linear.
-    let mut lacking: HashMap<Stat, indexmap::IndexMap<u32, usize>> = HashMap::default();
+pub(super) fn unmet<'a>(
+    rulebook: &Rulebook,
+    fight: &[Participant<'a>],
+) -> Vec<(&'a Need, usize, usize)> {
+    let is_wanted = |need: &&Need| rulebook.derivation(need.stat) != Some(Derived::Place);
+    // For each stat, how many lack it, and the first two of each team. This keeps the check linear.
+    let mut lacking: HashMap<Stat, (usize, IndexMap<u32, [usize; 2]>)> = HashMap::default();
     let lacks = |at: usize, stat| !fight[at].template.has.contains(&stat);
     let mut unmet = Vec::new();
     for (owner, one) in fight.iter().enumerate() {
-        for need in &one.template.needs {
+        for need in one.template.demands.needs.iter().filter(is_wanted) {
             let lacker = if need.side == Side::Own {
                 lacks(owner, need.stat).then_some(owner)
             } else {
-                let teams = lacking.entry(need.stat).or_insert_with(|| {
-                    let lackers = (0..fight.len()).rev().filter(|&at| lacks(at, need.stat));
-                    lackers.map(|at| (fight[at].team, at)).collect()
+                let (count, teams) = lacking.entry(need.stat).or_insert_with(|| {
+                    let (mut count, mut teams) = (0, IndexMap::new());
+                    for at in (0..fight.len()).rev().filter(|&at| lacks(at, need.stat)) {
+                        let first = teams.entry(fight[at].team).or_insert([at; 2]);
+                        (*first, count) = ([at, first[0]], count + 1);
+                    }
+                    (count, teams)
                 });
+                let mut lackers = teams.iter().rev().map(|(team, first)| (*team, first[0]));
                 match need.side {
-                    Side::Allies => teams.get(&one.team).copied(),
-                    _ => teams.iter().rev().find(|(team, _)| **team != one.team).map(|(_, at)| *at),
+                    _ if need.is_loose => (*count == fight.len() && *count > 1).then_some(owner),
+                    Side::Allies => teams.get(&one.team).map(|first| first[0]),
+                    Side::OtherAllies => {
+                        teams.get(&one.team).into_iter().flatten().copied().find(|&at| at != owner)
+                    }
+                    Side::Anyone => lackers.next().map(|first| first.1),
+                    _ => lackers.find(|first| first.0 != one.team).map(|first| first.1),
                 }
             };
             unmet.extend(lacker.map(|lacker| (need, owner, lacker)));
@@ -41,9 +57,27 @@ pub(super) fn unmet<'a>(fight: &[Participant<'a>]) -> Vec<(&'a Need, usize, usiz
     unmet
 }
 
+/// Checks that a summoner has the stats that its summons's starting values read of it.
+pub(super) fn check_summoner(
+    linker: &mut Linker,
+    name: &Name,
+    template: &Template,
+    summons: &Template,
+) {
+    let summoner = Participant { name, template, team: 0 };
+    for need in
+        summons.demands.source_needs.iter().filter(|need| !template.has.contains(&need.stat))
+    {
+        if !linker.is_place(need.stat) {
+            linker.problems.add(lacking(linker, need, &summoner, &summoner));
+        }
+    }
+}
+
 pub(super) fn check_fight(linker: &mut Linker, fight: &[Participant]) {
     let mut told = HashSet::default();
-    for (need, owner, lacker) in unmet(fight) {
+    linker.settle_place();
+    for (need, owner, lacker) in unmet(&linker.rulebook, fight) {
         // Copies of one character lack the same stats.
         let template = std::ptr::from_ref(fight[lacker].template);
         if !told.insert((need.span.identity(), need.stat, template)) {
@@ -63,15 +97,27 @@ pub(super) fn lacking(
     owner: &Participant,
     lacker: &Participant,
 ) -> Diagnostic {
-    let stat = linker.book.stat_name(need.stat);
+    let stat = linker.rulebook.stat_name(need.stat);
     let whose =
         if owner.name == lacker.name { String::new() } else { format!(" of `{}`", owner.name) };
+    if let Some(deck) = stat.as_str().strip_prefix(Linker::DECK).map(Name::from) {
+        let problem = Diagnostic::error(format!(
+            "`{}` has no deck `{deck}`, which a rule{whose} needs",
+            lacker.name
+        ));
+        return problem.at(&need.span).hint(format!("add `decks = {{ {deck} = [-1, 0, 0, 2] }}`"));
+    }
     let message = format!("`{}` has no stat `{stat}`, which a rule{whose} needs", lacker.name);
     Diagnostic::error(message).at(&need.span).hint(remedy(linker, &stat, lacker.template))
 }
 
 pub(super) fn remedy(linker: &Linker, stat: &Name, template: &Template) -> String {
-    let has: Vec<Name> = template.has.iter().map(|&stat| linker.book.stat_name(stat)).collect();
+    let has: Vec<Name> = template
+        .has
+        .iter()
+        .map(|&stat| linker.rulebook.stat_name(stat))
+        .filter(|name| !name.as_str().contains('.'))
+        .collect();
     let known =
         has.iter().map(Name::as_str).chain(linker.known_names().map(|name| -> &str { name }));
     let give = format!("add `{stat} = …` to its `stats`");
@@ -86,7 +132,7 @@ pub(super) fn remedy(linker: &Linker, stat: &Name, template: &Template) -> Strin
 /// Warns of each stat that no rule reads. One that an override made up is an error.
 pub(super) fn check_unread(linker: &mut Linker, made_up: &[Field]) {
     let read = linker
-        .book
+        .rulebook
         .stats
         .iter()
         .enumerate()
@@ -98,7 +144,7 @@ pub(super) fn check_unread(linker: &mut Linker, made_up: &[Field]) {
         if linker.read_stats.contains(stat) {
             continue;
         }
-        let name = linker.book.stat_name(*stat);
+        let name = linker.rulebook.stat_name(*stat);
         let problem = if let Some((section, user)) = linker.lints.dormant.get(stat) {
             Diagnostic::warning(format!(
                 "only the {section} `{user}` uses `{name}`, and nobody has it"

@@ -2,10 +2,10 @@
 
 use indexmap::IndexSet;
 
-use super::ring::{CORNERS, Hand, Ring};
+use super::ring::{CORNERS, Entrant, Ring};
 use crate::amount::Amount;
 use crate::dice::{Purpose, Streams, shuffle};
-use crate::engine::Card;
+use crate::engine::{Seat, Snapshot};
 use crate::error::{Diagnostic, Result};
 use crate::scenario::Roster;
 
@@ -25,8 +25,8 @@ pub(super) struct Field {
     pub lineup: Lineup,
     /// Each place's starter.
     starters: Vec<u32>,
-    /// Each distinct way to start: a mould's number, and then a card.
-    cards: IndexSet<Card, foldhash::fast::RandomState>,
+    /// Each distinct way to start: a mould, and a snapshot.
+    states: IndexSet<(u32, Snapshot), foldhash::fast::RandomState>,
     healths: Vec<Amount>,
     /// Whether each of the roster's kinds rolled for its starting values.
     pub rolled: Vec<bool>,
@@ -38,12 +38,13 @@ impl Field {
         let mut field = Self {
             lineup: Lineup::default(),
             starters: vec![UNKNOWN; roster.len()],
-            cards: IndexSet::default(),
+            states: IndexSet::default(),
             healths: Vec::new(),
             rolled: Vec::new(),
         };
         // A kind whose starting values leave nothing to chance is worked out only once.
         let mut settled = vec![UNKNOWN; roster.kinds()];
+        let mut rolled = vec![false; roster.kinds()];
         let mut entrants = 0..roster.len();
         let mut batch = Vec::new();
         loop {
@@ -67,12 +68,13 @@ impl Field {
                 };
                 let entrance = ring.decision(lane, |_| entrant).map_err(blame)?;
                 field.starters[entrant] = field.enrol(ring, lane, entrant, entrance.health[0])?;
-                if !entrance.drawn {
+                rolled[roster.entrants[entrant] as usize] = entrance.drawn;
+                if !entrance.drawn && !roster.ruleset.is_reference {
                     settled[roster.entrants[entrant] as usize] = field.starters[entrant];
                 }
             }
         }
-        field.rolled = settled.iter().map(|&starter| starter == UNKNOWN).collect();
+        field.rolled = rolled;
         if shuffled {
             let mut order: Vec<u32> = (0..roster.len() as u32).collect();
             shuffle(&mut order, &mut Streams::new(seed, Purpose::Shuffle).rng(0));
@@ -100,9 +102,9 @@ impl Field {
                 .locate(problem.hint("give it more than 0 health, or remove it"), entrant)
                 .into());
         }
-        let mut card = Card::from_slice(&[roster.kind(roster.entrants[entrant]).0 as u32]);
-        ring.save(lane, 0, &mut card);
-        let (starter, new) = self.cards.insert_full(card);
+        let mould = roster.kind(roster.entrants[entrant]).0 as u32;
+        let (starter, new) =
+            self.states.insert_full((mould, ring.arena.snapshot(lane, CORNERS[0])));
         self.healths.extend(new.then_some(health));
         Ok(starter as u32)
     }
@@ -120,30 +122,27 @@ impl Field {
     /// Each place's group, and how many groups there are, when entrants are told apart only by the
     /// stats whose bits `read` has for their mould.
     pub fn likeness(&self, ring: &mut Ring, read: &[u64]) -> (Vec<u32>, usize) {
-        let reduce = |card: &Card| {
-            let (engine, fighter) = ring.seat(0, 0, card[0]);
-            engine.load(fighter, &card[1..]);
-            engine.change_stats(fighter, |stats| stats.retain(read[card[0] as usize]));
-            let mut likeness = Card::from_slice(&card[..1]);
-            engine.save(fighter, &mut likeness);
-            likeness
+        let reduce = |(mould, state): &(u32, Snapshot)| {
+            ring.seat(0, 0, *mould);
+            ring.arena.load(0, CORNERS[0], state);
+            ring.arena.bout(0).members[0].stats_mut().retain(read[*mould as usize]);
+            (*mould, ring.arena.snapshot(0, CORNERS[0]))
         };
-        let likenesses: Vec<Card> = self.cards.iter().map(reduce).collect();
+        let likenesses: Vec<(u32, Snapshot)> = self.states.iter().map(reduce).collect();
         // In order, so that the duels in lockstep are much alike: the processor then guesses their
         // branches, and a corner seldom changes its mould.
-        let mut groups = likenesses.clone();
-        groups.sort_unstable();
-        groups.dedup();
+        let mut groups: IndexSet<_, foldhash::fast::RandomState> = likenesses.iter().collect();
+        groups.sort_by_key(|(mould, state)| (*mould, state.health.current()));
         let group = |&starter: &u32| {
-            groups.partition_point(|group| *group < likenesses[starter as usize]) as u32
+            groups.get_index_of(&&likenesses[starter as usize]).unwrap_or(0) as u32
         };
         (self.starters.iter().map(group).collect(), groups.len())
     }
 
     /// How the entrant at a place starts.
     #[inline]
-    pub fn hand(&self, place: u32) -> Hand<'_> {
-        self.hand_of(self.starter(place))
+    pub fn entrant(&self, place: u32) -> Entrant<'_> {
+        self.entrant_of(self.starter(place))
     }
 
     #[inline]
@@ -152,9 +151,9 @@ impl Field {
     }
 
     #[inline]
-    pub fn hand_of(&self, starter: u32) -> Hand<'_> {
-        let card = &self.cards[starter as usize];
-        Hand { mould: card[0], card: &card[1..] }
+    pub fn entrant_of(&self, starter: u32) -> Entrant<'_> {
+        let (mould, state) = &self.states[starter as usize];
+        Entrant { mould: *mould, state }
     }
 
     #[inline]
@@ -168,16 +167,18 @@ impl Ring<'_> {
     fn call(&mut self, lane: usize, entrant: usize, streams: Streams) {
         let roster = self.roster;
         let (mould, values) = roster.kind(roster.entrants[entrant]);
-        let blank = self.blank(mould);
-        let (engine, fighter) = self.seat(lane, 0, mould as u32);
-        engine.load(fighter, &blank);
-        let blanks = roster.moulds[mould].blanks.iter().zip(values);
-        engine.change_stats(fighter, |stats| {
-            blanks.for_each(|(&stat, value)| stats.set(stat, value))
-        });
-        let bout = engine.bout(lane);
+        self.seat_blank(lane, mould as u32);
+        self.name(lane, |_| entrant);
+        let bout = self.arena.bout(lane);
+        (0..).zip(&mut bout.members).for_each(|(seat, member)| member.seat = Seat(seat));
+        let stats = bout.members[0].stats_mut();
+        roster.moulds[mould]
+            .blanks
+            .iter()
+            .zip(values)
+            .for_each(|(&stat, value)| stats.set(stat, value));
         bout.restart(streams.dice(entrant as u64));
         bout.gather(CORNERS);
-        bout.enter(CORNERS.into_iter().take(1));
+        bout.enter(CORNERS.into_iter().take(1), |_| false);
     }
 }

@@ -10,10 +10,10 @@ use foldhash::HashMap;
 
 use super::field::Field;
 use super::results::Scores;
-use super::ring::Hand;
+use super::ring::{CORNERS, Entrant};
 use super::venue::{Pair, Venue, narrate};
 use crate::amount::Amount;
-use crate::engine::Card;
+use crate::engine::Snapshot;
 use crate::error::Result;
 
 /// An entrant in the queue. It carries its state along, since the queue is read in order and any
@@ -22,7 +22,9 @@ struct Climber {
     place: u32,
     mould: u32,
     wins: u32,
-    card: Card,
+    state: Snapshot,
+    /// That of the seats in its last duel.
+    generation: u32,
 }
 
 /// Those with one health. Among them the last to join is the first out, so all who have won a duel
@@ -72,10 +74,10 @@ impl<'f> Queue<'f> {
                 return Some((health, climber));
             }
             if let Some((place, starter)) = rung.fresh.pop() {
-                let Hand { mould, card } = self.field.hand_of(starter);
+                let Entrant { mould, state } = self.field.entrant_of(starter);
                 return Some((
                     health,
-                    Climber { place, mould, wins: 0, card: Card::from_slice(card) },
+                    Climber { place, mould, wins: 0, state: state.clone(), generation: 0 },
                 ));
             }
             // An emptied rung stays until now, since a winner often goes straight back.
@@ -95,12 +97,15 @@ pub(super) fn hold(venue: &mut Venue) -> Result<Scores> {
     while left > 1 {
         for lane in 0..(streak / 2 + 1).min(ring.lanes()).min(left / 2) {
             let Some((second, first)) = queue.pop().zip(queue.pop()) else { break };
-            let hands = [&first.1, &second.1].map(|one| Hand { mould: one.mould, card: &one.card });
-            draw.open(ring, lane, scores.bouts + lane as u64, hands);
-            batch.push_back([first, second]);
+            let pair = [first, second];
+            let entrants =
+                pair.each_ref().map(|(_, one)| Entrant { mould: one.mould, state: &one.state });
+            ring.open(lane, entrants, generation(&pair), draw.dice(scores.bouts + lane as u64));
+            ring.name(lane, |corner| field.lineup.entrant(pair[corner].1.place));
+            batch.push_back(pair);
         }
         if let Some(tell) = narrator {
-            narrate(ring, field, places(&batch[0]), tell)?;
+            narrate(ring, tell)?;
         }
 
         let width = batch.len();
@@ -110,11 +115,12 @@ pub(super) fn hold(venue: &mut Venue) -> Result<Scores> {
             let decision = draw.decision(ring, lane, scores.bouts, field, places(&pair))?;
             let (corner, health) = (decision.survivor(), decision.health[decision.survivor()]);
             weakest = pair[0].0;
+            let generation = generation(&pair);
             for (seat, (_, mut climber)) in pair.into_iter().enumerate() {
                 if seat == corner && health > Amount::ZERO {
                     climber.wins += 1;
-                    climber.card.clear();
-                    ring.save(lane, corner, &mut climber.card);
+                    (climber.state, climber.generation) =
+                        (ring.arena.snapshot(lane, CORNERS[corner]), generation);
                     winners.push((health, climber));
                     healthiest = healthiest.max(health);
                 } else {
@@ -146,4 +152,9 @@ pub(super) fn hold(venue: &mut Venue) -> Result<Scores> {
 
 fn places(pair: &[(Amount, Climber); 2]) -> Pair {
     [pair[0].1.place, pair[1].1.place]
+}
+
+/// A generation of seats that neither of a pair has met. They come round again after 4,095.
+fn generation(pair: &[(Amount, Climber); 2]) -> u32 {
+    (pair[0].1.generation.max(pair[1].1.generation) + 1) % 4_095
 }

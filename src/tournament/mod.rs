@@ -25,8 +25,8 @@ use self::titles::Titles;
 use self::venue::{Narrator, Venue};
 use crate::control::{Control, in_parallel};
 use crate::dice::{Purpose, Streams};
-use crate::engine::LoggedEvent;
 use crate::error::{Error, Result};
+use crate::narration::LoggedEvent;
 use crate::scenario::Roster;
 use crate::tickets::Tickets;
 

@@ -1,23 +1,24 @@
-//! One thread's lanes for duels. Entrants are cards, dealt onto pooled entities for each duel.
+//! One thread's lanes for duels. Entrants are snapshots, loaded into pooled fighters for each duel.
 
 use std::ops::Range;
 
 use crate::amount::Amount;
 use crate::dice::Dice;
-use crate::engine::{Bout, Card, Driver, Engine, Fighter, Member, Seat, Verdict};
+use crate::engine::{Arena, Bout, Capability, Member, Seat, SharedValues, Snapshot, Verdict};
 use crate::error::Result;
 use crate::scenario::Roster;
+use crate::text::Name;
 
 /// The most duels in lockstep.
 const LANES: u64 = 64;
 
 pub(super) const CORNERS: [Seat; 2] = [Seat(0), Seat(1)];
 
-/// An entrant's state: its mould, and a card of that mould.
+/// An entrant as it stands: its mould, and a snapshot of a fighter of that mould.
 #[derive(Clone, Copy)]
-pub(super) struct Hand<'c> {
+pub(super) struct Entrant<'c> {
     pub mould: u32,
-    pub card: &'c [u32],
+    pub state: &'c Snapshot,
 }
 
 /// How a duel ended.
@@ -42,122 +43,164 @@ impl Decision {
 
 pub(super) struct Ring<'r> {
     pub roster: &'r Roster,
-    pub engine: Engine,
-    /// Who is in each lane's corners, and of which mould.
-    corners: Vec<[(u32, Fighter); 2]>,
-    /// Spawned fighters that are in no corner, and where among them those of each mould are.
-    spares: Vec<(Member, Fighter)>,
-    pools: Vec<Vec<usize>>,
-    /// The card of a fighter that has yet to enter, by mould.
-    blanks: Vec<Option<Card>>,
+    pub arena: Arena,
+    /// The mould of whoever is in each lane's corners.
+    corners: Vec<[u32; 2]>,
+    /// By mould, spawned fighters that are in no corner.
+    spares: Vec<Vec<Member>>,
+    /// By mould, a fighter that has yet to enter.
+    blanks: Vec<Option<Snapshot>>,
+    /// Whether a rule may read an entrant's name.
+    pub needs_names: bool,
 }
 
 impl<'r> Ring<'r> {
     /// A ring for about this many duels. One that `narrates` holds them one at a time.
     pub fn new(roster: &'r Roster, duels: u64, narrates: bool) -> Result<Self> {
-        let mut engine = Engine::new(&roster.kit, Driver::Headless)?;
-        let lanes = if narrates { 1 } else { duels.clamp(1, LANES) };
-        let mut corners = Vec::new();
+        let (ruleset, mut format) = (&roster.ruleset, roster.format);
+        let (mut arena, reserves) = (Arena::new(ruleset)?, roster.reserves(CORNERS.len(), &format));
+        format.pace.summons = !reserves.is_empty();
+        let lanes = if narrates || !arena.allows_lockstep() { 1 } else { duels.clamp(1, LANES) };
         for mould in
             roster.moulds.first().into_iter().flat_map(|mould| (0..lanes).map(move |_| mould))
         {
-            let [(first, a), (second, b)] =
-                CORNERS.map(|_| engine.spawn(&mould.template, &roster.kit));
-            let mut bout = Bout::new(vec![first, second.in_team(1)], roster.format);
-            bout.log = narrates.then(Vec::new);
-            engine.add_lane(bout);
-            corners.push([(0, a), (0, b)]);
+            let mut members: Vec<_> = (0..2)
+                .map(|team| arena.spawn(&mould.template, ruleset, false).in_team(team))
+                .collect();
+            let mut names = vec![Name::default(); 2];
+            for reserve in &reserves {
+                let template = &roster.summonses.get(reserve.class).1;
+                members.extend(
+                    reserve
+                        .seats
+                        .clone()
+                        .map(|_| arena.spawn(template, ruleset, true).in_team(reserve.team)),
+                );
+                names.resize(members.len(), reserve.name.clone());
+            }
+            let mut bout = Bout::new(members, format, reserves.clone());
+            (bout.log, bout.names) = (narrates.then(Vec::new), names);
+            arena.add_lane(bout);
         }
-        let (pools, blanks) = roster.moulds.iter().map(|_| (Vec::new(), None)).unzip();
-        Ok(Self { roster, engine, corners, spares: Vec::new(), pools, blanks })
+        let (spares, blanks) = roster.moulds.iter().map(|_| (Vec::new(), None)).unzip();
+        let needs_names =
+            narrates || ruleset.is_reference || ruleset.capabilities.has(Capability::READ_NAMES);
+        Ok(Self { roster, corners: vec![[0; 2]; arena.len()], arena, spares, blanks, needs_names })
     }
 
     pub fn lanes(&self) -> usize {
         self.corners.len()
     }
 
-    /// The card of a fighter of a mould that has yet to enter.
-    pub fn blank(&mut self, mould: usize) -> Card {
-        let blank = self.blanks[mould].get_or_insert_with(|| {
-            let (member, mut fighter) =
-                self.engine.spawn(&self.roster.moulds[mould].template, &self.roster.kit);
-            let card = self.engine.card(&mut fighter);
-            self.pools[mould].push(self.spares.len());
-            self.spares.push((member, fighter));
-            card
-        });
-        blank.clone()
+    /// Exchanges snapshots with another ring from now on.
+    pub fn adopt(&mut self, values: SharedValues) {
+        self.arena.adopt(values);
+        self.spares.iter_mut().flatten().for_each(Member::forget_saved);
+        self.blanks.fill(None);
+    }
+
+    /// Puts a fighter of a mould that has yet to enter in a lane's first corner.
+    pub fn seat_blank(&mut self, lane: usize, mould: u32) {
+        if self.blanks[mould as usize].is_none() {
+            let fresh = self.spawn(mould);
+            self.exchange(lane, 0, mould, fresh);
+            self.blanks[mould as usize] = Some(self.arena.snapshot(lane, CORNERS[0]));
+        }
+        self.seat(lane, 0, mould);
+        self.blanks[mould as usize]
+            .iter()
+            .for_each(|blank| self.arena.load(lane, CORNERS[0], blank));
+    }
+
+    fn spawn(&mut self, mould: u32) -> Member {
+        self.arena.spawn(&self.roster.moulds[mould as usize].template, &self.roster.ruleset, false)
     }
 
     /// Puts a fighter of a mould in a corner, in whatever state it was left.
     #[inline]
-    pub fn seat(&mut self, lane: usize, corner: usize, mould: u32) -> (&mut Engine, &mut Fighter) {
-        let (seated, fighter) = &mut self.corners[lane][corner];
-        if *seated != mould {
-            let at = self.pools[mould as usize].pop().unwrap_or_else(|| {
-                let template = &self.roster.moulds[mould as usize].template;
-                self.spares.push(self.engine.spawn(template, &self.roster.kit));
-                self.spares.len() - 1
-            });
-            let (member, spare) = &mut self.spares[at];
-            self.engine.bout(lane).exchange(CORNERS[corner], member);
-            std::mem::swap(fighter, spare);
-            self.pools[*seated as usize].push(at);
-            *seated = mould;
+    pub fn seat(&mut self, lane: usize, corner: usize, mould: u32) {
+        if self.corners[lane][corner] != mould {
+            let spare = self.spares[mould as usize].pop().unwrap_or_else(|| self.spawn(mould));
+            self.exchange(lane, corner, mould, spare);
         }
-        (&mut self.engine, fighter)
     }
 
     #[inline]
-    pub fn open(&mut self, lane: usize, hands: [Hand; 2], dice: Dice) {
-        for (corner, hand) in hands.into_iter().enumerate() {
-            let (engine, fighter) = self.seat(lane, corner, hand.mould);
-            engine.load(fighter, hand.card);
-        }
-        let bout = self.engine.bout(lane);
+    fn exchange(&mut self, lane: usize, corner: usize, mould: u32, newcomer: Member) {
+        self.arena.set_seated(&newcomer, true);
+        let newcomer = Member { seat: CORNERS[corner], team: corner as u32, ..newcomer };
+        let leaver = std::mem::replace(&mut self.arena.bout(lane).members[corner], newcomer);
+        self.arena.set_seated(&leaver, false);
+        self.spares[std::mem::replace(&mut self.corners[lane][corner], mould) as usize]
+            .push(leaver);
+    }
+
+    /// Opens a duel. Any seat that a fighter remembers from a lower `generation` names nobody in it.
+    #[inline]
+    pub fn open(&mut self, lane: usize, entrants: [Entrant; 2], generation: u32, dice: Dice) {
+        (0..2).for_each(|corner| self.seat(lane, corner, entrants[corner].mould));
+        let mut lanes = self.arena.lanes();
+        (0..2).for_each(|corner| lanes.load(lane, CORNERS[corner], entrants[corner].state));
+        let bout = &mut lanes.bouts[lane];
+        (0..)
+            .zip(&mut bout.members)
+            .for_each(|(seat, member)| member.seat = Seat(seat).in_generation(generation));
         bout.restart(dice);
-        bout.open(CORNERS);
+        bout.open(CORNERS.map(|corner| corner.in_generation(generation)));
+    }
+
+    /// Tells a lane the name of the entrant in each corner, if anything will read it.
+    #[inline]
+    pub fn name(&mut self, lane: usize, entrant: impl Fn(usize) -> usize) {
+        if self.needs_names {
+            (0..2).for_each(|corner| {
+                self.arena.bout(lane).names[corner] = self.roster.name(entrant(corner))
+            });
+        }
     }
 
     /// How the duel in a lane ended. `entrants` are named if it had a fault.
     #[inline]
     pub fn decision(&mut self, lane: usize, entrants: impl Fn(usize) -> usize) -> Result<Decision> {
-        let bout = self.engine.bout(lane);
+        let bout = self.arena.bout(lane);
         if bout.has_fault()
             && let Some(fault) =
                 bout.fault_naming(|corner| (corner < 2).then(|| self.roster.name(entrants(corner))))
         {
             return Err(fault);
         }
-        let winner = if let Some(Verdict::Won(seat)) = bout.position.verdict {
-            Some(seat.index())
+        let winner = if let Some(Verdict::Won(team)) = bout.position.verdict {
+            Some(team as usize)
         } else {
             None
         };
-        let drawn = bout.dice.take_drawn();
         let health = [0, 1].map(|corner| match winner {
             Some(winner) if winner != corner => Amount::ZERO,
-            _ => self.engine.health(&self.corners[lane][corner].1).current(),
+            _ => bout.members[corner].health.current(),
         });
-        Ok(Decision { health, winner, drawn })
-    }
-
-    /// Appends the card of the fighter in a corner.
-    #[inline]
-    pub fn save(&mut self, lane: usize, corner: usize, card: &mut impl Extend<u32>) {
-        self.engine.save(&mut self.corners[lane][corner].1, card);
+        // What a name decided is no more alike for two entrants than what the dice did.
+        let named = self.needs_names
+            && bout.log.is_none()
+            && bout.members.iter_mut().fold(false, |any, one| any | one.consulted.take_name());
+        Ok(Decision { health, winner, drawn: bout.dice.take_drawn() || named })
     }
 
     /// Adds to `read`, by mould, the bits of the stats that have been read since the last call.
     pub fn take_consulted(&mut self, read: &mut [u64]) {
-        for (bout, corners) in self.engine.bouts().iter_mut().zip(&self.corners) {
-            for (member, (mould, _)) in bout.members.iter_mut().zip(corners) {
-                read[*mould as usize] |= member.consulted.take();
+        for (bout, corners) in self.arena.bouts().iter_mut().zip(&self.corners) {
+            for (member, mould) in bout.members.iter_mut().zip(corners) {
+                read[*mould as usize] |= member.consulted.take_stats();
             }
         }
-        for (pool, read) in self.pools.iter().zip(read) {
-            pool.iter().for_each(|&at| *read |= self.spares[at].0.consulted.take());
+        for (spares, read) in self.spares.iter_mut().zip(read) {
+            spares.iter_mut().for_each(|spare| *read |= spare.consulted.take_stats());
         }
+    }
+
+    /// Resolves one step in each open bout among the first `width` lanes.
+    #[inline]
+    pub fn step(&mut self, width: usize) {
+        self.arena.step(width);
     }
 
     /// Steps the first `width` lanes until all are over.
@@ -169,12 +212,12 @@ impl<'r> Ring<'r> {
     #[inline]
     pub fn fight_until(&mut self, awaited: Range<usize>, mut width: usize) {
         loop {
-            let bouts = self.engine.bouts();
+            let bouts = self.arena.bouts();
             if bouts[awaited.clone()].iter().all(Bout::is_over) {
                 return;
             }
             width -= bouts[..width].iter().rev().take_while(|bout| bout.is_over()).count();
-            self.engine.step(width);
+            self.step(width);
         }
     }
 }

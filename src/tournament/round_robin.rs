@@ -11,7 +11,8 @@ type Table = Vec<[u32; 2]>;
 pub(super) fn hold(venue: &mut Venue) -> Result<Scores> {
     let count = venue.field.len() as u64;
     let bouts = count * count.saturating_sub(1);
-    let table = match venue.narrator.is_none().then(|| by_likeness(venue)).flatten() {
+    let may_group = venue.narrator.is_none() && !venue.rings[0].roster.ruleset.is_reference;
+    let table = match may_group.then(|| by_likeness(venue)).flatten() {
         Some(table) => table,
         None => {
             (venue.held, venue.expected) = (0, bouts);

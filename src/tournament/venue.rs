@@ -1,11 +1,11 @@
 //! Where a format has its duels held: on every thread's ring, or one by one for a narrator.
 
 use super::field::Field;
-use super::ring::{Decision, Hand, Ring};
+use super::ring::{Decision, Ring};
 use crate::control::{Control, in_parallel};
-use crate::dice::{Purpose, Streams};
-use crate::engine::LoggedEvent;
+use crate::dice::{Dice, Purpose, Streams};
 use crate::error::{Error, Result};
+use crate::narration::LoggedEvent;
 use crate::tickets::Tickets;
 
 pub(super) type Narrator<'n> = &'n mut dyn FnMut(LoggedEvent) -> Result<()>;
@@ -33,8 +33,15 @@ pub(super) struct Draw {
 
 impl Draw {
     #[inline]
-    pub fn open(self, ring: &mut Ring, lane: usize, number: u64, hands: [Hand; 2]) {
-        ring.open(lane, hands, self.streams.dice(number));
+    pub fn dice(self, number: u64) -> Dice {
+        self.streams.dice(number)
+    }
+
+    /// Opens a duel between two who start fresh.
+    #[inline]
+    fn open(self, ring: &mut Ring, lane: usize, number: u64, field: &Field, pair: Pair) {
+        ring.open(lane, pair.map(|place| field.entrant(place)), 0, self.dice(number));
+        ring.name(lane, |corner| field.lineup.entrant(pair[corner]));
     }
 
     #[inline]
@@ -53,12 +60,10 @@ impl Draw {
 }
 
 /// Tells of the duel that is open in the first lane, to its end.
-pub(super) fn narrate(ring: &mut Ring, field: &Field, pair: Pair, tell: Narrator) -> Result<()> {
-    ring.engine.bout(0).names =
-        pair.map(|place| ring.roster.name(field.lineup.entrant(place))).into();
-    while !ring.engine.bout(0).is_over() {
-        ring.engine.step(1);
-        ring.engine.bout(0).take_events().into_iter().try_for_each(&mut *tell)?;
+pub(super) fn narrate(ring: &mut Ring, tell: Narrator) -> Result<()> {
+    while !ring.arena.bout(0).is_over() {
+        ring.step(1);
+        ring.arena.bout(0).take_events().into_iter().try_for_each(&mut *tell)?;
     }
     Ok(())
 }
@@ -74,7 +79,7 @@ impl<'v, 'r, 'n> Venue<'v, 'r, 'n> {
         narrator: Option<Narrator<'n>>,
     ) -> Self {
         if let [first, others @ ..] = rings {
-            others.iter_mut().for_each(|ring| ring.engine.adopt(&first.engine.deck()));
+            others.iter_mut().for_each(|ring| ring.adopt(first.arena.share()));
         }
         let draw = Draw { seed, streams: Streams::new(seed, Purpose::Duel) };
         Self { rings, field, narrator, control, draw, held: 0, expected }
@@ -94,8 +99,8 @@ impl<'v, 'r, 'n> Venue<'v, 'r, 'n> {
         if let Some(tell) = &mut self.narrator {
             let (ring, mut score) = (&mut self.rings[0], score());
             for index in 0..count {
-                draw.open(ring, 0, first + index, pair(index).map(|place| field.hand(place)));
-                narrate(ring, field, pair(index), tell)?;
+                draw.open(ring, 0, first + index, field, pair(index));
+                narrate(ring, tell)?;
                 record(
                     &mut score,
                     index,
@@ -124,12 +129,12 @@ impl<'v, 'r, 'n> Venue<'v, 'r, 'n> {
                     }
                     duels[lane] = indices.next().map(|index| (index, pair(index)));
                     if let Some((index, pair)) = duels[lane] {
-                        draw.open(ring, lane, first + index, pair.map(|place| field.hand(place)));
+                        draw.open(ring, lane, first + index, field, pair);
                     }
                 }
                 let Some(last) = duels.iter().rposition(Option::is_some) else { return score };
-                ring.engine.step(last + 1);
-                ring.engine.finished(last + 1, &mut finished);
+                ring.step(last + 1);
+                ring.arena.stopped(last + 1, &mut finished);
             }
         })?;
         tickets.finish()?;

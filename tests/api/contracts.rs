@@ -1,5 +1,7 @@
 //! A mechanic that is written in an unusual way means the same in every command, or is refused.
 
+#![allow(deprecated, reason = "released calls must keep their contracts")]
+
 use schemars::JsonSchema;
 use serde::Deserialize;
 use tiltyard::extend::*;

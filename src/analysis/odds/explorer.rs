@@ -4,7 +4,7 @@ use super::budget::{Budget, Stop};
 use super::graph::{Graph, Origin, Target, Wait};
 use crate::control::Control;
 use crate::dice::Dice;
-use crate::engine::{Progress, Seat};
+use crate::engine::{Beat, Numbering, Progress, Seats, Snapshot};
 use crate::error::Result;
 use crate::modes::{Audience, Runner};
 use crate::scenario::{Plan, Scenario};
@@ -17,8 +17,6 @@ const LANES: u64 = 64;
 struct Lane {
     origin: Option<Origin>,
     branches: Vec<(Target, f64)>,
-    /// Its fighters have not changed since they were saved.
-    untouched: bool,
 }
 
 pub(super) struct Explorer<'s> {
@@ -32,14 +30,18 @@ pub(super) struct Explorer<'s> {
     effort: u64,
     control: &'s Control,
     scratch: Vec<u32>,
+    fighters: Numbering<Snapshot>,
 }
 
 impl<'s> Explorer<'s> {
     pub fn new(scenario: &'s Scenario, budget: Budget, control: &'s Control) -> Result<Self> {
         let mut runner = Runner::new(scenario, LANES, Audience::Nobody)?;
-        runner.engine.bouts().iter_mut().for_each(|bout| bout.restart(Dice::steered()));
-        let cells: usize =
-            runner.casts[0][..scenario.characters].iter().map(|fighter| fighter.card_len()).sum();
+        runner.arena.bouts().iter_mut().for_each(|bout| bout.restart(Dice::steered()));
+        runner.arena.open_apart();
+        let cells: usize = runner.arena.bout(0).members[..scenario.characters]
+            .iter()
+            .map(|member| 3 + member.saved.cells.len())
+            .sum();
         Ok(Self {
             graph: Graph::default(),
             lanes: (0..runner.lanes()).map(|_| Lane::default()).collect(),
@@ -50,6 +52,7 @@ impl<'s> Explorer<'s> {
             effort: 0,
             control,
             scratch: Vec::new(),
+            fighters: Numbering::default(),
         })
     }
 
@@ -57,7 +60,7 @@ impl<'s> Explorer<'s> {
         self.control.check()?;
         self.spent.states = self.graph.len() as u64;
         self.spent.branches = self.effort / 16;
-        self.spent.bytes = (self.graph.bytes() + self.runner.engine.card_bytes()) as u64;
+        self.spent.bytes = (self.graph.bytes() + self.runner.arena.saved_bytes()) as u64;
         self.budget.check(&self.spent)
     }
 
@@ -71,7 +74,7 @@ impl<'s> Explorer<'s> {
             self.launch(lane);
         }
         while width > 0 {
-            self.runner.engine.step(width);
+            self.runner.arena.step(width);
             // The systems of a step cost the same for one lane as for several.
             self.effort += 16;
             for lane in 0..width {
@@ -102,31 +105,27 @@ impl<'s> Explorer<'s> {
 
     /// Puts a lane at its origin, ready for the next path of draws.
     fn launch(&mut self, lane: usize) {
-        let untouched = std::mem::take(&mut self.lanes[lane].untouched);
-        self.runner.engine.bout(lane).dice.take_drawn();
+        self.runner.arena.bout(lane).dice.take_drawn();
         let (state, at_limit) = match self.lanes[lane].origin {
             // Left open, it would fight on beside the busy lanes, and its draws would spoil its next path.
-            None => return self.runner.engine.bout(lane).progress = Progress::Over,
+            None => return self.runner.arena.bout(lane).progress = Progress::Over,
             Some(Origin::Start) => return self.runner.begin(lane),
             Some(Origin::State(state)) => (state, false),
             Some(Origin::AtLimit(state)) => (state, true),
         };
-        let Runner { engine, casts, scenario, .. } = &mut self.runner;
-        let (position, mut cards) = self.graph.state(state);
-        for seat in scenario.present(&position.lineup) {
-            let fighter = &mut casts[lane][seat.index()];
-            let card;
-            (card, cards) = cards.split_at(fighter.card_len());
-            engine.reload(fighter, card, untouched && seat.index() < scenario.characters);
+        let Runner { arena, scenario, .. } = &mut self.runner;
+        let (position, fighters) = self.graph.state(state);
+        for (seat, &number) in scenario.present(&position.lineup).zip(fighters) {
+            arena.load(lane, seat, self.fighters.get(number));
         }
-        let bout = engine.bout(lane);
+        let bout = arena.bout(lane);
         bout.position.clone_from(position);
         bout.resume();
         match (self.graph.wait(state), &scenario.plan) {
             (Wait::Fight { .. }, Plan::Survival { encounter_limit }) if at_limit => {
-                bout.position.encounter = *encounter_limit
+                bout.position.clock.encounter = *encounter_limit
             }
-            (Wait::Step { .. }, _) if at_limit => bout.position.run_out_of_rounds(),
+            (Wait::Step { .. }, _) if at_limit => bout.position.clock.run_out(),
             _ => {}
         }
     }
@@ -139,7 +138,7 @@ impl<'s> Explorer<'s> {
     ) -> Result<(), Stop> {
         let Some(target) = self.rest(lane)? else { return Ok(()) };
         let Lane { origin, branches, .. } = &mut self.lanes[lane];
-        let Some(steer) = self.runner.engine.bout(lane).dice.steer() else { return Ok(()) };
+        let Some(steer) = self.runner.arena.bout(lane).dice.steer() else { return Ok(()) };
         self.budget.check(&Budget { branches: steer.least_paths(), ..self.spent })?;
         branches.push((target, steer.probability()));
         if !steer.advance()
@@ -153,7 +152,7 @@ impl<'s> Explorer<'s> {
 
     fn rest(&mut self, lane: usize) -> Result<Option<Target>> {
         let scenario = self.runner.scenario;
-        let bout = self.runner.engine.bout(lane);
+        let bout = self.runner.arena.bout(lane);
         // A step that drew nothing had one way to go, so stopping after it could join no paths.
         if !bout.is_over() && !bout.is_between_turns() && !bout.dice.take_drawn() {
             return Ok(None);
@@ -173,31 +172,27 @@ impl<'s> Explorer<'s> {
     }
 
     fn save(&mut self, lane: usize) -> Target {
-        let Runner { engine, casts, scenario, .. } = &mut self.runner;
-        let (reads, order) = (scenario.kit.reads, scenario.format.order);
-        let bout = engine.bout(lane);
-        let (over, position) = (bout.is_over(), &mut bout.position);
-        position.forget(reads, order);
+        let Runner { arena, scenario, .. } = &mut self.runner;
+        let beat =
+            arena.with_fight(lane, |fight| Some(fight.settle(|_| false).0)).unwrap_or(Beat::Step);
+        let bout = arena.bout(lane);
         let survival = matches!(scenario.plan, Plan::Survival { .. });
-        if survival && !reads.encounter {
-            position.encounter = position.encounter.min(1);
+        if survival && !scenario.ruleset.reads.encounter {
+            bout.position.clock.encounter = bout.position.clock.encounter.min(1);
         }
-        let wait = || match position.lineup.get(1) {
-            _ if !over => {
-                Wait::Step { pause: position.pause(order), round_limit: position.round_limit }
-            }
-            monster => Wait::Fight {
-                kill: survival && monster.is_some_and(|&seat| !position.is_standing(seat)),
+        let wait = || match beat {
+            Beat::Fight => Wait::Fight {
+                kill: survival
+                    && crate::modes::monster(bout)
+                        .is_some_and(|seat| !bout.attendance.is_standing(seat)),
             },
+            beat => Wait::Step { beat, round_limit: bout.position.clock.round_limit },
         };
-        let number = self.graph.number_position(position, wait);
-        let present: smallvec::SmallVec<[Seat; 16]> = scenario.present(&position.lineup).collect();
+        let number = self.graph.number_position(&bout.position, wait);
+        let present: Seats = scenario.present(&bout.position.lineup).collect();
         self.scratch.clear();
         self.scratch.push(number);
-        present
-            .into_iter()
-            .for_each(|seat| engine.save(&mut casts[lane][seat.index()], &mut self.scratch));
-        self.lanes[lane].untouched = true;
+        arena.save(lane, &present, |_, snapshot| self.scratch.push(self.fighters.number(snapshot)));
         self.graph.number_state(&self.scratch)
     }
 }

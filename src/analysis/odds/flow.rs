@@ -7,7 +7,7 @@
 use super::budget::Stop;
 use super::explorer::Explorer;
 use super::graph::{Origin, Target, Wait};
-use crate::engine::Pause;
+use crate::engine::Beat;
 use crate::scenario::Plan;
 
 /// A fight that loops never quite ends. What is still in it is given up when it is this little.
@@ -143,9 +143,9 @@ impl Flow {
     fn gate(&self, wait: Wait) -> Gate {
         match wait {
             Wait::Fight { .. } => Gate::Fight,
-            Wait::Step { pause: Pause::Queued, .. } => Gate::Step,
-            Wait::Step { pause: Pause::Turn, .. } => Gate::Turn,
-            Wait::Step { pause: Pause::AnyTurn { per_round }, .. }
+            Wait::Step { beat: Beat::Step, .. } => Gate::Step,
+            Wait::Step { beat: Beat::Turn, .. } => Gate::Turn,
+            Wait::Step { beat: Beat::AnyTurn { per_round }, .. }
                 if (1..per_round).contains(&self.turn) =>
             {
                 Gate::Turn

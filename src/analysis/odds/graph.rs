@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use indexmap::IndexSet;
 use smallvec::SmallVec;
 
-use crate::engine::{Pause, Position};
+use crate::engine::{Beat, Position};
 use crate::modes::Ending;
 
 type Set<T> = IndexSet<T, foldhash::fast::RandomState>;
@@ -29,7 +29,7 @@ impl Target {
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Wait {
     Step {
-        pause: Pause,
+        beat: Beat,
         round_limit: u32,
     },
     /// The fight is over, and the mode has yet to proceed.

@@ -66,6 +66,9 @@ pub(crate) struct EncounterTotals {
     pub reached: Wide,
     pub cleared: Wide,
     pub health: Wide,
+    /// The party's health after its rest, if it has one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rested: Option<Wide>,
 }
 
 /// Each seat's place among the characters of the totals. Monsters of one name share a place.
@@ -76,7 +79,7 @@ fn places(scenario: &Scenario) -> (Vec<usize>, Vec<CharacterTotals>) {
         let (key, name) = if seat < scenario.characters {
             (Ok(seat), &actor.name)
         } else {
-            (Err(actor.id.clone()), &actor.id)
+            (Err((actor.id.clone(), actor.team)), &actor.id)
         };
         let entry = characters.entry(key);
         let place = entry.index();
@@ -110,7 +113,11 @@ impl Totals {
             lengths: BTreeMap::new(),
             characters: places(scenario).1,
             encounters: encounters
-                .map(|one| EncounterTotals { title: one.title.clone(), ..Default::default() })
+                .map(|one| EncounterTotals {
+                    title: one.title.clone(),
+                    rested: one.rest.as_ref().map(|_| Wide::default()),
+                    ..Default::default()
+                })
                 .collect(),
         }
     }
@@ -150,9 +157,10 @@ impl Totals {
     /// Adds what a runner's bouts and ledger have counted.
     pub fn collect(&mut self, runner: &mut Runner) {
         let (scenario, places) = (runner.scenario, places(runner.scenario).0);
-        for (tally, &place) in runner.engine.tallies().iter().zip(&places) {
+        for (tally, &place) in runner.arena.tallies().iter().zip(&places) {
             let character = &mut self.characters[place];
             character.taken += tally.taken;
+            character.met += tally.arrivals;
             for deeds in &tally.deeds {
                 character.dealt += deeds.damage;
                 character.overkill += deeds.overkill;
@@ -162,7 +170,7 @@ impl Totals {
                 }
                 let sums = character
                     .actions
-                    .entry(deeds.means.name(&scenario.kit.book).as_str().into())
+                    .entry(deeds.means.name(&scenario.ruleset.rulebook).as_str().into())
                     .or_default();
                 let more = [deeds.uses.into(), deeds.hits.into(), deeds.damage, deeds.healing];
                 sums.iter_mut().zip(more).for_each(|(sum, more)| *sum += more);
@@ -176,6 +184,7 @@ impl Totals {
             encounter.reached += room.reached;
             encounter.cleared += room.cleared;
             encounter.health += room.health;
+            encounter.rested.iter_mut().for_each(|rested| *rested += room.rested);
         }
     }
 
@@ -217,6 +226,7 @@ impl Totals {
             ours.reached += theirs.reached.0;
             ours.cleared += theirs.cleared.0;
             ours.health += theirs.health.0;
+            ours.rested.iter_mut().zip(theirs.rested).for_each(|(ours, theirs)| *ours += theirs.0);
         }
     }
 

@@ -39,12 +39,12 @@ pub(crate) fn keep_lanes_full<T>(
                 if let Err(error) = finish(*trial, started, ending) {
                     tickets.fail(*trial, error);
                 }
-                drawn = drawn || runner.engine.bout(lane).dice.take_drawn();
+                drawn = drawn || runner.arena.bout(lane).dice.take_drawn();
             }
             trials[lane] = numbers.next().map(|trial| (trial, start(runner, lane, trial)));
         }
         let Some(last) = trials.iter().rposition(Option::is_some) else { return drawn };
-        runner.engine.step(last + 1);
-        runner.engine.finished(last + 1, &mut finished);
+        runner.step(last + 1);
+        runner.arena.stopped(last + 1, &mut finished);
     }
 }

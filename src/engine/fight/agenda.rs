@@ -3,13 +3,13 @@
 //! Steps run in the order queued, and before anything that was queued in an earlier step. What a
 //! blow sets off goes before what was queued ahead of that blow.
 
-use std::any::TypeId;
+use super::view::Fight;
+use crate::engine::bout::{BoxedTask, Cause, Choosing, Moment, Moments, Step, Task, Trigger};
+use crate::engine::seat::Seat;
 
-use super::{Cause, Fight};
-use crate::engine::bout::{Order, Role, Seat};
-use crate::engine::fighter::Flag;
-use crate::engine::narration::Defended;
-use crate::engine::step::{ACTING, Moment, Step, TASK, Trigger, WHOLE_TURN};
+/// The task of a step in which a [`Moment::Named`] comes.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Announcement(&'static str);
 
 impl Fight<'_, '_> {
     /// What set this step off.
@@ -18,129 +18,174 @@ impl Fight<'_, '_> {
         self.bout.step.cause
     }
 
+    /// Whether a blow that another set off can set off more, as `chain = true` asks.
+    #[inline]
+    pub fn chains(&self) -> bool {
+        self.bout.format.chain
+    }
+
     /// Uses up the turn or retaliation, so that no later rule is given the choice.
     #[inline]
     pub fn spend_turn(&mut self) {
-        self.bout.cue.moments &= !ACTING;
+        self.bout.pending.take(Moments::ACTING);
     }
 
     /// Drops all that is left of this turn but its end.
     pub fn skip_turn(&mut self) {
         self.spend_turn();
-        let postponed =
-            self.bout.position.agenda.iter_mut().filter(|step| step.has(Moment::TurnEnd));
-        postponed.for_each(|step| step.moments &= !ACTING);
-    }
-
-    /// Spends my turn on defending.
-    pub fn defend(&mut self) {
-        self.set(self.me, Flag::Defending, true);
-        self.log(|fight| Defended { name: fight.who(fight.me) });
-        self.watch(Order::Defend);
-    }
-
-    /// Spends my turn without a blow. If I am the player, the monster takes notice.
-    pub(super) fn watch(&mut self, order: Order) {
-        self.spend_turn();
-        if self.role(self.me) == Role::Player
-            && let Some(monster) = self.aim()
-        {
-            self.bout.step.target = monster;
-            self.bout.step.note = [order as u32, 0];
-            self.bout.cue.target = self.bout.members[monster.index()].mask;
-            self.bout.cue.moments |= Moment::Watch.bit();
+        let agenda = self.bout.position.agenda.iter_mut();
+        for postponed in agenda.filter(|step| step.moments.has(Moments::TURN_END)) {
+            postponed.moments.take(Moments::ACTING);
         }
     }
 
-    /// At [`Moment::Watch`], whether the player inspects me, as against defending.
-    pub fn is_inspected(&self) -> bool {
-        self.moment == Moment::Watch.bit() && self.bout.step.note[0] == Order::Inspect as u32
-    }
-
-    /// Whether a player gives my orders.
-    pub fn is_played(&self) -> bool {
-        self.bout.pilot.is_some_and(|(seat, _)| seat == self.me)
-    }
-
-    /// Queues a task for this rule, on this fighter or item, to take up with
-    /// [`Rule::resume::<Task>`](crate::extend::Rule::resume). `Task` is any type that names it.
+    /// Queues a task for this rule, on this fighter, item or status, to take up with
+    /// [`Rule::take_up`](crate::extend::Rule::take_up).
     ///
-    /// The task keeps the other party and `note`. Queued in answer to a blow, its cause is
+    /// The task keeps the other party. Queued in answer to a blow, its cause is
     /// [`Cause::Reaction`]. What is left of the turn waits for it.
-    pub fn later<Task: 'static>(&mut self, note: [u32; 2]) {
-        let blow = Moment::Attack.bit()..=Moment::Hurt.bit();
-        let (cause, trigger) = if !blow.contains(&self.moment) {
-            (self.cause(), self.bout.step.trigger)
-        } else if self.bodies.stage.reads.trigger {
-            (Cause::Reaction, Trigger { roll_bits: self.roll().to_bits(), dealt: self.dealt() })
-        } else {
-            (Cause::Reaction, Trigger::default())
-        };
-        let (target, holder, task) = (self.other, Some(self.holder), Some(TypeId::of::<Task>()));
-        self.queue(Step { target, cause, holder, task, note, trigger, ..Step::new(TASK, self.me) });
+    #[inline]
+    pub fn queue<T: Task>(&mut self, task: T) {
+        self.queue_step(self.step_for(BoxedTask::new(task)));
     }
 
-    /// The note of the `Task` that this step began as, if it began as one.
-    pub fn note<Task: 'static>(&self) -> Option<[u32; 2]> {
-        (self.bout.step.task == Some(TypeId::of::<Task>())).then_some(self.bout.step.note)
+    /// [Queues](Self::queue) a task behind everything that is queued now, in this step or before.
+    pub fn queue_last<T: Task>(&mut self, task: T) {
+        let step = self.step_for(BoxedTask::new(task));
+        self.bout.position.agenda.insert(0, step);
+        self.bout.mark += 1;
+    }
+
+    fn step_for(&self, task: BoxedTask) -> Step {
+        Step {
+            target: self.other,
+            holder: Some(self.holder),
+            task: Some(task),
+            ..self.consequence(Moments::TASK, self.me)
+        }
+    }
+
+    /// Brings about a [`Moment::Named`] for a fighter, with me as its other party. It has a step
+    /// of its own, which is queued like a task.
+    pub fn announce(&mut self, moment: Moment, seat: Seat) {
+        let Moment::Named(name) = moment.renamed() else {
+            let what =
+                format!("announced `Moment::{moment:?}`, which only the engine brings about");
+            return self.refuse(&what, "declare a `Moment::Named` of your own");
+        };
+        if self.member(seat).is_some() {
+            let (target, task) = (self.me, Some(BoxedTask::new(Announcement(name))));
+            self.queue_step(Step { target, task, ..self.consequence(Moments::NAMED, seat) });
+        }
+    }
+
+    pub(crate) fn is_announced(&self, name: &'static str) -> bool {
+        self.task() == Some(&Announcement(name))
+    }
+
+    /// The task that this step began as, if that is a `T`.
+    #[inline]
+    pub fn task<T: Task>(&self) -> Option<&T> {
+        self.bout.step.task()
+    }
+
+    /// What `find` makes of the next task of mine for which it finds anything, to amend that task
+    /// with what has happened since it was queued.
+    pub fn queued<T: Task, U>(
+        &mut self,
+        mut find: impl FnMut(&mut T) -> Option<&mut U>,
+    ) -> Option<&mut U> {
+        let agenda = self.bout.position.agenda.iter_mut().rev();
+        agenda
+            .filter(|step| step.actor == self.me)
+            .find_map(|step| find(step.task.as_mut()?.get_mut()?))
+    }
+
+    /// Whether anything has been queued in this step, or since its blow was swung.
+    #[inline]
+    pub fn has_queued(&self) -> bool {
+        self.bout.position.agenda.len() > self.bout.mark
+    }
+
+    /// Queues another choice for me in the same turn or retaliation.
+    pub fn choose_again(&mut self) {
+        let (cause, provoker) = (self.cause(), self.bout.step.target);
+        let target = if cause == Cause::Retaliation { provoker } else { Seat::NOBODY };
+        self.queue_step(Step { cause, target, ..Step::new(Moments::CHOICE, self.me) });
     }
 
     /// Turns the task under way into a retaliation: I get a [`Moment::Choice`] whose only target
-    /// is the other party. Call it in [`Rule::resume`](crate::extend::Rule::resume).
+    /// is the other party. Call it in [`Rule::take_up`](crate::extend::Rule::take_up).
     pub fn retaliate(&mut self) {
-        if self.moment != TASK {
-            self.fail("a rule called `retaliate` outside a task: queue one with `later`");
+        if self.moment != Moments::TASK {
+            self.refuse("called `retaliate` outside a task", "queue one with `queue`");
         } else if self.is_standing(self.me)
             && self.is_standing(self.other)
             && self.bout.fault.is_none()
         {
             let bout = &mut *self.bout;
             (bout.step.cause, bout.step.target) = (Cause::Retaliation, self.other);
-            bout.cue.moments |= Moment::Choice.bit();
+            bout.pending.add(Moments::CHOICE);
             bout.mark = bout.position.agenda.len();
         }
     }
 
-    /// Queues a new [`Moment::Enter`] for the item that has this rule's component, which fills its
-    /// counts again.
-    pub fn renew_item(&mut self) {
-        self.queue(Step { holder: Some(self.holder), ..Step::new(Moment::Enter.bit(), self.me) });
+    /// A step that follows from the moment being answered.
+    #[inline]
+    pub(super) fn consequence(&self, moments: Moments, actor: Seat) -> Step {
+        let (step, blow) = (&self.bout.step, &self.bout.blow);
+        let (cause, trigger) = if self.moment.has(Moments::BLOW) {
+            let trigger = self.setting.reads.trigger.then(|| Trigger {
+                roll_bits: blow.roll_bits.unwrap_or(0),
+                incoming: (self.moment == Moments::STRUCK).then_some(blow.damage),
+                dealt: blow.dealt,
+                damage_type: blow.attack.damage_type,
+            });
+            (Cause::Reaction, trigger)
+        } else {
+            (step.cause, step.trigger)
+        };
+        Step { cause, trigger, ..Step::new(moments, actor) }
     }
 
-    fn queue(&mut self, step: Step) {
-        self.postpone();
+    pub(super) fn queue_step(&mut self, step: Step) {
+        self.postpone_turn();
         self.bout.position.agenda.insert(self.bout.mark, step);
     }
 
-    /// Someone has fallen: if the actor has yet to act, that waits until they are out or rescued.
-    #[inline(always)]
-    pub(super) fn interrupt_turn(&mut self) {
-        if self.bout.cue.moments & ACTING != 0 && self.moment < Moment::Choice.bit() {
-            self.aside(|fight| fight.postpone());
-        }
+    /// Queues a step ahead of all others.
+    pub(super) fn queue_first(&mut self, step: Step) {
+        self.postpone_turn();
+        self.bout.position.agenda.push(step);
     }
 
-    /// Moves the later moments of this turn into a step of their own.
-    fn postpone(&mut self) {
+    /// Moves the later moments of this turn into a step of their own, behind all that is queued.
+    pub(super) fn postpone_turn(&mut self) {
         let bout = &mut *self.bout;
-        let passed = (self.moment << 1).saturating_sub(1);
-        let rest = bout.cue.moments & WHOLE_TURN & !(passed | Moment::TurnStart.bit());
-        if rest != 0 && bout.step.has(Moment::TurnEnd) {
-            bout.cue.moments &= !rest;
-            let step = Step::new(rest, bout.step.actor);
-            bout.position.agenda.insert(0, step);
+        if !bout.step.moments.has(Moments::TURN_END) {
+            return;
+        }
+        let later = Moments::TURN.after(Moments::TURN_START).after(self.moment);
+        let rest = bout.pending.take(later);
+        if rest != Moments::NONE {
+            bout.position.agenda.insert(0, Step::new(rest, bout.step.actor));
             bout.mark += 1;
         }
     }
 
     /// Makes `step` the one under way.
-    #[inline(always)]
-    pub(super) fn take_up(&mut self, step: Step) {
-        let bout = &mut *self.bout;
-        let mask = |seat: Seat| bout.members.get(seat.index()).map_or(0, |member| member.mask);
-        (bout.cue.moments, bout.cue.actor, bout.cue.target) = (step.moments, mask(step.actor), 0);
-        (bout.step, bout.aimed, bout.mark) = (step, Seat::NOBODY, bout.position.agenda.len());
-        bout.blow.swung = false;
+    #[inline]
+    pub(super) fn begin_step(&mut self, step: Step) {
         (self.me, self.other) = (step.actor, step.target);
+        let bout = &mut *self.bout;
+        (bout.pending, bout.aimed, bout.mark) =
+            (step.moments, Seat::NOBODY, bout.position.agenda.len());
+        bout.actor_systems =
+            bout.members.get(step.actor.index()).map_or(0, |actor| actor.interest.systems);
+        (bout.step, bout.blow.swung) = (step, false);
+        bout.locals.clear();
+        if !matches!(bout.choosing, Choosing::ByHabit) {
+            bout.choosing = Choosing::ByHabit;
+        }
     }
 }

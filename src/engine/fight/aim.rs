@@ -1,121 +1,25 @@
-//! Who is whose enemy, and how a fighter picks among candidates.
+//! How a fighter picks among candidates.
 
-use std::borrow::Cow;
-
-use bevy_ecs::prelude::*;
-use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
-use serde::{Deserialize, Deserializer};
-
-use super::{Cause, Fight};
-use crate::engine::book::Formula;
-use crate::engine::bout::{Bout, Seat};
-use crate::engine::position::Seats;
-
-/// How a fighter picks its target.
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Aim {
-    /// Any, evenly.
-    #[default]
-    Random,
-    /// The first listed.
-    First,
-    /// The one with the least health, ties going to the first listed.
-    Weakest,
-    /// The one with the most health, ties going to the first listed.
-    Strongest,
-    /// The one for which a formula about `target` is highest, ties drawn evenly.
-    Highest(Formula),
-}
-
-const WORDS: &[&str] = &["random", "first", "weakest", "strongest"];
-
-impl<'de> Deserialize<'de> for Aim {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let named = [Self::Random, Self::First, Self::Weakest, Self::Strongest];
-        Formula::or_word(deserializer, WORDS, |word| named[word], Self::Highest)
-    }
-}
-
-impl JsonSchema for Aim {
-    fn schema_name() -> Cow<'static, str> {
-        "Aim".into()
-    }
-
-    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
-        json_schema!({
-            "description": "Picks a target: random, first, weakest, strongest, or the highest by a formula.",
-            "anyOf": [{ "enum": WORDS }, generator.subschema_for::<Formula>()],
-        })
-    }
-}
+use super::view::Fight;
+use crate::engine::attendance::Extreme;
+use crate::engine::bout::{Among, Cause, Offer};
+use crate::engine::fighter::Aim;
+use crate::engine::rulebook::Formula;
+use crate::engine::seat::{Seat, Seats};
+use crate::paper;
 
 impl Fight<'_, '_> {
-    #[inline]
-    fn team(&self, seat: Seat) -> Option<usize> {
-        self.bout.members.get(seat.index()).map(|member| member.team as usize)
-    }
-
-    /// Whether `seat` is an enemy of mine.
-    #[inline(always)]
-    pub fn is_enemy(&self, seat: Seat) -> bool {
-        self.bout.format.brawl || self.team(seat) != self.team(self.me)
-    }
-
-    /// How many of a fighter's team stand, itself included.
-    #[inline]
-    fn strength_of(&self, seat: Seat) -> usize {
-        let team = self.team(seat).filter(|_| !self.bout.format.brawl);
-        team.map_or(0, |team| self.bout.position.strengths[team] as usize)
-    }
-
-    #[inline]
-    pub(super) fn enemies_of(&self, seat: Seat) -> usize {
-        self.bout.position.standing.len() - self.strength_of(seat)
-    }
-
-    pub(super) fn allies_of(&self, seat: Seat) -> usize {
-        self.strength_of(seat).saturating_sub(self.bout.position.is_standing(seat).into())
-    }
-
-    /// My standing enemies, as listed.
-    pub fn enemies(&self) -> impl Iterator<Item = Seat> {
-        self.bout.position.standing.iter().copied().filter(|&seat| self.is_enemy(seat))
-    }
-
-    /// My team in this fight, standing or not, myself included, as listed.
-    pub fn allies(&self) -> impl Iterator<Item = Seat> {
-        self.bout
-            .position
-            .lineup
-            .iter()
-            .copied()
-            .filter(|&seat| self.team(seat) == self.team(self.me))
-    }
-
-    /// My standing enemy at `index`, found by stepping over each stretch of my team.
-    fn nth_enemy(&self, mut index: usize) -> Seat {
-        let standing = &self.bout.position.standing;
-        let rank = |seat| standing.partition_point(|other| other.0 < seat);
-        let team = self.team(self.me).filter(|_| !self.bout.format.brawl);
-        for ours in team.map_or(&[][..], |team| &self.bout.teams[team]) {
-            if standing[index].0 >= ours.start {
-                index += rank(ours.end) - rank(ours.start);
-            }
-        }
-        standing[index]
-    }
-
     /// My own `aim`.
     #[inline]
     pub fn own_aim(&self) -> Aim {
-        let member = self.bout.members.get(self.me.index()).filter(|_| !self.bout.format.brawl);
+        let member = self.member(self.me).filter(|_| !self.bout.format.brawl);
         member.map(|member| member.aim).unwrap_or_default()
     }
 
     /// The enemy that I attack in this step, who becomes the [other party](Self::other): the
-    /// provoker in a retaliation, and otherwise whom my `aim` picks. Asking again draws no more dice.
-    #[inline(always)]
+    /// provoker in a retaliation, and otherwise whom my policy or my `aim` picks. Asking again draws
+    /// no more dice.
+    #[inline]
     pub fn aim(&mut self) -> Option<Seat> {
         let step = &self.bout.step;
         let acting = self.me == step.actor;
@@ -124,7 +28,7 @@ impl Fight<'_, '_> {
         } else if acting && self.bout.aimed != Seat::NOBODY {
             self.bout.aimed
         } else {
-            self.pick_enemy()?
+            self.pick_enemy(self.own_aim())?
         };
         if acting {
             self.bout.aimed = target;
@@ -133,39 +37,70 @@ impl Fight<'_, '_> {
         Some(target)
     }
 
-    #[inline(always)]
-    fn pick_enemy(&mut self) -> Option<Seat> {
-        let Bout { position, members, dice, format, .. } = &mut *self.bout;
-        if let Some(member) = members.get(self.me.index())
-            && let Some(bench) = member.bench
-            && !format.brawl
-        {
-            // My team sits together, so my enemies stand before its bench or after its members.
-            let (standing, ours) = (&position.standing, position.strengths[member.team as usize]);
-            let count = standing.len() - ours as usize;
-            if (count == 1) | (count > 1) & (position.hiders == 0) {
-                let index = dice.pick(count);
-                return Some(
-                    standing[index + usize::from(standing[index] >= bench) * ours as usize],
-                );
-            }
+    #[inline]
+    fn pick_enemy(&mut self, aim: Aim) -> Option<Seat> {
+        if let Some(found) = self.pick_enemy_quickly(aim) {
+            return found;
         }
-        self.aside(|fight| fight.search_enemies())
+        self.pick_one(aim, self.enemies().collect())
     }
 
-    fn search_enemies(&mut self) -> Option<Seat> {
-        let (count, in_sight) = (self.enemies_of(self.me), self.bout.position.hiders == 0);
-        let index = match self.own_aim() {
-            _ if count == 0 => return None,
-            _ if count == 1 => 0,
-            Aim::Random if in_sight => self.dice().pick(count),
-            Aim::First if in_sight => 0,
-            aim => {
-                let enemies: Seats = self.enemies().collect();
-                return self.choose(aim, &enemies).map(|index| enemies[index]);
+    /// A shortcut: whom [`pick_one`](Self::pick_one) would pick among all enemies, found without
+    /// listing them. `None` where it does not apply.
+    #[inline]
+    fn pick_enemy_quickly(&mut self, aim: Aim) -> Option<Option<Seat>> {
+        let bout = &mut *self.bout;
+        if !bout.indexes_crowds || bout.format.brawl || self.rulebook.taunt.is_some() {
+            return None;
+        }
+        let (team, dice) = (bout.attendance.entry(self.me).team, &mut bout.dice);
+        if let Some(crowd) = &mut bout.attendance.crowd {
+            let rank = match aim {
+                Aim::Random => crowd.enemy(team, |count| dice.pick(count)),
+                Aim::First => crowd.enemy(team, |_| 0),
+                Aim::Weakest => crowd.extreme_enemy(team, Extreme::Weakest),
+                Aim::Strongest => crowd.extreme_enemy(team, Extreme::Strongest),
+                Aim::Highest(_) => return None,
+            };
+            return Some(rank.map(|rank| bout.position.lineup[rank as usize]));
+        }
+        let (standing, members) = (bout.attendance.standing(), &bout.members);
+        let count = standing.len() - bout.attendance.strength(team);
+        let mut enemies =
+            standing.iter().copied().filter(|seat| members[seat.index()].team != team);
+        let health = |seat: &Seat| members[seat.index()].health.current;
+        Some(match aim {
+            _ if count <= 1 => enemies.next(),
+            _ if bout.attendance.anyone_hides() => return None,
+            Aim::Random => enemies.nth(dice.pick(count)),
+            Aim::First => enemies.next(),
+            Aim::Weakest => enemies.min_by_key(health),
+            Aim::Strongest => enemies.min_by_key(|seat| -health(seat)),
+            Aim::Highest(_) => return None,
+        })
+    }
+
+    /// The target of something that has just one.
+    fn pick_one(&mut self, aim: Aim, mut candidates: Seats) -> Option<Seat> {
+        self.heed_taunts(&mut candidates);
+        match candidates[..] {
+            [only] => Some(only),
+            _ => self.choose(aim, &candidates).map(|at| candidates[at]),
+        }
+    }
+
+    /// Drops the other enemies, if any in sight among the candidates taunts.
+    pub(super) fn heed_taunts(&mut self, candidates: &mut Seats) {
+        let Some(taunt) = self.rulebook.taunt.filter(|_| candidates.len() > 1) else { return };
+        let mut taunters = Seats::new();
+        for &seat in &*candidates {
+            if self.is_enemy(seat) && !self.is_hidden(seat) && self.value(seat, taunt) != 0.0 {
+                taunters.push(seat);
             }
-        };
-        Some(self.nth_enemy(index))
+        }
+        if !taunters.is_empty() {
+            candidates.retain(|seat| !self.is_enemy(*seat) || taunters.contains(seat));
+        }
     }
 
     /// The index of the candidate that `aim` picks. A hidden enemy is picked only if all are.
@@ -176,24 +111,21 @@ impl Fight<'_, '_> {
         if options.is_empty() {
             options.extend(0..candidates.len());
         }
+        let health = |at: &usize| self.health(candidates[*at]);
         match aim {
             Aim::Random => {}
             Aim::First => options.truncate(1),
-            Aim::Weakest => {
-                return options.into_iter().min_by_key(|&at| self.health(candidates[at]));
-            }
-            Aim::Strongest => {
-                return options.into_iter().min_by_key(|&at| -self.health(candidates[at]));
-            }
+            Aim::Weakest => return options.into_iter().min_by_key(health),
+            Aim::Strongest => return options.into_iter().min_by_key(|at| -health(at)),
             Aim::Highest(formula) => {
-                let (other, mut best, mut tied) = (self.other, f64::NEG_INFINITY, 0);
+                let (other, mut best, mut tied) = (self.other, 0.0, 0);
                 for at in 0..options.len() {
                     self.other = candidates[options[at]];
                     let score = self.eval(formula);
-                    if score > best {
+                    if at == 0 || paper::compare(score, best).is_gt() {
                         (best, tied) = (score, 0);
                     }
-                    if score == best {
+                    if paper::compare(score, best).is_eq() {
                         options.swap(tied, at);
                         tied += 1;
                     }
@@ -203,5 +135,91 @@ impl Fight<'_, '_> {
             }
         }
         options.get(self.dice().pick(options.len())).copied()
+    }
+
+    /// Whether an offer has anyone to be taken on.
+    #[inline]
+    pub fn has_candidates(&self, offer: &Offer) -> bool {
+        let any = match &offer.among {
+            Among::Nobody => true,
+            Among::Enemies if self.cause() == Cause::Retaliation => {
+                // One who duels itself is its own enemy, in either seat.
+                let provoker = self.bout.step.target;
+                self.is_standing(provoker)
+                    && (self.is_enemy(provoker)
+                        || self.bout.members[provoker.index()].twin.is_some())
+            }
+            Among::Enemies => self.bout.position.verdict.is_none() && self.enemies_of(self.me) > 0,
+            Among::These(seats, _) => !seats.is_empty(),
+        };
+        any && offer.targets != Some(0)
+    }
+
+    pub(super) fn candidates(&self, offer: &Offer) -> Seats {
+        match &offer.among {
+            Among::Nobody => Seats::new(),
+            Among::Enemies if self.cause() == Cause::Retaliation => {
+                Seats::from_elem(self.bout.step.target, 1)
+            }
+            Among::Enemies => self.enemies().collect(),
+            Among::These(seats, _) => seats.clone(),
+        }
+    }
+
+    /// Whether a condition allows an offer. One that reads `target` is tried on each candidate, and
+    /// the offer keeps those that pass.
+    #[inline]
+    pub fn narrow(&mut self, offer: &mut Offer, condition: Formula) -> bool {
+        if !self.reads_target(condition) || offer.among == Among::Nobody {
+            return self.holds(condition);
+        }
+        let mut seats = self.candidates(offer);
+        seats.retain(|seat| {
+            self.face(*seat);
+            self.holds(condition)
+        });
+        offer.among = Among::These(seats, matches!(offer.among, Among::These(_, true)));
+        self.has_candidates(offer)
+    }
+
+    /// The targets of an offer, picked by its own aim or else by my habit.
+    #[inline]
+    pub fn pick_targets(
+        &mut self,
+        offer: &Offer,
+    ) -> impl IntoIterator<Item = Seat> + AsRef<[Seat]> + use<> {
+        self.targets_of(offer)
+    }
+
+    #[inline]
+    pub(super) fn targets_of(&mut self, offer: &Offer) -> Seats {
+        let mut targets = Seats::new();
+        match (&offer.among, offer.aim, offer.targets) {
+            (Among::Enemies, None, Some(1)) => {
+                self.aim().into_iter().for_each(|one| targets.push(one))
+            }
+            _ => self.pick_several(offer, &mut targets),
+        }
+        targets
+    }
+
+    fn pick_several(&mut self, offer: &Offer, targets: &mut Seats) {
+        let habit =
+            if let Among::These(_, true) = offer.among { Aim::Weakest } else { self.own_aim() };
+        let aim = offer.aim.unwrap_or(habit);
+        match offer.targets {
+            Some(1) if offer.among == Among::Enemies && self.cause() != Cause::Retaliation => {
+                targets.extend(self.pick_enemy(aim));
+            }
+            Some(1) => targets.extend(self.pick_one(aim, self.candidates(offer))),
+            None => *targets = self.candidates(offer),
+            Some(wanted) => {
+                let mut seats = self.candidates(offer);
+                targets.extend((0..wanted).map_while(|_| match seats.len() {
+                    1 => seats.pop(),
+                    _ => self.choose(aim, &seats).map(|at| seats.remove(at)),
+                }));
+            }
+        }
     }
 }

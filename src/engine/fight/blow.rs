@@ -1,236 +1,199 @@
 //! A blow, from the swing to the damage.
 
-use std::hint::cold_path;
-
 use smallvec::SmallVec;
 
-use super::Fight;
+use super::view::Fight;
 use crate::amount::Amount;
-use crate::compile::StatusId;
-use crate::engine::book::{Book, Formula, Label};
-use crate::engine::bout::Seat;
-use crate::engine::narration::{CannotSee, Missed, Struck};
-use crate::engine::step::Moment;
+use crate::engine::bout::{Attack, Blow, BoxedTask, Cause, Judgement, Means, Moments, Step};
+use crate::engine::fighter::Counter;
+use crate::engine::rulebook::{DamageType, Formula, StatusId};
+use crate::narration::{CannotSee, Missed, Struck};
 use crate::text::Name;
 
-/// What set a step off, which decides what its blows set off in turn.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Cause {
-    /// The actor's own turn, or the end of a fight.
-    Turn,
-    /// A retaliation, whose blows anger nobody.
-    Retaliation,
-    /// Another blow. These blows trigger nothing and anger nobody.
-    Reaction,
-}
-
-/// A kind of blow: what it is called, and whether it finds the hidden.
-#[derive(Clone, Copy, Debug)]
-pub struct Attack {
-    pub(super) means: Means,
-    reveals: bool,
-    repeat: bool,
-    note: Option<u32>,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Means {
-    Attack {
-        name: &'static str,
-        verb: &'static str,
-    },
-    Action(Label),
-    /// A rule that is no attack, such as a potion.
-    Other,
-}
-
-impl Means {
-    /// Tells means apart without reading any text. One name at two addresses only splits a tally,
-    /// and tallies are joined by name in the end.
-    #[inline(always)]
-    pub fn key(self) -> (usize, u32) {
-        match self {
-            Self::Attack { name, .. } => (name.as_ptr().addr(), name.len() as u32),
-            Self::Action(label) => (0, label.0),
-            Self::Other => (0, u32::MAX),
-        }
-    }
-
-    pub fn name(self, book: &Book) -> Name {
-        match self {
-            Self::Attack { name, .. } => name.into(),
-            Self::Action(label) => book.label(label),
-            Self::Other => Name::default(),
-        }
-    }
-}
-
-impl Attack {
-    /// An attack that is tallied as `name` and narrated as "A `verb` B for 5 damage".
-    pub const fn new(name: &'static str, verb: &'static str) -> Self {
-        Self { means: Means::Attack { name, verb }, reveals: false, repeat: false, note: None }
-    }
-
-    /// An action from a file, narrated as "A uses `name` on B". [`Fight::my_blow`] gives `note` back.
-    pub const fn action(name: Label, note: u32) -> Self {
-        Self { means: Means::Action(name), reveals: false, repeat: false, note: Some(note) }
-    }
-
-    /// Whether it finds a hidden enemy and, on landing, ends its hiding.
-    pub const fn reveals(self, reveals: bool) -> Self {
-        Self { reveals, ..self }
-    }
-
-    /// Whether it is a further blow of a use that has already been tallied.
-    pub const fn repeats(self, repeat: bool) -> Self {
-        Self { repeat, ..self }
-    }
-}
-
-/// The blow under way. It lasts for one step, so it is no part of a bout's state.
-#[derive(Debug)]
-pub(crate) struct Blow {
-    /// Whether this step has a blow. If not, the rest is left from an earlier one.
-    pub(super) swung: bool,
-    pub(super) attack: Attack,
-    holder: u16,
-    roll: Option<f64>,
-    damage: Amount,
-    dealt: Amount,
-    inflicts: Vec<StatusId>,
-    /// Where its line goes in the log: before the lines of whatever changed it on the way.
-    line: usize,
-    /// Where it is among its attacker's tallies.
-    deeds: usize,
-}
-
-impl Default for Blow {
-    fn default() -> Self {
-        Self {
-            swung: false,
-            attack: Attack::new("", ""),
-            holder: 0,
-            roll: None,
-            damage: Amount::ZERO,
-            dealt: Amount::ZERO,
-            inflicts: Vec::new(),
-            line: 0,
-            deeds: 0,
-        }
-    }
+/// The task of a blow that waits for its target's reactions.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Suspended {
+    blow: Blow,
+    locals: SmallVec<[u64; 4]>,
+    /// The moment at which it stopped, and those that are still to come.
+    at: Moments,
+    moments: Moments,
 }
 
 impl Fight<'_, '_> {
     /// The whole of a plain attack: spends my turn on a sure blow at the enemy that I
-    /// [aim](Self::aim) at. Call it at [`Moment::Choice`].
-    #[inline(always)]
+    /// [aim](Self::aim) at.
+    #[inline]
     pub fn strike(&mut self, attack: Attack, damage: Formula) {
         if self.aim().is_some() && self.swing(attack) {
-            let damage = self.amount(damage);
-            self.land(Some(damage));
+            let sure = Formula::constant(1.0);
+            self.attempt(sure, sure, Some(damage));
         }
     }
 
     /// Spends my turn or task on a blow at the [other party](Self::other), to be followed by
-    /// [`land`](Self::land) or [`miss`](Self::miss). False if it came to nothing, as when the
-    /// target is hidden. A step has room for one blow; queue further ones with
-    /// [`later`](Self::later).
-    #[inline(always)]
+    /// [`attempt`](Self::attempt), [`land`](Self::land) or [`miss`](Self::miss). False if it came to
+    /// nothing, as when the target is hidden. A step has room for one blow; [queue](Self::queue)
+    /// further ones.
+    #[inline]
     pub fn swing(&mut self, attack: Attack) -> bool {
         self.spend_turn();
+        if !self.caller.can_swing || self.bout.pending.has(Moments::HIT) {
+            self.refuse_swing();
+        }
         let (me, target) = (self.me, self.other);
-        let hostile = self.is_enemy(target);
-        let bout = &mut *self.bout;
-        let (Some(member), None) = (bout.members.get(target.index()), &bout.fault) else {
-            cold_path();
+        if self.member(target).is_none() || self.bout.fault.is_some() {
             return false;
-        };
-        bout.cue.target = member.mask;
-        bout.cue.moments |= u16::from(hostile) * Moment::Attack.bit();
-        bout.step.target = target;
-        bout.mark = bout.position.agenda.len();
+        }
+        let (hostile, bout) = (self.is_enemy(target), &mut *self.bout);
+        if hostile {
+            bout.pending.add(Moments::ATTACK | Moments::ATTACKED);
+        }
+        (bout.step.target, bout.mark) = (target, bout.position.agenda.len());
+        bout.blow_line = bout.log.as_ref().map_or(0, Vec::len);
+        (bout.effort.blows, bout.effort.latest) = (bout.effort.blows + 1, attack.means);
         let blow = &mut bout.blow;
-        (blow.swung, blow.attack, blow.holder, blow.roll) = (true, attack, self.holder, None);
-        (blow.damage, blow.dealt) = (Amount::ZERO, Amount::ZERO);
-        blow.inflicts.clear();
-        if let Some(log) = &bout.log {
-            cold_path();
-            blow.line = log.len();
+        (blow.swung, blow.attack, blow.holder, blow.roll_bits) = (true, attack, self.holder, None);
+        (blow.judgement, blow.damage, blow.dealt) = (None, Amount::ZERO, Amount::ZERO);
+        blow.statuses.clear();
+        if !attack.repeat {
+            self.count_use(attack);
         }
-        let unseen = bout.position.hiders > 0 && hostile && !attack.reveals;
-        if let Some(tally) = self.bodies.stage.tallies.get_mut(me.index()) {
-            let (at, deeds) = tally.find(attack.means);
-            deeds.uses += u64::from(!attack.repeat);
-            blow.deeds = at;
-        }
-        if unseen && self.is_hidden(target) {
-            self.log(move |fight| CannotSee { attacker: fight.who(me), target: fight.who(target) });
+        if hostile && !attack.reveals && self.is_hidden(target) {
+            self.bout.pending.take(Moments::ATTACKED);
+            self.log(|fight| CannotSee { attacker: fight.who(me), target: fight.who(target) });
             return false;
         }
         true
     }
 
-    #[inline(always)]
+    #[cold]
+    fn refuse_swing(&mut self) {
+        if self.caller.can_swing {
+            self.refuse("swung a second blow in one step", "queue a task for it with `queue`");
+        } else {
+            let remedy = "`queue` a task, and strike when it is taken up in `Phase::Resume`";
+            self.refuse("swung a blow after `Phase::Empower`, where it would do no damage", remedy);
+        }
+    }
+
+    #[inline]
+    fn count_use(&mut self, attack: Attack) {
+        if let Some(tally) = self.tallies.get_mut(self.me.index()) {
+            tally.deeds(attack.tallied_as()).uses += 1;
+        }
+        let rulebook = self.rulebook;
+        self.count_up(self.me, 1.0, |counter| {
+            matches!(counter, Counter::Uses(name) if *name == attack.means.name(rulebook))
+        });
+    }
+
+    #[inline]
     fn blow(&self) -> Option<&Blow> {
         self.bout.blow.swung.then_some(&self.bout.blow)
     }
 
-    /// Whether there is a blow to land or miss. Asking without one is a fault.
-    #[inline(always)]
-    fn has_swung(&mut self) -> bool {
+    /// Whether there is a blow to call `method` on. Calling it without one is a fault.
+    #[inline]
+    fn has_swung(&mut self, method: &str) -> bool {
+        #[cold]
+        fn refuse(fight: &mut Fight, method: &str) {
+            let remedy = "call it after `swing`, or at a moment of a blow such as `Moment::Hurt`";
+            fight.refuse(&format!("called `{method}` without a `swing`"), remedy);
+        }
         if !self.bout.blow.swung {
-            cold_path();
-            self.aside(|fight| fight.fail("a rule called `land` or `miss` without a `swing`"));
+            refuse(self, method);
         }
         self.bout.fault.is_none()
     }
 
+    #[inline]
     pub(super) fn roll(&self) -> f64 {
-        self.blow().and_then(|blow| blow.roll).unwrap_or(0.0)
+        self.blow().and_then(Blow::roll).unwrap_or(0.0)
     }
 
     /// Sets what formulas read as the blow's `roll`.
+    #[inline]
     pub fn set_roll(&mut self, roll: f64) {
-        self.bout.blow.roll = Some(roll + 0.0);
+        self.bout.blow.roll_bits = Some((roll + 0.0).to_bits());
+    }
+
+    /// Has the blow that I swung land if `hit` holds and `chance` comes up, and otherwise miss.
+    /// Where its target may answer [`Moment::Attacked`](crate::extend::Moment::Attacked), none of
+    /// the three is worked out until it has. False if it is known to have missed.
+    #[inline]
+    pub fn attempt(&mut self, hit: Formula, chance: Formula, damage: Option<Formula>) -> bool {
+        let judgement = Judgement { hit, chance, damage };
+        let watchers = self.setting.watchers.attacks;
+        let is_watching =
+            |seat| self.member(seat).is_some_and(|it| it.interest.phases & watchers != 0);
+        if self.bout.interest.phases & watchers != 0
+            && self.bout.pending.has(Moments::ATTACKED)
+            && is_watching(self.bout.step.target)
+        {
+            self.bout.blow.judgement = Some(judgement);
+        } else {
+            self.judge_blow(judgement);
+        }
+        !self.bout.pending.has(Moments::MISS)
+    }
+
+    #[inline]
+    fn judge_blow(&mut self, Judgement { hit, chance, damage }: Judgement) {
+        let lands = self.holds(hit) && {
+            let chance = self.eval(chance);
+            self.dice().chance(chance)
+        };
+        if lands {
+            let damage = damage.map(|damage| self.amount(damage));
+            self.land(damage);
+        } else {
+            self.miss();
+        }
     }
 
     /// The blow that I swung lands, with or without damage.
-    #[inline(always)]
+    #[inline]
     pub fn land(&mut self, damage: Option<Amount>) {
-        if !self.has_swung() {
+        if !self.has_swung("land") {
             return;
         }
-        self.bout.cue.moments |= Moment::Hit.bit();
+        let hostile = self.bout.pending.has(Moments::ATTACK);
+        self.bout.pending.add(if hostile { Moments::HIT | Moments::STRUCK } else { Moments::HIT });
         if let Some(damage) =
-            damage.filter(|_| self.bout.position.is_standing(self.bout.step.target))
+            damage.filter(|_| self.bout.attendance.is_standing(self.bout.step.target))
         {
-            self.bout.cue.moments |= Moment::Harm.bit() | Moment::Hurt.bit();
-            self.set_damage(damage);
+            self.bout.pending.add(Moments::HARM | Moments::HURT);
+            self.bout.blow.damage = self.whole(damage).max(Amount::ZERO);
         }
     }
 
     /// The blow that I swung misses.
+    #[inline]
     pub fn miss(&mut self) {
-        if !self.has_swung() {
+        if !self.has_swung("miss") {
             return;
         }
-        self.log(|fight| Missed {
-            attacker: fight.who(fight.me),
-            target: fight.who(fight.bout.step.target),
-            action: fight.bout.blow.attack.means.name(fight.bodies.book),
-            roll: fight.bout.blow.roll,
-        });
+        self.bout.pending.add(Moments::MISS);
+        self.bout.blow.statuses.clear();
+        if !self.bout.blow.attack.quiet {
+            self.log(|fight| Missed {
+                attacker: fight.who(fight.me),
+                target: fight.who(fight.bout.step.target),
+                action: fight.bout.blow.attack.means.name(fight.rulebook),
+                roll: fight.bout.blow.roll(),
+            });
+        }
     }
 
     /// Whether the blow under way has landed with damage, even of 0.
     #[inline]
     pub fn is_harmful(&self) -> bool {
-        self.bout.cue.moments & Moment::Harm.bit() != 0
+        self.bout.pending.has(Moments::HARM)
     }
 
-    /// The note of the blow under way, if it is an [`Attack::action`] of the very fighter or item
-    /// that has this rule's component.
+    /// The note of the blow under way, if it is an [`Attack::action`] of the very fighter, item or
+    /// status that has this rule's component.
     #[inline]
     pub fn my_blow(&self) -> Option<u32> {
         let mine = (self.me, self.holder) == (self.bout.step.actor, self.bout.blow.holder);
@@ -243,17 +206,29 @@ impl Fight<'_, '_> {
         self.blow().map_or(Amount::ZERO, |blow| blow.damage)
     }
 
-    /// Changes the damage of the blow under way. It never goes below 0.
+    /// The type of that damage, if it has one.
+    #[inline]
+    pub fn damage_type(&self) -> Option<DamageType> {
+        self.blow()?.attack.damage_type
+    }
+
+    /// Changes the damage of the blow under way, before
+    /// [`Phase::Damage`](crate::extend::Phase::Damage). It never goes below 0.
     #[inline]
     pub fn set_damage(&mut self, damage: Amount) {
-        self.bout.blow.damage = damage.max(Amount::ZERO);
+        if !self.caller.can_change_damage {
+            let what = "called `set_damage` or `scale_damage` after the damage was dealt";
+            self.refuse(what, "move its system to `Phase::Empower` or `Phase::Mitigate`");
+        } else if self.has_swung("set_damage") {
+            self.bout.blow.damage = self.whole(damage).max(Amount::ZERO);
+        }
     }
 
     /// Multiplies the damage of the blow under way, and rounds it.
-    #[inline(always)]
+    #[inline]
     pub fn scale_damage(&mut self, factor: Formula) {
-        let scaled = self.damage().scaled(self.eval(factor));
-        let scaled = self.checked(scaled, factor);
+        let value = self.eval(factor);
+        let scaled = self.scaled(self.damage(), value, factor);
         self.set_damage(scaled);
     }
 
@@ -266,64 +241,143 @@ impl Fight<'_, '_> {
 
     /// Has the blow under way put a status on its target, if it lands.
     pub fn inflict(&mut self, status: StatusId) {
-        if self.bout.blow.swung {
-            self.bout.blow.inflicts.push(status);
+        self.afflict(status, Some(Formula::constant(1.0)));
+    }
+
+    /// Has the blow under way, if it lands, put so many stacks of a status on its target; or with
+    /// `None`, take the status off. The formula is the attacker's.
+    #[inline]
+    pub fn afflict(&mut self, status: StatusId, stacks: Option<Formula>) {
+        if !self.caller.can_inflict {
+            let what = "called `inflict` after statuses took hold";
+            self.refuse(what, "move its system to `Phase::React` or earlier");
+        } else if self.has_swung("inflict") {
+            self.bout.blow.statuses.push((status, stacks));
         }
+    }
+
+    /// All that the blow under way was told to [`afflict`](Self::afflict), in order.
+    #[inline]
+    pub fn afflictions(&self) -> &[(StatusId, Option<Formula>)] {
+        self.blow().map_or(&[], |blow| &blow.statuses)
     }
 
     /// The statuses that the blow under way puts on its target.
     pub fn inflicted(&self) -> impl Iterator<Item = StatusId> + use<> {
-        let statuses = self.blow().map_or(&[][..], |blow| &blow.inflicts);
-        SmallVec::<[StatusId; 4]>::from_slice(statuses).into_iter()
+        let applied = self.afflictions().iter().filter(|(_, stacks)| stacks.is_some());
+        applied.map(|(status, _)| *status).collect::<SmallVec<[_; 4]>>().into_iter()
     }
 
-    fn struck(&self) -> Struck {
-        let (step, blow) = (&self.bout.step, &self.bout.blow);
-        Struck {
-            attacker: self.who(step.actor),
-            target: self.who(step.target),
-            action: blow.attack.means.name(self.bodies.book),
-            roll: blow.roll,
-            damage: self.is_harmful().then_some(blow.damage),
-            health: self.health(step.target),
-            retaliation: step.cause == Cause::Retaliation,
-            verb: match blow.attack.means {
-                Means::Attack { verb, .. } => Some(verb),
-                Means::Action(_) | Means::Other => None,
-            },
+    fn suspended(&mut self) -> Option<&mut Suspended> {
+        let agenda = self.bout.position.agenda.iter_mut().rev();
+        agenda.filter(|step| step.target == self.me).find_map(|step| step.task.as_mut()?.get_mut())
+    }
+
+    /// The name of the blow at me that is waiting for this task. From here on, formulas read its
+    /// damage as `blow`.
+    pub fn incoming(&mut self) -> Option<Name> {
+        let &mut Suspended { blow: Blow { attack, damage, .. }, .. } = self.suspended()?;
+        self.bout.step.trigger.iter_mut().for_each(|trigger| trigger.incoming = Some(damage));
+        Some(attack.means.name(self.rulebook))
+    }
+
+    /// Changes the damage with which the [`incoming`](Self::incoming) blow will go on.
+    pub fn set_incoming_damage(&mut self, damage: Amount) {
+        let damage = self.whole(damage).max(Amount::ZERO);
+        let waiting = self.suspended().filter(|waiting| waiting.moments.has(Moments::HARM));
+        waiting.into_iter().for_each(|waiting| waiting.blow.damage = damage);
+    }
+
+    /// If the target has queued reactions at `moment`, the blow waits behind them. When its step
+    /// comes again, it goes on from here.
+    pub(in crate::engine) fn await_reactions(&mut self, moment: Moments) {
+        if self.bout.pending.has(Moments::RESUMPTION) {
+            if self.task::<Suspended>().is_some_and(|waiting| waiting.at == moment) {
+                self.resume_blow();
+            }
+        } else if self.has_queued() {
+            let bout = &mut *self.bout;
+            let moments = bout.pending.take(Moments::BLOW);
+            let waiting = Suspended {
+                blow: bout.blow.clone(),
+                locals: bout.locals.clone(),
+                at: moment,
+                moments,
+            };
+            let Step { actor, target, cause, trigger, .. } = bout.step;
+            let (task, step) =
+                (Some(BoxedTask::new(waiting)), Step::new(Moments::RESUMPTION, actor));
+            bout.blow.swung = false;
+            return self.queue_step(Step { target, cause, trigger, task, ..step });
+        }
+        if let Some(judgement) = self.bout.blow.judgement.take().filter(|_| self.bout.blow.swung) {
+            self.holder = self.bout.blow.holder;
+            self.judge_blow(judgement);
         }
     }
 
-    /// Takes the damage of each blow that landed off its target.
-    #[inline(always)]
-    pub(super) fn deal_damage(&mut self) {
-        let (attacker, target, harmful): (Seat, Seat, bool) =
-            (self.me, self.other, self.is_harmful());
-        if self.bout.blow.attack.reveals && self.is_enemy(target) {
+    fn resume_blow(&mut self) {
+        self.bout.pending.take(Moments::RESUMPTION);
+        let Some(waiting) = self.bout.step.task.take().and_then(BoxedTask::into_inner::<Suspended>)
+        else {
+            return;
+        };
+        // A blow that has landed needs no attacker.
+        if self.is_standing(self.other) && (waiting.at == Moments::STRUCK || self.can_act(self.me))
+        {
+            let bout = &mut *self.bout;
+            (bout.blow, bout.locals) = (waiting.blow, waiting.locals);
+            bout.blow_line = bout.log.as_ref().map_or(0, Vec::len);
+            bout.pending.add(waiting.moments);
+            bout.pending.take(waiting.at);
+        }
+    }
+
+    /// Takes the damage of a blow that landed off its target.
+    #[inline]
+    pub(in crate::engine) fn deal_damage(&mut self) {
+        let (attacker, target, harmful) =
+            (self.bout.step.actor, self.bout.step.target, self.is_harmful());
+        let Blow { attack, damage, .. } = self.bout.blow;
+        if attack.reveals && self.is_enemy(target) {
             self.set_hidden(target, false);
         }
         let (dealt, overkill) =
-            if harmful { self.wound(target, self.bout.blow.damage) } else { Default::default() };
+            if harmful { self.wound(target, damage) } else { Default::default() };
         self.bout.blow.dealt = dealt;
-        let tallies = &mut self.bodies.stage.tallies;
-        if let Some(deeds) = tallies
-            .get_mut(attacker.index())
-            .and_then(|tally| tally.deeds.get_mut(self.bout.blow.deeds))
-        {
+        self.count_up(attacker, dealt.get(), |counter| *counter == Counter::DamageDealt);
+        if let Some(tally) = self.tallies.get_mut(attacker.index()) {
+            let deeds = tally.deeds(attack.tallied_as());
             deeds.hits += 1;
             deeds.deal(dealt, overkill);
-            tallies[target.index()].hits_taken += u64::from(harmful);
+            self.tallies[target.index()].hits_taken += u64::from(harmful);
         }
-        if self.bout.log.is_some() {
-            cold_path();
-            self.aside(|fight| fight.log_blow());
+        if self.bout.log.is_some() && !attack.quiet {
+            self.log_blow();
         }
     }
 
+    #[cold]
     fn log_blow(&mut self) {
-        self.log(|fight| fight.struck());
+        self.log(|fight| {
+            let (step, blow) = (&fight.bout.step, &fight.bout.blow);
+            Struck {
+                attacker: fight.who(step.actor),
+                target: fight.who(step.target),
+                action: blow.attack.means.name(fight.rulebook),
+                roll: blow.roll(),
+                damage: fight.is_harmful().then_some(blow.damage),
+                health: fight.health(step.target),
+                retaliation: step.cause == Cause::Retaliation,
+                verb: if let Means::Attack { verb, .. } = blow.attack.means {
+                    Some(verb)
+                } else {
+                    None
+                },
+            }
+        });
         if let Some(lines) =
-            self.bout.log.as_mut().and_then(|log| log.get_mut(self.bout.blow.line..))
+            self.bout.log.as_mut().and_then(|log| log.get_mut(self.bout.blow_line..))
             && lines.last().is_some_and(|last| last.get::<Struck>().is_some())
         {
             lines.rotate_right(1);

@@ -1,18 +1,16 @@
 //! Formulas, worked out for a fighter in its bout.
 
-use std::hint::cold_path;
-
 use smallvec::SmallVec;
 
-use super::Fight;
+use super::reading::{Extras, Reading};
+use super::view::Fight;
 use crate::amount::Amount;
 use crate::dice::Dice;
-use crate::engine::book::Formula;
-use crate::engine::bout::Seat;
-use crate::engine::fighter::Stats;
-use crate::engine::step::Moment;
+use crate::engine::rulebook::{Formula, Lets};
+use crate::engine::seat::Seat;
 use crate::error::Diagnostic;
-use crate::formula::{Context, Party, Scoped, Trait, Trouble, Variable};
+use crate::formula::{Trait, Trouble};
+use crate::paper;
 
 /// The names that some formulas read after `source.`, from
 /// [`Linker::source_traits`](crate::extend::Linker::source_traits).
@@ -23,113 +21,103 @@ pub struct Traits(pub(crate) Vec<Trait>);
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Imprint(SmallVec<[(Trait, u64); 1]>);
 
-/// What a formula reads besides the bout.
-#[derive(Clone, Copy, Default)]
-struct Extras<'e> {
-    stacks: u32,
-    source: &'e [(Trait, u64)],
-    given: &'e [f64],
-}
-
-/// All that most formulas need, found with one lookup.
-struct OwnStats<'r> {
-    stats: &'r Stats,
-    dice: &'r mut Dice,
-    rolled: bool,
-}
-
-impl Context for OwnStats<'_> {
-    #[inline]
-    fn read(&mut self, variable: Variable) -> f64 {
-        if let Variable::Of(_, Trait::Stat(stat)) = variable { self.stats.get(stat) } else { 0.0 }
-    }
-
-    #[inline]
-    fn dice(&mut self) -> &mut Dice {
-        self.rolled = true;
-        self.dice
-    }
-}
-
-struct Reading<'r, 'a, 'w> {
-    fight: &'r mut Fight<'a, 'w>,
-    extras: Extras<'r>,
-}
-
-impl Context for Reading<'_, '_, '_> {
-    #[inline]
-    fn read(&mut self, variable: Variable) -> f64 {
-        let fight = &mut *self.fight;
-        match variable {
-            Variable::Of(Party::Own, name) => fight.read(fight.me, name),
-            Variable::Of(Party::Target, name) => {
-                fight.other().or_else(|| fight.aim()).map_or(0.0, |seat| fight.read(seat, name))
-            }
-            Variable::Of(Party::Seat(seat), name) => fight.read(Seat(seat), name),
-            Variable::Of(Party::Source, name) => {
-                let found = self.extras.source.iter().find(|(known, _)| *known == name);
-                found.map_or(0.0, |(_, bits)| f64::from_bits(*bits))
-            }
-            Variable::Round => fight.bout.position.round.into(),
-            Variable::Encounter => fight.bout.position.encounter.max(1).into(),
-            Variable::Given(index) => self.extras.given.get(index as usize).copied().unwrap_or(0.0),
-            Variable::Scoped(Scoped::Blow) => fight.damage().get(),
-            Variable::Scoped(Scoped::Roll) => fight.roll(),
-            Variable::Scoped(Scoped::Dealt) => fight.dealt().get(),
-            Variable::Scoped(Scoped::Stacks) => self.extras.stacks.into(),
-            Variable::Scoped(Scoped::TriggerRoll) => {
-                f64::from_bits(fight.bout.step.trigger.roll_bits)
-            }
-            Variable::Scoped(Scoped::TriggerDealt) => fight.bout.step.trigger.dealt.get(),
-        }
-    }
-
-    #[inline]
-    fn dice(&mut self) -> &mut Dice {
-        self.fight.dice()
-    }
-}
+/// The values that a [`Lets`] came to, for a task to carry to a later step.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Locals(SmallVec<[u64; 4]>);
 
 impl Fight<'_, '_> {
     /// A formula's value, at full precision. Its names are mine, and `target` is the
     /// [other party](Self::other), or else the enemy that I would aim at.
-    #[inline(always)]
+    #[inline]
     pub fn eval(&mut self, formula: Formula) -> f64 {
-        if let Some(value) = formula.number() {
-            return value;
-        }
-        match self.bout.memos[self.me.index() % 2] {
-            Some((seat, known, value)) if seat == self.me && known == formula => value,
-            _ => self.aside(move |fight| fight.eval_with(formula, Extras::default())),
-        }
+        formula.number().unwrap_or_else(|| self.eval_with(formula, &Extras::NONE))
     }
 
     /// Whether a condition holds.
     #[inline]
     pub fn holds(&mut self, condition: Formula) -> bool {
-        self.eval(condition) != 0.0
+        paper::is_true(self.eval(condition))
     }
 
-    /// A formula as damage or healing: rounded to a hundredth, and never negative.
-    #[inline(always)]
+    /// A formula as damage or healing: rounded, and never negative.
+    #[inline]
     pub fn amount(&mut self, formula: Formula) -> Amount {
         let value = self.eval(formula);
         self.round(value, formula)
     }
 
     /// A formula as a count: rounded down, and never negative.
-    #[inline(always)]
+    #[inline]
     pub fn count(&mut self, formula: Formula) -> u64 {
-        (self.eval_to_keep(formula) as i64).max(0) as u64
+        Self::as_count(self.eval_to_keep(formula))
     }
 
-    /// A value that `formula` gave, as damage or healing: rounded, and never negative.
-    #[inline(always)]
+    /// A number as a count: rounded down as it would be on paper, and never negative.
+    #[inline]
+    pub fn as_count(value: f64) -> u64 {
+        let whole = value as i64;
+        (if whole as f64 == value { whole } else { paper::floor(value) as i64 }).max(0) as u64
+    }
+
+    /// Whether `value` is at least `threshold`, as it would be on paper: ten tenths reach 1, though
+    /// their sum in binary falls short.
+    #[inline]
+    pub fn reaches(value: f64, threshold: f64) -> bool {
+        paper::compare(value, threshold).is_ge()
+    }
+
+    /// A value that `formula` gave, as damage or healing: never negative, and rounded to a hundredth
+    /// or as the file's `rounding` says.
+    #[inline]
     pub fn round(&mut self, value: f64, formula: Formula) -> Amount {
-        self.checked(Amount::new(value), formula).max(Amount::ZERO)
+        self.signed_amount(value, formula).max(Amount::ZERO)
     }
 
-    /// A formula of a status, read by its bearer with `stacks` and a `source`.
+    #[inline]
+    pub(super) fn signed_amount(&mut self, value: f64, formula: Formula) -> Amount {
+        let value = self.bout.format.rounding.map_or(value, |rounding| rounding.apply(value));
+        self.checked(Amount::new(value), formula)
+    }
+
+    /// An amount times a value that `formula` gave, rounded again.
+    #[inline]
+    pub fn scaled(&mut self, amount: Amount, factor: f64, formula: Formula) -> Amount {
+        match self.bout.format.rounding {
+            None => self.checked(amount.scaled(factor), formula),
+            Some(_) => self.signed_amount(amount.get() * factor, formula),
+        }
+    }
+
+    /// An amount, made whole if the file has a `rounding`.
+    #[inline]
+    pub(super) fn whole(&self, amount: Amount) -> Amount {
+        let rounded = self
+            .bout
+            .format
+            .rounding
+            .and_then(|rounding| Amount::new(rounding.apply(amount.get())));
+        rounded.unwrap_or(amount)
+    }
+
+    /// Works out named values, which formulas then read for the rest of this step. They join those
+    /// that were last [recalled](Self::recall), and all are returned.
+    pub fn bind(&mut self, lets: Option<Lets>) -> Locals {
+        for &(slot, formula) in lets.map_or(&[][..], |lets| &self.rulebook.lets[lets.0 as usize]) {
+            let (value, slot) = (self.eval_to_keep(formula) + 0.0, usize::from(slot));
+            self.bout.locals.resize(self.bout.locals.len().max(slot + 1), 0);
+            self.bout.locals[slot] = value.to_bits();
+        }
+        Locals(self.bout.locals.clone())
+    }
+
+    /// Has formulas read these named values, and no others, for the rest of this step.
+    #[inline]
+    pub fn recall(&mut self, locals: &Locals) {
+        self.bout.locals.clear();
+        self.bout.locals.extend_from_slice(&locals.0);
+    }
+
+    /// A formula of something that a fighter bears, read by that fighter with `stacks` and a `source`.
     pub fn eval_borne(
         &mut self,
         formula: Formula,
@@ -138,21 +126,22 @@ impl Fight<'_, '_> {
         source: &Imprint,
     ) -> f64 {
         let me = std::mem::replace(&mut self.me, bearer);
-        let value = self.bounded(formula, Extras { stacks, source: &source.0, given: &[] });
+        let value = self.bounded(formula, &Extras { stacks, source: Some(&source.0), given: &[] });
         self.me = me;
         value
     }
 
-    /// A metric's formula, whose [`Variable::Given`] numbers are `given`.
-    pub(crate) fn eval_metric(&mut self, formula: Formula, given: &[f64]) -> f64 {
-        self.me = Seat::NOBODY;
-        self.bounded(formula, Extras { given, ..Extras::default() })
+    /// A formula about the whole fight, such as a metric, whose
+    /// [`Variable::Given`](crate::formula::Variable::Given) numbers are `given`.
+    pub(crate) fn eval_overall(&mut self, formula: Formula, given: &[f64]) -> f64 {
+        (self.me, self.other) = (Seat::NOBODY, Seat::NOBODY);
+        self.bounded(formula, &Extras { given, ..Extras::NONE })
     }
 
     /// Whether a formula reads `target`.
     #[inline]
     pub fn reads_target(&self, formula: Formula) -> bool {
-        self.bodies.book.program(formula).is_some_and(|program| program.reads_target)
+        self.rulebook.reads_target(formula)
     }
 
     /// The least and the most that a formula could come to, without drawing from the bout's dice.
@@ -160,92 +149,71 @@ impl Fight<'_, '_> {
     pub fn extremes(&mut self, formula: Formula) -> (f64, f64) {
         const TRIES: usize = 20_000;
         let dice = std::mem::replace(&mut self.bout.dice, Dice::steered());
+        // A card that it draws must go back.
+        let stats = self.member(self.me).map(|member| member.body.stats.clone());
         let (mut least, mut most) = (f64::INFINITY, f64::NEG_INFINITY);
         let complete = (0..TRIES).any(|_| {
-            if let Ok(value) = self.try_eval(formula, Extras::default()) {
+            if let Ok(value) = self.try_eval(formula, &Extras::NONE) {
                 (least, most) = (least.min(value), most.max(value));
             }
+            stats
+                .iter()
+                .for_each(|stats| self.change_body(self.me, |body| body.stats.clone_from(stats)));
             !self.bout.dice.steer().is_some_and(|steer| steer.advance())
         });
         self.bout.dice = dice;
         if complete { (least, most) } else { (f64::NEG_INFINITY, f64::INFINITY) }
     }
 
-    /// My `traits` as they are now.
+    /// My `traits` as they are now. A name from a class's `formulas` needs
+    /// [`work_out_imprint`](Self::work_out_imprint).
     pub fn imprint(&self, traits: &Traits) -> Imprint {
-        Imprint(traits.0.iter().map(|&name| (name, self.read(self.me, name).to_bits())).collect())
+        Imprint(
+            traits.0.iter().map(|&name| (name, self.read_plain(self.me, name).to_bits())).collect(),
+        )
+    }
+
+    /// My `traits` as they are now, with those that are formulas worked out.
+    pub fn work_out_imprint(&mut self, traits: &Traits) -> Imprint {
+        Imprint(
+            traits.0.iter().map(|&name| (name, self.work_out(self.me, name).to_bits())).collect(),
+        )
     }
 
     #[inline]
-    fn read(&self, seat: Seat, name: Trait) -> f64 {
-        match name {
-            Trait::Stat(stat) => self.stat(seat, stat),
-            Trait::Health => self.health(seat).get(),
-            Trait::MaxHealth => self.max_health(seat).get(),
-            Trait::Turn => {
-                self.bout.position.places.get(seat.index()).map_or(0, |at| at.turn).into()
-            }
-            // Whoever enters outside a fight will meet one enemy at a time.
-            Trait::Enemies
-                if self.bout.step.has(Moment::Enter) && self.bout.position.verdict.is_some() =>
-            {
-                1.0
-            }
-            Trait::Enemies => self.enemies_of(seat) as f64,
-            Trait::Allies => self.allies_of(seat) as f64,
+    fn try_eval(&mut self, formula: Formula, extras: &Extras) -> Result<f64, Trouble> {
+        match self.rulebook.program(formula) {
+            Some(program) => Reading::run(self, program, extras),
+            None => Ok(formula.number().unwrap_or(0.0)),
         }
     }
 
-    #[inline]
-    fn try_eval(&mut self, formula: Formula, extras: Extras) -> Result<f64, Trouble> {
-        let Some(program) = self.bodies.book.program(formula) else {
-            return Ok(formula.as_constant().unwrap_or(0.0));
-        };
-        if let Some(bits @ 1..) = program.own_stats
-            && let Some(member) = self.bout.members.get(self.me.index())
-            && let Ok((stats, ..)) = self.bodies.fighters.get(member.spot.entity)
-        {
-            member.consulted.add(bits);
-            let mut context = OwnStats { stats, dice: &mut self.bout.dice, rolled: false };
-            let value = program.expr.value(&mut context)?;
-            if !context.rolled {
-                self.bout.memos[self.me.index() % 2] = Some((self.me, formula, value));
-            }
-            return Ok(value);
-        }
-        program.expr.value(&mut Reading { fight: self, extras })
-    }
-
-    fn eval_with(&mut self, formula: Formula, extras: Extras) -> f64 {
+    #[inline(never)]
+    fn eval_with(&mut self, formula: Formula, extras: &Extras) -> f64 {
         self.try_eval(formula, extras).unwrap_or_else(|trouble| self.trouble(trouble, formula))
     }
 
     /// A formula that will be kept, and so must be within the limit of amounts.
-    #[inline(always)]
+    #[inline]
     pub(super) fn eval_to_keep(&mut self, formula: Formula) -> f64 {
-        let value = self.eval(formula);
-        self.checked((value.abs() <= Amount::LIMIT).then_some(value), formula)
+        self.bounded(formula, &Extras::NONE)
     }
 
     #[inline]
-    fn bounded(&mut self, formula: Formula, extras: Extras) -> f64 {
-        let value = formula.as_constant().unwrap_or_else(|_| self.eval_with(formula, extras));
+    fn bounded(&mut self, formula: Formula, extras: &Extras) -> f64 {
+        let value = formula.number().unwrap_or_else(|| self.eval_with(formula, extras));
         self.checked((value.abs() <= Amount::LIMIT).then_some(value), formula)
     }
 
     /// What `formula` led to, unless that was beyond the limit.
-    #[inline(always)]
+    #[inline]
     pub(super) fn checked<T: Default>(&mut self, value: Option<T>, formula: Formula) -> T {
-        let Some(value) = value else {
-            cold_path();
-            return self.aside(move |fight| fight.trouble(Trouble::BeyondLimit, formula));
-        };
-        value
+        value.unwrap_or_else(|| self.trouble(Trouble::BeyondLimit, formula))
     }
 
     #[cold]
-    fn trouble<T: Default>(&mut self, trouble: Trouble, formula: Formula) -> T {
-        let problem = match self.bodies.book.program(formula) {
+    pub(super) fn trouble<T: Default>(&mut self, trouble: Trouble, formula: Formula) -> T {
+        let problem = match self.rulebook.program(formula) {
             Some(program) => Diagnostic::error(format!("{trouble} in `{}`", program.text.as_str()))
                 .at(&program.span),
             None => {

@@ -1,48 +1,45 @@
 //! Losing and gaining health.
 
-use std::hint::cold_path;
-
-use super::{Fight, Means};
+use super::view::Fight;
 use crate::amount::Amount;
-use crate::engine::book::Label;
-use crate::engine::bout::Seat;
-use crate::engine::fighter::Health;
-use crate::engine::narration::Healed;
-use crate::engine::step::Moment;
-use crate::engine::tally::add;
-
-/// How well an item works in this fight.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Potency {
-    /// As written.
-    #[default]
-    Full,
-    /// It gives half the health that it would.
-    Half,
-    /// It is not carried.
-    Absent,
-}
+use crate::engine::bout::{Means, Moments, Potency};
+use crate::engine::fighter::{Counter, Health};
+use crate::engine::rulebook::{Formula, Label};
+use crate::engine::seat::Seat;
 
 impl Fight<'_, '_> {
-    #[inline(always)]
-    fn vitality(&self, seat: Seat) -> Health {
-        let member = self.bout.members.get(seat.index());
-        member.and_then(|member| self.bodies.health.get(member.spot)).copied().unwrap_or_default()
+    #[inline]
+    pub(super) fn vitality(&self, seat: Seat) -> Health {
+        self.member(seat).map(|member| member.health).unwrap_or_default()
     }
 
-    #[inline(always)]
-    pub(super) fn vitality_mut(&mut self, seat: Seat) -> Option<&mut Health> {
-        self.bodies.health.get_mut(self.bout.members.get(seat.index())?.spot)
+    /// Every change of health goes through here.
+    #[inline]
+    pub(super) fn set_health(&mut self, seat: Seat, health: Health) {
+        let bout = &mut *self.bout;
+        let Some(member) = bout.members.get_mut(seat.index()).filter(|one| one.seat == seat) else {
+            return;
+        };
+        member.health = health;
+        if let Some(twin) = member.twin {
+            bout.members[twin.index()].health = health;
+        }
+        let entry = bout.attendance.crowd.is_some().then(|| bout.attendance.entry(seat));
+        if let Some((crowd, entry)) =
+            bout.attendance.crowd.as_mut().zip(entry.filter(|it| it.standing))
+        {
+            crowd.set_health(entry.rank, health.current);
+        }
     }
 
     /// A fighter's health.
-    #[inline(always)]
+    #[inline]
     pub fn health(&self, seat: Seat) -> Amount {
         self.vitality(seat).current
     }
 
     /// Where a fighter's healing stops.
+    #[inline]
     pub fn max_health(&self, seat: Seat) -> Amount {
         self.vitality(seat).max
     }
@@ -51,34 +48,40 @@ impl Fight<'_, '_> {
     /// the health lost, overkill aside.
     pub fn hurt(&mut self, seat: Seat, damage: Amount) -> Amount {
         let (by, means) = self.creditor();
-        let (dealt, overkill) = self.wound(seat, damage.max(Amount::ZERO));
-        if let Some(tally) = self.bodies.stage.tallies.get_mut(by.index()).filter(|_| by != seat) {
-            tally.deeds(means).deal(dealt, overkill);
+        let (dealt, overkill) = self.wound(seat, self.whole(damage).max(Amount::ZERO));
+        if by != seat {
+            self.count_up(by, dealt.get(), |counter| *counter == Counter::DamageDealt);
+            if let Some(tally) = self.tallies.get_mut(by.index()) {
+                tally.deeds(means).deal(dealt, overkill);
+            }
         }
         dealt
     }
 
     /// Returns the health lost, and the overkill.
-    #[inline(always)]
+    #[inline]
     pub(super) fn wound(&mut self, seat: Seat, damage: Amount) -> (Amount, Amount) {
-        let Some(health) = self.vitality_mut(seat).filter(|health| !health.is_out()) else {
+        let before = self.vitality(seat);
+        if before.is_out() {
             return Default::default();
-        };
-        let before = health.current;
-        // Neither is negative, so plain subtraction cannot overflow.
-        let less = |a: Amount, b: Amount| Amount::from_hundredths(a.hundredths() - b.hundredths());
-        health.current = less(before, damage);
-        let dealt = damage.min(before);
-        if let Some(tally) = self.bodies.stage.tallies.get_mut(seat.index()) {
-            add(&mut tally.taken, dealt);
-            add(&mut tally.overkilled, less(damage, dealt));
         }
-        if damage >= before {
-            self.bout.falling.push(seat);
-            self.bout.cue.moments |= Moment::Fall.bit();
-            self.interrupt_turn();
+        let dealt = damage.min(before.current);
+        self.set_health(seat, Health { current: before.current - damage, ..before });
+        self.count_up(seat, dealt.get(), |counter| *counter == Counter::DamageTaken);
+        if let Some(tally) = self.tallies.get_mut(seat.index()) {
+            tally.suffer(dealt, damage - dealt);
         }
-        (dealt, less(damage, dealt))
+        if dealt == before.current {
+            self.bout.position.falling.push(seat);
+            self.bout.pending.add(Moments::FALL | Moments::JUDGE);
+            // If the actor has yet to act, that waits until whoever fell is out or rescued.
+            if self.bout.pending.has(Moments::ACTING)
+                && Moments::CHOICE.after(self.moment) != Moments::NONE
+            {
+                self.postpone_turn();
+            }
+        }
+        (dealt, damage - dealt)
     }
 
     /// Heals a standing fighter, up to its `max_health`. Returns the health gained.
@@ -87,84 +90,65 @@ impl Fight<'_, '_> {
         if health.is_out() {
             return Amount::ZERO;
         }
-        self.give_health(seat, self.weaken(healing).min(health.max - health.current))
+        let healing = self.weaken(healing);
+        self.give_health(seat, healing.min(health.max - health.current))
     }
 
     /// Raises a fighter's health to `health`, whatever its `max_health`. One that is out starts
     /// from 0, and comes back. Returns the health gained.
-    #[inline]
     pub fn heal_to(&mut self, seat: Seat, health: Amount) -> Amount {
-        self.aside(move |fight| {
-            fight.give_health(seat, fight.weaken(health - fight.health(seat).max(Amount::ZERO)))
-        })
+        let healing = self.weaken(health - self.health(seat).max(Amount::ZERO));
+        self.give_health(seat, healing)
     }
 
-    fn weaken(&self, healing: Amount) -> Amount {
-        if self.potency() == Potency::Half {
-            healing.scaled(0.5).unwrap_or(healing)
-        } else {
-            healing
+    fn weaken(&mut self, healing: Amount) -> Amount {
+        match self.potency() {
+            Potency::Half => self.scaled(healing, 0.5, Formula::constant(0.5)),
+            _ => self.whole(healing),
         }
     }
 
     fn give_health(&mut self, seat: Seat, gain: Amount) -> Amount {
-        let Some(health) = self.vitality_mut(seat).filter(|_| gain > Amount::ZERO) else {
+        let Some(member) = self.member(seat).filter(|_| gain > Amount::ZERO) else {
             return Amount::ZERO;
         };
-        let was_out = health.is_out();
-        health.current = health.current.max(Amount::ZERO) + gain;
-        if was_out {
-            let (members, entity) = (&self.bout.members, self.entity(seat));
-            self.bout.falling.retain(|falling| members[falling.index()].spot.entity != entity);
-            if !self.bout.position.is_standing(seat) {
-                self.take_attendance();
+        let (before, twin) = (member.health, member.twin);
+        self.set_health(
+            seat,
+            Health { current: before.current.max(Amount::ZERO) + gain, ..before },
+        );
+        if before.is_out() {
+            self.bout.position.falling.retain(|&falling| falling != seat && Some(falling) != twin);
+            if !self.bout.attendance.is_standing(seat) {
+                self.bout.take_attendance(false);
             }
         }
         let (by, means) = self.creditor();
-        if let Some(tally) = self.bodies.stage.tallies.get_mut(by.index()) {
-            add(&mut tally.deeds(means).healing, gain);
+        self.count_up(by, gain.get(), |counter| *counter == Counter::Healing);
+        if let Some(tally) = self.tallies.get_mut(by.index()) {
+            tally.deeds(means).heal(gain);
         }
         gain
     }
 
-    /// From here on, damage and healing are tallied as the work of `by` through the
-    /// thing labelled `means`, and not as mine.
+    /// From here on, damage and healing are tallied as the work of `by` through the thing labelled
+    /// `means`, and not as mine.
+    #[inline]
     pub fn credit(&mut self, by: Seat, means: Label) {
         self.credit = Some((by, means));
+    }
+
+    /// Whether a formula reads what someone has dealt or healed, so that whom
+    /// [`credit`](Self::credit) goes to is part of the state of the fight.
+    pub fn credit_matters(&self) -> bool {
+        self.setting.reads.tallies
     }
 
     fn creditor(&self) -> (Seat, Means) {
         match self.credit {
             Some((by, label)) => (by, Means::Action(label)),
-            None if self.moment == Moment::Hit.bit() => (self.me, self.bout.blow.attack.means),
+            None if self.moment == Moments::HIT => (self.me, self.bout.blow.attack.tallied_as()),
             None => (self.me, Means::Other),
-        }
-    }
-
-    /// How well the item that has this rule's component works.
-    #[inline(always)]
-    pub(in crate::engine) fn potency(&self) -> Potency {
-        if self.bout.position.weakened.is_empty() {
-            return Potency::Full;
-        }
-        cold_path();
-        let mine = |entry: &&(Seat, u16, Potency)| (entry.0, entry.1) == (self.me, self.holder);
-        self.bout.position.weakened.iter().find(mine).map_or(Potency::Full, |entry| entry.2)
-    }
-
-    /// Sets how well the item that has this rule's component works, until the fight ends.
-    pub fn set_potency(&mut self, potency: Potency) {
-        let weakened = &mut self.bout.position.weakened;
-        weakened.retain(|entry| (entry.0, entry.1) != (self.me, self.holder));
-        if potency != Potency::Full {
-            weakened.push((self.me, self.holder, potency));
-        }
-    }
-
-    /// Logs what a [`heal`](Self::heal) gave in the usual words, unless that was nothing.
-    pub fn log_healing(&mut self, seat: Seat, amount: Amount) {
-        if amount > Amount::ZERO {
-            self.log(|fight| Healed { name: fight.who(seat), amount, health: fight.health(seat) });
         }
     }
 }

@@ -1,122 +1,178 @@
-//! A fighter's stats and conditions, from its starting values on.
+//! A fighter's stats, bonuses and flags.
 
-use bevy_ecs::prelude::*;
-
-use super::{Fight, Potency};
+use super::view::Fight;
 use crate::amount::Amount;
-use crate::engine::book::Formula;
-use crate::engine::bout::Seat;
-use crate::engine::fighter::{Attribute, Flag, Health, Hidden, Stats};
-use crate::engine::narration::Gained;
+use crate::engine::bout::Body;
+use crate::engine::fighter::{Attribute, Counter, Flag, Health, MechanicId, Source, Stats};
+use crate::engine::rulebook::Formula;
+use crate::engine::seat::{Seat, Seats};
 use crate::formula::Stat;
+use crate::paper;
+use crate::text::Name;
 
 impl Fight<'_, '_> {
-    #[inline(always)]
-    pub(super) fn body(&self, seat: Seat) -> Option<(&Stats, &Hidden)> {
-        self.bodies.fighters.get(self.bout.members.get(seat.index())?.spot.entity).ok()
-    }
-
-    #[inline(always)]
-    pub(super) fn body_mut(&mut self, seat: Seat) -> Option<(Mut<'_, Stats>, Mut<'_, Hidden>)> {
-        self.bodies.fighters.get_mut(self.bout.members.get(seat.index())?.spot.entity).ok()
-    }
-
-    fn change_stats(&mut self, seat: Seat, change: impl FnOnce(&mut Stats)) {
-        (self.bodies.stage.stats_changed, self.bout.memos) = (true, [None; 2]);
-        if let Some((mut stats, ..)) = self.body_mut(seat) {
-            change(&mut stats);
+    /// Every change to a fighter's stats, flags and hiding goes through here.
+    #[inline]
+    pub(super) fn change_body(&mut self, seat: Seat, change: impl FnOnce(&mut Body)) {
+        let members = &mut self.bout.members;
+        let Some(member) = members.get_mut(seat.index()).filter(|one| one.seat == seat) else {
+            return;
+        };
+        member.body_changed = true;
+        change(&mut member.body);
+        if let Some(twin) = member.twin {
+            let body = member.body.clone();
+            (members[twin.index()].body, members[twin.index()].body_changed) = (body, true);
         }
     }
 
-    /// A fighter's stats, of which those with these bits are about to be read.
-    #[inline(always)]
-    pub(super) fn consult(&self, seat: Seat, bits: u64) -> Option<&Stats> {
-        self.bout.members.get(seat.index())?.consulted.add(bits);
-        self.body(seat).map(|body| body.0)
+    /// A fighter's stats, of which this one is about to be read.
+    #[inline]
+    fn consult(&self, seat: Seat, stat: Stat) -> Option<&Stats> {
+        let member = self.member(seat)?;
+        member.consulted.note_stats(stat.bit());
+        Some(&member.body.stats)
     }
 
-    /// A fighter's stat, bonuses included. It is 0 where the fighter has none.
+    /// A fighter's stat, bonuses included. It is 0 where the fighter has none. A name that may be
+    /// a formula needs [`value`](Self::value).
     #[inline]
     pub fn stat(&self, seat: Seat, stat: Stat) -> f64 {
-        self.consult(seat, stat.bit()).map_or(0.0, |stats| stats.get(stat))
+        self.consult(seat, stat).map_or(0.0, |stats| stats.get(stat))
     }
 
     /// Sets a fighter's stat, bonuses aside.
+    #[inline]
     pub fn set_stat(&mut self, seat: Seat, stat: Stat, value: f64) {
         if value.abs() <= Amount::LIMIT {
-            return self.change_stats(seat, |stats| stats.set(stat, value));
+            return self.change_body(seat, |body| body.stats.set(stat, value));
         }
-        let name = self.bodies.book.stat_name(stat);
+        let name = self.rulebook.stat_name(stat);
         self.fail(format!("`{}` went beyond the limit of ±10¹²", name.as_str()));
+    }
+
+    /// A fighter's stat or `max_health`, bonuses aside.
+    pub fn attribute(&self, seat: Seat, attribute: Attribute) -> f64 {
+        match attribute {
+            Attribute::Stat(stat) => self.consult(seat, stat).map_or(0.0, |stats| stats.base(stat)),
+            Attribute::MaxHealth => self.max_health(seat).get(),
+        }
+    }
+
+    /// Sets a fighter's stat or `max_health` for the rest of the run.
+    pub fn set_attribute(&mut self, seat: Seat, attribute: Attribute, value: f64) {
+        match attribute {
+            Attribute::Stat(stat) => self.set_stat(seat, stat, value),
+            Attribute::MaxHealth => {
+                let max = self.signed_amount(value, Formula::constant(value));
+                self.set_health(seat, Health { max, ..self.vitality(seat) });
+            }
+        }
     }
 
     /// Adds to a fighter's stat or `max_health` for the rest of the run.
     pub fn gain(&mut self, seat: Seat, attribute: Attribute, gain: f64) {
+        self.set_attribute(seat, attribute, paper::add(self.attribute(seat, attribute), gain));
+    }
+
+    /// What a file calls an attribute, for an event.
+    pub fn attribute_name(&self, attribute: Attribute) -> Name {
         match attribute {
-            Attribute::Stat(stat) => {
-                let base = self.consult(seat, stat.bit()).map_or(0.0, |all| all.base(stat));
-                self.set_stat(seat, stat, base + gain);
-            }
-            Attribute::MaxHealth => {
-                let max = Amount::new(self.max_health(seat).get() + gain);
-                let max = self.checked(max, Formula::constant(gain));
-                if let Some(health) = self.vitality_mut(seat) {
-                    health.max = max;
-                }
+            Attribute::Stat(stat) => self.rulebook.stat_name(stat),
+            Attribute::MaxHealth => "max_health".into(),
+        }
+    }
+
+    /// Adds to each count of this kind that a fighter keeps.
+    #[inline]
+    pub(super) fn count_up(&mut self, seat: Seat, more: f64, is_it: impl Fn(&Counter) -> bool) {
+        if self.setting.reads.tallies {
+            let counters = self.member(seat).map_or(&[][..], |member| &member.counters);
+            let stats: Vec<_> =
+                counters.iter().filter(|one| is_it(&one.0)).map(|one| one.1).collect();
+            for stat in stats {
+                // As an amount, so that the same total is the same state however it came about.
+                let total = Amount::new(self.stat(seat, stat) + more).map_or(f64::MAX, Amount::get);
+                self.set_stat(seat, stat, total);
             }
         }
     }
 
-    /// Logs a [`gain`](Self::gain) in the usual words, unless it was nothing.
-    pub fn log_gain(&mut self, seat: Seat, attribute: Attribute, amount: f64) {
-        if amount == 0.0 {
-            return;
-        }
-        self.log(|fight| {
-            let stat = match attribute {
-                Attribute::Stat(stat) => fight.bodies.book.stat_name(stat),
-                Attribute::MaxHealth => "max_health".into(),
-            };
-            Gained { name: fight.who(seat), stat, amount }
-        });
-    }
-
-    /// Replaces all the passing additions to a fighter's stats.
+    /// Replaces the passing additions that this rule, on this fighter, item or status, gives a
+    /// fighter's stats. Those from anywhere else add to them.
+    ///
+    /// A fighter that clears its own when it has none sheds those that others gave it by this mechanic.
     pub fn set_bonuses(&mut self, seat: Seat, bonuses: impl IntoIterator<Item = (Stat, f64)>) {
-        self.change_stats(seat, |stats| stats.set_bonuses(bonuses));
+        let giver = Some(self.me).filter(|_| self.entity(self.me) != self.entity(seat));
+        let source = Source { mechanic: self.caller.mechanic, giver, holder: self.holder };
+        let mut bonuses = bonuses.into_iter().peekable();
+        let Some(member) = self.member(seat) else { return };
+        let stats = &member.body.stats;
+        let sheds =
+            giver.is_none() && bonuses.peek().is_none() && !stats.has_bonus(|from| from == source);
+        let is_replaced = |from: Source| {
+            from == source || sheds && from.mechanic == source.mechanic && from.giver.is_some()
+        };
+        if bonuses.peek().is_some() || stats.has_bonus(is_replaced) {
+            self.change_body(seat, |body| {
+                body.stats.remove_bonuses(is_replaced);
+                bonuses.for_each(|(stat, amount)| body.stats.add_bonus(source, stat, amount));
+            });
+        }
+    }
+
+    pub(super) fn take_back_bonuses(&mut self, giver: Seat, holder: u16) {
+        for seat in self.fighters() {
+            let is_given =
+                |from: Source| (from.giver.unwrap_or(seat), from.holder) == (giver, holder);
+            if self.bout.members[seat.index()].body.stats.has_bonus(is_given) {
+                self.change_body(seat, |body| body.stats.remove_bonuses(is_given));
+            }
+        }
     }
 
     /// Whether a fighter is in a condition.
     #[inline]
     pub fn is(&self, seat: Seat, flag: Flag) -> bool {
-        self.body(seat).is_some_and(|body| body.0.flag(flag))
+        self.member(seat).is_some_and(|member| member.body.stats.has_flag(flag.renamed()))
     }
 
-    /// Puts a fighter in a condition, or takes it out.
-    pub fn set(&mut self, seat: Seat, flag: Flag, on: bool) {
-        self.change_stats(seat, |stats| stats.set_flag(flag, on));
-    }
-
-    /// Works out each newcomer's stats, and then its health.
-    pub(super) fn enter(&mut self) {
-        if self.bout.step.holder.is_some() {
-            return;
-        }
-        for me in self.bout.step.newcomers() {
-            (self.me, self.other) = (me, Seat::NOBODY);
-            for at in 0..self.bout.members[me.index()].birth.grants.len() {
-                let grant = self.bout.members[me.index()].birth.grants[at];
-                self.holder = grant.holder;
-                if self.potency() != Potency::Absent {
-                    let value = self.eval_to_keep(grant.formula);
-                    self.gain(me, Attribute::Stat(grant.stat), value);
-                }
+    /// Everyone in this fight who is in a condition, standing or not, as listed.
+    pub fn flagged(&mut self, flag: Flag) -> impl Iterator<Item = Seat> + use<> {
+        let (flag, bout) = (flag.renamed(), &mut *self.bout);
+        let (lineup, members) = (&bout.position.lineup, &bout.members);
+        let has_flag = |seat: &Seat| {
+            let member = &members[seat.index()];
+            member.body.stats.has_flag(flag) && member.twin.is_none_or(|twin| twin > *seat)
+        };
+        let seats: Seats = match &mut bout.attendance.crowd {
+            None => lineup.iter().copied().filter(has_flag).collect(),
+            Some(crowd) => {
+                let ranks = crowd.flagged(flag, |rank| has_flag(&lineup[rank as usize]));
+                ranks.iter().map(|&rank| lineup[rank as usize]).collect()
             }
-            let health = self.bout.members[me.index()].birth.health;
-            let max = Amount::new(self.eval(health));
-            let max = self.checked(max, health);
-            if let Some(health) = self.vitality_mut(me) {
-                *health = Health { current: max, max };
+        };
+        seats.into_iter()
+    }
+
+    /// Puts a fighter in a condition, or takes it out. It stays in it for as long as any other
+    /// mechanic has it so.
+    #[inline]
+    pub fn set(&mut self, seat: Seat, flag: Flag, on: bool) {
+        // Defending ends with the next turn, whichever mechanic began it.
+        let holder = if flag == Flag::Defending { MechanicId::ANY } else { self.caller.mechanic };
+        self.hold_flag(seat, flag, holder, on);
+    }
+
+    #[inline]
+    fn hold_flag(&mut self, seat: Seat, flag: Flag, holder: MechanicId, on: bool) {
+        if on || self.is(seat, flag) {
+            self.change_body(seat, |body| body.stats.hold_flag(flag.renamed(), holder, on));
+            let (rank, is_up) = (self.bout.attendance.entry(seat).rank, self.is(seat, flag));
+            if let Some(crowd) = &mut self.bout.attendance.crowd
+                && self.bout.position.lineup.get(rank as usize) == Some(&seat)
+            {
+                crowd.set_flag(rank, flag.renamed(), is_up);
             }
         }
     }

@@ -1,15 +1,16 @@
-//! Whose turn it is, and when a fight is over.
+//! From one step to the next: turns, rounds, and the verdict.
 
-use std::hint::cold_path;
+use smallvec::SmallVec;
 
-use super::Fight;
+use super::entrance::Summoning;
+use super::view::Fight;
 use crate::amount::Amount;
-use crate::engine::bout::{Order, Progress, Seat, TurnOrder};
-use crate::engine::event::Voice;
-use crate::engine::narration::{BattleBegan, FightEnded, Inspected, RoundBegan, Vitals};
-use crate::engine::position::{Position, Seats, Verdict};
-use crate::engine::step::{ACTING, JUDGE, Moment, Step, WHOLE_TURN};
+use crate::dice::Dice;
+use crate::engine::bout::{BoxedTask, Effort, Moments, Progress, Step, Verdict};
+use crate::engine::clock::{Beat, Clock, Field, Pace, Rollers, Tick};
+use crate::engine::seat::Seat;
 use crate::error::Diagnostic;
+use crate::narration::{BattleBegan, FightEnded, RoundBegan, Vitals};
 
 /// The most blows in one turn.
 const MOST_BLOWS: u32 = 10_000;
@@ -17,243 +18,346 @@ const MOST_BLOWS: u32 = 10_000;
 /// The most steps in one turn, which ends a rule that queues tasks for ever.
 const MOST_STEPS: u32 = 1_000_000;
 
+type Scores = SmallVec<[(f64, Seat); 16]>;
+
 impl Fight<'_, '_> {
-    /// Gives each open bout its next step: one that was queued, or else the next turn.
-    #[inline(always)]
-    pub(super) fn begin(&mut self) {
-        let struck = self.bout.cue.moments & (Moment::Attack.bit() | Moment::Hit.bit()) != 0;
-        self.bout.effort.blows += u32::from(struck);
-        self.bout.cue.moments = 0;
-        if self.bout.progress != Progress::Open {
-            return;
-        }
+    /// Gives an open bout its next step: one that was queued, or else whatever the clock comes to.
+    #[inline]
+    pub(in crate::engine) fn begin(&mut self) {
+        self.bout.pending = Moments::NONE;
         if self.bout.dice.fault().is_some() {
-            cold_path();
             self.bout.progress = Progress::Over;
-        } else if self.bout.position.agenda.is_empty() || !self.aside(|fight| fight.resume()) {
-            self.next_turn();
         }
-    }
-
-    /// Ends each fight that has one team left and nothing more to resolve.
-    pub(super) fn judge(&mut self) {
-        if self.bout.position.agenda.is_empty() && self.is_decided() {
-            self.conclude();
-        }
-    }
-
-    /// Holds a player's turn until they give an order, and then follows it.
-    pub(super) fn obey(&mut self) {
-        let bout = &mut *self.bout;
-        let Some((seat, order)) = &mut bout.pilot else { return };
-        if *seat != bout.step.actor || !bout.step.has(Moment::TurnEnd) {
-            return;
-        }
-        match order.take() {
-            None => {
-                bout.position
-                    .agenda
-                    .push(Step::new(Moment::Choice.bit() | Moment::TurnEnd.bit(), *seat));
-                (bout.cue.moments, bout.progress) = (0, Progress::Waiting);
-            }
-            Some(Order::Attack) => {}
-            Some(Order::Defend) => self.defend(),
-            Some(Order::Inspect) => {
-                self.watch(Order::Inspect);
-                self.log(|fight| Inspected(fight.vitals(fight.other)));
+        while self.bout.progress == Progress::Open && self.bout.pending == Moments::NONE {
+            match self.bout.position.agenda.pop() {
+                Some(step) => self.begin_queued(step),
+                None if self.is_decided() => return self.conclude(None),
+                None => self.follow_clock(),
             }
         }
+        if self.bout.progress == Progress::Over {
+            self.bout.pending = Moments::NONE;
+        }
     }
 
-    /// Whether no two teams stand, or the fight has otherwise ended.
-    #[inline(always)]
-    pub fn is_decided(&self) -> bool {
-        let position = &self.bout.position;
-        position.teams_left <= u32::from(!self.bout.format.brawl) || position.verdict.is_some()
-    }
-
-    /// Takes up the next queued step. False if it was over at once, and has left room for a turn.
-    fn resume(&mut self) -> bool {
-        let Some(mut step) = self.bout.position.agenda.pop() else { return false };
-        if step.has(Moment::Enter) && step.holder.is_none() {
-            // Starting values can count enemies and allies before anyone has health.
-            if self.bodies.stage.reads.surroundings && self.bout.position.standing.is_empty() {
-                self.count_standing(true);
-            }
-        } else if step.has(Moment::FightStart) {
+    fn begin_queued(&mut self, mut step: Step) {
+        if step.moments.has(Moments::FIGHT_START) {
             self.open();
-            // Exact odds keep their own clock, and so must see a fight before its first round.
-            if !self.bodies.stage.answers_open && self.bout.dice.steer().is_none() {
-                return false;
+            if !self.setting.opens_apart {
+                return;
             }
-        } else if step.has(Moment::Fall) {
-            self.find_falling();
+        } else if step.moments == Moments::ENTER && step.holder.is_none() {
+            // Starting values can count enemies and allies before anyone has health.
+            if self.setting.reads.surroundings && self.bout.attendance.standing().is_empty() {
+                self.bout.take_attendance(true);
+            }
         } else {
             self.bout.effort.steps += 1;
-            if let Some(problem) = self.overwork() {
+            if self.bout.effort.blows > MOST_BLOWS || self.bout.effort.steps > MOST_STEPS {
                 self.me = step.actor;
-                self.stop(problem);
-                return true;
+                return self.overwork();
             }
         }
-        if self.is_decided() || !self.is_standing(step.actor) {
-            step.moments &= !ACTING;
+        if step.moments.has(Moments::ACTING) && (self.is_decided() || !self.can_act(step.actor)) {
+            step.moments.take(Moments::ACTING);
         }
-        self.take_up(step);
-        self.bout.cue.moments |= u16::from(self.is_decided()) * JUDGE;
-        true
+        let summoning = step.task.take_if(|task| task.get::<Summoning>().is_some());
+        let holder = step.holder.filter(|_| step.moments.has(Moments::RESET));
+        self.begin_step(step);
+        if let Some(summoning) = summoning.and_then(BoxedTask::into_inner) {
+            self.seat_summons(summoning);
+        } else if holder.is_some_and(|holder| !self.switch_on(self.me, holder)) {
+            self.bout.pending = Moments::NONE;
+        }
+        self.bout.pending.add(Moments::JUDGE);
     }
 
-    fn overwork(&self) -> Option<Diagnostic> {
-        let (limit, hint) = if self.bout.effort.blows > MOST_BLOWS {
-            ("10,000 blows", "lower the action's `times` or `targets`")
-        } else if self.bout.effort.steps > MOST_STEPS {
-            ("1,000,000 steps", "look for a rule that keeps queuing tasks")
+    #[cold]
+    fn overwork(&mut self) {
+        let Effort { blows, latest, .. } = self.bout.effort;
+        let (limit, hint) = if blows > MOST_BLOWS {
+            ("10,000 blows", "lower its `times` or `targets`, or have its `again` or its chain end")
         } else {
-            return None;
+            (
+                "1,000,000 steps",
+                "look for an `again` that never ends, or a rule that keeps queuing tasks",
+            )
         };
-        Some(Diagnostic::error(format!("more than the limit of {limit} in one turn")).hint(hint))
+        let name = latest.name(self.rulebook);
+        let culprit = if name.as_str().is_empty() {
+            String::new()
+        } else {
+            format!(", the last by `{name}`")
+        };
+        self.stop(
+            Diagnostic::error(format!("more than the limit of {limit} in one turn{culprit}"))
+                .hint(hint),
+        );
+    }
+
+    /// Has the next step that is queued fail as the last of too many in one turn.
+    pub(crate) fn exhaust_turn(&mut self) {
+        self.bout.effort.blows = MOST_BLOWS;
+    }
+
+    #[inline]
+    pub(super) fn with_clock<T>(
+        &mut self,
+        act: impl FnOnce(&mut Clock, &Pace, Field, &mut Dice) -> T,
+    ) -> T {
+        let bout = &mut *self.bout;
+        let (members, watchers) = (&bout.members, self.setting.watchers.the_fallen);
+        let first_summons =
+            bout.reserves.first().map_or(usize::MAX, |first| first.seats.start as usize);
+        let field = Field {
+            lineup: &bout.position.lineup,
+            attendance: &bout.attendance,
+            health: &|seat| members[seat.index()].health.current,
+            is_restless: &|seat| members[seat.index()].interest.phases & watchers != 0,
+            is_summons: &|seat| seat.index() >= first_summons,
+        };
+        act(&mut bout.position.clock, &bout.format.pace, field, &mut bout.dice)
     }
 
     fn open(&mut self) {
-        let health = self.take_attendance().hundredths() / Amount::from(1).hundredths();
-        let (format, position) = (self.bout.format, &mut self.bout.position);
-        position.round_limit = format.round_limit.unwrap_or(health.clamp(1_000, 1_000_000) as u32);
-        position.order.clone_from(&position.lineup);
-        position.cursor = position.order.len() as u32;
-        if format.voice == Voice::Battle && !format.brawl {
-            self.log(|fight| {
-                let standing = fight.bout.position.standing.iter();
-                BattleBegan { fighters: standing.map(|&seat| fight.vitals(seat)).collect() }
+        self.bout.take_attendance(false);
+        let lineup = self.bout.position.lineup.iter();
+        let health =
+            lineup.fold(Amount::ZERO, |sum, &seat| sum + self.max_health(seat).max(Amount::ZERO));
+        if self.bout.format.voice.lists_entrants() && !self.bout.format.brawl {
+            self.log(|fight| BattleBegan {
+                fighters: fight.vitals(fight.bout.attendance.standing()),
             });
         }
-        if format.order == TurnOrder::Initiative && !self.is_decided() {
-            self.roll_initiative(|_, _| true);
+        let mut scores = Scores::new();
+        if self.bout.attendance.teams_left() > u32::from(!self.bout.format.brawl) {
+            self.roll_initiative(self.bout.format.pace.rollers()[0], &mut scores);
         }
+        let health = health.get() as u64;
+        self.with_clock(|clock, pace, field, dice| {
+            clock.open(pace, field, health, &mut scores, dice)
+        });
     }
 
-    #[inline(always)]
-    fn next_turn(&mut self) {
-        if self.is_decided() {
-            cold_path();
-            return self.aside(|fight| fight.conclude());
+    #[inline]
+    fn roll_initiative(&mut self, rollers: Rollers, scores: &mut Scores) {
+        if rollers == Rollers::Nobody
+            || rollers == Rollers::Newcomers && self.bout.reserves.is_empty()
+        {
+            return;
         }
-        let actor = loop {
-            if let Some(actor) = self.next_in_round() {
-                break actor;
+        for at in 0..self.bout.position.lineup.len() {
+            let seat = self.bout.position.lineup[at];
+            let rolls = match rollers {
+                Rollers::Standing => self.bout.attendance.is_standing(seat),
+                Rollers::Newcomers => self.bout.position.clock.is_newcomer(seat),
+                _ => true,
+            };
+            if rolls {
+                (self.me, self.other) = (seat, Seat::NOBODY);
+                let score = self.eval(self.bout.members[seat.index()].sheet.initiative) + 0.0;
+                if score > self.bout.format.pace.most_initiative() {
+                    let problem =
+                        Diagnostic::error("more than the limit of 1,000 turns each in a round");
+                    return self
+                        .stop(problem.hint("lower the `initiative`, or raise the `turn_cost`"));
+                }
+                scores.push((score, seat));
             }
-            if self.bout.position.round >= self.bout.position.round_limit {
-                cold_path();
-                return self.aside(|fight| fight.conclude());
+        }
+    }
+
+    #[inline]
+    fn follow_clock(&mut self) {
+        match self.with_clock(|clock, pace, field, dice| clock.tick(pace, field, dice)) {
+            Tick::Turn(actor) => {
+                if self.setting.reads.turn {
+                    self.bout.position.clock.count_turn(actor);
+                }
+                self.begin_afresh(Step::new(Moments::TURN, actor));
             }
-            self.next_round();
-        };
-        let position = &mut self.bout.position;
-        position.turns += 1;
-        let place = &mut position.places[actor.index()];
-        place.turn = place.turn.saturating_add(1);
-        self.bout.effort = Default::default();
-        self.take_up(Step::new(u16::from(self.bout.fault.is_none()) * WHOLE_TURN, actor));
+            Tick::FallenTurn(actor) => self.begin_afresh(Step::new(Moments::FALLEN_TURN, actor)),
+            Tick::TurnsOver => {
+                let position = &mut self.bout.position;
+                position.agenda.extend(position.deferred.drain(..).rev());
+            }
+            Tick::RoundOver if self.marks_rounds() => {
+                self.begin_afresh(Step::new(Moments::ROUND_END, Seat::NOBODY));
+            }
+            Tick::RoundOver => {}
+            Tick::RoundDue => self.begin_round(),
+            Tick::TimeUp => {
+                let verdict = self.ending_that_holds().unwrap_or(Verdict::Stalemate);
+                self.conclude(Some(verdict));
+            }
+        }
     }
 
-    #[inline(always)]
-    fn next_in_round(&mut self) -> Option<Seat> {
-        let (position, dice) = (&mut self.bout.position, &mut self.bout.dice);
-        if self.bout.format.order != TurnOrder::Random {
-            let at = position.next_in_order()?;
-            position.cursor = at as u32 + 1;
-            return Some(position.order[at]);
+    #[inline]
+    fn begin_afresh(&mut self, step: Step) {
+        (self.bout.effort.steps, self.bout.effort.blows) = (0, 0);
+        self.begin_step(step);
+        if !self.rulebook.endings.is_empty() {
+            self.bout.pending.add(Moments::JUDGE);
         }
-        if position.cursor as usize >= position.order.len() {
-            return None;
-        }
-        position.cursor += 1;
-        Some(position.standing[dice.pick(position.standing.len())])
     }
 
-    #[inline(always)]
-    fn next_round(&mut self) {
-        let position = &mut self.bout.position;
-        position.round += 1;
-        position.rounds += 1;
-        position.cursor = 0;
+    /// Whether anything may happen as a round begins or ends, each of which then has a step.
+    #[inline]
+    fn marks_rounds(&self) -> bool {
+        let (phases, watchers) = (self.bout.interest.phases, self.setting.watchers);
+        phases & watchers.rounds != 0
+            || !self.rulebook.endings.is_empty()
+            || self.bout.format.pace.may_idle()
+            || phases & watchers.the_fallen != 0 && !self.bout.format.pace.has_places()
+    }
+
+    fn begin_round(&mut self) {
+        self.bout.position.clock.begin_round();
         self.log(|fight| RoundBegan {
-            round: fight.bout.position.round,
+            round: fight.bout.position.clock.round,
             fighters: fight.duellists(),
         });
-        if self.bout.format.order == TurnOrder::InitiativeEachRound {
-            self.aside(|fight| fight.roll_initiative(|position, seat| position.is_standing(seat)));
+        if let Some(verdict) = self.ending_that_holds() {
+            return self.conclude(Some(verdict));
         }
-    }
-
-    /// Sorts those who `roll` among the places in the order that they have. The rest keep theirs.
-    fn roll_initiative(&mut self, rolls: impl Fn(&Position, Seat) -> bool) {
-        let mut ranked: smallvec::SmallVec<[(f64, Seat); 16]> = Default::default();
-        for seat in Seats::from_slice(&self.bout.position.lineup) {
-            if rolls(&self.bout.position, seat) {
-                (self.me, self.other) = (seat, Seat::NOBODY);
-                ranked.push((self.eval(self.bout.members[seat.index()].initiative) + 0.0, seat));
-            }
+        let mut scores = Scores::new();
+        self.roll_initiative(self.bout.format.pace.rollers()[1], &mut scores);
+        self.with_clock(|clock, pace, field, dice| {
+            clock.set_out_round(pace, field, &mut scores, dice)
+        });
+        if !self.marks_rounds() {
+            return;
         }
-        ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-        for tied in ranked.chunk_by_mut(|a, b| a.0 == b.0) {
-            for first in 0..tied.len() {
-                tied.swap(first, first + self.dice().pick(tied.len() - first));
-            }
-        }
-        let mut ranked = ranked.into_iter();
-        for at in 0..self.bout.position.order.len() {
-            if rolls(&self.bout.position, self.bout.position.order[at])
-                && let Some((_, seat)) = ranked.next()
-            {
-                self.bout.position.order[at] = seat;
-            }
-        }
-    }
-
-    /// Gives the fight its verdict and lets rules answer that. Called again, it closes the bout.
-    fn conclude(&mut self) {
-        let position = &self.bout.position;
-        if position.verdict.is_none() {
-            let verdict = match position.standing.first() {
-                _ if !self.is_decided() => Verdict::Stalemate,
-                Some(&winner) => Verdict::Won(winner),
-                None => Verdict::Nobody,
+        if !self.bout.format.pace.has_places() {
+            let (bout, watchers) = (&mut *self.bout, self.setting.watchers.the_fallen);
+            let is_restless = |seat: &&Seat| {
+                !bout.attendance.is_standing(**seat)
+                    && bout.members[seat.index()].interest.phases & watchers != 0
             };
+            let fallen = bout.position.lineup.iter().rev().filter(is_restless);
+            bout.position.agenda.extend(fallen.map(|&seat| Step::new(Moments::FALLEN_TURN, seat)));
+        }
+        self.begin_afresh(Step::new(Moments::ROUND_START, Seat::NOBODY));
+    }
+
+    /// Whether no two teams stand, or the fight has otherwise ended. Simultaneous turns are all
+    /// taken first.
+    #[inline]
+    pub fn is_decided(&self) -> bool {
+        let position = &self.bout.position;
+        let is_won = self.bout.attendance.teams_left() <= u32::from(!self.bout.format.brawl);
+        is_won && !position.clock.is_simultaneous() || position.verdict.is_some()
+    }
+
+    /// As a step ends: ends the fight if it is decided and has nothing more to resolve.
+    pub(in crate::engine) fn judge(&mut self) {
+        self.defer_falls();
+        self.await_answer();
+        let clock = &self.bout.position.clock;
+        if !self.bout.is_between_turns() {
+        } else if self.is_decided() {
+            self.conclude(None);
+        } else if clock.actor.is_some() && !clock.is_simultaneous() {
+            self.ending_that_holds().into_iter().for_each(|verdict| self.conclude(Some(verdict)));
+        }
+    }
+
+    #[inline]
+    fn ending_that_holds(&mut self) -> Option<Verdict> {
+        if self.rulebook.endings.is_empty() || self.bout.format.brawl {
+            return None;
+        }
+        let clock = &self.bout.position.clock;
+        let given =
+            [clock.rounds as f64, clock.turns as f64, clock.encounter.saturating_sub(1).into()];
+        let mut endings = self.rulebook.endings.iter();
+        let at =
+            endings.position(|ending| crate::paper::is_true(self.eval_overall(ending.1, &given)));
+        at.map(|at| Verdict::Ending(at as u32))
+    }
+
+    /// Gives the fight its verdict, by default from who stands, and lets rules answer that. Called
+    /// again, it closes the bout.
+    fn conclude(&mut self, verdict: Option<Verdict>) {
+        if self.bout.position.verdict.is_none() && self.bout.fault.is_none() {
+            let winner = self.bout.attendance.standing().first();
+            let won = winner.map(|&seat| Verdict::Won(self.bout.attendance.entry(seat).team));
+            let verdict = verdict.or(won).unwrap_or(Verdict::Nobody);
             self.bout.position.verdict = Some(verdict);
             self.log(|fight| fight.ending(verdict));
-            if self.bodies.stage.answers_close {
-                self.bout.effort = Default::default();
-                return self
-                    .bout
-                    .position
-                    .agenda
-                    .push(Step::new(Moment::FightEnd.bit(), Seat::NOBODY));
+            if self.setting.closes_apart {
+                self.bout.effort = Effort::default();
+                self.bout.pending.add(Moments::JUDGE);
+                return self.bout.position.agenda.push(Step::new(Moments::FIGHT_END, Seat::NOBODY));
             }
         }
-        (self.bout.cue.moments, self.bout.progress) = (0, Progress::Over);
+        (self.bout.pending, self.bout.progress) = (Moments::NONE, Progress::Over);
+    }
+
+    /// Lets a fight that is over take whatever steps are queued next.
+    pub(crate) fn go_on_afterwards(&mut self) {
+        self.begin_step(Step::new(Moments::NONE, Seat::NOBODY));
+        self.bout.reopen();
+    }
+
+    /// Drops from the position what cannot matter any more, so that bouts which will go on alike
+    /// are equal, and says what the next step will begin.
+    ///
+    /// The fighters that it returns are out, and those for whom `is_gone` holds: nothing will ever
+    /// look at them again.
+    pub(crate) fn settle(
+        &mut self,
+        is_gone: impl Fn(Seat) -> bool,
+    ) -> (Beat, crate::engine::Seats) {
+        let (reads, mut gone) = (self.setting.reads, crate::engine::Seats::new());
+        self.begin_step(Step::new(Moments::NONE, Seat::NOBODY));
+        let is_calm = self.bout.is_between_turns() && self.bout.position.clock.is_running();
+        if is_calm {
+            gone.extend(self.fighters().filter(|&seat| is_gone(seat) && self.has_left(seat)));
+            gone.iter().for_each(|&seat| self.bout.position.clock.forget_fighter(seat));
+            for at in (0..gone.len()).rev() {
+                if self.bout.is_summons(gone[at]) {
+                    self.dismiss(gone.remove(at));
+                }
+            }
+        }
+        let beat = if self.bout.is_over() {
+            Beat::Fight
+        } else if !is_calm || self.is_decided() || self.bout.attendance.teams_left() < 2 {
+            Beat::Step
+        } else {
+            let marks_rounds = self.marks_rounds() || !self.bout.position.deferred.is_empty();
+            self.with_clock(|clock, pace, field, _| clock.settle(pace, field, reads, marks_rounds))
+        };
+        self.bout.position.clock.forget_counts(reads);
+        (beat, gone)
     }
 
     fn ending(&self, verdict: Verdict) -> FightEnded {
-        let stalemate = verdict == Verdict::Stalemate;
-        let winners = self.bout.position.standing.iter().filter(|_| !stalemate);
+        let winners =
+            self.bout.attendance.standing().iter().filter(|_| matches!(verdict, Verdict::Won(_)));
         FightEnded {
             winners: winners.map(|&seat| self.who(seat)).collect(),
-            stalemate,
-            rounds: self.bout.position.round,
+            stalemate: verdict == Verdict::Stalemate,
+            rounds: self.bout.position.clock.round,
+            ending: match verdict {
+                Verdict::Ending(at) => Some(self.rulebook.endings[at as usize].0.clone()),
+                _ => None,
+            },
             fighters: self.duellists(),
         }
     }
 
-    fn vitals(&self, seat: Seat) -> Vitals {
-        Vitals { name: self.who(seat), health: self.health(seat) }
+    fn vitals(&self, seats: &[Seat]) -> Vec<Vitals> {
+        seats
+            .iter()
+            .map(|&seat| Vitals { name: self.who(seat), health: self.health(seat) })
+            .collect()
     }
 
     fn duellists(&self) -> Vec<Vitals> {
-        let lineup = self.bout.position.lineup.iter();
-        lineup
-            .take_while(|_| self.bout.format.voice == Voice::Duel)
-            .map(|&seat| self.vitals(seat))
-            .collect()
+        let shown = self.bout.format.voice.repeats_health();
+        self.vitals(if shown { &self.bout.position.lineup } else { &[] })
     }
 }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::Console;
-use crate::engine::{Format, Seat, TurnOrder, Verdict};
+use crate::engine::{Format, Pace, Seat, TurnOrder, Verdict};
 use crate::error::Result;
 use crate::modes::{Luck, Runner};
 use crate::text::fold;
@@ -95,29 +95,27 @@ impl Camp<'_, '_, '_> {
             }
         };
         let seat = Seat(self.heroes as u32);
-        let bout = self.runner.engine.bout(0);
+        let bout = self.runner.arena.bout(0);
         bout.names[seat.index()] = name.into();
         bout.gather([seat]);
         self.runner.introduce(0, [seat].into_iter());
         self.fight()?;
         self.heroes += 1;
-        let health = self.runner.engine.health(&self.runner.casts[0][seat.index()]).current();
-        let name = &self.runner.engine.bout(0).names[seat.index()];
+        let health = self.runner.arena.bout(0).members[seat.index()].health.current();
+        let name = &self.runner.arena.bout(0).names[seat.index()];
         self.console.say(format_args!("{name} joins with {health} health."))?;
         Ok(true)
     }
 
     fn sort(&mut self) -> Result<()> {
-        let Runner { engine, casts, .. } = &mut *self.runner;
-        let heroes = &mut casts[0][..self.heroes];
-        let take = |(seat, hero): (usize, &mut _)| {
-            (engine.health(hero).current(), engine.card(hero), engine.bout(0).names[seat].clone())
-        };
-        let mut sorted: Vec<_> = heroes.iter_mut().enumerate().map(take).collect();
-        sorted.sort_by_key(|(health, ..)| Reverse(*health));
-        for (seat, (_, card, name)) in sorted.into_iter().enumerate() {
-            engine.load(&mut heroes[seat], &card);
-            engine.bout(0).names[seat] = name;
+        let (arena, seats) = (&mut self.runner.arena, (0..self.heroes as u32).map(Seat));
+        let take =
+            |seat: Seat| (arena.snapshot(0, seat), arena.bout(0).names[seat.index()].clone());
+        let mut sorted: Vec<_> = seats.clone().map(take).collect();
+        sorted.sort_by_key(|(hero, _)| Reverse(hero.health.current()));
+        for (seat, (hero, name)) in seats.zip(sorted) {
+            arena.load(0, seat, &hero);
+            arena.bout(0).names[seat.index()] = name;
         }
         self.console.say("The heroes are sorted by health, highest first.")
     }
@@ -127,25 +125,22 @@ impl Camp<'_, '_, '_> {
             return self.console.say("There are no heroes yet.");
         }
         (0..self.heroes).try_for_each(|seat| {
-            let health = self.runner.engine.health(&self.runner.casts[0][seat]).current();
+            let health = self.runner.arena.bout(0).members[seat].health.current();
             self.console
-                .say(format_args!("{} - HP: {health}", self.runner.engine.bout(0).names[seat]))
+                .say(format_args!("{} - HP: {health}", self.runner.arena.bout(0).names[seat]))
         })
     }
 
     fn run(&mut self) -> Result<()> {
         let (scenario, others) = (self.runner.scenario, self.others());
-        self.runner.engine.bout(0).rewind();
+        self.runner.arena.bout(0).rewind();
         self.runner.open_battle(0, (0..self.heroes as u32).map(Seat).chain(others.clone()));
         self.runner.introduce(0, others);
         while self.runner.tell(self.luck, &mut |event| self.console.tell(event))?.is_none() {}
 
-        let on_our_side = |seat: Seat| {
-            scenario.cast[..self.places]
-                .iter()
-                .any(|hero| hero.team == scenario.cast[seat.index()].team)
-        };
-        match self.runner.engine.bout(0).position.verdict {
+        let on_our_side =
+            |team: u32| scenario.cast[..self.places].iter().any(|hero| hero.team == team);
+        match self.runner.arena.bout(0).position.verdict {
             Some(Verdict::Won(winner)) if on_our_side(winner) => self.console.say("WIN")?,
             Some(Verdict::Won(_)) => {
                 self.brawl()?;
@@ -160,13 +155,17 @@ impl Camp<'_, '_, '_> {
 
     fn brawl(&mut self) -> Result<()> {
         self.console.say("With no hero standing, the victors turn on each other!")?;
-        let (format, bout) = (self.runner.scenario.format, self.runner.engine.bout(0));
+        let (format, bout) = (self.runner.scenario.format, self.runner.arena.bout(0));
         let mut victors = bout.position.lineup.clone();
-        victors.retain(|seat| bout.position.is_standing(*seat));
-        bout.format = Format { brawl: true, order: TurnOrder::Random, ..format };
+        victors.retain(|seat| bout.attendance.is_standing(*seat));
+        bout.format = Format {
+            brawl: true,
+            pace: Pace { order: TurnOrder::Random, ..format.pace },
+            ..format
+        };
         bout.open(victors);
         self.fight()?;
-        self.runner.engine.bout(0).format = format;
+        self.runner.arena.bout(0).format = format;
         Ok(())
     }
 }

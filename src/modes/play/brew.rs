@@ -12,7 +12,7 @@ pub(super) fn play(
     ingredients: &[Ingredient],
     console: &mut Console,
 ) -> Result<()> {
-    let book = &runner.scenario.kit.book;
+    let book = &runner.scenario.ruleset.rulebook;
     let listed: Vec<_> = (1..)
         .zip(ingredients)
         .map(|(number, one)| format!("({number}) {}", book.label(one.name)))
@@ -21,13 +21,8 @@ pub(super) fn play(
 
     let mut pot = Pot::default();
     let mut stage = |console: &mut Console, stage: &mut dyn FnMut(&mut Fight)| {
-        runner.engine.with_fight(0, stage);
-        runner
-            .engine
-            .bout(0)
-            .take_events()
-            .into_iter()
-            .try_for_each(|event| console.tell(event))?;
+        runner.arena.with_fight(0, stage);
+        runner.arena.bout(0).take_events().into_iter().try_for_each(|event| console.tell(event))?;
         runner.check(0)
     };
     while pot.ingredients < Pot::INGREDIENTS {

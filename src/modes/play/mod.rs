@@ -77,7 +77,7 @@ impl Scenario {
     pub fn play(&self, luck: impl Into<Luck>, mut console: Console) -> Result<()> {
         let (luck, console) = (luck.into(), &mut console);
         let mut runner = Runner::new(self, 1, Audience::Player)?;
-        runner.engine.bout(0).restart(luck.dice());
+        runner.arena.bout(0).restart(luck.dice());
         let played = match &self.plan {
             Plan::Survival { encounter_limit } => {
                 survival::play(&mut runner, *encounter_limit, &luck, console)
@@ -92,6 +92,6 @@ impl Scenario {
         };
         console.output.flush()?;
         played?;
-        Ok(runner.engine.bout(0).dice.finish()?)
+        Ok(runner.arena.bout(0).dice.finish()?)
     }
 }

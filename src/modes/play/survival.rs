@@ -1,10 +1,11 @@
 //! Survival at a prompt.
 
 use super::Console;
-use crate::engine::{LoggedEvent, Order, Progress};
+use crate::engine::{Answer, Policy};
 use crate::error::Result;
 use crate::modes::survival::{Encountered, Fate, PLAYER};
 use crate::modes::{Luck, Runner};
+use crate::narration::LoggedEvent;
 use crate::text::{Plain, fold};
 
 const COMMANDS: &str = "Battle commands: i=inspect, a=attack, d=defend, h=help:";
@@ -24,7 +25,7 @@ pub(super) fn play(
     luck: &Luck,
     console: &mut Console,
 ) -> Result<()> {
-    runner.engine.bout(0).pilot = Some((PLAYER, None));
+    runner.arena.bout(0).members[PLAYER.index()].policy = Policy::Played;
     runner.begin(0);
     let mut last_played = 0;
     loop {
@@ -33,33 +34,36 @@ pub(super) fn play(
             event.get::<Encountered>().map_or(Ok(()), |_| console.say(COMMANDS))
         };
         runner.fight(&mut tell)?;
-        let bout = runner.engine.bout(0);
-        if bout.progress == Progress::Waiting {
-            last_played = bout.position.encounter;
+        let bout = runner.arena.bout(0);
+        if bout.decision().is_some() {
+            last_played = bout.position.clock.encounter;
             let Some(order) = ask(runner, console)? else { break };
-            let bout = runner.engine.bout(0);
-            (bout.pilot, bout.progress) = (Some((PLAYER, Some(order))), Progress::Open);
+            let bout = runner.arena.bout(0);
+            let chosen = bout
+                .decision()
+                .and_then(|(_, moves)| moves.iter().position(|one| one.action == order));
+            bout.answer(chosen.map_or(Answer::Habit, Answer::Move));
             continue;
         }
-        if bout.position.encounter - last_played >= encounter_limit {
-            bout.pilot = None;
+        if bout.position.clock.encounter - last_played >= encounter_limit {
+            bout.members[PLAYER.index()].policy = Policy::List;
         }
         if runner.tell(luck, &mut tell)?.is_some() {
             return Ok(());
         }
     }
     runner.call_roll(0, Fate::Quit);
-    runner.engine.bout(0).take_events().into_iter().try_for_each(|event| console.tell(event))
+    runner.arena.bout(0).take_events().into_iter().try_for_each(|event| console.tell(event))
 }
 
 /// The player's next order, or `None` if they have had enough.
-fn ask(runner: &mut Runner, console: &mut Console) -> Result<Option<Order>> {
-    let health = runner.engine.health(&runner.casts[0][PLAYER.index()]).current();
+fn ask(runner: &mut Runner, console: &mut Console) -> Result<Option<&'static str>> {
+    let health = runner.arena.bout(0).members[PLAYER.index()].health.current();
     while let Some(answer) = console.ask(format_args!("[ {health:>#6} HP ] > "))? {
         match &*fold(&answer) {
-            "a" | "attack" => return Ok(Some(Order::Attack)),
-            "d" | "defend" => return Ok(Some(Order::Defend)),
-            "i" | "inspect" => return Ok(Some(Order::Inspect)),
+            "a" | "attack" => return Ok(Some("attack")),
+            "d" | "defend" => return Ok(Some("defend")),
+            "i" | "inspect" => return Ok(Some("inspect")),
             "q" | "quit" => break,
             "h" | "help" | "?" => console.say(HELP)?,
             "" => console.say("Type a, d, i, h or q.")?,

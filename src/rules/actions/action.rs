@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer};
 use crate::extend::*;
 
 /// Something to do on a turn, or in answer to an event.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Clone, Deserialize, JsonSchema)]
 pub(super) struct Action {
     /// For narration and tallies. The default is the name of its table, or of the one it extends.
     #[schemars(with = "Option<String>")]
@@ -18,6 +18,12 @@ pub(super) struct Action {
     /// A condition, which filters the candidates before aiming.
     #[serde(default = "one")]
     pub when: Formula,
+    /// A condition that the policy `list` heeds as it does `when`, and other policies do not.
+    #[serde(default = "one")]
+    pub prefer: Formula,
+    /// How likely the policy `random` is to take it (1).
+    #[serde(default = "one")]
+    pub weight: Formula,
     /// How to pick among them. The default is the character's `aim`, or `weakest` for allies.
     pub aim: Option<Aim>,
     /// How many different ones: a number, a formula, or "all".
@@ -32,6 +38,9 @@ pub(super) struct Action {
     #[serde(default)]
     #[schemars(with = "std::collections::BTreeMap<String, Formula>")]
     pub cost: IndexMap<Stat, Formula>,
+    /// Named values, worked out once after aiming, for its blows, `then` and `again` to read.
+    #[serde(rename = "let")]
+    pub lets: Option<Lets>,
     /// Blows at each target.
     #[serde(default = "one")]
     pub times: Formula,
@@ -45,19 +54,42 @@ pub(super) struct Action {
     pub chance: Formula,
     /// Damage to the target.
     pub damage: Option<Formula>,
+    /// The type of its damage, such as "fire".
+    #[serde(rename = "type")]
+    pub damage_type: Option<DamageType>,
     /// Healing for the target. It brings a fallen ally back.
     pub heal: Option<Formula>,
     /// Added to the target's stats, or `max_health`, for the rest of the run.
     #[serde(default)]
     #[schemars(with = "std::collections::BTreeMap<String, Formula>")]
     pub gain: IndexMap<Attribute, Formula>,
-    /// A status, or a list of them, for the target.
+    /// Assigned to the target's stats, or `max_health`, after `gain`.
     #[serde(default)]
-    pub apply: Vec<StatusId>,
+    #[schemars(with = "std::collections::BTreeMap<String, Formula>")]
+    pub set: IndexMap<Attribute, Formula>,
+    /// Statuses that end on the target.
+    #[serde(default)]
+    pub remove: Vec<StatusId>,
+    /// Statuses for the target: a name, a list, or a table of how many stacks of each.
+    #[serde(default)]
+    pub apply: Counted<StatusId>,
     /// Healing for the actor, which can read `dealt`.
     pub drain: Option<Formula>,
     /// Damage to the actor, which can read `dealt`. It is no blow.
     pub recoil: Option<Formula>,
+    /// A class, or a list of them, to join the actor's team directly behind it.
+    #[serde(default)]
+    pub summon: Vec<ClassId>,
+    /// Actions taken once after it, hit or miss, each if it can be.
+    #[serde(default)]
+    pub then: Vec<Named<Action>>,
+    /// A condition on which the actor then chooses again in the same turn, or a trigger fires again.
+    pub again: Option<Formula>,
+    /// With `on = "struck"`: the damage that the incoming `blow` goes on with.
+    pub damage_taken: Option<Formula>,
+    /// Whether it is bookkeeping, left out of narration and tables.
+    #[serde(default)]
+    pub quiet: bool,
     /// Whether it finds a hidden enemy and, on landing, ends its hiding.
     #[serde(default)]
     pub reveals: bool,
@@ -87,6 +119,17 @@ pub(super) enum Target {
     Own,
     #[serde(rename = "fallen ally")]
     FallenAlly,
+    #[serde(rename = "other ally")]
+    OtherAlly,
+    Anyone,
+    Same,
+}
+
+impl Target {
+    /// Whether the usual pick among the candidates is the weakest.
+    pub fn is_friendly(self) -> bool {
+        matches!(self, Self::Ally | Self::OtherAlly | Self::FallenAlly)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
@@ -98,41 +141,149 @@ pub(super) enum Trigger {
     Kill,
     #[serde(rename = "encounter end")]
     EncounterEnd,
+    #[serde(rename = "fight start")]
+    FightStart,
+    #[serde(rename = "round start")]
+    RoundStart,
+    #[serde(rename = "round end")]
+    RoundEnd,
+    #[serde(rename = "turn end")]
+    TurnEnd,
+    Attacked,
+    Struck,
+    Miss,
+    Dodge,
+    Out,
+    #[serde(rename = "fallen turn")]
+    FallenTurn,
+    #[serde(rename = "ally out")]
+    AllyOut,
+    #[serde(rename = "enemy out")]
+    EnemyOut,
+    #[serde(rename = "ally hurt")]
+    AllyHurt,
+    #[serde(rename = "ally summoned")]
+    AllySummoned,
+    Rest,
+}
+
+impl Trigger {
+    /// Its bit in a set of triggers.
+    pub fn bit(self) -> u32 {
+        1 << self as u32
+    }
+
+    /// Whether the only enemy that its actions can target is the other party to the blow.
+    pub fn has_one_enemy(self) -> bool {
+        matches!(
+            self,
+            Self::Hit | Self::Hurt | Self::Attacked | Self::Struck | Self::Miss | Self::Dodge
+        )
+    }
+
+    fn is_about_a_blow(self) -> bool {
+        self.has_one_enemy() || matches!(self, Self::Kill | Self::AllyHurt)
+    }
+
+    fn is_about_another(self) -> bool {
+        matches!(self, Self::AllyOut | Self::EnemyOut | Self::AllyHurt | Self::AllySummoned)
+    }
+
+    pub fn is_for_the_fallen(self) -> bool {
+        matches!(self, Self::Out | Self::FallenTurn)
+    }
+
+    /// Whether it comes for several fighters at once, who fire as listed.
+    pub fn is_for_everyone(self) -> bool {
+        !(self.has_one_enemy() || matches!(self, Self::Turn | Self::Kill | Self::TurnEnd))
+    }
 }
 
 impl Definition for Action {
     const SECTION: &'static str = "action";
+    const LETS: Option<&'static str> = Some("let");
+
+    fn check(&self) -> Result<(), String> {
+        if self.damage_taken.is_some() && self.on != Some(Trigger::Struck) {
+            return Err("an action's `damage_taken` changes an incoming blow, and so needs `on = \"struck\"`".into());
+        }
+        if self.on.is_some() && [self.prefer, self.weight] != [one(); 2] {
+            return Err(
+                "an action with `on` is no choice, so it has no `prefer` or `weight`: use `when`"
+                    .into(),
+            );
+        }
+        Ok(())
+    }
 }
 
 impl Action {
+    /// Refuses keys that make no sense where the action is listed.
+    pub fn check_place(&self, is_follower: bool, linker: &mut Linker) {
+        let name = linker.name(self.name);
+        if is_follower && self.on.is_some() {
+            linker.refuse(
+                format!("`{name}` is in a `then`, and so cannot have an `on`"),
+                "list it among the `actions`",
+            );
+        }
+        let has_party = self
+            .on
+            .is_some_and(|on| on.is_about_a_blow() || on.is_about_another() || on == Trigger::Out);
+        if self.target == Target::Same && !is_follower && !has_party {
+            let hint =
+                "\"same\" is for an action in a `then`, or one with an `on` such as \"ally out\"";
+            linker.refuse(format!("`{name}` has nobody for `target = \"same\"` to mean"), hint);
+        }
+    }
+
     /// Each key can read a little more than those that are worked out before it.
-    pub fn assign_scopes(&self, linker: &mut Linker) {
-        let side = match self.target {
-            Target::Enemy => Side::Enemies,
-            Target::Ally | Target::FallenAlly => Side::Allies,
-            Target::Own => Side::Own,
-        };
-        let own = match self.on {
-            Some(Trigger::Hit | Trigger::Hurt | Trigger::Kill) => {
-                Scope::OWN.with(Scoped::TriggerRoll).with(Scoped::TriggerDealt)
-            }
-            _ => Scope::OWN,
-        };
+    pub fn assign_scopes(&self, side: Side, trigger: Option<Trigger>, linker: &mut Linker) {
+        let mut own = Scope::OWN;
+        if trigger.is_some_and(Trigger::is_about_a_blow) {
+            own = own.with(Scoped::TriggerRoll).with(Scoped::TriggerDealt);
+        }
+        if trigger == Some(Trigger::Struck) {
+            own = own.with(Scoped::Blow);
+        }
         let aimed = own.aimed_at(side);
         let rolled = if self.roll.is_some() { aimed.with(Scoped::Roll) } else { aimed };
         let aim = if let Some(Aim::Highest(formula)) = self.aim { Some(formula) } else { None };
 
-        let mut assign = |scope, formulas: &[Option<Formula>]| {
-            formulas.iter().flatten().for_each(|&formula| linker.scope(formula, scope));
+        let unaimed: Vec<_> = [self.targets, Some(self.weight)]
+            .into_iter()
+            .flatten()
+            .chain(self.cost.values().copied())
+            .collect();
+        let aiming: Vec<_> =
+            [Some(self.when), Some(self.prefer), aim].into_iter().flatten().collect();
+        if let Some(lets) = self.lets {
+            linker.scope_lets(lets, aimed, &[&unaimed[..], &aiming].concat());
+        }
+        let effects =
+            self.gain.values().chain(self.set.values()).chain(self.apply.iter().map(|one| &one.1));
+        let mut assign = |scope, formulas: &mut dyn Iterator<Item = Formula>| {
+            formulas.for_each(|formula| linker.scope(formula, scope));
         };
-        assign(own, &[self.targets, self.cooldown]);
-        self.cost.values().for_each(|&cost| assign(own, &[Some(cost)]));
-        assign(aimed, &[Some(self.when), aim, Some(self.times), self.roll]);
-        assign(rolled, &[Some(self.hit), Some(self.chance), self.damage, self.heal]);
-        self.gain.values().for_each(|&gain| assign(rolled, &[Some(gain)]));
-        assign(rolled.with(Scoped::Dealt), &[self.drain, self.recoil]);
+        assign(own, &mut unaimed.into_iter().chain(self.cooldown));
+        assign(
+            aimed,
+            &mut aiming.into_iter().chain(
+                [Some(self.times), self.roll, self.damage_taken, self.again].into_iter().flatten(),
+            ),
+        );
+        assign(
+            rolled,
+            &mut [self.hit, self.chance]
+                .into_iter()
+                .chain(self.damage)
+                .chain(self.heal)
+                .chain(effects.copied()),
+        );
+        assign(rolled.with(Scoped::Dealt), &mut self.drain.into_iter().chain(self.recoil));
 
         self.cost.keys().for_each(|&stat| linker.require(stat));
-        self.apply.iter().for_each(|&status| linker.bearer(status, side));
+        self.remove.iter().for_each(|&status| linker.mention(status));
+        self.apply.iter().for_each(|&(status, _)| linker.bearer(status, side));
     }
 }

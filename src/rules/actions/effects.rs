@@ -3,35 +3,53 @@
 use serde::Serialize;
 
 use super::Actions;
-use super::action::Target;
+use super::take::Sequel;
 use crate::extend::*;
 
-/// `heal`, and then `gain`.
+/// `heal`, then `gain`, and then `set`.
 pub(super) fn on_target(mut actors: Rule<&Actions>) {
     actors.on(Moment::Hit, |actions, fight| {
-        let Some((index, target)) = fight.my_blow().zip(fight.other()) else { return };
-        let Some(action) = actions.0.get(index as usize) else { return };
-        if let Some(heal) = action.heal {
+        let Some((entry, target)) = actions.repertoire.under_way(fight).zip(fight.other()) else {
+            return;
+        };
+        if entry.marks_targets
+            && let Some(sequel) =
+                Sequel::queued(fight).filter(|sequel| !sequel.landed.contains(&target))
+        {
+            sequel.landed.push(target);
+        }
+        if let Some(heal) = entry.action.heal {
             let healing = fight.amount(heal);
-            if action.target != Target::FallenAlly || fight.is_standing(target) {
+            if !entry.raises || fight.is_standing(target) {
                 let gained = fight.heal(target, healing);
                 fight.log_healing(target, gained);
             } else if fight.heal_to(target, healing.min(fight.max_health(target))) > Amount::ZERO {
                 fight.log(|fight| Raised { name: fight.who(target), health: fight.health(target) });
             }
         }
-        for (&attribute, &gain) in &action.gain {
+        for (&attribute, &gain) in &entry.action.gain {
             let gain = fight.eval(gain);
             fight.gain(target, attribute, gain);
             fight.log_gain(target, attribute, gain);
         }
+        for (&attribute, &value) in &entry.action.set {
+            let value = fight.eval(value);
+            if value != fight.attribute(target, attribute) {
+                fight.set_attribute(target, attribute, value);
+                fight.log(|fight| Set {
+                    name: fight.who(target),
+                    stat: fight.attribute_name(attribute),
+                    value: value + 0.0,
+                });
+            }
+        }
     });
 }
 
-/// `drain`, and then `recoil`.
+/// `drain`, then `recoil`, and then `summon`.
 pub(super) fn on_actor(mut actors: Rule<&Actions>) {
     actors.on(Moment::Hit, |actions, fight| {
-        let Some(action) = fight.my_blow().and_then(|index| actions.0.get(index as usize)) else {
+        let Some(action) = actions.repertoire.under_way(fight).map(|entry| &entry.action) else {
             return;
         };
         let me = fight.me();
@@ -46,7 +64,23 @@ pub(super) fn on_actor(mut actors: Rule<&Actions>) {
                 fight.log(|fight| Recoiled { name: fight.who(me), damage });
             }
         }
+        fight.summon(&action.summon);
     });
+}
+
+#[derive(Serialize)]
+struct Set {
+    name: Who,
+    stat: Name,
+    value: f64,
+}
+
+impl Narrate for Set {
+    const TYPE: &'static str = "set";
+
+    fn narrate(&self, _: Voice) -> String {
+        format!("  {} {} is now {}", self.name.whose(), self.stat, self.value)
+    }
 }
 
 #[derive(Serialize)]

@@ -2,6 +2,7 @@
 
 mod action;
 mod effects;
+mod repertoire;
 mod take;
 #[cfg(test)]
 mod tests;
@@ -14,15 +15,22 @@ use serde::Deserialize;
 use smallvec::SmallVec;
 
 use self::action::{Action, Target};
+use self::repertoire::Repertoire;
+pub(super) use self::triggers::register_endings;
 use crate::extend::*;
 
 /// What it can do, in order of preference: tables, or the names of `[action.NAME]` tables.
 #[derive(Component, Clone, Deserialize, JsonSchema)]
-struct Actions(Arc<[Named<Action>]>);
+#[serde(transparent)]
+struct Actions {
+    written: Arc<[Named<Action>]>,
+    #[serde(skip)]
+    repertoire: Arc<Repertoire>,
+}
 
-/// What each of the actions has left, in the same order.
+/// What is left of each action that has `uses` or a `cooldown`.
 #[derive(Component, Clone, Default, PartialEq, Eq, Hash)]
-struct Readiness(SmallVec<[Ready; 3]>);
+struct Readiness(SmallVec<[Ready; 2]>);
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Ready {
@@ -31,33 +39,34 @@ struct Ready {
     wait: u64,
 }
 
-impl Ready {
-    fn is_ready(&self) -> bool {
-        self.wait == 0 && self.uses.is_none_or(|uses| uses.left() > 0)
-    }
-}
+/// Has an action that is chosen, one with a cooldown, and one that does more than its damage.
+const CHOICES: Capability = Capability::new("actions to choose");
+const COOLDOWNS: Capability = Capability::new("cooldowns");
+const TARGET_EFFECTS: Capability = Capability::new("effects on targets");
+const ACTOR_EFFECTS: Capability = Capability::new("effects on actors");
 
 pub(super) fn register(rules: &mut Rules) {
-    rules
+    let actions = rules
         .section::<Action>()
         .component::<Actions>("actions")
+        .transparent()
         .state::<Readiness>()
-        .link(|actions, linker| actions.0.iter().for_each(|action| action.assign_scopes(linker)))
+        .link(|actions, linker| {
+            actions.repertoire = Arc::new(Repertoire::new(&actions.written, linker))
+        })
         .system(Phase::Enter, count_uses)
-        .system(Phase::Resume, take::strike_again)
-        .system(Phase::Resume, triggers::fire)
-        .system(Phase::Turn, cool_down)
-        .system(Phase::Upkeep, triggers::on_turn)
-        .system(Phase::Choose, choose)
-        .system(Phase::React, effects::on_target)
-        .system(Phase::Effect, effects::on_actor)
-        .system(Phase::Provoke, triggers::on_blow)
-        .system(Phase::Close, triggers::on_encounter_end);
+        .system(Phase::Resume, go_on)
+        .system_for(COOLDOWNS, Phase::Turn, cool_down)
+        .system_for(CHOICES, Phase::Choose, choose)
+        .system_for(TARGET_EFFECTS, Phase::React, effects::on_target)
+        .system_for(ACTOR_EFFECTS, Phase::Effect, effects::on_actor);
+    triggers::register(actions);
 }
 
 fn count_uses(mut actors: Rule<(&Actions, &mut Readiness)>) {
     actors.on(Moment::Enter, |(actions, readiness), fight| {
-        readiness.0 = actions.0.iter().map(|action| Ready { uses: action.uses, wait: 0 }).collect();
+        let limited = actions.repertoire.entries.iter().filter(|entry| entry.limit.is_some());
+        readiness.0 = limited.map(|entry| Ready { uses: entry.action.uses, wait: 0 }).collect();
         let counts = readiness.0.iter_mut().filter_map(|ready| ready.uses.as_mut());
         counts.for_each(|uses| uses.start(fight));
     });
@@ -70,16 +79,38 @@ fn cool_down(mut actors: Rule<&mut Readiness>) {
 }
 
 fn choose(mut actors: Rule<(&Actions, &mut Readiness)>) {
-    actors.on(Moment::Choice, |(actions, readiness), fight| {
-        let retaliating = fight.cause() == Cause::Retaliation;
-        let other = fight.other();
-        for (index, (action, ready)) in (0..).zip(actions.0.iter().zip(&mut readiness.0)) {
-            if action.on.is_none()
-                && (!retaliating || action.target == Target::Enemy)
-                && let Some(plan) = take::check(action, ready, other, fight)
-            {
-                return take::commit(action, index, ready, plan, fight, |_| {});
+    actors.offer(
+        |(actions, readiness), offers| {
+            let is_retaliating = offers.cause() == Cause::Retaliation;
+            for entry in actions.repertoire.choices() {
+                if (!is_retaliating || entry.action.target == Target::Enemy)
+                    && let Some((offer, plan)) = take::consider(entry, readiness, &[], offers)
+                {
+                    offers.add(offer.prefer(entry.action.prefer).weight(entry.action.weight), plan);
+                    if offers.is_settled() {
+                        return;
+                    }
+                }
             }
-        }
+        },
+        |(actions, readiness), fight, plan, targets| {
+            take::commit(&actions.repertoire, readiness, plan, targets, fight, |_, _| {});
+        },
+    );
+}
+
+/// All that an action leaves for later steps.
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Pending {
+    Volley(take::Volley),
+    Sequel(take::Sequel),
+    Firing(triggers::Firing),
+}
+
+fn go_on(mut actors: Rule<(&Actions, &mut Readiness)>) {
+    actors.take_up(|(actions, readiness), fight, pending| match pending {
+        Pending::Volley(volley) => volley.go_on(&actions.repertoire, fight),
+        Pending::Sequel(sequel) => sequel.go_on(&actions.repertoire, readiness, fight),
+        Pending::Firing(firing) => firing.go_on(&actions.repertoire, readiness, fight),
     });
 }

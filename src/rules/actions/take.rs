@@ -1,182 +1,264 @@
-//! Taking an action. It is checked first, and only then is anything spent.
+//! Taking an action. It is considered first, and only then is anything spent.
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
-use super::action::{Action, Target, Trigger};
-use super::{Actions, Ready};
+use super::action::{Target, Trigger};
+use super::repertoire::{Entry, Repertoire};
+use super::{Pending, Readiness};
 use crate::extend::*;
 
-type Seats = SmallVec<[Seat; 8]>;
-
 /// How an action that can be taken would go.
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Plan {
-    targets: Seats,
-    costs: SmallVec<[f64; 2]>,
-    /// It was meant for one target, and so aims again if that one is out.
-    single: bool,
+    entry: u32,
+    /// The bits of what it costs of each stat.
+    costs: SmallVec<[u64; 1]>,
+    /// It is meant for one target, and so aims again if that one is out.
+    is_single: bool,
 }
 
-/// Whether the action can be taken now. `other` is the provoker, or the other party to a trigger.
-pub(super) fn check(
-    action: &Action,
-    ready: &Ready,
-    other: Option<Seat>,
+/// Whether an action can be taken now, and on whom. `same` is whom `target = "same"` means.
+#[inline]
+pub(super) fn consider(
+    entry: &Entry,
+    readiness: &Readiness,
+    same: &[Seat],
     fight: &mut Fight,
-) -> Option<Plan> {
-    if !ready.is_ready() {
+) -> Option<(Offer, Plan)> {
+    let action = &entry.action;
+    if !entry.is_ready(readiness) {
         return None;
     }
     let mut costs = SmallVec::new();
     for (&stat, &cost) in &action.cost {
         let cost = fight.eval(cost);
-        // Three costs of 0.1 are covered by 0.3, though not quite in binary.
-        if fight.stat(fight.me(), stat) < cost - 1e-9 {
+        if !Fight::reaches(fight.stat(fight.me(), stat), cost) {
             return None;
         }
-        costs.push(cost);
+        costs.push(cost.to_bits());
     }
-    let mut candidates = candidates(action, other, fight)?;
-    if !fight.reads_target(action.when) && !fight.holds(action.when) {
+    let (offer, filters) = (candidates(entry, same, fight), fight.reads_target(action.when));
+    if !fight.has_candidates(&offer) || !filters && !fight.holds(action.when) {
         return None;
     }
     let wanted = action.targets.map(|targets| fight.count(targets));
-    let targets = pick(action, &mut candidates, wanted, fight);
-    (!targets.is_empty()).then_some(Plan { targets, costs, single: wanted == Some(1) })
+    let mut offer = offer.targets(wanted.filter(|_| action.target != Target::Same));
+    let is_allowed =
+        if filters { fight.narrow(&mut offer, action.when) } else { wanted != Some(0) };
+    is_allowed.then(|| (offer, Plan { entry: entry.index, costs, is_single: wanted == Some(1) }))
 }
 
-enum Candidates {
-    /// Every standing enemy, left unlisted since most actions never need the list.
-    Enemies,
-    These(Seats),
+/// The action, offered on all its candidates.
+#[inline]
+fn candidates(entry: &Entry, same: &[Seat], fight: &Fight) -> Offer {
+    let (me, offer) = (fight.me(), Offer::attack(entry.attack()).aim(entry.action.aim));
+    let is_standing = |seat: &Seat| fight.is_standing(*seat);
+    let is_in_reach = |seat: &Seat| is_standing(seat) || entry.raises;
+    match entry.action.target {
+        Target::Enemy
+            if !entry.is_follower && entry.trigger.is_some_and(Trigger::has_one_enemy) =>
+        {
+            offer.among(same.iter().copied().filter(is_standing))
+        }
+        Target::Enemy => offer,
+        Target::Own => offer.among([me]),
+        Target::Same => offer.among(same.iter().copied().filter(is_in_reach)),
+        Target::Ally => offer.among_friends(fight.allies().filter(is_standing)),
+        Target::OtherAlly => {
+            offer.among_friends(fight.allies().filter(|seat| *seat != me && is_standing(seat)))
+        }
+        Target::FallenAlly => {
+            offer.among_friends(fight.allies().filter(|seat| *seat != me && !is_standing(seat)))
+        }
+        Target::Anyone => offer.among(fight.fighters().filter(is_standing)),
+    }
 }
 
-/// `None` if there are none.
-fn candidates(action: &Action, other: Option<Seat>, fight: &Fight) -> Option<Candidates> {
-    let bound = fight.cause() == Cause::Retaliation
-        || matches!(action.on, Some(Trigger::Hit | Trigger::Hurt));
-    let seats: Seats = match action.target {
-        Target::Enemy if !bound => return (!fight.is_decided()).then_some(Candidates::Enemies),
-        Target::Enemy => other.into_iter().filter(|&seat| fight.is_standing(seat)).collect(),
-        Target::Ally => fight.allies().filter(|&seat| fight.is_standing(seat)).collect(),
-        Target::FallenAlly => fight.allies().filter(|&seat| !fight.is_standing(seat)).collect(),
-        Target::Own => smallvec![fight.me()],
-    };
-    (!seats.is_empty()).then_some(Candidates::These(seats))
-}
-
-/// Up to `wanted` different targets, or all.
-fn pick(
-    action: &Action,
-    candidates: &mut Candidates,
-    wanted: Option<u64>,
+/// Takes an action that is no choice, if it can be. True if it could.
+pub(super) fn attempt(
+    (repertoire, entry): (&Repertoire, &Entry),
+    readiness: &mut Readiness,
+    same: &[Seat],
     fight: &mut Fight,
-) -> Seats {
-    let filters = fight.reads_target(action.when);
-    let mut seats = match candidates {
-        Candidates::Enemies if !filters && action.aim.is_none() && wanted == Some(1) => {
-            return fight.aim().into_iter().collect();
-        }
-        Candidates::Enemies => fight.enemies().collect(),
-        Candidates::These(seats) => std::mem::take(seats),
-    };
-    if filters {
-        seats.retain(|seat| {
-            fight.face(*seat);
-            fight.holds(action.when)
-        });
+    afterwards: impl FnOnce(&mut Fight, &Readiness),
+) -> bool {
+    let Some((offer, plan)) = consider(entry, readiness, same, fight) else { return false };
+    let targets = fight.pick_targets(&offer);
+    let is_taken = !targets.as_ref().is_empty();
+    if is_taken {
+        commit(repertoire, readiness, plan, targets.as_ref(), fight, afterwards);
     }
-    let Some(wanted) = wanted else { return seats };
-    let usual = if action.target == Target::Enemy { fight.own_aim() } else { Aim::Weakest };
-    let aim = action.aim.unwrap_or(usual);
-    let next = |_| match seats.len() {
-        1 => seats.pop(),
-        _ => fight.choose(aim, &seats).map(|at| seats.remove(at)),
-    };
-    (0..wanted).map_while(next).collect()
+    is_taken
 }
 
-/// A run of blows at one target, as the note of a task.
-#[derive(Clone, Copy)]
-struct Volley {
-    action: u32,
-    blows: u32,
-    single: bool,
-}
-
-impl Volley {
-    /// Queues the blows at the other party.
-    fn queue(self, fight: &mut Fight) {
-        if self.blows > 0 {
-            fight.later::<Self>([self.action, self.blows << 1 | u32::from(self.single)]);
-        }
-    }
-}
-
-/// Spends what the action costs and strikes its first blow. `then` can queue what follows its last.
+/// Spends what an action costs and strikes its first blow. What `afterwards` queues comes when the
+/// action and all that follows from it are over.
+#[inline]
 pub(super) fn commit(
-    action: &Action,
-    index: u32,
-    ready: &mut Ready,
+    repertoire: &Repertoire,
+    readiness: &mut Readiness,
     plan: Plan,
+    targets: &[Seat],
     fight: &mut Fight,
-    then: impl FnOnce(&mut Fight),
+    afterwards: impl FnOnce(&mut Fight, &Readiness),
 ) {
-    fight.spend_turn();
-    ready.uses.as_mut().map(Count::spend);
-    ready.wait = action.cooldown.map_or(0, |cooldown| fight.count(cooldown) + 1);
+    let entry = &repertoire.entries[plan.entry as usize];
+    let (action, Some(&foremost)) = (&entry.action, targets.first()) else { return };
+    fight.face(foremost);
+    let locals = match action.lets {
+        None if !entry.is_follower => Locals::default(),
+        lets => fight.bind(lets),
+    };
+    let parried = action.damage_taken.map(|taken| fight.amount(taken));
+    if let Some(ready) = entry.limit.and_then(|at| readiness.0.get_mut(at)) {
+        ready.uses.as_mut().map(Count::spend);
+        ready.wait = action.cooldown.map_or(0, |cooldown| fight.count(cooldown) + 1);
+    }
     for (&stat, cost) in action.cost.keys().zip(plan.costs) {
-        fight.gain(fight.me(), Attribute::Stat(stat), -cost);
+        fight.gain(fight.me(), Attribute::Stat(stat), -f64::from_bits(cost));
     }
+
     let mut first = None;
-    for target in plan.targets {
+    for &target in targets {
         fight.face(target);
-        let mut blows = fight.count(action.times).min(u64::from(u32::MAX >> 1)) as u32;
+        let mut blows = fight.count(action.times);
         if first.is_none() && blows > 0 {
-            first = Some(target);
-            blows -= 1;
+            (first, blows) = (Some(target), blows - 1);
         }
-        Volley { action: index, blows, single: plan.single }.queue(fight);
-    }
-    then(fight);
-    if let Some(target) = first {
-        fight.face(target);
-        strike(action, index, false, fight);
-    }
-}
-
-pub(super) fn strike_again(mut actors: Rule<&Actions>) {
-    actors.resume::<Volley>(|actions, fight, [index, rest]| {
-        let (action, single) = (&actions.0[index as usize], rest & 1 == 1);
-        let Some(target) = fight.other().filter(|_| fight.is_standing(fight.me())) else { return };
-        if !fight.is_standing(target) && action.target != Target::FallenAlly {
-            let Some(mut others) = candidates(action, None, fight).filter(|_| single) else {
-                return;
+        if blows > 0 {
+            let volley = Volley {
+                entry: entry.index,
+                blows,
+                is_single: plan.is_single,
+                locals: locals.clone(),
             };
-            let Some(next) = pick(action, &mut others, Some(1), fight).pop() else { return };
-            fight.face(next);
+            fight.queue(Pending::Volley(volley));
         }
-        Volley { action: index, blows: (rest >> 1) - 1, single }.queue(fight);
-        strike(action, index, true, fight);
+    }
+    if !entry.followers.is_empty() || action.again.is_some() {
+        fight.face(foremost);
+        let sequel = Sequel {
+            entry: entry.index,
+            next: entry.followers.start,
+            landed: SmallVec::new(),
+            locals,
+        };
+        fight.queue(Pending::Sequel(sequel));
+    }
+    afterwards(fight, readiness);
+    let is_in_vain = first.is_some_and(|target| {
+        fight.face(target);
+        !strike(entry, false, fight)
     });
+    if let Some(damage) = parried.filter(|_| !is_in_vain) {
+        fight.set_incoming_damage(damage);
+    }
 }
 
-fn strike(action: &Action, index: u32, repeat: bool, fight: &mut Fight) {
-    if !fight.swing(Attack::action(action.name, index).reveals(action.reveals).repeats(repeat)) {
-        return;
+/// One blow at the other party. False if it missed.
+#[inline]
+fn strike(entry: &Entry, is_repeat: bool, fight: &mut Fight) -> bool {
+    let action = &entry.action;
+    if !fight.swing(entry.attack().repeats(is_repeat)) {
+        return true;
     }
     if let Some(roll) = action.roll {
         let roll = fight.eval(roll);
         fight.set_roll(roll);
     }
-    let lands = fight.holds(action.hit) && {
-        let chance = fight.eval(action.chance);
-        fight.dice().chance(chance)
-    };
-    if lands {
-        let damage = action.damage.map(|damage| fight.amount(damage));
-        fight.land(damage);
-        action.apply.iter().for_each(|&status| fight.inflict(status));
-    } else {
-        fight.miss();
+    action.remove.iter().for_each(|&status| fight.afflict(status, None));
+    action.apply.iter().for_each(|&(status, stacks)| fight.afflict(status, Some(stacks)));
+    fight.attempt(action.hit, action.chance, action.damage)
+}
+
+/// The blows that are still to come at one target.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Volley {
+    entry: u32,
+    blows: u64,
+    is_single: bool,
+    locals: Locals,
+}
+
+impl Volley {
+    pub fn go_on(self, repertoire: &Repertoire, fight: &mut Fight) {
+        let entry = &repertoire.entries[self.entry as usize];
+        let Some(target) = fight.other().filter(|_| entry.can_go_on(fight)) else { return };
+        fight.recall(&self.locals);
+        if !(fight.is_standing(target) || entry.raises || target == fight.me()) {
+            let Some(next) = self.is_single.then(|| aim_again(entry, fight)).flatten() else {
+                return;
+            };
+            fight.face(next);
+        }
+        if self.blows > 1 {
+            fight.queue(Pending::Volley(Self { blows: self.blows - 1, ..self }));
+        }
+        strike(entry, true, fight);
+    }
+}
+
+fn aim_again(entry: &Entry, fight: &mut Fight) -> Option<Seat> {
+    let (mut offer, when) = (candidates(entry, &[], fight), entry.action.when);
+    let has_any = fight.has_candidates(&offer)
+        && (!fight.reads_target(when) || fight.narrow(&mut offer, when));
+    has_any.then(|| fight.pick_targets(&offer).into_iter().next()).flatten()
+}
+
+/// What comes after an action's blows: its `then`, and its `again`.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Sequel {
+    entry: u32,
+    /// The first of its followers that has not had its chance.
+    next: u32,
+    pub landed: SmallVec<[Seat; 2]>,
+    locals: Locals,
+}
+
+impl Sequel {
+    /// That of the action of mine that was the last to begin.
+    pub fn queued<'f>(fight: &'f mut Fight) -> Option<&'f mut Self> {
+        fight.queued(
+            |pending| if let Pending::Sequel(sequel) = pending { Some(sequel) } else { None },
+        )
+    }
+
+    pub fn go_on(self, repertoire: &Repertoire, readiness: &mut Readiness, fight: &mut Fight) {
+        let (entry, foremost) = (&repertoire.entries[self.entry as usize], fight.other());
+        if !entry.can_go_on(fight) {
+            return;
+        }
+        let face_foremost =
+            |fight: &mut Fight| foremost.into_iter().for_each(|seat| fight.face(seat));
+        fight.recall(&self.locals);
+        for follower in &repertoire.entries[self.next as usize..entry.followers.end as usize] {
+            let next = follower.index + 1;
+            let go_on = |fight: &mut Fight, _: &Readiness| {
+                if next < entry.followers.end
+                    || entry.action.again.or(follower.action.again).is_some()
+                {
+                    face_foremost(fight);
+                    fight.queue(Pending::Sequel(Self { next, ..self.clone() }));
+                }
+            };
+            if attempt((repertoire, follower), readiness, &self.landed, fight, go_on) {
+                return;
+            }
+        }
+        face_foremost(fight);
+        if entry.action.again.is_some_and(|again| fight.holds(again)) {
+            repeat(entry, fight);
+        }
+    }
+}
+
+/// Goes back to wherever an action was taken from.
+fn repeat(entry: &Entry, fight: &mut Fight) {
+    if entry.is_follower {
+        Sequel::queued(fight).into_iter().for_each(|leader| leader.next = entry.index);
+    } else if entry.trigger.is_some() {
+        super::triggers::Firing::go_back_to(entry, fight);
+    } else if !fight.is(fight.me(), Flag::Stunned) {
+        fight.choose_again();
     }
 }

@@ -1,78 +1,248 @@
 //! Actions that fire by themselves, each at most once for an event.
 
 use super::action::Trigger;
-use super::{Actions, Readiness, take};
+use super::repertoire::{Entry, Repertoire};
+use super::{Actions, Pending, Readiness, take};
 use crate::extend::*;
 
-/// The task of going through the actions that answer an event. Its note is the set of triggers,
-/// and the first action that has not had its chance.
-struct Firing;
+type Actors<'w, 's> = Rule<'w, 's, (&'static Actions, &'static Readiness)>;
 
-fn bit(trigger: Trigger) -> u32 {
-    1 << trigger as u32
-}
+/// An ally of mine, the other party, has been hurt.
+const ALLY_HURT: Moment = Moment::Named("ally hurt");
 
-/// Queues the event, unless nothing could come of it.
-fn queue(actions: &Actions, readiness: &Readiness, triggers: u32, from: u32, fight: &mut Fight) {
-    let mut rest = actions.0.iter().zip(&readiness.0).skip(from as usize);
-    if rest.any(|(action, ready)| {
-        action.on.is_some_and(|on| bit(on) & triggers != 0) && ready.is_ready()
-    }) {
-        fight.later::<Firing>([triggers, from]);
+/// Has an action that is fired by an event which this system listens for.
+const OPENING: Capability = Capability::new("on fight start");
+const ROUNDS: Capability = Capability::new("on rounds");
+const FALLS: Capability = Capability::new("on falls");
+const TURN: Capability = Capability::new("on turn");
+const ATTACKS: Capability = Capability::new("on attacked");
+const STRIKES: Capability = Capability::new("on struck");
+const BLOWS: Capability = Capability::new("on blows");
+const MISSES: Capability = Capability::new("on misses");
+const ALLIES: Capability = Capability::new("on allies");
+const TURN_END: Capability = Capability::new("on turn end");
+const CLOSING: Capability = Capability::new("on encounter end");
+
+impl Trigger {
+    pub fn capability(self) -> Capability {
+        match self {
+            Self::FightStart => OPENING,
+            Self::RoundStart | Self::RoundEnd => ROUNDS,
+            Self::Out | Self::FallenTurn | Self::AllyOut | Self::EnemyOut => FALLS,
+            Self::Turn => TURN,
+            Self::Attacked => ATTACKS,
+            Self::Struck => STRIKES,
+            Self::Hit | Self::Hurt | Self::Kill => BLOWS,
+            Self::Miss | Self::Dodge => MISSES,
+            Self::AllyHurt | Self::AllySummoned => ALLIES,
+            Self::TurnEnd => TURN_END,
+            Self::EncounterEnd | Self::Rest => CLOSING,
+        }
     }
 }
 
-pub(super) fn on_turn(mut actors: Rule<(&Actions, &Readiness)>) {
-    actors.on(Moment::Upkeep, |(actions, readiness), fight| {
-        queue(actions, readiness, bit(Trigger::Turn), 0, fight);
+pub(super) fn register(actions: Mechanic<Actions>) {
+    actions
+        .system_for(OPENING, Phase::Open, |mut actors: Actors| {
+            fire_at(&mut actors, Moment::FightStart, Trigger::FightStart)
+        })
+        .system_for(FALLS, Phase::Mourn, on_falls)
+        .system_for(TURN, Phase::Upkeep, |mut actors: Actors| {
+            fire_at(&mut actors, Moment::Upkeep, Trigger::Turn)
+        })
+        .system_for(ATTACKS, Phase::Brace, |mut actors: Actors| {
+            answer_enemy(&mut actors, Moment::Attacked, Trigger::Attacked)
+        })
+        .system_for(STRIKES, Phase::Parry, |mut actors: Actors| {
+            answer_enemy(&mut actors, Moment::Struck, Trigger::Struck)
+        })
+        .system_for(BLOWS, Phase::Provoke, on_blows)
+        .system_for(MISSES, Phase::Provoke, on_misses)
+        .system_if(ALLIES, Phase::Provoke, alert_allies)
+        .system_for(ALLIES, Phase::Provoke, on_allies)
+        .system_for(CLOSING, Phase::Close, on_closing);
+}
+
+/// Registered before statuses, so that as a turn or a round ends actions fire while those still last.
+pub fn register_endings(rules: &mut Rules) {
+    rules
+        .for_everyone("actions")
+        .transparent()
+        .system_for(ROUNDS, Phase::Round, on_rounds)
+        .system_for(TURN_END, Phase::End, |mut actors: Actors| {
+            fire_at(&mut actors, Moment::TurnEnd, Trigger::TurnEnd)
+        });
+}
+
+#[inline]
+fn fire_at(actors: &mut Actors, moment: Moment, trigger: Trigger) {
+    actors.on(moment, |(actions, readiness), fight| {
+        Firing::new(trigger.bit()).queue(&actions.repertoire, readiness, fight)
     });
 }
 
-pub(super) fn on_blow(mut actors: Rule<(&Actions, &Readiness)>) {
+/// Whether the blow under way can fire anything.
+fn sets_off(fight: &Fight) -> bool {
+    fight.cause() != Cause::Reaction || fight.chains()
+}
+
+fn faces_enemy(fight: &Fight) -> bool {
+    fight.other().is_some_and(|other| fight.is_enemy(other))
+}
+
+/// For a moment of a blow between enemies.
+#[inline]
+fn answer_enemy(actors: &mut Actors, moment: Moment, trigger: Trigger) {
+    actors.on(moment, |(actions, readiness), fight| {
+        if sets_off(fight) && faces_enemy(fight) {
+            Firing::new(trigger.bit()).queue(&actions.repertoire, readiness, fight);
+        }
+    });
+}
+
+fn on_rounds(mut actors: Actors) {
+    fire_at(&mut actors, Moment::RoundStart, Trigger::RoundStart);
+    fire_at(&mut actors, Moment::RoundEnd, Trigger::RoundEnd);
+}
+
+fn on_falls(mut actors: Actors) {
+    fire_at(&mut actors, Moment::LastWords, Trigger::Out);
+    fire_at(&mut actors, Moment::FallenTurn, Trigger::FallenTurn);
+    actors.on(Moment::AnyOut, |(actions, readiness), fight| {
+        if fight.other() != Some(fight.me()) && fight.is_standing(fight.me()) {
+            let trigger = if faces_enemy(fight) { Trigger::EnemyOut } else { Trigger::AllyOut };
+            Firing::new(trigger.bit()).queue(&actions.repertoire, readiness, fight);
+        }
+    });
+}
+
+fn on_blows(mut actors: Actors) {
     actors.on(Moment::Hit, |(actions, readiness), fight| {
-        let Some(target) = fight.other().filter(|_| fight.cause() != Cause::Reaction) else {
-            return;
-        };
-        let hit = u32::from(fight.is_enemy(target)) * bit(Trigger::Hit);
-        let kill = u32::from(fight.is_harmful() && !fight.is_standing(target)) * bit(Trigger::Kill);
-        queue(actions, readiness, hit | kill, 0, fight);
+        let Some(target) = fight.other().filter(|_| sets_off(fight)) else { return };
+        let hit = u32::from(fight.is_enemy(target)) * Trigger::Hit.bit();
+        let kill =
+            u32::from(fight.is_harmful() && !fight.is_standing(target)) * Trigger::Kill.bit();
+        Firing::new(hit | kill).queue(&actions.repertoire, readiness, fight);
     });
-    actors.on(Moment::Hurt, |(actions, readiness), fight| {
-        if fight.cause() != Cause::Reaction
-            && fight.other().is_some_and(|other| fight.is_enemy(other))
-        {
-            queue(actions, readiness, bit(Trigger::Hurt), 0, fight);
-        }
-    });
+    answer_enemy(&mut actors, Moment::Hurt, Trigger::Hurt);
 }
 
-pub(super) fn on_encounter_end(mut actors: Rule<(&Actions, &Readiness)>) {
-    actors.on(Moment::FightEnd, |(actions, readiness), fight| {
-        queue(actions, readiness, bit(Trigger::EncounterEnd), 0, fight);
-    });
+fn on_misses(mut actors: Actors) {
+    answer_enemy(&mut actors, Moment::Miss, Trigger::Miss);
+    answer_enemy(&mut actors, Moment::Dodge, Trigger::Dodge);
 }
 
-/// Takes the next action that can fire. Those after it are judged once it has taken effect.
-pub(super) fn fire(mut actors: Rule<(&Actions, &mut Readiness)>) {
-    actors.resume::<Firing>(|(actions, readiness), fight, [triggers, from]| {
-        let (me, other) = (fight.me(), fight.other());
-        if !fight.is_standing(me) || fight.is(me, Flag::Stunned) {
+fn alert_allies(mut everyone: Rule<&Combatant>, mut actors: Others<&Actions>) {
+    everyone.on(Moment::Hurt, |_, fight| {
+        if !(sets_off(fight) && faces_enemy(fight)) {
             return;
         }
-        for (index, action) in (0..).zip(actions.0.iter()).skip(from as usize) {
-            if action.on.is_some_and(|on| bit(on) & triggers != 0)
-                && let Some(plan) = take::check(action, &readiness.0[index as usize], other, fight)
+        let listens =
+            |actions: &Actions| actions.repertoire.triggers & Trigger::AllyHurt.bit() != 0;
+        for seat in fight.fighters() {
+            if seat != fight.me()
+                && !fight.is_enemy(seat)
+                && fight.is_standing(seat)
+                && actors.any(fight, seat, listens)
             {
-                let mut ready = readiness.0[index as usize];
-                take::commit(action, index, &mut ready, plan, fight, |fight| {
-                    other.inspect(|&other| fight.face(other));
-                    queue(actions, readiness, triggers, index + 1, fight);
-                });
-                readiness.0[index as usize] = ready;
-                return;
+                fight.announce(ALLY_HURT, seat);
             }
         }
     });
+}
+
+fn on_allies(mut actors: Actors) {
+    fire_at(&mut actors, ALLY_HURT, Trigger::AllyHurt);
+    actors.on(Moment::AnySummoned, |(actions, readiness), fight| {
+        if fight.other() != Some(fight.me()) && !faces_enemy(fight) {
+            Firing::new(Trigger::AllySummoned.bit()).queue(&actions.repertoire, readiness, fight);
+        }
+    });
+}
+
+fn on_closing(mut actors: Actors) {
+    fire_at(&mut actors, Moment::FightEnd, Trigger::EncounterEnd);
+    fire_at(&mut actors, Moment::REST, Trigger::Rest);
+}
+
+/// The task of going through the actions that answer an event.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Firing {
+    triggers: u32,
+    /// The first entry that has not had its chance.
+    from: u32,
+    /// After a fight, one who is out waits in case it is raised. This is how many of its team stood
+    /// when it last looked.
+    standing: u32,
+}
+
+impl Firing {
+    fn new(triggers: u32) -> Self {
+        Self { triggers, from: 0, standing: 0 }
+    }
+
+    fn is(self, trigger: Trigger) -> bool {
+        self.triggers == trigger.bit()
+    }
+
+    /// Queues it, unless nothing could come of it.
+    #[inline]
+    fn queue(self, repertoire: &Repertoire, readiness: &Readiness, fight: &mut Fight) {
+        if repertoire.triggers & self.triggers != 0
+            && repertoire.reactions(self.triggers, self.from).any(|entry| entry.is_ready(readiness))
+        {
+            fight.queue(Pending::Firing(self));
+        }
+    }
+
+    /// Gives an action that has just fired another chance.
+    pub fn go_back_to(entry: &Entry, fight: &mut Fight) {
+        let firing =
+            fight.queued(
+                |pending| if let Pending::Firing(firing) = pending { Some(firing) } else { None },
+            );
+        firing.into_iter().for_each(|firing| firing.from = entry.index);
+    }
+
+    /// Takes the next action that can fire. Those after it are judged once it has taken effect.
+    pub fn go_on(self, repertoire: &Repertoire, readiness: &mut Readiness, fight: &mut Fight) {
+        let (me, other) = (fight.me(), fight.other());
+        let is_able = match () {
+            () if self.is(Trigger::Out) => true,
+            () if self.is(Trigger::FallenTurn) => !fight.is_standing(me),
+            () => fight.can_act(me) && !fight.is(me, Flag::Stunned),
+        };
+        if !is_able || !fight.is_working() {
+            return self.wait_to_be_raised(fight);
+        }
+        if self.is(Trigger::Struck) && fight.incoming().is_none() {
+            return;
+        }
+        for entry in repertoire.reactions(self.triggers, self.from) {
+            let go_on = |fight: &mut Fight, readiness: &Readiness| {
+                other.into_iter().for_each(|other| fight.face(other));
+                let rest = Self { from: entry.index + 1, ..self };
+                match entry.action.again {
+                    Some(_) => fight.queue(Pending::Firing(rest)),
+                    None => rest.queue(repertoire, readiness, fight),
+                }
+            };
+            if take::attempt((repertoire, entry), readiness, other.as_slice(), fight, go_on) {
+                return;
+            }
+        }
+    }
+
+    fn wait_to_be_raised(self, fight: &mut Fight) {
+        if (self.is(Trigger::EncounterEnd) || self.is(Trigger::Rest))
+            && !fight.is_standing(fight.me())
+        {
+            let standing = fight.allies().filter(|&ally| fight.is_standing(ally)).count() as u32;
+            if standing > self.standing {
+                fight.queue_last(Pending::Firing(Self { standing, ..self }));
+            }
+        }
+    }
 }
 
 #[cfg(test)]

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Anger, BY_BLOW};
+use super::{ENRAGED, Provocation};
 use crate::extend::*;
 
 /// When a blow would make it retaliate, it instead does so after each of the provoker's next turns.
@@ -30,13 +30,18 @@ struct Rage {
     fresh: bool,
 }
 
-/// The notes of a rage task.
-const LASH_OUT: [u32; 2] = [0, 0];
-const CALM_DOWN: [u32; 2] = [1, 0];
+/// What a rage leaves for the end of the provoker's turn.
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Fit {
+    LashOut,
+    CalmDown,
+}
 
 pub(super) fn register(rules: &mut Rules) {
     rules
         .component::<Enrage>("enrage")
+        .transparent()
+        .link(|_, linker| linker.can(Capability::TELL_APART))
         .fighters_only()
         .state::<Rage>()
         .system(Phase::Resume, lash_out)
@@ -48,12 +53,12 @@ pub(super) fn register(rules: &mut Rules) {
 
 fn fly_into_rage(mut ragers: Rule<(&Enrage, &mut Rage)>) {
     ragers.on(Moment::Choice, |(enrage, rage), fight| {
-        if fight.cause() == Cause::Retaliation && fight.note::<Anger>() == Some(BY_BLOW) {
+        if fight.cause() == Cause::Retaliation && fight.task() == Some(&Provocation::Blow) {
             let turns_left = fight.count(enrage.turns);
             if turns_left > 0 {
                 fight.spend_turn();
                 *rage = Rage { provoker: fight.other(), turns_left, fresh: true };
-                fight.set(fight.me(), Flag::Enraged, true);
+                fight.set(fight.me(), ENRAGED, true);
                 fight.log(|fight| Enraged { name: fight.who(fight.me()), enraged: true });
             }
         }
@@ -61,23 +66,24 @@ fn fly_into_rage(mut ragers: Rule<(&Enrage, &mut Rage)>) {
 }
 
 fn answer_turn(mut ragers: Rule<&mut Rage>) {
-    ragers.on(Moment::AnyTurnEnd, |rage, fight| {
+    // In a large battle few are in a rage.
+    ragers.on_flagged(ENRAGED, Moment::AnyTurnEnd, |rage, fight| {
         let Some(provoker) = rage.provoker else { return };
         if !fight.is_standing(provoker) || !fight.is_standing(fight.me()) {
             calm_down(rage, fight);
         } else if fight.other() == Some(provoker) && !std::mem::take(&mut rage.fresh) {
             rage.turns_left -= 1;
-            fight.later::<Rage>(LASH_OUT);
+            fight.queue(Fit::LashOut);
             if rage.turns_left == 0 {
-                fight.later::<Rage>(CALM_DOWN);
+                fight.queue(Fit::CalmDown);
             }
         }
     });
 }
 
 fn lash_out(mut ragers: Rule<&mut Rage>) {
-    ragers.resume::<Rage>(|rage, fight, task| {
-        if task == CALM_DOWN {
+    ragers.take_up(|rage, fight, fit: Fit| {
+        if fit == Fit::CalmDown {
             calm_down(rage, fight);
         } else if !fight.is(fight.me(), Flag::Stunned) {
             fight.retaliate();
@@ -101,7 +107,7 @@ fn end_with_fight(mut ragers: Rule<&mut Rage>) {
 fn calm_down(rage: &mut Rage, fight: &mut Fight) {
     let me = fight.me();
     if std::mem::take(rage).provoker.is_some() {
-        fight.set(me, Flag::Enraged, false);
+        fight.set(me, ENRAGED, false);
         if fight.is_standing(me) && !fight.is_decided() {
             fight.log(|fight| Enraged { name: fight.who(me), enraged: false });
         }

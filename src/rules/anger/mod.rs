@@ -32,14 +32,21 @@ impl Default for Anger {
     }
 }
 
-/// The notes of an anger task: what provoked it.
-const BY_BLOW: [u32; 2] = [1, 0];
-const BY_DEFENCE: [u32; 2] = [2, 0];
-const BY_INSPECTION: [u32; 2] = [3, 0];
+/// The task of growing angry, and what at.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Provocation {
+    Blow,
+    Defence,
+    Inspection,
+}
+
+/// It is in a rage, and gains no anger.
+const ENRAGED: Flag = Flag::Named("enraged");
 
 pub(super) fn register(rules: &mut Rules) {
     rules
         .component::<Anger>("anger")
+        .transparent()
         .fighters_only()
         .offers("anger")
         .link(|anger, linker| anger.level = linker.stat("anger"))
@@ -62,30 +69,37 @@ fn lurk(mut angry: Rule<&Anger>) {
 fn take_offence(mut angry: Rule<&Anger>) {
     angry.on(Moment::Hurt, |_, fight| {
         let by_enemy = fight.other().is_some_and(|attacker| fight.is_enemy(attacker));
-        if by_enemy && fight.cause() == Cause::Turn && fight.is_standing(fight.me()) {
-            fight.later::<Anger>(BY_BLOW);
+        if by_enemy
+            && (fight.cause() == Cause::Turn || fight.chains())
+            && fight.is_standing(fight.me())
+        {
+            fight.queue(Provocation::Blow);
         }
     });
-    angry.on(Moment::Watch, |_, fight| {
-        fight.later::<Anger>(if fight.is_inspected() { BY_INSPECTION } else { BY_DEFENCE });
+    angry.on(Moment::WATCHED, |_, fight| {
+        fight.queue(if fight.is_inspected() {
+            Provocation::Inspection
+        } else {
+            Provocation::Defence
+        });
     });
 }
 
 fn seethe(mut angry: Rule<&Anger>) {
-    angry.resume::<Anger>(|anger, fight, provocation| {
+    angry.take_up(|anger, fight, provocation| {
         let me = fight.me();
-        if !fight.is_standing(me) || fight.is(me, Flag::Enraged) {
+        if !fight.is_standing(me) || fight.is(me, ENRAGED) {
             return;
         }
         let gain = match provocation {
-            BY_BLOW => anger.per_hit,
-            BY_DEFENCE => anger.per_defend,
-            _ => anger.per_inspect,
+            Provocation::Blow => anger.per_hit,
+            Provocation::Defence => anger.per_defend,
+            Provocation::Inspection => anger.per_inspect,
         };
         let gain = fight.eval(gain);
         let level = fight.stat(me, anger.level) + gain;
-        let snaps = (gain > 0.0 || provocation == BY_BLOW)
-            && reaches(level, fight.eval(anger.threshold))
+        let snaps = (gain > 0.0 || provocation == Provocation::Blow)
+            && Fight::reaches(level, fight.eval(anger.threshold))
             && !fight.is(me, Flag::Stunned);
         fight.set_stat(me, anger.level, if snaps { 0.0 } else { level.max(0.0) });
         if snaps {
@@ -93,11 +107,6 @@ fn seethe(mut angry: Rule<&Anger>) {
             fight.retaliate();
         }
     });
-}
-
-/// Ten gains of 0.1 reach 1, though their sum in binary falls short.
-fn reaches(level: f64, threshold: f64) -> bool {
-    level >= threshold - 1e-9
 }
 
 #[derive(Serialize)]

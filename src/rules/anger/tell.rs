@@ -3,16 +3,21 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Anger, reaches};
+use super::{Anger, ENRAGED};
 use crate::extend::*;
 
 /// Inspecting it says whether one more blow could make it retaliate.
 #[derive(Component, Clone, Deserialize, JsonSchema)]
 struct Tell(bool);
 
+/// The task of showing its temper.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Inspection;
+
 pub(super) fn register(rules: &mut Rules) {
     rules
         .component::<Tell>("tell")
+        .transparent()
         .fighters_only()
         .system(Phase::Resume, show_temper)
         .system(Phase::Provoke, be_inspected);
@@ -20,20 +25,20 @@ pub(super) fn register(rules: &mut Rules) {
 
 /// Being inspected may anger it, so what it shows waits for that.
 fn be_inspected(mut tellers: Rule<&Tell>) {
-    tellers.on(Moment::Watch, |tell, fight| {
+    tellers.on(Moment::WATCHED, |tell, fight| {
         if tell.0 && fight.is_inspected() {
-            fight.later::<Tell>([0; 2]);
+            fight.queue(Inspection);
         }
     });
 }
 
 fn show_temper(mut tellers: Rule<(&Tell, Option<&Anger>)>) {
-    tellers.resume::<Tell>(|(_, anger), fight, _| {
+    tellers.take_up(|(_, anger), fight, Inspection| {
         let me = fight.me();
-        let about_to_retaliate = fight.is(me, Flag::Enraged)
+        let about_to_retaliate = fight.is(me, ENRAGED)
             || anger.is_some_and(|anger| {
                 let most = fight.stat(me, anger.level) + fight.extremes(anger.per_hit).1;
-                reaches(most, fight.extremes(anger.threshold).0)
+                Fight::reaches(most, fight.extremes(anger.threshold).0)
             });
         if !fight.is_decided() {
             fight.log(|fight| Told { name: fight.who(me), about_to_retaliate });

@@ -21,6 +21,7 @@ struct Flask {
 pub(super) fn register(rules: &mut Rules) {
     rules
         .component::<Brewed>("brewed")
+        .transparent()
         .items_only()
         .scope(Scope::OWN)
         .state::<Flask>()

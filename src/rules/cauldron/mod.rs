@@ -122,14 +122,14 @@ impl Cauldron {
         let Pot { strength, quality, .. } = *pot;
         let mishap = if pot.is_overfull() { 1 } else { fight.count(self.mishap) };
         let mut within = |value, [least, most]: [Formula; 2]| {
-            (fight.eval(least)..=fight.eval(most)).contains(&value)
+            Fight::reaches(value, fight.eval(least)) & Fight::reaches(fight.eval(most), value)
         };
         let potion = if mishap == 1 {
             Potion::Exploded
         } else if within(strength, self.perfect_strength) && within(quality, self.perfect_quality) {
             Potion::Perfect
-        } else if strength >= fight.eval(self.unstable_strength)
-            && quality >= fight.eval(self.unstable_quality)
+        } else if Fight::reaches(strength, fight.eval(self.unstable_strength))
+            && Fight::reaches(quality, fight.eval(self.unstable_quality))
         {
             Potion::Unstable
         } else {

@@ -1,13 +1,19 @@
 //! The statuses that one fighter bears: how they are applied, soak blows and end.
 
+use std::hash::{Hash, Hasher};
+
 use smallvec::SmallVec;
 
 use super::events::{Absorbed, Applied, Ended};
+use super::links;
 use super::status::Status;
 use crate::extend::*;
 
 /// What `ticks.NAME` reads for a status that never runs out.
 const FOR_EVER: f64 = 1e12;
+
+/// Of one who bears a status that can tick or end outside its own turn.
+pub(super) const CONCERNED: Flag = Flag::Named("bears a status that concerns others");
 
 /// Oldest first.
 #[derive(Component, Clone, Default, PartialEq, Eq, Hash)]
@@ -16,15 +22,33 @@ pub(super) struct Bearing(pub Vec<Borne>);
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Borne {
     pub id: StatusId,
-    stacks: u32,
+    pub stacks: u32,
     pub ticks_left: Option<u64>,
     shield: Option<Amount>,
     /// The bits of each of the status's `stats`, as they were worked out.
     bonuses: SmallVec<[u64; 2]>,
     source: Imprint,
-    /// Whose tallies take its damage and healing, if not the bearer's. A starting status must name
-    /// no seat, since all who start alike share their state.
+    /// Who applied it, unless its bearer did: a starting status must name no seat, since all who
+    /// start alike share their state. It is kept here only if the fight can depend on it.
     pub applier: Option<Seat>,
+    pub credit: Credit,
+}
+
+/// Whose tallies take a status's damage and healing. Tallies are no part of a fight's state, so any
+/// two are equal.
+#[derive(Clone, Copy)]
+pub(super) struct Credit(pub Option<Seat>);
+
+impl PartialEq for Credit {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Eq for Credit {}
+
+impl Hash for Credit {
+    fn hash<H: Hasher>(&self, _: &mut H) {}
 }
 
 impl Borne {
@@ -35,6 +59,15 @@ impl Borne {
     pub fn amount(&self, formula: Formula, bearer: Seat, fight: &mut Fight) -> Amount {
         let value = self.eval(formula, bearer, fight);
         fight.round(value, formula)
+    }
+
+    pub fn count(&self, formula: Formula, bearer: Seat, fight: &mut Fight) -> u64 {
+        Fight::as_count(self.eval(formula, bearer, fight))
+    }
+
+    fn work_out_bonuses(&mut self, status: &Status, bearer: Seat, fight: &mut Fight) {
+        self.bonuses =
+            status.stats.values().map(|&add| self.eval(add, bearer, fight).to_bits()).collect();
     }
 
     /// Shows formulas its stacks and ticks.
@@ -49,39 +82,74 @@ impl Borne {
 }
 
 impl Bearing {
-    /// Puts a status on `bearer`, with the fight's `me` as its source.
-    pub fn apply(&mut self, id: StatusId, bearer: Seat, known: &[Status], fight: &mut Fight) {
-        let status = &known[id.index()];
-        let at = self.0.iter().position(|borne| borne.id == id);
+    /// Puts more stacks of a status on `bearer`, with the fight's `me` as their source.
+    pub fn apply(
+        &mut self,
+        id: StatusId,
+        stacks: u64,
+        bearer: Seat,
+        known: &[Status],
+        fight: &mut Fight,
+    ) {
+        let (status, at) = (&known[id.index()], self.find(id));
+        let applier = Some(fight.me()).filter(|&applier| applier != bearer);
+        let stacks = stacks + at.map_or(0, |at| self.0[at].stacks.into());
         let mut borne = Borne {
             id,
-            stacks: at.map_or(1, |at| self.0[at].stacks.saturating_add(1)),
+            stacks: stacks.try_into().unwrap_or(u32::MAX),
             ticks_left: None,
             shield: None,
             bonuses: SmallVec::new(),
-            source: fight.imprint(&status.source),
-            applier: Some(fight.me()).filter(|&applier| applier != bearer),
+            source: fight.work_out_imprint(&status.source),
+            applier: applier.filter(|_| status.follows_applier() || fight.credit_matters()),
+            credit: Credit(applier),
         };
-        // Its old additions must not feed the new ones.
-        if let Some(at) = at.filter(|_| !status.stats.is_empty()) {
-            self.0[at].bonuses.clear();
-            self.take_effect(bearer, known, fight);
-        }
-        let most = status.max_stacks.map_or(1.0, |most| borne.eval(most, bearer, fight));
-        borne.stacks = borne.stacks.min(most as u32).max(1);
-        borne.ticks_left = status.turns.map(|turns| borne.eval(turns, bearer, fight) as u64);
-        borne.bonuses =
-            status.stats.values().map(|&add| borne.eval(add, bearer, fight).to_bits()).collect();
+        at.into_iter().for_each(|at| self.drop_bonuses(at, bearer, known, fight));
+        let most = status.max_stacks.map_or(1, |most| borne.count(most, bearer, fight));
+        borne.stacks = u64::from(borne.stacks).min(most).max(1) as u32;
+        borne.ticks_left = status.turns.map(|turns| borne.count(turns, bearer, fight));
+        borne.work_out_bonuses(status, bearer, fight);
         borne.shield = status.absorb.map(|absorb| borne.amount(absorb, bearer, fight));
+        if borne.ticks_left == Some(0) || borne.shield == Some(Amount::ZERO) {
+            return self.end(|borne| borne.id == id, bearer, known, fight);
+        }
         borne.publish(status, bearer, fight);
-        let stillborn = borne.ticks_left == Some(0) || borne.shield == Some(Amount::ZERO);
         match at {
             Some(at) => self.0[at] = borne,
             None => self.0.push(borne),
         }
+        status.lent.iter().for_each(|lent| fight.lend(bearer, lent, true));
         self.take_effect(bearer, known, fight);
-        if stillborn {
-            self.end(|borne| borne.id == id, bearer, known, fight);
+    }
+
+    pub fn find(&self, id: StatusId) -> Option<usize> {
+        self.0.iter().position(|borne| borne.id == id)
+    }
+
+    /// Takes stacks off the status at `at`. It ends with the last.
+    pub fn decay(
+        &mut self,
+        at: usize,
+        stacks: u64,
+        bearer: Seat,
+        known: &[Status],
+        fight: &mut Fight,
+    ) {
+        let (id, left) = (self.0[at].id, u64::from(self.0[at].stacks).saturating_sub(stacks));
+        if left == 0 {
+            return self.end(|borne| borne.id == id, bearer, known, fight);
+        }
+        self.drop_bonuses(at, bearer, known, fight);
+        self.0[at].stacks = left as u32;
+        self.0[at].work_out_bonuses(&known[id.index()], bearer, fight);
+        self.0[at].publish(&known[id.index()], bearer, fight);
+        self.take_effect(bearer, known, fight);
+    }
+
+    /// A status's old additions must not feed its new ones.
+    fn drop_bonuses(&mut self, at: usize, bearer: Seat, known: &[Status], fight: &mut Fight) {
+        if !std::mem::take(&mut self.0[at].bonuses).is_empty() {
+            self.take_effect(bearer, known, fight);
         }
     }
 
@@ -133,6 +201,8 @@ impl Bearing {
             let status = &known[borne.id.index()];
             fight.set_stat(bearer, status.stacks_name, 0.0);
             fight.set_stat(bearer, status.ticks_name, 0.0);
+            status.lent.iter().for_each(|lent| fight.lend(bearer, lent, false));
+            links::note_end(borne.id, known, fight);
             if fight.is_standing(bearer) {
                 fight.log(|fight| Ended {
                     name: fight.who(bearer),
@@ -143,13 +213,18 @@ impl Bearing {
         self.take_effect(bearer, known, fight);
     }
 
-    /// Makes the bearer's stats and stun match what it bears.
+    /// Makes the bearer's stats and flags match what it bears.
     fn take_effect(&self, bearer: Seat, known: &[Status], fight: &mut Fight) {
         let bonuses = self.0.iter().flat_map(|borne| {
             let values = borne.bonuses.iter().copied().map(f64::from_bits);
             known[borne.id.index()].stats.keys().copied().zip(values)
         });
-        fight.set_bonuses(bearer, bonuses);
+        fight.as_fighter(bearer, |fight| fight.set_bonuses(bearer, bonuses));
+        fight.set(
+            bearer,
+            CONCERNED,
+            self.0.iter().any(|borne| known[borne.id.index()].concerns_others()),
+        );
         fight.set(bearer, Flag::Stunned, self.0.iter().any(|borne| known[borne.id.index()].stun));
     }
 }

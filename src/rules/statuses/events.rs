@@ -86,14 +86,15 @@ impl Narrate for Ended {
 }
 
 #[derive(Serialize)]
-pub(super) struct Stunned {
+pub(super) struct Resisted {
     pub name: Who,
+    pub status: Name,
 }
 
-impl Narrate for Stunned {
-    const TYPE: &'static str = "stunned";
+impl Narrate for Resisted {
+    const TYPE: &'static str = "immune";
 
     fn narrate(&self, _: Voice) -> String {
-        format!("{} the turn", self.name.does("are stunned and lose", "is stunned and loses"))
+        format!("  {} immune to the status {}", self.name.does("are", "is"), self.status)
     }
 }

@@ -2,6 +2,7 @@
 
 mod bearing;
 mod events;
+mod links;
 mod status;
 #[cfg(test)]
 mod tests;
@@ -13,6 +14,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use self::bearing::Bearing;
+use self::events::Resisted;
 use self::status::Status;
 use crate::extend::*;
 
@@ -20,47 +22,96 @@ use crate::extend::*;
 #[derive(Component, Clone, Default, Deserialize, JsonSchema)]
 struct Statuses(Arc<[StatusId]>);
 
+/// The statuses that do not take hold of it.
+#[derive(Component, Clone, Deserialize, JsonSchema)]
+struct Immune(Arc<[StatusId]>);
+
+type Known<'w> = Res<'w, Definitions<Status>>;
+type Bearers<'w, 's> = Others<'w, 's, &'static mut Bearing>;
+
+/// Some status soaks blows, ticks as a turn begins, ticks as a round ends, and is linked.
+const SHIELDS: Capability = Capability::new("statuses that absorb");
+const TURN_TICKS: Capability = Capability::new("statuses that tick in turns");
+const ROUND_TICKS: Capability = Capability::new("statuses that tick in rounds");
+const LINKS: Capability = Capability::new("linked statuses");
+
 pub(super) fn register(rules: &mut Rules) {
     rules
         .section::<Status>()
         .component::<Statuses>("statuses")
+        .transparent()
         .fighters_only()
         .scope(Scope::OWN)
         .state::<Bearing>()
         .for_everyone_with::<Status>()
         .system(Phase::Enter, bear_from_start)
+        .system_if(ROUND_TICKS, Phase::Round, ticks::end_round)
         .system(Phase::Resume, ticks::go_on)
-        .system(Phase::Turn, ticks::begin)
-        .system(Phase::Mitigate, absorb)
+        .system_if(LINKS, Phase::Resume, links::go_on)
+        .system_if(TURN_TICKS, Phase::Turn, ticks::begin_turn)
+        .system_if(SHIELDS, Phase::Mitigate, absorb)
         .system(Phase::Effect, take_hold)
-        .system(Phase::End, ticks::run_out);
+        .system_if(TURN_TICKS, Phase::End, ticks::end_turn)
+        .system_if(LINKS, Phase::End, links::review);
+    rules
+        .component::<Immune>("immune")
+        .gives_way()
+        .link(|immune, linker| immune.0.iter().for_each(|&status| linker.mention(status)));
 }
 
-fn bear_from_start(mut bearers: Rule<(&Statuses, &mut Bearing)>, known: Res<Definitions<Status>>) {
+fn is_immune(
+    seat: Seat,
+    status: StatusId,
+    immune: &mut Others<&Immune>,
+    fight: &mut Fight,
+) -> bool {
+    immune.any(fight, seat, |immune| immune.0.contains(&status))
+}
+
+fn bear_from_start(
+    mut bearers: Rule<(&Statuses, &mut Bearing)>,
+    mut immune: Others<&Immune>,
+    known: Known,
+) {
     bearers.on(Moment::Enter, |(statuses, bearing), fight| {
         for &status in statuses.0.iter() {
-            bearing.apply(status, fight.me(), &known, fight);
+            if !is_immune(fight.me(), status, &mut immune, fight) {
+                bearing.apply(status, 1, fight.me(), &known, fight);
+            }
         }
     });
 }
 
 fn take_hold(
     mut appliers: Rule<&Statuses>,
-    mut bearers: Query<&mut Bearing>,
-    known: Res<Definitions<Status>>,
+    mut bearers: Bearers,
+    mut immune: Others<&Immune>,
+    known: Known,
 ) {
     appliers.on(Moment::Hit, |_, fight| {
-        for status in fight.inflicted() {
-            if let Some(target) = fight.other()
-                && let Ok(mut bearing) = bearers.get_mut(fight.entity(target))
-            {
-                bearing.apply(status, target, &known, fight);
-                bearing.announce(status, target, &known, fight);
+        for at in 0..fight.afflictions().len() {
+            let ((status, stacks), Some(target)) = (fight.afflictions()[at], fight.other()) else {
+                return;
+            };
+            let Some(bearing) = bearers.get(fight, target) else { return };
+            match stacks.map(|stacks| fight.count(stacks)) {
+                None => bearing.end(|borne| borne.id == status, target, &known, fight),
+                Some(0) => {}
+                Some(_) if is_immune(target, status, &mut immune, fight) => {
+                    fight.log(|fight| Resisted {
+                        name: fight.who(target),
+                        status: fight.name(known[status.index()].name),
+                    });
+                }
+                Some(stacks) => {
+                    bearing.apply(status, stacks, target, &known, fight);
+                    bearing.announce(status, target, &known, fight);
+                }
             }
         }
     });
 }
 
-fn absorb(mut bearers: Rule<&mut Bearing>, known: Res<Definitions<Status>>) {
+fn absorb(mut bearers: Rule<&mut Bearing>, known: Known) {
     bearers.on(Moment::Hurt, |bearing, fight| bearing.soak(&known, fight));
 }

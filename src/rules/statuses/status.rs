@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::{LINKS, ROUND_TICKS, SHIELDS, TURN_TICKS};
 use crate::extend::*;
 
 /// Something that stays on a fighter for a while.
@@ -14,13 +15,22 @@ pub(super) struct Status {
     pub name: Label,
     /// How many times it ticks. The default is for ever.
     pub turns: Option<Formula>,
-    /// At the start of which turns it ticks.
+    /// When it ticks.
     #[serde(default)]
     pub ticks: Ticks,
+    /// A condition on which it ends after a tick.
+    pub until: Option<Formula>,
+    /// How many stacks it loses after each tick. It ends with the last.
+    pub decay: Option<Formula>,
+    /// It ends as soon as its applier is out, or no longer has the status named here.
+    pub linked: Option<StatusId>,
     /// Applying it again adds a stack, up to this many (1).
     pub max_stacks: Option<Formula>,
     /// Damage on each tick. It is no blow, but it can kill.
     pub damage: Option<Formula>,
+    /// The type of that damage, such as "fire".
+    #[serde(rename = "type")]
+    pub damage_type: Option<DamageType>,
     /// Healing on each tick.
     pub heal: Option<Formula>,
     /// Added to the bearer's stats, or `max_health`, on each tick, for the rest of the run.
@@ -39,6 +49,12 @@ pub(super) struct Status {
     /// What its formulas read of the applier.
     #[serde(skip)]
     pub source: Traits,
+    /// Its keys that an item could have.
+    #[serde(skip)]
+    pub lent: Option<Lent>,
+    /// Whether a tick does more than count.
+    #[serde(skip)]
+    pub has_effects: bool,
     /// Where formulas find `status.NAME` and `ticks.NAME`.
     #[serde(skip)]
     pub stacks_name: Stat,
@@ -53,16 +69,50 @@ pub(super) enum Ticks {
     OwnTurn,
     #[serde(rename = "every turn")]
     EveryTurn,
+    #[serde(rename = "source turn")]
+    SourceTurn,
+    #[serde(rename = "turn end")]
+    TurnEnd,
+    #[serde(rename = "round end")]
+    RoundEnd,
+}
+
+impl Status {
+    /// Whether it can tick or end outside its bearer's own turn.
+    pub fn concerns_others(&self) -> bool {
+        self.linked.is_some()
+            || matches!(self.ticks, Ticks::EveryTurn | Ticks::SourceTurn | Ticks::RoundEnd)
+    }
+
+    /// Whether its course depends on who applied it.
+    pub fn follows_applier(&self) -> bool {
+        self.linked.is_some() || self.ticks == Ticks::SourceTurn
+    }
 }
 
 impl Definition for Status {
     const SECTION: &'static str = StatusId::SECTION;
     const OFFERS: &'static [&'static str] = &["status", "ticks"];
     const SCOPE: Option<Scope> = Some(Scope::STATUS);
+    const LENDS: bool = true;
 
     fn link(&mut self, name: &str, linker: &mut Linker) {
         self.source = linker.source_traits();
         self.stacks_name = linker.stat(&format!("status.{name}"));
         self.ticks_name = linker.stat(&format!("ticks.{name}"));
+        self.lent = linker.lent();
+        self.linked.into_iter().for_each(|anchor| linker.mention(anchor));
+        self.has_effects = self.damage.or(self.heal).or(self.until).or(self.decay).is_some()
+            || !self.gain.is_empty();
+
+        let ticks = self.has_effects || self.turns.is_some();
+        let capabilities = [
+            (SHIELDS, self.absorb.is_some()),
+            (if self.ticks == Ticks::RoundEnd { ROUND_TICKS } else { TURN_TICKS }, ticks),
+            (LINKS, self.linked.is_some()),
+            (Capability::STUN, self.stun),
+            (Capability::TELL_APART, self.concerns_others()),
+        ];
+        capabilities.into_iter().filter(|one| one.1).for_each(|one| linker.can(one.0));
     }
 }

@@ -1,78 +1,154 @@
-//! Statuses as turns go by: they tick at the start of one, and run out at its end.
+//! Statuses as turns and rounds go by. One that ticks as a turn begins runs out as that turn ends;
+//! any other, with its last tick.
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
-use super::Statuses;
-use super::bearing::{Bearing, Borne};
-use super::events::{Stunned, Ticked};
+use super::bearing::{Bearing, Borne, CONCERNED};
+use super::events::Ticked;
 use super::status::{Status, Ticks};
+use super::{Bearers, Known, Statuses};
 use crate::extend::*;
 
-/// The task of ticking on after someone has fallen. Its note is the next bearer and status.
-struct Ticking;
+/// Statuses that are to tick, with their bearers.
+type Due = SmallVec<[(Seat, StatusId); 4]>;
 
-/// Whose statuses a turn can concern. Looking at everyone is worth avoiding in a large battle.
-fn bearers(known: &[Status], fight: &Fight) -> SmallVec<[Seat; 8]> {
-    if known.iter().any(|status| status.ticks == Ticks::EveryTurn) {
-        fight.fighters().collect()
-    } else {
-        smallvec![fight.me()]
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Pending {
+    /// Ticking on, once it is settled whether a bearer who fell is out.
+    Ticks(Due),
+    /// The ends of a turn and of a round, once the actions that they fired are over.
+    TurnEnd,
+    RoundEnd,
+}
+
+pub(super) fn begin_turn(mut actors: Rule<&Statuses>, mut bearers: Bearers, known: Known) {
+    actors.on(Moment::TurnStart, |_, fight| {
+        let (actor, mut due) = (fight.me(), Due::new());
+        for bearer in concerned(&known, fight) {
+            let Some(bearing) = bearers.get(fight, bearer) else { continue };
+            let is_own = fight.entity(bearer) == fight.entity(actor);
+            let ticks = |borne: &&Borne| match known[borne.id.index()].ticks {
+                Ticks::OwnTurn => is_own,
+                Ticks::EveryTurn => true,
+                // With its applier gone, it would never tick again.
+                Ticks::SourceTurn => borne
+                    .applier
+                    .filter(|&it| fight.is_standing(it))
+                    .map_or(is_own, |it| it == actor),
+                Ticks::TurnEnd | Ticks::RoundEnd => false,
+            };
+            due.extend(bearing.0.iter().filter(ticks).map(|borne| (bearer, borne.id)));
+        }
+        tick_all(&due, &mut bearers, &known, fight);
+    });
+}
+
+pub(super) fn end_turn(mut actors: Rule<&Statuses>, mut bearers: Bearers, known: Known) {
+    actors.on(Moment::TurnEnd, |_, fight| {
+        if fight.has_queued() {
+            fight.queue(Pending::TurnEnd)
+        } else {
+            run_out(&mut bearers, &known, fight)
+        }
+    });
+}
+
+pub(super) fn end_round(mut everyone: Rule<&Statuses>) {
+    everyone.on(Moment::RoundEnd, |_, fight| {
+        if fight.is(fight.me(), CONCERNED) {
+            fight.queue_last(Pending::RoundEnd);
+        }
+    });
+}
+
+pub(super) fn go_on(mut actors: Rule<&Statuses>, mut bearers: Bearers, known: Known) {
+    actors.take_up(|_, fight, pending| match pending {
+        Pending::Ticks(due) => tick_all(&due, &mut bearers, &known, fight),
+        Pending::TurnEnd => run_out(&mut bearers, &known, fight),
+        Pending::RoundEnd => tick_own(Ticks::RoundEnd, &mut bearers, &known, fight),
+    });
+}
+
+/// Me, and whoever else has statuses that my turn can concern, as listed.
+fn concerned(known: &[Status], fight: &mut Fight) -> SmallVec<[Seat; 8]> {
+    let (me, mut seats) = (fight.me(), SmallVec::<[Seat; 8]>::new());
+    if known.iter().any(Status::concerns_others) {
+        seats.extend(
+            fight.flagged(CONCERNED).filter(|&seat| fight.entity(seat) != fight.entity(me)),
+        );
+    }
+    seats.insert(seats.partition_point(|&seat| fight.rank(seat) < fight.rank(me)), me);
+    seats
+}
+
+fn run_out(bearers: &mut Bearers, known: &[Status], fight: &mut Fight) {
+    for bearer in concerned(known, fight) {
+        if let Some(bearing) = bearers.get(fight, bearer) {
+            bearing.end(|borne| borne.ticks_left == Some(0), bearer, known, fight);
+        }
+    }
+    if known.iter().any(|status| status.ticks == Ticks::TurnEnd) {
+        tick_own(Ticks::TurnEnd, bearers, known, fight);
     }
 }
 
-pub(super) fn begin(
-    mut actors: Rule<&Statuses>,
-    mut all: Query<&mut Bearing>,
-    known: Res<Definitions<Status>>,
-) {
-    actors.on(Moment::TurnStart, |_, fight| tick_from([0, 0], &mut all, &known, fight));
+fn tick_own(ticks: Ticks, bearers: &mut Bearers, known: &[Status], fight: &mut Fight) {
+    let me = fight.me();
+    let borne = bearers.get(fight, me).into_iter().flat_map(|bearing| &bearing.0);
+    let due: Due = borne
+        .filter(|borne| known[borne.id.index()].ticks == ticks)
+        .map(|borne| (me, borne.id))
+        .collect();
+    tick_all(&due, bearers, known, fight);
 }
 
-pub(super) fn go_on(
-    mut actors: Rule<&Statuses>,
-    mut all: Query<&mut Bearing>,
-    known: Res<Definitions<Status>>,
-) {
-    actors.resume::<Ticking>(|_, fight, next| tick_from(next, &mut all, &known, fight));
-}
-
-fn tick_from(
-    [first, mut from]: [u32; 2],
-    all: &mut Query<&mut Bearing>,
+fn tick_all(
+    mut due: &[(Seat, StatusId)],
+    bearers: &mut Bearers,
     known: &[Status],
     fight: &mut Fight,
 ) {
-    let actor = fight.me();
-    for (place, bearer) in (0..).zip(bearers(known, fight)).skip(first as usize) {
-        let (entity, skipped) = (fight.entity(bearer), std::mem::take(&mut from));
-        let Some(mut bearing) = all.get_mut(entity).ok().filter(|_| fight.is_standing(bearer))
-        else {
-            continue;
-        };
-        for (index, borne) in (0..).zip(&mut bearing.0).skip(skipped as usize) {
-            let status = &known[borne.id.index()];
-            if status.ticks == Ticks::EveryTurn || entity == fight.entity(actor) {
-                tick(borne, status, bearer, fight);
-                // Whether the bearer is out or revives is settled before anything else ticks.
-                if !fight.is_standing(bearer) {
-                    return fight.later::<Ticking>([place, index + 1]);
-                }
+    while let [(bearer, id), rest @ ..] = due {
+        due = rest;
+        if fight.is_standing(*bearer)
+            && let Some(bearing) = bearers.get(fight, *bearer)
+            && let Some(at) = bearing.find(*id)
+        {
+            tick(bearing, at, *bearer, known, fight);
+            if !fight.is_standing(*bearer) {
+                return fight.queue(Pending::Ticks(rest.into()));
             }
         }
     }
-    if fight.is(actor, Flag::Stunned) && fight.is_standing(actor) && !fight.is_decided() {
-        fight.skip_turn();
-        fight.log(|fight| Stunned { name: fight.who(actor) });
-    }
 }
 
-fn tick(borne: &mut Borne, status: &Status, bearer: Seat, fight: &mut Fight) {
+fn tick(bearing: &mut Bearing, at: usize, bearer: Seat, known: &[Status], fight: &mut Fight) {
+    let borne = &mut bearing.0[at];
+    let (id, status) = (borne.id, &known[borne.id.index()]);
     if let Some(left) = &mut borne.ticks_left {
         *left = left.saturating_sub(1);
         borne.publish(status, bearer, fight);
     }
-    fight.credit(borne.applier.unwrap_or(bearer), status.name);
-    let damage = status.damage.map_or(Amount::ZERO, |damage| borne.amount(damage, bearer, fight));
+    if status.has_effects {
+        take_toll(borne, status, bearer, fight);
+    }
+    let has_run_out =
+        borne.ticks_left == Some(0) && matches!(status.ticks, Ticks::TurnEnd | Ticks::RoundEnd);
+    if has_run_out || status.until.is_some_and(|until| borne.eval(until, bearer, fight) != 0.0) {
+        bearing.end(|borne| borne.id == id, bearer, known, fight);
+    } else if let Some(lost @ 1..) = status.decay.map(|decay| borne.count(decay, bearer, fight)) {
+        bearing.decay(at, lost, bearer, known, fight);
+    }
+}
+
+/// `damage`, then `heal`, and then `gain`.
+fn take_toll(borne: &Borne, status: &Status, bearer: Seat, fight: &mut Fight) {
+    fight.credit(borne.credit.0.unwrap_or(bearer), status.name);
+    let mut damage =
+        status.damage.map_or(Amount::ZERO, |damage| borne.amount(damage, bearer, fight));
+    if let Some(damage_type) = status.damage_type {
+        damage = fight.suffered(bearer, damage, damage_type);
+    }
     fight.hurt(bearer, damage);
     let healing = status.heal.map_or(Amount::ZERO, |heal| borne.amount(heal, bearer, fight));
     let healing = fight.heal(bearer, healing);
@@ -90,18 +166,4 @@ fn tick(borne: &mut Borne, status: &Status, bearer: Seat, fight: &mut Fight) {
         fight.gain(bearer, attribute, gain);
         fight.log_gain(bearer, attribute, gain);
     }
-}
-
-pub(super) fn run_out(
-    mut actors: Rule<&Statuses>,
-    mut all: Query<&mut Bearing>,
-    known: Res<Definitions<Status>>,
-) {
-    actors.on(Moment::TurnEnd, |_, fight| {
-        for bearer in bearers(&known, fight) {
-            if let Ok(mut bearing) = all.get_mut(fight.entity(bearer)) {
-                bearing.end(|borne| borne.ticks_left == Some(0), bearer, &known, fight);
-            }
-        }
-    });
 }

@@ -6,8 +6,8 @@
 use std::sync::Arc;
 
 use super::read_cell;
+use crate::compile::Linker;
 use crate::document::{Library, Table, Value};
-use crate::engine::Linker;
 use crate::error::Diagnostic;
 use crate::scenario::Loader;
 use crate::scenario::cast::Listing;
@@ -168,7 +168,7 @@ impl Loader {
     pub(in crate::scenario) fn review_columns(&self, linker: &mut Linker) {
         for column in &self.loose_columns {
             column.review(linker).into_iter().for_each(|warning| linker.problems.add(warning));
-            let stat = linker.book.stat(column.name().as_str());
+            let stat = linker.rulebook.stat(column.name().as_str());
             if let Some(stat) = stat.filter(|stat| !linker.read_stats.contains(stat)) {
                 linker.declared.shift_remove(&stat);
             }

@@ -1,9 +1,12 @@
 //! A roster's entrants, seated for battles in teams.
 
+use std::sync::Arc;
+
 use indexmap::IndexMap;
 
 use super::Roster;
-use crate::engine::{Role, Template};
+use crate::compile::Template;
+use crate::engine::{Format, Reserve};
 use crate::error::{Diagnostic, Result};
 use crate::scenario::needs::{self, Participant};
 use crate::scenario::{Actor, Metrics, Plan, Scenario};
@@ -37,14 +40,17 @@ impl Roster {
             Participant { name, template: &self.moulds[mould].template, team: 0 }
         };
         let team: Vec<Participant> = mates.iter().zip(&names).map(participant).collect();
-        needs::unmet(&team).first().map_or(Ok(()), |&(need, owner, lacker)| {
-            let (stat, owner, lacker) =
-                (self.kit.book.stat_name(need.stat), &names[owner], &names[lacker]);
-            let message =
-                format!("`{lacker}` has no stat `{stat}`, which its ally `{owner}` needs");
-            let hint = format!("add `{stat} = …` to its `stats`");
-            Err(Diagnostic::error(message).at(&need.span).hint(hint))
-        })
+        needs::unmet(&self.ruleset.rulebook, &team).first().map_or(
+            Ok(()),
+            |&(need, owner, lacker)| {
+                let (stat, owner, lacker) =
+                    (self.ruleset.rulebook.stat_name(need.stat), &names[owner], &names[lacker]);
+                let message =
+                    format!("`{lacker}` has no stat `{stat}`, which its ally `{owner}` needs");
+                let hint = format!("add `{stat} = …` to its `stats`");
+                Err(Diagnostic::error(message).at(&need.span).hint(hint))
+            },
+        )
     }
 
     /// A battle of two sides, each with `copies` seats in a row for every entrant. Nobody is in it
@@ -52,39 +58,69 @@ impl Roster {
     pub(crate) fn battle(&self, copies: usize) -> Result<Scenario> {
         let side = |team| {
             let seats = (0..self.len()).flat_map(|entrant| std::iter::repeat_n(entrant, copies));
-            seats.map(move |entrant| Actor {
-                name: self.name(entrant),
-                id: self.name(entrant),
-                template: self.entrants[entrant] as usize,
-                team,
-                team_name: None,
-                role: Role::Fighter,
-                twin: None,
+            seats.map(move |entrant| {
+                Actor::new(self.name(entrant), self.entrants[entrant] as usize, team)
             })
         };
-        Ok(Scenario {
+        let templates = (0..self.kinds() as u32).map(|kind| self.template(kind)).collect();
+        Ok(self.scenario(templates, side(0).chain(side(1)).collect(), self.battle_format.clone()?))
+    }
+
+    /// A scenario of two teams, with no characters.
+    fn scenario(
+        &self,
+        mut templates: Vec<Template>,
+        mut cast: Vec<Actor>,
+        mut format: Format,
+    ) -> Scenario {
+        let reserves = self.reserves(cast.len(), &format);
+        for reserve in &reserves {
+            cast.extend(
+                reserve
+                    .seats
+                    .clone()
+                    .map(|_| Actor::new(reserve.name.clone(), templates.len(), reserve.team)),
+            );
+            templates.push(self.summonses.get(reserve.class).1.clone());
+        }
+        format.pace.summons = !reserves.is_empty();
+        Scenario {
             title: Name::default(),
             plan: Plan::Battle { encounters: Vec::new(), recruits: 0 },
-            format: self.battle_format.clone()?,
-            kit: self.kit.clone(),
-            templates: (0..self.kinds() as u32).map(|kind| self.template(kind)).collect(),
-            cast: side(0).chain(side(1)).collect(),
+            format,
+            ruleset: self.ruleset.clone(),
+            templates,
+            cast,
             characters: 0,
+            reserves,
             outcomes: ["first", "second", "nobody", "stalemate"].map(Name::from).into(),
             sides: 2,
+            endings: Vec::new(),
             metrics: Metrics::default(),
             expectations: Vec::new(),
             fingerprint: 0,
             warnings: Vec::new(),
-        })
+        }
+    }
+
+    /// The seats for whatever any entrant can summon, on either of two teams that have `seats`
+    /// between them.
+    pub(crate) fn reserves(&self, seats: usize, format: &Format) -> Vec<Reserve> {
+        let everyone =
+            (0..2).flat_map(|team| self.moulds.iter().map(move |mould| (team, &mould.template)));
+        self.summonses.reserves(everyone, |_| seats as u32 / 2, seats, format)
     }
 
     /// A kind's mould, with its blanks filled in.
     fn template(&self, kind: u32) -> Template {
         let (mould, values) = self.kind(kind);
         let mut template = self.moulds[mould].template.clone();
-        let blanks = self.moulds[mould].blanks.iter().zip(values);
-        blanks.for_each(|(&stat, value)| template.stats.set(stat, value));
+        let stats = &mut Arc::make_mut(&mut template.fighter.sheet).stats;
+        self.moulds[mould]
+            .blanks
+            .iter()
+            .zip(values)
+            .for_each(|(&stat, value)| stats.set(stat, value));
         template
     }
 }

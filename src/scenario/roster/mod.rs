@@ -9,9 +9,11 @@ use indexmap::IndexSet;
 
 use super::cast::Listing;
 use super::needs::{self, Participant};
+use super::summons::Summonses;
 use super::{Character, Loader, Mode};
+use crate::compile::{Demands, Linker, Template};
 use crate::document::Node;
-use crate::engine::{Format, Kit, Linker, Template};
+use crate::engine::{Format, Ruleset};
 use crate::error::{Diagnostic, Result};
 use crate::formula::Stat;
 use crate::source::Span;
@@ -26,11 +28,12 @@ type Kinds = IndexSet<smallvec::SmallVec<[u64; 5]>, foldhash::fast::RandomState>
 /// from [`Character`]s or at random.
 #[derive(Clone)]
 pub struct Roster {
-    pub(crate) kit: Kit,
+    pub(crate) ruleset: Ruleset,
     pub(crate) format: Format,
     /// For battles in teams. What is wrong with it matters only to those.
     battle_format: Result<Format>,
     pub(crate) moulds: Vec<Mould>,
+    pub(crate) summonses: Summonses,
     /// Each distinct entrant: the number of its mould, and then the bits of its values.
     kinds: Kinds,
     /// Each entrant's kind.
@@ -216,7 +219,18 @@ impl Draft {
 
     fn finish(mut self, loader: &Loader, linker: &mut Linker, places: Places) -> Result<Roster> {
         self.sort();
-        needs::check_fight(linker, &self.participants().0);
+        let mut summonses = Summonses::default();
+        for (mould, (name, _)) in self.moulds.iter().zip(&self.uses) {
+            summonses.add(linker, &loader.top, name, &mould.template);
+        }
+        let mut fight = self.participants().0;
+        let teams = fight.len() as u32..;
+        fight.extend(summonses.all().zip(teams).map(|((name, template), team)| Participant {
+            name,
+            template,
+            team,
+        }));
+        needs::check_fight(linker, &fight);
         let format = loader.format(linker, Mode::Duel);
         let mut warnings = loader.conclude(linker)?;
         let battle_format = loader.format(linker, Mode::Battle);
@@ -224,12 +238,16 @@ impl Draft {
         let Self { moulds, kinds, entrants, names, teams, dropped_teams, .. } = self;
         let warnings_in_teams = warnings.iter().cloned().chain(loader.unread_order()).collect();
         warnings.extend(dropped_teams);
-        let kit = linker.kit(moulds.iter().map(|mould| &mould.template));
+        let ruleset = linker.ruleset(
+            moulds.iter().map(|mould| &mould.template).chain(summonses.all().map(|one| &one.1)),
+            &Demands::default(),
+        );
         Ok(Roster {
-            kit,
+            ruleset,
             format,
             battle_format,
             moulds,
+            summonses,
             kinds,
             entrants,
             names,

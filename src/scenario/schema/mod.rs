@@ -6,7 +6,8 @@ use schemars::{Schema, SchemaGenerator};
 use serde_json::{Map, Value, json};
 
 use super::Mode;
-use crate::engine::{Formula, Rules, TurnOrder};
+use crate::compile::Rules;
+use crate::engine::{Formula, Rounding, TurnOrder};
 use crate::rules::cauldron::Recipe;
 
 /// The schema of each key of a table.
@@ -41,7 +42,12 @@ impl Rules {
         top.insert("class".into(), about("Kinds of fighter, by name.", named(refer("class"))));
         top.insert("item".into(), about("Things to carry, by name.", named(refer("item"))));
         for section in self.sections() {
-            let own = adapted((section.schema)(generator));
+            let mut own = adapted((section.schema)(generator));
+            if let Some(Value::Object(keys)) = own.get_mut("properties").filter(|_| section.lends) {
+                components(self, generator, true)
+                    .into_iter()
+                    .for_each(|(key, lent)| _ = keys.entry(key).or_insert(lent));
+            }
             let tables =
                 if section.single { refer(section.name) } else { named(refer(section.name)) };
             top.insert(section.name.into(), about(description(&own), tables));
@@ -81,7 +87,7 @@ fn components(rules: &Rules, generator: &mut SchemaGenerator, on_item: bool) -> 
         ]));
     }
     for mechanic in rules.mechanics() {
-        if if on_item { mechanic.on_items } else { mechanic.on_fighters } {
+        if mechanic.is_allowed(on_item) {
             all.insert(mechanic.key.into(), adapted((mechanic.schema)(generator)));
         }
     }
@@ -112,7 +118,16 @@ fn character_keys() -> Keys {
 fn top_keys(generator: &mut SchemaGenerator) -> Keys {
     let encounter = table(keys([
         ("title", "Its name in reports.", text()),
-        ("enemies", "The class of each enemy.", list(text())),
+        (
+            "enemies",
+            "The class of each enemy, or a table of how many of each class.",
+            list(json!({ "anyOf": [text(), named(formula())] })),
+        ),
+        (
+            "rest",
+            "Actions that each of the party takes afterwards, if it can.",
+            list(json!({ "anyOf": [text(), refer("action")] })),
+        ),
     ]));
     let expectation = table(keys([
         ("title", "Its name in reports.", text()),
@@ -138,9 +153,10 @@ fn top_keys(generator: &mut SchemaGenerator) -> Keys {
     ]));
     metric["required"] = json!(["formula"]);
     let metric = json!({ "anyOf": [formula(), metric] });
-    let [mode, order, recipe] = [
+    let [mode, order, rounding, recipe] = [
         generator.subschema_for::<Mode>(),
         generator.subschema_for::<TurnOrder>(),
+        generator.subschema_for::<Rounding>(),
         generator.subschema_for::<Recipe>(),
     ]
     .map(Schema::to_value);
@@ -168,6 +184,28 @@ fn top_keys(generator: &mut SchemaGenerator) -> Keys {
         ("monsters", "The classes that survival draws from.", list(text())),
         ("encounter_limit", "How many kills it takes to survive.", formula()),
         ("recipe", "What to brew.", recipe),
+        (
+            "chain",
+            "Whether a blow that another blow triggered can trigger more.",
+            json!({ "type": "boolean" }),
+        ),
+        ("rounding", "Makes health, damage and healing whole at each stage.", rounding),
+        ("team_limit", "Summonses do not come to a team that has this many standing.", formula()),
+        (
+            "turn_cost",
+            "What a turn takes from a gauge, where `turn_order` is speed (100).",
+            json!({ "type": "number" }),
+        ),
+        (
+            "ending",
+            "Conditions that end a run, each under the name of its outcome.",
+            named(formula()),
+        ),
+        (
+            "goal",
+            "What a team's best play maximises, if not its chance of winning.",
+            named(formula()),
+        ),
     ])
 }
 

@@ -6,7 +6,7 @@ use std::fmt::Display;
 use askama::Template;
 
 use super::{clip, short};
-use crate::engine::LoggedEvent;
+use crate::narration::LoggedEvent;
 use crate::report::numbers::counted;
 
 /// The start and the end of a transcript of any length.

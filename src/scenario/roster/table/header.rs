@@ -1,7 +1,7 @@
 //! What each column of a roster means.
 
+use crate::compile::{Linker, Rules};
 use crate::document::Node;
-use crate::engine::{Linker, Rules};
 use crate::error::{Diagnostic, Error, Result};
 use crate::scenario::columns::{self, KeyColumn, is_read};
 use crate::source::Span;
@@ -103,7 +103,10 @@ pub(super) fn find_stats(columns: &mut [Column], linker: &Linker) -> Result<bool
     for (at, column) in columns.iter_mut().enumerate() {
         // What a key offers to formulas under its own name, such as `takes.fire`, is no user's stat.
         let is_offered = matches!(column.meaning, Meaning::Key(_) | Meaning::Misfit(_))
-            && linker.book.stat(column.key.as_str()).is_some_and(|stat| linker.is_offered(stat));
+            && linker
+                .rulebook
+                .stat(column.key.as_str())
+                .is_some_and(|stat| linker.is_offered(stat));
         if column.is_new && !is_offered && is_read(linker, column.key.as_str()) {
             if found.contains(&column.key) {
                 return Err(columns::repeated(&column.key, &column.heading));

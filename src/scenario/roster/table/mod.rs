@@ -13,8 +13,8 @@ use foldhash::HashMap;
 
 use self::header::{Column, Meaning};
 use super::{Draft, Mould, Places, Roster};
+use crate::compile::Linker;
 use crate::document::{Node, Table, Value};
-use crate::engine::Linker;
 use crate::error::{Diagnostic, Problems, Result};
 use crate::input::read_bytes;
 use crate::scenario::columns::Holds;

@@ -2,7 +2,7 @@
 
 use super::Reading;
 use super::header::Meaning;
-use crate::engine::Side;
+use crate::compile::Side;
 use crate::error::Diagnostic;
 use crate::scenario::lints::TEAMS_HINT;
 use crate::scenario::{columns, needs};
@@ -11,14 +11,15 @@ use crate::text::{Name, nearest};
 impl Reading<'_> {
     /// Reports each lacking stat at the cell where it should be.
     pub(super) fn check_needs(&mut self) {
+        self.linker.settle_place();
         let (fight, moulds) = self.draft.participants();
         let mut missing = Vec::new();
-        for (need, _, lacker) in needs::unmet(&fight) {
+        for (need, _, lacker) in needs::unmet(&self.linker.rulebook, &fight) {
             if self.faults.is_full() {
                 break;
             }
             let (stat, (line, cells)) =
-                (self.linker.book.stat_name(need.stat), &self.cells[moulds[lacker]]);
+                (self.linker.rulebook.stat_name(need.stat), &self.cells[moulds[lacker]]);
             let who = fight[lacker].name;
             let needed = if need.side == Side::Own {
                 format!("`{who}` needs it")

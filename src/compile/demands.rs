@@ -1,0 +1,118 @@
+//! What components ask of a scenario, and what they are able to do in it: all that is known of a
+//! fight before it is fought.
+
+use foldhash::HashSet;
+
+use super::{Linker, Side};
+use crate::engine::{Attack, Capabilities, Capability, ClassId, Reads, StatusId};
+use crate::formula::Stat;
+use crate::source::Span;
+use crate::text::Name;
+
+/// A stat that someone must have.
+#[derive(Clone, Debug)]
+pub(crate) struct Need {
+    pub side: Side,
+    pub stat: Stat,
+    pub span: Span,
+    /// Whom it is read of cannot be told, so it is enough that anybody has it.
+    pub is_loose: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Demands {
+    pub needs: Vec<Need>,
+    /// What a status's formulas read of whoever applies it, or a summons's of its summoner.
+    pub source_needs: Vec<Need>,
+    /// Where a starting value reads its summoner.
+    pub reads_source: Option<Span>,
+    /// The stats that starting values read.
+    pub starting_stats: Vec<Stat>,
+    pub reads: Reads,
+    /// The names of its actions and attacks, and whether each is quiet.
+    pub deeds: Vec<(Name, bool)>,
+    pub capabilities: Capabilities,
+    /// The statuses that can be put on someone, and the classes that can be summoned by someone.
+    pub statuses: Vec<(StatusId, Side)>,
+    pub summonses: Vec<(ClassId, Side)>,
+}
+
+impl Side {
+    /// Who is on the `inner` side of someone on this one.
+    fn then(self, inner: Self) -> Self {
+        match (self, inner) {
+            (side, Self::Own) | (Self::Own, side) => side,
+            (Self::Anyone, _) | (_, Self::Anyone) => Self::Anyone,
+            _ if (self == Self::Enemies) == (inner == Self::Enemies) => Self::Allies,
+            _ => Self::Enemies,
+        }
+    }
+}
+
+impl Demands {
+    /// Takes on all of some others, as if they were its own.
+    pub fn add(&mut self, others: &Self) {
+        self.add_status(others, Side::Own, Side::Own);
+        self.statuses.extend_from_slice(&others.statuses);
+    }
+
+    /// Takes on what a status demands, when someone on `applier` puts it on someone on `bearer`.
+    fn add_status(&mut self, status: &Self, applier: Side, bearer: Side) {
+        let on =
+            |side: Side| move |need: &Need| Need { side: side.then(need.side), ..need.clone() };
+        self.needs.extend(status.needs.iter().map(on(bearer)));
+        self.needs.extend(status.source_needs.iter().map(on(applier)));
+        self.summonses
+            .extend(status.summonses.iter().map(|&(class, side)| (class, bearer.then(side))));
+        self.reads = self.reads.or(status.reads);
+        self.capabilities.add_all(&status.capabilities);
+    }
+}
+
+impl Linker {
+    /// Says that the component being loaded is able to do something.
+    pub fn can(&mut self, capability: Capability) {
+        self.demands.capabilities.add(capability);
+    }
+
+    /// Says that the component being loaded can strike a kind of blow, so that tables list it even
+    /// if it is never used, and metrics can count its uses.
+    pub fn lists(&mut self, attack: Attack) {
+        self.demands.deeds.push((attack.means.name(&self.rulebook), attack.quiet));
+    }
+
+    /// The names of the actions that statuses lend.
+    pub(crate) fn lent_deeds(&self) -> impl Iterator<Item = &Name> + Clone {
+        let statuses = self.defined.get(StatusId::SECTION).into_iter().flatten();
+        statuses.flat_map(|status| &status.deeds).map(|deed| &deed.0)
+    }
+
+    /// What has been demanded since the last call, with all that its statuses lead to.
+    pub(crate) fn take_demands(&mut self) -> Demands {
+        let mut demands = std::mem::take(&mut self.demands);
+        let defined = self.defined.get(StatusId::SECTION).map_or(&[][..], Vec::as_slice);
+        let mut applications: indexmap::IndexSet<_> = demands
+            .statuses
+            .drain(..)
+            .map(|(status, bearer)| (status, Side::Own, bearer))
+            .collect();
+        let mut next = 0;
+        while let Some(&(id, applier, bearer)) = applications.get_index(next) {
+            next += 1;
+            demands.statuses.push((id, bearer));
+            if let Some(status) = defined.get(id.index()) {
+                demands.add_status(status, applier, bearer);
+                applications.extend(
+                    status.statuses.iter().map(|&(id, side)| (id, bearer, bearer.then(side))),
+                );
+            }
+        }
+        let mut seen = HashSet::default();
+        demands.needs.retain(|need| seen.insert((need.side, need.stat, need.is_loose)));
+        // What is provided under a name may depend on anything.
+        let is_worked_out =
+            |stat: &Stat| self.rulebook.derivation(*stat).is_some() || self.is_place(*stat);
+        demands.reads.surroundings |= demands.starting_stats.iter().any(is_worked_out);
+        demands
+    }
+}

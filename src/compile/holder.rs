@@ -1,0 +1,199 @@
+//! From the keys of a fighter, an item or a status to the components of its entity.
+
+use std::sync::Arc;
+
+use bevy_ecs::prelude::*;
+
+use super::{Linker, Side};
+use crate::document::{Node, Table};
+use crate::engine::{
+    Capability, DamageType, Derived, Formula, HolderTemplate, Holding, Lent, Part, Provision,
+    StatusId,
+};
+use crate::error::Diagnostic;
+use crate::formula::{Stat, Trait};
+use crate::text::Name;
+
+/// A holder that every fighter has, switched off.
+#[derive(Clone)]
+pub(super) struct Lender {
+    /// The status that it belongs to. It is left out where nobody can apply that.
+    pub status: Option<StatusId>,
+    pub template: HolderTemplate,
+}
+
+/// The definition whose lent keys are being loaded.
+#[derive(Clone)]
+pub(super) struct Lending {
+    pub name: Name,
+    /// The stat that its formulas read as `stacks`.
+    pub stacks: Option<String>,
+    pub imprint: Vec<(Trait, Stat)>,
+}
+
+impl Linker {
+    /// Has the holder of the component being loaded add a formula to what is read as `stat`. It is
+    /// worked out anew each time.
+    pub fn provide(&mut self, stat: Stat, formula: Formula) {
+        self.provide_as(stat, Derived::Sum, formula);
+    }
+
+    /// Has that holder multiply what is read as the [multiplier](DamageType::multiplier) of a type.
+    pub fn provide_multiplier(&mut self, damage_type: DamageType, formula: Formula) {
+        self.provide_as(damage_type.multiplier(), Derived::Product, formula);
+    }
+
+    /// Gives that holder a condition under which an enemy's attack on one target must pick it.
+    pub fn provide_taunt(&mut self, condition: Formula) {
+        let taunt = self.stat("#.taunt");
+        self.rulebook.taunt = Some(taunt);
+        self.provide(taunt, condition);
+    }
+
+    /// Gives that holder the deck that formulas draw from with `draw(name)`.
+    pub fn provide_deck(&mut self, name: &str, cards: &[f64]) {
+        let deck = self.stat(&format!("{}{name}", Self::DECK));
+        self.rulebook.derive(deck, Derived::Draw);
+        self.provides.push((deck, Provision::Deck(cards.into())));
+    }
+
+    fn provide_as(&mut self, stat: Stat, how: Derived, formula: Formula) {
+        self.rulebook.derive(stat, how);
+        if formula.number().is_none() && !self.rulebook.provided.contains(&(stat, formula)) {
+            self.rulebook.provided.push((stat, formula));
+        }
+        self.provides.push((stat, Provision::Formula(formula)));
+    }
+
+    /// The keys that the definition being loaded lends, if it has any. See
+    /// [`Definition::LENDS`](crate::extend::Definition::LENDS).
+    pub fn lent(&mut self) -> Option<Lent> {
+        self.lent.take()
+    }
+
+    /// A holder with a component for each key that is a mechanic's. Any other must be among
+    /// `own_keys`. Only the fighter itself has no `name`.
+    pub(crate) fn holder(
+        &mut self,
+        keys: &Table,
+        own_keys: &[&'static str],
+        name: Option<Name>,
+    ) -> HolderTemplate {
+        let (parts, holding) = self.holding(keys, own_keys, name.as_ref());
+        HolderTemplate { name: name.unwrap_or_default(), parts, holding: Arc::new(holding) }
+    }
+
+    fn holding(
+        &mut self,
+        keys: &Table,
+        own_keys: &[&'static str],
+        name: Option<&Name>,
+    ) -> (Vec<Part>, Holding) {
+        let others = std::mem::take(&mut self.demands.capabilities);
+        self.provides.clear();
+        let parts = self.parts(keys, own_keys, name.is_some());
+        let capabilities = self.demands.capabilities.clone();
+        self.demands.capabilities.add_all(&others);
+        let (name, provides) =
+            (name.map(|name| self.label(name.as_str())), std::mem::take(&mut self.provides));
+        (parts, Holding { name, switch: None, provides, capabilities })
+    }
+
+    /// Gives every fighter a holder of these keys, which can be switched on.
+    pub(crate) fn lender(
+        &mut self,
+        keys: &Table,
+        name: &Name,
+        stacks: Option<String>,
+        status: Option<StatusId>,
+    ) -> Lent {
+        let held = std::mem::take(&mut self.held);
+        self.lending = Some(Lending { name: name.clone(), stacks, imprint: Vec::new() });
+        let (parts, holding) = self.holding(keys, &[], Some(name));
+        self.held = held;
+        let is_provided = |stat| holding.provides.iter().any(|provided| provided.0 == stat);
+        self.demands.needs.retain(|need| need.side != Side::Own || !is_provided(need.stat));
+
+        let switch = self.stat(&format!("#lends.{}", self.lenders.len()));
+        let holding = Arc::new(Holding { switch: Some(switch), ..holding });
+        self.lenders.push(Lender {
+            status,
+            template: HolderTemplate { name: name.clone(), parts, holding },
+        });
+        Lent {
+            switch,
+            imprint: self.lending.take().map(|lending| lending.imprint).unwrap_or_default(),
+        }
+    }
+
+    fn parts(&mut self, keys: &Table, own_keys: &[&'static str], on_item: bool) -> Vec<Part> {
+        let (rules, mut parts) = (self.rules.clone(), Vec::new());
+        for (key, field) in keys.iter().filter(|(key, _)| !own_keys.contains(key)) {
+            let Some(index) = rules.find(key) else {
+                if !self.problems.is_full() {
+                    let mechanics = rules.mechanics().iter().filter(|it| it.is_allowed(on_item));
+                    let extends = (!own_keys.contains(&"class")).then_some("extends");
+                    let known =
+                        own_keys.iter().copied().chain(extends).chain(mechanics.map(|it| it.key));
+                    let problem = self.unknown_key(field.name.as_str(), known);
+                    self.problems.add(problem.at(&field.span));
+                }
+                continue;
+            };
+            let mechanic = &rules.mechanics()[index];
+            if !mechanic.is_allowed(on_item) {
+                let hint = if on_item {
+                    "put it on a class or a character"
+                } else {
+                    "put it on an `[item.NAME]`"
+                };
+                self.problems.add(
+                    Diagnostic::error(format!("`{key}` cannot be used here"))
+                        .at(&field.span)
+                        .hint(hint),
+                );
+            } else if !field.node.is_false() {
+                parts.extend(self.part(index, &field.node));
+                for (key, value) in
+                    mechanic.implies.iter().filter(|(key, _)| keys.enabled(key).is_none())
+                {
+                    let implied = Node::text(value, &field.span);
+                    parts.extend(rules.find(key).and_then(|index| self.part(index, &implied)));
+                }
+            }
+        }
+        parts
+    }
+
+    /// Reads a key's value as its mechanic's component.
+    pub(crate) fn part(&mut self, mechanic: usize, node: &Node) -> Option<Part> {
+        let rules = self.rules.clone();
+        let registration = &rules.mechanics()[mechanic];
+        self.lints.see_key(registration.key);
+        let Some(insert) = registration.build.as_ref().and_then(|build| build(node, self)) else {
+            // Without `link`, scopes are unknown, and checking them would only mislead.
+            self.held.clear();
+            return None;
+        };
+        self.settle(registration.scope);
+        if registration.is_opaque() {
+            Capability::ASSUMED.into_iter().for_each(|capability| self.can(capability));
+        }
+        let fresh = registration.fresh.clone();
+        let insert = move |entity: &mut EntityWorldMut| {
+            insert(entity);
+            fresh.iter().for_each(|insert| insert(entity));
+        };
+        Some(Part { mechanic, insert: Arc::new(insert) })
+    }
+
+    fn unknown_key<'k>(&self, key: &str, known: impl Iterator<Item = &'k str>) -> Diagnostic {
+        let problem = Table::unknown_key(key, known.filter(|known| *known != key));
+        match self.rulebook.stat(key) {
+            Some(_) => {
+                problem.hint(format!("a stat goes under `stats`, as in `stats = {{ {key} = 3 }}`"))
+            }
+            None => problem,
+        }
+    }
+}

@@ -1,0 +1,162 @@
+//! The keys that the engine itself reads: `hidden`, `aim`, `initiative` and `policy`.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use bevy_ecs::prelude::*;
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::de::{self, Deserialize, Deserializer, Visitor};
+
+use super::{Linker, Rules, Scope};
+use crate::engine::{Aim, Capability, Formula, Hidden, Policy};
+use crate::error::Diagnostic;
+use crate::text::same_choice;
+
+pub(super) fn register(rules: &mut Rules) {
+    rules
+        .component::<Hidden>("hidden")
+        .fighters_only()
+        .link(|hidden, linker| linker.sheet.hidden = hidden.0);
+    rules.component::<Aim>("aim").fighters_only().link(|aim, linker| linker.aims(*aim));
+    rules
+        .component::<Initiative>("initiative")
+        .fighters_only()
+        .scope(Scope::OWN)
+        .link(|initiative, linker| linker.sheet.initiative = initiative.0);
+    rules.component::<PolicyName>("policy").fighters_only().gives_way().link(PolicyName::link);
+}
+
+/// Its place in the order, or its speed, where `turn_order` asks: the highest goes first.
+#[derive(Component, Clone, Copy, serde::Deserialize, JsonSchema)]
+#[serde(transparent)]
+struct Initiative(Formula);
+
+const AIMS: &[&str] = &["random", "first", "weakest", "strongest"];
+
+impl<'de> Deserialize<'de> for Aim {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let named = [Self::Random, Self::First, Self::Weakest, Self::Strongest];
+        Formula::or_word(deserializer, AIMS, |word| named[word], Self::Highest)
+    }
+}
+
+impl JsonSchema for Aim {
+    fn schema_name() -> Cow<'static, str> {
+        "Aim".into()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        json_schema!({
+            "description": "Picks a target: random, first, weakest, strongest, or the highest by a formula.",
+            "anyOf": [{ "enum": AIMS }, generator.subschema_for::<Formula>()],
+        })
+    }
+}
+
+impl Linker {
+    /// Notes that a component picks targets by an aim. Those that go by the listed order tell apart
+    /// fighters that are alike.
+    pub fn aims(&mut self, aim: Aim) {
+        if matches!(aim, Aim::First | Aim::Weakest | Aim::Strongest) {
+            self.can(Capability::TELL_APART);
+        }
+    }
+}
+
+#[derive(Component, Clone)]
+enum PolicyName {
+    Word(String),
+    Lookahead(u32),
+}
+
+const POLICIES: [(&str, Policy); 4] = [
+    ("list", Policy::List),
+    ("random", Policy::Random),
+    ("best", Policy::Best),
+    ("lookahead", Policy::Lookahead(Policy::USUAL_FUTURES)),
+];
+
+impl PolicyName {
+    fn link(&mut self, linker: &mut Linker) {
+        let own =
+            (0..).zip(linker.rules.policies()).map(|(number, one)| (one.0, Policy::Custom(number)));
+        let known = own.chain(POLICIES);
+        let policy = match self {
+            Self::Lookahead(futures @ 1..=Policy::MOST_FUTURES) => Ok(Policy::Lookahead(*futures)),
+            Self::Lookahead(_) => {
+                Err(Diagnostic::error("this number of futures is outside the limits")
+                    .hint("choose from 1 to 1,000,000"))
+            }
+            Self::Word(word) => {
+                (known.clone().find(|one| same_choice(one.0, word)).map(|one| one.1))
+                    .ok_or_else(|| Diagnostic::unknown("policy", word, known.map(|one| one.0)))
+            }
+        };
+        let policy = policy.map_err(|problem| linker.here(problem));
+        linker.sheet.policy = linker.problems.keep(policy).unwrap_or_default();
+        match linker.sheet.policy {
+            Policy::List => {}
+            Policy::Custom(_) => [Capability::CHOOSE]
+                .into_iter()
+                .chain(Capability::ASSUMED)
+                .for_each(|one| linker.can(one)),
+            _ => linker.can(Capability::CHOOSE),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for PolicyName {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Either;
+
+        impl<'de> Visitor<'de> for Either {
+            type Value = PolicyName;
+
+            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+                f.write_str("a policy such as \"best\", or `{ lookahead = 500 }`")
+            }
+
+            fn visit_str<E: de::Error>(self, word: &str) -> Result<PolicyName, E> {
+                Ok(PolicyName::Word(word.into()))
+            }
+
+            fn visit_map<A: de::MapAccess<'de>>(
+                self,
+                mut table: A,
+            ) -> Result<PolicyName, A::Error> {
+                match (table.next_entry::<String, u32>()?, table.next_key::<String>()?) {
+                    (Some((key, futures)), None) if same_choice(&key, "lookahead") => {
+                        Ok(PolicyName::Lookahead(futures))
+                    }
+                    _ => Err(de::Error::custom(
+                        "a policy's table has the one key `lookahead`, as in `{ lookahead = 500 }`",
+                    )),
+                }
+            }
+        }
+
+        deserializer.deserialize_any(Either)
+    }
+}
+
+impl JsonSchema for PolicyName {
+    fn schema_name() -> Cow<'static, str> {
+        "Policy".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({
+            "description": "Who makes its choices: list, random, best, lookahead, or a policy written in Rust.",
+            "anyOf": [
+                { "enum": POLICIES.map(|one| one.0) },
+                { "type": "string" },
+                {
+                    "type": "object",
+                    "properties": { "lookahead": { "type": "integer", "description": "How many futures it samples for each decision." } },
+                    "required": ["lookahead"],
+                    "additionalProperties": false,
+                },
+            ],
+        })
+    }
+}

@@ -1,0 +1,354 @@
+//! Which keys exist, and the components and systems behind each.
+
+use std::hash::Hash;
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use bevy_ecs::component::Mutable;
+use bevy_ecs::prelude::*;
+use schemars::{JsonSchema, Schema, SchemaGenerator};
+use serde::de::DeserializeOwned;
+
+use super::{Definition, Linker, Scope, Section};
+use crate::document::Node;
+use crate::engine::{
+    Capability, Combatant, Condition, CustomPolicy, Fight, Move, Phase, RuleParams, StateType,
+    SystemSpec,
+};
+
+type Insert = Arc<dyn Fn(&mut EntityWorldMut) + Send + Sync>;
+type InsertDefault = fn(&mut EntityWorldMut);
+type Build = Arc<dyn Fn(&Node, &mut Linker) -> Option<Insert> + Send + Sync>;
+
+/// The mechanics that files can use. Start from [`Rules::standard`] and add your own.
+#[derive(Clone)]
+pub struct Rules {
+    mechanics: Arc<Vec<Registration>>,
+    sections: Vec<Section>,
+    policies: Vec<(&'static str, CustomPolicy)>,
+    is_reference: bool,
+}
+
+/// One mechanic.
+#[derive(Clone)]
+pub(crate) struct Registration {
+    pub key: &'static str,
+    pub schema: fn(&mut SchemaGenerator) -> Schema,
+    /// Reads its key's value. Without this it has no key, and is everyone's.
+    pub build: Option<Build>,
+    pub(super) states: Vec<StateType>,
+    /// Inserts the default of each state that is not the key's own component.
+    pub fresh: Vec<InsertDefault>,
+    pub(super) systems: Vec<SystemSpec>,
+    pub scope: Scope,
+    pub offers: Vec<&'static str>,
+    pub implies: Vec<(&'static str, &'static str)>,
+    pub on_fighters: bool,
+    pub on_items: bool,
+    /// Everyone gets this mechanic, by this function, once anyone can bring in the section.
+    pub common: Option<(&'static str, InsertDefault)>,
+    is_transparent: bool,
+    pub gives_way: bool,
+}
+
+impl Registration {
+    fn keyless(name: &'static str) -> Self {
+        Self {
+            key: name,
+            schema: <()>::json_schema,
+            build: None,
+            states: Vec::new(),
+            fresh: Vec::new(),
+            systems: Vec::new(),
+            scope: Scope::FIGHT,
+            offers: Vec::new(),
+            implies: Vec::new(),
+            on_fighters: false,
+            on_items: false,
+            common: None,
+            is_transparent: false,
+            gives_way: false,
+        }
+    }
+
+    /// Whether its key can stand on an item, or else on a fighter.
+    pub fn is_allowed(&self, on_item: bool) -> bool {
+        if on_item { self.on_items } else { self.on_fighters }
+    }
+
+    /// Whether it has systems, and does not say what they can do.
+    pub(super) fn is_opaque(&self) -> bool {
+        !self.is_transparent && !self.systems.is_empty()
+    }
+}
+
+impl Rules {
+    /// Only the keys that the engine itself reads.
+    pub(crate) fn bare() -> Self {
+        let mut rules = Self {
+            mechanics: Arc::default(),
+            sections: Vec::new(),
+            policies: Vec::new(),
+            is_reference: false,
+        };
+        super::keys::register(&mut rules);
+        rules
+    }
+
+    /// The same rules in the reference mode, which takes none of the engine's shortcuts: it fights
+    /// one bout at a time, runs every system for every holder, works out every entrance afresh, and
+    /// merges no states. It is many times slower, and must give the same results.
+    /// [`Scenario::verify`](crate::Scenario::verify) compares the two.
+    pub fn reference(self) -> Self {
+        Self { is_reference: true, ..self }
+    }
+
+    /// Makes `key` valid on any class, character, item, status or roster column. Its value is read as a
+    /// `T`, which is put on the entity; `false` removes it, and for a struct `true` means all its
+    /// defaults. `T`'s doc comment describes it in `list` and `schema`.
+    ///
+    /// Registering a key again replaces the mechanic that had it, in its place in the order.
+    pub fn component<T>(&mut self, key: &'static str) -> Mechanic<'_, T>
+    where
+        T: Component + Clone + DeserializeOwned + JsonSchema,
+    {
+        let (schema, build) =
+            (T::json_schema as fn(&mut SchemaGenerator) -> Schema, Some(builder::<T>(|_, _| {})));
+        let registration = Registration {
+            schema,
+            build,
+            on_fighters: true,
+            on_items: true,
+            ..Registration::keyless(key)
+        };
+        let replaced = self.find(key);
+        let mechanics = Arc::make_mut(&mut self.mechanics);
+        let place =
+            replaced.filter(|&at| !mechanics.remove(at).gives_way).unwrap_or(mechanics.len());
+        mechanics.insert(place, registration);
+        Mechanic { registration: &mut mechanics[place], component: PhantomData }
+    }
+
+    /// Adds a mechanic that has no key, and that every fighter has. Its systems take a
+    /// `Rule<&Combatant>`, and `name` is what errors call it.
+    pub fn for_everyone(&mut self, name: &'static str) -> Mechanic<'_, Combatant> {
+        let registration = Arc::make_mut(&mut self.mechanics).push_mut(Registration::keyless(name));
+        Mechanic { registration, component: PhantomData }
+    }
+
+    /// Makes `policy = "name"` valid on any class or character. At each of its decisions, `decide`
+    /// gives the index of one of the moves. It may look at the fight and roll its dice, and must
+    /// change nothing else.
+    ///
+    /// ```
+    /// use tiltyard::extend::*;
+    ///
+    /// /// Whatever can be done to whoever has the least health.
+    /// fn bully(fight: &mut Fight, moves: &[Move]) -> usize {
+    ///     let health = |at: &usize| moves[*at].target.map(|target| fight.health(target));
+    ///     (0..moves.len()).filter(|at| health(at).is_some()).min_by_key(health).unwrap_or(0)
+    /// }
+    ///
+    /// Rules::standard().policy("bully", bully);
+    /// ```
+    pub fn policy(
+        &mut self,
+        name: &'static str,
+        decide: fn(&mut Fight, &[Move]) -> usize,
+    ) -> &mut Self {
+        self.policies.retain(|policy| !policy.0.eq_ignore_ascii_case(name));
+        self.policies.push((name, decide));
+        self
+    }
+
+    /// Makes `[SECTION.NAME]` tables valid in any file, each read as a `T`.
+    pub fn section<T: Definition>(&mut self) -> &mut Self {
+        self.sections.retain(|section| section.name != T::SECTION);
+        self.sections.push(Section::of::<T>());
+        self
+    }
+
+    pub(crate) fn mechanics(&self) -> &[Registration] {
+        &self.mechanics
+    }
+
+    pub(crate) fn sections(&self) -> &[Section] {
+        &self.sections
+    }
+
+    pub(crate) fn find(&self, key: &str) -> Option<usize> {
+        self.mechanics
+            .iter()
+            .position(|one| one.build.is_some() && one.key.eq_ignore_ascii_case(key))
+    }
+
+    pub(super) fn policies(&self) -> &[(&'static str, CustomPolicy)] {
+        &self.policies
+    }
+
+    pub(super) fn is_reference(&self) -> bool {
+        self.is_reference
+    }
+}
+
+impl std::fmt::Debug for Rules {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_list().entries(self.mechanics.iter().map(|mechanic| mechanic.key)).finish()
+    }
+}
+
+fn builder<T: Component + Clone + DeserializeOwned>(link: fn(&mut T, &mut Linker)) -> Build {
+    Arc::new(move |node, linker| {
+        let mut component: T = linker.read(node)?;
+        link(&mut component, linker);
+        Some(Arc::new(move |entity: &mut EntityWorldMut| _ = entity.insert(component.clone())))
+    })
+}
+
+/// A mechanic that is being registered, from [`Rules::component`].
+pub struct Mechanic<'r, T> {
+    registration: &'r mut Registration,
+    component: PhantomData<T>,
+}
+
+impl<T: Component + Clone> Mechanic<'_, T> {
+    /// Adds a system to a phase, after those already there. A schedule has it only if someone in
+    /// the scenario has this key, and skips it while its `Rule` matches nobody in any open bout.
+    ///
+    /// The system is a plain function that takes [`RuleParams`]. A closure that captures
+    /// anything does not compile, since it could keep state.
+    pub fn system<Signature, Marker, F>(self, phase: Phase, system: F) -> Self
+    where
+        F: SystemParamFunction<Signature, Param: RuleParams> + IntoSystem<(), (), Marker> + Copy,
+    {
+        self.add(phase, Condition::Always, system)
+    }
+
+    /// Adds a [`system`](Self::system) that has nothing to do unless something in the scenario has
+    /// a capability.
+    pub fn system_if<Signature, Marker, F>(
+        self,
+        capability: Capability,
+        phase: Phase,
+        system: F,
+    ) -> Self
+    where
+        F: SystemParamFunction<Signature, Param: RuleParams> + IntoSystem<(), (), Marker> + Copy,
+    {
+        self.add(phase, Condition::Anyone(capability), system)
+    }
+
+    /// Adds a [`system`](Self::system) that has nothing to do but for a fighter, item or status
+    /// whose own keys have a capability.
+    pub fn system_for<Signature, Marker, F>(
+        self,
+        capability: Capability,
+        phase: Phase,
+        system: F,
+    ) -> Self
+    where
+        F: SystemParamFunction<Signature, Param: RuleParams> + IntoSystem<(), (), Marker> + Copy,
+    {
+        self.add(phase, Condition::Holder(capability), system)
+    }
+
+    fn add<Signature, Marker, F>(self, phase: Phase, condition: Condition, system: F) -> Self
+    where
+        F: SystemParamFunction<Signature, Param: RuleParams> + IntoSystem<(), (), Marker> + Copy,
+    {
+        const { assert!(size_of::<F>() == 0, "a rule's system cannot capture anything") };
+        self.registration.systems.push(SystemSpec::new(
+            self.registration.key,
+            phase,
+            condition,
+            system,
+        ));
+        self
+    }
+
+    /// Promises that it has none of the engine's own [`Capability`]s but those that its
+    /// [`link`](Self::link) declares. The engine can then take more shortcuts, and `odds` can merge
+    /// more states. [`Scenario::verify`](crate::Scenario::verify) tests the promise.
+    pub fn transparent(self) -> Self {
+        self.registration.is_transparent = true;
+        self
+    }
+
+    /// Marks a key that is newer than files and programs that may use its name for something else.
+    /// A mechanic that is registered in its place goes last in the order, as if this one had never
+    /// been, and a table's column of this name is ignored if its cells do not fit.
+    pub fn gives_way(self) -> Self {
+        self.registration.gives_way = true;
+        self
+    }
+
+    /// Lets systems change the key's own component during a fight. It is then reset between
+    /// trials, and `odds` tells states apart by it.
+    pub fn mutable(self) -> Self
+    where
+        T: Component<Mutability = Mutable> + Eq + Hash,
+    {
+        self.registration.states.push(StateType::of::<T>());
+        self
+    }
+
+    /// Puts a default `S` beside the key's component, for systems to change during a fight. It is
+    /// reset between trials, and `odds` tells states apart by it, so keep it small.
+    ///
+    /// A system that changes any component not registered here or by [`mutable`](Self::mutable) is
+    /// refused before the first fight.
+    pub fn state<S: Component<Mutability = Mutable> + Clone + Default + Eq + Hash>(self) -> Self {
+        self.registration.states.push(StateType::of::<S>());
+        self.registration.fresh.push(|entity| _ = entity.insert(S::default()));
+        self
+    }
+
+    /// Sets which names the component's formulas may read. The default is [`Scope::FIGHT`].
+    pub fn scope(self, scope: Scope) -> Self {
+        self.registration.scope = scope;
+        self
+    }
+
+    /// Calls `link` on each component as it is loaded, to look up stats or to give single
+    /// formulas another scope.
+    pub fn link(self, link: fn(&mut T, &mut Linker)) -> Self
+    where
+        T: DeserializeOwned,
+    {
+        self.registration.build = Some(builder(link));
+        self
+    }
+
+    /// Offers `name` to all formulas. It is 0 until the rule sets the [`Linker::stat`] of that name.
+    pub fn offers(self, name: &'static str) -> Self {
+        self.registration.offers.push(name);
+        self
+    }
+
+    /// Whoever has this key and not `key` gets `key = "value"`.
+    pub fn implies(self, key: &'static str, value: &'static str) -> Self {
+        self.registration.implies.push((key, value));
+        self
+    }
+
+    /// Refuses the key on items.
+    pub fn fighters_only(self) -> Self {
+        self.registration.on_items = false;
+        self
+    }
+
+    /// Refuses the key on classes and characters.
+    pub fn items_only(self) -> Self {
+        self.registration.on_fighters = false;
+        self
+    }
+
+    /// Gives every fighter a default `T` in any scenario where someone names a `D`.
+    pub fn for_everyone_with<D: Definition>(self) -> Self
+    where
+        T: Default,
+    {
+        self.registration.common = Some((D::SECTION, |entity| _ = entity.insert(T::default())));
+        self
+    }
+}

@@ -1,0 +1,174 @@
+//! Puts together the rules that some fighters need, and no others.
+
+use std::ops::Deref;
+use std::sync::Arc;
+
+use bevy_ecs::prelude::*;
+
+use super::{Demands, Linker};
+use crate::engine::{
+    Capabilities, Capability, Condition, Derived, FighterTemplate, Part, Reads, Rulebook, Ruleset,
+    StateType, StatusId, SystemSpec,
+};
+use crate::formula::Stat;
+use crate::text::Name;
+
+/// A checked description of a fighter, with what it asks of those that it meets.
+#[derive(Clone)]
+pub(crate) struct Template {
+    pub fighter: FighterTemplate,
+    pub class: Option<Name>,
+    /// The stats that it has, and the names that its holders provide.
+    pub has: Vec<Stat>,
+    pub demands: Demands,
+}
+
+impl Deref for Template {
+    type Target = FighterTemplate;
+
+    fn deref(&self) -> &FighterTemplate {
+        &self.fighter
+    }
+}
+
+/// What a scenario has in it.
+#[derive(Default)]
+struct Contents {
+    /// By mechanic, and by status.
+    mechanics: Vec<bool>,
+    statuses: Vec<bool>,
+    reads: Reads,
+    capabilities: Capabilities,
+    summons: bool,
+}
+
+impl Contents {
+    fn add(&mut self, demands: &Demands) {
+        demands.statuses.iter().for_each(|(status, _)| self.statuses[status.index()] = true);
+        self.reads = self.reads.or(demands.reads);
+        self.capabilities.add_all(&demands.capabilities);
+        self.summons |= !demands.summonses.is_empty();
+    }
+}
+
+impl Linker {
+    /// The rules for fights among `templates`, in a scenario that has `more` demands of its own.
+    pub(crate) fn ruleset<'t>(
+        &mut self,
+        templates: impl IntoIterator<Item = &'t Template>,
+        more: &Demands,
+    ) -> Ruleset {
+        let mut contents = self.contents(false);
+        contents.add(more);
+        for template in templates {
+            template.mechanics().for_each(|mechanic| contents.mechanics[mechanic] = true);
+            contents.add(&template.demands);
+        }
+        self.assemble(contents, false)
+    }
+
+    /// The rules for fighters that are not known yet: every mechanic and every status.
+    pub(crate) fn whole_ruleset(&mut self) -> Ruleset {
+        let mut contents = self.contents(true);
+        self.defined.values().flatten().for_each(|demands| contents.add(demands));
+        contents.reads = Reads { turn: true, trigger: true, surroundings: true, ..contents.reads };
+        contents.summons = true;
+        self.assemble(contents, true)
+    }
+
+    fn contents(&self, all: bool) -> Contents {
+        let statuses = self.library.entries(StatusId::SECTION).count();
+        Contents {
+            mechanics: vec![all; self.rules.mechanics().len()],
+            statuses: vec![all; statuses],
+            ..Contents::default()
+        }
+    }
+
+    fn assemble(&mut self, mut contents: Contents, is_whole: bool) -> Ruleset {
+        let in_play = |status: StatusId| contents.statuses[status.index()];
+        let lenders = self.lenders.iter().filter(|lender| lender.status.is_none_or(in_play));
+        let lenders: Vec<_> = lenders.map(|lender| lender.template.clone()).collect();
+        lenders
+            .iter()
+            .flat_map(|lender| &lender.parts)
+            .for_each(|part| contents.mechanics[part.mechanic] = true);
+
+        let Contents { mechanics: mut used, mut capabilities, statuses, .. } = contents;
+        let mut common_parts = Vec::new();
+        for (mechanic, registration) in self.rules.mechanics().iter().enumerate() {
+            let is_named =
+                |section| is_whole || section == StatusId::SECTION && statuses.contains(&true);
+            let default = registration
+                .common
+                .filter(|(section, _)| is_named(*section))
+                .map(|common| common.1);
+            if default.is_some() || registration.build.is_none() {
+                let inserts: Vec<_> = registration.fresh.iter().copied().chain(default).collect();
+                let insert =
+                    move |entity: &mut EntityWorldMut| inserts.iter().for_each(|one| one(entity));
+                common_parts.push(Part { mechanic, insert: Arc::new(insert) });
+                used[mechanic] = true;
+            }
+            if used[mechanic] && registration.is_opaque() {
+                Capability::ASSUMED.into_iter().for_each(|capability| capabilities.add(capability));
+            }
+        }
+        if is_whole {
+            [Capability::CHOOSE, Capability::DEFEND, Capability::STUN]
+                .into_iter()
+                .for_each(|one| capabilities.add(one));
+        }
+
+        let (mut systems, mut states) = (Vec::new(), Vec::<StateType>::new());
+        for ((mechanic, registration), &is_used) in (0..).zip(self.rules.mechanics()).zip(&used) {
+            let is_called_for = |condition| match condition {
+                Condition::Always => true,
+                Condition::Anyone(capability) => capabilities.has(capability),
+                Condition::Holder(capability) => is_whole || capabilities.has(capability),
+            };
+            systems.extend(registration.systems.iter().map(|system| {
+                let mut system: SystemSpec = system.clone();
+                (system.mechanic, system.is_used, system.is_needed) =
+                    (mechanic, is_used, is_used && is_called_for(system.condition));
+                system
+            }));
+            for state in &registration.states {
+                if !states.iter().any(|known| known.id == state.id) {
+                    states.push(*state);
+                }
+            }
+        }
+        let surroundings = contents.reads.surroundings || capabilities.has(Capability::LOOK_AROUND);
+        Ruleset {
+            rulebook: self.sealed_rulebook(),
+            reads: Reads { surroundings, ..contents.reads },
+            capabilities,
+            systems,
+            states,
+            common_parts,
+            lenders,
+            summons: contents.summons,
+            definitions: self.installers.clone(),
+            policies: self.rules.policies().iter().map(|policy| policy.1).collect(),
+            is_reference: self.rules.is_reference(),
+        }
+    }
+
+    /// Says in the rulebook whether `place` has its built-in sense, going by all that is loaded so far.
+    pub(crate) fn settle_place(&mut self) {
+        if let Some(place) = self.rulebook.stat("place") {
+            let is_provided = self.rulebook.derivation(place).filter(|how| *how != Derived::Place);
+            self.rulebook
+                .derive(place, is_provided.or(self.is_place(place).then_some(Derived::Place)));
+        }
+    }
+
+    /// All that has been compiled so far.
+    pub(crate) fn sealed_rulebook(&mut self) -> Arc<Rulebook> {
+        self.settle_place();
+        let mut rulebook = self.rulebook.clone();
+        rulebook.seal();
+        Arc::new(rulebook)
+    }
+}

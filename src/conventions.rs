@@ -1,0 +1,67 @@
+//! What the built-in games agree on, for mechanics to share. The engine knows none of it.
+
+use crate::amount::Amount;
+use crate::engine::{Attribute, DamageType, Fight, Flag, Formula, Moment, Seat};
+use crate::narration::{Defended, Gained, Healed, Role};
+use crate::text::Name;
+
+const WATCHED: &str = "watched";
+
+impl Moment {
+    /// Survival's player spends a turn on defending against me or inspecting me.
+    pub const WATCHED: Self = Self::Named(WATCHED);
+    /// I am one of a party that has won an encounter, and that encounter has a `rest`.
+    pub const REST: Self = Self::Named("rest");
+}
+
+impl Fight<'_, '_> {
+    /// Spends my turn on defending, which halves blows until my next.
+    pub fn defend(&mut self) {
+        self.set(self.me(), Flag::Defending, true);
+        self.log(|fight| Defended { name: fight.who(fight.me()) });
+        self.spend_turn();
+        if self.role(self.me()) == Role::Player
+            && let Some(monster) = self.aim()
+        {
+            self.announce(Moment::WATCHED, monster);
+        }
+    }
+
+    /// At [`Moment::WATCHED`], whether the player inspects me, as against defending.
+    pub fn is_inspected(&self) -> bool {
+        self.is_announced(WATCHED)
+            && self.other().is_some_and(|player| !self.is(player, Flag::Defending))
+    }
+
+    /// Damage of a type, times a fighter's [multiplier](DamageType::multiplier) for that type.
+    pub fn suffered(&mut self, seat: Seat, damage: Amount, damage_type: DamageType) -> Amount {
+        let factor = self.value(seat, damage_type.multiplier());
+        self.scaled(damage, factor, Formula::constant(factor)).max(Amount::ZERO)
+    }
+
+    /// What a file calls a type of damage, for an event.
+    pub fn type_name(&self, damage_type: DamageType) -> Name {
+        let name = self.attribute_name(Attribute::Stat(damage_type.multiplier()));
+        name.as_str().split_once('.').map_or("", |parts| parts.1).into()
+    }
+
+    /// Logs the usual line for health that a fighter has gained, if it is any.
+    #[inline]
+    pub fn log_healing(&mut self, seat: Seat, amount: Amount) {
+        if amount > Amount::ZERO {
+            self.log(|fight| Healed { name: fight.who(seat), amount, health: fight.health(seat) });
+        }
+    }
+
+    /// Logs the usual line for a [`gain`](Self::gain), if it is not 0.
+    #[inline]
+    pub fn log_gain(&mut self, seat: Seat, attribute: Attribute, amount: f64) {
+        if amount != 0.0 {
+            self.log(|fight| Gained {
+                name: fight.who(seat),
+                stat: fight.attribute_name(attribute),
+                amount,
+            });
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! What rules offer on a turn, and the decision among those offers.
+
+use super::blow::{Attack, Means};
+use super::task::BoxedTask;
+use crate::engine::fighter::Aim;
+use crate::engine::rulebook::Formula;
+use crate::engine::seat::{Seat, Seats};
+use crate::text::Name;
+
+/// Something that a fighter could do, and to whom.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Offer {
+    pub(crate) means: Means,
+    pub(crate) among: Among,
+    pub(crate) targets: Option<u64>,
+    pub(crate) aim: Option<Aim>,
+    pub(crate) prefer: Formula,
+    pub(crate) weight: Formula,
+}
+
+/// The candidates.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Among {
+    /// It has no target.
+    Nobody,
+    /// Every standing enemy, or the provoker in a retaliation.
+    Enemies,
+    /// These, and whether they are friends, of whom a fighter's habit is to pick the weakest.
+    These(Seats, bool),
+}
+
+impl Offer {
+    /// An attack on any one enemy.
+    #[inline]
+    pub fn attack(attack: Attack) -> Self {
+        let one = Formula::constant(1.0);
+        let (means, among) = (attack.means, Among::Enemies);
+        Self { means, among, targets: Some(1), aim: None, prefer: one, weight: one }
+    }
+
+    /// Something that has no target, such as defending.
+    pub fn named(name: &'static str) -> Self {
+        Self { among: Among::Nobody, ..Self::attack(Attack::new(name, "")) }
+    }
+
+    /// Gives it these candidates, among whom a fighter's habit is its own `aim`.
+    #[inline]
+    pub fn among(self, candidates: impl IntoIterator<Item = Seat>) -> Self {
+        Self { among: Among::These(candidates.into_iter().collect(), false), ..self }
+    }
+
+    /// Gives it these candidates, among whom a fighter's habit is the weakest.
+    #[inline]
+    pub fn among_friends(self, candidates: impl IntoIterator<Item = Seat>) -> Self {
+        Self { among: Among::These(candidates.into_iter().collect(), true), ..self }
+    }
+
+    /// How many different targets it takes, or `None` for all. Only a single one is a policy's to
+    /// choose.
+    #[inline]
+    pub fn targets(self, targets: Option<u64>) -> Self {
+        Self { targets, ..self }
+    }
+
+    /// Makes an aim the rule, whatever the fighter's habit or policy.
+    #[inline]
+    pub fn aim(self, aim: Option<Aim>) -> Self {
+        Self { aim, ..self }
+    }
+
+    /// A condition without which the policy `list` passes it over. If that reads `target`, it keeps
+    /// the candidates that pass.
+    #[inline]
+    pub fn prefer(self, prefer: Formula) -> Self {
+        Self { prefer, ..self }
+    }
+
+    /// How likely the policy `random` is to take it, against 1 for most.
+    #[inline]
+    pub fn weight(self, weight: Formula) -> Self {
+        Self { weight, ..self }
+    }
+}
+
+/// One of the options at a decision.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Move {
+    /// The name of the action or attack.
+    pub action: Name,
+    /// Its target, where that is the policy's to choose.
+    pub target: Option<Seat>,
+    /// Its place among the decision's deeds.
+    pub(crate) deed: usize,
+}
+
+/// An offer, and the rule that made it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Deed {
+    pub system: u16,
+    pub holder: u16,
+    pub offer: Offer,
+    /// What the rule will need in order to take it. A rule that only answers `Moment::Choice` has
+    /// none, and may turn out to do nothing.
+    pub plan: Option<BoxedTask>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Decision {
+    pub deeds: Vec<Deed>,
+    pub moves: Vec<Move>,
+    /// Whom the fighter aimed at while the offers were made.
+    pub aimed: Seat,
+    pub answer: Option<Answer>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Answer {
+    /// One of the moves.
+    Move(usize),
+    /// What the policy `list` would take.
+    Habit,
+    /// What the policy `random` would take.
+    Chance,
+    /// Nothing, for want of anything that it is allowed to do.
+    Pass,
+}
+
+/// How `Moment::Choice` is being put to the rules in the step under way.
+#[derive(Debug, Default)]
+pub(crate) enum Choosing {
+    /// The first offer that the fighter prefers is taken at once.
+    #[default]
+    ByHabit,
+    /// Offers are collected, and none is taken.
+    Gathering(Vec<Deed>),
+    /// No more offers are wanted.
+    Gathered(Vec<Deed>),
+    /// The deed at this place in the decision is taken, on these targets.
+    Taking(Box<(Decision, usize, Seats)>),
+}

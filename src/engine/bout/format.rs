@@ -1,0 +1,45 @@
+//! How a bout's fights are held.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::engine::clock::Pace;
+use crate::narration::Voice;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Format {
+    pub voice: Voice,
+    pub pace: Pace,
+    /// Everyone is everyone's enemy, their own too, until nobody stands.
+    pub brawl: bool,
+    /// A blow that another set off can set off more.
+    pub chain: bool,
+    pub rounding: Option<Rounding>,
+    /// The most of one team that may stand when another is summoned.
+    pub team_limit: Option<u32>,
+}
+
+impl Format {
+    /// Without a `team_limit`, how far a team may grow by summoning.
+    pub const MOST_GROWTH: u32 = 16;
+}
+
+/// Which way health, damage and healing are rounded to whole numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Rounding {
+    Down,
+    Up,
+    /// Halves go away from zero.
+    Nearest,
+}
+
+impl Rounding {
+    pub fn apply(self, value: f64) -> f64 {
+        match self {
+            Self::Down => crate::paper::floor(value),
+            Self::Up => crate::paper::ceil(value),
+            Self::Nearest => crate::paper::round(value),
+        }
+    }
+}

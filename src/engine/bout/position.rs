@@ -1,0 +1,64 @@
+//! How a bout stands between two steps. With its fighters' state, this is all there is to save.
+
+use super::decision::Decision;
+use super::step::Step;
+use crate::engine::clock::Clock;
+use crate::engine::seat::Seat;
+
+#[derive(Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Position {
+    /// Queued steps, the next one last.
+    pub agenda: Vec<Step>,
+    /// Items that do not work in full in this fight, by seat and holder.
+    pub weakened: Vec<(Seat, u16, Potency)>,
+    /// Those whose health has run out, and who are neither out nor rescued yet.
+    pub falling: Vec<Seat>,
+    pub verdict: Option<Verdict>,
+    pub clock: Clock,
+    /// Who is in this fight, as listed.
+    pub lineup: Vec<Seat>,
+    /// The last words that wait for the end of simultaneous turns.
+    pub deferred: Vec<Step>,
+}
+
+crate::reuse::clone_in_place!(Position { agenda weakened falling verdict clock lineup deferred });
+
+/// How well an item works in this fight.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Potency {
+    /// As written.
+    #[default]
+    Full,
+    /// It gives half the health that it would.
+    Half,
+    /// It is not carried.
+    Absent,
+}
+
+/// How a fight ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Verdict {
+    /// This team stands alone.
+    Won(u32),
+    Nobody,
+    Stalemate,
+    /// The rulebook's ending with this number held.
+    Ending(u32),
+}
+
+impl Position {
+    /// The decision that the bout is waiting for, and whose it is.
+    pub fn decision(&self) -> Option<(Seat, &Decision)> {
+        let step = self.agenda.last()?;
+        let open = step.task::<Decision>().filter(|decision| decision.answer.is_none());
+        open.map(|decision| (step.actor, decision))
+    }
+
+    /// Roughly the memory that a copy takes.
+    pub fn bytes(&self) -> usize {
+        let steps = self.agenda.len() + self.deferred.len();
+        let moves = self.decision().map_or(0, |(_, decision)| decision.moves.len());
+        size_of::<Self>() + self.clock.bytes() + steps * 3 * size_of::<Step>() + moves * 200
+    }
+}

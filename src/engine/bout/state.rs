@@ -1,0 +1,359 @@
+//! The component that is a bout, and how its driver opens fights in it.
+
+use bevy_ecs::prelude::*;
+use smallvec::SmallVec;
+
+use super::blow::{Blow, Means};
+use super::decision::{Answer, Choosing, Decision, Move};
+use super::format::Format;
+use super::member::{Body, Interest, Member, Reserve};
+use super::moment::Moments;
+use super::position::{Position, Verdict};
+use super::step::Step;
+use crate::dice::Dice;
+use crate::engine::attendance::{Attendance, Crowd};
+use crate::engine::fighter::{Health, Policy};
+use crate::engine::seat::{Seat, Seats};
+use crate::error::{Diagnostic, Error, Result};
+use crate::narration::{LoggedEvent, Narrate};
+use crate::text::Name;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Progress {
+    Open,
+    /// A decision needs an answer from outside.
+    Waiting,
+    /// The fight has a verdict, or the bout a fault.
+    Over,
+}
+
+/// What the turn under way has taken so far.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Effort {
+    pub steps: u32,
+    pub blows: u32,
+    /// What was done last, for the message when that is too much.
+    pub latest: Means,
+}
+
+/// Why a bout stopped short.
+#[derive(Clone, Debug)]
+pub(crate) struct Fault {
+    pub problem: Diagnostic,
+    pub seat: Seat,
+}
+
+/// A duel, a battle, a run of encounters or a brew. Each run of [`Combat`](crate::Combat) resolves
+/// one step of every bout that is open.
+// In the order written, which keeps what every system looks at in the first cache line.
+#[derive(Component, Debug)]
+#[repr(C, align(64))]
+pub struct Bout {
+    /// What is left of the moments of the step under way.
+    pub(crate) pending: Moments,
+    pub(crate) progress: Progress,
+    /// The systems that the step's actor has to do with, and the interest of the whole lineup.
+    pub(crate) actor_systems: u64,
+    pub(crate) interest: Interest,
+    pub(crate) members: Vec<Member>,
+    pub(crate) fault: Option<Box<Fault>>,
+    pub(crate) step: Step,
+    pub(crate) dice: Dice,
+    pub(crate) log: Option<Vec<LoggedEvent>>,
+    pub(crate) format: Format,
+
+    // These last for one step, and so are no part of its state.
+    /// Whom the actor aimed at.
+    pub(crate) aimed: Seat,
+    /// Where in the agenda newly queued steps go.
+    pub(crate) mark: usize,
+    pub(crate) choosing: Choosing,
+    pub(crate) blow: Blow,
+    /// Where the blow's line goes in the log: before the lines of whatever changed it on the way.
+    pub(crate) blow_line: usize,
+    /// The bits of the values that formulas read by the names of a `let`.
+    pub(crate) locals: SmallVec<[u64; 4]>,
+    /// Those who have gone out.
+    pub(crate) newly_out: Seats,
+    pub(crate) effort: Effort,
+
+    pub(crate) attendance: Attendance,
+    pub(crate) position: Position,
+    pub(crate) reserves: Vec<Reserve>,
+    /// By reserve, how many have come in this run, for narration to number them.
+    pub(crate) arrivals: Vec<u32>,
+    pub(crate) names: Vec<Name>,
+    /// Whether a large lineup gets an index.
+    pub(crate) indexes_crowds: bool,
+    /// In an app's world: by seat, what the fighter's components were last seen or set to hold; and
+    /// whether the bout takes a step in this run of the schedule.
+    pub(crate) mirrors: Vec<(Health, Body)>,
+    pub(crate) is_stepping: bool,
+}
+
+impl Bout {
+    /// A bout with no fight open yet.
+    pub(crate) fn new(mut members: Vec<Member>, format: Format, reserves: Vec<Reserve>) -> Self {
+        (0..).zip(&mut members).for_each(|(seat, member)| member.seat = Seat(seat));
+        Self {
+            pending: Moments::NONE,
+            progress: Progress::Over,
+            actor_systems: 0,
+            interest: Interest::default(),
+            attendance: Attendance::new(members.iter().map(|member| member.team)),
+            members,
+            fault: None,
+            step: Step::new(Moments::NONE, Seat::NOBODY),
+            dice: Dice::sampling(0),
+            log: None,
+            format,
+            aimed: Seat::NOBODY,
+            mark: 0,
+            choosing: Choosing::ByHabit,
+            blow: Blow::default(),
+            blow_line: 0,
+            locals: SmallVec::new(),
+            newly_out: Seats::new(),
+            effort: Effort::default(),
+            position: Position::default(),
+            arrivals: vec![0; reserves.len()],
+            reserves,
+            names: Vec::new(),
+            indexes_crowds: true,
+            mirrors: Vec::new(),
+            is_stepping: false,
+        }
+    }
+
+    /// Whoever has a seat, unless it is nobody's or left from an earlier duel.
+    #[inline]
+    pub(crate) fn member(&self, seat: Seat) -> Option<&Member> {
+        self.members.get(seat.index()).filter(|member| member.seat == seat)
+    }
+
+    /// The seats that wait for summonses come after all others.
+    #[inline]
+    pub(crate) fn is_summons(&self, seat: Seat) -> bool {
+        self.reserves.first().is_some_and(|first| seat.index() >= first.seats.start as usize)
+    }
+
+    /// Starts a run afresh. Its fighters are the caller's to reset.
+    #[inline]
+    pub(crate) fn restart(&mut self, dice: Dice) {
+        self.dice = dice;
+        self.rewind();
+    }
+
+    /// Starts a run afresh with the same dice.
+    #[inline]
+    pub(crate) fn rewind(&mut self) {
+        self.fault = None;
+        self.position.clock.rewind();
+        self.arrivals.fill(0);
+    }
+
+    /// Opens the run's next fight, among `lineup`. Newcomers then [`enter`](Self::enter).
+    #[inline]
+    pub(crate) fn open(&mut self, lineup: impl IntoIterator<Item = Seat>) {
+        self.gather(lineup);
+        self.position.verdict = None;
+        self.position.clock.encounter += 1;
+        self.position.agenda.push(Step::new(Moments::FIGHT_START, Seat::NOBODY));
+    }
+
+    /// Brings `lineup` together for no fight: the bout is over as soon as nothing is queued.
+    #[inline]
+    pub(crate) fn gather(&mut self, lineup: impl IntoIterator<Item = Seat>) {
+        let position = &mut self.position;
+        position.lineup.clear();
+        position.lineup.extend(lineup);
+        position.agenda.clear();
+        position.deferred.clear();
+        position.weakened.clear();
+        position.falling.clear();
+        position.clock.stop();
+        position.verdict = Some(Verdict::Nobody);
+        self.attendance.clear();
+        self.reopen();
+    }
+
+    /// Has starting values worked out for `newcomers`, in order, before anything else. Neighbours
+    /// who both enter `in_company` do so in one step: first all their stats and health, and then
+    /// their counts.
+    pub(crate) fn enter(
+        &mut self,
+        newcomers: impl DoubleEndedIterator<Item = Seat>,
+        in_company: impl Fn(Seat) -> bool,
+    ) {
+        let agenda = &mut self.position.agenda;
+        for seat in newcomers.rev() {
+            let is_next =
+                |step: &Step| step.moments == Moments::ENTER && step.actor.0 == seat.0 + 1;
+            match agenda.last_mut() {
+                Some(step) if is_next(step) && in_company(seat) && in_company(step.actor) => {
+                    (step.actor, step.followers) = (seat, step.followers + 1);
+                }
+                _ => agenda.push(Step::new(Moments::ENTER, seat)),
+            }
+        }
+    }
+
+    /// Makes the bout go on from its position, which may have come from another bout.
+    pub(crate) fn resume(&mut self) {
+        self.reopen();
+        if self.position.clock.is_running() {
+            self.take_attendance(false);
+        } else {
+            self.attendance.clear();
+        }
+        if self.position.decision().is_some() {
+            self.progress = Progress::Waiting;
+        }
+    }
+
+    /// Lets a bout that is over take whatever steps are queued for it next.
+    #[inline]
+    pub(crate) fn reopen(&mut self) {
+        self.gauge_interest();
+        (self.pending, self.effort) = (Moments::NONE, Effort::default());
+        self.progress = if self.fault.is_some() { Progress::Over } else { Progress::Open };
+    }
+
+    #[inline]
+    pub(crate) fn gauge_interest(&mut self) {
+        let interests = self.position.lineup.iter().map(|seat| self.members[seat.index()].interest);
+        self.interest = interests.fold(Interest::default(), Interest::or);
+    }
+
+    /// Counts who stands and who hides. With `newcomers`, those stand too who have no health because
+    /// they have yet to enter.
+    pub(crate) fn take_attendance(&mut self, newcomers: bool) {
+        let Self { attendance, members, position, .. } = self;
+        attendance.clear();
+        for (rank, &seat) in (0..).zip(&position.lineup) {
+            let Member { health, body, twin, .. } = &members[seat.index()];
+            let is_falling = |one: &Seat| *one == seat || Some(*one) == *twin;
+            let standing = !health.is_out()
+                || newcomers && *health == Health::default()
+                || position.falling.iter().any(is_falling);
+            attendance.call(seat, rank, standing, body.hidden);
+        }
+        if self.indexes_crowds && position.lineup.len() >= Crowd::WORTHWHILE && !self.format.brawl {
+            let crowd = Crowd::new(position.lineup.iter().map(|&seat| {
+                let entry = attendance.entry(seat);
+                (entry.team, members[seat.index()].health.current, entry.standing, entry.hidden)
+            }));
+            attendance.crowd = Some(Box::new(crowd));
+        }
+    }
+
+    /// Everyone in this fight who is of interest to the system with this bit, as listed.
+    pub(crate) fn interested_in(&self, bit: u64) -> Seats {
+        let concerns = |seat: &Seat| {
+            let member = &self.members[seat.index()];
+            member.interest.systems & bit != 0 && member.twin.is_none_or(|twin| twin > *seat)
+        };
+        self.position.lineup.iter().copied().filter(concerns).collect()
+    }
+
+    /// Whether it would take a step.
+    #[inline]
+    pub(crate) fn is_open(&self) -> bool {
+        self.progress == Progress::Open
+    }
+
+    /// Whether a turn is over and nothing that it set off is still to come.
+    #[inline]
+    pub(crate) fn is_between_turns(&self) -> bool {
+        self.position.agenda.is_empty()
+    }
+
+    pub(crate) fn record(&mut self, event: impl Narrate) {
+        if let Some(log) = &mut self.log {
+            log.push(LoggedEvent::new(event, self.format.voice));
+        }
+    }
+
+    /// The fault that stopped the bout, with the seat at fault named by `name`.
+    pub(crate) fn fault_naming(&self, name: impl Fn(usize) -> Option<Name>) -> Option<Error> {
+        if let Some(problem) = self.dice.fault() {
+            return Some(problem.clone().into());
+        }
+        let Fault { problem, seat } = *self.fault.clone()?;
+        Some(match name(seat.index()) {
+            Some(name) => problem.note(format!("this happened to `{}`", name.as_str())).into(),
+            None => problem.into(),
+        })
+    }
+
+    #[inline]
+    pub(crate) fn has_fault(&self) -> bool {
+        self.fault.is_some() || self.dice.fault().is_some()
+    }
+
+    /// Answers the decision that the bout is waiting for.
+    pub(crate) fn answer(&mut self, answer: Answer) {
+        let task = self.position.agenda.last_mut().and_then(|step| step.task.as_mut());
+        if let Some(decision) = task.and_then(|task| task.get_mut::<Decision>()) {
+            (decision.answer, self.progress) = (Some(answer), Progress::Open);
+        }
+    }
+
+    /// Whether the fight has ended, one way or another.
+    #[inline]
+    pub fn is_over(&self) -> bool {
+        self.progress == Progress::Over
+    }
+
+    /// What stopped the bout short, such as a division by zero in a formula.
+    pub fn fault(&self) -> Option<Error> {
+        self.fault_naming(|seat| self.names.get(seat).cloned())
+    }
+
+    /// The fighters that still stand on the winning team. None do before the end, after a
+    /// stalemate, or when everyone is out.
+    pub fn winners(&self) -> impl Iterator<Item = Entity> {
+        let won = |seat: &&Seat| {
+            self.position.verdict == Some(Verdict::Won(self.members[seat.index()].team))
+        };
+        let seats = self.attendance.standing().iter().filter(won);
+        seats.map(|seat| self.members[seat.index()].entity())
+    }
+
+    /// Takes the events logged since the last call, in order.
+    pub fn take_events(&mut self) -> Vec<LoggedEvent> {
+        self.log.as_mut().map(std::mem::take).unwrap_or_default()
+    }
+
+    /// The fighter in a seat.
+    pub fn fighter(&self, seat: Seat) -> Option<Entity> {
+        self.member(seat).map(Member::entity)
+    }
+
+    /// Has the bout wait at each of a fighter's decisions, until you [`choose`](Self::choose).
+    pub fn hand_over(&mut self, fighter: Entity) {
+        let seats = self.members.iter_mut().filter(|member| member.entity() == fighter);
+        seats.for_each(|member| member.policy = Policy::Played);
+    }
+
+    /// If the bout is waiting for a decision: whose it is, and the options.
+    pub fn decision(&self) -> Option<(Entity, &[Move])> {
+        let (seat, decision) = self.position.decision().filter(|_| !self.is_over())?;
+        Some((self.fighter(seat)?, &decision.moves))
+    }
+
+    /// Answers the [`decision`](Self::decision) with the option at `index`.
+    pub fn choose(&mut self, index: usize) -> Result<()> {
+        match self.decision().map(|(_, moves)| moves.len()) {
+            None => Err(Error::new("this bout is not waiting for a decision")),
+            Some(count) if index >= count => Err(Error::new(format!(
+                "there is no option {index}: choose from 0 to {}",
+                count - 1
+            ))),
+            Some(_) => {
+                self.answer(Answer::Move(index));
+                Ok(())
+            }
+        }
+    }
+}

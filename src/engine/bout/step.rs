@@ -1,0 +1,73 @@
+//! The unit of work in a bout.
+
+use super::moment::Moments;
+use super::task::{BoxedTask, Task};
+use crate::amount::Amount;
+use crate::engine::rulebook::DamageType;
+use crate::engine::seat::Seat;
+
+/// What set a step off, which decides what its blows set off in turn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Cause {
+    /// The actor's own turn, or the start or end of a round or a fight.
+    Turn,
+    /// A retaliation, whose blows anger nobody.
+    Retaliation,
+    /// Another blow. Unless reactions [chain](crate::extend::Fight::chains), these blows trigger
+    /// nothing and anger nobody.
+    Reaction,
+}
+
+/// What one run of the schedule resolves in a bout: an entrance, a turn, what is left of a turn, a
+/// rule's task, a late fall, or the start or end of a round or a fight.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Step {
+    pub moments: Moments,
+    pub actor: Seat,
+    pub target: Seat,
+    /// In an entrance, how many of the next seats enter with the actor.
+    pub followers: u32,
+    pub cause: Cause,
+    /// The one holder that the step is for: 0 is the actor itself.
+    pub holder: Option<u16>,
+    pub task: Option<BoxedTask>,
+    pub trigger: Option<Trigger>,
+}
+
+/// The blow that set a step off, as formulas read it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Trigger {
+    pub roll_bits: u64,
+    /// Its damage, if it has landed and is waiting to be cut.
+    pub incoming: Option<Amount>,
+    pub dealt: Amount,
+    pub damage_type: Option<DamageType>,
+}
+
+impl Step {
+    #[inline]
+    pub fn new(moments: Moments, actor: Seat) -> Self {
+        Self {
+            moments,
+            actor,
+            target: Seat::NOBODY,
+            followers: 0,
+            cause: Cause::Turn,
+            holder: None,
+            task: None,
+            trigger: None,
+        }
+    }
+
+    /// Who enters in this step.
+    #[inline]
+    pub fn newcomers(&self) -> impl Iterator<Item = Seat> + use<> {
+        (self.actor.0..self.actor.0 + self.followers + 1).map(Seat)
+    }
+
+    #[inline]
+    pub fn task<T: Task>(&self) -> Option<&T> {
+        self.task.as_ref()?.get()
+    }
+}

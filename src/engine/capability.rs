@@ -1,0 +1,65 @@
+//! What a component is able to do, as far as that is known when it loads.
+
+/// Something that a component is able to do, declared with
+/// [`Linker::can`](crate::extend::Linker::can).
+///
+/// A system that is added with [`system_if`](crate::extend::Mechanic::system_if) is left out where
+/// nothing has its capability. The constants here also tell the engine what it may assume. A
+/// mechanic is taken to have all of them unless it is
+/// [`transparent`](crate::extend::Mechanic::transparent).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Capability(&'static str);
+
+impl Capability {
+    /// It sets [`Flag::Stunned`](crate::extend::Flag::Stunned).
+    pub const STUN: Self = Self("stun");
+    /// It sets [`Flag::Defending`](crate::extend::Flag::Defending).
+    pub const DEFEND: Self = Self("defend");
+    /// It reads, raises or acts for those who went out in an earlier turn.
+    pub const REACH_THE_FALLEN: Self = Self("reach the fallen");
+    /// It treats fighters that are alike differently: by the order in which they are listed, or
+    /// by keeping a [`Seat`](crate::extend::Seat) from one turn to the next.
+    pub const TELL_APART: Self = Self("tell apart");
+    /// It looks at the rest of the fight as its fighter enters.
+    pub const LOOK_AROUND: Self = Self("look around");
+    /// It reads a fighter's name, other than for an event.
+    pub const READ_NAMES: Self = Self("read names");
+    /// A player gives the survivor's orders at a prompt.
+    pub const TAKE_ORDERS: Self = Self("take orders");
+    /// Someone's choices are not made by the list.
+    pub(crate) const CHOOSE: Self = Self("choose");
+
+    /// What a mechanic is taken to be capable of when it does not say.
+    pub(crate) const ASSUMED: [Self; 6] = [
+        Self::STUN,
+        Self::DEFEND,
+        Self::REACH_THE_FALLEN,
+        Self::TELL_APART,
+        Self::LOOK_AROUND,
+        Self::READ_NAMES,
+    ];
+
+    /// A capability of a mechanic's own.
+    pub const fn new(name: &'static str) -> Self {
+        Self(name)
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Capabilities(Vec<Capability>);
+
+impl Capabilities {
+    pub fn has(&self, capability: Capability) -> bool {
+        self.0.contains(&capability)
+    }
+
+    pub fn add(&mut self, capability: Capability) {
+        if !self.has(capability) {
+            self.0.push(capability);
+        }
+    }
+
+    pub fn add_all(&mut self, others: &Self) {
+        others.0.iter().for_each(|&capability| self.add(capability));
+    }
+}

@@ -1,0 +1,17 @@
+//! Whose turn is next, when a round begins, and when time is up. A turn order is one file.
+
+mod order;
+
+mod initiative;
+mod listed;
+mod random;
+mod simultaneous;
+mod speed;
+mod teams;
+
+mod rounds;
+mod shared;
+
+pub(crate) use order::{Field, Rollers};
+pub(crate) use rounds::{Beat, Clock, Pace, Tick, TurnOrder};
+pub(crate) use shared::SharedClock;

@@ -1,0 +1,143 @@
+//! What a turn order works with.
+
+use crate::amount::Amount;
+use crate::dice::Dice;
+use crate::engine::attendance::Attendance;
+use crate::engine::seat::Seat;
+
+/// Who is in the fight.
+#[derive(Clone, Copy)]
+pub(crate) struct Field<'f> {
+    pub lineup: &'f [Seat],
+    pub attendance: &'f Attendance,
+    pub health: &'f dyn Fn(Seat) -> Amount,
+    /// Whether a fighter would do anything with a turn while it is out.
+    pub is_restless: &'f dyn Fn(Seat) -> bool,
+    /// Whether a fighter was summoned.
+    pub is_summons: &'f dyn Fn(Seat) -> bool,
+}
+
+/// The state of any turn order.
+#[derive(Debug, Default, PartialEq, Eq, Hash)]
+pub(super) struct Queue {
+    /// The turns of this round, and how far it has come through them.
+    pub seats: Vec<Seat>,
+    pub cursor: usize,
+    /// Those who were summoned in this round, and have no turn before the next.
+    pub newcomers: Vec<Seat>,
+    /// The bits of a number that the order keeps for each seat, if it keeps any.
+    numbers: Vec<u64>,
+    /// How each seat stood as the turns began, in an order that acts on that.
+    pub outsets: Vec<Option<Outset>>,
+}
+
+/// What a fighter knew of itself as a round's turns began.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Outset {
+    pub health: Amount,
+    pub place: u32,
+    pub allies: u32,
+    pub enemies: u32,
+}
+
+/// Whose `initiative` an order wants worked out.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Rollers {
+    Nobody,
+    Everyone,
+    Standing,
+    Newcomers,
+}
+
+/// Those who rolled, as listed, with their results.
+pub(super) type Scores = [(f64, Seat)];
+
+/// A way of taking turns. The defaults go through the lineup, round after round.
+pub(super) trait Order {
+    /// Who rolls as the fight opens, and who as each round begins.
+    fn rollers(&self) -> [Rollers; 2] {
+        [Rollers::Nobody; 2]
+    }
+
+    /// Whether a fighter has a place in each round, which comes even while it is out.
+    fn has_places(&self) -> bool {
+        true
+    }
+
+    /// `queue.seats` is the lineup when this is called.
+    fn open(&self, _: &mut Queue, _: Field, _: &mut Scores, _: &mut Dice) {}
+
+    /// Sets out the round's turns, and admits the newcomers.
+    fn begin_round(&self, queue: &mut Queue, field: Field, _: &mut Scores, _: &mut Dice) {
+        if !queue.newcomers.is_empty() {
+            queue.line_up(field.lineup);
+        }
+    }
+
+    /// Called when whatever happens as a round begins is over.
+    fn begin_turns(&self, _: &mut Queue, _: Field) {}
+
+    /// Where in the queue the next turn is, if the round has one left.
+    fn find_next(&self, queue: &Queue, field: Field) -> Option<usize> {
+        let is_due = |seat| field.attendance.is_standing(seat) || (field.is_restless)(seat);
+        (queue.cursor..queue.seats.len()).find(|&at| is_due(queue.seats[at]))
+    }
+
+    /// Who gets the turn that was found at `at`.
+    fn take(&self, queue: &mut Queue, at: usize, _: Field, _: &mut Dice) -> Seat {
+        queue.seats[at]
+    }
+
+    /// Forgets a fighter that is about to leave the lineup.
+    fn dismiss(&self, queue: &mut Queue, seat: Seat, _: Field) {
+        queue.remove(seat);
+    }
+}
+
+impl Queue {
+    pub fn reset(&mut self) {
+        self.seats.clear();
+        self.newcomers.clear();
+        self.numbers.clear();
+        self.outsets.clear();
+        self.cursor = 0;
+    }
+
+    #[inline]
+    pub fn line_up(&mut self, lineup: &[Seat]) {
+        self.seats.clear();
+        self.seats.extend_from_slice(lineup);
+    }
+
+    pub fn remove(&mut self, seat: Seat) {
+        self.cursor -= self.seats[..self.cursor].iter().filter(|&&other| other == seat).count();
+        self.seats.retain(|&other| other != seat);
+    }
+
+    pub fn number(&self, seat: Seat) -> f64 {
+        self.numbers.get(seat.index()).copied().map_or(0.0, f64::from_bits)
+    }
+
+    pub fn set_number(&mut self, seat: Seat, number: f64) {
+        self.numbers.resize(self.numbers.len().max(seat.index() + 1), 0);
+        self.numbers[seat.index()] = (number + 0.0).to_bits();
+        while self.numbers.pop_if(|bits| *bits == 0).is_some() {}
+    }
+
+    /// Whether a fighter stands and may have a turn in this round.
+    pub fn is_ready(&self, seat: Seat, field: Field) -> bool {
+        field.attendance.is_standing(seat) && !self.newcomers.contains(&seat)
+    }
+}
+
+crate::reuse::clone_in_place!(Queue { seats cursor newcomers numbers outsets });
+
+/// Sorts from the highest score down, and draws the order of those who tie.
+pub(super) fn rank(scores: &mut Scores, dice: &mut Dice) {
+    scores.sort_by(|a, b| b.0.total_cmp(&a.0));
+    for tied in scores.chunk_by_mut(|a, b| crate::paper::compare(a.0, b.0).is_eq()) {
+        for first in 0..tied.len() {
+            tied.swap(first, first + dice.pick(tied.len() - first));
+        }
+    }
+}

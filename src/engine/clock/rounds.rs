@@ -1,0 +1,349 @@
+//! The clock of one bout.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::initiative::{EachRound, Once};
+use super::listed::Listed;
+use super::order::{Field, Order, Outset, Queue, Rollers, Scores};
+use super::random::Random;
+use super::simultaneous::Simultaneous;
+use super::speed::Speed;
+use super::teams::Teams;
+use crate::dice::Dice;
+use crate::engine::rulebook::Reads;
+use crate::engine::seat::Seat;
+
+/// Who acts when.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum TurnOrder {
+    /// As in the file, round after round.
+    #[default]
+    Listed,
+    /// Each turn goes to a living character drawn evenly.
+    Random,
+    /// By `initiative`, worked out once a fight.
+    Initiative,
+    /// By `initiative`, worked out as each round begins.
+    #[serde(rename = "initiative each round")]
+    InitiativeEachRound,
+    /// As in the file, but whoever is put out during a round still has that round's turn.
+    Simultaneous,
+    /// Each round adds `initiative` to a gauge, and each turn takes `turn_cost` from it.
+    Speed,
+    /// Teams take one turn each in a round, each cycling through its members.
+    Teams,
+}
+
+/// How a bout's clock runs.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Pace {
+    pub order: TurnOrder,
+    pub turn_cost: f64,
+    pub round_limit: Option<u32>,
+    /// Whether anyone can be summoned.
+    pub summons: bool,
+}
+
+impl Default for Pace {
+    fn default() -> Self {
+        Self { order: TurnOrder::Listed, turn_cost: 100.0, round_limit: None, summons: false }
+    }
+}
+
+/// Evaluates `$body` with `$order` as the [`Order`] that a [`Pace`] stands for.
+macro_rules! with_order {
+    ($pace:expr, |$order:ident| $body:expr) => {
+        match $pace.order {
+            TurnOrder::Listed => with_order!(@ Listed, $order, $body),
+            TurnOrder::Random => with_order!(@ Random, $order, $body),
+            TurnOrder::Initiative => with_order!(@ Once { keeps_scores: $pace.summons }, $order, $body),
+            TurnOrder::InitiativeEachRound => with_order!(@ EachRound, $order, $body),
+            TurnOrder::Simultaneous => with_order!(@ Simultaneous, $order, $body),
+            TurnOrder::Speed => with_order!(@ Speed { turn_cost: $pace.turn_cost }, $order, $body),
+            TurnOrder::Teams => with_order!(@ Teams, $order, $body),
+        }
+    };
+    (@ $value:expr, $order:ident, $body:expr) => {{
+        let $order = $value;
+        $body
+    }};
+}
+
+impl Pace {
+    /// Who rolls initiative as a fight opens, and who as each round begins.
+    #[inline]
+    pub fn rollers(&self) -> [Rollers; 2] {
+        with_order!(self, |order| order.rollers())
+    }
+
+    /// Whether the fallen keep a place in each round.
+    pub fn has_places(&self) -> bool {
+        with_order!(self, |order| order.has_places())
+    }
+
+    /// Whether a round may pass without a turn.
+    #[inline]
+    pub fn may_idle(&self) -> bool {
+        self.order == TurnOrder::Speed || self.summons
+    }
+
+    /// The highest initiative that the order can take.
+    pub fn most_initiative(&self) -> f64 {
+        if self.order == TurnOrder::Speed { self.turn_cost * Speed::MOST_TURNS } else { f64::MAX }
+    }
+}
+
+/// How far a round has come.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+enum Stage {
+    /// No fight has opened.
+    #[default]
+    Stopped,
+    BetweenRounds,
+    RoundBegun,
+    Turns,
+    TurnsOver,
+}
+
+/// What the clock has come to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Tick {
+    /// The next round is due. Go on with [`Clock::begin_round`].
+    RoundDue,
+    TimeUp,
+    Turn(Seat),
+    /// The place of one who is out.
+    FallenTurn(Seat),
+    /// The round has no turn left, and so whatever waited for that can happen.
+    TurnsOver,
+    RoundOver,
+}
+
+/// What the next step of a bout will begin.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Beat {
+    /// Nothing: it is a step that was queued, or the verdict.
+    Step,
+    /// Something within this round.
+    Turn,
+    /// A turn in random order, where only a count of turns says when this many make a round.
+    AnyTurn { per_round: u32 },
+    /// A new round, or the stalemate.
+    Round,
+    /// Whatever follows a fight that is over.
+    Fight,
+}
+
+#[derive(Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Clock {
+    stage: Stage,
+    queue: Queue,
+    /// Whose turn is under way.
+    pub actor: Option<Seat>,
+    pub round: u32,
+    pub round_limit: u32,
+    /// Which fight of the run this is, from 1.
+    pub encounter: u32,
+    /// Rounds and turns begun over the whole run.
+    pub rounds: u64,
+    pub turns: u64,
+    /// By seat, the turns begun in this fight. Empty if no formula reads them.
+    own_turns: Vec<u32>,
+}
+
+crate::reuse::clone_in_place!(Clock { stage queue actor round round_limit encounter rounds turns own_turns });
+
+impl Clock {
+    /// Back to before the first fight of a run.
+    pub fn rewind(&mut self) {
+        (self.encounter, self.rounds, self.turns) = (0, 0, 0);
+    }
+
+    /// Forgets the last fight.
+    #[inline]
+    pub fn stop(&mut self) {
+        (self.stage, self.actor, self.round, self.round_limit) = (Stage::Stopped, None, 0, 0);
+        self.queue.reset();
+        self.own_turns.clear();
+    }
+
+    #[inline]
+    pub fn is_running(&self) -> bool {
+        self.stage != Stage::Stopped
+    }
+
+    /// Starts a fight among fighters with this much health between them.
+    #[inline]
+    pub fn open(
+        &mut self,
+        pace: &Pace,
+        field: Field,
+        health: u64,
+        scores: &mut Scores,
+        dice: &mut Dice,
+    ) {
+        self.stage = Stage::BetweenRounds;
+        self.round_limit = pace.round_limit.unwrap_or(health.clamp(1_000, 1_000_000) as u32);
+        self.queue.line_up(field.lineup);
+        with_order!(pace, |order| order.open(&mut self.queue, field, scores, dice));
+    }
+
+    /// Moves on to the next thing that happens.
+    #[inline]
+    pub fn tick(&mut self, pace: &Pace, field: Field, dice: &mut Dice) -> Tick {
+        self.actor = None;
+        match self.stage {
+            Stage::Turns => {}
+            Stage::RoundBegun => {
+                with_order!(pace, |order| order.begin_turns(&mut self.queue, field));
+                self.stage = Stage::Turns;
+            }
+            Stage::TurnsOver => {
+                self.stage = Stage::BetweenRounds;
+                return Tick::RoundOver;
+            }
+            _ if self.round >= self.round_limit => return Tick::TimeUp,
+            _ => return Tick::RoundDue,
+        }
+        let queue = &mut self.queue;
+        self.actor = with_order!(pace, |order| order.find_next(queue, field).map(|at| {
+            queue.cursor = at + 1;
+            order.take(queue, at, field, dice)
+        }));
+        match self.actor {
+            Some(seat) if field.attendance.is_standing(seat) || self.outset(seat).is_some() => {
+                self.turns += 1;
+                Tick::Turn(seat)
+            }
+            Some(seat) => Tick::FallenTurn(seat),
+            None => {
+                self.stage = Stage::TurnsOver;
+                self.queue.outsets.clear();
+                Tick::TurnsOver
+            }
+        }
+    }
+
+    /// Counts the round that is due. Its order is then [set out](Self::set_out_round).
+    #[inline]
+    pub fn begin_round(&mut self) {
+        self.stage = Stage::RoundBegun;
+        self.round += 1;
+        self.rounds += 1;
+    }
+
+    #[inline]
+    pub fn set_out_round(
+        &mut self,
+        pace: &Pace,
+        field: Field,
+        scores: &mut Scores,
+        dice: &mut Dice,
+    ) {
+        with_order!(pace, |order| order.begin_round(&mut self.queue, field, scores, dice));
+        self.queue.newcomers.clear();
+        self.queue.cursor = 0;
+    }
+
+    /// Counts a turn for formulas to read as `turn`.
+    pub fn count_turn(&mut self, seat: Seat) {
+        self.own_turns.resize(self.own_turns.len().max(seat.index() + 1), 0);
+        self.own_turns[seat.index()] = self.own_turns[seat.index()].saturating_add(1);
+    }
+
+    pub fn turns_of(&self, seat: Seat) -> u32 {
+        self.own_turns.get(seat.index()).copied().unwrap_or(0)
+    }
+
+    /// Whether turns are being taken at once, so that what comes of a fall must wait.
+    #[inline]
+    pub fn is_simultaneous(&self) -> bool {
+        !self.queue.outsets.is_empty()
+    }
+
+    /// How a fighter stood as this round's simultaneous turns began, if it stood.
+    #[inline]
+    pub fn outset(&self, seat: Seat) -> Option<Outset> {
+        self.queue.outsets.get(seat.index()).copied().flatten()
+    }
+
+    /// Takes note of a summons, which has its first turn in the next round.
+    pub fn admit(&mut self, seat: Seat) {
+        self.queue.newcomers.push(seat);
+    }
+
+    pub fn is_newcomer(&self, seat: Seat) -> bool {
+        self.queue.newcomers.contains(&seat)
+    }
+
+    /// Forgets a fighter that is about to leave the lineup.
+    pub fn dismiss(&mut self, pace: &Pace, field: Field, seat: Seat) {
+        with_order!(pace, |order| order.dismiss(&mut self.queue, seat, field));
+        self.queue.newcomers.retain(|&other| other != seat);
+        self.forget_fighter(seat);
+    }
+
+    /// Drops what is kept about a fighter that will never act again.
+    pub fn forget_fighter(&mut self, seat: Seat) {
+        self.queue.set_number(seat, 0.0);
+        self.own_turns.get_mut(seat.index()).into_iter().for_each(|turns| *turns = 0);
+        while self.own_turns.pop_if(|turns| *turns == 0).is_some() {}
+    }
+
+    /// Drops the counts that no formula reads, so that bouts which will go on alike are equal, and
+    /// says what the next step will begin. Nothing may be queued.
+    ///
+    /// With `marks_rounds`, something happens as rounds begin or end.
+    pub fn settle(&mut self, pace: &Pace, field: Field, reads: Reads, marks_rounds: bool) -> Beat {
+        self.actor = None;
+        let is_plain = !marks_rounds && !self.is_simultaneous();
+        if is_plain && pace.order == TurnOrder::Random && !(reads.round || reads.totals) {
+            (self.stage, self.queue.cursor) = (Stage::Turns, 0);
+            return Beat::AnyTurn { per_round: self.queue.seats.len() as u32 };
+        }
+        let no_turn = || with_order!(pace, |order| order.find_next(&self.queue, field).is_none());
+        let is_over = match self.stage {
+            Stage::Stopped | Stage::BetweenRounds => true,
+            Stage::TurnsOver => !marks_rounds,
+            Stage::Turns => !marks_rounds && no_turn(),
+            Stage::RoundBegun => false,
+        };
+        if !is_over {
+            return Beat::Turn;
+        }
+        self.stage = Stage::BetweenRounds;
+        self.queue.outsets.clear();
+        let all_stand = field.attendance.standing().len() == field.lineup.len();
+        match pace.order {
+            TurnOrder::Speed => self.queue.seats.clear(),
+            TurnOrder::InitiativeEachRound if all_stand && self.queue.newcomers.is_empty() => {
+                self.queue.line_up(field.lineup)
+            }
+            _ => {}
+        }
+        if self.round > 0 || self.queue.cursor > 0 {
+            self.queue.cursor = self.queue.seats.len();
+        }
+        Beat::Round
+    }
+
+    /// Drops the totals and the round, where no formula reads them.
+    pub fn forget_counts(&mut self, reads: Reads) {
+        if !reads.totals {
+            (self.rounds, self.turns) = (0, 0);
+            self.round *= u32::from(reads.round);
+        }
+    }
+
+    /// Makes the round that has just been played the last one allowed.
+    pub fn run_out(&mut self) {
+        (self.stage, self.round) = (Stage::BetweenRounds, self.round_limit);
+    }
+
+    /// Roughly the memory that its lists take.
+    pub fn bytes(&self) -> usize {
+        128 + self.queue.seats.len() * 16 + self.queue.outsets.len() * 32
+    }
+}

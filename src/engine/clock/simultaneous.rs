@@ -1,0 +1,32 @@
+//! `turn_order = "simultaneous"`: as listed, but everyone who stood as the turns began has one, and
+//! takes it as things were for it then.
+
+use super::order::{Field, Order, Outset, Queue};
+
+pub(super) struct Simultaneous;
+
+impl Order for Simultaneous {
+    fn begin_turns(&self, queue: &mut Queue, field: Field) {
+        let attendance = field.attendance;
+        let seats = field.lineup.iter().map(|seat| seat.index() + 1).max();
+        queue.outsets.resize(seats.unwrap_or(0), None);
+        for &seat in attendance.standing() {
+            let team = attendance.strength(attendance.entry(seat).team);
+            queue.outsets[seat.index()] = (!queue.newcomers.contains(&seat)).then(|| Outset {
+                health: (field.health)(seat),
+                place: attendance.place(seat) as u32,
+                allies: team as u32 - 1,
+                enemies: (attendance.standing().len() - team) as u32,
+            });
+        }
+    }
+
+    fn find_next(&self, queue: &Queue, field: Field) -> Option<usize> {
+        (queue.cursor..queue.seats.len()).find(|&at| {
+            let seat = queue.seats[at];
+            matches!(queue.outsets.get(seat.index()), Some(Some(_)))
+                || field.attendance.is_standing(seat)
+                || (field.is_restless)(seat)
+        })
+    }
+}

@@ -1,0 +1,55 @@
+//! `turn_order = "speed"`: each round adds everyone's initiative to its gauge. While any gauge has
+//! the cost of a turn, the fullest acts and loses that much.
+
+use super::order::{Field, Order, Queue, Rollers, Scores};
+use crate::dice::Dice;
+use crate::engine::seat::Seat;
+use crate::paper;
+
+pub(super) struct Speed {
+    pub turn_cost: f64,
+}
+
+impl Speed {
+    /// The most turns' worth of initiative that one fighter may gain in a round.
+    pub const MOST_TURNS: f64 = 1_000.0;
+}
+
+impl Order for Speed {
+    fn rollers(&self) -> [Rollers; 2] {
+        [Rollers::Nobody, Rollers::Standing]
+    }
+
+    fn has_places(&self) -> bool {
+        false
+    }
+
+    /// Gauges only fall during a round, so all its turns can be set out at once.
+    fn begin_round(&self, queue: &mut Queue, _: Field, scores: &mut Scores, _: &mut Dice) {
+        let mut turns = Vec::new();
+        for (listed, &(score, seat)) in scores.iter().enumerate() {
+            let mut gauge = paper::add(queue.number(seat), score);
+            queue.set_number(seat, gauge);
+            while paper::compare(gauge, self.turn_cost).is_ge() {
+                turns.push((gauge, listed, seat));
+                gauge = paper::add(gauge, -self.turn_cost);
+            }
+        }
+        turns.sort_by(|a, b| b.0.total_cmp(&a.0));
+        for tied in turns.chunk_by_mut(|a, b| paper::compare(a.0, b.0).is_eq()) {
+            tied.sort_by_key(|turn| turn.1);
+        }
+        queue.seats.clear();
+        queue.seats.extend(turns.into_iter().map(|turn| turn.2));
+    }
+
+    fn find_next(&self, queue: &Queue, field: Field) -> Option<usize> {
+        (queue.cursor..queue.seats.len()).find(|&at| field.attendance.is_standing(queue.seats[at]))
+    }
+
+    fn take(&self, queue: &mut Queue, at: usize, _: Field, _: &mut Dice) -> Seat {
+        let seat = queue.seats[at];
+        queue.set_number(seat, paper::add(queue.number(seat), -self.turn_cost));
+        seat
+    }
+}

@@ -1,0 +1,196 @@
+//! A decision: rules offer what they could do, a policy decides, and the chosen rule takes it.
+//!
+//! Under the policy `list` all three happen at the first offer. Under any other, the offers are
+//! gathered in one step, and the answer is carried out in the next.
+
+use super::view::Fight;
+use crate::engine::bout::{
+    Among, Answer, BoxedTask, Cause, Choosing, Decision, Deed, Moments, Move, Offer, Progress,
+    Step, Task,
+};
+use crate::engine::fighter::Policy;
+use crate::engine::seat::{Seat, Seats};
+
+impl Fight<'_, '_> {
+    /// Whether a player makes my decisions.
+    pub fn is_played(&self) -> bool {
+        self.member(self.me).is_some_and(|member| member.policy == Policy::Played)
+    }
+
+    /// Whether offers are being gathered for a policy, and not simply taken in order.
+    #[inline]
+    pub fn is_deciding(&self) -> bool {
+        !matches!(self.bout.choosing, Choosing::ByHabit)
+    }
+
+    /// Whether rules are being asked what they could do.
+    #[inline]
+    pub(in crate::engine) fn wants_offers(&self) -> bool {
+        matches!(self.bout.choosing, Choosing::ByHabit | Choosing::Gathering(_))
+    }
+
+    /// In taking an offer: gives the turn back, for the rules after this one to spend by habit.
+    pub fn follow_habit(&mut self) {
+        self.bout.choosing = Choosing::ByHabit;
+        self.bout.pending.add(Moments::CHOICE);
+    }
+
+    /// The targets on which the policy `list` would take an offer, if it would.
+    #[inline]
+    pub(in crate::engine) fn by_habit(&mut self, offer: &mut Offer) -> Option<Seats> {
+        let prefer = offer.prefer;
+        let targets = self.narrow(offer, prefer).then(|| self.targets_of(offer))?;
+        (!targets.is_empty() || matches!(offer.among, Among::Nobody)).then_some(targets)
+    }
+
+    pub(in crate::engine) fn gather(&mut self, offer: Offer, plan: Option<BoxedTask>) {
+        if let Choosing::Gathering(deeds) = &mut self.bout.choosing {
+            deeds.push(Deed { system: self.caller.system, holder: self.holder, offer, plan });
+        }
+    }
+
+    /// No later rule's offers are wanted.
+    pub(in crate::engine) fn close_offers(&mut self) {
+        if let Choosing::Gathering(deeds) = &mut self.bout.choosing {
+            self.bout.choosing = Choosing::Gathered(std::mem::take(deeds));
+        }
+    }
+
+    /// The deed that is being taken and its targets, if it is this rule's and this holder's.
+    pub(in crate::engine) fn chosen(&self) -> Option<(&Deed, &Seats)> {
+        let Choosing::Taking(taking) = &self.bout.choosing else { return None };
+        let (decision, deed, targets) = &**taking;
+        let deed = &decision.deeds[*deed];
+        ((deed.system, deed.holder) == (self.caller.system, self.holder)).then_some((deed, targets))
+    }
+
+    /// The plan that this rule offered that deed with, if it is a `P`, and its targets.
+    pub(in crate::engine) fn chosen_plan<P: Task>(&self) -> Option<(P, Seats)> {
+        let (deed, targets) = self.chosen()?;
+        Some((deed.plan.as_ref()?.get::<P>()?.clone(), targets.clone()))
+    }
+
+    /// Before the rules are given a choice: says how it is put to them.
+    pub(in crate::engine) fn open_choice(&mut self) {
+        if self.bout.pending.take(Moments::DECISION) != Moments::NONE {
+            let decision = self.bout.step.task.take().and_then(BoxedTask::into_inner::<Decision>);
+            decision.into_iter().for_each(|decision| self.carry_out(decision));
+        } else if self.cause() == Cause::Turn
+            && self.bout.members[self.me.index()].policy != Policy::List
+        {
+            self.bout.choosing = Choosing::Gathering(Vec::new());
+        }
+    }
+
+    fn carry_out(&mut self, mut decision: Decision) {
+        self.bout.aimed = decision.aimed;
+        let choice = match decision.answer {
+            Some(Answer::Move(at)) => {
+                let Move { deed, target, .. } = decision.moves[at];
+                Some((deed, target.map(|target| Seats::from_elem(target, 1))))
+            }
+            Some(Answer::Chance) => self.draw_deed(&decision.deeds).map(|deed| (deed, None)),
+            Some(Answer::Habit) => (0..).zip(&mut decision.deeds).find_map(|(at, deed)| {
+                self.by_habit(&mut deed.offer).map(|targets| (at, Some(targets)))
+            }),
+            Some(Answer::Pass) | None => None,
+        };
+        let Some((deed, targets)) = choice else { return };
+        let targets = targets.unwrap_or_else(|| self.targets_of(&decision.deeds[deed].offer));
+        if let [target] = targets[..]
+            && self.is_enemy(target)
+        {
+            self.bout.aimed = target;
+        }
+        self.bout.choosing = Choosing::Taking(Box::new((decision, deed, targets)));
+        self.bout.pending.add(Moments::CHOICE);
+    }
+
+    /// Draws one of the deeds by weight. None is drawn whose weight is 0.
+    fn draw_deed(&mut self, deeds: &[Deed]) -> Option<usize> {
+        let weights: Vec<f64> =
+            deeds.iter().map(|deed| self.eval(deed.offer.weight).max(0.0)).collect();
+        (0..deeds.len()).find(|&at| {
+            weights[at] > 0.0 && self.dice().chance(weights[at] / weights[at..].iter().sum::<f64>())
+        })
+    }
+
+    /// After the rules have been given a choice, which none has spent: has the policy decide.
+    pub(in crate::engine) fn close_choice(&mut self) {
+        let (deeds, answer) = match std::mem::take(&mut self.bout.choosing) {
+            Choosing::ByHabit => return,
+            Choosing::Gathering(deeds) | Choosing::Gathered(deeds) => (deeds, None),
+            // The chosen rule found nothing to do, so the rest are decided among again.
+            Choosing::Taking(taking) => {
+                let (mut decision, deed, _) = *taking;
+                decision.deeds.remove(deed);
+                (
+                    decision.deeds,
+                    decision.answer.filter(|answer| !matches!(answer, Answer::Move(_))),
+                )
+            }
+        };
+        self.spend_turn();
+        if deeds.is_empty() {
+            return;
+        }
+        let policy = self.bout.members[self.me.index()].policy;
+        let answer = answer.or((policy == Policy::Random).then_some(Answer::Chance));
+        let moves = if answer.is_some() { Vec::new() } else { self.moves(&deeds) };
+        let answer = answer.or_else(|| self.decide(policy, &moves));
+        let decision = Decision { deeds, moves, aimed: self.bout.aimed, answer };
+        let task = Some(BoxedTask::new(decision));
+        self.moment = Moments::CHOICE;
+        self.bout.pending.add(Moments::JUDGE);
+        self.queue_step(Step { task, ..Step::new(Moments::DECISION, self.me) });
+    }
+
+    /// Each deed, with each target that is the policy's to choose.
+    fn moves(&mut self, deeds: &[Deed]) -> Vec<Move> {
+        let mut moves = Vec::new();
+        for (deed, Deed { offer, .. }) in deeds.iter().enumerate() {
+            let action = offer.means.name(self.rulebook);
+            let to = |target: Option<Seat>| Move { action: action.clone(), target, deed };
+            if offer.among == Among::Nobody || offer.aim.is_some() || offer.targets != Some(1) {
+                moves.push(to(None));
+            } else {
+                let mut candidates = self.candidates(offer);
+                self.heed_taunts(&mut candidates);
+                moves.extend(candidates.into_iter().map(Some).map(to));
+            }
+        }
+        moves
+    }
+
+    /// `None` if the answer must come from outside.
+    fn decide(&mut self, policy: Policy, moves: &[Move]) -> Option<Answer> {
+        match policy {
+            Policy::List => Some(Answer::Habit),
+            Policy::Random => Some(Answer::Chance),
+            Policy::Custom(number) => {
+                let at = self.setting.policies[usize::from(number)](self, moves);
+                if at >= moves.len() {
+                    self.fail(format!(
+                        "a policy chose option {at}, of {} that count from 0",
+                        moves.len()
+                    ));
+                }
+                Some(Answer::Move(at))
+            }
+            Policy::Best | Policy::Lookahead(_) if moves.len() == 1 => Some(Answer::Move(0)),
+            Policy::Best | Policy::Lookahead(_) | Policy::Played => None,
+        }
+    }
+
+    /// As a step ends: waits, if the next is a decision that has no answer.
+    #[inline]
+    pub(super) fn await_answer(&mut self) {
+        if let Some((chooser, _)) = self.bout.position.decision()
+            && self.bout.progress == Progress::Open
+            && self.can_act(chooser)
+            && !self.is_decided()
+        {
+            self.bout.progress = Progress::Waiting;
+        }
+    }
+}

@@ -1,0 +1,167 @@
+//! Coming into a fight: starting values, and summonses.
+
+use super::view::Fight;
+use crate::engine::bout::{BoxedTask, Format, Means, Moments, Potency, Step};
+use crate::engine::fighter::{Attribute, Health};
+use crate::engine::rulebook::ClassId;
+use crate::engine::seat::Seat;
+use crate::error::Diagnostic;
+use crate::narration::Summoned;
+
+/// The task of bringing in these classes, one after another.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Summoning {
+    classes: Vec<ClassId>,
+    /// Whom the first is listed behind.
+    behind: Seat,
+    means: Means,
+}
+
+impl Fight<'_, '_> {
+    /// Queues new members of my team, who are listed directly behind me and first act in the next
+    /// round. Their starting values read me as `source`.
+    pub fn summon(&mut self, classes: &[ClassId]) {
+        if !classes.is_empty() {
+            let means = self.bout.effort.latest;
+            self.queue_summoning(Summoning { classes: classes.to_vec(), behind: self.me, means });
+        }
+    }
+
+    fn queue_summoning(&mut self, summoning: Summoning) {
+        if !summoning.classes.is_empty() && self.bout.position.verdict.is_none() {
+            let (task, cause) = (Some(BoxedTask::new(summoning)), self.cause());
+            self.queue_step(Step { task, cause, ..Step::new(Moments::RESET, self.me) });
+        }
+    }
+
+    /// Turns the step under way into the entrance of the first who is summoned, if there is room.
+    pub(super) fn seat_summons(&mut self, mut summoning: Summoning) {
+        let (summoner, class) = (self.me, summoning.classes.remove(0));
+        self.bout.pending.take(Moments::RESET);
+        let Some(seat) = self.find_room(class, summoning.means) else { return };
+        self.dismiss(seat);
+
+        let (fresh, width) =
+            (self.bout.members[seat.index()].sheet.clone(), self.rulebook.stats.len());
+        self.change_body(seat, |body| {
+            body.stats.clone_from(&fresh.stats);
+            body.stats.widen(width);
+            body.hidden = fresh.hidden;
+        });
+        self.set_health(seat, Health::default());
+
+        let position = &mut self.bout.position;
+        position.weakened.retain(|item| item.0 != seat);
+        let ahead = position.lineup.iter().position(|&other| other == summoning.behind);
+        position.lineup.insert(ahead.map_or(position.lineup.len(), |at| at + 1), seat);
+        position.clock.admit(seat);
+        self.bout.take_attendance(false);
+        self.bout.gauge_interest();
+
+        let cause = self.cause();
+        self.queue_summoning(Summoning { behind: seat, ..summoning });
+        self.queue_first(Step { cause, ..Step::new(Moments::SUMMONED, seat) });
+        self.begin_step(Step {
+            target: summoner,
+            cause,
+            ..Step::new(Moments::RESET | Moments::ENTER, seat)
+        });
+    }
+
+    /// A seat for one more of a class on my team: one that is empty, or else that of one who fell.
+    fn find_room(&mut self, class: ClassId, means: Means) -> Option<Seat> {
+        let bout = &*self.bout;
+        let team = bout.members[self.me.index()].team;
+        let is_founder =
+            |seat: &&Seat| bout.members[seat.index()].team == team && !bout.is_summons(**seat);
+        let founders = bout.position.lineup.iter().filter(is_founder).count() as u32;
+        let most = bout.format.team_limit.unwrap_or(founders + Format::MOST_GROWTH);
+        let is_full = bout.attendance.strength(team) >= most as usize;
+        if is_full && bout.format.team_limit.is_some() {
+            return None;
+        }
+        let at =
+            bout.reserves.iter().position(|reserve| (reserve.class, reserve.team) == (class, team));
+        let seats = at.map_or(0..0, |at| bout.reserves[at].seats.clone());
+        let mut seats = seats.map(|seat| bout.members[seat as usize].seat).filter(|_| !is_full);
+        let empty = seats.clone().find(|seat| !bout.position.lineup.contains(seat));
+        let Some((seat, at)) = empty.or_else(|| seats.find(|&seat| self.has_left(seat))).zip(at)
+        else {
+            let problem = format!(
+                "`{}` summons more than the limit of {} beyond those that its team began with",
+                means.name(self.rulebook),
+                Format::MOST_GROWTH
+            );
+            self.stop(
+                Diagnostic::error(problem)
+                    .hint("give the action `uses` or a `when`, or set a `team_limit`"),
+            );
+            return None;
+        };
+        self.bout.arrivals[at] += 1;
+        if self.bout.log.is_some() {
+            let (name, number) = (self.bout.reserves[at].name.as_str(), self.bout.arrivals[at]);
+            let name = if number == 1 { name.into() } else { format!("{name} {number}").into() };
+            self.bout.names[seat.index()] = name;
+        }
+        self.tallies.get_mut(seat.index()).into_iter().for_each(|tally| tally.arrivals += 1);
+        Some(seat)
+    }
+
+    /// Whether a fighter is out, and has nothing more to do in this round.
+    pub(super) fn has_left(&self, seat: Seat) -> bool {
+        let position = &self.bout.position;
+        let mut steps = position.agenda.iter().chain(&position.deferred).chain([&self.bout.step]);
+        !self.bout.attendance.is_standing(seat)
+            && position.clock.outset(seat).is_none()
+            && !steps.any(|step| step.actor == seat || step.target == seat)
+    }
+
+    /// Takes one who fell out of the lineup, if it is in it.
+    pub(super) fn dismiss(&mut self, seat: Seat) {
+        if self.bout.position.lineup.contains(&seat) {
+            self.with_clock(|clock, pace, field, _| clock.dismiss(pace, field, seat));
+            self.bout.position.lineup.retain(|&other| other != seat);
+            self.bout.take_attendance(false);
+        }
+    }
+
+    /// Takes all who were summoned out of a fight that is over.
+    pub(crate) fn dismiss_summonses(&mut self) {
+        for seat in self.fighters() {
+            if self.bout.is_summons(seat) {
+                self.dismiss(seat);
+            }
+        }
+    }
+
+    /// Works out each newcomer's stats, and then its health.
+    pub(in crate::engine) fn enter(&mut self) {
+        if self.bout.step.holder.is_some() {
+            return;
+        }
+        for me in self.bout.step.newcomers() {
+            (self.me, self.other) = (me, Seat::NOBODY);
+            for at in 0..self.bout.members[me.index()].sheet.grants.len() {
+                let grant = self.bout.members[me.index()].sheet.grants[at];
+                self.holder = grant.holder;
+                if self.potency() != Potency::Absent {
+                    let value = self.eval_to_keep(grant.formula);
+                    self.gain(me, Attribute::Stat(grant.stat), value);
+                }
+            }
+            let health = self.bout.members[me.index()].sheet.health;
+            let max = self.eval(health);
+            let max = self.signed_amount(max, health);
+            self.set_health(me, Health { current: max, max });
+        }
+        if self.bout.is_summons(self.me) {
+            self.bout.take_attendance(false);
+            self.log(|fight| Summoned {
+                name: fight.who(fight.me),
+                by: fight.who(fight.bout.step.target),
+                health: fight.health(fight.me),
+            });
+        }
+    }
+}

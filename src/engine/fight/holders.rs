@@ -1,0 +1,106 @@
+//! Switching items and statuses on and off.
+
+use super::view::Fight;
+use crate::engine::bout::{Holder, Moments, Potency, Step};
+use crate::engine::rulebook::Lent;
+use crate::engine::seat::Seat;
+
+/// A switch's value while its holder waits to enter.
+const ENTERING: f64 = -1.0;
+
+impl Fight<'_, '_> {
+    /// Switches on or off the holder of the keys that a definition lends to a fighter.
+    ///
+    /// Switched on, it starts afresh and enters in a step of its own, after which it lends its
+    /// components to the fighter, and its formulas read me as `source`. Switched off, it takes back
+    /// the bonuses that it gave.
+    pub fn lend(&mut self, seat: Seat, lent: &Lent, on: bool) {
+        let (switch, holders) =
+            (lent.switch, self.member(seat).map_or(&[][..], |member| &member.holders));
+        let Some(holder) = holders.iter().position(|holder| holder.switch == Some(switch)) else {
+            return;
+        };
+        for &(name, kept) in &lent.imprint {
+            let value = if on { self.work_out(self.me, name) } else { 0.0 };
+            self.set_stat(seat, kept, value);
+        }
+        if on == (self.stat(seat, switch) != 0.0) {
+            return;
+        }
+        self.set_stat(seat, switch, if on { ENTERING } else { 0.0 });
+        if on {
+            let step = Step::new(Moments::RESET | Moments::ENTER, seat);
+            self.queue_step(Step { holder: Some(holder as u16), ..step });
+        } else {
+            self.take_back_bonuses(seat, holder as u16);
+        }
+    }
+
+    /// As a holder's entrance begins. False if it was switched off again while it waited.
+    pub(super) fn switch_on(&mut self, seat: Seat, holder: u16) -> bool {
+        let holder = self.bout.members[seat.index()].holders.get(usize::from(holder));
+        let Some(switch) = holder.and_then(|holder| holder.switch) else { return holder.is_some() };
+        let is_wanted = self.stat(seat, switch) != 0.0;
+        self.set_stat(seat, switch, f64::from(is_wanted));
+        is_wanted
+    }
+
+    /// Queues a new [`Moment::Enter`](crate::extend::Moment::Enter) for the item that has this rule's
+    /// component, which fills its counts again.
+    pub fn renew_item(&mut self) {
+        self.queue_step(Step { holder: Some(self.holder), ..Step::new(Moments::ENTER, self.me) });
+    }
+
+    /// Sets how well the item that has this rule's component works, until the fight ends.
+    pub fn set_potency(&mut self, potency: Potency) {
+        let weakened = &mut self.bout.position.weakened;
+        weakened.retain(|entry| (entry.0, entry.1) != (self.me, self.holder));
+        weakened.extend((potency != Potency::Full).then_some((self.me, self.holder, potency)));
+    }
+
+    /// How well the holder that has this rule's component works.
+    #[inline]
+    pub(in crate::engine) fn potency(&self) -> Potency {
+        self.potency_of(self.me, self.holder)
+    }
+
+    #[inline]
+    fn potency_of(&self, seat: Seat, holder: u16) -> Potency {
+        let mut weakened = self.bout.position.weakened.iter();
+        weakened
+            .find(|entry| (entry.0, entry.1) == (seat, holder))
+            .map_or(Potency::Full, |entry| entry.2)
+    }
+
+    /// Whether the item or status that has this rule's component still works. A status that has
+    /// ended still hears of its own blow and its tasks, so that what it began can be finished.
+    #[inline]
+    pub fn is_working(&self) -> bool {
+        self.holder == 0 || self.working_holder(self.me, self.holder.into()).is_some()
+    }
+
+    /// Whether one of my items or statuses has a say at the moment being answered.
+    #[inline]
+    pub(in crate::engine) fn has_a_say(&self, holder: u16) -> bool {
+        let (member, blow) = (&self.bout.members[self.me.index()], &self.bout.blow);
+        // Whether an item is carried is only settled as the fight starts.
+        let is_carried = self.potency_of(self.me, holder) != Potency::Absent
+            || self.moment.has(Moments::RESET | Moments::ENTER | Moments::FIGHT_START);
+        let is_own_blow = || blow.swung && (self.me, holder) == (self.bout.step.actor, blow.holder);
+        is_carried
+            && (member.is_switched_on(member.holders[usize::from(holder)].switch)
+                || self.moment.has(Moments::RESET | Moments::TASK)
+                || self.moment == Moments::HIT && is_own_blow())
+    }
+
+    /// A fighter's holder at `index`, if it is switched on and carried.
+    #[inline]
+    pub(in crate::engine) fn working_holder(&self, seat: Seat, index: usize) -> Option<&Holder> {
+        let member = self.member(seat)?;
+        let is_carried = self.potency_of(seat, index as u16) != Potency::Absent;
+        member
+            .holders
+            .get(index)
+            .filter(|holder| is_carried && member.is_switched_on(holder.switch))
+    }
+}

@@ -1,0 +1,153 @@
+//! Who stands, who hides, and who is whose enemy.
+
+use super::view::Fight;
+use crate::engine::bout::{Cause, Moments, Progress, Step};
+use crate::engine::seat::Seat;
+use crate::narration::Out;
+
+impl Fight<'_, '_> {
+    /// Whether a fighter is in this fight and has health left.
+    #[inline]
+    pub fn is_standing(&self, seat: Seat) -> bool {
+        self.bout.attendance.is_standing(seat)
+            && self.member(seat).is_some_and(|member| {
+                let is_it = |&falling: &Seat| falling == seat || Some(falling) == member.twin;
+                !self.bout.position.falling.iter().any(is_it)
+            })
+    }
+
+    /// Whether a fighter stands, or is out but taking its simultaneous turn.
+    #[inline]
+    pub fn can_act(&self, seat: Seat) -> bool {
+        let clock = &self.bout.position.clock;
+        self.is_standing(seat) || clock.actor == Some(seat) && clock.outset(seat).is_some()
+    }
+
+    /// How many in this fight are listed before a fighter.
+    #[inline]
+    pub fn rank(&self, seat: Seat) -> usize {
+        self.bout.attendance.entry(seat).rank as usize
+    }
+
+    /// Whether a standing fighter is hidden.
+    #[inline]
+    pub fn is_hidden(&self, seat: Seat) -> bool {
+        self.bout.attendance.anyone_hides()
+            && self.bout.attendance.entry(seat).hidden
+            && self.member(seat).is_some()
+    }
+
+    /// Hides a fighter, or ends its hiding.
+    #[inline]
+    pub fn set_hidden(&mut self, seat: Seat, hidden: bool) {
+        if let Some(member) = self.member(seat).filter(|member| member.body.hidden != hidden) {
+            for seat in [Some(seat), member.twin].into_iter().flatten() {
+                self.bout.attendance.set_hidden(seat, hidden);
+            }
+            self.change_body(seat, |body| body.hidden = hidden);
+        }
+    }
+
+    #[inline]
+    fn team(&self, seat: Seat) -> Option<u32> {
+        self.member(seat).map(|member| member.team)
+    }
+
+    /// Whether `seat` is an enemy of mine.
+    #[inline]
+    pub fn is_enemy(&self, seat: Seat) -> bool {
+        self.bout.format.brawl || self.team(seat) != self.team(self.me)
+    }
+
+    /// How many of a fighter's team stand, itself included.
+    #[inline]
+    fn strength_of(&self, seat: Seat) -> usize {
+        let team = self.team(seat).filter(|_| !self.bout.format.brawl);
+        team.map_or(0, |team| self.bout.attendance.strength(team))
+    }
+
+    #[inline]
+    pub(super) fn enemies_of(&self, seat: Seat) -> usize {
+        self.bout.attendance.standing().len() - self.strength_of(seat)
+    }
+
+    #[inline]
+    pub(super) fn allies_of(&self, seat: Seat) -> usize {
+        self.strength_of(seat).saturating_sub(self.bout.attendance.is_standing(seat).into())
+    }
+
+    /// My standing enemies, as listed.
+    pub fn enemies(&self) -> impl Iterator<Item = Seat> {
+        self.bout.attendance.standing().iter().copied().filter(|&seat| self.is_enemy(seat))
+    }
+
+    /// My team in this fight, standing or not, myself included, as listed.
+    pub fn allies(&self) -> impl Iterator<Item = Seat> {
+        let team = self.team(self.me);
+        self.bout.position.lineup.iter().copied().filter(move |&seat| self.team(seat) == team)
+    }
+
+    /// Whoever fell in this step and was not rescued is out.
+    pub(in crate::engine) fn eliminate(&mut self) {
+        self.bout.newly_out.clear();
+        for at in 0..self.bout.position.falling.len() {
+            let seat = self.bout.position.falling[at];
+            if self.bout.attendance.is_standing(seat) {
+                self.bout.attendance.strike_off(seat);
+                let twin = self.bout.members[seat.index()].twin;
+                twin.into_iter().for_each(|twin| self.bout.attendance.strike_off(twin));
+                self.bout.newly_out.push(seat);
+                self.log(|fight| Out { name: fight.who(seat) });
+            }
+        }
+        self.bout.position.falling.clear();
+        self.bout.pending.add(Moments::OUT | Moments::JUDGE);
+        if self.bout.interest.phases & self.setting.watchers.the_fallen != 0 {
+            self.queue_last_words();
+        }
+    }
+
+    fn queue_last_words(&mut self) {
+        let (by_blow, step) = (self.bout.pending.has(Moments::HIT), &self.bout.step);
+        let (cause, killer) =
+            if by_blow { (Cause::Reaction, step.actor) } else { (step.cause, Seat::NOBODY) };
+        let cause = if cause == Cause::Retaliation { Cause::Reaction } else { cause };
+        let fallen = self.bout.newly_out.clone().into_iter();
+        let steps = fallen.map(|seat| Step {
+            cause,
+            target: killer,
+            ..Step::new(Moments::LAST_WORDS, seat)
+        });
+        if self.bout.position.clock.is_simultaneous() {
+            return self.bout.position.deferred.extend(steps);
+        }
+        self.moment = Moments::OUT;
+        steps.rev().for_each(|step| self.queue_first(step));
+    }
+
+    /// Gives a step of their own to those who fell too late in this one to be rescued or put out.
+    #[inline]
+    pub(super) fn defer_falls(&mut self) {
+        let position = &mut self.bout.position;
+        let is_queued = position.agenda.last().is_some_and(|top| top.moments.has(Moments::FALL));
+        if !position.falling.is_empty() && !is_queued {
+            position.falling.sort_by_key(|&seat| self.bout.attendance.entry(seat).rank);
+            position.agenda.push(Step::new(Moments::FALL, Seat::NOBODY));
+        }
+    }
+
+    /// Catches up with what an app's own systems did to fighters since the last step.
+    pub(in crate::engine) fn notice_changes(&mut self) {
+        if self.bout.progress != Progress::Over && self.bout.position.clock.is_running() {
+            let standing = self.bout.attendance.standing().iter().copied();
+            self.bout.position.falling =
+                standing.filter(|&seat| self.vitality(seat).is_out()).collect();
+            if !self.bout.position.falling.is_empty() {
+                // Whoever falls is settled first, even while a decision is awaited.
+                self.bout.progress = Progress::Open;
+                self.defer_falls();
+            }
+            self.bout.take_attendance(false);
+        }
+    }
+}

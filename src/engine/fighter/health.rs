@@ -1,0 +1,42 @@
+//! Health and hiding.
+
+use bevy_ecs::prelude::*;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::amount::Amount;
+
+/// A fighter's health. At 0 or less it is out.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Health {
+    pub(crate) current: Amount,
+    pub(crate) max: Amount,
+}
+
+impl Health {
+    /// The health now, which can be negative.
+    pub fn current(&self) -> Amount {
+        self.current
+    }
+
+    /// Where healing stops: the starting health, plus whatever was gained since.
+    pub fn max(&self) -> Amount {
+        self.max
+    }
+
+    /// Sets the health now, whatever the maximum.
+    pub fn set(&mut self, health: impl Into<Amount>) {
+        self.current = health.into();
+    }
+
+    /// Whether there is none left.
+    #[inline]
+    pub fn is_out(&self) -> bool {
+        self.current <= Amount::ZERO
+    }
+}
+
+/// Starts hidden: only a sneak attack, a fireball or an action that `reveals` can find it.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize, JsonSchema)]
+#[serde(transparent)]
+pub struct Hidden(pub bool);

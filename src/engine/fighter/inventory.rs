@@ -1,0 +1,34 @@
+//! The components that say what an entity is: a fighter, or an item that one carries.
+
+use bevy_ecs::prelude::*;
+
+use crate::text::Name;
+
+/// Marks an entity as a fighter. A `Rule<&Combatant>` answers for everyone.
+#[derive(Component, Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Combatant;
+
+/// The item entities that a fighter carries, in order.
+#[derive(Component, Clone, Debug, Default)]
+pub struct Inventory(pub(crate) Vec<Entity>);
+
+impl Inventory {
+    /// The items, each an entity with an [`Item`] and the components of its keys.
+    pub fn items(&self) -> &[Entity] {
+        &self.0
+    }
+}
+
+/// Marks an entity as an item.
+#[derive(Component, Clone, Debug)]
+pub struct Item {
+    pub(crate) name: Name,
+}
+
+impl Item {
+    /// The item's name.
+    pub fn name(&self) -> &Name {
+        &self.name
+    }
+}

@@ -1,0 +1,15 @@
+//! What a fighter is made of: plain data, with no fight around it.
+
+mod flag;
+mod health;
+mod inventory;
+mod sheet;
+mod stats;
+
+pub use flag::Flag;
+pub use health::{Health, Hidden};
+pub use inventory::{Combatant, Inventory, Item};
+pub use sheet::Aim;
+pub(crate) use sheet::{Counter, Grant, Holding, Policy, Provision, Sheet};
+pub use stats::{Attribute, Stats};
+pub(crate) use stats::{MechanicId, Source};

@@ -1,0 +1,89 @@
+//! How a system goes through the open bouts.
+
+use bevy_ecs::prelude::*;
+use bevy_ecs::system::SystemParam;
+
+use crate::engine::bout::{Bout, Moments, Tally};
+use crate::engine::fight::{Caller, Fight, Setting};
+use crate::engine::shortcuts::Activity;
+
+/// What all the bouts of a world have in common. None of it is part of a fight's state.
+#[derive(Resource)]
+pub(in crate::engine) struct Common {
+    pub setting: Setting,
+    /// The sums over all bouts, by seat. Empty if nobody is counting.
+    pub tallies: Vec<Tally>,
+    pub activity: Activity,
+    /// How many bouts, from the first, are in use. The rest are not even looked at.
+    pub width: usize,
+    /// How many lookups it takes for a system to go over to slices of tables.
+    pub slices_from: usize,
+}
+
+#[derive(SystemParam)]
+pub(in crate::engine) struct Bouts<'w, 's> {
+    bouts: Query<'w, 's, &'static mut Bout>,
+    common: ResMut<'w, Common>,
+}
+
+impl Bouts<'_, '_> {
+    #[inline]
+    pub fn common(&self) -> &Common {
+        &self.common
+    }
+
+    /// Calls `act` in each bout that `is_due`. Before that, `prepare` is called with `tools` if
+    /// there are enough of them for slices to pay.
+    #[inline(always)]
+    pub fn each<T>(
+        &mut self,
+        caller: &Caller,
+        is_due: impl Fn(&Bout) -> bool,
+        (tools, prepare): (&mut T, impl Fn(&mut T)),
+        mut act: impl FnMut(&mut T, &mut Fight),
+    ) {
+        let Common { setting, tallies, activity, width, slices_from } =
+            self.common.bypass_change_detection();
+        let Ok(tables) = self.bouts.reborrow().contiguous_iter_inner() else { return };
+        let mut moments = Moments::NONE;
+        for mut table in tables {
+            let bouts = table.bypass_change_detection();
+            let width = bouts.len().min(*width);
+            for bouts in bouts[..width].chunks_mut(64) {
+                // Which bouts are due is as good as random. Gathering them without a branch spares
+                // the processor a wrong guess for each.
+                let mut due =
+                    bouts.iter().rev().fold(0_u64, |due, bout| due << 1 | u64::from(is_due(bout)));
+                if due.count_ones() as usize >= *slices_from {
+                    prepare(tools);
+                }
+                while due != 0 {
+                    let bout = &mut bouts[due.trailing_zeros() as usize];
+                    act(tools, &mut Fight::new(bout, setting, tallies, caller));
+                    moments.add(bout.pending);
+                    due &= due - 1;
+                }
+            }
+        }
+        activity.add(moments);
+    }
+
+    /// Calls `act` in each bout that `is_due`, as the engine itself.
+    #[inline(always)]
+    pub fn attend(&mut self, is_due: impl Fn(&Bout) -> bool, mut act: impl FnMut(&mut Fight)) {
+        self.each(
+            &Caller::ENGINE,
+            is_due,
+            (&mut (), |()| {}),
+            #[inline(always)]
+            |(), fight| act(fight),
+        );
+    }
+
+    /// Looks into one bout, as the engine itself.
+    pub fn with<T>(&mut self, bout: Entity, act: impl FnOnce(&mut Fight) -> T) -> Option<T> {
+        let Common { setting, tallies, .. } = self.common.bypass_change_detection();
+        let bout = self.bouts.get_mut(bout).ok()?.into_inner();
+        Some(act(&mut Fight::new(bout, setting, tallies, &Caller::ENGINE)))
+    }
+}

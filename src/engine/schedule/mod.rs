@@ -1,0 +1,29 @@
+//! The systems of a fight: their order, their parameters, and how they are put in a world.
+
+pub mod phase;
+
+mod bouts;
+mod chores;
+mod host;
+
+mod audience;
+mod others;
+mod rule;
+
+mod offers;
+mod signature;
+mod state;
+
+mod ruleset;
+mod template;
+
+pub(super) use bouts::{Bouts, Common};
+pub use offers::Offers;
+pub use others::Others;
+pub use phase::{Combat, Phase};
+pub use rule::Rule;
+pub(crate) use ruleset::{Condition, Driver, Installer, Ruleset, SystemSpec};
+pub use signature::RuleParams;
+pub(crate) use signature::sealed::Lookup;
+pub(crate) use state::StateType;
+pub(crate) use template::{FighterTemplate, HolderTemplate, Part};

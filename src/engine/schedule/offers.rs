@@ -1,0 +1,122 @@
+//! How a rule takes part in a decision.
+
+use std::ops::{Deref, DerefMut};
+
+use super::audience::Audience;
+use super::rule::Rule;
+use crate::engine::bout::{BoxedTask, Moment, Moments, Offer, Task};
+use crate::engine::fight::Fight;
+use crate::engine::seat::{Seat, Seats};
+use crate::engine::shortcuts::Parts;
+
+/// A [`Fight`] in which a fighter has a choice, and a rule says what it could do.
+///
+/// `P` is the rule's plan: whatever it will need to know if that offer is chosen.
+pub struct Offers<'o, 'a, 'w, P> {
+    fight: &'o mut Fight<'a, 'w>,
+    /// What the policy `list` has chosen, and its targets.
+    taken: Option<(P, Seats)>,
+}
+
+impl<P: Task> Offers<'_, '_, '_, P> {
+    /// Offers something, unless it has nobody to be taken on.
+    #[inline(always)]
+    pub fn add(&mut self, mut offer: Offer, plan: P) {
+        if self.taken.is_some() || !self.fight.has_candidates(&offer) {
+        } else if self.fight.is_deciding() {
+            self.fight.gather(offer, Some(BoxedTask::new(plan)));
+        } else {
+            self.taken = self.fight.by_habit(&mut offer).map(|targets| (plan, targets));
+        }
+    }
+
+    /// Whether the choice has been made. A rule with several offers must stop then, so that it
+    /// rolls no dice for conditions that no longer matter.
+    #[inline]
+    pub fn is_settled(&self) -> bool {
+        self.taken.is_some()
+    }
+
+    /// Leaves the policy only what has been offered so far.
+    pub fn close(&mut self) {
+        self.fight.close_offers();
+    }
+}
+
+impl<'a, 'w, P> Deref for Offers<'_, 'a, 'w, P> {
+    type Target = Fight<'a, 'w>;
+
+    #[inline]
+    fn deref(&self) -> &Self::Target {
+        self.fight
+    }
+}
+
+impl<P> DerefMut for Offers<'_, '_, '_, P> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        self.fight
+    }
+}
+
+impl<D: Parts + 'static> Rule<'_, '_, D> {
+    /// Takes part in each [`Moment::Choice`]. `offer` says what the fighter could do, and must
+    /// change nothing. If its policy chooses one of those, the turn is spent and `take` is called
+    /// with the plan and the targets, the first of whom is the [other party](Fight::other).
+    ///
+    /// ```
+    /// use tiltyard::extend::*;
+    ///
+    /// /// It can spend a turn to heal this much.
+    /// #[derive(Component, Clone, serde::Deserialize, schemars::JsonSchema)]
+    /// struct Bandage(Formula);
+    ///
+    /// fn bind_wounds(mut medics: Rule<&Bandage>) {
+    ///     medics.offer(
+    ///         |_, offers| {
+    ///             if offers.health(offers.me()) < offers.max_health(offers.me()) {
+    ///                 offers.add(Offer::named("bandage"), ());
+    ///             }
+    ///         },
+    ///         |bandage, fight, (), _| {
+    ///             let healing = fight.amount(bandage.0);
+    ///             fight.heal(fight.me(), healing);
+    ///         },
+    ///     );
+    /// }
+    ///
+    /// Rules::standard().component::<Bandage>("bandage").system(Phase::Choose, bind_wounds);
+    /// ```
+    #[inline(always)]
+    pub fn offer<P: Task>(
+        &mut self,
+        mut offer: impl FnMut(D::Refs<'_>, &mut Offers<P>),
+        mut take: impl FnMut(D::Refs<'_>, &mut Fight, P, &[Seat]),
+    ) {
+        if !self.hears(Moment::Choice) {
+            return;
+        }
+        self.visit(
+            Moments::CHOICE,
+            Audience::Actor,
+            #[inline(always)]
+            |tables, at, fight| {
+                let taken = if fight.wants_offers() {
+                    let mut offers = Offers { fight: &mut *fight, taken: None };
+                    let Some(parts) = tables.get(at) else { return };
+                    offer(parts, &mut offers);
+                    offers.taken
+                } else {
+                    fight.chosen_plan()
+                };
+                if let Some((plan, targets)) = taken
+                    && let Some(parts) = tables.get(at)
+                {
+                    fight.spend_turn();
+                    targets.first().into_iter().for_each(|&target| fight.face(target));
+                    take(parts, fight, plan, &targets);
+                }
+            },
+        );
+    }
+}

@@ -1,0 +1,200 @@
+//! The system parameter through which a rule meets the bouts that concern it.
+
+use bevy_ecs::prelude::*;
+use bevy_ecs::system::SystemParam;
+
+use super::audience::Audience;
+use super::bouts::Bouts;
+use super::phase::Phase;
+use crate::engine::bout::{Location, Moment, Moments, Offer, Task};
+use crate::engine::fight::{Caller, Fight};
+use crate::engine::fighter::Flag;
+use crate::engine::shortcuts::{Asked, InTable, Parts, Tables};
+
+/// A query for a mechanic's components, joined to the bouts in which they come into play. `D` is
+/// any [`Parts`], such as `(&Wager, &mut Losses)`.
+///
+/// ```
+/// use tiltyard::extend::*;
+///
+/// /// Takes this much off every blow.
+/// #[derive(Component, Clone, serde::Deserialize, schemars::JsonSchema)]
+/// struct Plating(Formula);
+///
+/// fn deflect(mut plated: Rule<&Plating>) {
+///     plated.on(Moment::Hurt, |plating, fight| {
+///         let cut = fight.amount(plating.0);
+///         fight.set_damage(fight.damage() - cut);
+///     });
+/// }
+///
+/// Rules::standard().component::<Plating>("plating").system(Phase::Mitigate, deflect);
+/// ```
+///
+/// Health, stats and hiding are reached through the [`Fight`], and another fighter's components
+/// through [`Others`](crate::extend::Others).
+#[derive(SystemParam)]
+pub struct Rule<'w, 's, D: Parts + 'static> {
+    bouts: Bouts<'w, 's>,
+    query: Query<'w, 's, InTable<D>>,
+    post: Local<'s, Post>,
+}
+
+/// A system's place in the schedule. As a resource, that of the one being installed.
+#[derive(Resource, Clone)]
+pub(super) struct Post {
+    pub caller: Caller,
+    pub phase: Phase,
+    pub bit: u64,
+    pub asked: Asked,
+}
+
+impl FromWorld for Post {
+    fn from_world(world: &mut World) -> Self {
+        // A `Rule` in a system that no mechanic registered is of interest to nobody.
+        let stray = || Self {
+            caller: Caller::ENGINE,
+            phase: Phase::Begin,
+            bit: 0,
+            asked: Asked::default(),
+        };
+        world.get_resource().cloned().unwrap_or_else(stray)
+    }
+}
+
+impl<D: Parts + 'static> Rule<'_, '_, D> {
+    /// Calls `answer` wherever `moment` has come for a fighter that matches the query: first with
+    /// the fighter's own components, then with those of each of its items and statuses.
+    #[inline(always)]
+    pub fn on(&mut self, moment: Moment, answer: impl FnMut(D::Refs<'_>, &mut Fight)) {
+        let moment = moment.renamed();
+        self.answer(moment, Audience::of(moment), answer);
+    }
+
+    /// Does as [`on`](Self::on) does, for only those who have a flag. For a moment that comes for
+    /// everyone, such as [`Moment::AnyTurnEnd`], this spares a large battle from looking at them all.
+    #[inline(always)]
+    pub fn on_flagged(
+        &mut self,
+        flag: Flag,
+        moment: Moment,
+        mut answer: impl FnMut(D::Refs<'_>, &mut Fight),
+    ) {
+        let (moment, usual) = (moment.renamed(), Audience::of(moment.renamed()));
+        let audience = if usual == Audience::Everyone { Audience::Flagged(flag) } else { usual };
+        self.answer(moment, audience, |parts, fight| {
+            if fight.is(fight.me(), flag) {
+                answer(parts, fight);
+            }
+        });
+    }
+
+    #[inline(always)]
+    fn answer(
+        &mut self,
+        moment: Moment,
+        audience: Audience,
+        mut answer: impl FnMut(D::Refs<'_>, &mut Fight),
+    ) {
+        if !self.hears(moment) {
+            return;
+        }
+        let is_offer = moment == Moment::Choice && self.post.phase.rank() >= Phase::Choose.rank();
+        self.visit(
+            moment.as_set(),
+            audience,
+            #[inline(always)]
+            |tables, at, fight| {
+                let Some(parts) = tables.get(at) else { return };
+                match moment {
+                    Moment::Named(name) if !fight.is_announced(name) => {}
+                    Moment::Choice if is_offer && fight.is_deciding() => match fight.chosen() {
+                        Some((deed, _)) if deed.plan.is_none() => answer(parts, fight),
+                        _ => fight.gather(Offer::named(fight.caller.key), None),
+                    },
+                    _ => answer(parts, fight),
+                }
+            },
+        );
+    }
+
+    /// Calls `answer` for each task of type `T` that was [queued](Fight::queue) and is now due, with
+    /// the components of the holder that queued it. Use it in [`Phase::Resume`].
+    #[inline(always)]
+    pub fn take_up<T: Task>(&mut self, mut answer: impl FnMut(D::Refs<'_>, &mut Fight, T)) {
+        self.visit(Moments::TASK, Audience::Actor, |tables, at, fight| {
+            if let Some(task) = fight.task::<T>()
+                && let Some(parts) = tables.get(at)
+            {
+                let task = task.clone();
+                answer(parts, fight, task);
+            }
+        });
+    }
+
+    /// Calls `visit` for each holder that may match the query, wherever one of `moments` has come.
+    #[inline(always)]
+    pub(super) fn visit(
+        &mut self,
+        moments: Moments,
+        audience: Audience,
+        mut visit: impl FnMut(&mut Tables<D>, Location, &mut Fight),
+    ) {
+        let Post { caller, bit, asked, .. } = &*self.post;
+        asked.add(moments);
+        if !self.bouts.common().activity.has(moments) {
+            return;
+        }
+        self.bouts.each(
+            caller,
+            |bout| bout.pending.has(moments) & (audience.systems(bout) & bit != 0),
+            (&mut Tables::Query(self.query.reborrow()), Tables::slice),
+            #[inline(always)]
+            |tables, fight| {
+                audience.visit(
+                    fight,
+                    moments,
+                    *bit,
+                    #[inline(always)]
+                    |at, fight| {
+                        if !D::IS_READ_ONLY {
+                            let me = fight.me();
+                            fight.bout.members[me.index()].components_changed = true;
+                        }
+                        visit(tables, at, fight);
+                    },
+                );
+            },
+        );
+    }
+
+    /// Whether this system's phase is one in which `moment` can be answered. If not, that is a
+    /// fault in each bout that has anyone to answer for.
+    #[inline(always)]
+    pub(super) fn hears(&mut self, moment: Moment) -> bool {
+        let ((ranks, usual), setting) = (Phase::hearing(moment), &self.bouts.common().setting);
+        // The start and the end of a fight get a step only if some system is in their own phase.
+        let hears = match moment {
+            Moment::FightStart => setting.opens_apart,
+            Moment::FightEnd => setting.closes_apart,
+            _ => ranks.contains(&self.post.phase.rank()),
+        };
+        if !hears {
+            self.refuse(moment, usual);
+        }
+        hears
+    }
+
+    #[cold]
+    fn refuse(&mut self, moment: Moment, usual: Phase) {
+        let (any, phase) = (Moments(u32::MAX), self.post.phase);
+        self.visit(any, Audience::Everyone, |tables, at, fight| {
+            if tables.get(at).is_some() {
+                let what = format!(
+                    "is in `Phase::{phase:?}`, and a system that answers `Moment::{moment:?}` belongs in `Phase::{usual:?}`"
+                );
+                fight.refuse(&what, "register that answer as a system of its own, in that phase");
+            }
+        });
+    }
+}

@@ -1,0 +1,31 @@
+//! How state names a fighter.
+
+use smallvec::SmallVec;
+
+/// A fighter's place in a bout. State names fighters by seat, never by `Entity`, so that it means
+/// the same in any copy of the bout.
+///
+/// A seat that a ladder's winner remembers from an earlier duel names nobody in the next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Seat(pub(crate) u32);
+
+pub(crate) type Seats = SmallVec<[Seat; 8]>;
+
+impl Seat {
+    pub(crate) const NOBODY: Self = Self(u32::MAX);
+
+    /// The low bits number the seat. Those above are its generation, which only a ladder changes.
+    const INDEX_BITS: u32 = 20;
+
+    /// The most seats in a bout.
+    pub(crate) const MOST: usize = (1 << Self::INDEX_BITS) - 1;
+
+    #[inline]
+    pub(crate) fn index(self) -> usize {
+        self.0 as usize & Self::MOST
+    }
+
+    pub(crate) fn in_generation(self, generation: u32) -> Self {
+        Self(self.index() as u32 | generation << Self::INDEX_BITS)
+    }
+}

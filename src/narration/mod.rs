@@ -1,0 +1,8 @@
+//! What happened in a bout, as typed events that tell themselves in each game's words.
+
+mod event;
+mod lines;
+
+pub use event::{LoggedEvent, Narrate, Role, Voice, Who};
+pub(crate) use lines::{BattleBegan, Defended, Gained, Healed, RoundBegan, Summoned, Vitals};
+pub use lines::{CannotSee, FightEnded, Missed, Out, Struck};

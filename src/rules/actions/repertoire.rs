@@ -1,0 +1,169 @@
+//! One holder's actions in a flat list, with what follows from how they are nested.
+
+use std::ops::Range;
+
+use super::action::{Action, Target, Trigger};
+use super::{ACTOR_EFFECTS, CHOICES, COOLDOWNS, Readiness, TARGET_EFFECTS};
+use crate::extend::*;
+
+#[derive(Default)]
+pub(super) struct Repertoire {
+    /// The actions as listed, and then those of their `then`s.
+    pub entries: Vec<Entry>,
+    /// Which of them are chosen on a turn.
+    choices: Vec<u32>,
+    /// Which of them are fired by events, and a bit for each of those events.
+    reactions: Vec<u32>,
+    pub triggers: u32,
+}
+
+pub(super) struct Entry {
+    pub action: Action,
+    pub index: u32,
+    /// Its place in the [`Readiness`], if it has `uses` or a `cooldown`.
+    pub limit: Option<usize>,
+    /// Whether it is in another action's `then`, and the entries in its own.
+    pub is_follower: bool,
+    pub followers: Range<u32>,
+    /// Whether any of those is for everyone that it landed on.
+    pub marks_targets: bool,
+    /// The event that fires it, or the action that it follows from.
+    pub trigger: Option<Trigger>,
+    /// Whose side its targets are on.
+    pub side: Side,
+    /// Whether its targets may be out, and its healing then brings them back.
+    pub raises: bool,
+}
+
+impl Entry {
+    fn new(action: &Action, index: usize, leader: Option<&Self>) -> Self {
+        let trigger = leader.map_or(action.on, |leader| leader.trigger);
+        let (side, raises) = match (action.target, leader) {
+            (Target::Enemy, _) => (Side::Enemies, false),
+            (Target::Ally, _) => (Side::Allies, false),
+            (Target::OtherAlly, _) => (Side::OtherAllies, false),
+            (Target::FallenAlly, _) => (Side::Allies, true),
+            (Target::Anyone, _) => (Side::Anyone, false),
+            (Target::Own, _) => (Side::Own, trigger.is_some_and(Trigger::is_for_the_fallen)),
+            (Target::Same, Some(leader)) => (leader.side, leader.raises),
+            (Target::Same, None) => match trigger {
+                Some(Trigger::AllyOut) => (Side::OtherAllies, true),
+                Some(Trigger::EnemyOut) => (Side::Enemies, true),
+                Some(Trigger::AllyHurt | Trigger::AllySummoned) => (Side::OtherAllies, false),
+                _ => (Side::Enemies, false),
+            },
+        };
+        Self {
+            action: Action { then: Vec::new(), ..action.clone() },
+            index: index as u32,
+            limit: None,
+            is_follower: leader.is_some(),
+            followers: 0..0,
+            marks_targets: action.then.iter().any(|follower| follower.target == Target::Same),
+            trigger,
+            side,
+            raises,
+        }
+    }
+
+    #[inline]
+    pub fn is_ready(&self, readiness: &Readiness) -> bool {
+        let ready = self.limit.and_then(|at| readiness.0.get(at));
+        ready.is_none_or(|ready| ready.wait == 0 && ready.uses.is_none_or(|uses| uses.left() > 0))
+    }
+
+    /// Whether its actor is in a state to go on with it.
+    #[inline]
+    pub fn can_go_on(&self, fight: &Fight) -> bool {
+        fight.can_act(fight.me()) || self.trigger.is_some_and(Trigger::is_for_the_fallen)
+    }
+
+    /// Tells the linker what it is able to do.
+    fn declare(&self, linker: &mut Linker) {
+        let action = &self.action;
+        let is_single = action.targets.and_then(Formula::number) == Some(1.0);
+        let goes_by_the_list = !is_single
+            || !action.summon.is_empty()
+            || action.aim.is_none() && action.target.is_friendly()
+            || self.trigger.is_some_and(Trigger::is_for_everyone);
+        let has_effects =
+            action.heal.is_some() || !action.gain.is_empty() || !action.set.is_empty();
+        let capabilities = [
+            (CHOICES, self.trigger.is_none()),
+            (COOLDOWNS, action.cooldown.is_some()),
+            (TARGET_EFFECTS, has_effects || self.marks_targets),
+            (
+                ACTOR_EFFECTS,
+                action.drain.is_some() || action.recoil.is_some() || !action.summon.is_empty(),
+            ),
+            (Capability::TELL_APART, goes_by_the_list),
+            (
+                Capability::REACH_THE_FALLEN,
+                action.target == Target::FallenAlly || action.on == Some(Trigger::FallenTurn),
+            ),
+        ];
+        capabilities.into_iter().filter(|one| one.1).for_each(|one| linker.can(one.0));
+        action.on.into_iter().for_each(|trigger| linker.can(trigger.capability()));
+        action.aim.into_iter().for_each(|aim| linker.aims(aim));
+        linker.lists(self.attack());
+    }
+
+    #[inline]
+    pub fn attack(&self) -> Attack {
+        let Action { name, reveals, damage_type, quiet, .. } = self.action;
+        Attack::action(name, self.index).reveals(reveals).of_type(damage_type).quiet(quiet)
+    }
+}
+
+impl Repertoire {
+    pub fn new(written: &[Named<Action>], linker: &mut Linker) -> Self {
+        let mut sources: Vec<&Action> = written.iter().map(|action| &**action).collect();
+        let mut entries: Vec<Entry> =
+            sources.iter().enumerate().map(|(at, one)| Entry::new(one, at, None)).collect();
+        let (mut next, mut limits) = (0, 0..);
+        while let Some(&action) = sources.get(next) {
+            let first = entries.len() as u32;
+            for follower in &action.then {
+                entries.push(Entry::new(follower, entries.len(), Some(&entries[next])));
+                sources.push(follower);
+            }
+            entries[next].followers = first..entries.len() as u32;
+            entries[next].limit = (action.uses.is_some() || action.cooldown.is_some())
+                .then(|| limits.next())
+                .flatten();
+            next += 1;
+        }
+        for entry in &entries {
+            entry.action.check_place(entry.is_follower, linker);
+            entry.action.assign_scopes(entry.side, entry.trigger, linker);
+            entry.declare(linker);
+        }
+        let (reactions, choices) =
+            (0..written.len() as u32).partition(|&at| written[at as usize].on.is_some());
+        let triggers =
+            written.iter().filter_map(|action| action.on).fold(0, |bits, on| bits | on.bit());
+        Self { entries, choices, reactions, triggers }
+    }
+
+    #[inline]
+    pub fn choices(&self) -> impl Iterator<Item = &Entry> {
+        self.choices.iter().map(|&at| &self.entries[at as usize])
+    }
+
+    /// Those that one of `triggers` fires, from the entry `from` on.
+    #[inline]
+    pub fn reactions(&self, triggers: u32, from: u32) -> impl Iterator<Item = &Entry> {
+        let reactions = self
+            .reactions
+            .iter()
+            .filter(move |&&at| at >= from)
+            .map(|&at| &self.entries[at as usize]);
+        reactions.filter(move |entry| entry.action.on.is_some_and(|on| on.bit() & triggers != 0))
+    }
+
+    /// The action whose blow is under way, if it is one of these.
+    #[inline]
+    pub fn under_way(&self, fight: &Fight) -> Option<&Entry> {
+        self.entries.get(fight.my_blow()? as usize)
+    }
+}

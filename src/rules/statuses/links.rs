@@ -1,0 +1,43 @@
+//! Statuses that last only while their applier stands and keeps another status up.
+
+use super::bearing::{Borne, CONCERNED};
+use super::status::Status;
+use super::{Bearers, Known, Statuses};
+use crate::extend::*;
+
+/// The task of looking for statuses whose link has broken.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Review;
+
+/// Called when a status has ended on someone.
+pub(super) fn note_end(ended: StatusId, known: &[Status], fight: &mut Fight) {
+    if known.iter().any(|status| status.linked == Some(ended)) {
+        fight.queue(Review);
+    }
+}
+
+pub(super) fn go_on(mut everyone: Rule<&Statuses>, mut bearers: Bearers, known: Known) {
+    everyone.take_up(|_, fight, Review| end_broken(&mut bearers, &known, fight));
+}
+
+/// A link may be applied before what it depends on, so it is first judged as that turn ends.
+pub(super) fn review(mut everyone: Rule<&Statuses>, mut bearers: Bearers, known: Known) {
+    everyone.on(Moment::Out, |_, fight| end_broken(&mut bearers, &known, fight));
+    everyone.on(Moment::TurnEnd, |_, fight| end_broken(&mut bearers, &known, fight));
+}
+
+fn end_broken(bearers: &mut Bearers, known: &[Status], fight: &mut Fight) {
+    for bearer in fight.flagged(CONCERNED) {
+        let Some(bearing) = bearers.get(fight, bearer) else { continue };
+        let is_broken = |borne: &&Borne| {
+            let applier = borne.applier.unwrap_or(bearer);
+            known[borne.id.index()].linked.is_some_and(|anchor| {
+                !fight.is_standing(applier)
+                    || fight.stat(applier, known[anchor.index()].stacks_name) == 0.0
+            })
+        };
+        let broken: Vec<StatusId> =
+            bearing.0.iter().filter(is_broken).map(|borne| borne.id).collect();
+        bearing.end(|borne| broken.contains(&borne.id), bearer, known, fight);
+    }
+}
