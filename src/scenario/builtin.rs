@@ -11,5 +11,7 @@ pub(crate) const WORLD: &[(&str, &str)] =
     files!("world/": "adventurers" "heroes" "monsters" "brewing");
 
 /// The scenarios that can be named in place of a file.
-pub(crate) const SCENARIOS: &[(&str, &str)] =
-    files!("": "duel" "heroes-v-ogres" "survival" "potions" "party" "arena" "dungeon");
+pub(crate) const SCENARIOS: &[(&str, &str)] = files!("":
+    "duel" "heroes-v-ogres" "survival" "potions" "party" "arena" "dungeon"
+    "adventuring-day" "crystal-cave" "barnyard" "card-boss" "volley"
+);
