@@ -49,7 +49,7 @@ fn tornado(result: &Weights, subject: &str) -> Section {
             false => Colour::ORANGE,
         };
         let row = Row::new(path_words(&one.path), show(one.change), colour)
-            .aside(Some(format!("{}, {}", one.value, step(one))))
+            .aside(Some(format!("{} on {}", step(one), one.value)))
             .bar(one.change)
             .interval(one.low, one.high);
         if result.exact { row } else { row.detail(interval(one)) }
