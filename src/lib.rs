@@ -136,7 +136,7 @@ pub mod results {
     pub use crate::analysis::{Edit, Patch, Target, Weight, Weights};
     pub use crate::analysis::{FormulaOdds, RollOdds};
     pub use crate::dice::{Distribution, Possibility};
-    pub use crate::modes::{FinalState, Transcript};
+    pub use crate::modes::{FinalState, HealthBar, Scene, Transcript};
     pub use crate::scenario::{Caption, Index, IndexEntry};
     pub use crate::tournament::{Champion, Standing, TitleChance, Tournament};
     pub use crate::tournament::{EntrantShare, Matchup, MatchupPoint, MatchupSweep, Matchups};

@@ -12,11 +12,13 @@ mod play;
 mod runner;
 mod start;
 mod survival;
+mod watch;
 
 pub use narrate::{FinalState, Luck, Transcript};
 pub use play::Console;
 pub(crate) use runner::{Audience, Ending, Runner};
 pub(crate) use survival::monster;
+pub use watch::{HealthBar, Scene};
 
 #[cfg(test)]
 mod tests;
