@@ -96,7 +96,7 @@ pub use crate::dice::Rolls;
 pub use crate::dice::draw_seed;
 pub use crate::engine::{Bout, Combat, Health, Hidden, Inventory, Item, Stats};
 pub use crate::error::{Diagnostic, Error, Result};
-pub use crate::modes::{Console, Luck};
+pub use crate::modes::{Console, Game, Luck};
 pub use crate::narration::LoggedEvent;
 #[cfg(feature = "report")]
 pub use crate::report::Report;
@@ -136,6 +136,7 @@ pub mod results {
     pub use crate::analysis::{Edit, Patch, Target, Weight, Weights};
     pub use crate::analysis::{FormulaOdds, RollOdds};
     pub use crate::dice::{Distribution, Possibility};
+    pub use crate::modes::{Choice, Contestant, Outline, Prompt};
     pub use crate::modes::{FinalState, HealthBar, Scene, Transcript};
     pub use crate::scenario::{Caption, Index, IndexEntry};
     pub use crate::tournament::{Champion, Standing, TitleChance, Tournament};

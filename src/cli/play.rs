@@ -9,14 +9,18 @@ use crate::Rules;
 use crate::error::Result;
 use crate::modes::Console;
 
-/// Play a survival, battle or potion game at a prompt
+/// Play a side in any duel or battle, or a survival or potion game, at a prompt
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  tiltyard play survival\n  tiltyard play heroes-v-ogres\n  tiltyard play potions"
+    after_help = "Examples:\n  tiltyard play party --as party\n  tiltyard play survival\n  tiltyard play heroes-v-ogres\n  tiltyard play potions"
 )]
 pub(super) struct Args {
     /// A TOML file, or the name of a built-in scenario
     scenario: PathBuf,
+
+    /// Make the decisions of this character or team, from a menu
+    #[arg(long = "as", value_name = "NAME")]
+    player: Option<String>,
 
     /// Take every draw from this file of numbers, in place of chance
     #[arg(long, value_name = "FILE")]
@@ -35,7 +39,11 @@ impl Args {
         let luck = self.seed.luck(self.rolls.as_deref(), 0)?;
         let input = std::io::stdin().lock();
         let piped = !input.is_terminal();
-        scenario.play(luck, Console::new(input, output::stdout()).echo(piped))?;
+        let console = Console::new(input, output::stdout()).echo(piped);
+        match &self.player {
+            Some(player) => scenario.game(player, luck)?.play(console)?,
+            None => scenario.play(luck, console)?,
+        }
         Ok(Status::Done)
     }
 }

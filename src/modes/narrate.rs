@@ -112,15 +112,8 @@ impl Scenario {
     /// # Ok::<(), tiltyard::Error>(())
     /// ```
     pub fn run(&self, luck: impl Into<Luck>) -> Result<Transcript> {
-        const MOST_EVENTS: usize = 7_000_000;
         let mut events = Vec::new();
-        let transcript = self.narrate(luck, |event| {
-            events.push(event);
-            if events.len() > MOST_EVENTS {
-                return Err(Error::new("this run has more than the limit of 7,000,000 events: lower its `round_limit`, or read it as text"));
-            }
-            Ok(())
-        })?;
+        let transcript = self.narrate(luck, |event| keep(&mut events, event))?;
         Ok(Transcript { events, ..transcript })
     }
 
@@ -139,21 +132,40 @@ impl Scenario {
                 break ending;
             }
         };
-        runner.arena.bout(0).dice.finish()?;
-        let lineup = runner.arena.bout(0).position.lineup.clone();
-        let trial = if let Luck::Trial { seed, trial } = luck { Some((seed, trial)) } else { None };
-        Ok(Transcript {
-            seed: trial.map(|(seed, _)| seed),
-            trial: trial.map(|(_, trial)| trial),
-            outcome: self.outcomes[ending.outcome].clone(),
-            metrics: self.metrics.names.iter().cloned().zip(ending.metrics).collect(),
-            characters: self.present(&lineup).map(|seat| runner.final_state(seat)).collect(),
-            events: Vec::new(),
-        })
+        runner.conclude(&luck, ending)
     }
 }
 
+/// Adds an event to those of a run, unless they have grown too many to hold.
+pub(super) fn keep(events: &mut Vec<LoggedEvent>, event: LoggedEvent) -> Result<()> {
+    const MOST_EVENTS: usize = 7_000_000;
+    events.push(event);
+    if events.len() > MOST_EVENTS {
+        return Err(Error::new(
+            "this run has more than the limit of 7,000,000 events: lower its `round_limit`, or read it as text",
+        ));
+    }
+    Ok(())
+}
+
 impl Runner<'_> {
+    /// The transcript of the first lane's run, which has ended, without its events.
+    pub(super) fn conclude(&mut self, luck: &Luck, ending: Ending) -> Result<Transcript> {
+        let (scenario, bout) = (self.scenario, self.arena.bout(0));
+        bout.dice.finish()?;
+        let lineup = bout.position.lineup.clone();
+        let trial =
+            if let Luck::Trial { seed, trial } = *luck { Some((seed, trial)) } else { None };
+        Ok(Transcript {
+            seed: trial.map(|(seed, _)| seed),
+            trial: trial.map(|(_, trial)| trial),
+            outcome: scenario.outcomes[ending.outcome].clone(),
+            metrics: scenario.metrics.names.iter().cloned().zip(ending.metrics).collect(),
+            characters: scenario.present(&lineup).map(|seat| self.final_state(seat)).collect(),
+            events: Vec::new(),
+        })
+    }
+
     /// Steps the first lane until its fight is over or the player has a turn.
     pub(super) fn fight(&mut self, tell: &mut impl FnMut(LoggedEvent) -> Result<()>) -> Result<()> {
         loop {
@@ -181,7 +193,7 @@ impl Runner<'_> {
         ending.map_err(|error| luck.blame(error))
     }
 
-    fn final_state(&mut self, seat: Seat) -> FinalState {
+    pub(super) fn final_state(&mut self, seat: Seat) -> FinalState {
         let (scenario, bout) = (self.scenario, self.arena.bout(0));
         let (actor, book) = (&scenario.cast[seat.index()], &scenario.ruleset.rulebook);
         let (template, member) = (&scenario.templates[actor.template], &bout.members[seat.index()]);

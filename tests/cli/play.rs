@@ -168,3 +168,81 @@ fn the_ghost_and_the_bubbles_come_only_over_a_potion_that_is_not_perfect() {
         assert!(screen.ends_with(&format!("Your potion {result}\n")), "{screen}");
     }
 }
+
+const SKIRMISH: &str = r#"
+mode = "battle"
+status.braced = { turns = 2, absorb = 3 }
+class.wolf = { health = 3, melee = 2 }
+
+[[character]]
+name = "Ann"
+team = "wardens"
+health = 10
+actions = [
+  { name = "stab", damage = 4 },
+  { name = "brace", target = "self", apply = "braced" },
+  { name = "howl", target = "self", summon = "wolf", uses = 1 },
+]
+
+[[character]]
+name = "Bo"
+team = "wardens"
+health = 10
+melee = 1
+
+[[character]]
+name = "Rat"
+team = "vermin"
+count = 2
+health = 4
+melee = 1
+"#;
+
+fn skirmish(flags: &[&str], keys: &str) -> crate::support::Ran {
+    let args = [&["play", "s.toml", "--seed", "1"], flags].concat();
+    Folder::new().with("s.toml", SKIRMISH).run_with_input(&args, keys)
+}
+
+#[test]
+fn a_character_chooses_its_action_and_target_from_a_menu() {
+    let screen = skirmish(&["--as", "ann"], "9\nstab\n2\nbrace\n1\n").ok();
+    assert_shows(
+        &screen,
+        &[
+            "  Ann    10/10 health\n",
+            "Ann can:\n  1. stab → Rat 1\n  2. stab → Rat 2\n  3. brace\n  4. howl\n",
+            "9\nPlease enter a number from 1 to 4",
+            "stab\nPlease enter a number from 1 to 4",
+            "Ann can:\n  1. stab → Rat 1\n  2. brace\n",
+            "health, braced\n",
+            "Victory for wardens!",
+        ],
+    );
+    assert!(!screen.contains("Bo can:"), "{screen}");
+}
+
+#[test]
+fn a_team_is_played_with_all_that_it_summons() {
+    let screen = skirmish(&["--as", "wardens"], "howl\n1\nbrace\nq\n").ok().to_lowercase();
+    assert_shows(&screen, &["ann can:", "bo can:", "ann can:", "wolf can:", "q\n"]);
+    assert!(!screen.contains("victory"), "{screen}");
+}
+
+#[test]
+fn a_duel_with_nothing_to_choose_goes_as_its_run_does() {
+    let duel = "mode = 'duel'\ncharacter = [{ name = 'A', health = 20, melee = 'd6' }, { name = 'B', health = 20, melee = 'd6' }]";
+    let folder = Folder::new().with("d.toml", duel);
+    let told = folder.run(&["run", "d.toml", "--seed", "5"]).ok();
+    let args = ["play", "d.toml", "--seed", "5", "--as", "B"];
+    let screen = folder.run_with_input(&args, "1\n".repeat(20)).ok();
+    assert_shows(&screen, &told.lines().collect::<Vec<_>>());
+    assert_shows(&screen, &["B can:\n  1. melee → A\n"]);
+}
+
+#[test]
+fn only_a_side_that_exists_can_be_played() {
+    let refusal = skirmish(&["--as", "wardns"], "").refusal();
+    assert_shows(&refusal, &["unknown character or team `wardns`", "`wardens`"]);
+    let refusal = Folder::new().run(&["play", "survival", "--as", "me"]).refusal();
+    assert!(refusal.contains("without `--as`"), "{refusal}");
+}

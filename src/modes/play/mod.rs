@@ -2,11 +2,14 @@
 
 mod battle;
 mod brew;
+mod game;
+mod menu;
 mod survival;
 
 use std::fmt::Display;
 use std::io::{BufRead, Read, Write};
 
+pub use self::game::{Choice, Contestant, Game, Outline, Prompt};
 use super::{Audience, Luck, Runner};
 use crate::error::{Diagnostic, Result};
 use crate::scenario::{Plan, Scenario};
@@ -22,6 +25,8 @@ pub struct Console<'io> {
 impl<'io> Console<'io> {
     /// The most bytes in one answer.
     const LINE: u64 = 1 << 20;
+    /// The most characters that a column is padded to.
+    const WIDEST: usize = 40;
 
     /// A console that repeats each answer after its prompt, so that the output reads like a typed game.
     pub fn new(input: impl BufRead + 'io, output: impl Write + 'io) -> Self {
@@ -64,7 +69,8 @@ impl<'io> Console<'io> {
 }
 
 impl Scenario {
-    /// Plays a survival, battle or brew scenario, until it ends or the input does.
+    /// Plays a survival, battle or brew scenario, until it ends or the input does. To play a
+    /// side in a duel or a battle, see [`game`](Self::game).
     ///
     /// ```
     /// use tiltyard::{Console, Scenario};
@@ -86,9 +92,15 @@ impl Scenario {
             Plan::Brew { cauldron, ingredients, .. } => {
                 brew::play(&mut runner, cauldron, ingredients, console)
             }
-            Plan::Duel { .. } => Err(Diagnostic::error("a duel has no choices to play")
-                .hint("read it with `run`; survival, battle and brew scenarios can be played")
-                .into()),
+            Plan::Duel { .. } => {
+                let side = self.players().into_iter().next().unwrap_or_default();
+                Err(Diagnostic::error("a duel is played as one of its characters")
+                    .hint(format!(
+                        "choose one, as in `--as {:?}`, or read it with `run`",
+                        side.as_str()
+                    ))
+                    .into())
+            }
         };
         console.output.flush()?;
         played?;

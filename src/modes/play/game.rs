@@ -1,0 +1,258 @@
+//! A duel or a battle, played one decision at a time.
+
+use std::fmt;
+
+use indexmap::{IndexMap, IndexSet};
+use serde::Serialize;
+
+use crate::amount::Amount;
+use crate::engine::{Policy, Seat};
+use crate::error::{Diagnostic, Result};
+use crate::formula::Stat;
+use crate::modes::narrate::keep;
+use crate::modes::{Audience, FinalState, Luck, Runner, Transcript};
+use crate::narration::LoggedEvent;
+use crate::scenario::{Actor, Mode, Scenario};
+use crate::text::{Name, same_choice};
+
+/// A run that waits at each decision of the character or team that is played. Everyone else follows
+/// their own policy. [`Scenario::game`] starts one.
+pub struct Game<'s> {
+    runner: Runner<'s>,
+    luck: Luck,
+    /// One of the seats that are played.
+    leader: Seat,
+    events: Vec<LoggedEvent>,
+    prompt: Option<Prompt>,
+    ending: Option<Transcript>,
+}
+
+/// The decision that a [`Game`] is waiting for.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Prompt {
+    /// The seat of the fighter whose decision it is.
+    pub seat: usize,
+    /// That fighter's name.
+    pub name: Name,
+    /// What it can do. There is at least one.
+    pub options: Vec<Choice>,
+}
+
+/// One of the options at a [`Prompt`]. It prints in words, as "strike → Ogre 2".
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Choice {
+    /// The name of the action or attack.
+    pub action: Name,
+    /// The seat of its target, where that is the player's to choose.
+    pub target: Option<usize>,
+    /// The action in words, with its target unless it can only be the fighter itself.
+    pub text: Name,
+}
+
+/// A fighter as a [`Game`] stands.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Contestant {
+    /// Its place among [`Outline::seats`], which it keeps for the whole run.
+    pub seat: usize,
+    /// Its name, team, health and stats.
+    #[serde(flatten)]
+    pub state: FinalState,
+    /// The most health that healing can give it.
+    pub max_health: Amount,
+    /// The stacks of each status that it has.
+    pub statuses: IndexMap<Name, f64>,
+    /// Whether the player makes its decisions.
+    pub is_played: bool,
+}
+
+/// What can appear in a [`Game`], for a program that needs a fixed layout.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Outline {
+    /// The player's team, which is also the name of the outcome in which it wins.
+    pub side: Name,
+    /// Everyone who can take part, those who are yet to come included.
+    pub seats: Vec<Name>,
+    /// The actions that the played fighters list. A rule may offer them others too.
+    pub actions: Vec<Name>,
+    /// The stats that a fighter can have.
+    pub stats: Vec<Name>,
+    /// The statuses that a fighter can have.
+    pub statuses: Vec<Name>,
+}
+
+impl Scenario {
+    /// Starts a duel or a battle in which you decide for a team, with all that it summons, or for a
+    /// character. The game has run up to your first decision.
+    ///
+    /// ```
+    /// let battle = tiltyard::Scenario::open("heroes-v-ogres")?;
+    /// let mut game = battle.game("heroes", 1)?;
+    /// while let Some(prompt) = game.prompt() {
+    ///     game.choose(prompt.options.len() - 1)?;
+    /// }
+    /// assert!(game.ending().is_some_and(|ending| ending.metrics["rounds"] > 0.0));
+    /// # Ok::<(), tiltyard::Error>(())
+    /// ```
+    pub fn game(&self, player: &str, luck: impl Into<Luck>) -> Result<Game<'_>> {
+        let (seats, luck) = (self.played_seats(player)?, luck.into());
+        let mut runner = Runner::new(self, 1, Audience::Player)?;
+        for seat in &seats {
+            runner.arena.bout(0).members[seat.index()].policy = Policy::Played;
+        }
+        runner.start(0, luck.dice());
+        let mut game =
+            Game { runner, luck, leader: seats[0], events: Vec::new(), prompt: None, ending: None };
+        game.advance()?;
+        Ok(game)
+    }
+
+    /// The teams that can be played, and then the characters.
+    pub fn players(&self) -> Vec<Name> {
+        let founders = &self.cast[..self.founders()];
+        let sides = founders.iter().map(Actor::side);
+        let names: IndexSet<_> = sides.chain(founders.iter().map(|actor| &actor.id)).collect();
+        names.into_iter().cloned().collect()
+    }
+
+    /// The seats that a name stands for, of which there is at least one.
+    fn played_seats(&self, player: &str) -> Result<Vec<Seat>> {
+        if !matches!(self.mode(), Mode::Duel | Mode::Battle) {
+            let problem = Diagnostic::error("only a duel or a battle has sides to choose from");
+            return Err(problem.hint("play this one without `--as`").into());
+        }
+        let is_player = |name: &Name| same_choice(name.as_str(), player);
+        let founders = &self.cast[..self.founders()];
+        let team = founders.iter().find(|actor| is_player(actor.side())).map(|actor| actor.team);
+        let is_played = |seat: &Seat| {
+            let actor = &self.cast[seat.index()];
+            let is_named = is_player(&actor.id) || is_player(&actor.name);
+            team.map_or(is_named && seat.index() < founders.len(), |team| actor.team == team)
+        };
+        let seats: Vec<_> = (0..self.cast.len() as u32).map(Seat).filter(is_played).collect();
+        if seats.is_empty() {
+            let known = self.players();
+            let known = known.iter().map(Name::as_str);
+            return Err(Diagnostic::unknown("character or team", player, known).into());
+        }
+        Ok(seats)
+    }
+}
+
+impl Game<'_> {
+    /// All that has happened so far, in order.
+    pub fn events(&self) -> &[LoggedEvent] {
+        &self.events
+    }
+
+    /// The decision that is due, until the run is over.
+    pub fn prompt(&self) -> Option<&Prompt> {
+        self.prompt.as_ref()
+    }
+
+    /// How the run ended, once it has. Its events are left in [`events`](Self::events).
+    pub fn ending(&self) -> Option<&Transcript> {
+        self.ending.as_ref()
+    }
+
+    /// Takes one of the prompt's options, counted from 0, and runs on to the next decision or the
+    /// end. An option that does not exist is an error, and changes nothing.
+    pub fn choose(&mut self, option: usize) -> Result<()> {
+        self.runner.arena.bout(0).choose(option)?;
+        self.advance()
+    }
+
+    /// Those in the fight under way, standing or not, as they are listed.
+    pub fn fighters(&mut self) -> Vec<Contestant> {
+        let statuses: Vec<_> = self.stats_under("status.").collect();
+        let lineup = self.runner.arena.bout(0).position.lineup.clone();
+        let contestant = |seat: Seat| {
+            let state = self.runner.final_state(seat);
+            let member = &self.runner.arena.bout(0).members[seat.index()];
+            let stacks =
+                statuses.iter().map(|(stat, name)| (name.clone(), member.body.stats.get(*stat)));
+            Contestant {
+                seat: seat.index(),
+                state,
+                max_health: member.health.max(),
+                statuses: stacks.filter(|(_, stacks)| *stacks != 0.0).collect(),
+                is_played: member.policy == Policy::Played,
+            }
+        };
+        lineup.into_iter().map(contestant).collect()
+    }
+
+    /// What can appear in any run of this scenario.
+    pub fn outline(&mut self) -> Outline {
+        let scenario = self.runner.scenario;
+        let members = &self.runner.arena.bout(0).members;
+        let played = scenario.cast.iter().zip(members).filter(|one| one.1.policy == Policy::Played);
+        let deeds = played.flat_map(|(actor, _)| &scenario.templates[actor.template].demands.deeds);
+        let actions: IndexSet<_> = deeds.map(|(name, _)| name.clone()).collect();
+        let names = |prefix| self.stats_under(prefix).map(|(_, name)| name).collect();
+        Outline {
+            side: scenario.cast[self.leader.index()].side().clone(),
+            seats: scenario.cast.iter().map(|actor| actor.name.clone()).collect(),
+            actions: actions.into_iter().collect(),
+            stats: names(""),
+            statuses: names("status."),
+        }
+    }
+
+    /// The stats that are named by `prefix` and one more word, with that word.
+    fn stats_under(&self, prefix: &str) -> impl Iterator<Item = (Stat, Name)> {
+        let stats = (0..).map(Stat).zip(&self.runner.scenario.ruleset.rulebook.stats);
+        stats.filter_map(move |(stat, name)| {
+            let word = name.as_str().strip_prefix(prefix).filter(|word| !word.contains('.'))?;
+            Some((stat, word.into()))
+        })
+    }
+
+    fn advance(&mut self) -> Result<()> {
+        self.prompt = None;
+        while self.prompt.is_none() {
+            let tell = &mut |event| keep(&mut self.events, event);
+            if let Some(ending) = self.runner.tell(&self.luck, tell)? {
+                self.ending = Some(self.runner.conclude(&self.luck, ending)?);
+                break;
+            }
+            self.prompt = self.waiting();
+        }
+        Ok(())
+    }
+
+    fn waiting(&mut self) -> Option<Prompt> {
+        let bout = self.runner.arena.bout(0);
+        let (chooser, decision) =
+            bout.position.decision().filter(|_| !bout.is_open() && !bout.is_over())?;
+        let options = decision.moves.iter().map(|one| {
+            let has_rivals =
+                decision.moves.iter().filter(|it| it.deed == one.deed).nth(1).is_some();
+            let text = match one.target.filter(|&target| target != chooser || has_rivals) {
+                Some(target) => {
+                    let target = &bout.names[target.index()];
+                    format!("{} → {}", one.action.as_str(), target.as_str()).into()
+                }
+                None => one.action.clone(),
+            };
+            Choice { action: one.action.clone(), target: one.target.map(Seat::index), text }
+        });
+        let name = bout.names[chooser.index()].clone();
+        Some(Prompt { seat: chooser.index(), name, options: options.collect() })
+    }
+}
+
+impl fmt::Debug for Game<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Game").field("prompt", &self.prompt).finish_non_exhaustive()
+    }
+}
+
+impl fmt::Display for Choice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.text.fmt(f)
+    }
+}
