@@ -99,8 +99,11 @@ impl Reader {
     }
 
     fn type_in(&mut self, session: &str) -> Verdict {
-        format!("\n{}", session.replace("\\\n", "")).split("\n$ ").skip(1).try_for_each(|entry| {
-            let (command, shown) = entry.split_once('\n').unwrap_or((entry, ""));
+        format!("\n{session}").split("\n$ ").skip(1).try_for_each(|entry| {
+            // A backslash carries a command on to the next line. In its output it is just text.
+            let mut ends = entry.match_indices('\n').map(|(at, _)| at);
+            let end = ends.find(|&at| !entry[..at].ends_with('\\')).unwrap_or(entry.len());
+            let (command, shown) = entry.split_at(end);
             self.run(command, shown).map_err(|fault| format!("$ {command}\n{fault}"))
         })
     }
