@@ -39,7 +39,7 @@ impl Report {
 
 /// The command that is running, with its seed spelt out.
 pub(super) fn this_command(seed: Option<u64>) -> String {
-    let typed = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
+    let typed = output::typed().skip(1).map(|word| word.to_string_lossy().into_owned());
     let seed = seed.into_iter().flat_map(|seed| ["--seed".into(), seed.to_string()]);
     output::command_line(restated(typed, seed))
 }

@@ -27,6 +27,7 @@ mod tune;
 mod weights;
 mod workbench;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -125,15 +126,23 @@ impl Command {
 /// }
 /// ```
 pub fn main(rules: Rules) -> ExitCode {
+    ExitCode::from(main_with(rules, std::env::args_os()))
+}
+
+/// [`main`] for a host that has the command line as `words`, of which the first is the program's
+/// name. It returns the exit status. Like `main` it is for a process to call once: it takes over
+/// signals, and exits by itself after `--help` or a mistyped flag.
+pub fn main_with(rules: Rules, words: impl IntoIterator<Item = OsString>) -> u8 {
+    output::remember(words.into_iter().collect());
     output::survive_size_limit();
-    let status = match Cli::parse().command.run(&rules) {
-        Ok(status) => ExitCode::from(status as u8),
-        Err(error) if error.is_closed_pipe() => ExitCode::SUCCESS,
+    let status = match Cli::parse_from(output::typed()).command.run(&rules) {
+        Ok(status) => status,
+        Err(error) if error.is_closed_pipe() => Status::Done,
         Err(error) => {
             output::diagnose(error.diagnostics());
-            ExitCode::from(Status::Refused as u8)
+            Status::Refused
         }
     };
     output::die_if_interrupted();
-    status
+    status as u8
 }

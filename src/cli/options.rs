@@ -42,16 +42,9 @@ pub(super) fn assignment(text: &str) -> Result<(String, String), String> {
 }
 
 impl Changes {
-    /// The built-ins, then `--rules`, then the user's file, then `--set`. A built-in scenario counts
-    /// among the built-ins, so `--rules` can replace its classes.
+    /// The scenario and `--rules`, and then `--set`.
     pub fn loader(&self, rules: &Rules, scenario: Option<&Path>) -> Result<Loader> {
-        let (builtin, file) = match scenario {
-            Some(name) if Loader::builtin(name).is_some() => (Some(name), None),
-            file => (None, file),
-        };
-        let loader = builtin.into_iter().try_fold(Loader::new(rules), Loader::open)?;
-        let loader = self.rules.read(loader)?;
-        let loader = file.into_iter().try_fold(loader, Loader::open)?;
+        let loader = Loader::new(rules).open_with_rules(scenario, &self.rules.files)?;
         output::OutputFile::spare(loader.files())?;
         self.sets.iter().try_fold(loader, |loader, (path, value)| loader.set(path, value))
     }

@@ -13,7 +13,7 @@ use super::{Status, examples, output};
 use crate::Rules;
 use crate::error::Result;
 use crate::report;
-use crate::text::{same_choice, suggest};
+use crate::text::suggest;
 use crate::tournament::TournamentFormat;
 
 /// Hold a tournament among a roster's entrants
@@ -107,9 +107,8 @@ impl TypedValueParser for Formats {
 }
 
 fn format(text: &str) -> Result<TournamentFormat, String> {
-    let found =
-        TournamentFormat::ALL.iter().copied().find(|format| same_choice(format.name(), text));
-    found.ok_or_else(|| suggest(text, TournamentFormat::ALL.iter().map(|format| format.name())))
+    text.parse()
+        .map_err(|_| suggest(text, TournamentFormat::ALL.iter().map(|format| format.name())))
 }
 
 impl Args {

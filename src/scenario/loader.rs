@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use indexmap::IndexSet;
+
 use super::builtin;
 use super::classes::{Include, LooseColumn};
 use super::files::Files;
@@ -79,6 +81,8 @@ pub struct Loader {
     /// The files that have been read, and those that are being read.
     read: Vec<(PathBuf, Take)>,
     reading: Vec<PathBuf>,
+    /// Each file, by every path that it was asked for with.
+    paths: IndexSet<PathBuf>,
 }
 
 /// How much of a file is wanted.
@@ -104,6 +108,7 @@ impl Loader {
             files: Files::default(),
             read: Vec::new(),
             reading: Vec::new(),
+            paths: IndexSet::new(),
         };
         for (name, text) in builtin::WORLD {
             let source = Source::new(format!("<built-in {name}>"), *text);
@@ -171,12 +176,32 @@ impl Loader {
         Ok(self)
     }
 
+    /// Reads files of definitions and then a scenario, as a command with `--rules` does. A built-in
+    /// scenario is read first instead, so that the files can replace its classes.
+    pub fn open_with_rules(self, scenario: Option<&Path>, rules: &[PathBuf]) -> Result<Self> {
+        let is_builtin = |name| self.files.held(name).is_none() && Self::builtin(name).is_some();
+        let (builtin, file) = match scenario {
+            Some(name) if is_builtin(name) => (Some(name), None),
+            file => (None, file),
+        };
+        let loader = builtin.into_iter().try_fold(self, Self::open)?;
+        let loader = rules.iter().try_fold(loader, Self::rules_file)?;
+        file.into_iter().try_fold(loader, Self::open)
+    }
+
+    /// Every path that has been read, included ones too. Another loader needs no disk to do the
+    /// same if it is given each of them by [`with_file`](Self::with_file).
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.paths.iter().map(PathBuf::as_path)
+    }
+
     /// Every file that has been read, included ones too.
     pub(crate) fn files(&self) -> impl Iterator<Item = &Path> {
         self.read.iter().map(|(path, _)| &**path)
     }
 
     fn merge_file(&mut self, path: &Path, take: Take) -> Result<()> {
+        self.paths.insert(path.into());
         self.reading.push(self.files.identity(path));
         if is_table(path) {
             self.merge_table(path, &Default::default())?;
@@ -233,6 +258,7 @@ impl Loader {
         let (path, span) = (&folder.join(include.file.name()?.as_str()), &include.file.span);
         let refuse =
             |message: String, hint| Err(Diagnostic::error(message).at(span).hint(hint).into());
+        self.paths.insert(path.clone());
         let identity = self.files.identity(path);
         if self.reading.contains(&identity) {
             refuse(

@@ -167,6 +167,11 @@ impl Scenario {
         }
     }
 
+    /// Every way in which a run can end, whether or not one ever does.
+    pub fn outcomes(&self) -> &[Name] {
+        &self.outcomes
+    }
+
     /// What looked like a mistake but did not stop it loading, such as a stat that no rule reads.
     pub fn warnings(&self) -> &[Diagnostic] {
         &self.warnings

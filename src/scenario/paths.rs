@@ -339,8 +339,7 @@ impl Loader {
     }
 
     /// Whether a path has a `*` in place of a name.
-    #[cfg(feature = "cli")]
-    pub(crate) fn is_pattern(&self, path: &str) -> bool {
+    pub fn is_pattern(&self, path: &str) -> bool {
         let Ok(path) = Path::typed("", path) else { return false };
         // A name that is itself `*` stands only for itself.
         path.has_wildcard()

@@ -25,9 +25,10 @@ use self::titles::Titles;
 use self::venue::{Narrator, Venue};
 use crate::control::{Control, in_parallel};
 use crate::dice::{Purpose, Streams};
-use crate::error::{Error, Result};
+use crate::error::{Diagnostic, Error, Result};
 use crate::narration::LoggedEvent;
 use crate::scenario::Roster;
+use crate::text::same_choice;
 use crate::tickets::Tickets;
 
 /// How a tournament's duels are paired.
@@ -44,6 +45,17 @@ pub enum TournamentFormat {
     RoundRobin,
     /// Neighbours in score duel, fresh, for a number of rounds.
     Swiss,
+}
+
+/// Reads a format's name, however it is spelt.
+impl std::str::FromStr for TournamentFormat {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let formats = || Self::ALL.iter().copied();
+        let found = formats().find(|format| same_choice(format.name(), text));
+        found.ok_or_else(|| Diagnostic::unknown("format", text, formats().map(Self::name)).into())
+    }
 }
 
 impl TournamentFormat {

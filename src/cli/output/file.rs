@@ -159,5 +159,5 @@ fn is_named_twice(path: &Path) -> bool {
         let value = word.to_str().and_then(|word| word.strip_prefix("--")?.split_once('='));
         is_same_file(value.map_or(Path::new(word), |(_, value)| Path::new(value)), path)
     };
-    std::env::args_os().skip(2).filter(leads_there).count() > 1
+    super::typed().skip(2).filter(leads_there).count() > 1
 }

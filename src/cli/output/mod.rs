@@ -13,7 +13,7 @@ use serde::Serialize;
 
 pub(super) use file::OutputFile;
 pub(super) use progress::Progress;
-pub(super) use shell::{command_line, program};
+pub(super) use shell::{command_line, program, remember, typed};
 pub(super) use signals::{catch_interrupt, die_if_interrupted, survive_size_limit};
 
 pub(super) use crate::report::quote;

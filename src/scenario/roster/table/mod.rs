@@ -38,7 +38,7 @@ impl Loader {
     }
 
     /// Whether a roster's path names a scenario, and not a table.
-    pub(crate) fn is_scenario(path: &Path) -> bool {
+    pub fn is_scenario(path: &Path) -> bool {
         Self::builtin(path).is_some() || Self::is_toml(path)
     }
 

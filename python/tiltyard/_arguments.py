@@ -1,0 +1,66 @@
+"""Python's values, written as the library reads them."""
+
+import json
+import os
+from collections.abc import Iterable, Mapping
+from typing import Any, TypeAlias
+
+from . import _native
+
+Path: TypeAlias = str | os.PathLike[str]
+Names: TypeAlias = str | Iterable[str]
+Values: TypeAlias = str | Iterable[object]
+"""The values of a sweep: any that can be listed, or text such as "600..1000:100"."""
+Span: TypeAlias = str | range | tuple[float, float] | tuple[float, float, float] | list[Any]
+"""Where to search: (low, high), (low, high, step), a list, or text such as "-25%..+25%"."""
+Target: TypeAlias = float | tuple[float, float] | str
+"""A number, a range (low, high), or a bound such as "<=0.1"."""
+
+
+def plain(value: Any) -> Any:
+    """What JSON can hold. NumPy's values become Python's, and keys whose value is None go."""
+    if isinstance(value, Mapping):
+        return {str(key): plain(one) for key, one in value.items() if one is not None}
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    if isinstance(value, list | tuple | range):
+        return [plain(one) for one in value]
+    return value
+
+
+def to_json(value: object) -> str:
+    try:
+        return json.dumps(plain(value), allow_nan=False)
+    except ValueError as error:
+        raise _native.Error("a number must be finite: one is NaN or infinite") from error
+
+
+def setting(value: object) -> str:
+    """A value as `--set` takes it. Text is left alone, so "+10%" and "d6 + 1" mean what they do there."""
+    if value is None:
+        raise _native.Error("None is no value for a key: give a number, text, a list or a dict")
+    return value if isinstance(value, str) else _native.to_toml(to_json(value), False)
+
+
+def names(given: Names) -> list[str]:
+    return [given] if isinstance(given, str) else list(given)
+
+
+def values(given: Values) -> str:
+    return given if isinstance(given, str) else ",".join(map(setting, given))
+
+
+def span(given: Span) -> str:
+    match given:
+        case range() if given and given.step > 0:
+            return f"{given[0]}..{given[-1]}:{given.step}"
+        case tuple((low, high, *step)) if len(step) <= 1:
+            return ":".join([f"{setting(low)}..{setting(high)}", *map(setting, step)])
+    return values(given)
+
+
+def target(name: str, given: Target) -> str:
+    if isinstance(given, tuple):
+        return f"{name}={span(given)}"
+    text = setting(given).strip()
+    return name + text if text.startswith(("<", ">", "=")) else f"{name}={text}"

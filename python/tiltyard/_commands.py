@@ -1,0 +1,60 @@
+"""The commands that start from no loaded scenario."""
+
+from __future__ import annotations
+
+import json
+import os
+import pathlib
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, Unpack
+
+from . import _source
+from ._arguments import Path
+from ._job import Control, call
+from ._source import Changes, Document, Rules, Source
+from .results import Index, Problem, RollOdds, Shard, Simulation
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+
+def roll(*formulas: str, **control: Unpack[Control]) -> RollOdds:
+    """The exact odds of each result of some dice."""
+    return RollOdds._of(call("roll", [], control, formulas=formulas))
+
+
+def merge(shards: Iterable[Shard | Path]) -> Simulation:
+    """Joins the shards of one simulation, or their files, in any order."""
+    shards = list(shards)
+    texts = [
+        (f"item {number}", shard.to_json())
+        if isinstance(shard, Shard)
+        else (os.fspath(shard), pathlib.Path(shard).read_text("utf-8-sig"))
+        for number, shard in enumerate(shards, 1)
+    ]
+    result = Simulation._of(call("merge", [], {}, shards=texts))
+    result._possible = next((it._possible for it in shards if isinstance(it, Shard)), ())
+    return result
+
+
+def check(
+    file: Document | DataFrame, *, rules: Rules = (), set: Changes | None = None
+) -> list[Problem]:
+    """Every error and warning in a scenario, a file of definitions or a roster."""
+    source = _source.of_roster(file).with_rules(rules).with_changes(set)
+    return [Problem(one) for one in json.loads(call("check", [source], {})["json"])]
+
+
+def index(*, rules: Rules = ()) -> Index:
+    """The scenarios, classes, items, ingredients and components that you can use."""
+    return Index(json.loads(call("list", [Source().with_rules(rules)], {})["json"]))
+
+
+def show(name: str, *, rules: Rules = ()) -> str:
+    """A built-in scenario, a class or an item, as TOML to start from."""
+    return str(json.loads(call("show", [Source().with_rules(rules)], {}, name=name)["json"]))
+
+
+def schema() -> dict[str, Any]:
+    """The JSON Schema of scenario files."""
+    return dict(json.loads(call("schema", [], {})["json"]))

@@ -1,0 +1,106 @@
+"""What a scenario or a roster is loaded from, as plain data that can be sent to another machine."""
+
+from __future__ import annotations
+
+import json
+import os
+import pathlib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from . import _arguments, _native
+from ._arguments import Path
+from ._job import call
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+Document: TypeAlias = Path | Mapping[str, Any]
+"""A path, a built-in name, TOML text of several lines, or a dict with the keys of a file."""
+Table: TypeAlias = "Path | DataFrame"
+Rules: TypeAlias = "Document | DataFrame | Iterable[Document | DataFrame]"
+Changes: TypeAlias = Mapping[str, object]
+
+
+@dataclass(frozen=True)
+class Source:
+    facts: dict[str, Any] = field(default_factory=dict)
+    """The fields of the native `Source`."""
+    files: dict[str, bytes] = field(default_factory=dict)
+    """By path, the bytes to read in place of the disk's."""
+
+    @property
+    def name(self) -> str | None:
+        """The path or the built-in name that it was given by."""
+        return self.facts.get("scenario") or self.facts.get("roster")
+
+    def having(self, **facts: object) -> Source:
+        return Source({**self.facts, **facts}, self.files)
+
+    def holding(self, given: Document | DataFrame, name: str) -> tuple[Source, str]:
+        """Gives a path to anything that a file could hold. Errors call it by `name`."""
+        if (text := as_text(given)) is not None:
+            path = f"<{name}>.toml"
+        elif _is_frame(given):
+            path, text = f"<{name}>.csv", _as_csv(given)
+        elif isinstance(given, str | os.PathLike):
+            return self, os.fspath(given)
+        else:
+            kind = type(given).__name__
+            raise TypeError(f"{name} must be a path, text, a dict or a data frame, not {kind}")
+        return Source(self.facts, {**self.files, path: text.encode()}), path
+
+    def with_rules(self, rules: Rules) -> Source:
+        is_one = isinstance(rules, str | os.PathLike | Mapping) or _is_frame(rules)
+        each: Any = [rules] if is_one else rules
+        source, paths = self, []
+        for number, one in enumerate(each, 1):
+            source, path = source.holding(one, f"rules {number}")
+            paths.append(path)
+        return source.having(rules=paths)
+
+    def with_changes(self, changes: Changes | None) -> Source:
+        more = [(path, _arguments.setting(value)) for path, value in (changes or {}).items()]
+        return self.having(set=[*self.facts.get("set", []), *more])
+
+    def with_points(self, points: Table | None) -> tuple[Source, str | None]:
+        return (self, None) if points is None else self.holding(points, "points")
+
+    def loaded(self, *, is_roster: bool) -> tuple[Source, dict[str, Any]]:
+        """Checks that it loads, and keeps every file that this took."""
+        found = json.loads(call("load", [self], {"progress": False}, is_roster=is_roster)["json"])
+        unread = (path for path in found["paths"] if path not in self.files)
+        files = {path: pathlib.Path(path).read_bytes() for path in unread}
+        return Source(self.facts, self.files | files), found
+
+
+def of_scenario(given: Document) -> Source:
+    if (text := as_text(given)) is not None:
+        return Source({"text": text})
+    source, path = Source().holding(given, "scenario")
+    return source.having(scenario=path)
+
+
+def of_roster(given: Document | DataFrame) -> Source:
+    if as_text(given) is not None:
+        return Source({"text": as_text(given)})
+    source, path = Source().holding(given, "roster")
+    return source.having(roster=path)
+
+
+def as_text(given: object) -> str | None:
+    """The TOML of a document that is given in full, and not by its path."""
+    if isinstance(given, Mapping):
+        return _native.to_toml(_arguments.to_json(given), True)
+    return given if isinstance(given, str) and "\n" in given else None
+
+
+def _is_frame(given: object) -> bool:
+    return hasattr(given, "to_csv")
+
+
+def _as_csv(frame: Any) -> str:
+    # A column of whole numbers with a gap in it is one of floats, until it is converted.
+    has_named_index = any(name is not None for name in frame.index.names)
+    return str(frame.convert_dtypes().to_csv(index=has_named_index))
