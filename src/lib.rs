@@ -74,6 +74,7 @@ mod analysis;
 mod tournament;
 
 mod check;
+mod verify;
 
 #[cfg(feature = "report")]
 // Some views, such as the examples in a page, are only for the command line.
@@ -142,6 +143,7 @@ pub mod results {
     pub use crate::tournament::{Champion, Standing, TitleChance, Tournament};
     pub use crate::tournament::{EntrantShare, Matchup, MatchupPoint, MatchupSweep, Matchups};
     pub use crate::tournament::{MemberShare, MixWeight, TeamField};
+    pub use crate::verify::Verification;
     pub use crate::yard::Exchange;
 }
 
