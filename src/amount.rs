@@ -18,6 +18,7 @@ use crate::paper;
 /// assert_eq!(format!("{:#}", Amount::from(12)), "12.00");
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect), reflect(Clone, Debug, PartialEq))]
 pub struct Amount(i64);
 
 impl Amount {

@@ -26,8 +26,8 @@
 //! | see the odds of some dice | [`RollJob`] |
 //! | hold a tournament | [`Roster`] |
 //! | have fighters attack and duel by hand | [`Yard`] |
-//! | add a mechanic | [`extend`] |
-//! | run fights in your own Bevy app | [`Catalog`] and [`Combat`] |
+//! | add a mechanic | [`extend`], and [`Scenario::verify`] to test it |
+//! | run fights in your own Bevy app | [`Catalog`] and [`Combat`]; `TiltyardPlugin`, with the feature `bevy` |
 
 // Each module uses only those above it.
 mod paper;
@@ -76,6 +76,9 @@ mod tournament;
 mod check;
 mod verify;
 
+#[cfg(feature = "bevy")]
+mod plugin;
+
 #[cfg(feature = "report")]
 // Some views, such as the examples in a page, are only for the command line.
 #[cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
@@ -99,6 +102,8 @@ pub use crate::engine::{Bout, Combat, Health, Hidden, Inventory, Item, Stats};
 pub use crate::error::{Diagnostic, Error, Result};
 pub use crate::modes::{Console, Game, Luck};
 pub use crate::narration::LoggedEvent;
+#[cfg(feature = "bevy")]
+pub use crate::plugin::{BoutEvent, CombatStep, TiltyardPlugin};
 #[cfg(feature = "report")]
 pub use crate::report::Report;
 pub use crate::rules::fireballs::Fireballs;

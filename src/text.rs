@@ -4,12 +4,19 @@ use std::cmp::Reverse;
 use std::fmt::{self, Write};
 use std::sync::Arc;
 
+#[cfg(feature = "reflect")]
+use bevy_reflect::{ReflectDeserialize, ReflectSerialize};
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
 /// A name that a user wrote. It prints with control characters escaped, so that it cannot steer
 /// a terminal; [`as_str`](Self::as_str) and JSON have it as written.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(
+    feature = "reflect",
+    derive(bevy_reflect::Reflect),
+    reflect(opaque, Clone, Debug, PartialEq, Serialize, Deserialize)
+)]
 #[serde(transparent)]
 pub struct Name(Arc<str>);
 

@@ -69,6 +69,18 @@ impl Yard {
         self.hold(bout, |_| false).map(|_| fighter)
     }
 
+    /// Gives a fighter one of the catalog's items, as [`Catalog::give`] does, and has the item enter.
+    pub fn give(&mut self, fighter: Entity, item: &str) -> Result<Entity> {
+        let (item, seed) = (self.catalog.give(&mut self.world, fighter, item)?, self.next_seed());
+        let bout = self.catalog.muster(&mut self.world, fighter, seed)?;
+        self.hold(bout, |_| false).map(|_| item)
+    }
+
+    /// Takes an item away from its carrier, or removes a fighter and its items. False if it is gone.
+    pub fn despawn(&mut self, entity: Entity) -> bool {
+        self.world.try_despawn(entity).is_ok()
+    }
+
     /// Gives `attacker` one turn against `target`.
     pub fn attack(&mut self, attacker: Entity, target: Entity) -> Result<Exchange> {
         let seed = self.next_seed();

@@ -37,6 +37,8 @@ pub use capability::Capability;
 pub(crate) use clock::{Beat, Pace, SharedClock, TurnOrder};
 pub(crate) use fight::CustomPolicy;
 pub use fight::{Count, Fight, Imprint, Locals, Traits};
+#[cfg(feature = "reflect")]
+pub(crate) use fighter::register_types;
 pub use fighter::{Aim, Attribute, Combatant, Flag, Health, Hidden, Inventory, Item, Stats};
 pub(crate) use fighter::{Counter, Grant, Holding, Policy, Provision, Sheet};
 pub use rulebook::{ClassId, DamageType, Formula, Label, Lent, Lets, StatusId};
@@ -44,7 +46,7 @@ pub(crate) use rulebook::{Derived, Program, Reads, Rulebook, Team};
 pub use schedule::{Combat, Offers, Others, Phase, Rule, RuleParams};
 pub(crate) use schedule::{
     Condition, Driver, FighterTemplate, HolderTemplate, Installer, Lookup, Part, Ruleset,
-    StateType, SystemSpec,
+    StateType, SystemSpec, give_item, place_items,
 };
 pub use seat::Seat;
 pub(crate) use seat::Seats;

@@ -7,11 +7,14 @@ use bevy_ecs::prelude::*;
 use super::cast::Listing;
 use super::needs::{self, Participant};
 use super::summons::Summonses;
-use super::{Character, Loader, Mode, overrides};
+use super::{Character, Loader, Mode, compile, overrides};
 use crate::compile::{Linker, Template};
 use crate::dice::{Purpose, Streams};
 use crate::document::Node;
-use crate::engine::{Bout, Driver, Format, Health, Member, Pace, Policy, Ruleset, Seat, TurnOrder};
+use crate::engine::{
+    Bout, Driver, Format, Health, Inventory, Member, Pace, Policy, Ruleset, Seat, TurnOrder,
+    give_item, place_items,
+};
 use crate::error::{Diagnostic, Error, Result};
 use crate::formula::Stat;
 use crate::narration::Voice;
@@ -65,8 +68,8 @@ impl Loader {
 }
 
 impl Catalog {
-    /// Adds the [`Combat`](crate::Combat) schedule, with every rule, to a world. Nothing else in
-    /// the world is touched.
+    /// Adds the [`Combat`](crate::Combat) schedule, with every rule, to a world. With the feature
+    /// `reflect`, it also registers the core components' types. Nothing else in the world is touched.
     ///
     /// A world has one catalog at a time. To replace it, despawn its bouts, install the new one and
     /// spawn the fighters again.
@@ -77,6 +80,8 @@ impl Catalog {
         let installed = self.ruleset.install(world, Driver::Host)?;
         world.add_schedule(installed.schedule);
         world.insert_resource(self.id);
+        #[cfg(feature = "reflect")]
+        crate::engine::register_types(&mut world.get_resource_or_init::<AppTypeRegistry>().write());
         Ok(())
     }
 
@@ -104,32 +109,88 @@ impl Catalog {
         let listing =
             Listing::read(&mut self.linker, &self.loader.top, node, (u32::MAX, "copies"), false);
         if let Some(Listing { name, template, .. }) = &listing {
-            needs::check_fight(&mut self.linker, &[Participant { name, template, team: 0 }]);
-            self.summonses.add(&mut self.linker, &self.loader.top, name, template);
-            let mut fighters = self.summonses.all().map(|summons| &summons.1).chain([template]);
-            if fighters.any(|one| matches!(one.sheet.policy, Policy::Best | Policy::Lookahead(_))) {
-                let problem =
-                    Diagnostic::error("`best` and `lookahead` need a whole scenario to plan in")
-                        .at(&node.span);
-                self.linker.problems.add(
-                    problem.hint(
-                        "give it another `policy`, or make its choices with `Bout::hand_over`",
-                    ),
-                );
-            }
+            self.check(name, template, node);
         }
         self.linker.problems.check()?;
         let Listing { name, template, .. } =
             listing.ok_or_else(|| Error::new("this is no character"))?;
+        self.publish(world);
+        let entity = template.spawn(world, &self.ruleset, false);
+        world.entity_mut(entity).insert(Recruit { name, template, catalog: self.id });
+        place_items(world, entity);
+        Ok(entity)
+    }
+
+    /// Notes what would stop a fighter, or any that it can summon, from fighting here.
+    fn check(&mut self, name: &Name, template: &Template, node: &Node) {
+        needs::check_fight(&mut self.linker, &[Participant { name, template, team: 0 }]);
+        self.summonses.add(&mut self.linker, &self.loader.top, name, template);
+        let summoned = self.summonses.all().filter(|_| !template.demands.summonses.is_empty());
+        let mut fighters = summoned.map(|summons| &summons.1).chain([template]);
+        if fighters.any(|one| matches!(one.sheet.policy, Policy::Best | Policy::Lookahead(_))) {
+            let problem =
+                Diagnostic::error("`best` and `lookahead` need a whole scenario to plan in");
+            let hint = "give it another `policy`, or make its choices with `Bout::hand_over`";
+            self.linker.problems.add(problem.at(&node.span).hint(hint));
+        }
+    }
+
+    /// Passes on to the world's rules what has been compiled since the last call.
+    fn publish(&mut self, world: &mut World) {
         if self.linker.rulebook.size() != self.ruleset.rulebook.size() {
             self.ruleset.rulebook = self.linker.sealed_rulebook();
         }
         if self.is_installed(world) {
             self.ruleset.update(world);
         }
-        let entity = template.spawn(world, &self.ruleset, false);
-        world.entity_mut(entity).insert(Recruit { name, template, catalog: self.id });
-        Ok(entity)
+    }
+
+    /// Spawns one of the files' `[item.NAME]`s, and puts it in a fighter's [`Inventory`]. To take it
+    /// away again, despawn it.
+    ///
+    /// The item enters in the fighter's next step, in this bout or a later one: its `stats` are added
+    /// and its counts are filled. Taking it undoes those `stats`, and any bonus that it gives. Neither
+    /// changes what has been worked out from the stats already, such as health. A decision that the
+    /// bout is waiting for is offered again.
+    pub fn give(&mut self, world: &mut World, fighter: Entity, item: &str) -> Result<Entity> {
+        self.check_installed(world)?;
+        let Recruit { name, template, .. } = self.recruit(world, fighter)?;
+        let (name, mut template) = (name.clone(), template.clone());
+        if world.get(fighter).is_none_or(|it: &Inventory| it.items().len() >= compile::MOST_ITEMS) {
+            return Err(Error::new(format!(
+                "`{name}` has no `Inventory`, or has the limit of 1,000 items in it"
+            )));
+        }
+        let (summonses, node) = (
+            template.demands.summonses.len(),
+            Node::text(item, &Source::new("<item>", item).whole()),
+        );
+        let compiled = compile::extra_item(&mut self.linker, &node, &mut template);
+        self.check(&name, &template, &node);
+        self.linker.problems.check()?;
+        let (item, grants) = compiled.ok_or_else(|| Error::new("this is no item"))?;
+
+        let mut bouts = world.query::<&Bout>();
+        for bout in bouts.iter(world).filter(|bout| !bout.is_over()) {
+            if bout.seats_of(fighter).next().is_none() {
+                continue;
+            }
+            if template.demands.summonses.len() > summonses {
+                return Err(Error::new(format!(
+                    "`{}` summons, and an open bout has no seats for that: give it between bouts",
+                    item.name
+                )));
+            }
+            let participant = |member: &Member| {
+                let Recruit { name, template: own, .. } = world.get(member.entity())?;
+                let template = if member.entity() == fighter { &template } else { own };
+                Some(Participant { name, template, team: member.team })
+            };
+            self.check_needs(&bout.members.iter().filter_map(participant).collect::<Vec<_>>())?;
+        }
+        self.publish(world);
+        world.entity_mut(fighter).insert(Recruit { name, template, catalog: self.id });
+        Ok(give_item(world, fighter, &item, &grants))
     }
 
     /// Where a stat is among a fighter's [`Stats`](crate::Stats), if anything has it or reads it.
@@ -169,11 +230,12 @@ impl Catalog {
         Ok(spawn_bout(world, bout))
     }
 
-    /// Spawns a bout that only works out a fighter's starting values.
+    /// Spawns a bout that only works out the starting values of a fighter, or of its new item.
     pub(crate) fn muster(&self, world: &mut World, fighter: Entity, seed: u64) -> Result<Entity> {
         let mut bout = self.bout(world, &[&[fighter]], self.format, seed)?;
         bout.gather([Seat(0)]);
-        bout.enter([Seat(0)].into_iter(), |_| true);
+        let is_new = world.get(fighter) == Some(&Health::default());
+        bout.enter(is_new.then_some(Seat(0)).into_iter(), |_| true);
         Ok(spawn_bout(world, bout))
     }
 
@@ -184,11 +246,8 @@ impl Catalog {
         mut format: Format,
         seed: u64,
     ) -> Result<Bout> {
-        if !self.is_installed(world) {
-            return Err(Error::new(
-                "this world does not have the catalog's rules: call `Catalog::install` first",
-            ));
-        }
+        self.check_installed(world)?;
+        teams.iter().copied().flatten().for_each(|&fighter| place_items(world, fighter));
         let (mut members, mut fight, mut is_new) = (Vec::new(), Vec::new(), Vec::new());
         for (team, fighters) in (0..).zip(teams) {
             for &entity in *fighters {
@@ -198,9 +257,7 @@ impl Catalog {
                 is_new.push(world.get(entity) == Some(&Health::default()));
             }
         }
-        if let Some(&(need, owner, lacker)) = needs::unmet(&self.ruleset.rulebook, &fight).first() {
-            return Err(needs::lacking(&self.linker, need, &fight[owner], &fight[lacker]).into());
-        }
+        self.check_needs(&fight)?;
         let seats = (0..members.len() as u32).map(Seat);
         let mut names: Vec<Name> = fight.iter().map(|fighter| fighter.name.clone()).collect();
         let fighters = fight.iter().map(|fighter| (fighter.team, fighter.template));
@@ -227,6 +284,25 @@ impl Catalog {
         Ok(bout)
     }
 
+    fn check_installed(&self, world: &World) -> Result<()> {
+        if !self.is_installed(world) {
+            return Err(Error::new(
+                "this world does not have the catalog's rules: call `Catalog::install` first",
+            ));
+        }
+        Ok(())
+    }
+
+    /// Checks that those in a fight have every stat that they will read of each other.
+    fn check_needs(&self, fight: &[Participant]) -> Result<()> {
+        match needs::unmet(&self.linker.rulebook, fight).first() {
+            Some(&(need, owner, lacker)) => {
+                Err(needs::lacking(&self.linker, need, &fight[owner], &fight[lacker]).into())
+            }
+            None => Ok(()),
+        }
+    }
+
     fn recruit<'w>(&self, world: &'w World, entity: Entity) -> Result<&'w Recruit> {
         world.get::<Recruit>(entity).filter(|recruit| recruit.catalog == self.id).ok_or_else(|| {
             Error::new(format!(
@@ -236,7 +312,7 @@ impl Catalog {
     }
 }
 
-/// On each entity of a summons, which lasts as long as its bout does.
+/// On each summons, which lasts as long as its bout does.
 #[derive(Component)]
 #[relationship(relationship_target = Summoned)]
 struct SummonedTo(Entity);
@@ -247,8 +323,7 @@ struct Summoned(Vec<Entity>);
 
 fn spawn_bout(world: &mut World, bout: Bout) -> Entity {
     let summonses = bout.members.iter().filter(|member| bout.is_summons(member.seat));
-    let entities: Vec<Entity> =
-        summonses.flat_map(|member| &member.holders).map(|holder| holder.location.entity).collect();
+    let entities: Vec<Entity> = summonses.map(Member::entity).collect();
     let mut bout = world.spawn(bout);
     if !entities.is_empty() {
         bout.add_related::<SummonedTo>(&entities);

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use foldhash::HashSet;
 use indexmap::IndexMap;
 
 use crate::compile::{Linker, Scope, Template};
@@ -20,7 +21,7 @@ pub(super) const CHARACTER_KEYS: [&str; 4] = ["id", "class", "team", "count"];
 pub(super) const ITEM_KEYS: [&str; 3] = ["name", "description", "stats"];
 
 /// The most items that one fighter carries.
-const MOST_ITEMS: usize = 1_000;
+pub(super) const MOST_ITEMS: usize = 1_000;
 
 /// Compiles every class and item, so that a mistake shows even in one that nobody uses.
 pub(super) fn check_definitions(linker: &mut Linker) {
@@ -140,6 +141,29 @@ fn template(
     let sheet = Arc::new(Sheet { stats, grants, health, ..std::mem::take(&mut linker.sheet) });
     let (has, demands) = (numbers.sources.into_keys().collect(), linker.take_demands());
     Template { fighter: FighterTemplate { own, items, sheet }, class, has, demands }
+}
+
+/// An item by itself, for a fighter that is already made. The template is changed to be that of one
+/// who has it, as far as what it has and demands.
+pub(super) fn extra_item(
+    linker: &mut Linker,
+    name: &Node,
+    carrier: &mut Template,
+) -> Option<(HolderTemplate, Vec<Grant>)> {
+    let entry = linker.library.resolve("item", name);
+    let (entry, mut numbers) = (linker.problems.keep(entry)?, Numbers::default());
+    linker.take_demands();
+    let item = item(linker, &entry, 1, &mut numbers);
+    numbers.add_provided(&item);
+    let grants = numbers.ordered(linker);
+    numbers.sources.retain(|stat, _| !carrier.has.contains(stat));
+    carrier.has.extend(numbers.sources.keys());
+    carrier.demands.add(&linker.take_demands());
+    // The same item may be given again and again.
+    let (mut needs, mut statuses) = (HashSet::default(), HashSet::default());
+    carrier.demands.needs.retain(|need| needs.insert((need.side, need.stat, need.is_loose)));
+    carrier.demands.statuses.retain(|status| statuses.insert(*status));
+    Some((item, grants))
 }
 
 fn item(linker: &mut Linker, entry: &Entry, holder: u16, numbers: &mut Numbers) -> HolderTemplate {

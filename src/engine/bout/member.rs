@@ -80,6 +80,14 @@ pub(crate) struct Holder {
     pub holding: Arc<Holding>,
 }
 
+impl Holder {
+    /// Keeps the place of an item that has gone.
+    pub fn absent() -> Self {
+        let location = Location { entity: Entity::PLACEHOLDER, table: 0, row: 0 };
+        Self { location, interest: Interest::default(), switch: None, holding: Arc::default() }
+    }
+}
+
 /// An entity, and where it was spawned in a world that never moves it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Location {

@@ -29,7 +29,7 @@ pub(crate) use position::{Position, Verdict};
 pub use state::Bout;
 pub(crate) use state::{Effort, Fault, Progress};
 pub use step::Cause;
-pub(crate) use step::{Step, Trigger};
+pub(crate) use step::{NewItem, Step, Trigger};
 pub(crate) use tally::Tally;
 pub(crate) use task::BoxedTask;
 pub use task::Task;

@@ -9,10 +9,11 @@ use super::format::Format;
 use super::member::{Body, Interest, Member, Reserve};
 use super::moment::Moments;
 use super::position::{Position, Verdict};
-use super::step::Step;
+use super::step::{NewItem, Step};
+use super::task::BoxedTask;
 use crate::dice::Dice;
 use crate::engine::attendance::{Attendance, Crowd};
-use crate::engine::fighter::{Health, Policy};
+use crate::engine::fighter::{Grant, Health, Policy};
 use crate::engine::seat::{Seat, Seats};
 use crate::error::{Diagnostic, Error, Result};
 use crate::narration::{LoggedEvent, Narrate};
@@ -89,6 +90,8 @@ pub struct Bout {
     /// whether the bout takes a step in this run of the schedule.
     pub(crate) mirrors: Vec<(Health, Body)>,
     pub(crate) is_stepping: bool,
+    /// Also there: what items have added to stats in this step, and to whose.
+    pub(crate) grants_made: Vec<(Grant, Seat, f64)>,
 }
 
 impl Bout {
@@ -122,6 +125,7 @@ impl Bout {
             indexes_crowds: true,
             mirrors: Vec::new(),
             is_stepping: false,
+            grants_made: Vec::new(),
         }
     }
 
@@ -297,6 +301,31 @@ impl Bout {
         if let Some(decision) = task.and_then(|task| task.get_mut::<Decision>()) {
             (decision.answer, self.progress) = (Some(answer), Progress::Open);
         }
+    }
+
+    /// Drops the decision that the bout is waiting for, whose options may be out of date, and has
+    /// the rules make their offers again.
+    pub(crate) fn offer_again(&mut self) {
+        if let Some((chooser, _)) = self.position.decision() {
+            self.position.agenda.pop();
+            self.position.agenda.push(Step::new(Moments::CHOICE, chooser));
+            self.progress = Progress::Open;
+        }
+    }
+
+    /// Has an item that a fighter was given enter, before anything else.
+    pub(crate) fn admit_item(&mut self, seat: Seat, holder: u16) {
+        self.offer_again();
+        let (holder, task) = (Some(holder), Some(BoxedTask::new(NewItem)));
+        self.position.agenda.push(Step { holder, task, ..Step::new(Moments::ENTER, seat) });
+    }
+
+    /// A fighter has two seats if it duels itself.
+    pub(crate) fn seats_of(&self, fighter: Entity) -> impl Iterator<Item = Seat> {
+        self.members
+            .iter()
+            .filter(move |member| member.entity() == fighter)
+            .map(|member| member.seat)
     }
 
     /// Whether the fight has ended, one way or another.

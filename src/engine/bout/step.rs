@@ -35,6 +35,10 @@ pub(crate) struct Step {
     pub trigger: Option<Trigger>,
 }
 
+/// The task of an entrance for an item that was given to a fighter after its own.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) struct NewItem;
+
 /// The blow that set a step off, as formulas read it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Trigger {

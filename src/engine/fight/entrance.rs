@@ -1,7 +1,7 @@
 //! Coming into a fight: starting values, and summonses.
 
 use super::view::Fight;
-use crate::engine::bout::{BoxedTask, Format, Means, Moments, Potency, Step};
+use crate::engine::bout::{BoxedTask, Format, Means, Moments, NewItem, Potency, Step};
 use crate::engine::fighter::{Attribute, Health};
 use crate::engine::rulebook::ClassId;
 use crate::engine::seat::Seat;
@@ -137,19 +137,16 @@ impl Fight<'_, '_> {
 
     /// Works out each newcomer's stats, and then its health.
     pub(in crate::engine) fn enter(&mut self) {
-        if self.bout.step.holder.is_some() {
+        if let Some(holder) = self.bout.step.holder {
+            if self.task::<NewItem>().is_some() {
+                (self.me, self.other) = (self.bout.step.actor, Seat::NOBODY);
+                self.grant_stats(Some(holder));
+            }
             return;
         }
         for me in self.bout.step.newcomers() {
             (self.me, self.other) = (me, Seat::NOBODY);
-            for at in 0..self.bout.members[me.index()].sheet.grants.len() {
-                let grant = self.bout.members[me.index()].sheet.grants[at];
-                self.holder = grant.holder;
-                if self.potency() != Potency::Absent {
-                    let value = self.eval_to_keep(grant.formula);
-                    self.gain(me, Attribute::Stat(grant.stat), value);
-                }
-            }
+            self.grant_stats(None);
             let health = self.bout.members[me.index()].sheet.health;
             let max = self.eval(health);
             let max = self.signed_amount(max, health);
@@ -162,6 +159,22 @@ impl Fight<'_, '_> {
                 by: fight.who(fight.bout.step.target),
                 health: fight.health(fight.me),
             });
+        }
+    }
+
+    /// Adds to my stats what my holders grant, or `only` one of them.
+    fn grant_stats(&mut self, only: Option<u16>) {
+        let me = self.me;
+        for at in 0..self.bout.members[me.index()].sheet.grants.len() {
+            let grant = self.bout.members[me.index()].sheet.grants[at];
+            self.holder = grant.holder;
+            if only.is_none_or(|only| only == grant.holder) && self.potency() != Potency::Absent {
+                let value = self.eval_to_keep(grant.formula);
+                self.gain(me, Attribute::Stat(grant.stat), value);
+                if self.bout.is_stepping && grant.holder != 0 {
+                    self.bout.grants_made.push((grant, me, value));
+                }
+            }
         }
     }
 }

@@ -144,7 +144,7 @@ impl Fight<'_, '_> {
                 standing.filter(|&seat| self.vitality(seat).is_out()).collect();
             if !self.bout.position.falling.is_empty() {
                 // Whoever falls is settled first, even while a decision is awaited.
-                self.bout.progress = Progress::Open;
+                self.bout.offer_again();
                 self.defer_falls();
             }
             self.bout.take_attendance(false);

@@ -8,7 +8,7 @@ use crate::amount::Amount;
 use crate::dice::Dice;
 use crate::engine::bout::{BoxedTask, Effort, Moments, Progress, Step, Verdict};
 use crate::engine::clock::{Beat, Clock, Field, Pace, Rollers, Tick};
-use crate::engine::seat::Seat;
+use crate::engine::seat::{Seat, Seats};
 use crate::error::Diagnostic;
 use crate::narration::{BattleBegan, FightEnded, RoundBegan, Vitals};
 
@@ -306,11 +306,8 @@ impl Fight<'_, '_> {
     ///
     /// The fighters that it returns are out, and those for whom `is_gone` holds: nothing will ever
     /// look at them again.
-    pub(crate) fn settle(
-        &mut self,
-        is_gone: impl Fn(Seat) -> bool,
-    ) -> (Beat, crate::engine::Seats) {
-        let (reads, mut gone) = (self.setting.reads, crate::engine::Seats::new());
+    pub(crate) fn settle(&mut self, is_gone: impl Fn(Seat) -> bool) -> (Beat, Seats) {
+        let (reads, mut gone) = (self.setting.reads, Seats::new());
         self.begin_step(Step::new(Moments::NONE, Seat::NOBODY));
         let is_calm = self.bout.is_between_turns() && self.bout.position.clock.is_running();
         if is_calm {

@@ -1,6 +1,8 @@
 //! Health and hiding.
 
 use bevy_ecs::prelude::*;
+#[cfg(feature = "reflect")]
+use bevy_reflect::std_traits::ReflectDefault;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -8,6 +10,11 @@ use crate::amount::Amount;
 
 /// A fighter's health. At 0 or less it is out.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(
+    feature = "reflect",
+    derive(bevy_reflect::Reflect),
+    reflect(Component, Clone, Debug, Default, PartialEq)
+)]
 pub struct Health {
     pub(crate) current: Amount,
     pub(crate) max: Amount,
@@ -38,5 +45,10 @@ impl Health {
 
 /// Starts hidden: only a sneak attack, a fireball or an action that `reveals` can find it.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize, JsonSchema)]
+#[cfg_attr(
+    feature = "reflect",
+    derive(bevy_reflect::Reflect),
+    reflect(Component, Clone, Debug, Default, PartialEq)
+)]
 #[serde(transparent)]
 pub struct Hidden(pub bool);

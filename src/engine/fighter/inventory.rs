@@ -1,16 +1,30 @@
 //! The components that say what an entity is: a fighter, or an item that one carries.
 
 use bevy_ecs::prelude::*;
+#[cfg(feature = "reflect")]
+use bevy_reflect::std_traits::ReflectDefault;
 
 use crate::text::Name;
 
 /// Marks an entity as a fighter. A `Rule<&Combatant>` answers for everyone.
 #[derive(Component, Clone, Copy, Debug, Default)]
+#[cfg_attr(
+    feature = "reflect",
+    derive(bevy_reflect::Reflect),
+    reflect(Component, Clone, Debug, Default)
+)]
 #[non_exhaustive]
 pub struct Combatant;
 
-/// The item entities that a fighter carries, in order.
+/// The item entities that a fighter carries, in order. They are despawned with it.
+///
+/// [`Catalog::give`](crate::Catalog::give) adds one, and despawning one takes it away.
 #[derive(Component, Clone, Debug, Default)]
+#[cfg_attr(
+    feature = "reflect",
+    derive(bevy_reflect::Reflect),
+    reflect(Component, Clone, Debug, Default)
+)]
 pub struct Inventory(pub(crate) Vec<Entity>);
 
 impl Inventory {
@@ -22,6 +36,7 @@ impl Inventory {
 
 /// Marks an entity as an item.
 #[derive(Component, Clone, Debug)]
+#[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect), reflect(Component, Clone, Debug))]
 pub struct Item {
     pub(crate) name: Name,
 }

@@ -13,3 +13,9 @@ pub use sheet::Aim;
 pub(crate) use sheet::{Counter, Grant, Holding, Policy, Provision, Sheet};
 pub use stats::{Attribute, Stats};
 pub(crate) use stats::{MechanicId, Source};
+
+/// Tells an app's inspectors and scenes of the components here.
+#[cfg(feature = "reflect")]
+pub(crate) fn register_types(registry: &mut bevy_reflect::TypeRegistry) {
+    registry.register::<(Combatant, Health, Hidden, Inventory, Item, Stats)>();
+}

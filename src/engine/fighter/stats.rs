@@ -3,6 +3,8 @@
 use std::hash::{Hash, Hasher};
 
 use bevy_ecs::prelude::*;
+#[cfg(feature = "reflect")]
+use bevy_reflect::std_traits::ReflectDefault;
 
 use super::flag::Flag;
 use crate::amount::Amount;
@@ -40,10 +42,16 @@ pub(crate) struct Source {
 
 /// A fighter's numbers: its stats, and the names that rules offer to formulas, such as `anger`.
 #[derive(Component, Debug, Default, PartialEq)]
+#[cfg_attr(
+    feature = "reflect",
+    derive(bevy_reflect::Reflect),
+    reflect(Component, Clone, Debug, Default, PartialEq)
+)]
 pub struct Stats {
     /// By stat, bonuses included.
     values: Vec<f64>,
     /// Absent whenever it would be empty.
+    #[cfg_attr(feature = "reflect", reflect(ignore))]
     marks: Option<Box<Marks>>,
 }
 

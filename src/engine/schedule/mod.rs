@@ -12,18 +12,28 @@ mod rule;
 
 mod offers;
 mod signature;
+
+mod spec;
+
 mod state;
 
-mod ruleset;
 mod template;
 
+mod items;
+
+mod ruleset;
+
+mod spawn;
+
 pub(super) use bouts::{Bouts, Common};
+pub(crate) use items::{give_item, place_items};
 pub use offers::Offers;
 pub use others::Others;
 pub use phase::{Combat, Phase};
 pub use rule::Rule;
-pub(crate) use ruleset::{Condition, Driver, Installer, Ruleset, SystemSpec};
+pub(crate) use ruleset::{Driver, Installer, Ruleset};
 pub use signature::RuleParams;
 pub(crate) use signature::sealed::Lookup;
+pub(crate) use spec::{Condition, SystemSpec};
 pub(crate) use state::StateType;
 pub(crate) use template::{FighterTemplate, HolderTemplate, Part};

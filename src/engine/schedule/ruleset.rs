@@ -9,13 +9,12 @@ use bevy_ecs::system::ScheduleSystem;
 
 use super::bouts::{Bouts, Common};
 use super::chores::{self, Chore, Chores, ENGINE_BIT, Turn};
-use super::host;
 use super::phase::{Combat, Phase};
 use super::rule::Post;
-use super::signature::sealed::Sealed;
-use super::signature::{RuleParams, Signature};
+use super::spec::{Condition, SystemSpec};
 use super::state::StateType;
 use super::template::{HolderTemplate, Interests, Part};
+use super::{host, items};
 use crate::engine::bout::{Interest, Moments};
 use crate::engine::capability::{Capabilities, Capability};
 use crate::engine::fight::{Caller, CustomPolicy, Setting, Watchers};
@@ -27,9 +26,6 @@ use crate::error::{Diagnostic, Result};
 /// Puts a section's definitions in a world.
 pub(crate) type Installer = Arc<dyn Fn(&mut World) + Send + Sync>;
 
-/// Makes a system. Given what it takes to tell, the system is skipped while it has nothing to do.
-type MakeSystem = Arc<dyn Fn(Option<(Activity, Asked, u64)>) -> ScheduleSystem + Send + Sync>;
-
 /// Who drives the bouts of a schedule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Driver {
@@ -37,60 +33,6 @@ pub(crate) enum Driver {
     Headless,
     /// An app's own systems read and change fighters.
     Host,
-}
-
-/// When a system can have anything to do.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Condition {
-    Always,
-    /// If anything in the scenario has a capability.
-    Anyone(Capability),
-    /// For a holder that has it.
-    Holder(Capability),
-}
-
-/// A rule's system. It is kept as a factory, since a system belongs to one world.
-#[derive(Clone)]
-pub(crate) struct SystemSpec {
-    pub mechanic: u16,
-    pub key: &'static str,
-    pub phase: Phase,
-    pub condition: Condition,
-    /// Whether anyone has its mechanic, and whether its condition holds too. The reference mode runs
-    /// it without that.
-    pub is_used: bool,
-    pub is_needed: bool,
-    make: MakeSystem,
-    signature: fn(&mut World) -> Signature,
-}
-
-impl SystemSpec {
-    pub fn new<Types, Marker, F>(
-        key: &'static str,
-        phase: Phase,
-        condition: Condition,
-        system: F,
-    ) -> Self
-    where
-        F: SystemParamFunction<Types, Param: RuleParams> + IntoSystem<(), (), Marker> + Copy,
-    {
-        let make = move |idle: Option<(Activity, Asked, u64)>| {
-            // One type of system either way, which halves what there is to compile.
-            let (activity, asked, bits) =
-                idle.unwrap_or_else(|| (Activity::ceaseless(), Asked::default(), u64::MAX));
-            skipped_while_idle(IntoSystem::into_system(system), activity, asked, bits)
-        };
-        Self {
-            mechanic: 0,
-            key,
-            phase,
-            condition,
-            is_used: true,
-            is_needed: true,
-            make: Arc::new(make),
-            signature: F::Param::signature,
-        }
-    }
 }
 
 /// Compiled rules, which can be installed in any number of worlds.
@@ -147,10 +89,7 @@ impl Ruleset {
         let restarts = self.summons || !self.lenders.is_empty();
         let resets: Vec<_> =
             self.states.iter().filter(|_| restarts).map(|state| (state.reset)()).collect();
-        let specs = resets
-            .iter()
-            .chain(&self.systems)
-            .filter(|spec| spec.is_needed || spec.is_used && self.is_reference);
+        let specs = resets.iter().chain(&self.systems).filter(|spec| self.runs(spec));
         let (mut interests, mut rules, mut sees_all) =
             (Interests::new(self.is_reference), Vec::new(), false);
         for (number, spec) in (0..).zip(specs) {
@@ -183,14 +122,21 @@ impl Ruleset {
         Ok(Installed { schedule: self.schedule(rules, driver, &activity), sees_all })
     }
 
+    fn runs(&self, spec: &SystemSpec) -> bool {
+        spec.is_needed || spec.is_used && self.is_reference
+    }
+
     fn has_phase(&self, phase: Phase) -> bool {
-        self.systems.iter().any(|spec| spec.is_needed && spec.phase == phase)
+        self.systems.iter().any(|spec| self.runs(spec) && spec.phase == phase)
     }
 
     fn setting(&self, driver: Driver) -> Setting {
         Setting {
             rulebook: Arc::clone(&self.rulebook),
-            reads: self.reads,
+            reads: Reads {
+                surroundings: self.reads.surroundings || self.is_reference,
+                ..self.reads
+            },
             policies: self.policies.clone(),
             watchers: Watchers {
                 rounds: Phase::Round.bit(),
@@ -239,10 +185,12 @@ impl Ruleset {
         let mut entries = vec![(Phase::Begin, Entry::System(chores::begin.into_configs()))];
         entries.extend(chores(Turn::First).chain(rules).chain(chores(Turn::Last)));
         if driver == Driver::Host {
-            let first = (host::read_fighters, host::notice_changes).chain();
+            let first = (items::admit_items, host::read_fighters, host::notice_changes).chain();
             entries.insert(0, (Phase::Begin, Entry::System(first)));
             entries.extend(Phase::IN_ORDER.map(|phase| match phase {
-                Phase::Judge => (phase, Entry::System(host::write_fighters.into_configs())),
+                Phase::Judge => {
+                    (phase, Entry::System((items::note_grants, host::write_fighters).chain()))
+                }
                 _ => (phase, Entry::System(host::reconcile_parties.into_configs())),
             }));
         }

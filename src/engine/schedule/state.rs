@@ -9,7 +9,7 @@ use bevy_ecs::prelude::*;
 use super::audience::Audience;
 use super::phase::Phase;
 use super::rule::Rule;
-use super::ruleset::{Condition, SystemSpec};
+use super::spec::{Condition, SystemSpec};
 use crate::engine::bout::Moments;
 use crate::engine::snapshot::{Column, column_of};
 

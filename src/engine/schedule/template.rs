@@ -3,11 +3,14 @@
 use std::sync::Arc;
 
 use bevy_ecs::component::ComponentId;
+use bevy_ecs::lifecycle::HookContext;
 use bevy_ecs::prelude::*;
+use bevy_ecs::world::DeferredWorld;
 
-use super::ruleset::{Condition, Ruleset};
+use super::spec::Condition;
+use super::state::StateType;
 use crate::engine::bout::{Body, Consulted, Holder, Interest, Member};
-use crate::engine::fighter::{Combatant, Health, Hidden, Holding, Inventory, Item, Sheet, Stats};
+use crate::engine::fighter::{Hidden, Holding, Inventory, Item, Sheet, Stats};
 use crate::engine::seat::Seat;
 use crate::engine::shortcuts::{TableNumber, locate};
 use crate::narration::Role;
@@ -40,24 +43,48 @@ pub(crate) struct FighterTemplate {
 #[derive(Component)]
 struct Holds(Arc<Holding>);
 
-/// On each fighter: its sheet, and the entities of the statuses that could lend it something.
+/// On each fighter.
 #[derive(Component)]
-struct Enlisted {
-    sheet: Arc<Sheet>,
-    lenders: Box<[Entity]>,
+#[component(on_despawn = despawn_holders)]
+pub(super) struct Enlisted {
+    pub sheet: Arc<Sheet>,
+    /// Its items, and then the statuses that could lend it something. In an app's world, items can
+    /// follow those, and a place can be left empty.
+    pub holders: Vec<Entity>,
+}
+
+impl Enlisted {
+    /// The fighter itself has place 0.
+    pub fn place_of(&self, holder: Entity) -> Option<u16> {
+        (1..).zip(&self.holders).find(|(_, other)| **other == holder).map(|(place, _)| place)
+    }
+}
+
+/// A fighter's items and statuses go with it.
+fn despawn_holders(mut world: DeferredWorld, HookContext { entity: fighter, .. }: HookContext) {
+    let items = world.get::<Inventory>(fighter).map_or(&[][..], Inventory::items);
+    let others = Member::entities(&world, fighter).skip(1);
+    let statuses = others.filter(|&holder| world.get::<Item>(holder).is_none());
+    for holder in statuses.chain(items.iter().copied()).collect::<Vec<_>>() {
+        if let Ok(mut holder) = world.commands().get_entity(holder) {
+            holder.try_despawn();
+        }
+    }
 }
 
 impl HolderTemplate {
-    /// With `restarts`, it can start afresh in the middle of a fight.
-    fn spawn(&self, mut entity: EntityWorldMut, ruleset: &Ruleset, restarts: bool) -> Entity {
+    /// The `restarted` types of state can start afresh in the middle of a fight.
+    pub(super) fn spawn(&self, mut entity: EntityWorldMut, restarted: &[StateType]) -> Entity {
         self.parts.iter().for_each(|part| (part.insert)(&mut entity));
-        if restarts {
-            ruleset.states.iter().for_each(|state| (state.remember)(&mut entity));
-        }
+        restarted.iter().for_each(|state| (state.remember)(&mut entity));
         entity.id()
     }
 
-    fn basics(&self) -> impl Bundle {
+    pub(super) fn spawn_item(&self, world: &mut World, restarted: &[StateType]) -> Entity {
+        self.spawn(world.spawn((self.basics(), Item { name: self.name.clone() })), restarted)
+    }
+
+    pub(super) fn basics(&self) -> impl Bundle {
         (Holds(Arc::clone(&self.holding)), TableNumber::default())
     }
 }
@@ -70,30 +97,6 @@ impl FighterTemplate {
             .chain([&self.own])
             .flat_map(|holder| &holder.parts)
             .map(|part| part.mechanic)
-    }
-
-    /// Spawns a fighter and its holders. Its starting values are worked out when it enters a bout.
-    pub fn spawn(&self, world: &mut World, ruleset: &Ruleset, is_summons: bool) -> Entity {
-        let item = |item: &HolderTemplate| {
-            item.spawn(
-                world.spawn((item.basics(), Item { name: item.name.clone() })),
-                ruleset,
-                is_summons,
-            )
-        };
-        let inventory = Inventory(self.items.iter().map(item).collect());
-        let lender =
-            |lender: &HolderTemplate| lender.spawn(world.spawn(lender.basics()), ruleset, true);
-        let enlisted = Enlisted {
-            sheet: Arc::clone(&self.sheet),
-            lenders: ruleset.lenders.iter().map(lender).collect(),
-        };
-        let mut stats = self.sheet.stats.clone();
-        stats.widen(ruleset.rulebook.stats.len());
-        let body = (Health::default(), stats, Hidden(self.sheet.hidden));
-        let mut entity = world.spawn((self.own.basics(), Combatant, body, inventory, enlisted));
-        ruleset.common_parts.iter().for_each(|part| (part.insert)(&mut entity));
-        self.own.spawn(entity, ruleset, is_summons)
     }
 }
 
@@ -129,9 +132,8 @@ impl Interests {
 impl Member {
     /// The entities of a fighter that a template spawned: its own, its items' and its statuses'.
     pub fn entities(world: &World, fighter: Entity) -> impl Iterator<Item = Entity> {
-        let items = world.get::<Inventory>(fighter).map_or(&[][..], Inventory::items);
-        let lenders = world.get::<Enlisted>(fighter).map_or(&[][..], |enlisted| &enlisted.lenders);
-        std::iter::once(fighter).chain(items.iter().chain(lenders).copied())
+        let holders = world.get::<Enlisted>(fighter).map_or(&[][..], |enlisted| &enlisted.holders);
+        std::iter::once(fighter).chain(holders.iter().copied())
     }
 
     /// A fighter that a template spawned, as it is now.
@@ -143,7 +145,9 @@ impl Member {
             let interest = interests.of(entity, &holding);
             Some(Holder { location: locate(entity), interest, switch: holding.switch, holding })
         };
-        let holders: Box<[Holder]> = Self::entities(world, fighter).filter_map(holder).collect();
+        let holders = Self::entities(world, fighter)
+            .map(|entity| holder(entity).unwrap_or_else(Holder::absent));
+        let holders: Box<[Holder]> = holders.collect();
         let sheet = world
             .get::<Enlisted>(fighter)
             .map(|enlisted| Arc::clone(&enlisted.sheet))
