@@ -1,20 +1,29 @@
-//! Narration, sampling and exact odds drive the same rules in three ways, and must agree.
+//! Narration, sampling and exact odds drive the same rules in three ways, with shortcuts and without,
+//! and must agree.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use tiltyard::results::{Odds, Simulation};
-use tiltyard::{Control, Loader, Luck, Result, Rules, Scenario};
+use tiltyard::{Control, Loader, Luck, Result, Scenario};
 
-use crate::invented;
+use crate::{invented, outsiders};
 
-/// Checks each invented scenario, and reports all that fail with the shortest of them in full.
 fn check_all(count: u64, mut check: impl FnMut(&Scenario) -> Result<Vec<String>>) {
-    let rules = Rules::standard();
+    check_files(count, invented::extended_scenario, |file| check(&file.scenario()?));
+}
+
+/// Checks each invented file, and reports all that fail with the shortest of them in full.
+fn check_files(
+    count: u64,
+    invent: fn(u64) -> String,
+    mut check: impl FnMut(Loader) -> Result<Vec<String>>,
+) {
+    let rules = outsiders::rules();
     let mut failures = Vec::new();
     for seed in invented::seeds(count) {
-        let text = invented::scenario(seed);
-        let scenario = Loader::new(&rules).text("invented.toml", &text).and_then(|l| l.scenario());
-        let found = catch_unwind(AssertUnwindSafe(|| check(&scenario?)));
+        let text = invent(seed);
+        let file = Loader::new(&rules).text("invented.toml", &text);
+        let found = catch_unwind(AssertUnwindSafe(|| check(file?)));
         let found = found.unwrap_or_else(|_| Ok(vec!["a panic".into()]));
         let differences = found.unwrap_or_else(|error| vec![error.to_string()]);
         if !differences.is_empty() {
@@ -87,4 +96,19 @@ fn each_sampled_trial_is_the_run_that_replays_it() {
         let names = outcomes.map(|outcome| &outcome.name).chain(metrics.map(|(name, _)| name));
         Ok(names.map(|name| format!("`{name}` differs")).collect())
     });
+}
+
+#[test]
+fn the_shortcuts_change_no_trial_and_no_odds() {
+    let mut solved = 0;
+    check_all(100, |scenario| {
+        solved += u32::from(scenario.verify(40)?.has_odds);
+        Ok(Vec::new())
+    });
+    assert!(solved > 30, "only {solved} had odds to compare");
+}
+
+#[test]
+fn the_shortcuts_change_no_tournament() {
+    check_files(40, invented::roster, |file| file.roster()?.verify(1).map(|()| Vec::new()));
 }

@@ -1,6 +1,9 @@
 //! Tests that see only the library's public API.
 
 mod agreement;
+#[cfg(feature = "bevy")]
+mod app;
+mod authors;
 mod battles;
 mod contracts;
 mod coverage;
@@ -8,9 +11,12 @@ mod crossings;
 mod embedding;
 mod extending;
 mod invented;
+mod items;
 mod known_answers;
+mod layers;
 #[path = "../naive/mod.rs"]
 mod naive;
+mod outsiders;
 mod pitfalls;
 mod robustness;
 mod shards;
