@@ -11,8 +11,11 @@ use tiltyard::events::Out;
 use tiltyard::{Bout, BoutEvent, Catalog, Character, CombatStep, Health, TiltyardPlugin};
 use tiltyard::{Loader, Rules};
 
-const LOOT: &str =
-    r#"item.wand.actions = [{ name = "lightning", damage = "400 + 4d100", uses = 1 }]"#;
+/// What this game changes in the built-in `heroes-v-ogres`.
+const HOUSE_RULES: &str = r#"
+    turn_order = "listed"
+    item.wand.actions = [{ name = "lightning", damage = "400 + 4d100", uses = 1 }]
+"#;
 
 /// The game's own components, on entities that are also tiltyard's fighters.
 #[derive(Component)]
@@ -25,7 +28,8 @@ struct Bounty(u32);
 struct Gold(u32);
 
 fn main() -> tiltyard::Result<()> {
-    let rules = Loader::new(&Rules::standard()).open("heroes-v-ogres")?.text("loot.toml", LOOT)?;
+    let rules =
+        Loader::new(&Rules::standard()).open("heroes-v-ogres")?.text("house.toml", HOUSE_RULES)?;
     let mut app = App::new();
     app.add_plugins(TiltyardPlugin::new(rules.catalog()?)?)
         .init_resource::<Gold>()
