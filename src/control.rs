@@ -64,6 +64,11 @@ impl Control {
         self.on_progress(move |_, _| whole.report(done, expected))
     }
 
+    /// For work on the side, whose progress is not the job's.
+    pub(crate) fn quiet(&self) -> Self {
+        Self { progress: None, ..self.clone() }
+    }
+
     /// For work that takes about this many bytes on each thread.
     pub(crate) fn taking(&self, footprint: u64) -> Self {
         Self { footprint, ..self.clone() }

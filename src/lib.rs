@@ -21,6 +21,7 @@
 //! | To | Start at |
 //! |---|---|
 //! | narrate, play, sample or solve a file | [`Loader`] and [`Scenario`] |
+//! | see what good play is worth | [`Scenario::tactics`] |
 //! | balance one | [`Loader::weights`], [`Loader::sweep`], [`Loader::tune`], [`Loader::patch`], [`Loader::balance`], [`Scenario::compare`], [`Scenario::test`] and [`Roster::matchups`] |
 //! | show a result as text, JSON, CSV or HTML | `Report`, with the feature `report` |
 //! | see the odds of some dice | [`RollJob`] |
@@ -66,7 +67,11 @@ mod rules;
 
 mod scenario;
 
+// These three use each other: a policy tries its moves out in runs of its own.
 mod modes;
+mod policy;
+mod solver;
+
 mod yard;
 
 mod analysis;
@@ -91,7 +96,9 @@ pub use bevy_ecs;
 
 pub use crate::amount::Amount;
 pub use crate::analysis::RollJob;
-pub use crate::analysis::{CompareJob, PatchJob, SweepJob, TestJob, TuneJob, WeightsJob};
+pub use crate::analysis::{
+    CompareJob, PatchJob, SweepJob, TacticsJob, TestJob, TuneJob, WeightsJob,
+};
 pub use crate::analysis::{OddsJob, Shard, SimJob};
 pub use crate::compile::Rules;
 pub use crate::control::Control;
@@ -135,6 +142,7 @@ pub mod results {
         ActionSummary, CharacterSummary, EncounterSummary, ExactMetric, ExactOutcome,
         MetricSummary, Odds, OutcomeSummary, Simulation, Trial,
     };
+    pub use crate::analysis::{ActionWorth, Mistake, PolicyChance, Sampled, Tactics};
     pub use crate::analysis::{
         Change, Check, Comparison, Measure, PointMetric, PointOutcome, Probe, Selection, Setting,
         Sweep, SweepPoint, TestReport, TestSuite, TestedFile, Tuning, Verdict,

@@ -17,6 +17,7 @@ mod sim;
 mod spread;
 mod stats;
 mod sweep;
+mod tactics;
 mod tune;
 mod vary;
 mod weights;
@@ -41,6 +42,7 @@ pub use sim::{
 pub(crate) use spread::{Distributions, PERCENTILES};
 pub(crate) use stats::Sums;
 pub use sweep::{PointMetric, PointOutcome, Sweep, SweepJob, SweepPoint};
+pub use tactics::{ActionWorth, Mistake, PolicyChance, Sampled, Tactics, TacticsJob};
 pub use tune::{Probe, TuneJob, Tuning};
 pub use vary::Setting;
 pub(crate) use vary::{Grid, Varied};

@@ -21,6 +21,7 @@ mod schema;
 mod show;
 mod sim;
 mod sweep;
+mod tactics;
 mod test;
 mod tournament;
 mod tune;
@@ -61,6 +62,7 @@ enum Command {
     Tournament(tournament::Args),
     Matchups(matchups::Args),
     Sweep(sweep::Args),
+    Tactics(tactics::Args),
     Weights(weights::Args),
     Tune(tune::Args),
     Balance(balance::Args),
@@ -102,6 +104,7 @@ impl Command {
             Self::Tournament(args) => args.run(rules),
             Self::Matchups(args) => args.run(rules),
             Self::Sweep(args) => args.run(rules),
+            Self::Tactics(args) => args.run(rules),
             Self::Weights(args) => args.run(rules),
             Self::Tune(args) => args.run(rules),
             Self::Balance(args) => args.run(rules),

@@ -29,6 +29,8 @@ pub(crate) struct Demands {
     /// The stats that starting values read.
     pub starting_stats: Vec<Stat>,
     pub reads: Reads,
+    /// The names of those that it chooses among.
+    pub choices: Vec<Name>,
     /// The names of its actions and attacks, and whether each is quiet.
     pub deeds: Vec<(Name, bool)>,
     pub capabilities: Capabilities,
@@ -79,6 +81,12 @@ impl Linker {
     /// if it is never used, and metrics can count its uses.
     pub fn lists(&mut self, attack: Attack) {
         self.demands.deeds.push((attack.means.name(&self.rulebook), attack.quiet));
+    }
+
+    /// Says the same of a kind of blow that it [offers](crate::extend::Rule::offer) as a choice.
+    pub fn offers(&mut self, attack: Attack) {
+        self.lists(attack);
+        self.demands.choices.push(attack.means.name(&self.rulebook));
     }
 
     /// The names of the actions that statuses lend.

@@ -25,6 +25,7 @@ pub(crate) enum Purpose {
     Entrant,
     Roster,
     Shuffle,
+    Future,
 }
 
 /// Numbered random streams, each fixed by the seed, the purpose and its number alone.

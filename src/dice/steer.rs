@@ -100,6 +100,11 @@ impl Steer {
         if let [Fork { ways, even: true, .. }] = self.path[..] { Some(ways) } else { None }
     }
 
+    /// How many ways the draws so far could have gone, judging by this path.
+    pub fn ways(&self) -> u64 {
+        self.path[..self.depth].iter().fold(1, |ways, fork| ways.saturating_mul(fork.ways))
+    }
+
     /// How many paths there are at the least, judging by this one.
     pub fn least_paths(&self) -> u64 {
         self.path.iter().fold(1, |paths, fork| paths.saturating_add(fork.ways - 1))

@@ -10,6 +10,7 @@ use indexmap::IndexSet;
 
 use super::bout::{Bout, Member, Tally};
 use super::fight::Fight;
+use super::rulebook::Reads;
 use super::schedule::{Bouts, Common, Driver, FighterTemplate, Ruleset};
 use super::seat::Seat;
 use super::shortcuts::{CROWD, MOST_TABLES, TableNumber, WORTH_SLICING};
@@ -168,9 +169,32 @@ impl Arena {
         self.world.resource_mut::<Common>().into_inner()
     }
 
-    /// Has the start of each fight take a step of its own, as it does where a rule answers it.
-    pub fn open_apart(&mut self) {
-        self.common().setting.opens_apart = true;
+    /// Has the start of each fight take a step of its own, so that no step is two beats; and has
+    /// states keep some counts that no formula reads.
+    pub fn serve_solver(&mut self, kept: Reads) {
+        let setting = &mut self.common().setting;
+        (setting.opens_apart, setting.reads) = (true, setting.reads.or(kept));
+    }
+
+    /// Puts a lane as one of another arena is, which has the same seats. Only the fighters in
+    /// `seats` are copied, and its dice stay as they are.
+    pub fn copy(&mut self, lane: usize, source: &mut Self, source_lane: usize, seats: &[Seat]) {
+        self.store.flush(&mut self.world);
+        source.store.flush(&mut source.world);
+        let Some(original) = source.world.get::<Bout>(source.lanes[source_lane]) else { return };
+        let mut members = std::mem::take(&mut self.bout(lane).members);
+        let twins = seats.iter().filter_map(|seat| original.members[seat.index()].twin);
+        for seat in seats.iter().copied().chain(twins).map(Seat::index) {
+            self.store.copy(
+                (&mut self.world, &mut members[seat]),
+                (&source.world, &original.members[seat]),
+            );
+        }
+        let bout = self.bout(lane);
+        (bout.members, bout.fault) = (members, None);
+        bout.renumber(original.members[0].seat.generation());
+        bout.position.clone_from(&original.position);
+        bout.resume();
     }
 
     /// The sums over all lanes, by seat. Nothing is counted until it has been given a length.

@@ -3,8 +3,6 @@
 //! Start with [`schedule::phase`], which shows how a blow is resolved. Each module here uses only
 //! those above it.
 
-#![allow(dead_code, unused_imports)]
-
 mod capability;
 mod rulebook;
 mod seat;

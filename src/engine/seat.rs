@@ -25,6 +25,11 @@ impl Seat {
         self.0 as usize & Self::MOST
     }
 
+    pub(crate) fn generation(self) -> u32 {
+        self.0 >> Self::INDEX_BITS
+    }
+
+    #[inline]
     pub(crate) fn in_generation(self, generation: u32) -> Self {
         Self(self.index() as u32 | generation << Self::INDEX_BITS)
     }

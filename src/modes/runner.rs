@@ -7,9 +7,13 @@ use smallvec::SmallVec;
 use super::ledger::Ledger;
 use super::start::Starts;
 use super::survival::RollCall;
+use crate::control::Control;
 use crate::dice::Dice;
-use crate::engine::{Arena, Bout, Capability, Lanes, Member, Position, Seat, Tally, Verdict};
+use crate::engine::{
+    Arena, Bout, Capability, Lanes, Member, Position, Seat, SharedValues, Tally, Verdict,
+};
 use crate::error::Result;
+use crate::policy::{Hints, Planner};
 use crate::scenario::{Actor, Given, Metrics, Mode, Plan, Scenario};
 
 /// Who the runs are for, which decides what is kept of them.
@@ -17,6 +21,8 @@ use crate::scenario::{Actor, Given, Metrics, Mode, Plan, Scenario};
 pub(crate) enum Audience {
     /// Only endings.
     Nobody,
+    /// Only endings, and its bouts wait for it at the decisions of those who play their best.
+    Solver,
     /// Tallies and the ledger.
     Counter,
     /// Events.
@@ -57,6 +63,20 @@ impl Ending {
     }
 }
 
+impl Scenario {
+    /// What an ending with its [goals](Runner::add_goals) is worth to a team. Without a goal, a team
+    /// plays to win; in survival, for kills or against them.
+    pub(crate) fn worth(&self, ending: &Ending, team: u32) -> f64 {
+        match self.metrics.goals.iter().position(|goal| goal.0 == team) {
+            Some(goal) => ending.metrics[self.metrics.names.len() + goal],
+            None if self.mode() == Mode::Survival => {
+                ending.metrics[2] * if team == 0 { 1.0 } else { -1.0 }
+            }
+            None => f64::from(self.victory(team) == Some(ending.outcome)),
+        }
+    }
+}
+
 /// The outcome of a duel or a battle, where `side` gives a winning team's.
 pub(super) fn outcome(
     scenario: &Scenario,
@@ -77,11 +97,23 @@ pub(crate) struct Runner<'s> {
     pub ledger: Ledger,
     pub(super) roll_call: RollCall,
     pub(super) starts: Starts,
+    /// Present if anyone's decisions come from outside the bout.
+    planner: Option<Box<Planner<'s>>>,
 }
 
 impl<'s> Runner<'s> {
     /// Up to `lanes` lanes: fewer if the cast is so large that more would not fit the cache.
     pub fn new(scenario: &'s Scenario, lanes: u64, audience: Audience) -> Result<Self> {
+        Self::sharing(scenario, lanes, audience, None)
+    }
+
+    /// A runner whose snapshots mean what those of some other arena do.
+    pub fn sharing(
+        scenario: &'s Scenario,
+        lanes: u64,
+        audience: Audience,
+        values: Option<SharedValues>,
+    ) -> Result<Self> {
         const MOST_LANES: usize = 128;
         const ROOM: usize = 8_192;
         let mut ruleset = Cow::Borrowed(&scenario.ruleset);
@@ -90,7 +122,10 @@ impl<'s> Runner<'s> {
                 .into_iter()
                 .for_each(|one| ruleset.to_mut().enable(one));
         }
-        let (arena, ledger) = (Arena::new(&ruleset)?, Ledger::default());
+        let (mut arena, ledger) = (Arena::new(&ruleset)?, Ledger::default());
+        values.into_iter().for_each(|values| arena.adopt(values));
+        let plans = (0..scenario.cast.len()).any(|seat| scenario.policy(seat).waits());
+        let planner = plans.then(|| Box::new(Planner::new(scenario, audience == Audience::Solver)));
         let holders = |actor: &Actor| {
             1 + scenario.templates[actor.template].items.len() + ruleset.lenders.len()
         };
@@ -106,13 +141,14 @@ impl<'s> Runner<'s> {
             ledger,
             roll_call: RollCall::default(),
             starts: Starts::default(),
+            planner,
         };
         (0..lanes).for_each(|_| runner.add_lane());
         runner.rehearse();
         for bout in runner.arena.bouts() {
             bout.log = matches!(audience, Audience::Reader | Audience::Player).then(Vec::new);
         }
-        if audience != Audience::Nobody {
+        if !matches!(audience, Audience::Nobody | Audience::Solver) {
             runner.arena.tallies().resize(scenario.cast.len(), Tally::default());
         }
         if audience == Audience::Counter {
@@ -140,6 +176,8 @@ impl<'s> Runner<'s> {
                 role: actor.role,
                 twin: actor.twin,
                 counters,
+                policy: scenario.policy(seat),
+                banned: actor.banned.clone(),
                 ..member
             });
         }
@@ -156,6 +194,23 @@ impl<'s> Runner<'s> {
     #[inline]
     pub fn step(&mut self, width: usize) {
         self.arena.step(width);
+        if let Some(planner) = &mut self.planner {
+            planner.answer_all(&mut self.arena, width);
+        }
+    }
+
+    /// Has its planning use the threads of a job, and stop with it.
+    pub fn under(mut self, control: &Control) -> Self {
+        self.planner.iter_mut().for_each(|planner| planner.control = control.clone());
+        self
+    }
+
+    /// What each move is worth at the decision that a lane waits for. The scenario must have been
+    /// [recast](Scenario::recast) with the players' policies.
+    pub fn hints(&mut self, lane: usize) -> Result<Hints> {
+        self.planner
+            .get_or_insert_with(|| Box::new(Planner::new(self.scenario, false)))
+            .hints(&mut self.arena, lane)
     }
 
     #[inline]
@@ -216,6 +271,43 @@ impl<'s> Runner<'s> {
     pub(super) fn check(&mut self, lane: usize) -> Result<()> {
         let bout = self.arena.bout(lane);
         if bout.has_fault() { bout.fault().map_or(Ok(()), Err) } else { Ok(()) }
+    }
+
+    /// Adds the value of each `[goal]` to the ending of a lane's run, after its metrics.
+    pub fn add_goals(&mut self, lane: usize, ending: &mut Ending) -> Result<()> {
+        let metrics = &self.scenario.metrics;
+        if !metrics.goals.is_empty() {
+            let given = ending.given(metrics);
+            self.arena.with_fight(lane, |fight| {
+                ending
+                    .metrics
+                    .extend(metrics.goals.iter().map(|goal| fight.eval_overall(goal.1, &given)))
+            });
+        }
+        self.check(lane)
+    }
+
+    /// What a lane's run is worth to a team. One that has no `ending` yet counts as a stalemate.
+    pub fn worth(&mut self, lane: usize, ending: Option<Ending>, team: u32) -> Result<f64> {
+        let scenario = self.scenario;
+        let mut ending = match ending {
+            Some(ending) => ending,
+            None => {
+                let position = &self.arena.bout(lane).position;
+                let stalemate = scenario
+                    .outcomes
+                    .iter()
+                    .position(|outcome| *outcome == "stalemate")
+                    .unwrap_or(0);
+                let cleared = (scenario.metrics.builtin > 2)
+                    .then(|| position.clock.encounter.saturating_sub(1));
+                let mut ending = Ending::of(position, stalemate, cleared);
+                self.measure(lane, &mut ending)?;
+                ending
+            }
+        };
+        self.add_goals(lane, &mut ending)?;
+        Ok(scenario.worth(&ending, team))
     }
 
     /// Adds the file's own metrics to an ending.

@@ -10,6 +10,7 @@ mod patch;
 mod phrases;
 mod quantity;
 mod readings;
+mod tactics;
 pub(crate) mod text;
 mod view;
 

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::{csv, html, json, quote, text};
 use crate::analysis::{
-    Comparison, Odds, Patch, RollOdds, Simulation, Sweep, TestSuite, Tuning, Weights,
+    Comparison, Odds, Patch, RollOdds, Simulation, Sweep, Tactics, TestSuite, Tuning, Weights,
 };
 use crate::tournament::{MatchupSweep, Matchups, Tournament};
 
@@ -92,6 +92,7 @@ reports! {
     Sweep: text::sweep, html::sweep, csv::sweep;
     Tuning: |it| text::tune(it, &assignment(it)), |it| html::tune(it, &assignment(it)), csv::tuning;
     Patch: text::patch, html::patch, csv::patch;
+    Tactics: text::tactics, html::tactics;
     Weights: text::weights, html::weights, csv::weights;
     Comparison: text::compare, html::compare;
     TestSuite: text::test, html::test;

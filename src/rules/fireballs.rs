@@ -32,7 +32,7 @@ pub(super) fn register(rules: &mut Rules) {
         .component::<Fireballs>("fireballs")
         .transparent()
         .mutable()
-        .link(|_, linker| linker.lists(FIREBALL))
+        .link(|_, linker| linker.offers(FIREBALL))
         .implies("fireball_damage", "level * 3")
         .system(Phase::Enter, prepare)
         .system(Phase::Choose, cast);

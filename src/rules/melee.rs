@@ -15,7 +15,7 @@ pub(super) fn register(rules: &mut Rules) {
     rules
         .component::<Melee>("melee")
         .transparent()
-        .link(|_, linker| linker.lists(MELEE))
+        .link(|_, linker| linker.offers(MELEE))
         .system(Phase::Melee, attack);
 }
 

@@ -22,7 +22,7 @@ pub(super) fn register(rules: &mut Rules) {
         .transparent()
         .link(|attack, linker| {
             attack.speed = linker.stat("speed");
-            linker.lists(SNEAK_ATTACK);
+            linker.offers(SNEAK_ATTACK);
         })
         .system(Phase::Choose, sneak);
 }

@@ -103,6 +103,7 @@ impl Loader {
             metrics,
             expectations,
             fingerprint: self.fingerprint,
+            strategy: Default::default(),
             warnings,
         })
     }

@@ -44,10 +44,11 @@ pub(crate) use self::points::Points;
 pub(crate) use self::quantity::{Quantity, percentage};
 pub use self::roster::Roster;
 use crate::compile::Template;
-use crate::engine::{Counter, Format, Position, Reserve, Ruleset, Seat};
+use crate::engine::{Capability, Counter, Format, Policy, Position, Reserve, Ruleset, Seat};
 use crate::error::Diagnostic;
 use crate::formula::Stat;
 use crate::narration::Role;
+use crate::policy::SharedStrategy;
 use crate::rules::cauldron::{Cauldron, Ingredient, Recipe};
 use crate::text::Name;
 
@@ -73,6 +74,7 @@ pub struct Scenario {
     pub(crate) expectations: Vec<Expectation>,
     /// Equal for two scenarios that were loaded from the same texts and overrides.
     pub(crate) fingerprint: u64,
+    pub(crate) strategy: SharedStrategy,
     warnings: Vec<Diagnostic>,
 }
 
@@ -127,6 +129,9 @@ pub(crate) struct Actor {
     /// Whether a metric or an ending reads its numbers, and what it must keep count of for them.
     pub is_watched: bool,
     pub counters: Vec<(Counter, Stat)>,
+    /// A policy in place of its own, and an action that it may not choose.
+    pub policy: Option<Policy>,
+    pub banned: Option<Name>,
 }
 
 impl Actor {
@@ -141,6 +146,8 @@ impl Actor {
             role,
             twin: None,
             is_watched: false,
+            policy: None,
+            banned: None,
             counters,
         }
     }
@@ -209,6 +216,33 @@ impl Scenario {
             }
             Plan::Survival { .. } => false,
             Plan::Brew { .. } => true,
+        }
+    }
+
+    pub(crate) fn policy(&self, seat: usize) -> Policy {
+        self.cast[seat].policy.unwrap_or(self.templates[self.cast[seat].template].sheet.policy)
+    }
+
+    /// The same game, with changes to who decides what.
+    pub(crate) fn recast(&self, change: impl FnMut(&mut Actor)) -> Self {
+        let mut scenario = Self { strategy: SharedStrategy::default(), ..self.clone() };
+        scenario.cast.iter_mut().for_each(change);
+        scenario.ruleset.enable(Capability::CHOOSE);
+        if self.mode() == Mode::Survival {
+            scenario.ruleset.enable(Capability::DEFEND);
+        }
+        scenario
+    }
+
+    /// The outcome in which a team wins, if it has one.
+    pub(crate) fn victory(&self, team: u32) -> Option<usize> {
+        match &self.plan {
+            Plan::Duel { duels } => {
+                duels.last()?.iter().position(|seat| self.cast[seat.index()].team == team)
+            }
+            Plan::Battle { .. } => Some(team as usize),
+            Plan::Survival { .. } => Some(usize::from(team == 0)),
+            Plan::Brew { .. } => None,
         }
     }
 

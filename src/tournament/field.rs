@@ -5,7 +5,7 @@ use indexmap::IndexSet;
 use super::ring::{CORNERS, Entrant, Ring};
 use crate::amount::Amount;
 use crate::dice::{Purpose, Streams, shuffle};
-use crate::engine::{Seat, Snapshot};
+use crate::engine::Snapshot;
 use crate::error::{Diagnostic, Result};
 use crate::scenario::Roster;
 
@@ -170,7 +170,7 @@ impl Ring<'_> {
         self.seat_blank(lane, mould as u32);
         self.name(lane, |_| entrant);
         let bout = self.arena.bout(lane);
-        (0..).zip(&mut bout.members).for_each(|(seat, member)| member.seat = Seat(seat));
+        bout.renumber(0);
         let stats = bout.members[0].stats_mut();
         roster.moulds[mould]
             .blanks

@@ -13,7 +13,7 @@ use super::results::Scores;
 use super::ring::{CORNERS, Entrant};
 use super::venue::{Pair, Venue, narrate};
 use crate::amount::Amount;
-use crate::engine::Snapshot;
+use crate::engine::{Capability, Snapshot};
 use crate::error::Result;
 
 /// An entrant in the queue. It carries its state along, since the queue is read in order and any
@@ -92,6 +92,8 @@ pub(super) fn hold(venue: &mut Venue) -> Result<Scores> {
         return Ok(Scores::default());
     };
     let mut scores = Scores::new(field.len());
+    let keeps_seats = ring.roster.ruleset.capabilities.has(Capability::TELL_APART)
+        || ring.roster.ruleset.is_reference;
     let (mut queue, mut left) = (Queue::new(field), field.len());
     let (mut batch, mut winners, mut streak) = (VecDeque::new(), Vec::new(), 0);
     while left > 1 {
@@ -100,7 +102,12 @@ pub(super) fn hold(venue: &mut Venue) -> Result<Scores> {
             let pair = [first, second];
             let entrants =
                 pair.each_ref().map(|(_, one)| Entrant { mould: one.mould, state: &one.state });
-            ring.open(lane, entrants, generation(&pair), draw.dice(scores.bouts + lane as u64));
+            ring.open(
+                lane,
+                entrants,
+                generation(&pair) * u32::from(keeps_seats),
+                draw.dice(scores.bouts + lane as u64),
+            );
             ring.name(lane, |corner| field.lineup.entrant(pair[corner].1.place));
             batch.push_back(pair);
         }

@@ -2,10 +2,13 @@
 
 use std::ops::Range;
 
+use foldhash::HashMap;
+
 use crate::amount::Amount;
 use crate::dice::Dice;
 use crate::engine::{Arena, Bout, Capability, Member, Seat, SharedValues, Snapshot, Verdict};
 use crate::error::Result;
+use crate::policy::Planner;
 use crate::scenario::Roster;
 use crate::text::Name;
 
@@ -52,6 +55,8 @@ pub(super) struct Ring<'r> {
     blanks: Vec<Option<Snapshot>>,
     /// Whether a rule may read an entrant's name.
     pub needs_names: bool,
+    /// By the moulds in the corners, if any entrant plans.
+    planners: Option<HashMap<[u32; 2], Planner<'r>>>,
 }
 
 impl<'r> Ring<'r> {
@@ -82,10 +87,27 @@ impl<'r> Ring<'r> {
             (bout.log, bout.names) = (narrates.then(Vec::new), names);
             arena.add_lane(bout);
         }
+        let templates = roster
+            .moulds
+            .iter()
+            .map(|mould| &mould.template)
+            .chain(roster.summonses.all().map(|one| &one.1));
+        let planners = templates
+            .into_iter()
+            .any(|template| template.sheet.policy.waits())
+            .then(HashMap::default);
         let (spares, blanks) = roster.moulds.iter().map(|_| (Vec::new(), None)).unzip();
         let needs_names =
             narrates || ruleset.is_reference || ruleset.capabilities.has(Capability::READ_NAMES);
-        Ok(Self { roster, corners: vec![[0; 2]; arena.len()], arena, spares, blanks, needs_names })
+        Ok(Self {
+            roster,
+            corners: vec![[0; 2]; arena.len()],
+            arena,
+            spares,
+            blanks,
+            needs_names,
+            planners,
+        })
     }
 
     pub fn lanes(&self) -> usize {
@@ -142,9 +164,7 @@ impl<'r> Ring<'r> {
         let mut lanes = self.arena.lanes();
         (0..2).for_each(|corner| lanes.load(lane, CORNERS[corner], entrants[corner].state));
         let bout = &mut lanes.bouts[lane];
-        (0..)
-            .zip(&mut bout.members)
-            .for_each(|(seat, member)| member.seat = Seat(seat).in_generation(generation));
+        bout.renumber(generation);
         bout.restart(dice);
         bout.open(CORNERS.map(|corner| corner.in_generation(generation)));
     }
@@ -200,7 +220,20 @@ impl<'r> Ring<'r> {
     /// Resolves one step in each open bout among the first `width` lanes.
     #[inline]
     pub fn step(&mut self, width: usize) {
+        const MOST_PLANNERS: usize = 100;
         self.arena.step(width);
+        let Some(planners) = &mut self.planners else { return };
+        for (lane, &moulds) in self.corners[..width].iter().enumerate() {
+            if self.arena.bout(lane).is_waiting() {
+                if planners.len() > MOST_PLANNERS {
+                    planners.clear();
+                }
+                planners
+                    .entry(moulds)
+                    .or_insert_with(|| Planner::new(self.roster.duel(moulds), false))
+                    .answer(&mut self.arena, lane);
+            }
+        }
     }
 
     /// Steps the first `width` lanes until all are over.

@@ -237,7 +237,7 @@ fn sample_onto(
 ) -> Result<Totals> {
     let work = |tickets: &Tickets, lanes| {
         let (mut runner, mut totals) =
-            (Runner::new(scenario, lanes, Audience::Counter)?, blank.clone());
+            (Runner::new(scenario, lanes, Audience::Counter)?.under(control), blank.clone());
         let drawn = run_lanes(&mut runner, seed, tickets, |trial, ending| {
             totals.count(trial, ending);
             totals.check().unwrap_or_else(|error| tickets.fail(trial, error));

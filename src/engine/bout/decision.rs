@@ -122,8 +122,6 @@ pub(crate) enum Answer {
     Habit,
     /// What the policy `random` would take.
     Chance,
-    /// Nothing, for want of anything that it is allowed to do.
-    Pass,
 }
 
 /// How `Moment::Choice` is being put to the rules in the step under way.

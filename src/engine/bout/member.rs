@@ -36,6 +36,8 @@ pub(crate) struct Member {
     pub role: Role,
     pub aim: Aim,
     pub policy: Policy,
+    /// An action that its policy is never offered.
+    pub banned: Option<Name>,
     pub consulted: Consulted,
     pub counters: Box<[(Counter, Stat)]>,
     pub sheet: Arc<Sheet>,

@@ -37,6 +37,13 @@ pub(crate) struct Effort {
     pub latest: Means,
 }
 
+impl Effort {
+    /// The most blows in one turn.
+    pub const MOST_BLOWS: u32 = 10_000;
+    /// The most steps in one turn, which ends a rule that queues tasks for ever.
+    pub const MOST_STEPS: u32 = 1_000_000;
+}
+
 /// Why a bout stopped short.
 #[derive(Clone, Debug)]
 pub(crate) struct Fault {
@@ -204,15 +211,31 @@ impl Bout {
 
     /// Makes the bout go on from its position, which may have come from another bout.
     pub(crate) fn resume(&mut self) {
+        if let Some(&first) =
+            self.position.lineup.first().filter(|first| self.member(**first).is_none())
+        {
+            self.renumber(first.generation());
+        }
         self.reopen();
         if self.position.clock.is_running() {
             self.take_attendance(false);
         } else {
             self.attendance.clear();
         }
-        if self.position.decision().is_some() {
+        let clock = &self.position.clock;
+        let is_undecided = self.attendance.teams_left() > 1 || clock.is_simultaneous();
+        let can_act = |seat| self.attendance.is_standing(seat) || clock.outset(seat).is_some();
+        if self.position.decision().is_some_and(|(seat, _)| is_undecided && can_act(seat)) {
             self.progress = Progress::Waiting;
         }
+    }
+
+    /// Makes its seats those of a generation, so that any others name nobody.
+    #[inline]
+    pub(crate) fn renumber(&mut self, generation: u32) {
+        (0..)
+            .zip(&mut self.members)
+            .for_each(|(seat, member)| member.seat = Seat(seat).in_generation(generation));
     }
 
     /// Lets a bout that is over take whatever steps are queued for it next.
@@ -264,6 +287,25 @@ impl Bout {
     #[inline]
     pub(crate) fn is_open(&self) -> bool {
         self.progress == Progress::Open
+    }
+
+    #[inline]
+    pub(crate) fn is_waiting(&self) -> bool {
+        self.progress == Progress::Waiting
+    }
+
+    /// Makes the next blow of this turn one too many.
+    pub(crate) fn exhaust_turn(&mut self) {
+        self.effort.blows = Effort::MOST_BLOWS;
+    }
+
+    /// Stops it, for a reason that comes from outside.
+    pub(crate) fn stop_with(&mut self, error: &Error, seat: Seat) {
+        self.fault = error
+            .diagnostics()
+            .first()
+            .map(|problem| Box::new(Fault { problem: problem.clone(), seat }));
+        self.progress = Progress::Over;
     }
 
     /// Whether a turn is over and nothing that it set off is still to come.

@@ -12,7 +12,7 @@ pub(crate) struct SharedClock {
     round: u32,
     turn: u32,
     /// Steps since a turn or a round last began.
-    pub steps: u32,
+    steps: u32,
 }
 
 impl SharedClock {
@@ -30,6 +30,11 @@ impl SharedClock {
             Beat::AnyTurn { .. } | Beat::Round => 2,
             Beat::Fight => 3,
         }
+    }
+
+    /// Whether a turn has paused more often than it may have blows, as when its dice loop for ever.
+    pub fn is_turn_overdue(&self) -> bool {
+        self.steps > 20_000
     }
 
     pub fn is_time_up(&self, round_limit: u32) -> bool {

@@ -44,7 +44,11 @@ impl Fight<'_, '_> {
     }
 
     pub(in crate::engine) fn gather(&mut self, offer: Offer, plan: Option<BoxedTask>) {
-        if let Choosing::Gathering(deeds) = &mut self.bout.choosing {
+        let banned = self.bout.members[self.me.index()].banned.as_ref();
+        let is_allowed = banned.is_none_or(|banned| *banned != offer.means.name(self.rulebook));
+        if let Choosing::Gathering(deeds) = &mut self.bout.choosing
+            && is_allowed
+        {
             deeds.push(Deed { system: self.caller.system, holder: self.holder, offer, plan });
         }
     }
@@ -93,7 +97,7 @@ impl Fight<'_, '_> {
             Some(Answer::Habit) => (0..).zip(&mut decision.deeds).find_map(|(at, deed)| {
                 self.by_habit(&mut deed.offer).map(|targets| (at, Some(targets)))
             }),
-            Some(Answer::Pass) | None => None,
+            None => None,
         };
         let Some((deed, targets)) = choice else { return };
         let targets = targets.unwrap_or_else(|| self.targets_of(&decision.deeds[deed].offer));
@@ -104,6 +108,21 @@ impl Fight<'_, '_> {
         }
         self.bout.choosing = Choosing::Taking(Box::new((decision, deed, targets)));
         self.bout.pending.add(Moments::CHOICE);
+    }
+
+    /// What the policy `list` would take at the decision that the bout is waiting for.
+    pub(crate) fn habit(&mut self) -> Option<Move> {
+        let (seat, decision) = self.bout.position.decision()?;
+        let mut decision = decision.clone();
+        self.begin_step(Step::new(Moments::NONE, seat));
+        self.bout.aimed = decision.aimed;
+        let mut deeds = (0..).zip(&mut decision.deeds);
+        let (deed, targets) =
+            deeds.find_map(|(at, deed)| Some((at, self.by_habit(&mut deed.offer)?)))?;
+        let is_it = |one: &Move| {
+            one.deed == deed && one.target.is_none_or(|target| targets.contains(&target))
+        };
+        decision.moves.into_iter().find(is_it)
     }
 
     /// Draws one of the deeds by weight. None is drawn whose weight is 0.

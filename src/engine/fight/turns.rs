@@ -12,12 +12,6 @@ use crate::engine::seat::{Seat, Seats};
 use crate::error::Diagnostic;
 use crate::narration::{BattleBegan, FightEnded, RoundBegan, Vitals};
 
-/// The most blows in one turn.
-const MOST_BLOWS: u32 = 10_000;
-
-/// The most steps in one turn, which ends a rule that queues tasks for ever.
-const MOST_STEPS: u32 = 1_000_000;
-
 type Scores = SmallVec<[(f64, Seat); 16]>;
 
 impl Fight<'_, '_> {
@@ -53,7 +47,9 @@ impl Fight<'_, '_> {
             }
         } else {
             self.bout.effort.steps += 1;
-            if self.bout.effort.blows > MOST_BLOWS || self.bout.effort.steps > MOST_STEPS {
+            if self.bout.effort.blows > Effort::MOST_BLOWS
+                || self.bout.effort.steps > Effort::MOST_STEPS
+            {
                 self.me = step.actor;
                 return self.overwork();
             }
@@ -75,7 +71,7 @@ impl Fight<'_, '_> {
     #[cold]
     fn overwork(&mut self) {
         let Effort { blows, latest, .. } = self.bout.effort;
-        let (limit, hint) = if blows > MOST_BLOWS {
+        let (limit, hint) = if blows > Effort::MOST_BLOWS {
             ("10,000 blows", "lower its `times` or `targets`, or have its `again` or its chain end")
         } else {
             (
@@ -93,11 +89,6 @@ impl Fight<'_, '_> {
             Diagnostic::error(format!("more than the limit of {limit} in one turn{culprit}"))
                 .hint(hint),
         );
-    }
-
-    /// Has the next step that is queued fail as the last of too many in one turn.
-    pub(crate) fn exhaust_turn(&mut self) {
-        self.bout.effort.blows = MOST_BLOWS;
     }
 
     #[inline]
@@ -308,10 +299,13 @@ impl Fight<'_, '_> {
     /// look at them again.
     pub(crate) fn settle(&mut self, is_gone: impl Fn(Seat) -> bool) -> (Beat, Seats) {
         let (reads, mut gone) = (self.setting.reads, Seats::new());
-        self.begin_step(Step::new(Moments::NONE, Seat::NOBODY));
+        self.bout.step = Step::new(Moments::NONE, Seat::NOBODY);
         let is_calm = self.bout.is_between_turns() && self.bout.position.clock.is_running();
-        if is_calm {
-            gone.extend(self.fighters().filter(|&seat| is_gone(seat) && self.has_left(seat)));
+        if is_calm || self.bout.is_waiting() {
+            let lineup = self.bout.position.lineup.iter().copied();
+            gone.extend(lineup.filter(|&seat| {
+                !self.bout.attendance.is_standing(seat) && is_gone(seat) && self.has_left(seat)
+            }));
             gone.iter().for_each(|&seat| self.bout.position.clock.forget_fighter(seat));
             for at in (0..gone.len()).rev() {
                 if self.bout.is_summons(gone[at]) {

@@ -21,6 +21,9 @@ pub struct Health {
 }
 
 impl Health {
+    /// That of one who is out, where it no longer matters by how much.
+    pub(crate) const GONE: Self = Self { current: Amount::from_hundredths(-1), max: Amount::ZERO };
+
     /// The health now, which can be negative.
     pub fn current(&self) -> Amount {
         self.current

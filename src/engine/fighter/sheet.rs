@@ -49,6 +49,11 @@ impl Policy {
     /// How many futures `lookahead` samples for each decision, unless it says; and the most.
     pub const USUAL_FUTURES: u32 = 200;
     pub const MOST_FUTURES: u32 = 1_000_000;
+
+    /// Whether its answers come from outside the bout.
+    pub fn waits(self) -> bool {
+        matches!(self, Self::Best | Self::Lookahead(_) | Self::Played)
+    }
 }
 
 /// A character sheet.

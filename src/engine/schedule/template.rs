@@ -171,6 +171,7 @@ impl Member {
             role: Role::Fighter,
             aim: world.get(fighter).copied().unwrap_or_default(),
             policy: sheet.policy,
+            banned: None,
             consulted: Consulted::default(),
             counters: Box::default(),
             sheet,

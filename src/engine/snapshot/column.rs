@@ -13,12 +13,13 @@ use crate::engine::shortcuts::{InTable, Tables};
 /// A holder, and the number of the value that it is to have.
 pub(in crate::engine) type Load = (Location, u32);
 
-pub(in crate::engine) trait Column: Send {
+pub(in crate::engine) trait Column: Send + Sync {
     /// Takes note of newly spawned entities.
     fn update(&mut self, world: &World);
     /// Numbers the entity's value. It is most often the same as when `last` saved or loaded.
     fn save(&mut self, world: &World, entity: Entity, last: u32) -> u32;
     fn load(&mut self, world: &mut World, loads: &[Load], sliced: bool);
+    fn copy(&self, to: (&mut World, Entity), from: (&World, Entity));
     fn stable_hash(&mut self, number: u32) -> u64;
     fn bytes(&self) -> usize;
     fn share(&mut self) -> Box<dyn Any + Send>;
@@ -57,6 +58,14 @@ impl<T: Component<Mutability = Mutable> + Clone + Eq + Hash> Column for Values<T
             if let Some(value) = tables.get(at) {
                 value.clone_from(self.numbering.get(number));
             }
+        }
+    }
+
+    fn copy(&self, (world, entity): (&mut World, Entity), (source, original): (&World, Entity)) {
+        if let Some((mut value, original)) =
+            world.get_mut::<T>(entity).zip(source.get::<T>(original))
+        {
+            (*value).clone_from(original);
         }
     }
 

@@ -23,13 +23,6 @@ pub(crate) struct Snapshot {
 /// Stands for the state of a holder that is switched off, and will start afresh.
 const IDLE: u32 = u32::MAX - 1;
 
-impl Snapshot {
-    /// Whether the two differ in nothing but health.
-    pub fn has_same_numbers(&self, other: &Self) -> bool {
-        self.numbers == other.numbers
-    }
-}
-
 /// What it takes for another store of the same ruleset to understand this one's snapshots.
 pub(crate) struct SharedValues(Numbering<Body>, Vec<Box<dyn Any + Send>>);
 
@@ -147,6 +140,22 @@ impl Store {
     #[inline]
     pub fn needs_flush(&self) -> bool {
         self.any_pending
+    }
+
+    /// Gives a fighter the state of one of the same template in another world.
+    pub fn copy(
+        &mut self,
+        (world, member): (&mut World, &mut Member),
+        (source, original): (&World, &Member),
+    ) {
+        member.health = original.health;
+        member.body.clone_from(&original.body);
+        member.forget_saved();
+        for (cell, from) in member.saved.cells.iter().zip(&original.saved.cells) {
+            self.columns[usize::from(cell.column)]
+                .1
+                .copy((world, cell.at.entity), (source, from.at.entity));
+        }
     }
 
     /// A hash of a snapshot of `member` that is the same in every run, on any threads.

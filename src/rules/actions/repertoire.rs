@@ -105,7 +105,11 @@ impl Entry {
         capabilities.into_iter().filter(|one| one.1).for_each(|one| linker.can(one.0));
         action.on.into_iter().for_each(|trigger| linker.can(trigger.capability()));
         action.aim.into_iter().for_each(|aim| linker.aims(aim));
-        linker.lists(self.attack());
+        if self.trigger.is_none() && !self.is_follower {
+            linker.offers(self.attack())
+        } else {
+            linker.lists(self.attack())
+        }
     }
 
     #[inline]

@@ -1,6 +1,6 @@
 //! A roster's entrants, seated for battles in teams.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use indexmap::IndexMap;
 
@@ -11,6 +11,9 @@ use crate::error::{Diagnostic, Result};
 use crate::scenario::needs::{self, Participant};
 use crate::scenario::{Actor, Metrics, Plan, Scenario};
 use crate::text::{Name, fold};
+
+/// By the moulds of its two corners, each duel that has been asked for.
+pub(super) type Duels = Vec<OnceLock<Box<[OnceLock<Box<Scenario>>]>>>;
 
 impl Roster {
     /// The teams that its entrants were written in. One without a `team` is a team by itself.
@@ -66,6 +69,17 @@ impl Roster {
         Ok(self.scenario(templates, side(0).chain(side(1)).collect(), self.battle_format.clone()?))
     }
 
+    /// A duel between two moulds, for those who plan in it. It has the seats that a ring has.
+    pub(crate) fn duel(&self, moulds: [u32; 2]) -> &Scenario {
+        let row = self.duels[moulds[0] as usize]
+            .get_or_init(|| self.moulds.iter().map(|_| OnceLock::new()).collect());
+        row[moulds[1] as usize].get_or_init(|| {
+            let templates = moulds.map(|mould| self.moulds[mould as usize].template.clone());
+            let cast = (0..2).map(|corner| Actor::new(Name::default(), corner, corner as u32));
+            Box::new(self.scenario(templates.into(), cast.collect(), self.format))
+        })
+    }
+
     /// A scenario of two teams, with no characters.
     fn scenario(
         &self,
@@ -99,6 +113,7 @@ impl Roster {
             metrics: Metrics::default(),
             expectations: Vec::new(),
             fingerprint: 0,
+            strategy: Default::default(),
             warnings: Vec::new(),
         }
     }

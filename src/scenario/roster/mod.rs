@@ -34,6 +34,7 @@ pub struct Roster {
     battle_format: Result<Format>,
     pub(crate) moulds: Vec<Mould>,
     pub(crate) summonses: Summonses,
+    duels: battle::Duels,
     /// Each distinct entrant: the number of its mould, and then the bits of its values.
     kinds: Kinds,
     /// Each entrant's kind.
@@ -246,6 +247,7 @@ impl Draft {
             ruleset,
             format,
             battle_format,
+            duels: vec![Default::default(); moulds.len()],
             moulds,
             summonses,
             kinds,

@@ -5,7 +5,7 @@ use crate::error::{Diagnostic, Error};
 use crate::text::grouped;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Budget {
+pub(crate) struct Budget {
     pub states: u64,
     /// For a cast of a few. A branch of a larger one counts for more.
     pub branches: u64,
@@ -16,12 +16,12 @@ pub(super) struct Budget {
 
 impl Default for Budget {
     fn default() -> Self {
-        Self { states: 5_000_000, branches: 10_000_000, bytes: 2 << 30, moves: 1_500_000_000 }
+        Self { states: 5_000_000, branches: 160_000_000, bytes: 3 << 29, moves: 1_500_000_000 }
     }
 }
 
 /// Why a calculation ended without an answer.
-pub(super) enum Stop {
+pub(crate) enum Stop {
     Fault(Error),
     /// Which limit it reached.
     TooLarge(String),
@@ -44,7 +44,21 @@ impl From<Stop> for Error {
     }
 }
 
+impl Stop {
+    /// As an error of the policy `best`.
+    pub fn for_best_play(self) -> Error {
+        match self {
+            Self::Fault(error) => error,
+            Self::TooLarge(limit) => Diagnostic::error(format!("this game is too large for `policy = \"best\"`: it needs more than the limit of {limit}"))
+                .hint("use `policy = \"lookahead\"`, which plays well in a game of any size")
+                .into(),
+        }
+    }
+}
+
 impl Budget {
+    const QUICK_BRANCHES: u64 = 10_000_000;
+
     pub fn of_states(states: u64) -> Self {
         let usual = Self::default();
         // The states must fit the 31 bits that number them.
@@ -52,6 +66,16 @@ impl Budget {
             states: states.min(1 << 30),
             ..usual.scaled((states as f64 / usual.states as f64).max(1.0))
         }
+    }
+
+    /// The most branches from one state. Those are walked one at a time, and so cost more.
+    pub fn paths(&self) -> u64 {
+        self.branches.min(Self::QUICK_BRANCHES).max(self.branches / 16)
+    }
+
+    /// What can be done in a few seconds.
+    pub fn quick(self) -> Self {
+        Self { branches: self.branches.min(Self::QUICK_BRANCHES), ..self }
     }
 
     pub fn scaled(self, factor: f64) -> Self {

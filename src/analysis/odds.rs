@@ -1,25 +1,14 @@
 //! Exact odds, from the same systems that narrate and sample.
-//!
-//! [`explorer`] finds where a state leads, by restoring it and replaying its step with every
-//! sequence of draws. [`flow`] pushes probability through those states, and asks for each only when
-//! some arrives. The counts of rounds, turns and kills travel with the probability, so a fight that
-//! loops has few states however long it may last.
-
-mod budget;
-mod explorer;
-mod flow;
-mod graph;
 
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use self::budget::Budget;
-use self::explorer::Explorer;
 use super::named::{named, probability};
 use crate::control::Control;
 use crate::dice::Distribution;
 use crate::error::Result;
 use crate::scenario::{Caption, Mode, Scenario};
+use crate::solver::{Budget, Explorer, Graph, Stop, Strategy, flow};
 use crate::text::Name;
 
 /// The result of [`Scenario::odds`].
@@ -67,6 +56,14 @@ impl Odds {
     /// The probability of `outcome`, in any letter case. A name that is no outcome is an error.
     pub fn probability(&self, outcome: &str) -> Result<f64> {
         probability(outcome, self.outcomes.iter().map(|one| (&one.name, one.p)), &self.unlisted)
+    }
+
+    /// The probability of the outcome with this index in the scenario.
+    pub(super) fn share(&self, scenario: &Scenario, outcome: usize) -> f64 {
+        self.outcomes
+            .iter()
+            .find(|one| one.name == scenario.outcomes[outcome])
+            .map_or(0.0, |one| one.p)
     }
 
     /// A metric, by its name in any letter case.
@@ -117,32 +114,45 @@ impl OddsJob<'_> {
         self
     }
 
-    /// Its progress reports, which count states against the limit.
+    pub(super) fn budget(self, budget: Budget) -> Self {
+        Self { budget, ..self }
+    }
+
+    /// Its threads, and its progress reports, which count states against the limit.
     pub fn control(self, control: Control) -> Self {
         Self { control, ..self }
     }
 
     /// Solves the scenario, or refuses if it is beyond the budget.
     pub fn run(self) -> Result<Odds> {
-        self.solve().map_err(Into::into)
+        let plays_best = matches!(Strategy::new(self.scenario), Ok(Some(_)));
+        self.solve().map_err(|stop| if plays_best { stop.for_best_play() } else { stop.into() })
     }
 
     /// The odds if they take no more than `share` of the budget, and `None` if they would.
     pub(crate) fn run_if_cheap(self, share: f64) -> Result<Option<Odds>> {
-        match (Self { budget: self.budget.scaled(share), ..self }).solve() {
+        match (Self { budget: self.budget.quick().scaled(share), ..self }).solve() {
             Ok(odds) => Ok(Some(odds)),
-            Err(budget::Stop::Fault(error)) => Err(error),
-            Err(budget::Stop::TooLarge(_)) => Ok(None),
+            Err(Stop::Fault(error)) => Err(error),
+            Err(Stop::TooLarge(_)) => Ok(None),
         }
     }
 
-    fn solve(self) -> Result<Odds, budget::Stop> {
+    fn solve(self) -> Result<Odds, Stop> {
         let spread = self.scenario.metrics_named(&self.distributions)?;
         let scenario = &*self.scenario.telling_apart(&spread);
-        let mut explorer = Explorer::new(scenario, self.budget, &self.control)?;
-        let solution = flow::solve(&mut explorer)?;
+        let (mut explorer, mut graph) =
+            (Explorer::new(scenario, self.budget, &self.control), Graph::new(scenario)?);
+        let mut strategy = Strategy::new(scenario)?;
+        strategy
+            .iter_mut()
+            .try_for_each(|strategy| strategy.solve(&mut explorer, &mut graph, true))?;
+        let mut decide = |graph: &Graph, node, _| {
+            strategy.as_ref().map_or(0, |strategy| strategy.choice(node, graph))
+        };
+        let solution = flow::solve(&mut explorer, &mut graph, &mut decide)?;
         let distribution = |&metric: &usize| {
-            let value = |ending| explorer.graph.ending(ending).1.nth(metric);
+            let value = |ending| graph.ending(ending).metrics.get(metric).copied();
             let endings = solution.endings.iter().enumerate().filter(|(_, p)| **p > 0.0);
             let values = endings.filter_map(|(ending, p)| Some((value(ending)?, *p)));
             (scenario.metrics.names[metric].clone(), Distribution::new(values))
@@ -162,7 +172,7 @@ impl OddsJob<'_> {
             captions: scenario.metrics.captions.clone(),
             distributions,
             unresolved: solution.unresolved,
-            states: explorer.graph.len() as u64,
+            states: graph.states() as u64,
             metrics: scenario
                 .metrics
                 .names

@@ -1,0 +1,317 @@
+//! What good play is worth to a team, which of its actions matter, and where its list goes wrong.
+
+mod mistakes;
+mod solved;
+
+use serde::Serialize;
+
+pub use self::mistakes::Mistake;
+use self::solved::Solved;
+use super::estimate::sample_all;
+use super::interval::wilson;
+use super::sim::{Totals, check_trials};
+use crate::control::Control;
+use crate::engine::Policy;
+use crate::error::{Diagnostic, Result};
+use crate::scenario::{Actor, Scenario};
+use crate::solver::Budget;
+use crate::text::{Name, same_choice};
+
+/// The result of [`Scenario::tactics`].
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Tactics {
+    /// The scenario's title.
+    pub title: Name,
+    /// Whose play it is about.
+    pub team: Name,
+    /// The seed, if anything was sampled.
+    pub seed: Option<u64>,
+    /// The team's chance under `list`, `random` and `best`; or `lookahead`, where `best` is out of reach.
+    pub policies: Vec<PolicyChance>,
+    /// Each action that the team can choose.
+    pub actions: Vec<ActionWorth>,
+    /// The situations in which the list loses most, the costliest first. None under `lookahead`.
+    pub mistakes: Vec<Mistake>,
+}
+
+/// A team's chance of winning under one policy.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct PolicyChance {
+    /// The policy.
+    pub name: Name,
+    /// The chance.
+    pub p: f64,
+    /// How sure that is, if it was sampled.
+    #[serde(flatten)]
+    pub sampled: Option<Sampled>,
+}
+
+/// How much an action matters to good play.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct ActionWorth {
+    /// Who has it.
+    pub character: Name,
+    /// The action.
+    pub name: Name,
+    /// How often good play chooses it in a run, on average.
+    pub uses: f64,
+    /// The chance of good play that never chooses it.
+    pub p_without: f64,
+    /// How sure that chance is, if it was sampled.
+    #[serde(flatten)]
+    pub sampled: Option<Sampled>,
+}
+
+/// The 95% interval of a chance.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Sampled {
+    /// Its lower end.
+    pub low: f64,
+    /// Its upper end.
+    pub high: f64,
+    /// How many runs it comes from.
+    pub trials: u64,
+}
+
+impl Tactics {
+    /// The chance under the best policy that was within reach.
+    pub fn good_play(&self) -> Option<&PolicyChance> {
+        self.policies.last()
+    }
+}
+
+/// A study of a team's play that is being set up, from [`Scenario::tactics`].
+#[derive(Clone, Debug)]
+#[must_use = "nothing happens until `run` is called"]
+pub struct TacticsJob<'s> {
+    scenario: &'s Scenario,
+    team: Option<String>,
+    seed: u64,
+    trials: u64,
+    budget: Budget,
+    control: Control,
+}
+
+impl Scenario {
+    /// Compares a team's list with random play and with the best.
+    ///
+    /// ```
+    /// let duel = tiltyard::Loader::new(&tiltyard::Rules::standard()).text("duel.toml", r#"
+    ///     mode = "duel"
+    ///     character = [
+    ///         { name = "Hero", health = 1, actions = [{ name = "poke", damage = 1 }, { name = "lunge", damage = 2, chance = 0.75 }] },
+    ///         { name = "Ogre", health = 2, melee = 1 },
+    ///     ]
+    /// "#)?.scenario()?;
+    /// let tactics = duel.tactics().team("Hero").run()?;
+    /// assert_eq!(tactics.policies.iter().map(|policy| policy.p).collect::<Vec<_>>(), [0.0, 0.375, 0.75]);
+    /// assert_eq!(tactics.mistakes[0].to_string(), "with 1 health: lunge, not poke (+75%)");
+    /// # Ok::<(), tiltyard::Error>(())
+    /// ```
+    pub fn tactics(&self) -> TacticsJob<'_> {
+        TacticsJob {
+            scenario: self,
+            team: None,
+            seed: 0,
+            trials: 200,
+            budget: Budget::default(),
+            control: Control::new(),
+        }
+    }
+}
+
+/// A character's id, and an action that it can choose.
+type Choice = (Name, Name);
+
+impl TacticsJob<'_> {
+    /// How many times more runs a policy gets that does not think ahead.
+    const QUICK_POLICY: u64 = 100;
+
+    /// The team, or a character that is a team by itself. The default is the first.
+    pub fn team(self, team: &str) -> Self {
+        Self { team: Some(team.into()), ..self }
+    }
+
+    /// The seed, for whatever is too large to be solved. The default is 0.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// How many runs each chance under `lookahead` comes from; the default is 200. The other
+    /// policies get a hundred times as many.
+    pub fn trials(self, trials: u64) -> Self {
+        Self { trials, ..self }
+    }
+
+    /// The most states, as for [`OddsJob::max_states`](crate::OddsJob::max_states).
+    pub fn max_states(self, states: u64) -> Self {
+        Self { budget: Budget::of_states(states), ..self }
+    }
+
+    /// Its threads, and its progress reports, which count the chances that it has worked out.
+    pub fn control(self, control: Control) -> Self {
+        Self { control, ..self }
+    }
+
+    /// Works out each chance exactly if it can, and else samples it.
+    pub fn run(self) -> Result<Tactics> {
+        check_trials(self.trials)?;
+        let (member, victory) = self.find_team()?;
+        let team = member.team;
+        let under = |policy: Policy, without: Option<&Choice>| {
+            self.scenario.recast(|actor| {
+                if actor.team == team {
+                    actor.policy = Some(policy);
+                    actor.banned = without
+                        .filter(|choice| choice.0 == actor.id)
+                        .map(|choice| choice.1.clone());
+                }
+            })
+        };
+        let mut choices = self.choices(team);
+        let steps = 3 + choices.len() as u64;
+        let within =
+            |step: usize| self.control.clone().within(step as u64, steps.max(step as u64 + 1));
+
+        let mut policies = Vec::new();
+        for (name, policy) in [("list", Policy::List), ("random", Policy::Random)] {
+            let (p, sampled) =
+                self.chance(&under(policy, None), victory, &within(policies.len()))?;
+            policies.push(PolicyChance { name: name.into(), p, sampled });
+        }
+        // A played team waits at every decision, even one with a single move, so all can be counted.
+        let (name, policy, p, sampled, mistakes) =
+            match Solved::of(&under(Policy::Played, None), team, self.budget, &within(2))? {
+                Some(solved) => {
+                    choices.extend(solved.uses);
+                    ("best", Policy::Best, solved.outcomes[victory], None, solved.mistakes)
+                }
+                None => {
+                    let policy = Policy::Lookahead(Policy::USUAL_FUTURES);
+                    let totals = self.sample(&under(policy, None), self.trials, &within(2))?;
+                    choices
+                        .iter_mut()
+                        .for_each(|(choice, uses)| *uses = self.uses(&totals, choice));
+                    let (p, sampled) = share(&totals, victory);
+                    ("lookahead", policy, p, sampled, Vec::new())
+                }
+            };
+        policies.push(PolicyChance { name: name.into(), p, sampled });
+
+        let mut actions = Vec::new();
+        for (choice, uses) in choices {
+            let (scenario, control) = (under(policy, Some(&choice)), within(3 + actions.len()));
+            let (p_without, sampled) = match policy {
+                Policy::Best if uses == 0.0 => (p, None),
+                Policy::Best => (
+                    scenario
+                        .odds()
+                        .budget(self.budget)
+                        .control(control)
+                        .run()?
+                        .share(&scenario, victory),
+                    None,
+                ),
+                _ => share(&self.sample(&scenario, self.trials, &control)?, victory),
+            };
+            actions.push(ActionWorth {
+                character: choice.0,
+                name: choice.1,
+                uses,
+                p_without,
+                sampled,
+            });
+        }
+        let seed = policies.iter().any(|policy| policy.sampled.is_some()).then_some(self.seed);
+        Ok(Tactics {
+            title: self.scenario.title.clone(),
+            team: member.side().clone(),
+            seed,
+            policies,
+            actions,
+            mistakes,
+        })
+    }
+
+    /// One of the team, and the outcome in which it wins.
+    fn find_team(&self) -> Result<(&Actor, usize)> {
+        let cast = &self.scenario.cast;
+        let sides =
+            cast.iter().filter_map(|actor| Some((actor, self.scenario.victory(actor.team)?)));
+        let wanted = self.team.as_deref();
+        let found = sides
+            .clone()
+            .find(|(actor, _)| wanted.is_none_or(|team| same_choice(actor.side().as_str(), team)));
+        Ok(found.ok_or_else(|| match wanted.filter(|_| !cast.is_empty()) {
+            Some(team) => {
+                Diagnostic::unknown("team", team, sides.map(|(actor, _)| actor.side().as_str()))
+            }
+            None => Diagnostic::error("nobody here has a choice to make")
+                .hint("tactics are for duels, battles and survival"),
+        })?)
+    }
+
+    /// What the team's own keys say that it can choose, each with no uses yet.
+    fn choices(&self, team: u32) -> indexmap::IndexMap<Choice, f64> {
+        let members = self.scenario.cast.iter().filter(|actor| actor.team == team);
+        let of = |actor: &Actor| {
+            let (id, choices) =
+                (actor.id.clone(), self.scenario.templates[actor.template].demands.choices.clone());
+            choices.into_iter().map(move |action| ((id.clone(), action), 0.0))
+        };
+        members.flat_map(of).collect()
+    }
+
+    /// The chance of an outcome: exact if that is quick, and else sampled.
+    fn chance(
+        &self,
+        scenario: &Scenario,
+        outcome: usize,
+        control: &Control,
+    ) -> Result<(f64, Option<Sampled>)> {
+        Ok(
+            match scenario.odds().budget(self.budget).control(control.clone()).run_if_cheap(1.0)? {
+                Some(odds) => (odds.share(scenario, outcome), None),
+                None => share(
+                    &self.sample(
+                        scenario,
+                        self.trials.saturating_mul(Self::QUICK_POLICY),
+                        control,
+                    )?,
+                    outcome,
+                ),
+            },
+        )
+    }
+
+    fn sample(&self, scenario: &Scenario, trials: u64, control: &Control) -> Result<Totals> {
+        sample_all(scenario, self.seed, 0..trials, control)
+    }
+
+    fn uses(&self, totals: &Totals, (id, action): &Choice) -> f64 {
+        let names: Vec<&Name> = self
+            .scenario
+            .cast
+            .iter()
+            .filter(|actor| actor.id == *id)
+            .map(|actor| &actor.name)
+            .collect();
+        let characters =
+            totals.characters.iter().filter(|one| one.name == *id || names.contains(&&one.name));
+        characters
+            .filter_map(|one| one.actions.get(action.as_str()))
+            .map(|sums| sums[0].0 as f64)
+            .sum::<f64>()
+            / totals.trials as f64
+    }
+}
+
+fn share(totals: &Totals, outcome: usize) -> (f64, Option<Sampled>) {
+    let (count, trials) = (totals.outcomes[outcome].count as f64, totals.trials);
+    let (low, high) = wilson(count, trials);
+    (count / trials as f64, Some(Sampled { low, high, trials }))
+}

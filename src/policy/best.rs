@@ -1,0 +1,110 @@
+//! `policy = "best"`: the game is solved from the first state that is asked about, and later
+//! decisions are looked up.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use crate::control::Control;
+use crate::engine::{Arena, Policy};
+use crate::error::Error;
+use crate::scenario::Scenario;
+use crate::solver::{Budget, Explorer, Graph, Node, Stop, Strategy, Wait};
+
+/// What has been solved of a scenario, for all its runs on all threads.
+#[derive(Clone, Default)]
+pub(crate) struct SharedStrategy(Arc<Mutex<Solved>>);
+
+#[derive(Default)]
+struct Solved {
+    /// How many times it has been started afresh.
+    edition: u32,
+    tables: Option<(Graph, Strategy)>,
+    /// The limit that it is beyond.
+    refusal: Option<String>,
+}
+
+pub(super) struct Best<'s> {
+    scenario: &'s Scenario,
+    control: Control,
+    /// For the edition with this number.
+    explorer: Option<(u32, Explorer<'s>)>,
+}
+
+impl<'s> Best<'s> {
+    pub fn new(scenario: &'s Scenario, control: &Control) -> Self {
+        Self { scenario, control: control.quiet(), explorer: None }
+    }
+
+    pub fn choose(&mut self, arena: &mut Arena, lane: usize) -> Result<u32, Stop> {
+        self.consult(arena, lane, |strategy, graph, node| strategy.choice(node, graph))
+    }
+
+    /// What each move is worth to the team that has the decision.
+    pub fn chances(&mut self, arena: &mut Arena, lane: usize) -> Result<Vec<f64>, Stop> {
+        self.consult(arena, lane, |strategy, graph, node| {
+            let Wait::Decision { team, moves } = graph.wait(node) else { return Vec::new() };
+            // Against another best team, a chance less the other's is shown as a share of the points.
+            let share =
+                |value: f64| if strategy.is_contested() { value.midpoint(1.0) } else { value };
+            (node + 1..=node + moves).map(|one| share(strategy.value(one, team))).collect()
+        })
+    }
+
+    fn consult<T>(
+        &mut self,
+        arena: &mut Arena,
+        lane: usize,
+        read: impl Fn(&Strategy, &Graph, Node) -> T,
+    ) -> Result<T, Stop> {
+        let scenario = self.scenario;
+        let solved = &mut *scenario.strategy.0.lock().unwrap_or_else(PoisonError::into_inner);
+        loop {
+            if let Some(limit) = &solved.refusal {
+                return Err(Stop::TooLarge(limit.clone()));
+            }
+            let is_fresh = solved.tables.is_none();
+            let (mut graph, mut strategy) = match solved.tables.take() {
+                Some(tables) => tables,
+                None => {
+                    solved.edition += 1;
+                    let strategy = Strategy::new(scenario)?
+                        .ok_or_else(|| Error::new("nobody here has a choice to make"))?;
+                    (Graph::new(scenario)?, strategy)
+                }
+            };
+            match self.solve(solved.edition, (&mut graph, &mut strategy), arena, lane) {
+                Ok(node) => {
+                    let answer = read(&strategy, &graph, node);
+                    solved.tables = Some((graph, strategy));
+                    return Ok(answer);
+                }
+                Err(Stop::TooLarge(limit)) => solved.refusal = is_fresh.then_some(limit),
+                Err(fault) => return Err(fault),
+            }
+        }
+    }
+
+    /// The node of a lane's decision, solved.
+    fn solve(
+        &mut self,
+        edition: u32,
+        (graph, strategy): (&mut Graph, &mut Strategy),
+        arena: &mut Arena,
+        lane: usize,
+    ) -> Result<Node, Stop> {
+        self.explorer.take_if(|explorer| explorer.0 != edition);
+        let (_, explorer) = self.explorer.get_or_insert_with(|| {
+            // Someone at a prompt would rather have an estimate than wait.
+            let is_needed = (0..self.scenario.cast.len())
+                .any(|seat| self.scenario.policy(seat) == Policy::Best);
+            let budget = if is_needed { Budget::default() } else { Budget::default().quick() };
+            (edition, Explorer::new(self.scenario, budget, &self.control))
+        });
+        let (state, wait) = explorer.walker(graph)?.observe(arena, lane);
+        let node = graph.find(&state).unwrap_or_else(|| graph.node_of(state[..].into(), wait));
+        if !strategy.has_solved(node) {
+            explorer.refresh();
+            strategy.solve(explorer, graph, false)?;
+        }
+        Ok(node)
+    }
+}

@@ -1,0 +1,55 @@
+//! Tells from a sample of runs that a scenario has far too many states, long before finding them all would.
+
+use foldhash::HashMap;
+
+use super::walker::{Numberings, State, Walker};
+use crate::dice::{Purpose, Streams};
+use crate::engine::{Answer, Policy};
+use crate::error::Result;
+use crate::scenario::Scenario;
+
+/// About how many fighters' states are looked at.
+const SAMPLE: usize = 1_500_000;
+
+/// The most steps of one run, so that there are many runs.
+const LONGEST_RUN: usize = 150;
+
+/// A lower estimate of how many states there are between turns. It is Chao's, for the species in a
+/// population: the more that were met in just one run, and the fewer in just two, the more are unmet.
+pub(super) fn estimate(scenario: &Scenario) -> Result<u64> {
+    let mut walker = Walker::new(scenario, 1, &mut Numberings::new(scenario)?)?;
+    // Those who plan could do anything.
+    walker.stop_planning(0, Policy::Random);
+    // For each state, the last run that met it and how many have.
+    let (mut met, mut looked_at) = (HashMap::<State, (u64, u32)>::default(), 0);
+    for run in 0.. {
+        walker.runner.arena.bout(0).restart(Streams::new(0, Purpose::Trial).dice(run));
+        walker.runner.begin(0);
+        for _ in 0..LONGEST_RUN {
+            walker.runner.arena.step(1);
+            looked_at += 2;
+            let bout = walker.runner.arena.bout(0);
+            bout.answer(Answer::Chance);
+            if bout.is_over() && !matches!(walker.runner.proceed(0), Ok(None)) {
+                break;
+            }
+            if walker.runner.arena.bout(0).is_between_turns() {
+                let (state, _) = walker.save(0);
+                walker.load(0, &state);
+                looked_at += state.len();
+                let runs = met.entry(state).or_insert((run, 1));
+                *runs = (run, runs.1 + u32::from(runs.0 != run));
+            }
+            if looked_at > SAMPLE {
+                break;
+            }
+        }
+        // One run's states say nothing of how many more there are.
+        if looked_at > SAMPLE {
+            let [once, twice] =
+                [1, 2].map(|times| met.values().filter(|runs| runs.1 == times).count() as u64);
+            return Ok(met.len() as u64 + if run < 30 { 0 } else { once * once / (2 * twice + 2) });
+        }
+    }
+    Ok(0)
+}

@@ -1,0 +1,175 @@
+//! Pushes probability through the states, with all of it kept on one clock.
+//!
+//! Probability waits in front of each turn, each round and each fight. It moves on only when
+//! nothing is left behind it, so all that passes is in the same round of the same fight. That is
+//! how the limits on rounds and encounters apply, though no state knows the counts.
+
+use super::budget::Stop;
+use super::explorer::Explorer;
+use super::graph::{Graph, Node, Target, Wait};
+use crate::engine::{Beat, SharedClock};
+use crate::scenario::Plan;
+
+/// A fight that loops never quite ends. What is still in it is given up when it is this little.
+const FAINT_FIGHT: f64 = 1e-16;
+
+/// Probability that is too little to be worth exploring a new state for.
+const FAINT_STATE: f64 = 1e-22;
+
+pub(crate) struct Solution {
+    pub outcomes: Vec<f64>,
+    pub means: Vec<f64>,
+    /// The probability of each of the graph's endings.
+    pub endings: Vec<f64>,
+    pub unresolved: f64,
+}
+
+/// Given a decision's node and the probability that has come to it, the index of the answer.
+pub(crate) type Decide<'d> = &'d mut dyn FnMut(&Graph, Node, f64) -> u32;
+
+struct Flow<'d> {
+    decide: Decide<'d>,
+    /// By node.
+    mass: Vec<f64>,
+    /// The nodes that have some, by the beat that they wait for.
+    waiting: [Vec<Node>; SharedClock::BEATS.len()],
+    /// By ending.
+    ended: Vec<f64>,
+    unresolved: f64,
+    clock: SharedClock,
+    /// The expected numbers of rounds, turns and kills.
+    counts: [f64; 3],
+}
+
+pub(crate) fn solve(
+    explorer: &mut Explorer,
+    graph: &mut Graph,
+    decide: Decide,
+) -> Result<Solution, Stop> {
+    let (mass, waiting, ended) = Default::default();
+    let mut flow = Flow {
+        decide,
+        mass,
+        waiting,
+        ended,
+        unresolved: 0.0,
+        clock: SharedClock::default(),
+        counts: [0.0; 3],
+    };
+    let mut moving = vec![(Graph::START, 1.0)];
+    loop {
+        flow.push(&mut moving, explorer, graph)?;
+        let Some(next) = flow.waiting.iter().position(|nodes| !nodes.is_empty()) else {
+            return Ok(flow.solution(explorer, graph));
+        };
+        flow.release(next, &mut moving, explorer, graph);
+    }
+}
+
+impl Flow<'_> {
+    /// Sets all that waits for one of the beats moving, and moves the clock on.
+    fn release(
+        &mut self,
+        place: usize,
+        moving: &mut Vec<(Node, f64)>,
+        explorer: &Explorer,
+        graph: &mut Graph,
+    ) {
+        let (beat, waiting) = (SharedClock::BEATS[place], &mut self.waiting[place]);
+        let is_faint = matches!(beat, Beat::Round | Beat::Fight)
+            && waiting.iter().map(|&node| self.mass[node as usize]).sum::<f64>() < FAINT_FIGHT;
+        let is_last_fight = matches!(explorer.scenario.plan, Plan::Survival { encounter_limit } if self.clock.fights == encounter_limit);
+        for node in waiting.drain(..) {
+            let mass = std::mem::take(&mut self.mass[node as usize]);
+            if is_faint {
+                self.unresolved += mass;
+                continue;
+            }
+            let node = match graph.wait(node) {
+                Wait::Decision { .. } => node + 1 + (self.decide)(graph, node, mass),
+                Wait::Clock { round_limit, .. }
+                    if beat == Beat::Round && self.clock.is_time_up(round_limit) =>
+                {
+                    graph.at_limit(node)
+                }
+                Wait::Clock { .. } => {
+                    self.counts[0] += if beat == Beat::Round { mass } else { 0.0 };
+                    node
+                }
+                Wait::Fight { is_kill } => {
+                    self.counts[2] += if is_kill { mass } else { 0.0 };
+                    if is_last_fight { graph.at_limit(node) } else { node }
+                }
+            };
+            moving.push((node, mass));
+        }
+        self.clock.advance(beat);
+    }
+
+    /// Moves probability along the branches, exploring those that are not known yet.
+    fn push(
+        &mut self,
+        moving: &mut Vec<(Node, f64)>,
+        explorer: &mut Explorer,
+        graph: &mut Graph,
+    ) -> Result<(), Stop> {
+        let is_overdue = self.clock.is_turn_overdue();
+        let is_wanted = |&&(node, mass): &&(Node, f64)| {
+            mass >= FAINT_STATE && (is_overdue || graph.branches(node).is_empty())
+        };
+        let unknown: Vec<Node> = moving.iter().filter(is_wanted).map(|one| one.0).collect();
+        explorer.explore(graph, &unknown, is_overdue)?;
+        self.mass.resize(graph.nodes(), 0.0);
+        for (node, mass) in moving.drain(..) {
+            let branches = graph.branches(node);
+            explorer.spent.moves += branches.len() as u64 + 8;
+            if branches.is_empty() || mass < FAINT_STATE {
+                self.unresolved += mass;
+                continue;
+            }
+            self.counts[1] += mass * graph.turns(node);
+            branches.iter().for_each(|branch| self.arrive(branch.target, mass * branch.p, graph));
+        }
+        explorer.budget.check(&explorer.spent)?;
+        explorer.check_stop()
+    }
+
+    #[inline]
+    fn arrive(&mut self, target: Target, mass: f64, graph: &Graph) {
+        match target.node() {
+            Ok(node) => {
+                if self.mass[node as usize] == 0.0 && mass > 0.0 {
+                    let beat = match graph.wait(node) {
+                        Wait::Clock { beat, .. } => beat,
+                        Wait::Fight { .. } => Beat::Fight,
+                        Wait::Decision { .. } => Beat::Step,
+                    };
+                    self.waiting[self.clock.resolve(beat)].push(node);
+                }
+                self.mass[node as usize] += mass;
+            }
+            Err(ending) => {
+                self.ended.resize(self.ended.len().max(ending + 1), 0.0);
+                self.ended[ending] += mass;
+            }
+        }
+    }
+
+    fn solution(self, explorer: &Explorer, graph: &Graph) -> Solution {
+        let scenario = explorer.scenario;
+        let (mut outcomes, mut means) =
+            (vec![0.0; scenario.outcomes.len()], vec![0.0; scenario.metrics.names.len()]);
+        for (number, mass) in self.ended.iter().enumerate() {
+            let ending = graph.ending(number);
+            outcomes[ending.outcome] += mass;
+            means.iter_mut().zip(ending.metrics).for_each(|(mean, value)| *mean += mass * value);
+        }
+        let travelling = match scenario.plan {
+            Plan::Brew { .. } => 0,
+            Plan::Survival { .. } => 3,
+            _ => 2,
+        };
+        means[..travelling].copy_from_slice(&self.counts[..travelling]);
+        Solution { outcomes, means, endings: self.ended, unresolved: self.unresolved }
+    }
+}

@@ -1,0 +1,24 @@
+//! A scenario as a graph of states, found by steering the real systems through every branch.
+//!
+//! A [`Walker`] saves and restores states, and merges those that nothing can tell apart. The
+//! [`Explorer`] has walkers find where states lead. [`flow`] pushes probability through the graph,
+//! which gives exact odds, and [`Strategy`] works back from its ends, which gives the best play.
+//! None of them knows a rule or a turn order.
+
+mod budget;
+mod graph;
+mod merging;
+mod walker;
+
+mod census;
+mod explorer;
+
+mod components;
+pub mod flow;
+mod strategy;
+
+pub(crate) use budget::{Budget, Stop};
+pub(crate) use explorer::Explorer;
+pub(crate) use graph::{Graph, Node, Wait};
+pub(crate) use strategy::Strategy;
+pub(crate) use walker::{Numberings, State, Walker};
