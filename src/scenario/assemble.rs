@@ -104,6 +104,7 @@ impl Loader {
             expectations,
             fingerprint: self.fingerprint,
             strategy: Default::default(),
+            played: Default::default(),
             warnings,
         })
     }

@@ -27,6 +27,8 @@ mod roster;
 mod schema;
 mod summons;
 
+use std::sync::OnceLock;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -75,6 +77,8 @@ pub struct Scenario {
     /// Equal for two scenarios that were loaded from the same texts and overrides.
     pub(crate) fingerprint: u64,
     pub(crate) strategy: SharedStrategy,
+    /// Each version of it in which someone is played, once it has been asked for.
+    played: OnceLock<Box<[OnceLock<Box<Scenario>>]>>,
     warnings: Vec<Diagnostic>,
 }
 
@@ -225,13 +229,25 @@ impl Scenario {
 
     /// The same game, with changes to who decides what.
     pub(crate) fn recast(&self, change: impl FnMut(&mut Actor)) -> Self {
-        let mut scenario = Self { strategy: SharedStrategy::default(), ..self.clone() };
+        let mut scenario =
+            Self { strategy: SharedStrategy::default(), played: OnceLock::new(), ..self.clone() };
         scenario.cast.iter_mut().for_each(change);
         scenario.ruleset.enable(Capability::CHOOSE);
         if self.mode() == Mode::Survival {
             scenario.ruleset.enable(Capability::DEFEND);
         }
         scenario
+    }
+
+    /// The same game with a player in `seats`, which are one fighter's or a whole team's.
+    pub(crate) fn played_by(&self, seats: &[Seat]) -> &Self {
+        let versions =
+            self.played.get_or_init(|| (0..2 * self.cast.len()).map(|_| OnceLock::new()).collect());
+        versions[2 * seats[0].index() + usize::from(seats.len() > 1)].get_or_init(|| {
+            let mut scenario = self.recast(|_| {});
+            seats.iter().for_each(|seat| scenario.cast[seat.index()].policy = Some(Policy::Played));
+            Box::new(scenario)
+        })
     }
 
     /// The outcome in which a team wins, if it has one.

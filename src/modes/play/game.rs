@@ -99,10 +99,7 @@ impl Scenario {
     /// ```
     pub fn game(&self, player: &str, luck: impl Into<Luck>) -> Result<Game<'_>> {
         let (seats, luck) = (self.played_seats(player)?, luck.into());
-        let mut runner = Runner::new(self, 1, Audience::Player)?;
-        for seat in &seats {
-            runner.arena.bout(0).members[seat.index()].policy = Policy::Played;
-        }
+        let mut runner = Runner::new(self.played_by(&seats), 1, Audience::Player)?;
         runner.start(0, luck.dice());
         let mut game =
             Game { runner, luck, leader: seats[0], events: Vec::new(), prompt: None, ending: None };

@@ -114,6 +114,7 @@ impl Roster {
             expectations: Vec::new(),
             fingerprint: 0,
             strategy: Default::default(),
+            played: Default::default(),
             warnings: Vec::new(),
         }
     }
