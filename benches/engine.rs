@@ -5,7 +5,7 @@ mod baseline;
 
 use std::hint::black_box;
 
-use baseline::{adventurers, battle};
+use baseline::{adventurers, battle, gallery};
 use criterion::{Criterion, Throughput};
 use tiltyard::results::{Simulation, Tournament};
 use tiltyard::{Control, Loader, Roster, Rules, Scenario, TournamentFormat};
@@ -136,6 +136,18 @@ fn modes(criterion: &mut Criterion) {
             assert!((battle::heroes_share(black_box(TRIALS)) - battle::HEROES_WIN).abs() < 0.02)
         });
     });
+    for game in gallery::GAMES {
+        let (scenario, known) = (Scenario::open(game.scenario).unwrap(), game.share(10 * TRIALS));
+        group.bench_function(game.scenario, |bencher| {
+            bencher.iter(|| {
+                let result = scenario.sim().trials(TRIALS).control(one_thread()).run().unwrap();
+                assert!((result.probability(game.outcome).unwrap() - known).abs() < 0.02);
+            });
+        });
+        group.bench_function(format!("{} by hand", game.scenario), |bencher| {
+            bencher.iter(|| assert!((game.share(black_box(TRIALS)) - known).abs() < 0.02));
+        });
+    }
     group.finish();
 
     let duel = Scenario::open(case("d20-duel")).unwrap();

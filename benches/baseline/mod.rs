@@ -3,3 +3,4 @@
 
 pub mod adventurers;
 pub mod battle;
+pub mod gallery;

@@ -10,6 +10,7 @@ mod coverage;
 mod crossings;
 mod embedding;
 mod extending;
+mod gallery;
 mod invented;
 mod items;
 mod known_answers;

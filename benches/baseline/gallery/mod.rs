@@ -1,0 +1,34 @@
+//! The gallery's games, a file each.
+
+mod adventuring_day;
+mod barnyard;
+mod card_boss;
+mod crystal_cave;
+mod volley;
+
+use fastrand::Rng;
+
+/// One of the built-in scenarios, written out by hand.
+pub struct Game {
+    pub scenario: &'static str,
+    /// The outcome whose share is counted.
+    pub outcome: &'static str,
+    /// Plays once, and says whether it had that outcome.
+    play: fn(&mut Rng) -> bool,
+}
+
+pub const GAMES: [Game; 5] = [
+    Game { scenario: "adventuring-day", outcome: "party", play: adventuring_day::party_wins },
+    Game { scenario: "crystal-cave", outcome: "party", play: crystal_cave::party_wins },
+    Game { scenario: "barnyard", outcome: "coop", play: barnyard::coop_wins },
+    Game { scenario: "card-boss", outcome: "Rogue", play: card_boss::rogue_wins },
+    Game { scenario: "volley", outcome: "Grenadiers", play: volley::grenadiers_win },
+];
+
+impl Game {
+    /// The share of `trials` runs that have its outcome.
+    pub fn share(&self, trials: u64) -> f64 {
+        let mut rng = Rng::with_seed(1);
+        (0..trials).filter(|_| (self.play)(&mut rng)).count() as f64 / trials as f64
+    }
+}
