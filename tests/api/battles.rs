@@ -243,3 +243,29 @@ fn starting_values_count_only_those_who_stand() {
     let health: Vec<f64> = run.characters.iter().map(|one| one.health.get()).collect();
     assert_eq!(health, [0.0, 9.0, 4.0, 100.0]);
 }
+
+#[test]
+fn a_simulation_has_health_after_each_rest() {
+    let day = scenario(
+        "mode = 'battle'
+         class.rat = { health = 2, melee = 4 }
+         character = [{ name = 'Ada', health = 10, melee = 1 }]
+         encounter = [{ enemies = ['rat'], rest = [{ heal = 3 }] }, { enemies = ['rat'] }]",
+    );
+    let result = day.sim().trials(10).run().unwrap();
+    let healths: Vec<_> = result.encounters.iter().map(|one| (one.health, one.rested)).collect();
+    assert_eq!(healths, [(6.0, Some(9.0)), (5.0, None)]);
+}
+
+#[test]
+fn a_simulation_lists_an_action_that_is_never_used_unless_it_is_quiet() {
+    let fight = scenario(
+        "mode = 'battle'
+         character = [{ name = 'Ada', health = 1, actions = ['jab', 'kick', 'hum'] }, { name = 'Bo', health = 1 }]
+         action = { jab.damage = 1, kick.damage = 1, hum.quiet = true }",
+    );
+    let result = fight.sim().trials(10).run().unwrap();
+    let uses: Vec<_> =
+        result.characters[0].actions.iter().map(|it| (it.name.as_str(), it.uses)).collect();
+    assert_eq!(uses, [("jab", 1.0), ("kick", 0.0)]);
+}

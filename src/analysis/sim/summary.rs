@@ -99,7 +99,7 @@ pub struct CharacterSummary {
     pub damage_taken: f64,
     /// The health that it gave, to itself or to others.
     pub healing: f64,
-    /// Its attacks, its actions and the statuses that it applied, by name.
+    /// Its attacks and actions, used or not, and the statuses that it applied, by name.
     pub actions: Vec<ActionSummary>,
 }
 
@@ -131,6 +131,9 @@ pub struct EncounterSummary {
     pub cleared: f64,
     /// The party's mean total health after winning it, or 0 if it never did.
     pub health: f64,
+    /// The same after the `rest` that follows it, if it has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rested: Option<f64>,
 }
 
 impl Simulation {
@@ -178,11 +181,15 @@ impl Totals {
         let distributions = self.histograms.iter().map(|histogram| {
             (self.metrics[histogram.metric].0.clone(), histogram.distribution(self.trials))
         });
-        let encounters = self.encounters.iter().map(|encounter| EncounterSummary {
-            title: encounter.title.clone(),
-            reached: share(encounter.reached, runs),
-            cleared: share(encounter.cleared, runs),
-            health: share(encounter.health, encounter.cleared.0 as f64 * 100.0),
+        let encounters = self.encounters.iter().map(|encounter| {
+            let per_win = |hundredths| share(hundredths, encounter.cleared.0 as f64 * 100.0);
+            EncounterSummary {
+                title: encounter.title.clone(),
+                reached: share(encounter.reached, runs),
+                cleared: share(encounter.cleared, runs),
+                health: per_win(encounter.health),
+                rested: encounter.rested.map(per_win),
+            }
         });
         Simulation {
             title: self.title.clone(),

@@ -98,6 +98,14 @@ impl Totals {
     pub fn new(scenario: &Scenario) -> Self {
         let outcome = |name: &Name| OutcomeTotals { name: name.clone(), count: 0, example: None };
         let encounters = scenario.encounters().iter();
+        // What is never used gets a line too, since that is worth knowing.
+        let (places, mut characters) = places(scenario);
+        for (actor, place) in scenario.cast.iter().zip(places) {
+            let deeds = scenario.templates[actor.template].demands.deeds.iter();
+            for (name, _) in deeds.filter(|(_, is_quiet)| !is_quiet) {
+                characters[place].actions.entry(name.as_str().into()).or_default();
+            }
+        }
         Self {
             title: scenario.title.clone(),
             mode: scenario.mode(),
@@ -111,7 +119,7 @@ impl Totals {
             histograms: Vec::new(),
             endings: None,
             lengths: BTreeMap::new(),
-            characters: places(scenario).1,
+            characters,
             encounters: encounters
                 .map(|one| EncounterTotals {
                     title: one.title.clone(),

@@ -122,23 +122,33 @@ fn encounters(encounters: &[EncounterSummary]) -> Option<Section> {
         .columns("ended there", Colour::ORANGE, losses);
 
     let won = numbered().filter(|(_, one)| one.cleared > 0.0);
-    let health: Vec<_> = won.map(|(at, one)| Point::exact(at, one.health)).collect();
-    let heights = health.iter().map(|point| point.y).chain([0.0]);
-    let wear = Plot::new(across, Axis::round("party’s health after a win", Unit::Number, heights))
-        .curve("mean total", Colour::BLUE, &health);
+    let health: Vec<_> = won.clone().map(|(at, one)| Point::exact(at, one.health)).collect();
+    let rested: Vec<_> = won.filter_map(|(at, one)| Some(Point::exact(at, one.rested?))).collect();
+    let heights = health.iter().chain(&rested).map(|point| point.y).chain([0.0]);
+    let wear = Plot::new(across, Axis::round("party’s health after a win", Unit::Number, heights));
+    let rests = !rested.is_empty();
+    let wear = if rests {
+        wear.curve("before resting", Colour::BLUE, &health).curve("after", Colour::ORANGE, &rested)
+    } else {
+        wear.curve("mean total", Colour::BLUE, &health)
+    };
 
     let rows = numbered().take(MOST_LISTED).map(|(at, one)| {
         let name = one.title.as_ref().map_or(at.to_string(), |title| format!("{at}. {title}"));
-        let health = if one.cleared > 0.0 { figure(one.health) } else { "–".into() };
+        let [health, rested] = [Some(one.health), one.rested]
+            .map(|health| health.filter(|_| one.cleared > 0.0).map_or("–".into(), figure));
         [name, percent(lost(one), 1), percent(one.cleared, 1), health]
+            .into_iter()
+            .chain(rests.then_some(rested))
     });
+    let headings = ["encounter", "ended there", "cleared", "health"].into_iter();
     let section = Section::new("The difficulty curve")
         .note("Where runs end, and how worn the party is when it goes on.")
         .showing(MOST_LISTED, encounters.len(), "first, in the table")
         .figures(encounters.iter().any(|one| lost(one) > 0.0).then_some(progress))
         .figures((!health.is_empty()).then_some(wear))
-        .figure(Table::new(["encounter", "ended there", "cleared", "health"], rows));
-    (encounters.len() > 1).then_some(section)
+        .figure(Table::new(headings.chain(rests.then_some("after rest")), rows));
+    (encounters.len() > 1 || rests).then_some(section)
 }
 
 fn lengths(result: &Simulation) -> Option<Section> {

@@ -49,15 +49,18 @@ fn outcomes(ranked: &[&OutcomeSummary]) -> String {
 }
 
 fn encounters(result: &Simulation) -> Option<String> {
-    let mut table =
-        Table::new(&["encounter", ">reached", ">ends here", ">health after", ">cleared", ""])
-            .at_most(100);
+    let rests = result.encounters.iter().any(|one| one.rested.is_some());
+    let headings = ["encounter", ">reached", ">ends here", ">health after"].into_iter();
+    let headings = headings.chain(rests.then_some(">after rest")).chain([">cleared", ""]);
+    let mut table = Table::new(&headings.collect::<Vec<_>>()).at_most(100);
     for (number, one) in (1..).zip(&result.encounters) {
         let title = format!("{number}. {}", one.title.clone().unwrap_or_default());
-        let health = if one.cleared > 0.0 { figure(one.health) } else { "-".into() };
+        let [health, rested] = [Some(one.health), one.rested]
+            .map(|health| health.filter(|_| one.cleared > 0.0).map_or("-".into(), figure));
         let [reached, lost, cleared] =
             [one.reached, one.reached - one.cleared, one.cleared].map(|share| percent(share, 1));
-        table.row([title, reached, lost, health, cleared, bar(one.cleared, 14)]);
+        let cells = [title, reached, lost, health].into_iter().chain(rests.then_some(rested));
+        table.row(cells.chain([cleared, bar(one.cleared, 14)]));
     }
     (!result.encounters.is_empty()).then(|| table.to_string())
 }
@@ -122,15 +125,17 @@ fn characters(result: &Simulation) -> Option<String> {
 fn actions(result: &Simulation) -> Option<String> {
     let mut table = Table::new(&["per run", "action", ">uses", ">hits", ">damage", ">healing"])
         .at_most(2 * MOST_ROWS);
+    let shown = |mean: f64| if mean > 0.0 { figure(mean) } else { "-".into() };
     for one in cast(result) {
         for (index, action) in one.actions.iter().enumerate() {
             let name = if index == 0 { one.name.to_string() } else { String::new() };
-            let numbers = [action.uses, action.hits, action.damage, action.healing];
-            table.row(
-                [name, action.name.to_string()]
-                    .into_iter()
-                    .chain(numbers.map(|mean| if mean > 0.0 { figure(mean) } else { "-".into() })),
-            );
+            let numbers = [action.hits, action.damage, action.healing];
+            let uses = if action.uses + action.damage + action.healing > 0.0 {
+                shown(action.uses)
+            } else {
+                "0".into()
+            };
+            table.row([name, action.name.to_string(), uses].into_iter().chain(numbers.map(shown)));
         }
     }
     result
