@@ -118,8 +118,9 @@ impl Linker {
         let mut seen = HashSet::default();
         demands.needs.retain(|need| seen.insert((need.side, need.stat, need.is_loose)));
         // What is provided under a name may depend on anything.
-        let is_worked_out =
-            |stat: &Stat| self.rulebook.derivation(*stat).is_some() || self.is_place(*stat);
+        let is_worked_out = |stat: &Stat| {
+            self.rulebook.derivation(*stat).is_some() || self.built_in(*stat).is_some()
+        };
         demands.reads.surroundings |= demands.starting_stats.iter().any(is_worked_out);
         demands
     }

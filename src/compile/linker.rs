@@ -56,8 +56,8 @@ pub struct Linker {
     pub(super) lent_keys: Option<Table>,
     pub(super) lending: Option<Lending>,
     pub(super) lent: Option<Lent>,
-    /// Whether a mechanic keeps a stat of its own called `place`.
-    pub(super) is_place_kept: bool,
+    /// The stats that mechanics keep or read by name.
+    pub(super) kept: HashSet<Stat>,
 }
 
 #[derive(Clone, Debug)]
@@ -72,9 +72,9 @@ impl Linker {
     /// The stat called `name`, for a rule that reads or keeps it. Nobody need have it: it is 0
     /// where it is lacking.
     pub fn stat(&mut self, name: &str) -> Stat {
-        self.is_place_kept |= name.eq_ignore_ascii_case("place");
         let stat = self.slot(name).map_err(|problem| self.here(problem));
         let stat = self.problems.keep(stat).unwrap_or_default();
+        self.kept.insert(stat);
         self.read_stats.insert(stat);
         stat
     }
@@ -173,7 +173,7 @@ impl Linker {
             lent_keys: None,
             lending: None,
             lent: None,
-            is_place_kept: false,
+            kept: HashSet::default(),
         };
         linker.label("");
         for section in rules.sections() {

@@ -40,10 +40,13 @@ impl Linker {
         is_kept || self.offered().any(|offered| name == offered)
     }
 
-    /// Whether a stat is `place` in its built-in sense, which no file or mechanic has taken over.
-    pub(crate) fn is_place(&self, stat: Stat) -> bool {
-        self.rulebook.stats[usize::from(stat.0)] == "place"
-            && !(self.declared.contains_key(&stat) || self.is_offered(stat) || self.is_place_kept)
+    /// The built-in sense of a name such as `place`, unless a file or a mechanic has taken it over.
+    pub(crate) fn built_in(&self, stat: Stat) -> Option<Derived> {
+        let name = &self.rulebook.stats[usize::from(stat.0)];
+        let (_, sense) = Derived::BUILT_IN.into_iter().find(|known| *name == known.0)?;
+        let is_taken =
+            self.declared.contains_key(&stat) || self.is_offered(stat) || self.kept.contains(&stat);
+        (!is_taken).then_some(sense)
     }
 
     /// The stat that formulas read as a fighter's multiplier for a type of damage.

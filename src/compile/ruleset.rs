@@ -155,18 +155,19 @@ impl Linker {
         }
     }
 
-    /// Says in the rulebook whether `place` has its built-in sense, going by all that is loaded so far.
-    pub(crate) fn settle_place(&mut self) {
-        if let Some(place) = self.rulebook.stat("place") {
-            let is_provided = self.rulebook.derivation(place).filter(|how| *how != Derived::Place);
-            self.rulebook
-                .derive(place, is_provided.or(self.is_place(place).then_some(Derived::Place)));
+    /// Says in the rulebook which names have their built-in sense, going by all that is loaded so far.
+    pub(crate) fn settle_names(&mut self) {
+        for (name, _) in Derived::BUILT_IN {
+            if let Some(stat) = self.rulebook.stat(name) {
+                let provided = self.rulebook.derivation(stat).filter(|how| !how.is_built_in());
+                self.rulebook.derive(stat, provided.or(self.built_in(stat)));
+            }
         }
     }
 
     /// All that has been compiled so far.
     pub(crate) fn sealed_rulebook(&mut self) -> Arc<Rulebook> {
-        self.settle_place();
+        self.settle_names();
         let mut rulebook = self.rulebook.clone();
         rulebook.seal();
         Arc::new(rulebook)

@@ -1,7 +1,7 @@
 //! Which names a formula may read, and who must have the stats among them.
 
 use super::{Linker, Need};
-use crate::engine::{Capability, Program};
+use crate::engine::{Capability, Derived, Program};
 use crate::error::Diagnostic;
 use crate::formula::{Group, Party, Scoped, Trait, Variable};
 use crate::source::Span;
@@ -150,6 +150,8 @@ impl Linker {
             }
             _ => {}
         }
+        demands.reads.trigger |=
+            matches!(variable, Variable::Of(Party::Enemy, _)) && scope.has(Scoped::TriggerRoll);
         let looks_around = matches!(
             variable,
             Variable::Encounter
@@ -164,7 +166,7 @@ impl Linker {
 
         let Variable::Of(party, Trait::Stat(stat)) = variable else { return };
         self.read_stats.insert(stat);
-        if self.is_place(stat) {
+        if self.built_in(stat) == Some(Derived::Place) {
             self.can(Capability::TELL_APART);
         }
         let side = match party {

@@ -143,6 +143,17 @@ pub(crate) enum Derived {
     Draw,
     /// 1, plus the standing team-mates that are listed before the fighter.
     Place,
+    /// A Fudge die, written `dF`.
+    Fudge,
+}
+
+impl Derived {
+    /// The names that have a built-in sense, unless a file or a mechanic has a stat of that name.
+    pub const BUILT_IN: [(&str, Self); 2] = [("place", Self::Place), ("df", Self::Fudge)];
+
+    pub fn is_built_in(self) -> bool {
+        matches!(self, Self::Place | Self::Fudge)
+    }
 }
 
 /// The fighters that a metric or an ending means by a team.
@@ -242,7 +253,8 @@ impl Rulebook {
                     _ => false,
                 })
         };
-        self.chancy = self.spread(|stat| self.derivation(stat) == Some(Derived::Draw), is_chancy);
+        let draws = |stat| matches!(self.derivation(stat), Some(Derived::Draw | Derived::Fudge));
+        self.chancy = self.spread(draws, is_chancy);
     }
 
     /// By stat: whether it `starts` with some property, or has a provided formula that `has` it,

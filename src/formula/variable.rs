@@ -109,7 +109,9 @@ impl Scoped {
     pub(crate) fn habitat(self) -> &'static str {
         match self {
             Self::Blow => "`damage_taken`, and an action fired on `struck`",
-            Self::Roll => "the later keys of an action that has a `roll`",
+            Self::Roll => {
+                "the keys of each blow of an action that has a `roll`; `then` and `again` read a `let`"
+            }
             Self::Dealt => "an action's `drain` and `recoil`",
             Self::Stacks => "a status",
             Self::TriggerRoll | Self::TriggerDealt => {

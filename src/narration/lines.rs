@@ -250,6 +250,9 @@ pub struct FightEnded {
     pub ending: Option<Name>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) fighters: Vec<Vitals>,
+    /// The first of the winning team, who may have fallen and left the win to those it summoned.
+    #[serde(skip)]
+    pub(crate) leader: Option<Who>,
 }
 
 impl Narrate for FightEnded {
@@ -257,7 +260,7 @@ impl Narrate for FightEnded {
 
     fn narrate(&self, voice: Voice) -> String {
         let mut lines = health_lines(&self.fighters);
-        match self.winners.first() {
+        match &self.leader {
             _ if self.stalemate => lines.push(format!("A stalemate after round {}!", self.rounds)),
             _ if let Some(ending) = &self.ending => {
                 let gap = if voice == Voice::Battle { "\n" } else { "" };

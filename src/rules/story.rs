@@ -78,6 +78,12 @@ impl Stage {
         self.run("").unwrap_err().to_string()
     }
 
+    /// What loading it warns of.
+    #[track_caller]
+    pub fn warnings(&self) -> String {
+        self.load().unwrap().warnings().iter().map(ToString::to_string).collect()
+    }
+
     /// What the monster does in answer to each of the player's one-letter commands.
     #[track_caller]
     pub fn answers(&self, commands: &str, rolls: &str) -> Vec<String> {
@@ -121,6 +127,12 @@ impl Story {
         self.fighter(name).stats.iter().find(|(known, _)| **known == stat).map_or(0.0, |s| *s.1)
     }
 
+    /// One of the run's metrics.
+    #[track_caller]
+    pub fn metric(&self, name: &str) -> f64 {
+        *self.0.metrics.iter().find(|(known, _)| **known == name).unwrap().1
+    }
+
     /// The damage of each blow that a fighter landed, after every defence.
     pub fn damage_by(&self, name: &str) -> Vec<f64> {
         let blows = self.landed().filter(|blow| *blow.attacker.name() == name);
@@ -130,6 +142,11 @@ impl Story {
     /// Each blow that landed, as `attacker action target`.
     pub fn blows(&self) -> Vec<String> {
         self.landed().map(|b| format!("{} {} {}", b.attacker, b.action, b.target)).collect()
+    }
+
+    /// How the narration ends.
+    pub fn last_line(&self) -> String {
+        self.0.to_string().lines().last().unwrap_or_default().to_owned()
     }
 
     /// The narration, without what opens and closes rounds and fights.

@@ -1,5 +1,13 @@
 //! The order in which the mechanics take effect, within a turn and within a blow.
 
+mod endings;
+mod lasting;
+mod names;
+mod orders;
+mod sequels;
+mod summons;
+mod triggers;
+
 use super::story::duel;
 
 #[test]

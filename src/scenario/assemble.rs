@@ -63,6 +63,7 @@ impl Loader {
         cast.add_reserves(linker, &self.top, &format);
         format.pace.summons = !cast.reserves.is_empty();
         plan.check_fights(linker, &cast);
+        self.idle_gauges(&format, &cast).into_iter().for_each(|it| linker.problems.add(it));
 
         let mut outcomes: Vec<Name> = cast.teams.values().cloned().collect();
         let sides = outcomes.len();

@@ -2,8 +2,9 @@
 
 use foldhash::HashMap;
 
-use super::cast::Listing;
+use super::cast::{Cast, Listing};
 use super::{Actor, Loader};
+use crate::engine::{Format, TurnOrder};
 use crate::error::{Diagnostic, Problems};
 use crate::source::Span;
 use crate::text::{Name, fold};
@@ -35,6 +36,15 @@ pub(super) fn check_raising(problems: &mut Problems, fight: &[&Actor], raising: 
 }
 
 impl Loader {
+    /// A warning if turns go by speed, and nobody has any.
+    pub(super) fn idle_gauges(&self, format: &Format, cast: &Cast) -> Option<Diagnostic> {
+        let is_still = cast.templates.iter().all(|one| one.sheet.initiative.number() == Some(0.0));
+        let is_idle = format.pace.order == TurnOrder::Speed && is_still;
+        let order = self.top.get("turn_order").filter(|_| is_idle)?;
+        let hint = "give each an `initiative`, which is what its gauge gains in a round";
+        Some(Diagnostic::warning("nobody will ever have a turn").at(&order.span).hint(hint))
+    }
+
     /// A warning if battles will not be in the order that a file of rules has.
     pub(super) fn unread_order(&self) -> Option<Diagnostic> {
         let order = self.unread_order.as_ref().filter(|_| self.top.get("turn_order").is_none())?;

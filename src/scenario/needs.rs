@@ -22,7 +22,8 @@ pub(super) fn unmet<'a>(
     rulebook: &Rulebook,
     fight: &[Participant<'a>],
 ) -> Vec<(&'a Need, usize, usize)> {
-    let is_wanted = |need: &&Need| rulebook.derivation(need.stat) != Some(Derived::Place);
+    let is_wanted =
+        |need: &&Need| !rulebook.derivation(need.stat).is_some_and(Derived::is_built_in);
     // For each stat, how many lack it, and the first two of each team. This keeps the check linear.
     let mut lacking: HashMap<Stat, (usize, IndexMap<u32, [usize; 2]>)> = HashMap::default();
     let lacks = |at: usize, stat| !fight[at].template.has.contains(&stat);
@@ -68,7 +69,7 @@ pub(super) fn check_summoner(
     for need in
         summons.demands.source_needs.iter().filter(|need| !template.has.contains(&need.stat))
     {
-        if !linker.is_place(need.stat) {
+        if linker.built_in(need.stat).is_none() {
             linker.problems.add(lacking(linker, need, &summoner, &summoner));
         }
     }
@@ -76,7 +77,7 @@ pub(super) fn check_summoner(
 
 pub(super) fn check_fight(linker: &mut Linker, fight: &[Participant]) {
     let mut told = HashSet::default();
-    linker.settle_place();
+    linker.settle_names();
     for (need, owner, lacker) in unmet(&linker.rulebook, fight) {
         // Copies of one character lack the same stats.
         let template = std::ptr::from_ref(fight[lacker].template);

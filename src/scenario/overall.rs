@@ -91,6 +91,8 @@ impl Overall<'_> {
             (name, []) if let Some(metric) = position(self.metrics, name) => {
                 Ok(self.give(Given::Metric(metric)))
             }
+            ("round", []) => Ok(Variable::Round),
+            ("encounter", []) => Ok(Variable::Encounter),
             _ => {
                 let forms = [
                     "character.ID.health",
@@ -165,7 +167,7 @@ impl Overall<'_> {
 
         let variable = linker.variable_of(party, name, span)?;
         let Variable::Of(_, Trait::Stat(stat)) = variable else { return Ok(variable) };
-        let is_common = linker.is_offered(stat) || linker.is_place(stat);
+        let is_common = linker.is_offered(stat) || linker.built_in(stat).is_some();
         match seats.iter().find(|seat| !is_common && !template(seat).has.contains(&stat)) {
             Some(lacker) => {
                 let (id, stat) = (&cast.actors[lacker.index()].id, linker.rulebook.stat_name(stat));

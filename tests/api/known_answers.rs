@@ -107,6 +107,58 @@ fn a_party_an_arena_and_a_dungeon() {
     assert_mean(&dungeon, "cleared", 5.37);
 }
 
+/// The chances of outcomes and the means of metrics, by `odds` and by `sim`.
+#[track_caller]
+fn assert_known(name: &str, shares: &[(&str, f64)], means: &[(&str, f64)]) {
+    let (scenario, sampled) = (open(name, &[]), sample(name, &[], 10_000));
+    assert_odds(&scenario, shares);
+    shares.iter().for_each(|&(outcome, p)| assert_share(&sampled, outcome, p));
+    let odds = scenario.odds().run().unwrap();
+    for &(metric, mean) in means {
+        assert!((odds.metric(metric).unwrap().mean - mean).abs() < 1e-9, "{metric} in {odds:?}");
+        assert_mean(&sampled, metric, mean);
+    }
+}
+
+#[test]
+fn armies_whose_dice_are_paired_off() {
+    assert_known("risk.toml", &[("Attacker", 0.769_374_856_649)], &[]);
+}
+
+#[test]
+fn fleets_that_fire_at_once_and_retreat() {
+    let shares =
+        [("red", 0.528_223_172_486), ("retreat", 0.387_218_288_690), ("blue", 0.084_558_538_824)];
+    assert_known("fleets.toml", &shares, &[]);
+}
+
+#[test]
+fn pets_that_leave_something_behind() {
+    let shares = [("left", 1.0 / 3.0), ("right", 5.0 / 18.0), ("nobody", 7.0 / 18.0)];
+    assert_known("pets.toml", &shares, &[]);
+}
+
+#[test]
+fn a_ward_and_a_spell_that_needs_concentration() {
+    let means = [("damage", 18.675), ("blessed", 0.692_113_103_207), ("slots", 0.5625)];
+    assert_known("reactions.toml", &[], &means);
+}
+
+#[test]
+fn one_who_is_raised_after_a_fight_rests_wherever_it_is_listed() {
+    let swapped = [("character.A.stats.frail", "0"), ("character.B.stats.frail", "1")];
+    for changes in [&[][..], &swapped] {
+        let odds = open("faults/rest-order.toml", changes).odds().run().unwrap();
+        assert!((odds.metric("hp").unwrap().mean - 20.0).abs() < 1e-9, "{odds:?}");
+    }
+}
+
+#[test]
+fn a_status_that_was_never_borne_is_not_said_to_end() {
+    let told = open("faults/phantom.toml", &[]).run(1).unwrap().to_string();
+    assert!(told.contains("A uses dispel on B") && !told.contains("bless"), "{told}");
+}
+
 /// FNV-1a, which unlike the standard hasher will never change.
 fn digest(text: &str) -> u64 {
     let mix = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);

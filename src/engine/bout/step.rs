@@ -47,6 +47,8 @@ pub(crate) struct Trigger {
     pub incoming: Option<Amount>,
     pub dealt: Amount,
     pub damage_type: Option<DamageType>,
+    /// The other party, if the step's actor is one of the two and they are enemies.
+    pub enemy: Option<Seat>,
 }
 
 impl Step {

@@ -24,12 +24,15 @@ impl Order for Speed {
         false
     }
 
-    /// Gauges only fall during a round, so all its turns can be set out at once.
-    fn begin_round(&self, queue: &mut Queue, _: Field, scores: &mut Scores, _: &mut Dice) {
+    /// Gauges only fall during a round, so all its turns can be set out at once: the last first,
+    /// since each is removed when it is taken. Those of the fallen wait, in case they are raised.
+    fn begin_round(&self, queue: &mut Queue, field: Field, scores: &mut Scores, _: &mut Dice) {
+        for &mut (score, seat) in scores {
+            queue.set_number(seat, paper::add(queue.number(seat), score));
+        }
         let mut turns = Vec::new();
-        for (listed, &(score, seat)) in scores.iter().enumerate() {
-            let mut gauge = paper::add(queue.number(seat), score);
-            queue.set_number(seat, gauge);
+        for (listed, &seat) in field.lineup.iter().enumerate() {
+            let mut gauge = queue.number(seat);
             while paper::compare(gauge, self.turn_cost).is_ge() {
                 turns.push((gauge, listed, seat));
                 gauge = paper::add(gauge, -self.turn_cost);
@@ -40,15 +43,16 @@ impl Order for Speed {
             tied.sort_by_key(|turn| turn.1);
         }
         queue.seats.clear();
-        queue.seats.extend(turns.into_iter().map(|turn| turn.2));
+        queue.seats.extend(turns.into_iter().rev().map(|turn| turn.2));
     }
 
     fn find_next(&self, queue: &Queue, field: Field) -> Option<usize> {
-        (queue.cursor..queue.seats.len()).find(|&at| field.attendance.is_standing(queue.seats[at]))
+        queue.seats.iter().rposition(|&seat| field.attendance.is_standing(seat))
     }
 
     fn take(&self, queue: &mut Queue, at: usize, _: Field, _: &mut Dice) -> Seat {
-        let seat = queue.seats[at];
+        let seat = queue.seats.remove(at);
+        queue.cursor = 0;
         queue.set_number(seat, paper::add(queue.number(seat), -self.turn_cost));
         seat
     }

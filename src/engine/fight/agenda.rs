@@ -140,6 +140,7 @@ impl Fight<'_, '_> {
                 incoming: (self.moment == Moments::STRUCK).then_some(blow.damage),
                 dealt: blow.dealt,
                 damage_type: blow.attack.damage_type,
+                enemy: Some(self.other).filter(|&other| actor == self.me && self.is_enemy(other)),
             });
             (Cause::Reaction, trigger)
         } else {

@@ -45,13 +45,13 @@ impl Fight<'_, '_> {
         if self.member(target).is_none() || self.bout.fault.is_some() {
             return false;
         }
+        self.exert(attack);
         let (hostile, bout) = (self.is_enemy(target), &mut *self.bout);
         if hostile {
             bout.pending.add(Moments::ATTACK | Moments::ATTACKED);
         }
         (bout.step.target, bout.mark) = (target, bout.position.agenda.len());
         bout.blow_line = bout.log.as_ref().map_or(0, Vec::len);
-        (bout.effort.blows, bout.effort.latest) = (bout.effort.blows + 1, attack.means);
         let blow = &mut bout.blow;
         (blow.swung, blow.attack, blow.holder, blow.roll_bits) = (true, attack, self.holder, None);
         (blow.judgement, blow.damage, blow.dealt) = (None, Amount::ZERO, Amount::ZERO);
@@ -65,6 +65,14 @@ impl Fight<'_, '_> {
             return false;
         }
         true
+    }
+
+    /// Counts an attack towards the limit of blows in a turn, as [`swing`](Self::swing) does. It is
+    /// for one that is taken without a blow, and might be taken for ever.
+    #[inline]
+    pub fn exert(&mut self, attack: Attack) {
+        let effort = &mut self.bout.effort;
+        (effort.blows, effort.latest) = (effort.blows + 1, attack.means);
     }
 
     #[cold]
@@ -282,10 +290,11 @@ impl Fight<'_, '_> {
     }
 
     /// Changes the damage with which the [`incoming`](Self::incoming) blow will go on.
-    pub fn set_incoming_damage(&mut self, damage: Amount) {
+    /// Returns what it was before, if the blow has any.
+    pub fn set_incoming_damage(&mut self, damage: Amount) -> Option<Amount> {
         let damage = self.whole(damage).max(Amount::ZERO);
-        let waiting = self.suspended().filter(|waiting| waiting.moments.has(Moments::HARM));
-        waiting.into_iter().for_each(|waiting| waiting.blow.damage = damage);
+        let waiting = self.suspended().filter(|waiting| waiting.moments.has(Moments::HARM))?;
+        Some(std::mem::replace(&mut waiting.blow.damage, damage))
     }
 
     /// If the target has queued reactions at `moment`, the blow waits behind them. When its step

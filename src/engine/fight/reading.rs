@@ -108,6 +108,10 @@ impl<'w> Reading<'_, '_, 'w> {
             Party::Own => fight.me,
             Party::Target => fight.other().or_else(|| fight.aim()).unwrap_or(Seat::NOBODY),
             Party::Enemy => {
+                let party = fight.own_trigger().and_then(|trigger| trigger.enemy);
+                if let Some(enemy) = party.filter(|&enemy| fight.is_standing(enemy)) {
+                    return enemy;
+                }
                 let other = fight.other;
                 let enemy = fight.aim();
                 fight.other = other;
@@ -127,6 +131,7 @@ impl<'w> Reading<'_, '_, 'w> {
         };
         let mut value = match how {
             Derived::Place => return self.fight.bout.attendance.place(seat) as f64,
+            Derived::Fudge => return self.fight.dice().range(-1, 1).into(),
             Derived::Sum | Derived::Draw => self.fight.stat(seat, stat),
             Derived::Product => 1.0,
         };

@@ -328,7 +328,9 @@ impl Fight<'_, '_> {
     fn ending(&self, verdict: Verdict) -> FightEnded {
         let winners =
             self.bout.attendance.standing().iter().filter(|_| matches!(verdict, Verdict::Won(_)));
+        let has_won = |seat: &&Seat| verdict == Verdict::Won(self.bout.members[seat.index()].team);
         FightEnded {
+            leader: self.bout.position.lineup.iter().find(has_won).map(|&seat| self.who(seat)),
             winners: winners.map(|&seat| self.who(seat)).collect(),
             stalemate: verdict == Verdict::Stalemate,
             rounds: self.bout.position.clock.round,

@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::action::{Target, Trigger};
+use super::effects::Parried;
 use super::repertoire::{Entry, Repertoire};
 use super::{Pending, Readiness};
 use crate::extend::*;
@@ -146,12 +147,17 @@ pub(super) fn commit(
         fight.queue(Pending::Sequel(sequel));
     }
     afterwards(fight, readiness);
+    if first.is_none() {
+        fight.exert(entry.attack());
+    }
     let is_in_vain = first.is_some_and(|target| {
         fight.face(target);
         !strike(entry, false, fight)
     });
-    if let Some(damage) = parried.filter(|_| !is_in_vain) {
-        fight.set_incoming_damage(damage);
+    if let Some(to) = parried.filter(|_| !is_in_vain)
+        && let Some(from) = fight.set_incoming_damage(to).filter(|&from| from != to)
+    {
+        fight.log(|fight| Parried { name: fight.who(fight.me()), from, to });
     }
 }
 

@@ -11,7 +11,7 @@ use crate::text::{Name, nearest};
 impl Reading<'_> {
     /// Reports each lacking stat at the cell where it should be.
     pub(super) fn check_needs(&mut self) {
-        self.linker.settle_place();
+        self.linker.settle_names();
         let (fight, moulds) = self.draft.participants();
         let mut missing = Vec::new();
         for (need, _, lacker) in needs::unmet(&self.linker.rulebook, &fight) {
