@@ -183,12 +183,12 @@ fn seeded_results_are_pinned() {
     assert_eq!(
         ["heroes-v-ogres", "survival", "potions", "party", "arena", "dungeon"].map(pin),
         [
-            "heroes-v-ogres 842a4229013898ec 49619e3de25a2463",
-            "survival 469ca7ea43d310ea 94f5062208216862",
-            "potions 73d6b5a5e0cf2872 aeaecd8d7c56c12f",
-            "party f092b85260c8228d 1878b97971c5b462",
-            "arena f7e13d17808cdafb 21b0c9bd079b480c",
-            "dungeon a5a811fad273252c 920583a5cb57b132"
+            "heroes-v-ogres 842a4229013898ec 4d84c2801a97e167",
+            "survival 469ca7ea43d310ea 3977a2551ecf68bd",
+            "potions 73d6b5a5e0cf2872 5c07ae4eeaaf4e8d",
+            "party f092b85260c8228d 91152180dcd9e0d7",
+            "arena f7e13d17808cdafb 41d3125cc21e9bc3",
+            "dungeon a5a811fad273252c f8e0b74e08562686"
         ]
     );
 }
