@@ -150,7 +150,7 @@ pub mod results {
     pub use crate::analysis::{Edit, Patch, Target, Weight, Weights};
     pub use crate::analysis::{FormulaOdds, RollOdds};
     pub use crate::dice::{Distribution, Possibility};
-    pub use crate::modes::{Choice, Contestant, Outline, Prompt};
+    pub use crate::modes::{Choice, Contestant, Hints, Outline, Prompt};
     pub use crate::modes::{FinalState, HealthBar, Scene, Transcript};
     pub use crate::scenario::{Caption, Index, IndexEntry};
     pub use crate::tournament::{Champion, Standing, TitleChance, Tournament};

@@ -125,6 +125,11 @@ pub fn run(command: &str, request: &Request, control: Control) -> Result<Views> 
             let job = with!(old.compare(&new).control(control), request; tolerance);
             Views::of(&measured!(job, request).run()?)
         }
+        "tactics" => {
+            let scenario = source()?.scenario()?;
+            let job = scenario.tactics().seed(request.seed()?).control(control);
+            Views::of(&with!(job, request; team, trials, max_states).run()?)
+        }
         "test" => test(request, &control)?,
         "tournament" => tournament(source()?, request, control)?,
         "matchups" => matchups(source()?, request, control)?,

@@ -75,6 +75,10 @@ impl Game {
         })
     }
 
+    fn hints(&self, py: Python) -> PyResult<String> {
+        self.with(py, |_, run| Ok(json!(run.hints()?).to_string()))
+    }
+
     fn outline(&self, py: Python) -> PyResult<String> {
         self.with(py, |_, run| Ok(json!(run.outline()).to_string()))
     }

@@ -35,6 +35,7 @@ COMMANDS: dict[str, Callable[[Scenario], Result]] = {
     "sim dungeon --trials 20 --seed 1": lambda _: tiltyard.load("dungeon").sim(20, seed=1),
     "sim den.toml --precision 0.05 --seed 1": lambda den: den.sim(precision=0.05, seed=1),
     "odds den.toml --distribution rounds": lambda den: den.odds(distribution=["rounds"]),
+    "tactics den.toml --team Hero --seed 1": lambda den: den.tactics("Hero", seed=1),
     "roll 2d6 d12": lambda _: tiltyard.roll("2d6", "d12"),
     f"sweep den.toml --vary {WOLF}=8,10,12 --exact --sort Hero --top 2": lambda den: den.sweep(
         {WOLF: range(8, 13, 2)}, exact=True, sort="Hero", top=2

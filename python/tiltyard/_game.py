@@ -8,9 +8,9 @@ import secrets
 from typing import Any
 
 from . import _native
-from ._job import request
+from ._job import request, watch
 from ._source import Source
-from .results import Choice, Contestant, Event, Outline, Prompt, Transcript
+from .results import Choice, Contestant, Event, Hints, Outline, Prompt, Transcript
 
 
 class Game:
@@ -51,6 +51,10 @@ class Game:
             self._run.choose(place)
         finally:
             self._look()
+
+    def hints(self) -> Hints:
+        """What each option is worth, if the player does as well as can be from there on."""
+        return Hints(json.loads(watch(self._run.hints)))
 
     def outline(self) -> Outline:
         """The seats, actions, stats and statuses that can appear in any run of this game."""

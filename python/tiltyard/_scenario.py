@@ -21,6 +21,7 @@ from .results import (
     Shard,
     Simulation,
     Sweep,
+    Tactics,
     TestSuite,
     Transcript,
     Tuning,
@@ -124,6 +125,21 @@ class Scenario(Roster):
         result = Odds._of(views)
         result._possible = self.outcomes
         return result
+
+    def tactics(
+        self,
+        team: str | None = None,
+        *,
+        trials: int | None = None,
+        seed: int | None = None,
+        max_states: int | None = None,
+        **control: Unpack[Control],
+    ) -> Tactics:
+        """Finds what good play is worth to a team, by default the first, and where its list errs."""
+        views = call(
+            "tactics", [self._source], control, team=team, trials=trials, seed=seed, max_states=max_states
+        )
+        return Tactics._of(views)
 
     def sweep(
         self,

@@ -313,6 +313,34 @@ class Comparison(Result):
     only_new: list[str]
 
 
+class ActionWorth(Record):
+    character: str
+    name: str
+    uses: float
+    p_without: float
+    low: float | None
+    high: float | None
+
+
+class Mistake(Record):
+    character: str
+    situation: str
+    best: str
+    list: str
+    gain: float
+    times: float
+
+
+class Tactics(Result):
+    _TABLE = "policies"
+    title: str
+    team: str
+    seed: int | None
+    policies: list[Share]
+    actions: list[ActionWorth]
+    mistakes: list[Mistake]
+
+
 class Check(Record):
     title: str | None
     name: str
@@ -480,6 +508,13 @@ class Prompt(Record):
     seat: int
     name: str
     options: list[Choice]
+
+
+class Hints(Record):
+    chances: list[float]
+    """By option, the team's chance to win, or the mean of its `[goal]` if `is_goal`."""
+    is_exact: bool
+    is_goal: bool
 
 
 class Contestant(Character):

@@ -22,6 +22,10 @@ pub(super) struct Args {
     #[arg(long = "as", value_name = "NAME")]
     player: Option<String>,
 
+    /// Put each option's chance to win beside it, if you play your best from there on
+    #[arg(long, requires = "player")]
+    hints: bool,
+
     /// Take every draw from this file of numbers, in place of chance
     #[arg(long, value_name = "FILE")]
     rolls: Option<PathBuf>,
@@ -39,7 +43,7 @@ impl Args {
         let luck = self.seed.luck(self.rolls.as_deref(), 0)?;
         let input = std::io::stdin().lock();
         let piped = !input.is_terminal();
-        let console = Console::new(input, output::stdout()).echo(piped);
+        let console = Console::new(input, output::stdout()).echo(piped).hints(self.hints);
         match &self.player {
             Some(player) => scenario.game(player, luck)?.play(console)?,
             None => scenario.play(luck, console)?,

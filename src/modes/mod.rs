@@ -15,7 +15,7 @@ mod survival;
 mod watch;
 
 pub use narrate::{FinalState, Luck, Transcript};
-pub use play::{Choice, Console, Contestant, Game, Outline, Prompt};
+pub use play::{Choice, Console, Contestant, Game, Hints, Outline, Prompt};
 pub(crate) use runner::{Audience, Ending, Runner};
 pub(crate) use survival::monster;
 pub use watch::{HealthBar, Scene};

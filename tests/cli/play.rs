@@ -246,3 +246,32 @@ fn only_a_side_that_exists_can_be_played() {
     let refusal = Folder::new().run(&["play", "survival", "--as", "me"]).refusal();
     assert!(refusal.contains("without `--as`"), "{refusal}");
 }
+
+/// A gamble wins at once or not at all, since the Ox kills on its first turn.
+const WAGER: &str = r#"
+mode = "duel"
+character = [
+  { name = "Al", health = 1, actions = [{ name = "tap", damage = 1 }, { name = "gamble", chance = 0.25, damage = 9 }] },
+  { name = "Ox", health = 9, melee = 5 },
+]
+"#;
+
+#[test]
+fn hints_give_each_options_chance_or_else_its_goal() {
+    let folder = Folder::new().with("w.toml", WAGER);
+    let args = ["play", "w.toml", "--seed", "1", "--as", "Al", "--hints"];
+    let menu =
+        "Al can (your chance to win):\n  1. tap → Ox       0.00%\n  2. gamble → Ox   25.00%\n";
+    assert_shows(&folder.run(&args).ok(), &[menu]);
+    let screen = folder.run(&[&args[..], &["--set", "goal.Al=8 * outcome.Al"]].concat()).ok();
+    assert_shows(&screen, &["the mean of your goal", "0.00\n", "2.00\n"]);
+}
+
+#[test]
+fn an_opponent_that_plays_its_best_answers_by_itself() {
+    let args =
+        ["play", "w.toml", "--rolls", "rolls", "--as", "Ox", "--set", "character.Al.policy=best"];
+    let screen =
+        Folder::new().with("w.toml", WAGER).with("rolls", "0").run_with_input(&args, "1\n").ok();
+    assert_shows(&screen, &["gamble", "Ox can:", "Ox wins!"]);
+}

@@ -2,15 +2,14 @@
 
 use std::fmt;
 
-use indexmap::{IndexMap, IndexSet};
-use serde::Serialize;
+use indexmap::IndexSet;
 
-use crate::amount::Amount;
+use super::view::{Choice, Contestant, Hints, Outline, Prompt};
 use crate::engine::{Policy, Seat};
-use crate::error::{Diagnostic, Result};
+use crate::error::{Diagnostic, Error, Result};
 use crate::formula::Stat;
 use crate::modes::narrate::keep;
-use crate::modes::{Audience, FinalState, Luck, Runner, Transcript};
+use crate::modes::{Audience, Luck, Runner, Transcript};
 use crate::narration::LoggedEvent;
 use crate::scenario::{Actor, Mode, Scenario};
 use crate::text::{Name, same_choice};
@@ -25,63 +24,6 @@ pub struct Game<'s> {
     events: Vec<LoggedEvent>,
     prompt: Option<Prompt>,
     ending: Option<Transcript>,
-}
-
-/// The decision that a [`Game`] is waiting for.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Prompt {
-    /// The seat of the fighter whose decision it is.
-    pub seat: usize,
-    /// That fighter's name.
-    pub name: Name,
-    /// What it can do. There is at least one.
-    pub options: Vec<Choice>,
-}
-
-/// One of the options at a [`Prompt`]. It prints in words, as "strike → Ogre 2".
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Choice {
-    /// The name of the action or attack.
-    pub action: Name,
-    /// The seat of its target, where that is the player's to choose.
-    pub target: Option<usize>,
-    /// The action in words, with its target unless it can only be the fighter itself.
-    pub text: Name,
-}
-
-/// A fighter as a [`Game`] stands.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Contestant {
-    /// Its place among [`Outline::seats`], which it keeps for the whole run.
-    pub seat: usize,
-    /// Its name, team, health and stats.
-    #[serde(flatten)]
-    pub state: FinalState,
-    /// The most health that healing can give it.
-    pub max_health: Amount,
-    /// The stacks of each status that it has.
-    pub statuses: IndexMap<Name, f64>,
-    /// Whether the player makes its decisions.
-    pub is_played: bool,
-}
-
-/// What can appear in a [`Game`], for a program that needs a fixed layout.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Outline {
-    /// The player's team, which is also the name of the outcome in which it wins.
-    pub side: Name,
-    /// Everyone who can take part, those who are yet to come included.
-    pub seats: Vec<Name>,
-    /// The actions that the played fighters list. A rule may offer them others too.
-    pub actions: Vec<Name>,
-    /// The stats that a fighter can have.
-    pub stats: Vec<Name>,
-    /// The statuses that a fighter can have.
-    pub statuses: Vec<Name>,
 }
 
 impl Scenario {
@@ -99,7 +41,8 @@ impl Scenario {
     /// ```
     pub fn game(&self, player: &str, luck: impl Into<Luck>) -> Result<Game<'_>> {
         let (seats, luck) = (self.played_seats(player)?, luck.into());
-        let mut runner = Runner::new(self.played_by(&seats), 1, Audience::Player)?;
+        // `Audience::Player` would add survival's orders, and a planner must have the same rules.
+        let mut runner = Runner::new(self.played_by(&seats), 1, Audience::Reader)?;
         runner.start(0, luck.dice());
         let mut game =
             Game { runner, luck, leader: seats[0], events: Vec::new(), prompt: None, ending: None };
@@ -160,6 +103,18 @@ impl Game<'_> {
     pub fn choose(&mut self, option: usize) -> Result<()> {
         self.runner.arena.bout(0).choose(option)?;
         self.advance()
+    }
+
+    /// What each of the prompt's options is worth. The first call may take seconds, to solve the
+    /// game. It changes nothing, and does not see the rolls to come.
+    pub fn hints(&mut self) -> Result<Hints> {
+        if self.prompt.is_none() {
+            return Err(Error::new("this game is not waiting for a decision"));
+        }
+        let (hints, scenario) = (self.runner.hints(0)?, self.runner.scenario);
+        let team = scenario.cast[self.leader.index()].team;
+        let is_goal = scenario.metrics.goals.iter().any(|goal| goal.0 == team);
+        Ok(Hints { chances: hints.chances, is_exact: hints.is_exact, is_goal })
     }
 
     /// Those in the fight under way, standing or not, as they are listed.
@@ -223,8 +178,7 @@ impl Game<'_> {
 
     fn waiting(&mut self) -> Option<Prompt> {
         let bout = self.runner.arena.bout(0);
-        let (chooser, decision) =
-            bout.position.decision().filter(|_| !bout.is_open() && !bout.is_over())?;
+        let (chooser, decision) = bout.position.decision().filter(|_| bout.is_waiting())?;
         let options = decision.moves.iter().map(|one| {
             let has_rivals =
                 decision.moves.iter().filter(|it| it.deed == one.deed).nth(1).is_some();
@@ -245,11 +199,5 @@ impl Game<'_> {
 impl fmt::Debug for Game<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Game").field("prompt", &self.prompt).finish_non_exhaustive()
-    }
-}
-
-impl fmt::Display for Choice {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.text.fmt(f)
     }
 }

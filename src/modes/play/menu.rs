@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::{Console, Contestant, Game, Prompt};
+use super::{Console, Contestant, Game, Hints, Prompt};
 use crate::error::Result;
 use crate::text::{Name, fold, same_choice};
 
@@ -32,15 +32,41 @@ impl Game<'_> {
             chosen?;
             let Some(prompt) = self.prompt().cloned() else { return Ok(()) };
             board.show(&self.fighters(), console)?;
-            console.say(format_args!("{} can:", prompt.name))?;
-            let digits = prompt.options.len().to_string().len();
-            for (number, option) in (1..).zip(&prompt.options) {
-                console.say(format_args!("  {number:>digits$}. {option}"))?;
-            }
+            // Hints may take a while, and the player can read meanwhile.
+            console.output.flush()?;
+            let hints = console.hints.then(|| self.hints()).transpose()?;
+            show_menu(&prompt, hints.as_ref(), console)?;
             let Some(option) = ask(&prompt, console)? else { return Ok(()) };
             chosen = self.choose(option);
         }
     }
+}
+
+fn show_menu(prompt: &Prompt, hints: Option<&Hints>, console: &mut Console) -> Result<()> {
+    let caption = hints.map(|hints| {
+        let worth = if hints.is_goal { "the mean of your goal" } else { "your chance to win" };
+        format!(" ({worth}{})", if hints.is_exact { "" } else { ", roughly" })
+    });
+    console.say(format_args!("{} can{}:", prompt.name, caption.unwrap_or_default()))?;
+    let digits = prompt.options.len().to_string().len();
+    let width = widest(prompt.options.iter().map(|option| &option.text));
+    for (at, option) in prompt.options.iter().enumerate() {
+        let line = match hints.map(|hints| (hints, hints.chances[at])) {
+            None => option.to_string(),
+            Some((Hints { is_goal: true, .. }, mean)) => format!("{option:<width$}  {mean:>7.2}"),
+            Some((hints, chance)) => {
+                let decimals = if hints.is_exact { 2 } else { 0 };
+                format!("{option:<width$}  {:>6.decimals$}%", 100.0 * chance)
+            }
+        };
+        console.say(format_args!("  {:>digits$}. {line}", at + 1))?;
+    }
+    Ok(())
+}
+
+/// How many characters a column of names is padded to.
+fn widest<'n>(names: impl Iterator<Item = &'n Name>) -> usize {
+    names.map(|name| name.as_str().chars().count()).max().unwrap_or(0).min(40)
 }
 
 /// The table of fighters above a menu. Most stats never change, and would only crowd it.
@@ -53,8 +79,7 @@ struct Board {
 impl Board {
     fn show(&mut self, fighters: &[Contestant], console: &mut Console) -> Result<()> {
         let standing = || fighters.iter().filter(|one| one.state.health.get() > 0.0);
-        let width = standing().map(|one| one.state.name.as_str().chars().count()).max();
-        let width = width.unwrap_or(0).min(Console::WIDEST);
+        let width = widest(standing().map(|one| &one.state.name));
         console.say("")?;
         for Contestant { seat, state, max_health, statuses, .. } in standing() {
             let stats =

@@ -5,11 +5,13 @@ mod brew;
 mod game;
 mod menu;
 mod survival;
+mod view;
 
 use std::fmt::Display;
 use std::io::{BufRead, Read, Write};
 
-pub use self::game::{Choice, Contestant, Game, Outline, Prompt};
+pub use self::game::Game;
+pub use self::view::{Choice, Contestant, Hints, Outline, Prompt};
 use super::{Audience, Luck, Runner};
 use crate::error::{Diagnostic, Result};
 use crate::scenario::{Plan, Scenario};
@@ -20,22 +22,26 @@ pub struct Console<'io> {
     input: Box<dyn BufRead + 'io>,
     output: Box<dyn Write + 'io>,
     echo: bool,
+    hints: bool,
 }
 
 impl<'io> Console<'io> {
     /// The most bytes in one answer.
     const LINE: u64 = 1 << 20;
-    /// The most characters that a column is padded to.
-    const WIDEST: usize = 40;
 
     /// A console that repeats each answer after its prompt, so that the output reads like a typed game.
     pub fn new(input: impl BufRead + 'io, output: impl Write + 'io) -> Self {
-        Self { input: Box::new(input), output: Box::new(output), echo: true }
+        Self { input: Box::new(input), output: Box::new(output), echo: true, hints: false }
     }
 
     /// Whether answers are repeated. A terminal shows what is typed by itself.
     pub fn echo(self, echo: bool) -> Self {
         Self { echo, ..self }
+    }
+
+    /// Whether a [`Game`]'s menu has what each option is worth beside it.
+    pub fn hints(self, hints: bool) -> Self {
+        Self { hints, ..self }
     }
 
     fn say(&mut self, line: impl Display) -> Result<()> {
