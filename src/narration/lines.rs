@@ -229,7 +229,7 @@ impl Narrate for Out {
         match self.name.role {
             Role::Player => "You died!".into(),
             Role::Monster => format!("You vanquished {}!", self.name),
-            Role::Fighter if voice == Voice::Battle => format!("{} is out", self.name),
+            Role::Fighter if voice != Voice::Duel => format!("{} is out", self.name),
             Role::Fighter => String::new(),
         }
     }

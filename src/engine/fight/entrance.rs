@@ -39,6 +39,10 @@ impl Fight<'_, '_> {
         let (summoner, class) = (self.me, summoning.classes.remove(0));
         self.bout.pending.take(Moments::RESET);
         let Some(seat) = self.find_room(class, summoning.means) else { return };
+        // What one who fell in this seat has done still counts towards its team's totals.
+        let was_taken = self.bout.position.lineup.contains(&seat);
+        let counters = self.bout.members[seat.index()].counters.iter().filter(|_| was_taken);
+        let counts: Vec<_> = counters.map(|one| (one.1, self.stat(seat, one.1))).collect();
         self.dismiss(seat);
 
         let (fresh, width) =
@@ -46,6 +50,7 @@ impl Fight<'_, '_> {
         self.change_body(seat, |body| {
             body.stats.clone_from(&fresh.stats);
             body.stats.widen(width);
+            counts.iter().for_each(|&(stat, count)| body.stats.set(stat, count));
             body.hidden = fresh.hidden;
         });
         self.set_health(seat, Health::default());

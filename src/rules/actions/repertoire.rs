@@ -72,6 +72,12 @@ impl Entry {
         ready.is_none_or(|ready| ready.wait == 0 && ready.uses.is_none_or(|uses| uses.left() > 0))
     }
 
+    /// Whether it is aimed at the other party to a blow, and can pick no other enemy.
+    #[inline]
+    pub fn has_one_enemy(&self) -> bool {
+        self.action.target == Target::Enemy && self.trigger.is_some_and(Trigger::has_one_enemy)
+    }
+
     /// Whether its actor is in a state to go on with it.
     #[inline]
     pub fn can_go_on(&self, fight: &Fight) -> bool {

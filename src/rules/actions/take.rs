@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::action::{Target, Trigger};
+use super::action::Target;
 use super::effects::Parried;
 use super::repertoire::{Entry, Repertoire};
 use super::{Pending, Readiness};
@@ -16,6 +16,8 @@ pub(super) struct Plan {
     costs: SmallVec<[u64; 1]>,
     /// It is meant for one target, and so aims again if that one is out.
     is_single: bool,
+    /// The other party to the event that fired it, or fired the action that it follows.
+    party: Option<Seat>,
 }
 
 /// Whether an action can be taken now, and on whom. `same` is whom `target = "same"` means.
@@ -46,7 +48,9 @@ pub(super) fn consider(
     let mut offer = offer.targets(wanted.filter(|_| action.target != Target::Same));
     let is_allowed =
         if filters { fight.narrow(&mut offer, action.when) } else { wanted != Some(0) };
-    is_allowed.then(|| (offer, Plan { entry: entry.index, costs, is_single: wanted == Some(1) }))
+    is_allowed.then(|| {
+        (offer, Plan { entry: entry.index, costs, is_single: wanted == Some(1), party: None })
+    })
 }
 
 /// The action, offered on all its candidates.
@@ -56,9 +60,7 @@ fn candidates(entry: &Entry, same: &[Seat], fight: &Fight) -> Offer {
     let is_standing = |seat: &Seat| fight.is_standing(*seat);
     let is_in_reach = |seat: &Seat| is_standing(seat) || entry.raises;
     match entry.action.target {
-        Target::Enemy
-            if !entry.is_follower && entry.trigger.is_some_and(Trigger::has_one_enemy) =>
-        {
+        Target::Enemy if entry.has_one_enemy() => {
             offer.among(same.iter().copied().filter(is_standing))
         }
         Target::Enemy => offer,
@@ -79,15 +81,16 @@ fn candidates(entry: &Entry, same: &[Seat], fight: &Fight) -> Offer {
 pub(super) fn attempt(
     (repertoire, entry): (&Repertoire, &Entry),
     readiness: &mut Readiness,
-    same: &[Seat],
+    (party, same): (Option<Seat>, &[Seat]),
     fight: &mut Fight,
     afterwards: impl FnOnce(&mut Fight, &Readiness),
 ) -> bool {
+    let same = if entry.has_one_enemy() { party.as_slice() } else { same };
     let Some((offer, plan)) = consider(entry, readiness, same, fight) else { return false };
     let targets = fight.pick_targets(&offer);
     let is_taken = !targets.as_ref().is_empty();
     if is_taken {
-        commit(repertoire, readiness, plan, targets.as_ref(), fight, afterwards);
+        commit(repertoire, readiness, Plan { party, ..plan }, targets.as_ref(), fight, afterwards);
     }
     is_taken
 }
@@ -142,6 +145,7 @@ pub(super) fn commit(
             entry: entry.index,
             next: entry.followers.start,
             landed: SmallVec::new(),
+            party: plan.party,
             locals,
         };
         fight.queue(Pending::Sequel(sequel));
@@ -218,6 +222,7 @@ pub(super) struct Sequel {
     /// The first of its followers that has not had its chance.
     next: u32,
     pub landed: SmallVec<[Seat; 2]>,
+    party: Option<Seat>,
     locals: Locals,
 }
 
@@ -247,7 +252,8 @@ impl Sequel {
                     fight.queue(Pending::Sequel(Self { next, ..self.clone() }));
                 }
             };
-            if attempt((repertoire, follower), readiness, &self.landed, fight, go_on) {
+            if attempt((repertoire, follower), readiness, (self.party, &self.landed), fight, go_on)
+            {
                 return;
             }
         }

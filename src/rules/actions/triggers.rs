@@ -227,7 +227,13 @@ impl Firing {
                     None => rest.queue(repertoire, readiness, fight),
                 }
             };
-            if take::attempt((repertoire, entry), readiness, other.as_slice(), fight, go_on) {
+            if take::attempt(
+                (repertoire, entry),
+                readiness,
+                (other, other.as_slice()),
+                fight,
+                go_on,
+            ) {
                 return;
             }
         }

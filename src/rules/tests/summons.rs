@@ -53,6 +53,25 @@ fn a_team_limit_turns_them_away_and_without_one_too_many_is_an_error() {
 }
 
 #[test]
+fn a_team_total_has_the_work_of_all_who_came_and_fell() {
+    let caller = "actions = [{ target = 'self', summon = 'spark' }]";
+    let story = battle(9, &[caller], &["aim = 'weakest', melee = 1"])
+        .with(
+            "team_limit = 2\nclass.spark = { health = 1, actions = [{ on = 'out', damage = 1 }] }",
+        )
+        .with("metric.dealt = 'total(team.us, each.damage_dealt)'");
+    assert_eq!(story.told().metric("dealt"), 9.0);
+}
+
+#[test]
+fn the_fall_of_a_survivors_pet_is_told() {
+    let owner = "melee = 50, actions = [{ on = 'fight start', target = 'self', summon = 'Dog' }]";
+    let stage = survival(owner, "aim = 'weakest', melee = 1")
+        .with("class.Dog.health = 1\nencounter_limit = 1");
+    assert!(stage.told().lines().contains(&"Dog is out".to_owned()));
+}
+
+#[test]
 fn they_can_win_a_duel_for_one_who_fell() {
     let hen = "actions = [{ on = 'out', target = 'self', summon = 'chick' }]";
     let story =

@@ -71,6 +71,15 @@ fn the_struck_read_the_blow_and_replace_it_before_it_is_cut() {
 }
 
 #[test]
+fn what_follows_a_parry_strikes_the_attacker() {
+    let fencer = "aim = 'first', actions = [
+        { name = 'parry', on = 'struck', target = 'self', then = [{ name = 'riposte' }] },
+    ]";
+    let story = battle(1, &["", "melee = 1"], &[fencer]).told();
+    assert_eq!(story.blows(), ["X parry X", "X riposte B", "B melee X"]);
+}
+
+#[test]
 fn a_fall_is_answered_before_the_next_blow() {
     let sweeper = "actions = [
         { name = 'sweep', targets = 'all', damage = 100 },
