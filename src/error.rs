@@ -1,6 +1,7 @@
 //! Errors and warnings that say what is wrong, where, and what to do about it.
 
 use std::fmt;
+use std::panic::AssertUnwindSafe;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use foldhash::HashSet;
@@ -43,7 +44,7 @@ impl Error {
     /// The failure of input or output that it was made from, if it was.
     #[cfg(feature = "cli")]
     pub(crate) fn io(&self) -> Option<&std::io::Error> {
-        self.0.first()?.0.io.as_deref()
+        self.0.first()?.0.io.as_ref().map(|cause| &cause.0)
     }
 
     /// Adds a line of context to every problem.
@@ -66,7 +67,7 @@ impl From<Diagnostic> for Error {
 impl From<std::io::Error> for Error {
     fn from(error: std::io::Error) -> Self {
         let mut problem = Diagnostic::error(format!("input or output failed: {error}"));
-        problem.0.io = Some(error.into());
+        problem.0.io = Some(AssertUnwindSafe(error).into());
         problem.into()
     }
 }
@@ -100,7 +101,8 @@ struct Details {
     span: Option<Span>,
     hint: Option<String>,
     notes: Vec<String>,
-    io: Option<std::sync::Arc<std::io::Error>>,
+    /// It is only ever read, so an `Error` can still cross `catch_unwind`.
+    io: Option<std::sync::Arc<AssertUnwindSafe<std::io::Error>>>,
 }
 
 impl Diagnostic {

@@ -143,3 +143,11 @@ fn a_rule_may_change_the_state_of_a_mechanic_that_nobody_has() {
     let scenario = loader.set("character.Vesper.quirk", "true").unwrap().scenario().unwrap();
     assert_eq!(scenario.run(1).unwrap().outcome, "Vesper");
 }
+
+#[test]
+fn errors_and_dice_can_cross_catch_unwind_as_in_the_first_release() {
+    let error = tiltyard::Error::from(std::io::Error::other("no room"));
+    let luck = tiltyard::Luck::from(1);
+    let caught = std::panic::catch_unwind(|| format!("{error} {luck:?}"));
+    assert!(caught.unwrap().contains("no room"));
+}
