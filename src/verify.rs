@@ -7,13 +7,15 @@ use crate::analysis::{Odds, Simulation};
 use crate::error::{Diagnostic, Error, Result};
 use crate::modes::Luck;
 use crate::scenario::{Roster, Scenario};
+use crate::solver::Budget;
 use crate::tournament::TournamentFormat;
 
 /// How many trials are also compared event by event.
 const NARRATED_TRIALS: u64 = 4;
 
-/// How many states exact odds may take for each trial that was asked for.
+/// What exact odds may take for each trial that was asked for.
 const STATES_PER_TRIAL: u64 = 20;
+const BRANCHES_PER_TRIAL: u64 = 100;
 
 /// What [`Scenario::verify`] compared, and found alike.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,7 +30,7 @@ pub struct Verification {
 impl Scenario {
     /// Checks that the engine's shortcuts change nothing here, by comparing them with the
     /// [reference mode](crate::Rules::reference): on these many trials of seed 0, and on the exact
-    /// odds if those take no more than 20 states for each trial.
+    /// odds if those take no more than 20 states and 100 branches for each trial.
     ///
     /// The error says what differs, and in which trial. A fault that both meet is returned as it is.
     ///
@@ -46,7 +48,7 @@ impl Scenario {
             let place = format!("the narration of trial {trial} of seed 0");
             both.compare(&place, |scenario| scenario.run(Luck::Trial { seed: 0, trial }))?;
         }
-        let has_odds = both.compare_odds(trials.saturating_mul(STATES_PER_TRIAL))?;
+        let has_odds = both.compare_odds(trials)?;
         Ok(Verification { trials, has_odds })
     }
 }
@@ -127,10 +129,14 @@ impl Both<'_, Scenario> {
         Err(difference.blame(&format!("the averages up to trial {alike} of seed 0")))
     }
 
-    /// False if either would take more than these many states, or neither can be solved.
-    fn compare_odds(&self, states: u64) -> Result<bool> {
+    /// False if either would cost much more than these many trials, or neither can be solved.
+    fn compare_odds(&self, trials: u64) -> Result<bool> {
         const PLACE: &str = "the exact odds";
-        let solve = |scenario: &Scenario| scenario.odds().max_states(states).run_if_cheap(1.0);
+        let budget = Budget {
+            branches: trials.saturating_mul(BRANCHES_PER_TRIAL),
+            ..Budget::of_states(trials.saturating_mul(STATES_PER_TRIAL))
+        };
+        let solve = |scenario: &Scenario| scenario.odds().budget(budget).run_if_cheap(1.0);
         match self.0.map(solve) {
             [Ok(Some(quick)), Ok(Some(reference))] => {
                 // The same probabilities are added up in another order.

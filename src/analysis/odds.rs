@@ -114,7 +114,7 @@ impl OddsJob<'_> {
         self
     }
 
-    pub(super) fn budget(self, budget: Budget) -> Self {
+    pub(crate) fn budget(self, budget: Budget) -> Self {
         Self { budget, ..self }
     }
 

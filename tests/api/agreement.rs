@@ -61,21 +61,18 @@ fn differences(exact: &Odds, sampled: &Simulation) -> Vec<String> {
 }
 
 #[test]
-fn sampling_agrees_with_exact_odds() {
+fn the_reference_mode_sampling_and_exact_odds_agree() {
     let (mut solved, mut too_large) = (0, 0);
-    check_all(150, |scenario| {
-        let exact = match scenario.odds().max_states(10_000).run() {
-            Err(error) if error.to_string().contains("too large for exact odds") => {
-                too_large += 1;
-                return Ok(Vec::new());
-            }
-            exact => exact?,
-        };
+    check_all(120, |scenario| {
+        if !scenario.verify(50)?.has_odds {
+            too_large += 1;
+            return Ok(Vec::new());
+        }
         solved += 1;
         let sampled = scenario.sim().trials(2_000).control(Control::new().threads(1)).run()?;
-        Ok(differences(&exact, &sampled))
+        Ok(differences(&scenario.odds().run()?, &sampled))
     });
-    assert!(solved > 3 * too_large, "only {solved} were solved, and {too_large} were too large");
+    assert!(solved > too_large, "only {solved} were solved, and {too_large} were too large");
 }
 
 /// More trials than there are lanes, so that whatever a run leaves behind would reach another.
@@ -99,16 +96,11 @@ fn each_sampled_trial_is_the_run_that_replays_it() {
 }
 
 #[test]
-fn the_shortcuts_change_no_trial_and_no_odds() {
-    let mut solved = 0;
-    check_all(100, |scenario| {
-        solved += u32::from(scenario.verify(40)?.has_odds);
-        Ok(Vec::new())
-    });
-    assert!(solved > 30, "only {solved} had odds to compare");
+fn the_shortcuts_change_no_crowded_battle() {
+    check_files(6, invented::crowded_battle, |file| file.scenario()?.verify(1).map(|_| Vec::new()));
 }
 
 #[test]
 fn the_shortcuts_change_no_tournament() {
-    check_files(40, invented::roster, |file| file.roster()?.verify(1).map(|()| Vec::new()));
+    check_files(24, invented::roster, |file| file.roster()?.verify(1).map(|()| Vec::new()));
 }

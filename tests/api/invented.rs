@@ -21,6 +21,11 @@ pub fn extended_scenario(seed: u64) -> String {
     Inventor::new(seed, seed % 2 == 1).scenario()
 }
 
+/// A battle of the same kind, but with so many fighters that the engine keeps an index of them.
+pub fn crowded_battle(seed: u64) -> String {
+    Inventor { is_crowded: true, ..Inventor::new(seed, seed % 2 == 1) }.scenario()
+}
+
 /// The text of some entrants, many of them alike, with the keys of an [`extended_scenario`].
 pub fn roster(seed: u64) -> String {
     let mut inventor = Inventor::new(seed, seed % 2 == 1);
@@ -80,6 +85,7 @@ struct Inventor {
     outsiders: bool,
     /// Whether reactions chain. Everything that reacts then has few uses, so that they end.
     chain: bool,
+    is_crowded: bool,
 }
 
 impl Inventor {
@@ -87,7 +93,7 @@ impl Inventor {
         let mut rng = Rng::with_seed(seed);
         let [clock, provides, summons, policies, chain] =
             [50, 25, 25, 35, 20].map(|percent| rng.u8(..100) < percent);
-        Self { rng, clock, provides, summons, policies, outsiders, chain }
+        Self { rng, clock, provides, summons, policies, outsiders, chain, is_crowded: false }
     }
 
     fn one(&mut self, options: &[&str]) -> String {
@@ -322,7 +328,7 @@ impl Inventor {
             keys.extend(this.keys(&[(25, "ending.retreat", ending)]));
             keys
         };
-        match self.rng.u8(..5) {
+        match if self.is_crowded { 1 } else { self.rng.u8(..5) } {
             0 => {
                 let pairs = ["A\", \"B", "B\", \"A", "C\", \"A", "B\", \"C", "A\", \"A"];
                 let duels = self.several(1..=3, |this| format!("[\"{}\"]", this.one(&pairs)));
@@ -396,6 +402,7 @@ impl Inventor {
 
     fn scenario(&mut self) -> String {
         let (mut lines, teams, questions) = self.mode();
+        let is_battle = lines[0].contains("battle");
         lines.extend(self.definitions());
         let tallies = ["damage_dealt", "damage_taken", "healing"];
         let tally = format!("\"character.A.{}\"", self.one(&tallies));
@@ -411,6 +418,11 @@ impl Inventor {
                 "actions = [{ name = \"stunt\", when = \"chance(0.5)\", damage = 1 }, \"...\"]";
             lines.extend((has_stunt && name == "A").then(|| stunt.into()));
             lines.extend((!team.is_empty()).then(|| format!("team = \"{team}\"")));
+            // Copies are what exact odds can merge.
+            if name != "A" && is_battle {
+                let count = if self.is_crowded { 24 } else { 1 + u8::from(self.rng.u8(..3) == 0) };
+                lines.push(format!("count = {count}"));
+            }
         }
         lines.join("\n")
     }
