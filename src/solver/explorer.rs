@@ -82,7 +82,8 @@ impl<'s> Explorer<'s> {
             budget,
             spent: budget.scaled(0.0),
             effort: 0,
-            has_census: false,
+            // A census would cost more than all of a small budget.
+            has_census: budget.branches.saturating_mul(16) <= PATIENCE,
         }
     }
 
