@@ -81,6 +81,10 @@ def test_bad_arguments_are_named(den: Scenario) -> None:
         den.sim(trails=5)  # type: ignore[call-arg]
     with pytest.raises(tiltyard.Error, match="finite"):
         den.set({"character.Wolf.health": float("nan")})
+    with pytest.raises(tiltyard.Error, match="not both"):
+        den.matchups(teams=True, team_size=2)
+    with pytest.raises(TypeError, match=r"tiltyard\.load"):
+        den.compare("duel")  # type: ignore[arg-type]
     with pytest.raises(tiltyard.Error, match="swiss"):
         den.tournament("swis")
     with pytest.raises(tiltyard.Error, match=r"nowhere\.toml"):

@@ -18,9 +18,9 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 
-def roll(*formulas: str, **control: Unpack[Control]) -> RollOdds:
+def roll(formula: str, *others: str, **control: Unpack[Control]) -> RollOdds:
     """The exact odds of each result of some dice."""
-    return RollOdds._of(call("roll", [], control, formulas=formulas))
+    return RollOdds._of(call("roll", [], control, formulas=[formula, *others]))
 
 
 def merge(shards: Iterable[Shard | Path]) -> Simulation:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Self, Unpack, overload
 from . import _arguments, _source
 from ._arguments import Names, Span, Values
 from ._job import Control, call
+from ._native import Error
 from ._source import Changes, Document, Rules, Source, Table
 from .results import Matchups, MatchupSweep, Patch, Tournament
 
@@ -96,6 +97,7 @@ class Roster:
         **control: Unpack[Control],
     ) -> Matchups | MatchupSweep:
         """Has every pair of entrants or teams fight, at each point if `vary` or `points` gives any."""
+        _check_sides(team_size, repeats, teams)
         source, table = self._source.with_points(points)
         views = call(
             "matchups",
@@ -124,6 +126,7 @@ class Roster:
         **control: Unpack[Control],
     ) -> Patch:
         """Finds the least change that levels every entrant. A path with no range may move by half."""
+        _check_sides(team_size, repeats)
         if not isinstance(vary, Mapping):
             vary = dict.fromkeys(_arguments.names(vary), "-50%..+50%")
         views = call(
@@ -139,6 +142,13 @@ class Roster:
             seed=seed,
         )
         return Patch._of(views)
+
+
+def _check_sides(team_size: int | None, repeats: bool, teams: bool = False) -> None:
+    if teams and team_size is not None:
+        raise Error("give `teams` for the file's own teams or `team_size` for every team, not both")
+    if repeats and team_size is None:
+        raise Error("`repeats` needs a `team_size`")
 
 
 def roster(

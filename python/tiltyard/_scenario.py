@@ -137,7 +137,13 @@ class Scenario(Roster):
     ) -> Tactics:
         """Finds what good play is worth to a team, by default the first, and where its list errs."""
         views = call(
-            "tactics", [self._source], control, team=team, trials=trials, seed=seed, max_states=max_states
+            "tactics",
+            [self._source],
+            control,
+            team=team,
+            trials=trials,
+            seed=seed,
+            max_states=max_states,
         )
         return Tactics._of(views)
 
@@ -246,7 +252,7 @@ class Scenario(Roster):
         """Measures what changed from this scenario to a new one, with both on the same luck."""
         views = call(
             "compare",
-            [self._source, new._source],
+            [self._source, _source_of(new)],
             control,
             tolerance=tolerance,
             trials=trials,
@@ -268,7 +274,7 @@ class Scenario(Roster):
         """Checks the `[[expect]]` tables of this scenario, and of any others."""
         views = call(
             "test",
-            [one._source for one in (self, *others)],
+            [_source_of(one) for one in (self, *others)],
             control,
             files=[one._source.name or one.title for one in (self, *others)],
             trials=trials,
@@ -277,6 +283,12 @@ class Scenario(Roster):
             max_states=max_states,
         )
         return TestSuite._of(views)
+
+
+def _source_of(scenario: Scenario) -> Source:
+    if not isinstance(scenario, Scenario):
+        raise TypeError(f"expected a scenario from `tiltyard.load`, not {type(scenario).__name__}")
+    return scenario._source
 
 
 def load(scenario: Document, *, rules: Rules = (), set: Changes | None = None) -> Scenario:

@@ -61,6 +61,8 @@ class Source:
         return source.having(rules=paths)
 
     def with_changes(self, changes: Changes | None) -> Source:
+        if not isinstance(changes, Mapping | None):
+            raise TypeError("give the changes as a dict, such as {'class.ogre.health': 800}")
         more = [(path, _arguments.setting(value)) for path, value in (changes or {}).items()]
         return self.having(set=[*self.facts.get("set", []), *more])
 
