@@ -6,12 +6,13 @@ import { find } from "./dom";
 import { Editor } from "./editor/editor";
 import { pins } from "./editor/pins";
 import { Latest, type Pool, problemsOf } from "./engine/pool";
-import type { HeldFile, Problem, Reference, Source } from "./engine/types";
+import type { Description, HeldFile, Problem, Reference, Source } from "./engine/types";
 import { Answer } from "./panels/answer";
 import { Dice } from "./panels/dice";
 import { Even } from "./panels/even";
 import { listFiles } from "./panels/files";
 import { Picker } from "./panels/picker";
+import { Play } from "./panels/play";
 import { Sliders } from "./panels/sliders";
 import { Tabs } from "./panels/tabs";
 import { Watch } from "./panels/watch";
@@ -26,6 +27,8 @@ export class Playground {
   /** The work, apart from its text and pins, which the editor has. */
   private rest: Omit<Work, "text" | "pins"> = newWork("", "");
   private source: Source = { version: 0, name: "", files: [] };
+  /** The latest version that had no error. */
+  private loaded: { source: Source; description: Description } | undefined;
   private timer: ReturnType<typeof setTimeout> | undefined;
   private readonly loading = new Latest();
   private readonly tabs = new Tabs(() => this.showTab());
@@ -33,6 +36,7 @@ export class Playground {
   private readonly sliders: Sliders;
   private readonly even: Even;
   private readonly watch: Watch;
+  private readonly play: Play;
   private readonly dice: Dice;
 
   constructor(
@@ -43,6 +47,7 @@ export class Playground {
     this.editor = new Editor({ ...reference }, (update) => this.edited(update));
     const { view } = this.editor;
     this.watch = new Watch(pool);
+    this.play = new Play(pool);
     this.dice = new Dice(pool);
     this.even = new Even(view, pool);
     this.sliders = new Sliders(view, (pin) => {
@@ -105,6 +110,7 @@ export class Playground {
     const signal = this.loading.restart();
     this.answer.cancel();
     this.even.cancel();
+    this.play.cancel();
     clearTimeout(this.timer);
     this.timer = setTimeout(() => this.run(signal), delay);
 
@@ -117,7 +123,10 @@ export class Playground {
 
   private async run(signal: AbortSignal): Promise<void> {
     try {
-      const { title, warnings, index } = await this.pool.call(signal, "describe", this.source);
+      const description = await this.pool.call(signal, "describe", this.source);
+      const { title, warnings, index } = description;
+      this.loaded = { source: this.source, description };
+      this.showTab();
       document.title = `${title} · tiltyard`;
       find("title").textContent = title;
       this.editor.reference.index = index;
@@ -147,6 +156,9 @@ export class Playground {
     const { sampled } = this.answer;
     if (this.tabs.current !== "watch") this.watch.pause();
     else if (sampled) void this.watch.show(sampled.source, sampled.result);
+    if (this.tabs.current === "play" && this.loaded) {
+      this.play.show(this.loaded.source, this.loaded.description, this.rest.seed);
+    }
     if (this.tabs.current === "dice") void this.dice.show();
   }
 }

@@ -120,10 +120,34 @@ onPage("an outcome's example is the run that the command line narrates", async (
   await downloaded(page, "#download");
   await page.locator("#report").getByRole("button", { name: "Bandit" }).click();
   await page.locator("#watch-log").getByText("Bandit wins!").click();
+  const health = (name: string) => page.getByRole("meter", { name }).getAttribute("aria-valuenow");
+  assert.equal(await health("Knight"), "0");
   const [, trial = ""] = /Trial (\d+)/.exec(await page.locator("#watch-note").innerText()) ?? [];
   const narrated = tiltyard("run", "bridge.toml", "--seed", "1", "--trial", trial).stdout;
   const lines = (text: string) => text.split("\n").filter(Boolean);
   assert.deepEqual(lines(await page.locator("#watch-log").innerText()), lines(narrated));
+  await page.getByRole("slider", { name: "Place in the fight" }).press("Home");
+  assert.deepEqual([await health("Knight"), await health("Bandit")], ["12", "10"]);
+});
+
+onPage("a turn can be played with exact hints, and undone", async (page) => {
+  const actions = `actions = [
+    { name = "jab", damage = 1 },
+    { name = "lunge", chance = 0.25, damage = 10 },
+  ]`;
+  await replaceText(page, DUEL.replace('melee = "d8 + 1"', actions).replace('"d6"', "12"));
+  await settled(page);
+  await page.getByRole("tab", { name: "Play" }).click();
+  await page.getByText("your chance of winning, exactly").waitFor();
+  assert.deepEqual(await page.locator(".hint").allInnerTexts(), ["0.0%", "25.0%"]);
+
+  await page.getByRole("button", { name: "jab" }).press("Enter");
+  await page.getByText("You did not win").waitFor();
+  const bandit = page.getByRole("meter", { name: "Bandit" });
+  assert.equal(await bandit.getAttribute("aria-valuenow"), "9");
+  await page.getByRole("button", { name: "Undo" }).click();
+  await page.getByText("What will Knight do?").waitFor();
+  assert.equal(await bandit.getAttribute("aria-valuenow"), "10");
 });
 
 onPage("dice formulas get their odds, or their error", async (page) => {
@@ -214,7 +238,7 @@ onPage(
     await page.locator("#report h1").waitFor();
     for (const tab of await page.getByRole("tab").all()) {
       await tab.click();
-      await page.getByRole("tabpanel").locator("h1, li, button").first().waitFor();
+      await page.getByRole("tabpanel").locator("h1, .log li").first().waitFor();
       assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
     }
   },

@@ -3,14 +3,18 @@
 //! Arguments are plain values and answers are JSON, whose types are in `src/engine/types.ts`. An
 //! error is thrown as the JSON of its problems. Nothing is worked out here.
 
+mod game;
 mod problems;
 mod replay;
 
+use std::rc::Rc;
+
 use serde::Serialize;
 use serde_json::json;
-use tiltyard::{Loader, Report, RollJob, Rules, Scenario, Shard};
+use tiltyard::{Error, Loader, Report, RollJob, Rules, Scenario, Shard};
 use wasm_bindgen::prelude::wasm_bindgen;
 
+use crate::game::Table;
 use crate::problems::{Problem, Refusal};
 
 type Answer = Result<String, Refusal>;
@@ -42,7 +46,7 @@ impl Folder {
 
     pub fn open(self, name: &str) -> Result<Fight, Refusal> {
         let loader = self.0.open(name)?;
-        Ok(Fight { scenario: loader.scenario()?, loader })
+        Ok(Fight { scenario: loader.scenario()?.into(), loader, table: None })
     }
 }
 
@@ -50,7 +54,8 @@ impl Folder {
 #[wasm_bindgen]
 pub struct Fight {
     loader: Loader,
-    scenario: Scenario,
+    scenario: Rc<Scenario>,
+    table: Option<Table>,
 }
 
 #[wasm_bindgen]
@@ -59,6 +64,7 @@ impl Fight {
         answer(json!({
             "title": self.scenario.title(),
             "mode": self.scenario.mode(),
+            "players": self.scenario.players(),
             "warnings": Problem::all(self.scenario.warnings()),
             "index": self.loader.index()?,
         }))
@@ -94,6 +100,21 @@ impl Fight {
 
     pub fn replay(&self, seed: u64, trial: u64) -> Answer {
         answer(replay::record(&self.scenario, seed, trial)?)
+    }
+
+    /// Where a game has come to. `moves` is JSON.
+    pub fn play(&mut self, moves: &str) -> Answer {
+        answer(self.table(moves)?.turn())
+    }
+
+    pub fn hints(&mut self, moves: &str) -> Answer {
+        answer(self.table(moves)?.hints()?)
+    }
+
+    fn table(&mut self, moves: &str) -> Result<&mut Table, Error> {
+        let moves = serde_json::from_str(moves).map_err(|error| Error::new(error.to_string()))?;
+        let table = Table::after(moves, &self.scenario, self.table.take())?;
+        Ok(self.table.insert(table))
     }
 }
 

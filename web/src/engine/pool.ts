@@ -31,12 +31,22 @@ interface Task {
   reject(reason: unknown): void;
 }
 
+/** Some workers, and the calls that wait for them. */
+class Crew {
+  readonly idle: Worker[] = [];
+  readonly waiting: Task[] = [];
+
+  /** How many more calls it can take on at once. */
+  constructor(public free: number) {}
+}
+
 export class Pool {
   private readonly script = URL.createObjectURL(new Blob([WORKER], { type: "text/javascript" }));
-  private readonly idle: Worker[] = [];
   /** Shards fill every core. Other calls have workers of their own, so they never wait for those. */
-  private readonly shards = { waiting: [] as Task[], free: navigator.hardwareConcurrency || 2 };
-  private readonly others = { waiting: [] as Task[], free: 4 };
+  private readonly shards = new Crew(navigator.hardwareConcurrency || 2);
+  private readonly others = new Crew(4);
+  /** Always the same worker, which remembers what it has solved of a game. */
+  private readonly hints = new Crew(1);
 
   constructor(private readonly engine: WebAssembly.Module) {}
 
@@ -47,40 +57,33 @@ export class Pool {
     ...parameters: Parameters<Calls[Name]>
   ): Promise<ReturnType<Calls[Name]>> {
     return new Promise((resolve, reject) => {
-      const queue = name === "shard" ? this.shards : this.others;
-      queue.waiting.push({ request: { name, parameters }, signal, resolve, reject });
-      this.dispatch();
+      const crew = name === "shard" ? this.shards : name === "hints" ? this.hints : this.others;
+      crew.waiting.push({ request: { name, parameters }, signal, resolve, reject });
+      this.dispatch(crew);
     });
   }
 
-  private dispatch(): void {
-    for (const queue of [this.others, this.shards]) {
-      while (queue.free > 0) {
-        const task = queue.waiting.shift();
-        if (!task) break;
-        if (task.signal.aborted) {
-          task.reject(task.signal.reason);
-          continue;
-        }
-        queue.free -= 1;
-        this.run(task, () => {
-          queue.free += 1;
-          this.dispatch();
-        });
-      }
+  private dispatch(crew: Crew): void {
+    while (crew.free > 0) {
+      const task = crew.waiting.shift();
+      if (!task) return;
+      if (task.signal.aborted) task.reject(task.signal.reason);
+      else this.run(task, crew);
     }
   }
 
-  private run({ request, signal, resolve, reject }: Task, done: () => void): void {
-    const worker = this.idle.pop() ?? this.spawn();
+  private run({ request, signal, resolve, reject }: Task, crew: Crew): void {
+    crew.free -= 1;
+    const worker = crew.idle.pop() ?? this.spawn();
     let deadline: ReturnType<typeof setTimeout> | undefined;
     const finish = (isSound: boolean) => {
       clearTimeout(deadline);
       signal.removeEventListener("abort", cancel);
       worker.onmessage = worker.onerror = null;
-      if (isSound) this.idle.push(worker);
+      if (isSound) crew.idle.push(worker);
       else worker.terminate();
-      done();
+      crew.free += 1;
+      this.dispatch(crew);
     };
     const cancel = () => {
       reject(signal.reason);

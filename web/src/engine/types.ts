@@ -58,6 +58,7 @@ export interface Reference {
 export interface Description {
   title: string;
   mode: string;
+  players: string[];
   warnings: Problem[];
   index: Index;
 }
@@ -104,20 +105,55 @@ export interface Tuned {
 
 export interface Fighter {
   name: string;
-  /** The outcome that is its victory. */
-  side: string;
+  team: string | null;
   health: number;
-  max: number;
+  max_health: number;
+  /** The stacks of each. */
+  statuses?: Record<string, number>;
 }
 
 export interface Scene {
   text: string;
-  /** Everyone in the fight afterwards, unless that is as it was. */
-  fighters?: Fighter[] | null;
+  /** Everyone in the fight afterwards. */
+  fighters: Fighter[];
 }
 
 export interface Replay {
-  outcome: string;
   scenes: Scene[];
   leftOut: number;
+}
+
+/** A fight in which `side`, a team or a character, has made these choices. */
+export interface Game {
+  side: string;
+  seed: number;
+  trial: number;
+  choices: number[];
+}
+
+export interface Choice {
+  action: string;
+  /** A seat. */
+  target: number | null;
+  text: string;
+}
+
+/** Where a game has come to: a decision, or else its outcome. */
+export interface Turn {
+  /** The latest events in words, and how many came before them. */
+  lines: string[];
+  first: number;
+  fighters: (Fighter & { seat: number })[];
+  prompt: { name: string; options: Choice[] } | null;
+  outcome: string | null;
+  /** The outcome in which the player wins. */
+  side: string;
+}
+
+export interface Hints {
+  /** For each option. */
+  chances: number[];
+  is_exact: boolean;
+  /** Whether they are means of the team's `[goal]`, and not chances. */
+  is_goal: boolean;
 }

@@ -4,6 +4,8 @@
 import * as engine from "../../dist/engine/engine";
 import type {
   Description,
+  Game,
+  Hints,
   Reference,
   Replay,
   Reported,
@@ -11,6 +13,7 @@ import type {
   Search,
   Source,
   Tuned,
+  Turn,
 } from "./types";
 
 let loaded: { version: number; fight: engine.Fight } | undefined;
@@ -46,6 +49,9 @@ const calls = {
   },
   replay: (source: Source, seed: number, trial: number): Replay =>
     JSON.parse(load(source).replay(BigInt(seed), BigInt(trial))),
+  play: (source: Source, game: Game): Turn => JSON.parse(load(source).play(JSON.stringify(game))),
+  hints: (source: Source, game: Game): Hints =>
+    JSON.parse(load(source).hints(JSON.stringify(game))),
 };
 
 export type Calls = typeof calls;

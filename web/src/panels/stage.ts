@@ -1,4 +1,4 @@
-// Health bars, by side.
+// What watching and playing both show: health bars by side, and the lines of a log.
 
 import { element } from "../dom";
 import type { Fighter } from "../engine/types";
@@ -7,24 +7,34 @@ const MOST_SHOWN = 40;
 /** How many colours the reports have, which they too give out in the order of the outcomes. */
 const COLOURS = 6;
 
+/** An entry of a log. One that opens with a blank line, as a round does, is a heading. */
+export function logLine(text: string): HTMLElement {
+  const className = /^(\n|==)/.test(text) ? "heading" : "";
+  return element("li", { className }, text.replace(/^\n+|\n+$/g, ""));
+}
+
 class Bar {
   private readonly amount = element("span", { className: "amount" });
   private readonly change = element("span", { className: "change" });
+  private readonly statuses = element("small");
   private readonly meter: HTMLElement;
   private health: number | undefined;
   readonly row: HTMLElement;
 
   constructor(name: string) {
     this.meter = element("span", { className: "meter", role: "meter", ariaLabel: name });
-    const label = element("span", { className: "who", title: name }, name);
+    const label = element("span", { className: "who", title: name }, name, " ", this.statuses);
     this.row = element("li", {}, label, this.change, this.amount, this.meter);
   }
 
-  show({ health, max }: Fighter): void {
+  show({ health, max_health: max, statuses = {} }: Fighter): void {
     const left = Math.max(0, health);
     const change = Number((left - (this.health ?? left)).toFixed(2));
     this.health = left;
     this.row.classList.toggle("out", left === 0);
+    this.statuses.textContent = Object.entries(statuses)
+      .map(([status, stacks]) => (stacks === 1 ? status : `${status} ${stacks}`))
+      .join(", ");
     this.amount.textContent = `${left} / ${max}`;
     this.change.textContent = change === 0 ? "" : change > 0 ? `+${change}` : `−${-change}`;
     this.change.classList.toggle("gain", change > 0);
@@ -43,10 +53,12 @@ export class Stage {
     this.show([]);
   }
 
-  show(everyone: Fighter[], active?: string): void {
+  show(everyone: Fighter[], active?: string | null): void {
     const sides = new Map<string, Fighter[]>();
-    for (const fighter of everyone) {
-      if (!sides.get(fighter.side)?.push(fighter)) sides.set(fighter.side, [fighter]);
+    // Whoever has yet to enter has no health at all.
+    for (const fighter of everyone.filter((one) => one.max_health > 0)) {
+      const side = fighter.team ?? fighter.name;
+      if (!sides.get(side)?.push(fighter)) sides.set(side, [fighter]);
     }
     const each = Math.ceil(MOST_SHOWN / Math.max(2, sides.size));
     const shown = [...sides].slice(0, MOST_SHOWN).map(([side, all]) => {
@@ -55,7 +67,7 @@ export class Stage {
 
     // The same bars are kept for the same cast, so that they slide.
     const fighters = shown.flatMap(({ members }) => members);
-    const cast = JSON.stringify(fighters.map(({ name, side }) => [name, side]));
+    const cast = JSON.stringify(fighters.map(({ name, team }) => [name, team]));
     if (cast !== this.cast) {
       [this.cast, this.bars] = [cast, []];
       this.place.replaceChildren(...shown.map((group, at) => this.group(group, at)));

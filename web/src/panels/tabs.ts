@@ -2,7 +2,7 @@
 
 import { find } from "../dom";
 
-const NAMES = ["answer", "watch", "dice"] as const;
+const NAMES = ["answer", "watch", "play", "dice"] as const;
 export type Tab = (typeof NAMES)[number];
 
 export class Tabs {

@@ -1,21 +1,15 @@
 // An example of each outcome, to step through blow by blow.
 
-import { button, element, find } from "../dom";
+import { button, find } from "../dom";
 import { Latest, type Pool, problemsOf } from "../engine/pool";
 import type { Outcome, Replay, Scene, Simulation, Source } from "../engine/types";
-import { grouped, percent } from "../format";
+import { grouped } from "../format";
 import { redraw } from "./report";
-import { Stage } from "./stage";
+import { logLine, Stage } from "./stage";
 
 /** Milliseconds for a scene when it plays by itself. */
 const PACE = 550;
 const MOST_OUTCOMES = 24;
-
-/** A scene's lines. One that opens with a blank line, as a round does, is a heading. */
-export function sceneLine({ text }: Scene): HTMLElement {
-  const className = /^(\n|==)/.test(text) ? "heading" : "";
-  return element("li", { className }, text.replace(/^\n+|\n+$/g, ""));
-}
 
 export class Watch {
   /** The outcome that the reader asked for. */
@@ -44,7 +38,7 @@ export class Watch {
         this.wanted = outcome.name;
         void this.show(source, result);
       };
-      const made = button("chip", choose, outcome.name, element("small", {}, percent(outcome.p)));
+      const made = button("chip", choose, outcome.name);
       return Object.assign(made, { ariaPressed: String(outcome === chosen) });
     };
     redraw(find("watch-outcomes"), seen.slice(0, MOST_OUTCOMES).map(chip));
@@ -78,7 +72,7 @@ export class Watch {
     this.scenes = scenes;
     this.scrubber.max = String(scenes.length - 1);
     const line = (scene: Scene, at: number) =>
-      Object.assign(sceneLine(scene), { onclick: () => this.seek(at) });
+      Object.assign(logLine(scene.text), { onclick: () => this.seek(at) });
     this.log.replaceChildren(...scenes.map(line));
     this.stage.clear();
     this.seek(0);
@@ -104,7 +98,7 @@ export class Watch {
     this.scrubber.valueAsNumber = at;
     this.scrubber.ariaValueText = this.scenes[at]?.text ?? "";
     this.scrubber.style.setProperty("--filled", `${(100 * at) / (last || 1)}%`);
-    this.stage.show(this.scenes.findLast((scene, n) => n <= at && scene.fighters)?.fighters ?? []);
+    this.stage.show(this.scenes[at]?.fighters ?? []);
     this.log.querySelector("[aria-current]")?.removeAttribute("aria-current");
     const line = this.log.children[at];
     if (line instanceof HTMLElement) {

@@ -1,0 +1,127 @@
+// Playing a fight. A game is only its trial and the choices so far, so any worker can take the next
+// turn, and undoing is forgetting a choice.
+
+import { button, element, find } from "../dom";
+import { Latest, type Pool, problemsOf } from "../engine/pool";
+import type { Choice, Description, Game, Hints, Source, Turn } from "../engine/types";
+import { percent } from "../format";
+import { logLine, Stage } from "./stage";
+
+const MOST_SIDES = 100;
+
+export class Play {
+  private readonly turns = new Latest();
+  /** Hints outlive their turn, since stopping them would lose what they have solved. */
+  private readonly solving = new Latest();
+  private hinting: Promise<unknown> = Promise.resolve();
+  private readonly stage = new Stage(find("play-stage"));
+  private readonly side = find<HTMLSelectElement>("play-side");
+  private readonly wantsHints = find<HTMLInputElement>("play-hints");
+  private version: { source: Source; signal: AbortSignal } | undefined;
+  private game: Game = { side: "", seed: 0, trial: 0, choices: [] };
+  /** How many events there had been at each decision, so that the new ones can stand out. */
+  private readonly told: number[] = [];
+
+  constructor(private readonly pool: Pool) {
+    this.side.onchange = () => this.change({ side: this.side.value, choices: [] });
+    this.wantsHints.onchange = () => this.change({});
+    find("play-undo").onclick = () => this.change({ choices: this.game.choices.slice(0, -1) });
+    find("play-again").onclick = () => this.change({ trial: this.game.trial + 1, choices: [] });
+  }
+
+  /** A new version of the scenario starts the fight again. */
+  show(source: Source, { mode, players }: Description, seed: number): void {
+    if (source === this.version?.source) return;
+    this.version = { source, signal: this.solving.restart() };
+    const isPlayable = mode === "duel" || mode === "battle";
+    find("play-none").hidden = isPlayable;
+    const sides = players.slice(0, MOST_SIDES);
+    this.side.replaceChildren(...sides.map((value) => element("option", { value }, value)));
+    if (sides.includes(this.game.side)) this.side.value = this.game.side;
+    if (isPlayable) void this.change({ side: this.side.value, seed, choices: [] });
+  }
+
+  /** Stops the work on a version that has been edited. */
+  cancel(): void {
+    this.turns.restart();
+    if (this.version) this.version.signal = this.solving.restart();
+  }
+
+  private async change(change: Partial<Game>): Promise<void> {
+    if (!this.version) return;
+    const [signal, version] = [this.turns.restart(), this.version];
+    const game = { ...this.game, ...change };
+    this.game = game;
+    try {
+      const turn = await this.pool.call(signal, "play", version.source, game);
+      this.draw(game, turn);
+      if (!this.wantsHints.checked || !turn.prompt) return;
+      find("play-note").textContent = "Working out the hints…";
+      await this.hinting;
+      signal.throwIfAborted();
+      const hints = this.pool.call(version.signal, "hints", version.source, game);
+      this.hinting = hints.catch(() => {});
+      const found = await hints;
+      signal.throwIfAborted();
+      this.drawHints(found);
+    } catch (error) {
+      const [problem] = problemsOf(error);
+      if (!problem || signal.aborted) return;
+      find("play-note").textContent = "";
+      find("play-problems").replaceChildren(element("pre", { className: "error" }, problem.text));
+    }
+  }
+
+  private draw({ choices }: Game, turn: Turn): void {
+    const { fighters, prompt, outcome, side } = turn;
+    if (choices.length === 0) this.stage.clear();
+    this.stage.show(fighters, prompt?.name);
+    this.drawLog(choices.length, turn);
+
+    const option = ({ action, target, text }: Choice, at: number) => {
+      const name = text !== action && fighters.find(({ seat }) => seat === target)?.name;
+      const label = element(
+        "span",
+        {},
+        element("b", {}, action),
+        name && element("small", {}, name),
+      );
+      return button("option", () => this.change({ choices: [...choices, at] }), label);
+    };
+    const menu = find("play-options");
+    const hadFocus = menu.contains(document.activeElement);
+    menu.replaceChildren(...(prompt?.options.map(option) ?? []));
+    if (hadFocus)
+      (menu.querySelector("button") ?? find("play-again")).focus({ preventScroll: true });
+
+    const ending = outcome === side ? "You win!" : `You did not win. The outcome is “${outcome}”.`;
+    find("play-prompt").textContent = prompt ? `What will ${prompt.name} do?` : ending;
+    find("play-note").textContent = "";
+    find("play-problems").replaceChildren();
+    find<HTMLButtonElement>("play-undo").disabled = choices.length === 0;
+  }
+
+  private drawLog(decisions: number, { lines, first }: Turn): void {
+    this.told[decisions] = first + lines.length;
+    const entries = lines.map(logLine);
+    const old = Math.max(0, (this.told[decisions - 1] ?? 0) - first);
+    for (const entry of entries.slice(0, old)) entry.classList.add("earlier");
+    const log = find("play-log");
+    log.replaceChildren(...entries.filter((entry) => entry.textContent));
+    log.scrollTop = log.scrollHeight;
+  }
+
+  private drawHints({ chances, is_exact, is_goal }: Hints): void {
+    const texts = chances.map((chance) => (is_goal ? chance.toFixed(2) : percent(chance)));
+    const best = texts[chances.indexOf(Math.max(...chances))];
+    const differ = texts.some((text) => text !== best);
+    texts.forEach((text, at) => {
+      const option = find("play-options").children[at];
+      option?.append(element("span", { className: "hint" }, text));
+      option?.classList.toggle("best", differ && text === best);
+    });
+    const worth = is_goal ? "the mean of your goal" : "your chance of winning";
+    const method = is_exact ? "exactly, with best play from then on" : "estimated by sampling";
+    find("play-note").textContent = `Each hint is ${worth}, ${method}.`;
+  }
+}
