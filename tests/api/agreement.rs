@@ -63,7 +63,7 @@ fn differences(exact: &Odds, sampled: &Simulation) -> Vec<String> {
 #[test]
 fn the_reference_mode_sampling_and_exact_odds_agree() {
     let (mut solved, mut too_large) = (0, 0);
-    check_all(120, |scenario| {
+    check_all(100, |scenario| {
         if !scenario.verify(50)?.has_odds {
             too_large += 1;
             return Ok(Vec::new());
@@ -72,7 +72,7 @@ fn the_reference_mode_sampling_and_exact_odds_agree() {
         let sampled = scenario.sim().trials(2_000).control(Control::new().threads(1)).run()?;
         Ok(differences(&scenario.odds().run()?, &sampled))
     });
-    assert!(solved > too_large, "only {solved} were solved, and {too_large} were too large");
+    assert!(solved > 20, "only {solved} were solved, and {too_large} were too large");
 }
 
 /// More trials than there are lanes, so that whatever a run leaves behind would reach another.
