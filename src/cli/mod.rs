@@ -6,10 +6,12 @@ mod compare;
 mod completions;
 mod entrants;
 mod examples;
+mod help;
 mod html;
 mod list;
 mod matchups;
 mod merge;
+mod new;
 mod odds;
 mod options;
 mod output;
@@ -31,7 +33,7 @@ mod workbench;
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::Rules;
 use crate::error::Result;
@@ -47,12 +49,16 @@ struct Cli {
 
 const EXAMPLES: &str = "\
 Examples:
+  tiltyard new ambush
   tiltyard sim heroes-v-ogres
   tiltyard tournament --random 1000000
-  tiltyard play survival";
+  tiltyard play survival
+
+`tiltyard help COMMAND` has the flags of each, with more examples.";
 
 #[derive(Subcommand)]
 enum Command {
+    New(new::Args),
     Run(run::Args),
     Play(play::Args),
     Sim(sim::Args),
@@ -95,6 +101,7 @@ impl Status {
 impl Command {
     fn run(self, rules: &Rules) -> Result<Status> {
         match self {
+            Self::New(args) => args.run(rules),
             Self::Run(args) => args.run(rules),
             Self::Play(args) => args.run(rules),
             Self::Sim(args) => args.run(rules),
@@ -138,7 +145,9 @@ pub fn main(rules: Rules) -> ExitCode {
 pub fn main_with(rules: Rules, words: impl IntoIterator<Item = OsString>) -> u8 {
     output::remember(words.into_iter().collect());
     output::survive_size_limit();
-    let status = match Cli::parse_from(output::typed()).command.run(&rules) {
+    let matches = help::grouped(Cli::command()).get_matches_from(output::typed());
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let status = match cli.command.run(&rules) {
         Ok(status) => status,
         Err(error) if error.is_closed_pipe() => Status::Done,
         Err(error) => {

@@ -115,6 +115,11 @@ impl Seed {
         })
     }
 
+    /// Likewise, for work that may need no seed, and whose result shows it if it did.
+    pub fn get_quietly(&self) -> u64 {
+        self.seed.unwrap_or_else(draw_seed)
+    }
+
     /// The luck of one run: a file of rolls, or else a trial of the seed.
     pub fn luck(&self, rolls: Option<&Path>, trial: u64) -> Result<Luck> {
         rolls.map_or_else(

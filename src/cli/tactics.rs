@@ -54,7 +54,7 @@ impl Args {
         let scenario = self.changes.loader(rules, Some(&self.scenario))?.scenario()?;
         output::diagnose(scenario.warnings());
         let job = self.team.iter().fold(scenario.tactics(), |job, team| job.team(team));
-        let job = job.seed(self.seed.get()).trials(self.trials).max_states(self.max_states);
+        let job = job.seed(self.seed.get_quietly()).trials(self.trials).max_states(self.max_states);
         let result = {
             let progress = Progress::new("chances");
             job.control(progress.control(&self.threads)).run()?

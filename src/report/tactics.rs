@@ -18,12 +18,15 @@ pub(super) fn interval(sampled: Option<Sampled>) -> String {
 }
 
 pub(super) fn method(result: &Tactics) -> String {
-    match result.good_play().and_then(|play| play.sampled).zip(result.seed) {
-        Some((sampled, seed)) => format!(
+    match (result.good_play().and_then(|play| play.sampled), result.seed) {
+        (Some(sampled), Some(seed)) => format!(
             "This game is too large for best play, so lookahead stands in for it: {} trials each, seed {seed}.",
             grouped(sampled.trials)
         ),
-        None => "Best play is worked out exactly.".into(),
+        (None, Some(seed)) => format!(
+            "Best play is worked out exactly. Chances with an interval are sampled, with seed {seed}."
+        ),
+        (_, None) => "Best play is worked out exactly.".into(),
     }
 }
 

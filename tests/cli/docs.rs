@@ -188,12 +188,9 @@ fn every_link_leads_to_a_page_and_a_heading() {
 fn every_command_has_an_example_and_those_of_built_in_scenarios_work() {
     let (folder, mut tried) = (Folder::new(), 0);
     let overview = folder.run(&["--help"]).ok();
-    let listed = overview.lines().skip_while(|line| *line != "Commands:").skip(1);
-    let commands = listed.take_while(|line| !line.is_empty()).filter(|line| &line[2..3] != " ");
+    let listed = overview.lines().take_while(|line| *line != "Options:");
+    let commands = listed.filter(|line| line.starts_with("  "));
     for command in commands.filter_map(|line| line.split_whitespace().next()) {
-        if command == "help" {
-            continue;
-        }
         let help = folder.run(&[command, "--help"]).ok();
         let (_, examples) = help.split_once("\nExample").expect(command);
         for example in examples.lines().filter_map(|line| line.strip_prefix("  tiltyard ")) {

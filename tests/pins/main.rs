@@ -1,4 +1,5 @@
-//! What release 0.1.0 printed, which every later one must print too.
+//! What the releases printed, which every later one must print too. `policies` and `second` are from
+//! the second release, and the rest from 0.1.0.
 //!
 //! Each file of `results/` is a list of commands, run in `inputs/`, with their output: see [`pin`].
 //! A pin changes only where `docs/upgrading.md` says that the release was wrong.
@@ -44,7 +45,9 @@ pinned! {
     extended by library::answer;
     invented by binary;
     played by binary;
+    policies by binary;
     recipes by binary;
+    second by binary;
     shards by binary;
     tournaments by binary;
     workbench by binary;

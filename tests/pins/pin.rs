@@ -101,6 +101,7 @@ impl Answer {
             return matching::text(pinned, &self.out);
         }
         let found: Value = serde_json::from_str(&self.out).map_err(|error| error.to_string())?;
-        matching::json(&serde_json::from_str(pinned).unwrap(), &found, call.words[0] == "odds")
+        let is_solved = ["odds", "roll", "tactics"].contains(&call.words[0]);
+        matching::json(&serde_json::from_str(pinned).unwrap(), &found, is_solved)
     }
 }

@@ -121,7 +121,8 @@ fn pour<T>(out: impl Write, work: impl FnOnce(&mut dyn Write) -> Result<T>) -> R
     Ok(result)
 }
 
-fn draft(entry: &Path) -> io::Result<NamedTempFile> {
+/// A temporary file beside `entry`, to be renamed once it is whole.
+pub(in crate::cli) fn draft(entry: &Path) -> io::Result<NamedTempFile> {
     // Created like any other file, so that it gets the usual permissions.
     tempfile::Builder::new()
         .prefix(".tiltyard-")
@@ -144,7 +145,7 @@ fn replace<T>(entry: &Path, work: impl FnOnce(&mut dyn Write) -> Result<T>) -> R
     Ok(result)
 }
 
-fn unwritable(path: &Path, error: impl std::fmt::Display) -> Diagnostic {
+pub(in crate::cli) fn unwritable(path: &Path, error: impl std::fmt::Display) -> Diagnostic {
     Diagnostic::error(format!("cannot write `{}`: {error}", path.display()))
         .hint("choose a file in a folder that exists, that you may write to, and that has room")
 }

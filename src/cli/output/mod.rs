@@ -11,7 +11,7 @@ use std::io::{BufWriter, Write, stderr};
 
 use serde::Serialize;
 
-pub(super) use file::OutputFile;
+pub(super) use file::{OutputFile, draft, unwritable};
 pub(super) use progress::Progress;
 pub(super) use shell::{command_line, program, remember, typed};
 pub(super) use signals::{catch_interrupt, die_if_interrupted, survive_size_limit};
