@@ -1,7 +1,5 @@
 //! Runs of one scenario, each in a lane of one arena.
 
-use std::borrow::Cow;
-
 use smallvec::SmallVec;
 
 use super::ledger::Ledger;
@@ -9,9 +7,7 @@ use super::start::Starts;
 use super::survival::RollCall;
 use crate::control::Control;
 use crate::dice::Dice;
-use crate::engine::{
-    Arena, Bout, Capability, Lanes, Member, Position, Seat, SharedValues, Tally, Verdict,
-};
+use crate::engine::{Arena, Bout, Lanes, Member, Position, Seat, SharedValues, Tally, Verdict};
 use crate::error::Result;
 use crate::policy::{Hints, Planner};
 use crate::scenario::{Actor, Given, Metrics, Mode, Plan, Scenario};
@@ -27,8 +23,6 @@ pub(crate) enum Audience {
     Counter,
     /// Events.
     Reader,
-    /// Events, and the player gives orders.
-    Player,
 }
 
 /// How a run ended.
@@ -116,13 +110,8 @@ impl<'s> Runner<'s> {
     ) -> Result<Self> {
         const MOST_LANES: usize = 128;
         const ROOM: usize = 8_192;
-        let mut ruleset = Cow::Borrowed(&scenario.ruleset);
-        if audience == Audience::Player {
-            [Capability::CHOOSE, Capability::TAKE_ORDERS, Capability::DEFEND]
-                .into_iter()
-                .for_each(|one| ruleset.to_mut().enable(one));
-        }
-        let (mut arena, ledger) = (Arena::new(&ruleset)?, Ledger::default());
+        let ruleset = &scenario.ruleset;
+        let (mut arena, ledger) = (Arena::new(ruleset)?, Ledger::default());
         values.into_iter().for_each(|values| arena.adopt(values));
         let plans = (0..scenario.cast.len()).any(|seat| scenario.policy(seat).waits());
         let planner = plans.then(|| Box::new(Planner::new(scenario, audience == Audience::Solver)));
@@ -146,7 +135,7 @@ impl<'s> Runner<'s> {
         (0..lanes).for_each(|_| runner.add_lane());
         runner.rehearse();
         for bout in runner.arena.bouts() {
-            bout.log = matches!(audience, Audience::Reader | Audience::Player).then(Vec::new);
+            bout.log = (audience == Audience::Reader).then(Vec::new);
         }
         if !matches!(audience, Audience::Nobody | Audience::Solver) {
             runner.arena.tallies().resize(scenario.cast.len(), Tally::default());

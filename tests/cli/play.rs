@@ -275,3 +275,19 @@ fn an_opponent_that_plays_its_best_answers_by_itself() {
         Folder::new().with("w.toml", WAGER).with("rolls", "0").run_with_input(&args, "1\n").ok();
     assert_shows(&screen, &["gamble", "Ox can:", "Ox wins!"]);
 }
+
+#[test]
+fn a_recruit_that_plays_its_best_does_so_in_the_battle_game() {
+    let args = [
+        "play",
+        "w.toml",
+        "--seed",
+        "1",
+        "--set",
+        "mode=battle",
+        "--set",
+        "character.Al.policy=best",
+    ];
+    let screen = Folder::new().with("w.toml", WAGER).run_with_input(&args, "1\nAl\n4\n5\n").ok();
+    assert_shows(&screen, &["Al uses gamble"]);
+}

@@ -41,7 +41,6 @@ impl Scenario {
     /// ```
     pub fn game(&self, player: &str, luck: impl Into<Luck>) -> Result<Game<'_>> {
         let (seats, luck) = (self.played_seats(player)?, luck.into());
-        // `Audience::Player` would add survival's orders, and a planner must have the same rules.
         let mut runner = Runner::new(self.played_by(&seats), 1, Audience::Reader)?;
         runner.start(0, luck.dice());
         let mut game =

@@ -13,6 +13,7 @@ use std::io::{BufRead, Read, Write};
 pub use self::game::Game;
 pub use self::view::{Choice, Contestant, Hints, Outline, Prompt};
 use super::{Audience, Luck, Runner};
+use crate::engine::Capability;
 use crate::error::{Diagnostic, Result};
 use crate::scenario::{Plan, Scenario};
 use crate::text::Plain;
@@ -88,7 +89,11 @@ impl Scenario {
     /// ```
     pub fn play(&self, luck: impl Into<Luck>, mut console: Console) -> Result<()> {
         let (luck, console) = (luck.into(), &mut console);
-        let mut runner = Runner::new(self, 1, Audience::Player)?;
+        // The scenario itself takes orders, since a planner must have the same rules as the game.
+        let mut scenario = self.recast(|_| {});
+        scenario.ruleset.enable(Capability::TAKE_ORDERS);
+        scenario.ruleset.enable(Capability::DEFEND);
+        let mut runner = Runner::new(&scenario, 1, Audience::Reader)?;
         runner.arena.bout(0).restart(luck.dice());
         let played = match &self.plan {
             Plan::Survival { encounter_limit } => {
