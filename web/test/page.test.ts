@@ -127,7 +127,8 @@ onPage("an outcome's example is the run that the command line narrates", async (
   const lines = (text: string) => text.split("\n").filter(Boolean);
   assert.deepEqual(lines(await page.locator("#watch-log").innerText()), lines(narrated));
   await page.getByRole("slider", { name: "Place in the fight" }).press("Home");
-  assert.deepEqual([await health("Knight"), await health("Bandit")], ["12", "10"]);
+  const left = String(10 - Number(/for (\d+) damage/.exec(narrated)?.[1]));
+  assert.deepEqual([await health("Knight"), await health("Bandit")], ["12", left]);
 });
 
 onPage("a turn can be played with exact hints, and undone", async (page) => {

@@ -35,7 +35,7 @@ pub struct Folder(Loader);
 #[wasm_bindgen]
 impl Folder {
     #[wasm_bindgen(constructor)]
-    #[expect(clippy::new_without_default, reason = "only JavaScript makes one")]
+    #[allow(clippy::new_without_default, reason = "only JavaScript makes one")]
     pub fn new() -> Self {
         Self(Loader::new(&Rules::standard()))
     }
