@@ -184,6 +184,8 @@ pub(crate) struct Rulebook {
     pub taunt: Option<Stat>,
     /// By program: whether it reads `target`, itself or through a provided formula.
     aimed: Vec<bool>,
+    /// By program: whether it has neither a target nor anything left to chance.
+    certain: Vec<bool>,
     /// By stat: whether reading it may leave something to chance.
     chancy: Vec<bool>,
 }
@@ -228,6 +230,11 @@ impl Rulebook {
         formula.as_constant().is_err_and(|index| self.aimed.get(index) == Some(&true))
     }
 
+    #[inline]
+    pub fn is_certain(&self, formula: Formula) -> bool {
+        formula.as_constant().err().is_none_or(|index| self.certain.get(index) == Some(&true))
+    }
+
     /// Whether reading a stat may roll dice or draw a card.
     pub fn is_chancy(&self, stat: Stat) -> bool {
         self.chancy.get(usize::from(stat.0)) == Some(&true)
@@ -255,6 +262,8 @@ impl Rulebook {
         };
         let draws = |stat| matches!(self.derivation(stat), Some(Derived::Draw | Derived::Fudge));
         self.chancy = self.spread(draws, is_chancy);
+        let programs = self.programs.iter().zip(&self.aimed);
+        self.certain = programs.map(|(program, aimed)| !aimed && !is_chancy(program, &self.chancy)).collect();
     }
 
     /// By stat: whether it `starts` with some property, or has a provided formula that `has` it,

@@ -38,6 +38,12 @@ impl Offer {
         Self { means, among, targets: Some(1), aim: None, prefer: one, weight: one }
     }
 
+    /// Whether it is on whichever one enemy the fighter aims at.
+    #[inline]
+    pub(crate) fn is_plain_attack(&self) -> bool {
+        matches!((&self.among, self.aim, self.targets), (Among::Enemies, None, Some(1)))
+    }
+
     /// Something that has no target, such as defending.
     pub fn named(name: &'static str) -> Self {
         Self { among: Among::Nobody, ..Self::attack(Attack::new(name, "")) }

@@ -175,7 +175,7 @@ impl Fight<'_, '_> {
     }
 
     /// Makes `step` the one under way.
-    #[inline]
+    #[inline(always)]
     pub(super) fn begin_step(&mut self, step: Step) {
         (self.me, self.other) = (step.actor, step.target);
         let bout = &mut *self.bout;

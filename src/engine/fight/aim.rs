@@ -19,7 +19,7 @@ impl Fight<'_, '_> {
     /// The enemy that I attack in this step, who becomes the [other party](Self::other): the
     /// provoker in a retaliation, and otherwise whom my policy or my `aim` picks. Asking again draws
     /// no more dice.
-    #[inline]
+    #[inline(always)]
     pub fn aim(&mut self) -> Option<Seat> {
         let step = &self.bout.step;
         let acting = self.me == step.actor;
@@ -37,17 +37,19 @@ impl Fight<'_, '_> {
         Some(target)
     }
 
-    #[inline]
+    #[inline(never)]
     fn pick_enemy(&mut self, aim: Aim) -> Option<Seat> {
-        if let Some(found) = self.pick_enemy_quickly(aim) {
-            return found;
-        }
+        self.pick_enemy_quickly(aim).unwrap_or_else(|| self.pick_among_enemies(aim))
+    }
+
+    #[inline(never)]
+    fn pick_among_enemies(&mut self, aim: Aim) -> Option<Seat> {
         self.pick_one(aim, self.enemies().collect())
     }
 
     /// A shortcut: whom [`pick_one`](Self::pick_one) would pick among all enemies, found without
     /// listing them. `None` where it does not apply.
-    #[inline]
+    #[inline(always)]
     fn pick_enemy_quickly(&mut self, aim: Aim) -> Option<Option<Seat>> {
         let bout = &mut *self.bout;
         if !bout.indexes_crowds || bout.format.brawl || self.rulebook.taunt.is_some() {
@@ -72,7 +74,15 @@ impl Fight<'_, '_> {
         Some(match aim {
             _ if count <= 1 => enemies.next(),
             _ if bout.attendance.anyone_hides() => return None,
-            Aim::Random => enemies.nth(dice.pick(count)),
+            Aim::Random => {
+                // Counted without a branch, since which are enemies is as good as random.
+                let (wanted, mut seen) = (dice.pick(count), 0);
+                let is_before = |seat: &&Seat| {
+                    seen += usize::from(bout.attendance.entry(**seat).team != team);
+                    seen <= wanted
+                };
+                standing.get(standing.iter().filter(is_before).count()).copied()
+            }
             Aim::First => enemies.next(),
             Aim::Weakest => enemies.min_by_key(health),
             Aim::Strongest => enemies.min_by_key(|seat| -health(seat)),
@@ -138,7 +148,7 @@ impl Fight<'_, '_> {
     }
 
     /// Whether an offer has anyone to be taken on.
-    #[inline]
+    #[inline(always)]
     pub fn has_candidates(&self, offer: &Offer) -> bool {
         let any = match &offer.among {
             Among::Nobody => true,
@@ -194,11 +204,10 @@ impl Fight<'_, '_> {
     #[inline]
     pub(super) fn targets_of(&mut self, offer: &Offer) -> Seats {
         let mut targets = Seats::new();
-        match (&offer.among, offer.aim, offer.targets) {
-            (Among::Enemies, None, Some(1)) => {
-                self.aim().into_iter().for_each(|one| targets.push(one))
-            }
-            _ => self.pick_several(offer, &mut targets),
+        if offer.is_plain_attack() {
+            self.aim().into_iter().for_each(|target| targets.push(target));
+        } else {
+            self.pick_several(offer, &mut targets);
         }
         targets
     }

@@ -23,7 +23,7 @@ struct Suspended {
 impl Fight<'_, '_> {
     /// The whole of a plain attack: spends my turn on a sure blow at the enemy that I
     /// [aim](Self::aim) at.
-    #[inline]
+    #[inline(always)]
     pub fn strike(&mut self, attack: Attack, damage: Formula) {
         if self.aim().is_some() && self.swing(attack) {
             let sure = Formula::constant(1.0);
@@ -35,7 +35,7 @@ impl Fight<'_, '_> {
     /// [`attempt`](Self::attempt), [`land`](Self::land) or [`miss`](Self::miss). False if it came to
     /// nothing, as when the target is hidden. A step has room for one blow; [queue](Self::queue)
     /// further ones.
-    #[inline]
+    #[inline(always)]
     pub fn swing(&mut self, attack: Attack) -> bool {
         self.spend_turn();
         if !self.caller.can_swing || self.bout.pending.has(Moments::HIT) {
@@ -85,7 +85,7 @@ impl Fight<'_, '_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn count_use(&mut self, attack: Attack) {
         if let Some(tally) = self.tallies.get_mut(self.me.index()) {
             tally.deeds(attack.tallied_as()).uses += 1;
@@ -102,7 +102,7 @@ impl Fight<'_, '_> {
     }
 
     /// Whether there is a blow to call `method` on. Calling it without one is a fault.
-    #[inline]
+    #[inline(always)]
     fn has_swung(&mut self, method: &str) -> bool {
         #[cold]
         fn refuse(fight: &mut Fight, method: &str) {
@@ -129,7 +129,7 @@ impl Fight<'_, '_> {
     /// Has the blow that I swung land if `hit` holds and `chance` comes up, and otherwise miss.
     /// Where its target may answer [`Moment::Attacked`](crate::extend::Moment::Attacked), none of
     /// the three is worked out until it has. False if it is known to have missed.
-    #[inline]
+    #[inline(always)]
     pub fn attempt(&mut self, hit: Formula, chance: Formula, damage: Option<Formula>) -> bool {
         let judgement = Judgement { hit, chance, damage };
         let watchers = self.setting.watchers.attacks;
@@ -146,7 +146,7 @@ impl Fight<'_, '_> {
         !self.bout.pending.has(Moments::MISS)
     }
 
-    #[inline]
+    #[inline(always)]
     fn judge_blow(&mut self, Judgement { hit, chance, damage }: Judgement) {
         let lands = self.holds(hit) && {
             let chance = self.eval(chance);
@@ -161,7 +161,7 @@ impl Fight<'_, '_> {
     }
 
     /// The blow that I swung lands, with or without damage.
-    #[inline]
+    #[inline(always)]
     pub fn land(&mut self, damage: Option<Amount>) {
         if !self.has_swung("land") {
             return;
@@ -343,7 +343,7 @@ impl Fight<'_, '_> {
     }
 
     /// Takes the damage of a blow that landed off its target.
-    #[inline]
+    #[inline(always)]
     pub(in crate::engine) fn deal_damage(&mut self) {
         let (attacker, target, harmful) =
             (self.bout.step.actor, self.bout.step.target, self.is_harmful());

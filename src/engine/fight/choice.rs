@@ -9,6 +9,7 @@ use crate::engine::bout::{
     Step, Task,
 };
 use crate::engine::fighter::Policy;
+use crate::engine::rulebook::Formula;
 use crate::engine::seat::{Seat, Seats};
 
 impl Fight<'_, '_> {
@@ -36,8 +37,18 @@ impl Fight<'_, '_> {
     }
 
     /// The targets on which the policy `list` would take an offer, if it would.
-    #[inline]
+    #[inline(always)]
     pub(in crate::engine) fn by_habit(&mut self, offer: &mut Offer) -> Option<Seats> {
+        if !self.has_candidates(offer) {
+            return None;
+        }
+        if offer.is_plain_attack() && offer.prefer == Formula::constant(1.0) {
+            return self.aim().map(|target| Seats::from_buf_and_len([target; _], 1));
+        }
+        self.by_any_habit(offer)
+    }
+
+    fn by_any_habit(&mut self, offer: &mut Offer) -> Option<Seats> {
         let prefer = offer.prefer;
         let targets = self.narrow(offer, prefer).then(|| self.targets_of(offer))?;
         (!targets.is_empty() || matches!(offer.among, Among::Nobody)).then_some(targets)
@@ -45,7 +56,8 @@ impl Fight<'_, '_> {
 
     pub(in crate::engine) fn gather(&mut self, offer: Offer, plan: Option<BoxedTask>) {
         let banned = self.bout.members[self.me.index()].banned.as_ref();
-        let is_allowed = banned.is_none_or(|banned| *banned != offer.means.name(self.rulebook));
+        let is_allowed = self.has_candidates(&offer)
+            && banned.is_none_or(|banned| *banned != offer.means.name(self.rulebook));
         if let Choosing::Gathering(deeds) = &mut self.bout.choosing
             && is_allowed
         {

@@ -6,6 +6,7 @@ use super::reading::{Extras, Reading};
 use super::view::Fight;
 use crate::amount::Amount;
 use crate::dice::Dice;
+use crate::engine::bout::Moments;
 use crate::engine::rulebook::{Formula, Lets};
 use crate::engine::seat::Seat;
 use crate::error::Diagnostic;
@@ -28,19 +29,19 @@ pub struct Locals(SmallVec<[u64; 4]>);
 impl Fight<'_, '_> {
     /// A formula's value, at full precision. Its names are mine, and `target` is the
     /// [other party](Self::other), or else the enemy that I would aim at.
-    #[inline]
+    #[inline(always)]
     pub fn eval(&mut self, formula: Formula) -> f64 {
         formula.number().unwrap_or_else(|| self.eval_with(formula, &Extras::NONE))
     }
 
     /// Whether a condition holds.
-    #[inline]
+    #[inline(always)]
     pub fn holds(&mut self, condition: Formula) -> bool {
         paper::is_true(self.eval(condition))
     }
 
     /// A formula as damage or healing: rounded, and never negative.
-    #[inline]
+    #[inline(always)]
     pub fn amount(&mut self, formula: Formula) -> Amount {
         let value = self.eval(formula);
         self.round(value, formula)
@@ -68,12 +69,12 @@ impl Fight<'_, '_> {
 
     /// A value that `formula` gave, as damage or healing: never negative, and rounded to a hundredth
     /// or as the file's `rounding` says.
-    #[inline]
+    #[inline(always)]
     pub fn round(&mut self, value: f64, formula: Formula) -> Amount {
         self.signed_amount(value, formula).max(Amount::ZERO)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn signed_amount(&mut self, value: f64, formula: Formula) -> Amount {
         let value = self.bout.format.rounding.map_or(value, |rounding| rounding.apply(value));
         self.checked(Amount::new(value), formula)
@@ -89,7 +90,7 @@ impl Fight<'_, '_> {
     }
 
     /// An amount, made whole if the file has a `rounding`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn whole(&self, amount: Amount) -> Amount {
         let rounded = self
             .bout
@@ -136,6 +137,26 @@ impl Fight<'_, '_> {
     pub(crate) fn eval_overall(&mut self, formula: Formula, given: &[f64]) -> f64 {
         (self.me, self.other) = (Seat::NOBODY, Seat::NOBODY);
         self.bounded(formula, &Extras { given, ..Extras::NONE })
+    }
+
+    /// Whether a task that is queued now would find the fight as it is now. A rule can then spare
+    /// the step of one that would do nothing. It is never so in the reference mode.
+    #[inline]
+    pub fn is_foreseeable(&self) -> bool {
+        self.setting.is_foreseeable
+            && self.caller.is_last
+            && self.moment == Moments::UPKEEP
+            && !self.has_queued()
+            && self.bout.position.falling.is_empty()
+    }
+
+    /// A formula's value, if that takes no dice and no target.
+    #[inline]
+    pub fn foresee(&mut self, formula: Formula) -> Option<f64> {
+        self.rulebook
+            .is_certain(formula)
+            .then(|| self.try_eval(formula, &Extras::NONE).ok())
+            .flatten()
     }
 
     /// Whether a formula reads `target`.
@@ -206,7 +227,7 @@ impl Fight<'_, '_> {
     }
 
     /// What `formula` led to, unless that was beyond the limit.
-    #[inline]
+    #[inline(always)]
     pub(super) fn checked<T: Default>(&mut self, value: Option<T>, formula: Formula) -> T {
         value.unwrap_or_else(|| self.trouble(Trouble::BeyondLimit, formula))
     }

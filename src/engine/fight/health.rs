@@ -14,20 +14,26 @@ impl Fight<'_, '_> {
     }
 
     /// Every change of health goes through here.
-    #[inline]
+    #[inline(always)]
     pub(super) fn set_health(&mut self, seat: Seat, health: Health) {
         let bout = &mut *self.bout;
         let Some(member) = bout.members.get_mut(seat.index()).filter(|one| one.seat == seat) else {
             return;
         };
         member.health = health;
-        if let Some(twin) = member.twin {
+        if member.twin.is_some() || bout.attendance.crowd.is_some() {
+            self.pass_health_on(seat, health);
+        }
+    }
+
+    /// Tells a fighter's twin, and the index of a large battle.
+    #[inline(never)]
+    fn pass_health_on(&mut self, seat: Seat, health: Health) {
+        let (entry, bout) = (self.bout.attendance.entry(seat), &mut *self.bout);
+        if let Some(twin) = bout.members[seat.index()].twin {
             bout.members[twin.index()].health = health;
         }
-        let entry = bout.attendance.crowd.is_some().then(|| bout.attendance.entry(seat));
-        if let Some((crowd, entry)) =
-            bout.attendance.crowd.as_mut().zip(entry.filter(|it| it.standing))
-        {
+        if let Some(crowd) = bout.attendance.crowd.as_mut().filter(|_| entry.standing) {
             crowd.set_health(entry.rank, health.current);
         }
     }
@@ -59,7 +65,7 @@ impl Fight<'_, '_> {
     }
 
     /// Returns the health lost, and the overkill.
-    #[inline]
+    #[inline(always)]
     pub(super) fn wound(&mut self, seat: Seat, damage: Amount) -> (Amount, Amount) {
         let before = self.vitality(seat);
         if before.is_out() {

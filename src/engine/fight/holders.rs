@@ -80,14 +80,14 @@ impl Fight<'_, '_> {
     }
 
     /// Whether one of my items or statuses has a say at the moment being answered.
-    #[inline]
+    #[inline(never)]
     pub(in crate::engine) fn has_a_say(&self, holder: u16) -> bool {
         let (member, blow) = (&self.bout.members[self.me.index()], &self.bout.blow);
         // Whether an item is carried is only settled as the fight starts.
         let is_carried = self.potency_of(self.me, holder) != Potency::Absent
             || self.moment.has(Moments::RESET | Moments::ENTER | Moments::FIGHT_START);
         let is_own_blow = || blow.swung && (self.me, holder) == (self.bout.step.actor, blow.holder);
-        is_carried
+        (is_carried || holder == 0)
             && (member.is_switched_on(member.holders[usize::from(holder)].switch)
                 || self.moment.has(Moments::RESET | Moments::TASK)
                 || self.moment == Moments::HIT && is_own_blow())

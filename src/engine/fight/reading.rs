@@ -50,6 +50,26 @@ impl<'w> Reading<'_, '_, 'w> {
         })
     }
 
+    /// The names that come next most often, which need no room on the stack.
+    #[inline(never)]
+    fn read_other(&mut self, variable: Variable, work: &mut Work) -> f64 {
+        let fight = &*self.fight;
+        match variable {
+            Variable::Of(Party::Target, Trait::Stat(stat))
+                if fight.other().is_some() && fight.rulebook.derivation(stat).is_none() =>
+            {
+                fight.stat(fight.other, stat)
+            }
+            Variable::Of(Party::Own, Trait::Health)
+                if !fight.bout.position.clock.is_simultaneous() =>
+            {
+                fight.health(fight.me).get()
+            }
+            Variable::Of(Party::Own, Trait::MaxHealth) => fight.max_health(fight.me).get(),
+            _ => self.read_any(variable, work),
+        }
+    }
+
     #[inline(never)]
     fn read_any(&mut self, variable: Variable, work: &mut Work) -> f64 {
         let (fight, clock) = (&*self.fight, &self.fight.bout.position.clock);
@@ -185,7 +205,8 @@ impl Context for Reading<'_, '_, '_> {
             {
                 fight.bout.members.get(fight.me.index()).map_or(0.0, |me| me.body.stats.get(stat))
             }
-            _ => self.read_any(variable, work),
+            Variable::Scoped(Scoped::Roll) => fight.roll(),
+            _ => self.read_other(variable, work),
         }
     }
 

@@ -84,13 +84,18 @@ impl Fight<'_, '_> {
     }
 
     /// Adds to each count of this kind that a fighter keeps.
-    #[inline]
+    #[inline(always)]
     pub(super) fn count_up(&mut self, seat: Seat, more: f64, is_it: impl Fn(&Counter) -> bool) {
         if self.setting.reads.tallies {
-            let counters = self.member(seat).map_or(&[][..], |member| &member.counters);
-            let stats: Vec<_> =
-                counters.iter().filter(|one| is_it(&one.0)).map(|one| one.1).collect();
-            for stat in stats {
+            self.add_to_counters(seat, more, &is_it);
+        }
+    }
+
+    #[inline(never)]
+    fn add_to_counters(&mut self, seat: Seat, more: f64, is_it: &dyn Fn(&Counter) -> bool) {
+        for at in 0..self.member(seat).map_or(0, |member| member.counters.len()) {
+            let (counter, stat) = &self.bout.members[seat.index()].counters[at];
+            if let Some(&stat) = is_it(counter).then_some(stat) {
                 // As an amount, so that the same total is the same state however it came about.
                 let total = Amount::new(self.stat(seat, stat) + more).map_or(f64::MAX, Amount::get);
                 self.set_stat(seat, stat, total);

@@ -16,7 +16,7 @@ type Scores = SmallVec<[(f64, Seat); 16]>;
 
 impl Fight<'_, '_> {
     /// Gives an open bout its next step: one that was queued, or else whatever the clock comes to.
-    #[inline]
+    #[inline(always)]
     pub(in crate::engine) fn begin(&mut self) {
         self.bout.pending = Moments::NONE;
         if self.bout.dice.fault().is_some() {
@@ -34,6 +34,7 @@ impl Fight<'_, '_> {
         }
     }
 
+    #[inline(never)]
     fn begin_queued(&mut self, mut step: Step) {
         if step.moments.has(Moments::FIGHT_START) {
             self.open();
@@ -91,7 +92,7 @@ impl Fight<'_, '_> {
         );
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn with_clock<T>(
         &mut self,
         act: impl FnOnce(&mut Clock, &Pace, Field, &mut Dice) -> T,
@@ -158,7 +159,7 @@ impl Fight<'_, '_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn follow_clock(&mut self) {
         match self.with_clock(|clock, pace, field, dice| clock.tick(pace, field, dice)) {
             Tick::Turn(actor) => {
@@ -184,7 +185,7 @@ impl Fight<'_, '_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn begin_afresh(&mut self, step: Step) {
         (self.bout.effort.steps, self.bout.effort.blows) = (0, 0);
         self.begin_step(step);
@@ -203,6 +204,7 @@ impl Fight<'_, '_> {
             || phases & watchers.the_fallen != 0 && !self.bout.format.pace.has_places()
     }
 
+    #[inline(never)]
     fn begin_round(&mut self) {
         self.bout.position.clock.begin_round();
         self.log(|fight| RoundBegan {
@@ -270,6 +272,7 @@ impl Fight<'_, '_> {
 
     /// Gives the fight its verdict, by default from who stands, and lets rules answer that. Called
     /// again, it closes the bout.
+    #[inline(never)]
     fn conclude(&mut self, verdict: Option<Verdict>) {
         if self.bout.position.verdict.is_none() && self.bout.fault.is_none() {
             let winner = self.bout.attendance.standing().first();

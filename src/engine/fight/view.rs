@@ -26,6 +26,8 @@ pub(crate) struct Setting {
     /// Whether the start, or the end, of a fight takes a step of its own.
     pub opens_apart: bool,
     pub closes_apart: bool,
+    /// Whether every mechanic says what it can do, and shortcuts are allowed.
+    pub is_foreseeable: bool,
 }
 
 /// The [`Interest::phases`](crate::engine::bout::Interest) that call for more than the usual steps.
@@ -48,6 +50,8 @@ pub(crate) struct Caller {
     pub can_swing: bool,
     pub can_change_damage: bool,
     pub can_inflict: bool,
+    /// Whether no other rule comes after it in its phase.
+    pub is_last: bool,
 }
 
 impl Caller {
@@ -58,6 +62,7 @@ impl Caller {
         can_swing: true,
         can_change_damage: true,
         can_inflict: true,
+        is_last: false,
     };
 }
 

@@ -96,7 +96,8 @@ fn visit_holders(
         let Some(holder) = fight.bout.members[me.index()].holders.get(usize::from(index)) else {
             return;
         };
-        if holder.interest.systems & bit != 0 && (index == 0 || fight.has_a_say(index)) {
+        let is_plainly_on = || holder.switch.is_none() && fight.bout.position.weakened.is_empty();
+        if holder.interest.systems & bit != 0 && (is_plainly_on() || fight.has_a_say(index)) {
             let location = holder.location;
             fight.hold(index, other);
             visit(location, fight);

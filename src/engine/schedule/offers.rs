@@ -22,7 +22,7 @@ impl<P: Task> Offers<'_, '_, '_, P> {
     /// Offers something, unless it has nobody to be taken on.
     #[inline(always)]
     pub fn add(&mut self, mut offer: Offer, plan: P) {
-        if self.taken.is_some() || !self.fight.has_candidates(&offer) {
+        if self.taken.is_some() {
         } else if self.fight.is_deciding() {
             self.fight.gather(offer, Some(BoxedTask::new(plan)));
         } else {

@@ -92,7 +92,7 @@ impl Ruleset {
         let specs = resets.iter().chain(&self.systems).filter(|spec| self.runs(spec));
         let (mut interests, mut rules, mut sees_all) =
             (Interests::new(self.is_reference), Vec::new(), false);
-        for (number, spec) in (0..).zip(specs) {
+        for (number, spec) in (0_u16..).zip(specs.clone()) {
             let signature = (spec.signature)(world);
             if let Some((what, remedy)) = signature.fault(world, &states) {
                 let problem =
@@ -100,7 +100,9 @@ impl Ruleset {
                 return Err(Diagnostic::error(problem).hint(remedy).into());
             }
             sees_all |= signature.has_plain_query;
-            let post = post(number, spec);
+            let is_last =
+                specs.clone().skip(usize::from(number) + 1).all(|later| later.phase != spec.phase);
+            let post = post(number, spec, is_last);
             let phases = if spec.is_needed { spec.phase.bit() } else { 0 };
             interests.add(
                 signature.required(),
@@ -143,6 +145,9 @@ impl Ruleset {
                 the_fallen: Phase::Mourn.bit(),
                 attacks: Phase::Brace.bit(),
             },
+            is_foreseeable: driver == Driver::Headless
+                && !self.is_reference
+                && !self.capabilities.has(Capability::LOOK_AROUND),
             opens_apart: driver == Driver::Host || self.has_phase(Phase::Open),
             closes_apart: driver == Driver::Host || self.has_phase(Phase::Close),
         }
@@ -233,7 +238,7 @@ impl Ruleset {
     }
 }
 
-fn post(number: u16, spec: &SystemSpec) -> Post {
+fn post(number: u16, spec: &SystemSpec, is_last: bool) -> Post {
     let is_before = |phase: Phase| spec.phase.rank() < phase.rank();
     let caller = Caller {
         mechanic: MechanicId(spec.mechanic),
@@ -242,6 +247,7 @@ fn post(number: u16, spec: &SystemSpec) -> Post {
         can_swing: is_before(Phase::Damage),
         can_change_damage: is_before(Phase::Damage),
         can_inflict: is_before(Phase::Effect),
+        is_last,
     };
     Post {
         caller,

@@ -20,6 +20,7 @@ pub(super) struct Repertoire {
 pub(super) struct Entry {
     pub action: Action,
     pub index: u32,
+    pub attack: Attack,
     /// Its place in the [`Readiness`], if it has `uses` or a `cooldown`.
     pub limit: Option<usize>,
     /// Whether it is in another action's `then`, and the entries in its own.
@@ -56,6 +57,10 @@ impl Entry {
         Self {
             action: Action { then: Vec::new(), ..action.clone() },
             index: index as u32,
+            attack: Attack::action(action.name, index as u32)
+                .reveals(action.reveals)
+                .of_type(action.damage_type)
+                .quiet(action.quiet),
             limit: None,
             is_follower: leader.is_some(),
             followers: 0..0,
@@ -112,16 +117,10 @@ impl Entry {
         action.on.into_iter().for_each(|trigger| linker.can(trigger.capability()));
         action.aim.into_iter().for_each(|aim| linker.aims(aim));
         if self.trigger.is_none() && !self.is_follower {
-            linker.offers(self.attack())
+            linker.offers(self.attack)
         } else {
-            linker.lists(self.attack())
+            linker.lists(self.attack)
         }
-    }
-
-    #[inline]
-    pub fn attack(&self) -> Attack {
-        let Action { name, reveals, damage_type, quiet, .. } = self.action;
-        Attack::action(name, self.index).reveals(reveals).of_type(damage_type).quiet(quiet)
     }
 }
 

@@ -53,10 +53,22 @@ pub(super) fn consider(
     })
 }
 
+/// Whether [`consider`] would come to nothing now, without a die being rolled on the way.
+pub(super) fn is_ruled_out(entry: &Entry, fight: &mut Fight) -> bool {
+    for (&stat, &cost) in &entry.action.cost {
+        match fight.foresee(cost) {
+            Some(cost) if Fight::reaches(fight.stat(fight.me(), stat), cost) => {}
+            cost => return cost.is_some(),
+        }
+    }
+    !fight.has_candidates(&candidates(entry, &[], fight))
+        || fight.foresee(entry.action.when) == Some(0.0)
+}
+
 /// The action, offered on all its candidates.
 #[inline]
 fn candidates(entry: &Entry, same: &[Seat], fight: &Fight) -> Offer {
-    let (me, offer) = (fight.me(), Offer::attack(entry.attack()).aim(entry.action.aim));
+    let (me, offer) = (fight.me(), Offer::attack(entry.attack).aim(entry.action.aim));
     let is_standing = |seat: &Seat| fight.is_standing(*seat);
     let is_in_reach = |seat: &Seat| is_standing(seat) || entry.raises;
     match entry.action.target {
@@ -169,7 +181,7 @@ pub(super) fn commit(
 #[inline]
 fn strike(entry: &Entry, is_repeat: bool, fight: &mut Fight) -> bool {
     let action = &entry.action;
-    if !fight.swing(entry.attack().repeats(is_repeat)) {
+    if !fight.swing(entry.attack.repeats(is_repeat)) {
         return true;
     }
     if let Some(roll) = action.roll {
