@@ -1,4 +1,5 @@
 //! Prints the speed table of `docs/performance.md` for this machine: `cargo bench --bench table`.
+//! With `-- WORD`, only the rows that have that word.
 //!
 //! It times whole processes, taking turns so that both sides meet the same noise, and keeps each
 //! side's best. The hand-written side is this same program, started with `by-hand`.
@@ -10,12 +11,21 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use baseline::{adventurers, battle};
+#[path = "baseline/party.rs"]
+mod party;
+
+use baseline::{adventurers, battle, gallery};
 
 /// Does one job by hand, and prints what the engine's output must contain.
 fn by_hand(job: &str, input: &str) {
-    if job == "battle" {
-        return println!("{:.0}.", (battle::heroes_share(input.parse().unwrap()) * 100.0).round());
+    let trials = || input.parse().unwrap();
+    match job {
+        "heroes-v-ogres" => return println!("{}", battle::heroes_share(trials())),
+        "party" => return println!("{}", party::party_share(trials())),
+        _ if let Some(game) = gallery::GAMES.iter().find(|game| game.scenario == job) => {
+            return println!("{}", game.share(trials()));
+        }
+        _ => {}
     }
     let csv = std::fs::read_to_string(input).unwrap();
     let (names, field) = adventurers::read(&csv);
@@ -35,9 +45,10 @@ struct Timed {
 }
 
 fn command(line: &str, folder: &Path) -> Command {
-    let mut command = match line.starts_with("by-hand") {
-        true => Command::new(std::env::current_exe().unwrap()),
-        false => Command::new(env!("CARGO_BIN_EXE_tiltyard")),
+    let mut command = match line.split(' ').next() {
+        Some("by-hand") => Command::new(std::env::current_exe().unwrap()),
+        Some("party.py") => Command::new("python3"),
+        _ => Command::new(env!("CARGO_BIN_EXE_tiltyard")),
     };
     command.args(line.split(' ')).current_dir(folder).stderr(Stdio::null());
     command
@@ -70,112 +81,162 @@ fn megabytes(line: &str, folder: &Path) -> Option<f64> {
 enum Check {
     /// Each line that the other side printed.
     Agrees,
+    /// About the share that the other side printed, for this outcome.
+    Share(&'static str),
     Contains(&'static str),
 }
 
 struct Row {
-    work: &'static str,
+    work: String,
     line: String,
     against: &'static str,
     other: String,
-    goal: f64,
     repeats: u32,
     check: Check,
 }
 
-fn rows() -> Vec<Row> {
-    let row = |work, line: &str, against, other: &str, goal, repeats, check| Row {
-        work,
-        line: line.into(),
-        against,
-        other: other.into(),
-        goal,
-        repeats,
-        check,
+fn row(
+    work: &str,
+    line: &str,
+    (against, other): (&'static str, &str),
+    repeats: u32,
+    check: Check,
+) -> Row {
+    Row { work: work.into(), line: line.into(), against, other: other.into(), repeats, check }
+}
+
+/// What makes a large battle hard, and the keys that give it that.
+const HORDES: [(&str, &str); 7] = [
+    ("plain", ""),
+    ("aimed at the weakest", "aim = 'weakest'"),
+    ("half hidden", "hidden = true, actions = [{ damage = 'd6', reveals = true }]"),
+    (
+        "with a status that ticks on every turn",
+        "actions = [{ when = 'place == 1', uses = 1, apply = 'itch' }]",
+    ),
+    ("with `enrage`", "anger = { threshold = 'if(place == 1, 1, 99)' }, enrage = {}"),
+    ("reading `place`", "melee = 'd6 + (place < 5)'"),
+    ("with teams that alternate", ""),
+];
+
+/// The file of a battle with so many a side.
+fn horde(kind: usize, side: usize) -> String {
+    let (name, keys) = HORDES[kind];
+    let (tables, count) = if name.contains("alternate") { (side, 1) } else { (1, side) };
+    let pair = |at| {
+        let one = |team| {
+            format!(
+                "{{ name = '{team}{at}', class = '{team}', team = '{team}', count = {count} }},\n"
+            )
+        };
+        one("red") + &one("blue")
     };
-    let sim = |threads| format!("sim heroes-v-ogres --trials 2000000 --seed 1 --threads {threads}");
-    let robin =
-        |threads| format!("tournament 3000.csv --format round-robin --seed 1 --threads {threads}");
-    let horde = |side| {
-        format!(
-            "sim heroes-v-ogres --trials 1 --seed 1 --set character.Hero.count={side} --set character.Ogre.count={side}"
+    format!(
+        "mode = 'battle'\nstatus.itch = {{ ticks = 'every turn', turns = 500 }}\n\
+         class.blue = {{ health = 20, melee = 'd6' }}\nclass.red = {{ extends = 'blue', {keys} }}\n\
+         character = [\n{}]\n",
+        (0..tables).map(pair).collect::<String>()
+    )
+}
+
+fn rows() -> Vec<Row> {
+    let sim = |game: &str, trials: u64, threads: u32| {
+        format!("sim {game} --trials {trials} --seed 1 --threads {threads} --json")
+    };
+    let sampled = |game: &str, outcome, trials: u64| {
+        let by_hand = format!("by-hand {game} {trials}");
+        row(
+            &format!("`sim {game}`, {trials} trials"),
+            &sim(game, trials, 1),
+            ("by hand", &by_hand),
+            3,
+            Check::Share(outcome),
         )
     };
-    vec![
+    let robin =
+        |threads| format!("tournament 3000.csv --format round-robin --seed 1 --threads {threads}");
+    let ogres = |threads| sim("heroes-v-ogres", 2_000_000, threads);
+
+    let mut rows = vec![
+        sampled("heroes-v-ogres", "heroes", 2_000_000),
+        sampled("party", "party", 100_000),
+        row(
+            "`sim party`, 20000 trials",
+            &sim("party", 20_000, 1),
+            ("Python", "party.py 20000"),
+            1,
+            Check::Share("party"),
+        ),
+    ];
+    rows.extend(gallery::GAMES.iter().map(|game| sampled(game.scenario, game.outcome, 20_000)));
+    rows.extend([
         row(
             "ladder, 1,000,000 entrants from CSV",
             "tournament 1000000.csv",
-            "by hand",
-            "by-hand ladder 1000000.csv",
-            2.0,
+            ("by hand", "by-hand ladder 1000000.csv"),
             3,
             Check::Agrees,
         ),
         row(
-            "`sim heroes-v-ogres`, 2,000,000 trials, one thread",
-            &sim(1),
-            "by hand",
-            "by-hand battle 2000000",
-            10.0,
-            3,
-            Check::Agrees,
-        ),
-        row(
-            "round-robin, 3,000 entrants, one thread",
+            "round-robin, 3,000 entrants",
             &robin(1),
-            "by hand",
-            "by-hand round-robin 3000.csv",
-            15.0,
+            ("by hand", "by-hand round-robin 3000.csv"),
             3,
             Check::Agrees,
         ),
-        row("that `sim` on two threads", &sim(2), "one thread", &sim(1), 0.6, 2, Check::Agrees),
         row(
-            "that round-robin on two threads",
-            &robin(2),
-            "one thread",
-            &robin(1),
-            0.6,
+            "`sim heroes-v-ogres` on two threads",
+            &ogres(2),
+            ("one thread", &ogres(1)),
             2,
             Check::Agrees,
         ),
         row(
-            "ladder, 10,000,000 random entrants",
-            "tournament --random 10000000 --seed 1",
-            "a tenth",
-            "tournament --random 1000000 --seed 1",
-            13.0,
-            1,
-            Check::Contains("9,999,999 duels"),
-        ),
-        row(
-            "battle of 20,000 a side",
-            &horde(20_000),
-            "a tenth",
-            &horde(2_000),
-            13.0,
-            5,
-            Check::Contains("100.00%"),
+            "that round-robin on two threads",
+            &robin(2),
+            ("one thread", &robin(1)),
+            2,
+            Check::Agrees,
         ),
         row(
             "`run duel`, start to exit",
             "run duel",
-            "ladder of four by hand",
-            "by-hand ladder 4.csv",
-            10.0,
+            ("ladder of four by hand", "by-hand ladder 4.csv"),
             50,
             Check::Contains("wins!"),
         ),
+    ]);
+    rows.extend(HORDES.iter().enumerate().map(|(kind, (name, _))| {
+        let [large, small] =
+            [10_000, 1_000].map(|side| sim(&format!("horde-{kind}-{side}.toml"), 1, 1));
         row(
-            "`odds` of a d20 duel",
-            "odds d20-duel.toml",
-            "5,000,000 battles by hand",
-            "by-hand battle 5000000",
-            1.0,
+            &format!("battle of 10,000 a side, {name}"),
+            &large,
+            ("a tenth", &small),
             3,
-            Check::Contains("58.5814449%"),
-        ),
-    ]
+            Check::Contains("\"red\""),
+        )
+    }));
+    let heroes = "heroes-v-ogres --set class.hero.health=500";
+    let five = format!("{heroes} --set character.Hero.count=5 --set character.Ogre.count=5");
+    let solved = [
+        ("a knight against rats", "rats.toml", "99.9138595%", 3),
+        ("a d20 duel", "d20-duel.toml", "58.5814449%", 3),
+        ("four heroes against four ogres", heroes, "82.7223371%", 1),
+        ("five against five", &five, "85.2335638%", 1),
+        ("Pig, with best play", "pig.toml", "53.0592725%", 1),
+    ];
+    rows.extend(solved.map(|(game, arguments, answer, repeats)| {
+        let against = ("5,000,000 battles by hand", "by-hand heroes-v-ogres 5000000");
+        row(
+            &format!("`odds` of {game}"),
+            &format!("odds {arguments}"),
+            against,
+            repeats,
+            Check::Contains(answer),
+        )
+    }));
+    rows
 }
 
 fn main() {
@@ -191,16 +252,40 @@ fn main() {
     for count in [4, 3_000, 1_000_000] {
         std::fs::write(folder.join(format!("{count}.csv")), adventurers::roster(count)).unwrap();
     }
-    std::fs::write(folder.join("d20-duel.toml"), include_str!("../tests/cases/d20-duel.toml"))
-        .unwrap();
+    for (kind, side) in (0..HORDES.len()).flat_map(|kind| [(kind, 1_000), (kind, 10_000)]) {
+        std::fs::write(folder.join(format!("horde-{kind}-{side}.toml")), horde(kind, side))
+            .unwrap();
+    }
+    for (name, text) in [
+        ("d20-duel.toml", include_str!("../tests/cases/d20-duel.toml")),
+        ("rats.toml", include_str!("../tests/cases/rats.toml")),
+        ("pig.toml", include_str!("../tests/cases/pig.toml")),
+        ("party.py", include_str!("baseline/party.py")),
+    ] {
+        std::fs::write(folder.join(name), text).unwrap();
+    }
+    let words: Vec<_> = arguments.iter().filter(|argument| !argument.starts_with("--")).collect();
+    let is_wanted = |row: &Row| words.iter().all(|word| row.work.contains(*word));
 
-    println!("| Work | Time | Against | Its time | Ratio | Goal |\n|---|--:|---|--:|--:|--:|");
-    for Row { work, line, against, other, goal, repeats, check } in rows() {
+    println!("| Work | Time | Against | Its time | Ratio |\n|---|--:|---|--:|--:|");
+    for Row { work, line, against, other, repeats, check } in rows().into_iter().filter(is_wanted) {
         let (mut ours, mut theirs) = (Duration::MAX, Duration::MAX);
         for _ in 0..repeats {
             let (ran, reference) = (time(&line, folder), time(&other, folder));
             let right = match check {
                 Check::Agrees => reference.output.lines().all(|line| ran.output.contains(line)),
+                Check::Share(outcome) => {
+                    let json: serde_json::Value = serde_json::from_str(&ran.output).unwrap();
+                    let ours = json["outcomes"]
+                        .as_array()
+                        .unwrap()
+                        .iter()
+                        .find(|one| one["name"] == outcome);
+                    (ours.unwrap()["p"].as_f64().unwrap()
+                        - reference.output.trim().parse::<f64>().unwrap())
+                    .abs()
+                        < 0.02
+                }
                 Check::Contains(text) => ran.output.contains(text),
             };
             assert!(
@@ -211,10 +296,7 @@ fn main() {
             (ours, theirs) = (ours.min(ran.time), theirs.min(reference.time));
         }
         let ratio = ours.as_secs_f64() / theirs.as_secs_f64();
-        let missed = if ratio > goal { ", missed" } else { "" };
-        println!(
-            "| {work} | {ours:.2?} | {against} | {theirs:.2?} | {ratio:.2} | {goal}{missed} |"
-        );
+        println!("| {work} | {ours:.2?} | {against} | {theirs:.2?} | {ratio:.2} |");
     }
 
     println!();

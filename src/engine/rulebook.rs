@@ -263,7 +263,8 @@ impl Rulebook {
         let draws = |stat| matches!(self.derivation(stat), Some(Derived::Draw | Derived::Fudge));
         self.chancy = self.spread(draws, is_chancy);
         let programs = self.programs.iter().zip(&self.aimed);
-        self.certain = programs.map(|(program, aimed)| !aimed && !is_chancy(program, &self.chancy)).collect();
+        self.certain =
+            programs.map(|(program, aimed)| !aimed && !is_chancy(program, &self.chancy)).collect();
     }
 
     /// By stat: whether it `starts` with some property, or has a provided formula that `has` it,

@@ -11,7 +11,7 @@ use self::best::Best;
 pub(crate) use self::best::SharedStrategy;
 use self::lookahead::Lookahead;
 use crate::control::Control;
-use crate::engine::{Answer, Arena, Policy};
+use crate::engine::{Answer, Arena, Bout, Policy};
 use crate::error::Result;
 use crate::scenario::Scenario;
 use crate::solver::Stop;
@@ -48,7 +48,17 @@ impl<'s> Planner<'s> {
 
     /// Answers each bout among the first `width` that waits for a planner.
     pub fn answer_all(&mut self, arena: &mut Arena, width: usize) {
-        (0..width).for_each(|lane| self.answer(arena, lane));
+        let is_mine = |bout: &Bout| {
+            let policy =
+                bout.position.decision().map(|(seat, _)| bout.members[seat.index()].policy);
+            !(self.leaves_best && policy == Some(Policy::Best))
+        };
+        let bouts = arena.bouts()[..width].iter().enumerate();
+        let waiting: Vec<usize> = bouts
+            .filter(|(_, bout)| bout.is_waiting() && is_mine(bout))
+            .map(|(lane, _)| lane)
+            .collect();
+        waiting.into_iter().for_each(|lane| self.answer(arena, lane));
     }
 
     /// Answers a bout, if it waits for a planner. If no answer can be found, that is its fault.
@@ -58,9 +68,7 @@ impl<'s> Planner<'s> {
             return;
         };
         let choice = match bout.members[seat.index()].policy {
-            Policy::Best if !self.leaves_best => {
-                self.best().choose(arena, lane).map_err(Stop::for_best_play)
-            }
+            Policy::Best => self.best().choose(arena, lane).map_err(Stop::for_best_play),
             Policy::Lookahead(futures) => {
                 self.lookahead().and_then(|it| it.choose(arena, lane, futures))
             }
