@@ -3,7 +3,7 @@
 //! The linker tells [`Lints`] what it reads. Nothing here changes a fight.
 
 use foldhash::{HashMap, HashSet};
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 use super::linker::Held;
 use super::{Linker, Scope, Side};
@@ -12,7 +12,7 @@ use crate::engine::{Formula, Grant, Program, Stats};
 use crate::error::Diagnostic;
 use crate::formula::{Expr, Function, Party, Stat, Trait, Variable, certainty};
 use crate::source::Span;
-use crate::text::{Name, same_choice};
+use crate::text::{Name, nearest, same_choice};
 
 /// What has been seen so far, and can only be judged later.
 #[derive(Clone, Default)]
@@ -24,6 +24,9 @@ pub(crate) struct Lints {
     pub raises: bool,
     /// Each `target.NAME`, for as long as it has only been seen to mean the fighter itself.
     self_targets: IndexMap<(usize, u32), Option<Span>>,
+    /// The types that some damage has, and where each that a `takes` names was first written.
+    dealt_types: IndexSet<Stat>,
+    taken_types: IndexMap<Stat, Span>,
     /// For a stat that a definition uses, if anyone has it: that definition's section and name.
     pub dormant: HashMap<Stat, (&'static str, Name)>,
 }
@@ -34,6 +37,7 @@ enum Purpose {
     /// Damage or healing.
     Amount,
     Chance,
+    DamageType,
     #[default]
     Other,
 }
@@ -49,6 +53,7 @@ impl Lints {
         self.purpose = match &*key.to_ascii_lowercase() {
             "melee" | "damage" | "fireball_damage" | "sneak_attack" | "heal" => Purpose::Amount,
             "chance" => Purpose::Chance,
+            "type" => Purpose::DamageType,
             _ => Purpose::Other,
         };
     }
@@ -56,6 +61,14 @@ impl Lints {
     pub(super) fn see_formula(&mut self, formula: Formula) {
         if formula.number().is_none() {
             self.formulas.push((self.purpose, formula));
+        }
+    }
+
+    pub(super) fn see_damage_type(&mut self, stat: Stat, span: &Span) {
+        if self.purpose == Purpose::DamageType {
+            self.dealt_types.insert(stat);
+        } else {
+            self.taken_types.entry(stat).or_insert_with(|| span.clone());
         }
     }
 
@@ -192,6 +205,27 @@ impl Linker {
                         warnings.push(Diagnostic::warning(message).at(&value.span).hint(hint));
                     }
                 }
+            }
+        }
+    }
+
+    /// Warns of each type in a `takes` that no damage has, where some damage has one much like it.
+    pub(crate) fn lint_damage_types(&mut self) {
+        let Lints { dealt_types, taken_types, .. } = &self.lints;
+        let name = |stat: &Stat| {
+            Name::from(self.rulebook.stat_name(*stat).as_str().trim_start_matches("takes."))
+        };
+        let unresisted: Vec<Name> =
+            dealt_types.iter().filter(|stat| !taken_types.contains_key(*stat)).map(name).collect();
+        for (stat, span) in taken_types.iter().filter(|(stat, _)| !dealt_types.contains(*stat)) {
+            if let Some(near) = nearest(name(stat).as_str(), unresisted.iter().map(Name::as_str)) {
+                let warning =
+                    Diagnostic::warning(format!("no damage has the type `{}`", name(stat)));
+                self.problems.add(
+                    warning
+                        .at(span)
+                        .hint(format!("some has the type `{near}`: spell the two alike")),
+                );
             }
         }
     }

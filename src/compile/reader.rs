@@ -61,7 +61,11 @@ impl Reader<'_> {
                 let index = linker.library.find("class", node)? as u32;
                 (index.into(), Held::Class(ClassId(index)), None)
             }
-            handles::DAMAGE_TYPE => return Ok(linker.damage_type(node.name()?.as_str())?.0.into()),
+            handles::DAMAGE_TYPE => {
+                let stat = linker.damage_type(node.name()?.as_str())?;
+                linker.lints.see_damage_type(stat, &node.span);
+                return Ok(stat.0.into());
+            }
             handles::LETS => return Ok(linker.lets(node)?.0.into()),
             handles::STAT => {
                 let stat = linker.declare(node.name()?.as_str(), &node.span)?;

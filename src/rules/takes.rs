@@ -83,6 +83,21 @@ mod tests {
     }
 
     #[test]
+    fn a_type_that_is_spelt_in_two_ways_is_a_warning() {
+        let text = "mode = 'duel'
+            character = [
+                { name = 'A', health = 1, actions = [{ type = 'lightning', damage = 1 }] },
+                { name = 'B', health = 1, takes = { lightening = 2, acid = 0 } },
+            ]";
+        let loader =
+            crate::Loader::new(&crate::Rules::standard()).text("storm.toml", text).unwrap();
+        let scenario = loader.scenario().unwrap();
+        let warnings: Vec<_> =
+            scenario.warnings().iter().map(|warning| warning.message()).collect();
+        assert_eq!(warnings, ["no damage has the type `lightening`"]);
+    }
+
+    #[test]
     fn formulas_read_it_as_1_by_default() {
         let story =
             duel(1, "melee = '10 * target.takes.fire + target.takes.ice'", "takes.fire = 2").told();

@@ -351,6 +351,7 @@ impl Loader {
     pub(super) fn conclude(&self, linker: &mut Linker) -> Result<Vec<Diagnostic>> {
         linker.problems.check()?;
         linker.lint_self_targets();
+        linker.lint_damage_types();
         self.review_columns(linker);
         super::needs::check_unread(linker, &self.new_stats);
         linker.problems.check()?;

@@ -89,10 +89,12 @@ impl Ruleset {
         let restarts = self.summons || !self.lenders.is_empty();
         let resets: Vec<_> =
             self.states.iter().filter(|_| restarts).map(|state| (state.reset)()).collect();
-        let specs = resets.iter().chain(&self.systems).filter(|spec| self.runs(spec));
+        // A system's number is in saved decisions, so it must not depend on which others run.
+        let specs =
+            (0..).zip(resets.iter().chain(&self.systems)).filter(|(_, spec)| self.runs(spec));
         let (mut interests, mut rules, mut sees_all) =
             (Interests::new(self.is_reference), Vec::new(), false);
-        for (number, spec) in (0_u16..).zip(specs.clone()) {
+        for (place, (number, spec)) in specs.clone().enumerate() {
             let signature = (spec.signature)(world);
             if let Some((what, remedy)) = signature.fault(world, &states) {
                 let problem =
@@ -100,9 +102,8 @@ impl Ruleset {
                 return Err(Diagnostic::error(problem).hint(remedy).into());
             }
             sees_all |= signature.has_plain_query;
-            let is_last =
-                specs.clone().skip(usize::from(number) + 1).all(|later| later.phase != spec.phase);
-            let post = post(number, spec, is_last);
+            let is_last = specs.clone().skip(place + 1).all(|(_, later)| later.phase != spec.phase);
+            let post = post(number, place, spec, is_last);
             let phases = if spec.is_needed { spec.phase.bit() } else { 0 };
             interests.add(
                 signature.required(),
@@ -238,7 +239,7 @@ impl Ruleset {
     }
 }
 
-fn post(number: u16, spec: &SystemSpec, is_last: bool) -> Post {
+fn post(number: u16, place: usize, spec: &SystemSpec, is_last: bool) -> Post {
     let is_before = |phase: Phase| spec.phase.rank() < phase.rank();
     let caller = Caller {
         mechanic: MechanicId(spec.mechanic),
@@ -252,7 +253,7 @@ fn post(number: u16, spec: &SystemSpec, is_last: bool) -> Post {
     Post {
         caller,
         phase: spec.phase,
-        bit: 1 << (u32::from(number) % ENGINE_BIT.trailing_zeros()),
+        bit: 1 << (place as u32 % ENGINE_BIT.trailing_zeros()),
         asked: Asked::default(),
     }
 }
