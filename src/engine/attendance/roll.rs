@@ -23,6 +23,8 @@ pub(crate) struct Attendance {
     strengths: Vec<u32>,
     teams_left: u32,
     hiders: u32,
+    /// Whether the standing are not listed team after team.
+    is_mixed: bool,
     /// An index that spares a large battle from looking at everyone.
     pub crowd: Option<Box<Crowd>>,
 }
@@ -42,7 +44,7 @@ impl Attendance {
             (entry.standing, entry.hidden) = (false, false);
             self.strengths[entry.team as usize] = 0;
         }
-        (self.teams_left, self.hiders, self.crowd) = (0, 0, None);
+        (self.teams_left, self.hiders, self.is_mixed, self.crowd) = (0, 0, false, None);
     }
 
     /// Enters the next of the lineup on a roll that was [cleared](Self::clear).
@@ -55,6 +57,9 @@ impl Attendance {
             self.teams_left += u32::from(*strength == 0);
             *strength += 1;
             self.hiders += u32::from(hidden);
+            let team = entry.team;
+            self.is_mixed |=
+                self.standing.last().is_some_and(|last| self.entries[last.index()].team > team);
             self.standing.push(seat);
         }
     }
@@ -109,6 +114,22 @@ impl Attendance {
     #[inline]
     pub fn strength(&self, team: u32) -> usize {
         self.strengths.get(team as usize).map_or(0, |&strength| strength as usize)
+    }
+
+    /// The standing enemy of a team that has `index` others before it.
+    #[inline]
+    pub fn enemy(&self, team: u32, index: usize) -> Option<Seat> {
+        if self.is_mixed {
+            return self
+                .standing
+                .iter()
+                .copied()
+                .filter(|&seat| self.entry(seat).team != team)
+                .nth(index);
+        }
+        let before: u32 = self.strengths.iter().take(team as usize).sum();
+        let own = if index < before as usize { 0 } else { self.strength(team) };
+        self.standing.get(index + own).copied()
     }
 
     #[inline]

@@ -74,15 +74,7 @@ impl Fight<'_, '_> {
         Some(match aim {
             _ if count <= 1 => enemies.next(),
             _ if bout.attendance.anyone_hides() => return None,
-            Aim::Random => {
-                // Counted without a branch, since which are enemies is as good as random.
-                let (wanted, mut seen) = (dice.pick(count), 0);
-                let is_before = |seat: &&Seat| {
-                    seen += usize::from(bout.attendance.entry(**seat).team != team);
-                    seen <= wanted
-                };
-                standing.get(standing.iter().filter(is_before).count()).copied()
-            }
+            Aim::Random => bout.attendance.enemy(team, dice.pick(count)),
             Aim::First => enemies.next(),
             Aim::Weakest => enemies.min_by_key(health),
             Aim::Strongest => enemies.min_by_key(|seat| -health(seat)),

@@ -90,18 +90,22 @@ fn visit_holders(
         .step
         .holder
         .filter(|_| moment.has(Moments::TASK | Moments::RESET | Moments::ENTER));
-    let holders = only.map_or(0..member.holders.len() as u16, |only| only..only + 1);
+    let mut left = only.map_or(0..member.holders.len(), |only| only.into()..usize::from(only) + 1);
     fight.attend(me, moment);
-    for index in holders {
-        let Some(holder) = fight.bout.members[me.index()].holders.get(usize::from(index)) else {
+    loop {
+        let holders = fight.bout.members[me.index()].holders.get(left.clone()).unwrap_or_default();
+        let Some(at) = holders.iter().position(|holder| holder.interest.systems & bit != 0) else {
             return;
         };
-        let is_plainly_on = || holder.switch.is_none() && fight.bout.position.weakened.is_empty();
-        if holder.interest.systems & bit != 0 && (is_plainly_on() || fight.has_a_say(index)) {
+        let (holder, index) = (&holders[at], (left.start + at) as u16);
+        left.start += at + 1;
+        if holder.switch.is_none() && fight.bout.position.weakened.is_empty()
+            || fight.has_a_say(index)
+        {
             let location = holder.location;
             fight.hold(index, other);
             visit(location, fight);
-            if fight.is_done() {
+            if left.is_empty() || fight.is_done() {
                 return;
             }
         }
