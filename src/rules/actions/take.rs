@@ -164,7 +164,7 @@ pub(super) fn commit(
     }
     afterwards(fight, readiness);
     if first.is_none() {
-        fight.exert(entry.attack());
+        fight.exert(entry.attack);
     }
     let is_in_vain = first.is_some_and(|target| {
         fight.face(target);
