@@ -91,7 +91,7 @@ fn bounds_follow_from_the_text_where_it_sets_any() {
         ("x * (y > 2)", None),
         ("1 / (d3 - 2)", None),
     ] {
-        assert_eq!(parsed(text).unwrap().bounds(), bounds, "{text}");
+        assert_eq!(parsed(text).unwrap().folded().bounds(), bounds, "{text}");
     }
 }
 

@@ -101,7 +101,7 @@ fn a_blow_needs_a_swing_and_a_retaliation_needs_a_task() {
     let unswung = duel(|quirk| _ = quirk.system(Phase::Choose, land), fighter, fighter);
     assert_refused(&unswung, "without a `swing`");
     let hasty = duel(|quirk| _ = quirk.system(Phase::React, retaliate), fighter, fighter);
-    assert_refused(&hasty, "queue one with `later`");
+    assert_refused(&hasty, "queue one with `queue`");
 }
 
 #[test]

@@ -26,6 +26,9 @@ pub(crate) struct Setting {
     /// Whether the start, or the end, of a fight takes a step of its own.
     pub opens_apart: bool,
     pub closes_apart: bool,
+    /// Whether some system is in the phase for that step, whoever drives the bout.
+    pub has_openers: bool,
+    pub has_closers: bool,
     /// Whether every mechanic says what it can do, and shortcuts are allowed.
     pub is_foreseeable: bool,
 }

@@ -173,10 +173,11 @@ impl<D: Parts + 'static> Rule<'_, '_, D> {
     #[inline(always)]
     pub(super) fn hears(&mut self, moment: Moment) -> bool {
         let ((ranks, usual), setting) = (Phase::hearing(moment), &self.bouts.common().setting);
-        // The start and the end of a fight get a step only if some system is in their own phase.
+        // The start and the end of a fight are sure of a step only if some system is in their own
+        // phase. One that a driver adds does not count, or commands would disagree.
         let hears = match moment {
-            Moment::FightStart => setting.opens_apart,
-            Moment::FightEnd => setting.closes_apart,
+            Moment::FightStart => setting.has_openers,
+            Moment::FightEnd => setting.has_closers,
             _ => ranks.contains(&self.post.phase.rank()),
         };
         if !hears {

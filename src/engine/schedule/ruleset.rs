@@ -151,6 +151,8 @@ impl Ruleset {
                 && !self.capabilities.has(Capability::LOOK_AROUND),
             opens_apart: driver == Driver::Host || self.has_phase(Phase::Open),
             closes_apart: driver == Driver::Host || self.has_phase(Phase::Close),
+            has_openers: self.has_phase(Phase::Open),
+            has_closers: self.has_phase(Phase::Close),
         }
     }
 
