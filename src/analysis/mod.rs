@@ -31,6 +31,7 @@ pub use odds::{ExactMetric, ExactOutcome, Odds, OddsJob};
 pub(crate) use patch::{Aim, Goal, Luck, Problem, Reading, Sampling};
 pub use patch::{Edit, Patch, PatchJob, Target};
 pub use roll::{FormulaOdds, RollJob, RollOdds};
+#[cfg(feature = "report")]
 pub(crate) use selection::Columns;
 pub use selection::Selection;
 pub use shard::Shard;
@@ -39,6 +40,7 @@ pub use sim::{
     ActionSummary, CharacterSummary, EncounterSummary, MetricSummary, OutcomeSummary, SimJob,
     Simulation, Trial,
 };
+#[cfg(feature = "report")]
 pub(crate) use spread::{Distributions, PERCENTILES};
 pub(crate) use stats::Sums;
 pub use sweep::{PointMetric, PointOutcome, Sweep, SweepJob, SweepPoint};
