@@ -98,7 +98,7 @@ impl SimJob<'_> {
     /// let battle = tiltyard::Scenario::open("heroes-v-ogres")?;
     /// let mut won = 0.0;
     /// let result = battle.sim().trials(1_000).run_each(|trial| {
-    ///     won += f64::from(trial.outcome == "heroes");
+    ///     won += f64::from(*trial.outcome == "heroes");
     ///     Ok(())
     /// })?;
     /// assert_eq!(result.probability("heroes")?, won / 1_000.0);
