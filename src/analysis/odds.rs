@@ -150,7 +150,9 @@ impl OddsJob<'_> {
         let mut decide = |graph: &Graph, node, _| {
             strategy.as_ref().map_or(0, |strategy| strategy.choice(node, graph))
         };
-        let solution = flow::solve(&mut explorer, &mut graph, &mut decide)?;
+        let heights = strategy.as_ref().map_or(&[][..], Strategy::heights);
+        let play = flow::Play { decide: &mut decide, heights };
+        let solution = flow::solve(&mut explorer, &mut graph, play)?;
         let distribution = |&metric: &usize| {
             let value = |ending| graph.ending(ending).metrics.get(metric).copied();
             let endings = solution.endings.iter().enumerate().filter(|(_, p)| **p > 0.0);

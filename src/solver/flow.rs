@@ -4,6 +4,8 @@
 //! nothing is left behind it, so all that passes is in the same round of the same fight. That is
 //! how the limits on rounds and encounters apply, though no state knows the counts.
 
+use std::collections::BinaryHeap;
+
 use super::budget::Stop;
 use super::explorer::Explorer;
 use super::graph::{Graph, Node, Target, Wait};
@@ -24,11 +26,16 @@ pub(crate) struct Solution {
     pub unresolved: f64,
 }
 
-/// Given a decision's node and the probability that has come to it, the index of the answer.
-pub(crate) type Decide<'d> = &'d mut dyn FnMut(&Graph, Node, f64) -> u32;
+/// How decisions are made.
+pub(crate) struct Play<'p> {
+    /// Given a decision's node and the probability that has come to it, the index of the answer.
+    pub decide: &'p mut dyn FnMut(&Graph, Node, f64) -> u32,
+    /// The nodes' [heights](super::Strategy::heights), where those are known.
+    pub heights: &'p [u32],
+}
 
-struct Flow<'d> {
-    decide: Decide<'d>,
+struct Flow<'p> {
+    play: Play<'p>,
     /// By node.
     mass: Vec<f64>,
     /// The nodes that have some, by the beat that they wait for.
@@ -44,11 +51,11 @@ struct Flow<'d> {
 pub(crate) fn solve(
     explorer: &mut Explorer,
     graph: &mut Graph,
-    decide: Decide,
+    play: Play,
 ) -> Result<Solution, Stop> {
     let (mass, waiting, ended) = Default::default();
     let mut flow = Flow {
-        decide,
+        play,
         mass,
         waiting,
         ended,
@@ -62,7 +69,11 @@ pub(crate) fn solve(
         let Some(next) = flow.waiting.iter().position(|nodes| !nodes.is_empty()) else {
             return Ok(flow.solution(explorer, graph));
         };
-        flow.release(next, &mut moving, explorer, graph);
+        if SharedClock::BEATS[next] == Beat::Step && !flow.play.heights.is_empty() {
+            flow.run_downhill(next, &mut moving, explorer, graph);
+        } else {
+            flow.release(next, &mut moving, explorer, graph);
+        }
     }
 }
 
@@ -86,7 +97,7 @@ impl Flow<'_> {
                 continue;
             }
             let node = match graph.wait(node) {
-                Wait::Decision { .. } => node + 1 + (self.decide)(graph, node, mass),
+                Wait::Decision { .. } => node + 1 + (self.play.decide)(graph, node, mass),
                 Wait::Clock { round_limit, .. }
                     if beat == Beat::Round && self.clock.is_time_up(round_limit) =>
                 {
@@ -106,6 +117,36 @@ impl Flow<'_> {
         self.clock.advance(beat);
     }
 
+    /// Moves all that waits for a step, from the highest node down. A state that a turn can reach in
+    /// many numbers of steps then passes its probability on once, and not once for each.
+    fn run_downhill(
+        &mut self,
+        place: usize,
+        moving: &mut Vec<(Node, f64)>,
+        explorer: &mut Explorer,
+        graph: &Graph,
+    ) {
+        let heights = self.play.heights;
+        let ranked = |node: Node| (heights.get(node as usize).copied().unwrap_or(0), node);
+        let mut due: BinaryHeap<_> = self.waiting[place].drain(..).map(ranked).collect();
+        self.clock.advance(Beat::Step);
+        while let Some((height, node)) = due.pop() {
+            let mass = std::mem::take(&mut self.mass[node as usize]);
+            let node = match graph.wait(node) {
+                Wait::Decision { .. } => node + 1 + (self.play.decide)(graph, node, mass),
+                _ => node,
+            };
+            if graph.branches(node).is_empty() || self.clock.is_turn_overdue() {
+                moving.push((node, mass));
+                continue;
+            }
+            let earlier = self.waiting[place].len();
+            explorer.spent.moves += self.spread(node, mass, graph);
+            let lower = self.waiting[place].extract_if(earlier.., |node| ranked(*node).0 < height);
+            due.extend(lower.map(ranked));
+        }
+    }
+
     /// Moves probability along the branches, exploring those that are not known yet.
     fn push(
         &mut self,
@@ -121,17 +162,23 @@ impl Flow<'_> {
         explorer.explore(graph, &unknown, is_overdue)?;
         self.mass.resize(graph.nodes(), 0.0);
         for (node, mass) in moving.drain(..) {
-            let branches = graph.branches(node);
-            explorer.spent.moves += branches.len() as u64 + 8;
-            if branches.is_empty() || mass < FAINT_STATE {
-                self.unresolved += mass;
-                continue;
-            }
-            self.counts[1] += mass * graph.turns(node);
-            branches.iter().for_each(|branch| self.arrive(branch.target, mass * branch.p, graph));
+            explorer.spent.moves += self.spread(node, mass, graph);
         }
         explorer.budget.check(&explorer.spent)?;
         explorer.check_stop()
+    }
+
+    /// Moves probability along one node's branches, and says how many moves that counts as.
+    #[inline]
+    fn spread(&mut self, node: Node, mass: f64, graph: &Graph) -> u64 {
+        let branches = graph.branches(node);
+        if branches.is_empty() || mass < FAINT_STATE {
+            self.unresolved += mass;
+        } else {
+            self.counts[1] += mass * graph.turns(node);
+            branches.iter().for_each(|branch| self.arrive(branch.target, mass * branch.p, graph));
+        }
+        branches.len() as u64 + 8
     }
 
     #[inline]

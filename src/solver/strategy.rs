@@ -29,6 +29,9 @@ pub(crate) struct Strategy {
     /// By node, for all that have been solved: the value, and the expected turns to the end.
     values: Vec<f64>,
     turns: Vec<f64>,
+    /// By node, how many were solved before it.
+    heights: Vec<u32>,
+    solved: u32,
     /// Whether what comes of habits is worked out too.
     has_habits: bool,
 }
@@ -57,6 +60,8 @@ impl Strategy {
             payoffs: Vec::new(),
             values: Vec::new(),
             turns: Vec::new(),
+            heights: Vec::new(),
+            solved: 0,
             has_habits: false,
         }))
     }
@@ -68,6 +73,11 @@ impl Strategy {
 
     pub fn has_solved(&self, node: Node) -> bool {
         (node as usize) < self.values.len()
+    }
+
+    /// By node, a number that falls along every branch but those that close a circle.
+    pub fn heights(&self) -> &[u32] {
+        &self.heights
     }
 
     /// What the node is worth to a team. With two best teams that is its goal less the other's.
@@ -116,6 +126,7 @@ impl Strategy {
         }
         self.values.resize(graph.nodes(), 0.0);
         self.turns.resize(graph.nodes(), FOR_EVER);
+        self.heights.resize(graph.nodes(), 0);
         let successor = |node: Node, at: usize| match graph.wait(node) {
             Wait::Decision { moves, .. } => (at < moves as usize).then(|| node + 1 + at as Node),
             _ => graph.branches(node).get(at).map(|branch| { branch.target }.0),
@@ -135,10 +146,14 @@ impl Strategy {
         let loops = nodes.len() > 1
             || graph.branches(nodes[0]).iter().any(|branch| { branch.target }.0 == nodes[0]);
         let work: u64 = nodes.iter().map(|&node| graph.branches(node).len() as u64 + 1).sum();
+        for &node in nodes {
+            self.heights[node as usize] = self.solved;
+            self.solved += 1;
+        }
         for counts_turns in [false, true] {
             loop {
                 let mut has_changed = false;
-                for &node in nodes.iter().rev() {
+                for &node in nodes {
                     let new = if counts_turns {
                         self.turns_of(node, graph)
                     } else {

@@ -55,7 +55,8 @@ impl Solved {
                 _ => strategy.choice(node, graph),
             };
             explorer.refresh();
-            flow::solve(explorer, graph, &mut decide).map(|solution| (solution.outcomes, visits))
+            let play = flow::Play { decide: &mut decide, heights: strategy.heights() };
+            flow::solve(explorer, graph, play).map(|solution| (solution.outcomes, visits))
         };
         let ((outcomes, best), (_, listed)) = (follow(false)?, follow(true)?);
 
