@@ -55,6 +55,12 @@ impl Amount {
         self.0
     }
 
+    /// The difference of two amounts that are not negative, which cannot overflow.
+    #[inline]
+    pub(crate) fn less(self, other: Self) -> Self {
+        Self(self.0 - other.0)
+    }
+
     #[inline]
     fn rounded(hundredths: f64) -> Option<Self> {
         paper::whole_hundredths(hundredths, Self::MOST).map(Self)

@@ -170,6 +170,9 @@ impl Linker {
         self.settle_names();
         let mut rulebook = self.rulebook.clone();
         rulebook.seal();
+        if !self.rules.is_reference() {
+            rulebook.simplify();
+        }
         Arc::new(rulebook)
     }
 }

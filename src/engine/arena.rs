@@ -41,17 +41,22 @@ pub(crate) struct Lanes<'a> {
 
 impl Lanes<'_> {
     /// Gives the fighter in a seat the state of one of the same template.
-    #[inline]
+    #[inline(always)]
     pub fn load(&mut self, lane: usize, seat: Seat, snapshot: &Snapshot) {
-        let members = &mut self.bouts[lane].members;
-        if let Some(twin) = members[seat.index()].twin {
-            // They share their components, so neither knows what those hold.
-            for seat in [twin, seat] {
-                members[seat.index()].components_changed = true;
-                self.store.load(&mut members[seat.index()], snapshot);
-            }
-        } else {
-            self.store.load(&mut members[seat.index()], snapshot);
+        let member = &mut self.bouts[lane].members[seat.index()];
+        match member.twin {
+            None => self.store.load(member, snapshot),
+            Some(twin) => self.load_twins(lane, [twin, seat], snapshot),
+        }
+    }
+
+    /// They share their components, so neither knows what those hold.
+    #[cold]
+    fn load_twins(&mut self, lane: usize, seats: [Seat; 2], snapshot: &Snapshot) {
+        for seat in seats {
+            let member = &mut self.bouts[lane].members[seat.index()];
+            member.components_changed = true;
+            self.store.load(member, snapshot);
         }
     }
 }

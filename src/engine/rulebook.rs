@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 use super::seat::Seat;
-use crate::formula::{Expr, Party, Stat, Trait, Variable};
+use crate::formula::{Expr, Party, Scoped, Stat, Trait, Variable};
 use crate::source::Span;
 use crate::text::Name;
 
@@ -20,6 +20,8 @@ pub struct Formula(pub(crate) u64);
 impl Formula {
     /// A constant is its own bits. A program's number hides among the bits of a NaN.
     const PROGRAM: u64 = 0x7ffc << 48;
+
+    pub(crate) const ONE: Self = Self::constant(1.0);
 
     /// A formula that is always `value`, for a key's default.
     pub const fn constant(value: f64) -> Self {
@@ -101,6 +103,17 @@ pub(crate) struct Program {
     pub reads: Vec<(Variable, Span)>,
     /// The bits of the stats that it reads of its own fighter.
     pub own_stats: u64,
+}
+
+/// A program that reads only the health and plain stats of its two parties, `roll`, `stacks` and
+/// the names of a `let`.
+#[derive(Clone, Debug)]
+pub(crate) struct Simple {
+    pub program: Arc<Program>,
+    pub reads_target: bool,
+    pub reads_own_health: bool,
+    /// The bits of the stats that it reads of its target.
+    pub target_stats: u64,
 }
 
 /// Which of the things that are not usually part of a fight's state some formula reads.
@@ -188,12 +201,47 @@ pub(crate) struct Rulebook {
     certain: Vec<bool>,
     /// By stat: whether reading it may leave something to chance.
     chancy: Vec<bool>,
+    /// By program. Empty in the reference mode.
+    simple: Vec<Option<Simple>>,
 }
 
 impl Rulebook {
     #[inline]
     pub fn program(&self, formula: Formula) -> Option<&Program> {
         self.programs.get(formula.as_constant().err()?).map(|program| &**program)
+    }
+
+    /// `formula` is not a constant.
+    #[inline]
+    pub fn simple(&self, formula: Formula) -> Option<&Simple> {
+        self.simple.get(formula.0 as u32 as usize)?.as_ref()
+    }
+
+    /// Finds the programs that are [`Simple`]. Call it when all are compiled.
+    pub fn simplify(&mut self) {
+        let simplify = |program: &Arc<Program>| {
+            let (mut reads_target, mut reads_own_health, mut target_stats) = (false, false, 0);
+            for &(variable, _) in &program.reads {
+                let (is_target, name) = match variable {
+                    Variable::Scoped(Scoped::Roll | Scoped::Stacks) | Variable::Local(_) => continue,
+                    Variable::Of(Party::Own, name) => (false, name),
+                    Variable::Of(Party::Target, name) => (true, name),
+                    _ => return None,
+                };
+                reads_target |= is_target;
+                match name {
+                    Trait::Stat(stat) if self.derivation(stat).is_none() => {
+                        target_stats |= if is_target { stat.bit() } else { 0 };
+                    }
+                    Trait::Health => reads_own_health |= !is_target,
+                    Trait::MaxHealth => {}
+                    _ => return None,
+                }
+            }
+            let program = Arc::clone(program);
+            Some(Simple { program, reads_target, reads_own_health, target_stats })
+        };
+        self.simple = self.programs.iter().map(simplify).collect();
     }
 
     /// It only ever grows, so this changes whenever it does.

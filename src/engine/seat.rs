@@ -11,6 +11,14 @@ pub struct Seat(pub(crate) u32);
 
 pub(crate) type Seats = SmallVec<[Seat; 8]>;
 
+/// As `collect`, which for a `SmallVec` is neither inlined nor quick.
+#[inline]
+pub(crate) fn gather(seats: impl IntoIterator<Item = Seat>) -> Seats {
+    let mut all = Seats::new();
+    seats.into_iter().for_each(|seat| all.push(seat));
+    all
+}
+
 impl Seat {
     pub(crate) const NOBODY: Self = Self(u32::MAX);
 

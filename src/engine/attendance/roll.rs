@@ -39,29 +39,37 @@ impl Attendance {
 
     #[inline]
     pub fn clear(&mut self) {
-        for seat in self.standing.drain(..) {
+        for seat in &self.standing {
             let entry = &mut self.entries[seat.index()];
             (entry.standing, entry.hidden) = (false, false);
             self.strengths[entry.team as usize] = 0;
         }
+        self.standing.clear();
         (self.teams_left, self.hiders, self.is_mixed, self.crowd) = (0, 0, false, None);
     }
 
-    /// Enters the next of the lineup on a roll that was [cleared](Self::clear).
+    /// Calls the roll afresh. `look` says whether a fighter stands, and whether it hides.
     #[inline]
-    pub fn call(&mut self, seat: Seat, rank: u32, standing: bool, hidden: bool) {
-        let entry = &mut self.entries[seat.index()];
-        (entry.rank, entry.standing, entry.hidden) = (rank, standing, standing && hidden);
-        if standing {
-            let strength = &mut self.strengths[entry.team as usize];
-            self.teams_left += u32::from(*strength == 0);
-            *strength += 1;
-            self.hiders += u32::from(hidden);
-            let team = entry.team;
-            self.is_mixed |=
-                self.standing.last().is_some_and(|last| self.entries[last.index()].team > team);
-            self.standing.push(seat);
+    pub fn call(&mut self, lineup: &[Seat], look: impl Fn(Seat) -> (bool, bool)) {
+        self.clear();
+        self.standing.extend_from_slice(lineup);
+        let (entries, strengths) = (&mut self.entries[..], &mut self.strengths[..]);
+        let (mut count, mut teams, mut hiders, mut is_mixed, mut last_team) = (0, 0, 0, false, 0);
+        let roll = &mut self.standing[..];
+        for (rank, &seat) in (0..).zip(lineup) {
+            let ((standing, hidden), entry) = (look(seat), &mut entries[seat.index()]);
+            (entry.rank, entry.standing, entry.hidden) = (rank, standing, standing && hidden);
+            if standing {
+                let strength = &mut strengths[entry.team as usize];
+                teams += u32::from(*strength == 0);
+                *strength += 1;
+                hiders += u32::from(hidden);
+                is_mixed |= std::mem::replace(&mut last_team, entry.team) > entry.team;
+                (roll[count], count) = (seat, count + 1);
+            }
         }
+        self.standing.truncate(count);
+        (self.teams_left, self.hiders, self.is_mixed) = (teams, hiders, is_mixed);
     }
 
     #[inline]
@@ -71,7 +79,18 @@ impl Attendance {
             return;
         }
         let rank = |other: &Seat| self.entries[other.index()].rank;
-        self.standing.remove(self.standing.partition_point(|other| rank(other) < entry.rank));
+        if self.crowd.is_some() {
+            self.standing.remove(self.standing.partition_point(|other| rank(other) < entry.rank));
+        } else {
+            // Among a few, carrying each one forward beats a search and a call to move the rest.
+            let mut carried = self.standing.pop().unwrap_or(seat);
+            for other in self.standing.iter_mut().rev() {
+                if carried == seat {
+                    break;
+                }
+                std::mem::swap(other, &mut carried);
+            }
+        }
         self.entries[seat.index()] = Entry { standing: false, hidden: false, ..entry };
         self.hiders -= u32::from(entry.hidden);
         self.strengths[entry.team as usize] -= 1;
@@ -117,18 +136,14 @@ impl Attendance {
     }
 
     /// The standing enemy of a team that has `index` others before it.
-    #[inline]
+    #[inline(always)]
     pub fn enemy(&self, team: u32, index: usize) -> Option<Seat> {
+        let is_enemy = |seat: &Seat| self.entries[seat.index()].team != team;
         if self.is_mixed {
-            return self
-                .standing
-                .iter()
-                .copied()
-                .filter(|&seat| self.entry(seat).team != team)
-                .nth(index);
+            return self.standing.iter().copied().filter(is_enemy).nth(index);
         }
-        let before: u32 = self.strengths.iter().take(team as usize).sum();
-        let own = if index < before as usize { 0 } else { self.strength(team) };
+        let is_before = self.entries[self.standing.get(index)?.index()].team < team;
+        let own = if is_before { 0 } else { self.strength(team) };
         self.standing.get(index + own).copied()
     }
 

@@ -76,8 +76,8 @@ impl Attack {
 
     /// What it is tallied under.
     #[inline]
-    pub(crate) fn tallied_as(&self) -> Means {
-        if self.quiet { Means::Other } else { self.means }
+    pub(crate) fn tallied_as(&self) -> &Means {
+        if self.quiet { &Means::Other } else { &self.means }
     }
 }
 
@@ -93,6 +93,7 @@ pub(crate) struct Judgement {
 pub(crate) struct Blow {
     /// Whether this step has a blow. If not, the rest is left from an earlier one.
     pub swung: bool,
+    /// Without a blow, the last that was swung or exerted.
     pub attack: Attack,
     /// Which of the attacker's holders has the rule that struck it.
     pub holder: u16,

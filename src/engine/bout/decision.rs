@@ -4,7 +4,7 @@ use super::blow::{Attack, Means};
 use super::task::BoxedTask;
 use crate::engine::fighter::Aim;
 use crate::engine::rulebook::Formula;
-use crate::engine::seat::{Seat, Seats};
+use crate::engine::seat::{Seat, Seats, gather};
 use crate::text::Name;
 
 /// Something that a fighter could do, and to whom.
@@ -33,8 +33,7 @@ impl Offer {
     /// An attack on any one enemy.
     #[inline]
     pub fn attack(attack: Attack) -> Self {
-        let one = Formula::constant(1.0);
-        let (means, among) = (attack.means, Among::Enemies);
+        let (means, among, one) = (attack.means, Among::Enemies, Formula::ONE);
         Self { means, among, targets: Some(1), aim: None, prefer: one, weight: one }
     }
 
@@ -52,13 +51,13 @@ impl Offer {
     /// Gives it these candidates, among whom a fighter's habit is its own `aim`.
     #[inline]
     pub fn among(self, candidates: impl IntoIterator<Item = Seat>) -> Self {
-        Self { among: Among::These(candidates.into_iter().collect(), false), ..self }
+        Self { among: Among::These(gather(candidates), false), ..self }
     }
 
     /// Gives it these candidates, among whom a fighter's habit is the weakest.
     #[inline]
     pub fn among_friends(self, candidates: impl IntoIterator<Item = Seat>) -> Self {
-        Self { among: Among::These(candidates.into_iter().collect(), true), ..self }
+        Self { among: Among::These(gather(candidates), true), ..self }
     }
 
     /// How many different targets it takes, or `None` for all. Only a single one is a policy's to

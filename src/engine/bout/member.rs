@@ -9,6 +9,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use bevy_ecs::prelude::*;
 
+use crate::amount::Amount;
+use crate::engine::clock::Fighters;
 use crate::engine::fighter::{Aim, Counter, Health, Holding, Policy, Sheet, Stats};
 use crate::engine::rulebook::ClassId;
 use crate::engine::seat::Seat;
@@ -16,29 +18,33 @@ use crate::formula::Stat;
 use crate::narration::Role;
 use crate::text::Name;
 
+// In the order written, which keeps what most steps look at in the first two cache lines.
 #[derive(Clone, Debug)]
+#[repr(C, align(64))]
 pub(crate) struct Member {
     pub health: Health,
-    pub body: Body,
+    pub seat: Seat,
+    pub team: u32,
     /// The fighter, then its items, then the statuses that could lend it something.
     pub holders: Box<[Holder]>,
     /// That of all its holders together.
     pub interest: Interest,
-    pub seat: Seat,
-    pub team: u32,
     /// The other seat of a fighter that duels itself.
     pub twin: Option<Seat>,
     /// Whether its body, or a component of one of its holders, may have been changed since it was
     /// last saved or loaded.
     pub body_changed: bool,
     pub components_changed: bool,
-    pub saved: Saved,
+    /// Whether its seat is one that waits for a summons.
+    pub is_summons: bool,
     pub role: Role,
+    pub consulted: Consulted,
+    pub body: Body,
     pub aim: Aim,
+    pub saved: Saved,
     pub policy: Policy,
     /// An action that its policy is never offered.
     pub banned: Option<Name>,
-    pub consulted: Consulted,
     pub counters: Box<[(Counter, Stat)]>,
     pub sheet: Arc<Sheet>,
 }
@@ -76,7 +82,9 @@ pub(crate) struct Cell {
 #[derive(Clone, Debug)]
 pub(crate) struct Holder {
     pub location: Location,
-    pub interest: Interest,
+    /// The bits of the systems that it has to do with, and of those that any later holder has.
+    pub systems: u64,
+    pub later_systems: u64,
     /// A copy of the holding's.
     pub switch: Option<Stat>,
     pub holding: Arc<Holding>,
@@ -86,7 +94,7 @@ impl Holder {
     /// Keeps the place of an item that has gone.
     pub fn absent() -> Self {
         let location = Location { entity: Entity::PLACEHOLDER, table: 0, row: 0 };
-        Self { location, interest: Interest::default(), switch: None, holding: Arc::default() }
+        Self { location, systems: 0, later_systems: 0, switch: None, holding: Arc::default() }
     }
 }
 
@@ -103,14 +111,23 @@ pub(crate) struct Location {
 pub(crate) struct Interest {
     /// A bit for each system. Two may share one, which costs a lookup and nothing else.
     pub systems: u64,
-    /// A bit for each phase that has such a system.
-    pub phases: u32,
+    /// What those systems watch, which calls for more than the usual steps.
+    pub watched: u8,
 }
 
 impl Interest {
+    pub const ROUNDS: u8 = 1;
+    pub const THE_FALLEN: u8 = 2;
+    pub const ATTACKS: u8 = 4;
+
     #[inline]
     pub fn or(self, other: Self) -> Self {
-        Self { systems: self.systems | other.systems, phases: self.phases | other.phases }
+        Self { systems: self.systems | other.systems, watched: self.watched | other.watched }
+    }
+
+    #[inline]
+    pub fn watches(self, what: u8) -> bool {
+        self.watched & what != 0
     }
 }
 
@@ -146,7 +163,27 @@ impl Clone for Consulted {
     }
 }
 
+impl Fighters for Vec<Member> {
+    fn health(&self, seat: Seat) -> Amount {
+        self[seat.index()].health.current
+    }
+
+    fn is_restless(&self, seat: Seat) -> bool {
+        self[seat.index()].interest.watches(Interest::THE_FALLEN)
+    }
+
+    fn is_summons(&self, seat: Seat) -> bool {
+        self[seat.index()].is_summons
+    }
+}
+
 impl Member {
+    /// Whoever has a seat, unless it is nobody's or left from an earlier duel.
+    #[inline]
+    pub fn seated(members: &[Self], seat: Seat) -> Option<&Self> {
+        members.get(seat.index()).filter(|member| member.seat == seat)
+    }
+
     #[inline]
     pub fn entity(&self) -> Entity {
         self.holders[0].location.entity

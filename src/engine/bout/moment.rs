@@ -49,6 +49,8 @@ pub enum Moment {
     Attacked,
     /// An enemy's blow has landed on me, and is not yet cut. It waits for tasks queued now.
     Struck,
+    /// My blow lands with statuses to put on or take off.
+    Afflict,
     /// My blow misses.
     Miss,
     /// A blow misses me.
@@ -110,6 +112,7 @@ in_order! {
     HARM,
     STRUCK,
     HURT,
+    AFFLICT,
     FALL,
     OUT,
     TURN_END,
@@ -121,6 +124,7 @@ in_order! {
 
 impl Moments {
     pub const NONE: Self = Self(0);
+    pub const ALL: Self = Self(u32::MAX);
     /// What a stunned fighter skips.
     pub const ACTING: Self = Self(Self::UPKEEP.0 | Self::DECISION.0 | Self::CHOICE.0);
     pub const TURN: Self =
@@ -183,6 +187,7 @@ impl Moment {
             Self::Harm => Moments::HARM,
             Self::Struck => Moments::STRUCK,
             Self::Hurt => Moments::HURT,
+            Self::Afflict => Moments::AFFLICT,
             Self::Fall => Moments::FALL,
             Self::Out => Moments::OUT,
             Self::TurnEnd | Self::AnyTurnEnd => Moments::TURN_END,

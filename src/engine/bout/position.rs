@@ -1,6 +1,7 @@
 //! How a bout stands between two steps. With its fighters' state, this is all there is to save.
 
 use super::decision::Decision;
+use super::moment::Moments;
 use super::step::Step;
 use crate::engine::clock::Clock;
 use crate::engine::seat::Seat;
@@ -49,8 +50,9 @@ pub(crate) enum Verdict {
 
 impl Position {
     /// The decision that the bout is waiting for, and whose it is.
+    #[inline]
     pub fn decision(&self) -> Option<(Seat, &Decision)> {
-        let step = self.agenda.last()?;
+        let step = self.agenda.last().filter(|step| step.moments.has(Moments::DECISION))?;
         let open = step.task::<Decision>().filter(|decision| decision.answer.is_none());
         open.map(|decision| (step.actor, decision))
     }

@@ -3,7 +3,7 @@
 use bevy_ecs::prelude::*;
 use smallvec::SmallVec;
 
-use super::blow::{Blow, Means};
+use super::blow::Blow;
 use super::decision::{Answer, Choosing, Decision, Move};
 use super::format::Format;
 use super::member::{Body, Interest, Member, Reserve};
@@ -33,8 +33,6 @@ pub(crate) enum Progress {
 pub(crate) struct Effort {
     pub steps: u32,
     pub blows: u32,
-    /// What was done last, for the message when that is too much.
-    pub latest: Means,
 }
 
 impl Effort {
@@ -69,6 +67,8 @@ pub struct Bout {
     pub(crate) dice: Dice,
     pub(crate) log: Option<Vec<LoggedEvent>>,
     pub(crate) format: Format,
+    /// Whether a large lineup gets an index, and enemies are picked without listing them.
+    pub(crate) indexes_crowds: bool,
 
     // These last for one step, and so are no part of its state.
     /// Whom the actor aimed at.
@@ -91,8 +91,6 @@ pub struct Bout {
     /// By reserve, how many have come in this run, for narration to number them.
     pub(crate) arrivals: Vec<u32>,
     pub(crate) names: Vec<Name>,
-    /// Whether a large lineup gets an index.
-    pub(crate) indexes_crowds: bool,
     /// In an app's world: by seat, what the fighter's components were last seen or set to hold; and
     /// whether the bout takes a step in this run of the schedule.
     pub(crate) mirrors: Vec<(Health, Body)>,
@@ -104,7 +102,11 @@ pub struct Bout {
 impl Bout {
     /// A bout with no fight open yet.
     pub(crate) fn new(mut members: Vec<Member>, format: Format, reserves: Vec<Reserve>) -> Self {
-        (0..).zip(&mut members).for_each(|(seat, member)| member.seat = Seat(seat));
+        // The seats that wait for summonses come after all others.
+        let founders = reserves.first().map_or(u32::MAX, |first| first.seats.start);
+        for (seat, member) in (0..).zip(&mut members) {
+            (member.seat, member.is_summons) = (Seat(seat), seat >= founders);
+        }
         Self {
             pending: Moments::NONE,
             progress: Progress::Over,
@@ -139,13 +141,12 @@ impl Bout {
     /// Whoever has a seat, unless it is nobody's or left from an earlier duel.
     #[inline]
     pub(crate) fn member(&self, seat: Seat) -> Option<&Member> {
-        self.members.get(seat.index()).filter(|member| member.seat == seat)
+        Member::seated(&self.members, seat)
     }
 
-    /// The seats that wait for summonses come after all others.
     #[inline]
     pub(crate) fn is_summons(&self, seat: Seat) -> bool {
-        self.reserves.first().is_some_and(|first| seat.index() >= first.seats.start as usize)
+        self.members.get(seat.index()).is_some_and(|member| member.is_summons)
     }
 
     /// Starts a run afresh. Its fighters are the caller's to reset.
@@ -256,15 +257,14 @@ impl Bout {
     /// they have yet to enter.
     pub(crate) fn take_attendance(&mut self, newcomers: bool) {
         let Self { attendance, members, position, .. } = self;
-        attendance.clear();
-        for (rank, &seat) in (0..).zip(&position.lineup) {
+        attendance.call(&position.lineup, |seat| {
             let Member { health, body, twin, .. } = &members[seat.index()];
             let is_falling = |one: &Seat| *one == seat || Some(*one) == *twin;
             let standing = !health.is_out()
                 || newcomers && *health == Health::default()
                 || position.falling.iter().any(is_falling);
-            attendance.call(seat, rank, standing, body.hidden);
-        }
+            (standing, body.hidden)
+        });
         if self.indexes_crowds && position.lineup.len() >= Crowd::WORTHWHILE && !self.format.brawl {
             let crowd = Crowd::new(position.lineup.iter().map(|&seat| {
                 let entry = attendance.entry(seat);

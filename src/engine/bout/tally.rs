@@ -17,7 +17,7 @@ pub(crate) struct Tally {
 /// What one action, attack or status of a fighter did.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Deeds {
-    key: (usize, u32),
+    key: u64,
     pub means: Means,
     pub uses: u64,
     pub hits: u64,
@@ -27,14 +27,14 @@ pub(crate) struct Deeds {
 }
 
 impl Tally {
-    #[inline]
-    pub fn deeds(&mut self, means: Means) -> &mut Deeds {
+    #[inline(always)]
+    pub fn deeds(&mut self, means: &Means) -> &mut Deeds {
         // Tells means apart without reading any text. One name at two addresses only splits a
         // tally, and tallies are joined by name in the end.
-        let key = match means {
-            Means::Attack { name, .. } => (name.as_ptr().addr(), name.len() as u32),
-            Means::Action(label) => (0, label.0),
-            Means::Other => (0, u32::MAX),
+        let key = match *means {
+            Means::Attack { name, .. } => name.as_ptr().addr() as u64 ^ (name.len() as u64) << 48,
+            Means::Action(label) => !u64::from(label.0),
+            Means::Other => 0,
         };
         let at = self.deeds.iter().position(|deeds| deeds.key == key);
         let at = at.unwrap_or_else(|| self.start(key, means));
@@ -42,9 +42,9 @@ impl Tally {
     }
 
     #[cold]
-    fn start(&mut self, key: (usize, u32), means: Means) -> usize {
+    fn start(&mut self, key: u64, means: &Means) -> usize {
         self.deeds.reserve_exact(1);
-        self.deeds.push(Deeds { key, means, ..Deeds::default() });
+        self.deeds.push(Deeds { key, means: *means, ..Deeds::default() });
         self.deeds.len() - 1
     }
 

@@ -12,6 +12,6 @@ mod teams;
 mod rounds;
 mod shared;
 
-pub(crate) use order::{Field, Rollers};
+pub(crate) use order::{Field, Fighters, Rollers};
 pub(crate) use rounds::{Beat, Clock, Pace, Tick, TurnOrder};
 pub(crate) use shared::SharedClock;

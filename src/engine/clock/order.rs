@@ -10,11 +10,16 @@ use crate::engine::seat::Seat;
 pub(crate) struct Field<'f> {
     pub lineup: &'f [Seat],
     pub attendance: &'f Attendance,
-    pub health: &'f dyn Fn(Seat) -> Amount,
-    /// Whether a fighter would do anything with a turn while it is out.
-    pub is_restless: &'f dyn Fn(Seat) -> bool,
-    /// Whether a fighter was summoned.
-    pub is_summons: &'f dyn Fn(Seat) -> bool,
+    pub fighters: &'f dyn Fighters,
+}
+
+/// What an order may ask about a fighter.
+pub(crate) trait Fighters {
+    fn health(&self, seat: Seat) -> Amount;
+    /// Whether it would do anything with a turn while it is out.
+    fn is_restless(&self, seat: Seat) -> bool;
+    /// Whether it was summoned.
+    fn is_summons(&self, seat: Seat) -> bool;
 }
 
 /// The state of any turn order.
@@ -68,6 +73,7 @@ pub(super) trait Order {
     fn open(&self, _: &mut Queue, _: Field, _: &mut Scores, _: &mut Dice) {}
 
     /// Sets out the round's turns, and admits the newcomers.
+    #[inline]
     fn begin_round(&self, queue: &mut Queue, field: Field, _: &mut Scores, _: &mut Dice) {
         if !queue.newcomers.is_empty() {
             queue.line_up(field.lineup);
@@ -78,12 +84,15 @@ pub(super) trait Order {
     fn begin_turns(&self, _: &mut Queue, _: Field) {}
 
     /// Where in the queue the next turn is, if the round has one left.
+    #[inline(always)]
     fn find_next(&self, queue: &Queue, field: Field) -> Option<usize> {
-        let is_due = |seat| field.attendance.is_standing(seat) || (field.is_restless)(seat);
-        (queue.cursor..queue.seats.len()).find(|&at| is_due(queue.seats[at]))
+        let is_due = |seat| field.attendance.is_standing(seat) || field.fighters.is_restless(seat);
+        let left = queue.seats.get(queue.cursor..)?;
+        left.iter().position(|&seat| is_due(seat)).map(|at| queue.cursor + at)
     }
 
     /// Who gets the turn that was found at `at`.
+    #[inline(always)]
     fn take(&self, queue: &mut Queue, at: usize, _: Field, _: &mut Dice) -> Seat {
         queue.seats[at]
     }

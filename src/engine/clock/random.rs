@@ -16,13 +16,14 @@ impl Order for Random {
         // Only the length of the queue counts, and only summonses change that.
         if !queue.newcomers.is_empty() || queue.seats.last() == Some(&Seat::NOBODY) {
             let (summonses, others): (Seats, Seats) =
-                field.lineup.iter().copied().partition(|&seat| (field.is_summons)(seat));
+                field.lineup.iter().copied().partition(|&seat| field.fighters.is_summons(seat));
             queue.line_up(&others);
             let standing = summonses.into_iter().filter(|&seat| field.attendance.is_standing(seat));
             queue.seats.extend(standing.map(|_| Seat::NOBODY));
         }
     }
 
+    #[inline(always)]
     fn find_next(&self, queue: &Queue, field: Field) -> Option<usize> {
         let mut standing = field.attendance.standing().iter();
         let anyone =
@@ -30,13 +31,20 @@ impl Order for Random {
         (anyone && queue.cursor < queue.seats.len()).then_some(queue.cursor)
     }
 
+    #[inline(always)]
     fn take(&self, queue: &mut Queue, _: usize, field: Field, dice: &mut Dice) -> Seat {
         let standing = field.attendance.standing();
         if queue.newcomers.is_empty() {
-            return standing[dice.pick(standing.len())];
+            standing[dice.pick(standing.len())]
+        } else {
+            draw_one_who_is_ready(queue, field, dice)
         }
-        let ready: Seats =
-            standing.iter().copied().filter(|&one| queue.is_ready(one, field)).collect();
-        ready[dice.pick(ready.len())]
     }
+}
+
+#[cold]
+fn draw_one_who_is_ready(queue: &Queue, field: Field, dice: &mut Dice) -> Seat {
+    let standing = field.attendance.standing().iter().copied();
+    let ready: Seats = standing.filter(|&one| queue.is_ready(one, field)).collect();
+    ready[dice.pick(ready.len())]
 }

@@ -191,7 +191,7 @@ impl Clock {
     }
 
     /// Moves on to the next thing that happens.
-    #[inline]
+    #[inline(always)]
     pub fn tick(&mut self, pace: &Pace, field: Field, dice: &mut Dice) -> Tick {
         self.actor = None;
         match self.stage {
@@ -200,18 +200,16 @@ impl Clock {
                 with_order!(pace, |order| order.begin_turns(&mut self.queue, field));
                 self.stage = Stage::Turns;
             }
-            Stage::TurnsOver => {
-                self.stage = Stage::BetweenRounds;
-                return Tick::RoundOver;
-            }
-            _ if self.round >= self.round_limit => return Tick::TimeUp,
-            _ => return Tick::RoundDue,
+            _ => return self.tick_between_turns(),
         }
         let queue = &mut self.queue;
-        self.actor = with_order!(pace, |order| order.find_next(queue, field).map(|at| {
-            queue.cursor = at + 1;
-            order.take(queue, at, field, dice)
-        }));
+        self.actor = with_order!(pace, |order| match order.find_next(queue, field) {
+            Some(at) => {
+                queue.cursor = at + 1;
+                Some(order.take(queue, at, field, dice))
+            }
+            None => None,
+        });
         match self.actor {
             Some(seat) if field.attendance.is_standing(seat) || self.outset(seat).is_some() => {
                 self.turns += 1;
@@ -223,6 +221,16 @@ impl Clock {
                 self.queue.outsets.clear();
                 Tick::TurnsOver
             }
+        }
+    }
+
+    /// A [`tick`](Self::tick), once the round's turns are over.
+    #[inline]
+    pub fn tick_between_turns(&mut self) -> Tick {
+        match std::mem::replace(&mut self.stage, Stage::BetweenRounds) {
+            Stage::TurnsOver => Tick::RoundOver,
+            _ if self.round >= self.round_limit => Tick::TimeUp,
+            _ => Tick::RoundDue,
         }
     }
 

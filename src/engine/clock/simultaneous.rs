@@ -13,7 +13,7 @@ impl Order for Simultaneous {
         for &seat in attendance.standing() {
             let team = attendance.strength(attendance.entry(seat).team);
             queue.outsets[seat.index()] = (!queue.newcomers.contains(&seat)).then(|| Outset {
-                health: (field.health)(seat),
+                health: field.fighters.health(seat),
                 place: attendance.place(seat) as u32,
                 allies: team as u32 - 1,
                 enemies: (attendance.standing().len() - team) as u32,
@@ -26,7 +26,7 @@ impl Order for Simultaneous {
             let seat = queue.seats[at];
             matches!(queue.outsets.get(seat.index()), Some(Some(_)))
                 || field.attendance.is_standing(seat)
-                || (field.is_restless)(seat)
+                || field.fighters.is_restless(seat)
         })
     }
 }

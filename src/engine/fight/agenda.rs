@@ -56,6 +56,7 @@ impl Fight<'_, '_> {
         self.bout.mark += 1;
     }
 
+    #[inline]
     fn step_for(&self, task: BoxedTask) -> Step {
         Step {
             target: self.other,
@@ -149,6 +150,7 @@ impl Fight<'_, '_> {
         Step { cause, trigger, ..Step::new(moments, actor) }
     }
 
+    #[inline]
     pub(super) fn queue_step(&mut self, step: Step) {
         self.postpone_turn();
         self.bout.position.agenda.insert(self.bout.mark, step);
@@ -168,7 +170,10 @@ impl Fight<'_, '_> {
         }
         let later = Moments::TURN.after(Moments::TURN_START).after(self.moment);
         let rest = bout.pending.take(later);
-        if rest != Moments::NONE {
+        // A seat is not free for a summons while a step of its fighter is queued.
+        let is_idle = rest == Moments::TURN_END
+            && !(self.setting.heard.has(Moments::TURN_END) || bout.format.pace.summons);
+        if rest != Moments::NONE && !is_idle {
             bout.position.agenda.insert(0, Step::new(rest, bout.step.actor));
             bout.mark += 1;
         }
@@ -177,13 +182,20 @@ impl Fight<'_, '_> {
     /// Makes `step` the one under way.
     #[inline(always)]
     pub(super) fn begin_step(&mut self, step: Step) {
-        (self.me, self.other) = (step.actor, step.target);
+        self.bout.step = step;
+        self.begin_own_step();
+    }
+
+    /// Begins the step that the bout has.
+    #[inline(always)]
+    pub(super) fn begin_own_step(&mut self) {
+        let (Step { moments, actor, target, .. }, bout) = (&self.bout.step, &*self.bout);
+        let (moments, systems) =
+            (*moments, bout.members.get(actor.index()).map_or(0, |actor| actor.interest.systems));
+        (self.me, self.other) = (*actor, *target);
         let bout = &mut *self.bout;
-        (bout.pending, bout.aimed, bout.mark) =
-            (step.moments, Seat::NOBODY, bout.position.agenda.len());
-        bout.actor_systems =
-            bout.members.get(step.actor.index()).map_or(0, |actor| actor.interest.systems);
-        (bout.step, bout.blow.swung) = (step, false);
+        (bout.pending, bout.actor_systems, bout.blow.swung) = (moments, systems, false);
+        (bout.aimed, bout.mark) = (Seat::NOBODY, bout.position.agenda.len());
         bout.locals.clear();
         if !matches!(bout.choosing, Choosing::ByHabit) {
             bout.choosing = Choosing::ByHabit;

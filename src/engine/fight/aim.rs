@@ -2,7 +2,7 @@
 
 use super::view::Fight;
 use crate::engine::attendance::Extreme;
-use crate::engine::bout::{Among, Cause, Offer};
+use crate::engine::bout::{Among, Bout, Cause, Offer};
 use crate::engine::fighter::Aim;
 use crate::engine::rulebook::Formula;
 use crate::engine::seat::{Seat, Seats};
@@ -37,9 +37,27 @@ impl Fight<'_, '_> {
         Some(target)
     }
 
+    /// Whom [`pick_one`](Self::pick_one) would pick among all enemies. As a shortcut, it does not
+    /// list them where that can be told from the roll.
     #[inline(never)]
     fn pick_enemy(&mut self, aim: Aim) -> Option<Seat> {
-        self.pick_enemy_quickly(aim).unwrap_or_else(|| self.pick_among_enemies(aim))
+        let Bout { attendance, dice, format, indexes_crowds, .. } = &mut *self.bout;
+        if !*indexes_crowds || format.brawl || self.rulebook.taunt.is_some() {
+            return self.pick_among_enemies(aim);
+        }
+        let team = attendance.entry(self.me).team;
+        let count = attendance.standing().len() - attendance.strength(team);
+        let index = match aim {
+            _ if attendance.crowd.is_some() => return self.pick_in_crowd(aim, team),
+            _ if count <= 1 => 0,
+            _ if attendance.anyone_hides() => return self.pick_among_enemies(aim),
+            Aim::Random => dice.pick(count),
+            Aim::First => 0,
+            Aim::Weakest => return self.least_enemy(team, 1),
+            Aim::Strongest => return self.least_enemy(team, -1),
+            Aim::Highest(_) => return self.pick_among_enemies(aim),
+        };
+        attendance.enemy(team, index)
     }
 
     #[inline(never)]
@@ -47,39 +65,31 @@ impl Fight<'_, '_> {
         self.pick_one(aim, self.enemies().collect())
     }
 
-    /// A shortcut: whom [`pick_one`](Self::pick_one) would pick among all enemies, found without
-    /// listing them. `None` where it does not apply.
-    #[inline(always)]
-    fn pick_enemy_quickly(&mut self, aim: Aim) -> Option<Option<Seat>> {
-        let bout = &mut *self.bout;
-        if !bout.indexes_crowds || bout.format.brawl || self.rulebook.taunt.is_some() {
-            return None;
+    #[inline(never)]
+    fn pick_in_crowd(&mut self, aim: Aim, team: u32) -> Option<Seat> {
+        let (crowd, dice) = (self.bout.attendance.crowd.as_mut()?, &mut self.bout.dice);
+        let rank = match aim {
+            Aim::Random => crowd.enemy(team, |count| dice.pick(count)),
+            Aim::First => crowd.enemy(team, |_| 0),
+            Aim::Weakest => crowd.extreme_enemy(team, Extreme::Weakest),
+            Aim::Strongest => crowd.extreme_enemy(team, Extreme::Strongest),
+            Aim::Highest(_) => return self.pick_among_enemies(aim),
+        };
+        rank.map(|rank| self.bout.position.lineup[rank as usize])
+    }
+
+    /// The first enemy of a team whose health, times `sign`, is the least.
+    #[inline(never)]
+    fn least_enemy(&self, team: u32, sign: i64) -> Option<Seat> {
+        let (mut found, mut least) = (None, i64::MAX);
+        for &seat in self.bout.attendance.standing() {
+            let member = &self.bout.members[seat.index()];
+            let health = member.health.current.hundredths() * sign;
+            if member.team != team && health < least {
+                (found, least) = (Some(seat), health);
+            }
         }
-        let (team, dice) = (bout.attendance.entry(self.me).team, &mut bout.dice);
-        if let Some(crowd) = &mut bout.attendance.crowd {
-            let rank = match aim {
-                Aim::Random => crowd.enemy(team, |count| dice.pick(count)),
-                Aim::First => crowd.enemy(team, |_| 0),
-                Aim::Weakest => crowd.extreme_enemy(team, Extreme::Weakest),
-                Aim::Strongest => crowd.extreme_enemy(team, Extreme::Strongest),
-                Aim::Highest(_) => return None,
-            };
-            return Some(rank.map(|rank| bout.position.lineup[rank as usize]));
-        }
-        let (standing, members) = (bout.attendance.standing(), &bout.members);
-        let count = standing.len() - bout.attendance.strength(team);
-        let mut enemies =
-            standing.iter().copied().filter(|seat| members[seat.index()].team != team);
-        let health = |seat: &Seat| members[seat.index()].health.current;
-        Some(match aim {
-            _ if count <= 1 => enemies.next(),
-            _ if bout.attendance.anyone_hides() => return None,
-            Aim::Random => bout.attendance.enemy(team, dice.pick(count)),
-            Aim::First => enemies.next(),
-            Aim::Weakest => enemies.min_by_key(health),
-            Aim::Strongest => enemies.min_by_key(|seat| -health(seat)),
-            Aim::Highest(_) => return None,
-        })
+        found
     }
 
     /// The target of something that has just one.
@@ -107,6 +117,12 @@ impl Fight<'_, '_> {
 
     /// The index of the candidate that `aim` picks. A hidden enemy is picked only if all are.
     pub fn choose(&mut self, aim: Aim, candidates: &[Seat]) -> Option<usize> {
+        match aim {
+            _ if self.bout.attendance.anyone_hides() || candidates.is_empty() => {}
+            Aim::Random => return Some(self.dice().pick(candidates.len())),
+            Aim::First => return Some(0),
+            _ => {}
+        }
         let seen = |&at: &usize| !(self.is_hidden(candidates[at]) && self.is_enemy(candidates[at]));
         let mut options: smallvec::SmallVec<[usize; 16]> =
             (0..candidates.len()).filter(seen).collect();
@@ -164,7 +180,7 @@ impl Fight<'_, '_> {
                 Seats::from_elem(self.bout.step.target, 1)
             }
             Among::Enemies => self.enemies().collect(),
-            Among::These(seats, _) => seats.clone(),
+            Among::These(seats, _) => Seats::from_slice(seats),
         }
     }
 
@@ -185,7 +201,7 @@ impl Fight<'_, '_> {
     }
 
     /// The targets of an offer, picked by its own aim or else by my habit.
-    #[inline]
+    #[inline(always)]
     pub fn pick_targets(
         &mut self,
         offer: &Offer,
@@ -193,7 +209,7 @@ impl Fight<'_, '_> {
         self.targets_of(offer)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn targets_of(&mut self, offer: &Offer) -> Seats {
         let mut targets = Seats::new();
         if offer.is_plain_attack() {
@@ -210,7 +226,12 @@ impl Fight<'_, '_> {
         let aim = offer.aim.unwrap_or(habit);
         match offer.targets {
             Some(1) if offer.among == Among::Enemies && self.cause() != Cause::Retaliation => {
-                targets.extend(self.pick_enemy(aim));
+                self.pick_enemy(aim).into_iter().for_each(|target| targets.push(target));
+            }
+            Some(1..) if let Among::These(seats, _) = &offer.among
+                && let [only] = seats[..] =>
+            {
+                targets.push(only);
             }
             Some(1) => targets.extend(self.pick_one(aim, self.candidates(offer))),
             None => *targets = self.candidates(offer),

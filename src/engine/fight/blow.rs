@@ -4,7 +4,9 @@ use smallvec::SmallVec;
 
 use super::view::Fight;
 use crate::amount::Amount;
-use crate::engine::bout::{Attack, Blow, BoxedTask, Cause, Judgement, Means, Moments, Step};
+use crate::engine::bout::{
+    Attack, Blow, BoxedTask, Cause, Interest, Judgement, Means, Moments, Step,
+};
 use crate::engine::fighter::Counter;
 use crate::engine::rulebook::{DamageType, Formula, StatusId};
 use crate::narration::{CannotSee, Missed, Struck};
@@ -26,8 +28,7 @@ impl Fight<'_, '_> {
     #[inline(always)]
     pub fn strike(&mut self, attack: Attack, damage: Formula) {
         if self.aim().is_some() && self.swing(attack) {
-            let sure = Formula::constant(1.0);
-            self.attempt(sure, sure, Some(damage));
+            self.attempt(Formula::ONE, Formula::ONE, Some(damage));
         }
     }
 
@@ -45,21 +46,24 @@ impl Fight<'_, '_> {
         if self.member(target).is_none() || self.bout.fault.is_some() {
             return false;
         }
-        self.exert(attack);
         let (hostile, bout) = (self.is_enemy(target), &mut *self.bout);
+        bout.blow.attack = attack;
+        bout.effort.blows += 1;
         if hostile {
             bout.pending.add(Moments::ATTACK | Moments::ATTACKED);
         }
         (bout.step.target, bout.mark) = (target, bout.position.agenda.len());
-        bout.blow_line = bout.log.as_ref().map_or(0, Vec::len);
+        if let Some(log) = &bout.log {
+            bout.blow_line = log.len();
+        }
         let blow = &mut bout.blow;
-        (blow.swung, blow.attack, blow.holder, blow.roll_bits) = (true, attack, self.holder, None);
+        (blow.swung, blow.holder, blow.roll_bits) = (true, self.holder, None);
         (blow.judgement, blow.damage, blow.dealt) = (None, Amount::ZERO, Amount::ZERO);
         blow.statuses.clear();
-        if !attack.repeat {
-            self.count_use(attack);
+        if !blow.attack.repeat {
+            self.count_use();
         }
-        if hostile && !attack.reveals && self.is_hidden(target) {
+        if self.is_hidden(target) && hostile && !self.bout.blow.attack.reveals {
             self.bout.pending.take(Moments::ATTACKED);
             self.log(|fight| CannotSee { attacker: fight.who(me), target: fight.who(target) });
             return false;
@@ -71,8 +75,10 @@ impl Fight<'_, '_> {
     /// for one that is taken without a blow, and might be taken for ever.
     #[inline]
     pub fn exert(&mut self, attack: Attack) {
-        let effort = &mut self.bout.effort;
-        (effort.blows, effort.latest) = (effort.blows + 1, attack.means);
+        self.bout.effort.blows += 1;
+        if !self.bout.blow.swung {
+            self.bout.blow.attack = attack;
+        }
     }
 
     #[cold]
@@ -86,14 +92,14 @@ impl Fight<'_, '_> {
     }
 
     #[inline(always)]
-    fn count_use(&mut self, attack: Attack) {
+    fn count_use(&mut self) {
         if let Some(tally) = self.tallies.get_mut(self.me.index()) {
-            tally.deeds(attack.tallied_as()).uses += 1;
+            tally.deeds(self.bout.blow.attack.tallied_as()).uses += 1;
         }
-        let rulebook = self.rulebook;
-        self.count_up(self.me, 1.0, |counter| {
-            matches!(counter, Counter::Uses(name) if *name == attack.means.name(rulebook))
-        });
+        if self.setting.reads.tallies {
+            let uses = Counter::Uses(self.bout.blow.attack.means.name(self.rulebook));
+            self.count_up(self.me, Amount::from(1), |counter| *counter == uses);
+        }
     }
 
     #[inline]
@@ -132,10 +138,9 @@ impl Fight<'_, '_> {
     #[inline(always)]
     pub fn attempt(&mut self, hit: Formula, chance: Formula, damage: Option<Formula>) -> bool {
         let judgement = Judgement { hit, chance, damage };
-        let watchers = self.setting.watchers.attacks;
         let is_watching =
-            |seat| self.member(seat).is_some_and(|it| it.interest.phases & watchers != 0);
-        if self.bout.interest.phases & watchers != 0
+            |seat| self.member(seat).is_some_and(|it| it.interest.watches(Interest::ATTACKS));
+        if self.bout.interest.watches(Interest::ATTACKS)
             && self.bout.pending.has(Moments::ATTACKED)
             && is_watching(self.bout.step.target)
         {
@@ -148,10 +153,11 @@ impl Fight<'_, '_> {
 
     #[inline(always)]
     fn judge_blow(&mut self, Judgement { hit, chance, damage }: Judgement) {
-        let lands = self.holds(hit) && {
-            let chance = self.eval(chance);
-            self.dice().chance(chance)
-        };
+        let lands = self.holds(hit)
+            && (chance == Formula::ONE || {
+                let chance = self.eval(chance);
+                self.dice().chance(chance)
+            });
         if lands {
             let damage = damage.map(|damage| self.amount(damage));
             self.land(damage);
@@ -168,6 +174,9 @@ impl Fight<'_, '_> {
         }
         let hostile = self.bout.pending.has(Moments::ATTACK);
         self.bout.pending.add(if hostile { Moments::HIT | Moments::STRUCK } else { Moments::HIT });
+        if !self.bout.blow.statuses.is_empty() {
+            self.bout.pending.add(Moments::AFFLICT);
+        }
         if let Some(damage) =
             damage.filter(|_| self.bout.attendance.is_standing(self.bout.step.target))
         {
@@ -233,7 +242,7 @@ impl Fight<'_, '_> {
     }
 
     /// Multiplies the damage of the blow under way, and rounds it.
-    #[inline]
+    #[inline(always)]
     pub fn scale_damage(&mut self, factor: Formula) {
         let value = self.eval(factor);
         let scaled = self.scaled(self.damage(), value, factor);
@@ -261,6 +270,9 @@ impl Fight<'_, '_> {
             self.refuse(what, "move its system to `Phase::React` or earlier");
         } else if self.has_swung("inflict") {
             self.bout.blow.statuses.push((status, stacks));
+            if self.bout.pending.has(Moments::HIT) {
+                self.bout.pending.add(Moments::AFFLICT);
+            }
         }
     }
 
@@ -347,21 +359,21 @@ impl Fight<'_, '_> {
     pub(in crate::engine) fn deal_damage(&mut self) {
         let (attacker, target, harmful) =
             (self.bout.step.actor, self.bout.step.target, self.is_harmful());
-        let Blow { attack, damage, .. } = self.bout.blow;
-        if attack.reveals && self.is_enemy(target) {
+        let damage = self.bout.blow.damage;
+        if self.bout.blow.attack.reveals && self.is_enemy(target) {
             self.set_hidden(target, false);
         }
         let (dealt, overkill) =
             if harmful { self.wound(target, damage) } else { Default::default() };
         self.bout.blow.dealt = dealt;
-        self.count_up(attacker, dealt.get(), |counter| *counter == Counter::DamageDealt);
+        self.count_up(attacker, dealt, |counter| *counter == Counter::DamageDealt);
         if let Some(tally) = self.tallies.get_mut(attacker.index()) {
-            let deeds = tally.deeds(attack.tallied_as());
+            let deeds = tally.deeds(self.bout.blow.attack.tallied_as());
             deeds.hits += 1;
             deeds.deal(dealt, overkill);
             self.tallies[target.index()].hits_taken += u64::from(harmful);
         }
-        if self.bout.log.is_some() && !attack.quiet {
+        if self.bout.log.is_some() && !self.bout.blow.attack.quiet {
             self.log_blow();
         }
     }

@@ -36,22 +36,33 @@ impl Fight<'_, '_> {
         self.bout.pending.add(Moments::CHOICE);
     }
 
-    /// The targets on which the policy `list` would take an offer, if it would.
+    /// Whether the policy `list` would take an offer. If so, `targets` has on whom.
     #[inline(always)]
-    pub(in crate::engine) fn by_habit(&mut self, offer: &mut Offer) -> Option<Seats> {
+    pub(in crate::engine) fn by_habit(&mut self, offer: &Offer, targets: &mut Seats) -> bool {
         if !self.has_candidates(offer) {
-            return None;
+            false
+        } else if offer.is_plain_attack() && offer.prefer == Formula::ONE {
+            self.aim().map(|target| *targets = Seats::from_buf_and_len([target; _], 1)).is_some()
+        } else {
+            self.by_any_habit(offer).map(|found| *targets = found).is_some()
         }
-        if offer.is_plain_attack() && offer.prefer == Formula::constant(1.0) {
-            return self.aim().map(|target| Seats::from_buf_and_len([target; _], 1));
-        }
-        self.by_any_habit(offer)
     }
 
-    fn by_any_habit(&mut self, offer: &mut Offer) -> Option<Seats> {
-        let prefer = offer.prefer;
-        let targets = self.narrow(offer, prefer).then(|| self.targets_of(offer))?;
+    fn by_any_habit(&mut self, offer: &Offer) -> Option<Seats> {
+        let targets = if self.reads_target(offer.prefer) {
+            let mut narrowed = offer.clone();
+            self.narrow(&mut narrowed, offer.prefer).then(|| self.targets_of(&narrowed))?
+        } else {
+            self.holds(offer.prefer).then(|| self.targets_of(offer))?
+        };
         (!targets.is_empty() || matches!(offer.among, Among::Nobody)).then_some(targets)
+    }
+
+    /// The first of the deeds that the policy `list` would take, and its targets.
+    fn first_by_habit(&mut self, deeds: &[Deed]) -> Option<(usize, Seats)> {
+        let mut targets = Seats::new();
+        let at = deeds.iter().position(|deed| self.by_habit(&deed.offer, &mut targets))?;
+        Some((at, targets))
     }
 
     pub(in crate::engine) fn gather(&mut self, offer: Offer, plan: Option<BoxedTask>) {
@@ -98,7 +109,7 @@ impl Fight<'_, '_> {
         }
     }
 
-    fn carry_out(&mut self, mut decision: Decision) {
+    fn carry_out(&mut self, decision: Decision) {
         self.bout.aimed = decision.aimed;
         let choice = match decision.answer {
             Some(Answer::Move(at)) => {
@@ -106,9 +117,9 @@ impl Fight<'_, '_> {
                 Some((deed, target.map(|target| Seats::from_elem(target, 1))))
             }
             Some(Answer::Chance) => self.draw_deed(&decision.deeds).map(|deed| (deed, None)),
-            Some(Answer::Habit) => (0..).zip(&mut decision.deeds).find_map(|(at, deed)| {
-                self.by_habit(&mut deed.offer).map(|targets| (at, Some(targets)))
-            }),
+            Some(Answer::Habit) => {
+                self.first_by_habit(&decision.deeds).map(|(at, targets)| (at, Some(targets)))
+            }
             None => None,
         };
         let Some((deed, targets)) = choice else { return };
@@ -125,12 +136,10 @@ impl Fight<'_, '_> {
     /// What the policy `list` would take at the decision that the bout is waiting for.
     pub(crate) fn habit(&mut self) -> Option<Move> {
         let (seat, decision) = self.bout.position.decision()?;
-        let mut decision = decision.clone();
+        let decision = decision.clone();
         self.begin_step(Step::new(Moments::NONE, seat));
         self.bout.aimed = decision.aimed;
-        let mut deeds = (0..).zip(&mut decision.deeds);
-        let (deed, targets) =
-            deeds.find_map(|(at, deed)| Some((at, self.by_habit(&mut deed.offer)?)))?;
+        let (deed, targets) = self.first_by_habit(&decision.deeds)?;
         let is_it = |one: &Move| {
             one.deed == deed && one.target.is_none_or(|target| targets.contains(&target))
         };

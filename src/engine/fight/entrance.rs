@@ -1,7 +1,7 @@
 //! Coming into a fight: starting values, and summonses.
 
 use super::view::Fight;
-use crate::engine::bout::{BoxedTask, Format, Means, Moments, NewItem, Potency, Step};
+use crate::engine::bout::{Attack, BoxedTask, Format, Means, Moments, NewItem, Potency, Step};
 use crate::engine::fighter::{Attribute, Health};
 use crate::engine::rulebook::ClassId;
 use crate::engine::seat::Seat;
@@ -22,7 +22,8 @@ impl Fight<'_, '_> {
     /// round. Their starting values read me as `source`.
     pub fn summon(&mut self, classes: &[ClassId]) {
         if !classes.is_empty() {
-            let means = self.bout.effort.latest;
+            let (blow, key) = (&self.bout.blow, self.caller.key);
+            let means = if blow.swung { blow.attack.means } else { Attack::new(key, "").means };
             self.queue_summoning(Summoning { classes: classes.to_vec(), behind: self.me, means });
         }
     }

@@ -23,8 +23,16 @@ pub struct Traits(pub(crate) Vec<Trait>);
 pub struct Imprint(SmallVec<[(Trait, u64); 1]>);
 
 /// The values that a [`Lets`] came to, for a task to carry to a later step.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Debug, Default, PartialEq, Eq, Hash)]
 pub struct Locals(SmallVec<[u64; 4]>);
+
+/// By hand, since a copy is several times quicker than what `SmallVec` does for any type.
+impl Clone for Locals {
+    #[inline]
+    fn clone(&self) -> Self {
+        if self.0.is_empty() { Self::default() } else { Self(SmallVec::from_slice(&self.0)) }
+    }
+}
 
 impl Fight<'_, '_> {
     /// A formula's value, at full precision. Its names are mine, and `target` is the
@@ -50,7 +58,7 @@ impl Fight<'_, '_> {
     /// A formula as a count: rounded down, and never negative.
     #[inline]
     pub fn count(&mut self, formula: Formula) -> u64 {
-        Self::as_count(self.eval_to_keep(formula))
+        if formula == Formula::ONE { 1 } else { Self::as_count(self.eval_to_keep(formula)) }
     }
 
     /// A number as a count: rounded down as it would be on paper, and never negative.
@@ -108,14 +116,14 @@ impl Fight<'_, '_> {
             self.bout.locals.resize(self.bout.locals.len().max(slot + 1), 0);
             self.bout.locals[slot] = value.to_bits();
         }
-        Locals(self.bout.locals.clone())
+        Locals(SmallVec::from_slice(&self.bout.locals))
     }
 
     /// Has formulas read these named values, and no others, for the rest of this step.
     #[inline]
     pub fn recall(&mut self, locals: &Locals) {
         self.bout.locals.clear();
-        self.bout.locals.extend_from_slice(&locals.0);
+        locals.0.iter().for_each(|&bits| self.bout.locals.push(bits));
     }
 
     /// A formula of something that a fighter bears, read by that fighter with `stacks` and a `source`.
@@ -201,7 +209,7 @@ impl Fight<'_, '_> {
         )
     }
 
-    #[inline]
+    #[inline(never)]
     fn try_eval(&mut self, formula: Formula, extras: &Extras) -> Result<f64, Trouble> {
         match self.rulebook.program(formula) {
             Some(program) => Reading::run(self, program, extras),
@@ -211,7 +219,12 @@ impl Fight<'_, '_> {
 
     #[inline(never)]
     fn eval_with(&mut self, formula: Formula, extras: &Extras) -> f64 {
-        self.try_eval(formula, extras).unwrap_or_else(|trouble| self.trouble(trouble, formula))
+        let simple = self.rulebook.simple(formula);
+        let value = match simple.and_then(|simple| self.glance(simple, extras.stacks)) {
+            Some(value) => value,
+            None => self.try_eval(formula, extras),
+        };
+        value.unwrap_or_else(|trouble| self.trouble(trouble, formula))
     }
 
     /// A formula that will be kept, and so must be within the limit of amounts.

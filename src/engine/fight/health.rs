@@ -56,9 +56,9 @@ impl Fight<'_, '_> {
         let (by, means) = self.creditor();
         let (dealt, overkill) = self.wound(seat, self.whole(damage).max(Amount::ZERO));
         if by != seat {
-            self.count_up(by, dealt.get(), |counter| *counter == Counter::DamageDealt);
+            self.count_up(by, dealt, |counter| *counter == Counter::DamageDealt);
             if let Some(tally) = self.tallies.get_mut(by.index()) {
-                tally.deeds(means).deal(dealt, overkill);
+                tally.deeds(&means).deal(dealt, overkill);
             }
         }
         dealt
@@ -72,10 +72,11 @@ impl Fight<'_, '_> {
             return Default::default();
         }
         let dealt = damage.min(before.current);
-        self.set_health(seat, Health { current: before.current - damage, ..before });
-        self.count_up(seat, dealt.get(), |counter| *counter == Counter::DamageTaken);
+        let overkill = damage.less(dealt);
+        self.set_health(seat, Health { current: before.current.less(damage), ..before });
+        self.count_up(seat, dealt, |counter| *counter == Counter::DamageTaken);
         if let Some(tally) = self.tallies.get_mut(seat.index()) {
-            tally.suffer(dealt, damage - dealt);
+            tally.suffer(dealt, overkill);
         }
         if dealt == before.current {
             self.bout.position.falling.push(seat);
@@ -87,7 +88,7 @@ impl Fight<'_, '_> {
                 self.postpone_turn();
             }
         }
-        (dealt, damage - dealt)
+        (dealt, overkill)
     }
 
     /// Heals a standing fighter, up to its `max_health`. Returns the health gained.
@@ -130,9 +131,9 @@ impl Fight<'_, '_> {
             }
         }
         let (by, means) = self.creditor();
-        self.count_up(by, gain.get(), |counter| *counter == Counter::Healing);
+        self.count_up(by, gain, |counter| *counter == Counter::Healing);
         if let Some(tally) = self.tallies.get_mut(by.index()) {
-            tally.deeds(means).heal(gain);
+            tally.deeds(&means).heal(gain);
         }
         gain
     }
@@ -153,7 +154,7 @@ impl Fight<'_, '_> {
     fn creditor(&self) -> (Seat, Means) {
         match self.credit {
             Some((by, label)) => (by, Means::Action(label)),
-            None if self.moment == Moments::HIT => (self.me, self.bout.blow.attack.tallied_as()),
+            None if self.moment == Moments::HIT => (self.me, *self.bout.blow.attack.tallied_as()),
             None => (self.me, Means::Other),
         }
     }

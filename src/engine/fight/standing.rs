@@ -1,7 +1,7 @@
 //! Who stands, who hides, and who is whose enemy.
 
 use super::view::Fight;
-use crate::engine::bout::{Cause, Moments, Progress, Step};
+use crate::engine::bout::{Cause, Interest, Moments, Progress, Step};
 use crate::engine::seat::Seat;
 use crate::narration::Out;
 
@@ -88,6 +88,7 @@ impl Fight<'_, '_> {
     }
 
     /// Whoever fell in this step and was not rescued is out.
+    #[inline(never)]
     pub(in crate::engine) fn eliminate(&mut self) {
         self.bout.newly_out.clear();
         for at in 0..self.bout.position.falling.len() {
@@ -102,7 +103,7 @@ impl Fight<'_, '_> {
         }
         self.bout.position.falling.clear();
         self.bout.pending.add(Moments::OUT | Moments::JUDGE);
-        if self.bout.interest.phases & self.setting.watchers.the_fallen != 0 {
+        if self.bout.interest.watches(Interest::THE_FALLEN) {
             self.queue_last_words();
         }
     }
@@ -126,11 +127,16 @@ impl Fight<'_, '_> {
     }
 
     /// Gives a step of their own to those who fell too late in this one to be rescued or put out.
-    #[inline]
+    #[inline(always)]
     pub(super) fn defer_falls(&mut self) {
+        if !self.bout.position.falling.is_empty() {
+            self.queue_falls();
+        }
+    }
+
+    fn queue_falls(&mut self) {
         let position = &mut self.bout.position;
-        let is_queued = position.agenda.last().is_some_and(|top| top.moments.has(Moments::FALL));
-        if !position.falling.is_empty() && !is_queued {
+        if !position.agenda.last().is_some_and(|top| top.moments.has(Moments::FALL)) {
             position.falling.sort_by_key(|&seat| self.bout.attendance.entry(seat).rank);
             position.agenda.push(Step::new(Moments::FALL, Seat::NOBODY));
         }

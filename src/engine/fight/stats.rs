@@ -85,9 +85,9 @@ impl Fight<'_, '_> {
 
     /// Adds to each count of this kind that a fighter keeps.
     #[inline(always)]
-    pub(super) fn count_up(&mut self, seat: Seat, more: f64, is_it: impl Fn(&Counter) -> bool) {
+    pub(super) fn count_up(&mut self, seat: Seat, more: Amount, is_it: impl Fn(&Counter) -> bool) {
         if self.setting.reads.tallies {
-            self.add_to_counters(seat, more, &is_it);
+            self.add_to_counters(seat, more.get(), &is_it);
         }
     }
 

@@ -6,7 +6,7 @@ use super::entrance::Summoning;
 use super::view::Fight;
 use crate::amount::Amount;
 use crate::dice::Dice;
-use crate::engine::bout::{BoxedTask, Effort, Moments, Progress, Step, Verdict};
+use crate::engine::bout::{BoxedTask, Effort, Interest, Moments, Progress, Step, Verdict};
 use crate::engine::clock::{Beat, Clock, Field, Pace, Rollers, Tick};
 use crate::engine::seat::{Seat, Seats};
 use crate::error::Diagnostic;
@@ -23,10 +23,12 @@ impl Fight<'_, '_> {
             self.bout.progress = Progress::Over;
         }
         while self.bout.progress == Progress::Open && self.bout.pending == Moments::NONE {
-            match self.bout.position.agenda.pop() {
-                Some(step) => self.begin_queued(step),
-                None if self.is_decided() => return self.conclude(None),
-                None => self.follow_clock(),
+            if !self.bout.is_between_turns() {
+                self.begin_queued();
+            } else if self.is_decided() {
+                return self.conclude(None);
+            } else {
+                self.follow_clock();
             }
         }
         if self.bout.progress == Progress::Over {
@@ -35,13 +37,17 @@ impl Fight<'_, '_> {
     }
 
     #[inline(never)]
-    fn begin_queued(&mut self, mut step: Step) {
-        if step.moments.has(Moments::FIGHT_START) {
+    fn begin_queued(&mut self) {
+        let Some(step) = self.bout.position.agenda.pop() else { return };
+        self.bout.step = step;
+        let Step { moments, actor, holder, .. } = self.bout.step;
+        if moments.has(Moments::FIGHT_START) {
+            self.bout.blow.swung = false;
             self.open();
             if !self.setting.opens_apart {
                 return;
             }
-        } else if step.moments == Moments::ENTER && step.holder.is_none() {
+        } else if moments == Moments::ENTER && holder.is_none() {
             // Starting values can count enemies and allies before anyone has health.
             if self.setting.reads.surroundings && self.bout.attendance.standing().is_empty() {
                 self.bout.take_attendance(true);
@@ -51,27 +57,33 @@ impl Fight<'_, '_> {
             if self.bout.effort.blows > Effort::MOST_BLOWS
                 || self.bout.effort.steps > Effort::MOST_STEPS
             {
-                self.me = step.actor;
+                self.me = actor;
                 return self.overwork();
             }
         }
-        if step.moments.has(Moments::ACTING) && (self.is_decided() || !self.can_act(step.actor)) {
-            step.moments.take(Moments::ACTING);
+        if moments.has(Moments::ACTING) && (self.is_decided() || !self.can_act(actor)) {
+            self.bout.step.moments.take(Moments::ACTING);
         }
-        let summoning = step.task.take_if(|task| task.get::<Summoning>().is_some());
-        let holder = step.holder.filter(|_| step.moments.has(Moments::RESET));
-        self.begin_step(step);
-        if let Some(summoning) = summoning.and_then(BoxedTask::into_inner) {
-            self.seat_summons(summoning);
-        } else if holder.is_some_and(|holder| !self.switch_on(self.me, holder)) {
-            self.bout.pending = Moments::NONE;
+        self.begin_own_step();
+        if moments.has(Moments::RESET) {
+            self.begin_reset();
         }
         self.bout.pending.add(Moments::JUDGE);
     }
 
+    /// Fills a seat with a summons, or switches a holder on.
+    fn begin_reset(&mut self) {
+        let summoning = self.bout.step.task.take_if(|task| task.get::<Summoning>().is_some());
+        if let Some(summoning) = summoning.and_then(BoxedTask::into_inner) {
+            self.seat_summons(summoning);
+        } else if self.bout.step.holder.is_some_and(|holder| !self.switch_on(self.me, holder)) {
+            self.bout.pending = Moments::NONE;
+        }
+    }
+
     #[cold]
     fn overwork(&mut self) {
-        let Effort { blows, latest, .. } = self.bout.effort;
+        let (blows, latest) = (self.bout.effort.blows, self.bout.blow.attack.means);
         let (limit, hint) = if blows > Effort::MOST_BLOWS {
             ("10,000 blows", "lower its `times` or `targets`, or have its `again` or its chain end")
         } else {
@@ -81,7 +93,7 @@ impl Fight<'_, '_> {
             )
         };
         let name = latest.name(self.rulebook);
-        let culprit = if name.as_str().is_empty() {
+        let culprit = if blows == 0 || name.as_str().is_empty() {
             String::new()
         } else {
             format!(", the last by `{name}`")
@@ -98,24 +110,17 @@ impl Fight<'_, '_> {
         act: impl FnOnce(&mut Clock, &Pace, Field, &mut Dice) -> T,
     ) -> T {
         let bout = &mut *self.bout;
-        let (members, watchers) = (&bout.members, self.setting.watchers.the_fallen);
-        let first_summons =
-            bout.reserves.first().map_or(usize::MAX, |first| first.seats.start as usize);
-        let field = Field {
-            lineup: &bout.position.lineup,
-            attendance: &bout.attendance,
-            health: &|seat| members[seat.index()].health.current,
-            is_restless: &|seat| members[seat.index()].interest.phases & watchers != 0,
-            is_summons: &|seat| seat.index() >= first_summons,
-        };
+        let (lineup, attendance) = (&bout.position.lineup, &bout.attendance);
+        let field = Field { lineup, attendance, fighters: &bout.members };
         act(&mut bout.position.clock, &bout.format.pace, field, &mut bout.dice)
     }
 
     fn open(&mut self) {
         self.bout.take_attendance(false);
-        let lineup = self.bout.position.lineup.iter();
-        let health =
-            lineup.fold(Amount::ZERO, |sum, &seat| sum + self.max_health(seat).max(Amount::ZERO));
+        let health = self.bout.position.lineup.iter().fold(0_u64, |sum, seat| {
+            let most = self.bout.members[seat.index()].health.max.max(Amount::ZERO);
+            sum.saturating_add(most.hundredths() as u64)
+        });
         if self.bout.format.voice.lists_entrants() && !self.bout.format.brawl {
             self.log(|fight| BattleBegan {
                 fighters: fight.vitals(fight.bout.attendance.standing()),
@@ -125,19 +130,21 @@ impl Fight<'_, '_> {
         if self.bout.attendance.teams_left() > u32::from(!self.bout.format.brawl) {
             self.roll_initiative(self.bout.format.pace.rollers()[0], &mut scores);
         }
-        let health = health.get() as u64;
         self.with_clock(|clock, pace, field, dice| {
-            clock.open(pace, field, health, &mut scores, dice)
+            clock.open(pace, field, health / 100, &mut scores, dice)
         });
     }
 
-    #[inline]
+    #[inline(always)]
     fn roll_initiative(&mut self, rollers: Rollers, scores: &mut Scores) {
-        if rollers == Rollers::Nobody
-            || rollers == Rollers::Newcomers && self.bout.reserves.is_empty()
-        {
-            return;
+        let is_nobody = rollers == Rollers::Nobody
+            || rollers == Rollers::Newcomers && self.bout.reserves.is_empty();
+        if !is_nobody {
+            self.roll_each(rollers, scores);
         }
+    }
+
+    fn roll_each(&mut self, rollers: Rollers, scores: &mut Scores) {
         for at in 0..self.bout.position.lineup.len() {
             let seat = self.bout.position.lineup[at];
             let rolls = match rollers {
@@ -168,20 +175,37 @@ impl Fight<'_, '_> {
                 }
                 self.begin_afresh(Step::new(Moments::TURN, actor));
             }
-            Tick::FallenTurn(actor) => self.begin_afresh(Step::new(Moments::FALLEN_TURN, actor)),
-            Tick::TurnsOver => {
-                let position = &mut self.bout.position;
-                position.agenda.extend(position.deferred.drain(..).rev());
+            tick => self.follow_rounds(tick),
+        }
+    }
+
+    /// Goes through all that the clock comes to between two turns, until something takes a step.
+    #[inline(never)]
+    fn follow_rounds(&mut self, mut tick: Tick) {
+        loop {
+            match tick {
+                Tick::TurnsOver => {
+                    let position = &mut self.bout.position;
+                    if !position.deferred.is_empty() {
+                        return position.agenda.extend(position.deferred.drain(..).rev());
+                    } else if self.is_decided() {
+                        return;
+                    }
+                }
+                Tick::RoundOver if self.marks_rounds() => {
+                    return self.begin_afresh(Step::new(Moments::ROUND_END, Seat::NOBODY));
+                }
+                Tick::RoundOver => {}
+                Tick::RoundDue => return self.begin_round(),
+                Tick::TimeUp => {
+                    let verdict = self.ending_that_holds().unwrap_or(Verdict::Stalemate);
+                    return self.conclude(Some(verdict));
+                }
+                Tick::Turn(actor) | Tick::FallenTurn(actor) => {
+                    return self.begin_afresh(Step::new(Moments::FALLEN_TURN, actor));
+                }
             }
-            Tick::RoundOver if self.marks_rounds() => {
-                self.begin_afresh(Step::new(Moments::ROUND_END, Seat::NOBODY));
-            }
-            Tick::RoundOver => {}
-            Tick::RoundDue => self.begin_round(),
-            Tick::TimeUp => {
-                let verdict = self.ending_that_holds().unwrap_or(Verdict::Stalemate);
-                self.conclude(Some(verdict));
-            }
+            tick = self.bout.position.clock.tick_between_turns();
         }
     }
 
@@ -197,14 +221,14 @@ impl Fight<'_, '_> {
     /// Whether anything may happen as a round begins or ends, each of which then has a step.
     #[inline]
     fn marks_rounds(&self) -> bool {
-        let (phases, watchers) = (self.bout.interest.phases, self.setting.watchers);
-        phases & watchers.rounds != 0
+        let interest = self.bout.interest;
+        interest.watches(Interest::ROUNDS)
             || !self.rulebook.endings.is_empty()
             || self.bout.format.pace.may_idle()
-            || phases & watchers.the_fallen != 0 && !self.bout.format.pace.has_places()
+            || interest.watches(Interest::THE_FALLEN) && !self.bout.format.pace.has_places()
     }
 
-    #[inline(never)]
+    #[inline]
     fn begin_round(&mut self) {
         self.bout.position.clock.begin_round();
         self.log(|fight| RoundBegan {
@@ -223,10 +247,10 @@ impl Fight<'_, '_> {
             return;
         }
         if !self.bout.format.pace.has_places() {
-            let (bout, watchers) = (&mut *self.bout, self.setting.watchers.the_fallen);
+            let bout = &mut *self.bout;
             let is_restless = |seat: &&Seat| {
                 !bout.attendance.is_standing(**seat)
-                    && bout.members[seat.index()].interest.phases & watchers != 0
+                    && bout.members[seat.index()].interest.watches(Interest::THE_FALLEN)
             };
             let fallen = bout.position.lineup.iter().rev().filter(is_restless);
             bout.position.agenda.extend(fallen.map(|&seat| Step::new(Moments::FALLEN_TURN, seat)));
@@ -244,6 +268,7 @@ impl Fight<'_, '_> {
     }
 
     /// As a step ends: ends the fight if it is decided and has nothing more to resolve.
+    #[inline(always)]
     pub(in crate::engine) fn judge(&mut self) {
         self.defer_falls();
         self.await_answer();
@@ -256,11 +281,13 @@ impl Fight<'_, '_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn ending_that_holds(&mut self) -> Option<Verdict> {
-        if self.rulebook.endings.is_empty() || self.bout.format.brawl {
-            return None;
-        }
+        let has_any = !(self.rulebook.endings.is_empty() || self.bout.format.brawl);
+        if has_any { self.find_ending() } else { None }
+    }
+
+    fn find_ending(&mut self) -> Option<Verdict> {
         let clock = &self.bout.position.clock;
         let given =
             [clock.rounds as f64, clock.turns as f64, clock.encounter.saturating_sub(1).into()];

@@ -22,7 +22,8 @@ pub(crate) struct Setting {
     pub rulebook: Arc<Rulebook>,
     pub reads: Reads,
     pub policies: Vec<CustomPolicy>,
-    pub watchers: Watchers,
+    /// The moments that any system answers.
+    pub heard: Moments,
     /// Whether the start, or the end, of a fight takes a step of its own.
     pub opens_apart: bool,
     pub closes_apart: bool,
@@ -31,14 +32,6 @@ pub(crate) struct Setting {
     pub has_closers: bool,
     /// Whether every mechanic says what it can do, and shortcuts are allowed.
     pub is_foreseeable: bool,
-}
-
-/// The [`Interest::phases`](crate::engine::bout::Interest) that call for more than the usual steps.
-#[derive(Clone, Copy)]
-pub(crate) struct Watchers {
-    pub rounds: u32,
-    pub the_fallen: u32,
-    pub attacks: u32,
 }
 
 /// The system that is being called.
@@ -103,6 +96,13 @@ impl<'a, 'w> Fight<'a, 'w> {
         let (me, other, rulebook) = (bout.step.actor, bout.step.target, &*setting.rulebook);
         let (holder, moment, done, credit) = (0, Moments::NONE, false, None);
         Self { bout, setting, rulebook, tallies, caller, me, other, holder, moment, done, credit }
+    }
+
+    /// Turns to another bout of the same world.
+    #[inline(always)]
+    pub(in crate::engine) fn move_to(&mut self, bout: &'a mut Bout) {
+        (self.me, self.other, self.bout) = (bout.step.actor, bout.step.target, bout);
+        (self.holder, self.moment, self.done, self.credit) = (0, Moments::NONE, false, None);
     }
 
     /// Turns to a fighter for whom a moment has come.

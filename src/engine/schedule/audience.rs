@@ -46,27 +46,43 @@ impl Audience {
     }
 
     /// Turns `fight` to each holder of each of them that is of interest to the system with this
-    /// `bit`, and calls `visit` with where that holder is.
+    /// `bit`, and calls `visit` with where that holder is. The system `writes` to it, or only reads.
     #[inline(always)]
     pub fn visit(
         self,
         fight: &mut Fight,
         moment: Moments,
-        bit: u64,
+        (bit, writes): (u64, bool),
         mut visit: impl FnMut(Location, &mut Fight),
     ) {
         let (actor, target) = (fight.bout.step.actor, fight.bout.step.target);
-        let (seats, other) = match self {
-            Self::Actor => return visit_holders(fight, moment, bit, (actor, target), &mut visit),
-            Self::Target => return visit_holders(fight, moment, bit, (target, actor), &mut visit),
-            Self::Newcomers => (fight.bout.step.newcomers().collect(), Seat::NOBODY),
-            Self::Falling => (Seats::from_slice(&fight.bout.position.falling), Seat::NOBODY),
-            Self::NewlyOut => (fight.bout.newly_out.clone(), Seat::NOBODY),
-            Self::Everyone => (fight.bout.interested_in(bit), actor),
-            Self::Flagged(flag) => (fight.flagged(flag).collect(), actor),
+        let several;
+        let (mut seat, rest, other) = match self {
+            Self::Actor => (actor, &[][..], target),
+            Self::Target => (target, &[][..], actor),
+            _ => {
+                several = self.several(fight, bit);
+                let [first, rest @ ..] = &several[..] else { return };
+                let faces_actor = matches!(self, Self::Everyone | Self::Flagged(_));
+                (*first, rest, if faces_actor { actor } else { Seat::NOBODY })
+            }
         };
-        for &seat in &seats {
-            visit_holders(fight, moment, bit, (seat, other), &mut visit);
+        // With one call of `visit`, a rule's code is compiled into its system, and only once.
+        let mut rest = rest.iter();
+        loop {
+            visit_holders(fight, moment, (bit, writes), (seat, other), &mut visit);
+            let Some(&next) = rest.next() else { return };
+            seat = next;
+        }
+    }
+
+    fn several(self, fight: &mut Fight, bit: u64) -> Seats {
+        match self {
+            Self::Newcomers => fight.bout.step.newcomers().collect(),
+            Self::Falling => Seats::from_slice(&fight.bout.position.falling),
+            Self::NewlyOut => Seats::from_slice(&fight.bout.newly_out),
+            Self::Flagged(flag) => fight.flagged(flag).collect(),
+            _ => fight.bout.interested_in(bit),
         }
     }
 }
@@ -76,38 +92,37 @@ impl Audience {
 fn visit_holders(
     fight: &mut Fight,
     moment: Moments,
-    bit: u64,
+    (bit, writes): (u64, bool),
     (me, other): (Seat, Seat),
     visit: &mut impl FnMut(Location, &mut Fight),
 ) {
-    let Some(member) =
-        fight.bout.members.get(me.index()).filter(|it| it.interest.systems & bit != 0)
-    else {
-        return;
-    };
-    let only = fight
-        .bout
-        .step
-        .holder
-        .filter(|_| moment.has(Moments::TASK | Moments::RESET | Moments::ENTER));
-    let mut left = only.map_or(0..member.holders.len(), |only| only.into()..usize::from(only) + 1);
+    let only = fight.bout.step.holder;
+    let only = only.filter(|_| moment.has(Moments::TASK | Moments::RESET | Moments::ENTER));
+    let mut index = only.unwrap_or(0);
     fight.attend(me, moment);
-    loop {
-        let holders = fight.bout.members[me.index()].holders.get(left.clone()).unwrap_or_default();
-        let Some(at) = holders.iter().position(|holder| holder.interest.systems & bit != 0) else {
-            return;
+    while let Some(member) = fight.bout.members.get_mut(me.index()) {
+        let (holder, is_last) = loop {
+            let Some(holder) = member.holders.get(usize::from(index)) else { return };
+            let is_last = only.is_some() || holder.later_systems & bit == 0;
+            match holder.systems & bit {
+                0 if is_last => return,
+                0 => index += 1,
+                _ => break (holder, is_last),
+            }
         };
-        let (holder, index) = (&holders[at], (left.start + at) as u16);
-        left.start += at + 1;
-        if holder.switch.is_none() && fight.bout.position.weakened.is_empty()
-            || fight.has_a_say(index)
-        {
-            let location = holder.location;
+        let (location, is_always_on) = (holder.location, holder.switch.is_none());
+        if writes {
+            member.components_changed = true;
+        }
+        if is_always_on && fight.bout.position.weakened.is_empty() || fight.has_a_say(index) {
             fight.hold(index, other);
             visit(location, fight);
-            if left.is_empty() || fight.is_done() {
+            if is_last || fight.is_done() {
                 return;
             }
+        } else if is_last {
+            return;
         }
+        index += 1;
     }
 }

@@ -1,5 +1,7 @@
 //! How a system goes through the open bouts.
 
+use std::num::NonZero;
+
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 
@@ -57,11 +59,19 @@ impl Bouts<'_, '_> {
                 if due.count_ones() as usize >= *slices_from {
                     prepare(tools);
                 }
-                while due != 0 {
-                    let bout = &mut bouts[due.trailing_zeros() as usize];
-                    act(tools, &mut Fight::new(bout, setting, tallies, caller));
-                    moments.add(bout.pending);
-                    due &= due - 1;
+                let mut bouts = bouts.iter_mut();
+                let mut next = || {
+                    let skipped = NonZero::new(due)?.trailing_zeros();
+                    due = due >> skipped >> 1;
+                    bouts.nth(skipped as usize)
+                };
+                let Some(first) = next() else { continue };
+                let mut fight = Fight::new(first, setting, tallies, caller);
+                loop {
+                    act(tools, &mut fight);
+                    moments.add(fight.bout.pending);
+                    let Some(bout) = next() else { break };
+                    fight.move_to(bout);
                 }
             }
         }

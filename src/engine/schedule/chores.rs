@@ -60,6 +60,7 @@ impl Chore {
 pub(super) struct Chores {
     /// By chore, the moments that call for it; none if it is not among these.
     calls: [Moments; Chore::ALL.len()],
+    before_damage: Moments,
     pub moments: Moments,
 }
 
@@ -68,6 +69,9 @@ impl Chores {
         let moments = Chore::ALL[chore as usize].3;
         self.calls[chore as usize] = moments;
         self.moments.add(moments);
+        if (chore as usize) < Chore::DealDamage as usize {
+            self.before_damage.add(moments);
+        }
     }
 
     pub fn perform(&self, bouts: &mut Bouts) {
@@ -80,6 +84,24 @@ impl Chores {
 
     #[inline(always)]
     fn perform_in(&self, fight: &mut Fight) {
+        let is_due =
+            |chore: Chore, fight: &Fight| fight.bout.pending.has(self.calls[chore as usize]);
+        if fight.bout.pending.has(self.before_damage) {
+            self.perform_before_damage(fight);
+        }
+        if is_due(Chore::DealDamage, fight) {
+            fight.deal_damage();
+        }
+        if is_due(Chore::Eliminate, fight) {
+            fight.eliminate();
+        }
+        if is_due(Chore::Judge, fight) {
+            fight.judge();
+        }
+    }
+
+    #[inline(never)]
+    fn perform_before_damage(&self, fight: &mut Fight) {
         let is_due =
             |chore: Chore, fight: &Fight| fight.bout.pending.has(self.calls[chore as usize]);
         if is_due(Chore::Enter, fight) {
@@ -96,15 +118,6 @@ impl Chores {
         }
         if is_due(Chore::AwaitParries, fight) {
             fight.await_reactions(Moments::STRUCK);
-        }
-        if is_due(Chore::DealDamage, fight) {
-            fight.deal_damage();
-        }
-        if is_due(Chore::Eliminate, fight) {
-            fight.eliminate();
-        }
-        if is_due(Chore::Judge, fight) {
-            fight.judge();
         }
     }
 }

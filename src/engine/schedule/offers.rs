@@ -1,5 +1,6 @@
 //! How a rule takes part in a decision.
 
+use std::borrow::Borrow;
 use std::ops::{Deref, DerefMut};
 
 use super::audience::Audience;
@@ -15,18 +16,19 @@ use crate::engine::shortcuts::Parts;
 pub struct Offers<'o, 'a, 'w, P> {
     fight: &'o mut Fight<'a, 'w>,
     /// What the policy `list` has chosen, and its targets.
-    taken: Option<(P, Seats)>,
+    taken: &'o mut Option<P>,
+    targets: &'o mut Seats,
 }
 
 impl<P: Task> Offers<'_, '_, '_, P> {
     /// Offers something, unless it has nobody to be taken on.
     #[inline(always)]
-    pub fn add(&mut self, mut offer: Offer, plan: P) {
+    pub fn add(&mut self, offer: impl Borrow<Offer>, plan: P) {
         if self.taken.is_some() {
         } else if self.fight.is_deciding() {
-            self.fight.gather(offer, Some(BoxedTask::new(plan)));
-        } else {
-            self.taken = self.fight.by_habit(&mut offer).map(|targets| (plan, targets));
+            self.fight.gather(offer.borrow().clone(), Some(BoxedTask::new(plan)));
+        } else if self.fight.by_habit(offer.borrow(), self.targets) {
+            *self.taken = Some(plan);
         }
     }
 
@@ -99,17 +101,17 @@ impl<D: Parts + 'static> Rule<'_, '_, D> {
         self.visit(
             Moments::CHOICE,
             Audience::Actor,
+            |_| true,
             #[inline(always)]
             |tables, at, fight| {
-                let taken = if fight.wants_offers() {
-                    let mut offers = Offers { fight: &mut *fight, taken: None };
+                let (mut taken, mut targets) = (None, Seats::new());
+                if fight.wants_offers() {
                     let Some(parts) = tables.get(at) else { return };
-                    offer(parts, &mut offers);
-                    offers.taken
-                } else {
-                    fight.chosen_plan()
-                };
-                if let Some((plan, targets)) = taken
+                    offer(parts, &mut Offers { fight, taken: &mut taken, targets: &mut targets });
+                } else if let Some(chosen) = fight.chosen_plan() {
+                    (taken, targets) = (Some(chosen.0), chosen.1);
+                }
+                if let Some(plan) = taken
                     && let Some(parts) = tables.get(at)
                 {
                     fight.spend_turn();

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::ScheduleLabel;
 
-use crate::engine::bout::Moment;
+use crate::engine::bout::{Interest, Moment};
 
 /// The label of tiltyard's schedule, for an app that runs it in a world of its own.
 #[derive(ScheduleLabel, Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -53,7 +53,7 @@ pub enum Phase {
     Damage = 11,
     /// `Fall`, `Hurt`, `Harm`, `Hit`: revival, recovery, thorns, a blow's healing.
     React = 12,
-    /// `Hit`: statuses take hold, then drain and recoil.
+    /// `Afflict`, `Hit`: statuses take hold, then drain and recoil.
     Effect = 13,
     /// `Hit`, `Hurt`, `Miss`, `Dodge`, `AnySummoned`: triggered actions and anger are queued.
     Provoke = 14,
@@ -108,9 +108,14 @@ impl Phase {
         RANKS[self as usize]
     }
 
-    /// Its bit in a set of phases.
-    pub(super) const fn bit(self) -> u32 {
-        1 << self as u32
+    /// What a system in it [watches](Interest::watches).
+    pub(super) const fn watched(self) -> u8 {
+        match self {
+            Self::Round => Interest::ROUNDS,
+            Self::Mourn => Interest::THE_FALLEN,
+            Self::Brace => Interest::ATTACKS,
+            _ => 0,
+        }
     }
 
     /// The phases that hear of a moment every time that it comes, and while an answer can still
@@ -127,6 +132,7 @@ impl Phase {
             Moment::Attacked => (Self::Brace, Self::Brace, Self::Brace),
             Moment::Struck => (Self::Parry, Self::Parry, Self::Parry),
             Moment::Attack | Moment::Harm => (Self::Choose, Self::Judge, Self::Empower),
+            Moment::Afflict => (Self::Effect, Self::Judge, Self::Effect),
             Moment::Hit => (Self::Choose, Self::Judge, Self::React),
             Moment::Hurt => (Self::Melee, Self::Judge, Self::Mitigate),
             Moment::Miss | Moment::Dodge => (Self::Empower, Self::Judge, Self::Provoke),

@@ -103,6 +103,7 @@ impl<D: Parts + 'static> Rule<'_, '_, D> {
         self.visit(
             moment.as_set(),
             audience,
+            |_| true,
             #[inline(always)]
             |tables, at, fight| {
                 let Some(parts) = tables.get(at) else { return };
@@ -122,7 +123,8 @@ impl<D: Parts + 'static> Rule<'_, '_, D> {
     /// the components of the holder that queued it. Use it in [`Phase::Resume`].
     #[inline(always)]
     pub fn take_up<T: Task>(&mut self, mut answer: impl FnMut(D::Refs<'_>, &mut Fight, T)) {
-        self.visit(Moments::TASK, Audience::Actor, |tables, at, fight| {
+        let is_mine = |fight: &Fight| fight.task::<T>().is_some();
+        self.visit(Moments::TASK, Audience::Actor, is_mine, |tables, at, fight| {
             if let Some(task) = fight.task::<T>()
                 && let Some(parts) = tables.get(at)
             {
@@ -132,15 +134,18 @@ impl<D: Parts + 'static> Rule<'_, '_, D> {
         });
     }
 
-    /// Calls `visit` for each holder that may match the query, wherever one of `moments` has come.
+    /// Calls `visit` for each holder that may match the query, in each bout that `is_wanted` and
+    /// where one of `moments` has come.
     #[inline(always)]
     pub(super) fn visit(
         &mut self,
         moments: Moments,
         audience: Audience,
+        is_wanted: impl Fn(&Fight) -> bool,
         mut visit: impl FnMut(&mut Tables<D>, Location, &mut Fight),
     ) {
         let Post { caller, bit, asked, .. } = &*self.post;
+        let bit = *bit;
         asked.add(moments);
         if !self.bouts.common().activity.has(moments) {
             return;
@@ -151,19 +156,15 @@ impl<D: Parts + 'static> Rule<'_, '_, D> {
             (&mut Tables::Query(self.query.reborrow()), Tables::slice),
             #[inline(always)]
             |tables, fight| {
-                audience.visit(
-                    fight,
-                    moments,
-                    *bit,
-                    #[inline(always)]
-                    |at, fight| {
-                        if !D::IS_READ_ONLY {
-                            let me = fight.me();
-                            fight.bout.members[me.index()].components_changed = true;
-                        }
-                        visit(tables, at, fight);
-                    },
-                );
+                if is_wanted(fight) {
+                    audience.visit(
+                        fight,
+                        moments,
+                        (bit, !D::IS_READ_ONLY),
+                        #[inline(always)]
+                        |at, fight| visit(tables, at, fight),
+                    );
+                }
             },
         );
     }
@@ -188,8 +189,8 @@ impl<D: Parts + 'static> Rule<'_, '_, D> {
 
     #[cold]
     fn refuse(&mut self, moment: Moment, usual: Phase) {
-        let (any, phase) = (Moments(u32::MAX), self.post.phase);
-        self.visit(any, Audience::Everyone, |tables, at, fight| {
+        let (any, phase) = (Moments::ALL, self.post.phase);
+        self.visit(any, Audience::Everyone, |_| true, |tables, at, fight| {
             if tables.get(at).is_some() {
                 let what = format!(
                     "is in `Phase::{phase:?}`, and a system that answers `Moment::{moment:?}` belongs in `Phase::{usual:?}`"

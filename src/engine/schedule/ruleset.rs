@@ -17,7 +17,7 @@ use super::template::{HolderTemplate, Interests, Part};
 use super::{host, items};
 use crate::engine::bout::{Interest, Moments};
 use crate::engine::capability::{Capabilities, Capability};
-use crate::engine::fight::{Caller, CustomPolicy, Setting, Watchers};
+use crate::engine::fight::{Caller, CustomPolicy, Setting};
 use crate::engine::fighter::MechanicId;
 use crate::engine::rulebook::{Reads, Rulebook};
 use crate::engine::shortcuts::{Activity, Asked, skipped_while_idle};
@@ -94,6 +94,7 @@ impl Ruleset {
             (0..).zip(resets.iter().chain(&self.systems)).filter(|(_, spec)| self.runs(spec));
         let (mut interests, mut rules, mut sees_all) =
             (Interests::new(self.is_reference), Vec::new(), false);
+        let mut heard = Moments::NONE;
         for (place, (number, spec)) in specs.clone().enumerate() {
             let signature = (spec.signature)(world);
             if let Some((what, remedy)) = signature.fault(world, &states) {
@@ -104,11 +105,11 @@ impl Ruleset {
             sees_all |= signature.has_plain_query;
             let is_last = specs.clone().skip(place + 1).all(|(_, later)| later.phase != spec.phase);
             let post = post(number, place, spec, is_last);
-            let phases = if spec.is_needed { spec.phase.bit() } else { 0 };
+            let watched = if spec.is_needed { spec.phase.watched() } else { 0 };
             interests.add(
                 signature.required(),
                 spec.condition,
-                Interest { systems: post.bit, phases },
+                Interest { systems: post.bit, watched },
             );
 
             // What a system with a plain query asks about may depend on what it finds.
@@ -116,11 +117,22 @@ impl Ruleset {
                 if signature.has_plain_query { Asked::default() } else { post.asked.clone() };
             let mut system =
                 (spec.make)((!self.is_reference).then(|| (activity.clone(), asked, post.bit)));
+            let asked = post.asked.clone();
             world.insert_resource(post);
             system.initialize(world);
+            if driver == Driver::Headless && !(self.is_reference || sees_all) {
+                // With no bout yet, all that it can do is to ask.
+                activity.begin(Moments::NONE, u64::MAX);
+                heard.add(system.run((), world).map_or(Moments::ALL, |()| asked.get()));
+            } else {
+                heard = Moments::ALL;
+            }
             rules.push((spec.phase, system));
         }
         world.remove_resource::<Post>();
+        if driver == Driver::Headless && !self.is_reference {
+            world.resource_mut::<Common>().setting.heard = heard;
+        }
         world.insert_resource(interests);
         Ok(Installed { schedule: self.schedule(rules, driver, &activity), sees_all })
     }
@@ -141,11 +153,7 @@ impl Ruleset {
                 ..self.reads
             },
             policies: self.policies.clone(),
-            watchers: Watchers {
-                rounds: Phase::Round.bit(),
-                the_fallen: Phase::Mourn.bit(),
-                attacks: Phase::Brace.bit(),
-            },
+            heard: Moments::ALL,
             is_foreseeable: driver == Driver::Headless
                 && !self.is_reference
                 && !self.capabilities.has(Capability::LOOK_AROUND),

@@ -112,7 +112,7 @@ impl Interests {
     pub fn new(is_reference: bool) -> Self {
         Self {
             systems: Vec::new(),
-            least: Interest { systems: if is_reference { u64::MAX } else { 0 }, phases: 0 },
+            least: Interest { systems: if is_reference { u64::MAX } else { 0 }, watched: 0 },
         }
     }
 
@@ -139,15 +139,22 @@ impl Member {
     /// A fighter that a template spawned, as it is now.
     pub fn of(world: &World, fighter: Entity) -> Self {
         let interests = world.resource::<Interests>();
-        let holder = |entity: Entity| {
+        let mut interest = Interest::default();
+        let mut holder = |entity: Entity| {
             let entity = world.get_entity(entity).ok()?;
             let holding = Arc::clone(&entity.get::<Holds>()?.0);
-            let interest = interests.of(entity, &holding);
-            Some(Holder { location: locate(entity), interest, switch: holding.switch, holding })
+            let own = interests.of(entity, &holding);
+            interest = interest.or(own);
+            let (location, switch) = (locate(entity), holding.switch);
+            Some(Holder { location, systems: own.systems, later_systems: 0, switch, holding })
         };
         let holders = Self::entities(world, fighter)
             .map(|entity| holder(entity).unwrap_or_else(Holder::absent));
-        let holders: Box<[Holder]> = holders.collect();
+        let mut holders: Box<[Holder]> = holders.collect();
+        holders.iter_mut().rev().fold(0, |later, holder| {
+            holder.later_systems = later;
+            later | holder.systems
+        });
         let sheet = world
             .get::<Enlisted>(fighter)
             .map(|enlisted| Arc::clone(&enlisted.sheet))
@@ -158,9 +165,8 @@ impl Member {
                 stats: world.get::<Stats>(fighter).cloned().unwrap_or_default(),
                 hidden: world.get(fighter).is_some_and(|Hidden(hidden)| *hidden),
             },
-            interest: holders
-                .iter()
-                .fold(Interest::default(), |sum, holder| sum.or(holder.interest)),
+            interest,
+            is_summons: false,
             holders,
             seat: Seat::NOBODY,
             team: 0,

@@ -46,6 +46,11 @@ pub(in crate::engine) struct Asked(Arc<AtomicU32>);
 
 impl Asked {
     #[inline]
+    pub fn get(&self) -> Moments {
+        Moments(self.0.load(Relaxed))
+    }
+
+    #[inline]
     pub fn add(&self, moments: Moments) {
         self.0.store(self.0.load(Relaxed) | moments.0, Relaxed);
     }
@@ -67,7 +72,7 @@ impl<S: System<In = (), Out = ()>> Adapt<S> for WhileActive {
         (): (),
         run: impl FnOnce(()) -> Result<(), RunSystemError>,
     ) -> Result<(), RunSystemError> {
-        let asked = Moments(self.asked.0.load(Relaxed));
+        let asked = self.asked.get();
         let is_active = self.activity.0.1.load(Relaxed) & self.system_bits != 0
             && (self.activity.has(asked) || asked == Moments::NONE);
         if is_active { run(()) } else { Ok(()) }

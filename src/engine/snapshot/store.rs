@@ -104,14 +104,14 @@ impl Store {
     }
 
     /// Its components take their values at the next [`flush`](Self::flush).
-    #[inline]
+    #[inline(always)]
     pub fn load(&mut self, member: &mut Member, snapshot: &Snapshot) {
         let (saved, [body, numbers @ ..]) = (&mut member.saved, &snapshot.numbers[..]) else {
             return;
         };
         member.health = snapshot.health;
         if std::mem::take(&mut member.body_changed) || !self.trusts || saved.body != *body {
-            member.body.clone_from(self.bodies.get(*body));
+            self.load_body(&mut member.body, *body);
             saved.body = *body;
         }
         let changed = std::mem::take(&mut member.components_changed) || !self.trusts;
@@ -123,6 +123,11 @@ impl Store {
                 (cell.number, self.any_pending) = (number, true);
             }
         }
+    }
+
+    #[inline(never)]
+    fn load_body(&mut self, body: &mut Body, number: u32) {
+        body.clone_from(self.bodies.get(number));
     }
 
     #[inline]

@@ -8,6 +8,7 @@ mod take;
 mod tests;
 mod triggers;
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use schemars::JsonSchema;
@@ -39,8 +40,10 @@ struct Ready {
     wait: u64,
 }
 
-/// Has an action that is chosen, one with a cooldown, and one that does more than its damage.
+/// Has an action that is chosen, one that is limited, one with a cooldown, and one that does more
+/// than its damage.
 const CHOICES: Capability = Capability::new("actions to choose");
+const LIMITS: Capability = Capability::new("limited actions");
 const COOLDOWNS: Capability = Capability::new("cooldowns");
 const TARGET_EFFECTS: Capability = Capability::new("effects on targets");
 const ACTOR_EFFECTS: Capability = Capability::new("effects on actors");
@@ -54,7 +57,7 @@ pub(super) fn register(rules: &mut Rules) {
         .link(|actions, linker| {
             actions.repertoire = Arc::new(Repertoire::new(&actions.written, linker))
         })
-        .system(Phase::Enter, count_uses)
+        .system_for(LIMITS, Phase::Enter, count_uses)
         .system(Phase::Resume, go_on)
         .system_for(COOLDOWNS, Phase::Turn, cool_down)
         .system_for(CHOICES, Phase::Choose, choose)
@@ -83,10 +86,11 @@ fn choose(mut actors: Rule<(&Actions, &mut Readiness)>) {
         |(actions, readiness), offers| {
             let is_retaliating = offers.cause() == Cause::Retaliation;
             for entry in actions.repertoire.choices() {
+                let mut offer = Cow::Borrowed(&entry.offer);
                 if (!is_retaliating || entry.action.target == Target::Enemy)
-                    && let Some((offer, plan)) = take::consider(entry, readiness, &[], offers)
+                    && let Some(plan) = take::consider(entry, readiness, &[], &mut offer, offers)
                 {
-                    offers.add(offer.prefer(entry.action.prefer).weight(entry.action.weight), plan);
+                    offers.add(&*offer, plan);
                     if offers.is_settled() {
                         return;
                     }

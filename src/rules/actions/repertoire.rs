@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::action::{Action, Target, Trigger};
-use super::{ACTOR_EFFECTS, CHOICES, COOLDOWNS, Readiness, TARGET_EFFECTS};
+use super::{ACTOR_EFFECTS, CHOICES, COOLDOWNS, LIMITS, Readiness, TARGET_EFFECTS};
 use crate::extend::*;
 
 #[derive(Default)]
@@ -21,6 +21,8 @@ pub(super) struct Entry {
     pub action: Action,
     pub index: u32,
     pub attack: Attack,
+    /// What it is offered as, until it is known whom it can be taken on: one enemy.
+    pub offer: Offer,
     /// Its place in the [`Readiness`], if it has `uses` or a `cooldown`.
     pub limit: Option<usize>,
     /// Whether it is in another action's `then`, and the entries in its own.
@@ -54,13 +56,15 @@ impl Entry {
                 _ => (Side::Enemies, false),
             },
         };
+        let attack = Attack::action(action.name, index as u32)
+            .reveals(action.reveals)
+            .of_type(action.damage_type)
+            .quiet(action.quiet);
         Self {
             action: Action { then: Vec::new(), ..action.clone() },
             index: index as u32,
-            attack: Attack::action(action.name, index as u32)
-                .reveals(action.reveals)
-                .of_type(action.damage_type)
-                .quiet(action.quiet),
+            attack,
+            offer: Offer::attack(attack).aim(action.aim).prefer(action.prefer).weight(action.weight),
             limit: None,
             is_follower: leader.is_some(),
             followers: 0..0,
@@ -101,6 +105,7 @@ impl Entry {
             action.heal.is_some() || !action.gain.is_empty() || !action.set.is_empty();
         let capabilities = [
             (CHOICES, self.trigger.is_none()),
+            (LIMITS, self.limit.is_some()),
             (COOLDOWNS, action.cooldown.is_some()),
             (TARGET_EFFECTS, has_effects || self.marks_targets),
             (

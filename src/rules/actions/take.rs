@@ -1,5 +1,7 @@
 //! Taking an action. It is considered first, and only then is anything spent.
 
+use std::borrow::Cow;
+
 use smallvec::SmallVec;
 
 use super::action::Target;
@@ -20,14 +22,16 @@ pub(super) struct Plan {
     party: Option<Seat>,
 }
 
-/// Whether an action can be taken now, and on whom. `same` is whom `target = "same"` means.
-#[inline]
+/// Whether an action can be taken now. If so, `offer`, which began as the entry's own, says on whom.
+/// `same` is whom `target = "same"` means.
+#[inline(always)]
 pub(super) fn consider(
     entry: &Entry,
     readiness: &Readiness,
     same: &[Seat],
+    offer: &mut Cow<Offer>,
     fight: &mut Fight,
-) -> Option<(Offer, Plan)> {
+) -> Option<Plan> {
     let action = &entry.action;
     if !entry.is_ready(readiness) {
         return None;
@@ -40,17 +44,21 @@ pub(super) fn consider(
         }
         costs.push(cost.to_bits());
     }
-    let (offer, filters) = (candidates(entry, same, fight), fight.reads_target(action.when));
-    if !fight.has_candidates(&offer) || !filters && !fight.holds(action.when) {
+    if action.target != Target::Enemy || entry.has_one_enemy() {
+        *offer = Cow::Owned(candidates(entry, same, fight));
+    }
+    let filters = fight.reads_target(action.when);
+    if !fight.has_candidates(offer) || !filters && !fight.holds(action.when) {
         return None;
     }
     let wanted = action.targets.map(|targets| fight.count(targets));
-    let mut offer = offer.targets(wanted.filter(|_| action.target != Target::Same));
+    if wanted != Some(1) || action.target == Target::Same {
+        let targets = wanted.filter(|_| action.target != Target::Same);
+        *offer = Cow::Owned(offer.as_ref().clone().targets(targets));
+    }
     let is_allowed =
-        if filters { fight.narrow(&mut offer, action.when) } else { wanted != Some(0) };
-    is_allowed.then(|| {
-        (offer, Plan { entry: entry.index, costs, is_single: wanted == Some(1), party: None })
-    })
+        if filters { fight.narrow(offer.to_mut(), action.when) } else { wanted != Some(0) };
+    is_allowed.then_some(Plan { entry: entry.index, costs, is_single: wanted == Some(1), party: None })
 }
 
 /// Whether [`consider`] would come to nothing now, without a die being rolled on the way.
@@ -61,14 +69,13 @@ pub(super) fn is_ruled_out(entry: &Entry, fight: &mut Fight) -> bool {
             cost => return cost.is_some(),
         }
     }
-    !fight.has_candidates(&candidates(entry, &[], fight))
-        || fight.foresee(entry.action.when) == Some(0.0)
+    fight.foresee(entry.action.when) == Some(0.0)
+        || !fight.has_candidates(&candidates(entry, &[], fight))
 }
 
 /// The action, offered on all its candidates.
-#[inline]
 fn candidates(entry: &Entry, same: &[Seat], fight: &Fight) -> Offer {
-    let (me, offer) = (fight.me(), Offer::attack(entry.attack).aim(entry.action.aim));
+    let (me, offer) = (fight.me(), entry.offer.clone());
     let is_standing = |seat: &Seat| fight.is_standing(*seat);
     let is_in_reach = |seat: &Seat| is_standing(seat) || entry.raises;
     match entry.action.target {
@@ -98,7 +105,8 @@ pub(super) fn attempt(
     afterwards: impl FnOnce(&mut Fight, &Readiness),
 ) -> bool {
     let same = if entry.has_one_enemy() { party.as_slice() } else { same };
-    let Some((offer, plan)) = consider(entry, readiness, same, fight) else { return false };
+    let mut offer = Cow::Borrowed(&entry.offer);
+    let Some(plan) = consider(entry, readiness, same, &mut offer, fight) else { return false };
     let targets = fight.pick_targets(&offer);
     let is_taken = !targets.as_ref().is_empty();
     if is_taken {
@@ -130,7 +138,7 @@ pub(super) fn commit(
         ready.uses.as_mut().map(Count::spend);
         ready.wait = action.cooldown.map_or(0, |cooldown| fight.count(cooldown) + 1);
     }
-    for (&stat, cost) in action.cost.keys().zip(plan.costs) {
+    for (&stat, &cost) in action.cost.keys().zip(&plan.costs) {
         fight.gain(fight.me(), Attribute::Stat(stat), -f64::from_bits(cost));
     }
 
@@ -168,7 +176,7 @@ pub(super) fn commit(
     }
     let is_in_vain = first.is_some_and(|target| {
         fight.face(target);
-        !strike(entry, false, fight)
+        !strike(entry, &entry.attack, fight)
     });
     if let Some(to) = parried.filter(|_| !is_in_vain)
         && let Some(from) = fight.set_incoming_damage(to).filter(|&from| from != to)
@@ -178,10 +186,9 @@ pub(super) fn commit(
 }
 
 /// One blow at the other party. False if it missed.
-#[inline]
-fn strike(entry: &Entry, is_repeat: bool, fight: &mut Fight) -> bool {
+fn strike(entry: &Entry, attack: &Attack, fight: &mut Fight) -> bool {
     let action = &entry.action;
-    if !fight.swing(entry.attack.repeats(is_repeat)) {
+    if !fight.swing(*attack) {
         return true;
     }
     if let Some(roll) = action.roll {
@@ -216,7 +223,7 @@ impl Volley {
         if self.blows > 1 {
             fight.queue(Pending::Volley(Self { blows: self.blows - 1, ..self }));
         }
-        strike(entry, true, fight);
+        strike(entry, &entry.attack.repeats(true), fight);
     }
 }
 

@@ -29,6 +29,8 @@ struct Immune(Arc<[StatusId]>);
 type Known<'w> = Res<'w, Definitions<Status>>;
 type Bearers<'w, 's> = Others<'w, 's, &'static mut Bearing>;
 
+const BORNE_FROM_START: Capability = Capability::new("statuses from the start");
+
 /// Some status soaks blows, ticks as a turn begins, ticks as a round ends, and is linked.
 const SHIELDS: Capability = Capability::new("statuses that absorb");
 const TURN_TICKS: Capability = Capability::new("statuses that tick in turns");
@@ -44,7 +46,8 @@ pub(super) fn register(rules: &mut Rules) {
         .scope(Scope::OWN)
         .state::<Bearing>()
         .for_everyone_with::<Status>()
-        .system(Phase::Enter, bear_from_start)
+        .link(|statuses, linker| statuses.0.iter().for_each(|_| linker.can(BORNE_FROM_START)))
+        .system_for(BORNE_FROM_START, Phase::Enter, bear_from_start)
         .system_if(ROUND_TICKS, Phase::Round, ticks::end_round)
         .system(Phase::Resume, ticks::go_on)
         .system_if(LINKS, Phase::Resume, links::go_on)
@@ -88,7 +91,7 @@ fn take_hold(
     mut immune: Others<&Immune>,
     known: Known,
 ) {
-    appliers.on(Moment::Hit, |_, fight| {
+    appliers.on(Moment::Afflict, |_, fight| {
         for at in 0..fight.afflictions().len() {
             let ((status, stacks), Some(target)) = (fight.afflictions()[at], fight.other()) else {
                 return;
