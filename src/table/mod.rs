@@ -4,6 +4,7 @@
 //! whose cells know their places. What a column means is the caller's business.
 
 mod cells;
+mod filled;
 mod quotes;
 mod rows;
 mod total;

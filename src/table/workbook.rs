@@ -5,17 +5,22 @@ use std::io::Cursor;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
-use calamine::{Data, Reader, SheetType, SheetVisible, Sheets};
+use calamine::{Reader, SheetType, SheetVisible};
 
+use super::filled::{File, Filled};
 use crate::document::Node;
 use crate::error::Diagnostic;
 use crate::input::too_large;
 use crate::source::Source;
-use crate::text::{Name, fold};
+use crate::text::{Name, fold, grouped};
+
+/// The most cells in the sheets that are read, with the empty ones from A1 on.
+const MOST_CELLS: u64 = 100_000_000;
 
 pub(super) struct Workbook<'b> {
     file: &'b str,
-    sheets: Sheets<Cursor<&'b [u8]>>,
+    sheets: File<'b>,
+    cells_left: u64,
 }
 
 impl<'b> Workbook<'b> {
@@ -30,7 +35,7 @@ impl<'b> Workbook<'b> {
                 Diagnostic::error(format!("`{file}` is no workbook that can be read"))
                     .hint("save it again as .xlsx, .ods or CSV, without a password")
             })?;
-        Ok(Self { file, sheets })
+        Ok(Self { file, sheets, cells_left: MOST_CELLS })
     }
 
     /// The sheet that is `wanted`, or else all that show.
@@ -53,62 +58,32 @@ impl<'b> Workbook<'b> {
     }
 
     pub fn text(&mut self, sheet: &Name, limit: u64) -> Result<Arc<Source>, Diagnostic> {
-        let unreadable = |error: calamine::Error| {
-            Diagnostic::error(format!(
-                "cannot read the sheet `{sheet}` of `{}`: {error}",
-                self.file
-            ))
-            .hint("remove any stray cells far from the table, or save it again")
-        };
-        let values = guarded(|| self.sheets.worksheet_range(sheet.as_str())).map_err(unreadable)?;
-        let formulas =
-            guarded(|| self.sheets.worksheet_formula(sheet.as_str())).unwrap_or_default();
-        let Some((bottom, right)) = values.end().into_iter().chain(formulas.end()).reduce(
-            |(a_row, a_column), (b_row, b_column)| (a_row.max(b_row), a_column.max(b_column)),
-        ) else {
-            return Ok(Source::new(self.file, ""));
-        };
-        let mut text = String::new();
-        for row in 0..=bottom {
-            for column in 0..=right {
-                let cell =
-                    match (values.get_value((row, column)), formulas.get_value((row, column))) {
-                        // A program wrote it, and no spreadsheet has worked it out since.
-                        (None | Some(Data::Empty), Some(formula)) if !formula.is_empty() => {
-                            format!("={formula}")
-                        }
-                        (value, _) => value.map(written).unwrap_or_default(),
-                    };
-                let cell = cell.replace(['\r', '\n'], " ");
-                match cell.contains([',', '"']) {
-                    true => text += &format!("\"{}\"", cell.replace('"', "\"\"")),
-                    false => text += &cell,
-                }
-                text.push(if column < right { ',' } else { '\n' });
-            }
-            if text.len() as u64 > limit {
-                return Err(too_large(&format!("{}: {sheet}", self.file), limit));
-            }
+        let name = format!("{}: {sheet}", self.file);
+        let mut cells = Filled::new(limit);
+        guarded(|| cells.read_values(&mut self.sheets, sheet.as_str())).map_err(|error| {
+            let problem = format!("cannot read the sheet `{sheet}` of `{}`: {error}", self.file);
+            Diagnostic::error(problem).hint("save it again")
+        })?;
+        _ = guarded(|| cells.read_formulas(&mut self.sheets, sheet.as_str()));
+
+        let (rows, columns) = cells.extent();
+        let area = rows.saturating_mul(columns);
+        if area > self.cells_left {
+            let problem =
+                format!("`{name}` goes past the limit of 100,000,000 cells in a workbook");
+            return Err(Diagnostic::error(problem)
+                .note(format!("it spans {} rows of {} cells", grouped(rows), grouped(columns)))
+                .hint("remove any stray cells far from the table"));
         }
-        Ok(Source::new(self.file, text))
+        self.cells_left -= area;
+        if cells.bytes + area > limit {
+            return Err(too_large(&name, limit));
+        }
+        Ok(Source::new(self.file, cells.into_csv(rows, columns)))
     }
 }
 
 /// calamine can panic on a damaged `.xls` file, which must not end a program that reads one.
 fn guarded<T>(read: impl FnOnce() -> Result<T, calamine::Error>) -> Result<T, calamine::Error> {
     catch_unwind(AssertUnwindSafe(read)).unwrap_or(Err(calamine::Error::Msg("it is damaged")))
-}
-
-fn written(value: &Data) -> String {
-    match value {
-        // A spreadsheet keeps 17 digits and shows 15, so that 0.1 + 0.2 is 0.3.
-        Data::Float(number) => format!("{number:.14e}").parse().unwrap_or(*number).to_string(),
-        // As a date, and never as the count of days that it is kept as.
-        Data::DateTime(moment) => {
-            let (year, month, day, ..) = moment.to_ymd_hms_milli();
-            format!("{year}-{month:02}-{day:02}")
-        }
-        Data::DateTimeIso(moment) => moment.split('T').next().unwrap_or_default().into(),
-        other => other.to_string(),
-    }
 }
