@@ -20,6 +20,9 @@ use crate::source::Source;
 use crate::table::{self, Likeness, Rows, Sheet, Wanted};
 use crate::text::{Name, fold};
 
+/// Each becomes a value in the document, which takes far more memory than its text.
+const MOST_CELLS: usize = 1_000_000;
+
 /// What a table's columns are for.
 #[derive(Default)]
 struct Columns {
@@ -57,7 +60,14 @@ impl Loader {
         })?;
 
         let (mut rows, mut defined, mut last) = (sheet.rows(), HashMap::default(), None);
+        let mut cells = 0;
         while rows.advance(&mut self.problems) {
+            cells += rows.filled();
+            if cells > MOST_CELLS {
+                let problem = "more than the limit of 1,000,000 filled cells in a table of classes";
+                let hint = "keep the classes that you use, or give the table as a roster";
+                return Err(Diagnostic::error(problem).at(&rows.row()).hint(hint).into());
+            }
             if rows.repeats_header(columns.name)? {
                 continue;
             }
@@ -126,7 +136,7 @@ impl Loader {
 
         let mut keys = Table::default();
         // The class that all extend may be a row of the table itself.
-        let is_new = self.library.find("class", &Node::text(name.as_str(), &span)).is_err();
+        let is_new = self.library.position("class", &Node::text(name.as_str(), &span)).is_none();
         let is_itself =
             |it: &Node| it.name().is_ok_and(|it| fold(it.as_str()) == fold(name.as_str()));
         let mut parents = options.extends.clone();

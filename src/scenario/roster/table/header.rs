@@ -56,7 +56,7 @@ pub(super) fn read(sheet: &Sheet, linker: &Linker) -> Result<Vec<Column>> {
     let find = |key: &str| sheet.headings.iter().position(|heading| heading.key == key);
     sheet.check_titles("an entrant", |row| {
         let class = find("class").map(|at| Node::text(row.cell(at), &sheet.header));
-        class.is_some_and(|class| linker.library.find("class", &class).is_ok())
+        class.is_some_and(|class| linker.library.position("class", &class).is_some())
     })?;
     for (at, heading) in sheet.headings.iter().enumerate() {
         let (key, heading) = (heading.key.clone(), heading.span.clone());
