@@ -32,6 +32,7 @@
 
 // Each module uses only those above it.
 mod paper;
+mod ranking;
 
 mod amount;
 mod text;

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use crate::control::{Control, in_parallel};
 use crate::error::Result;
+use crate::ranking::sorted_by_key;
 use crate::tickets::Tickets;
 
 /// Variants this small can be solved side by side without running short of memory.
@@ -32,7 +33,6 @@ pub(super) fn visit_all<T: Send>(
     })?;
     tickets.finish()?;
     control.check()?;
-    let mut found: Vec<_> = parts.into_iter().flatten().collect();
-    found.sort_unstable_by_key(|(index, _)| *index);
+    let found = sorted_by_key(parts.into_iter().flatten(), |(index, _)| *index);
     Ok(found.into_iter().map(|(_, found)| found).collect())
 }

@@ -12,6 +12,7 @@ use crate::dice::Dice;
 use crate::error::{Diagnostic, Result};
 use crate::formula::{self, Context, Expr, Variable};
 use crate::paper;
+use crate::ranking::sorted_by;
 use crate::scenario::path_keys;
 use crate::source::{Source, Span};
 use crate::text::{Name, same_choice};
@@ -211,16 +212,18 @@ impl Selector {
 
     /// The top of each group, of points that have been judged. Equals keep their order.
     pub fn choose(&self, points: Vec<SweepPoint>) -> Vec<SweepPoint> {
-        let top = |mut group: Vec<SweepPoint>| {
-            group.sort_by(|a, b| a.sort.partial_cmp(&b.sort).unwrap_or(Ordering::Equal));
+        let top = |group: Vec<SweepPoint>| {
+            let group =
+                sorted_by(group, |a, b| a.sort.partial_cmp(&b.sort).unwrap_or(Ordering::Equal));
             group.into_iter().take(self.top.try_into().unwrap_or(usize::MAX))
         };
         self.groups(points).into_iter().flat_map(top).collect()
     }
 
     /// Those of a formula from the lowest up, and those of a path as its values were given.
-    fn groups(&self, mut points: Vec<SweepPoint>) -> Vec<Vec<SweepPoint>> {
-        points.sort_by(|a, b| a.group.partial_cmp(&b.group).unwrap_or(Ordering::Equal));
+    fn groups(&self, points: Vec<SweepPoint>) -> Vec<Vec<SweepPoint>> {
+        let points =
+            sorted_by(points, |a, b| a.group.partial_cmp(&b.group).unwrap_or(Ordering::Equal));
         let mut groups = IndexMap::<(Option<Setting>, Option<u64>), Vec<_>>::new();
         for point in points {
             let setting = match &self.per {

@@ -13,6 +13,7 @@ use super::vary::{Point, Setting, at_point};
 use crate::control::Control;
 use crate::error::{Diagnostic, Result};
 use crate::modes::Ending;
+use crate::ranking::{ranked, sorted_by_key};
 use crate::scenario::{Caption, Loader, Quantity, Scenario, Subject};
 use crate::text::{Name, grouped};
 
@@ -204,8 +205,7 @@ impl WeightsJob<'_> {
             high,
             clear: low > 0.0 || high < 0.0,
         };
-        let mut weights: Vec<_> = steps.into_iter().zip(changes).map(weight).collect();
-        weights.sort_by(|a, b| b.change.abs().total_cmp(&a.change.abs()));
+        let weights = ranked(steps.into_iter().zip(changes).map(weight), |one| one.change.abs());
         Ok(Weights {
             title: today.title.clone(),
             name: subject.name(&today).clone(),
@@ -311,10 +311,8 @@ impl WeightsJob<'_> {
     /// In the order of the trials.
     fn endings(&self, of: &Scenario, trials: Range<u64>, control: &Control) -> Result<Vec<Ending>> {
         let keep = |kept: &mut Vec<_>, trial, ending: &Ending| kept.push((trial, ending.clone()));
-        let mut kept =
-            record_endings(of, (self.seed, trials), control, vec![], keep)?.parts.concat();
-        kept.sort_unstable_by_key(|(trial, _)| *trial);
-        Ok(kept.into_iter().map(|(_, ending)| ending).collect())
+        let kept = record_endings(of, (self.seed, trials), control, vec![], keep)?.parts.concat();
+        Ok(sorted_by_key(kept, |(trial, _)| *trial).into_iter().map(|(_, ending)| ending).collect())
     }
 }
 

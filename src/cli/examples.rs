@@ -9,6 +9,7 @@ use crate::analysis::{Setting, Simulation};
 use crate::error::{Error, Result};
 use crate::modes::Luck;
 use crate::narration::FightEnded;
+use crate::ranking::sorted_by_key;
 use crate::report::html::{Example, Excerpt};
 use crate::scenario::{Loader, Scenario};
 use crate::text::Name;
@@ -54,8 +55,7 @@ pub(super) fn trials(
     result: &Simulation,
     replay: &str,
 ) -> Result<Vec<Example>> {
-    let mut outcomes: Vec<_> = result.outcomes.iter().collect();
-    outcomes.sort_by_key(|outcome| std::cmp::Reverse(outcome.count));
+    let outcomes = sorted_by_key(&result.outcomes, |outcome| std::cmp::Reverse(outcome.count));
     let examples = outcomes.iter().filter_map(|outcome| outcome.example).take(4);
     examples.map(|number| trial(scenario, result.seed, number, replay)).collect()
 }

@@ -4,6 +4,7 @@ use super::numbers::exact;
 use crate::analysis::FormulaOdds;
 use crate::dice::Distribution;
 use crate::paper;
+use crate::ranking::sorted_by;
 
 /// Something whose values have probabilities.
 pub(super) trait Spread {
@@ -60,8 +61,7 @@ impl Band {
 /// Every value that any of them can have, from the least up.
 pub(super) fn values(spreads: &[impl Spread]) -> Vec<f64> {
     let all = spreads.iter().flat_map(|one| one.distribution().possibilities());
-    let mut values: Vec<f64> = all.map(|one| one.value).collect();
-    values.sort_by(f64::total_cmp);
+    let mut values = sorted_by(all.map(|one| one.value), f64::total_cmp);
     values.dedup_by(|a, b| paper::is_equal(*a, *b));
     values
 }

@@ -8,6 +8,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::readings::Readings;
 use crate::analysis::{Columns, Measure, Patch, RollOdds, Setting, Sweep, Trial, Tuning, Weights};
+use crate::ranking::ranked;
 use crate::scenario::Scenario;
 use crate::text::{Name, Plain, fold};
 use crate::tournament::{MatchupSweep, Matchups, Tournament};
@@ -142,8 +143,7 @@ fn rankings(
     let mut out = csv::Writer::from_writer(out);
     out.write_record(paths.map(|path| text(path.as_str())).chain(headings).chain(about))?;
     for (values, result) in points {
-        let mut ranked: Vec<_> = result.entrants.iter().zip(&result.equilibrium).collect();
-        ranked.sort_by(|a, b| b.0.p.total_cmp(&a.0.p));
+        let ranked = ranked(result.entrants.iter().zip(&result.equilibrium), |(one, _)| one.p);
         for (rank, (one, mix)) in (1_u64..).zip(ranked) {
             let mut row: Vec<String> = values.values().map(setting).collect();
             row.extend([rank.to_string(), text(one.name.as_str())]);

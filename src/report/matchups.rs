@@ -1,6 +1,7 @@
 //! What the views of matchups have in common.
 
 use super::numbers::{counted, percent};
+use crate::ranking::ranked;
 use crate::text::{Name, grouped};
 use crate::tournament::{Matchups, MixWeight};
 
@@ -56,9 +57,7 @@ pub(super) fn members_tell(result: &Matchups) -> bool {
 
 /// Those who have a part in the equilibrium, the largest first.
 pub(super) fn mix(result: &Matchups) -> Vec<&MixWeight> {
-    let mut mix: Vec<_> = result.equilibrium.iter().filter(|one| one.weight > 0.0).collect();
-    mix.sort_by(|a, b| b.weight.total_cmp(&a.weight));
-    mix
+    ranked(result.equilibrium.iter().filter(|one| one.weight > 0.0), |one| one.weight)
 }
 
 /// Whether the game has one answer, in a sentence or two. `show` writes a name.

@@ -3,6 +3,7 @@
 use super::numbers::{counted, measured, wanted};
 use super::phrases::{quote, some_of};
 use crate::analysis::{Aim, Edit, Patch, Setting, Target};
+use crate::ranking::ranked;
 
 impl Aim {
     pub(super) fn noun(self) -> &'static str {
@@ -86,11 +87,10 @@ impl Patch {
 
     /// Entrants and members go from the strongest today, and targets as they were given.
     pub(super) fn ranked(&self) -> Vec<&Target> {
-        let mut targets: Vec<_> = self.targets.iter().collect();
-        if self.aim != Aim::Targets {
-            targets.sort_by(|a, b| b.before.unwrap_or(b.p).total_cmp(&a.before.unwrap_or(a.p)));
+        match self.aim {
+            Aim::Targets => self.targets.iter().collect(),
+            _ => ranked(&self.targets, |one| one.before.unwrap_or(one.p)),
         }
-        targets
     }
 }
 

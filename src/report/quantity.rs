@@ -2,6 +2,7 @@
 
 use super::numbers::{figure, measured, percent, settled, value};
 use crate::analysis::{Check, Measure, MetricSummary, Target, Tuning, Weights};
+use crate::ranking::sorted_by_key;
 use crate::scenario::{Caption, Captions};
 use crate::text::Name;
 
@@ -97,7 +98,5 @@ pub(super) fn listed<'r, M>(
     captions: &'r Captions,
 ) -> Vec<(Quantity<'r>, &'r M)> {
     let each = metrics.into_iter().map(|(name, one)| (Quantity::metric(name, captions), one));
-    let mut all: Vec<_> = each.collect();
-    all.sort_by_key(|(metric, _)| !metric.is_headline());
-    all
+    sorted_by_key(each, |(metric, _)| !metric.is_headline())
 }

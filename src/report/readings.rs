@@ -5,6 +5,7 @@ use indexmap::IndexSet;
 
 use super::quantity::Quantity;
 use crate::analysis::{Measure, Sweep, SweepPoint, wilson};
+use crate::ranking::{ranked, sorted_by_key};
 use crate::text::{Name, same_choice};
 
 /// Those of one point. Each is a value, and the ends of its interval.
@@ -56,10 +57,9 @@ impl<'s> Shown<'s> {
         let varies = |it: &Quantity<'s>| !is_constant(values(*it));
         let choose = |kind, names: &'s IndexSet<Name>, worth: &dyn Fn(&Quantity<'s>) -> f64| {
             let all = names.iter().map(|name| Quantity::new(kind, name, &result.captions));
-            let mut all: Vec<_> = all.enumerate().map(|(at, it)| (worth(&it), at, it)).collect();
-            all.sort_by(|a, b| b.0.total_cmp(&a.0));
+            let mut all = ranked(all.enumerate().map(|(at, it)| (worth(&it), at, it)), |it| it.0);
             all.truncate(most);
-            all.sort_by_key(|&(_, at, it)| (!it.is_headline(), at));
+            let all = sorted_by_key(all, |&(_, at, it)| (!it.is_headline(), at));
             all.into_iter().map(|(.., it)| it).collect::<Vec<_>>()
         };
         let outcomes = choose(Measure::Outcome, &result.columns.outcomes, &|it| values(*it).sum());

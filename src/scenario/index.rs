@@ -6,6 +6,7 @@ use serde::Serialize;
 use super::{Loader, builtin, schema};
 use crate::document::{Entry, Key, Library};
 use crate::error::{Diagnostic, Result};
+use crate::ranking::sorted_by;
 use crate::text::{Name, nearest, same_choice};
 
 /// Everything that a file or a command can name, from [`Loader::index`].
@@ -82,10 +83,10 @@ impl Loader {
         sections.retain(|_, entries| !entries.is_empty());
         let mut take = |name: &str| sections.shift_remove(&Name::from(name)).unwrap_or_default();
 
-        let mut components: Vec<_> = schema::descriptions(&self.rules)
-            .map(|(key, text)| IndexEntry::new(&key, text.split("\n\n").next().unwrap_or_default()))
-            .collect();
-        components.sort_by(|a, b| a.name.as_str().cmp(b.name.as_str()));
+        let components = schema::descriptions(&self.rules).map(|(key, text)| {
+            IndexEntry::new(&key, text.split("\n\n").next().unwrap_or_default())
+        });
+        let components = sorted_by(components, |a, b| a.name.as_str().cmp(b.name.as_str()));
         Ok(Index {
             scenarios: builtin::SCENARIOS.iter().map(IndexEntry::of_scenario).collect(),
             classes: take("class"),

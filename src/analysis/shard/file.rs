@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use super::{Shard, Whole};
 use crate::analysis::sim::{MOST_TRIALS, Totals};
 use crate::error::{Diagnostic, Result};
+use crate::ranking::sorted_by_key;
 use crate::source::Source;
 use crate::text::{Name, stable_hash};
 
@@ -114,8 +115,7 @@ fn digest(hash: u64, value: &Value) -> u64 {
     match value {
         Value::Array(items) => stable_hash(items.iter().fold(stable_hash(hash, "["), digest), "]"),
         Value::Object(fields) => {
-            let mut fields: Vec<_> = fields.iter().collect();
-            fields.sort_by_key(|(key, _)| *key);
+            let fields = sorted_by_key(fields, |(key, _)| *key);
             let field = |hash, (key, value): (&String, _)| digest(stable_hash(hash, key), value);
             stable_hash(fields.into_iter().fold(stable_hash(hash, "{"), field), "}")
         }

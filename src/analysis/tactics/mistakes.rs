@@ -10,6 +10,7 @@ use serde::Serialize;
 
 use crate::engine::{Bout, Move, Seat};
 use crate::formula::Stat;
+use crate::ranking::ranked;
 use crate::scenario::Scenario;
 use crate::solver::{Graph, Node, Strategy, Wait, Walker};
 use crate::text::Name;
@@ -93,9 +94,8 @@ pub(super) fn costliest(
             });
         (kind.gain, kind.times) = (kind.gain + loss * times, kind.times + times);
     }
-    kinds.sort_by(|_, a, _, b| b.gain.total_cmp(&a.gain));
-    kinds
-        .into_values()
+    ranked(kinds.into_values(), |kind| kind.gain)
+        .into_iter()
         .take(MOST_LISTED)
         .map(|kind| Mistake { gain: kind.gain / kind.times, ..kind })
         .collect()

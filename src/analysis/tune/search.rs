@@ -7,6 +7,7 @@
 use std::collections::BTreeMap;
 
 use crate::error::Result;
+use crate::ranking::sorted_by;
 
 /// The trials of a first reading, and the factor by which a reading grows.
 const FIRST_TRIALS: u64 = 1_000;
@@ -115,7 +116,9 @@ impl<R: FnMut(u64, u64) -> Result<Reading>> Search<R> {
         let mut field: Vec<u64> = self.readings.keys().copied().collect();
         let (mut trials, mut room) = (FIRST_TRIALS, 16);
         loop {
-            field.sort_by(|&a, &b| self.distance(a).total_cmp(&self.distance(b)).then(a.cmp(&b)));
+            field = sorted_by(field, |&a, &b| {
+                self.distance(a).total_cmp(&self.distance(b)).then(a.cmp(&b))
+            });
             let doubt = |place: u64| CLEAR * self.readings[&place].error;
             let (leader, reach) = (field[0], self.distance(field[0]) + doubt(field[0]));
             field.retain(|&place| self.distance(place) - doubt(place) <= reach);

@@ -3,6 +3,7 @@
 use super::relative::Percentages;
 use super::{Setting, Values, check_distinct};
 use crate::error::{Diagnostic, Result};
+use crate::ranking::sorted_by;
 use crate::scenario::{Loader, Match};
 use crate::text::{Name, grouped};
 
@@ -107,13 +108,14 @@ impl Knob {
 
 impl Values {
     /// A list of numbers from the least up. Any other list is taken to be in order already.
-    fn sorted(mut self) -> Self {
-        if let Self::List(items) = &mut self
-            && items.iter().all(|item| item.number().is_some())
-        {
-            items.sort_by(|a, b| a.number().unwrap_or(0.0).total_cmp(&b.number().unwrap_or(0.0)));
+    fn sorted(self) -> Self {
+        let number = |item: &Setting| item.number().unwrap_or(0.0);
+        match self {
+            Self::List(items) if items.iter().all(|item| item.number().is_some()) => {
+                Self::List(sorted_by(items, |a, b| number(a).total_cmp(&number(b))))
+            }
+            other => other,
         }
-        self
     }
 
     fn position(&self, value: &Setting) -> Option<u64> {

@@ -1,10 +1,11 @@
 //! What a patch changed.
 
 use super::figures::{Axis, Bars, Colour, Row, Table, Unit, short};
-use super::outcomes::{MOST_ROWS, ranked};
+use super::outcomes::MOST_ROWS;
 use super::page::{Page, Section};
 use super::survey::subject;
 use crate::analysis::{Change, Comparison, Measure};
+use crate::ranking::ranked;
 use crate::report::numbers::{measured, signed, wanted};
 use crate::report::quantity::Quantity;
 

@@ -1,12 +1,13 @@
 //! Who is too strong, and against whom.
 
 use super::figures::{Axis, Bars, Colour, Heat, Row, Scale, Side, Table, clip, short};
-use super::outcomes::{Palette, ends, ranked, share_row, telling_class};
+use super::outcomes::{Palette, ends, share_row, telling_class};
 use super::page::{Page, Section};
 use super::survey::{Series, Survey};
 use super::sweep::MOST_LISTED;
 use super::words::{described, path_words, setting_words};
 use crate::analysis::Measure;
+use crate::ranking::{ranked, sorted_by_key};
 use crate::report::matchups::{self as shared, Nouns};
 use crate::report::numbers::{percent, wanted};
 use crate::text::{Name, grouped};
@@ -128,8 +129,7 @@ fn mix(result: &Matchups) -> Section {
 }
 
 fn matrix(result: &Matchups) -> Section {
-    let mut order: Vec<usize> = (0..result.entrants.len()).collect();
-    order.sort_by(|&a, &b| result.entrants[b].p.total_cmp(&result.entrants[a].p));
+    let mut order = ranked(0..result.entrants.len(), |&at| result.entrants[at].p);
     let of_all_teams = shared::weighs_members(result);
     if of_all_teams {
         order.truncate(MOST_TEAMS);
@@ -192,9 +192,8 @@ pub(crate) fn matchup_sweep(result: &MatchupSweep, title: &str) -> Page {
     // Names may repeat, and a varied `count` changes who enters.
     let field = evenest.map(|point| shared::weighed(&point.matchups)).unwrap_or_default();
     let places: Vec<_> = (0..field.len()).collect();
-    let mut drawn: Vec<_> =
-        ends(&ranked(&places, |&at| field[at].1[0]), Colour::COUNT).into_iter().flatten().collect();
-    drawn.sort();
+    let drawn = ends(&ranked(&places, |&&at| field[at].1[0]), Colour::COUNT);
+    let drawn = sorted_by_key(drawn.into_iter().flatten(), |&&at| at);
     let palette = Palette::new(drawn.iter().map(|&&at| field[at].0));
     let series = drawn.into_iter().map(|&at| {
         let name = field[at].0;
@@ -223,7 +222,7 @@ pub(crate) fn matchup_sweep(result: &MatchupSweep, title: &str) -> Page {
     let shares = survey.draw(section, &series, between.map(Into::into), Colour::COUNT);
 
     let is_long = result.points.len() > MOST_LISTED;
-    let listed = ranked(&result.points, |point| if is_long { -spread(&point) } else { 0.0 });
+    let listed = ranked(&result.points, |point| if is_long { -spread(point) } else { 0.0 });
     let rows = listed.into_iter().take(MOST_LISTED).map(|point| {
         let shares = extremes(point).into_iter().chain([point.matchups.first_strike]);
         point.values.values().map(setting_words).chain(shares.map(|it| percent(it, 1)))

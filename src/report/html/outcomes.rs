@@ -58,13 +58,6 @@ pub(super) fn telling_class<'n>(name: &Name, class: &'n Option<Name>) -> Option<
     class.as_ref().filter(|class| !fold(name.as_str()).contains(&fold(class.as_str())))
 }
 
-/// The items with the greatest `size` first, and equals in the order given.
-pub(super) fn ranked<T>(items: &[T], size: impl Fn(&T) -> f64) -> Vec<&T> {
-    let mut ranked: Vec<&T> = items.iter().collect();
-    ranked.sort_by(|a, b| size(b).total_cmp(&size(a)));
-    ranked
-}
-
 /// At most `most` of a ranking, from its two ends. `None` stands for those between.
 pub(super) fn ends<T: Copy>(ranking: &[T], most: usize) -> Vec<Option<T>> {
     if ranking.len() <= most {

@@ -5,6 +5,7 @@ use super::page::{Page, Section};
 use super::survey::axis;
 use super::words::path_words;
 use crate::analysis::{Aim, Measure, Patch, Target};
+use crate::ranking::ranked;
 use crate::report::numbers::measured;
 use crate::report::patch::{cells, fraction, range};
 use crate::text::grouped;
@@ -62,8 +63,8 @@ fn chart(aim: Aim, targets: &[&Target], is_patched: bool) -> Bars {
 fn changes(patch: &Patch) -> Section {
     let edits = &patch.changes;
     let sized: Option<Vec<_>> = edits.iter().map(|edit| Some((edit, fraction(edit)?))).collect();
-    let chart = sized.filter(|sized| !sized.is_empty()).map(|mut sized| {
-        sized.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
+    let chart = sized.filter(|sized| !sized.is_empty()).map(|sized| {
+        let sized = ranked(sized, |(_, size)| size.abs());
         let reach = sized[0].1.abs();
         let rows = sized.iter().map(|&(edit, size)| {
             let ([old, new, change], up) = (cells(edit), size > 0.0);

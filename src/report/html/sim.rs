@@ -2,9 +2,10 @@
 
 use super::figures::{Axis, Bars, Colour, Plot, Point, Row, Table, Unit, short};
 use super::metrics::{distributions, with_means};
-use super::outcomes::{MOST_ROWS, Palette, how_often, ranked, share_row};
+use super::outcomes::{MOST_ROWS, Palette, how_often, share_row};
 use super::page::{Page, Section};
 use crate::analysis::{CharacterSummary, EncounterSummary, Simulation};
+use crate::ranking::ranked;
 use crate::report::numbers::{bins, counted, figure, percent, value};
 use crate::report::phrases::{is_practice, run_noun};
 use crate::report::quantity::listed;

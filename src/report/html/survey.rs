@@ -10,10 +10,11 @@
 use indexmap::{IndexMap, IndexSet};
 
 use super::figures::{Axis, Bars, Colour, Heat, Plot, Point, Row, Scale, Side, Unit, short};
-use super::outcomes::{MOST_ROWS, ends, ranked};
+use super::outcomes::{MOST_ROWS, ends};
 use super::page::Section;
 use super::words::{described, path_words, setting_words};
 use crate::analysis::{Measure, Setting};
+use crate::ranking::{ranked, sorted_by};
 use crate::report::numbers::{figure, measured, percent};
 use crate::report::readings::is_constant;
 use crate::text::Name;
@@ -72,9 +73,8 @@ pub(super) fn curve<'s>(
     let point = |(setting, [y, low, high]): (&Setting, [f64; 3])| {
         Some(Point { x: setting.number().filter(|x| x.is_finite())?, y, low, high })
     };
-    let mut points: Vec<Point> = readings.into_iter().map(point).collect::<Option<_>>()?;
-    points.sort_by(|a, b| a.x.total_cmp(&b.x));
-    Some(points)
+    let points: Vec<Point> = readings.into_iter().map(point).collect::<Option<_>>()?;
+    Some(sorted_by(points, |a, b| a.x.total_cmp(&b.x)))
 }
 
 impl Series {
@@ -235,9 +235,8 @@ impl<'r> Survey<'r> {
             for (point, [value, ..]) in self.readings(series) {
                 totals[&&point[varied.path]] += value;
             }
-            totals.sort_by(|_, a, _, b| b.total_cmp(a));
         }
-        totals.into_keys().collect()
+        ranked(totals, |(_, total)| *total).into_iter().map(|(value, _)| value).collect()
     }
 
     /// A curve for each of the `kinds`, on as many plots as it takes to give each its own colour.
@@ -275,7 +274,9 @@ impl<'r> Survey<'r> {
     /// A map over two paths, for each combination of the others.
     fn maps(&self, section: Section, series: &Series, mut sides: [&Varied<'r>; 2]) -> Section {
         // Names read best down the side.
-        sides.sort_by_key(|it| it.is_number);
+        if sides[0].is_number && !sides[1].is_number {
+            sides.reverse();
+        }
         let slices = self.slices(series, sides);
         let orders = sides.map(|it| self.order(series, it));
         let labels = sides.map(|it| path_words(it.path));

@@ -1,11 +1,12 @@
 //! A sweep: how outcomes and metrics move with the values that were varied.
 
 use super::figures::{Colour, Table, short};
-use super::outcomes::{Palette, ends, ranked};
+use super::outcomes::{Palette, ends};
 use super::page::{Page, Section};
 use super::survey::{Series, Survey, subject};
 use super::words::{described, path_words, setting_words};
 use crate::analysis::{Measure, Selection, Sweep};
+use crate::ranking::{ranked, sorted_by_key};
 use crate::report::numbers::value;
 use crate::report::phrases::chosen;
 use crate::report::quantity::Quantity;
@@ -47,8 +48,7 @@ pub(crate) fn sweep(result: &Sweep) -> Page {
     // Of two outcomes, one is the other's mirror.
     let endings = survey.draw(endings, &shares, None, if shares.len() == 2 { 1 } else { 4 });
 
-    let mut metrics = shown.metrics.clone();
-    metrics.sort_by_key(|metric| *metric != shown.lead);
+    let metrics = sorted_by_key(shown.metrics.clone(), |metric| *metric != shown.lead);
     let measures = Section::new("Metrics").showing(
         MOST_SERIES,
         result.columns.metrics.len(),
@@ -153,8 +153,10 @@ fn listing(result: &Sweep, survey: &Survey, shown: &Shown, readings: &[Readings]
         let keys = keys.iter().map(|(_, values)| value(values[at]));
         settings.chain(keys).chain(measures().map(cell)).collect()
     };
-    let table =
-        Table::new(headings, ends(&ranked(&places, worth), MOST_LISTED).into_iter().map(row));
+    let table = Table::new(
+        headings,
+        ends(&ranked(&places, |at| worth(at)), MOST_LISTED).into_iter().map(row),
+    );
     let is_open = count <= 12 || result.selection.is_some() && count <= 40;
     Section::new("Point by point")
         .note_if(is_ranked, format!("By {}, highest first.", short(lead.mention())))

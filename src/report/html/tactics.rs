@@ -4,6 +4,7 @@ use super::figures::{Axis, Bars, Colour, Row, Table, Unit};
 use super::outcomes::MOST_ROWS;
 use super::page::{Page, Section};
 use crate::analysis::{Sampled, Tactics};
+use crate::ranking::sorted_by;
 use crate::report::numbers::figure;
 use crate::report::tactics::{chance, interval, method, mistake, verdict};
 
@@ -45,8 +46,7 @@ fn policies(result: &Tactics) -> Section {
 }
 
 fn actions(result: &Tactics) -> Section {
-    let mut actions: Vec<_> = result.actions.iter().collect();
-    actions.sort_by(|a, b| a.p_without.total_cmp(&b.p_without));
+    let actions = sorted_by(&result.actions, |a, b| a.p_without.total_cmp(&b.p_without));
     let rows = actions.iter().take(MOST_ROWS).map(|one| {
         let aside = [format!("{} uses", figure(one.uses)), verdict(result, one).into()];
         let colour = if one.uses == 0.0 { Colour::Grey } else { Colour::ORANGE };

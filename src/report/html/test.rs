@@ -4,6 +4,7 @@ use super::figures::{Bars, Colour, Row, short};
 use super::page::{Page, Section};
 use super::survey::{axis, subject};
 use crate::analysis::{Check, Measure, TestSuite, TestedFile, Verdict};
+use crate::ranking::sorted_by_key;
 use crate::report::numbers::{counted, measured, wanted};
 use crate::text::grouped;
 
@@ -36,8 +37,7 @@ pub(crate) fn test(result: &TestSuite) -> Page {
             format!("In {file}, {} is {value}, outside {}.", subject(unit, &name), range(one))
         })
     });
-    let mut files: Vec<_> = result.files.iter().collect();
-    files.sort_by_key(|tested| tested.report.passed);
+    let files = sorted_by_key(&result.files, |tested| tested.report.passed);
     Page::new("Balance tests", title, answer)
         .remarks(failures.take(3))
         .verdict(result.passed)
@@ -56,8 +56,7 @@ fn file(tested: &TestedFile) -> Section {
     let method = tested.report.seed.map_or("solved exactly".into(), |seed| {
         format!("sampled with seed {seed}; brackets are 95% intervals")
     });
-    let mut checks: Vec<_> = tested.report.checks.iter().collect();
-    checks.sort_by_key(|one| one.verdict != Verdict::Failed);
+    let checks = sorted_by_key(&tested.report.checks, |one| one.verdict != Verdict::Failed);
     Section::new(short(&tested.report.title))
         .note(format!("{}, {method}. Grey bands are what was expected.", short(&tested.file)))
         .showing(MOST_CHECKS, checks.len(), "failures, and then the first")

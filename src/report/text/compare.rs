@@ -2,6 +2,7 @@
 
 use super::layout::{Table, bold};
 use crate::analysis::{Change, Comparison, Measure};
+use crate::ranking::ranked;
 use crate::report::numbers::{measured, method, signed, wanted};
 use crate::report::quantity::Quantity;
 
@@ -24,7 +25,7 @@ fn table(result: &Comparison, kind: Measure, heading: &str) -> Table {
         Table::new(&[heading, ">old", ">new", ">change", interval, ""]).at_most(MOST_ROWS);
     let mut changes: Vec<_> = result.changes.iter().filter(|one| one.kind == kind).collect();
     if changes.len() > MOST_ROWS {
-        changes.sort_by(|a, b| b.change.abs().total_cmp(&a.change.abs()));
+        changes = ranked(changes, |one| one.change.abs());
     }
     for one in changes {
         let quantity = Quantity::new(kind, &one.name, &result.captions);

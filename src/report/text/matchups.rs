@@ -4,6 +4,7 @@ use indexmap::IndexSet;
 
 use super::layout::{Table, bar, bold, dim};
 use crate::analysis::Measure;
+use crate::ranking::ranked;
 use crate::report::matchups::{self as shared, Nouns};
 use crate::report::numbers::{counted, percent, wanted};
 use crate::tournament::{EntrantShare, MatchupSweep, Matchups, MemberShare};
@@ -76,8 +77,7 @@ fn matrix(result: &Matchups) -> Option<String> {
 }
 
 fn shares(result: &Matchups) -> String {
-    let mut ranked: Vec<&EntrantShare> = result.entrants.iter().collect();
-    ranked.sort_by(|a, b| b.p.total_cmp(&a.p));
+    let ranked = ranked(&result.entrants, |one| one.p);
     let (names, most): (&[&str], _) = match result.teams {
         None => (&["entrant", "class"], 100),
         Some(_) if shared::weighs_members(result) => (&["team"], MOST_TEAMS),
@@ -102,8 +102,7 @@ fn share(p: f64, low: f64, high: f64) -> [String; 2] {
 }
 
 fn members(result: &Matchups) -> Option<String> {
-    let mut ranked: Vec<&MemberShare> = result.members.iter().collect();
-    ranked.sort_by(|a, b| b.p.total_cmp(&a.p));
+    let ranked = ranked(&result.members, |one| one.p);
     let mut table =
         Table::new(&["member", ">its teams", ">95% interval", ">adds", ""]).at_most(100);
     for one in ranked {

@@ -3,13 +3,13 @@
 use super::layout::{Table, bar, bold};
 use super::metrics::{distributions, headlines};
 use crate::analysis::Odds;
+use crate::ranking::ranked;
 use crate::report::numbers::{counted, percent, settled};
 use crate::report::phrases::{is_practice, run_noun};
 use crate::report::quantity::listed;
 
 pub(crate) fn odds(result: &Odds) -> String {
-    let mut ranked: Vec<_> = result.outcomes.iter().collect();
-    ranked.sort_by(|a, b| b.p.total_cmp(&a.p));
+    let ranked = ranked(&result.outcomes, |one| one.p);
     let mut outcomes = Table::new(&["outcome", ">probability", ""]).at_most(24);
     for one in ranked {
         let p = settled(one.p);

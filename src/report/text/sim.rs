@@ -3,6 +3,7 @@
 use super::layout::{Table, bar, bold, dim};
 use super::metrics::{distributions, headlines};
 use crate::analysis::{CharacterSummary, OutcomeSummary, Simulation};
+use crate::ranking::{ranked, sorted_by_key};
 use crate::report::numbers::{bins, counted, figure, percent};
 use crate::report::phrases::is_practice;
 use crate::report::quantity::listed;
@@ -19,8 +20,7 @@ pub(crate) fn sim(result: &Simulation, replay: &str) -> String {
         counted(result.trials, "trial"),
         result.seed
     );
-    let mut ranked: Vec<&OutcomeSummary> = result.outcomes.iter().collect();
-    ranked.sort_by_key(|outcome| std::cmp::Reverse(outcome.count));
+    let ranked = sorted_by_key(&result.outcomes, |outcome| std::cmp::Reverse(outcome.count));
     let seen = ranked.iter().filter(|one| one.count > 0).map(|one| &one.name);
     let means = listed(&result.metrics, &result.captions).into_iter();
     let spreads: Vec<_> = distributions(&result.distributions, &result.captions, 2).collect();
@@ -92,11 +92,12 @@ fn lengths(result: &Simulation) -> Option<String> {
 
 /// The characters as they are listed, or if not all will fit, the heaviest hitters first.
 fn cast(result: &Simulation) -> Vec<&CharacterSummary> {
-    let mut cast: Vec<_> = result.characters.iter().collect();
+    let cast = &result.characters;
     if cast.len() > MOST_ROWS {
-        cast.sort_by(|a, b| b.damage_dealt.total_cmp(&a.damage_dealt));
+        ranked(cast, |one| one.damage_dealt)
+    } else {
+        cast.iter().collect()
     }
-    cast
 }
 
 fn characters(result: &Simulation) -> Option<String> {

@@ -6,6 +6,8 @@
 use foldhash::HashMap;
 use microlp::{ComparisonOp, OptimizationDirection, Problem};
 
+use crate::ranking::ranked;
+
 /// The most entrants in the programme, whose time grows with more than the cube of this.
 const MOST_PLAYERS: usize = 256;
 
@@ -37,9 +39,9 @@ pub(super) fn solve(count: usize, share: impl Fn(usize, usize) -> f64) -> Equili
     let against = |mix: &[(usize, f64)], a| mix.iter().map(|&(b, it)| it * lead(a, b)).sum::<f64>();
     loop {
         let outsiders = (0..count).filter(|&a| first_alike[a] == a && !players.contains(&a));
-        let mut replies: Vec<(usize, f64)> = outsiders.map(|a| (a, against(&mix, a))).collect();
-        replies.retain(|&(_, lead)| lead > TOLERANCE || players.is_empty());
-        replies.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let replies = outsiders.map(|a| (a, against(&mix, a)));
+        let replies = replies.filter(|&(_, lead)| lead > TOLERANCE || players.is_empty());
+        let replies = ranked(replies, |&(_, lead)| lead);
         let room = INTAKE.max(players.len() / 2).min(MOST_PLAYERS - players.len());
         if replies.is_empty() || room == 0 {
             break;

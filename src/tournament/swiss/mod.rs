@@ -49,8 +49,10 @@ pub(super) fn hold(venue: &mut Venue, rounds: u32) -> Result<Scores> {
     for _ in 0..rounds {
         let (mut pairs, bye) = history.pair_off(&scores.ranking(count));
         for pair in &mut pairs {
-            // The sort is stable, so of two who have had it as often the higher ranked strikes first.
-            pair.sort_by_key(|&place| first_strikes[place as usize]);
+            // Of two who have had it as often, the higher ranked strikes first.
+            if first_strikes[pair[1] as usize] < first_strikes[pair[0] as usize] {
+                pair.reverse();
+            }
             first_strikes[pair[0] as usize] += 1;
         }
         if let Some(place) = bye {

@@ -6,6 +6,7 @@ use askama::Template;
 
 use super::axis::{Axis, Place, Stretch};
 use super::{Colour, short};
+use crate::ranking::sorted_by;
 
 #[derive(Template)]
 #[template(path = "plot.html")]
@@ -124,9 +125,8 @@ fn thinned(points: &[Point], most: usize) -> Vec<Point> {
     };
     let extremes = between.chunks(between.len().div_ceil(most / 2)).flat_map(|run| {
         let by_height = |a: &&Point, b: &&Point| a.y.total_cmp(&b.y);
-        let mut pair = [run.iter().min_by(by_height), run.iter().max_by(by_height)];
-        pair.sort_by(|a, b| a.map_or(0.0, |a| a.x).total_cmp(&b.map_or(0.0, |b| b.x)));
-        pair.into_iter().flatten()
+        let pair = [run.iter().min_by(by_height), run.iter().max_by(by_height)];
+        sorted_by(pair.into_iter().flatten(), |a, b| a.x.total_cmp(&b.x))
     });
     [first].into_iter().chain(extremes).chain([last]).copied().collect()
 }

@@ -13,6 +13,7 @@ use super::battles::Battles;
 use super::pool::{Pool, Team};
 use crate::dice::below;
 use crate::error::Result;
+use crate::ranking::sorted_by_key;
 use crate::tournament::matchups::{Tally, equilibrium};
 
 /// How many teams start a race.
@@ -117,8 +118,8 @@ impl Search<'_, '_> {
         while teams.len() > kept {
             let scored = self.battles.against(&teams, heat(teams.len(), self.trials), &rival)?;
             let totals = scores.iter().zip(scored).map(|(earlier, more)| earlier + more);
-            let mut ranked: Vec<(u64, Team)> = totals.zip(teams).collect();
-            ranked.sort_by_key(|(score, _)| std::cmp::Reverse(*score));
+            let mut ranked =
+                sorted_by_key(totals.zip(teams), |(score, _)| std::cmp::Reverse(*score));
             ranked.truncate(kept.max(ranked.len() / 2));
             (scores, teams) = ranked.into_iter().unzip();
         }

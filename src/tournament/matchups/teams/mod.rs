@@ -14,6 +14,7 @@ use self::pool::{Pool, Team};
 use super::{EntrantShare, Matchups, MatchupsJob, Tally};
 use crate::analysis::wilson;
 use crate::error::{Diagnostic, Result};
+use crate::ranking::ranked;
 use crate::scenario::Scenario;
 use crate::text::{Name, fold, grouped};
 
@@ -245,8 +246,7 @@ impl MatchupsJob<'_> {
     /// The contenders' figures come from fresh battles, since those that chose them flatter them.
     fn sample(&self, battles: &mut Battles, pool: Pool, trials: u64) -> Result<Matchups> {
         let members = members::of_survey(self.roster, pool, battles, SURVEY * trials)?;
-        let mut ranking: Vec<u32> = (0..pool.entrants as u32).collect();
-        ranking.sort_by(|&a, &b| members[b as usize].p.total_cmp(&members[a as usize].p));
+        let ranking = ranked(0..pool.entrants as u32, |&at| members[at as usize].p);
         let teams = Search { battles, pool, trials, ranking }.run()?;
 
         let each = AGAINST_FIELD * trials;
