@@ -4,8 +4,7 @@ use std::path::PathBuf;
 
 use super::entrants::{Entrants, title};
 use super::options::{Changes, Seed, Threads, count};
-use super::output::Progress;
-use super::patching::Outputs;
+use super::patching::Delivery;
 use super::workbench::{between, variation};
 use super::{Status, output};
 use crate::Rules;
@@ -50,7 +49,7 @@ pub(super) struct Args {
     threads: Threads,
 
     #[command(flatten)]
-    outputs: Outputs,
+    delivery: Delivery,
 
     #[command(flatten)]
     changes: Changes,
@@ -62,7 +61,7 @@ fn path_or_range(text: &str) -> Result<(String, String), String> {
 
 impl Args {
     pub fn run(self, rules: &Rules) -> Result<Status> {
-        let outputs = self.outputs.claim(&self.changes)?;
+        let delivery = self.delivery.claim(&self.changes)?;
         let entrants = Entrants::open(&self.roster)?;
         let loader = self.changes.loader(rules, entrants.scenario())?;
         let is_of_a_row = |(path, _): &&(String, String)| path_keys(path)[0] == "character";
@@ -72,7 +71,7 @@ impl Args {
                         vary `class.*.KEY`";
             return Err(Diagnostic::error(problem).hint(hint).into());
         }
-        outputs.rehearse(&loader, &self.vary)?;
+        delivery.rehearse(&loader, &self.vary)?;
         if let Ok(roster) = entrants.roster(&loader) {
             let in_teams = self.team_size.is_some();
             output::diagnose(if in_teams { roster.warnings_in_teams() } else { roster.warnings() });
@@ -82,11 +81,9 @@ impl Args {
         let job = self.vary.iter().fold(job, |job, (path, range)| job.vary(path, range));
         let job = self.team_size.into_iter().fold(job, |job, size| job.team_size(size));
         let job = self.trials.into_iter().fold(job, |job, trials| job.trials(trials));
-        let mut patch = {
-            let progress = Progress::new("measurements");
-            job.control(progress.control(&self.threads)).run()?
-        };
+        let mut patch =
+            self.threads.with_progress("measurements", |control| job.control(control).run())?;
         patch.title = title(&self.roster).into();
-        outputs.deliver(&loader, &patch)
+        delivery.deliver(&loader, &patch)
     }
 }

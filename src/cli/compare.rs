@@ -3,9 +3,8 @@
 use std::collections::HashSet;
 use std::path::PathBuf;
 
-use super::html::Html;
 use super::options::{Changes, Seed, Threads, assignment, count};
-use super::output::Progress;
+use super::views::Views;
 use super::workbench::Exact;
 use super::{Status, examples, output};
 use crate::Rules;
@@ -45,12 +44,8 @@ pub(super) struct Args {
     #[command(flatten)]
     threads: Threads,
 
-    /// Print the result as JSON
-    #[arg(long)]
-    json: bool,
-
     #[command(flatten)]
-    html: Html,
+    views: Views,
 
     #[command(flatten)]
     changes: Changes,
@@ -58,7 +53,7 @@ pub(super) struct Args {
 
 impl Args {
     pub fn run(self, rules: &Rules) -> Result<Status> {
-        let html = self.html.claim()?;
+        let outputs = self.views.claim(None)?;
         let old = self.changes.scenario(rules, &self.old)?;
         let mut patched = self.changes.loader(rules, Some(&self.new))?;
         for (path, value) in &self.set_new {
@@ -75,20 +70,18 @@ impl Args {
         } else {
             job.seed(self.seed.get()).trials(self.trials)
         };
-        let result = {
-            let progress = Progress::new(if self.method.exact { "states" } else { "trials" });
-            job.control(progress.control(&self.threads)).run()?
-        };
-        html.write(result.seed, || {
+        let unit = if self.method.exact { "states" } else { "trials" };
+        let result = self.threads.with_progress(unit, |control| job.control(control).run())?;
+        outputs.page(result.seed, &|| {
             let [before, after] = [&self.old, &self.new].map(|it| self.changes.command("run", it));
             let (seed, after) =
-                (result.seed.unwrap_or(0), examples::with_sets(&after, self.set_new));
+                (result.seed.unwrap_or(0), examples::with_sets(&after, self.set_new.clone()));
             Ok(report::html::compare(&result).examples(vec![
                 examples::trial(&old, seed, 0, &before)?.of("before the patch"),
                 examples::trial(&new, seed, 0, &after)?.of("after the patch"),
             ]))
         })?;
-        output::show(&result, self.json, report::text::compare)?;
+        outputs.show(&result, report::text::compare)?;
         Ok(Status::of_check(result.passed))
     }
 }

@@ -3,9 +3,8 @@
 use std::path::PathBuf;
 
 use super::entrants::{Entrants, title};
-use super::html::{Html, Report};
 use super::options::{Changes, Seed, Threads, count};
-use super::output::{OutputFile, Progress};
+use super::views::{Outputs, Views};
 use super::workbench::{Points, between};
 use super::{Status, examples, output};
 use crate::Rules;
@@ -47,12 +46,8 @@ pub(super) struct Args {
     #[command(flatten)]
     threads: Threads,
 
-    /// Print the result as JSON
-    #[arg(long)]
-    json: bool,
-
     #[command(flatten)]
-    html: Html,
+    views: Views,
 
     #[command(flatten)]
     changes: Changes,
@@ -94,10 +89,9 @@ macro_rules! with_terms {
 
 impl Args {
     pub fn run(self, rules: &Rules) -> Result<Status> {
-        let html = self.html.claim()?;
-        let csv = OutputFile::claim(self.csv.as_deref())?;
+        let outputs = self.views.claim(self.csv.as_deref())?;
         if !self.points.is_empty() {
-            return self.sweep(rules, &html, csv);
+            return self.sweep(rules, &outputs);
         }
         let entrants = Entrants::open(&self.roster)?;
         let loader = self.changes.loader(rules, entrants.scenario())?;
@@ -105,14 +99,10 @@ impl Args {
         output::diagnose(self.sides.warnings(&roster));
         let in_teams = self.sides.teams || self.sides.team_size.is_some();
         let job = with_terms!(roster.matchups(), self);
-        let result = {
-            let progress = Progress::new(if in_teams { "battles" } else { "trials" });
-            job.control(progress.control(&self.threads)).run()?
-        };
-        if let Some(file) = csv {
-            file.write(|out| report::csv::matchups(&result, out))?;
-        }
-        html.write(Some(result.seed), || {
+        let unit = if in_teams { "battles" } else { "trials" };
+        let result = self.threads.with_progress(unit, |control| job.control(control).run())?;
+        outputs.table(&|out| report::csv::matchups(&result, out))?;
+        outputs.page(Some(result.seed), &|| {
             let page = report::html::matchups(&result, &title(&self.roster));
             // No `tournament` command would replay a duel of teams, or of classes.
             if in_teams || entrants.scenario().is_some() && loader.roster()?.is_empty() {
@@ -120,16 +110,16 @@ impl Args {
             }
             let (seed, held) = (result.seed, self.changes.command("tournament", &self.roster));
             let job = roster.tournament().format(TournamentFormat::RoundRobin).seed(seed);
-            let job = job.control(crate::Control::new().threads(self.threads.get()));
+            let job = job.control(self.threads.control());
             let command = format!("{held} --format round-robin --seed {seed}");
             let duel = examples::last_duel(job.clone(), &job.run()?, &command)?;
             Ok(page.examples(duel))
         })?;
-        output::show(&result, self.json, report::text::matchups)?;
+        outputs.show(&result, report::text::matchups)?;
         Ok(Status::of_check(result.passed))
     }
 
-    fn sweep(mut self, rules: &Rules, html: &Report, csv: Option<OutputFile>) -> Result<Status> {
+    fn sweep(mut self, rules: &Rules, outputs: &Outputs) -> Result<Status> {
         let entrants = Entrants::open(&self.roster)?;
         let roster = |loader: &Loader| entrants.roster(loader);
         let loader = self.points.load(
@@ -140,17 +130,12 @@ impl Args {
         let job = with_terms!(loader.sweep_matchups(roster), self);
         let job = self.points.vary.iter().fold(job, |job, (path, values)| job.vary(path, values));
         let job = self.points.points.iter().fold(job, |job, table| job.points(table));
-        let result = {
-            let progress = Progress::new("points");
-            job.control(progress.control(&self.threads)).run()?
-        };
-        if let Some(file) = csv {
-            file.write(|out| report::csv::matchup_sweep(&result, out))?;
-        }
-        html.write(Some(result.seed), || {
+        let result = self.threads.with_progress("points", |control| job.control(control).run())?;
+        outputs.table(&|out| report::csv::matchup_sweep(&result, out))?;
+        outputs.page(Some(result.seed), &|| {
             Ok(report::html::matchup_sweep(&result, &title(&self.roster)))
         })?;
-        output::show(&result, self.json, report::text::matchup_sweep)?;
+        outputs.show(&result, report::text::matchup_sweep)?;
         Ok(Status::of_check(result.passed))
     }
 }

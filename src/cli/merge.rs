@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::html::Html;
+use super::views::Views;
 use super::{Status, output};
 use crate::analysis::Shard;
 use crate::error::{Problems, Result};
@@ -18,17 +18,13 @@ pub(super) struct Args {
     #[arg(required = true, value_name = "PART.json")]
     parts: Vec<PathBuf>,
 
-    /// Print the result as JSON
-    #[arg(long)]
-    json: bool,
-
     #[command(flatten)]
-    html: Html,
+    views: Views,
 }
 
 impl Args {
     pub fn run(self) -> Result<Status> {
-        let html = self.html.claim()?;
+        let outputs = self.views.claim(None)?;
         let mut problems = Problems::default();
         let shards: Vec<_> =
             self.parts.iter().filter_map(|path| problems.keep(Shard::open(path))).collect();
@@ -48,8 +44,8 @@ impl Args {
         let result = merged?;
         let whole = replay.replacen(" run ", " sim ", 1);
         let whole = format!("{whole} --trials {} --seed {}", result.trials, result.seed);
-        html.write_for(whole, || Ok(report::html::sim(&result)))?;
-        output::show(&result, self.json, |result| report::text::sim(result, &replay))?;
+        outputs.page_for(whole, &|| Ok(report::html::sim(&result)))?;
+        outputs.show(&result, |result| report::text::sim(result, &replay))?;
         Ok(Status::Done)
     }
 }

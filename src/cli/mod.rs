@@ -7,7 +7,6 @@ mod completions;
 mod entrants;
 mod examples;
 mod help;
-mod html;
 mod list;
 mod matchups;
 mod merge;
@@ -27,6 +26,7 @@ mod tactics;
 mod test;
 mod tournament;
 mod tune;
+mod views;
 mod weights;
 mod workbench;
 

@@ -2,10 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::html::Html;
 use super::options::{Changes, Threads, count};
-use super::output::Progress;
-use super::{Status, examples, output};
+use super::views::Views;
+use super::{Status, examples};
 use crate::Rules;
 use crate::error::Result;
 use crate::report;
@@ -34,12 +33,8 @@ pub(super) struct Args {
     #[command(flatten)]
     threads: Threads,
 
-    /// Print the result as JSON
-    #[arg(long)]
-    json: bool,
-
     #[command(flatten)]
-    html: Html,
+    views: Views,
 
     #[command(flatten)]
     changes: Changes,
@@ -47,20 +42,18 @@ pub(super) struct Args {
 
 impl Args {
     pub fn run(self, rules: &Rules) -> Result<Status> {
-        let html = self.html.claim()?;
+        let outputs = self.views.claim(None)?;
         let scenario = self.changes.scenario(rules, &self.scenario)?;
-        let result = {
-            let progress = Progress::new("states allowed");
-            let job =
-                self.distribution.iter().fold(scenario.odds(), |job, it| job.distribution(it));
-            job.max_states(self.max_states).control(progress.control(&self.threads)).run()?
-        };
-        html.write(self.seed, || {
+        let job = scenario.odds().max_states(self.max_states);
+        let job = self.distribution.iter().fold(job, |job, metric| job.distribution(metric));
+        let result =
+            self.threads.with_progress("states allowed", |control| job.control(control).run())?;
+        outputs.page(self.seed, &|| {
             let replay = self.changes.command("run", &self.scenario);
             let example = examples::trial(&scenario, self.seed.unwrap_or(0), 0, &replay)?;
             Ok(report::html::odds(&result).examples(vec![example]))
         })?;
-        output::show(&result, self.json, report::text::odds)?;
+        outputs.show(&result, report::text::odds)?;
         Ok(Status::Done)
     }
 }

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::output;
 use crate::Rules;
+use crate::control::Control;
 use crate::dice::{Rolls, draw_seed};
 use crate::error::Result;
 use crate::modes::Luck;
@@ -137,8 +138,14 @@ pub(super) struct Threads {
 }
 
 impl Threads {
-    pub fn get(&self) -> usize {
-        self.threads.unwrap_or(0) as usize
+    pub fn control(&self) -> Control {
+        Control::new().threads(self.threads.unwrap_or(0) as usize)
+    }
+
+    /// Does `work` under a progress bar that counts `unit`.
+    pub fn with_progress<T>(&self, unit: &str, work: impl FnOnce(Control) -> T) -> T {
+        let progress = output::Progress::new(unit);
+        work(progress.control(self))
     }
 }
 

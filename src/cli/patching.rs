@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::html::{Html, Report};
 use super::options::Changes;
 use super::output::OutputFile;
+use super::views::{Outputs, Views};
 use super::{Status, output};
 use crate::analysis::Patch;
 use crate::error::{Diagnostic, Result};
@@ -13,7 +13,7 @@ use crate::scenario::Loader;
 use crate::text::{Name, Plain};
 
 #[derive(clap::Args)]
-pub(super) struct Outputs {
+pub(super) struct Delivery {
     /// Put the new values into your TOML files, if they reach the targets
     #[arg(long)]
     write: bool,
@@ -22,32 +22,26 @@ pub(super) struct Outputs {
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
 
-    /// Print the result as JSON
-    #[arg(long)]
-    json: bool,
-
     #[command(flatten)]
-    html: Html,
+    views: Views,
 }
 
 /// Where a patch goes.
 pub(super) struct Claimed {
     write: bool,
-    pub csv: Option<OutputFile>,
-    pub json: bool,
-    pub html: Report,
+    pub outputs: Outputs,
 }
 
-impl Outputs {
+impl Delivery {
     /// Fails now, before the work, if a file cannot be written.
     pub fn claim(&self, changes: &Changes) -> Result<Claimed> {
-        let (html, csv) = (self.html.claim()?, OutputFile::claim(self.csv.as_deref())?);
+        let outputs = self.views.claim(self.csv.as_deref())?;
         if self.write && changes.has_sets() {
             let warning = Diagnostic::warning("`--write` leaves out what `--set` changes")
                 .hint("put those values into the files too, or the patch may not hold there");
             output::diagnose(&[warning]);
         }
-        Ok(Claimed { write: self.write, csv, json: self.json, html })
+        Ok(Claimed { write: self.write, outputs })
     }
 }
 
@@ -69,9 +63,9 @@ impl Claimed {
     }
 
     pub fn deliver(&self, loader: &Loader, patch: &Patch) -> Result<Status> {
-        self.csv.iter().try_for_each(|file| file.write(|out| report::csv::patch(patch, out)))?;
-        self.html.write(patch.seed, || Ok(report::html::patch(patch)))?;
-        output::show(patch, self.json, report::text::patch)?;
+        self.outputs.table(&|out| report::csv::patch(patch, out))?;
+        self.outputs.page(patch.seed, &|| Ok(report::html::patch(patch)))?;
+        self.outputs.show(patch, report::text::patch)?;
         self.conclude(loader, patch.reached, patch.sets())
     }
 
@@ -88,7 +82,7 @@ impl Claimed {
             let files = loader.rewritten(sets)?;
             let claims = files.iter().map(|(file, _)| OutputFile::for_rewriting(file));
             for (claim, (file, text)) in claims.collect::<Result<Vec<_>>>()?.iter().zip(&files) {
-                claim.write(|out| out.write_all(text.as_bytes()))?;
+                claim.write(&|out| out.write_all(text.as_bytes()))?;
                 let here = std::env::current_dir().and_then(|here| here.canonicalize());
                 let name = here.ok().and_then(|here| file.strip_prefix(here).ok()).unwrap_or(file);
                 output::remark(format_args!("changed {}", Plain(&name.to_string_lossy())));

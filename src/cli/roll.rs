@@ -2,9 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::html::Html;
 use super::options::Threads;
-use super::output::{OutputFile, Progress};
+use super::views::Views;
 use super::{Status, output};
 use crate::analysis::RollJob;
 use crate::error::{Diagnostic, Result};
@@ -27,29 +26,21 @@ pub(super) struct Args {
     #[command(flatten)]
     threads: Threads,
 
-    /// Print the result as JSON
-    #[arg(long)]
-    json: bool,
-
     #[command(flatten)]
-    html: Html,
+    views: Views,
 }
 
 impl Args {
     pub fn run(self) -> Result<Status> {
-        let html = self.html.claim()?;
-        let csv = OutputFile::claim(self.csv.as_deref())?;
+        let outputs = self.views.claim(self.csv.as_deref())?;
         self.refuse_pieces()?;
-        let result = {
-            let progress = Progress::new("formulas");
-            RollJob::new(self.formulas).control(progress.control(&self.threads)).run()?
-        };
+        let job = RollJob::new(self.formulas);
+        let result =
+            self.threads.with_progress("formulas", |control| job.control(control).run())?;
         output::diagnose(&result.warnings);
-        if let Some(file) = csv {
-            file.write(|out| report::csv::roll(&result, out))?;
-        }
-        html.write(None, || Ok(report::html::roll(&result)))?;
-        output::show(&result, self.json, report::text::roll)?;
+        outputs.table(&|out| report::csv::roll(&result, out))?;
+        outputs.page(None, &|| Ok(report::html::roll(&result)))?;
+        outputs.show(&result, report::text::roll)?;
         Ok(Status::Done)
     }
 

@@ -3,9 +3,9 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use super::html::Html;
 use super::options::{Changes, Seed, Threads, count};
-use super::output::{OutputFile, Progress};
+use super::output::Progress;
+use super::views::Views;
 use super::{Status, examples, output};
 use crate::Rules;
 use crate::error::Result;
@@ -46,12 +46,8 @@ pub(super) struct Args {
     #[command(flatten)]
     threads: Threads,
 
-    /// Print the result as JSON
-    #[arg(long)]
-    json: bool,
-
     #[command(flatten)]
-    html: Html,
+    views: Views,
 
     #[command(flatten)]
     changes: Changes,
@@ -65,8 +61,7 @@ fn shard(text: &str) -> Result<(u64, u64), String> {
 
 impl Args {
     pub fn run(self, rules: &Rules) -> Result<Status> {
-        let html = self.html.claim()?;
-        let csv = OutputFile::claim(self.csv.as_deref())?;
+        let outputs = self.views.claim(self.csv.as_deref())?;
         let scenario = self.changes.scenario(rules, &self.scenario)?;
         let job = scenario.sim().seed(self.seed.get());
         let job = self.trials.into_iter().fold(job, |job, trials| job.trials(trials));
@@ -84,7 +79,7 @@ impl Args {
             out.flush()?;
             shard.is_partial()
         } else {
-            let result = match csv {
+            let result = match &outputs.csv {
                 Some(file) => file.stream(|out| {
                     let mut rows = report::csv::Trials::new(&scenario, out)?;
                     let result = job.run_each(|trial| Ok(rows.add(trial)?))?;
@@ -93,11 +88,11 @@ impl Args {
                 None => job.run()?,
             };
             drop(progress);
-            html.write(Some(result.seed), || {
+            outputs.page(Some(result.seed), &|| {
                 Ok(report::html::sim(&result)
                     .examples(examples::trials(&scenario, &result, &replay)?))
             })?;
-            output::show(&result, self.json, |result| report::text::sim(result, &replay))?;
+            outputs.show(&result, |result| report::text::sim(result, &replay))?;
             result.partial
         };
         Ok(if partial { Status::Interrupted } else { Status::Done })

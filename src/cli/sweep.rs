@@ -2,11 +2,10 @@
 
 use std::path::PathBuf;
 
-use super::html::Html;
 use super::options::{Changes, Seed, Threads, count};
-use super::output::{OutputFile, Progress};
+use super::views::Views;
 use super::workbench::{Exact, Points};
-use super::{Status, examples, output};
+use super::{Status, examples};
 use crate::Rules;
 use crate::analysis::SweepJob;
 use crate::error::Result;
@@ -45,12 +44,8 @@ pub(super) struct Args {
     #[command(flatten)]
     threads: Threads,
 
-    /// Print the result as JSON
-    #[arg(long)]
-    json: bool,
-
     #[command(flatten)]
-    html: Html,
+    views: Views,
 
     #[command(flatten)]
     changes: Changes,
@@ -87,8 +82,7 @@ impl Choice {
 
 impl Args {
     pub fn run(mut self, rules: &Rules) -> Result<Status> {
-        let html = self.html.claim()?;
-        let csv = OutputFile::claim(self.csv.as_deref())?;
+        let outputs = self.views.claim(self.csv.as_deref())?;
         let loader = self.points.load(
             &mut self.changes,
             |changes| changes.loader(rules, Some(&self.scenario)),
@@ -102,21 +96,17 @@ impl Args {
         } else {
             job.seed(self.seed.get()).trials(self.trials)
         };
-        let result = {
-            let progress = Progress::new("points");
-            self.choice.apply(job).control(progress.control(&self.threads)).run()?
-        };
-        if let Some(file) = csv {
-            file.write(|out| report::csv::sweep(&result, out))?;
-        }
-        html.write(result.seed, || {
+        let job = self.choice.apply(job);
+        let result = self.threads.with_progress("points", |control| job.control(control).run())?;
+        outputs.table(&|out| report::csv::sweep(&result, out))?;
+        outputs.page(result.seed, &|| {
             let at = if result.selection.is_some() { 0 } else { result.points.len() / 2 };
             let replay = self.changes.command("run", &self.scenario);
             let example = (result.points.get(at))
                 .map(|point| examples::trial_at(&loader, &point.values, result.seed, &replay));
             Ok(report::html::sweep(&result).examples(example.into_iter().collect::<Result<_>>()?))
         })?;
-        output::show(&result, self.json, report::text::sweep)?;
+        outputs.show(&result, report::text::sweep)?;
         Ok(Status::Done)
     }
 }

@@ -2,10 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::html::Html;
+use super::Status;
 use super::options::{Changes, Seed, Threads, count};
-use super::output::Progress;
-use super::{Status, output};
+use super::views::Views;
 use crate::Rules;
 use crate::error::Result;
 use crate::report;
@@ -37,12 +36,8 @@ pub(super) struct Args {
     #[command(flatten)]
     threads: Threads,
 
-    /// Print the result as JSON
-    #[arg(long)]
-    json: bool,
-
     #[command(flatten)]
-    html: Html,
+    views: Views,
 
     #[command(flatten)]
     changes: Changes,
@@ -50,17 +45,13 @@ pub(super) struct Args {
 
 impl Args {
     pub fn run(self, rules: &Rules) -> Result<Status> {
-        let html = self.html.claim()?;
-        let scenario = self.changes.loader(rules, Some(&self.scenario))?.scenario()?;
-        output::diagnose(scenario.warnings());
+        let outputs = self.views.claim(None)?;
+        let scenario = self.changes.scenario(rules, &self.scenario)?;
         let job = self.team.iter().fold(scenario.tactics(), |job, team| job.team(team));
         let job = job.seed(self.seed.get_quietly()).trials(self.trials).max_states(self.max_states);
-        let result = {
-            let progress = Progress::new("chances");
-            job.control(progress.control(&self.threads)).run()?
-        };
-        html.write(result.seed, || Ok(report::html::tactics(&result)))?;
-        output::show(&result, self.json, report::text::tactics)?;
+        let result = self.threads.with_progress("chances", |control| job.control(control).run())?;
+        outputs.page(result.seed, &|| Ok(report::html::tactics(&result)))?;
+        outputs.show(&result, report::text::tactics)?;
         Ok(Status::Done)
     }
 }

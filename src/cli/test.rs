@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use super::html::Html;
 use super::options::{Changes, Threads, count};
 use super::output::Progress;
+use super::views::Views;
 use super::workbench::Exact;
-use super::{Status, examples, output};
+use super::{Status, examples};
 use crate::Rules;
 use crate::analysis::TestSuite;
 use crate::error::Result;
@@ -38,12 +38,8 @@ pub(super) struct Args {
     #[command(flatten)]
     threads: Threads,
 
-    /// Print the result as JSON
-    #[arg(long)]
-    json: bool,
-
     #[command(flatten)]
-    html: Html,
+    views: Views,
 
     #[command(flatten)]
     changes: Changes,
@@ -51,7 +47,7 @@ pub(super) struct Args {
 
 impl Args {
     pub fn run(self, rules: &Rules) -> Result<Status> {
-        let html = self.html.claim()?;
+        let outputs = self.views.claim(None)?;
         let load = |path: &PathBuf| self.changes.scenario(rules, path);
         let scenarios: Vec<Scenario> = self.scenarios.iter().map(load).collect::<Result<_>>()?;
         let result: TestSuite = {
@@ -66,13 +62,13 @@ impl Args {
             };
             self.scenarios.iter().zip(&scenarios).map(test).collect::<Result<_>>()?
         };
-        html.write(Some(self.seed), || {
+        outputs.page(Some(self.seed), &|| {
             let at = result.files.iter().position(|file| !file.report.passed).unwrap_or(0);
             let replay = self.changes.command("run", &self.scenarios[at]);
             let example = examples::trial(&scenarios[at], self.seed, 0, &replay)?;
             Ok(report::html::test(&result).examples(vec![example.of(&result.files[at].file)]))
         })?;
-        output::show(&result, self.json, report::text::test)?;
+        outputs.show(&result, report::text::test)?;
         Ok(Status::of_check(result.passed))
     }
 }

@@ -6,9 +6,8 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValue, TypedValueParser};
 
-use super::html::{self, Html};
 use super::options::{Changes, Seed, Threads, count};
-use super::output::{OutputFile, Progress};
+use super::views::{Views, this_command};
 use super::{Status, examples, output};
 use crate::Rules;
 use crate::error::Result;
@@ -74,12 +73,8 @@ pub(super) struct Args {
     #[command(flatten)]
     threads: Threads,
 
-    /// Print the result as JSON
-    #[arg(long)]
-    json: bool,
-
     #[command(flatten)]
-    html: Html,
+    views: Views,
 
     #[command(flatten)]
     changes: Changes,
@@ -113,8 +108,7 @@ fn format(text: &str) -> Result<TournamentFormat, String> {
 
 impl Args {
     pub fn run(self, rules: &Rules) -> Result<Status> {
-        let html = self.html.claim()?;
-        let csv = OutputFile::claim(self.csv.as_deref())?;
+        let outputs = self.views.claim(self.csv.as_deref())?;
         let size = |count: u64| usize::try_from(count).unwrap_or(usize::MAX);
         let (roster, seed) = match &self.roster {
             Some(path) => (self.changes.roster(rules, path)?, self.seed.get()),
@@ -126,7 +120,7 @@ impl Args {
                 (roster, seed)
             }
         };
-        let top = if csv.is_some() { usize::MAX } else { size(self.top) };
+        let top = if outputs.csv.is_some() { usize::MAX } else { size(self.top) };
         let job = roster.tournament().format(self.format).seed(seed).shuffle(self.shuffle).top(top);
         let job = self.rounds.into_iter().fold(job, |job, rounds| job.rounds(rounds));
         let once = job.clone().top(0);
@@ -134,26 +128,24 @@ impl Args {
 
         let mut result = if self.narrate {
             let mut out = output::stdout();
-            let job = job.control(crate::Control::new().threads(self.threads.get()));
+            let job = job.control(self.threads.control());
             let result = job.narrate(|event| Ok(write!(out, "{event}")?))?;
             writeln!(out)?;
             out.flush()?;
             result
         } else {
-            let progress = Progress::new(if self.trials.is_some() { "trials" } else { "duels" });
-            job.control(progress.control(&self.threads)).run()?
+            let unit = if self.trials.is_some() { "trials" } else { "duels" };
+            self.threads.with_progress(unit, |control| job.control(control).run())?
         };
         // Entrants drawn at random are in a random order already, but the same one in every trial.
         result.order_matters &= self.roster.is_some() || self.trials.is_some();
-        if let Some(file) = csv {
-            file.write(|out| report::csv::standings(&result, out))?;
-        }
+        outputs.table(&|out| report::csv::standings(&result, out))?;
         result.standings.truncate(size(self.top));
-        html.write(Some(seed), || {
-            let duel = examples::last_duel(once, &result, &html::this_command(Some(seed)))?;
+        outputs.page(Some(seed), &|| {
+            let duel = examples::last_duel(once.clone(), &result, &this_command(Some(seed)))?;
             Ok(report::html::tournament(&result).examples(duel))
         })?;
-        output::show(&result, self.json, report::text::tournament)?;
+        outputs.show(&result, report::text::tournament)?;
         Ok(Status::Done)
     }
 }

@@ -3,8 +3,7 @@
 use std::path::PathBuf;
 
 use super::options::{Changes, Seed, Threads, count};
-use super::output::Progress;
-use super::patching::{Claimed, Outputs};
+use super::patching::{Claimed, Delivery};
 use super::workbench::{Exact, variation};
 use super::{Status, examples, output};
 use crate::Rules;
@@ -50,7 +49,7 @@ pub(super) struct Args {
     threads: Threads,
 
     #[command(flatten)]
-    outputs: Outputs,
+    delivery: Delivery,
 
     #[command(flatten)]
     changes: Changes,
@@ -64,17 +63,17 @@ fn one_value(target: &str) -> Option<(&str, f64)> {
 
 impl Args {
     pub fn run(self, rules: &Rules) -> Result<Status> {
-        let outputs = self.outputs.claim(&self.changes)?;
+        let delivery = self.delivery.claim(&self.changes)?;
         let loader = self.changes.loader(rules, Some(&self.scenario))?;
-        outputs.rehearse(&loader, &self.vary)?;
+        delivery.rehearse(&loader, &self.vary)?;
         match (&self.vary[..], &self.target[..]) {
             ([(path, range)], [target])
                 if !loader.is_pattern(path)
                     && let Some(target) = one_value(target) =>
             {
-                self.nearest_value(&loader, (path, range), target, &outputs)
+                self.nearest_value(&loader, (path, range), target, &delivery)
             }
-            _ => self.least_patch(&loader, &outputs),
+            _ => self.least_patch(&loader, &delivery),
         }
     }
 
@@ -83,7 +82,7 @@ impl Args {
         loader: &Loader,
         (path, range): (&str, &str),
         (name, target): (&str, f64),
-        outputs: &Claimed,
+        delivery: &Claimed,
     ) -> Result<Status> {
         let job = loader.tune(path, range, name, target).tolerance(self.tolerance);
         let job = if self.method.exact {
@@ -91,27 +90,23 @@ impl Args {
         } else {
             self.trials.into_iter().fold(job.seed(self.seed.get()), |job, most| job.trials(most))
         };
-        let result = {
-            let progress = Progress::new(if self.method.exact { "steps" } else { "trials" });
-            job.control(progress.control(&self.threads)).run()?
-        };
+        let unit = if self.method.exact { "steps" } else { "trials" };
+        let result = self.threads.with_progress(unit, |control| job.control(control).run())?;
         let found = (result.path().as_str(), result.value().as_str());
         output::diagnose(loader.clone().set(found.0, found.1)?.scenario()?.warnings());
         let set = output::quote(format!("{}={}", found.0, found.1));
-        outputs
-            .csv
-            .iter()
-            .try_for_each(|file| file.write(|out| report::csv::tuning(&result, out)))?;
-        outputs.html.write(result.seed, || {
+        let outputs = &delivery.outputs;
+        outputs.table(&|out| report::csv::tuning(&result, out))?;
+        outputs.page(result.seed, &|| {
             let replay = self.changes.command("run", &self.scenario);
             let example = examples::trial_at(loader, &result.values, result.seed, &replay)?;
             Ok(report::html::tune(&result, &set).examples(vec![example]))
         })?;
-        output::show(&result, outputs.json, |result| report::text::tune(result, &set))?;
-        outputs.conclude(loader, result.reached, [found])
+        outputs.show(&result, |result| report::text::tune(result, &set))?;
+        delivery.conclude(loader, result.reached, [found])
     }
 
-    fn least_patch(&self, loader: &Loader, outputs: &Claimed) -> Result<Status> {
+    fn least_patch(&self, loader: &Loader, delivery: &Claimed) -> Result<Status> {
         let job = loader.patch().tolerance(self.tolerance);
         let job = self.vary.iter().fold(job, |job, (path, range)| job.vary(path, range));
         let job = self.target.iter().fold(job, |job, target| job.target(target));
@@ -120,12 +115,10 @@ impl Args {
         } else {
             self.trials.into_iter().fold(job.seed(self.seed.get()), |job, each| job.trials(each))
         };
-        let patch = {
-            let progress = Progress::new("measurements");
-            job.control(progress.control(&self.threads)).run()?
-        };
+        let patch =
+            self.threads.with_progress("measurements", |control| job.control(control).run())?;
         let tuned = patch.sets().try_fold(loader.clone(), |it, (path, value)| it.set(path, value));
         output::diagnose(tuned?.scenario()?.warnings());
-        outputs.deliver(loader, &patch)
+        delivery.deliver(loader, &patch)
     }
 }

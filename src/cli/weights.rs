@@ -2,9 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::html::Html;
 use super::options::{Changes, Seed, Threads, count};
-use super::output::{OutputFile, Progress};
+use super::views::Views;
 use super::workbench::Exact;
 use super::{Status, output};
 use crate::Rules;
@@ -46,12 +45,8 @@ pub(super) struct Args {
     #[command(flatten)]
     threads: Threads,
 
-    /// Print the result as JSON
-    #[arg(long)]
-    json: bool,
-
     #[command(flatten)]
-    html: Html,
+    views: Views,
 
     #[command(flatten)]
     changes: Changes,
@@ -66,8 +61,7 @@ fn path(text: &str) -> Result<String, String> {
 
 impl Args {
     pub fn run(self, rules: &Rules) -> Result<Status> {
-        let html = self.html.claim()?;
-        let csv = OutputFile::claim(self.csv.as_deref())?;
+        let outputs = self.views.claim(self.csv.as_deref())?;
         let loader = self.changes.loader(rules, Some(&self.scenario))?;
         output::diagnose(loader.scenario()?.warnings());
         let job = self.vary.iter().fold(loader.weights(), |job, path| job.vary(path));
@@ -77,15 +71,10 @@ impl Args {
         } else {
             job.seed(self.seed.get()).trials(self.trials)
         };
-        let result = {
-            let progress = Progress::new("numbers");
-            job.control(progress.control(&self.threads)).run()?
-        };
-        if let Some(file) = csv {
-            file.write(|out| report::csv::weights(&result, out))?;
-        }
-        html.write(result.seed, || Ok(report::html::weights(&result)))?;
-        output::show(&result, self.json, report::text::weights)?;
+        let result = self.threads.with_progress("numbers", |control| job.control(control).run())?;
+        outputs.table(&|out| report::csv::weights(&result, out))?;
+        outputs.page(result.seed, &|| Ok(report::html::weights(&result)))?;
+        outputs.show(&result, report::text::weights)?;
         Ok(Status::Done)
     }
 }

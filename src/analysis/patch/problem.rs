@@ -60,15 +60,15 @@ impl<'p> Problem<'p> {
 
     /// What `load` makes of the starting point. It also tries every knob at its first value and at
     /// its last, so that a bad range fails before the work.
-    pub fn rehearse<T>(&self, load: impl Fn(&Loader) -> Result<T>) -> Result<T> {
+    pub fn rehearse<T>(&self, load: &dyn Fn(&Loader) -> Result<T>) -> Result<T> {
         let home = self.point(&self.home());
-        let loaded = at_point(self.loader, &home, &load)?;
+        let loaded = at_point(self.loader, &home, load)?;
         for end in [0, 1] {
             let places: Vec<_> = self.knobs.iter().map(|knob| end * knob.last()).collect();
             let all = self.point(&places);
-            at_point(self.loader, &all, &load).map_err(|error| {
+            at_point(self.loader, &all, load).map_err(|error| {
                 // The error of one value by itself is the plainer, if the files load without the rest.
-                let alone = |one| at_point(self.loader, &[one].into(), &load).err();
+                let alone = |one| at_point(self.loader, &[one].into(), load).err();
                 let alone = load(self.loader).ok().and_then(|_| all.into_iter().find_map(alone));
                 alone.unwrap_or(error)
             })?;
@@ -83,7 +83,7 @@ impl<'p> Problem<'p> {
         (title, aim): (Name, Aim),
         goals: &[Goal],
         sampling: Option<Sampling>,
-        measure: impl Fn(&Loader, Luck, &Control) -> Result<Reading>,
+        measure: &dyn Fn(&Loader, Luck, &Control) -> Result<Reading>,
     ) -> Result<Patch> {
         let (tried, work) = (Cell::new(0), Cell::new(0));
         let round = 2 * self.knobs.len() as u64 + 6;

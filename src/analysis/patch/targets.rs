@@ -100,7 +100,7 @@ impl PatchJob<'_> {
     /// Searches. Targets that are out of reach are no error: the result has the nearest patch.
     pub fn run(self) -> Result<Patch> {
         let problem = Problem::new(self.loader, &self.varied, self.seed, &self.control)?;
-        let scenario = problem.rehearse(Loader::scenario)?;
+        let scenario = problem.rehearse(&Loader::scenario)?;
         let goals = self.targets.iter().map(|target| self.goal(&scenario, target));
         let goals: Vec<_> = goals.collect::<Result<_, _>>()?;
         if goals.is_empty() {
@@ -109,7 +109,7 @@ impl PatchJob<'_> {
         }
         let sampling = Sampling { trials: self.trials, fights: 1, telling: 1 };
         let aim = (scenario.title.clone(), Aim::Targets);
-        problem.solve(aim, &goals, (!self.exact).then_some(sampling), |loader, luck, control| {
+        problem.solve(aim, &goals, (!self.exact).then_some(sampling), &|loader, luck, control| {
             self.measure(&loader.scenario()?, &goals, luck, control)
         })
     }

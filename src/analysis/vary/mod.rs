@@ -139,13 +139,18 @@ pub(crate) fn at_point<T>(
     point: &Point,
     work: impl FnOnce(&Loader) -> Result<T>,
 ) -> Result<T> {
-    let changed = point.iter().try_fold(loader.clone(), |loader, (path, value)| {
+    work(&changed(loader, point)?).map_err(|error| naming(point, error))
+}
+
+fn changed(loader: &Loader, point: &Point) -> Result<Loader> {
+    point.iter().try_fold(loader.clone(), |loader, (path, value)| {
         loader.assign("--vary", path.as_str(), value.as_str())
-    })?;
-    work(&changed).map_err(|error: Error| {
-        let values: Vec<_> = point.iter().map(|(path, value)| format!("{path}={value}")).collect();
-        error.note(format!("with {}", values.join(", ")))
     })
+}
+
+fn naming(point: &Point, error: Error) -> Error {
+    let values: Vec<_> = point.iter().map(|(path, value)| format!("{path}={value}")).collect();
+    error.note(format!("with {}", values.join(", ")))
 }
 
 #[cfg(test)]

@@ -90,7 +90,7 @@ impl OutputFile {
     }
 
     /// Writes a finished result. A reader that has gone is no error.
-    pub fn write(&self, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    pub fn write(&self, fill: &dyn Fn(&mut dyn Write) -> io::Result<()>) -> Result<()> {
         let written = self.stream(|out| Ok(fill(out)?));
         written.or_else(|error| if error.is_closed_pipe() { Ok(()) } else { Err(error) })
     }
@@ -100,10 +100,10 @@ impl OutputFile {
         let done = match &self.destination {
             Destination::Entry(entry) => replace(entry, work),
             // Opened again, these would have a place of their own in the file, and overwrite.
-            Destination::Descriptor(1) => pour(io::stdout(), work),
-            Destination::Descriptor(2) => pour(io::stderr(), work),
+            Destination::Descriptor(1) => pour(&mut io::stdout(), work),
+            Destination::Descriptor(2) => pour(&mut io::stderr(), work),
             Destination::Descriptor(_) => match File::options().append(true).open(&self.path) {
-                Ok(file) => pour(file, work),
+                Ok(mut file) => pour(&mut file, work),
                 Err(error) => Err(error.into()),
             },
         };
@@ -114,7 +114,7 @@ impl OutputFile {
     }
 }
 
-fn pour<T>(out: impl Write, work: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
+fn pour<T>(out: &mut dyn Write, work: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
     let mut out = BufWriter::new(out);
     let result = work(&mut out)?;
     out.flush()?;
@@ -136,7 +136,7 @@ fn replace<T>(entry: &Path, work: impl FnOnce(&mut dyn Write) -> Result<T>) -> R
         watch.draft = Some(draft.path().into());
         draft.into_parts()
     };
-    let result = pour(&file, work)?;
+    let result = pour(&mut &file, work)?;
     if let Ok(existing) = entry.metadata() {
         file.set_permissions(existing.permissions())?;
     }

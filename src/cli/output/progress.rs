@@ -29,8 +29,7 @@ impl Progress {
     }
 
     pub fn control(&self, threads: &Threads) -> Control {
-        let (control, bar, started) =
-            (Control::new().threads(threads.get()), self.bar.clone(), self.started);
+        let (control, bar, started) = (threads.control(), self.bar.clone(), self.started);
         if bar.is_hidden() {
             return control;
         }

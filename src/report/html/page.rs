@@ -74,9 +74,13 @@ impl Page {
         self.sections([Section::new(heading).figures(examples)])
     }
 
-    /// `command` is one that gives the same result again.
-    pub fn write(self, command: String, out: &mut dyn io::Write) -> io::Result<()> {
-        Self { command, ..self }.write_into(out)
+    /// The command that gives the same result again.
+    pub fn command(self, command: String) -> Self {
+        Self { command, ..self }
+    }
+
+    pub fn write(&self, out: &mut dyn io::Write) -> io::Result<()> {
+        self.write_into(out)
     }
 }
 

@@ -102,7 +102,7 @@ impl<F: Fn(&Loader) -> Result<Roster>> BalanceJob<'_, F> {
         let range = between.unwrap_or([0.45, 0.55]);
         let goal = |entrant| Goal::new(roster.name(entrant), Measure::Outcome, range);
         let goals: Vec<_> = (0..roster.len()).map(goal).collect();
-        problem.solve(("A roster".into(), aim), &goals, Some(sampling), |loader, luck, control| {
+        problem.solve(("A roster".into(), aim), &goals, Some(sampling), &|loader, luck, control| {
             let roster = (self.roster)(loader)?;
             if roster.len() != goals.len() {
                 let problem = Diagnostic::error("this patch changes how many entrants there are");

@@ -1,39 +1,60 @@
-//! `--html`: where a report goes, and the command that it says will reproduce it.
+//! `--json`, `--html` and `--csv`: where a result goes, and the command that its report says will
+//! reproduce it.
 
-use std::path::PathBuf;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
 
 use super::output::{self, OutputFile};
 use crate::error::Result;
 use crate::report::html::Page;
 
 #[derive(clap::Args)]
-pub(super) struct Html {
+pub(super) struct Views {
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+
     /// Also write a report with charts, as one file that works offline
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
 }
 
-impl Html {
-    /// Fails now, before the work, if the file cannot be written.
-    pub fn claim(&self) -> Result<Report> {
-        OutputFile::claim(self.html.as_deref()).map(Report)
+impl Views {
+    /// Fails now, before the work, if a file cannot be written. Each command has its own `--csv`.
+    pub fn claim(&self, csv: Option<&Path>) -> Result<Outputs> {
+        let (html, csv) = (OutputFile::claim(self.html.as_deref())?, OutputFile::claim(csv)?);
+        Ok(Outputs { json: self.json, html, csv })
     }
 }
 
-/// Where the report goes, if one was asked for.
-pub(super) struct Report(Option<OutputFile>);
+/// Where a result goes. A view is made only if it was asked for.
+pub(super) struct Outputs {
+    json: bool,
+    html: Option<OutputFile>,
+    pub csv: Option<OutputFile>,
+}
 
-impl Report {
-    /// Makes the page only if it is wanted. `seed` is the one that was used, given or drawn.
-    pub fn write(&self, seed: Option<u64>, page: impl FnOnce() -> Result<Page>) -> Result<()> {
-        self.write_for(this_command(seed), page)
+impl Outputs {
+    pub fn table(&self, fill: &dyn Fn(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+        self.csv.iter().try_for_each(|file| file.write(fill))
+    }
+
+    /// `seed` is the one that was used, given or drawn.
+    pub fn page(&self, seed: Option<u64>, page: &dyn Fn() -> Result<Page>) -> Result<()> {
+        self.page_for(this_command(seed), page)
     }
 
     /// Likewise, where the way to reproduce it is another command than the one that is running.
-    pub fn write_for(&self, command: String, page: impl FnOnce() -> Result<Page>) -> Result<()> {
-        let Some(file) = &self.0 else { return Ok(()) };
-        let page = page()?;
-        file.write(|out| page.write(command, out))
+    pub fn page_for(&self, command: String, page: &dyn Fn() -> Result<Page>) -> Result<()> {
+        let Some(file) = &self.html else { return Ok(()) };
+        let page = page()?.command(command);
+        file.write(&|out| page.write(out))
+    }
+
+    pub fn show<T: Serialize>(&self, result: &T, text: impl FnOnce(&T) -> String) -> Result<()> {
+        output::show(result, self.json, text)
     }
 }
 
