@@ -30,7 +30,7 @@ pub(crate) fn record_endings<T: Clone + Send + Sync>(
     /// Fewer trials than this do not repay starting a thread.
     const WORTH_A_THREAD: u64 = 500;
     let count = trials.end - trials.start;
-    let workers = control.workers(count / WORTH_A_THREAD);
+    let workers = control.taking(scenario.footprint()).workers(count / WORTH_A_THREAD);
     let tickets = Tickets::new(trials, workers, control, (0, count));
     let parts = in_parallel(&mut vec![(); workers], |()| {
         let mut runner = Runner::new(scenario, count / workers as u64, Audience::Nobody)?;
