@@ -74,13 +74,6 @@ pub struct Weight {
     pub clear: bool,
 }
 
-impl Weight {
-    /// Whether the step changed nothing at all.
-    pub fn is_idle(&self) -> bool {
-        self.low == 0.0 && self.high == 0.0
-    }
-}
-
 /// A weighing that is being set up, from [`Loader::weights`].
 #[derive(Clone, Debug)]
 #[must_use = "nothing happens until `run` is called"]

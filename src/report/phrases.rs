@@ -27,6 +27,13 @@ pub(super) fn some_of(names: impl IntoIterator<Item = impl ToString>) -> String 
     }
 }
 
+impl Weight {
+    /// Whether the step changed nothing at all.
+    pub(super) fn is_idle(&self) -> bool {
+        self.low == 0.0 && self.high == 0.0
+    }
+}
+
 pub(super) fn step(weight: &Weight) -> String {
     format!("{:+}", weight.step)
 }

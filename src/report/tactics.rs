@@ -1,8 +1,15 @@
 //! The words that every view of [`Tactics`] shares.
 
 use super::numbers::percent;
-use crate::analysis::{ActionWorth, Mistake, Sampled, Tactics};
+use crate::analysis::{ActionWorth, Mistake, PolicyChance, Sampled, Tactics};
 use crate::text::grouped;
+
+impl Tactics {
+    /// The chance under the best policy that was within reach.
+    pub(super) fn good_play(&self) -> Option<&PolicyChance> {
+        self.policies.last()
+    }
+}
 
 pub(super) fn chance(p: f64, sampled: Option<Sampled>) -> String {
     percent(

@@ -77,13 +77,6 @@ pub struct Sampled {
     pub trials: u64,
 }
 
-impl Tactics {
-    /// The chance under the best policy that was within reach.
-    pub fn good_play(&self) -> Option<&PolicyChance> {
-        self.policies.last()
-    }
-}
-
 /// A study of a team's play that is being set up, from [`Scenario::tactics`].
 #[derive(Clone, Debug)]
 #[must_use = "nothing happens until `run` is called"]
