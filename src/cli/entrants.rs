@@ -1,10 +1,9 @@
 //! The roster of a command that loads it again for every change of the rules.
 
-use std::io::Read;
 use std::path::Path;
 
 use crate::error::Result;
-use crate::input::too_large;
+use crate::input::read_bytes;
 use crate::scenario::{Loader, Roster};
 use crate::source::Source;
 
@@ -16,7 +15,8 @@ pub(super) struct Entrants<'p> {
 
 impl<'p> Entrants<'p> {
     pub fn open(path: &'p Path) -> Result<Self> {
-        Ok(Self { path, piped: (path == "-").then(standard_input).transpose()? })
+        let read = || read_bytes("<stdin>", std::io::stdin().lock(), Source::LIMIT);
+        Ok(Self { path, piped: (path == "-").then(read).transpose()? })
     }
 
     /// The file to load, if the entrants are its characters or its classes.
@@ -36,12 +36,4 @@ impl<'p> Entrants<'p> {
 /// What a report calls the roster at `path`.
 pub(super) fn title(path: &Path) -> String {
     if path == "-" { "A roster".into() } else { path.display().to_string() }
-}
-
-fn standard_input() -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    if std::io::stdin().take(Source::LIMIT + 1).read_to_end(&mut bytes)? as u64 > Source::LIMIT {
-        return Err(too_large("<stdin>", Source::LIMIT).into());
-    }
-    Ok(bytes)
 }

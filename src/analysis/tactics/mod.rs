@@ -7,13 +7,12 @@ use serde::Serialize;
 
 pub use self::mistakes::Mistake;
 use self::solved::Solved;
-use super::estimate::sample_all;
-use super::interval::wilson;
+use super::estimate::{Estimate, sample_all};
 use super::sim::{Totals, check_trials};
 use crate::control::Control;
 use crate::engine::Policy;
 use crate::error::{Diagnostic, Result};
-use crate::scenario::{Actor, Scenario};
+use crate::scenario::{Actor, Scenario, Subject};
 use crate::solver::Budget;
 use crate::text::{Name, same_choice};
 
@@ -304,7 +303,6 @@ impl TacticsJob<'_> {
 }
 
 fn share(totals: &Totals, outcome: usize) -> (f64, Option<Sampled>) {
-    let (count, trials) = (totals.outcomes[outcome].count as f64, totals.trials);
-    let (low, high) = wilson(count, trials);
-    (count / trials as f64, Some(Sampled { low, high, trials }))
+    let Estimate { value, low, high } = Subject::Outcome(outcome).sampled(totals);
+    (value, Some(Sampled { low, high, trials: totals.trials }))
 }

@@ -138,7 +138,7 @@ fn listing(result: &Sweep, survey: &Survey, shown: &Shown, readings: &[Readings]
     let is_ranked = !is_sorted(result) && (survey.is_ranking() || count > MOST_LISTED);
     let places: Vec<_> = (0..count).collect();
     let worth =
-        |&at: &usize| if is_ranked { readings[at].value(lead.kind, lead.name) } else { 0.0 };
+        |&&at: &&usize| if is_ranked { readings[at].value(lead.kind, lead.name) } else { 0.0 };
 
     let measures = || outcomes.iter().chain(metrics);
     let headings = result.columns.paths.iter().map(path_words);
@@ -153,10 +153,8 @@ fn listing(result: &Sweep, survey: &Survey, shown: &Shown, readings: &[Readings]
         let keys = keys.iter().map(|(_, values)| value(values[at]));
         settings.chain(keys).chain(measures().map(cell)).collect()
     };
-    let table = Table::new(
-        headings,
-        ends(&ranked(&places, |at| worth(at)), MOST_LISTED).into_iter().map(row),
-    );
+    let table =
+        Table::new(headings, ends(&ranked(&places, worth), MOST_LISTED).into_iter().map(row));
     let is_open = count <= 12 || result.selection.is_some() && count <= 40;
     Section::new("Point by point")
         .note_if(is_ranked, format!("By {}, highest first.", short(lead.mention())))

@@ -8,7 +8,7 @@ import type { Pin } from "../work/work";
 import type { Found } from "./numbers";
 import { structure } from "./structure";
 
-export const MOST_PINS = 24;
+const MOST_PINS = 24;
 
 export function isAt(pin: Pick<Pin, "path" | "nth">, found: Pick<Pin, "path" | "nth">): boolean {
   return pin.path === found.path && pin.nth === found.nth;
