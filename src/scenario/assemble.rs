@@ -4,7 +4,7 @@ use serde::de::DeserializeOwned;
 
 use super::cast::Cast;
 use super::compile::text;
-use super::{Encounter, Loader, Metrics, Mode, Plan, Scenario, metrics};
+use super::{Encounter, Loader, Metrics, Mode, Plan, Scenario, expectations};
 use crate::compile::{Definition, Linker, Named, Scope};
 use crate::document::Node;
 use crate::engine::{Capability, Format, Pace, Seat};
@@ -80,7 +80,7 @@ impl Loader {
         let endings = self.endings(linker, &plan, &mut cast, &mut outcomes);
         let metrics = Metrics::read(self, linker, &plan, &mut cast, &outcomes);
         let demands = linker.take_demands();
-        let expectations = metrics::expectations(self, linker, &outcomes, &metrics);
+        let expectations = expectations::read(self, linker, &outcomes, &metrics);
         let warnings = self.conclude(linker)?;
 
         let mut ruleset = linker.ruleset(&cast.templates, &demands);

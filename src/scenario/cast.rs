@@ -3,16 +3,15 @@
 use foldhash::HashMap;
 use indexmap::IndexMap;
 
-use super::compile::{self, text};
 use super::lints::{self, Raising};
+use super::listing::Listing;
 use super::needs::{self, Participant};
 use super::summons::Summonses;
 use super::{Actor, Loader};
 use crate::compile::{Linker, Template};
-use crate::document::{Node, Table, Value};
+use crate::document::{Node, Table};
 use crate::engine::{Format, Reserve, Seat};
 use crate::error::Diagnostic;
-use crate::formula::Stat;
 use crate::narration::Role;
 use crate::source::Span;
 use crate::text::{Name, fold, is_reencoded, same_choice};
@@ -22,94 +21,6 @@ pub(super) const MOST_CHARACTERS: u32 = 100_000;
 
 /// The most fighters and items between them.
 const MOST_ENTITIES: usize = 2_000_000;
-
-/// One `[[character]]` table.
-pub(super) struct Listing {
-    pub name: Name,
-    pub id: Name,
-    pub team: Option<Name>,
-    pub count: u32,
-    pub template: Template,
-    pub span: Span,
-    raising: Raising,
-}
-
-impl Listing {
-    /// `most` limits its `count`. With `defends`, it can defend even if it never would by itself.
-    pub fn read(
-        linker: &mut Linker,
-        top: &Table,
-        node: &Node,
-        most: (u32, &str),
-        defends: bool,
-    ) -> Option<Self> {
-        let own = linker.problems.keep(node.table())?;
-        let merged = compile::merged_keys(linker, top, own);
-        let merged = linker.problems.keep(merged);
-        let is_classless = merged.is_none();
-        let (mut keys, class) = merged.unwrap_or_else(|| without_class(own, &node.span));
-        if defends
-            && keys.enabled("defend_when").is_none()
-            && linker.rules.find("defend_when").is_some()
-        {
-            keys.set("defend_when", Node { value: Value::Integer(0), span: node.span.clone() });
-        }
-        let id = text(linker, own, "id");
-        let name = text(linker, own, "name").or_else(|| id.clone());
-        let name = name.or_else(|| text(linker, &keys, "name")).or_else(|| class.clone());
-        let span = own.get("id").or(own.get("name")).unwrap_or(node).span.clone();
-        let Some(name) = name.filter(|name| !name.as_str().trim().is_empty()) else {
-            linker.problems.add(
-                Diagnostic::error("this character has no name")
-                    .at(&span)
-                    .hint("add `name = \"…\"`"),
-            );
-            return None;
-        };
-        let count =
-            own.get("count").map_or(Some(1), |count| linker.fixed_count(count, most.0, most.1));
-        let errors = linker.problems.count();
-        let mut template = compile::fighter(linker, &keys, class, name.as_str(), &span);
-        if is_classless {
-            // The class that was meant may have any stat.
-            template.has = (0..Linker::MOST_STATS as u16).map(Stat).collect();
-        }
-        let has_none = template.sheet.health.number().is_some_and(|health| health <= 0.0);
-        let no_health =
-            keys.get("health").filter(|_| has_none && linker.problems.count() == errors);
-        let raising = Raising {
-            raises: linker.lints.raises,
-            no_health: no_health.map(|health| health.span.clone()),
-        };
-        let team = text(linker, own, "team");
-        Some(Self {
-            id: id.unwrap_or_else(|| name.clone()),
-            name,
-            team,
-            count: count.unwrap_or(1),
-            raising,
-            template,
-            span,
-        })
-    }
-
-    /// The name, or the id, of each copy: `Goblin 1` to `Goblin 4`, or the bare one if it is alone.
-    pub fn copies(&self, base: &Name) -> impl Iterator<Item = Name> {
-        let numbered = move |copy| {
-            if self.count == 1 { base.clone() } else { format!("{} {copy}", base.as_str()).into() }
-        };
-        (1..=self.count).map(numbered)
-    }
-}
-
-/// Stands in for a character whose class is at fault, so that all else can still be checked.
-fn without_class(own: &Table, span: &Span) -> (Table, Option<Name>) {
-    let mut keys = Table::default();
-    keys.set("health", Node { value: Value::Integer(1), span: span.clone() });
-    keys.merge(own);
-    let class = own.get("class").and_then(|class| class.items().last()?.name().ok());
-    (keys, Some(class.cloned().unwrap_or_else(|| "?".into())))
-}
 
 #[derive(Default)]
 pub(super) struct Cast {

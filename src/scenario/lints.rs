@@ -2,7 +2,8 @@
 
 use foldhash::HashMap;
 
-use super::cast::{Cast, Listing};
+use super::cast::Cast;
+use super::listing::Listing;
 use super::{Actor, Loader};
 use crate::engine::{Format, TurnOrder};
 use crate::error::{Diagnostic, Problems};

@@ -4,7 +4,8 @@ use foldhash::HashSet;
 use indexmap::IndexSet;
 
 use super::Loader;
-use super::paths::{LABELS, Merged, Path, entry_names, is_built_in};
+use super::merged::{Merged, entry_names, is_built_in};
+use super::paths::{LABELS, Path};
 use super::quantity::Quantity;
 use crate::document::{Library, Node, Table, Value};
 use crate::error::Result;

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::Loader;
 use super::loader::KEYS;
-use super::paths::{Merged, Path};
+use super::merged::Merged;
+use super::paths::Path;
 use super::quantity::{Quantity, percentage};
 use crate::document::{Field, Node, Table, Value};
 use crate::error::{Diagnostic, Result};

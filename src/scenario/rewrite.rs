@@ -8,8 +8,9 @@ use toml_edit::{DocumentMut, InlineTable, Item};
 
 use super::Loader;
 use super::files::Files;
+use super::merged::Merged;
 use super::overrides::entry;
-use super::paths::{Merged, Path};
+use super::paths::Path;
 use crate::document::{Node, Value};
 use crate::error::{Diagnostic, Result};
 use crate::source::Span;

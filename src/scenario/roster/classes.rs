@@ -6,7 +6,7 @@ use super::Roster;
 use crate::document::{Entry, Node, Table};
 use crate::error::Result;
 use crate::scenario::Loader;
-use crate::scenario::paths::is_built_in;
+use crate::scenario::merged::is_built_in;
 use crate::text::fold;
 
 impl Loader {

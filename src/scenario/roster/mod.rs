@@ -7,7 +7,7 @@ mod table;
 
 use indexmap::IndexSet;
 
-use super::cast::Listing;
+use super::listing::Listing;
 use super::needs::{self, Participant};
 use super::summons::Summonses;
 use super::{Character, Loader, Mode};
