@@ -19,6 +19,8 @@ pub(crate) struct Rows<'s> {
     separator: u8,
     reader: Reader<Cursor<Cow<'s, [u8]>>>,
     record: ByteRecord,
+    /// The last cell of this row that was looked for in its text, and how far into the row it starts.
+    bookmark: std::cell::Cell<(usize, usize)>,
     unclosed_quote: Option<usize>,
     /// How many line breaks there have been inside cells, if any cell can have one.
     folds: Option<u32>,
@@ -46,6 +48,7 @@ impl<'s> Rows<'s> {
             separator,
             reader: builder.from_reader(Cursor::new(tidied.bytes)),
             record: ByteRecord::new(),
+            bookmark: Default::default(),
             unclosed_quote: tidied.unclosed,
             folds: text.contains('"').then_some(0),
             unused: Vec::new(),
@@ -82,6 +85,7 @@ impl<'s> Rows<'s> {
     /// Moves to the next row that is not empty. False at the end.
     #[inline]
     pub(super) fn next_filled(&mut self) -> bool {
+        self.bookmark.take();
         // Reading from memory, with rows of any length, cannot fail.
         while self.reader.read_byte_record(&mut self.record).unwrap_or(false) {
             if let Some(folds) = &mut self.folds {
@@ -245,18 +249,23 @@ impl<'s> Rows<'s> {
         let (text, mut quoted) = (row.text().trim_end_matches(['\r', '\n']), false);
         // A quote in the middle of a cell, as in `6'2"`, opens nothing.
         let mut opens = true;
-        let mut cells = text.split(|c: char| {
+        let (first, skipped) =
+            Some(self.bookmark.get()).filter(|it| it.0 <= at).unwrap_or_default();
+        let mut cells = text[skipped..].split(|c: char| {
             let ends = c == self.separator() && !quoted;
             quoted ^= c == '"' && opens;
             opens = ends || opens && (quoted || c == '"' || c.is_whitespace());
             ends
         });
-        let Some(cell) = cells.nth(at).map(str::trim) else {
+        let Some(cell) = cells.nth(at - first) else {
             return self
                 .source
                 .span(row.range().start + text.len()..row.range().start + text.len());
         };
-        let start = row.range().start + (cell.as_ptr().addr() - text.as_ptr().addr());
+        let offset = |part: &str| part.as_ptr().addr() - text.as_ptr().addr();
+        self.bookmark.set((at, offset(cell)));
+        let cell = cell.trim();
+        let start = row.range().start + offset(cell);
         self.named(self.source.span(start..start + cell.len()), at)
     }
 
