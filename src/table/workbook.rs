@@ -68,17 +68,20 @@ impl<'b> Workbook<'b> {
 
         let (rows, columns) = cells.extent();
         let area = rows.saturating_mul(columns);
+        let blame_extent = |problem: Diagnostic| {
+            let note = format!("it spans {} rows of {} cells", grouped(rows), grouped(columns));
+            problem.note(note).hint("remove any stray cells far from the table")
+        };
         if area > self.cells_left {
             let problem =
                 format!("`{name}` goes past the limit of 100,000,000 cells in a workbook");
-            return Err(Diagnostic::error(problem)
-                .note(format!("it spans {} rows of {} cells", grouped(rows), grouped(columns)))
-                .hint("remove any stray cells far from the table"));
-        }
-        self.cells_left -= area;
-        if cells.bytes + area > limit {
+            return Err(blame_extent(Diagnostic::error(problem)));
+        } else if area > limit {
+            return Err(blame_extent(too_large(&name, limit)));
+        } else if area + cells.bytes > limit {
             return Err(too_large(&name, limit));
         }
+        self.cells_left -= area;
         Ok(Source::new(self.file, cells.into_csv(rows, columns)))
     }
 }

@@ -166,11 +166,21 @@ fn what_a_workbook_cannot_mean_is_refused() {
         (XLSX, "columns = { health = 'hp' }", "unknown column `health`"),
         (XLSX, "shet = 'Beasts'", "did you mean `sheet`?"),
         (&XLSX[..2_000], "", "no workbook that can be read"),
+        (include_bytes!("../cases/tables/stray-cell.xlsx"), "", "1,048,576 rows of 78 cells"),
+        (include_bytes!("../cases/tables/far-corner.xlsx"), "", "limit of 100,000,000 cells"),
         (CSV, "sheet = 'Beasts'", "has no sheets"),
     ] {
         let message = refusal(bytes, options);
         assert!(message.contains(words), "{options}: {message}");
     }
+}
+
+#[test]
+fn a_table_of_classes_has_a_limit_of_cells() {
+    let headings: String = (0..1_000).map(|at| format!(",s{at}")).collect();
+    let rows: String = (0..1_000).map(|at| format!("c{at}{}\n", ",1".repeat(1_000))).collect();
+    let message = duel(&format!("name{headings}\n{rows}"), "").unwrap_err().to_string();
+    assert!(message.contains("limit of 1,000,000 filled cells"), "{message}");
 }
 
 #[test]
