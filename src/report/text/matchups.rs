@@ -7,7 +7,7 @@ use crate::analysis::Measure;
 use crate::ranking::ranked;
 use crate::report::matchups::{self as shared, Nouns};
 use crate::report::numbers::{counted, percent, wanted};
-use crate::tournament::{EntrantShare, MatchupSweep, Matchups, MemberShare};
+use crate::tournament::{MatchupSweep, Matchups};
 
 /// The most entrants that get a column.
 const MOST_COLUMNS: usize = 16;
