@@ -5,12 +5,13 @@ use std::path::PathBuf;
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use super::{Matchups, MatchupsJob, Sides, Terms};
+use super::{MOST_ENTRANTS, Matchup, Matchups, MatchupsJob, Sides, Terms};
 use crate::analysis::{Grid, Setting, Varied};
 use crate::control::Control;
-use crate::error::Result;
+use crate::error::{Diagnostic, Result};
+use crate::memory::threads_that_fit;
 use crate::scenario::{Loader, Roster};
-use crate::text::Name;
+use crate::text::{Name, grouped};
 
 /// The result of [`Loader::sweep_matchups`].
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -130,6 +131,9 @@ impl<F: Fn(&Loader) -> Result<Roster>> MatchupSweepJob<'_, F> {
     pub fn run(self) -> Result<MatchupSweep> {
         let grid = Grid::parse(self.loader, &self.varied)?;
         grid.rehearse(&self.roster)?;
+        if self.terms.sides == Sides::Alone {
+            check_room(grid.len(), grid.at(&grid.point(0), &self.roster)?.len())?;
+        }
         let visit = |index| {
             self.terms.control.check()?;
             let control = self.terms.control.clone().within(index, grid.len());
@@ -143,4 +147,19 @@ impl<F: Fn(&Loader) -> Result<Roster>> MatchupSweepJob<'_, F> {
         let trials = points.iter().map(|point| point.matchups.trials).min().unwrap_or(0);
         Ok(MatchupSweep { seed: self.terms.seed, trials, passed, points })
     }
+}
+
+/// The result keeps every pair at every point, so one that cannot fit is refused before the work.
+fn check_room(points: u64, entrants: usize) -> Result<(), Diagnostic> {
+    /// A result this small is always attempted.
+    const SMALL: u64 = 256 << 20;
+    // Too many entrants have an error of their own.
+    let each = if entrants > MOST_ENTRANTS { 0 } else { entrants * entrants.saturating_sub(1) };
+    let pairs = points * each as u64;
+    let bytes = pairs * size_of::<Matchup>() as u64;
+    if bytes <= SMALL || threads_that_fit(bytes) != Some(0) {
+        return Ok(());
+    }
+    let problem = format!("this sweep has {} pairs, more than the limit of memory", grouped(pairs));
+    Err(Diagnostic::error(problem).hint("take fewer points at a time, or list fewer entrants"))
 }
