@@ -25,6 +25,9 @@ impl Amount {
     /// Nothing.
     pub const ZERO: Self = Self(0);
 
+    /// A hundredth.
+    pub(crate) const LEAST: Self = Self(1);
+
     /// The largest size of any amount or stat.
     pub(crate) const LIMIT: f64 = 1e12;
     const MOST: i64 = Self::LIMIT as i64 * 100;

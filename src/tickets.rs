@@ -12,6 +12,7 @@ use crate::error::{Error, Result};
 pub(crate) struct Tickets<'c> {
     next: AtomicU64,
     numbers: Range<u64>,
+    share: u64,
     batch: u64,
     failed_at: AtomicU64,
     failure: Mutex<Option<(u64, Error)>>,
@@ -27,9 +28,15 @@ impl<'c> Tickets<'c> {
         control: &'c Control,
         progress: (u64, u64),
     ) -> Self {
-        let batch = ((numbers.end - numbers.start) / (workers as u64 * 64)).clamp(1, 256);
+        let share = (numbers.end - numbers.start) / workers as u64;
+        let batch = (share / 64).clamp(1, 256);
         let (next, failed_at) = (AtomicU64::new(numbers.start), AtomicU64::new(u64::MAX));
-        Self { next, numbers, batch, failed_at, failure: Mutex::default(), control, progress }
+        Self { next, numbers, share, batch, failed_at, failure: Mutex::default(), control, progress }
+    }
+
+    /// About how many each thread will get.
+    pub fn share(&self) -> u64 {
+        self.share
     }
 
     /// The numbers for one thread.

@@ -1,6 +1,7 @@
 //! All chance. A bout's dice sample, follow a script, or are steered through every branch.
 
 mod distribution;
+mod log;
 mod script;
 mod seed;
 mod steer;
@@ -8,6 +9,7 @@ mod totals;
 
 pub use distribution::{Distribution, Possibility};
 pub(crate) use distribution::{Effort, Vast};
+pub(crate) use log::{Draw, Log};
 pub use script::Rolls;
 #[cfg(not(all(target_family = "wasm", target_os = "unknown")))]
 pub use seed::draw_seed;
@@ -36,6 +38,7 @@ enum Origin {
     Sampling(fastrand::Rng),
     Scripted(Box<Rolls>),
     Steered(Box<Steer>),
+    Logged(Box<Log>),
 }
 
 impl Dice {
@@ -74,6 +77,7 @@ impl Dice {
             Origin::Sampling(rng) => seed::fraction(rng.u64(..)) < probability,
             Origin::Scripted(rolls) => rolls.take(0, 1, 1) == 1,
             Origin::Steered(steer) => steer.chance(probability),
+            Origin::Logged(log) => log.chance(probability),
         }
     }
 
@@ -98,6 +102,12 @@ impl Dice {
             Origin::Steered(steer) if pool.has_many_draws() => {
                 self.drawn = true;
                 steer.total(*pool)
+            }
+            Origin::Logged(log)
+                if let Pool { count: 1.., sides: 2.., keep: Keep::All, kind: Kind::Plain } = pool =>
+            {
+                self.drawn = true;
+                log.total(*pool)
             }
             _ => pool.roll(|least, most| self.even(least, most, 1)) as f64,
         }
@@ -133,6 +143,7 @@ impl Dice {
                 cold_path();
                 low + steer.even(count) as i64
             }
+            Origin::Logged(log) => log.even(low, high),
         }
     }
 
@@ -143,7 +154,7 @@ impl Dice {
 
     #[inline]
     pub(crate) fn is_sampling(&self) -> bool {
-        matches!(self.origin, Origin::Sampling(_))
+        matches!(self.origin, Origin::Sampling(_) | Origin::Logged(_))
     }
 
     #[inline]

@@ -10,6 +10,8 @@ use indexmap::IndexSet;
 
 use super::bout::{Bout, Member, Tally};
 use super::fight::Fight;
+use super::fighter::Stats;
+use super::memo::Memo;
 use super::rulebook::Reads;
 use super::schedule::{Bouts, Common, Driver, FighterTemplate, Ruleset};
 use super::seat::Seat;
@@ -28,6 +30,11 @@ pub(crate) struct Arena {
     bouts: QueryState<&'static mut Bout>,
     fights: SystemState<Bouts<'static, 'static>>,
     width: usize,
+    /// Present while steps are remembered. One that has been dropped is not tried again.
+    memo: Option<Box<Memo>>,
+    may_remember: bool,
+    /// The lanes in which the systems take the step under way, while there is a memo.
+    busy: Vec<usize>,
     is_reference: bool,
     /// Whether a system sees every entity in the world, so that there can be only one bout.
     sees_all: bool,
@@ -79,12 +86,17 @@ impl Arena {
             bouts: world.query(),
             fights: SystemState::new(&mut world),
             width: usize::MAX,
+            memo: None,
+            may_remember: !(ruleset.is_reference || sees_all),
+            busy: Vec::new(),
             is_reference: ruleset.is_reference,
             sees_all,
             world,
             schedule,
         })
     }
+
+    pub fn debug(&self) { if let Some(m) = &self.memo { m.debug() } else if std::env::var("MEMO").is_ok() { eprintln!("no memo, may: {}", self.may_remember) } }
 
     /// Whether it can hold several bouts at once.
     pub fn allows_lockstep(&self) -> bool {
@@ -160,14 +172,94 @@ impl Arena {
         &mut self.bouts()[lane]
     }
 
+    /// Says that about so many fights are to come, with sampled dice, and that nobody looks at them
+    /// until they stop. A [`step`](Self::step) may then be many, if a [`Memo`] has them.
+    pub fn remember(&mut self, fights: u64) {
+        if self.memo.is_none() && self.may_remember && self.bouts().iter().all(Memo::suits) {
+            self.set_memo(Some(Box::default()));
+        }
+        self.memo.iter_mut().for_each(|memo| memo.expect(fights));
+    }
+
+    fn set_memo(&mut self, memo: Option<Box<Memo>>) {
+        self.tallies();
+        (0..self.len()).for_each(|lane| self.catch_up(lane));
+        self.store.set_lazy(memo.is_some());
+        self.common().setting.is_remembered = memo.is_some();
+        self.memo = memo;
+    }
+
+    /// Gives a lane's fighters the stats and components that a memo has left them owed.
+    #[inline]
+    pub fn catch_up(&mut self, lane: usize) {
+        if self.memo.is_some() {
+            let Lanes { bouts, store } = self.lanes();
+            store.catch_up(&mut bouts[lane].members);
+        }
+    }
+
+    /// A fighter's stats, to change between fights.
+    pub fn stats_mut(&mut self, lane: usize, seat: Seat) -> &mut Stats {
+        self.catch_up(lane);
+        let member = &mut self.bout(lane).members[seat.index()];
+        member.body_changed = true;
+        &mut member.body.stats
+    }
+
     /// Resolves one step in each open bout among the first `width` lanes.
     #[inline]
     pub fn step(&mut self, width: usize) {
-        self.store.flush(&mut self.world);
         if self.width != width {
             (self.width, self.common().width) = (width, width);
         }
+        if self.memo.is_some() { self.step_from_memory() } else { self.run_systems() }
+    }
+
+    #[inline]
+    fn run_systems(&mut self) {
+        self.store.flush(&mut self.world);
         self.schedule.run(&mut self.world);
+    }
+
+    #[inline(never)]
+    fn step_from_memory(&mut self) {
+        /// How many loads may pile up while no system runs.
+        const MOST_WAITING: usize = 4_096;
+        let Self { memo: Some(memo), fights, world, store, busy, .. } = self else { return };
+        busy.clear();
+        if let Ok(mut bouts) = fights.get_mut(world) {
+            bouts.attend_lanes(|lane, fight| {
+                memo.repeat(lane, fight, store);
+                busy.extend(fight.bout.is_open().then_some(lane));
+            });
+        }
+        if !self.busy.is_empty() {
+            self.run_systems();
+            self.learn();
+        } else if self.store.waiting() > MOST_WAITING {
+            self.store.flush(&mut self.world);
+        }
+    }
+
+    /// Saves the fighters that the systems have changed, and has the memo take note.
+    fn learn(&mut self) {
+        let Some(mut memo) = self.memo.take() else { return };
+        for at in 0..self.busy.len() {
+            let lane = self.busy[at];
+            let bout = self.bout(lane);
+            let (mut members, is_calm) = (std::mem::take(&mut bout.members), bout.is_between_turns());
+            for member in members.iter_mut().filter(|member| member.has_changed()) {
+                self.store.save(&self.world, member, is_calm);
+            }
+            let bout = self.bout(lane);
+            bout.members = members;
+            memo.learn(lane, bout);
+        }
+        self.may_remember = !memo.has_failed(&self.store);
+        self.memo = Some(memo);
+        if !self.may_remember {
+            self.set_memo(None);
+        }
     }
 
     fn common(&mut self) -> &mut Common {
@@ -184,6 +276,7 @@ impl Arena {
     /// Puts a lane as one of another arena is, which has the same seats. Only the fighters in
     /// `seats` are copied, and its dice stay as they are.
     pub fn copy(&mut self, lane: usize, source: &mut Self, source_lane: usize, seats: &[Seat]) {
+        source.catch_up(source_lane);
         self.store.flush(&mut self.world);
         source.store.flush(&mut source.world);
         let Some(original) = source.world.get::<Bout>(source.lanes[source_lane]) else { return };
@@ -204,7 +297,9 @@ impl Arena {
 
     /// The sums over all lanes, by seat. Nothing is counted until it has been given a length.
     pub fn tallies(&mut self) -> &mut Vec<Tally> {
-        &mut self.common().tallies
+        let tallies = &mut self.world.resource_mut::<Common>().into_inner().tallies;
+        self.memo.iter_mut().for_each(|memo| memo.tally(tallies));
+        tallies
     }
 
     /// Appends the lanes among the first `width` whose bouts are over or wait for a decision.
@@ -216,6 +311,7 @@ impl Arena {
 
     /// Looks into a bout as a rule would, between two steps.
     pub fn with_fight<T: Default>(&mut self, lane: usize, act: impl FnOnce(&mut Fight) -> T) -> T {
+        self.catch_up(lane);
         let fights = self.fights.get_mut(&mut self.world).ok();
         fights.and_then(|mut fights| fights.with(self.lanes[lane], act)).unwrap_or_default()
     }
@@ -234,18 +330,14 @@ impl Arena {
     /// Calls `keep` with a snapshot of the fighter in each of `seats`.
     #[inline]
     pub fn save(&mut self, lane: usize, seats: &[Seat], mut keep: impl FnMut(Seat, &Snapshot)) {
-        if self.store.needs_flush() {
-            self.store.flush(&mut self.world);
-        }
+        self.store.flush(&mut self.world);
         // The members leave their bout for the while, so that the world can be read beside them.
         let bout = self.bout(lane);
         let (mut members, is_calm) = (std::mem::take(&mut bout.members), bout.is_between_turns());
-        let mut snapshot = Snapshot::default();
         for &seat in seats {
             let member = &mut members[seat.index()];
             member.components_changed |= member.twin.is_some();
-            self.store.save(&self.world, member, is_calm, &mut snapshot);
-            keep(seat, &snapshot);
+            keep(seat, &self.store.save(&self.world, member, is_calm));
         }
         self.bout(lane).members = members;
     }
@@ -270,8 +362,12 @@ impl Arena {
     /// Exchanges snapshots with another arena from now on. Its own so far mean nothing any more,
     /// and fighters outside its bouts must be told to [forget](Member::forget_saved) them.
     pub fn adopt(&mut self, values: SharedValues) {
+        if self.memo.is_some() {
+            self.set_memo(None);
+        }
         self.store.flush(&mut self.world);
         self.store.adopt(values);
         self.bouts().iter_mut().flat_map(|bout| &mut bout.members).for_each(Member::forget_saved);
     }
 }
+impl Drop for Arena { fn drop(&mut self) { self.debug() } }

@@ -21,6 +21,8 @@ mod shortcuts;
 
 mod snapshot;
 
+mod memo;
+
 mod schedule;
 
 mod arena;

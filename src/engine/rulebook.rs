@@ -195,6 +195,8 @@ pub(crate) struct Rulebook {
     pub provided: Vec<(Stat, Formula)>,
     /// The name that is above 0 for a fighter whom single attacks must go for.
     pub taunt: Option<Stat>,
+    /// Whether any program reads `trigger.dealt`.
+    pub reads_trigger_dealt: bool,
     /// By program: whether it reads `target`, itself or through a provided formula.
     aimed: Vec<bool>,
     /// By program: whether it has neither a target nor anything left to chance.
@@ -290,6 +292,9 @@ impl Rulebook {
 
     /// Works out what follows from the formulas together. Call it when all are compiled.
     pub fn seal(&mut self) {
+        let mut reads = self.programs.iter().flat_map(|program| &program.reads);
+        self.reads_trigger_dealt = reads.any(|read| read.0 == Variable::Scoped(Scoped::TriggerDealt));
+
         let is_aimed = |program: &Program, stats: &[bool]| {
             program.reads.iter().any(|(variable, _)| match *variable {
                 Variable::Of(Party::Own, Trait::Stat(stat)) => stats[usize::from(stat.0)],

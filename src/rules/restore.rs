@@ -42,8 +42,9 @@ fn drink(mut potions: Rule<&mut Restore>) {
         if potion.uses.left() == 0 {
             return;
         }
-        let (me, from) = (fight.me(), fight.health(fight.me()));
-        if from < fight.amount(potion.below) && from > Amount::ZERO {
+        let (me, below) = (fight.me(), fight.amount(potion.below));
+        if fight.is_below(me, below) && fight.health(me) > Amount::ZERO {
+            let from = fight.health(me);
             potion.uses.spend();
             let to = fight.amount(potion.to);
             fight.heal_to(me, to);

@@ -94,6 +94,9 @@ pub(super) fn hold(venue: &mut Venue) -> Result<Scores> {
     let mut scores = Scores::new(field.len());
     let keeps_seats = ring.roster.ruleset.capabilities.has(Capability::TELL_APART)
         || ring.roster.ruleset.is_reference;
+    if !keeps_seats {
+        ring.remember(field.len() as u64);
+    }
     let (mut queue, mut left) = (Queue::new(field), field.len());
     let (mut batch, mut winners, mut streak) = (VecDeque::new(), Vec::new(), 0);
     while left > 1 {

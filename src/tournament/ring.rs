@@ -114,6 +114,13 @@ impl<'r> Ring<'r> {
         self.corners.len()
     }
 
+    /// Says that about so many duels are to come, all in generation 0.
+    pub fn remember(&mut self, duels: u64) {
+        if !self.needs_names {
+            self.arena.remember(duels);
+        }
+    }
+
     /// Exchanges snapshots with another ring from now on.
     pub fn adopt(&mut self, values: SharedValues) {
         self.arena.adopt(values);
@@ -164,6 +171,7 @@ impl<'r> Ring<'r> {
         let mut lanes = self.arena.lanes();
         (0..2).for_each(|corner| lanes.load(lane, CORNERS[corner], entrants[corner].state));
         let bout = &mut lanes.bouts[lane];
+        bout.cast = self.corners[lane];
         bout.renumber(generation);
         bout.restart(dice);
         bout.open(CORNERS.map(|corner| corner.in_generation(generation)));

@@ -114,6 +114,7 @@ impl<'v, 'r, 'n> Venue<'v, 'r, 'n> {
         let workers = self.rings.len().min(count as usize / 1_024 + 1);
         let tickets = Tickets::new(0..count, workers, self.control, (first, self.expected));
         let scores = in_parallel(&mut self.rings[..workers], |ring| {
+            ring.remember(tickets.share());
             let (mut score, mut indices) = (score(), tickets.draw());
             let mut duels: Vec<Option<(u64, Pair)>> = vec![None; ring.lanes()];
             let mut finished: Vec<usize> = (0..ring.lanes()).collect();

@@ -28,6 +28,7 @@ pub(crate) fn keep_lanes_full<T>(
     start: impl Fn(&mut Runner, usize, u64) -> T,
     mut finish: impl FnMut(u64, &T, Result<Ending>) -> Result<()>,
 ) -> bool {
+    runner.arena.remember(tickets.share());
     let mut numbers = tickets.draw();
     let mut trials: Vec<Option<(u64, T)>> = (0..runner.lanes()).map(|_| None).collect();
     let mut finished: Vec<usize> = (0..runner.lanes()).collect();

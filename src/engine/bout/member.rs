@@ -38,10 +38,10 @@ pub(crate) struct Member {
     /// Whether its seat is one that waits for a summons.
     pub is_summons: bool,
     pub role: Role,
-    pub consulted: Consulted,
-    pub body: Body,
-    pub aim: Aim,
     pub saved: Saved,
+    pub body: Body,
+    pub consulted: Consulted,
+    pub aim: Aim,
     pub policy: Policy,
     /// An action that its policy is never offered.
     pub banned: Option<Name>,
@@ -61,6 +61,10 @@ crate::reuse::clone_in_place!(Body { stats hidden });
 /// The numbers of the values that a fighter's state was last saved as or loaded from.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Saved {
+    /// That of its body and its cells together.
+    pub state: u32,
+    /// Whether `state` is one that it has been given, and that its body and components do not have yet.
+    pub is_owed: bool,
     pub body: u32,
     pub cells: Box<[Cell]>,
 }
@@ -194,15 +198,27 @@ impl Member {
         switch.is_none_or(|switch| self.body.stats.get(switch) > 0.0)
     }
 
-    /// Its stats, to change between fights.
-    pub fn stats_mut(&mut self) -> &mut Stats {
-        self.body_changed = true;
-        &mut self.body.stats
+    /// Whether it may differ from its saved state.
+    #[inline]
+    pub fn has_changed(&self) -> bool {
+        self.body_changed | self.components_changed
+    }
+
+    /// Gives it a saved state, of which it takes nothing but its hiding until it catches up.
+    #[inline(always)]
+    pub fn owe(&mut self, state: u32, hidden: bool) {
+        if std::mem::take(&mut self.body_changed) || self.body.hidden != hidden {
+            (self.saved.body, self.body.hidden) = (Saved::NONE, hidden);
+        }
+        if std::mem::take(&mut self.components_changed) {
+            self.saved.cells.iter_mut().for_each(|cell| cell.number = Saved::NONE);
+        }
+        (self.saved.state, self.saved.is_owed) = (state, true);
     }
 
     /// Makes it be saved or loaded in full the next time.
     pub fn forget_saved(&mut self) {
-        (self.body_changed, self.components_changed) = (true, true);
+        (self.body_changed, self.components_changed, self.saved.is_owed) = (true, true, false);
     }
 
     pub fn in_team(self, team: u32) -> Self {

@@ -13,6 +13,7 @@ mod tally;
 
 mod position;
 mod state;
+mod trace;
 
 pub use blow::Attack;
 pub(crate) use blow::{Blow, Judgement, Means};
@@ -30,6 +31,7 @@ pub use state::Bout;
 pub(crate) use state::{Effort, Fault, Progress};
 pub use step::Cause;
 pub(crate) use step::{NewItem, Step, Trigger};
-pub(crate) use tally::Tally;
+pub(crate) use tally::{Doer, Mark, Tally};
 pub(crate) use task::BoxedTask;
 pub use task::Task;
+pub(crate) use trace::{AIMS, Question, Read, Time};

@@ -11,6 +11,7 @@ use super::moment::Moments;
 use super::position::{Position, Verdict};
 use super::step::{NewItem, Step};
 use super::task::BoxedTask;
+use super::trace::{Read, SharedTrace};
 use crate::dice::Dice;
 use crate::engine::attendance::{Attendance, Crowd};
 use crate::engine::fighter::{Grant, Health, Policy};
@@ -58,6 +59,8 @@ pub struct Bout {
     /// What is left of the moments of the step under way.
     pub(crate) pending: Moments,
     pub(crate) progress: Progress,
+    /// Whether the step under way keeps its `trace`.
+    pub(crate) is_traced: bool,
     /// The systems that the step's actor has to do with, and the interest of the whole lineup.
     pub(crate) actor_systems: u64,
     pub(crate) interest: Interest,
@@ -87,6 +90,9 @@ pub struct Bout {
 
     pub(crate) attendance: Attendance,
     pub(crate) position: Position,
+    /// Numbers that its driver changes whenever it puts another kind of fighter in a seat.
+    pub(crate) cast: [u32; 2],
+    pub(super) trace: SharedTrace,
     pub(crate) reserves: Vec<Reserve>,
     /// By reserve, how many have come in this run, for narration to number them.
     pub(crate) arrivals: Vec<u32>,
@@ -110,6 +116,9 @@ impl Bout {
         Self {
             pending: Moments::NONE,
             progress: Progress::Over,
+            is_traced: false,
+            cast: [0; 2],
+            trace: SharedTrace::default(),
             actor_systems: 0,
             interest: Interest::default(),
             attendance: Attendance::new(members.iter().map(|member| member.team)),
@@ -256,6 +265,7 @@ impl Bout {
     /// Counts who stands and who hides. With `newcomers`, those stand too who have no health because
     /// they have yet to enter.
     pub(crate) fn take_attendance(&mut self, newcomers: bool) {
+        self.note(Read::Anything);
         let Self { attendance, members, position, .. } = self;
         attendance.call(&position.lineup, |seat| {
             let Member { health, body, twin, .. } = &members[seat.index()];

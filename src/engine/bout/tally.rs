@@ -2,6 +2,7 @@
 
 use super::blow::Means;
 use crate::amount::Amount;
+use crate::engine::seat::Seat;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Tally {
@@ -27,8 +28,9 @@ pub(crate) struct Deeds {
 }
 
 impl Tally {
+    /// The place among its deeds of what was done by some means.
     #[inline(always)]
-    pub fn deeds(&mut self, means: &Means) -> &mut Deeds {
+    pub fn place(&mut self, means: &Means) -> usize {
         // Tells means apart without reading any text. One name at two addresses only splits a
         // tally, and tallies are joined by name in the end.
         let key = match *means {
@@ -37,8 +39,7 @@ impl Tally {
             Means::Other => 0,
         };
         let at = self.deeds.iter().position(|deeds| deeds.key == key);
-        let at = at.unwrap_or_else(|| self.start(key, means));
-        &mut self.deeds[at]
+        at.unwrap_or_else(|| self.start(key, means))
     }
 
     #[cold]
@@ -47,33 +48,60 @@ impl Tally {
         self.deeds.push(Deeds { key, means: *means, ..Deeds::default() });
         self.deeds.len() - 1
     }
-
-    #[inline]
-    pub fn suffer(&mut self, dealt: Amount, overkill: Amount) {
-        add(&mut self.taken, dealt);
-        add(&mut self.overkilled, overkill);
-    }
 }
 
 impl Deeds {
-    #[inline]
-    pub fn deal(&mut self, dealt: Amount, overkill: Amount) {
-        add(&mut self.damage, dealt);
-        add(&mut self.overkill, overkill);
-    }
-
-    pub fn heal(&mut self, healing: Amount) {
-        add(&mut self.healing, healing);
-    }
-
     /// Whether they get a line of their own: a potion's have no name, and a blessing's no numbers.
     pub fn is_listed(&self) -> bool {
         self.means != Means::Other && (self.uses > 0 || self.damage > 0 || self.healing > 0)
     }
 }
 
-/// `amount` is never negative.
-#[inline]
-fn add(sum: &mut i128, amount: Amount) {
-    *sum += i128::from(amount.hundredths() as u64);
+/// A fighter, and a [place](Tally::place) among its deeds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Doer(pub Seat, pub u32);
+
+/// One thing to be counted. Its amounts are never negative.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Mark {
+    Use(Doer),
+    /// Damage, or a blow without any. What one does to itself, other than by a blow, is nobody's deed.
+    Harm {
+        by: Option<Doer>,
+        target: Seat,
+        dealt: Amount,
+        overkill: Amount,
+        is_blow: bool,
+        is_harmful: bool,
+    },
+    Heal(Doer, Amount),
+}
+
+impl Mark {
+    /// Counts it so many `times`, with `excess` of all that damage as overkill.
+    #[inline(always)]
+    pub fn add_to(&self, tallies: &mut [Tally], times: u64, excess: i128) {
+        #[inline(always)]
+        fn deeds(tallies: &mut [Tally], Doer(seat, place): Doer) -> &mut Deeds {
+            &mut tallies[seat.index()].deeds[place as usize]
+        }
+        let all = |amount: Amount| i128::from(amount.hundredths() as u64) * i128::from(times);
+        match *self {
+            Self::Use(by) => deeds(tallies, by).uses += times,
+            Self::Heal(by, healing) => deeds(tallies, by).healing += all(healing),
+            Self::Harm { by, target, dealt, overkill, is_blow, is_harmful } => {
+                let (dealt, overkill) = (all(dealt) - excess, all(overkill) + excess);
+                let target = &mut tallies[target.index()];
+                target.taken += dealt;
+                target.overkilled += overkill;
+                target.hits_taken += u64::from(is_blow && is_harmful) * times;
+                if let Some(by) = by {
+                    let deeds = deeds(tallies, by);
+                    deeds.hits += u64::from(is_blow) * times;
+                    deeds.damage += dealt;
+                    deeds.overkill += overkill;
+                }
+            }
+        }
+    }
 }

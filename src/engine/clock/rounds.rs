@@ -78,6 +78,14 @@ impl Pace {
         with_order!(self, |order| order.rollers())
     }
 
+    pub fn rolls_initiative(&self) -> bool {
+        self.rollers() != [Rollers::Nobody; 2]
+    }
+
+    pub fn is_simultaneous(&self) -> bool {
+        self.order == TurnOrder::Simultaneous
+    }
+
     /// Whether the fallen keep a place in each round.
     pub fn has_places(&self) -> bool {
         with_order!(self, |order| order.has_places())

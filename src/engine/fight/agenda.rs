@@ -4,6 +4,7 @@
 //! blow sets off goes before what was queued ahead of that blow.
 
 use super::view::Fight;
+use crate::amount::Amount;
 use crate::engine::bout::{BoxedTask, Cause, Choosing, Moment, Moments, Step, Task, Trigger};
 use crate::engine::seat::Seat;
 
@@ -139,7 +140,7 @@ impl Fight<'_, '_> {
             let trigger = self.setting.reads.trigger.then(|| Trigger {
                 roll_bits: blow.roll_bits.unwrap_or(0),
                 incoming: (self.moment == Moments::STRUCK).then_some(blow.damage),
-                dealt: blow.dealt,
+                dealt: if self.rulebook.reads_trigger_dealt { self.dealt() } else { Amount::ZERO },
                 damage_type: blow.attack.damage_type,
                 enemy: Some(self.other).filter(|&other| actor == self.me && self.is_enemy(other)),
             });

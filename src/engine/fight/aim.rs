@@ -2,7 +2,7 @@
 
 use super::view::Fight;
 use crate::engine::attendance::Extreme;
-use crate::engine::bout::{Among, Bout, Cause, Offer};
+use crate::engine::bout::{AIMS, Among, Bout, Cause, Offer};
 use crate::engine::fighter::Aim;
 use crate::engine::rulebook::Formula;
 use crate::engine::seat::{Seat, Seats};
@@ -41,6 +41,33 @@ impl Fight<'_, '_> {
     /// list them where that can be told from the roll.
     #[inline(never)]
     fn pick_enemy(&mut self, aim: Aim) -> Option<Seat> {
+        if self.bout.is_traced { self.pick_traced(aim) } else { self.pick_from_the_roll(aim) }
+    }
+
+    /// Whom a fighter would pick, between two steps.
+    #[inline(always)]
+    pub(in crate::engine) fn enemy_of(&mut self, seat: Seat, aim: Aim) -> Option<Seat> {
+        self.me = seat;
+        self.pick_from_the_roll(aim)
+    }
+
+    /// Where it can, has the trace keep only who was picked, and not all that went into that.
+    #[cold]
+    fn pick_traced(&mut self, aim: Aim) -> Option<Seat> {
+        let can_aim = self.bout.with_trace(|trace| trace.can_aim(aim, self.bout));
+        let is_plain = can_aim && self.rulebook.taunt.is_none() && self.member(self.me).is_some();
+        let Some(number) = AIMS.iter().position(|&one| one == aim && is_plain) else {
+            return self.pick_among_enemies(aim);
+        };
+        self.bout.is_traced = false;
+        let (enemy, draws) = (self.pick_from_the_roll(aim), self.bout.dice.draws().len());
+        self.bout.is_traced = true;
+        self.bout.trace().aimed((self.me, number as u8), enemy, draws);
+        enemy
+    }
+
+    #[inline(always)]
+    fn pick_from_the_roll(&mut self, aim: Aim) -> Option<Seat> {
         let Bout { attendance, dice, format, indexes_crowds, .. } = &mut *self.bout;
         if !*indexes_crowds || format.brawl || self.rulebook.taunt.is_some() {
             return self.pick_among_enemies(aim);
@@ -118,7 +145,7 @@ impl Fight<'_, '_> {
     /// The index of the candidate that `aim` picks. A hidden enemy is picked only if all are.
     pub fn choose(&mut self, aim: Aim, candidates: &[Seat]) -> Option<usize> {
         match aim {
-            _ if self.bout.attendance.anyone_hides() || candidates.is_empty() => {}
+            _ if candidates.is_empty() || candidates.iter().any(|&seat| self.is_hidden(seat)) => {}
             Aim::Random => return Some(self.dice().pick(candidates.len())),
             Aim::First => return Some(0),
             _ => {}
@@ -167,7 +194,7 @@ impl Fight<'_, '_> {
                     && (self.is_enemy(provoker)
                         || self.bout.members[provoker.index()].twin.is_some())
             }
-            Among::Enemies => self.bout.position.verdict.is_none() && self.enemies_of(self.me) > 0,
+            Among::Enemies => self.bout.position.verdict.is_none() && self.has_enemies(),
             Among::These(seats, _) => !seats.is_empty(),
         };
         any && offer.targets != Some(0)

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::view::Fight;
 use crate::amount::Amount;
 use crate::engine::bout::{
-    Attack, Blow, BoxedTask, Cause, Interest, Judgement, Means, Moments, Step,
+    Attack, Blow, BoxedTask, Cause, Interest, Judgement, Mark, Means, Moments, Read, Step,
 };
 use crate::engine::fighter::Counter;
 use crate::engine::rulebook::{DamageType, Formula, StatusId};
@@ -93,8 +93,8 @@ impl Fight<'_, '_> {
 
     #[inline(always)]
     fn count_use(&mut self) {
-        if let Some(tally) = self.tallies.get_mut(self.me.index()) {
-            tally.deeds(self.bout.blow.attack.tallied_as()).uses += 1;
+        if let Some(by) = Self::doer(self.tallies, self.me, self.bout.blow.attack.tallied_as()) {
+            self.tally(Mark::Use(by));
         }
         if self.setting.reads.tallies {
             let uses = Counter::Uses(self.bout.blow.attack.means.name(self.rulebook));
@@ -178,7 +178,7 @@ impl Fight<'_, '_> {
             self.bout.pending.add(Moments::AFFLICT);
         }
         if let Some(damage) =
-            damage.filter(|_| self.bout.attendance.is_standing(self.bout.step.target))
+            damage.filter(|_| self.is_on_the_roll(self.bout.step.target))
         {
             self.bout.pending.add(Moments::HARM | Moments::HURT);
             self.bout.blow.damage = self.whole(damage).max(Amount::ZERO);
@@ -253,6 +253,7 @@ impl Fight<'_, '_> {
     /// [`Phase::React`](crate::extend::Phase::React) on.
     #[inline]
     pub fn dealt(&self) -> Amount {
+        self.bout.note(Read::Dealt);
         self.blow().map_or(Amount::ZERO, |blow| blow.dealt)
     }
 
@@ -367,11 +368,8 @@ impl Fight<'_, '_> {
             if harmful { self.wound(target, damage) } else { Default::default() };
         self.bout.blow.dealt = dealt;
         self.count_up(attacker, dealt, |counter| *counter == Counter::DamageDealt);
-        if let Some(tally) = self.tallies.get_mut(attacker.index()) {
-            let deeds = tally.deeds(self.bout.blow.attack.tallied_as());
-            deeds.hits += 1;
-            deeds.deal(dealt, overkill);
-            self.tallies[target.index()].hits_taken += u64::from(harmful);
+        if let by @ Some(_) = Self::doer(self.tallies, attacker, self.bout.blow.attack.tallied_as()) {
+            self.tally(Mark::Harm { by, target, dealt, overkill, is_blow: true, is_harmful: harmful });
         }
         if self.bout.log.is_some() && !self.bout.blow.attack.quiet {
             self.log_blow();

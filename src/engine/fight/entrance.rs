@@ -1,7 +1,7 @@
 //! Coming into a fight: starting values, and summonses.
 
 use super::view::Fight;
-use crate::engine::bout::{Attack, BoxedTask, Format, Means, Moments, NewItem, Potency, Step};
+use crate::engine::bout::{Attack, BoxedTask, Format, Means, Moments, NewItem, Potency, Read, Step};
 use crate::engine::fighter::{Attribute, Health};
 use crate::engine::rulebook::ClassId;
 use crate::engine::seat::Seat;
@@ -37,6 +37,7 @@ impl Fight<'_, '_> {
 
     /// Turns the step under way into the entrance of the first who is summoned, if there is room.
     pub(super) fn seat_summons(&mut self, mut summoning: Summoning) {
+        self.bout.note(Read::Anything);
         let (summoner, class) = (self.me, summoning.classes.remove(0));
         self.bout.pending.take(Moments::RESET);
         let Some(seat) = self.find_room(class, summoning.means) else { return };
@@ -150,6 +151,7 @@ impl Fight<'_, '_> {
             }
             return;
         }
+        self.bout.note(Read::Anything);
         for me in self.bout.step.newcomers() {
             (self.me, self.other) = (me, Seat::NOBODY);
             self.grant_stats(None);

@@ -6,7 +6,7 @@ use super::reading::{Extras, Reading};
 use super::view::Fight;
 use crate::amount::Amount;
 use crate::dice::Dice;
-use crate::engine::bout::Moments;
+use crate::engine::bout::{Moments, Read};
 use crate::engine::rulebook::{Formula, Lets};
 use crate::engine::seat::Seat;
 use crate::error::Diagnostic;
@@ -177,6 +177,7 @@ impl Fight<'_, '_> {
     /// They are infinite if its dice can fall in too many ways to try.
     pub fn extremes(&mut self, formula: Formula) -> (f64, f64) {
         const TRIES: usize = 20_000;
+        self.bout.note(Read::Anything);
         let dice = std::mem::replace(&mut self.bout.dice, Dice::steered());
         // A card that it draws must go back.
         let stats = self.member(self.me).map(|member| member.body.stats.clone());
@@ -219,7 +220,7 @@ impl Fight<'_, '_> {
 
     #[inline(never)]
     fn eval_with(&mut self, formula: Formula, extras: &Extras) -> f64 {
-        let simple = self.rulebook.simple(formula);
+        let simple = self.rulebook.simple(formula).filter(|_| !self.bout.is_traced);
         let value = match simple.and_then(|simple| self.glance(simple, extras.stacks)) {
             Some(value) => value,
             None => self.try_eval(formula, extras),

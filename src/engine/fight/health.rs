@@ -2,7 +2,7 @@
 
 use super::view::Fight;
 use crate::amount::Amount;
-use crate::engine::bout::{Means, Moments, Potency};
+use crate::engine::bout::{Mark, Means, Moments, Potency, Read};
 use crate::engine::fighter::{Counter, Health};
 use crate::engine::rulebook::{Formula, Label};
 use crate::engine::seat::Seat;
@@ -41,12 +41,22 @@ impl Fight<'_, '_> {
     /// A fighter's health.
     #[inline]
     pub fn health(&self, seat: Seat) -> Amount {
+        self.bout.note(Read::Health(seat));
         self.vitality(seat).current
+    }
+
+    /// Whether a fighter has less health than this. Where that is all that a rule needs to know, it
+    /// is quicker than asking for the health: steps are then alike whatever the exact number.
+    #[inline]
+    pub fn is_below(&self, seat: Seat, health: Amount) -> bool {
+        self.bout.note(Read::Below(seat, health));
+        self.vitality(seat).current < health
     }
 
     /// Where a fighter's healing stops.
     #[inline]
     pub fn max_health(&self, seat: Seat) -> Amount {
+        self.bout.note(Read::MaxHealth(seat));
         self.vitality(seat).max
     }
 
@@ -55,11 +65,13 @@ impl Fight<'_, '_> {
     pub fn hurt(&mut self, seat: Seat, damage: Amount) -> Amount {
         let (by, means) = self.creditor();
         let (dealt, overkill) = self.wound(seat, self.whole(damage).max(Amount::ZERO));
+        self.bout.note(Read::Dealt);
         if by != seat {
             self.count_up(by, dealt, |counter| *counter == Counter::DamageDealt);
-            if let Some(tally) = self.tallies.get_mut(by.index()) {
-                tally.deeds(&means).deal(dealt, overkill);
-            }
+        }
+        if seat.index() < self.tallies.len() {
+            let by = (by != seat).then(|| Self::doer(self.tallies, by, &means)).flatten();
+            self.tally(Mark::Harm { by, target: seat, dealt, overkill, is_blow: false, is_harmful: true });
         }
         dealt
     }
@@ -68,6 +80,10 @@ impl Fight<'_, '_> {
     #[inline(always)]
     pub(super) fn wound(&mut self, seat: Seat, damage: Amount) -> (Amount, Amount) {
         let before = self.vitality(seat);
+        self.bout.note(Read::Below(seat, damage + Amount::LEAST));
+        if before.current <= damage {
+            self.bout.note(Read::Below(seat, Amount::LEAST));
+        }
         if before.is_out() {
             return Default::default();
         }
@@ -75,9 +91,6 @@ impl Fight<'_, '_> {
         let overkill = damage.less(dealt);
         self.set_health(seat, Health { current: before.current.less(damage), ..before });
         self.count_up(seat, dealt, |counter| *counter == Counter::DamageTaken);
-        if let Some(tally) = self.tallies.get_mut(seat.index()) {
-            tally.suffer(dealt, overkill);
-        }
         if dealt == before.current {
             self.bout.position.falling.push(seat);
             self.bout.pending.add(Moments::FALL | Moments::JUDGE);
@@ -93,12 +106,12 @@ impl Fight<'_, '_> {
 
     /// Heals a standing fighter, up to its `max_health`. Returns the health gained.
     pub fn heal(&mut self, seat: Seat, healing: Amount) -> Amount {
-        let health = self.vitality(seat);
-        if health.is_out() {
+        let health = self.health(seat);
+        if health <= Amount::ZERO {
             return Amount::ZERO;
         }
         let healing = self.weaken(healing);
-        self.give_health(seat, healing.min(health.max - health.current))
+        self.give_health(seat, healing.min(self.max_health(seat) - health))
     }
 
     /// Raises a fighter's health to `health`, whatever its `max_health`. One that is out starts
@@ -126,14 +139,14 @@ impl Fight<'_, '_> {
         );
         if before.is_out() {
             self.bout.position.falling.retain(|&falling| falling != seat && Some(falling) != twin);
-            if !self.bout.attendance.is_standing(seat) {
+            if !self.is_on_the_roll(seat) {
                 self.bout.take_attendance(false);
             }
         }
         let (by, means) = self.creditor();
         self.count_up(by, gain, |counter| *counter == Counter::Healing);
-        if let Some(tally) = self.tallies.get_mut(by.index()) {
-            tally.deeds(&means).heal(gain);
+        if let Some(by) = Self::doer(self.tallies, by, &means) {
+            self.tally(Mark::Heal(by, gain));
         }
         gain
     }
@@ -145,10 +158,10 @@ impl Fight<'_, '_> {
         self.credit = Some((by, means));
     }
 
-    /// Whether a formula reads what someone has dealt or healed, so that whom
-    /// [`credit`](Self::credit) goes to is part of the state of the fight.
+    /// Whether it must be part of the state of the fight whom [`credit`](Self::credit) will go to, as
+    /// when a formula reads what someone has dealt or healed.
     pub fn credit_matters(&self) -> bool {
-        self.setting.reads.tallies
+        self.setting.reads.tallies || self.setting.is_remembered && !self.tallies.is_empty()
     }
 
     fn creditor(&self) -> (Seat, Means) {

@@ -1,9 +1,10 @@
 //! Switching items and statuses on and off.
 
 use super::view::Fight;
-use crate::engine::bout::{Holder, Moments, Potency, Step};
+use crate::engine::bout::{Holder, Member, Moments, Potency, Read, Step};
 use crate::engine::rulebook::Lent;
 use crate::engine::seat::Seat;
+use crate::formula::Stat;
 
 /// A switch's value while its holder waits to enter.
 const ENTERING: f64 = -1.0;
@@ -88,7 +89,7 @@ impl Fight<'_, '_> {
             || self.moment.has(Moments::RESET | Moments::ENTER | Moments::FIGHT_START);
         let is_own_blow = || blow.swung && (self.me, holder) == (self.bout.step.actor, blow.holder);
         (is_carried || holder == 0)
-            && (member.is_switched_on(member.holders[usize::from(holder)].switch)
+            && (self.is_switched_on(member, member.holders[usize::from(holder)].switch)
                 || self.moment.has(Moments::RESET | Moments::TASK)
                 || self.moment == Moments::HIT && is_own_blow())
     }
@@ -101,6 +102,12 @@ impl Fight<'_, '_> {
         member
             .holders
             .get(index)
-            .filter(|holder| is_carried && member.is_switched_on(holder.switch))
+            .filter(|holder| is_carried && self.is_switched_on(member, holder.switch))
+    }
+
+    #[inline]
+    fn is_switched_on(&self, member: &Member, switch: Option<Stat>) -> bool {
+        switch.inspect(|_| self.bout.note(Read::State(member.seat)));
+        member.is_switched_on(switch)
     }
 }

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::view::Fight;
 use crate::amount::Amount;
 use crate::dice::Dice;
-use crate::engine::bout::{Moments, Trigger};
+use crate::engine::bout::{Moments, Read, Time, Trigger};
 use crate::engine::fighter::Provision;
 use crate::engine::rulebook::{DamageType, Derived, Program};
 use crate::engine::seat::Seat;
@@ -41,7 +41,6 @@ impl<'w> Reading<'_, '_, 'w> {
         program: &'w Program,
         extras: &Extras,
     ) -> Result<f64, Trouble> {
-        fight.note_reading(program);
         program.expr.value(&mut Reading {
             fight,
             extras,
@@ -72,7 +71,7 @@ impl<'w> Reading<'_, '_, 'w> {
 
     #[inline(never)]
     fn read_any(&mut self, variable: Variable, work: &mut Work) -> f64 {
-        let (fight, clock) = (&*self.fight, &self.fight.bout.position.clock);
+        let fight = &*self.fight;
         match variable {
             Variable::Of(Party::Source, name) if let Some(source) = self.extras.source => {
                 source.iter().find(|kept| kept.0 == name).map_or(0.0, |kept| f64::from_bits(kept.1))
@@ -87,9 +86,14 @@ impl<'w> Reading<'_, '_, 'w> {
                     _ => self.fight.read_plain(seat, name),
                 }
             }
-            Variable::Round => clock.round.into(),
-            Variable::Encounter => clock.encounter.max(1).into(),
-            Variable::Given(index) => self.extras.given.get(index as usize).copied().unwrap_or(0.0),
+            Variable::Round => fight.time(Time::Round),
+            Variable::Encounter => fight.time(Time::Encounter).max(1.0),
+            Variable::Given(index) => {
+                // In a step, it is an ending that is given these.
+                let times = [Time::Rounds, Time::Turns, Time::Encounter];
+                times.get(index as usize).inspect(|&&time| fight.bout.note(Read::Time(time)));
+                self.extras.given.get(index as usize).copied().unwrap_or(0.0)
+            }
             Variable::Local(slot) => {
                 fight.bout.locals.get(usize::from(slot)).map_or(0.0, |&bits| f64::from_bits(bits))
             }
@@ -113,9 +117,12 @@ impl<'w> Reading<'_, '_, 'w> {
             Variable::Scoped(Scoped::TriggerDealt) => {
                 fight.bout.step.trigger.unwrap_or_default().dealt.get()
             }
-            Variable::Standing(team) => fight.healths_of(team).count() as f64,
+            Variable::Standing(team) => {
+                fight.members_of(team).filter(|&seat| !fight.is_below(seat, Amount::LEAST)).count() as f64
+            }
             Variable::TeamHealth(team) => {
-                fight.healths_of(team).fold(Amount::ZERO, |sum, one| sum + one).get()
+                let healths = fight.members_of(team).map(|seat| fight.health(seat).max(Amount::ZERO));
+                healths.fold(Amount::ZERO, |sum, one| sum + one).get()
             }
             Variable::Group(_) => 0.0,
         }
@@ -150,7 +157,10 @@ impl<'w> Reading<'_, '_, 'w> {
             return 0.0;
         };
         let mut value = match how {
-            Derived::Place => return self.fight.bout.attendance.place(seat) as f64,
+            Derived::Place => {
+                self.fight.bout.note(Read::Roll);
+                return self.fight.bout.attendance.place(seat) as f64;
+            }
             Derived::Fudge => return self.fight.dice().range(-1, 1).into(),
             Derived::Sum | Derived::Draw => self.fight.stat(seat, stat),
             Derived::Product => 1.0,
@@ -179,7 +189,6 @@ impl<'w> Reading<'_, '_, 'w> {
     fn work_out_for(&mut self, seat: Seat, program: &'w Program, work: &mut Work) -> f64 {
         let extras = self.extras;
         let mut work_out = |fight: &mut Fight<'_, 'w>| {
-            fight.note_reading(program);
             let mut reading = Reading { fight, extras, program: Some(program), each: Seat::NOBODY };
             program.expr.value_within(&mut reading, work)
         };
@@ -203,7 +212,7 @@ impl Context for Reading<'_, '_, '_> {
             Variable::Of(Party::Own, Trait::Stat(stat))
                 if fight.rulebook.derivation(stat).is_none() =>
             {
-                fight.bout.members.get(fight.me.index()).map_or(0.0, |me| me.body.stats.get(stat))
+                fight.stat(fight.me, stat)
             }
             Variable::Scoped(Scoped::Roll) => fight.roll(),
             _ => self.read_other(variable, work),
@@ -230,19 +239,13 @@ impl Context for Reading<'_, '_, '_> {
 
     fn members(&mut self, group: Variable) -> SmallVec<[u32; 8]> {
         let fight = &*self.fight;
-        let standing = fight
-            .bout
-            .attendance
-            .standing()
-            .iter()
-            .copied()
-            .filter(|&seat| fight.is_standing(seat));
+        let standing = || fight.roll_call().filter(|&seat| fight.is_standing(seat));
         let number = |seat: Seat| seat.0;
         match group {
             Variable::Group(Group::Enemies) => {
-                standing.filter(|&seat| fight.is_enemy(seat)).map(number).collect()
+                standing().filter(|&seat| fight.is_enemy(seat)).map(number).collect()
             }
-            Variable::Group(Group::Allies) => standing
+            Variable::Group(Group::Allies) => standing()
                 .filter(|&seat| seat != fight.me && !fight.is_enemy(seat))
                 .map(number)
                 .collect(),
@@ -297,7 +300,7 @@ impl Fight<'_, '_> {
             Trait::Health => self.health(seat).get(),
             Trait::MaxHealth => self.max_health(seat).get(),
             _ if self.member(seat).is_none() => 0.0,
-            Trait::Turn => bout.position.clock.turns_of(seat).into(),
+            Trait::Turn => self.time(Time::TurnsOf(seat)),
             // Whoever enters outside a fight will meet one enemy at a time.
             Trait::Enemies
                 if bout.step.moments.has(Moments::ENTER) && bout.position.verdict.is_some() =>
@@ -307,6 +310,12 @@ impl Fight<'_, '_> {
             Trait::Enemies => self.enemies_of(seat) as f64,
             Trait::Allies => self.allies_of(seat) as f64,
         }
+    }
+
+    #[inline]
+    fn time(&self, time: Time) -> f64 {
+        self.bout.note(Read::Time(time));
+        self.bout.time(time) as f64
     }
 
     /// One of my numbers as the round began, if I am taking a simultaneous turn and act on that.
@@ -322,13 +331,6 @@ impl Fight<'_, '_> {
                 Some(outset.place.into())
             }
             _ => None,
-        }
-    }
-
-    #[inline]
-    fn note_reading(&self, program: &Program) {
-        if let Some(me) = self.bout.members.get(self.me.index()) {
-            me.consulted.note_stats(program.own_stats);
         }
     }
 
@@ -353,10 +355,5 @@ impl Fight<'_, '_> {
             .iter()
             .chain(lineup.iter().filter(|seat| team.visitors.binary_search(seat).is_ok()))
             .copied()
-    }
-
-    /// The health of each of a team who has any.
-    fn healths_of(&self, team: u32) -> impl Iterator<Item = Amount> {
-        self.members_of(team).map(|seat| self.health(seat)).filter(|health| *health > Amount::ZERO)
     }
 }

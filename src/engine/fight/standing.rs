@@ -1,7 +1,7 @@
 //! Who stands, who hides, and who is whose enemy.
 
 use super::view::Fight;
-use crate::engine::bout::{Cause, Interest, Moments, Progress, Step};
+use crate::engine::bout::{Cause, Interest, Moments, Progress, Read, Step};
 use crate::engine::seat::Seat;
 use crate::narration::Out;
 
@@ -9,11 +9,25 @@ impl Fight<'_, '_> {
     /// Whether a fighter is in this fight and has health left.
     #[inline]
     pub fn is_standing(&self, seat: Seat) -> bool {
-        self.bout.attendance.is_standing(seat)
+        self.is_on_the_roll(seat)
             && self.member(seat).is_some_and(|member| {
                 let is_it = |&falling: &Seat| falling == seat || Some(falling) == member.twin;
                 !self.bout.position.falling.iter().any(is_it)
             })
+    }
+
+    /// Whether a fighter stands, or has fallen and is not yet out.
+    #[inline(always)]
+    pub(super) fn is_on_the_roll(&self, seat: Seat) -> bool {
+        self.bout.note(Read::Standing(seat));
+        self.bout.attendance.is_standing(seat)
+    }
+
+    /// All who are, as listed.
+    #[inline]
+    pub(super) fn roll_call(&self) -> impl Iterator<Item = Seat> {
+        self.bout.note(Read::Roll);
+        self.bout.attendance.standing().iter().copied()
     }
 
     /// Whether a fighter stands, or is out but taking its simultaneous turn.
@@ -32,6 +46,7 @@ impl Fight<'_, '_> {
     /// Whether a standing fighter is hidden.
     #[inline]
     pub fn is_hidden(&self, seat: Seat) -> bool {
+        self.bout.note(Read::Hidden(seat));
         self.bout.attendance.anyone_hides()
             && self.bout.attendance.entry(seat).hidden
             && self.member(seat).is_some()
@@ -40,6 +55,11 @@ impl Fight<'_, '_> {
     /// Hides a fighter, or ends its hiding.
     #[inline]
     pub fn set_hidden(&mut self, seat: Seat, hidden: bool) {
+        // The roll has the hiding of those who are on it.
+        self.bout.note(Read::Standing(seat));
+        if !self.bout.attendance.is_standing(seat) {
+            self.bout.note(Read::State(seat));
+        }
         if let Some(member) = self.member(seat).filter(|member| member.body.hidden != hidden) {
             for seat in [Some(seat), member.twin].into_iter().flatten() {
                 self.bout.attendance.set_hidden(seat, hidden);
@@ -68,17 +88,25 @@ impl Fight<'_, '_> {
 
     #[inline]
     pub(super) fn enemies_of(&self, seat: Seat) -> usize {
+        self.bout.note(Read::Enemies(seat));
         self.bout.attendance.standing().len() - self.strength_of(seat)
+    }
+
+    #[inline(always)]
+    pub(super) fn has_enemies(&self) -> bool {
+        self.bout.note(Read::AnyEnemy(self.me));
+        self.bout.attendance.standing().len() > self.strength_of(self.me)
     }
 
     #[inline]
     pub(super) fn allies_of(&self, seat: Seat) -> usize {
-        self.strength_of(seat).saturating_sub(self.bout.attendance.is_standing(seat).into())
+        self.bout.note(Read::Allies(seat));
+        self.strength_of(seat).saturating_sub(self.is_on_the_roll(seat).into())
     }
 
     /// My standing enemies, as listed.
     pub fn enemies(&self) -> impl Iterator<Item = Seat> {
-        self.bout.attendance.standing().iter().copied().filter(|&seat| self.is_enemy(seat))
+        self.roll_call().filter(|&seat| self.is_enemy(seat))
     }
 
     /// My team in this fight, standing or not, myself included, as listed.
@@ -93,7 +121,8 @@ impl Fight<'_, '_> {
         self.bout.newly_out.clear();
         for at in 0..self.bout.position.falling.len() {
             let seat = self.bout.position.falling[at];
-            if self.bout.attendance.is_standing(seat) {
+            if self.is_on_the_roll(seat) {
+                self.bout.note(Read::Leaving(seat));
                 self.bout.attendance.strike_off(seat);
                 let twin = self.bout.members[seat.index()].twin;
                 twin.into_iter().for_each(|twin| self.bout.attendance.strike_off(twin));

@@ -2,7 +2,7 @@
 
 use super::view::Fight;
 use crate::amount::Amount;
-use crate::engine::bout::Body;
+use crate::engine::bout::{Body, Read};
 use crate::engine::fighter::{Attribute, Counter, Flag, Health, MechanicId, Source, Stats};
 use crate::engine::rulebook::Formula;
 use crate::engine::seat::{Seat, Seats};
@@ -14,6 +14,7 @@ impl Fight<'_, '_> {
     /// Every change to a fighter's stats, flags and hiding goes through here.
     #[inline]
     pub(super) fn change_body(&mut self, seat: Seat, change: impl FnOnce(&mut Body)) {
+        self.bout.note(Read::State(seat));
         let members = &mut self.bout.members;
         let Some(member) = members.get_mut(seat.index()).filter(|one| one.seat == seat) else {
             return;
@@ -29,6 +30,7 @@ impl Fight<'_, '_> {
     /// A fighter's stats, of which this one is about to be read.
     #[inline]
     fn consult(&self, seat: Seat, stat: Stat) -> Option<&Stats> {
+        self.bout.note(Read::State(seat));
         let member = self.member(seat)?;
         member.consulted.note_stats(stat.bit());
         Some(&member.body.stats)
@@ -65,6 +67,7 @@ impl Fight<'_, '_> {
             Attribute::Stat(stat) => self.set_stat(seat, stat, value),
             Attribute::MaxHealth => {
                 let max = self.signed_amount(value, Formula::constant(value));
+                self.bout.note(Read::MaxHealth(seat));
                 self.set_health(seat, Health { max, ..self.vitality(seat) });
             }
         }
@@ -94,6 +97,7 @@ impl Fight<'_, '_> {
     #[inline(never)]
     fn add_to_counters(&mut self, seat: Seat, more: f64, is_it: &dyn Fn(&Counter) -> bool) {
         for at in 0..self.member(seat).map_or(0, |member| member.counters.len()) {
+            self.bout.note(Read::Dealt);
             let (counter, stat) = &self.bout.members[seat.index()].counters[at];
             if let Some(&stat) = is_it(counter).then_some(stat) {
                 // As an amount, so that the same total is the same state however it came about.
@@ -112,6 +116,7 @@ impl Fight<'_, '_> {
         let source = Source { mechanic: self.caller.mechanic, giver, holder: self.holder };
         let mut bonuses = bonuses.into_iter().peekable();
         let Some(member) = self.member(seat) else { return };
+        self.bout.note(Read::State(seat));
         let stats = &member.body.stats;
         let sheds =
             giver.is_none() && bonuses.peek().is_none() && !stats.has_bonus(|from| from == source);
@@ -127,6 +132,7 @@ impl Fight<'_, '_> {
     }
 
     pub(super) fn take_back_bonuses(&mut self, giver: Seat, holder: u16) {
+        self.bout.note(Read::States);
         for seat in self.fighters() {
             let is_given =
                 |from: Source| (from.giver.unwrap_or(seat), from.holder) == (giver, holder);
@@ -139,11 +145,13 @@ impl Fight<'_, '_> {
     /// Whether a fighter is in a condition.
     #[inline]
     pub fn is(&self, seat: Seat, flag: Flag) -> bool {
+        self.bout.note(Read::State(seat));
         self.member(seat).is_some_and(|member| member.body.stats.has_flag(flag.renamed()))
     }
 
     /// Everyone in this fight who is in a condition, standing or not, as listed.
     pub fn flagged(&mut self, flag: Flag) -> impl Iterator<Item = Seat> + use<> {
+        self.bout.note(Read::States);
         let (flag, bout) = (flag.renamed(), &mut *self.bout);
         let (lineup, members) = (&bout.position.lineup, &bout.members);
         let has_flag = |seat: &Seat| {

@@ -12,6 +12,9 @@ use crate::engine::seat::{Seat, Seats};
 use crate::error::Diagnostic;
 use crate::narration::{BattleBegan, FightEnded, RoundBegan, Vitals};
 
+/// A step that the clock gives: its moments, and its actor.
+pub(in crate::engine) type Due = (Moments, Seat);
+
 type Scores = SmallVec<[(f64, Seat); 16]>;
 
 impl Fight<'_, '_> {
@@ -25,10 +28,11 @@ impl Fight<'_, '_> {
         while self.bout.progress == Progress::Open && self.bout.pending == Moments::NONE {
             if !self.bout.is_between_turns() {
                 self.begin_queued();
-            } else if self.is_decided() {
-                return self.conclude(None);
-            } else {
-                self.follow_clock();
+            } else if let Some((moments, actor)) = self.follow_clock() {
+                self.begin_step(Step::new(moments, actor));
+                if !self.rulebook.endings.is_empty() {
+                    self.bout.pending.add(Moments::JUDGE);
+                }
             }
         }
         if self.bout.progress == Progress::Over {
@@ -37,7 +41,7 @@ impl Fight<'_, '_> {
     }
 
     #[inline(never)]
-    fn begin_queued(&mut self) {
+    pub(in crate::engine) fn begin_queued(&mut self) {
         let Some(step) = self.bout.position.agenda.pop() else { return };
         self.bout.step = step;
         let Step { moments, actor, holder, .. } = self.bout.step;
@@ -166,55 +170,71 @@ impl Fight<'_, '_> {
         }
     }
 
+    /// Whether all that is queued is the start of a fight, and that needs no step.
+    #[inline]
+    pub(in crate::engine) fn is_opening(&self) -> bool {
+        matches!(&self.bout.position.agenda[..], [step] if step.moments == Moments::FIGHT_START)
+            && !self.setting.opens_apart
+    }
+
+    /// Whether a formula may be worked out as a round begins.
+    #[inline]
+    pub(in crate::engine) fn rounds_read_stats(&self) -> bool {
+        let rolls = match self.bout.format.pace.rollers()[1] {
+            Rollers::Newcomers => !self.bout.reserves.is_empty(),
+            rollers => rollers != Rollers::Nobody,
+        };
+        rolls || !self.rulebook.endings.is_empty()
+    }
+
+    /// With nothing queued: ends the fight, or moves the clock on. Returns the step that is then due,
+    /// if one is.
     #[inline(always)]
-    fn follow_clock(&mut self) {
-        match self.with_clock(|clock, pace, field, dice| clock.tick(pace, field, dice)) {
+    pub(in crate::engine) fn follow_clock(&mut self) -> Option<Due> {
+        if self.is_decided() {
+            self.conclude(None);
+            return None;
+        }
+        let due = match self.with_clock(|clock, pace, field, dice| clock.tick(pace, field, dice)) {
             Tick::Turn(actor) => {
                 if self.setting.reads.turn {
                     self.bout.position.clock.count_turn(actor);
                 }
-                self.begin_afresh(Step::new(Moments::TURN, actor));
+                (Moments::TURN, actor)
             }
-            tick => self.follow_rounds(tick),
-        }
+            tick => self.follow_rounds(tick)?,
+        };
+        self.bout.effort = Effort::default();
+        Some(due)
     }
 
-    /// Goes through all that the clock comes to between two turns, until something takes a step.
+    /// Goes through all that the clock comes to between two turns.
     #[inline(never)]
-    fn follow_rounds(&mut self, mut tick: Tick) {
+    fn follow_rounds(&mut self, mut tick: Tick) -> Option<Due> {
         loop {
             match tick {
                 Tick::TurnsOver => {
-                    let position = &mut self.bout.position;
-                    if !position.deferred.is_empty() {
-                        return position.agenda.extend(position.deferred.drain(..).rev());
-                    } else if self.is_decided() {
-                        return;
+                    if !self.bout.position.deferred.is_empty() || self.is_decided() {
+                        let position = &mut self.bout.position;
+                        position.agenda.extend(position.deferred.drain(..).rev());
+                        return None;
                     }
                 }
                 Tick::RoundOver if self.marks_rounds() => {
-                    return self.begin_afresh(Step::new(Moments::ROUND_END, Seat::NOBODY));
+                    return Some((Moments::ROUND_END, Seat::NOBODY));
                 }
                 Tick::RoundOver => {}
                 Tick::RoundDue => return self.begin_round(),
                 Tick::TimeUp => {
                     let verdict = self.ending_that_holds().unwrap_or(Verdict::Stalemate);
-                    return self.conclude(Some(verdict));
+                    self.conclude(Some(verdict));
+                    return None;
                 }
                 Tick::Turn(actor) | Tick::FallenTurn(actor) => {
-                    return self.begin_afresh(Step::new(Moments::FALLEN_TURN, actor));
+                    return Some((Moments::FALLEN_TURN, actor));
                 }
             }
             tick = self.bout.position.clock.tick_between_turns();
-        }
-    }
-
-    #[inline(always)]
-    fn begin_afresh(&mut self, step: Step) {
-        (self.bout.effort.steps, self.bout.effort.blows) = (0, 0);
-        self.begin_step(step);
-        if !self.rulebook.endings.is_empty() {
-            self.bout.pending.add(Moments::JUDGE);
         }
     }
 
@@ -229,14 +249,17 @@ impl Fight<'_, '_> {
     }
 
     #[inline]
-    fn begin_round(&mut self) {
+    fn begin_round(&mut self) -> Option<Due> {
+        // No formula may find whom the last step aimed at.
+        self.bout.step.actor = Seat::NOBODY;
         self.bout.position.clock.begin_round();
         self.log(|fight| RoundBegan {
             round: fight.bout.position.clock.round,
             fighters: fight.duellists(),
         });
         if let Some(verdict) = self.ending_that_holds() {
-            return self.conclude(Some(verdict));
+            self.conclude(Some(verdict));
+            return None;
         }
         let mut scores = Scores::new();
         self.roll_initiative(self.bout.format.pace.rollers()[1], &mut scores);
@@ -244,7 +267,7 @@ impl Fight<'_, '_> {
             clock.set_out_round(pace, field, &mut scores, dice)
         });
         if !self.marks_rounds() {
-            return;
+            return None;
         }
         if !self.bout.format.pace.has_places() {
             let bout = &mut *self.bout;
@@ -255,7 +278,7 @@ impl Fight<'_, '_> {
             let fallen = bout.position.lineup.iter().rev().filter(is_restless);
             bout.position.agenda.extend(fallen.map(|&seat| Step::new(Moments::FALLEN_TURN, seat)));
         }
-        self.begin_afresh(Step::new(Moments::ROUND_START, Seat::NOBODY));
+        Some((Moments::ROUND_START, Seat::NOBODY))
     }
 
     /// Whether no two teams stand, or the fight has otherwise ended. Simultaneous turns are all
@@ -314,6 +337,7 @@ impl Fight<'_, '_> {
             }
         }
         (self.bout.pending, self.bout.progress) = (Moments::NONE, Progress::Over);
+        self.bout.step.actor = Seat::NOBODY;
     }
 
     /// Lets a fight that is over take whatever steps are queued next.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bevy_ecs::prelude::*;
 
 use crate::dice::Dice;
-use crate::engine::bout::{Bout, Fault, Member, Moments, Move, Progress, Tally};
+use crate::engine::bout::{Bout, Doer, Fault, Mark, Means, Member, Moments, Move, Progress, Tally};
 use crate::engine::fighter::MechanicId;
 use crate::engine::rulebook::{Label, Reads, Rulebook};
 use crate::engine::seat::{Seat, Seats};
@@ -30,6 +30,8 @@ pub(crate) struct Setting {
     /// Whether some system is in the phase for that step, whoever drives the bout.
     pub has_openers: bool,
     pub has_closers: bool,
+    /// Whether a memo repeats steps, so that whatever is tallied must follow from the state.
+    pub is_remembered: bool,
     /// Whether every mechanic says what it can do, and shortcuts are allowed.
     pub is_foreseeable: bool,
 }
@@ -126,6 +128,21 @@ impl<'a, 'w> Fight<'a, 'w> {
     #[inline]
     pub(in crate::engine) fn member(&self, seat: Seat) -> Option<&Member> {
         self.bout.member(seat)
+    }
+
+    /// Where a fighter's deeds by some means are tallied, if anyone is counting.
+    #[inline(always)]
+    pub(super) fn doer(tallies: &mut [Tally], seat: Seat, means: &Means) -> Option<Doer> {
+        tallies.get_mut(seat.index()).map(|tally| Doer(seat, tally.place(means) as u32))
+    }
+
+    #[inline(always)]
+    pub(super) fn tally(&mut self, mark: Mark) {
+        mark.add_to(self.tallies, 1, 0);
+        if self.bout.is_traced {
+            std::hint::cold_path();
+            self.bout.trace().marks.push(mark);
+        }
     }
 
     /// The fighter whose rule this is.

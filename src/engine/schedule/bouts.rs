@@ -59,11 +59,13 @@ impl Bouts<'_, '_> {
                 if due.count_ones() as usize >= *slices_from {
                     prepare(tools);
                 }
-                let mut bouts = bouts.iter_mut();
+                let mut bouts = bouts;
                 let mut next = || {
                     let skipped = NonZero::new(due)?.trailing_zeros();
                     due = due >> skipped >> 1;
-                    bouts.nth(skipped as usize)
+                    let (bout, rest) = std::mem::take(&mut bouts).get_mut(skipped as usize..)?.split_first_mut()?;
+                    bouts = rest;
+                    Some(bout)
                 };
                 let Some(first) = next() else { continue };
                 let mut fight = Fight::new(first, setting, tallies, caller);
@@ -88,6 +90,19 @@ impl Bouts<'_, '_> {
             #[inline(always)]
             |(), fight| act(fight),
         );
+    }
+
+    /// Calls `act` with the number of each open bout, in a world whose bouts are all in one table.
+    #[inline(always)]
+    pub fn attend_lanes(&mut self, mut act: impl FnMut(usize, &mut Fight)) {
+        let Common { setting, tallies, width, .. } = self.common.bypass_change_detection();
+        let tables = self.bouts.reborrow().contiguous_iter_inner();
+        for mut table in tables.into_iter().flatten() {
+            let bouts = table.bypass_change_detection().iter_mut().take(*width).enumerate();
+            for (lane, bout) in bouts.filter(|(_, bout)| bout.is_open()) {
+                act(lane, &mut Fight::new(bout, setting, tallies, &Caller::ENGINE));
+            }
+        }
     }
 
     /// Looks into one bout, as the engine itself.

@@ -6,7 +6,7 @@ use bevy_ecs::system::SystemParam;
 use super::audience::Audience;
 use super::bouts::Bouts;
 use super::phase::Phase;
-use crate::engine::bout::{Location, Moment, Moments, Offer, Task};
+use crate::engine::bout::{Location, Moment, Moments, Offer, Read, Task};
 use crate::engine::fight::{Caller, Fight};
 use crate::engine::fighter::Flag;
 use crate::engine::shortcuts::{Asked, InTable, Parts, Tables};
@@ -46,6 +46,8 @@ pub(super) struct Post {
     pub caller: Caller,
     pub phase: Phase,
     pub bit: u64,
+    /// Whether its query has a component that is state.
+    pub has_state: bool,
     pub asked: Asked,
 }
 
@@ -56,6 +58,7 @@ impl FromWorld for Post {
             caller: Caller::ENGINE,
             phase: Phase::Begin,
             bit: 0,
+            has_state: true,
             asked: Asked::default(),
         };
         world.get_resource().cloned().unwrap_or_else(stray)
@@ -144,8 +147,7 @@ impl<D: Parts + 'static> Rule<'_, '_, D> {
         is_wanted: impl Fn(&Fight) -> bool,
         mut visit: impl FnMut(&mut Tables<D>, Location, &mut Fight),
     ) {
-        let Post { caller, bit, asked, .. } = &*self.post;
-        let bit = *bit;
+        let &Post { ref caller, bit, has_state, ref asked, .. } = &*self.post;
         asked.add(moments);
         if !self.bouts.common().activity.has(moments) {
             return;
@@ -162,7 +164,12 @@ impl<D: Parts + 'static> Rule<'_, '_, D> {
                         moments,
                         (bit, !D::IS_READ_ONLY),
                         #[inline(always)]
-                        |at, fight| visit(tables, at, fight),
+                        |at, fight| {
+                            if has_state {
+                                fight.bout.note(Read::State(fight.me()));
+                            }
+                            visit(tables, at, fight);
+                        },
                     );
                 }
             },

@@ -104,7 +104,7 @@ impl Ruleset {
             }
             sees_all |= signature.has_plain_query;
             let is_last = specs.clone().skip(place + 1).all(|(_, later)| later.phase != spec.phase);
-            let post = post(number, place, spec, is_last);
+            let post = Post { has_state: signature.has_any(&states), ..post(number, place, spec, is_last) };
             let watched = if spec.is_needed { spec.phase.watched() } else { 0 };
             interests.add(
                 signature.required(),
@@ -154,6 +154,7 @@ impl Ruleset {
             },
             policies: self.policies.clone(),
             heard: Moments::ALL,
+            is_remembered: false,
             is_foreseeable: driver == Driver::Headless
                 && !self.is_reference
                 && !self.capabilities.has(Capability::LOOK_AROUND),
@@ -264,6 +265,7 @@ fn post(number: u16, place: usize, spec: &SystemSpec, is_last: bool) -> Post {
         caller,
         phase: spec.phase,
         bit: 1 << (place as u32 % ENGINE_BIT.trailing_zeros()),
+        has_state: true,
         asked: Asked::default(),
     }
 }

@@ -80,6 +80,11 @@ impl Signature {
         self.queries.iter().take(1).flat_map(|access| access.with_filters()).collect()
     }
 
+    /// Whether its `Rule` asks for any of these components.
+    pub(super) fn has_any(&self, ids: &[ComponentId]) -> bool {
+        self.queries.iter().take(1).any(|query| ids.iter().any(|&id| query.access().has_read(id)))
+    }
+
     /// What is wrong with it and the remedy, given the components that are registered as `states`.
     pub(super) fn fault(
         &self,

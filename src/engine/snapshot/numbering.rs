@@ -75,6 +75,11 @@ impl<T: Clone + Eq + Hash> Numbering<T> {
         FixedState::default().hash_one(self.get(number))
     }
 
+    /// How many values this thread has met, or caught up with.
+    pub fn known(&self) -> usize {
+        self.known.len()
+    }
+
     /// How many values there are, on all threads.
     pub fn len(&self) -> usize {
         self.all.as_ref().map_or(self.known.len(), |all| {

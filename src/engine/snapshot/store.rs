@@ -16,36 +16,45 @@ use crate::engine::fighter::Health;
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Snapshot {
     pub health: Health,
-    /// The number of its body, and then of each state component of each of its holders.
-    numbers: SmallVec<[u32; 4]>,
+    /// The number of its [`Row`], and whether that has it hidden.
+    state: u32,
+    hidden: bool,
 }
+
+/// The number of a fighter's body, and then of each state component of each of its holders.
+type Row = SmallVec<[u32; 6]>;
 
 /// Stands for the state of a holder that is switched off, and will start afresh.
 const IDLE: u32 = u32::MAX - 1;
 
 /// What it takes for another store of the same ruleset to understand this one's snapshots.
-pub(crate) struct SharedValues(Numbering<Body>, Vec<Box<dyn Any + Send>>);
+pub(crate) struct SharedValues(Numbering<Row>, Numbering<Body>, Vec<Box<dyn Any + Send>>);
 
 pub(in crate::engine) struct Store {
+    rows: Numbering<Row>,
     bodies: Numbering<Body>,
     columns: Vec<(ComponentId, Box<dyn Column>)>,
     /// For each column, the loads that wait to be made together.
     pending: Vec<Vec<Load>>,
-    any_pending: bool,
+    waiting: usize,
     /// Whether a fighter that says it is unchanged since it was last saved or loaded is believed.
     trusts: bool,
     /// How many loads it takes to go over to slices of tables.
     pub slices_from: usize,
+    /// How many rows there were when loads began to be [owed](Member::owe), if they are.
+    lazy_from: Option<usize>,
 }
 
 impl Store {
     pub fn new(columns: Vec<(ComponentId, Box<dyn Column>)>, trusts: bool) -> Self {
         let pending = vec![Vec::new(); columns.len()];
         Self {
+            rows: Numbering::default(),
+            lazy_from: None,
             bodies: Numbering::default(),
             columns,
             pending,
-            any_pending: false,
+            waiting: 0,
             trusts,
             slices_from: usize::MAX,
         }
@@ -66,52 +75,79 @@ impl Store {
             };
             cells.extend(held.map(cell));
         }
-        member.saved = Saved { body: Saved::NONE, cells: cells.into() };
+        member.saved = Saved { state: Saved::NONE, is_owed: false, body: Saved::NONE, cells: cells.into() };
+    }
+
+    /// Says whether loads are only owed, until the fighters [catch up](Self::catch_up).
+    pub fn set_lazy(&mut self, is_lazy: bool) {
+        self.lazy_from = is_lazy.then(|| self.rows.known());
+    }
+
+    /// Roughly the memory of the states that it has met since it became lazy.
+    pub fn grown_bytes(&self) -> usize {
+        (self.rows.known() - self.lazy_from.unwrap_or(0)) * 400
     }
 
     /// With `is_calm`, nothing is queued, so the holders that are switched off have no state.
     #[inline]
-    pub fn save(
-        &mut self,
-        world: &World,
-        member: &mut Member,
-        is_calm: bool,
-        snapshot: &mut Snapshot,
-    ) {
+    pub fn save(&mut self, world: &World, member: &mut Member, is_calm: bool) -> Snapshot {
+        let may_be_idle = || member.saved.cells.iter().any(|cell| cell.switch.is_some());
+        if !member.saved.is_owed && (member.has_changed() || !self.trusts || may_be_idle()) {
+            self.save_row(world, member, is_calm);
+        }
+        Snapshot { health: member.health, state: member.saved.state, hidden: member.body.hidden }
+    }
+
+    fn save_row(&mut self, world: &World, member: &mut Member, is_calm: bool) {
         let Member { saved, body, .. } = member;
         if std::mem::take(&mut member.body_changed) || !self.trusts {
             saved.body = self.bodies.number_like(body, saved.body);
         }
-        snapshot.health = member.health;
-        snapshot.numbers.clear();
-        snapshot.numbers.push(saved.body);
+        let mut row = Row::new();
+        row.push(saved.body);
         let changed = std::mem::take(&mut member.components_changed) || !self.trusts;
         for cell in &mut saved.cells {
             if is_calm && cell.switch.is_some_and(|switch| body.stats.get(switch) == 0.0) {
                 cell.number = Saved::NONE;
-                snapshot.numbers.push(IDLE);
+                row.push(IDLE);
                 continue;
             }
             if changed || cell.number == Saved::NONE {
-                cell.number = self.columns[usize::from(cell.column)].1.save(
-                    world,
-                    cell.at.entity,
-                    cell.number,
-                );
+                let column = &mut self.columns[usize::from(cell.column)].1;
+                cell.number = column.save(world, cell.at.entity, cell.number);
             }
-            snapshot.numbers.push(cell.number);
+            row.push(cell.number);
         }
+        saved.state = self.rows.number_like(&row, saved.state);
     }
 
     /// Its components take their values at the next [`flush`](Self::flush).
     #[inline(always)]
     pub fn load(&mut self, member: &mut Member, snapshot: &Snapshot) {
-        let (saved, [body, numbers @ ..]) = (&mut member.saved, &snapshot.numbers[..]) else {
+        member.health = snapshot.health;
+        let is_same = member.saved.state == snapshot.state && !member.has_changed() && self.trusts;
+        if self.lazy_from.is_none() && (!is_same || member.saved.is_owed) {
+            self.load_row(member, snapshot.state);
+        } else if !is_same {
+            member.owe(snapshot.state, snapshot.hidden);
+        }
+    }
+
+    /// Loads the states that fighters are owed.
+    #[inline]
+    pub fn catch_up(&mut self, members: &mut [Member]) {
+        for member in members.iter_mut().filter(|member| member.saved.is_owed) {
+            self.load_row(member, member.saved.state);
+        }
+    }
+
+    fn load_row(&mut self, member: &mut Member, state: u32) {
+        let (saved, [body, numbers @ ..]) = (&mut member.saved, &self.rows.get(state)[..]) else {
             return;
         };
-        member.health = snapshot.health;
+        (saved.state, saved.is_owed) = (state, false);
         if std::mem::take(&mut member.body_changed) || !self.trusts || saved.body != *body {
-            self.load_body(&mut member.body, *body);
+            member.body.clone_from(self.bodies.get(*body));
             saved.body = *body;
         }
         let changed = std::mem::take(&mut member.components_changed) || !self.trusts;
@@ -120,19 +156,20 @@ impl Store {
                 cell.number = Saved::NONE;
             } else if changed || cell.number != number {
                 self.pending[usize::from(cell.column)].push((cell.at, number));
-                (cell.number, self.any_pending) = (number, true);
+                (cell.number, self.waiting) = (number, self.waiting + 1);
             }
         }
     }
 
-    #[inline(never)]
-    fn load_body(&mut self, body: &mut Body, number: u32) {
-        body.clone_from(self.bodies.get(number));
+    /// How many loads wait for a flush.
+    #[inline]
+    pub fn waiting(&self) -> usize {
+        self.waiting
     }
 
     #[inline]
     pub fn flush(&mut self, world: &mut World) {
-        if std::mem::take(&mut self.any_pending) {
+        if std::mem::take(&mut self.waiting) > 0 {
             for ((_, column), loads) in
                 self.columns.iter_mut().zip(&mut self.pending).filter(|one| !one.1.is_empty())
             {
@@ -140,11 +177,6 @@ impl Store {
                 loads.clear();
             }
         }
-    }
-
-    #[inline]
-    pub fn needs_flush(&self) -> bool {
-        self.any_pending
     }
 
     /// Gives a fighter the state of one of the same template in another world.
@@ -166,9 +198,10 @@ impl Store {
     /// A hash of a snapshot of `member` that is the same in every run, on any threads.
     pub fn stable_hash(&mut self, member: &Member, snapshot: &Snapshot, hasher: &mut impl Hasher) {
         snapshot.health.hash(hasher);
-        hasher.write_u64(self.bodies.stable_hash(snapshot.numbers[0]));
+        let row = self.rows.get(snapshot.state);
+        hasher.write_u64(self.bodies.stable_hash(row[0]));
         for (cell, &number) in
-            member.saved.cells.iter().zip(&snapshot.numbers[1..]).filter(|one| *one.1 != IDLE)
+            member.saved.cells.iter().zip(&row[1..]).filter(|one| *one.1 != IDLE)
         {
             hasher.write_u64(self.columns[usize::from(cell.column)].1.stable_hash(number));
         }
@@ -176,20 +209,22 @@ impl Store {
 
     /// Roughly the memory that its values take, where a fighter has so many stats.
     pub fn bytes(&self, stats: usize) -> usize {
-        self.bodies.len() * (200 + 8 * stats)
+        self.rows.len() * 100
+            + self.bodies.len() * (200 + 8 * stats)
             + self.columns.iter().map(|(_, column)| column.bytes()).sum::<usize>()
     }
 
     pub fn share(&mut self) -> SharedValues {
         SharedValues(
+            self.rows.share(),
             self.bodies.share(),
             self.columns.iter_mut().map(|(_, column)| column.share()).collect(),
         )
     }
 
     /// Gives up its own numbers for another store's. Every fighter must then be made to forget them.
-    pub fn adopt(&mut self, SharedValues(bodies, values): SharedValues) {
-        self.bodies = bodies;
+    pub fn adopt(&mut self, SharedValues(rows, bodies, values): SharedValues) {
+        (self.rows, self.bodies) = (rows, bodies);
         self.columns.iter_mut().zip(values).for_each(|((_, column), values)| column.adopt(values));
     }
 }

@@ -1,0 +1,124 @@
+//! Dice that keep a list of their draws, so that the same ones can be asked of other dice.
+
+use super::{Dice, Origin, Pool};
+
+/// Packed, which keeps a [`Draw`] small.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(Rust, packed(4))]
+pub(crate) struct Probability(pub f64);
+
+/// What was asked of sampling dice. Its results count from 0.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Draw {
+    /// One of so many.
+    Even(u32),
+    Chance(Probability),
+    /// The total of some plain dice, less their number.
+    Total { count: u16, sides: u32 },
+}
+
+impl Draw {
+    /// How many results it has.
+    pub fn ways(self) -> u64 {
+        match self {
+            Self::Even(ways) => ways.into(),
+            Self::Chance(_) => 2,
+            Self::Total { count, sides } => u64::from(count) * u64::from(sides - 1) + 1,
+        }
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Log {
+    dice: Dice,
+    /// Each draw and its result. `None` stands for one that is too large for a [`Draw`].
+    pub draws: Vec<Option<(Draw, u64)>>,
+}
+
+impl Default for Log {
+    fn default() -> Self {
+        Self { dice: Dice::sampling(0), draws: Vec::new() }
+    }
+}
+
+impl Log {
+    #[cold]
+    pub(super) fn even(&mut self, low: i64, high: i64) -> i64 {
+        let (result, ways) = (self.dice.even(low, high, 1), high.abs_diff(low) + 1);
+        let draw = u32::try_from(ways).ok().map(Draw::Even);
+        self.draws.push(draw.map(|draw| (draw, result.abs_diff(low))));
+        result
+    }
+
+    #[cold]
+    pub(super) fn chance(&mut self, probability: f64) -> bool {
+        let result = self.dice.chance(probability);
+        self.draws.push(Some((Draw::Chance(Probability(probability)), result.into())));
+        result
+    }
+
+    /// `pool` is of plain dice, all kept.
+    #[cold]
+    pub(super) fn total(&mut self, pool: Pool) -> f64 {
+        let result = self.dice.total(pool);
+        let draw = u16::try_from(pool.count).ok().zip(u32::try_from(pool.sides).ok());
+        self.draws.push(draw.map(|(count, sides)| {
+            (Draw::Total { count, sides }, result as u64 - u64::from(count))
+        }));
+        result
+    }
+}
+
+impl Dice {
+    /// Has sampling dice list their draws, in an empty `log`.
+    pub(crate) fn start_log(&mut self, mut log: Box<Log>) {
+        log.draws.clear();
+        log.dice.origin = std::mem::replace(&mut self.origin, Origin::Sampling(Self::idle()));
+        self.origin = Origin::Logged(log);
+    }
+
+    /// The draws since [`start_log`](Self::start_log).
+    pub(crate) fn draws(&self) -> &[Option<(Draw, u64)>] {
+        if let Origin::Logged(log) = &self.origin { &log.draws } else { &[] }
+    }
+
+    /// Goes back to plain sampling.
+    pub(crate) fn stop_log(&mut self) -> Option<Box<Log>> {
+        match std::mem::replace(&mut self.origin, Origin::Sampling(Self::idle())) {
+            Origin::Logged(mut log) => {
+                std::mem::swap(&mut self.origin, &mut log.dice.origin);
+                Some(log)
+            }
+            other => {
+                self.origin = other;
+                None
+            }
+        }
+    }
+
+    fn idle() -> fastrand::Rng {
+        fastrand::Rng::with_seed(0)
+    }
+
+    #[inline(always)]
+    pub(crate) fn draw(&mut self, draw: Draw) -> u64 {
+        match draw {
+            Draw::Even(ways) => self.pick(ways as usize) as u64,
+            Draw::Chance(probability) => self.chance(probability.0).into(),
+            Draw::Total { count, sides } => {
+                self.total(Pool::plain(count.into(), sides.into())) as i64 as u64 - u64::from(count)
+            }
+        }
+    }
+
+    /// Where sampling dice have come to, to [go back](Self::go_back) there.
+    #[inline]
+    pub(crate) fn bookmark(&self) -> Option<u64> {
+        if let Origin::Sampling(rng) = &self.origin { Some(rng.get_seed()) } else { None }
+    }
+
+    /// They still count as having drawn.
+    pub(crate) fn go_back(&mut self, bookmark: u64) {
+        self.origin = Origin::Sampling(fastrand::Rng::with_seed(bookmark));
+    }
+}
