@@ -31,7 +31,16 @@ impl<'c> Tickets<'c> {
         let share = (numbers.end - numbers.start) / workers as u64;
         let batch = (share / 64).clamp(1, 256);
         let (next, failed_at) = (AtomicU64::new(numbers.start), AtomicU64::new(u64::MAX));
-        Self { next, numbers, share, batch, failed_at, failure: Mutex::default(), control, progress }
+        Self {
+            next,
+            numbers,
+            share,
+            batch,
+            failed_at,
+            failure: Mutex::default(),
+            control,
+            progress,
+        }
     }
 
     /// About how many each thread will get.

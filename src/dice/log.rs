@@ -1,31 +1,18 @@
 //! Dice that keep a list of their draws, so that the same ones can be asked of other dice.
 
-use super::{Dice, Origin, Pool};
-
-/// Packed, which keeps a [`Draw`] small.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[repr(Rust, packed(4))]
-pub(crate) struct Probability(pub f64);
+use super::{Dice, Origin, Pool, Special};
 
 /// What was asked of sampling dice. Its results count from 0.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Draw {
     /// One of so many.
     Even(u32),
-    Chance(Probability),
+    Chance(f64),
     /// The total of some plain dice, less their number.
-    Total { count: u16, sides: u32 },
-}
-
-impl Draw {
-    /// How many results it has.
-    pub fn ways(self) -> u64 {
-        match self {
-            Self::Even(ways) => ways.into(),
-            Self::Chance(_) => 2,
-            Self::Total { count, sides } => u64::from(count) * u64::from(sides - 1) + 1,
-        }
-    }
+    Total {
+        count: u16,
+        sides: u32,
+    },
 }
 
 #[derive(Debug)]
@@ -53,7 +40,7 @@ impl Log {
     #[cold]
     pub(super) fn chance(&mut self, probability: f64) -> bool {
         let result = self.dice.chance(probability);
-        self.draws.push(Some((Draw::Chance(Probability(probability)), result.into())));
+        self.draws.push(Some((Draw::Chance(probability), result.into())));
         result
     }
 
@@ -61,7 +48,8 @@ impl Log {
     #[cold]
     pub(super) fn total(&mut self, pool: Pool) -> f64 {
         let result = self.dice.total(pool);
-        let draw = u16::try_from(pool.count).ok().zip(u32::try_from(pool.sides).ok());
+        let draw =
+            u16::try_from(pool.count).ok().zip(u16::try_from(pool.sides).ok().map(u32::from));
         self.draws.push(draw.map(|(count, sides)| {
             (Draw::Total { count, sides }, result as u64 - u64::from(count))
         }));
@@ -74,18 +62,18 @@ impl Dice {
     pub(crate) fn start_log(&mut self, mut log: Box<Log>) {
         log.draws.clear();
         log.dice.origin = std::mem::replace(&mut self.origin, Origin::Sampling(Self::idle()));
-        self.origin = Origin::Logged(log);
+        self.origin = Origin::Special(Special::Logged(log));
     }
 
     /// The draws since [`start_log`](Self::start_log).
     pub(crate) fn draws(&self) -> &[Option<(Draw, u64)>] {
-        if let Origin::Logged(log) = &self.origin { &log.draws } else { &[] }
+        if let Origin::Special(Special::Logged(log)) = &self.origin { &log.draws } else { &[] }
     }
 
     /// Goes back to plain sampling.
     pub(crate) fn stop_log(&mut self) -> Option<Box<Log>> {
         match std::mem::replace(&mut self.origin, Origin::Sampling(Self::idle())) {
-            Origin::Logged(mut log) => {
+            Origin::Special(Special::Logged(mut log)) => {
                 std::mem::swap(&mut self.origin, &mut log.dice.origin);
                 Some(log)
             }
@@ -98,17 +86,6 @@ impl Dice {
 
     fn idle() -> fastrand::Rng {
         fastrand::Rng::with_seed(0)
-    }
-
-    #[inline(always)]
-    pub(crate) fn draw(&mut self, draw: Draw) -> u64 {
-        match draw {
-            Draw::Even(ways) => self.pick(ways as usize) as u64,
-            Draw::Chance(probability) => self.chance(probability.0).into(),
-            Draw::Total { count, sides } => {
-                self.total(Pool::plain(count.into(), sides.into())) as i64 as u64 - u64::from(count)
-            }
-        }
     }
 
     /// Where sampling dice have come to, to [go back](Self::go_back) there.

@@ -17,7 +17,6 @@ pub(crate) use seed::{Purpose, Streams, below, shuffle};
 pub(crate) use steer::Steer;
 pub(crate) use totals::{Keep, Kind, Pool};
 
-use std::hint::cold_path;
 use std::sync::Arc;
 
 use crate::error::Diagnostic;
@@ -36,9 +35,35 @@ pub struct Dice {
 #[derive(Debug)]
 enum Origin {
     Sampling(fastrand::Rng),
+    Special(Special),
+}
+
+/// The rarer origins, which are kept out of the way of sampling.
+#[derive(Debug)]
+enum Special {
     Scripted(Box<Rolls>),
     Steered(Box<Steer>),
     Logged(Box<Log>),
+}
+
+impl Special {
+    #[inline(never)]
+    fn chance(&mut self, probability: f64) -> bool {
+        match self {
+            Self::Scripted(rolls) => rolls.take(0, 1, 1) == 1,
+            Self::Steered(steer) => steer.chance(probability),
+            Self::Logged(log) => log.chance(probability),
+        }
+    }
+
+    #[inline(never)]
+    fn even(&mut self, low: i64, high: i64, parts: i64) -> i64 {
+        match self {
+            Self::Scripted(rolls) => rolls.take(low, high, parts),
+            Self::Steered(steer) => low + steer.even(high.abs_diff(low) + 1) as i64,
+            Self::Logged(log) => log.even(low, high),
+        }
+    }
 }
 
 impl Dice {
@@ -47,11 +72,11 @@ impl Dice {
     }
 
     pub(crate) fn scripted(rolls: Rolls) -> Self {
-        Self { origin: Origin::Scripted(Box::new(rolls)), drawn: false }
+        Self { origin: Origin::Special(Special::Scripted(Box::new(rolls))), drawn: false }
     }
 
     pub(crate) fn steered() -> Self {
-        Self { origin: Origin::Steered(Box::default()), drawn: false }
+        Self { origin: Origin::Special(Special::Steered(Box::default())), drawn: false }
     }
 
     /// One of `count` things, evenly: an index below `count`.
@@ -75,9 +100,7 @@ impl Dice {
         self.drawn = true;
         match &mut self.origin {
             Origin::Sampling(rng) => seed::fraction(rng.u64(..)) < probability,
-            Origin::Scripted(rolls) => rolls.take(0, 1, 1) == 1,
-            Origin::Steered(steer) => steer.chance(probability),
-            Origin::Logged(log) => log.chance(probability),
+            Origin::Special(special) => special.chance(probability),
         }
     }
 
@@ -99,12 +122,13 @@ impl Dice {
     #[inline(never)]
     fn total_of_any(&mut self, pool: &Pool) -> f64 {
         match &mut self.origin {
-            Origin::Steered(steer) if pool.has_many_draws() => {
+            Origin::Special(Special::Steered(steer)) if pool.has_many_draws() => {
                 self.drawn = true;
                 steer.total(*pool)
             }
-            Origin::Logged(log)
-                if let Pool { count: 1.., sides: 2.., keep: Keep::All, kind: Kind::Plain } = pool =>
+            Origin::Special(Special::Logged(log))
+                if let Pool { count: 1.., sides: 2.., keep: Keep::All, kind: Kind::Plain } =
+                    pool =>
             {
                 self.drawn = true;
                 log.total(*pool)
@@ -132,18 +156,9 @@ impl Dice {
             return low;
         }
         self.drawn = true;
-        let count = high.abs_diff(low) + 1;
         match &mut self.origin {
-            Origin::Sampling(rng) => low + below(rng.u64(..), count) as i64,
-            Origin::Scripted(rolls) => {
-                cold_path();
-                rolls.take(low, high, parts)
-            }
-            Origin::Steered(steer) => {
-                cold_path();
-                low + steer.even(count) as i64
-            }
-            Origin::Logged(log) => log.even(low, high),
+            Origin::Sampling(rng) => low + below(rng.u64(..), high.abs_diff(low) + 1) as i64,
+            Origin::Special(special) => special.even(low, high, parts),
         }
     }
 
@@ -154,13 +169,13 @@ impl Dice {
 
     #[inline]
     pub(crate) fn is_sampling(&self) -> bool {
-        matches!(self.origin, Origin::Sampling(_) | Origin::Logged(_))
+        matches!(self.origin, Origin::Sampling(_) | Origin::Special(Special::Logged(_)))
     }
 
     #[inline]
     pub(crate) fn steer(&mut self) -> Option<&mut Steer> {
         match &mut self.origin {
-            Origin::Steered(steer) => Some(steer),
+            Origin::Special(Special::Steered(steer)) => Some(steer),
             _ => None,
         }
     }
@@ -169,7 +184,7 @@ impl Dice {
     #[inline]
     pub(crate) fn fault(&self) -> Option<&Diagnostic> {
         match &self.origin {
-            Origin::Scripted(rolls) => rolls.fault(),
+            Origin::Special(Special::Scripted(rolls)) => rolls.fault(),
             _ => None,
         }
     }
@@ -177,7 +192,7 @@ impl Dice {
     /// Fails if a script went wrong or has numbers left over.
     pub(crate) fn finish(&self) -> Result<(), Diagnostic> {
         match &self.origin {
-            Origin::Scripted(rolls) => rolls.finish(),
+            Origin::Special(Special::Scripted(rolls)) => rolls.finish(),
             _ => Ok(()),
         }
     }

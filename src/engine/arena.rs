@@ -10,7 +10,6 @@ use indexmap::IndexSet;
 
 use super::bout::{Bout, Member, Tally};
 use super::fight::Fight;
-use super::fighter::Stats;
 use super::memo::Memo;
 use super::rulebook::Reads;
 use super::schedule::{Bouts, Common, Driver, FighterTemplate, Ruleset};
@@ -96,7 +95,13 @@ impl Arena {
         })
     }
 
-    pub fn debug(&self) { if let Some(m) = &self.memo { m.debug() } else if std::env::var("MEMO").is_ok() { eprintln!("no memo, may: {}", self.may_remember) } }
+    pub fn debug(&self) {
+        if let Some(m) = &self.memo {
+            m.debug()
+        } else if std::env::var("MEMO").is_ok() {
+            eprintln!("no memo, may: {}", self.may_remember)
+        }
+    }
 
     /// Whether it can hold several bouts at once.
     pub fn allows_lockstep(&self) -> bool {
@@ -189,21 +194,12 @@ impl Arena {
         self.memo = memo;
     }
 
-    /// Gives a lane's fighters the stats and components that a memo has left them owed.
-    #[inline]
-    pub fn catch_up(&mut self, lane: usize) {
+    /// Gives a lane's fighters the components that a memo has left them owed.
+    fn catch_up(&mut self, lane: usize) {
         if self.memo.is_some() {
             let Lanes { bouts, store } = self.lanes();
             store.catch_up(&mut bouts[lane].members);
         }
-    }
-
-    /// A fighter's stats, to change between fights.
-    pub fn stats_mut(&mut self, lane: usize, seat: Seat) -> &mut Stats {
-        self.catch_up(lane);
-        let member = &mut self.bout(lane).members[seat.index()];
-        member.body_changed = true;
-        &mut member.body.stats
     }
 
     /// Resolves one step in each open bout among the first `width` lanes.
@@ -223,8 +219,6 @@ impl Arena {
 
     #[inline(never)]
     fn step_from_memory(&mut self) {
-        /// How many loads may pile up while no system runs.
-        const MOST_WAITING: usize = 4_096;
         let Self { memo: Some(memo), fights, world, store, busy, .. } = self else { return };
         busy.clear();
         if let Ok(mut bouts) = fights.get_mut(world) {
@@ -236,8 +230,6 @@ impl Arena {
         if !self.busy.is_empty() {
             self.run_systems();
             self.learn();
-        } else if self.store.waiting() > MOST_WAITING {
-            self.store.flush(&mut self.world);
         }
     }
 
@@ -247,7 +239,8 @@ impl Arena {
         for at in 0..self.busy.len() {
             let lane = self.busy[at];
             let bout = self.bout(lane);
-            let (mut members, is_calm) = (std::mem::take(&mut bout.members), bout.is_between_turns());
+            let (mut members, is_calm) =
+                (std::mem::take(&mut bout.members), bout.is_between_turns());
             for member in members.iter_mut().filter(|member| member.has_changed()) {
                 self.store.save(&self.world, member, is_calm);
             }
@@ -311,7 +304,6 @@ impl Arena {
 
     /// Looks into a bout as a rule would, between two steps.
     pub fn with_fight<T: Default>(&mut self, lane: usize, act: impl FnOnce(&mut Fight) -> T) -> T {
-        self.catch_up(lane);
         let fights = self.fights.get_mut(&mut self.world).ok();
         fights.and_then(|mut fights| fights.with(self.lanes[lane], act)).unwrap_or_default()
     }
@@ -370,4 +362,8 @@ impl Arena {
         self.bouts().iter_mut().flat_map(|bout| &mut bout.members).for_each(Member::forget_saved);
     }
 }
-impl Drop for Arena { fn drop(&mut self) { self.debug() } }
+impl Drop for Arena {
+    fn drop(&mut self) {
+        self.debug()
+    }
+}

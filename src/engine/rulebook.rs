@@ -116,6 +116,15 @@ pub(crate) struct Simple {
     pub target_stats: u64,
 }
 
+/// What a program reads that a step may have changed. It has a [`Probe`](super::bout::Probe)'s worth
+/// of the step, and changes nothing but the dice.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Needs {
+    /// The bits of the stats, of anyone.
+    pub stats: u64,
+    pub health: bool,
+}
+
 /// Which of the things that are not usually part of a fight's state some formula reads.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Reads {
@@ -205,6 +214,7 @@ pub(crate) struct Rulebook {
     chancy: Vec<bool>,
     /// By program. Empty in the reference mode.
     simple: Vec<Option<Simple>>,
+    needs: Vec<Option<Needs>>,
 }
 
 impl Rulebook {
@@ -219,13 +229,58 @@ impl Rulebook {
         self.simple.get(formula.0 as u32 as usize)?.as_ref()
     }
 
-    /// Finds the programs that are [`Simple`]. Call it when all are compiled.
+    /// `None` for a program that cannot be probed, or that reads too little to be worth it.
+    pub fn needs(&self, formula: Formula) -> Option<Needs> {
+        *self.needs.get(formula.as_constant().err()?)?
+    }
+
+    fn find_needs(&mut self) {
+        let is_self_contained = |program: &Program| {
+            program.reads.iter().all(|&(variable, _)| match variable {
+                Variable::Of(Party::Enemy | Party::Source, _) => false,
+                Variable::Scoped(name) => matches!(name, Scoped::Roll | Scoped::Stacks),
+                Variable::Given(_) | Variable::Type(_) => false,
+                _ => true,
+            })
+        };
+        let mut provided = self.provided.iter().filter_map(|provided| self.program(provided.1));
+        let can_derive =
+            provided.all(is_self_contained) && !self.derived.contains(&Some(Derived::Draw));
+        let needs = |program: &Arc<Program>| {
+            let (mut needs, mut is_worth_it) = (Needs { stats: 0, health: false }, false);
+            for &(variable, _) in &program.reads {
+                match variable {
+                    Variable::Of(party, Trait::Stat(stat)) if self.derivation(stat).is_some() => {
+                        // One who is named by an ending has no target, and might have to aim.
+                        let can_derive =
+                            can_derive && !matches!(party, Party::Seat(_) | Party::Each);
+                        (needs, is_worth_it) =
+                            (can_derive.then_some(Needs { stats: u64::MAX, health: true })?, true);
+                    }
+                    Variable::Of(_, Trait::Stat(stat)) => {
+                        is_worth_it |= needs.stats != 0;
+                        needs.stats |= stat.bit();
+                    }
+                    Variable::Local(_) | Variable::Scoped(Scoped::Stacks) => {}
+                    Variable::Scoped(_) => is_worth_it = true,
+                    _ => (needs.health, is_worth_it) = (true, true),
+                }
+            }
+            let is_worth_it = is_worth_it || program.expr.has(Expr::is_chance);
+            (is_self_contained(program) && is_worth_it).then_some(needs)
+        };
+        self.needs = self.programs.iter().map(needs).collect();
+    }
+
+    /// Finds the programs that are [`Simple`], and the [`Needs`] of each. Call it when all are compiled.
     pub fn simplify(&mut self) {
         let simplify = |program: &Arc<Program>| {
             let (mut reads_target, mut reads_own_health, mut target_stats) = (false, false, 0);
             for &(variable, _) in &program.reads {
                 let (is_target, name) = match variable {
-                    Variable::Scoped(Scoped::Roll | Scoped::Stacks) | Variable::Local(_) => continue,
+                    Variable::Scoped(Scoped::Roll | Scoped::Stacks) | Variable::Local(_) => {
+                        continue;
+                    }
                     Variable::Of(Party::Own, name) => (false, name),
                     Variable::Of(Party::Target, name) => (true, name),
                     _ => return None,
@@ -244,6 +299,7 @@ impl Rulebook {
             Some(Simple { program, reads_target, reads_own_health, target_stats })
         };
         self.simple = self.programs.iter().map(simplify).collect();
+        self.find_needs();
     }
 
     /// It only ever grows, so this changes whenever it does.
@@ -293,7 +349,8 @@ impl Rulebook {
     /// Works out what follows from the formulas together. Call it when all are compiled.
     pub fn seal(&mut self) {
         let mut reads = self.programs.iter().flat_map(|program| &program.reads);
-        self.reads_trigger_dealt = reads.any(|read| read.0 == Variable::Scoped(Scoped::TriggerDealt));
+        self.reads_trigger_dealt =
+            reads.any(|read| read.0 == Variable::Scoped(Scoped::TriggerDealt));
 
         let is_aimed = |program: &Program, stats: &[bool]| {
             program.reads.iter().any(|(variable, _)| match *variable {

@@ -43,9 +43,6 @@ impl Runner<'_> {
         lane: usize,
         encounters: &[Encounter],
     ) -> Option<Ending> {
-        if !encounters.is_empty() {
-            self.arena.catch_up(lane);
-        }
         let (scenario, bout) = (self.scenario, self.arena.bout(lane));
         let outcome = outcome(scenario, &bout.position, |winner| winner as usize);
         let (fought, won) = (bout.position.clock.encounter as usize, outcome == 0);

@@ -125,7 +125,7 @@ impl Field {
         let reduce = |(mould, state): &(u32, Snapshot)| {
             ring.seat(0, 0, *mould);
             ring.arena.load(0, CORNERS[0], state);
-            ring.arena.stats_mut(0, CORNERS[0]).retain(read[*mould as usize]);
+            ring.arena.bout(0).members[0].stats_mut().retain(read[*mould as usize]);
             (*mould, ring.arena.snapshot(0, CORNERS[0]))
         };
         let likenesses: Vec<(u32, Snapshot)> = self.states.iter().map(reduce).collect();
@@ -169,14 +169,14 @@ impl Ring<'_> {
         let (mould, values) = roster.kind(roster.entrants[entrant]);
         self.seat_blank(lane, mould as u32);
         self.name(lane, |_| entrant);
-        let stats = self.arena.stats_mut(lane, CORNERS[0]);
+        let bout = self.arena.bout(lane);
+        bout.renumber(0);
+        let stats = bout.members[0].stats_mut();
         roster.moulds[mould]
             .blanks
             .iter()
             .zip(values)
             .for_each(|(&stat, value)| stats.set(stat, value));
-        let bout = self.arena.bout(lane);
-        bout.renumber(0);
         bout.restart(streams.dice(entrant as u64));
         bout.gather(CORNERS);
         bout.enter(CORNERS.into_iter().take(1), |_| false);

@@ -126,10 +126,8 @@ impl Attendance {
 
     #[inline]
     pub fn entry(&self, seat: Seat) -> Entry {
-        self.entries
-            .get(seat.index())
-            .copied()
-            .unwrap_or(Entry { team: u32::MAX, ..Entry::default() })
+        const NOBODY: Entry = Entry { team: u32::MAX, rank: 0, standing: false, hidden: false };
+        *self.entries.get(seat.index()).unwrap_or(&NOBODY)
     }
 
     #[inline]

@@ -61,11 +61,11 @@ crate::reuse::clone_in_place!(Body { stats hidden });
 /// The numbers of the values that a fighter's state was last saved as or loaded from.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Saved {
-    /// That of its body and its cells together.
-    pub state: u32,
-    /// Whether `state` is one that it has been given, and that its body and components do not have yet.
-    pub is_owed: bool,
+    /// That of its stats, and that of all its cells together.
     pub body: u32,
+    pub row: u32,
+    /// Whether `row` is one that it has been given, and that its components do not have yet.
+    pub is_owed: bool,
     pub cells: Box<[Cell]>,
 }
 
@@ -204,16 +204,19 @@ impl Member {
         self.body_changed | self.components_changed
     }
 
-    /// Gives it a saved state, of which it takes nothing but its hiding until it catches up.
+    /// Gives it a saved row, which its components take only when they catch up.
     #[inline(always)]
-    pub fn owe(&mut self, state: u32, hidden: bool) {
-        if std::mem::take(&mut self.body_changed) || self.body.hidden != hidden {
-            (self.saved.body, self.body.hidden) = (Saved::NONE, hidden);
-        }
+    pub fn owe(&mut self, row: u32) {
         if std::mem::take(&mut self.components_changed) {
             self.saved.cells.iter_mut().for_each(|cell| cell.number = Saved::NONE);
         }
-        (self.saved.state, self.saved.is_owed) = (state, true);
+        (self.saved.row, self.saved.is_owed) = (row, true);
+    }
+
+    /// Its stats, to change between fights.
+    pub fn stats_mut(&mut self) -> &mut Stats {
+        self.body_changed = true;
+        &mut self.body.stats
     }
 
     /// Makes it be saved or loaded in full the next time.

@@ -12,6 +12,7 @@ mod decision;
 mod tally;
 
 mod position;
+mod question;
 mod state;
 mod trace;
 
@@ -27,6 +28,7 @@ pub use moment::Moment;
 pub(crate) use moment::Moments;
 pub use position::Potency;
 pub(crate) use position::{Position, Verdict};
+pub(crate) use question::{AIMS, Probe, Question, Time, as_answer};
 pub use state::Bout;
 pub(crate) use state::{Effort, Fault, Progress};
 pub use step::Cause;
@@ -34,4 +36,4 @@ pub(crate) use step::{NewItem, Step, Trigger};
 pub(crate) use tally::{Doer, Mark, Tally};
 pub(crate) use task::BoxedTask;
 pub use task::Task;
-pub(crate) use trace::{AIMS, Question, Read, Time};
+pub(crate) use trace::{Read, Trace};

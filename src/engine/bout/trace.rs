@@ -9,20 +9,29 @@
 
 use std::sync::{Mutex, PoisonError};
 
+use super::question::{Probe, Question, Time, as_answer};
 use super::state::Bout;
 use super::tally::Mark;
 use crate::amount::Amount;
-use crate::dice::Draw;
 use crate::engine::attendance::Roll;
-use crate::engine::fighter::{Aim, Health};
+use crate::engine::fighter::{Flag, Health};
 use crate::engine::seat::Seat;
+use crate::formula::Stat;
 
 /// What is about to be read.
 #[derive(Clone, Copy)]
 pub(crate) enum Read {
-    /// A fighter's stats, flags or state components; and those of all in the fight.
-    State(Seat),
-    States,
+    /// All of a fighter's stats, bonuses and flags; and the same, to change the stats with these bits.
+    Body(Seat),
+    ToChange(Seat, u64),
+    Stat(Seat, Stat),
+    /// Whether a fighter has a flag, and who in the fight has it.
+    Flag(Seat, Flag),
+    Flagged(Flag),
+    /// The state components of its holders.
+    Components(Seat),
+    /// The blow's `roll`, which is about to be read or replaced.
+    Rolled,
     Health(Seat),
     MaxHealth(Seat),
     /// Only whether its health is below this.
@@ -44,57 +53,40 @@ pub(crate) enum Read {
     Anything,
 }
 
-/// One of the clock's counts.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Time {
-    Round,
-    Encounter,
-    Rounds,
-    Turns,
-    TurnsOf(Seat),
+/// How a fighter began a step.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Start {
+    pub health: Health,
+    pub body: u32,
+    pub row: u32,
+    pub hidden: bool,
 }
-
-/// Something about the start of a step, or a draw in it. Its answer is a number.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Question {
-    /// The number of a fighter's state, exclusive-or this one: 0 for the likeliest.
-    State(Seat, u32),
-    Health(Seat),
-    MaxHealth(Seat),
-    Below(Seat, i32),
-    /// 0 if it is out, 1 if it stands, and 2 if it hides too.
-    Standing(Seat),
-    Roll,
-    /// How many stand on a team, how many on others, and whether more than so many on it.
-    Strength(u32),
-    Others(u32),
-    Outlasts(u32, u32),
-    TeamsLeft,
-    Time(Time),
-    /// 1 more than the seat of the enemy that a fighter picks by one of [`AIMS`], or 0 for none.
-    Aim(Seat, u8),
-    Draw(Draw),
-}
-
-/// The aims that go by nothing but health, the roll and the dice.
-pub(crate) const AIMS: [Aim; 4] = [Aim::Random, Aim::First, Aim::Weakest, Aim::Strongest];
 
 #[derive(Debug, Default)]
 pub(crate) struct Trace {
     pub answers: Vec<(Question, u64)>,
+    /// What the numbers in those questions stand for.
+    pub probes: Vec<Probe>,
+    pub flags: Vec<Flag>,
+    /// Whether the blow's `roll` is one that the answers do not tell.
+    pub has_secret: bool,
     /// What it added to the tallies.
     pub marks: Vec<Mark>,
     /// Whether it read something that no question covers.
     pub is_void: bool,
 
     /// How the step began.
-    pub healths: Vec<Health>,
+    pub starts: Vec<Start>,
     pub roll: Roll,
     teams_left: u32,
 
-    /// A bit for each seat of which it is known how it stood, and exactly what health it had.
+    /// A bit for each seat of which it is known how it stood, exactly what health it had, and all its
+    /// stats and flags.
     standings: u32,
     pub exact: u32,
+    bodies: u32,
+    /// The bits of the stats that have been changed, of anyone.
+    changed: u64,
     /// How many of the dice's draws are among the answers.
     draws: usize,
 }
@@ -135,12 +127,25 @@ impl Bout {
         let trace = self.trace.get_mut().unwrap_or_else(PoisonError::into_inner);
         trace.answers.clear();
         trace.marks.clear();
-        trace.healths.clear();
-        trace.healths.extend(self.members.iter().map(|member| member.health));
+        trace.probes.clear();
+        trace.flags.clear();
+        trace.starts.clear();
+        trace.starts.extend(self.members.iter().map(|member| {
+            let (health, hidden) = (member.health, member.body.hidden);
+            Start { health, body: member.saved.body, row: member.saved.row, hidden }
+        }));
+        (trace.has_secret, trace.bodies, trace.changed) = (false, 0, 0);
         (trace.roll, trace.teams_left) = (self.attendance.roll(), self.attendance.teams_left());
         (trace.is_void, trace.standings, trace.exact, trace.draws) = (false, 0, 0, 0);
         actor.into_iter().for_each(|actor| trace.know_to_stand(actor));
         self.is_traced = true;
+    }
+
+    /// A bit for each in the lineup who has a flag.
+    #[inline]
+    pub(crate) fn flagged(&self, flag: Flag) -> u64 {
+        let has_flag = |seat: &Seat| self.members[seat.index()].body.stats.has_flag(flag);
+        self.position.lineup.iter().fold(0, |bits, seat| bits << 1 | u64::from(has_flag(seat)))
     }
 
     #[inline]
@@ -159,25 +164,27 @@ impl Bout {
 impl Trace {
     fn take_draws(&mut self, bout: &Bout) {
         for draw in bout.dice.draws().get(self.draws..).unwrap_or_default() {
-            self.answers.extend(draw.map(|(draw, result)| (Question::Draw(draw), result)));
+            self.answers.extend(draw.map(|(draw, result)| (draw.into(), result)));
             self.is_void |= draw.is_none();
             self.draws += 1;
         }
     }
 
-    /// Whether all that an aim goes by is still as the step began.
-    pub fn can_aim(&self, aim: Aim, bout: &Bout) -> bool {
-        let mut healths = self.healths.iter().zip(&bout.members);
-        self.roll == bout.attendance.roll()
-            && (matches!(aim, Aim::Random | Aim::First)
-                || healths.all(|(start, member)| start.current == member.health.current))
+    /// Whether the roll, the stats with these bits, and if asked, all healths are as the step began.
+    pub fn is_untouched(&self, stats: u64, health: bool, bout: &Bout) -> bool {
+        let mut fighters = self.starts.iter().zip(&bout.members);
+        self.changed & stats == 0
+            && self.roll == bout.attendance.roll()
+            && (!health || fighters.all(|(start, member)| start.health == member.health))
     }
 
-    /// Has one question stand for all that was read and drawn in picking an enemy.
-    pub fn aimed(&mut self, (seat, aim): (Seat, u8), enemy: Option<Seat>, draws: usize) {
-        let answer = enemy.map_or(0, |enemy| enemy.index() as u64 + 1);
-        self.answers.push((Question::Aim(seat, aim), answer));
+    /// Leaves out the dice's draws, up to so many in all.
+    pub fn skip_draws(&mut self, draws: usize) {
         self.draws = draws;
+    }
+
+    pub fn aimed(&mut self, question: Question, enemy: Option<Seat>) {
+        self.answers.push((question, enemy.map_or(0, |enemy| enemy.index() as u64 + 1)));
         enemy.into_iter().for_each(|enemy| self.know_to_stand(enemy));
     }
 
@@ -187,7 +194,13 @@ impl Trace {
         }
     }
 
-    fn ask(&mut self, question: Question, answer: u64) {
+    fn number_of(&mut self, flag: Flag) -> u32 {
+        let at = self.flags.iter().position(|&other| other == flag).unwrap_or(self.flags.len());
+        self.flags.extend((at == self.flags.len()).then_some(flag));
+        at as u32
+    }
+
+    pub fn ask(&mut self, question: Question, answer: u64) {
         if !self.answers.iter().any(|asked| asked.0 == question) {
             self.answers.push((question, answer));
         }
@@ -195,13 +208,23 @@ impl Trace {
 
     fn read(&mut self, read: Read, bout: &Bout) {
         match read {
-            Read::States => {
-                bout.position.lineup.iter().for_each(|&seat| self.read(Read::State(seat), bout))
+            Read::Flagged(flag) if self.bodies == 0 => {
+                let question = Question::Flagged(self.number_of(flag));
+                self.ask(question, bout.flagged(flag));
             }
+            Read::Flagged(flag) => bout
+                .position
+                .lineup
+                .iter()
+                .for_each(|&seat| self.read(Read::Flag(seat, flag), bout)),
+            Read::Rolled if std::mem::take(&mut self.has_secret) => {
+                self.answers.push((Question::Revealed, as_answer(bout.blow.roll().unwrap_or(0.0))));
+            }
+            Read::Rolled => {}
             // A wound takes all its damage, unless that is more than there was.
             Read::Dealt => {
                 for (member, at) in bout.members.iter().zip(0..) {
-                    if member.health.is_out() && member.health != self.healths[at] {
+                    if member.health.is_out() && member.health != self.starts[at].health {
                         self.read(Read::Health(member.seat), bout);
                     }
                 }
@@ -213,7 +236,11 @@ impl Trace {
             Read::Roll => {}
             Read::Time(time) => self.ask(Question::Time(time), bout.time(time)),
             Read::Anything => self.is_void = true,
-            Read::State(seat)
+            Read::Body(seat)
+            | Read::ToChange(seat, _)
+            | Read::Stat(seat, _)
+            | Read::Flag(seat, _)
+            | Read::Components(seat)
             | Read::Health(seat)
             | Read::MaxHealth(seat)
             | Read::Below(seat, _)
@@ -234,30 +261,49 @@ impl Trace {
 
     fn read_of(&mut self, seat: Seat, read: Read, bout: &Bout) {
         let (member, bit) = (&bout.members[seat.index()], 1 << seat.index());
-        let (start, roll, team) = (self.healths[seat.index()], self.roll, member.team);
+        let Start { health: start, body, row, .. } = self.starts[seat.index()];
+        let (at, roll, team) = (seat.index() as u8, self.roll, member.team);
         let strength = || {
             let stood = |at: &usize| roll.standing >> at & 1 == 1 && bout.members[*at].team == team;
             (0..bout.members.len()).filter(stood).count() as u32
         };
         match read {
-            Read::State(_) => self.ask(Question::State(seat, member.saved.state), 0),
+            Read::Body(_) => {
+                self.bodies |= bit;
+                self.ask(Question::Body(at, body), 0);
+            }
+            Read::ToChange(_, stats) => {
+                self.changed |= stats;
+                self.read_of(seat, Read::Body(seat), bout);
+            }
+            Read::Stat(_, stat) if self.bodies & bit == 0 => {
+                self.ask(Question::Stat(at, stat), as_answer(member.body.stats.get(stat)));
+            }
+            Read::Flag(_, flag) if self.bodies & bit == 0 => {
+                let question = Question::Flag(at, self.number_of(flag));
+                self.ask(question, member.body.stats.has_flag(flag).into());
+            }
+            Read::Components(_) => self.ask(Question::Components(at, row), 0),
             Read::Health(_) if self.exact & bit == 0 => {
                 self.exact |= bit;
-                self.answers.push((Question::Health(seat), start.current.hundredths() as u64));
+                self.answers.push((Question::Health(at), start.current.hundredths() as u64));
             }
-            Read::MaxHealth(_) => self.ask(Question::MaxHealth(seat), start.max.hundredths() as u64),
+            Read::MaxHealth(_) => self.ask(Question::MaxHealth(at), start.max.hundredths() as u64),
             Read::Below(_, mark) if self.exact & bit == 0 => {
                 let mark = mark + (start.current - member.health.current);
                 match i32::try_from(mark.hundredths()) {
-                    Ok(small) => self.ask(Question::Below(seat, small), (start.current < mark).into()),
+                    Ok(small) => {
+                        self.ask(Question::Below(at, small), (start.current < mark).into())
+                    }
                     Err(_) => self.read_of(seat, Read::Health(seat), bout),
                 }
             }
             Read::Hidden(_) if roll.hidden == 0 => {}
             Read::Standing(_) | Read::Hidden(_) if self.standings & bit == 0 => {
                 self.standings |= bit;
-                let answer = u64::from(roll.standing & bit != 0) + u64::from(roll.hidden & bit != 0);
-                self.answers.push((Question::Standing(seat), answer));
+                let answer =
+                    u64::from(roll.standing & bit != 0) + u64::from(roll.hidden & bit != 0);
+                self.answers.push((Question::Standing(at), answer));
             }
             Read::Allies(_) => self.ask(Question::Strength(team), strength().into()),
             Read::Enemies(_) => {

@@ -78,10 +78,6 @@ impl Pace {
         with_order!(self, |order| order.rollers())
     }
 
-    pub fn rolls_initiative(&self) -> bool {
-        self.rollers() != [Rollers::Nobody; 2]
-    }
-
     pub fn is_simultaneous(&self) -> bool {
         self.order == TurnOrder::Simultaneous
     }

@@ -138,7 +138,7 @@ impl Fight<'_, '_> {
         let (step, blow) = (&self.bout.step, &self.bout.blow);
         let (cause, trigger) = if self.moment.has(Moments::BLOW) {
             let trigger = self.setting.reads.trigger.then(|| Trigger {
-                roll_bits: blow.roll_bits.unwrap_or(0),
+                roll_bits: self.roll().to_bits(),
                 incoming: (self.moment == Moments::STRUCK).then_some(blow.damage),
                 dealt: if self.rulebook.reads_trigger_dealt { self.dealt() } else { Amount::ZERO },
                 damage_type: blow.attack.damage_type,

@@ -2,7 +2,7 @@
 
 use super::view::Fight;
 use crate::engine::attendance::Extreme;
-use crate::engine::bout::{AIMS, Among, Bout, Cause, Offer};
+use crate::engine::bout::{Among, Bout, Cause, Offer};
 use crate::engine::fighter::Aim;
 use crate::engine::rulebook::Formula;
 use crate::engine::seat::{Seat, Seats};
@@ -51,21 +51,6 @@ impl Fight<'_, '_> {
         self.pick_from_the_roll(aim)
     }
 
-    /// Where it can, has the trace keep only who was picked, and not all that went into that.
-    #[cold]
-    fn pick_traced(&mut self, aim: Aim) -> Option<Seat> {
-        let can_aim = self.bout.with_trace(|trace| trace.can_aim(aim, self.bout));
-        let is_plain = can_aim && self.rulebook.taunt.is_none() && self.member(self.me).is_some();
-        let Some(number) = AIMS.iter().position(|&one| one == aim && is_plain) else {
-            return self.pick_among_enemies(aim);
-        };
-        self.bout.is_traced = false;
-        let (enemy, draws) = (self.pick_from_the_roll(aim), self.bout.dice.draws().len());
-        self.bout.is_traced = true;
-        self.bout.trace().aimed((self.me, number as u8), enemy, draws);
-        enemy
-    }
-
     #[inline(always)]
     fn pick_from_the_roll(&mut self, aim: Aim) -> Option<Seat> {
         let Bout { attendance, dice, format, indexes_crowds, .. } = &mut *self.bout;
@@ -88,7 +73,7 @@ impl Fight<'_, '_> {
     }
 
     #[inline(never)]
-    fn pick_among_enemies(&mut self, aim: Aim) -> Option<Seat> {
+    pub(super) fn pick_among_enemies(&mut self, aim: Aim) -> Option<Seat> {
         self.pick_one(aim, self.enemies().collect())
     }
 
@@ -255,8 +240,9 @@ impl Fight<'_, '_> {
             Some(1) if offer.among == Among::Enemies && self.cause() != Cause::Retaliation => {
                 self.pick_enemy(aim).into_iter().for_each(|target| targets.push(target));
             }
-            Some(1..) if let Among::These(seats, _) = &offer.among
-                && let [only] = seats[..] =>
+            Some(1..)
+                if let Among::These(seats, _) = &offer.among
+                    && let [only] = seats[..] =>
             {
                 targets.push(only);
             }

@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::reading::Extras;
 use super::view::Fight;
 use crate::amount::Amount;
 use crate::engine::bout::{
@@ -46,6 +47,7 @@ impl Fight<'_, '_> {
         if self.member(target).is_none() || self.bout.fault.is_some() {
             return false;
         }
+        self.bout.note(Read::Rolled);
         let (hostile, bout) = (self.is_enemy(target), &mut *self.bout);
         bout.blow.attack = attack;
         bout.effort.blows += 1;
@@ -123,12 +125,27 @@ impl Fight<'_, '_> {
 
     #[inline]
     pub(super) fn roll(&self) -> f64 {
+        self.bout.note(Read::Rolled);
         self.blow().and_then(Blow::roll).unwrap_or(0.0)
     }
 
     /// Sets what formulas read as the blow's `roll`.
     #[inline]
     pub fn set_roll(&mut self, roll: f64) {
+        self.bout.note(Read::Rolled);
+        self.bout.blow.roll_bits = Some((roll + 0.0).to_bits());
+    }
+
+    /// Works out a formula as the blow's `roll`. That is quicker than [`set_roll`](Self::set_roll) of
+    /// its value, since steps can then be alike whatever it came to.
+    #[inline]
+    pub fn make_roll(&mut self, formula: Formula) {
+        self.bout.note(Read::Rolled);
+        let roll = if self.bout.is_traced && self.bout.blow.swung && formula.number().is_none() {
+            self.probe(formula, &Extras::NONE, true).unwrap_or_else(|it| self.trouble(it, formula))
+        } else {
+            self.eval(formula)
+        };
         self.bout.blow.roll_bits = Some((roll + 0.0).to_bits());
     }
 
@@ -177,9 +194,7 @@ impl Fight<'_, '_> {
         if !self.bout.blow.statuses.is_empty() {
             self.bout.pending.add(Moments::AFFLICT);
         }
-        if let Some(damage) =
-            damage.filter(|_| self.is_on_the_roll(self.bout.step.target))
-        {
+        if let Some(damage) = damage.filter(|_| self.is_on_the_roll(self.bout.step.target)) {
             self.bout.pending.add(Moments::HARM | Moments::HURT);
             self.bout.blow.damage = self.whole(damage).max(Amount::ZERO);
         }
@@ -318,6 +333,7 @@ impl Fight<'_, '_> {
                 self.resume_blow();
             }
         } else if self.has_queued() {
+            self.bout.note(Read::Rolled);
             let bout = &mut *self.bout;
             let moments = bout.pending.take(Moments::BLOW);
             let waiting = Suspended {
@@ -368,8 +384,16 @@ impl Fight<'_, '_> {
             if harmful { self.wound(target, damage) } else { Default::default() };
         self.bout.blow.dealt = dealt;
         self.count_up(attacker, dealt, |counter| *counter == Counter::DamageDealt);
-        if let by @ Some(_) = Self::doer(self.tallies, attacker, self.bout.blow.attack.tallied_as()) {
-            self.tally(Mark::Harm { by, target, dealt, overkill, is_blow: true, is_harmful: harmful });
+        if let by @ Some(_) = Self::doer(self.tallies, attacker, self.bout.blow.attack.tallied_as())
+        {
+            self.tally(Mark::Harm {
+                by,
+                target,
+                dealt,
+                overkill,
+                is_blow: true,
+                is_harmful: harmful,
+            });
         }
         if self.bout.log.is_some() && !self.bout.blow.attack.quiet {
             self.log_blow();

@@ -1,7 +1,9 @@
 //! Coming into a fight: starting values, and summonses.
 
 use super::view::Fight;
-use crate::engine::bout::{Attack, BoxedTask, Format, Means, Moments, NewItem, Potency, Read, Step};
+use crate::engine::bout::{
+    Attack, BoxedTask, Format, Means, Moments, NewItem, Potency, Read, Step,
+};
 use crate::engine::fighter::{Attribute, Health};
 use crate::engine::rulebook::ClassId;
 use crate::engine::seat::Seat;

@@ -161,10 +161,10 @@ impl Fight<'_, '_> {
     /// A formula's value, if that takes no dice and no target.
     #[inline]
     pub fn foresee(&mut self, formula: Formula) -> Option<f64> {
-        self.rulebook
-            .is_certain(formula)
-            .then(|| self.try_eval(formula, &Extras::NONE).ok())
-            .flatten()
+        let is_certain = self.rulebook.is_certain(formula);
+        formula
+            .number()
+            .or_else(|| is_certain.then(|| self.try_eval(formula, &Extras::NONE).ok())?)
     }
 
     /// Whether a formula reads `target`.
@@ -183,7 +183,7 @@ impl Fight<'_, '_> {
         let stats = self.member(self.me).map(|member| member.body.stats.clone());
         let (mut least, mut most) = (f64::INFINITY, f64::NEG_INFINITY);
         let complete = (0..TRIES).any(|_| {
-            if let Ok(value) = self.try_eval(formula, &Extras::NONE) {
+            if let Ok(value) = self.read_out(formula, &Extras::NONE) {
                 (least, most) = (least.min(value), most.max(value));
             }
             stats
@@ -210,8 +210,20 @@ impl Fight<'_, '_> {
         )
     }
 
+    /// `formula` is no constant.
+    #[inline(always)]
+    pub(super) fn try_eval(&mut self, formula: Formula, extras: &Extras) -> Result<f64, Trouble> {
+        if self.bout.is_traced {
+            return self.probe(formula, extras, false);
+        }
+        match self.rulebook.simple(formula).and_then(|simple| self.glance(simple, extras.stacks)) {
+            Some(value) => value,
+            None => self.read_out(formula, extras),
+        }
+    }
+
     #[inline(never)]
-    fn try_eval(&mut self, formula: Formula, extras: &Extras) -> Result<f64, Trouble> {
+    pub(super) fn read_out(&mut self, formula: Formula, extras: &Extras) -> Result<f64, Trouble> {
         match self.rulebook.program(formula) {
             Some(program) => Reading::run(self, program, extras),
             None => Ok(formula.number().unwrap_or(0.0)),
@@ -220,12 +232,7 @@ impl Fight<'_, '_> {
 
     #[inline(never)]
     fn eval_with(&mut self, formula: Formula, extras: &Extras) -> f64 {
-        let simple = self.rulebook.simple(formula).filter(|_| !self.bout.is_traced);
-        let value = match simple.and_then(|simple| self.glance(simple, extras.stacks)) {
-            Some(value) => value,
-            None => self.try_eval(formula, extras),
-        };
-        value.unwrap_or_else(|trouble| self.trouble(trouble, formula))
+        self.try_eval(formula, extras).unwrap_or_else(|trouble| self.trouble(trouble, formula))
     }
 
     /// A formula that will be kept, and so must be within the limit of amounts.

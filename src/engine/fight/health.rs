@@ -71,7 +71,14 @@ impl Fight<'_, '_> {
         }
         if seat.index() < self.tallies.len() {
             let by = (by != seat).then(|| Self::doer(self.tallies, by, &means)).flatten();
-            self.tally(Mark::Harm { by, target: seat, dealt, overkill, is_blow: false, is_harmful: true });
+            self.tally(Mark::Harm {
+                by,
+                target: seat,
+                dealt,
+                overkill,
+                is_blow: false,
+                is_harmful: true,
+            });
         }
         dealt
     }

@@ -107,7 +107,7 @@ impl Fight<'_, '_> {
 
     #[inline]
     fn is_switched_on(&self, member: &Member, switch: Option<Stat>) -> bool {
-        switch.inspect(|_| self.bout.note(Read::State(member.seat)));
+        switch.inspect(|&switch| self.bout.note(Read::Stat(member.seat, switch)));
         member.is_switched_on(switch)
     }
 }

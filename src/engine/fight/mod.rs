@@ -14,6 +14,7 @@ mod eval;
 mod glance;
 mod health;
 mod holders;
+mod probing;
 mod reading;
 mod standing;
 mod stats;

@@ -118,10 +118,12 @@ impl<'w> Reading<'_, '_, 'w> {
                 fight.bout.step.trigger.unwrap_or_default().dealt.get()
             }
             Variable::Standing(team) => {
-                fight.members_of(team).filter(|&seat| !fight.is_below(seat, Amount::LEAST)).count() as f64
+                fight.members_of(team).filter(|&seat| !fight.is_below(seat, Amount::LEAST)).count()
+                    as f64
             }
             Variable::TeamHealth(team) => {
-                let healths = fight.members_of(team).map(|seat| fight.health(seat).max(Amount::ZERO));
+                let healths =
+                    fight.members_of(team).map(|seat| fight.health(seat).max(Amount::ZERO));
                 healths.fold(Amount::ZERO, |sum, one| sum + one).get()
             }
             Variable::Group(_) => 0.0,

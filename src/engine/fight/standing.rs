@@ -55,16 +55,16 @@ impl Fight<'_, '_> {
     /// Hides a fighter, or ends its hiding.
     #[inline]
     pub fn set_hidden(&mut self, seat: Seat, hidden: bool) {
-        // The roll has the hiding of those who are on it.
+        // The roll has the hiding of only those who are on it.
         self.bout.note(Read::Standing(seat));
         if !self.bout.attendance.is_standing(seat) {
-            self.bout.note(Read::State(seat));
+            self.bout.note(Read::Anything);
         }
         if let Some(member) = self.member(seat).filter(|member| member.body.hidden != hidden) {
             for seat in [Some(seat), member.twin].into_iter().flatten() {
                 self.bout.attendance.set_hidden(seat, hidden);
+                self.bout.members[seat.index()].body.hidden = hidden;
             }
-            self.change_body(seat, |body| body.hidden = hidden);
         }
     }
 

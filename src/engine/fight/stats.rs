@@ -11,10 +11,16 @@ use crate::paper;
 use crate::text::Name;
 
 impl Fight<'_, '_> {
-    /// Every change to a fighter's stats, flags and hiding goes through here.
+    /// Every change to a fighter's stats and flags goes through here.
     #[inline]
     pub(super) fn change_body(&mut self, seat: Seat, change: impl FnOnce(&mut Body)) {
-        self.bout.note(Read::State(seat));
+        self.change_stats(seat, u64::MAX, change);
+    }
+
+    /// The same, for a change to no more than the stats with these bits.
+    #[inline]
+    fn change_stats(&mut self, seat: Seat, stats: u64, change: impl FnOnce(&mut Body)) {
+        self.bout.note(Read::ToChange(seat, stats));
         let members = &mut self.bout.members;
         let Some(member) = members.get_mut(seat.index()).filter(|one| one.seat == seat) else {
             return;
@@ -30,7 +36,7 @@ impl Fight<'_, '_> {
     /// A fighter's stats, of which this one is about to be read.
     #[inline]
     fn consult(&self, seat: Seat, stat: Stat) -> Option<&Stats> {
-        self.bout.note(Read::State(seat));
+        self.bout.note(Read::Stat(seat, stat));
         let member = self.member(seat)?;
         member.consulted.note_stats(stat.bit());
         Some(&member.body.stats)
@@ -47,7 +53,7 @@ impl Fight<'_, '_> {
     #[inline]
     pub fn set_stat(&mut self, seat: Seat, stat: Stat, value: f64) {
         if value.abs() <= Amount::LIMIT {
-            return self.change_body(seat, |body| body.stats.set(stat, value));
+            return self.change_stats(seat, stat.bit(), |body| body.stats.set(stat, value));
         }
         let name = self.rulebook.stat_name(stat);
         self.fail(format!("`{}` went beyond the limit of ±10¹²", name.as_str()));
@@ -56,7 +62,10 @@ impl Fight<'_, '_> {
     /// A fighter's stat or `max_health`, bonuses aside.
     pub fn attribute(&self, seat: Seat, attribute: Attribute) -> f64 {
         match attribute {
-            Attribute::Stat(stat) => self.consult(seat, stat).map_or(0.0, |stats| stats.base(stat)),
+            Attribute::Stat(stat) => {
+                self.bout.note(Read::Body(seat));
+                self.consult(seat, stat).map_or(0.0, |stats| stats.base(stat))
+            }
             Attribute::MaxHealth => self.max_health(seat).get(),
         }
     }
@@ -116,7 +125,7 @@ impl Fight<'_, '_> {
         let source = Source { mechanic: self.caller.mechanic, giver, holder: self.holder };
         let mut bonuses = bonuses.into_iter().peekable();
         let Some(member) = self.member(seat) else { return };
-        self.bout.note(Read::State(seat));
+        self.bout.note(Read::Body(seat));
         let stats = &member.body.stats;
         let sheds =
             giver.is_none() && bonuses.peek().is_none() && !stats.has_bonus(|from| from == source);
@@ -132,8 +141,8 @@ impl Fight<'_, '_> {
     }
 
     pub(super) fn take_back_bonuses(&mut self, giver: Seat, holder: u16) {
-        self.bout.note(Read::States);
         for seat in self.fighters() {
+            self.bout.note(Read::Body(seat));
             let is_given =
                 |from: Source| (from.giver.unwrap_or(seat), from.holder) == (giver, holder);
             if self.bout.members[seat.index()].body.stats.has_bonus(is_given) {
@@ -145,13 +154,13 @@ impl Fight<'_, '_> {
     /// Whether a fighter is in a condition.
     #[inline]
     pub fn is(&self, seat: Seat, flag: Flag) -> bool {
-        self.bout.note(Read::State(seat));
+        self.bout.note(Read::Flag(seat, flag.renamed()));
         self.member(seat).is_some_and(|member| member.body.stats.has_flag(flag.renamed()))
     }
 
     /// Everyone in this fight who is in a condition, standing or not, as listed.
     pub fn flagged(&mut self, flag: Flag) -> impl Iterator<Item = Seat> + use<> {
-        self.bout.note(Read::States);
+        self.bout.note(Read::Flagged(flag.renamed()));
         let (flag, bout) = (flag.renamed(), &mut *self.bout);
         let (lineup, members) = (&bout.position.lineup, &bout.members);
         let has_flag = |seat: &Seat| {
@@ -180,7 +189,7 @@ impl Fight<'_, '_> {
     #[inline]
     fn hold_flag(&mut self, seat: Seat, flag: Flag, holder: MechanicId, on: bool) {
         if on || self.is(seat, flag) {
-            self.change_body(seat, |body| body.stats.hold_flag(flag.renamed(), holder, on));
+            self.change_stats(seat, 0, |body| body.stats.hold_flag(flag.renamed(), holder, on));
             let (rank, is_up) = (self.bout.attendance.entry(seat).rank, self.is(seat, flag));
             if let Some(crowd) = &mut self.bout.attendance.crowd
                 && self.bout.position.lineup.get(rank as usize) == Some(&seat)

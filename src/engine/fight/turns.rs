@@ -177,16 +177,6 @@ impl Fight<'_, '_> {
             && !self.setting.opens_apart
     }
 
-    /// Whether a formula may be worked out as a round begins.
-    #[inline]
-    pub(in crate::engine) fn rounds_read_stats(&self) -> bool {
-        let rolls = match self.bout.format.pace.rollers()[1] {
-            Rollers::Newcomers => !self.bout.reserves.is_empty(),
-            rollers => rollers != Rollers::Nobody,
-        };
-        rolls || !self.rulebook.endings.is_empty()
-    }
-
     /// With nothing queued: ends the fight, or moves the clock on. Returns the step that is then due,
     /// if one is.
     #[inline(always)]

@@ -55,7 +55,6 @@ struct Lesson {
     root: At,
     scene: u32,
     blows: u32,
-    states: Vec<u32>,
     log: Option<Box<Log>>,
 }
 
@@ -67,12 +66,30 @@ impl Memo {
             && !(bout.format.brawl || bout.format.pace.is_simultaneous() || bout.log.is_some())
     }
 
-    pub fn debug(&self) { if std::env::var("MEMO").is_ok() { eprintln!("credit {} hits {} misses {} lowest {} tree {}K situations {}K sequels {} {}K", self.credit, self.stat[0], self.stat[1], self.stat[2], self.tree.bytes()>>10, self.situations.bytes()>>10, self.sequels.len(), self.sequel_bytes>>10) } }
+    pub fn debug(&self) {
+        if std::env::var("MEMO").is_ok() {
+            eprintln!(
+                "credit {} hits {} misses {} lowest {} tree {}K situations {}K sequels {} {}K",
+                self.credit,
+                self.stat[0],
+                self.stat[1],
+                self.stat[2],
+                self.tree.bytes() >> 10,
+                self.situations.bytes() >> 10,
+                self.sequels.len(),
+                self.sequel_bytes >> 10
+            )
+        }
+    }
 
     /// Tells it that about so many more fights are to come.
     pub fn expect(&mut self, fights: u64) {
-        if std::env::var("MEMO").is_ok_and(|v| v == "on") { self.credit += 1 << 40 }
-        if std::env::var("MEMO").is_ok_and(|v| v == "off") { self.credit -= 1 << 40 }
+        if std::env::var("MEMO").is_ok_and(|v| v == "on") {
+            self.credit += 1 << 40
+        }
+        if std::env::var("MEMO").is_ok_and(|v| v == "off") {
+            self.credit -= 1 << 40
+        }
         self.credit += fights.saturating_mul(PATIENCE).min(MOST_PATIENCE) as i64;
     }
 
@@ -94,7 +111,8 @@ impl Memo {
         let found = if is_known { self.follow(scene, fight, store) } else { None };
         let bout = &mut *fight.bout;
         if bout.is_open() {
-            self.stat[1] += 1; self.stat[2] = self.stat[2].max(2*self.stat[1]-self.stat[0]);
+            self.stat[1] += 1;
+            self.stat[2] = self.stat[2].max(2 * self.stat[1] - self.stat[0]);
             store.catch_up(&mut bout.members);
             if let Some(root) = found.filter(|_| !self.is_full()) {
                 self.start_lesson(lane, (scene, root), bout);
@@ -105,11 +123,7 @@ impl Memo {
     /// Repeats steps until one is not remembered. Returns its root, if it could be.
     #[inline(always)]
     fn follow(&mut self, scene: u32, fight: &mut Fight, store: &mut Store) -> Option<At> {
-        let reads_stats = fight.rounds_read_stats();
         if fight.is_opening() {
-            if fight.bout.format.pace.rolls_initiative() {
-                store.catch_up(&mut fight.bout.members);
-            }
             fight.begin_queued();
         }
         // The situation that the bout is in, though its own agenda is empty.
@@ -118,9 +132,6 @@ impl Memo {
             let situation = match queued {
                 Some(situation) => situation,
                 None => {
-                    if reads_stats {
-                        store.catch_up(&mut fight.bout.members);
-                    }
                     let due = fight.follow_clock();
                     if !fight.bout.is_between_turns() || !fight.bout.is_open() {
                         fight.bout.position.agenda.extend(due.map(|due| Step::new(due.0, due.1)));
@@ -142,7 +153,7 @@ impl Memo {
             match self.tree.walk(root, fight) {
                 Found::Sequel(number) => {
                     let (sequel, repeats) = self.sequels.get_index_mut(number as usize)?;
-                    sequel.repeat(fight.bout, repeats);
+                    sequel.repeat(fight.bout, store, repeats);
                     queued = sequel.situation;
                     self.credit += 1;
                     self.stat[0] += 1;
@@ -186,8 +197,6 @@ impl Memo {
         self.lessons.resize_with(self.lessons.len().max(lane + 1), Lesson::default);
         let lesson = &mut self.lessons[lane];
         (lesson.root, lesson.scene, lesson.blows) = (root, scene, bout.effort.blows);
-        lesson.states.clear();
-        lesson.states.extend(bout.members.iter().map(|member| member.saved.state));
         bout.dice.start_log(lesson.log.take().unwrap_or_default());
         let turn = bout.position.agenda.last().filter(|step| step.moments.has(Moments::TURN_START));
         bout.start_trace(turn.map(|step| step.actor));
@@ -210,8 +219,7 @@ impl Memo {
         let sequel = is_plain.then(|| {
             let situation = (goes_on && !bout.is_between_turns())
                 .then(|| self.situations.queued(scene, bout, &mut self.tree));
-            let entry =
-                self.sequels.entry(Sequel::of(bout, &self.lessons[lane].states, blows, situation));
+            let entry = self.sequels.entry(Sequel::of(bout, blows, situation));
             if let indexmap::map::Entry::Vacant(new) = &entry {
                 self.sequel_bytes += new.key().bytes();
             }
@@ -219,8 +227,7 @@ impl Memo {
             entry.or_default();
             number as u32
         });
-        let seats = bout.members.len();
-        self.tree.add(root, &bout.trace().answers, sequel, seats);
+        self.tree.add(root, bout.trace(), sequel.map_or(Found::Void, Found::Sequel));
     }
 
     /// Adds the steps that it has repeated to the tallies.

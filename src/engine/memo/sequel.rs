@@ -3,8 +3,9 @@
 use smallvec::SmallVec;
 
 use crate::amount::Amount;
-use crate::engine::bout::{Bout, Mark, Tally};
+use crate::engine::bout::{Bout, Mark, Question, Saved, Tally};
 use crate::engine::seat::Seat;
+use crate::engine::snapshot::Store;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Sequel {
@@ -25,8 +26,10 @@ struct Change {
     /// What was added to its health, and to where its healing stops.
     health: i64,
     max_health: i64,
-    /// The number of its new state, and whether it is then hidden.
-    state: Option<(u32, bool)>,
+    /// The numbers of its new stats and of its new components, or [`Saved::NONE`] for no change.
+    body: u32,
+    row: u32,
+    hidden: Option<bool>,
     goes_out: bool,
 }
 
@@ -38,20 +41,34 @@ pub(super) struct Repeats {
 }
 
 impl Sequel {
-    /// That of a traced step, whose fighters have been saved again. `states` were their numbers
-    /// before it, and `blows` the turn's.
-    pub fn of(bout: &mut Bout, states: &[u32], blows: u32, situation: Option<u32>) -> Self {
+    /// That of a traced step, whose fighters have been saved again. The turn had so many `blows`
+    /// before it.
+    pub fn of(bout: &mut Bout, blows: u32, situation: Option<u32>) -> Self {
         let roll = bout.attendance.roll();
         let (members, blows) = (std::mem::take(&mut bout.members), bout.effort.blows - blows);
-        let trace = bout.trace();
-        let mut changes = SmallVec::new();
-        for ((member, start), &state) in members.iter().zip(&trace.healths).zip(states) {
-            let goes_out = (trace.roll.standing & !roll.standing) >> member.seat.index() & 1 == 1;
-            let state = (member.saved.state != state).then_some((member.saved.state, member.body.hidden));
-            if member.health != *start || state.is_some() || goes_out {
-                let health = (member.health.current - start.current).hundredths();
-                let max_health = (member.health.max - start.max).hundredths();
-                changes.push(Change { seat: member.seat, health, max_health, state, goes_out });
+        let (trace, mut changes) = (bout.trace(), SmallVec::new());
+        for (at, member) in (0..).zip(&members) {
+            let start = trace.starts[usize::from(at)];
+            let new = |number, old| if number == old { Saved::NONE } else { number };
+            let change = Change {
+                seat: member.seat,
+                health: (member.health.current - start.health.current).hundredths(),
+                max_health: (member.health.max - start.health.max).hundredths(),
+                body: new(member.saved.body, start.body),
+                row: new(member.saved.row, start.row),
+                hidden: Some(member.body.hidden).filter(|&hidden| hidden != start.hidden),
+                goes_out: (trace.roll.standing & !roll.standing) >> at & 1 == 1,
+            };
+            // A row also changes when a holder is switched off, which reads no component.
+            if change.row != Saved::NONE {
+                trace.ask(Question::Components(at, start.row), 0);
+            }
+            if member.health != start.health
+                || change.body & change.row != Saved::NONE
+                || change.hidden.is_some()
+                || change.goes_out
+            {
+                changes.push(change);
             }
         }
         let (mut marks, mut felled) = (Box::<[Mark]>::from(&trace.marks[..]), None);
@@ -72,20 +89,24 @@ impl Sequel {
         size_of::<Self>() + size_of::<Repeats>() + size_of_val(&*self.marks) + 32
     }
 
-    /// Brings it about again. Fighters whose state changes are left to catch up with it.
+    /// Brings it about again. Components are left to catch up with it.
     #[inline(always)]
-    pub fn repeat(&self, bout: &mut Bout, repeats: &mut Repeats) {
+    pub fn repeat(&self, bout: &mut Bout, store: &mut Store, repeats: &mut Repeats) {
         for change in &self.changes {
             let member = &mut bout.members[change.seat.index()];
-            let (current, max) = (member.health.current.hundredths(), member.health.max.hundredths());
+            let (current, max) =
+                (member.health.current.hundredths(), member.health.max.hundredths());
             member.health.current = Amount::from_hundredths(current + change.health);
             member.health.max = Amount::from_hundredths(max + change.max_health);
-            if let Some((state, hidden)) = change.state {
-                let has_changed = member.body.hidden != hidden;
-                member.owe(state, hidden);
-                if has_changed {
-                    bout.attendance.set_hidden(change.seat, hidden);
-                }
+            if change.body != Saved::NONE {
+                store.load_body(member, change.body);
+            }
+            if change.row != Saved::NONE {
+                member.owe(change.row);
+            }
+            if let Some(hidden) = change.hidden {
+                member.body.hidden = hidden;
+                bout.attendance.set_hidden(change.seat, hidden);
             }
             if change.goes_out {
                 bout.attendance.strike_off(change.seat);
@@ -95,14 +116,16 @@ impl Sequel {
         bout.effort.blows += self.blows;
         repeats.times += 1;
         if let Some(felled) = self.felled {
-            repeats.overkill -= i128::from(bout.members[felled.index()].health.current.hundredths());
+            repeats.overkill -=
+                i128::from(bout.members[felled.index()].health.current.hundredths());
         }
     }
 
     /// Adds its repeats to the tallies.
     pub fn tally(&self, repeats: Repeats, tallies: &mut [Tally]) {
         for mark in &self.marks {
-            let is_felling = matches!(mark, Mark::Harm { is_blow: true, .. }) && self.felled.is_some();
+            let is_felling =
+                matches!(mark, Mark::Harm { is_blow: true, .. }) && self.felled.is_some();
             mark.add_to(tallies, repeats.times, if is_felling { repeats.overkill } else { 0 });
         }
     }

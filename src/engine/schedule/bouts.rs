@@ -63,7 +63,9 @@ impl Bouts<'_, '_> {
                 let mut next = || {
                     let skipped = NonZero::new(due)?.trailing_zeros();
                     due = due >> skipped >> 1;
-                    let (bout, rest) = std::mem::take(&mut bouts).get_mut(skipped as usize..)?.split_first_mut()?;
+                    let (bout, rest) = std::mem::take(&mut bouts)
+                        .get_mut(skipped as usize..)?
+                        .split_first_mut()?;
                     bouts = rest;
                     Some(bout)
                 };

@@ -60,7 +60,7 @@ impl<D: Parts + 'static> Others<'_, '_, D> {
     #[inline]
     fn of_holder(&mut self, fight: &mut Fight, seat: Seat, holder: usize) -> Option<D::Refs<'_>> {
         let entity = fight.working_holder(seat, holder)?.location.entity;
-        fight.bout.note(Read::State(seat));
+        fight.bout.note(Read::Components(seat));
         fight.bout.members[seat.index()].components_changed |= !D::IS_READ_ONLY;
         self.query.get_mut(entity).ok().map(D::refs)
     }

@@ -166,7 +166,7 @@ impl<D: Parts + 'static> Rule<'_, '_, D> {
                         #[inline(always)]
                         |at, fight| {
                             if has_state {
-                                fight.bout.note(Read::State(fight.me()));
+                                fight.bout.note(Read::Components(fight.me()));
                             }
                             visit(tables, at, fight);
                         },

@@ -104,7 +104,10 @@ impl Ruleset {
             }
             sees_all |= signature.has_plain_query;
             let is_last = specs.clone().skip(place + 1).all(|(_, later)| later.phase != spec.phase);
-            let post = Post { has_state: signature.has_any(&states), ..post(number, place, spec, is_last) };
+            let post = Post {
+                has_state: signature.has_any(&states),
+                ..post(number, place, spec, is_last)
+            };
             let watched = if spec.is_needed { spec.phase.watched() } else { 0 };
             interests.add(
                 signature.required(),

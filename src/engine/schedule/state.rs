@@ -47,9 +47,14 @@ impl StateType {
 fn reset<T: Component<Mutability = Mutable> + Clone>(
     mut holders: Rule<(&'static Pristine<T>, &'static mut T)>,
 ) {
-    holders.visit(Moments::RESET, Audience::Actor, |_| true, |tables, at, _| {
-        if let Some((pristine, state)) = tables.get(at) {
-            state.clone_from(&pristine.0);
-        }
-    });
+    holders.visit(
+        Moments::RESET,
+        Audience::Actor,
+        |_| true,
+        |tables, at, _| {
+            if let Some((pristine, state)) = tables.get(at) {
+                state.clone_from(&pristine.0);
+            }
+        },
+    );
 }

@@ -9,30 +9,31 @@ use smallvec::SmallVec;
 
 use super::column::{Column, Load};
 use super::numbering::Numbering;
-use crate::engine::bout::{Body, Cell, Member, Saved};
-use crate::engine::fighter::Health;
+use crate::engine::bout::{Cell, Member, Saved};
+use crate::engine::fighter::{Health, Stats};
 
 /// A fighter's whole state. It can be loaded into any fighter of the same template.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Snapshot {
     pub health: Health,
-    /// The number of its [`Row`], and whether that has it hidden.
-    state: u32,
+    /// The numbers of its stats and of its [`Row`].
+    body: u32,
+    row: u32,
     hidden: bool,
 }
 
-/// The number of a fighter's body, and then of each state component of each of its holders.
+/// The number of each state component of each of a fighter's holders.
 type Row = SmallVec<[u32; 6]>;
 
 /// Stands for the state of a holder that is switched off, and will start afresh.
 const IDLE: u32 = u32::MAX - 1;
 
 /// What it takes for another store of the same ruleset to understand this one's snapshots.
-pub(crate) struct SharedValues(Numbering<Row>, Numbering<Body>, Vec<Box<dyn Any + Send>>);
+pub(crate) struct SharedValues(Numbering<Row>, Numbering<Stats>, Vec<Box<dyn Any + Send>>);
 
 pub(in crate::engine) struct Store {
     rows: Numbering<Row>,
-    bodies: Numbering<Body>,
+    bodies: Numbering<Stats>,
     columns: Vec<(ComponentId, Box<dyn Column>)>,
     /// For each column, the loads that wait to be made together.
     pending: Vec<Vec<Load>>,
@@ -41,7 +42,7 @@ pub(in crate::engine) struct Store {
     trusts: bool,
     /// How many loads it takes to go over to slices of tables.
     pub slices_from: usize,
-    /// How many rows there were when loads began to be [owed](Member::owe), if they are.
+    /// How many rows and bodies there were when loads began to be [owed](Member::owe), if they are.
     lazy_from: Option<usize>,
 }
 
@@ -75,39 +76,41 @@ impl Store {
             };
             cells.extend(held.map(cell));
         }
-        member.saved = Saved { state: Saved::NONE, is_owed: false, body: Saved::NONE, cells: cells.into() };
+        member.saved =
+            Saved { row: Saved::NONE, is_owed: false, body: Saved::NONE, cells: cells.into() };
     }
 
     /// Says whether loads are only owed, until the fighters [catch up](Self::catch_up).
     pub fn set_lazy(&mut self, is_lazy: bool) {
-        self.lazy_from = is_lazy.then(|| self.rows.known());
+        self.lazy_from = is_lazy.then(|| self.rows.known() + self.bodies.known());
     }
 
     /// Roughly the memory of the states that it has met since it became lazy.
     pub fn grown_bytes(&self) -> usize {
-        (self.rows.known() - self.lazy_from.unwrap_or(0)) * 400
+        (self.rows.known() + self.bodies.known() - self.lazy_from.unwrap_or(0)) * 300
     }
 
     /// With `is_calm`, nothing is queued, so the holders that are switched off have no state.
     #[inline]
     pub fn save(&mut self, world: &World, member: &mut Member, is_calm: bool) -> Snapshot {
+        if std::mem::take(&mut member.body_changed) || !self.trusts {
+            member.saved.body = self.bodies.number_like(&member.body.stats, member.saved.body);
+        }
         let may_be_idle = || member.saved.cells.iter().any(|cell| cell.switch.is_some());
-        if !member.saved.is_owed && (member.has_changed() || !self.trusts || may_be_idle()) {
+        if !member.saved.is_owed && (member.components_changed || !self.trusts || may_be_idle()) {
             self.save_row(world, member, is_calm);
         }
-        Snapshot { health: member.health, state: member.saved.state, hidden: member.body.hidden }
+        let Saved { body, row, .. } = member.saved;
+        Snapshot { health: member.health, body, row, hidden: member.body.hidden }
     }
 
     fn save_row(&mut self, world: &World, member: &mut Member, is_calm: bool) {
-        let Member { saved, body, .. } = member;
-        if std::mem::take(&mut member.body_changed) || !self.trusts {
-            saved.body = self.bodies.number_like(body, saved.body);
-        }
-        let mut row = Row::new();
-        row.push(saved.body);
         let changed = std::mem::take(&mut member.components_changed) || !self.trusts;
+        let (Member { saved, body, .. }, mut row) = (member, Row::new());
         for cell in &mut saved.cells {
-            if is_calm && cell.switch.is_some_and(|switch| body.stats.get(switch) == 0.0) {
+            let switch = cell.switch.map(|switch| body.stats.get(switch));
+            let was_idle = !changed && cell.number == Saved::NONE;
+            if switch.is_some_and(|switch| is_calm && switch == 0.0 || was_idle && switch <= 0.0) {
                 cell.number = Saved::NONE;
                 row.push(IDLE);
                 continue;
@@ -118,40 +121,42 @@ impl Store {
             }
             row.push(cell.number);
         }
-        saved.state = self.rows.number_like(&row, saved.state);
+        saved.row = self.rows.number_like(&row, saved.row);
     }
 
     /// Its components take their values at the next [`flush`](Self::flush).
     #[inline(always)]
     pub fn load(&mut self, member: &mut Member, snapshot: &Snapshot) {
-        member.health = snapshot.health;
-        let is_same = member.saved.state == snapshot.state && !member.has_changed() && self.trusts;
+        (member.health, member.body.hidden) = (snapshot.health, snapshot.hidden);
+        if member.saved.body != snapshot.body || member.body_changed || !self.trusts {
+            self.load_body(member, snapshot.body);
+        }
+        let is_same = member.saved.row == snapshot.row && !member.components_changed && self.trusts;
         if self.lazy_from.is_none() && (!is_same || member.saved.is_owed) {
-            self.load_row(member, snapshot.state);
+            self.load_row(member, snapshot.row);
         } else if !is_same {
-            member.owe(snapshot.state, snapshot.hidden);
+            member.owe(snapshot.row);
         }
     }
 
-    /// Loads the states that fighters are owed.
+    #[inline(never)]
+    pub fn load_body(&mut self, member: &mut Member, body: u32) {
+        member.body.stats.clone_from(self.bodies.get(body));
+        (member.saved.body, member.body_changed) = (body, false);
+    }
+
+    /// Loads the rows that fighters are owed.
     #[inline]
     pub fn catch_up(&mut self, members: &mut [Member]) {
         for member in members.iter_mut().filter(|member| member.saved.is_owed) {
-            self.load_row(member, member.saved.state);
+            self.load_row(member, member.saved.row);
         }
     }
 
-    fn load_row(&mut self, member: &mut Member, state: u32) {
-        let (saved, [body, numbers @ ..]) = (&mut member.saved, &self.rows.get(state)[..]) else {
-            return;
-        };
-        (saved.state, saved.is_owed) = (state, false);
-        if std::mem::take(&mut member.body_changed) || !self.trusts || saved.body != *body {
-            member.body.clone_from(self.bodies.get(*body));
-            saved.body = *body;
-        }
+    fn load_row(&mut self, member: &mut Member, row: u32) {
+        (member.saved.row, member.saved.is_owed) = (row, false);
         let changed = std::mem::take(&mut member.components_changed) || !self.trusts;
-        for (cell, &number) in saved.cells.iter_mut().zip(numbers) {
+        for (cell, &number) in member.saved.cells.iter_mut().zip(self.rows.get(row)) {
             if number == IDLE {
                 cell.number = Saved::NONE;
             } else if changed || cell.number != number {
@@ -159,12 +164,6 @@ impl Store {
                 (cell.number, self.waiting) = (number, self.waiting + 1);
             }
         }
-    }
-
-    /// How many loads wait for a flush.
-    #[inline]
-    pub fn waiting(&self) -> usize {
-        self.waiting
     }
 
     #[inline]
@@ -197,12 +196,10 @@ impl Store {
 
     /// A hash of a snapshot of `member` that is the same in every run, on any threads.
     pub fn stable_hash(&mut self, member: &Member, snapshot: &Snapshot, hasher: &mut impl Hasher) {
-        snapshot.health.hash(hasher);
-        let row = self.rows.get(snapshot.state);
-        hasher.write_u64(self.bodies.stable_hash(row[0]));
-        for (cell, &number) in
-            member.saved.cells.iter().zip(&row[1..]).filter(|one| *one.1 != IDLE)
-        {
+        (snapshot.health, snapshot.hidden).hash(hasher);
+        hasher.write_u64(self.bodies.stable_hash(snapshot.body));
+        let row = self.rows.get(snapshot.row);
+        for (cell, &number) in member.saved.cells.iter().zip(row).filter(|one| *one.1 != IDLE) {
             hasher.write_u64(self.columns[usize::from(cell.column)].1.stable_hash(number));
         }
     }

@@ -64,7 +64,10 @@ impl Entry {
             action: Action { then: Vec::new(), ..action.clone() },
             index: index as u32,
             attack,
-            offer: Offer::attack(attack).aim(action.aim).prefer(action.prefer).weight(action.weight),
+            offer: Offer::attack(attack)
+                .aim(action.aim)
+                .prefer(action.prefer)
+                .weight(action.weight),
             limit: None,
             is_follower: leader.is_some(),
             followers: 0..0,

@@ -58,7 +58,12 @@ pub(super) fn consider(
     }
     let is_allowed =
         if filters { fight.narrow(offer.to_mut(), action.when) } else { wanted != Some(0) };
-    is_allowed.then_some(Plan { entry: entry.index, costs, is_single: wanted == Some(1), party: None })
+    is_allowed.then_some(Plan {
+        entry: entry.index,
+        costs,
+        is_single: wanted == Some(1),
+        party: None,
+    })
 }
 
 /// Whether [`consider`] would come to nothing now, without a die being rolled on the way.
@@ -192,8 +197,7 @@ fn strike(entry: &Entry, attack: &Attack, fight: &mut Fight) -> bool {
         return true;
     }
     if let Some(roll) = action.roll {
-        let roll = fight.eval(roll);
-        fight.set_roll(roll);
+        fight.make_roll(roll);
     }
     action.remove.iter().for_each(|&status| fight.afflict(status, None));
     action.apply.iter().for_each(|&(status, stacks)| fight.afflict(status, Some(stacks)));

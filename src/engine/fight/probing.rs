@@ -1,0 +1,85 @@
+//! In a traced step, has one question stand for all that goes into an aim or a formula.
+//!
+//! Twenty faces of a die may all come to "it hits". Asked as one question, they share what follows.
+
+use super::reading::Extras;
+use super::view::Fight;
+use crate::engine::bout::{AIMS, Probe, Question, as_answer};
+use crate::engine::fighter::Aim;
+use crate::engine::rulebook::{Formula, Needs};
+use crate::engine::seat::Seat;
+use crate::formula::Trouble;
+
+impl Fight<'_, '_> {
+    /// Calls `find` as if the step were not traced, and has the trace leave out its draws.
+    fn untraced<T>(&mut self, find: impl FnOnce(&mut Self) -> T) -> T {
+        self.bout.is_traced = false;
+        let (found, draws) = (find(self), self.bout.dice.draws().len());
+        self.bout.is_traced = true;
+        self.bout.trace().skip_draws(draws);
+        found
+    }
+
+    #[cold]
+    pub(super) fn pick_traced(&mut self, aim: Aim) -> Option<Seat> {
+        let reads_health = !matches!(aim, Aim::Random | Aim::First);
+        let is_plain = self.bout.with_trace(|trace| trace.is_untouched(0, reads_health, self.bout))
+            && self.rulebook.taunt.is_none()
+            && self.member(self.me).is_some();
+        let Some(number) = AIMS.iter().position(|&one| one == aim && is_plain) else {
+            return self.pick_among_enemies(aim);
+        };
+        let enemy = self.untraced(|fight| fight.enemy_of(fight.me, aim));
+        let question = Question::Aim(self.me.index() as u8, number as u8);
+        self.bout.trace().aimed(question, enemy);
+        enemy
+    }
+
+    /// A formula's value. If it would come to the same at the start of the step, the trace keeps only
+    /// that, or not even that if it `is_secret`.
+    #[cold]
+    pub(super) fn probe(
+        &mut self,
+        formula: Formula,
+        extras: &Extras,
+        is_secret: bool,
+    ) -> Result<f64, Trouble> {
+        let is_untouched = |needs: Needs| {
+            self.bout.with_trace(|trace| trace.is_untouched(needs.stats, needs.health, self.bout))
+        };
+        if !((self.member(self.other).is_some() || !self.reads_target(formula))
+            && self.bout.position.falling.is_empty()
+            && self.rulebook.needs(formula).is_some_and(is_untouched))
+        {
+            return self.read_out(formula, extras);
+        }
+        let (value, roll) = self.untraced(|fight| (fight.try_eval(formula, extras), fight.roll()));
+        let (me, other, locals) = (self.me, self.other, self.bout.locals.clone());
+        let trace = self.bout.trace();
+        let roll = (!trace.has_secret).then_some(roll.to_bits());
+        trace.probes.push(Probe { formula, me, other, stacks: extras.stacks, roll, locals });
+        let number = trace.probes.len() as u32 - 1;
+        trace.answers.push(match is_secret {
+            true => (Question::Secret(number), 0),
+            false => (Question::Value(number), as_answer(value.unwrap_or(0.0))),
+        });
+        trace.has_secret |= is_secret;
+        trace.is_void |= value.is_err();
+        value
+    }
+
+    /// What a probe comes to between two steps, if it has a value.
+    #[inline(never)]
+    pub(in crate::engine) fn value_of(&mut self, probe: &Probe) -> Option<f64> {
+        (self.me, self.other, self.bout.blow.swung) = (probe.me, probe.other, true);
+        if probe.roll.is_some() {
+            self.bout.blow.roll_bits = probe.roll;
+        }
+        if !probe.locals.is_empty() {
+            self.bout.locals.clone_from(&probe.locals);
+        } else if !self.bout.locals.is_empty() {
+            self.bout.locals.clear();
+        }
+        self.try_eval(probe.formula, &Extras { stacks: probe.stacks, ..Extras::NONE }).ok()
+    }
+}
