@@ -250,17 +250,26 @@ fn matchups(source: &Source, request: &Request, control: Control) -> Result<View
         let job = points.into_iter().fold(job, |job, table| job.points(table));
         Views::of(&matched!(job.control(control), request).run()?)
     };
+    Ok(views.warning(roster_warnings(&roster, request)?))
+}
+
+fn roster_warnings<'r>(
+    roster: &'r tiltyard::Roster,
+    request: &Request,
+) -> Result<&'r [Diagnostic]> {
     let in_teams =
         request.get("teams")? == Some(true) || request.get::<u64>("team_size")?.is_some();
-    Ok(views.warning(if in_teams { roster.warnings_in_teams() } else { roster.warnings() }))
+    Ok(if in_teams { roster.warnings_in_teams() } else { roster.warnings() })
 }
 
 fn balance(source: &Source, request: &Request, control: Control) -> Result<Views> {
     let loader = source.loader()?;
-    let job = loader.balance(|loader| source.roster(loader, Loader::roster_or_classes));
+    let entrants = |loader: &Loader| source.roster(loader, Loader::roster_or_classes);
+    let job = loader.balance(entrants);
     let job = with!(job.seed(request.seed()?), request; trials, team_size, repeats);
     let job = each!(each!(job, request; vary(path, range)), request; between(low, high));
     let mut patch = job.control(control).run()?;
     patch.title = request.needed("title")?;
-    Ok(Views::of(&patch))
+    let patched = patch.sets().try_fold(loader.clone(), |it, (path, value)| it.set(path, value))?;
+    Ok(Views::of(&patch).warning(roster_warnings(&entrants(&patched)?, request)?))
 }

@@ -4,6 +4,7 @@ use foldhash::HashMap;
 
 use super::cast::Cast;
 use super::listing::Listing;
+use super::roster::Mould;
 use super::{Actor, Loader};
 use crate::engine::{Format, TurnOrder};
 use crate::error::{Diagnostic, Problems};
@@ -52,6 +53,43 @@ impl Loader {
         let message = "`turn_order` is not read from a file of rules: teams act as they are listed";
         let hint = format!("add `--set turn_order={}`", order.text());
         Some(Diagnostic::warning(message).at(order).hint(hint))
+    }
+
+    /// A warning if something says who acts first, which has no effect in a duel. `battle` is the
+    /// format that teams would have.
+    pub(super) fn ignored_order(
+        &self,
+        battle: Option<&Format>,
+        moulds: &[Mould],
+    ) -> Option<Diagnostic> {
+        const COMMAND: &str = "for battles of one against one, use `matchups` or `balance` with";
+        let warn = |key: &str, flags: &str| {
+            Diagnostic::warning(format!("`{key}` is ignored here: duellists simply take turns"))
+                .hint(format!("{COMMAND} `--team-size 1{flags}`"))
+        };
+        let is_in_turns =
+            battle.is_some_and(|it| matches!(it.pace.order, TurnOrder::Listed | TurnOrder::Teams));
+        let has_initiative = |one: &Mould| one.template.sheet.initiative.number() != Some(0.0);
+        match (self.top.get("turn_order"), &self.unread_order) {
+            _ if moulds.is_empty() => None,
+            (Some(order), _) => (!is_in_turns).then(|| warn("turn_order", "").at(&order.span)),
+            (None, Some(order)) => {
+                Some(warn("turn_order", &format!(" --set turn_order={}", order.text())).at(order))
+            }
+            (None, None) => (moulds.iter().any(has_initiative))
+                .then(|| warn("initiative", " --set turn_order=initiative")),
+        }
+    }
+
+    /// A warning for each section that decides a scenario's fights, and not a roster's.
+    pub(super) fn ignored_sections(&self) -> impl Iterator<Item = Diagnostic> {
+        let sections =
+            [("ending", "the last side standing wins"), ("goal", "each side plays only to win")];
+        sections.into_iter().filter_map(|(key, instead)| {
+            let warning = Diagnostic::warning(format!("`[{key}]` is ignored here: {instead}"));
+            let hint = "it counts only where the scenario itself is fought, as in `sim` or `sweep`";
+            Some(warning.at(&self.top.field(key)?.span).hint(hint))
+        })
     }
 }
 

@@ -131,3 +131,41 @@ fn a_hint_never_suggests_what_would_fail_too() {
     let message = check(&format!("{DUEL}defense = 'traget.health'")).refusal();
     assert!(message.contains("did you mean `target.health`?"), "{message}");
 }
+
+const RACE: &str = "
+    turn_order = 'speed'
+    class.hare = { health = 20, melee = 'd6', initiative = 300 }
+    class.tortoise = { health = 20, melee = 'd6', initiative = 10 }
+";
+
+fn race(line: &str) -> Ran {
+    let folder = Folder::new()
+        .with("race.toml", RACE)
+        .with("pair.csv", "name,class\nHare,hare\nTortoise,tortoise\n")
+        .with("quick.csv", "name,health,melee,initiative\nA,2,1,3\nB,2,1,5\n");
+    folder.run(&line.split(' ').collect::<Vec<_>>())
+}
+
+#[test]
+fn duels_say_that_they_ignore_the_turn_order() {
+    for (line, flags) in [
+        ("matchups race.toml", "`--team-size 1`"),
+        ("balance race.toml --vary=class.hare.health --between=0,1", "`--team-size 1`"),
+        ("tournament pair.csv --rules=race.toml", "`--team-size 1 --set turn_order='speed'`"),
+        ("tournament quick.csv", "`--team-size 1 --set turn_order=initiative`"),
+    ] {
+        assert_warns(race(&format!("{line} --trials=2")), flags);
+    }
+    for flag in ["--team-size=1", "--set=turn_order=listed"] {
+        assert_eq!(race(&format!("matchups race.toml --trials=2 --seed=1 {flag}")).err, "");
+    }
+}
+
+#[test]
+fn matchups_say_that_they_ignore_endings_and_goals() {
+    for key in ["ending", "goal"] {
+        let line = format!("matchups race.toml --trials=2 --team-size=1 --set={key}.hare=round>1");
+        assert_warns(race(&line), &format!("`[{key}]` is ignored"));
+        assert_warns(check(&format!("{key}.hare = 'round > 1'")), "there is no `mode`");
+    }
+}

@@ -237,8 +237,10 @@ impl Draft {
         let battle_format = loader.format(linker, Mode::Battle);
         let battle_format = linker.problems.check().map(|()| battle_format);
         let Self { moulds, kinds, entrants, names, teams, dropped_teams, .. } = self;
+        warnings.extend(loader.ignored_sections());
         let warnings_in_teams = warnings.iter().cloned().chain(loader.unread_order()).collect();
         warnings.extend(dropped_teams);
+        warnings.extend(loader.ignored_order(battle_format.as_ref().ok(), &moulds));
         let ruleset = linker.ruleset(
             moulds.iter().map(|mould| &mould.template).chain(summonses.all().map(|one| &one.1)),
             &Demands::default(),
