@@ -25,7 +25,9 @@ pub(crate) struct CellName {
     pub row: u32,
     /// From 0.
     pub column: usize,
+    /// The column's heading as a key, and as it was written.
     pub heading: Name,
+    pub written: Name,
     pub sheet: Option<Name>,
 }
 

@@ -2,16 +2,18 @@
 //!
 //! The linker tells [`Lints`] what it reads. Nothing here changes a fight.
 
+use std::sync::Arc;
+
 use foldhash::{HashMap, HashSet};
 use indexmap::{IndexMap, IndexSet};
 
 use super::linker::Held;
 use super::{Linker, Scope, Side};
-use crate::document::{Field, Node, Table};
-use crate::engine::{Formula, Grant, Program, Stats};
+use crate::document::{Field, Key, Node, Table};
+use crate::engine::{Formula, Grant, Program, Rulebook, Stats};
 use crate::error::Diagnostic;
 use crate::formula::{Expr, Function, Party, Stat, Trait, Variable, certainty};
-use crate::source::Span;
+use crate::source::{CellName, Span};
 use crate::text::{Name, nearest, same_choice};
 
 /// What has been seen so far, and can only be judged later.
@@ -27,6 +29,8 @@ pub(crate) struct Lints {
     /// The types that some damage has, and where each that a `takes` names was first written.
     dealt_types: IndexSet<Stat>,
     taken_types: IndexMap<Stat, Span>,
+    /// The columns whose dice have had a warning, each by its table and its place there.
+    rolled_columns: HashSet<(usize, usize)>,
     /// For a stat that a definition uses, if anyone has it: that definition's section and name.
     pub dormant: HashMap<Stat, (&'static str, Name)>,
 }
@@ -152,7 +156,7 @@ impl Linker {
 
     /// Judges the formulas of the fighter just read against its stats.
     pub(crate) fn lint_fighter(&mut self, constants: &Stats, grants: &[Grant]) {
-        let mut warnings = Vec::new();
+        let (mut warnings, mut rolled) = (Vec::new(), Vec::new());
         for &(purpose, formula) in &self.lints.formulas {
             let Some(program) = self.rulebook.program(formula) else { continue };
             let mut chances = Vec::from_iter((purpose == Purpose::Chance).then_some(&program.expr));
@@ -164,8 +168,14 @@ impl Linker {
             for chance in chances {
                 warnings.extend(self.per_cent_stat(program, chance, constants));
             }
-            if purpose == Purpose::Amount && !program.expr.has(Expr::is_roll) {
-                self.find_dice_stats(program, grants, &mut warnings);
+            if purpose == Purpose::Amount {
+                rolled.extend(Self::dice_stats(&self.rulebook, program, grants));
+            }
+        }
+        for (stat, value) in rolled {
+            let (table, cell) = (value.span.identity().0, value.span.cell());
+            if cell.is_none_or(|cell| self.lints.rolled_columns.insert((table, cell.column))) {
+                warnings.push(self.rolled_once(stat, value));
             }
         }
         warnings.into_iter().for_each(|warning| self.problems.add(warning));
@@ -186,27 +196,61 @@ impl Linker {
     }
 
     /// `melee = "dmg"`, where `dmg` is `2d8 + 4`. Where the blow has a roll of its own, a rolled
-    /// stat is plainly a trait of the fighter.
-    fn find_dice_stats(&self, blow: &Program, grants: &[Grant], warnings: &mut Vec<Diagnostic>) {
-        let (mut readers, mut seen) = (vec![blow], HashSet::default());
+    /// stat is plainly a trait of the fighter, unless it is from a table, where all is a stat.
+    fn dice_stats<'r>(
+        rulebook: &'r Rulebook,
+        blow: &'r Program,
+        grants: &[Grant],
+    ) -> Vec<(Stat, &'r Program)> {
+        let (mut readers, mut seen, mut found) = (vec![blow], HashSet::default(), Vec::new());
+        let has_own_roll = blow.expr.has(Expr::is_roll);
         while let Some(reader) = readers.pop() {
             let stats = reader.reads.iter().filter_map(|read| own_stat(read.0));
             for stat in stats.filter(|stat| seen.insert(*stat)) {
                 let grants = grants.iter().filter(|grant| grant.stat == stat);
-                for value in grants.filter_map(|grant| self.rulebook.program(grant.formula)) {
+                for value in grants.filter_map(|grant| rulebook.program(grant.formula)) {
                     readers.push(value);
-                    let (name, text) = (self.rulebook.stat_name(stat), value.text.as_str().trim());
-                    if value.expr.has(Expr::is_dice) && !is_in_parentheses(text) {
-                        let message = format!("`{name}` is rolled once, and not for each blow");
-                        let hint = format!(
-                            "for a new roll each time, move it to `formulas = {{ {name} = \"{text}\" }}`; \
-                             for one roll, write `\"({text})\"`"
-                        );
-                        warnings.push(Diagnostic::warning(message).at(&value.span).hint(hint));
+                    if value.expr.has(Expr::is_dice)
+                        && !is_in_parentheses(value.text.as_str().trim())
+                        && (!has_own_roll || value.span.cell().is_some())
+                    {
+                        found.push((stat, value));
                     }
                 }
             }
         }
+        found
+    }
+
+    /// The warning for one of [`dice_stats`](Self::dice_stats), in the terms of its kind of file.
+    fn rolled_once(&self, stat: Stat, value: &Program) -> Diagnostic {
+        let (name, text) = (self.rulebook.stat_name(stat), value.text.as_str().trim());
+        let (what, remedy) = match value.span.cell() {
+            None => (
+                format!("`{name}`"),
+                format!(
+                    "move it to `formulas = {{ {name} = \"{text}\" }}`; for one roll, write `\"({text})\"`"
+                ),
+            ),
+            Some(CellName { written, .. }) => {
+                let mut classes = self.library.versions("class").flatten();
+                let remedy = if classes.any(|it| Arc::ptr_eq(&it.span.source, &value.span.source)) {
+                    let heading = Key(written.as_str());
+                    format!(
+                        "`include` the table with `columns = {{ {heading} = \"formulas.{name}\" }}`"
+                    )
+                } else {
+                    format!("head the column `formulas.{name}`")
+                };
+                (
+                    format!("the column `{written}`"),
+                    format!("{remedy}; for one roll, write `({text})`"),
+                )
+            }
+        };
+        Diagnostic::warning(format!("{what} is rolled once, and not for each blow"))
+            .at(&value.span)
+            .hint(format!("for a new roll each time, {remedy}"))
     }
 
     /// Warns of each type in a `takes` that no damage has, where some damage has one much like it.

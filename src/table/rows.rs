@@ -282,8 +282,13 @@ impl<'s> Rows<'s> {
 
     fn named(&self, span: Span, at: usize) -> Span {
         if let Some((sheet, heading)) = self.sheet.zip(self.headings().get(at)) {
-            let (heading, sheet) = (heading.key.clone(), sheet.name.clone());
-            span.name_cell(CellName { row: self.number(), column: at, heading, sheet });
+            span.name_cell(CellName {
+                row: self.number(),
+                column: at,
+                heading: heading.key.clone(),
+                written: heading.text.clone(),
+                sheet: sheet.name.clone(),
+            });
         }
         span
     }
