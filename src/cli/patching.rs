@@ -79,7 +79,8 @@ impl Claimed {
         if self.write && !reached {
             output::remark("\nNo file was changed, since the search fell short.");
         } else if self.write {
-            let files = loader.rewritten(sets)?;
+            let sets: Vec<_> = sets.into_iter().collect();
+            let files = loader.rewritten(sets.iter().copied())?;
             let claims = files.iter().map(|(file, _)| OutputFile::for_rewriting(file));
             for (claim, (file, text)) in claims.collect::<Result<Vec<_>>>()?.iter().zip(&files) {
                 claim.write(&|out| out.write_all(text.as_bytes()))?;
@@ -87,6 +88,7 @@ impl Claimed {
                 let name = here.ok().and_then(|here| file.strip_prefix(here).ok()).unwrap_or(file);
                 output::remark(format_args!("changed {}", Plain(&name.to_string_lossy())));
             }
+            output::diagnose(loader.overridden_cells(sets.iter().map(|set| set.0)).as_slice());
         }
         Ok(Status::of_check(reached))
     }

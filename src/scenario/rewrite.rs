@@ -87,6 +87,31 @@ impl Loader {
         Ok(drafts.into_iter().map(|(file, draft)| (file, draft.text())).collect())
     }
 
+    /// A warning if [`rewritten`](Self::rewritten) puts any of these values over a table's cell.
+    #[cfg(feature = "cli")]
+    pub(crate) fn overridden_cells<'v>(
+        &self,
+        paths: impl Iterator<Item = &'v str>,
+    ) -> Option<Diagnostic> {
+        let mut merged = Merged::of(self);
+        let note = |path: &str| {
+            let path = Path::typed("--write", path).ok()?;
+            // A list is written whole, however small a part of it changes.
+            let mut way =
+                (1..=path.0.len()).filter_map(|end| merged.get(&Path(path.0[..end].into())));
+            let old = way.find(|node| node.table().is_err())?.span;
+            let (cell, file) = (old.cell()?, self.site(self, &path)?.file);
+            let (file, table) = (file.file_name()?.display(), &old.source.name);
+            Some(format!("`{path}` in {file} overrides {cell} in {table}"))
+        };
+        let notes: Vec<_> = paths.filter_map(note).collect();
+        let warning = Diagnostic::warning(
+            "the new values override cells of a table, and so any later edits of them",
+        )
+        .hint("to have the table count again, move each value from the TOML file into its cell");
+        (!notes.is_empty()).then(|| notes.into_iter().fold(warning, Diagnostic::note))
+    }
+
     /// Where a path's value belongs. `patched` has that value.
     fn site<'p>(&self, patched: &Self, path: &'p Path) -> Option<Site<'p>> {
         let key = fold(path.keys().next()?);

@@ -226,3 +226,20 @@ fn what_cannot_work_is_refused_at_once() {
         assert!(refusal.contains(words), "{line}: {refusal}");
     }
 }
+
+#[test]
+fn writing_names_the_cells_that_it_overrides() {
+    let folder = Folder::new()
+        .with("beasts.csv", "name,melee,health\nOx,d4,30\nFox,d4,10\n")
+        .with("game.toml", "include = 'beasts.csv'");
+    let write = |range: &str| {
+        let flags = "--between 0,1 --trials 2 --seed 1 --write";
+        run(&folder, &format!("balance game.toml --vary class.Ox.health={range} {flags}")).err
+    };
+    let said = write("9..11");
+    assert!(
+        said.contains("`class.Ox.health` in game.toml overrides cell C2 in beasts.csv"),
+        "{said}"
+    );
+    assert_eq!(write("5..7"), "changed game.toml\n");
+}
