@@ -192,3 +192,8 @@ fn a_column_of_dice_gets_one_warning_that_fits_its_table() {
     assert_warns(roster("bite"), "head the column `formulas.bite`");
     assert_eq!(roster("formulas.bite").err, "");
 }
+
+#[test]
+fn a_tournament_of_classes_says_how_to_enter_them() {
+    assert_warns(race("tournament race.toml"), r#"`class = "hare"`"#);
+}

@@ -4,7 +4,7 @@ use foldhash::HashSet;
 
 use super::Roster;
 use crate::document::{Entry, Node, Table};
-use crate::error::Result;
+use crate::error::{Diagnostic, Result};
 use crate::scenario::Loader;
 use crate::scenario::merged::is_built_in;
 use crate::text::fold;
@@ -26,23 +26,37 @@ impl Loader {
         if !self.list("character").is_empty() {
             return self.roster();
         }
+        let entrant = |class: &Entry| {
+            let mut keys = Table::default();
+            ["name", "class"].into_iter().for_each(|key| keys.set(key, class.reference()));
+            Node::from_table(keys, &class.span)
+        };
+        self.roster_of_tables(&self.entering_classes().map(entrant).collect::<Vec<_>>())
+    }
+
+    /// A warning if there are no characters to enter, but classes that could.
+    pub(super) fn only_classes(&self) -> Option<Diagnostic> {
+        self.list("character").is_empty().then_some(())?;
+        let class = &self.entering_classes().next()?.name;
+        let hint = format!(
+            "add a `[[character]]` for each entrant, with `class = \"{class}\"` for instance; \
+             or use `tiltyard matchups`, which enters one of each class"
+        );
+        Some(Diagnostic::warning("there are classes, but no characters to enter").hint(hint))
+    }
+
+    fn entering_classes(&self) -> impl Iterator<Item = &Entry> {
         let all = self.library.versions("class").flatten();
         let bases: HashSet<String> = all.flat_map(parents).collect();
         let mut library = self.library.clone();
-        let enters = |class: &&Entry| {
+        let enters = move |class: &&Entry| {
             // One that cannot be resolved enters, so that its error is shown.
             let resolved = library.resolve("class", &class.reference()).ok();
             !is_built_in(class)
                 && !bases.contains(&fold(class.name.as_str()))
                 && resolved.is_none_or(|class| class.keys.enabled("health").is_some())
         };
-        let entrant = |class: &Entry| {
-            let mut keys = Table::default();
-            ["name", "class"].into_iter().for_each(|key| keys.set(key, class.reference()));
-            Node::from_table(keys, &class.span)
-        };
-        let classes = self.library.entries("class").filter(enters);
-        self.roster_of_tables(&classes.map(entrant).collect::<Vec<_>>())
+        self.library.entries("class").filter(enters)
     }
 }
 

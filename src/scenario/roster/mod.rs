@@ -271,7 +271,9 @@ fn too_many() -> Diagnostic {
 impl Loader {
     /// The `[[character]]`s that have been read, as entrants.
     pub fn roster(&self) -> Result<Roster> {
-        self.roster_of_tables(self.list("character"))
+        let mut roster = self.roster_of_tables(self.list("character"))?;
+        roster.warnings.extend(self.only_classes());
+        Ok(roster)
     }
 
     /// These characters, as entrants.
