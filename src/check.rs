@@ -27,6 +27,7 @@ impl Loader {
             // A battle may include this file, and then its teams count.
             let roster = self.roster()?;
             roster.check()?;
+            roster.battle_format.clone()?;
             let idle: Vec<_> = self.idle_without_mode().collect();
             let is_new = |one: &&Diagnostic| idle.iter().all(|told| told.place() != one.place());
             roster.warnings_in_teams().iter().filter(is_new).chain(&idle).cloned().collect()

@@ -117,8 +117,9 @@ impl Loader {
     /// A warning for each key that only a scenario reads, in case its `mode` was forgotten.
     pub(crate) fn idle_without_mode(&self) -> impl Iterator<Item = Diagnostic> {
         let is_read = |key| {
-            ["stats", "character", "round_limit", "title", "chain", "rounding", "team_limit"]
-                .contains(&key)
+            let of_fights =
+                ["round_limit", "chain", "rounding", "team_limit", "turn_order", "turn_cost"];
+            ["stats", "character", "title"].contains(&key) || of_fights.contains(&key)
         };
         self.top.iter().filter(move |(key, _)| !is_read(*key)).map(|(key, field)| {
             Diagnostic::warning(format!("`{key}` is not checked, since there is no `mode`"))

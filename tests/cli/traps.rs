@@ -197,3 +197,9 @@ fn a_column_of_dice_gets_one_warning_that_fits_its_table() {
 fn a_tournament_of_classes_says_how_to_enter_them() {
     assert_warns(race("tournament race.toml"), r#"`class = "hare"`"#);
 }
+
+#[test]
+fn the_turn_order_of_a_file_of_classes_is_checked() {
+    assert_eq!(check(&format!("{RACE}turn_cost = 50")).err, "");
+    assert!(check(&RACE.replace("speed", "sped")).refusal().contains("`speed`"));
+}

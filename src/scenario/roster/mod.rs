@@ -31,7 +31,7 @@ pub struct Roster {
     pub(crate) ruleset: Ruleset,
     pub(crate) format: Format,
     /// For battles in teams. What is wrong with it matters only to those.
-    battle_format: Result<Format>,
+    pub(crate) battle_format: Result<Format>,
     pub(crate) moulds: Vec<Mould>,
     pub(crate) summonses: Summonses,
     duels: battle::Duels,
