@@ -69,9 +69,16 @@ impl Patch {
     /// How the figures with the patch were come by, if by sampling.
     pub(super) fn proof(&self) -> Option<String> {
         let (trials, seed) = self.trials.zip(self.confirmation_seed)?;
-        let trials = counted(trials, "fresh trial");
-        self.is_sampled()
-            .then(|| format!("Measured on {trials} (seed {seed}), which the search never saw."))
+        let fights = |noun| {
+            let all = counted(trials.saturating_mul(self.fights_in_a_trial), noun);
+            format!("{all} ({}, seed {seed})", counted(trials, "trial"))
+        };
+        let sample = match self.aim {
+            Aim::Targets => format!("{} (seed {seed})", counted(trials, "fresh trial")),
+            Aim::Duels => fights("fresh duel"),
+            Aim::TeamsOf(_) => fights("fresh battle"),
+        };
+        self.is_sampled().then(|| format!("Measured on {sample}, which the search never saw."))
     }
 
     /// Each change as `--set PATH=VALUE`, on lines that a shell takes as one.

@@ -243,3 +243,13 @@ fn writing_names_the_cells_that_it_overrides() {
     );
     assert_eq!(write("5..7"), "changed game.toml\n");
 }
+
+#[test]
+fn the_proof_of_a_balance_counts_its_fights() {
+    for (sides, fights) in [("", "36 fresh duels"), (" --team-size 2", "90 fresh battles")] {
+        let line =
+            format!("balance game.toml --vary class.ox.health --between 0,1 --trials 3{sides}");
+        let text = run(&game(), &line).ok();
+        assert!(text.contains(&format!("Measured on {fights} (3 trials, seed ")), "{text}");
+    }
+}

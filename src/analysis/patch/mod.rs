@@ -51,6 +51,9 @@ pub struct Patch {
     /// The trials with which it does.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub trials: Option<u64>,
+    /// How many fights each of them is.
+    #[serde(skip)]
+    pub(crate) fights_in_a_trial: u64,
     /// How many times the search measured a patch.
     pub tried: u64,
     /// How many fights that took in all, if it sampled.

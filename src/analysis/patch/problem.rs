@@ -155,6 +155,7 @@ impl<'p> Problem<'p> {
             seed: trials.map(|_| self.seed),
             confirmation_seed: trials.map(|_| fresh_seed),
             trials,
+            fights_in_a_trial: sampling.map_or(1, |it| it.fights),
             tried: tried.get(),
             fights: trials.map(|_| work.get()),
         })
