@@ -171,3 +171,12 @@ fn merged_shards_report_what_the_whole_does() {
     assert!(whole.contains(between(&merged, "<header>", "\n</main>")));
     assert!(merged.contains(">tiltyard sim heroes-v-ogres --trials 200 --seed 1<"));
 }
+
+#[test]
+fn a_character_is_said_to_be_standing_and_not_to_survive() {
+    let folder = Folder::new();
+    let text = folder.run(&["sim", "duel", "--trials=5", "--html=page.html"]).ok();
+    for view in [text, std::fs::read_to_string(folder.path("page.html")).unwrap()] {
+        assert!(view.contains("standing") && !view.to_lowercase().contains("surviv"), "{view}");
+    }
+}

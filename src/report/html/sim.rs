@@ -205,7 +205,7 @@ fn damage(result: &Simulation, palette: &Palette) -> Option<Section> {
         [one.name.to_string(), percent(one.survival, 1)].into_iter().chain(amounts)
     });
     let fates =
-        Table::new(["character", "survives", "dealt", "overkill", "taken", "healing"], fates);
+        Table::new(["character", "standing", "dealt", "overkill", "taken", "healing"], fates);
     let actions = shown.iter().flat_map(|one| {
         ranked(&one.actions, |action| action.damage).into_iter().take(MOST_ROWS).map(|action| {
             let means = [action.uses, action.hits, action.damage, action.healing].map(figure);
@@ -219,7 +219,7 @@ fn damage(result: &Simulation, palette: &Palette) -> Option<Section> {
         .figures(
             (most > 0.0).then(|| Bars::new(Axis::round(axis, Unit::Number, [0.0, most]), rows)),
         )
-        .figure(fates.folded("Survival, damage taken and healing"))
+        .figure(fates.folded("Who is standing at the end, damage taken and healing"))
         .figures(by_action.then(|| actions.folded("Every action")));
     Some(if most > 0.0 { section } else { section.finding("Nobody dealt any.".into()) })
 }

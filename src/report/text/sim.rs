@@ -108,7 +108,7 @@ fn characters(result: &Simulation) -> Option<String> {
         .reduce(f64::max)?
         .max(f64::MIN_POSITIVE);
     let mut table =
-        Table::new(&["per run", ">survives", ">taken", ">healing", ">overkill", ">dealt", ""])
+        Table::new(&["per run", ">standing", ">taken", ">healing", ">overkill", ">dealt", ""])
             .at_most(MOST_ROWS);
     for one in cast(result) {
         let amounts = [one.damage_taken, one.healing, one.overkill, one.damage_dealt].map(figure);
