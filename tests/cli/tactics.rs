@@ -47,3 +47,31 @@ fn it_needs_a_team_that_is_there() {
     assert!(unknown.contains("unknown team `Heor`") && unknown.contains("`Hero`"), "{unknown}");
     assert!(tiltyard(&["tactics", "potions"]).refusal().contains("nobody here has a choice"));
 }
+
+#[test]
+fn each_lesson_is_given_whole_before_any_is_repeated() {
+    const LUNGE: &str = "a lunge with the whole weight of the body behind it";
+    // Poking loses at each of three healths. Only rarely is the ogre so weak that a jab is best.
+    let file = format!(
+        r#"
+        mode = "duel"
+        [[character]]
+        name = "Hero"
+        health = "d3"
+        actions = [
+          {{ name = "poke", damage = 0 }},
+          {{ name = "{LUNGE}", damage = 9, chance = 0.75 }},
+          {{ name = "jab", damage = 1 }},
+        ]
+        [[character]]
+        name = "Ogre"
+        health = "if(d10 == 1, 1, 9)"
+        melee = 3"#
+    );
+    let folder = Folder::new().with("s.toml", file);
+    let json = folder.run(&["tactics", "s.toml", "--json", "--html=page.html"]).json();
+    let best: Vec<_> = json["mistakes"].as_array().unwrap().iter().map(|it| &it["best"]).collect();
+    assert_eq!(best, [LUNGE, "jab", LUNGE, LUNGE, "jab"]);
+    let page = std::fs::read_to_string(folder.path("page.html")).unwrap();
+    assert!(page.contains(&format!("health: {LUNGE}, not poke (+75%)")));
+}

@@ -5,6 +5,7 @@
 
 use std::fmt;
 
+use foldhash::HashSet;
 use indexmap::IndexMap;
 use serde::Serialize;
 
@@ -47,6 +48,7 @@ impl fmt::Display for Mistake {
     }
 }
 
+/// The costliest case of each lesson, which is one move in place of another, and then the rest.
 /// `visits` has how often the list comes to each decision.
 pub(super) fn costliest(
     visits: &IndexMap<Node, f64>,
@@ -94,8 +96,13 @@ pub(super) fn costliest(
             });
         (kind.gain, kind.times) = (kind.gain + loss * times, kind.times + times);
     }
-    ranked(kinds.into_values(), |kind| kind.gain)
+    let mut lessons = HashSet::default();
+    let (firsts, repeats): (Vec<_>, Vec<_>) = ranked(kinds.into_values(), |kind| kind.gain)
         .into_iter()
+        .partition(|it| lessons.insert((it.character.clone(), it.best.clone(), it.list.clone())));
+    firsts
+        .into_iter()
+        .chain(repeats)
         .take(MOST_LISTED)
         .map(|kind| Mistake { gain: kind.gain / kind.times, ..kind })
         .collect()

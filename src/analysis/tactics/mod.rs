@@ -30,7 +30,8 @@ pub struct Tactics {
     pub policies: Vec<PolicyChance>,
     /// Each action that the team can choose.
     pub actions: Vec<ActionWorth>,
-    /// The situations in which the list loses most, the costliest first. None under `lookahead`.
+    /// The situations in which the list loses most: the costliest for each pair of a best move and
+    /// the list's, and then the others. None under `lookahead`.
     pub mistakes: Vec<Mistake>,
 }
 

@@ -62,5 +62,5 @@ fn actions(result: &Tactics) -> Section {
 fn mistakes(result: &Tactics) -> Section {
     let rows = result.mistakes.iter().map(|one| [mistake(result, one), figure(one.times)]);
     Section::new("Where the list loses most")
-        .figure(Table::new(["situation", "times in a run"], rows))
+        .figure(Table::of_sentences(["situation", "times in a run"], rows))
 }

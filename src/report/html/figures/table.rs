@@ -5,6 +5,7 @@ use std::fmt::Display;
 use askama::Template;
 
 use super::short;
+use crate::text::Plain;
 
 /// Its first column names the rows, and the rest are numbers.
 #[derive(Template)]
@@ -25,6 +26,12 @@ impl Table {
             rows: rows.into_iter().map(|cells| cells.into_iter().map(short).collect()).collect(),
             folded_under: None,
         }
+    }
+
+    /// One whose rows begin with sentences, which are kept whole where a name would be cut short.
+    pub fn of_sentences(headings: [&str; 2], rows: impl Iterator<Item = [String; 2]>) -> Self {
+        let rows = rows.map(|cells| cells.map(|cell| Plain(&cell).to_string()).into()).collect();
+        Self { headings: headings.map(short).into(), rows, folded_under: None }
     }
 
     /// Shows only `summary` until the reader asks for more.
