@@ -59,6 +59,13 @@ def span(given: Span) -> str:
     return values(given)
 
 
+def spans(given: Mapping[str, Span] | Names) -> list[tuple[str, str]]:
+    """Each path and where to search. One with no range may change by half either way."""
+    if isinstance(given, Mapping):
+        return [(path, span(it)) for path, it in given.items()]
+    return [(path, "-50%..+50%") for path in names(given)]
+
+
 def target(name: str, given: Target) -> str:
     if isinstance(given, tuple):
         return f"{name}={span(given)}"

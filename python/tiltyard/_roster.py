@@ -127,14 +127,12 @@ class Roster:
     ) -> Patch:
         """Finds the least change that levels every entrant. A path with no range may move by half."""
         _check_sides(team_size, repeats)
-        if not isinstance(vary, Mapping):
-            vary = dict.fromkeys(_arguments.names(vary), "-50%..+50%")
         views = call(
             "balance",
             [self._source],
             control,
             title=self._source.name or "A roster",
-            vary=[(path, _arguments.span(it)) for path, it in vary.items()],
+            vary=_arguments.spans(vary),
             between=[between],
             team_size=team_size,
             repeats=repeats,

@@ -208,7 +208,7 @@ class Scenario(Roster):
 
     def tune(
         self,
-        vary: Mapping[str, Span],
+        vary: Mapping[str, Span] | Names,
         target: Mapping[str, Target],
         *,
         tolerance: float | None = None,
@@ -221,13 +221,14 @@ class Scenario(Roster):
         """Finds the values that bring outcomes, or metrics' means, to their targets.
 
         One path with one number to reach gives a `Tuning`, and anything else a `Patch`.
+        A path with no range may move by half.
         """
         numbers = [(name, it) for name, it in target.items() if isinstance(it, Real)]
         views = call(
             "tune",
             [self._source],
             control,
-            vary=[(path, _arguments.span(it)) for path, it in vary.items()],
+            vary=_arguments.spans(vary),
             target=[_arguments.target(name, it) for name, it in target.items()],
             only_target=numbers[0] if len(numbers) == len(target) == 1 else None,
             tolerance=tolerance,

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::entrants::{Entrants, title};
 use super::options::{Changes, Seed, Threads, count};
 use super::patching::Delivery;
-use super::workbench::{between, variation};
+use super::workbench::{between, path_or_range};
 use super::{Status, output};
 use crate::Rules;
 use crate::error::{Diagnostic, Result};
@@ -17,7 +17,7 @@ use crate::scenario::path_keys;
     after_help = "Examples:\n  tiltyard balance arena --vary 'class.*.health' --vary 'class.*.stats.attack'\n  tiltyard balance game.toml --team-size 3 --vary 'class.*.health=-25%..+25%' --write"
 )]
 pub(super) struct Args {
-    /// A CSV file (- for standard input), or a scenario whose characters enter, or else its classes
+    /// A CSV file (- for standard input), a workbook, or a scenario whose characters enter, or else its classes
     roster: PathBuf,
 
     /// A path that may change, and its range: FROM..TO[:STEP], a list, or -50%..+50% if none is
@@ -25,7 +25,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "PATH[=RANGE]", value_parser = path_or_range, required = true)]
     vary: Vec<(String, String)>,
 
-    /// The range for every entrant's overall share
+    /// The range for every entrant's overall share: LOW,HIGH or LOW..HIGH
     #[arg(long, value_name = "LOW,HIGH", value_parser = between, default_value = "0.45,0.55")]
     between: (f64, f64),
 
@@ -53,10 +53,6 @@ pub(super) struct Args {
 
     #[command(flatten)]
     changes: Changes,
-}
-
-fn path_or_range(text: &str) -> Result<(String, String), String> {
-    if text.contains('=') { variation(text) } else { Ok((text.into(), "-50%..+50%".into())) }
 }
 
 impl Args {

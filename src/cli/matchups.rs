@@ -32,9 +32,13 @@ pub(super) struct Args {
     #[command(flatten)]
     points: Points,
 
-    /// Fail when an entrant's overall share, or with --team-size a member's, is clearly outside this range
+    /// Fail when an entrant's overall share, or with --team-size a member's, is clearly outside this range: LOW,HIGH or LOW..HIGH
     #[arg(long, value_name = "LOW,HIGH", value_parser = between)]
     between: Option<(f64, f64)>,
+
+    /// How many of the ranking to show [default: 12 teams of a size, or else 100]
+    #[arg(long, value_name = "N", value_parser = count, conflicts_with_all = ["vary", "points"])]
+    top: Option<u64>,
 
     /// Write the ranking to this file
     #[arg(long, value_name = "FILE")]
@@ -101,9 +105,10 @@ impl Args {
         let job = with_terms!(roster.matchups(), self);
         let unit = if in_teams { "battles" } else { "trials" };
         let result = self.threads.with_progress(unit, |control| job.control(control).run())?;
+        let top = self.top.map(|top| usize::try_from(top).unwrap_or(usize::MAX));
         outputs.table(&|out| report::csv::matchups(&result, out))?;
         outputs.page(Some(result.seed), &|| {
-            let page = report::html::matchups(&result, &title(&self.roster));
+            let page = report::html::matchups(&result, &title(&self.roster), top);
             // No `tournament` command would replay a duel of teams, or of classes.
             if in_teams || entrants.scenario().is_some() && loader.roster()?.is_empty() {
                 return Ok(page);
@@ -115,7 +120,7 @@ impl Args {
             let duel = examples::last_duel(job.clone(), &job.run()?, &command)?;
             Ok(page.examples(duel))
         })?;
-        outputs.show(&result, report::text::matchups)?;
+        outputs.show(&result, |result| report::text::matchups(result, top))?;
         Ok(Status::of_check(result.passed))
     }
 

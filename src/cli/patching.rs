@@ -18,7 +18,7 @@ pub(super) struct Delivery {
     #[arg(long)]
     write: bool,
 
-    /// Write the values to this file, as a table
+    /// Write each path's old and new value to this file, as a table
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
 

@@ -19,7 +19,7 @@ pub(super) struct Args {
     scenario: PathBuf,
 
     /// The team, or a character that is a team by itself [default: the first]
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, visible_alias = "as", value_name = "NAME")]
     team: Option<String>,
 
     /// Where the game is too large to solve: how many runs for each chance under lookahead

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::options::{Changes, Seed, Threads, count};
 use super::patching::{Claimed, Delivery};
-use super::workbench::{Exact, variation};
+use super::workbench::{Exact, path_or_range};
 use super::{Status, examples, output};
 use crate::Rules;
 use crate::error::Result;
@@ -14,15 +14,18 @@ use crate::scenario::Loader;
 /// Find the values that bring outcomes, or metrics' means, to their targets
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  tiltyard tune heroes-v-ogres --vary class.ogre.melee=200..400 --target heroes=0.5\n  tiltyard tune heroes-v-ogres --vary item.armour.guard.chance=0..1:0.01 --target heroes=0.6\n  tiltyard tune arena --vary 'class.*.health=-20%..+20%' --target dawn=0.5 --target 'turns<=50'"
+    after_help = "Examples:\n  tiltyard tune heroes-v-ogres --vary class.ogre.melee=200..400 --target heroes=0.5\n  tiltyard tune heroes-v-ogres --vary item.armour.guard.chance=0..1:0.01 --target heroes=0.6\n  tiltyard tune arena --vary 'class.*.health=-20%..+20%' --target dawn=0.5 --target 'turns<=50'",
+    mut_arg("csv", |flag| flag.help(
+        "Write a table to this file: every value that was tried, or with several paths or targets, each path's old and new value"
+    ))
 )]
 pub(super) struct Args {
     /// A TOML file, or the name of a built-in scenario
     scenario: PathBuf,
 
-    /// A path to tune and its range, which may be -25%..+25%; the step is 1, or 0.01 if an end has a
-    /// decimal point. Each match of a * varies by itself (repeatable)
-    #[arg(long, value_name = "PATH=FROM..TO[:STEP]", value_parser = variation, required = true)]
+    /// A path to tune and its range: FROM..TO[:STEP], a list, or -50%..+50% if none is given. The
+    /// step is 1, or 0.01 if an end has a decimal point. Each match of a * varies by itself (repeatable)
+    #[arg(long, value_name = "PATH[=RANGE]", value_parser = path_or_range, required = true)]
     vary: Vec<(String, String)>,
 
     /// An outcome and its share, or a metric and its mean: party=0.7, party=0.6..0.7, 'deaths<=0.1'

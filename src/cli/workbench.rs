@@ -26,10 +26,17 @@ pub(super) fn variation(text: &str) -> Result<(String, String), String> {
         .map_err(|_| "write PATH=VALUES, as in class.ogre.health=600..1000:100".into())
 }
 
-/// Reads `LOW,HIGH`.
+/// Likewise for a search, in which a path by itself may change by half either way.
+pub(super) fn path_or_range(text: &str) -> Result<(String, String), String> {
+    if text.contains('=') { variation(text) } else { Ok((text.into(), "-50%..+50%".into())) }
+}
+
+/// Reads `LOW,HIGH` or `LOW..HIGH`.
 pub(super) fn between(text: &str) -> Result<(f64, f64), String> {
     let read = |(low, high): (&str, &str)| low.trim().parse().ok().zip(high.trim().parse().ok());
-    text.split_once(',').and_then(read).ok_or_else(|| "write LOW,HIGH, as in 0.45,0.55".into())
+    // `0...5` must not pass for `0` to `.5`.
+    let ends = text.split_once(',').or(text.split_once("..")).filter(|_| !text.contains("..."));
+    ends.and_then(read).ok_or_else(|| "write LOW,HIGH or LOW..HIGH, as in 0.45..0.55".into())
 }
 
 /// The points of a sweep.

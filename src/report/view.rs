@@ -97,7 +97,7 @@ reports! {
     Comparison: text::compare, html::compare;
     TestSuite: text::test, html::test;
     Tournament: text::tournament, html::tournament, csv::standings;
-    Matchups: text::matchups, |it| html::matchups(it, "A roster"), csv::matchups;
+    Matchups: |it| text::matchups(it, None), |it| html::matchups(it, "A roster", None), csv::matchups;
     MatchupSweep: text::matchup_sweep, |it| html::matchup_sweep(it, "A roster"), csv::matchup_sweep;
 }
 

@@ -253,3 +253,20 @@ fn the_proof_of_a_balance_counts_its_fights() {
         assert!(text.contains(&format!("Measured on {fights} (3 trials, seed ")), "{text}");
     }
 }
+
+#[test]
+fn commands_take_a_range_and_a_team_in_the_same_ways() {
+    let folder = game();
+    let json = |line: String| run(&folder, &format!("{line} --json --seed 1")).out;
+    for (command, spellings) in [
+        ("matchups duel.toml --trials 9 --between ", ["0.4,0.6", "0.4..0.6"]),
+        ("tune duel.toml --exact --target A=0.5 --vary character.A.health", ["=-50%..+50%", ""]),
+        ("tactics duel.toml ", ["--team B", "--as B"]),
+    ] {
+        let [first, second] = spellings.map(|it| json(format!("{command}{it}")));
+        assert!(first.starts_with('{') && first == second, "{command}\n{second}");
+    }
+    assert_eq!(run(&folder, "tactics duel.toml --json").json().get("seed"), None);
+    assert!(run(&folder, "tune --help").ok().contains("every value"));
+    assert!(run(&folder, "balance --help").ok().contains("workbook"));
+}

@@ -59,3 +59,16 @@ fn a_workbook_is_a_roster_or_a_file_of_rules() {
     assert!(tiltyard(&["check", &book]).refusal().contains("this roster has no `class` column"));
     assert!(tiltyard(&["sim", &book]).refusal().contains("is a table, and no scenario"));
 }
+
+#[test]
+fn top_is_how_many_teams_are_shown() {
+    let folder = Folder::new().with("r.csv", UNITS);
+    for (top, shown) in [("--top=2", 2), ("--top=15", 15), ("--top=99", 20)] {
+        let teams = ["matchups", "r.csv", "--team-size=3", "--repeats", "--trials=1"];
+        let text = folder.run(&[&teams[..], &[top, "--html=out.html"]].concat()).ok();
+        let is_ranked = |line: &&str| line.contains(" + ") && line.contains("% to ");
+        assert_eq!(text.lines().filter(is_ranked).count(), shown, "{text}");
+        let page = std::fs::read_to_string(folder.path("out.html")).unwrap();
+        assert_eq!(page.matches("<small>#").count(), shown);
+    }
+}

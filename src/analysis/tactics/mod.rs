@@ -25,6 +25,7 @@ pub struct Tactics {
     /// Whose play it is about.
     pub team: Name,
     /// The seed, if anything was sampled.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub seed: Option<u64>,
     /// The team's chance under `list`, `random` and `best`; or `lookahead`, where `best` is out of reach.
     pub policies: Vec<PolicyChance>,

@@ -16,7 +16,8 @@ use crate::tournament::{EntrantShare, MatchupPoint, MatchupSweep, Matchups};
 /// The most teams that are shown, of all those of a size.
 const MOST_TEAMS: usize = 12;
 
-pub(crate) fn matchups(result: &Matchups, title: &str) -> Page {
+/// `top` is how many of the ranking to show, if not as many as usual.
+pub(crate) fn matchups(result: &Matchups, title: &str, top: Option<usize>) -> Page {
     let ranked = ranked(&result.entrants, |one| one.p);
     let Nouns { side, fight, first } = Nouns::of(result);
     let answer = match ranked[..] {
@@ -65,16 +66,17 @@ pub(crate) fn matchups(result: &Matchups, title: &str) -> Page {
         None => page.fact("entrants", grouped(result.entrants.len() as u64)),
     };
     page.method(&format!("{fight}s a pair, each way"), Some(result.trials), Some(result.seed))
-        .sections([shares(result, &ranked), members(result), mix(result), matrix(result)])
+        .sections([shares(result, &ranked, top), members(result), mix(result), matrix(result)])
 }
 
 fn range(between: [f64; 2]) -> String {
     between.map(|end| wanted(Measure::Outcome, end)).join(" to ")
 }
 
-fn shares(result: &Matchups, ranked: &[&EntrantShare]) -> Section {
+fn shares(result: &Matchups, ranked: &[&EntrantShare], top: Option<usize>) -> Section {
     let (fight, of_all_teams) = (Nouns::of(result).fight, shared::weighs_members(result));
-    let most = if of_all_teams { MOST_TEAMS } else { Heat::MOST };
+    let usual = if of_all_teams { MOST_TEAMS } else { Heat::MOST };
+    let most = top.unwrap_or(usual).min(ranked.len()).min(100);
     let rows = (1..).zip(ranked).take(most).map(|(rank, one): (u32, _)| {
         let row = share_row(&one.name, [one.p, one.low, one.high], colour(one.outside));
         if of_all_teams {

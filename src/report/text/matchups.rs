@@ -15,7 +15,8 @@ const MOST_COLUMNS: usize = 16;
 /// The most teams that are listed, of all those of a size.
 const MOST_TEAMS: usize = 12;
 
-pub(crate) fn matchups(result: &Matchups) -> String {
+/// `top` is how many of the ranking to show, if not as many as usual.
+pub(crate) fn matchups(result: &Matchups, top: Option<usize>) -> String {
     let nouns = Nouns::of(result);
     let each = format!("{} for each pair in each seating", counted(result.trials, nouns.fight));
     let method = match &result.teams {
@@ -33,7 +34,7 @@ pub(crate) fn matchups(result: &Matchups) -> String {
         verdict(between, &result.outside().take(8).map(ToString::to_string).collect::<Vec<_>>())
     });
     let last = first + &verdict.unwrap_or_default();
-    let parts = [Some(heading), matrix(result), Some(shares(result)), members(result)];
+    let parts = [Some(heading), matrix(result), Some(shares(result, top)), members(result)];
     parts.into_iter().flatten().chain([mix(result), last]).collect::<Vec<_>>().join("\n")
 }
 
@@ -76,14 +77,15 @@ fn matrix(result: &Matchups) -> Option<String> {
     Some(table.to_string())
 }
 
-fn shares(result: &Matchups) -> String {
+fn shares(result: &Matchups, top: Option<usize>) -> String {
     let ranked = ranked(&result.entrants, |one| one.p);
     let (names, most): (&[&str], _) = match result.teams {
         None => (&["entrant", "class"], 100),
         Some(_) if shared::weighs_members(result) => (&["team"], MOST_TEAMS),
         Some(_) => (&["team", "members"], 100),
     };
-    let mut table = Table::new(&[names, &[">overall", ">95% interval", ""]].concat()).at_most(most);
+    let mut table = Table::new(&[names, &[">overall", ">95% interval", ""]].concat())
+        .at_most(top.unwrap_or(most));
     for one in ranked {
         let mut about: Vec<_> =
             one.class.iter().chain(&one.members).map(|it| it.to_string()).collect();
