@@ -66,7 +66,7 @@ impl Linker {
 #[derive(Component, Clone)]
 enum PolicyName {
     Word(String),
-    Lookahead(u32),
+    Lookahead(i64),
 }
 
 const POLICIES: [(&str, Policy); 4] = [
@@ -82,11 +82,11 @@ impl PolicyName {
             (0..).zip(linker.rules.policies()).map(|(number, one)| (one.0, Policy::Custom(number)));
         let known = own.chain(POLICIES);
         let policy = match self {
-            Self::Lookahead(futures @ 1..=Policy::MOST_FUTURES) => Ok(Policy::Lookahead(*futures)),
-            Self::Lookahead(_) => {
-                Err(Diagnostic::error("this number of futures is outside the limits")
-                    .hint("choose from 1 to 1,000,000"))
-            }
+            Self::Lookahead(futures) => match u32::try_from(*futures) {
+                Ok(futures @ 1..=Policy::MOST_FUTURES) => Ok(Policy::Lookahead(futures)),
+                _ => Err(Diagnostic::error("this number of futures is outside the limits")
+                    .hint("choose from 1 to 1,000,000")),
+            },
             Self::Word(word) => {
                 (known.clone().find(|one| same_choice(one.0, word)).map(|one| one.1))
                     .ok_or_else(|| Diagnostic::unknown("policy", word, known.map(|one| one.0)))
@@ -124,7 +124,7 @@ impl<'de> Deserialize<'de> for PolicyName {
                 self,
                 mut table: A,
             ) -> Result<PolicyName, A::Error> {
-                match (table.next_entry::<String, u32>()?, table.next_key::<String>()?) {
+                match (table.next_entry::<String, i64>()?, table.next_key::<String>()?) {
                     (Some((key, futures)), None) if same_choice(&key, "lookahead") => {
                         Ok(PolicyName::Lookahead(futures))
                     }

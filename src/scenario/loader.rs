@@ -81,6 +81,8 @@ pub struct Loader {
     /// The files that have been read, and those that are being read.
     read: Vec<(PathBuf, Take)>,
     reading: Vec<PathBuf>,
+    /// Each file that includes another, and that other.
+    includes: Vec<(PathBuf, PathBuf)>,
     /// Each file, by every path that it was asked for with.
     paths: IndexSet<PathBuf>,
 }
@@ -108,6 +110,7 @@ impl Loader {
             files: Files::default(),
             read: Vec::new(),
             reading: Vec::new(),
+            includes: Vec::new(),
             paths: IndexSet::new(),
         };
         for (name, text) in builtin::WORLD {
@@ -200,6 +203,16 @@ impl Loader {
         self.read.iter().map(|(path, _)| &**path)
     }
 
+    /// A file, and all that it has included, directly or not.
+    pub(super) fn with_includes(&self, file: &Path) -> IndexSet<PathBuf> {
+        let (mut files, mut next) = (IndexSet::from([self.files.identity(file)]), 0);
+        while let Some(file) = files.get_index(next).cloned() {
+            files.extend(self.includes.iter().filter(|it| it.0 == file).map(|it| it.1.clone()));
+            next += 1;
+        }
+        files
+    }
+
     fn merge_file(&mut self, path: &Path, take: Take) -> Result<()> {
         self.paths.insert(path.into());
         self.reading.push(self.files.identity(path));
@@ -260,6 +273,7 @@ impl Loader {
             |message: String, hint| Err(Diagnostic::error(message).at(span).hint(hint).into());
         self.paths.insert(path.clone());
         let identity = self.files.identity(path);
+        self.includes.extend(self.reading.last().map(|file| (file.clone(), identity.clone())));
         if self.reading.contains(&identity) {
             refuse(
                 format!("a cycle in `include`: `{}` includes itself", path.display()),

@@ -176,6 +176,18 @@ impl<'l> Merged<'l> {
         Ok(found)
     }
 
+    /// Whether `step` names a stat, and comes straight after something that can have stats.
+    fn is_stat(&mut self, holder: &Path, step: &Node) -> bool {
+        let ([section, _], Ok(key)) = (&holder.keys().collect::<Vec<_>>()[..], step.name()) else {
+            return false;
+        };
+        let has =
+            |class: &Entry| class.keys.get("stats")?.table().ok()?.get(key.as_str()).map(drop);
+        let is_known = self.library.versions("class").flatten().any(|class| has(class).is_some());
+        let own = holder.and(Node::text("stats", &step.span)).and(step.clone());
+        is_known && ["class", "character"].contains(&&*fold(section)) || self.follow(&own).is_some()
+    }
+
     /// Says where a path leaves the document.
     fn missing(&mut self, path: &Path) -> Diagnostic {
         let mut known = Path::default();
@@ -194,6 +206,8 @@ impl<'l> Merged<'l> {
                 let names = self.names(&known);
                 let problem = Diagnostic::error(format!("`{path}` has no value to start from"));
                 match &names[..] {
+                    _ if self.is_stat(&known, step) => problem
+                        .hint(format!("a stat goes under `stats`, as in `{known}.stats.{key}`")),
                     [] => problem.hint("give it one in the file, or with `--set`"),
                     _ => problem.hint(suggest(key, names.iter().map(Name::as_str))),
                 }
@@ -273,15 +287,16 @@ impl Loader {
         Ok(found.into_iter().map(|(path, today)| (path.to_string().into(), today)).collect())
     }
 
-    /// The classes that were read from a file and can fight, or `None` if it gave none at all.
+    /// The classes that were read from a file, or from those that it includes, and can fight.
+    /// `None` if it gave none at all.
     pub(crate) fn classes_from(&self, file: &std::path::Path) -> Option<Vec<Name>> {
-        let (file, mut library) = (self.files.identity(file), self.library.clone());
+        let (files, mut library) = (self.with_includes(file), self.library.clone());
         let mut is_there = foldhash::HashMap::default();
         let mut is_there = |entry: &Entry| {
             let source = &entry.span.source.name;
             *is_there
                 .entry(source.clone())
-                .or_insert_with(|| self.files.identity(source.as_ref()) == file)
+                .or_insert_with(|| files.contains(&self.files.identity(source.as_ref())))
         };
         let classes =
             self.library.versions("class").filter_map(|all| all.iter().find(|it| is_there(it)));

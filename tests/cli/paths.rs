@@ -88,3 +88,29 @@ fn each_row_of_a_table_is_a_point() {
     let refusal = folder.run(&["sweep", "game.toml", "--points", "slip.csv"]).refusal();
     assert!(refusal.contains("slip.csv:1:12") && refusal.contains("`class`"), "{refusal}");
 }
+
+#[test]
+fn the_classes_of_a_file_are_also_those_that_it_includes() {
+    let folder = game()
+        .with("all.toml", "include = 'some.toml'\nclass.elk.health = 3")
+        .with("some.toml", "include = 'rats.csv'")
+        .with("rats.csv", "name,health\nrat,2\n");
+    let found = points(&folder, &["--vary", "character.B.class=@all.toml"]);
+    assert_eq!(found, json!(["rat", "elk"].map(|it| json!({ "character.B.class": it }))));
+}
+
+#[test]
+fn a_refused_path_or_number_gets_a_short_and_useful_message() {
+    for (flag, words) in [
+        ("--vary=class.*.attack", ".stats.attack`"),
+        ("--vary=class.*.health=-1e300%..+1e300%", "-1e300 is beyond the limit"),
+        ("--vary=class.*.health=+1e-300%..+1%", "+1e-300 has more than the limit"),
+        ("--vary=class.*.health=0%,+1e300%", "+1e300% is beyond the limit"),
+        ("--set=class.brute.policy={lookahead=1000000000000}", "from 1 to 1,000,000"),
+    ] {
+        let message = Folder::new()
+            .run(&["balance", "arena", "--vary=class.brute.stats.speed", flag])
+            .refusal();
+        assert!(message.contains(words), "{message}");
+    }
+}

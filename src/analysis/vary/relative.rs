@@ -2,6 +2,7 @@
 
 use super::steps::Steps;
 use super::{MOST_POINTS, Setting, Values};
+use crate::amount::Amount;
 use crate::scenario::{Quantity, percentage};
 
 /// Changes, in hundredths of today's value.
@@ -17,21 +18,26 @@ impl Percentages {
         match items {
             [range] if range.contains('%') && range.contains("..") => Some(Self::range(range)),
             _ => {
-                let each = items.iter().map(|item| percentage(item)).collect::<Option<_>>()?;
-                Some(Ok(Self { each, span: None }))
+                let each: Vec<_> =
+                    items.iter().map(|item| percentage(item)).collect::<Option<_>>()?;
+                Some(match items.iter().zip(&each).find(|(_, it)| it.abs() > Amount::LIMIT) {
+                    Some((item, _)) => Err(format!("{item} is beyond the limit of ±10¹²")),
+                    None => Ok(Self { each, span: None }),
+                })
             }
         }
     }
 
     fn range(text: &str) -> Result<Self, String> {
         let (ends, step) = text.split_once(':').map_or((text, None), |(a, b)| (a, Some(b)));
-        let (from, to) = ends.split_once("..").unwrap_or_default();
-        let (Some(from), Some(to)) = (percentage(from), percentage(to)) else {
+        let (first, last) = ends.split_once("..").unwrap_or_default();
+        let (Some(from), Some(to)) = (percentage(first), percentage(last)) else {
             return Err("each end of a relative range has a sign and a `%`: -25%..+25%".into());
         };
         let stride = step.unwrap_or("1%").trim().strip_suffix('%');
         let stride = stride.ok_or("the step of a relative range has a `%` too: -25%..+25%:5%")?;
-        let steps = Steps::parse(&from.to_string(), &format!("{to}:{stride}"))?;
+        let [first, last] = [first, last].map(|end| end.trim().trim_end_matches('%'));
+        let steps = Steps::parse(first, &format!("{last}:{stride}"))?;
         if steps.len() > MOST_POINTS {
             return Err("this range has more than the limit of 100,000 steps".into());
         }
