@@ -182,7 +182,7 @@ impl Rules {
             .position(|one| one.build.is_some() && one.key.eq_ignore_ascii_case(key))
     }
 
-    pub(super) fn policies(&self) -> &[(&'static str, CustomPolicy)] {
+    pub(crate) fn policies(&self) -> &[(&'static str, CustomPolicy)] {
         &self.policies
     }
 

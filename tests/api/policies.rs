@@ -218,3 +218,13 @@ fn two_best_teams_cannot_have_a_third() {
     let error = loaded.and_then(|truel| truel.odds().run()).unwrap_err().to_string();
     assert!(error.contains("no third"), "{error}");
 }
+
+#[test]
+fn a_policy_of_your_own_is_in_the_index_and_the_schema() {
+    let mut rules = Rules::standard();
+    rules.policy("hasty", |_, _| 0);
+    let index = Loader::new(&rules).index().unwrap();
+    let policy = index.components.iter().find(|one| one.name == "policy").unwrap();
+    assert!(policy.description.as_str().ends_with("written in Rust: hasty."));
+    assert!(rules.schema().as_value().to_string().contains(r#"{"enum":["hasty"]}"#));
+}

@@ -91,6 +91,12 @@ fn components(rules: &Rules, generator: &mut SchemaGenerator, on_item: bool) -> 
             all.insert(mechanic.key.into(), adapted((mechanic.schema)(generator)));
         }
     }
+    let policies: Vec<_> = rules.policies().iter().map(|policy| policy.0).collect();
+    if let Some(policy) = all.get_mut("policy").filter(|_| !policies.is_empty()) {
+        let text = policy["description"].as_str().unwrap_or_default().trim_end_matches('.');
+        let text = format!("{text}: {}.", policies.join(", "));
+        *policy = about(&text, json!({ "anyOf": [{ "enum": policies }, policy] }));
+    }
     for schema in all.values_mut() {
         let description = schema.as_object_mut().and_then(|own| own.shift_remove("description"));
         let description = description.as_ref().and_then(Value::as_str).unwrap_or_default();
