@@ -33,7 +33,8 @@ pub(crate) fn record_endings<T: Clone + Send + Sync>(
     let workers = control.taking(scenario.footprint()).workers(count / WORTH_A_THREAD);
     let tickets = Tickets::new(trials, workers, control, (0, count));
     let parts = in_parallel(&mut vec![(); workers], |()| {
-        let mut runner = Runner::new(scenario, count / workers as u64, Audience::Nobody)?;
+        let mut runner =
+            Runner::new(scenario, count / workers as u64, Audience::Nobody)?.under(control);
         let mut part = blank.clone();
         let note = |trial, ending: &Ending| record(&mut part, trial, ending);
         let drawn = run_lanes(&mut runner, seed, &tickets, note);

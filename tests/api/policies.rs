@@ -1,5 +1,9 @@
 //! How characters choose, and the merged states that put best play within reach.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
 use tiltyard::{Control, Loader, Rules, Scenario, TournamentFormat};
 
 use crate::support::scenario;
@@ -227,4 +231,37 @@ fn a_policy_of_your_own_is_in_the_index_and_the_schema() {
     let policy = index.components.iter().find(|one| one.name == "policy").unwrap();
     assert!(policy.description.as_str().ends_with("written in Rust: hasty."));
     assert!(rules.schema().as_value().to_string().contains(r#"{"enum":["hasty"]}"#));
+}
+
+#[test]
+fn every_job_that_plans_can_be_stopped_while_it_does() {
+    // Far too large for best play, so a job that went on would fail at the budget, and much later.
+    let toml = r#"
+        mode = "battle"
+        class.giant = { health = 9000, actions = [{ damage = "d20" }, { damage = "2d10" }] }
+        character = [{ name = "A", class = "giant", policy = "best" }, { name = "B", class = "giant" }]
+    "#;
+    let loader = Loader::new(&Rules::standard()).text("giants.toml", toml).unwrap();
+    let (scenario, roster) = (loader.scenario().unwrap(), loader.roster().unwrap());
+    let soon_stopped = || {
+        let stop = Arc::new(AtomicBool::new(false));
+        let control = Control::new().threads(1).stop_when(stop.clone());
+        std::thread::spawn(move || {
+            std::thread::sleep(Duration::from_millis(300));
+            stop.store(true, Ordering::Relaxed);
+        });
+        control
+    };
+    for error in [
+        loader
+            .tune("character.B.health", "8000..9000", "A", 0.5)
+            .control(soon_stopped())
+            .run()
+            .err(),
+        scenario.compare(&scenario).control(soon_stopped()).run().err(),
+        roster.matchups().team_size(1).control(soon_stopped()).run().err(),
+    ] {
+        let message = error.unwrap().to_string();
+        assert!(message.contains("stopped before it had finished"), "{message}");
+    }
 }

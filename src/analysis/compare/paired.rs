@@ -106,7 +106,8 @@ impl Paired {
         let tickets = Tickets::new(0..blocks, workers, &in_trials, (0, blocks));
         let parts = in_parallel(&mut vec![(); workers], |()| {
             let [old, new] = scenarios.map(|one| Runner::new(one, trials, Audience::Nobody));
-            let (mut runners, mut paired) = ([old?, new?], Self::new(rows));
+            let (mut runners, mut paired) =
+                ([old?.under(control), new?.under(control)], Self::new(rows));
             for block in tickets.draw() {
                 let trials = block * BLOCK..trials.min((block + 1) * BLOCK);
                 if let Err(error) = paired.run(&mut runners, rows, seed, trials) {

@@ -69,13 +69,14 @@ impl<'b> Battles<'b> {
         record: impl Fn(&mut [u64], u64, &[Team; 2], u64) + Sync,
     ) -> Result<Vec<u64>> {
         let (dice, draws) = self.next_series();
-        let Self { roster, scenario, seed, expected, .. } = *self;
-        let tickets =
-            Tickets::new(0..count, self.runners.len(), self.control, (self.fought, expected));
+        let Self { roster, scenario, control, seed, expected, .. } = *self;
+        let tickets = Tickets::new(0..count, self.runners.len(), control, (self.fought, expected));
         let parts = in_parallel(&mut self.runners, |runner| {
             let runner = match runner {
                 Some(runner) => runner,
-                None => runner.insert(Runner::new(scenario, expected, Audience::Nobody)?),
+                None => {
+                    runner.insert(Runner::new(scenario, expected, Audience::Nobody)?.under(control))
+                }
             };
             let mut sums = vec![0; width];
             let start = |runner: &mut Runner, lane, number| {
