@@ -40,9 +40,9 @@ impl Scenario {
     /// # Ok::<(), tiltyard::Error>(())
     /// ```
     pub fn verify(&self, trials: u64) -> Result<Verification> {
-        let mut reference = self.clone();
-        reference.ruleset.is_reference = true;
-        let both = Both([self, &reference]);
+        let [mut quick, mut reference] = [self; 2].map(Self::clone);
+        (quick.ruleset.always_remembers, reference.ruleset.is_reference) = (true, true);
+        let both = Both([&quick, &reference]);
         both.compare_samples(trials)?;
         for trial in 0..trials.min(NARRATED_TRIALS) {
             let place = format!("the narration of trial {trial} of seed 0");
@@ -67,12 +67,12 @@ impl Roster {
         if seeds == 0 {
             return Err(Error::new("there is nothing to verify with 0 seeds: give at least 1"));
         }
-        let mut reference = self.clone();
-        reference.ruleset.is_reference = true;
+        let [mut quick, mut reference] = [self; 2].map(Self::clone);
+        (quick.ruleset.always_remembers, reference.ruleset.is_reference) = (true, true);
         for seed in 0..seeds {
             for &format in TournamentFormat::ALL {
                 let place = format!("the {} tournament of seed {seed}", format.name());
-                Both([self, &reference]).compare(&place, |roster| {
+                Both([&quick, &reference]).compare(&place, |roster| {
                     roster.tournament().format(format).seed(seed).top(usize::MAX).run()
                 })?;
             }

@@ -314,11 +314,7 @@ impl Linker {
             None => Formula::default(),
             Some(Expr::Number(number)) if reads.is_empty() => Formula::constant(number),
             Some(expr) => {
-                let own_stats = reads.iter().fold(0, |bits, read| match read.0 {
-                    Variable::Of(Party::Own, Trait::Stat(stat)) => bits | stat.bit(),
-                    _ => bits,
-                });
-                let program = Program { expr, text, span: node.span.clone(), reads, own_stats };
+                let program = Program { expr, text, span: node.span.clone(), reads };
                 self.rulebook.programs.push(Arc::new(program));
                 Formula::from_program(self.rulebook.programs.len() - 1)
             }

@@ -152,6 +152,7 @@ impl Linker {
             definitions: self.installers.clone(),
             policies: self.rules.policies().iter().map(|policy| policy.1).collect(),
             is_reference: self.rules.is_reference(),
+            always_remembers: false,
         }
     }
 
@@ -170,9 +171,6 @@ impl Linker {
         self.settle_names();
         let mut rulebook = self.rulebook.clone();
         rulebook.seal();
-        if !self.rules.is_reference() {
-            rulebook.simplify();
-        }
         Arc::new(rulebook)
     }
 }

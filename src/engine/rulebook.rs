@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 use super::seat::Seat;
-use crate::formula::{Expr, Party, Scoped, Stat, Trait, Variable};
+use crate::formula::{Code, Expr, Party, Scoped, Stat, Trait, Variable};
 use crate::source::Span;
 use crate::text::Name;
 
@@ -101,18 +101,17 @@ pub(crate) struct Program {
     pub span: Span,
     /// Each name that it reads, and where.
     pub reads: Vec<(Variable, Span)>,
-    /// The bits of the stats that it reads of its own fighter.
-    pub own_stats: u64,
 }
 
 /// A program that reads only the health and plain stats of its two parties, `roll`, `stacks` and
 /// the names of a `let`.
 #[derive(Clone, Debug)]
 pub(crate) struct Simple {
-    pub program: Arc<Program>,
+    pub code: Code,
     pub reads_target: bool,
     pub reads_own_health: bool,
-    /// The bits of the stats that it reads of its target.
+    /// The bits of the stats that it reads of its own fighter, and of its target.
+    pub own_stats: u64,
     pub target_stats: u64,
 }
 
@@ -123,6 +122,7 @@ pub(crate) struct Needs {
     /// The bits of the stats, of anyone.
     pub stats: u64,
     pub health: bool,
+    pub locals: bool,
 }
 
 /// Which of the things that are not usually part of a fight's state some formula reads.
@@ -247,21 +247,29 @@ impl Rulebook {
         let can_derive =
             provided.all(is_self_contained) && !self.derived.contains(&Some(Derived::Draw));
         let needs = |program: &Arc<Program>| {
-            let (mut needs, mut is_worth_it) = (Needs { stats: 0, health: false }, false);
+            let (mut needs, mut is_worth_it) =
+                (Needs { stats: 0, health: false, locals: false }, false);
             for &(variable, _) in &program.reads {
                 match variable {
                     Variable::Of(party, Trait::Stat(stat)) if self.derivation(stat).is_some() => {
                         // One who is named by an ending has no target, and might have to aim.
                         let can_derive =
                             can_derive && !matches!(party, Party::Seat(_) | Party::Each);
-                        (needs, is_worth_it) =
-                            (can_derive.then_some(Needs { stats: u64::MAX, health: true })?, true);
+                        (needs, is_worth_it) = (
+                            can_derive.then_some(Needs {
+                                stats: u64::MAX,
+                                health: true,
+                                locals: true,
+                            })?,
+                            true,
+                        );
                     }
                     Variable::Of(_, Trait::Stat(stat)) => {
                         is_worth_it |= needs.stats != 0;
                         needs.stats |= stat.bit();
                     }
-                    Variable::Local(_) | Variable::Scoped(Scoped::Stacks) => {}
+                    Variable::Local(_) => needs.locals = true,
+                    Variable::Scoped(Scoped::Stacks) => {}
                     Variable::Scoped(_) => is_worth_it = true,
                     _ => (needs.health, is_worth_it) = (true, true),
                 }
@@ -272,10 +280,14 @@ impl Rulebook {
         self.needs = self.programs.iter().map(needs).collect();
     }
 
-    /// Finds the programs that are [`Simple`], and the [`Needs`] of each. Call it when all are compiled.
-    pub fn simplify(&mut self) {
+    /// The same, with no program taken for [`Simple`].
+    pub fn without_shortcuts(&self) -> Self {
+        Self { simple: Vec::new(), ..self.clone() }
+    }
+
+    fn find_simple(&mut self) {
         let simplify = |program: &Arc<Program>| {
-            let (mut reads_target, mut reads_own_health, mut target_stats) = (false, false, 0);
+            let (mut reads_target, mut reads_own_health, mut stats) = (false, false, [0; 2]);
             for &(variable, _) in &program.reads {
                 let (is_target, name) = match variable {
                     Variable::Scoped(Scoped::Roll | Scoped::Stacks) | Variable::Local(_) => {
@@ -288,18 +300,17 @@ impl Rulebook {
                 reads_target |= is_target;
                 match name {
                     Trait::Stat(stat) if self.derivation(stat).is_none() => {
-                        target_stats |= if is_target { stat.bit() } else { 0 };
+                        stats[usize::from(is_target)] |= stat.bit();
                     }
                     Trait::Health => reads_own_health |= !is_target,
                     Trait::MaxHealth => {}
                     _ => return None,
                 }
             }
-            let program = Arc::clone(program);
-            Some(Simple { program, reads_target, reads_own_health, target_stats })
+            let (code, [own_stats, target_stats]) = (Code::of(&program.expr)?, stats);
+            Some(Simple { code, reads_target, reads_own_health, own_stats, target_stats })
         };
         self.simple = self.programs.iter().map(simplify).collect();
-        self.find_needs();
     }
 
     /// It only ever grows, so this changes whenever it does.
@@ -348,6 +359,8 @@ impl Rulebook {
 
     /// Works out what follows from the formulas together. Call it when all are compiled.
     pub fn seal(&mut self) {
+        self.find_simple();
+        self.find_needs();
         let mut reads = self.programs.iter().flat_map(|program| &program.reads);
         self.reads_trigger_dealt =
             reads.any(|read| read.0 == Variable::Scoped(Scoped::TriggerDealt));

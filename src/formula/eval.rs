@@ -3,8 +3,6 @@
 //! Most operands are numbers and names, which are read in place. Any other costs one jump to a
 //! function for its kind. The commonest condition, a name compared with a number, is tested in place.
 
-use std::hint::cold_path;
-
 use super::{Comparison, Context, Expr, Function, Operator, Trouble, Work};
 use crate::dice::Pool;
 use crate::paper;
@@ -147,20 +145,12 @@ impl<C: Context> Working<'_, C> {
 
     #[inline(never)]
     pub fn divide(&mut self, operator: Operator, left: f64, right: f64) -> f64 {
-        match operator {
-            _ if right == 0.0 => self.work.fail(Trouble::DivisionByZero),
-            Operator::Remainder => paper::remainder(left, right),
-            _ => self.bounded(left / right),
-        }
+        quotient(operator, left, right).unwrap_or_else(|trouble| self.work.fail(trouble))
     }
 
     #[inline(always)]
     pub fn bounded(&mut self, value: f64) -> f64 {
-        if value.abs() <= LARGEST {
-            return value;
-        }
-        cold_path();
-        self.work.fail(Trouble::BeyondLimit)
+        bounded(value).unwrap_or_else(|trouble| self.work.fail(trouble))
     }
 
     #[inline(never)]
@@ -196,6 +186,21 @@ impl<C: Context> Working<'_, C> {
     fn choose(&mut self, [condition, then, otherwise]: &[Expr; 3]) -> f64 {
         let chosen = if self.holds(condition) { then } else { otherwise };
         self.number(chosen)
+    }
+}
+
+#[inline(always)]
+pub(super) fn bounded(value: f64) -> Result<f64, Trouble> {
+    if value.abs() <= LARGEST { Ok(value) } else { Err(Trouble::BeyondLimit) }
+}
+
+/// `/` or `%`.
+#[inline]
+pub(super) fn quotient(operator: Operator, left: f64, right: f64) -> Result<f64, Trouble> {
+    match operator {
+        _ if right == 0.0 => Err(Trouble::DivisionByZero),
+        Operator::Remainder => Ok(paper::remainder(left, right)),
+        _ => bounded(left / right),
     }
 }
 

@@ -1,6 +1,7 @@
 //! Formulas: parsed once into a tree whose names are already numbers, then worked out many times.
 
 mod bounds;
+mod code;
 mod context;
 mod doubts;
 mod eval;
@@ -12,6 +13,7 @@ mod notation;
 mod parse;
 mod variable;
 
+pub(crate) use code::{Code, Ready};
 pub(crate) use context::{Context, Trouble, Work};
 pub(crate) use doubts::{certainty, doubts};
 pub(crate) use notation::dice_hint;

@@ -18,9 +18,9 @@ use crate::scenario::{Plan, Scenario};
 /// Fewer than `sim` has: each step here is saved and looked up, and more would crowd the cache.
 const LANES: u64 = 48;
 
-/// The most nodes in a wave, and how many it takes for another thread to pay.
+/// The most nodes in a wave, and how much effort it takes for another thread to pay.
 const WAVE: usize = 16_384;
-const SHARE: usize = 400;
+const SHARE: u64 = 16 * 1_000;
 
 /// A path goes on through further steps for as long as its draws have this few ways between them.
 /// Stopping sooner would make more states, and stopping later would join fewer paths.
@@ -36,6 +36,8 @@ pub(crate) struct Explorer<'s> {
     pub(super) budget: Budget,
     pub(super) spent: Budget,
     effort: u64,
+    /// How many nodes that effort went into.
+    explored: u64,
     has_census: bool,
 }
 
@@ -82,6 +84,7 @@ impl<'s> Explorer<'s> {
             budget,
             spent: budget.scaled(0.0),
             effort: 0,
+            explored: 0,
             // A census would cost more than all of a small budget.
             has_census: budget.branches.saturating_mul(16) <= PATIENCE,
         }
@@ -89,7 +92,7 @@ impl<'s> Explorer<'s> {
 
     /// Makes the whole budget of work available again.
     pub fn refresh(&mut self) {
-        (self.spent, self.effort) = (self.budget.scaled(0.0), 0);
+        (self.spent, self.effort, self.explored) = (self.budget.scaled(0.0), 0, 0);
     }
 
     /// A walker that understands the graph's states.
@@ -149,7 +152,8 @@ impl<'s> Explorer<'s> {
 
     /// False, with nothing added to the graph, if that would take too much effort.
     fn wave(&mut self, graph: &mut Graph, nodes: &[Node], is_overdue: bool) -> Result<bool, Stop> {
-        let workers = self.control.workers((nodes.len() / SHARE) as u64);
+        let each = self.effort / self.explored.max(1);
+        let workers = self.control.workers(each.saturating_mul(nodes.len() as u64) / SHARE);
         self.hire(workers, graph)?;
         let most_effort = self.budget.branches.saturating_mul(16);
         let wave = Wave {
@@ -177,6 +181,7 @@ impl<'s> Explorer<'s> {
             return Ok(false);
         }
         self.effort = wave.effort.into_inner();
+        self.explored += nodes.len() as u64;
 
         found.sort_unstable_by_key(|paths| paths.at);
         let mut branches = Vec::new();
@@ -312,7 +317,11 @@ impl Wave<'_> {
         };
         let p = steer.probability();
         (paths.turns, paths.count) = (paths.turns + p * turns as f64, paths.count + 1);
-        paths.ends.push((end, p));
+        // Neighbouring paths often end alike, as all the rolls that miss do.
+        match paths.ends.last_mut() {
+            Some(last) if last.0 == end => last.1 += p,
+            _ => paths.ends.push((end, p)),
+        }
         // A node with many paths has a lane to itself, where each costs more.
         *effort += if paths.count > 10_000 { 64 } else { 0 };
         if steer.least_paths().max(paths.count) > self.most_paths {

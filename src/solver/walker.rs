@@ -55,6 +55,9 @@ pub(crate) struct Walker<'s> {
     last_position: u32,
     /// By fighter's number, what alike fighters are put in order by. 0 until it is needed.
     ranks: Vec<u64>,
+    /// Room for lists that are made anew for each state.
+    seats: [Vec<Seat>; 2],
+    ranked: Vec<(u64, u32)>,
 }
 
 impl<'s> Walker<'s> {
@@ -72,6 +75,8 @@ impl<'s> Walker<'s> {
             fighters: numberings.fighters.share(),
             merging,
             ranks: Vec::new(),
+            seats: Default::default(),
+            ranked: Vec::new(),
         })
     }
 
@@ -123,17 +128,19 @@ impl<'s> Walker<'s> {
         };
         self.last_position = self.positions.number_like(&bout.position, self.last_position);
         let may_swap = bout.is_between_turns() && bout.position.weakened.is_empty();
-        let present: SmallVec<[Seat; 16]> = scenario.present(&bout.position.lineup).collect();
-        let kept: SmallVec<[Seat; 16]> =
-            present.iter().copied().filter(|seat| !gone.contains(seat)).collect();
+        let [present, kept] = &mut self.seats;
+        present.clear();
+        present.extend(scenario.present(&bout.position.lineup));
+        kept.clear();
+        kept.extend(present.iter().filter(|seat| !gone.contains(seat)));
 
         let (last, fighters) = (&mut self.last[lane], &mut self.fighters);
         gone.iter().for_each(|seat| last[seat.index()] = GONE);
-        arena.save(lane, &kept, |seat, snapshot| {
+        arena.save(lane, kept, |seat, snapshot| {
             last[seat.index()] = fighters.number_like(snapshot, last[seat.index()])
         });
-        let mut state = State::from_elem(self.last_position, 1);
-        state.extend(present.iter().map(|seat| last[seat.index()]));
+        let mut state = State::from_elem(self.last_position, 1 + present.len());
+        state[1..].iter_mut().zip(present).for_each(|(number, seat)| *number = last[seat.index()]);
         if may_swap {
             self.put_in_order(&mut state[1..]);
         }
@@ -148,7 +155,9 @@ impl<'s> Walker<'s> {
                 if number == GONE {
                     return 0;
                 }
-                self.ranks.resize(self.ranks.len().max(number as usize + 1), 0);
+                if self.ranks.len() <= number as usize {
+                    self.ranks.resize(number as usize + 1, 0);
+                }
                 if self.ranks[number as usize] == 0 {
                     let mut hasher = foldhash::quality::FixedState::default().build_hasher();
                     self.runner.arena.stable_hash(group[0], self.fighters.get(number), &mut hasher);
@@ -156,16 +165,11 @@ impl<'s> Walker<'s> {
                 }
                 self.ranks[number as usize]
             };
-            let mut ranked: SmallVec<[(u64, u32); 8]> = group
-                .iter()
-                .map(|seat| characters[seat.index()])
-                .map(|it| (rank(it), it))
-                .collect();
-            ranked.sort_unstable();
-            group
-                .iter()
-                .zip(ranked)
-                .for_each(|(seat, (_, number))| characters[seat.index()] = number);
+            self.ranked.clear();
+            self.ranked
+                .extend(group.iter().map(|seat| characters[seat.index()]).map(|it| (rank(it), it)));
+            self.ranked.sort_unstable();
+            group.iter().zip(&self.ranked).for_each(|(seat, one)| characters[seat.index()] = one.1);
         }
     }
 

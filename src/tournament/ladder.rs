@@ -100,7 +100,9 @@ pub(super) fn hold(venue: &mut Venue) -> Result<Scores> {
     let (mut queue, mut left) = (Queue::new(field), field.len());
     let (mut batch, mut winners, mut streak) = (VecDeque::new(), Vec::new(), 0);
     while left > 1 {
-        for lane in 0..(streak / 2 + 1).min(ring.lanes()).min(left / 2) {
+        // A duel that is remembered runs no system, so it gains nothing from company.
+        let guesses = if ring.arena.remembers() { 0 } else { streak / 2 };
+        for lane in 0..(guesses + 1).min(ring.lanes()).min(left / 2) {
             let Some((second, first)) = queue.pop().zip(queue.pop()) else { break };
             let pair = [first, second];
             let entrants =

@@ -95,6 +95,12 @@ fn each_sampled_trial_is_the_run_that_replays_it() {
     });
 }
 
+/// Enough trials for most steps to be repeated from memory, in states other than those that taught them.
+#[test]
+fn remembered_steps_change_no_trial() {
+    check_all(40, |scenario| scenario.verify(400).map(|_| Vec::new()));
+}
+
 #[test]
 fn the_shortcuts_change_no_crowded_battle() {
     check_files(6, invented::crowded_battle, |file| file.scenario()?.verify(1).map(|_| Vec::new()));

@@ -96,8 +96,10 @@ pub(super) fn costliest(
             });
         (kind.gain, kind.times) = (kind.gain + loss * times, kind.times + times);
     }
+    // Costs that differ only in their last digits are equal.
+    let cost = |kind: &Mistake| f64::from(kind.gain as f32);
     let mut lessons = HashSet::default();
-    let (firsts, repeats): (Vec<_>, Vec<_>) = ranked(kinds.into_values(), |kind| kind.gain)
+    let (firsts, repeats): (Vec<_>, Vec<_>) = ranked(kinds.into_values(), cost)
         .into_iter()
         .partition(|it| lessons.insert((it.character.clone(), it.best.clone(), it.list.clone())));
     firsts

@@ -39,7 +39,7 @@ impl Means {
 }
 
 impl Attack {
-    const fn by(means: Means, note: Option<u32>) -> Self {
+    pub(crate) const fn by(means: Means, note: Option<u32>) -> Self {
         Self { means, note, damage_type: None, reveals: false, repeat: false, quiet: false }
     }
 

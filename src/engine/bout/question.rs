@@ -1,7 +1,5 @@
 //! What a step can ask about the state that it began in, and of its dice.
 
-use smallvec::SmallVec;
-
 use crate::dice::Draw;
 use crate::engine::fighter::Aim;
 use crate::engine::rulebook::Formula;
@@ -68,7 +66,8 @@ pub(crate) struct Probe {
     pub stacks: u32,
     /// The bits of `roll`, unless that is a [secret](Question::Secret).
     pub roll: Option<u64>,
-    pub locals: SmallVec<[u64; 4]>,
+    /// The bits of the values of its `let`, if it may read any.
+    pub locals: Option<Box<[u64]>>,
 }
 
 impl From<Draw> for Question {

@@ -299,7 +299,9 @@ impl Clock {
 
     /// Drops what is kept about a fighter that will never act again.
     pub fn forget_fighter(&mut self, seat: Seat) {
-        self.queue.set_number(seat, 0.0);
+        if self.queue.number(seat) != 0.0 {
+            self.queue.set_number(seat, 0.0);
+        }
         self.own_turns.get_mut(seat.index()).into_iter().for_each(|turns| *turns = 0);
         while self.own_turns.pop_if(|turns| *turns == 0).is_some() {}
     }

@@ -68,7 +68,7 @@ impl Fight<'_, '_> {
     }
 
     /// Brings about a [`Moment::Named`] for a fighter, with me as its other party. It has a step
-    /// of its own, which is queued like a task.
+    /// of its own, which is queued like a task. It comes even to one who is out or stunned.
     pub fn announce(&mut self, moment: Moment, seat: Seat) {
         let Moment::Named(name) = moment.renamed() else {
             let what =

@@ -40,6 +40,7 @@ impl Fight<'_, '_> {
     /// Turns the step under way into the entrance of the first who is summoned, if there is room.
     pub(super) fn seat_summons(&mut self, mut summoning: Summoning) {
         self.bout.note(Read::Anything);
+        self.exert(Attack::by(summoning.means, None));
         let (summoner, class) = (self.me, summoning.classes.remove(0));
         self.bout.pending.take(Moments::RESET);
         let Some(seat) = self.find_room(class, summoning.means) else { return };

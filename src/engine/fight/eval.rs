@@ -211,15 +211,17 @@ impl Fight<'_, '_> {
     }
 
     /// `formula` is no constant.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn try_eval(&mut self, formula: Formula, extras: &Extras) -> Result<f64, Trouble> {
         if self.bout.is_traced {
             return self.probe(formula, extras, false);
         }
-        match self.rulebook.simple(formula).and_then(|simple| self.glance(simple, extras.stacks)) {
-            Some(value) => value,
-            None => self.read_out(formula, extras),
+        if let Some(simple) = self.rulebook.simple(formula)
+            && let Some(value) = self.glance(simple, extras.stacks)
+        {
+            return value;
         }
+        self.read_out(formula, extras)
     }
 
     #[inline(never)]
@@ -230,7 +232,7 @@ impl Fight<'_, '_> {
         }
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn eval_with(&mut self, formula: Formula, extras: &Extras) -> f64 {
         self.try_eval(formula, extras).unwrap_or_else(|trouble| self.trouble(trouble, formula))
     }

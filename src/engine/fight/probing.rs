@@ -44,17 +44,18 @@ impl Fight<'_, '_> {
         extras: &Extras,
         is_secret: bool,
     ) -> Result<f64, Trouble> {
-        let is_untouched = |needs: Needs| {
+        let is_apart = (self.member(self.other).is_some() || !self.reads_target(formula))
+            && self.bout.position.falling.is_empty();
+        let is_untouched = |needs: &Needs| {
             self.bout.with_trace(|trace| trace.is_untouched(needs.stats, needs.health, self.bout))
         };
-        if !((self.member(self.other).is_some() || !self.reads_target(formula))
-            && self.bout.position.falling.is_empty()
-            && self.rulebook.needs(formula).is_some_and(is_untouched))
-        {
+        let Some(needs) = self.rulebook.needs(formula).filter(|it| is_apart && is_untouched(it))
+        else {
             return self.read_out(formula, extras);
-        }
+        };
         let (value, roll) = self.untraced(|fight| (fight.try_eval(formula, extras), fight.roll()));
-        let (me, other, locals) = (self.me, self.other, self.bout.locals.clone());
+        let (me, other) = (self.me, self.other);
+        let locals = needs.locals.then(|| self.bout.locals[..].into());
         let trace = self.bout.trace();
         let roll = (!trace.has_secret).then_some(roll.to_bits());
         trace.probes.push(Probe { formula, me, other, stacks: extras.stacks, roll, locals });
@@ -69,16 +70,15 @@ impl Fight<'_, '_> {
     }
 
     /// What a probe comes to between two steps, if it has a value.
-    #[inline(never)]
+    #[inline(always)]
     pub(in crate::engine) fn value_of(&mut self, probe: &Probe) -> Option<f64> {
         (self.me, self.other, self.bout.blow.swung) = (probe.me, probe.other, true);
         if probe.roll.is_some() {
             self.bout.blow.roll_bits = probe.roll;
         }
-        if !probe.locals.is_empty() {
-            self.bout.locals.clone_from(&probe.locals);
-        } else if !self.bout.locals.is_empty() {
+        if let Some(locals) = &probe.locals {
             self.bout.locals.clear();
+            self.bout.locals.extend_from_slice(locals);
         }
         self.try_eval(probe.formula, &Extras { stacks: probe.stacks, ..Extras::NONE }).ok()
     }

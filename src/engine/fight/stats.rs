@@ -119,7 +119,8 @@ impl Fight<'_, '_> {
     /// Replaces the passing additions that this rule, on this fighter, item or status, gives a
     /// fighter's stats. Those from anywhere else add to them.
     ///
-    /// A fighter that clears its own when it has none sheds those that others gave it by this mechanic.
+    /// A fighter that clears its own when it has none sheds those that others gave it through another
+    /// system of this mechanic, as one does who shakes off a curse.
     pub fn set_bonuses(&mut self, seat: Seat, bonuses: impl IntoIterator<Item = (Stat, f64)>) {
         let giver = Some(self.me).filter(|_| self.entity(self.me) != self.entity(seat));
         let source = Source { mechanic: self.caller.mechanic, giver, holder: self.holder };
@@ -127,15 +128,19 @@ impl Fight<'_, '_> {
         let Some(member) = self.member(seat) else { return };
         self.bout.note(Read::Body(seat));
         let stats = &member.body.stats;
-        let sheds =
-            giver.is_none() && bonuses.peek().is_none() && !stats.has_bonus(|from| from == source);
-        let is_replaced = |from: Source| {
-            from == source || sheds && from.mechanic == source.mechanic && from.giver.is_some()
+        let sheds = giver.is_none()
+            && bonuses.peek().is_none()
+            && !stats.has_bonus(|from, _| from == source);
+        let system = self.caller.system;
+        let is_replaced = |from: Source, by: Option<u16>| {
+            from == source
+                || sheds && from.mechanic == source.mechanic && by.is_some_and(|by| by != system)
         };
         if bonuses.peek().is_some() || stats.has_bonus(is_replaced) {
             self.change_body(seat, |body| {
                 body.stats.remove_bonuses(is_replaced);
-                bonuses.for_each(|(stat, amount)| body.stats.add_bonus(source, stat, amount));
+                bonuses
+                    .for_each(|(stat, amount)| body.stats.add_bonus(source, system, stat, amount));
             });
         }
     }
@@ -144,7 +149,7 @@ impl Fight<'_, '_> {
         for seat in self.fighters() {
             self.bout.note(Read::Body(seat));
             let is_given =
-                |from: Source| (from.giver.unwrap_or(seat), from.holder) == (giver, holder);
+                |from: Source, _| (from.giver.unwrap_or(seat), from.holder) == (giver, holder);
             if self.bout.members[seat.index()].body.stats.has_bonus(is_given) {
                 self.change_body(seat, |body| body.stats.remove_bonuses(is_given));
             }

@@ -8,7 +8,7 @@ use crate::amount::Amount;
 use crate::dice::Dice;
 use crate::engine::bout::{BoxedTask, Effort, Interest, Moments, Progress, Step, Verdict};
 use crate::engine::clock::{Beat, Clock, Field, Pace, Rollers, Tick};
-use crate::engine::seat::{Seat, Seats};
+use crate::engine::seat::{Seat, Seats, gather};
 use crate::error::Diagnostic;
 use crate::narration::{BattleBegan, FightEnded, RoundBegan, Vitals};
 
@@ -347,7 +347,7 @@ impl Fight<'_, '_> {
         let is_calm = self.bout.is_between_turns() && self.bout.position.clock.is_running();
         if is_calm || self.bout.is_waiting() {
             let lineup = self.bout.position.lineup.iter().copied();
-            gone.extend(lineup.filter(|&seat| {
+            gone = gather(lineup.filter(|&seat| {
                 !self.bout.attendance.is_standing(seat) && is_gone(seat) && self.has_left(seat)
             }));
             gone.iter().for_each(|&seat| self.bout.position.clock.forget_fighter(seat));

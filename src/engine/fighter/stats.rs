@@ -67,6 +67,8 @@ struct Marks {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 struct Bonus {
     source: Source,
+    /// The system that gave it, if it came from another fighter.
+    system: Option<u16>,
     stat: Stat,
     amount_bits: u64,
     /// The stat without any bonus, which subtracting a fraction again would not give back.
@@ -78,6 +80,12 @@ impl Stats {
     #[inline]
     pub fn get(&self, stat: Stat) -> f64 {
         self.values.get(usize::from(stat.0)).copied().unwrap_or(0.0)
+    }
+
+    /// By stat. Any beyond them is 0.
+    #[inline]
+    pub(crate) fn all(&self) -> &[f64] {
+        &self.values
     }
 
     /// Sets a stat's value before bonuses. It is kept within ±10¹², and NaN counts as 0.
@@ -119,22 +127,30 @@ impl Stats {
         self.marks.as_ref().map_or(&[], |marks| &marks.bonuses)
     }
 
-    pub(crate) fn has_bonus(&self, from: impl Fn(Source) -> bool) -> bool {
-        self.bonuses().iter().any(|bonus| from(bonus.source))
+    pub(crate) fn has_bonus(&self, from: impl Fn(Source, Option<u16>) -> bool) -> bool {
+        self.bonuses().iter().any(|bonus| from(bonus.source, bonus.system))
     }
 
-    pub(crate) fn remove_bonuses(&mut self, from: impl Fn(Source) -> bool) {
-        while let Some(at) = self.bonuses().iter().position(|bonus| from(bonus.source)) {
+    pub(crate) fn remove_bonuses(&mut self, from: impl Fn(Source, Option<u16>) -> bool) {
+        while let Some(at) =
+            self.bonuses().iter().position(|bonus| from(bonus.source, bonus.system))
+        {
             let bonus = self.mark(|marks| marks.bonuses.remove(at));
             self.set(bonus.stat, f64::from_bits(bonus.base_bits));
         }
     }
 
-    pub(crate) fn add_bonus(&mut self, source: Source, stat: Stat, amount: f64) {
+    pub(crate) fn add_bonus(&mut self, source: Source, system: u16, stat: Stat, amount: f64) {
         if amount.abs() > 0.0 {
             let base = self.base(stat);
             let amount = amount.clamp(-Amount::LIMIT, Amount::LIMIT);
-            let bonus = Bonus { source, stat, amount_bits: amount.to_bits(), base_bits: 0 };
+            let bonus = Bonus {
+                source,
+                system: source.giver.map(|_| system),
+                stat,
+                amount_bits: amount.to_bits(),
+                base_bits: 0,
+            };
             let at = self.bonuses().partition_point(|other| other.source <= source);
             self.mark(|marks| marks.bonuses.insert(at, bonus));
             self.set(stat, base);

@@ -29,8 +29,8 @@ const ROOM: usize = 24 << 20;
 /// The most steps that one bout repeats before its driver has a look.
 const STRIDE: u32 = 4_096;
 
-/// Learning a step costs about as much as repeating this many saves.
-const DEARNESS: i64 = 2;
+/// A step that the systems take costs more beside a memo: at worst, what repeating this many saves.
+const DEARNESS: i64 = 6;
 
 /// For each fight that is to come, how many repeats' worth it may lose before it is dropped.
 const PATIENCE: u64 = 4;
@@ -46,7 +46,6 @@ pub(super) struct Memo {
     lessons: Vec<Lesson>,
     /// What it has saved, and is still allowed to lose, in repeats.
     credit: i64,
-    stat: [i64; 3],
 }
 
 /// How a traced step began.
@@ -66,36 +65,19 @@ impl Memo {
             && !(bout.format.brawl || bout.format.pace.is_simultaneous() || bout.log.is_some())
     }
 
-    pub fn debug(&self) {
-        if std::env::var("MEMO").is_ok() {
-            eprintln!(
-                "credit {} hits {} misses {} lowest {} tree {}K situations {}K sequels {} {}K",
-                self.credit,
-                self.stat[0],
-                self.stat[1],
-                self.stat[2],
-                self.tree.bytes() >> 10,
-                self.situations.bytes() >> 10,
-                self.sequels.len(),
-                self.sequel_bytes >> 10
-            )
-        }
-    }
-
     /// Tells it that about so many more fights are to come.
     pub fn expect(&mut self, fights: u64) {
-        if std::env::var("MEMO").is_ok_and(|v| v == "on") {
-            self.credit += 1 << 40
-        }
-        if std::env::var("MEMO").is_ok_and(|v| v == "off") {
-            self.credit -= 1 << 40
-        }
         self.credit += fights.saturating_mul(PATIENCE).min(MOST_PATIENCE) as i64;
     }
 
-    /// Whether it has cost more than it is likely to save.
-    pub fn has_failed(&self, store: &Store) -> bool {
-        self.credit < 0 || store.grown_bytes() > ROOM
+    /// Whether it is likely to save more than it has cost.
+    pub fn pays(&self) -> bool {
+        self.credit >= 0
+    }
+
+    /// Whether there is room for the states that it has had saved.
+    pub fn fits(&self, store: &Store) -> bool {
+        store.grown_bytes() <= ROOM
     }
 
     fn is_full(&self) -> bool {
@@ -111,8 +93,7 @@ impl Memo {
         let found = if is_known { self.follow(scene, fight, store) } else { None };
         let bout = &mut *fight.bout;
         if bout.is_open() {
-            self.stat[1] += 1;
-            self.stat[2] = self.stat[2].max(2 * self.stat[1] - self.stat[0]);
+            self.credit -= DEARNESS;
             store.catch_up(&mut bout.members);
             if let Some(root) = found.filter(|_| !self.is_full()) {
                 self.start_lesson(lane, (scene, root), bout);
@@ -156,12 +137,10 @@ impl Memo {
                     sequel.repeat(fight.bout, store, repeats);
                     queued = sequel.situation;
                     self.credit += 1;
-                    self.stat[0] += 1;
                 }
                 found => {
                     fight.bout.dice.go_back(bookmark);
                     self.situations.restore(situation, fight.bout);
-                    self.credit -= DEARNESS;
                     return matches!(found, Found::Nothing).then_some(root);
                 }
             }
@@ -184,7 +163,6 @@ impl Memo {
             return Some(None);
         }
         if self.is_full() || position.agenda.is_empty() {
-            self.credit -= DEARNESS;
             return None;
         }
         let situation = self.situations.queued(scene, bout, &mut self.tree);

@@ -117,7 +117,7 @@ fn take_back(world: &mut World, fighter: Entity, item: Entity, place: u16) {
         }
     }
     for (bearer, giver) in bearers {
-        let is_given = |from: Source| (from.giver, from.holder) == (giver, place);
+        let is_given = |from: Source, _| (from.giver, from.holder) == (giver, place);
         if let Some(mut stats) = world.get_mut::<Stats>(bearer).filter(|it| it.has_bonus(is_given))
         {
             stats.remove_bonuses(is_given);

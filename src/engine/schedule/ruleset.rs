@@ -54,6 +54,8 @@ pub(crate) struct Ruleset {
     pub policies: Vec<CustomPolicy>,
     /// Whether it is the reference mode, which takes no shortcut.
     pub is_reference: bool,
+    /// Whether a memo is kept even where it does not pay, so that it can be checked.
+    pub always_remembers: bool,
 }
 
 /// What came of installing a ruleset.
@@ -150,7 +152,7 @@ impl Ruleset {
 
     fn setting(&self, driver: Driver) -> Setting {
         Setting {
-            rulebook: Arc::clone(&self.rulebook),
+            rulebook: self.rulebook_in_use(),
             reads: Reads {
                 surroundings: self.reads.surroundings || self.is_reference,
                 ..self.reads
@@ -177,7 +179,15 @@ impl Ruleset {
 
     /// Passes on what has been compiled since it was installed.
     pub fn update(&self, world: &mut World) {
-        world.resource_mut::<Common>().setting.rulebook = Arc::clone(&self.rulebook);
+        world.resource_mut::<Common>().setting.rulebook = self.rulebook_in_use();
+    }
+
+    fn rulebook_in_use(&self) -> Arc<Rulebook> {
+        if self.is_reference {
+            self.rulebook.without_shortcuts().into()
+        } else {
+            Arc::clone(&self.rulebook)
+        }
     }
 
     fn needs(&self, chore: Chore) -> bool {

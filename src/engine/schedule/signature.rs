@@ -126,7 +126,7 @@ impl Signature {
         };
         if !accesses().all(writes_state) {
             let remedy = "register it with `.state::<T>()`, or with `.mutable()` if it is the key's own, \
-                          so that it is reset between trials and seen by `odds`; or ask for it with `&`";
+                          so that it is reset between trials and seen by `odds`";
             return Some(("changes a component that is not registered as state".into(), remedy));
         }
         let mut pairs = self

@@ -22,6 +22,14 @@ pub(crate) struct Snapshot {
     hidden: bool,
 }
 
+impl Snapshot {
+    #[inline]
+    fn of(member: &Member) -> Self {
+        let Saved { body, row, .. } = member.saved;
+        Self { health: member.health, body, row, hidden: member.body.hidden }
+    }
+}
+
 /// The number of each state component of each of a fighter's holders.
 type Row = SmallVec<[u32; 6]>;
 
@@ -100,8 +108,13 @@ impl Store {
         if !member.saved.is_owed && (member.components_changed || !self.trusts || may_be_idle()) {
             self.save_row(world, member, is_calm);
         }
-        let Saved { body, row, .. } = member.saved;
-        Snapshot { health: member.health, body, row, hidden: member.body.hidden }
+        Snapshot::of(member)
+    }
+
+    /// What [`save`](Self::save) would give, where a memo has kept the numbers up to date.
+    #[inline]
+    pub fn known(&self, member: &Member) -> Option<Snapshot> {
+        (self.lazy_from.is_some() && !member.has_changed()).then(|| Snapshot::of(member))
     }
 
     fn save_row(&mut self, world: &World, member: &mut Member, is_calm: bool) {

@@ -1,5 +1,7 @@
 //! A world of bouts in lockstep, for one thread. Each bout has a numbered lane.
 
+mod memory;
+
 use std::hash::Hasher;
 
 use bevy_ecs::change_detection::ContiguousMut;
@@ -8,9 +10,9 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemState;
 use indexmap::IndexSet;
 
+use self::memory::Memory;
 use super::bout::{Bout, Member, Tally};
 use super::fight::Fight;
-use super::memo::Memo;
 use super::rulebook::Reads;
 use super::schedule::{Bouts, Common, Driver, FighterTemplate, Ruleset};
 use super::seat::Seat;
@@ -29,11 +31,7 @@ pub(crate) struct Arena {
     bouts: QueryState<&'static mut Bout>,
     fights: SystemState<Bouts<'static, 'static>>,
     width: usize,
-    /// Present while steps are remembered. One that has been dropped is not tried again.
-    memo: Option<Box<Memo>>,
-    may_remember: bool,
-    /// The lanes in which the systems take the step under way, while there is a memo.
-    busy: Vec<usize>,
+    memory: Memory,
     is_reference: bool,
     /// Whether a system sees every entity in the world, so that there can be only one bout.
     sees_all: bool,
@@ -54,6 +52,12 @@ impl Lanes<'_> {
             None => self.store.load(member, snapshot),
             Some(twin) => self.load_twins(lane, [twin, seat], snapshot),
         }
+    }
+
+    /// The snapshot of a fighter whose state has been saved or loaded, if it has not changed since.
+    #[inline]
+    fn known(&self, lane: usize, seat: Seat) -> Option<Snapshot> {
+        self.store.known(&self.bouts[lane].members[seat.index()])
     }
 
     /// They share their components, so neither knows what those hold.
@@ -85,22 +89,12 @@ impl Arena {
             bouts: world.query(),
             fights: SystemState::new(&mut world),
             width: usize::MAX,
-            memo: None,
-            may_remember: !(ruleset.is_reference || sees_all),
-            busy: Vec::new(),
+            memory: Memory::new(ruleset, sees_all),
             is_reference: ruleset.is_reference,
             sees_all,
             world,
             schedule,
         })
-    }
-
-    pub fn debug(&self) {
-        if let Some(m) = &self.memo {
-            m.debug()
-        } else if std::env::var("MEMO").is_ok() {
-            eprintln!("no memo, may: {}", self.may_remember)
-        }
     }
 
     /// Whether it can hold several bouts at once.
@@ -177,82 +171,19 @@ impl Arena {
         &mut self.bouts()[lane]
     }
 
-    /// Says that about so many fights are to come, with sampled dice, and that nobody looks at them
-    /// until they stop. A [`step`](Self::step) may then be many, if a [`Memo`] has them.
-    pub fn remember(&mut self, fights: u64) {
-        if self.memo.is_none() && self.may_remember && self.bouts().iter().all(Memo::suits) {
-            self.set_memo(Some(Box::default()));
-        }
-        self.memo.iter_mut().for_each(|memo| memo.expect(fights));
-    }
-
-    fn set_memo(&mut self, memo: Option<Box<Memo>>) {
-        self.tallies();
-        (0..self.len()).for_each(|lane| self.catch_up(lane));
-        self.store.set_lazy(memo.is_some());
-        self.common().setting.is_remembered = memo.is_some();
-        self.memo = memo;
-    }
-
-    /// Gives a lane's fighters the components that a memo has left them owed.
-    fn catch_up(&mut self, lane: usize) {
-        if self.memo.is_some() {
-            let Lanes { bouts, store } = self.lanes();
-            store.catch_up(&mut bouts[lane].members);
-        }
-    }
-
     /// Resolves one step in each open bout among the first `width` lanes.
     #[inline]
     pub fn step(&mut self, width: usize) {
         if self.width != width {
             (self.width, self.common().width) = (width, width);
         }
-        if self.memo.is_some() { self.step_from_memory() } else { self.run_systems() }
+        if self.remembers() { self.step_from_memory() } else { self.run_systems() }
     }
 
     #[inline]
     fn run_systems(&mut self) {
         self.store.flush(&mut self.world);
         self.schedule.run(&mut self.world);
-    }
-
-    #[inline(never)]
-    fn step_from_memory(&mut self) {
-        let Self { memo: Some(memo), fights, world, store, busy, .. } = self else { return };
-        busy.clear();
-        if let Ok(mut bouts) = fights.get_mut(world) {
-            bouts.attend_lanes(|lane, fight| {
-                memo.repeat(lane, fight, store);
-                busy.extend(fight.bout.is_open().then_some(lane));
-            });
-        }
-        if !self.busy.is_empty() {
-            self.run_systems();
-            self.learn();
-        }
-    }
-
-    /// Saves the fighters that the systems have changed, and has the memo take note.
-    fn learn(&mut self) {
-        let Some(mut memo) = self.memo.take() else { return };
-        for at in 0..self.busy.len() {
-            let lane = self.busy[at];
-            let bout = self.bout(lane);
-            let (mut members, is_calm) =
-                (std::mem::take(&mut bout.members), bout.is_between_turns());
-            for member in members.iter_mut().filter(|member| member.has_changed()) {
-                self.store.save(&self.world, member, is_calm);
-            }
-            let bout = self.bout(lane);
-            bout.members = members;
-            memo.learn(lane, bout);
-        }
-        self.may_remember = !memo.has_failed(&self.store);
-        self.memo = Some(memo);
-        if !self.may_remember {
-            self.set_memo(None);
-        }
     }
 
     fn common(&mut self) -> &mut Common {
@@ -291,7 +222,7 @@ impl Arena {
     /// The sums over all lanes, by seat. Nothing is counted until it has been given a length.
     pub fn tallies(&mut self) -> &mut Vec<Tally> {
         let tallies = &mut self.world.resource_mut::<Common>().into_inner().tallies;
-        self.memo.iter_mut().for_each(|memo| memo.tally(tallies));
+        self.memory.tally(tallies);
         tallies
     }
 
@@ -314,6 +245,9 @@ impl Arena {
     }
 
     pub fn snapshot(&mut self, lane: usize, seat: Seat) -> Snapshot {
+        if let Some(snapshot) = self.lanes().known(lane, seat) {
+            return snapshot;
+        }
         let mut snapshot = Snapshot::default();
         self.save(lane, &[seat], |_, saved| snapshot.clone_from(saved));
         snapshot
@@ -354,16 +288,9 @@ impl Arena {
     /// Exchanges snapshots with another arena from now on. Its own so far mean nothing any more,
     /// and fighters outside its bouts must be told to [forget](Member::forget_saved) them.
     pub fn adopt(&mut self, values: SharedValues) {
-        if self.memo.is_some() {
-            self.set_memo(None);
-        }
+        self.forget();
         self.store.flush(&mut self.world);
         self.store.adopt(values);
         self.bouts().iter_mut().flat_map(|bout| &mut bout.members).for_each(Member::forget_saved);
-    }
-}
-impl Drop for Arena {
-    fn drop(&mut self) {
-        self.debug()
     }
 }
