@@ -256,7 +256,7 @@ fn sample_onto(
     }
 
     let workers = control
-        .taking(scenario.footprint())
+        .taking(scenario.footprint() + crate::engine::Arena::MEMO_BYTES)
         .workers(rest * (scenario.cast.len() as u64).clamp(1, 1_024) / 1_024 + 1)
         .min(rest.try_into().unwrap_or(usize::MAX));
     let tickets =

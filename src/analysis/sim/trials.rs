@@ -30,10 +30,12 @@ pub(crate) fn keep_lanes_full<T>(
 ) -> bool {
     runner.arena.remember(tickets.share());
     let mut numbers = tickets.draw();
-    let mut trials: Vec<Option<(u64, T)>> = (0..runner.lanes()).map(|_| None).collect();
-    let mut finished: Vec<usize> = (0..runner.lanes()).collect();
+    let (mut trials, mut finished) = (Vec::<Option<(u64, T)>>::new(), Vec::new());
     let mut drawn = false;
     loop {
+        let lanes = runner.arena.useful_lanes();
+        finished.extend(trials.len()..lanes);
+        trials.resize_with(trials.len().max(lanes), || None);
         for lane in finished.drain(..) {
             if let Some((trial, started)) = &trials[lane] {
                 let Some(ending) = runner.proceed(lane).transpose() else { continue };

@@ -34,6 +34,9 @@ impl Memory {
 }
 
 impl Arena {
+    /// The most bytes that a memo and the states in it take, with room for its tables to double.
+    pub const MEMO_BYTES: u64 = 3 * Memo::ROOM as u64;
+
     /// Says that about so many more fights are to come, with sampled dice, and that nobody looks at
     /// them until they stop. One [`step`](Self::step) may then take a bout many steps on.
     pub fn remember(&mut self, fights: u64) {
@@ -51,6 +54,12 @@ impl Arena {
     #[inline]
     pub fn remembers(&self) -> bool {
         self.memory.memo.is_some()
+    }
+
+    /// How many lanes it is best to keep busy. Beside a memo the systems seldom run, so that few lanes
+    /// share them well enough, and more would crowd it out of the cache.
+    pub fn useful_lanes(&self) -> usize {
+        if self.remembers() { self.len().min(16) } else { self.len() }
     }
 
     pub(super) fn forget(&mut self) {

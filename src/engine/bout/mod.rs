@@ -15,6 +15,7 @@ mod position;
 mod question;
 mod state;
 mod trace;
+mod tracing;
 
 pub use blow::Attack;
 pub(crate) use blow::{Blow, Judgement, Means};

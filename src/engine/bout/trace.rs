@@ -1,16 +1,15 @@
-//! What a step has found out about the state that it began in, for the [memo](crate::engine::memo).
+//! What a step has found out about the state that it began in, for the memo.
 //!
 //! A step is a pure function of that state and of its draws. Whatever looks at the state
-//! [notes](Bout::note) what it reads, which is nothing but a test of one flag unless the step is being
+//! [notes](super::Bout::note) what it reads, which is nothing but a test of one flag unless the step is being
 //! traced. Each read becomes questions about the start of the step, with their answers. Any bout that
 //! gives the same answers would take the same step.
 //!
 //! Asking more than was needed is safe, and only makes the step rarer. Asking less is a wrong result.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
-use super::question::{Probe, Question, Time, as_answer};
-use super::state::Bout;
+use super::question::{Probe, Question, Time};
 use super::tally::Mark;
 use crate::amount::Amount;
 use crate::engine::attendance::Roll;
@@ -78,252 +77,18 @@ pub(crate) struct Trace {
     /// How the step began.
     pub starts: Vec<Start>,
     pub roll: Roll,
-    teams_left: u32,
+    pub(super) teams_left: u32,
 
     /// A bit for each seat of which it is known how it stood, exactly what health it had, and all its
     /// stats and flags.
-    standings: u32,
+    pub(super) standings: u32,
     pub exact: u32,
-    bodies: u32,
+    pub(super) bodies: u32,
     /// The bits of the stats that have been changed, of anyone.
-    changed: u64,
+    pub(super) changed: u64,
     /// How many of the dice's draws are among the answers.
-    draws: usize,
+    pub(super) draws: usize,
 }
 
 /// It has a lock only so that reading needs no `&mut`.
 pub(crate) type SharedTrace = Mutex<Trace>;
-
-impl Bout {
-    /// Says what a step is about to read.
-    #[inline(always)]
-    pub(crate) fn note(&self, read: Read) {
-        if self.is_traced {
-            self.trace_read(read);
-        }
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn trace_read(&self, read: Read) {
-        let mut trace = self.trace.lock().unwrap_or_else(PoisonError::into_inner);
-        trace.take_draws(self);
-        trace.read(read, self);
-    }
-
-    pub(crate) fn trace(&mut self) -> &mut Trace {
-        self.trace.get_mut().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// Calls `act` with the trace, once that has all the draws so far.
-    pub(crate) fn with_trace<T>(&self, act: impl FnOnce(&mut Trace) -> T) -> T {
-        let mut trace = self.trace.lock().unwrap_or_else(PoisonError::into_inner);
-        trace.take_draws(self);
-        act(&mut trace)
-    }
-
-    /// Traces the next step, whose dice must keep a log. `actor` is known to stand.
-    pub(crate) fn start_trace(&mut self, actor: Option<Seat>) {
-        let trace = self.trace.get_mut().unwrap_or_else(PoisonError::into_inner);
-        trace.answers.clear();
-        trace.marks.clear();
-        trace.probes.clear();
-        trace.flags.clear();
-        trace.starts.clear();
-        trace.starts.extend(self.members.iter().map(|member| {
-            let (health, hidden) = (member.health, member.body.hidden);
-            Start { health, body: member.saved.body, row: member.saved.row, hidden }
-        }));
-        (trace.has_secret, trace.bodies, trace.changed) = (false, 0, 0);
-        (trace.roll, trace.teams_left) = (self.attendance.roll(), self.attendance.teams_left());
-        (trace.is_void, trace.standings, trace.exact, trace.draws) = (false, 0, 0, 0);
-        actor.into_iter().for_each(|actor| trace.know_to_stand(actor));
-        self.is_traced = true;
-    }
-
-    /// A bit for each in the lineup who has a flag.
-    #[inline]
-    pub(crate) fn flagged(&self, flag: Flag) -> u64 {
-        let has_flag = |seat: &Seat| self.members[seat.index()].body.stats.has_flag(flag);
-        self.position.lineup.iter().fold(0, |bits, seat| bits << 1 | u64::from(has_flag(seat)))
-    }
-
-    #[inline]
-    pub(crate) fn time(&self, time: Time) -> u64 {
-        let clock = &self.position.clock;
-        match time {
-            Time::Round => clock.round.into(),
-            Time::Encounter => clock.encounter.into(),
-            Time::Rounds => clock.rounds,
-            Time::Turns => clock.turns,
-            Time::TurnsOf(seat) => clock.turns_of(seat).into(),
-        }
-    }
-}
-
-impl Trace {
-    fn take_draws(&mut self, bout: &Bout) {
-        for draw in bout.dice.draws().get(self.draws..).unwrap_or_default() {
-            self.answers.extend(draw.map(|(draw, result)| (draw.into(), result)));
-            self.is_void |= draw.is_none();
-            self.draws += 1;
-        }
-    }
-
-    /// Whether the roll, the stats with these bits, and if asked, all healths are as the step began.
-    pub fn is_untouched(&self, stats: u64, health: bool, bout: &Bout) -> bool {
-        let mut fighters = self.starts.iter().zip(&bout.members);
-        self.changed & stats == 0
-            && self.roll == bout.attendance.roll()
-            && (!health || fighters.all(|(start, member)| start.health == member.health))
-    }
-
-    /// Leaves out the dice's draws, up to so many in all.
-    pub fn skip_draws(&mut self, draws: usize) {
-        self.draws = draws;
-    }
-
-    pub fn aimed(&mut self, question: Question, enemy: Option<Seat>) {
-        self.answers.push((question, enemy.map_or(0, |enemy| enemy.index() as u64 + 1)));
-        enemy.into_iter().for_each(|enemy| self.know_to_stand(enemy));
-    }
-
-    fn know_to_stand(&mut self, seat: Seat) {
-        if self.roll.hidden == 0 {
-            self.standings |= 1 << seat.index();
-        }
-    }
-
-    fn number_of(&mut self, flag: Flag) -> u32 {
-        let at = self.flags.iter().position(|&other| other == flag).unwrap_or(self.flags.len());
-        self.flags.extend((at == self.flags.len()).then_some(flag));
-        at as u32
-    }
-
-    pub fn ask(&mut self, question: Question, answer: u64) {
-        if !self.answers.iter().any(|asked| asked.0 == question) {
-            self.answers.push((question, answer));
-        }
-    }
-
-    fn read(&mut self, read: Read, bout: &Bout) {
-        match read {
-            Read::Flagged(flag) if self.bodies == 0 => {
-                let question = Question::Flagged(self.number_of(flag));
-                self.ask(question, bout.flagged(flag));
-            }
-            Read::Flagged(flag) => bout
-                .position
-                .lineup
-                .iter()
-                .for_each(|&seat| self.read(Read::Flag(seat, flag), bout)),
-            Read::Rolled if std::mem::take(&mut self.has_secret) => {
-                self.answers.push((Question::Revealed, as_answer(bout.blow.roll().unwrap_or(0.0))));
-            }
-            Read::Rolled => {}
-            // A wound takes all its damage, unless that is more than there was.
-            Read::Dealt => {
-                for (member, at) in bout.members.iter().zip(0..) {
-                    if member.health.is_out() && member.health != self.starts[at].health {
-                        self.read(Read::Health(member.seat), bout);
-                    }
-                }
-            }
-            Read::Roll if self.standings != u32::MAX => {
-                self.standings = u32::MAX;
-                self.answers.push((Question::Roll, self.roll.as_number()));
-            }
-            Read::Roll => {}
-            Read::Time(time) => self.ask(Question::Time(time), bout.time(time)),
-            Read::Anything => self.is_void = true,
-            Read::Body(seat)
-            | Read::ToChange(seat, _)
-            | Read::Stat(seat, _)
-            | Read::Flag(seat, _)
-            | Read::Components(seat)
-            | Read::Health(seat)
-            | Read::MaxHealth(seat)
-            | Read::Below(seat, _)
-            | Read::Standing(seat)
-            | Read::Hidden(seat)
-            | Read::Allies(seat)
-            | Read::Enemies(seat)
-            | Read::AnyEnemy(seat)
-            | Read::Leaving(seat) => match bout.member(seat) {
-                Some(_) => self.read_of(seat, read, bout),
-                None if matches!(read, Read::Enemies(_) | Read::AnyEnemy(_)) => {
-                    self.read(Read::Roll, bout)
-                }
-                None => {}
-            },
-        }
-    }
-
-    fn read_of(&mut self, seat: Seat, read: Read, bout: &Bout) {
-        let (member, bit) = (&bout.members[seat.index()], 1 << seat.index());
-        let Start { health: start, body, row, .. } = self.starts[seat.index()];
-        let (at, roll, team) = (seat.index() as u8, self.roll, member.team);
-        let strength = || {
-            let stood = |at: &usize| roll.standing >> at & 1 == 1 && bout.members[*at].team == team;
-            (0..bout.members.len()).filter(stood).count() as u32
-        };
-        match read {
-            Read::Body(_) => {
-                self.bodies |= bit;
-                self.ask(Question::Body(at, body), 0);
-            }
-            Read::ToChange(_, stats) => {
-                self.changed |= stats;
-                self.read_of(seat, Read::Body(seat), bout);
-            }
-            Read::Stat(_, stat) if self.bodies & bit == 0 => {
-                self.ask(Question::Stat(at, stat), as_answer(member.body.stats.get(stat)));
-            }
-            Read::Flag(_, flag) if self.bodies & bit == 0 => {
-                let question = Question::Flag(at, self.number_of(flag));
-                self.ask(question, member.body.stats.has_flag(flag).into());
-            }
-            Read::Components(_) => self.ask(Question::Components(at, row), 0),
-            Read::Health(_) if self.exact & bit == 0 => {
-                self.exact |= bit;
-                self.answers.push((Question::Health(at), start.current.hundredths() as u64));
-            }
-            Read::MaxHealth(_) => self.ask(Question::MaxHealth(at), start.max.hundredths() as u64),
-            Read::Below(_, mark) if self.exact & bit == 0 => {
-                let mark = mark + (start.current - member.health.current);
-                match i32::try_from(mark.hundredths()) {
-                    Ok(small) => {
-                        self.ask(Question::Below(at, small), (start.current < mark).into())
-                    }
-                    Err(_) => self.read_of(seat, Read::Health(seat), bout),
-                }
-            }
-            Read::Hidden(_) if roll.hidden == 0 => {}
-            Read::Standing(_) | Read::Hidden(_) if self.standings & bit == 0 => {
-                self.standings |= bit;
-                let answer =
-                    u64::from(roll.standing & bit != 0) + u64::from(roll.hidden & bit != 0);
-                self.answers.push((Question::Standing(at), answer));
-            }
-            Read::Allies(_) => self.ask(Question::Strength(team), strength().into()),
-            Read::Enemies(_) => {
-                self.ask(Question::Others(team), (roll.standing.count_ones() - strength()).into());
-            }
-            // One who stands has enemies until the fight is decided, and that is always known.
-            Read::AnyEnemy(_) => {
-                self.read_of(seat, Read::Standing(seat), bout);
-                if !bout.attendance.is_standing(seat) {
-                    self.read_of(seat, Read::Enemies(seat), bout);
-                }
-            }
-            Read::Leaving(_) => {
-                let left = bout.attendance.strength(team) as u32 - 1;
-                self.ask(Question::Outlasts(team, strength() - left), (left > 0).into());
-                if left == 0 {
-                    self.ask(Question::TeamsLeft, self.teams_left.into());
-                }
-            }
-            _ => {}
-        }
-    }
-}

@@ -287,6 +287,9 @@ impl Fight<'_, '_> {
         self.await_answer();
         let clock = &self.bout.position.clock;
         if !self.bout.is_between_turns() {
+        } else if self.bout.effort.blows > Effort::MOST_BLOWS {
+            self.me = self.bout.step.actor;
+            self.overwork();
         } else if self.is_decided() {
             self.conclude(None);
         } else if clock.actor.is_some() && !clock.is_simultaneous() {

@@ -23,9 +23,6 @@ use super::fight::Fight;
 use super::snapshot::Store;
 use crate::dice::Log;
 
-/// The most memory that it takes. When that is full, it learns no more.
-const ROOM: usize = 24 << 20;
-
 /// The most steps that one bout repeats before its driver has a look.
 const STRIDE: u32 = 4_096;
 
@@ -58,6 +55,9 @@ struct Lesson {
 }
 
 impl Memo {
+    /// The most memory for its steps, which when full learns no more; and the most for their states.
+    pub const ROOM: usize = 24 << 20;
+
     /// Whether a bout is one whose steps could be remembered.
     pub fn suits(bout: &Bout) -> bool {
         bout.members.len() <= u32::BITS as usize
@@ -77,11 +77,11 @@ impl Memo {
 
     /// Whether there is room for the states that it has had saved.
     pub fn fits(&self, store: &Store) -> bool {
-        store.grown_bytes() <= ROOM
+        store.grown_bytes() <= Self::ROOM
     }
 
     fn is_full(&self) -> bool {
-        self.tree.bytes() + self.situations.bytes() + self.sequel_bytes > ROOM
+        self.tree.bytes() + self.situations.bytes() + self.sequel_bytes > Self::ROOM
     }
 
     /// Takes an open bout as far as it is remembered. If it is then still open, it is ready for the

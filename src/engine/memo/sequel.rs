@@ -45,7 +45,8 @@ impl Sequel {
     /// before it.
     pub fn of(bout: &mut Bout, blows: u32, situation: Option<u32>) -> Self {
         let roll = bout.attendance.roll();
-        let (members, blows) = (std::mem::take(&mut bout.members), bout.effort.blows - blows);
+        let (members, blows) =
+            (std::mem::take(&mut bout.members), bout.effort.blows.saturating_sub(blows));
         let (trace, mut changes) = (bout.trace(), SmallVec::new());
         for (at, member) in (0..).zip(&members) {
             let start = trace.starts[usize::from(at)];

@@ -116,7 +116,7 @@ impl Roster {
 
     /// The bytes that one thread takes to hold a tournament of its own, erring high.
     pub(crate) fn footprint(&self) -> u64 {
-        200 * self.len() as u64
+        200 * self.len() as u64 + crate::engine::Arena::MEMO_BYTES
     }
 
     pub(crate) fn kinds(&self) -> usize {
