@@ -35,9 +35,13 @@ pub(crate) enum Question {
     Aim(u8, u8),
     /// What the [`Probe`] with this number comes to.
     Value(u32),
-    /// Has that be the blow's `roll`, and answers 0. Most steps never need to know what it was.
-    Secret(u32),
-    Revealed,
+    /// Each has that be the blow's `roll`, or its damage, and answers 0. Most steps never need to
+    /// know what those were, or only whether the damage is all the health that a fighter has.
+    SecretRoll(u32),
+    SecretDamage(u32),
+    RollRevealed,
+    DamageRevealed,
+    Fells(u8),
     /// A [`Draw`]. A probability is in two halves, which keeps a question small.
     Even(u32),
     Chance(u32, u32),
@@ -64,7 +68,7 @@ pub(crate) struct Probe {
     pub me: Seat,
     pub other: Seat,
     pub stacks: u32,
-    /// The bits of `roll`, unless that is a [secret](Question::Secret).
+    /// The bits of `roll`, unless that is a [secret](Question::SecretRoll).
     pub roll: Option<u64>,
     /// The bits of the values of its `let`, if it may read any.
     pub locals: Option<Box<[u64]>>,

@@ -78,9 +78,9 @@ pub(crate) enum Mark {
 }
 
 impl Mark {
-    /// Counts it so many `times`, with `excess` of all that damage as overkill.
+    /// Counts it so many `times`, with so much `more` dealt and so much more overkill in all.
     #[inline(always)]
-    pub fn add_to(&self, tallies: &mut [Tally], times: u64, excess: i128) {
+    pub fn add_to(&self, tallies: &mut [Tally], times: u64, more: [i128; 2]) {
         #[inline(always)]
         fn deeds(tallies: &mut [Tally], Doer(seat, place): Doer) -> &mut Deeds {
             &mut tallies[seat.index()].deeds[place as usize]
@@ -90,7 +90,7 @@ impl Mark {
             Self::Use(by) => deeds(tallies, by).uses += times,
             Self::Heal(by, healing) => deeds(tallies, by).healing += all(healing),
             Self::Harm { by, target, dealt, overkill, is_blow, is_harmful } => {
-                let (dealt, overkill) = (all(dealt) - excess, all(overkill) + excess);
+                let (dealt, overkill) = (all(dealt) + more[0], all(overkill) + more[1]);
                 let target = &mut tallies[target.index()];
                 target.taken += dealt;
                 target.overkilled += overkill;

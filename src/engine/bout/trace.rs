@@ -31,6 +31,11 @@ pub(crate) enum Read {
     Components(Seat),
     /// The blow's `roll`, which is about to be read or replaced.
     Rolled,
+    /// Likewise its damage; and that only to take it off a fighter.
+    Damage,
+    Wound(Seat),
+    /// Both its `roll` and its damage.
+    Blow,
     Health(Seat),
     MaxHealth(Seat),
     /// Only whether its health is below this.
@@ -68,7 +73,10 @@ pub(crate) struct Trace {
     pub probes: Vec<Probe>,
     pub flags: Vec<Flag>,
     /// Whether the blow's `roll` is one that the answers do not tell.
-    pub has_secret: bool,
+    pub has_secret_roll: bool,
+    /// Its damage if they do not tell that, and whom it has been taken off.
+    pub secret_damage: Option<Amount>,
+    pub wounded: Option<Seat>,
     /// What it added to the tallies.
     pub marks: Vec<Mark>,
     /// Whether it read something that no question covers.

@@ -5,6 +5,7 @@ use std::sync::PoisonError;
 use super::question::{Question, Time, as_answer};
 use super::state::Bout;
 use super::trace::{Read, Start, Trace};
+use crate::amount::Amount;
 use crate::engine::fighter::Flag;
 use crate::engine::seat::Seat;
 
@@ -48,7 +49,8 @@ impl Bout {
             let (health, hidden) = (member.health, member.body.hidden);
             Start { health, body: member.saved.body, row: member.saved.row, hidden }
         }));
-        (trace.has_secret, trace.bodies, trace.changed) = (false, 0, 0);
+        (trace.secret_damage, trace.wounded) = (None, None);
+        (trace.has_secret_roll, trace.bodies, trace.changed) = (false, 0, 0);
         (trace.roll, trace.teams_left) = (self.attendance.roll(), self.attendance.teams_left());
         (trace.is_void, trace.standings, trace.exact, trace.draws) = (false, 0, 0, 0);
         actor.into_iter().for_each(|actor| trace.know_to_stand(actor));
@@ -89,6 +91,7 @@ impl Trace {
         let mut fighters = self.starts.iter().zip(&bout.members);
         self.changed & stats == 0
             && self.roll == bout.attendance.roll()
+            && !(health && self.wounded.is_some())
             && (!health || fighters.all(|(start, member)| start.health == member.health))
     }
 
@@ -131,12 +134,21 @@ impl Trace {
                 .lineup
                 .iter()
                 .for_each(|&seat| self.read(Read::Flag(seat, flag), bout)),
-            Read::Rolled if std::mem::take(&mut self.has_secret) => {
-                self.answers.push((Question::Revealed, as_answer(bout.blow.roll().unwrap_or(0.0))));
+            Read::Rolled if std::mem::take(&mut self.has_secret_roll) => {
+                self.answers
+                    .push((Question::RollRevealed, as_answer(bout.blow.roll().unwrap_or(0.0))));
             }
-            Read::Rolled => {}
+            Read::Damage if let Some(damage) = self.secret_damage.take() => {
+                self.wounded = None;
+                self.answers.push((Question::DamageRevealed, as_answer(damage.get())));
+            }
+            Read::Rolled | Read::Damage => {}
+            Read::Blow => {
+                [Read::Rolled, Read::Damage].into_iter().for_each(|it| self.read(it, bout))
+            }
             // A wound takes all its damage, unless that is more than there was.
             Read::Dealt => {
+                self.read(Read::Damage, bout);
                 for (member, at) in bout.members.iter().zip(0..) {
                     if member.health.is_out() && member.health != self.starts[at].health {
                         self.read(Read::Health(member.seat), bout);
@@ -158,6 +170,7 @@ impl Trace {
             | Read::Health(seat)
             | Read::MaxHealth(seat)
             | Read::Below(seat, _)
+            | Read::Wound(seat)
             | Read::Standing(seat)
             | Read::Hidden(seat)
             | Read::Allies(seat)
@@ -181,7 +194,26 @@ impl Trace {
             let stood = |at: &usize| roll.standing >> at & 1 == 1 && bout.members[*at].team == team;
             (0..bout.members.len()).filter(stood).count() as u32
         };
+        if self.wounded == Some(seat) && matches!(read, Read::Health(_) | Read::Below(..)) {
+            self.read(Read::Damage, bout);
+        }
         match read {
+            Read::Wound(_) => {
+                let (damage, health) = (bout.blow.damage, member.health.current);
+                let is_secret = self.secret_damage.is_some()
+                    && self.exact & bit == 0
+                    && health == start.current;
+                if is_secret {
+                    self.answers.push((Question::Fells(at), (health <= damage).into()));
+                } else {
+                    self.read(Read::Damage, bout);
+                    self.read_of(seat, Read::Below(seat, damage + Amount::LEAST), bout);
+                }
+                if health <= damage {
+                    self.read_of(seat, Read::Below(seat, Amount::LEAST), bout);
+                }
+                self.wounded = Some(seat).filter(|_| is_secret && health > Amount::ZERO);
+            }
             Read::Body(_) => {
                 self.bodies |= bit;
                 self.ask(Question::Body(at, body), 0);

@@ -139,7 +139,7 @@ impl Fight<'_, '_> {
         let (cause, trigger) = if self.moment.has(Moments::BLOW) {
             let trigger = self.setting.reads.trigger.then(|| Trigger {
                 roll_bits: self.roll().to_bits(),
-                incoming: (self.moment == Moments::STRUCK).then_some(blow.damage),
+                incoming: (self.moment == Moments::STRUCK).then(|| self.damage()),
                 dealt: if self.rulebook.reads_trigger_dealt { self.dealt() } else { Amount::ZERO },
                 damage_type: blow.attack.damage_type,
                 enemy: Some(self.other).filter(|&other| actor == self.me && self.is_enemy(other)),

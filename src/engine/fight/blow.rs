@@ -6,7 +6,7 @@ use super::reading::Extras;
 use super::view::Fight;
 use crate::amount::Amount;
 use crate::engine::bout::{
-    Attack, Blow, BoxedTask, Cause, Interest, Judgement, Mark, Means, Moments, Read, Step,
+    Attack, Blow, BoxedTask, Cause, Interest, Judgement, Mark, Means, Moments, Question, Read, Step,
 };
 use crate::engine::fighter::Counter;
 use crate::engine::rulebook::{DamageType, Formula, StatusId};
@@ -47,7 +47,7 @@ impl Fight<'_, '_> {
         if self.member(target).is_none() || self.bout.fault.is_some() {
             return false;
         }
-        self.bout.note(Read::Rolled);
+        self.bout.note(Read::Blow);
         let (hostile, bout) = (self.is_enemy(target), &mut *self.bout);
         bout.blow.attack = attack;
         bout.effort.blows += 1;
@@ -142,7 +142,8 @@ impl Fight<'_, '_> {
     pub fn make_roll(&mut self, formula: Formula) {
         self.bout.note(Read::Rolled);
         let roll = if self.bout.is_traced && self.bout.blow.swung && formula.number().is_none() {
-            self.probe(formula, &Extras::NONE, true).unwrap_or_else(|it| self.trouble(it, formula))
+            self.probe(formula, &Extras::NONE, Question::SecretRoll)
+                .unwrap_or_else(|it| self.trouble(it, formula))
         } else {
             self.eval(formula)
         };
@@ -176,8 +177,11 @@ impl Fight<'_, '_> {
                 self.dice().chance(chance)
             });
         if lands {
-            let damage = damage.map(|damage| self.amount(damage));
-            self.land(damage);
+            let damage = damage.map(|damage| match self.bout.is_traced {
+                true => self.secret_damage(damage),
+                false => self.amount(damage),
+            });
+            self.land_with(damage);
         } else {
             self.miss();
         }
@@ -186,6 +190,12 @@ impl Fight<'_, '_> {
     /// The blow that I swung lands, with or without damage.
     #[inline(always)]
     pub fn land(&mut self, damage: Option<Amount>) {
+        self.bout.note(Read::Damage);
+        self.land_with(damage);
+    }
+
+    #[inline(always)]
+    fn land_with(&mut self, damage: Option<Amount>) {
         if !self.has_swung("land") {
             return;
         }
@@ -235,6 +245,7 @@ impl Fight<'_, '_> {
     /// The damage of the blow under way, as it stands, or 0 in a step without one.
     #[inline]
     pub fn damage(&self) -> Amount {
+        self.bout.note(Read::Damage);
         self.blow().map_or(Amount::ZERO, |blow| blow.damage)
     }
 
@@ -252,6 +263,7 @@ impl Fight<'_, '_> {
             let what = "called `set_damage` or `scale_damage` after the damage was dealt";
             self.refuse(what, "move its system to `Phase::Empower` or `Phase::Mitigate`");
         } else if self.has_swung("set_damage") {
+            self.bout.note(Read::Damage);
             self.bout.blow.damage = self.whole(damage).max(Amount::ZERO);
         }
     }
@@ -333,7 +345,7 @@ impl Fight<'_, '_> {
                 self.resume_blow();
             }
         } else if self.has_queued() {
-            self.bout.note(Read::Rolled);
+            self.bout.note(Read::Blow);
             let bout = &mut *self.bout;
             let moments = bout.pending.take(Moments::BLOW);
             let waiting = Suspended {
@@ -379,6 +391,9 @@ impl Fight<'_, '_> {
         let damage = self.bout.blow.damage;
         if self.bout.blow.attack.reveals && self.is_enemy(target) {
             self.set_hidden(target, false);
+        }
+        if harmful {
+            self.bout.note(Read::Wound(target));
         }
         let (dealt, overkill) =
             if harmful { self.wound(target, damage) } else { Default::default() };

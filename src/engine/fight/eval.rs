@@ -6,7 +6,7 @@ use super::reading::{Extras, Reading};
 use super::view::Fight;
 use crate::amount::Amount;
 use crate::dice::Dice;
-use crate::engine::bout::{Moments, Read};
+use crate::engine::bout::{Moments, Question, Read};
 use crate::engine::rulebook::{Formula, Lets};
 use crate::engine::seat::Seat;
 use crate::error::Diagnostic;
@@ -84,8 +84,13 @@ impl Fight<'_, '_> {
 
     #[inline(always)]
     pub(super) fn signed_amount(&mut self, value: f64, formula: Formula) -> Amount {
-        let value = self.bout.format.rounding.map_or(value, |rounding| rounding.apply(value));
-        self.checked(Amount::new(value), formula)
+        self.checked(self.as_amount(value), formula)
+    }
+
+    /// `None` beyond the limit.
+    #[inline(always)]
+    pub(in crate::engine) fn as_amount(&self, value: f64) -> Option<Amount> {
+        Amount::new(self.bout.format.rounding.map_or(value, |rounding| rounding.apply(value)))
     }
 
     /// An amount times a value that `formula` gave, rounded again.
@@ -214,7 +219,7 @@ impl Fight<'_, '_> {
     #[inline(never)]
     pub(super) fn try_eval(&mut self, formula: Formula, extras: &Extras) -> Result<f64, Trouble> {
         if self.bout.is_traced {
-            return self.probe(formula, extras, false);
+            return self.probe(formula, extras, Question::Value);
         }
         if let Some(simple) = self.rulebook.simple(formula)
             && let Some(value) = self.glance(simple, extras.stacks)

@@ -64,8 +64,11 @@ impl Fight<'_, '_> {
     /// the health lost, overkill aside.
     pub fn hurt(&mut self, seat: Seat, damage: Amount) -> Amount {
         let (by, means) = self.creditor();
-        let (dealt, overkill) = self.wound(seat, self.whole(damage).max(Amount::ZERO));
-        self.bout.note(Read::Dealt);
+        let damage = self.whole(damage).max(Amount::ZERO);
+        if self.is_below(seat, damage + Amount::LEAST) {
+            self.bout.note(Read::Health(seat));
+        }
+        let (dealt, overkill) = self.wound(seat, damage);
         if by != seat {
             self.count_up(by, dealt, |counter| *counter == Counter::DamageDealt);
         }
@@ -83,14 +86,10 @@ impl Fight<'_, '_> {
         dealt
     }
 
-    /// Returns the health lost, and the overkill.
+    /// Returns the health lost, and the overkill. The caller notes what it learns from those.
     #[inline(always)]
     pub(super) fn wound(&mut self, seat: Seat, damage: Amount) -> (Amount, Amount) {
         let before = self.vitality(seat);
-        self.bout.note(Read::Below(seat, damage + Amount::LEAST));
-        if before.current <= damage {
-            self.bout.note(Read::Below(seat, Amount::LEAST));
-        }
         if before.is_out() {
             return Default::default();
         }

@@ -4,7 +4,8 @@
 
 use super::reading::Extras;
 use super::view::Fight;
-use crate::engine::bout::{AIMS, Probe, Question, as_answer};
+use crate::amount::Amount;
+use crate::engine::bout::{AIMS, Probe, Question, Read, as_answer};
 use crate::engine::fighter::Aim;
 use crate::engine::rulebook::{Formula, Needs};
 use crate::engine::seat::Seat;
@@ -36,13 +37,13 @@ impl Fight<'_, '_> {
     }
 
     /// A formula's value. If it would come to the same at the start of the step, the trace keeps only
-    /// that, or not even that if it `is_secret`.
+    /// the question that `ask` makes of its probe.
     #[cold]
     pub(super) fn probe(
         &mut self,
         formula: Formula,
         extras: &Extras,
-        is_secret: bool,
+        ask: fn(u32) -> Question,
     ) -> Result<f64, Trouble> {
         let is_apart = (self.member(self.other).is_some() || !self.reads_target(formula))
             && self.bout.position.falling.is_empty();
@@ -57,16 +58,31 @@ impl Fight<'_, '_> {
         let (me, other) = (self.me, self.other);
         let locals = needs.locals.then(|| self.bout.locals[..].into());
         let trace = self.bout.trace();
-        let roll = (!trace.has_secret).then_some(roll.to_bits());
+        let roll = (!trace.has_secret_roll).then_some(roll.to_bits());
         trace.probes.push(Probe { formula, me, other, stacks: extras.stacks, roll, locals });
-        let number = trace.probes.len() as u32 - 1;
-        trace.answers.push(match is_secret {
-            true => (Question::Secret(number), 0),
-            false => (Question::Value(number), as_answer(value.unwrap_or(0.0))),
-        });
-        trace.has_secret |= is_secret;
+        let (question, mut answer) = (ask(trace.probes.len() as u32 - 1), 0);
+        match question {
+            Question::SecretRoll(_) => trace.has_secret_roll = true,
+            Question::SecretDamage(_) => trace.secret_damage = Some(Amount::ZERO),
+            _ => answer = as_answer(value.unwrap_or(0.0)),
+        }
+        trace.answers.push((question, answer));
         trace.is_void |= value.is_err();
         value
+    }
+
+    /// A formula as the damage with which the blow is about to land.
+    #[cold]
+    pub(super) fn secret_damage(&mut self, formula: Formula) -> Amount {
+        self.bout.note(Read::Damage);
+        if formula.number().is_some() || !self.is_on_the_roll(self.bout.step.target) {
+            return self.amount(formula);
+        }
+        let value = self.probe(formula, &Extras::NONE, Question::SecretDamage);
+        let value = value.unwrap_or_else(|trouble| self.trouble(trouble, formula));
+        let damage = self.round(value, formula);
+        self.bout.trace().secret_damage.iter_mut().for_each(|secret| *secret = damage);
+        damage
     }
 
     /// What a probe comes to between two steps, if it has a value.

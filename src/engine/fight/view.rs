@@ -138,7 +138,7 @@ impl<'a, 'w> Fight<'a, 'w> {
 
     #[inline(always)]
     pub(super) fn tally(&mut self, mark: Mark) {
-        mark.add_to(self.tallies, 1, 0);
+        mark.add_to(self.tallies, 1, [0; 2]);
         if self.bout.is_traced {
             std::hint::cold_path();
             self.bout.trace().marks.push(mark);

@@ -16,6 +16,8 @@ pub(super) struct Sequel {
     /// Whom its blow felled without a look at how much health that took. The marks then have all the
     /// damage as dealt, and none as overkill.
     felled: Option<Seat>,
+    /// Whom its blow wounded without a look at the damage, which is then in no change and no mark.
+    wounded: Option<Seat>,
     marks: Box<[Mark]>,
 }
 
@@ -37,6 +39,8 @@ struct Change {
 #[derive(Clone, Copy, Default)]
 pub(super) struct Repeats {
     times: u64,
+    /// What its blow's mark leaves out.
+    damage: i128,
     overkill: i128,
 }
 
@@ -48,12 +52,18 @@ impl Sequel {
         let (members, blows) =
             (std::mem::take(&mut bout.members), bout.effort.blows.saturating_sub(blows));
         let (trace, mut changes) = (bout.trace(), SmallVec::new());
+        let wounded = trace.wounded;
+        let secret = |seat, damage: Option<Amount>| {
+            damage.filter(|_| wounded == Some(seat)).unwrap_or_default()
+        };
         for (at, member) in (0..).zip(&members) {
             let start = trace.starts[usize::from(at)];
             let new = |number, old| if number == old { Saved::NONE } else { number };
             let change = Change {
                 seat: member.seat,
-                health: (member.health.current - start.health.current).hundredths(),
+                health: (member.health.current + secret(member.seat, trace.secret_damage)
+                    - start.health.current)
+                    .hundredths(),
                 max_health: (member.health.max - start.health.max).hundredths(),
                 body: new(member.saved.body, start.body),
                 row: new(member.saved.row, start.row),
@@ -64,7 +74,7 @@ impl Sequel {
             if change.row != Saved::NONE {
                 trace.ask(Question::Components(at, start.row), 0);
             }
-            if member.health != start.health
+            if change.health | change.max_health != 0
                 || change.body & change.row != Saved::NONE
                 || change.hidden.is_some()
                 || change.goes_out
@@ -74,16 +84,15 @@ impl Sequel {
         }
         let (mut marks, mut felled) = (Box::<[Mark]>::from(&trace.marks[..]), None);
         for mark in &mut marks {
-            if let Mark::Harm { target, dealt, overkill, is_blow: true, .. } = mark
-                && members[target.index()].health.is_out()
-                && *dealt > Amount::ZERO
-                && trace.exact >> target.index() & 1 == 0
-            {
+            let Mark::Harm { target, dealt, overkill, is_blow: true, .. } = mark else { continue };
+            let is_exact = trace.exact >> target.index() & 1 == 1;
+            if members[target.index()].health.is_out() && *dealt > Amount::ZERO && !is_exact {
                 (*dealt, *overkill, felled) = (*dealt + *overkill, Amount::ZERO, Some(*target));
             }
+            *dealt = *dealt - secret(*target, trace.secret_damage);
         }
         bout.members = members;
-        Self { changes, situation, blows, felled, marks }
+        Self { changes, situation, blows, felled, wounded, marks }
     }
 
     pub fn bytes(&self) -> usize {
@@ -116,6 +125,11 @@ impl Sequel {
         bout.effort.steps += 1;
         bout.effort.blows += self.blows;
         repeats.times += 1;
+        if let Some(wounded) = self.wounded {
+            let health = &mut bout.members[wounded.index()].health.current;
+            *health = health.less(bout.blow.damage);
+            repeats.damage += i128::from(bout.blow.damage.hundredths());
+        }
         if let Some(felled) = self.felled {
             repeats.overkill -=
                 i128::from(bout.members[felled.index()].health.current.hundredths());
@@ -125,9 +139,13 @@ impl Sequel {
     /// Adds its repeats to the tallies.
     pub fn tally(&self, repeats: Repeats, tallies: &mut [Tally]) {
         for mark in &self.marks {
-            let is_felling =
-                matches!(mark, Mark::Harm { is_blow: true, .. }) && self.felled.is_some();
-            mark.add_to(tallies, repeats.times, if is_felling { repeats.overkill } else { 0 });
+            let is_blow = matches!(mark, Mark::Harm { is_blow: true, .. });
+            let more = if is_blow {
+                [repeats.damage - repeats.overkill, repeats.overkill]
+            } else {
+                [0; 2]
+            };
+            mark.add_to(tallies, repeats.times, more);
         }
     }
 }

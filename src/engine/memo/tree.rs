@@ -4,6 +4,7 @@ use foldhash::HashMap;
 use foldhash::fast::RandomState;
 use indexmap::IndexSet;
 
+use crate::amount::Amount;
 use crate::dice::Pool;
 use crate::engine::bout::{AIMS, Probe, Question, Trace, as_answer};
 use crate::engine::fight::Fight;
@@ -140,12 +141,19 @@ impl Tree {
                 enemy.map_or(0, |enemy| enemy.index() as u64 + 1)
             }
             Question::Value(probe) => as_answer(fight.value_of(&self.probes[probe as usize])?),
-            Question::Secret(probe) => {
+            Question::SecretRoll(probe) => {
                 let roll = fight.value_of(&self.probes[probe as usize])?;
                 fight.bout.blow.roll_bits = Some((roll + 0.0).to_bits());
                 0
             }
-            Question::Revealed => as_answer(fight.bout.blow.roll()?),
+            Question::SecretDamage(probe) => {
+                let damage = fight.value_of(&self.probes[probe as usize])?;
+                fight.bout.blow.damage = fight.as_amount(damage)?.max(Amount::ZERO);
+                0
+            }
+            Question::Fells(seat) => (member(seat).health.current <= fight.bout.blow.damage).into(),
+            Question::DamageRevealed => as_answer(fight.bout.blow.damage.get()),
+            Question::RollRevealed => as_answer(fight.bout.blow.roll()?),
             Question::Even(ways) => fight.bout.dice.pick(ways as usize) as u64,
             Question::Chance(high, low) => fight
                 .bout
@@ -204,7 +212,8 @@ impl Tree {
             Question::Flagged(at) => Question::Flagged(flag(at)),
             Question::Flag(seat, at) => Question::Flag(seat, flag(at)),
             Question::Value(at) => Question::Value(probe(at)),
-            Question::Secret(at) => Question::Secret(probe(at)),
+            Question::SecretRoll(at) => Question::SecretRoll(probe(at)),
+            Question::SecretDamage(at) => Question::SecretDamage(probe(at)),
             _ => question,
         }
     }
@@ -217,7 +226,9 @@ fn room(question: Question, first: u64, seats: u64) -> u64 {
         Question::Body(..)
         | Question::Components(..)
         | Question::Flagged(_)
-        | Question::Secret(_) => 1,
+        | Question::SecretRoll(_)
+        | Question::SecretDamage(_) => 1,
+        Question::Fells(_) => 2,
         Question::Below(..)
         | Question::Outlasts(..)
         | Question::Flag(..)
@@ -227,7 +238,10 @@ fn room(question: Question, first: u64, seats: u64) -> u64 {
         Question::Even(ways) => ways.into(),
         Question::Total(count, sides) => u64::from(count) * u64::from(sides - 1) + 1,
         Question::Value(_) | Question::Stat(..) if first < 2 => 2,
-        Question::Value(_) | Question::Stat(..) | Question::Revealed => first.min(MOST) + 12,
+        Question::Value(_)
+        | Question::Stat(..)
+        | Question::RollRevealed
+        | Question::DamageRevealed => first.min(MOST) + 12,
         Question::Health(_) | Question::MaxHealth(_) | Question::Roll | Question::Time(_) => 0,
     };
     if room <= MOST { room } else { 0 }
