@@ -1,4 +1,5 @@
-//! Any text as a scenario: it is loaded and, if that succeeds, narrated for a while.
+//! Any text as a scenario: it is loaded and, if that succeeds, narrated for a while. If that was the
+//! whole of it, and it is small, the shortcuts must change none of a few trials.
 
 #![no_main]
 
@@ -16,6 +17,10 @@ fn attempt(text: &str) -> Result<String> {
         story += &event.to_string();
         events.next().map(drop).ok_or_else(|| Error::new("that is enough"))
     })?;
+    if story.len() < 3_000 {
+        let difference = scenario.verify(20).err().map(|error| error.to_string());
+        assert_eq!(difference.filter(|error| error.contains("the shortcuts change")), None);
+    }
     Ok(story)
 }
 

@@ -11,26 +11,35 @@ use crate::scenario::Scenario;
 /// About how many fighters' states are looked at.
 const SAMPLE: usize = 1_500_000;
 
-/// The most steps of one run, so that there are many runs.
-const LONGEST_RUN: usize = 150;
+/// The most steps of one run: few, so that there are many runs; and then, for fights that go on far
+/// longer than that, as many as leaves a few dozen.
+const LONGEST_RUNS: [usize; 2] = [150, 8_000];
 
 /// A lower estimate of how many states there are between turns. It is Chao's, for the species in a
 /// population: the more that were met in just one run, and the fewer in just two, the more are unmet.
 pub(super) fn estimate(scenario: &Scenario) -> Result<u64> {
+    let (early, is_cut_short) = sample(scenario, LONGEST_RUNS[0])?;
+    Ok(if is_cut_short { early.max(sample(scenario, LONGEST_RUNS[1])?.0) } else { early })
+}
+
+/// The estimate from runs of at most so many steps, and whether most of them would have gone on.
+fn sample(scenario: &Scenario, steps: usize) -> Result<(u64, bool)> {
     let mut walker = Walker::new(scenario, 1, &mut Numberings::new(scenario)?)?;
     // Those who plan could do anything.
     walker.stop_planning(0, Policy::Random);
     // For each state, the last run that met it and how many have.
     let (mut met, mut looked_at) = (HashMap::<State, (u64, u32)>::default(), 0);
+    let mut ended = 0;
     for run in 0.. {
         walker.runner.arena.bout(0).restart(Streams::new(0, Purpose::Trial).dice(run));
         walker.runner.begin(0);
-        for _ in 0..LONGEST_RUN {
+        for _ in 0..steps {
             walker.runner.arena.step(1);
             looked_at += 2;
             let bout = walker.runner.arena.bout(0);
             bout.answer(Answer::Chance);
             if bout.is_over() && !matches!(walker.runner.proceed(0), Ok(None)) {
+                ended += 1;
                 break;
             }
             if walker.runner.arena.bout(0).is_between_turns() {
@@ -48,8 +57,9 @@ pub(super) fn estimate(scenario: &Scenario) -> Result<u64> {
         if looked_at > SAMPLE {
             let [once, twice] =
                 [1, 2].map(|times| met.values().filter(|runs| runs.1 == times).count() as u64);
-            return Ok(met.len() as u64 + if run < 30 { 0 } else { once * once / (2 * twice + 2) });
+            let unmet = if run < 30 { 0 } else { once * once / (2 * twice + 2) };
+            return Ok((met.len() as u64 + unmet, ended < run / 2));
         }
     }
-    Ok(0)
+    Ok((0, false))
 }

@@ -5,7 +5,7 @@ use crate::amount::Amount;
 use crate::engine::bout::{Body, Read};
 use crate::engine::fighter::{Attribute, Counter, Flag, Health, MechanicId, Source, Stats};
 use crate::engine::rulebook::Formula;
-use crate::engine::seat::{Seat, Seats};
+use crate::engine::seat::{Seat, Seats, gather};
 use crate::formula::Stat;
 use crate::paper;
 use crate::text::Name;
@@ -173,7 +173,7 @@ impl Fight<'_, '_> {
             member.body.stats.has_flag(flag) && member.twin.is_none_or(|twin| twin > *seat)
         };
         let seats: Seats = match &mut bout.attendance.crowd {
-            None => lineup.iter().copied().filter(has_flag).collect(),
+            None => gather(lineup.iter().copied().filter(has_flag)),
             Some(crowd) => {
                 let ranks = crowd.flagged(flag, |rank| has_flag(&lineup[rank as usize]));
                 ranks.iter().map(|&rank| lineup[rank as usize]).collect()

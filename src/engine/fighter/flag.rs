@@ -16,3 +16,12 @@ pub enum Flag {
     /// A flag that a mechanic declares. Two with the same name are the same.
     Named(&'static str),
 }
+
+impl Flag {
+    /// As `==`, but a constant is known by its address, without reading its name.
+    #[inline]
+    pub(super) fn is(self, other: Self) -> bool {
+        matches!((self, other), (Self::Named(a), Self::Named(b)) if std::ptr::eq(a, b))
+            || self == other
+    }
+}

@@ -159,7 +159,7 @@ impl Stats {
 
     #[inline]
     pub(crate) fn has_flag(&self, flag: Flag) -> bool {
-        self.marks.as_ref().is_some_and(|marks| marks.flags.iter().any(|held| held.0 == flag))
+        self.marks.as_ref().is_some_and(|marks| marks.flags.iter().any(|held| held.0.is(flag)))
     }
 
     /// A flag is up for as long as any mechanic holds it.
