@@ -29,18 +29,25 @@ impl Default for Log {
 }
 
 impl Log {
+    /// It keeps no more draws than this.
+    pub const MOST: usize = 1_000;
+
+    fn keep(&mut self, draw: Option<(Draw, u64)>) {
+        self.draws.extend((self.draws.len() < Self::MOST).then_some(draw));
+    }
+
     #[cold]
     pub(super) fn even(&mut self, low: i64, high: i64) -> i64 {
         let (result, ways) = (self.dice.even(low, high, 1), high.abs_diff(low) + 1);
         let draw = u32::try_from(ways).ok().map(Draw::Even);
-        self.draws.push(draw.map(|draw| (draw, result.abs_diff(low))));
+        self.keep(draw.map(|draw| (draw, result.abs_diff(low))));
         result
     }
 
     #[cold]
     pub(super) fn chance(&mut self, probability: f64) -> bool {
         let result = self.dice.chance(probability);
-        self.draws.push(Some((Draw::Chance(probability), result.into())));
+        self.keep(Some((Draw::Chance(probability), result.into())));
         result
     }
 
@@ -50,7 +57,7 @@ impl Log {
         let result = self.dice.total(pool);
         let draw =
             u16::try_from(pool.count).ok().zip(u16::try_from(pool.sides).ok().map(u32::from));
-        self.draws.push(draw.map(|(count, sides)| {
+        self.keep(draw.map(|(count, sides)| {
             (Draw::Total { count, sides }, result as u64 - u64::from(count))
         }));
         result

@@ -15,10 +15,12 @@ mod glance;
 mod health;
 mod holders;
 mod probing;
+mod reactions;
 mod reading;
 mod standing;
 mod stats;
 mod turns;
+mod verdict;
 
 pub use count::Count;
 pub use eval::{Imprint, Locals, Traits};

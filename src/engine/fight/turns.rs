@@ -1,4 +1,4 @@
-//! From one step to the next: turns, rounds, and the verdict.
+//! From one step to the next: turns and rounds.
 
 use smallvec::SmallVec;
 
@@ -10,7 +10,7 @@ use crate::engine::bout::{BoxedTask, Effort, Interest, Moments, Progress, Step, 
 use crate::engine::clock::{Beat, Clock, Field, Pace, Rollers, Tick};
 use crate::engine::seat::{Seat, Seats, gather};
 use crate::error::Diagnostic;
-use crate::narration::{BattleBegan, FightEnded, RoundBegan, Vitals};
+use crate::narration::{BattleBegan, RoundBegan};
 
 /// A step that the clock gives: its moments, and its actor.
 pub(in crate::engine) type Due = (Moments, Seat);
@@ -86,7 +86,7 @@ impl Fight<'_, '_> {
     }
 
     #[cold]
-    fn overwork(&mut self) {
+    pub(super) fn overwork(&mut self) {
         let (blows, latest) = (self.bout.effort.blows, self.bout.blow.attack.means);
         let (limit, hint) = if blows > Effort::MOST_BLOWS {
             ("10,000 blows", "lower its `times` or `targets`, or have its `again` or its chain end")
@@ -271,74 +271,6 @@ impl Fight<'_, '_> {
         Some((Moments::ROUND_START, Seat::NOBODY))
     }
 
-    /// Whether no two teams stand, or the fight has otherwise ended. Simultaneous turns are all
-    /// taken first.
-    #[inline]
-    pub fn is_decided(&self) -> bool {
-        let position = &self.bout.position;
-        let is_won = self.bout.attendance.teams_left() <= u32::from(!self.bout.format.brawl);
-        is_won && !position.clock.is_simultaneous() || position.verdict.is_some()
-    }
-
-    /// As a step ends: ends the fight if it is decided and has nothing more to resolve.
-    #[inline(always)]
-    pub(in crate::engine) fn judge(&mut self) {
-        self.defer_falls();
-        self.await_answer();
-        let clock = &self.bout.position.clock;
-        if !self.bout.is_between_turns() {
-        } else if self.bout.effort.blows > Effort::MOST_BLOWS {
-            self.me = self.bout.step.actor;
-            self.overwork();
-        } else if self.is_decided() {
-            self.conclude(None);
-        } else if clock.actor.is_some() && !clock.is_simultaneous() {
-            self.ending_that_holds().into_iter().for_each(|verdict| self.conclude(Some(verdict)));
-        }
-    }
-
-    #[inline(always)]
-    fn ending_that_holds(&mut self) -> Option<Verdict> {
-        let has_any = !(self.rulebook.endings.is_empty() || self.bout.format.brawl);
-        if has_any { self.find_ending() } else { None }
-    }
-
-    fn find_ending(&mut self) -> Option<Verdict> {
-        let clock = &self.bout.position.clock;
-        let given =
-            [clock.rounds as f64, clock.turns as f64, clock.encounter.saturating_sub(1).into()];
-        let mut endings = self.rulebook.endings.iter();
-        let at =
-            endings.position(|ending| crate::paper::is_true(self.eval_overall(ending.1, &given)));
-        at.map(|at| Verdict::Ending(at as u32))
-    }
-
-    /// Gives the fight its verdict, by default from who stands, and lets rules answer that. Called
-    /// again, it closes the bout.
-    #[inline(never)]
-    fn conclude(&mut self, verdict: Option<Verdict>) {
-        if self.bout.position.verdict.is_none() && self.bout.fault.is_none() {
-            let winner = self.bout.attendance.standing().first();
-            let won = winner.map(|&seat| Verdict::Won(self.bout.attendance.entry(seat).team));
-            let verdict = verdict.or(won).unwrap_or(Verdict::Nobody);
-            self.bout.position.verdict = Some(verdict);
-            self.log(|fight| fight.ending(verdict));
-            if self.setting.closes_apart {
-                self.bout.effort = Effort::default();
-                self.bout.pending.add(Moments::JUDGE);
-                return self.bout.position.agenda.push(Step::new(Moments::FIGHT_END, Seat::NOBODY));
-            }
-        }
-        (self.bout.pending, self.bout.progress) = (Moments::NONE, Progress::Over);
-        self.bout.step.actor = Seat::NOBODY;
-    }
-
-    /// Lets a fight that is over take whatever steps are queued next.
-    pub(crate) fn go_on_afterwards(&mut self) {
-        self.begin_step(Step::new(Moments::NONE, Seat::NOBODY));
-        self.bout.reopen();
-    }
-
     /// Drops from the position what cannot matter any more, so that bouts which will go on alike
     /// are equal, and says what the next step will begin.
     ///
@@ -370,34 +302,5 @@ impl Fight<'_, '_> {
         };
         self.bout.position.clock.forget_counts(reads);
         (beat, gone)
-    }
-
-    fn ending(&self, verdict: Verdict) -> FightEnded {
-        let winners =
-            self.bout.attendance.standing().iter().filter(|_| matches!(verdict, Verdict::Won(_)));
-        let has_won = |seat: &&Seat| verdict == Verdict::Won(self.bout.members[seat.index()].team);
-        FightEnded {
-            leader: self.bout.position.lineup.iter().find(has_won).map(|&seat| self.who(seat)),
-            winners: winners.map(|&seat| self.who(seat)).collect(),
-            stalemate: verdict == Verdict::Stalemate,
-            rounds: self.bout.position.clock.round,
-            ending: match verdict {
-                Verdict::Ending(at) => Some(self.rulebook.endings[at as usize].0.clone()),
-                _ => None,
-            },
-            fighters: self.duellists(),
-        }
-    }
-
-    fn vitals(&self, seats: &[Seat]) -> Vec<Vitals> {
-        seats
-            .iter()
-            .map(|&seat| Vitals { name: self.who(seat), health: self.health(seat) })
-            .collect()
-    }
-
-    fn duellists(&self) -> Vec<Vitals> {
-        let shown = self.bout.format.voice.repeats_health();
-        self.vitals(if shown { &self.bout.position.lineup } else { &[] })
     }
 }

@@ -23,6 +23,9 @@ use super::fight::Fight;
 use super::snapshot::Store;
 use crate::dice::Log;
 
+/// The most questions of a step that is remembered.
+const LONGEST_PATH: usize = 200;
+
 /// The most steps that one bout repeats before its driver has a look.
 const STRIDE: u32 = 4_096;
 
@@ -55,7 +58,7 @@ struct Lesson {
 }
 
 impl Memo {
-    /// The most memory for its steps, which when full learns no more; and the most for their states.
+    /// Beyond this many bytes it learns no more, and with the fighters' states it may take twice as many.
     pub const ROOM: usize = 24 << 20;
 
     /// Whether a bout is one whose steps could be remembered.
@@ -75,13 +78,17 @@ impl Memo {
         self.credit >= 0
     }
 
-    /// Whether there is room for the states that it has had saved.
+    /// Whether there is room for it, and for the states that it has had saved.
     pub fn fits(&self, store: &Store) -> bool {
-        store.grown_bytes() <= Self::ROOM
+        self.bytes() + store.grown_bytes() <= 2 * Self::ROOM
     }
 
     fn is_full(&self) -> bool {
-        self.tree.bytes() + self.situations.bytes() + self.sequel_bytes > Self::ROOM
+        self.bytes() > Self::ROOM
+    }
+
+    fn bytes(&self) -> usize {
+        self.tree.bytes() + self.situations.bytes() + self.sequel_bytes
     }
 
     /// Takes an open bout as far as it is remembered. If it is then still open, it is ready for the
@@ -185,7 +192,8 @@ impl Memo {
         if !std::mem::take(&mut bout.is_traced) {
             return;
         }
-        let is_void = bout.with_trace(|trace| trace.is_void);
+        let is_void = bout.dice.draws().len() == Log::MOST
+            || bout.with_trace(|trace| trace.is_void || trace.answers.len() > LONGEST_PATH);
         self.lessons[lane].log = bout.dice.stop_log();
         let Lesson { root, scene, blows, .. } = self.lessons[lane];
         // Who has won is left to the clock, which comes to it as soon as nothing is queued.
@@ -205,6 +213,7 @@ impl Memo {
             entry.or_default();
             number as u32
         });
+        bout.trace().answers.truncate(LONGEST_PATH);
         self.tree.add(root, bout.trace(), sequel.map_or(Found::Void, Found::Sequel));
     }
 
