@@ -276,3 +276,97 @@ impl Code {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::formula::{Context, Stat, parse};
+
+    const OWN: [f64; 3] = [0.0, 3.0, -0.7];
+    const TARGET: [f64; 2] = [12.0, 0.1];
+
+    struct Tree(Dice);
+
+    fn read(variable: Variable) -> f64 {
+        match variable {
+            Variable::Of(party, Trait::Stat(Stat(at))) => {
+                let stats = if party == Party::Own { &OWN[..] } else { &TARGET };
+                stats.get(usize::from(at)).copied().unwrap_or(0.0)
+            }
+            Variable::Scoped(_) => 20.0,
+            _ => 2.5,
+        }
+    }
+
+    impl Context for Tree {
+        fn read(&mut self, variable: Variable) -> f64 {
+            read(variable)
+        }
+
+        fn dice(&mut self) -> &mut Dice {
+            &mut self.0
+        }
+    }
+
+    fn invented(rng: &mut fastrand::Rng, depth: u32) -> String {
+        const LEAVES: &str =
+            "0 1 2 0.3 a b c x y z roll other d6 2d4 3d6kh2 random(1,9) uniform(0,1)";
+        const FORMS: [&str; 22] = [
+            "(_ + _)",
+            "(_ - _ + _)",
+            "(_ * _)",
+            "(_ / _)",
+            "(_ % _)",
+            "(_ < _)",
+            "(_ == _)",
+            "(_ != _)",
+            "(b >= 3)",
+            "(other < 2)",
+            "(not _)",
+            "(_ and _)",
+            "(_ or _ or _)",
+            "if(_, _, _)",
+            "min(_, _, _)",
+            "max(_, _)",
+            "floor(_)",
+            "ceil(_)",
+            "round(_)",
+            "abs(_)",
+            "chance(_)",
+            "dice(_, _)",
+        ];
+        if depth == 0 || rng.u8(..5) == 0 {
+            return rng.choice(Vec::from_iter(LEAVES.split(' '))).unwrap().into();
+        }
+        let form = FORMS[rng.usize(..FORMS.len())];
+        form.chars().map(|c| if c == '_' { invented(rng, depth - 1) } else { c.into() }).collect()
+    }
+
+    #[test]
+    fn steps_give_the_value_and_make_the_draws_that_the_tree_does() {
+        let (mut rng, mut compared) = (fastrand::Rng::with_seed(1), 0);
+        for seed in 0..3_000 {
+            let text = invented(&mut rng, 4);
+            let expr = parse(&text, &mut |path, _| {
+                let stat = |party, names: &str| {
+                    let at = names.find(path[0])?;
+                    Some(Variable::Of(party, Trait::Stat(Stat(at as u16))))
+                };
+                let other = if path[0] == "roll" {
+                    Variable::Scoped(Scoped::Roll)
+                } else {
+                    Variable::Round
+                };
+                Ok(stat(Party::Own, "abc").or(stat(Party::Target, "xyz")).unwrap_or(other))
+            });
+            let expr = expr.unwrap_or_else(|_| panic!("{text}")).folded();
+            let Some(code) = Code::of(&expr) else { continue };
+            let (mut tree, mut dice) = (Tree(Dice::sampling(seed)), Dice::sampling(seed));
+            let value = code.run(Ready { own: &OWN, target: &TARGET, roll: 20.0 }, &mut dice, read);
+            assert_eq!(value, expr.value(&mut tree), "{text}");
+            assert!(value.is_err() || dice.bookmark() == tree.0.bookmark(), "{text}");
+            compared += u32::from(value.is_ok());
+        }
+        assert!(compared > 1_000, "only {compared} had a value");
+    }
+}

@@ -102,6 +102,18 @@ fn remembered_steps_change_no_trial() {
 }
 
 #[test]
+fn a_card_drawn_for_initiative_stays_drawn() {
+    for order in ["initiative", "initiative each round"] {
+        let file = format!(
+            "mode = 'battle'\nturn_order = '{order}'
+            class.x = {{ health = 9, decks.luck = [0, 1, 2, 3], initiative = 'draw(luck)', melee = 'draw(luck)' }}
+            character = [{{ name = 'A', class = 'x' }}, {{ name = 'B', class = 'x' }}]"
+        );
+        crate::support::scenario(&file).verify(400).unwrap();
+    }
+}
+
+#[test]
 fn the_shortcuts_change_no_crowded_battle() {
     check_files(6, invented::crowded_battle, |file| file.scenario()?.verify(1).map(|_| Vec::new()));
 }

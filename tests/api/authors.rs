@@ -55,6 +55,31 @@ fn a_status_lends_a_users_key_and_takes_its_bonus_back() {
 }
 
 #[test]
+fn an_aura_that_is_switched_off_leaves_another_bearers_alone() {
+    #[derive(Component, Clone, Deserialize, JsonSchema)]
+    struct Banner {
+        flies: bool,
+        #[serde(skip)]
+        might: Stat,
+    }
+    fn fly(mut bearers: Rule<&Banner>) {
+        bearers.on(Moment::RoundStart, |banner, fight| {
+            for ally in fight.allies().collect::<Vec<_>>() {
+                fight.set_bonuses(ally, banner.flies.then_some((banner.might, 4.0)));
+            }
+        });
+    }
+    let mut rules = Rules::standard();
+    let banner = rules.component::<Banner>("banner");
+    banner.link(|banner, linker| banner.might = linker.stat("might")).system(Phase::Round, fly);
+    for (first, second) in [(true, false), (false, true)] {
+        let ally = |flies| format!("team = 'red', melee = 'might', banner.flies = {flies}");
+        let pair = format!("{} }}, {{ name = 'C', health = 1, {}", ally(first), ally(second));
+        assert_ends(fight(&rules, &pair, "", ""), [100.0, 100.0 - 3.0 * 2.0 * 5.0]);
+    }
+}
+
+#[test]
 fn a_stun_needs_no_statuses() {
     let brute = "melee = 1, daze = 'turn < 3'";
     assert_ends(fight(&outsiders::rules(), brute, "melee = 7", ""), [93.0, 97.0]);

@@ -1,7 +1,7 @@
 //! How characters choose, and the merged states that put best play within reach.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::Duration;
 
 use tiltyard::{Control, Loader, Rules, Scenario, TournamentFormat};
@@ -207,6 +207,25 @@ fn a_game_too_large_for_best_play_points_to_lookahead() {
     let boss = small_boss(&Rules::standard(), "best");
     let error = boss.odds().max_states(100).run().unwrap_err().to_string();
     assert!(error.contains("too large") && error.contains("lookahead"), "{error}");
+}
+
+/// Its first steps have few states between them, so only a long look shows how many there are.
+#[test]
+fn a_very_long_duel_is_refused_for_its_states_before_its_branches_run_out() {
+    let duel = "mode = 'duel'
+        character = [
+          { name = 'A', health = 100000, policy = 'best', melee = 'd6', actions = [{ damage = 'd8 - 1' }] },
+          { name = 'B', health = 100000, melee = 'd6' },
+        ]";
+    let scenario =
+        Loader::new(&Rules::standard()).text("long.toml", duel).unwrap().scenario().unwrap();
+    let most = Arc::new(AtomicU64::new(0));
+    let seen = Arc::clone(&most);
+    let control =
+        Control::new().on_progress(move |states, _| _ = seen.fetch_max(states, Ordering::Relaxed));
+    let error = scenario.odds().control(control).run().unwrap_err().to_string();
+    assert!(error.contains("5,000,000 states"), "{error}");
+    assert!((1..500_000).contains(&most.load(Ordering::Relaxed)));
 }
 
 #[test]

@@ -18,7 +18,7 @@ use indexmap::IndexMap;
 use self::sequel::{Repeats, Sequel};
 use self::situation::Situations;
 use self::tree::{At, Found, Tree};
-use super::bout::{Bout, Effort, Moments, Step, Tally, Verdict};
+use super::bout::{Bout, Effort, Member, Moments, Step, Tally, Verdict};
 use super::fight::Fight;
 use super::snapshot::Store;
 use crate::dice::Log;
@@ -96,8 +96,7 @@ impl Memo {
     #[inline]
     pub fn repeat(&mut self, lane: usize, fight: &mut Fight, store: &mut Store) {
         let scene = self.situations.scene(fight.bout);
-        let is_known = !fight.bout.members.iter().any(|member| member.has_changed());
-        let found = if is_known { self.follow(scene, fight, store) } else { None };
+        let found = self.follow(scene, fight, store);
         let bout = &mut *fight.bout;
         if bout.is_open() {
             self.credit -= DEARNESS;
@@ -114,6 +113,12 @@ impl Memo {
         if fight.is_opening() {
             fight.begin_queued();
         }
+        // The clock itself can change a fighter, by drawing a card for its initiative.
+        let is_unsaved = |bout: &Bout| bout.members.iter().any(Member::has_changed);
+        let has_decks = fight.setting.rulebook.has_decks;
+        if is_unsaved(fight.bout) {
+            return None;
+        }
         // The situation that the bout is in, though its own agenda is empty.
         let mut queued = self.take_agenda(scene, fight.bout)?;
         for _ in 0..STRIDE {
@@ -121,8 +126,12 @@ impl Memo {
                 Some(situation) => situation,
                 None => {
                     let due = fight.follow_clock();
-                    if !fight.bout.is_between_turns() || !fight.bout.is_open() {
+                    let has_drawn = has_decks && is_unsaved(fight.bout);
+                    if has_drawn || !fight.bout.is_between_turns() || !fight.bout.is_open() {
                         fight.bout.position.agenda.extend(due.map(|due| Step::new(due.0, due.1)));
+                        if has_drawn {
+                            return None;
+                        }
                         queued = self.take_agenda(scene, fight.bout)?;
                         continue;
                     }

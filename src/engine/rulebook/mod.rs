@@ -185,7 +185,8 @@ pub(crate) struct Rulebook {
     pub provided: Vec<(Stat, Formula)>,
     /// The name that is above 0 for a fighter whom single attacks must go for.
     pub taunt: Option<Stat>,
-    /// Whether any program reads `trigger.dealt`.
+    /// Whether anyone has a deck, and whether any program reads `trigger.dealt`.
+    pub has_decks: bool,
     pub reads_trigger_dealt: bool,
     /// By program: whether it reads `target`, itself or through a provided formula.
     aimed: Vec<bool>,
@@ -250,6 +251,7 @@ impl Rulebook {
 
     /// Works out what follows from the formulas together. Call it when all are compiled.
     pub fn seal(&mut self) {
+        self.has_decks = self.derived.contains(&Some(Derived::Draw));
         self.find_simple();
         self.find_needs();
         let mut reads = self.programs.iter().flat_map(|program| &program.reads);

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Derived, Formula, Program, Rulebook};
+use super::{Formula, Program, Rulebook};
 use crate::formula::{Code, Expr, Party, Scoped, Trait, Variable};
 
 /// A program that reads only the health and plain stats of its two parties, `roll`, `stacks` and
@@ -49,8 +49,7 @@ impl Rulebook {
             })
         };
         let mut provided = self.provided.iter().filter_map(|provided| self.program(provided.1));
-        let can_derive =
-            provided.all(is_self_contained) && !self.derived.contains(&Some(Derived::Draw));
+        let can_derive = provided.all(is_self_contained) && !self.has_decks;
         let needs = |program: &Arc<Program>| {
             let (mut needs, mut is_worth_it) =
                 (Needs { stats: 0, health: false, locals: false }, false);

@@ -18,6 +18,14 @@ fn they_stand_behind_the_summoner_read_it_and_act_from_the_next_round() {
 }
 
 #[test]
+fn each_counts_towards_the_limit_of_a_turn() {
+    let caller =
+        "actions = [{ name = 'call', target = 'self', times = 4000, summon = ['dust', 'dust'] }]";
+    let error = battle(1, &[caller], &[""]).with("class.dust.health = 0").error();
+    assert!(error.contains("10,000 blows in one turn, the last by `call`"), "{error}");
+}
+
+#[test]
 fn they_wait_for_the_next_round_in_every_order() {
     for order in ["listed", "simultaneous", "speed", "teams", "initiative", "initiative each round"]
     {
