@@ -12,8 +12,8 @@ use crate::scenario::Scenario;
 const SAMPLE: usize = 1_500_000;
 
 /// The most steps of one run: few, so that there are many runs; and then, for fights that go on far
-/// longer than that, as many as leaves a few dozen.
-const LONGEST_RUNS: [usize; 2] = [150, 8_000];
+/// longer than that, as many as leaves a handful.
+const LONGEST_RUNS: [usize; 2] = [150, 60_000];
 
 /// A lower estimate of how many states there are between turns. It is Chao's, for the species in a
 /// population: the more that were met in just one run, and the fewer in just two, the more are unmet.
@@ -53,11 +53,11 @@ fn sample(scenario: &Scenario, steps: usize) -> Result<(u64, bool)> {
                 break;
             }
         }
-        // One run's states say nothing of how many more there are.
+        // A few runs that have never met say nothing of how many more states there are.
         if looked_at > SAMPLE {
             let [once, twice] =
                 [1, 2].map(|times| met.values().filter(|runs| runs.1 == times).count() as u64);
-            let unmet = if run < 30 { 0 } else { once * once / (2 * twice + 2) };
+            let unmet = if run < 30 && twice < 50 { 0 } else { once * once / (2 * twice + 2) };
             return Ok((met.len() as u64 + unmet, ended < run / 2));
         }
     }
