@@ -158,6 +158,16 @@ impl Bout {
         self.members.get(seat.index()).is_some_and(|member| member.is_summons)
     }
 
+    pub(crate) fn is_in_lineup(&self, seat: Seat) -> bool {
+        let lineup = &self.position.lineup;
+        // Once a fight has opened, the roll has everyone's place.
+        if self.position.clock.is_running() {
+            lineup.get(self.attendance.entry(seat).rank as usize) == Some(&seat)
+        } else {
+            lineup.contains(&seat)
+        }
+    }
+
     /// Starts a run afresh. Its fighters are the caller's to reset.
     #[inline]
     pub(crate) fn restart(&mut self, dice: Dice) {

@@ -94,7 +94,7 @@ impl Fight<'_, '_> {
             bout.reserves.iter().position(|reserve| (reserve.class, reserve.team) == (class, team));
         let seats = at.map_or(0..0, |at| bout.reserves[at].seats.clone());
         let mut seats = seats.map(|seat| bout.members[seat as usize].seat).filter(|_| !is_full);
-        let empty = seats.clone().find(|seat| !bout.position.lineup.contains(seat));
+        let empty = seats.clone().find(|seat| !bout.is_in_lineup(*seat));
         let Some((seat, at)) = empty.or_else(|| seats.find(|&seat| self.has_left(seat))).zip(at)
         else {
             let problem = format!(

@@ -185,7 +185,11 @@ impl Fight<'_, '_> {
             self.conclude(None);
             return None;
         }
-        let due = match self.with_clock(|clock, pace, field, dice| clock.tick(pace, field, dice)) {
+        let tick = self.with_clock(
+            #[inline(always)]
+            |clock, pace, field, dice| clock.tick(pace, field, dice),
+        );
+        let due = match tick {
             Tick::Turn(actor) => {
                 if self.setting.reads.turn {
                     self.bout.position.clock.count_turn(actor);
