@@ -46,6 +46,11 @@ impl Streams {
         self.rng(number).next_u64()
     }
 
+    /// Streams of their own for one of its numbers.
+    pub fn branch(self, number: u64) -> Self {
+        Self(self.seed(number))
+    }
+
     /// A seed that a user may be shown, and so is below 2⁵³ like a [drawn](draw_seed) one.
     pub fn portable_seed(self, number: u64) -> u64 {
         self.seed(number) >> 11

@@ -118,7 +118,8 @@ impl<'s> Lookahead<'s> {
         Ok(prospects.iter().map(|one| one.mean(one.worth, style)).collect())
     }
 
-    /// Plays out the numbered `futures` after each of `moves`. A future has the same dice after each.
+    /// Plays out the numbered `futures` after each of `moves`. A future has the same dice after each,
+    /// turn by turn, so that little but the move makes them differ.
     fn sample(
         &mut self,
         question: &Question,
@@ -130,6 +131,8 @@ impl<'s> Lookahead<'s> {
             futures.flat_map(|future| moves.iter().map(move |&one| (one, future))).collect();
         let (walker, mut results) = (&mut self.walker, vec![(0.0, 0.0); jobs.len()]);
         let mut next = 0..jobs.len();
+        // By lane, how far its clock had come when it was last given dice.
+        let mut dealt_at = vec![None; walker.runner.lanes()];
         // By lane, its job and how many steps that has had.
         let mut lanes: Vec<Option<(usize, u32)>> =
             vec![None; walker.runner.lanes().min(jobs.len())];
@@ -141,6 +144,11 @@ impl<'s> Lookahead<'s> {
                     let ending =
                         is_over.then(|| walker.runner.proceed(lane)).transpose()?.flatten();
                     if ending.is_none() && *steps < HORIZON {
+                        let bout = walker.runner.arena.bout(lane);
+                        let now = bout.position.clock.progress();
+                        if bout.is_between_turns() && dealt_at[lane].replace(now) != Some(now) {
+                            bout.dice = question.streams.branch(jobs[*job].1.into()).dice(now);
+                        }
                         continue;
                     }
                     let worth = walker.runner.worth(lane, ending, question.team)?;
@@ -151,6 +159,7 @@ impl<'s> Lookahead<'s> {
                 }
                 *slot = next.next().map(|job| (job, 0));
                 if let Some((choice, future)) = slot.map(|(job, _)| jobs[job]) {
+                    dealt_at[lane] = None;
                     walker.load(lane, &question.state);
                     walker.stop_planning(lane, [Policy::List, Policy::Random][future as usize % 2]);
                     let bout = walker.runner.arena.bout(lane);

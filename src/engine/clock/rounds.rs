@@ -269,6 +269,12 @@ impl Clock {
         self.own_turns.get(seat.index()).copied().unwrap_or(0)
     }
 
+    /// A number for how far the run has come. It is the same in two copies of a bout, even where
+    /// someone has fallen in only one.
+    pub fn progress(&self) -> u64 {
+        u64::from(self.encounter) << 52 ^ u64::from(self.round) << 20 ^ self.queue.cursor as u64
+    }
+
     /// Whether turns are being taken at once, so that what comes of a fall must wait.
     #[inline]
     pub fn is_simultaneous(&self) -> bool {
