@@ -15,6 +15,18 @@ pub(crate) enum Draw {
     },
 }
 
+impl Draw {
+    /// How likely a result is, taking all totals as equally so.
+    pub fn rough_chance(self, result: u64) -> f64 {
+        match self {
+            Self::Even(ways) => f64::from(ways).recip(),
+            Self::Chance(probability) if result == 1 => probability,
+            Self::Chance(probability) => 1.0 - probability,
+            Self::Total { count, sides } => (f64::from(count) * f64::from(sides - 1) + 1.0).recip(),
+        }
+    }
+}
+
 #[derive(Debug)]
 pub(crate) struct Log {
     dice: Dice,
@@ -65,6 +77,18 @@ impl Log {
 }
 
 impl Dice {
+    /// Makes a draw that other dice have logged.
+    #[inline(always)]
+    pub(crate) fn make(&mut self, draw: Draw) -> u64 {
+        match draw {
+            Draw::Even(ways) => self.pick(ways as usize) as u64,
+            Draw::Chance(probability) => self.chance(probability).into(),
+            Draw::Total { count, sides } => {
+                self.total(Pool::plain(count.into(), sides.into())) as i64 as u64 - u64::from(count)
+            }
+        }
+    }
+
     /// Has sampling dice list their draws, in an empty `log`.
     pub(crate) fn start_log(&mut self, mut log: Box<Log>) {
         log.draws.clear();

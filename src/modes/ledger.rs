@@ -30,6 +30,28 @@ pub(crate) struct Room {
 }
 
 impl Ledger {
+    /// One for as many seats and encounters, in which nothing has been counted.
+    pub(super) fn blank(&self) -> Self {
+        Self {
+            appearances: vec![Appearances::default(); self.appearances.len()],
+            rooms: vec![Room::default(); self.rooms.len()],
+        }
+    }
+
+    /// Adds another, so many `times` over.
+    pub(super) fn add(&mut self, other: &Self, times: u64) {
+        for (ours, theirs) in self.appearances.iter_mut().zip(&other.appearances) {
+            ours.met += theirs.met * times;
+            ours.survived += theirs.survived * times;
+        }
+        for (ours, theirs) in self.rooms.iter_mut().zip(&other.rooms) {
+            ours.reached += theirs.reached * times;
+            ours.cleared += theirs.cleared * times;
+            ours.health += theirs.health * i128::from(times);
+            ours.rested += theirs.rested * i128::from(times);
+        }
+    }
+
     /// Counts those in `seats` as having met a fight that has ended.
     #[inline]
     pub(super) fn appear_all(&mut self, seats: Range<usize>, bout: &Bout) {

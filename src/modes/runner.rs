@@ -179,6 +179,27 @@ impl<'s> Runner<'s> {
         self.arena.len()
     }
 
+    /// Whether a run's draws decide all of it. One who plans has dice of its own.
+    pub fn follows_from_its_dice(&self) -> bool {
+        self.planner.is_none()
+    }
+
+    pub fn is_counting(&self) -> bool {
+        !self.ledger.appearances.is_empty()
+    }
+
+    /// Counts the runs that `run` has it do so many `times` over. Its arena must remember no steps,
+    /// since those point into its tallies.
+    pub fn count_over(&mut self, times: u64, run: impl FnOnce(&mut Self)) {
+        let blank = (vec![Tally::default(); self.arena.tallies().len()], self.ledger.blank());
+        let mut tallies = std::mem::replace(self.arena.tallies(), blank.0);
+        let mut ledger = std::mem::replace(&mut self.ledger, blank.1);
+        run(self);
+        Tally::add_all(&mut tallies, self.arena.tallies(), times);
+        ledger.add(&self.ledger, times);
+        (*self.arena.tallies(), self.ledger) = (tallies, ledger);
+    }
+
     /// Resolves one step in each open bout among the first `width` lanes.
     #[inline]
     pub fn step(&mut self, width: usize) {

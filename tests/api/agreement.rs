@@ -101,6 +101,21 @@ fn remembered_steps_change_no_trial() {
     check_all(40, |scenario| scenario.verify(400).map(|_| Vec::new()));
 }
 
+/// Nobody takes damage from a blow, so many fights settle into a circle long before time is up.
+#[test]
+fn skipped_rounds_change_no_trial() {
+    let futile = |seed| {
+        let text = invented::extended_scenario(seed);
+        let lines = text.lines().map(|line| match line.split_once(" = ") {
+            Some(("round_limit", _)) => "round_limit = 61".into(),
+            Some(("class.base", _)) => line.replacen('{', "{ damage_taken = 0,", 1),
+            _ => line.to_owned(),
+        });
+        lines.collect::<Vec<_>>().join("\n")
+    };
+    check_files(40, futile, |file| file.scenario()?.verify(12).map(|_| Vec::new()));
+}
+
 #[test]
 fn a_card_drawn_for_initiative_stays_drawn() {
     for order in ["initiative", "initiative each round"] {

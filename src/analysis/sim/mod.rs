@@ -1,5 +1,7 @@
 //! Many runs, headless.
 
+mod recurring;
+mod stalemate;
 mod stream;
 mod summary;
 mod totals;

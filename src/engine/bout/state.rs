@@ -25,6 +25,8 @@ pub(crate) enum Progress {
     Open,
     /// A decision needs an answer from outside.
     Waiting,
+    /// Its driver has asked to see it between two rounds.
+    Paused,
     /// The fight has a verdict, or the bout a fault.
     Over,
 }
@@ -88,6 +90,8 @@ pub struct Bout {
     pub(crate) newly_out: Seats,
     pub(crate) effort: Effort,
 
+    /// The round of this fight after which it pauses.
+    pub(crate) pause: Option<u32>,
     pub(crate) attendance: Attendance,
     pub(crate) position: Position,
     /// Numbers that its driver changes whenever it puts another kind of fighter in a seat.
@@ -136,6 +140,7 @@ impl Bout {
             locals: SmallVec::new(),
             newly_out: Seats::new(),
             effort: Effort::default(),
+            pause: None,
             position: Position::default(),
             arrivals: vec![0; reserves.len()],
             reserves,
@@ -204,6 +209,7 @@ impl Bout {
         position.falling.clear();
         position.clock.stop();
         position.verdict = Some(Verdict::Nobody);
+        self.pause = None;
         self.attendance.clear();
         self.reopen();
     }
@@ -312,6 +318,20 @@ impl Bout {
     #[inline]
     pub(crate) fn is_waiting(&self) -> bool {
         self.progress == Progress::Waiting
+    }
+
+    #[inline]
+    pub(crate) fn is_paused(&self) -> bool {
+        self.progress == Progress::Paused
+    }
+
+    /// Has it pause once this fight has had so many rounds, and go on until then.
+    #[inline]
+    pub(crate) fn pause_after(&mut self, round: u32) {
+        self.pause = Some(round);
+        if self.is_paused() {
+            self.progress = Progress::Open;
+        }
     }
 
     /// Makes the next blow of this turn one too many.

@@ -4,7 +4,7 @@ use super::blow::Means;
 use crate::amount::Amount;
 use crate::engine::seat::Seat;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Tally {
     pub taken: i128,
     /// The overkill of the damage that this fighter took.
@@ -16,7 +16,7 @@ pub(crate) struct Tally {
 }
 
 /// What one action, attack or status of a fighter did.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Deeds {
     key: u64,
     pub means: Means,
@@ -40,6 +40,28 @@ impl Tally {
         };
         let at = self.deeds.iter().position(|deeds| deeds.key == key);
         at.unwrap_or_else(|| self.start(key, means))
+    }
+
+    /// Adds each of `others`, so many `times` over, to the tally of the same seat.
+    pub fn add_all(tallies: &mut [Self], others: &[Self], times: u64) {
+        let count =
+            |sum: &mut u64, more: u64| *sum = sum.saturating_add(more.saturating_mul(times));
+        let all = |more: i128| more * i128::from(times);
+        for (ours, theirs) in tallies.iter_mut().zip(others) {
+            ours.taken += all(theirs.taken);
+            ours.overkilled += all(theirs.overkilled);
+            count(&mut ours.hits_taken, theirs.hits_taken);
+            count(&mut ours.arrivals, theirs.arrivals);
+            for more in &theirs.deeds {
+                let place = ours.place(&more.means);
+                let deeds = &mut ours.deeds[place];
+                count(&mut deeds.uses, more.uses);
+                count(&mut deeds.hits, more.hits);
+                deeds.damage += all(more.damage);
+                deeds.overkill += all(more.overkill);
+                deeds.healing += all(more.healing);
+            }
+        }
     }
 
     #[cold]

@@ -362,6 +362,15 @@ impl Clock {
         (self.stage, self.round) = (Stage::BetweenRounds, self.round_limit);
     }
 
+    /// Counts so many rounds and turns as often as the limit has room for, and says how often that is.
+    pub fn skip(&mut self, rounds: u32, turns: u64) -> u32 {
+        let times = (self.round_limit - self.round) / rounds;
+        self.round += times * rounds;
+        self.rounds += u64::from(times * rounds);
+        self.turns += u64::from(times) * turns;
+        times
+    }
+
     /// Roughly the memory that its lists take.
     pub fn bytes(&self) -> usize {
         128 + self.queue.seats.len() * 16 + self.queue.outsets.len() * 32

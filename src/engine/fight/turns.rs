@@ -218,6 +218,10 @@ impl Fight<'_, '_> {
                     return Some((Moments::ROUND_END, Seat::NOBODY));
                 }
                 Tick::RoundOver => {}
+                Tick::RoundDue if self.bout.pause == Some(self.bout.position.clock.round) => {
+                    self.pause();
+                    return None;
+                }
                 Tick::RoundDue => return self.begin_round(),
                 Tick::TimeUp => {
                     let verdict = self.ending_that_holds().unwrap_or(Verdict::Stalemate);
@@ -230,6 +234,14 @@ impl Fight<'_, '_> {
             }
             tick = self.bout.position.clock.tick_between_turns();
         }
+    }
+
+    /// Stops between two rounds, with nothing left of the order of the last.
+    #[cold]
+    fn pause(&mut self) {
+        let reads = self.setting.reads;
+        self.with_clock(|clock, pace, field, _| clock.settle(pace, field, reads, true));
+        self.bout.progress = Progress::Paused;
     }
 
     /// Whether anything may happen as a round begins or ends, each of which then has a step.

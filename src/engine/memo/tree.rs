@@ -5,7 +5,7 @@ use foldhash::fast::RandomState;
 use indexmap::IndexSet;
 
 use crate::amount::Amount;
-use crate::dice::Pool;
+use crate::dice::Draw;
 use crate::engine::bout::{AIMS, Probe, Question, Trace, as_answer};
 use crate::engine::fight::Fight;
 use crate::engine::fighter::Flag;
@@ -154,16 +154,12 @@ impl Tree {
             Question::Fells(seat) => (member(seat).health.current <= fight.bout.blow.damage).into(),
             Question::DamageRevealed => as_answer(fight.bout.blow.damage.get()),
             Question::RollRevealed => as_answer(fight.bout.blow.roll()?),
-            Question::Even(ways) => fight.bout.dice.pick(ways as usize) as u64,
-            Question::Chance(high, low) => fight
-                .bout
-                .dice
-                .chance(f64::from_bits(u64::from(high) << 32 | u64::from(low)))
-                .into(),
-            Question::Total(count, sides) => {
-                let total = fight.bout.dice.total(Pool::plain(count.into(), sides.into()));
-                as_answer(total - f64::from(count))
+            Question::Even(ways) => fight.bout.dice.make(Draw::Even(ways)),
+            Question::Chance(high, low) => {
+                let probability = f64::from_bits(u64::from(high) << 32 | u64::from(low));
+                fight.bout.dice.make(Draw::Chance(probability))
             }
+            Question::Total(count, sides) => fight.bout.dice.make(Draw::Total { count, sides }),
         })
     }
 

@@ -54,7 +54,7 @@ pub(crate) struct Ruleset {
     pub policies: Vec<CustomPolicy>,
     /// Whether it is the reference mode, which takes no shortcut.
     pub is_reference: bool,
-    /// Whether a memo is kept even where it does not pay, so that it can be checked.
+    /// Whether steps, runs and stalemates are remembered even where that does not pay, to check them.
     pub always_remembers: bool,
 }
 

@@ -84,16 +84,19 @@ impl<'b> Battles<'b> {
                 runner.start_among(lane, dice.dice(number), &seats(roster, scenario, &teams));
                 teams
             };
-            let chancy = keep_lanes_full(runner, &tickets, start, |number, teams, ending| {
-                let halves =
-                    match ending.map_err(|error| blame(error, roster, teams, seed))?.outcome {
-                        0 => 2,
-                        1 => 0,
-                        _ => 1,
+            runner.arena.remember(tickets.share());
+            let chancy =
+                keep_lanes_full(runner, tickets.draw(), start, |number, teams, ending, _| {
+                    let halves = match ending.map(|ending| ending.outcome) {
+                        Ok(0) => 2,
+                        Ok(1) => 0,
+                        Ok(_) => 1,
+                        Err(error) => {
+                            return tickets.fail(number, blame(error, roster, teams, seed));
+                        }
                     };
-                record(&mut sums, number, teams, halves);
-                Ok(())
-            });
+                    record(&mut sums, number, teams, halves);
+                });
             Ok::<_, Error>((sums, chancy))
         })?;
         tickets.finish()?;

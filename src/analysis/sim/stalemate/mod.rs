@@ -1,0 +1,175 @@
+//! A shortcut: a fight that is going round in a circle skips to its last rounds.
+//!
+//! Bouts pause now and then. One in which no health has changed goes to the [`Prover`], which looks
+//! for a [`Circle`]. Proofs are kept, and are paid for out of the turns that they might spare.
+
+mod proof;
+
+use std::rc::Rc;
+
+use self::proof::{Circle, Prover};
+use crate::engine::{Bout, Tally};
+use crate::modes::Runner;
+
+/// The round of the first pause. Later ones are at its multiples, which most short circles divide.
+const FIRST_PAUSE: u32 = 12;
+
+/// Each of the prover's steps loads and saves everyone. For each seat, it may take one step for this many
+/// turns that are left to play.
+const TURNS_FOR_A_STEP: u64 = 25;
+const MOST_SEATS: usize = 256;
+
+/// The fewest steps that a proof is begun with, and the most.
+const FEWEST_STEPS: u64 = 500;
+const MOST_STEPS: u64 = 100_000;
+
+pub(super) struct Stalemates<'s> {
+    is_allowed: bool,
+    /// By lane, everyone's health together at its last pause.
+    healths: Vec<Option<i128>>,
+    prover: Option<Prover<'s>>,
+    /// How many steps the prover may take, and how many it waits for before it tries again.
+    credit: u64,
+    price: u64,
+    /// What the skipped rounds add to the tallies.
+    skipped: Vec<Tally>,
+}
+
+impl<'s> Stalemates<'s> {
+    pub fn new(runner: &mut Runner<'s>) -> Self {
+        let ruleset = &runner.scenario.ruleset;
+        let tells_time = ruleset.reads.turn || ruleset.reads.round || ruleset.reads.totals;
+        Self {
+            is_allowed: runner.scenario.cast.len() <= MOST_SEATS
+                && runner.follows_from_its_dice()
+                && !(tells_time || ruleset.is_reference),
+            healths: vec![None; runner.lanes()],
+            prover: None,
+            credit: if ruleset.always_remembers { 4 * FEWEST_STEPS } else { 0 },
+            price: FEWEST_STEPS,
+            skipped: vec![Tally::default(); runner.arena.tallies().len()],
+        }
+    }
+
+    /// Keeps an eye on the fight that has just been opened in a lane.
+    #[inline]
+    pub fn watch(&mut self, lane: usize, bout: &mut Bout) {
+        if self.is_allowed {
+            self.healths[lane] = None;
+            bout.pause_after(FIRST_PAUSE);
+        }
+    }
+
+    /// Has a bout that has paused go on, from as late a round as can be.
+    #[inline(never)]
+    pub fn look(&mut self, runner: &mut Runner<'s>, lane: usize) {
+        let bout = runner.arena.bout(lane);
+        let (round, lineup) = (bout.position.clock.round, bout.position.lineup.iter());
+        let healths = lineup.map(|seat| bout.members[seat.index()].health.current().hundredths());
+        let health = healths.map(i128::from).sum();
+        let is_stuck = self.healths[lane].replace(health) == Some(health);
+        if is_stuck && let Some(circle) = self.circle(runner, lane) {
+            let clock = &mut runner.arena.bout(lane).position.clock;
+            let times = clock.skip(circle.rounds, circle.turns).into();
+            Tally::add_all(&mut self.skipped, &circle.tallies, times);
+        }
+        runner.arena.bout(lane).pause_after(round.saturating_mul(if is_stuck { 8 } else { 2 }));
+    }
+
+    fn circle(&mut self, runner: &mut Runner<'s>, lane: usize) -> Option<Rc<Circle>> {
+        if let Some(known) = self.prover.as_mut().and_then(|prover| prover.recall(runner, lane)) {
+            return known;
+        }
+        self.prover.take_if(|prover| prover.is_full());
+
+        let bout = runner.arena.bout(lane);
+        let (clock, standing) = (&bout.position.clock, bout.attendance.standing().len() as u64);
+        let seats = bout.members.len().max(8) as u64;
+        let turns_left = u64::from(clock.round_limit - clock.round) * standing;
+        self.credit = MOST_STEPS.min(self.credit + turns_left / seats / TURNS_FOR_A_STEP);
+        if self.credit < self.price {
+            return None;
+        }
+        if self.prover.is_none() {
+            self.prover = Prover::new(runner.scenario, self.skipped.len()).ok();
+        }
+        let circle = self.prover.as_mut()?.prove(runner, lane, &mut self.credit);
+        if self.credit == 0 {
+            self.price = MOST_STEPS.min(self.price * 2);
+        }
+        circle
+    }
+
+    /// Adds the skipped rounds to the runner's tallies.
+    pub fn finish(self, runner: &mut Runner) {
+        Tally::add_all(runner.arena.tallies(), &self.skipped, 1);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::dice::Dice;
+    use crate::modes::Audience;
+    use crate::{Loader, Rules};
+
+    /// Whether two who have these keys, in a file with those, skip rounds when they are first seen stuck.
+    fn skips(file: &str, keys: &str, audience: Audience) -> bool {
+        let text = format!(
+            "{file}\nround_limit = 1_000_000\nclass.x = {{ health = 9, {keys} }}
+            character = [{{ name = 'A', class = 'x' }}, {{ name = 'B', class = 'x' }}]"
+        );
+        let file = Loader::new(&Rules::standard()).text("stuck.toml", &text).unwrap();
+        let scenario = file.scenario().unwrap();
+        let runner = &mut Runner::new(&scenario, 1, audience).unwrap();
+        let mut stalemates = Stalemates::new(runner);
+        runner.start(0, Dice::sampling(1));
+        stalemates.watch(0, runner.arena.bout(0));
+        while runner.arena.bout(0).position.clock.round < 3 * FIRST_PAUSE {
+            runner.step(1);
+            if runner.arena.bout(0).is_paused() {
+                stalemates.look(runner, 0);
+            } else if runner.arena.bout(0).is_over() {
+                assert_eq!(runner.proceed(0).unwrap(), None, "{text}");
+                stalemates.watch(0, runner.arena.bout(0));
+            }
+        }
+        runner.arena.bout(0).position.clock.round > 999_900
+    }
+
+    const BATTLE: &str = "mode = 'battle'";
+
+    #[test]
+    fn dice_that_change_nothing_are_not_rolled() {
+        for keys in [
+            "melee = 'max(0, d4 - 4)'",
+            "melee = 'd8', damage_taken = 0",
+            "actions = [{ hit = 'd20 > 20', damage = 'd6' }]",
+            "melee = 'd4 - 4', actions = [{ cooldown = 4, target = 'self', heal = 'd6' }]",
+        ] {
+            assert!(skips(BATTLE, keys, Audience::Counter), "{keys}");
+        }
+        let file = format!("{BATTLE}\nturn_order = 'initiative each round'");
+        assert!(skips(&file, "initiative = 'd6', melee = 'd4 - 4'", Audience::Counter));
+    }
+
+    #[test]
+    fn dice_that_change_only_the_tallies_are_rolled_if_those_are_kept() {
+        let keys = "actions = [{ hit = 'd20 > 10', damage = 0 }]";
+        assert!(!skips(BATTLE, keys, Audience::Counter));
+        assert!(skips(BATTLE, keys, Audience::Nobody));
+    }
+
+    #[test]
+    fn the_least_chance_of_a_change_is_played_out() {
+        let keys = "actions = [{ hit = 'chance(0.000000001)', damage = 1 }]";
+        assert!(!skips(BATTLE, keys, Audience::Nobody));
+    }
+
+    #[test]
+    fn no_draw_is_skipped_that_later_ones_would_miss() {
+        let keys = "melee = 'd4 - 4'";
+        assert!(skips("mode = 'duel'\nduels = [['A', 'B']]", keys, Audience::Nobody));
+        assert!(!skips("mode = 'duel'\nduels = [['A', 'B'], ['B', 'A']]", keys, Audience::Nobody));
+    }
+}

@@ -1,0 +1,182 @@
+//! Proves that a fight's dice can change nothing any more, by taking every branch of a few rounds.
+
+use std::rc::Rc;
+
+use foldhash::HashMap;
+
+use crate::dice::Dice;
+use crate::engine::{Position, Seats, Snapshot, Tally};
+use crate::error::Result;
+use crate::modes::{Audience, Runner};
+use crate::scenario::Scenario;
+
+/// The most rounds of a circle.
+const MOST_ROUNDS: u32 = 64;
+
+/// The most steps of one round, which is too few to reach any limit on a turn.
+const MOST_STEPS: u32 = 5_000;
+
+/// The most states that its branches may be in at once.
+const MOST_STATES: usize = 256;
+
+/// About the most bytes that proofs are kept in.
+const ROOM: usize = 4 << 20;
+
+/// Rounds that leave a fight as they found it, and count the same, however the dice fall. If time
+/// runs out after any of them, the run ends without another draw.
+pub(super) struct Circle {
+    pub rounds: u32,
+    pub turns: u64,
+    pub tallies: Vec<Tally>,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct State {
+    position: Position,
+    /// Of those who are [present](Scenario::present).
+    fighters: Vec<Snapshot>,
+    /// Since the proof began.
+    tallies: Vec<Tally>,
+}
+
+impl State {
+    /// The same, as if nothing had been counted yet and time never ran out.
+    fn afresh(mut self) -> Self {
+        let clock = &mut self.position.clock;
+        (clock.round, clock.rounds, clock.turns, clock.round_limit) = (0, 0, 0, u32::MAX);
+        self.tallies.fill(Tally::default());
+        self
+    }
+}
+
+pub(super) struct Prover<'s> {
+    /// It has one lane.
+    runner: Runner<'s>,
+    known: HashMap<State, Option<Rc<Circle>>>,
+}
+
+impl<'s> Prover<'s> {
+    /// One that keeps so many `tallies`.
+    pub fn new(scenario: &'s Scenario, tallies: usize) -> Result<Self> {
+        let mut runner = Runner::new(scenario, 1, Audience::Nobody)?;
+        runner.arena.tallies().resize(tallies, Tally::default());
+        Ok(Self { runner, known: HashMap::default() })
+    }
+
+    pub fn is_full(&mut self) -> bool {
+        let each = 1_000 + 500 * self.runner.scenario.cast.len();
+        self.known.len() * each + self.runner.arena.saved_bytes() > ROOM
+    }
+
+    /// What came of an earlier proof for a lane in this state, if there was one.
+    pub fn recall(&mut self, source: &mut Runner, lane: usize) -> Option<Option<Rc<Circle>>> {
+        let state = self.observe(source, lane);
+        self.known.get(&state).cloned()
+    }
+
+    /// The circle that a paused lane is in, if one can be found within the `steps` that are left.
+    pub fn prove(
+        &mut self,
+        source: &mut Runner,
+        lane: usize,
+        steps: &mut u64,
+    ) -> Option<Rc<Circle>> {
+        let start = self.observe(source, lane);
+        self.runner.arena.bout(0).restart(Dice::steered());
+        let circle = self.circle_from(&start, steps).map(Rc::new);
+        if *steps > 0 {
+            self.known.insert(start, circle.clone());
+        }
+        circle
+    }
+
+    fn circle_from(&mut self, start: &State, steps: &mut u64) -> Option<Circle> {
+        let mut state = start.clone();
+        for rounds in 1..=MOST_ROUNDS {
+            state = self.round_after(state, steps)?;
+            self.ends_for_certain(&state)?;
+            if state.clone().afresh() == *start {
+                let turns = state.position.clock.turns;
+                return Some(Circle { rounds, turns, tallies: state.tallies });
+            }
+        }
+        None
+    }
+
+    /// The state a round later, if all branches come to the same. They may part on the way.
+    fn round_after(&mut self, state: State, steps: &mut u64) -> Option<State> {
+        let round = state.position.clock.round + 1;
+        let (mut states, mut end) = (indexmap::indexset![state], None);
+        for _ in 0..MOST_STEPS {
+            for state in std::mem::take(&mut states) {
+                loop {
+                    *steps = steps.checked_sub(1)?;
+                    self.load(&state);
+                    self.runner.arena.bout(0).pause_after(round);
+                    self.runner.step(1);
+                    let (next, bout) = (self.save(), self.runner.arena.bout(0));
+                    if bout.has_fault()
+                        || next.position.verdict.is_some()
+                        || states.len() > MOST_STATES
+                    {
+                        return None;
+                    } else if !bout.is_paused() {
+                        states.insert(next);
+                    } else if *end.get_or_insert_with(|| next.clone()) != next {
+                        return None;
+                    }
+                    let steer = bout.dice.steer()?;
+                    // Counting up a pool of dice takes as long as a step for every few thousand sums.
+                    *steps = steps.saturating_sub(steer.take_effort() as u64 / 4_000);
+                    if !steer.advance() {
+                        break;
+                    }
+                }
+            }
+            if states.is_empty() {
+                return end;
+            }
+        }
+        None
+    }
+
+    /// `None` if, with time up, the run would go on or draw. It would then miss the skipped draws.
+    fn ends_for_certain(&mut self, state: &State) -> Option<()> {
+        self.load(state);
+        let bout = self.runner.arena.bout(0);
+        bout.position.clock.run_out();
+        bout.dice.take_drawn();
+        (0..MOST_STEPS).find(|_| {
+            self.runner.step(1);
+            self.runner.arena.bout(0).is_over()
+        })?;
+        self.runner.proceed(0).ok()??;
+        (!self.runner.arena.bout(0).dice.take_drawn()).then_some(())
+    }
+
+    fn observe(&mut self, source: &mut Runner, lane: usize) -> State {
+        let lineup = &source.arena.bout(lane).position.lineup;
+        let present: Seats = self.runner.scenario.present(lineup).collect();
+        self.runner.arena.copy(0, &mut source.arena, lane, &present);
+        self.save().afresh()
+    }
+
+    fn save(&mut self) -> State {
+        let Runner { scenario, arena, .. } = &mut self.runner;
+        let (position, mut fighters) = (arena.bout(0).position.clone(), Vec::new());
+        let present: Seats = scenario.present(&position.lineup).collect();
+        arena.save(0, &present, |_, fighter| fighters.push(fighter.clone()));
+        State { position, fighters, tallies: arena.tallies().clone() }
+    }
+
+    fn load(&mut self, state: &State) {
+        let Runner { scenario, arena, .. } = &mut self.runner;
+        for (seat, fighter) in scenario.present(&state.position.lineup).zip(&state.fighters) {
+            arena.load(0, seat, fighter);
+        }
+        arena.tallies().clone_from(&state.tallies);
+        let bout = arena.bout(0);
+        bout.position.clone_from(&state.position);
+        bout.resume();
+    }
+}
