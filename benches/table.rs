@@ -139,6 +139,14 @@ fn horde(kind: usize, side: usize) -> String {
     )
 }
 
+/// A battle in which all roll for their targets and their damage, and none gets through the armour.
+const STUCK: &str = "mode = 'battle'
+class.knight = { health = 30, melee = 'd8', damage_taken = 'max(0, blow - 10)' }
+character = [
+  { name = 'Red', class = 'knight', team = 'red', count = 2 },
+  { name = 'Blue', class = 'knight', team = 'blue', count = 2 },
+]";
+
 fn rows() -> Vec<Row> {
     let sim = |game: &str, trials: u64, threads: u32| {
         format!("sim {game} --trials {trials} --seed 1 --threads {threads} --json")
@@ -217,6 +225,14 @@ fn rows() -> Vec<Row> {
             Check::Contains("\"red\""),
         )
     }));
+    let stuck = |limit| format!("{} --set round_limit={limit}", sim("stuck.toml", 100_000, 1));
+    rows.push(row(
+        "a stalemate with dice, 1,000,000 rounds",
+        &stuck(1_000_000),
+        ("1,000 rounds", &stuck(1_000)),
+        3,
+        Check::Contains("\"stalemate\""),
+    ));
     let heroes = "heroes-v-ogres --set class.hero.health=500";
     let five = format!("{heroes} --set character.Hero.count=5 --set character.Ogre.count=5");
     let solved = [
@@ -260,6 +276,7 @@ fn main() {
         ("d20-duel.toml", include_str!("../tests/cases/d20-duel.toml")),
         ("rats.toml", include_str!("../tests/cases/rats.toml")),
         ("pig.toml", include_str!("../tests/cases/pig.toml")),
+        ("stuck.toml", STUCK),
         ("party.py", include_str!("baseline/party.py")),
     ] {
         std::fs::write(folder.join(name), text).unwrap();

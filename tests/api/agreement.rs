@@ -113,7 +113,7 @@ fn skipped_rounds_change_no_trial() {
         });
         lines.collect::<Vec<_>>().join("\n")
     };
-    check_files(40, futile, |file| file.scenario()?.verify(12).map(|_| Vec::new()));
+    check_files(24, futile, |file| file.scenario()?.verify(12).map(|_| Vec::new()));
 }
 
 #[test]

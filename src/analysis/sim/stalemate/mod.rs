@@ -10,6 +10,7 @@ use std::rc::Rc;
 use self::proof::{Circle, Prover};
 use crate::engine::{Bout, Tally};
 use crate::modes::Runner;
+use crate::scenario::Scenario;
 
 /// The round of the first pause. Later ones are at its multiples, which most short circles divide.
 const FIRST_PAUSE: u32 = 12;
@@ -37,10 +38,13 @@ pub(super) struct Stalemates<'s> {
 
 impl<'s> Stalemates<'s> {
     pub fn new(runner: &mut Runner<'s>) -> Self {
-        let ruleset = &runner.scenario.ruleset;
+        let Scenario { ruleset, metrics, cast, .. } = runner.scenario;
         let tells_time = ruleset.reads.turn || ruleset.reads.round || ruleset.reads.totals;
+        // A metric that rolls would miss the draws that were skipped.
+        let is_certain = metrics.formulas.iter().all(|&metric| ruleset.rulebook.is_certain(metric));
         Self {
-            is_allowed: runner.scenario.cast.len() <= MOST_SEATS
+            is_allowed: is_certain
+                && cast.len() <= MOST_SEATS
                 && runner.follows_from_its_dice()
                 && !(tells_time || ruleset.is_reference),
             healths: vec![None; runner.lanes()],
@@ -113,11 +117,11 @@ mod tests {
     use crate::modes::Audience;
     use crate::{Loader, Rules};
 
-    /// Whether two who have these keys, in a file with those, skip rounds when they are first seen stuck.
+    /// Whether three who have these keys, in a file with those, skip rounds when they are first seen stuck.
     fn skips(file: &str, keys: &str, audience: Audience) -> bool {
         let text = format!(
             "{file}\nround_limit = 1_000_000\nclass.x = {{ health = 9, {keys} }}
-            character = [{{ name = 'A', class = 'x' }}, {{ name = 'B', class = 'x' }}]"
+            character = [{{ name = 'A', class = 'x' }}, {{ name = 'B', class = 'x' }}, {{ name = 'C', class = 'x' }}]"
         );
         let file = Loader::new(&Rules::standard()).text("stuck.toml", &text).unwrap();
         let scenario = file.scenario().unwrap();

@@ -166,7 +166,9 @@ impl<'s> Prover<'s> {
         let (position, mut fighters) = (arena.bout(0).position.clone(), Vec::new());
         let present: Seats = scenario.present(&position.lineup).collect();
         arena.save(0, &present, |_, fighter| fighters.push(fighter.clone()));
-        State { position, fighters, tallies: arena.tallies().clone() }
+        // Who took a harmless blow is up to the dice, but only narration ever says.
+        let tallies = arena.tallies().iter().map(|tally| Tally { hits_taken: 0, ..tally.clone() });
+        State { position, fighters, tallies: tallies.collect() }
     }
 
     fn load(&mut self, state: &State) {
