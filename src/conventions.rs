@@ -1,17 +1,15 @@
 //! What the built-in games agree on, for mechanics to share. The engine knows none of it.
 
 use crate::amount::Amount;
-use crate::engine::{Attribute, DamageType, Fight, Flag, Formula, Moment, Seat};
+use crate::engine::{Attribute, DamageType, Fight, Flag, Formula, NamedMoment, Seat};
 use crate::narration::{Defended, Gained, Healed, Role};
 use crate::text::Name;
 
-const WATCHED: &str = "watched";
-
-impl Moment {
+impl NamedMoment {
     /// Survival's player spends a turn on defending against me or inspecting me.
-    pub const WATCHED: Self = Self::Named(WATCHED);
+    pub const WATCHED: Self = Self("watched");
     /// I am one of a party that has won an encounter, and that encounter has a `rest`.
-    pub const REST: Self = Self::Named("rest");
+    pub const REST: Self = Self("rest");
 }
 
 impl Fight<'_, '_> {
@@ -23,13 +21,13 @@ impl Fight<'_, '_> {
         if self.role(self.me()) == Role::Player
             && let Some(monster) = self.aim()
         {
-            self.announce(Moment::WATCHED, monster);
+            self.announce(NamedMoment::WATCHED, monster);
         }
     }
 
-    /// At [`Moment::WATCHED`], whether the player inspects me, as against defending.
+    /// At [`NamedMoment::WATCHED`], whether the player inspects me, as against defending.
     pub fn is_inspected(&self) -> bool {
-        self.is_announced(WATCHED)
+        self.is_announced(NamedMoment::WATCHED)
             && self.other().is_some_and(|player| !self.is(player, Flag::Defending))
     }
 

@@ -4,19 +4,12 @@
 
 use std::any::TypeId;
 
-use crate::engine::{Fight, Flag, Moment, Parts, Rule};
-
-impl Flag {
-    #[inline(always)]
-    pub(crate) fn renamed(self) -> Self {
-        if let Self::Enraged = self { Self::Named("enraged") } else { self }
-    }
-}
+use crate::engine::{Fight, Moment, NamedMoment, Parts, Rule};
 
 impl Moment {
     #[inline(always)]
-    pub(crate) fn renamed(self) -> Self {
-        if let Self::Watch = self { Self::WATCHED } else { self }
+    pub(crate) fn renamed(self) -> Option<NamedMoment> {
+        (self == Self::Watch).then_some(NamedMoment::WATCHED)
     }
 }
 

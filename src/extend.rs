@@ -45,8 +45,8 @@ pub use crate::compile::{
 pub use crate::dice::Dice;
 pub use crate::engine::{
     Aim, Attack, Attribute, Capability, Cause, ClassId, Combatant, Count, DamageType, Fight, Flag,
-    Formula, Imprint, Label, Lent, Lets, Locals, Moment, Move, Offer, Offers, Others, Parts, Phase,
-    Potency, Rule, RuleParams, Seat, StatusId, Task, Traits,
+    Formula, Imprint, Label, Lent, Lets, Locals, Moment, Move, NamedFlag, NamedMoment, Offer,
+    Offers, Others, Parts, Phase, Potency, Rule, RuleParams, Seat, StatusId, Task, Traits,
 };
 pub use crate::formula::{Scoped, Stat};
 pub use crate::narration::{Narrate, Role, Voice, Who};

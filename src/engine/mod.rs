@@ -31,7 +31,7 @@ pub(crate) use arena::{Arena, Lanes};
 pub(crate) use bout::{
     Answer, Format, Member, Position, Progress, Reserve, Rounding, Tally, Verdict,
 };
-pub use bout::{Attack, Bout, Cause, Moment, Move, Offer, Potency, Task};
+pub use bout::{Attack, Bout, Cause, Moment, Move, NamedMoment, Offer, Potency, Task};
 pub(crate) use capability::Capabilities;
 pub use capability::Capability;
 pub(crate) use clock::{Beat, Pace, SharedClock, TurnOrder};
@@ -39,7 +39,9 @@ pub(crate) use fight::CustomPolicy;
 pub use fight::{Count, Fight, Imprint, Locals, Traits};
 #[cfg(feature = "reflect")]
 pub(crate) use fighter::register_types;
-pub use fighter::{Aim, Attribute, Combatant, Flag, Health, Hidden, Inventory, Item, Stats};
+pub use fighter::{
+    Aim, Attribute, Combatant, Flag, Health, Hidden, Inventory, Item, NamedFlag, Stats,
+};
 pub(crate) use fighter::{Counter, Grant, Holding, Policy, Provision, Sheet};
 pub use rulebook::{ClassId, DamageType, Formula, Label, Lent, Lets, StatusId};
 pub(crate) use rulebook::{Derived, Program, Reads, Rulebook, Team};

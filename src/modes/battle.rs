@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::runner::outcome;
 use super::start::Starts;
 use super::{Ending, Runner};
-use crate::engine::{Bout, Lanes, Lent, Moment, Seat, Seats, Verdict};
+use crate::engine::{Bout, Lanes, Lent, NamedMoment, Seat, Seats, Verdict};
 use crate::narration::{Narrate, Voice};
 use crate::scenario::{Encounter, Scenario};
 use crate::text::Name;
@@ -102,7 +102,7 @@ impl Runner<'_> {
             fight.go_on_afterwards();
             fight.log(|_| Resting);
             party.iter().for_each(|&seat| fight.lend(seat, rest, true));
-            party.iter().for_each(|&seat| fight.announce(Moment::REST, seat));
+            party.iter().for_each(|&seat| fight.announce(NamedMoment::REST, seat));
         });
     }
 }

@@ -42,7 +42,7 @@ fn obey(mut everyone: Rule<&Combatant>) {
                     name: fight.who(monster),
                     health: fight.health(monster),
                 });
-                fight.announce(Moment::WATCHED, monster);
+                fight.announce(NamedMoment::WATCHED, monster);
             }
         },
     );

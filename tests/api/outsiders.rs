@@ -79,7 +79,7 @@ fn withdraw(mut turtles: Rule<&Turtle>) {
     });
 }
 
-const ROAR: Moment = Moment::Named("roar");
+const ROAR: NamedMoment = NamedMoment("roar");
 
 /// When hurt, it roars at those enemies who are timid.
 #[derive(Component, Clone, Deserialize, JsonSchema)]
@@ -100,7 +100,7 @@ fn roar(mut lions: Rule<&Roar>, mut timid: Others<&Timid>) {
 }
 
 fn flinch(mut timid: Rule<&Timid>) {
-    timid.on(ROAR, |timid, fight| {
+    timid.on_named(ROAR, |timid, fight| {
         let fright = fight.amount(timid.0);
         fight.hurt(fight.me(), fright);
     });

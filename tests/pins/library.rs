@@ -42,3 +42,10 @@ fn output(Call { words, keys }: &Call) -> Result<String> {
     };
     Ok(json.unwrap())
 }
+
+#[test]
+fn flags_and_moments_can_be_cast_to_their_numbers() {
+    use tiltyard::extend::{Flag, Moment};
+    assert_eq!([Flag::Defending, Flag::Stunned].map(|flag| flag as u8), [0, 1]);
+    assert_eq!([Moment::Enter, Moment::Hurt, Moment::FightEnd].map(|it| it as u8), [0, 8, 13]);
+}

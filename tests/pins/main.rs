@@ -10,6 +10,8 @@
 //! ```sh
 //! TILTYARD_RECORD=/path/to/tiltyard cargo test --test pins
 //! ```
+//!
+//! Before a release, also compare the Rust API: `cargo semver-checks -p tiltyard --baseline-rev RELEASE`.
 
 mod library;
 mod matching;

@@ -5,7 +5,7 @@
 use std::collections::BTreeSet;
 
 use crate::amount::Amount;
-use crate::engine::fighter::Flag;
+use crate::engine::fighter::NamedFlag;
 
 /// Which end of the scale of health.
 #[derive(Clone, Copy, Debug)]
@@ -44,7 +44,7 @@ pub(crate) struct Crowd {
     /// By team, its set in a scale.
     sets: Vec<usize>,
     /// Those who have each flag that has been asked about.
-    flagged: Vec<(Flag, BTreeSet<u32>)>,
+    flagged: Vec<(NamedFlag, BTreeSet<u32>)>,
 }
 
 impl Crowd {
@@ -114,7 +114,7 @@ impl Crowd {
     }
 
     /// Those who have a flag. `has_it` is asked about everyone, the first time only.
-    pub fn flagged(&mut self, flag: Flag, has_it: impl Fn(u32) -> bool) -> &BTreeSet<u32> {
+    pub fn flagged(&mut self, flag: NamedFlag, has_it: impl Fn(u32) -> bool) -> &BTreeSet<u32> {
         let at = self.flagged.iter().position(|known| known.0 == flag).unwrap_or_else(|| {
             let ranks = (0..self.fighters.len() as u32).filter(|&rank| has_it(rank));
             self.flagged.push((flag, ranks.collect()));
@@ -123,7 +123,7 @@ impl Crowd {
         &self.flagged[at].1
     }
 
-    pub fn set_flag(&mut self, rank: u32, flag: Flag, is_up: bool) {
+    pub fn set_flag(&mut self, rank: u32, flag: NamedFlag, is_up: bool) {
         for (_, ranks) in self.flagged.iter_mut().filter(|known| known.0 == flag) {
             _ = if is_up { ranks.insert(rank) } else { ranks.remove(&rank) };
         }

@@ -25,8 +25,8 @@ pub(crate) use format::{Format, Rounding};
 pub(crate) use member::{
     Body, Cell, Consulted, Holder, Interest, Location, Member, Reserve, Saved,
 };
-pub use moment::Moment;
 pub(crate) use moment::Moments;
+pub use moment::{Moment, NamedMoment};
 pub use position::Potency;
 pub(crate) use position::{Position, Verdict};
 pub(crate) use question::{AIMS, Probe, Question, Time, as_answer};

@@ -7,6 +7,7 @@ use std::ops::BitOr;
 /// In the answer, [`Fight::me`](crate::extend::Fight::me) is the fighter that has the rule's
 /// component, or to whom an item or a status lends it. Each [`Phase`](crate::extend::Phase) lists
 /// the moments that are usually answered in it, and one that comes too early or too late is refused.
+// No variant may have a field, since programs can cast it to a number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Moment {
@@ -31,7 +32,7 @@ pub enum Moment {
     /// A blow that has damage, even of 0, lands on me.
     Hurt,
     /// The player spends a turn on defending against me or inspecting me.
-    #[deprecated(since = "0.1.1", note = "write `Moment::WATCHED`")]
+    #[deprecated(since = "0.1.1", note = "answer `NamedMoment::WATCHED` with `on_named`")]
     Watch,
     /// My health has run out, and I will be out unless some is given back now.
     Fall,
@@ -65,10 +66,14 @@ pub enum Moment {
     FallenTurn,
     /// Anyone has been summoned. The other party says who.
     AnySummoned,
-    /// A moment that a mechanic declares, as `const ROAR: Moment = Moment::Named("roar");`, and
-    /// brings about with [`Fight::announce`](crate::extend::Fight::announce). Any phase can answer it.
-    Named(&'static str),
 }
+
+/// A moment that a mechanic declares: `const ROAR: NamedMoment = NamedMoment("roar");`.
+///
+/// [`Fight::announce`](crate::extend::Fight::announce) brings it about, and
+/// [`Rule::on_named`](crate::extend::Rule::on_named) answers it. Two with the same name are the same.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct NamedMoment(pub &'static str);
 
 /// A set of moments, and of the engine's own business.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

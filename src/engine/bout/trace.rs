@@ -13,7 +13,7 @@ use super::question::{Probe, Question, Time};
 use super::tally::Mark;
 use crate::amount::Amount;
 use crate::engine::attendance::Roll;
-use crate::engine::fighter::{Flag, Health};
+use crate::engine::fighter::{Health, NamedFlag};
 use crate::engine::seat::Seat;
 use crate::formula::Stat;
 
@@ -25,8 +25,8 @@ pub(crate) enum Read {
     ToChange(Seat, u64),
     Stat(Seat, Stat),
     /// Whether a fighter has a flag, and who in the fight has it.
-    Flag(Seat, Flag),
-    Flagged(Flag),
+    Flag(Seat, NamedFlag),
+    Flagged(NamedFlag),
     /// The state components of its holders.
     Components(Seat),
     /// The blow's `roll`, which is about to be read or replaced.
@@ -71,7 +71,7 @@ pub(crate) struct Trace {
     pub answers: Vec<(Question, u64)>,
     /// What the numbers in those questions stand for.
     pub probes: Vec<Probe>,
-    pub flags: Vec<Flag>,
+    pub flags: Vec<NamedFlag>,
     /// Whether the blow's `roll` is one that the answers do not tell.
     pub has_secret_roll: bool,
     /// Its damage if they do not tell that, and whom it has been taken off.

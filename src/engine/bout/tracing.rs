@@ -6,7 +6,7 @@ use super::question::{Question, Time, as_answer};
 use super::state::Bout;
 use super::trace::{Read, Start, Trace};
 use crate::amount::Amount;
-use crate::engine::fighter::Flag;
+use crate::engine::fighter::NamedFlag;
 use crate::engine::seat::Seat;
 
 impl Bout {
@@ -59,7 +59,7 @@ impl Bout {
 
     /// A bit for each in the lineup who has a flag.
     #[inline]
-    pub(crate) fn flagged(&self, flag: Flag) -> u64 {
+    pub(crate) fn flagged(&self, flag: NamedFlag) -> u64 {
         let has_flag = |seat: &Seat| self.members[seat.index()].body.stats.has_flag(flag);
         self.position.lineup.iter().fold(0, |bits, seat| bits << 1 | u64::from(has_flag(seat)))
     }
@@ -111,7 +111,7 @@ impl Trace {
         }
     }
 
-    fn number_of(&mut self, flag: Flag) -> u32 {
+    fn number_of(&mut self, flag: NamedFlag) -> u32 {
         let at = self.flags.iter().position(|&other| other == flag).unwrap_or(self.flags.len());
         self.flags.extend((at == self.flags.len()).then_some(flag));
         at as u32

@@ -5,12 +5,8 @@
 
 use super::view::Fight;
 use crate::amount::Amount;
-use crate::engine::bout::{BoxedTask, Cause, Choosing, Moment, Moments, Step, Task, Trigger};
+use crate::engine::bout::{BoxedTask, Cause, Choosing, Moments, NamedMoment, Step, Task, Trigger};
 use crate::engine::seat::Seat;
-
-/// The task of a step in which a [`Moment::Named`] comes.
-#[derive(Clone, PartialEq, Eq, Hash)]
-struct Announcement(&'static str);
 
 impl Fight<'_, '_> {
     /// What set this step off.
@@ -67,22 +63,17 @@ impl Fight<'_, '_> {
         }
     }
 
-    /// Brings about a [`Moment::Named`] for a fighter, with me as its other party. It has a step
+    /// Brings about a [`NamedMoment`] for a fighter, with me as its other party. It has a step
     /// of its own, which is queued like a task. It comes even to one who is out or stunned.
-    pub fn announce(&mut self, moment: Moment, seat: Seat) {
-        let Moment::Named(name) = moment.renamed() else {
-            let what =
-                format!("announced `Moment::{moment:?}`, which only the engine brings about");
-            return self.refuse(&what, "declare a `Moment::Named` of your own");
-        };
+    pub fn announce(&mut self, moment: NamedMoment, seat: Seat) {
         if self.member(seat).is_some() {
-            let (target, task) = (self.me, Some(BoxedTask::new(Announcement(name))));
+            let (target, task) = (self.me, Some(BoxedTask::new(moment)));
             self.queue_step(Step { target, task, ..self.consequence(Moments::NAMED, seat) });
         }
     }
 
-    pub(crate) fn is_announced(&self, name: &'static str) -> bool {
-        self.task() == Some(&Announcement(name))
+    pub(crate) fn is_announced(&self, moment: NamedMoment) -> bool {
+        self.task() == Some(&moment)
     }
 
     /// The task that this step began as, if that is a `T`.
@@ -116,7 +107,7 @@ impl Fight<'_, '_> {
         self.queue_step(Step { cause, target, ..Step::new(Moments::CHOICE, self.me) });
     }
 
-    /// Turns the task under way into a retaliation: I get a [`Moment::Choice`] whose only target
+    /// Turns the task under way into a retaliation: I get a [`Moment::Choice`](crate::extend::Moment::Choice) whose only target
     /// is the other party. Call it in [`Rule::take_up`](crate::extend::Rule::take_up).
     pub fn retaliate(&mut self) {
         if self.moment != Moments::TASK {

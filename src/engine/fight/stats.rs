@@ -3,7 +3,9 @@
 use super::view::Fight;
 use crate::amount::Amount;
 use crate::engine::bout::{Body, Read};
-use crate::engine::fighter::{Attribute, Counter, Flag, Health, MechanicId, Source, Stats};
+use crate::engine::fighter::{
+    Attribute, Counter, Flag, Health, MechanicId, NamedFlag, Source, Stats,
+};
 use crate::engine::rulebook::Formula;
 use crate::engine::seat::{Seat, Seats, gather};
 use crate::formula::Stat;
@@ -158,15 +160,16 @@ impl Fight<'_, '_> {
 
     /// Whether a fighter is in a condition.
     #[inline]
-    pub fn is(&self, seat: Seat, flag: Flag) -> bool {
-        self.bout.note(Read::Flag(seat, flag.renamed()));
-        self.member(seat).is_some_and(|member| member.body.stats.has_flag(flag.renamed()))
+    pub fn is(&self, seat: Seat, flag: impl Into<NamedFlag>) -> bool {
+        let flag = flag.into();
+        self.bout.note(Read::Flag(seat, flag));
+        self.member(seat).is_some_and(|member| member.body.stats.has_flag(flag))
     }
 
     /// Everyone in this fight who is in a condition, standing or not, as listed.
-    pub fn flagged(&mut self, flag: Flag) -> impl Iterator<Item = Seat> + use<> {
-        self.bout.note(Read::Flagged(flag.renamed()));
-        let (flag, bout) = (flag.renamed(), &mut *self.bout);
+    pub fn flagged<F: Into<NamedFlag>>(&mut self, flag: F) -> impl Iterator<Item = Seat> + use<F> {
+        let (flag, bout) = (flag.into(), &mut *self.bout);
+        bout.note(Read::Flagged(flag));
         let (lineup, members) = (&bout.position.lineup, &bout.members);
         let has_flag = |seat: &Seat| {
             let member = &members[seat.index()];
@@ -185,21 +188,23 @@ impl Fight<'_, '_> {
     /// Puts a fighter in a condition, or takes it out. It stays in it for as long as any other
     /// mechanic has it so.
     #[inline]
-    pub fn set(&mut self, seat: Seat, flag: Flag, on: bool) {
+    pub fn set(&mut self, seat: Seat, flag: impl Into<NamedFlag>, on: bool) {
+        let flag = flag.into();
         // Defending ends with the next turn, whichever mechanic began it.
-        let holder = if flag == Flag::Defending { MechanicId::ANY } else { self.caller.mechanic };
+        let holder =
+            if flag == Flag::Defending.into() { MechanicId::ANY } else { self.caller.mechanic };
         self.hold_flag(seat, flag, holder, on);
     }
 
     #[inline]
-    fn hold_flag(&mut self, seat: Seat, flag: Flag, holder: MechanicId, on: bool) {
+    fn hold_flag(&mut self, seat: Seat, flag: NamedFlag, holder: MechanicId, on: bool) {
         if on || self.is(seat, flag) {
-            self.change_stats(seat, 0, |body| body.stats.hold_flag(flag.renamed(), holder, on));
+            self.change_stats(seat, 0, |body| body.stats.hold_flag(flag, holder, on));
             let (rank, is_up) = (self.bout.attendance.entry(seat).rank, self.is(seat, flag));
             if let Some(crowd) = &mut self.bout.attendance.crowd
                 && self.bout.position.lineup.get(rank as usize) == Some(&seat)
             {
-                crowd.set_flag(rank, flag.renamed(), is_up);
+                crowd.set_flag(rank, flag, is_up);
             }
         }
     }

@@ -6,7 +6,7 @@ mod inventory;
 mod sheet;
 mod stats;
 
-pub use flag::Flag;
+pub use flag::{Flag, NamedFlag};
 pub use health::{Health, Hidden};
 pub use inventory::{Combatant, Inventory, Item};
 pub use sheet::Aim;

@@ -6,7 +6,7 @@ use bevy_ecs::prelude::*;
 #[cfg(feature = "reflect")]
 use bevy_reflect::std_traits::ReflectDefault;
 
-use super::flag::Flag;
+use super::flag::NamedFlag;
 use crate::amount::Amount;
 use crate::engine::seat::Seat;
 use crate::formula::Stat;
@@ -59,7 +59,7 @@ pub struct Stats {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 struct Marks {
     bonuses: Vec<Bonus>,
-    flags: Vec<(Flag, MechanicId)>,
+    flags: Vec<(NamedFlag, MechanicId)>,
     /// The cards that are out of its decks, by their places there.
     drawn: Vec<(Stat, u32)>,
 }
@@ -158,12 +158,12 @@ impl Stats {
     }
 
     #[inline]
-    pub(crate) fn has_flag(&self, flag: Flag) -> bool {
+    pub(crate) fn has_flag(&self, flag: NamedFlag) -> bool {
         self.marks.as_ref().is_some_and(|marks| marks.flags.iter().any(|held| held.0.is(flag)))
     }
 
     /// A flag is up for as long as any mechanic holds it.
-    pub(crate) fn hold_flag(&mut self, flag: Flag, holder: MechanicId, up: bool) {
+    pub(crate) fn hold_flag(&mut self, flag: NamedFlag, holder: MechanicId, up: bool) {
         if up || self.has_flag(flag) {
             self.mark(|marks| {
                 let released = |by| by == holder || !up && by == MechanicId::ANY;

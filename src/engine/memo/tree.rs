@@ -8,7 +8,7 @@ use crate::amount::Amount;
 use crate::dice::Draw;
 use crate::engine::bout::{AIMS, Probe, Question, Trace, as_answer};
 use crate::engine::fight::Fight;
-use crate::engine::fighter::Flag;
+use crate::engine::fighter::NamedFlag;
 use crate::engine::seat::Seat;
 
 /// A node's number.
@@ -64,7 +64,7 @@ pub(super) struct Tree {
     /// The children for the answers that a node keeps no room for.
     strays: HashMap<(At, u64), At>,
     probes: IndexSet<Probe, RandomState>,
-    flags: IndexSet<Flag, RandomState>,
+    flags: IndexSet<NamedFlag, RandomState>,
 }
 
 impl Tree {

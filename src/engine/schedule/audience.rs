@@ -2,7 +2,7 @@
 
 use crate::engine::bout::{Bout, Location, Moment, Moments};
 use crate::engine::fight::Fight;
-use crate::engine::fighter::Flag;
+use crate::engine::fighter::NamedFlag;
 use crate::engine::seat::{Seat, Seats};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -17,7 +17,7 @@ pub(super) enum Audience {
     /// Everyone in the fight, as listed, facing the step's actor.
     Everyone,
     /// Those of them who have a flag.
-    Flagged(Flag),
+    Flagged(NamedFlag),
 }
 
 impl Audience {

@@ -6,9 +6,9 @@ use bevy_ecs::system::SystemParam;
 use super::audience::Audience;
 use super::bouts::Bouts;
 use super::phase::Phase;
-use crate::engine::bout::{Location, Moment, Moments, Offer, Read, Task};
+use crate::engine::bout::{Location, Moment, Moments, NamedMoment, Offer, Read, Task};
 use crate::engine::fight::{Caller, Fight};
-use crate::engine::fighter::Flag;
+use crate::engine::fighter::NamedFlag;
 use crate::engine::shortcuts::{Asked, InTable, Parts, Tables};
 
 /// A query for a mechanic's components, joined to the bouts in which they come into play. `D` is
@@ -70,8 +70,21 @@ impl<D: Parts + 'static> Rule<'_, '_, D> {
     /// the fighter's own components, then with those of each of its items and statuses.
     #[inline(always)]
     pub fn on(&mut self, moment: Moment, answer: impl FnMut(D::Refs<'_>, &mut Fight)) {
-        let moment = moment.renamed();
         self.answer(moment, Audience::of(moment), answer);
+    }
+
+    /// Does as [`on`](Self::on) does, for a moment that was [announced](Fight::announce). Any phase
+    /// can answer one.
+    #[inline(always)]
+    pub fn on_named(
+        &mut self,
+        moment: NamedMoment,
+        mut answer: impl FnMut(D::Refs<'_>, &mut Fight),
+    ) {
+        let has_come = |fight: &Fight| fight.is_announced(moment);
+        self.visit(Moments::NAMED, Audience::Actor, has_come, |tables, at, fight| {
+            tables.get(at).into_iter().for_each(|parts| answer(parts, fight))
+        });
     }
 
     /// Does as [`on`](Self::on) does, for only those who have a flag. For a moment that comes for
@@ -79,11 +92,11 @@ impl<D: Parts + 'static> Rule<'_, '_, D> {
     #[inline(always)]
     pub fn on_flagged(
         &mut self,
-        flag: Flag,
+        flag: impl Into<NamedFlag>,
         moment: Moment,
         mut answer: impl FnMut(D::Refs<'_>, &mut Fight),
     ) {
-        let (moment, usual) = (moment.renamed(), Audience::of(moment.renamed()));
+        let (flag, usual) = (flag.into(), Audience::of(moment));
         let audience = if usual == Audience::Everyone { Audience::Flagged(flag) } else { usual };
         self.answer(moment, audience, |parts, fight| {
             if fight.is(fight.me(), flag) {
@@ -111,7 +124,7 @@ impl<D: Parts + 'static> Rule<'_, '_, D> {
             |tables, at, fight| {
                 let Some(parts) = tables.get(at) else { return };
                 match moment {
-                    Moment::Named(name) if !fight.is_announced(name) => {}
+                    _ if moment.renamed().is_some_and(|named| !fight.is_announced(named)) => {}
                     Moment::Choice if is_offer && fight.is_deciding() => match fight.chosen() {
                         Some((deed, _)) if deed.plan.is_none() => answer(parts, fight),
                         _ => fight.gather(Offer::named(fight.caller.key), None),

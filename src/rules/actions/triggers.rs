@@ -8,7 +8,7 @@ use crate::extend::*;
 type Actors<'w, 's> = Rule<'w, 's, (&'static Actions, &'static Readiness)>;
 
 /// An ally of mine, the other party, has been hurt.
-const ALLY_HURT: Moment = Moment::Named("ally hurt");
+const ALLY_HURT: NamedMoment = NamedMoment("ally hurt");
 
 /// Has an action that is fired by an event which this system listens for.
 const OPENING: Capability = Capability::new("on fight start");
@@ -77,6 +77,12 @@ pub fn register_endings(rules: &mut Rules) {
 #[inline]
 fn fire_at(actors: &mut Actors, moment: Moment, trigger: Trigger) {
     actors.on(moment, |(actions, readiness), fight| {
+        Firing::new(trigger.bit()).queue(&actions.repertoire, readiness, fight)
+    });
+}
+
+fn fire_when(actors: &mut Actors, moment: NamedMoment, trigger: Trigger) {
+    actors.on_named(moment, |(actions, readiness), fight| {
         Firing::new(trigger.bit()).queue(&actions.repertoire, readiness, fight)
     });
 }
@@ -152,7 +158,7 @@ fn alert_allies(mut everyone: Rule<&Combatant>, mut actors: Others<&Actions>) {
 }
 
 fn on_allies(mut actors: Actors) {
-    fire_at(&mut actors, ALLY_HURT, Trigger::AllyHurt);
+    fire_when(&mut actors, ALLY_HURT, Trigger::AllyHurt);
     actors.on(Moment::AnySummoned, |(actions, readiness), fight| {
         if fight.other() != Some(fight.me()) && !faces_enemy(fight) {
             Firing::new(Trigger::AllySummoned.bit()).queue(&actions.repertoire, readiness, fight);
@@ -162,7 +168,7 @@ fn on_allies(mut actors: Actors) {
 
 fn on_closing(mut actors: Actors) {
     fire_at(&mut actors, Moment::FightEnd, Trigger::EncounterEnd);
-    fire_at(&mut actors, Moment::REST, Trigger::Rest);
+    fire_when(&mut actors, NamedMoment::REST, Trigger::Rest);
 }
 
 /// The task of going through the actions that answer an event.

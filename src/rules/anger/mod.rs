@@ -41,7 +41,7 @@ enum Provocation {
 }
 
 /// It is in a rage, and gains no anger.
-const ENRAGED: Flag = Flag::Named("enraged");
+const ENRAGED: NamedFlag = NamedFlag("enraged");
 
 pub(super) fn register(rules: &mut Rules) {
     rules
@@ -76,7 +76,7 @@ fn take_offence(mut angry: Rule<&Anger>) {
             fight.queue(Provocation::Blow);
         }
     });
-    angry.on(Moment::WATCHED, |_, fight| {
+    angry.on_named(NamedMoment::WATCHED, |_, fight| {
         fight.queue(if fight.is_inspected() {
             Provocation::Inspection
         } else {

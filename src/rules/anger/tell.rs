@@ -25,7 +25,7 @@ pub(super) fn register(rules: &mut Rules) {
 
 /// Being inspected may anger it, so what it shows waits for that.
 fn be_inspected(mut tellers: Rule<&Tell>) {
-    tellers.on(Moment::WATCHED, |tell, fight| {
+    tellers.on_named(NamedMoment::WATCHED, |tell, fight| {
         if tell.0 && fight.is_inspected() {
             fight.queue(Inspection);
         }

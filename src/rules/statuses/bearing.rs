@@ -13,7 +13,7 @@ use crate::extend::*;
 const FOR_EVER: f64 = 1e12;
 
 /// Of one who bears a status that can tick or end outside its own turn.
-pub(super) const CONCERNED: Flag = Flag::Named("bears a status that concerns others");
+pub(super) const CONCERNED: NamedFlag = NamedFlag("bears a status that concerns others");
 
 /// Oldest first.
 #[derive(Component, Clone, Default, PartialEq, Eq, Hash)]
