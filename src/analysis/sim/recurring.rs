@@ -41,20 +41,29 @@ pub(super) struct Recurring {
     paths: Vec<Path>,
     /// How many trials are to come.
     trials: f64,
-    /// Each trial adds to it, and each new path takes from it: up to 1, for one that will not recur.
+    /// Each trial adds `gain` to it, and each new path takes from it: up to 1, for one that will not recur.
     credit: f64,
+    gain: f64,
 }
 
 impl Recurring {
-    /// For about so many trials. If it `is_forced`, it is tried even where it cannot pay.
+    /// For about so many trials. If it `is_forced`, it takes a good part of them whether or not that
+    /// pays, and leaves the rest to check the other shortcuts.
     pub fn new(trials: u64, is_forced: bool) -> Self {
-        let credit = match trials {
-            _ if is_forced => trials as f64 / 4.0,
-            FEWEST_TRIALS.. => 1.0,
-            _ => 0.0,
+        let (credit, gain) = match trials {
+            _ if is_forced => (trials as f64 / 2.0, -1.0),
+            FEWEST_TRIALS.. => (1.0, 1.0 / TRIALS_FOR_A_PATH),
+            _ => (0.0, 0.0),
         };
         let trials = trials.min(MOST_TRIALS) as f64;
-        Self { nodes: Vec::new(), children: HashMap::default(), paths: Vec::new(), trials, credit }
+        Self {
+            nodes: Vec::new(),
+            children: HashMap::default(),
+            paths: Vec::new(),
+            trials,
+            credit,
+            gain,
+        }
     }
 
     pub fn pays(&self) -> bool {
@@ -69,7 +78,7 @@ impl Recurring {
     /// The ending of a trial with these dice, if it is known.
     #[inline]
     pub fn repeat(&mut self, mut dice: Dice) -> Option<&Ending> {
-        self.credit += 1.0 / TRIALS_FOR_A_PATH;
+        self.credit += self.gain;
         let mut at = 0;
         loop {
             match *self.nodes.get(at)? {

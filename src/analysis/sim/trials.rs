@@ -42,8 +42,6 @@ fn run_recurring(
     ended: impl Fn(u64, Result<Ending>) -> Option<Ending>,
     record: &mut impl FnMut(u64, &Ending),
 ) -> bool {
-    /// For how many trials a new one may wait for others, since it may have a fault to report.
-    const LONGEST_WAIT: usize = 1 << 16;
     let ruleset = &runner.scenario.ruleset;
     // A memo of steps needs the dice's log for itself.
     if ruleset.is_reference || runner.arena.remembers() || !runner.follows_from_its_dice() {
@@ -55,12 +53,14 @@ fn run_recurring(
         runner.start(lane, dice);
     };
     let (mut recurring, mut drawn) = (Recurring::new(count, ruleset.always_remembers), false);
+    // A new trial waits only so long for others, since it may have a fault to report.
+    let longest_wait = (count / 4).clamp(1, 1 << 16) as usize;
     while recurring.pays() && trials.peek().is_some() {
         let batch = recurring.batch();
         let is_new = |&trial: &u64| {
             recurring.repeat(streams.dice(trial)).inspect(|ending| record(trial, ending)).is_none()
         };
-        let new: Vec<u64> = trials.take(LONGEST_WAIT).filter(is_new).take(batch).collect();
+        let new: Vec<u64> = trials.take(longest_wait).filter(is_new).take(batch).collect();
         drawn |= keep_lanes_full(runner, new, start, |trial, (), ending, dice| {
             if let Some(ending) = ended(trial, ending) {
                 record(trial, &ending);
