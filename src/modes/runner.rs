@@ -7,7 +7,9 @@ use super::start::Starts;
 use super::survival::RollCall;
 use crate::control::Control;
 use crate::dice::Dice;
-use crate::engine::{Arena, Bout, Lanes, Member, Position, Seat, SharedValues, Tally, Verdict};
+use crate::engine::{
+    Arena, Bout, Lanes, Member, Position, Seat, Seats, SharedValues, Tally, Verdict,
+};
 use crate::error::Result;
 use crate::policy::{Hints, Planner};
 use crate::scenario::{Actor, Given, Metrics, Mode, Plan, Scenario};
@@ -198,6 +200,12 @@ impl<'s> Runner<'s> {
         Tally::add_all(&mut tallies, self.arena.tallies(), times);
         ledger.add(&self.ledger, times);
         (*self.arena.tallies(), self.ledger) = (tallies, ledger);
+    }
+
+    /// Puts its first lane as a lane of another arena of the same scenario is.
+    pub fn copy_from(&mut self, source: &mut Arena, lane: usize) {
+        let present: Seats = self.scenario.present(&source.bout(lane).position.lineup).collect();
+        self.arena.copy(0, source, lane, &present);
     }
 
     /// Resolves one step in each open bout among the first `width` lanes.

@@ -175,9 +175,7 @@ impl<'s> Walker<'s> {
 
     /// The state of a lane of another arena of the same scenario. It passes through the first lane.
     pub fn observe(&mut self, source: &mut Arena, lane: usize) -> (State, Wait) {
-        let present: Seats =
-            self.runner.scenario.present(&source.bout(lane).position.lineup).collect();
-        self.runner.arena.copy(0, source, lane, &present);
+        self.runner.copy_from(source, lane);
         self.save(0)
     }
 

@@ -15,8 +15,9 @@ const FEWEST_TRIALS: u64 = 500;
 /// It pays while there seem to be at least this many trials to come for each path that is new.
 const TRIALS_FOR_A_PATH: f64 = 16.0;
 
-/// The most nodes, and the most paths that are ever hoped to be learnt.
 const MOST_NODES: usize = 1 << 16;
+
+/// A longer job counts as this many trials, so that it hopes for no more paths than there is room for.
 const MOST_TRIALS: u64 = 1 << 18;
 
 #[derive(Clone, Copy, PartialEq)]

@@ -107,8 +107,9 @@ impl Fight<'_, '_> {
         self.queue_step(Step { cause, target, ..Step::new(Moments::CHOICE, self.me) });
     }
 
-    /// Turns the task under way into a retaliation: I get a [`Moment::Choice`](crate::extend::Moment::Choice) whose only target
-    /// is the other party. Call it in [`Rule::take_up`](crate::extend::Rule::take_up).
+    /// Turns the task under way into a retaliation: I get a
+    /// [`Moment::Choice`](crate::extend::Moment::Choice) whose only target is the other party. Call it
+    /// in [`Rule::take_up`](crate::extend::Rule::take_up).
     pub fn retaliate(&mut self) {
         if self.moment != Moments::TASK {
             self.refuse("called `retaliate` outside a task", "queue one with `queue`");

@@ -42,16 +42,18 @@ impl<'s> Stalemates<'s> {
         let tells_time = ruleset.reads.turn || ruleset.reads.round || ruleset.reads.totals;
         // A metric that rolls would miss the draws that were skipped.
         let is_certain = metrics.formulas.iter().all(|&metric| ruleset.rulebook.is_certain(metric));
+        let is_allowed = is_certain
+            && cast.len() <= MOST_SEATS
+            && runner.follows_from_its_dice()
+            && !(tells_time || ruleset.is_reference);
+        let tallies = if is_allowed { runner.arena.tallies().len() } else { 0 };
         Self {
-            is_allowed: is_certain
-                && cast.len() <= MOST_SEATS
-                && runner.follows_from_its_dice()
-                && !(tells_time || ruleset.is_reference),
+            is_allowed,
             healths: vec![None; runner.lanes()],
             prover: None,
             credit: if ruleset.always_remembers { 4 * FEWEST_STEPS } else { 0 },
             price: FEWEST_STEPS,
-            skipped: vec![Tally::default(); runner.arena.tallies().len()],
+            skipped: vec![Tally::default(); tallies],
         }
     }
 

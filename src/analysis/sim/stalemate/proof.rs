@@ -14,7 +14,7 @@ use crate::scenario::Scenario;
 const MOST_ROUNDS: u32 = 64;
 
 /// The most steps of one round, which is too few to reach any limit on a turn.
-const MOST_STEPS: u32 = 5_000;
+const LONGEST_ROUND: u32 = 5_000;
 
 /// The most states that its branches may be in at once.
 const MOST_STATES: usize = 256;
@@ -107,31 +107,18 @@ impl<'s> Prover<'s> {
     fn round_after(&mut self, state: State, steps: &mut u64) -> Option<State> {
         let round = state.position.clock.round + 1;
         let (mut states, mut end) = (indexmap::indexset![state], None);
-        for _ in 0..MOST_STEPS {
+        for _ in 0..LONGEST_ROUND {
             for state in std::mem::take(&mut states) {
-                loop {
-                    *steps = steps.checked_sub(1)?;
-                    self.load(&state);
-                    self.runner.arena.bout(0).pause_after(round);
-                    self.runner.step(1);
-                    let (next, bout) = (self.save(), self.runner.arena.bout(0));
-                    if bout.has_fault()
-                        || next.position.verdict.is_some()
-                        || states.len() > MOST_STATES
-                    {
-                        return None;
-                    } else if !bout.is_paused() {
+                self.each_branch(&state, round, steps, |next, is_paused| {
+                    if states.len() > MOST_STATES {
+                        false
+                    } else if is_paused {
+                        *end.get_or_insert_with(|| next.clone()) == next
+                    } else {
                         states.insert(next);
-                    } else if *end.get_or_insert_with(|| next.clone()) != next {
-                        return None;
+                        true
                     }
-                    let steer = bout.dice.steer()?;
-                    // Counting up a pool of dice takes as long as a step for every few thousand sums.
-                    *steps = steps.saturating_sub(steer.take_effort() as u64 / 4_000);
-                    if !steer.advance() {
-                        break;
-                    }
-                }
+                })?;
             }
             if states.is_empty() {
                 return end;
@@ -140,13 +127,43 @@ impl<'s> Prover<'s> {
         None
     }
 
+    /// Takes one step from a state with every sequence of draws. `accept` gets where each leads, and
+    /// whether that is the pause after `round`. `None` once it refuses one, or one ends the fight.
+    fn each_branch(
+        &mut self,
+        state: &State,
+        round: u32,
+        steps: &mut u64,
+        mut accept: impl FnMut(State, bool) -> bool,
+    ) -> Option<()> {
+        loop {
+            *steps = steps.checked_sub(1)?;
+            self.load(state);
+            self.runner.arena.bout(0).pause_after(round);
+            self.runner.step(1);
+            let (next, bout) = (self.save(), self.runner.arena.bout(0));
+            if bout.has_fault()
+                || next.position.verdict.is_some()
+                || !accept(next, bout.is_paused())
+            {
+                return None;
+            }
+            let steer = bout.dice.steer()?;
+            // Counting up a pool of dice takes as long as a step for every few thousand sums.
+            *steps = steps.saturating_sub(steer.take_effort() as u64 / 4_000);
+            if !steer.advance() {
+                return Some(());
+            }
+        }
+    }
+
     /// `None` if, with time up, the run would go on or draw. It would then miss the skipped draws.
     fn ends_for_certain(&mut self, state: &State) -> Option<()> {
         self.load(state);
         let bout = self.runner.arena.bout(0);
         bout.position.clock.run_out();
         bout.dice.take_drawn();
-        (0..MOST_STEPS).find(|_| {
+        (0..LONGEST_ROUND).find(|_| {
             self.runner.step(1);
             self.runner.arena.bout(0).is_over()
         })?;
@@ -155,9 +172,7 @@ impl<'s> Prover<'s> {
     }
 
     fn observe(&mut self, source: &mut Runner, lane: usize) -> State {
-        let lineup = &source.arena.bout(lane).position.lineup;
-        let present: Seats = self.runner.scenario.present(lineup).collect();
-        self.runner.arena.copy(0, &mut source.arena, lane, &present);
+        self.runner.copy_from(&mut source.arena, lane);
         self.save().afresh()
     }
 
