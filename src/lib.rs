@@ -31,34 +31,15 @@
 //! | run fights in your own Bevy app | [`Catalog`] and [`Combat`]; `TiltyardPlugin`, with the feature `bevy` |
 
 // Each module uses only those above it.
-mod paper;
-mod ranking;
+mod base;
 
-mod amount;
-mod text;
-
-mod reuse;
-mod source;
-
-mod error;
-
+mod dice;
 mod input;
 
-mod control;
-mod dice;
-mod memory;
-mod tickets;
-
-mod document;
 mod formula;
-
-mod table;
-
 mod narration;
 
 mod engine;
-
-mod conventions;
 
 mod compile;
 
@@ -68,22 +49,13 @@ mod rules;
 
 mod scenario;
 
-// These three use each other: a policy tries its moves out in runs of its own.
-mod modes;
-mod policy;
-mod solver;
-
-mod yard;
+mod play;
 
 mod analysis;
 
 mod tournament;
 
 mod check;
-mod verify;
-
-#[cfg(feature = "bevy")]
-mod plugin;
 
 #[cfg(feature = "report")]
 // Some views, such as the examples in a page, are only for the command line.
@@ -95,31 +67,31 @@ pub mod cli;
 
 pub use bevy_ecs;
 
-pub use crate::amount::Amount;
 pub use crate::analysis::RollJob;
 pub use crate::analysis::{
     CompareJob, PatchJob, SweepJob, TacticsJob, TestJob, TuneJob, WeightsJob,
 };
 pub use crate::analysis::{OddsJob, Shard, SimJob};
+pub use crate::base::amount::Amount;
+pub use crate::base::control::Control;
+pub use crate::base::error::{Diagnostic, Error, Result};
+pub use crate::base::text::Name;
 pub use crate::compile::Rules;
-pub use crate::control::Control;
 pub use crate::dice::Rolls;
 #[cfg(not(all(target_family = "wasm", target_os = "unknown")))]
 pub use crate::dice::draw_seed;
 pub use crate::engine::{Bout, CarriedBy, Combat, Health, Hidden, Inventory, Item, Stats};
-pub use crate::error::{Diagnostic, Error, Result};
-pub use crate::modes::{Console, Game, Luck};
 pub use crate::narration::LoggedEvent;
-#[cfg(feature = "bevy")]
-pub use crate::plugin::{BoutEvent, CombatStep, TiltyardPlugin};
+pub use crate::play::modes::{Console, Game, Luck};
+pub use crate::play::yard::Yard;
 #[cfg(feature = "report")]
 pub use crate::report::Report;
 pub use crate::rules::fireballs::Fireballs;
+#[cfg(feature = "bevy")]
+pub use crate::scenario::plugin::{BoutEvent, CombatStep, TiltyardPlugin};
 pub use crate::scenario::{Catalog, Character, Loader, Mode, Roster, Scenario};
-pub use crate::text::Name;
 pub use crate::tournament::{BalanceJob, MatchupSweepJob, MatchupsJob};
 pub use crate::tournament::{TournamentFormat, TournamentJob};
-pub use crate::yard::Yard;
 
 /// What most programs need.
 pub mod prelude {
@@ -150,16 +122,16 @@ pub mod results {
     };
     pub use crate::analysis::{Edit, Patch, Target, Weight, Weights};
     pub use crate::analysis::{FormulaOdds, RollOdds};
+    pub use crate::check::verify::Verification;
     pub use crate::dice::{Distribution, Possibility};
-    pub use crate::modes::{Choice, Contestant, Hints, Outline, Prompt};
-    pub use crate::modes::{FinalState, HealthBar, Scene, Transcript};
+    pub use crate::play::modes::{Choice, Contestant, Hints, Outline, Prompt};
+    pub use crate::play::modes::{FinalState, HealthBar, Scene, Transcript};
+    pub use crate::play::yard::Exchange;
     pub use crate::scenario::LeftOut;
     pub use crate::scenario::{Caption, Index, IndexEntry};
     pub use crate::tournament::{Champion, Standing, TitleChance, Tournament};
     pub use crate::tournament::{EntrantShare, Matchup, MatchupPoint, MatchupSweep, Matchups};
     pub use crate::tournament::{MemberShare, MixWeight, TeamField};
-    pub use crate::verify::Verification;
-    pub use crate::yard::Exchange;
 }
 
 impl Rules {

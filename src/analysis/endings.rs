@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use super::sim::run_trials;
-use crate::control::{Control, in_parallel};
-use crate::error::{Error, Result};
-use crate::modes::{Audience, Ending, Runner};
+use crate::base::control::{Control, in_parallel};
+use crate::base::error::{Error, Result};
+use crate::base::tickets::Tickets;
+use crate::play::modes::{Audience, Ending, Runner};
 use crate::scenario::{Scenario, Subject};
-use crate::tickets::Tickets;
 
 /// What was recorded of some trials.
 pub(crate) struct Recorded<T> {

@@ -7,10 +7,10 @@ use serde::Serialize;
 use super::interval::{Z95, wilson};
 use super::odds::Odds;
 use super::sim::{Totals, sample};
-use crate::control::Control;
-use crate::error::{Diagnostic, Result};
+use crate::base::control::Control;
+use crate::base::error::{Diagnostic, Result};
+use crate::base::text::{Name, fold};
 use crate::scenario::{Caption, Scenario, Subject};
-use crate::text::{Name, fold};
 
 /// What kind of number is meant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

@@ -10,9 +10,9 @@ use serde::{Serialize, Serializer};
 
 use super::spread::{Distributions, PERCENTILES};
 use super::{Odds, Simulation};
+use crate::base::text::Name;
 use crate::dice::Distribution;
 use crate::scenario::{Caption, Captions};
-use crate::text::Name;
 
 #[derive(Serialize)]
 struct Detailed<'r, M> {

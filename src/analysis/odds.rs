@@ -4,12 +4,12 @@ use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::named::{named, probability};
-use crate::control::Control;
+use crate::base::control::Control;
+use crate::base::error::Result;
+use crate::base::text::Name;
 use crate::dice::Distribution;
-use crate::error::Result;
+use crate::play::solver::{Budget, Explorer, Graph, Stop, Strategy, flow};
 use crate::scenario::{Caption, Mode, Scenario};
-use crate::solver::{Budget, Explorer, Graph, Stop, Strategy, flow};
-use crate::text::Name;
 
 /// The result of [`Scenario::odds`].
 #[derive(Clone, Debug, PartialEq)]

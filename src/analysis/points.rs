@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use crate::control::{Control, in_parallel};
-use crate::error::Result;
-use crate::ranking::sorted_by_key;
-use crate::tickets::Tickets;
+use crate::base::control::{Control, in_parallel};
+use crate::base::error::Result;
+use crate::base::ranking::sorted_by_key;
+use crate::base::tickets::Tickets;
 
 /// Variants this small can be solved side by side without running short of memory.
 pub(super) const FEW_STATES: u64 = 200_000;

@@ -4,12 +4,12 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use serde::Serialize;
 
-use crate::amount::Amount;
-use crate::control::{Control, in_parallel};
+use crate::base::amount::Amount;
+use crate::base::control::{Control, in_parallel};
+use crate::base::error::{Diagnostic, Problems, Result};
+use crate::base::source::{Source, Span};
 use crate::dice::{Dice, Distribution, Possibility};
-use crate::error::{Diagnostic, Problems, Result};
 use crate::formula::{self, Bare, Expr, Trouble};
-use crate::source::{Source, Span};
 
 /// Works out every value that some formulas can have, and how likely each is.
 ///
@@ -59,7 +59,8 @@ pub struct FormulaOdds {
 impl FormulaOdds {
     /// The probability of `value` or more.
     pub fn chance_of_at_least(&self, value: f64) -> f64 {
-        let below = self.at_least.partition_point(|one| crate::paper::is_less(one.value, value));
+        let below =
+            self.at_least.partition_point(|one| crate::base::paper::is_less(one.value, value));
         self.at_least.get(below).map_or(0.0, |one| one.p)
     }
 }

@@ -8,14 +8,14 @@ use serde::Serialize;
 
 use super::SweepPoint;
 use super::vary::Setting;
+use crate::base::error::{Diagnostic, Result};
+use crate::base::paper;
+use crate::base::ranking::sorted_by;
+use crate::base::source::{Source, Span};
+use crate::base::text::{Name, same_choice};
 use crate::dice::Dice;
-use crate::error::{Diagnostic, Result};
 use crate::formula::{self, Bare, Expr, Variable};
-use crate::paper;
-use crate::ranking::sorted_by;
 use crate::scenario::path_keys;
-use crate::source::{Source, Span};
-use crate::text::{Name, same_choice};
 
 /// How the points of a [`Sweep`](super::Sweep) were chosen from all that it visited.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]

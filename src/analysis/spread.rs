@@ -7,10 +7,10 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::named::named;
+use crate::base::error::{Diagnostic, Result};
+use crate::base::text::Name;
 use crate::dice::Distribution;
-use crate::error::{Diagnostic, Result};
 use crate::scenario::{Metrics, Scenario};
-use crate::text::Name;
 
 /// The percentiles that go with a distribution.
 pub(crate) const PERCENTILES: [u8; 9] = [1, 5, 10, 25, 50, 75, 90, 95, 99];

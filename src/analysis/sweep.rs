@@ -13,10 +13,10 @@ use super::points::{FEW_STATES, STATE_BYTES, visit_all};
 use super::selection::{Columns, Selection, Selector};
 use super::sim::{Simulation, check_trials};
 use super::vary::{Grid, Loading, Point, Setting, Varied};
-use crate::control::Control;
-use crate::error::Result;
+use crate::base::control::Control;
+use crate::base::error::Result;
+use crate::base::text::{Name, fold};
 use crate::scenario::{Caption, Captions, Loader};
-use crate::text::{Name, fold};
 
 /// The result of [`Loader::sweep`]. Intervals are 95% ones, and have no width if it is exact.
 #[derive(Clone, Debug, PartialEq, Serialize)]

@@ -10,12 +10,12 @@ use super::estimate::{Estimate, Measure, solve};
 use super::sim::check_trials;
 use super::stats::Sums;
 use super::vary::{Loading, Point, Setting, at_point};
-use crate::control::Control;
-use crate::error::{Diagnostic, Result};
-use crate::modes::Ending;
-use crate::ranking::{ranked, sorted_by_key};
+use crate::base::control::Control;
+use crate::base::error::{Diagnostic, Result};
+use crate::base::ranking::{ranked, sorted_by_key};
+use crate::base::text::{Name, grouped};
+use crate::play::modes::Ending;
 use crate::scenario::{Caption, Loader, Quantity, Scenario, Subject};
-use crate::text::{Name, grouped};
 
 /// The most numbers that are weighed at once, and the most runs between them.
 const MOST_NUMBERS: usize = 2_000;

@@ -8,7 +8,7 @@ use super::patching::Delivery;
 use super::workbench::{between, path_or_range};
 use super::{Status, output};
 use crate::Rules;
-use crate::error::{Diagnostic, Result};
+use crate::base::error::{Diagnostic, Result};
 use crate::scenario::path_keys;
 
 /// Find the smallest change of many numbers that makes every entrant an even match

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::options::Changes;
 use super::{Status, output};
 use crate::Rules;
-use crate::error::{Diagnostic, Result};
+use crate::base::error::{Diagnostic, Result};
 use crate::report;
 
 /// Find every error and warning in scenarios, files of rules and rosters
@@ -25,7 +25,7 @@ pub(super) struct Args {
 
 fn is_sheet(path: &Path) -> bool {
     let is_text = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("txt"));
-    path == "-" || is_text || crate::table::is_table(path)
+    path == "-" || is_text || crate::input::table::is_table(path)
 }
 
 impl Args {

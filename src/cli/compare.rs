@@ -8,7 +8,7 @@ use super::views::Views;
 use super::workbench::Exact;
 use super::{Status, examples, output};
 use crate::Rules;
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::report;
 
 /// Measure what a patch changed, with both versions on the same luck

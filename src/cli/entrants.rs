@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use crate::error::Result;
-use crate::input::read_bytes;
+use crate::base::error::Result;
+use crate::base::source::Source;
+use crate::input::file::read_bytes;
 use crate::scenario::{Loader, Roster};
-use crate::source::Source;
 
 pub(super) struct Entrants<'p> {
     path: &'p Path,

@@ -6,13 +6,13 @@ use indexmap::IndexMap;
 
 use super::output;
 use crate::analysis::{Setting, Simulation};
-use crate::error::{Error, Result};
-use crate::modes::Luck;
+use crate::base::error::{Error, Result};
+use crate::base::ranking::sorted_by_key;
+use crate::base::text::Name;
 use crate::narration::FightEnded;
-use crate::ranking::sorted_by_key;
+use crate::play::modes::Luck;
 use crate::report::html::{Example, Excerpt};
 use crate::scenario::{Loader, Scenario};
-use crate::text::Name;
 use crate::tournament::{Tournament, TournamentFormat, TournamentJob};
 
 /// One trial, narrated. `replay` is the `run` command of its scenario, short of a seed and a trial.

@@ -8,7 +8,7 @@ use super::views::{Outputs, Views};
 use super::workbench::{Points, between};
 use super::{Status, examples, output};
 use crate::Rules;
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::report;
 use crate::scenario::Loader;
 use crate::tournament::TournamentFormat;

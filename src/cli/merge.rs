@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::views::Views;
 use super::{Status, output};
 use crate::analysis::Shard;
-use crate::error::{Problems, Result};
+use crate::base::error::{Problems, Result};
 use crate::report;
 
 /// Join the shards of one `sim` into the result of the whole

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use super::{Status, output};
 use crate::Rules;
-use crate::error::{Diagnostic, Result};
+use crate::base::error::{Diagnostic, Result};
+use crate::base::text::same_choice;
 use crate::scenario::Loader;
-use crate::text::same_choice;
 
 const SCHEMA: &str = "tiltyard.schema.json";
 

@@ -6,7 +6,7 @@ use super::options::{Changes, Threads, count};
 use super::views::Views;
 use super::{Status, examples};
 use crate::Rules;
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::report;
 
 /// Work out exact probabilities, from the same rules

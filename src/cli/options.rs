@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use super::output;
 use crate::Rules;
-use crate::control::Control;
+use crate::base::control::Control;
+use crate::base::error::Result;
 use crate::dice::{Rolls, draw_seed};
-use crate::error::Result;
-use crate::modes::Luck;
+use crate::play::modes::Luck;
 use crate::scenario::{Loader, Roster, Scenario};
 
 #[derive(clap::Args)]

@@ -7,10 +7,10 @@ use super::output::OutputFile;
 use super::views::{Outputs, Views};
 use super::{Status, output};
 use crate::analysis::Patch;
-use crate::error::{Diagnostic, Result};
+use crate::base::error::{Diagnostic, Result};
+use crate::base::text::{Name, Plain};
 use crate::report;
 use crate::scenario::Loader;
-use crate::text::{Name, Plain};
 
 #[derive(clap::Args)]
 pub(super) struct Delivery {

@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use super::options::{Changes, Seed};
 use super::{Status, output};
 use crate::Rules;
-use crate::error::Result;
-use crate::modes::Console;
+use crate::base::error::Result;
+use crate::play::modes::Console;
 
 /// Play a side in any duel or battle, or a survival or potion game, at a prompt
 #[derive(clap::Args)]

@@ -6,7 +6,7 @@ use super::options::Threads;
 use super::views::Views;
 use super::{Status, output};
 use crate::analysis::RollJob;
-use crate::error::{Diagnostic, Result};
+use crate::base::error::{Diagnostic, Result};
 use crate::report;
 
 /// Show the exact odds of each result of some dice

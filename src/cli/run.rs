@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::options::{Changes, Seed};
 use super::{Status, output};
 use crate::Rules;
-use crate::error::Result;
+use crate::base::error::Result;
 
 /// Narrate one run of a scenario
 #[derive(clap::Args)]

@@ -8,7 +8,7 @@ use super::output::Progress;
 use super::views::Views;
 use super::{Status, examples, output};
 use crate::Rules;
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::report;
 
 /// Sample many runs: who wins, how often, and who did the work

@@ -8,7 +8,7 @@ use super::workbench::{Exact, Points};
 use super::{Status, examples};
 use crate::Rules;
 use crate::analysis::SweepJob;
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::report;
 
 /// Sample or solve a scenario at every combination of some values

@@ -6,7 +6,7 @@ use super::Status;
 use super::options::{Changes, Seed, Threads, count};
 use super::views::Views;
 use crate::Rules;
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::report;
 
 /// Find what good play is worth to a team, and where its list goes wrong

@@ -9,10 +9,10 @@ use super::workbench::Exact;
 use super::{Status, examples};
 use crate::Rules;
 use crate::analysis::TestSuite;
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::text::Name;
 use crate::report;
 use crate::scenario::Scenario;
-use crate::text::Name;
 
 /// Check each file's [[expect]] tables: balance tests for a game's CI
 #[derive(clap::Args)]

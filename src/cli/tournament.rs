@@ -10,9 +10,9 @@ use super::options::{Changes, Seed, Threads, count};
 use super::views::{Views, this_command};
 use super::{Status, examples, output};
 use crate::Rules;
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::text::suggest;
 use crate::report;
-use crate::text::suggest;
 use crate::tournament::TournamentFormat;
 
 /// Hold a tournament among a roster's entrants

@@ -7,7 +7,7 @@ use super::patching::{Claimed, Delivery};
 use super::workbench::{Exact, path_or_range};
 use super::{Status, examples, output};
 use crate::Rules;
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::report;
 use crate::scenario::Loader;
 

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::output::{self, Kind, OutputFile};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::report::html::Page;
 
 #[derive(clap::Args)]

@@ -7,7 +7,7 @@ use super::views::Views;
 use super::workbench::Exact;
 use super::{Status, output};
 use crate::Rules;
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::report;
 
 /// Measure what one step of each number is worth, largest first

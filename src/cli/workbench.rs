@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::options::{Changes, count};
 use super::output;
 use crate::analysis::{Grid, Varied};
-use crate::error::{Diagnostic, Result};
+use crate::base::error::{Diagnostic, Result};
 use crate::scenario::Loader;
 
 #[derive(clap::Args)]

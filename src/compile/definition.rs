@@ -7,9 +7,9 @@ use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::de::DeserializeOwned;
 
 use super::{Linker, Scope};
-use crate::document::{Entry, Node, Table};
+use crate::base::error::Diagnostic;
 use crate::engine::{Kind, Loaded, Lookup, States, StatusId};
-use crate::error::Diagnostic;
+use crate::input::document::{Entry, Node, Table};
 
 /// What a `[SECTION.NAME]` table is read as. Register it with
 /// [`Rules::section`](crate::Rules::section).

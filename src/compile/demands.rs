@@ -4,10 +4,10 @@
 use foldhash::HashSet;
 
 use super::{Evidence, Linker, Side};
+use crate::base::source::Span;
+use crate::base::text::Name;
 use crate::engine::{Attack, Capabilities, Capability, ClassId, Reads, StatusId};
 use crate::formula::Stat;
-use crate::source::Span;
-use crate::text::Name;
 
 /// A stat that someone must have.
 #[derive(Clone, Debug)]

@@ -6,11 +6,11 @@ use indexmap::IndexMap;
 
 use super::lints::is_in_parentheses;
 use super::{Linker, Scope};
-use crate::document::{Field, Key, Node, Table};
+use crate::base::error::Diagnostic;
+use crate::base::source::Span;
 use crate::engine::{Formula, Grant, HolderTemplate, Provision};
-use crate::error::Diagnostic;
 use crate::formula::{Expr, Party, Stat, Trait, Variable};
-use crate::source::Span;
+use crate::input::document::{Field, Key, Node, Table};
 
 /// The keys whose formulas are damage or healing.
 const AMOUNTS: [&str; 7] =
@@ -148,7 +148,7 @@ impl Linker {
         let (mut keys, mut stats) = (keys.clone(), stats.clone());
         let (mut formulas, span) = (formulas.cloned().unwrap_or_default(), moved[0].1.span.clone());
         for (stat, cell, _) in moved {
-            stats.remove(&crate::text::fold(cell.name.as_str()));
+            stats.remove(&crate::base::text::fold(cell.name.as_str()));
             formulas.put(cell.clone());
             if fights {
                 self.readers.decided.entry((stat, true)).or_insert(cell);

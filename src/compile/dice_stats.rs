@@ -4,8 +4,8 @@ use foldhash::HashSet;
 
 use super::Linker;
 use super::lints::is_in_parentheses;
+use crate::base::error::Diagnostic;
 use crate::engine::{FighterTemplate, Program, Provision, Rulebook};
-use crate::error::Diagnostic;
 use crate::formula::{Expr, Party, Stat, Trait, Variable};
 
 impl Linker {

@@ -4,12 +4,12 @@
 //! [`Demands`](super::Demands), and so reaches each fighter that can come to have it.
 
 use super::{Linker, Side, Template};
-use crate::document::{Node, Table, Value};
+use crate::base::error::Diagnostic;
+use crate::base::source::Span;
+use crate::base::text::Name;
 use crate::engine::Formula;
-use crate::error::Diagnostic;
 use crate::formula::Stat;
-use crate::source::Span;
-use crate::text::Name;
+use crate::input::document::{Node, Table, Value};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Evidence {

@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use super::{Linker, Side};
-use crate::document::{Node, Table};
+use crate::base::error::Diagnostic;
+use crate::base::text::Name;
 use crate::engine::{
     Capability, DamageType, Derived, Formula, HolderTemplate, Holding, Lent, Part, Provision,
     StatusId,
 };
-use crate::error::Diagnostic;
 use crate::formula::{Stat, Trait};
-use crate::text::Name;
+use crate::input::document::{Node, Table};
 
 /// A holder that every fighter has, switched off.
 #[derive(Clone)]

@@ -8,9 +8,9 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::{self, Deserialize, Deserializer, Visitor};
 
 use super::{Linker, Rules, Scope};
+use crate::base::error::Diagnostic;
+use crate::base::text::same_choice;
 use crate::engine::{Aim, Capability, Formula, Hidden, Policy};
-use crate::error::Diagnostic;
-use crate::text::same_choice;
 
 pub(super) fn register(rules: &mut Rules) {
     rules

@@ -2,11 +2,11 @@
 
 use super::linker::Held;
 use super::{Linker, Scope};
-use crate::document::Node;
+use crate::base::error::Diagnostic;
+use crate::base::text::fold;
 use crate::engine::{Formula, Lets};
-use crate::error::Diagnostic;
 use crate::formula::Variable;
-use crate::text::fold;
+use crate::input::document::Node;
 
 /// The most names that a formula can have in sight.
 const MOST_NAMES: usize = 256;
@@ -78,7 +78,7 @@ impl Linker {
         Ok(Lets(self.rulebook.lets.len() as u32 - 1))
     }
 
-    fn read_of(&self, formula: Formula, variable: Variable) -> Option<crate::source::Span> {
+    fn read_of(&self, formula: Formula, variable: Variable) -> Option<crate::base::source::Span> {
         let mut reads = self.rulebook.program(formula)?.reads.iter();
         reads.find(|read| read.0 == variable).map(|read| read.1.clone())
     }

@@ -11,16 +11,16 @@ use super::holder::{Lender, Lending};
 use super::lints::Lints;
 use super::recovery::Recovery;
 use super::{Demands, Rules, Scope, Side};
-use crate::amount::Amount;
-use crate::document::{Library, Node, Table, Value};
+use crate::base::amount::Amount;
+use crate::base::error::{Diagnostic, Problems};
+use crate::base::source::Span;
+use crate::base::text::{Name, grouped};
 use crate::engine::{
     ClassId, Formula, Label, Lent, Loaded, Program, Provision, Rulebook, Sheet, StatusId, Team,
     Traits,
 };
-use crate::error::{Diagnostic, Problems};
 use crate::formula::{self, Expr, Party, Stat, Trait, Variable};
-use crate::source::Span;
-use crate::text::{Name, grouped};
+use crate::input::document::{Library, Node, Table, Value};
 
 /// What a mechanic's [`link`](crate::extend::Mechanic::link) function works with while one of its
 /// components is loaded.

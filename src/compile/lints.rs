@@ -7,12 +7,12 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::linker::Held;
 use super::{Chance, Linker, Scope, Side};
-use crate::document::{Field, Node, Table};
+use crate::base::error::{Diagnostic, Problems};
+use crate::base::source::Span;
+use crate::base::text::{Name, nearest, same_choice};
 use crate::engine::Formula;
-use crate::error::{Diagnostic, Problems};
 use crate::formula::{Party, Stat, Trait, Variable, certainty};
-use crate::source::Span;
-use crate::text::{Name, nearest, same_choice};
+use crate::input::document::{Field, Node, Table};
 
 /// What has been seen so far, and can only be judged later.
 #[derive(Clone, Default)]

@@ -1,6 +1,7 @@
 //! From a key's value in a file to a component: reading it, compiling its formulas, and noting
 //! what they need and what they can do.
 
+pub(crate) mod conventions;
 mod definition;
 mod demands;
 mod dice_columns;

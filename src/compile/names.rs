@@ -1,12 +1,12 @@
 //! What the names in formulas mean.
 
 use super::{Linker, Need, Side};
-use crate::document::Node;
+use crate::base::error::Diagnostic;
+use crate::base::source::Span;
+use crate::base::text::{Name, fold, nearest};
 use crate::engine::Derived;
-use crate::error::Diagnostic;
 use crate::formula::{Group, Party, Scoped, Stat, Trait, Variable};
-use crate::source::Span;
-use crate::text::{Name, fold, nearest};
+use crate::input::document::Node;
 
 /// Words that formulas give a meaning of their own, besides those of [`Trait`] and [`Scoped`].
 const RESERVED: [&str; 9] =

@@ -7,10 +7,10 @@ use serde::de::{self, DeserializeSeed, Deserializer, IntoDeserializer, Visitor};
 
 use super::linker::Held;
 use super::{Linker, Scope, handles};
-use crate::document::{Field, Node, Table, Value};
+use crate::base::error::Diagnostic;
+use crate::base::text::same_choice;
 use crate::engine::{ClassId, StatusId};
-use crate::error::Diagnostic;
-use crate::text::same_choice;
+use crate::input::document::{Field, Node, Table, Value};
 
 impl de::Error for Diagnostic {
     fn custom<T: Display>(message: T) -> Self {

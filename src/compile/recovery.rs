@@ -6,9 +6,9 @@ use serde::de::DeserializeOwned;
 
 use super::Linker;
 use super::reader::Reader;
-use crate::document::{Node, Value};
-use crate::error::Diagnostic;
-use crate::source::Span;
+use crate::base::error::Diagnostic;
+use crate::base::source::Span;
+use crate::input::document::{Node, Value};
 
 type Place = (usize, u32);
 

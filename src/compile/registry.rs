@@ -10,11 +10,11 @@ use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::de::DeserializeOwned;
 
 use super::{Definition, Linker, Scope, Section};
-use crate::document::Node;
 use crate::engine::{
     Capability, Combatant, ComponentType, Condition, CustomPolicy, Fight, Move, Phase, RuleSystem,
     SystemSpec, Value,
 };
+use crate::input::document::Node;
 
 type MakeDefault = fn() -> Arc<dyn Value>;
 type Build = Arc<dyn Fn(&Node, &mut Linker) -> Option<Arc<dyn Value>> + Send + Sync>;

@@ -4,12 +4,12 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use super::{Demands, Linker};
+use crate::base::text::Name;
 use crate::engine::{
     Capabilities, Capability, Combatant, ComponentType, Condition, Derived, FighterTemplate, Item,
     Part, Reads, Rulebook, Ruleset, StatusId, SystemSpec,
 };
 use crate::formula::Stat;
-use crate::text::Name;
 
 /// A checked description of a fighter, with what it asks of those that it meets.
 #[derive(Clone)]

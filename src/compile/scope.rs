@@ -1,10 +1,10 @@
 //! Which names a formula may read, and who must have the stats among them.
 
 use super::{Linker, Need};
+use crate::base::error::Diagnostic;
+use crate::base::source::Span;
 use crate::engine::{Capability, Derived, Program};
-use crate::error::Diagnostic;
 use crate::formula::{Group, Party, Scoped, Trait, Variable};
-use crate::source::Span;
 
 /// Whom a formula or a status is aimed at, as seen by the fighter that has it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -2,8 +2,8 @@
 
 use super::Linker;
 use super::lints::is_one_of;
-use crate::document::{Node, Table, Value};
-use crate::error::Diagnostic;
+use crate::base::error::Diagnostic;
+use crate::input::document::{Node, Table, Value};
 
 /// The events that come when a fight is over.
 const AFTERWARDS: [&str; 2] = ["encounter end", "rest"];

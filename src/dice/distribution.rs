@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::paper;
+use crate::base::paper;
 
 /// Every value that something can have, from the least up, and how likely each is.
 #[derive(Clone, Debug, PartialEq, Serialize)]

@@ -19,8 +19,8 @@ pub(crate) use totals::{Keep, Kind, Pool};
 
 use std::sync::Arc;
 
-use crate::error::Diagnostic;
-use crate::paper;
+use crate::base::error::Diagnostic;
+use crate::base::paper;
 
 /// A bout's only source of chance.
 ///

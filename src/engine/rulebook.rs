@@ -5,9 +5,9 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 use super::seat::Seat;
+use crate::base::source::Span;
+use crate::base::text::Name;
 use crate::formula::{Expr, Party, Scoped, Stat, Trait, Variable};
-use crate::source::Span;
-use crate::text::Name;
 
 /// A number or a formula from a file, compiled once. Work it out with
 /// [`Fight::eval`](crate::extend::Fight::eval).
@@ -207,7 +207,7 @@ impl Rulebook {
     }
 
     pub fn stat(&self, name: &str) -> Option<Stat> {
-        let index = self.stats.get_index_of(&Name::from(crate::text::fold(name)));
+        let index = self.stats.get_index_of(&Name::from(crate::base::text::fold(name)));
         index.map(|index| Stat(index as u16))
     }
 

@@ -12,7 +12,7 @@ use super::fighter::{
 };
 use super::rule::{Condition, Loaded, SystemSpec};
 use super::rulebook::{Reads, Rulebook};
-use crate::error::{Diagnostic, Result};
+use crate::base::error::{Diagnostic, Result};
 
 /// Compiled rules.
 #[derive(Clone)]

@@ -7,7 +7,7 @@ use std::ops::Range;
 use super::lex::{Token, hundredth, tokens};
 use super::parse::{Mistake, is_word};
 use super::{Comparison, Expr, Operator, foreign};
-use crate::error::Diagnostic;
+use crate::base::error::Diagnostic;
 
 /// An error for each doubtful part of a formula. `expr` is what it parses as.
 pub(crate) fn doubts(text: &str, expr: &Expr) -> Vec<Mistake> {

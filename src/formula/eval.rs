@@ -5,8 +5,8 @@
 //! a die costs no call of its own.
 
 use super::{Comparison, Context, Expr, Operator, Stat, Trouble, Variable, Work};
+use crate::base::paper;
 use crate::dice::Pool;
-use crate::paper;
 
 /// No product may pass this. That leaves room for any sum of them, so sums need no check.
 const LARGEST: f64 = 1e290;

@@ -1,9 +1,9 @@
 //! Does at load what a formula would otherwise do every time. Its values and draws stay the same.
 
 use super::{Bare, Comparison, Context, Expr, Function, Variable, Work};
-use crate::amount::Amount;
+use crate::base::amount::Amount;
+use crate::base::paper;
 use crate::dice::Dice;
-use crate::paper;
 
 impl Expr {
     /// The same formula, with a plain number for each part that reads no name and draws nothing.

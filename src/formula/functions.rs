@@ -5,9 +5,9 @@ use smallvec::SmallVec;
 use super::eval::{Compiler, Host, Operand, apply, between, bounded, roll};
 use super::exact::Counting;
 use super::{Context, Expr, Function, Gather, Operator, Trouble, Variable};
-use crate::amount::Amount;
+use crate::base::amount::Amount;
+use crate::base::paper;
 use crate::dice::Pool;
-use crate::paper;
 
 impl<H: Host> Compiler<'_, H> {
     pub fn call(&self, function: Function, arguments: &[Expr]) -> Operand<H> {

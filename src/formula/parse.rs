@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use super::lex::{Token, tokens};
 use super::{Comparison, Expr, Function, Gather, Operator, Variable, doubts, foreign, notation};
-use crate::amount::Amount;
-use crate::error::Diagnostic;
-use crate::text::fold;
+use crate::base::amount::Amount;
+use crate::base::error::Diagnostic;
+use crate::base::text::fold;
 
 const MOST_CHARACTERS: usize = 4096;
 const MOST_LEVELS: usize = 64;

@@ -1,6 +1,6 @@
 use super::*;
+use crate::base::error::Diagnostic;
 use crate::dice::{Dice, Distribution, Rolls};
-use crate::error::Diagnostic;
 
 /// The group `allies` has members 2, 3 and 5, and `each.NAME` is the member. Other names are 7.
 struct Sevens {
@@ -241,7 +241,7 @@ fn odds_agree_with_trying_every_path() {
 #[test]
 fn folding_a_comparison_keeps_its_answer_at_the_very_edge() {
     for number in [0.0, 0.3, -7.0, 1e-20, 123_456.78, 1e12] {
-        let (low, high) = crate::paper::equals_of(number);
+        let (low, high) = crate::base::paper::equals_of(number);
         for sign in ["<", "<=", "==", "!=", ">=", ">"] {
             let plain = parsed(&format!("dex {sign} {number}")).unwrap();
             let folded = plain.clone().folded();

@@ -5,8 +5,8 @@ use std::fmt;
 
 use serde::{Serialize, Serializer};
 
-use crate::amount::Amount;
-use crate::text::Name;
+use crate::base::amount::Amount;
+use crate::base::text::Name;
 
 /// Something that happened in a bout. A rule logs one with [`Fight::log`](crate::extend::Fight::log).
 pub trait Narrate: Serialize + Send + Sync + 'static {

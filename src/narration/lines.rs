@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use super::event::{Narrate, Role, Voice, Who};
-use crate::amount::Amount;
-use crate::text::Name;
+use crate::base::amount::Amount;
+use crate::base::text::Name;
 
 /// A fighter's health at some point.
 #[derive(Debug, Serialize)]

@@ -2,9 +2,9 @@
 
 use super::numbers::exact;
 use crate::analysis::FormulaOdds;
+use crate::base::paper;
+use crate::base::ranking::sorted_by;
 use crate::dice::Distribution;
-use crate::paper;
-use crate::ranking::sorted_by;
 
 /// Something whose values have probabilities.
 pub(super) trait Spread {

@@ -8,9 +8,9 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::readings::Readings;
 use crate::analysis::{Columns, Measure, Patch, RollOdds, Setting, Sweep, Trial, Tuning, Weights};
-use crate::ranking::ranked;
+use crate::base::ranking::ranked;
+use crate::base::text::{Name, Plain, fold};
 use crate::scenario::Scenario;
-use crate::text::{Name, Plain, fold};
 use crate::tournament::{MatchupSweep, Matchups, Tournament};
 
 /// Users' text as a cell that a spreadsheet will not take for a formula, even one that starts a new

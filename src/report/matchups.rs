@@ -2,8 +2,8 @@
 
 use super::numbers::{counted, percent};
 use super::phrases::all_of;
-use crate::ranking::ranked;
-use crate::text::{Name, grouped};
+use crate::base::ranking::ranked;
+use crate::base::text::{Name, grouped};
 use crate::tournament::{Matchups, MixWeight};
 
 /// What the sides and their fights are called.

@@ -1,7 +1,7 @@
 //! Numbers as people read them.
 
 use crate::analysis::Measure;
-use crate::text::grouped;
+use crate::base::text::grouped;
 
 /// A share as a percentage. One that is neither 0 nor 1 never shows as if it were.
 pub(super) fn percent(share: f64, decimals: usize) -> String {

@@ -3,7 +3,7 @@
 use super::numbers::{counted, measured, wanted};
 use super::phrases::{quote, some_of};
 use crate::analysis::{Aim, Edit, Patch, Setting, Target};
-use crate::ranking::ranked;
+use crate::base::ranking::ranked;
 
 impl Aim {
     pub(super) fn noun(self) -> &'static str {

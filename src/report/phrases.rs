@@ -2,8 +2,8 @@
 
 use super::numbers::{counted, measured, percent};
 use crate::analysis::{Selection, Sweep, Tuning, Weight, Weights};
+use crate::base::text::{Name, Plain, grouped};
 use crate::scenario::{Captions, LeftOut, Mode};
-use crate::text::{Name, Plain, grouped};
 use crate::tournament::{Standing, TitleChance, Tournament, TournamentFormat};
 
 /// A format as a noun.

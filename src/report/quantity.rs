@@ -2,9 +2,9 @@
 
 use super::numbers::{figure, measured, percent, settled, value};
 use crate::analysis::{Check, Measure, MetricSummary, Target, Tuning, Weights};
-use crate::ranking::sorted_by_key;
+use crate::base::ranking::sorted_by_key;
+use crate::base::text::Name;
 use crate::scenario::{Caption, Captions};
-use crate::text::Name;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Quantity<'r> {

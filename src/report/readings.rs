@@ -5,8 +5,8 @@ use indexmap::IndexSet;
 
 use super::quantity::Quantity;
 use crate::analysis::{Measure, Sweep, SweepPoint, wilson};
-use crate::ranking::{ranked, sorted_by_key};
-use crate::text::{Name, same_choice};
+use crate::base::ranking::{ranked, sorted_by_key};
+use crate::base::text::{Name, same_choice};
 
 /// Those of one point. Each is a value, and the ends of its interval.
 pub(super) struct Readings<'s> {

@@ -2,7 +2,7 @@
 
 use super::numbers::percent;
 use crate::analysis::{ActionWorth, Mistake, PolicyChance, Sampled, Tactics};
-use crate::text::grouped;
+use crate::base::text::grouped;
 
 impl Tactics {
     /// The chance under the best policy that was within reach.

@@ -5,13 +5,13 @@ use serde::de::DeserializeOwned;
 use super::cast::Cast;
 use super::compile::text;
 use super::{Encounter, Loader, Metrics, Mode, Plan, Scenario, chances, expectations};
+use crate::base::error::{Diagnostic, Result};
+use crate::base::text::Name;
 use crate::compile::{Definition, Linker, Named, Scope, Template};
-use crate::document::Node;
 use crate::engine::{Capability, Format, Pace, Policy, Seat, TurnOrder};
-use crate::error::{Diagnostic, Result};
+use crate::input::document::Node;
 use crate::narration::{Role, Voice};
 use crate::rules::cauldron::Potion;
-use crate::text::Name;
 
 /// The keys that only some modes have.
 const MODE_KEYS: [(&str, &[Mode]); 14] = [

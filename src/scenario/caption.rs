@@ -4,10 +4,10 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::compile::text;
+use crate::base::error::Diagnostic;
+use crate::base::text::Name;
 use crate::compile::Linker;
-use crate::document::Node;
-use crate::error::Diagnostic;
-use crate::text::Name;
+use crate::input::document::Node;
 
 /// How a metric is to be shown.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

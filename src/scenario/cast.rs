@@ -7,13 +7,13 @@ use super::listing::Listing;
 use super::needs::{self, Participant};
 use super::summons::Summonses;
 use super::{Actor, Loader};
+use crate::base::error::Diagnostic;
+use crate::base::source::Span;
+use crate::base::text::{Name, fold, is_reencoded, same_choice};
 use crate::compile::{Linker, Template};
-use crate::document::{Node, Table};
 use crate::engine::{Format, Reserve, Seat};
-use crate::error::Diagnostic;
+use crate::input::document::{Node, Table};
 use crate::narration::Role;
-use crate::source::Span;
-use crate::text::{Name, fold, is_reencoded, same_choice};
 
 /// The most characters in a battle.
 pub(super) const MOST_CHARACTERS: u32 = 100_000;

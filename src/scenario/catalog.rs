@@ -8,17 +8,17 @@ use super::listing::Listing;
 use super::needs::{self, Participant};
 use super::summons::Summonses;
 use super::{Character, Loader, Mode, compile, overrides};
+use crate::base::error::{Diagnostic, Error, Result};
+use crate::base::source::Source;
+use crate::base::text::Name;
 use crate::compile::{Linker, Template};
 use crate::dice::{Purpose, Streams};
-use crate::document::Node;
 use crate::engine::{
     self, Bout, Format, Health, Inventory, Member, Pace, Policy, Ruleset, Seat, TurnOrder,
 };
-use crate::error::{Diagnostic, Error, Result};
 use crate::formula::Stat;
+use crate::input::document::Node;
 use crate::narration::Voice;
-use crate::source::Source;
-use crate::text::Name;
 
 /// The classes, items and characters of some files, for a game that runs fights in its own world.
 ///

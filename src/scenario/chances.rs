@@ -2,9 +2,9 @@
 
 use foldhash::HashMap;
 
+use crate::base::error::Diagnostic;
 use crate::compile::{Chance, Linker, Template};
 use crate::engine::{Formula, Program, Provision, Rulebook};
-use crate::error::Diagnostic;
 use crate::formula::{Bounds, Expr, Party, Stat, Trait, Variable};
 
 /// What each stat can start at, as far as is known.

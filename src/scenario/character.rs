@@ -2,9 +2,9 @@
 
 use std::fmt::Display;
 
-use crate::document::{Field, Node, Table};
-use crate::error::Result;
-use crate::source::Source;
+use crate::base::error::Result;
+use crate::base::source::Source;
+use crate::input::document::{Field, Node, Table};
 
 /// What a `[[character]]` table says, for a [`Yard`](crate::Yard), a [`Catalog`](crate::Catalog)
 /// or a [`Roster`](crate::Roster).

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use super::compile::CLASS_KEYS;
+use crate::base::error::{Diagnostic, Result};
+use crate::base::source::Span;
+use crate::base::text::{Name, fold, nearest};
 use crate::compile::Linker;
-use crate::document::{Field, Node, Table, Value};
-use crate::error::{Diagnostic, Result};
-use crate::source::Span;
-use crate::table::Rows;
-use crate::text::{Name, fold, nearest};
+use crate::input::document::{Field, Node, Table, Value};
+use crate::input::table::Rows;
 
 /// What the cells of a key's column can hold.
 #[derive(Clone, Copy, PartialEq)]

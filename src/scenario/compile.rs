@@ -5,15 +5,15 @@ use std::sync::Arc;
 use foldhash::HashSet;
 use indexmap::IndexMap;
 
+use crate::base::error::Diagnostic;
+use crate::base::source::Span;
+use crate::base::text::Name;
 use crate::compile::{Linker, Scope, Template};
-use crate::document::{Entry, Node, Table, Value};
 use crate::engine::{
     ClassId, FighterTemplate, Formula, Grant, HolderTemplate, Provision, Sheet, Stats,
 };
-use crate::error::Diagnostic;
 use crate::formula::{Party, Stat, Trait, Variable};
-use crate::source::Span;
-use crate::text::Name;
+use crate::input::document::{Entry, Node, Table, Value};
 
 /// The keys that the loader reads itself. All others belong to mechanics.
 pub(super) const CLASS_KEYS: [&str; 5] = ["name", "description", "stats", "health", "inventory"];

@@ -7,12 +7,12 @@ use foldhash::HashMap;
 
 use super::cast::{Cast, MOST_CHARACTERS};
 use super::compile::text;
+use crate::base::error::Diagnostic;
+use crate::base::text::Name;
 use crate::compile::Linker;
-use crate::document::{Node, Table, Value};
 use crate::engine::Lent;
-use crate::error::Diagnostic;
+use crate::input::document::{Node, Table, Value};
 use crate::narration::Role;
-use crate::text::Name;
 
 #[derive(Clone)]
 pub(crate) struct Encounter {

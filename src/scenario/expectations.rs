@@ -2,11 +2,11 @@
 
 use super::compile::text;
 use super::{Loader, Metrics};
+use crate::base::error::Diagnostic;
+use crate::base::source::Span;
+use crate::base::text::{Name, fold};
 use crate::compile::Linker;
-use crate::document::Node;
-use crate::error::Diagnostic;
-use crate::source::Span;
-use crate::text::{Name, fold};
+use crate::input::document::Node;
 
 /// One `[[expect]]` table.
 #[derive(Clone, Debug)]

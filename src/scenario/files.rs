@@ -6,10 +6,10 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::Loader;
-use crate::error::Result;
-use crate::input::{open_bytes, read_bytes};
-use crate::source::Source;
-use crate::table::{self, Sheet, Wanted};
+use crate::base::error::Result;
+use crate::base::source::Source;
+use crate::input::file::{open_bytes, read_bytes};
+use crate::input::table::{self, Sheet, Wanted};
 
 /// The files that are held in memory.
 #[derive(Clone, Debug, Default)]

@@ -5,10 +5,10 @@
 
 use super::columns::{self, KeyColumn, is_read};
 use super::compile;
+use crate::base::error::{Diagnostic, Error};
+use crate::base::text::Name;
 use crate::compile::{Linker, Need};
-use crate::document::{Node, Table};
-use crate::error::{Diagnostic, Error};
-use crate::text::Name;
+use crate::input::document::{Node, Table};
 
 /// Why a column is the user's own: what is wrong with its first cell.
 #[derive(Clone)]

@@ -5,11 +5,11 @@ use indexmap::IndexSet;
 use super::Loader;
 use super::needs::Participant;
 use super::paths::path_keys;
+use crate::base::error::{Diagnostic, Result};
+use crate::base::source::{Source, Span};
+use crate::base::text::{Name, fold};
 use crate::compile::{Evidence, Linker, ReadOf, Side};
-use crate::document::Node;
-use crate::error::{Diagnostic, Result};
-use crate::source::{Source, Span};
-use crate::text::{Name, fold};
+use crate::input::document::Node;
 
 #[derive(Clone, Debug)]
 pub(super) struct Watched {

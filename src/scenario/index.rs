@@ -4,10 +4,10 @@ use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::{Loader, builtin, schema};
-use crate::document::{Entry, Key, Library};
-use crate::error::{Diagnostic, Result};
-use crate::ranking::sorted_by;
-use crate::text::{Name, nearest, same_choice};
+use crate::base::error::{Diagnostic, Result};
+use crate::base::ranking::sorted_by;
+use crate::base::text::{Name, nearest, same_choice};
+use crate::input::document::{Entry, Key, Library};
 
 /// Everything that a file or a command can name, from [`Loader::index`].
 #[derive(Clone, Debug, PartialEq, Serialize)]

@@ -7,10 +7,10 @@ use foldhash::{HashMap, HashSet};
 
 use super::Loader;
 use super::needs::Participant;
+use crate::base::error::Diagnostic;
+use crate::base::source::Span;
 use crate::compile::{Linker, Template};
 use crate::engine::{Format, TurnOrder};
-use crate::error::Diagnostic;
-use crate::source::Span;
 
 /// An error for each of those who would be raised in vain.
 pub(super) fn raised_in_vain(fight: &[Participant]) -> Vec<Diagnostic> {

@@ -1,12 +1,12 @@
 //! One `[[character]]` table, compiled.
 
 use super::compile::{self, text};
+use crate::base::error::Diagnostic;
+use crate::base::source::Span;
+use crate::base::text::Name;
 use crate::compile::{Linker, Template};
-use crate::document::{Node, Table, Value};
-use crate::error::Diagnostic;
 use crate::formula::Stat;
-use crate::source::Span;
-use crate::text::Name;
+use crate::input::document::{Node, Table, Value};
 
 pub(super) struct Listing {
     pub name: Name,

@@ -9,12 +9,12 @@ use super::builtin;
 use super::classes::{Include, KeyedColumn, LooseColumn};
 use super::files::Files;
 use super::rules_files::RULE_KEYS;
+use crate::base::error::{Diagnostic, Problems, Result};
+use crate::base::source::{Source, Span};
+use crate::base::text::{Name, nearest, same_choice, stable_hash};
 use crate::compile::{Linker, Rules};
-use crate::document::{Field, Library, Node, Table, Value};
-use crate::error::{Diagnostic, Problems, Result};
-use crate::input::too_large;
-use crate::source::{Source, Span};
-use crate::text::{Name, nearest, same_choice, stable_hash};
+use crate::input::document::{Field, Library, Node, Table, Value};
+use crate::input::file::too_large;
 
 /// The version of the file format that this release reads.
 const VERSION: f64 = 1.0;

@@ -5,9 +5,9 @@ use super::loader::KEYS;
 use super::overrides::entry;
 use super::paths::{Path, is_wildcard};
 use super::quantity::{Quantity, percentage};
-use crate::document::{Entry, Library, Node, Table, Value};
-use crate::error::{Diagnostic, Result};
-use crate::text::{Name, fold, grouped, suggest};
+use crate::base::error::{Diagnostic, Result};
+use crate::base::text::{Name, fold, grouped, suggest};
+use crate::input::document::{Entry, Library, Node, Table, Value};
 
 /// The most values that one path with a `*` matches.
 const MOST_MATCHES: usize = 5_000;

@@ -3,12 +3,12 @@
 use super::cast::Cast;
 use super::overall::{Given, Overall};
 use super::{Caption, Captions, Loader, Plan};
+use crate::base::error::Diagnostic;
+use crate::base::text::{Name, fold, same_choice};
 use crate::compile::Linker;
-use crate::document::Field;
 use crate::engine::{Formula, Reads};
-use crate::error::Diagnostic;
 use crate::formula::{Expr, Variable};
-use crate::text::{Name, fold, same_choice};
+use crate::input::document::Field;
 
 /// The numbers that each run ends with: the mode's own, and then the file's.
 #[derive(Clone, Debug, Default)]

@@ -26,6 +26,8 @@ mod numbers;
 mod overall;
 mod overrides;
 mod paths;
+#[cfg(feature = "bevy")]
+pub(crate) mod plugin;
 mod points;
 mod quantity;
 mod rewrite;
@@ -54,17 +56,17 @@ pub(crate) use self::paths::path_keys;
 pub(crate) use self::points::Points;
 pub(crate) use self::quantity::{Quantity, percentage};
 pub use self::roster::{LeftOut, Roster};
+use crate::base::error::{Diagnostic, Result};
+use crate::base::reuse::Lazy;
+use crate::base::text::Name;
 use crate::compile::Template;
 use crate::engine::{
     Capability, Counter, Format, Playbook, Policy, Position, Reserve, Ruleset, Seat,
 };
-use crate::error::{Diagnostic, Result};
 use crate::formula::Stat;
 use crate::narration::Role;
-use crate::policy::SharedStrategy;
-use crate::reuse::Lazy;
+use crate::play::policy::SharedStrategy;
 use crate::rules::cauldron::{Cauldron, Ingredient, Recipe};
-use crate::text::Name;
 
 /// A game that is ready to be run, played, sampled or solved. A [`Loader`] makes one.
 #[derive(Clone)]

@@ -4,13 +4,13 @@ use foldhash::{HashMap, HashSet};
 use indexmap::IndexMap;
 
 use super::{hold, lints};
+use crate::base::error::Diagnostic;
+use crate::base::source::Span;
+use crate::base::text::{Name, nearest};
 use crate::compile::{Linker, Need, Side, Template};
-use crate::document::Field;
 use crate::engine::{Derived, Rulebook};
-use crate::error::Diagnostic;
 use crate::formula::{Stat, dice_hint};
-use crate::source::Span;
-use crate::text::{Name, nearest};
+use crate::input::document::Field;
 
 /// One of those who meet in a fight.
 pub(super) struct Participant<'a> {

@@ -7,9 +7,9 @@ use super::Loader;
 use super::merged::{Merged, entry_names, is_built_in};
 use super::paths::{LABELS, Path};
 use super::quantity::Quantity;
-use crate::document::{Library, Node, Table, Value};
-use crate::error::Result;
-use crate::text::{Name, fold};
+use crate::base::error::Result;
+use crate::base::text::{Name, fold};
+use crate::input::document::{Library, Node, Table, Value};
 
 /// The top-level keys that ask questions of a fight, and are no part of it.
 const QUESTIONS: [&str; 2] = ["metric", "expect"];

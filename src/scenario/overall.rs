@@ -2,13 +2,13 @@
 
 use super::cast::Cast;
 use super::{Actor, Metrics, needs};
+use crate::base::error::Diagnostic;
+use crate::base::source::Span;
+use crate::base::text::{Name, fold, same_choice};
 use crate::compile::{Linker, Scope};
-use crate::document::Node;
 use crate::engine::{Counter, Formula, Seat, Team};
-use crate::error::Diagnostic;
 use crate::formula::{Group, Party, Trait, Variable};
-use crate::source::Span;
-use crate::text::{Name, fold, same_choice};
+use crate::input::document::Node;
 
 /// A number that is known only when a run has ended, by its index in the scenario.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -7,10 +7,10 @@ use super::loader::KEYS;
 use super::merged::Merged;
 use super::paths::Path;
 use super::quantity::{Quantity, percentage};
-use crate::document::{Field, Node, Table, Value};
-use crate::error::{Diagnostic, Result};
-use crate::source::Source;
-use crate::text::fold;
+use crate::base::error::{Diagnostic, Result};
+use crate::base::source::Source;
+use crate::base::text::fold;
+use crate::input::document::{Field, Node, Table, Value};
 
 impl Loader {
     /// Changes one value in all that has been read so far, built-ins included.

@@ -3,10 +3,10 @@
 use std::fmt::{self, Display};
 use std::sync::Arc;
 
-use crate::document::Node;
-use crate::error::Diagnostic;
-use crate::source::Source;
-use crate::text::{Name, fold};
+use crate::base::error::Diagnostic;
+use crate::base::source::Source;
+use crate::base::text::{Name, fold};
+use crate::input::document::Node;
 
 /// The keys whose text is a label, and neither a formula nor the name of a definition.
 pub(super) const LABELS: [&str; 5] = ["id", "name", "title", "description", "team"];

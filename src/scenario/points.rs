@@ -4,10 +4,10 @@ use std::path::Path;
 
 use super::Loader;
 use super::quantity::percentage;
-use crate::error::{Diagnostic, Problems, Result};
-use crate::source::Source;
-use crate::table::{self, Heading, Likeness, Rows, Wanted};
-use crate::text::Name;
+use crate::base::error::{Diagnostic, Problems, Result};
+use crate::base::source::Source;
+use crate::base::text::Name;
+use crate::input::table::{self, Heading, Likeness, Rows, Wanted};
 
 /// The points of a table.
 #[derive(Clone, Debug, Default)]

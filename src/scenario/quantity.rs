@@ -3,8 +3,8 @@
 use std::fmt::{self, Display};
 
 use super::paths::Path;
-use crate::document::{Node, Value};
-use crate::text::Name;
+use crate::base::text::Name;
+use crate::input::document::{Node, Value};
 
 /// A number or a formula, as a path has it today.
 #[derive(Clone, Debug, PartialEq)]

@@ -10,10 +10,10 @@ use super::files::Files;
 use super::merged::Merged;
 use super::overrides::entry;
 use super::paths::Path;
-use crate::document::{Hop, Node, Table, Text, Value};
-use crate::error::{Diagnostic, Result};
-use crate::source::Span;
-use crate::text::fold;
+use crate::base::error::{Diagnostic, Result};
+use crate::base::source::Span;
+use crate::base::text::fold;
+use crate::input::document::{Hop, Node, Table, Text, Value};
 
 const BY_HAND: &str = "leave out `--write`, and copy the new values by hand";
 

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use super::Loader;
 use super::cast::Cast;
-use crate::document::{Field, Table};
+use crate::base::source::Span;
+use crate::base::text::fold;
 use crate::formula::{self, Group, Variable};
-use crate::source::Span;
-use crate::text::fold;
+use crate::input::document::{Field, Table};
 
 /// The top-level keys that say how fights go, and not who is in them.
 pub(super) const RULE_KEYS: [&str; 9] = [

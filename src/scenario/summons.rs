@@ -5,10 +5,10 @@
 use indexmap::{IndexMap, IndexSet};
 
 use super::{compile, needs};
+use crate::base::text::Name;
 use crate::compile::{Linker, Side, Template};
-use crate::document::Table;
 use crate::engine::{ClassId, Format, Reserve};
-use crate::text::Name;
+use crate::input::document::Table;
 
 #[derive(Clone, Default)]
 pub(crate) struct Summonses(IndexMap<ClassId, (Name, Template)>);

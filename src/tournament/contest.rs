@@ -11,8 +11,8 @@ use super::entrants::Title;
 use super::field::Field;
 use super::round::{Grounds, Round, is_fought, is_last};
 use super::venue::Venue;
-use crate::control::Control;
-use crate::error::Result;
+use crate::base::control::Control;
+use crate::base::error::Result;
 use crate::narration::LoggedEvent;
 use crate::scenario::Roster;
 

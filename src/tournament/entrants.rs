@@ -13,7 +13,7 @@ use bevy_ecs::system::SystemParam;
 
 use super::field::Field;
 use super::round::Round;
-use crate::amount::Amount;
+use crate::base::amount::Amount;
 
 /// Where an entrant stands in the draw, which breaks every tie. The [`Field`] says who is there,
 /// and how it starts.

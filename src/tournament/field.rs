@@ -4,9 +4,9 @@ use bevy_ecs::prelude::Resource;
 use indexmap::IndexSet;
 
 use super::ring::{CORNERS, Decision, Entrant, Ring};
-use crate::amount::Amount;
+use crate::base::amount::Amount;
+use crate::base::error::{Diagnostic, Error, Result};
 use crate::dice::{Purpose, Streams, shuffle};
-use crate::error::{Diagnostic, Error, Result};
 
 /// Entrants go by their place, which is their order in the roster unless that was shuffled.
 #[derive(Resource, Default)]

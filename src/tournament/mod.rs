@@ -29,13 +29,13 @@ pub use self::matchups::{
 pub use self::results::{Champion, Standing, TitleChance, Tournament};
 use self::ring::Ring;
 use self::titles::Titles;
-use crate::control::{Control, in_parallel};
+use crate::base::control::{Control, in_parallel};
+use crate::base::error::{Diagnostic, Error, Result};
+use crate::base::text::same_choice;
+use crate::base::tickets::Tickets;
 use crate::dice::{Purpose, Streams};
-use crate::error::{Diagnostic, Error, Result};
 use crate::narration::LoggedEvent;
 use crate::scenario::Roster;
-use crate::text::same_choice;
-use crate::tickets::Tickets;
 
 /// How a tournament's duels are paired.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]

@@ -9,9 +9,9 @@ use super::round::Grounds;
 use super::swiss::History;
 use super::titles::Titles;
 use super::{TournamentFormat, TournamentJob};
-use crate::amount::Amount;
+use crate::base::amount::Amount;
+use crate::base::text::Name;
 use crate::scenario::LeftOut;
-use crate::text::Name;
 
 /// The result of [`Roster::tournament`](crate::Roster::tournament).
 #[derive(Clone, Debug, PartialEq, Serialize)]

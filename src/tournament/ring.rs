@@ -2,14 +2,14 @@
 
 use foldhash::HashMap;
 
-use crate::amount::Amount;
+use crate::base::amount::Amount;
+use crate::base::error::Result;
+use crate::base::text::Name;
 use crate::compile::Template;
 use crate::dice::Dice;
 use crate::engine::{Arena, Bout, Capability, Member, Seat, Snapshot, Verdict};
-use crate::error::Result;
-use crate::policy::Planner;
+use crate::play::policy::Planner;
 use crate::scenario::Roster;
-use crate::text::Name;
 
 pub(super) const CORNERS: [Seat; 2] = [Seat(0), Seat(1)];
 

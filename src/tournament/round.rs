@@ -7,7 +7,7 @@ use bevy_ecs::prelude::*;
 use super::field::Field;
 use super::ring::Decision;
 use super::venue::{Pair, Venue};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::scenario::Roster;
 
 self_cell::self_cell!(

@@ -2,12 +2,12 @@
 
 use super::field::Field;
 use super::ring::{Decision, Entrant, Ring};
-use crate::control::{Control, in_parallel};
+use crate::base::control::{Control, in_parallel};
+use crate::base::error::{Error, Result};
+use crate::base::tickets::Tickets;
 use crate::dice::{Purpose, Streams};
-use crate::error::{Error, Result};
 use crate::narration::LoggedEvent;
 use crate::scenario::Roster;
-use crate::tickets::Tickets;
 
 /// The places of a duel's first striker and its second.
 pub(super) type Pair = [u32; 2];

@@ -81,7 +81,7 @@ fn no_folder_of_the_engine_imports_in_a_circle() {
 fn the_engine_imports_no_file_reading_no_mechanic_and_no_game() {
     let used = names_after(&code(&engine()), "crate::");
     assert!(used.contains("dice"));
-    for above in ["document", "table", "compile", "conventions", "rules", "scenario", "modes"] {
+    for above in ["input", "compile", "rules", "scenario", "play"] {
         assert!(!used.contains(above), "the engine uses `{above}`");
     }
 }
@@ -109,7 +109,8 @@ fn only_the_walker_shows_the_solver_and_the_policies_a_clock_or_a_mode() {
         let words: BTreeSet<_> = code.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
         INSIDE_A_BOUT.into_iter().filter(|word| words.contains(word)).collect()
     };
-    let (solver, policy) = (engine().with_file_name("solver"), engine().with_file_name("policy"));
+    let play = engine().with_file_name("play");
+    let (solver, policy) = (play.join("solver"), play.join("policy"));
     let walker = solver.join("walker");
     for path in entries(&solver).chain(entries(&policy)).filter(|path| *path != walker) {
         assert_eq!(named(&path), [""; 0], "in {}", path.display());

@@ -9,10 +9,10 @@ use self::paired::Paired;
 pub(super) use self::paired::{Drift, Shift};
 use super::estimate::{Estimate, Measure, check_tolerance, rounding, solve};
 use super::sim::check_trials;
-use crate::control::Control;
-use crate::error::Result;
+use crate::base::control::Control;
+use crate::base::error::Result;
+use crate::base::text::{Name, fold};
 use crate::scenario::{Caption, Captions, Scenario, Subject};
-use crate::text::{Name, fold};
 
 /// The result of [`Scenario::compare`].
 #[derive(Clone, Debug, PartialEq, Serialize)]

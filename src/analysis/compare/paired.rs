@@ -4,11 +4,11 @@ use super::Rows;
 use crate::analysis::interval::Z95;
 use crate::analysis::sim::run_trials;
 use crate::analysis::stats::Sums;
-use crate::control::{Control, in_parallel};
-use crate::error::{Error, Result};
-use crate::modes::{Audience, Ending, Runner};
+use crate::base::control::{Control, in_parallel};
+use crate::base::error::{Error, Result};
+use crate::base::tickets::Tickets;
+use crate::play::modes::{Audience, Ending, Runner};
 use crate::scenario::Scenario;
-use crate::tickets::Tickets;
 
 /// How many trials of the old scenario a thread holds while it runs those of the new.
 const BLOCK: u64 = 2_048;

@@ -7,10 +7,10 @@ use serde::Serialize;
 use super::estimate::{Estimate, Measure, rounding, sample_all, settle, solve};
 use super::odds::Odds;
 use super::sim::{Totals, check_trials};
-use crate::control::Control;
-use crate::error::{Diagnostic, Result};
+use crate::base::control::Control;
+use crate::base::error::{Diagnostic, Result};
+use crate::base::text::Name;
 use crate::scenario::{Caption, Expectation, Scenario};
-use crate::text::Name;
 
 /// The result of [`Scenario::test`].
 #[derive(Clone, Debug, PartialEq, Serialize)]

@@ -1,8 +1,8 @@
 //! A range in which a share or a mean is wanted.
 
 use crate::analysis::estimate::{Estimate, Measure, rounding};
+use crate::base::text::Name;
 use crate::scenario::Caption;
-use crate::text::Name;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Goal {

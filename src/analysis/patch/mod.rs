@@ -18,8 +18,8 @@ pub(crate) use self::problem::{Luck, Problem, Sampling};
 pub use self::targets::PatchJob;
 use super::estimate::Measure;
 use super::vary::Setting;
+use crate::base::text::Name;
 use crate::scenario::{Caption, LeftOut};
-use crate::text::Name;
 
 /// The result of [`Loader::patch`](crate::Loader::patch) and of
 /// [`Loader::balance`](crate::Loader::balance).

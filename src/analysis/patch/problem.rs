@@ -8,11 +8,11 @@ use super::{Aim, Edit, Patch, Target};
 use crate::analysis::estimate::{Estimate, Measure};
 use crate::analysis::sim::check_trials;
 use crate::analysis::vary::{Knob, Loading, Point, Setting, at_point};
-use crate::control::Control;
+use crate::base::control::Control;
+use crate::base::error::{Diagnostic, Result};
+use crate::base::text::{Name, grouped};
 use crate::dice::{Purpose, Streams};
-use crate::error::{Diagnostic, Result};
 use crate::scenario::Loader;
-use crate::text::{Name, grouped};
 
 /// The most fights that a search may be expected to take.
 const MOST_FIGHTS: u64 = 1_000_000_000;

@@ -10,8 +10,8 @@ use super::goal::Goal;
 use super::ground::{Effort, Ground, Sighting};
 use crate::analysis::estimate::Estimate;
 use crate::analysis::vary::Knob;
+use crate::base::error::Result;
 use crate::dice::{Purpose, Streams, below};
-use crate::error::Result;
 
 /// The work that any search may spend on wandering, in fights: some seconds' worth.
 const LEAST_BUDGET: u64 = 4_000_000;

@@ -5,11 +5,11 @@ use crate::analysis::endings::record_endings;
 use crate::analysis::estimate::{Estimate, Measure, check_tolerance, solve};
 use crate::analysis::stats::Sums;
 use crate::analysis::vary::Loading;
-use crate::control::Control;
-use crate::error::{Diagnostic, Result};
-use crate::modes::Ending;
+use crate::base::control::Control;
+use crate::base::error::{Diagnostic, Result};
+use crate::base::source::Source;
+use crate::play::modes::Ending;
 use crate::scenario::{Loader, Scenario, Subject};
-use crate::source::Source;
 
 /// A search that is being set up, from [`Loader::patch`].
 #[derive(Clone, Debug)]

@@ -7,10 +7,10 @@ use serde_json::{Value, json};
 
 use super::{Shard, Whole};
 use crate::analysis::sim::{MOST_TRIALS, Totals};
-use crate::error::{Diagnostic, Result};
-use crate::ranking::sorted_by_key;
-use crate::source::Source;
-use crate::text::{Name, stable_hash};
+use crate::base::error::{Diagnostic, Result};
+use crate::base::ranking::sorted_by_key;
+use crate::base::source::Source;
+use crate::base::text::{Name, stable_hash};
 
 /// Any change to the fields of [`Stored`], or of the totals in it, needs a new version, except for
 /// a new field that may be missing.

@@ -8,9 +8,9 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::sim::{MOST_TRIALS, Totals};
-use crate::error::{Diagnostic, Result};
+use crate::base::error::{Diagnostic, Result};
+use crate::base::text::Name;
 use crate::scenario::Scenario;
-use crate::text::Name;
 
 /// One part of a simulation, from [`SimJob::run_shard`](crate::SimJob::run_shard).
 ///

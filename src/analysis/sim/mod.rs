@@ -19,11 +19,11 @@ pub(crate) use self::trials::{run_each, run_trials};
 use super::interval::wilson;
 use super::shard::Shard;
 use super::spread::Histogram;
-use crate::control::{Control, in_parallel};
-use crate::error::{Error, Result};
-use crate::modes::{Audience, Runner};
+use crate::base::control::{Control, in_parallel};
+use crate::base::error::{Error, Result};
+use crate::base::tickets::Tickets;
+use crate::play::modes::{Audience, Runner};
 use crate::scenario::Scenario;
-use crate::tickets::Tickets;
 
 /// The most trials, so that any JSON reader keeps their numbers whole.
 pub(crate) const MOST_TRIALS: u64 = 1 << 53;

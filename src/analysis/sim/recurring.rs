@@ -7,7 +7,7 @@
 use foldhash::HashMap;
 
 use crate::dice::{Dice, Draw, Log};
-use crate::modes::{Ending, Runner};
+use crate::play::modes::{Ending, Runner};
 
 /// Fewer trials than this would be over before it paid.
 const FEWEST_TRIALS: u64 = 500;

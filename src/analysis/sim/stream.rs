@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::{SimJob, Totals, sample_onto};
-use crate::error::Result;
-use crate::text::Name;
+use crate::base::error::Result;
+use crate::base::text::Name;
 
 /// How one trial ended, from [`SimJob::run_each`].
 #[derive(Clone, Copy, Debug, PartialEq)]

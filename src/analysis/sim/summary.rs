@@ -9,10 +9,10 @@ use super::totals::{CharacterTotals, Totals};
 use crate::analysis::interval::wilson;
 use crate::analysis::named::{named, probability};
 use crate::analysis::stats::Wide;
+use crate::base::error::Result;
+use crate::base::text::Name;
 use crate::dice::Distribution;
-use crate::error::Result;
 use crate::scenario::{Caption, Mode};
-use crate::text::Name;
 
 /// The result of [`Scenario::sim`](crate::Scenario::sim). Intervals are 95% ones.
 #[derive(Clone, Debug, PartialEq)]

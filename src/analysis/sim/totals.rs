@@ -8,10 +8,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::analysis::spread::Histogram;
 use crate::analysis::stats::{Sums, Wide};
-use crate::error::Result;
-use crate::modes::{Ending, Runner};
+use crate::base::error::Result;
+use crate::base::text::Name;
+use crate::play::modes::{Ending, Runner};
 use crate::scenario::{Captions, Mode, Scenario};
-use crate::text::Name;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Totals {

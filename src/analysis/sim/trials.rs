@@ -2,10 +2,10 @@
 
 use super::recurring::Recurring;
 use super::stalemate::Stalemates;
+use crate::base::error::Result;
+use crate::base::tickets::Tickets;
 use crate::dice::{Dice, Purpose, Streams};
-use crate::error::Result;
-use crate::modes::{Ending, Luck, Runner};
-use crate::tickets::Tickets;
+use crate::play::modes::{Ending, Luck, Runner};
 
 /// Runs the trials that this thread draws, and hands each one's ending to `record`. Returns whether
 /// any of them left anything to chance.

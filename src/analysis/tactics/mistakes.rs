@@ -9,13 +9,13 @@ use foldhash::HashSet;
 use indexmap::IndexMap;
 use serde::Serialize;
 
+use crate::base::ranking::ranked;
+use crate::base::text::Name;
 use crate::engine::{Bout, Move, Seat};
 use crate::formula::Stat;
-use crate::ranking::ranked;
+use crate::play::solver::flow::Visit;
+use crate::play::solver::{Graph, Strategy, Wait, Walker, Worths};
 use crate::scenario::Scenario;
-use crate::solver::flow::Visit;
-use crate::solver::{Graph, Strategy, Wait, Walker, Worths};
-use crate::text::Name;
 
 const MOST_LISTED: usize = 5;
 

@@ -9,12 +9,12 @@ pub use self::mistakes::Mistake;
 use self::solved::Solved;
 use super::estimate::{Estimate, sample_all};
 use super::sim::{Totals, check_trials};
-use crate::control::Control;
+use crate::base::control::Control;
+use crate::base::error::{Diagnostic, Result};
+use crate::base::text::{Name, same_choice};
 use crate::engine::Policy;
-use crate::error::{Diagnostic, Result};
+use crate::play::solver::Budget;
 use crate::scenario::{Actor, Scenario, Subject};
-use crate::solver::Budget;
-use crate::text::{Name, same_choice};
 
 /// The result of [`Scenario::tactics`].
 #[derive(Clone, Debug, PartialEq, Serialize)]

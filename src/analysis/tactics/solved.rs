@@ -4,11 +4,11 @@ use indexmap::IndexMap;
 
 use super::Choice;
 use super::mistakes::{self, Mistake};
-use crate::control::Control;
-use crate::error::Result;
+use crate::base::control::Control;
+use crate::base::error::Result;
+use crate::play::solver::flow::{self, Visit};
+use crate::play::solver::{Budget, Explorer, Graph, Stop, Strategy, Wait};
 use crate::scenario::Scenario;
-use crate::solver::flow::{self, Visit};
-use crate::solver::{Budget, Explorer, Graph, Stop, Strategy, Wait};
 
 /// A decision that comes up less often than this has no lesson to teach.
 const FAINT: f64 = 1e-15;

@@ -9,10 +9,10 @@ use crate::analysis::interval::Z95;
 use crate::analysis::points::{FEW_STATES, STATE_BYTES, visit_all};
 use crate::analysis::sim::Totals;
 use crate::analysis::vary::{Loading, MOST_POINTS, Point, Values, at_point};
-use crate::control::Control;
-use crate::error::Result;
+use crate::base::control::Control;
+use crate::base::error::Result;
+use crate::base::text::Name;
 use crate::scenario::{Caption, Loader, Scenario, Subject};
-use crate::text::Name;
 
 pub(super) struct Curve<'j> {
     job: &'j TuneJob<'j>,

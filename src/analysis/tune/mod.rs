@@ -10,11 +10,11 @@ use self::curve::Curve;
 use super::estimate::{Measure, check_tolerance, rounding};
 use super::sim::check_trials;
 use super::vary::{Setting, Values};
-use crate::control::Control;
+use crate::base::control::Control;
+use crate::base::error::{Diagnostic, Result};
+use crate::base::text::Name;
 use crate::dice::{Purpose, Streams};
-use crate::error::{Diagnostic, Result};
 use crate::scenario::{Caption, Loader};
-use crate::text::Name;
 
 /// The result of [`Loader::tune`].
 #[derive(Clone, Debug, PartialEq, Serialize)]

@@ -6,8 +6,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::error::Result;
-use crate::ranking::sorted_by;
+use crate::base::error::Result;
+use crate::base::ranking::sorted_by;
 
 /// The trials of a first reading, and the factor by which a reading grows.
 const FIRST_TRIALS: u64 = 1_000;

@@ -3,9 +3,9 @@
 use foldhash::HashSet;
 
 use super::{Point, Setting};
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::text::Name;
 use crate::scenario::Loader;
-use crate::text::Name;
 
 /// How a job loads what it fights.
 pub(crate) struct Loading<'l, T> {

@@ -2,10 +2,10 @@
 
 use super::relative::Percentages;
 use super::{Setting, Values, check_distinct};
-use crate::error::{Diagnostic, Result};
-use crate::ranking::sorted_by;
+use crate::base::error::{Diagnostic, Result};
+use crate::base::ranking::sorted_by;
+use crate::base::text::{Name, grouped};
 use crate::scenario::{Loader, Match};
-use crate::text::{Name, grouped};
 
 /// The most numbers in one search.
 const MOST_KNOBS: usize = 200;

@@ -16,9 +16,9 @@ pub(crate) use self::knob::Knob;
 pub use self::values::Setting;
 pub(crate) use self::values::Values;
 use self::values::class_file;
-use crate::error::{Diagnostic, Error, Result};
+use crate::base::error::{Diagnostic, Error, Result};
+use crate::base::text::{Name, grouped};
 use crate::scenario::{Loader, Points, path_keys};
-use crate::text::{Name, grouped};
 
 /// The value of each varied path at one point.
 pub(crate) type Point = IndexMap<Name, Setting>;

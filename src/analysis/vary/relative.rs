@@ -2,7 +2,7 @@
 
 use super::steps::Steps;
 use super::{MOST_POINTS, Setting, Values};
-use crate::amount::Amount;
+use crate::base::amount::Amount;
 use crate::scenario::{Quantity, percentage};
 
 /// Changes, in hundredths of today's value.

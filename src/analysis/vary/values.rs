@@ -7,10 +7,10 @@ use serde::{Serialize, Serializer};
 
 use super::relative::Percentages;
 use super::steps::Steps;
-use crate::error::{Diagnostic, Error, Result};
+use crate::base::error::{Diagnostic, Error, Result};
+use crate::base::source::Source;
+use crate::base::text::Name;
 use crate::scenario::{Loader, Quantity, path_keys};
-use crate::source::Source;
-use crate::text::Name;
 
 /// One value of a varied path. In JSON it is the TOML value that it reads as, or else a string.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -21,9 +21,9 @@ pub(super) use signals::{catch_interrupt, die_if_interrupted, survive_size_limit
 
 pub(super) use crate::report::quote;
 
-use crate::error::{Diagnostic, Error, Result};
+use crate::base::error::{Diagnostic, Error, Result};
+use crate::base::text::grouped;
 use crate::report;
-use crate::text::grouped;
 
 thread_local! {
     /// The warnings that have been shown, which a report repeats.

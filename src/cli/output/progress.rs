@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::remark;
+use crate::base::control::Control;
 use crate::cli::options::Threads;
-use crate::control::Control;
 
 /// A progress bar on a terminal, for as long as this lives, and then the time taken if it was long.
 pub(in crate::cli) struct Progress {

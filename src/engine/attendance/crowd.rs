@@ -10,7 +10,7 @@ use super::face::{Exposure, Face, Listed};
 use super::pool::Pool;
 use super::scale::{Extreme, Scale};
 use super::ties::Ties;
-use crate::amount::Amount;
+use crate::base::amount::Amount;
 use crate::engine::fighter::{MechanicId, NamedFlag};
 use crate::engine::seat::Seat;
 

@@ -1,8 +1,8 @@
 //! Kinds of blow, and the blow under way.
 
-use crate::amount::Amount;
+use crate::base::amount::Amount;
+use crate::base::text::Name;
 use crate::engine::rulebook::{DamageType, Formula, Label, Rulebook, StatusId};
-use crate::text::Name;
 
 /// A kind of blow: what it is called, and whether it finds the hidden.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

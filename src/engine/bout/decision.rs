@@ -2,10 +2,10 @@
 
 use super::blow::{Attack, Means};
 use super::task::BoxedTask;
+use crate::base::text::Name;
 use crate::engine::fighter::Aim;
 use crate::engine::rulebook::Formula;
 use crate::engine::seat::{Seat, Seats, gather};
-use crate::text::Name;
 
 /// Something that a fighter could do, and to whom.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

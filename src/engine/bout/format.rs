@@ -48,9 +48,9 @@ impl Rounding {
 
     fn round(self, value: f64) -> f64 {
         match self {
-            Self::Down => crate::paper::floor(value),
-            Self::Up => crate::paper::ceil(value),
-            Self::Nearest => crate::paper::round(value),
+            Self::Down => crate::base::paper::floor(value),
+            Self::Up => crate::base::paper::ceil(value),
+            Self::Nearest => crate::base::paper::round(value),
         }
     }
 }

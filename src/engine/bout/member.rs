@@ -4,14 +4,14 @@ use std::ops::Range;
 
 use bevy_ecs::prelude::*;
 
-use crate::amount::Amount;
+use crate::base::amount::Amount;
+use crate::base::text::Name;
 use crate::engine::clock::Fighters;
 use crate::engine::fighter::{Counter, Health, Marks, Policy};
 use crate::engine::rulebook::ClassId;
 use crate::engine::seat::Seat;
 use crate::formula::Stat;
 use crate::narration::Role;
-use crate::text::Name;
 
 /// What every blow reads comes first, to share a line of the processor's cache.
 #[derive(Clone, Debug)]

@@ -22,7 +22,7 @@ pub(crate) struct Position {
     pub deferred: Vec<Step>,
 }
 
-crate::reuse::clone_in_place!(Position { agenda weakened falling verdict clock lineup deferred });
+crate::base::reuse::clone_in_place!(Position { agenda weakened falling verdict clock lineup deferred });
 
 /// How well an item works in this fight.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

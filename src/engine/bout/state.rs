@@ -14,14 +14,14 @@ use super::step::{NewItem, Step};
 use super::tally::Tally;
 use super::task::BoxedTask;
 use super::underway::Underway;
+use crate::base::error::{Diagnostic, Error, Result};
+use crate::base::text::Name;
 use crate::dice::Dice;
 use crate::engine::attendance::{Attendance, Crowd};
 use crate::engine::fighter::{Grant, Health, Policy};
 use crate::engine::seat::Seat;
-use crate::error::{Diagnostic, Error, Result};
 use crate::formula::Stat;
 use crate::narration::{LoggedEvent, Narrate};
-use crate::text::Name;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Progress {

@@ -2,7 +2,7 @@
 
 use super::moment::Moments;
 use super::task::{BoxedTask, Task};
-use crate::amount::Amount;
+use crate::base::amount::Amount;
 use crate::engine::rulebook::DamageType;
 use crate::engine::seat::Seat;
 

@@ -1,7 +1,7 @@
 //! Plain counters of who did the work, in hundredths. They are no part of a fight's state.
 
 use super::blow::Means;
-use crate::amount::Amount;
+use crate::base::amount::Amount;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Tally {

@@ -27,7 +27,8 @@ impl Order for Once {
     /// A newcomer goes behind all who rolled as much as it does.
     fn begin_round(&self, queue: &mut Queue, _: Field, scores: &mut Scores, _: &mut Dice) {
         for &mut (score, seat) in scores {
-            let is_ahead = |&other: &_| crate::paper::compare(queue.number(other), score).is_ge();
+            let is_ahead =
+                |&other: &_| crate::base::paper::compare(queue.number(other), score).is_ge();
             queue.seats.insert(queue.seats.partition_point(is_ahead), seat);
             queue.set_number(seat, score);
         }

@@ -1,6 +1,6 @@
 //! What a turn order works with.
 
-use crate::amount::Amount;
+use crate::base::amount::Amount;
 use crate::dice::Dice;
 use crate::engine::attendance::Attendance;
 use crate::engine::seat::Seat;
@@ -173,12 +173,12 @@ impl Queue {
     }
 }
 
-crate::reuse::clone_in_place!(Queue { seats cursor newcomers sorted_newcomers numbers outsets });
+crate::base::reuse::clone_in_place!(Queue { seats cursor newcomers sorted_newcomers numbers outsets });
 
 /// Sorts from the highest score down, and draws the order of those who tie.
 pub(super) fn rank(scores: &mut Scores, dice: &mut Dice) {
     scores.sort_by(|a, b| b.0.total_cmp(&a.0));
-    for tied in scores.chunk_by_mut(|a, b| crate::paper::compare(a.0, b.0).is_eq()) {
+    for tied in scores.chunk_by_mut(|a, b| crate::base::paper::compare(a.0, b.0).is_eq()) {
         for first in 0..tied.len() - 1 {
             tied.swap(first, first + dice.pick(tied.len() - first));
         }

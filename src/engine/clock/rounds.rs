@@ -155,7 +155,7 @@ pub(crate) struct Clock {
     own_turns: Vec<Saturating<u32>>,
 }
 
-crate::reuse::clone_in_place!(Clock { stage queue actor round limit encounter rounds turns own_turns });
+crate::base::reuse::clone_in_place!(Clock { stage queue actor round limit encounter rounds turns own_turns });
 
 impl Clock {
     /// Back to before the first fight of a run.

@@ -2,9 +2,9 @@
 //! the cost of a turn, the fullest acts and loses that much.
 
 use super::order::{Field, Order, Queue, Rollers, Scores};
+use crate::base::paper;
 use crate::dice::Dice;
 use crate::engine::seat::Seat;
-use crate::paper;
 
 pub(super) struct Speed {
     pub turn_cost: f64,

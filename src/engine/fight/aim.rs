@@ -6,12 +6,12 @@ use smallvec::SmallVec;
 
 use super::view::Fight;
 
+use crate::base::paper;
 use crate::engine::bout::{Among, Bout, Cause, Circle, Offer};
 use crate::engine::fighter::Aim;
 use crate::engine::rulebook::Formula;
 use crate::engine::seat::{Seat, Seats, gather};
 use crate::formula::Stat;
-use crate::paper;
 
 impl Fight<'_> {
     /// My own `aim`.

@@ -5,14 +5,14 @@
 
 use super::eval::Locals;
 use super::view::Fight;
-use crate::amount::Amount;
+use crate::base::amount::Amount;
+use crate::base::text::Name;
 use crate::engine::bout::{
     Attack, Blow, BoxedTask, Cause, Interest, Judgement, Means, Moments, Phase, Step,
 };
 use crate::engine::fighter::Counter;
 use crate::engine::rulebook::{DamageType, Formula, StatusId};
 use crate::narration::{CannotSee, Missed, Struck};
-use crate::text::Name;
 
 /// The task of a blow that waits for its target's reactions.
 #[derive(Clone, PartialEq, Eq, Hash)]

@@ -1,13 +1,13 @@
 //! Coming into a fight: starting values, and summonses.
 
 use super::view::Fight;
+use crate::base::error::Diagnostic;
 use crate::engine::bout::{
     Attack, Bout, BoxedTask, Format, Means, Moments, NewItem, Potency, Reserve, Step,
 };
 use crate::engine::fighter::{Attribute, Health, Marks, States};
 use crate::engine::rulebook::ClassId;
 use crate::engine::seat::Seat;
-use crate::error::Diagnostic;
 use crate::narration::Summoned;
 
 /// The task of bringing in these classes, one after another.

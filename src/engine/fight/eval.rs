@@ -3,14 +3,14 @@
 use smallvec::SmallVec;
 
 use super::view::{Fight, InFight};
-use crate::amount::Amount;
+use crate::base::amount::Amount;
 use crate::dice::Dice;
 
+use crate::base::error::Diagnostic;
+use crate::base::paper;
 use crate::engine::rulebook::{Formula, Lets};
 use crate::engine::seat::Seat;
-use crate::error::Diagnostic;
 use crate::formula::{Code, Trait, Trouble};
-use crate::paper;
 
 /// The names that some formulas read after `source.`, from
 /// [`Linker::source_traits`](crate::extend::Linker::source_traits).

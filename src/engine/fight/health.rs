@@ -1,7 +1,7 @@
 //! Losing and gaining health.
 
 use super::view::Fight;
-use crate::amount::Amount;
+use crate::base::amount::Amount;
 use crate::engine::bout::{Deeds, Means, Moments, Potency};
 use crate::engine::fighter::{Counter, Health};
 use crate::engine::rulebook::{Formula, Label};

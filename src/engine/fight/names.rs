@@ -5,17 +5,17 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::view::{Fight, InFight, Kind};
-use crate::amount::Amount;
+use crate::base::amount::Amount;
+use crate::base::error::Diagnostic;
+use crate::base::paper;
 use crate::dice::Dice;
 use crate::engine::bout::{Moments, Trigger};
 use crate::engine::fighter::Provision;
 use crate::engine::rulebook::{DamageType, Derived};
 use crate::engine::seat::Seat;
-use crate::error::Diagnostic;
 use crate::formula::{
     Code, Context, Expr, Group, Host, Operand, Party, Scoped, Stat, Trait, Trouble, Variable, Work,
 };
-use crate::paper;
 
 impl Host for InFight {
     type Context<'a> = Fight<'a>;

@@ -1,15 +1,15 @@
 //! A fighter's stats, bonuses and flags.
 
 use super::view::Fight;
-use crate::amount::Amount;
+use crate::base::amount::Amount;
 use crate::engine::bout::{Bout, Member};
 
+use crate::base::paper;
+use crate::base::text::Name;
 use crate::engine::fighter::{Attribute, Counter, Health, Marks, MechanicId, NamedFlag, Source};
 use crate::engine::rulebook::Formula;
 use crate::engine::seat::{Seat, gather};
 use crate::formula::Stat;
-use crate::paper;
-use crate::text::Name;
 
 impl Fight<'_> {
     /// Every change to a fighter's row and marks goes through here.

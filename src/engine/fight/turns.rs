@@ -4,14 +4,14 @@ use smallvec::SmallVec;
 
 use super::entrance::Summoning;
 use super::view::Fight;
-use crate::amount::Amount;
+use crate::base::amount::Amount;
+use crate::base::error::Diagnostic;
 use crate::dice::Dice;
 use crate::engine::bout::{BoxedTask, Effort, Interest, Moments, Progress, Step, Verdict};
 use crate::engine::clock::{Beat, Clock, Field, Limit, Pace, Rollers, Term, Tick};
 use crate::engine::fighter::States;
 use crate::engine::rulebook::Reads;
 use crate::engine::seat::{Seat, Seats, gather};
-use crate::error::Diagnostic;
 use crate::narration::{BattleBegan, RoundBegan};
 
 /// A step that the clock gives: its moments, and its actor.

@@ -46,8 +46,8 @@ impl Fight<'_> {
         let given =
             [clock.rounds as f64, clock.turns as f64, clock.encounter.saturating_sub(1).into()];
         let mut endings = self.rulebook.endings.iter();
-        let at =
-            endings.position(|ending| crate::paper::is_true(self.eval_overall(ending.1, &given)));
+        let at = endings
+            .position(|ending| crate::base::paper::is_true(self.eval_overall(ending.1, &given)));
         at.map(|at| Verdict::Ending(at as u32))
     }
 

@@ -7,15 +7,15 @@ use bevy_ecs::prelude::*;
 use smallvec::SmallVec;
 
 use super::station::{Caller, Stations};
+use crate::base::error::Diagnostic;
+use crate::base::text::Name;
 use crate::dice::Dice;
 use crate::engine::bout::{Bout, Fault, Interest, Member, Moments, Move, Progress};
 use crate::engine::fighter::{Aim, Holder, Provision, Sheet, State, States};
 use crate::engine::rulebook::{Label, Reads, Rulebook};
 use crate::engine::seat::{Seat, Seats};
-use crate::error::Diagnostic;
 use crate::formula::{Code, Stat, Trait, Work};
 use crate::narration::{Narrate, Role, Who};
-use crate::text::Name;
 
 /// A policy of a user's own: it gives the index of one of the moves.
 pub(crate) type CustomPolicy = fn(&mut Fight, &[Move]) -> usize;

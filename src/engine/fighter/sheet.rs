@@ -5,10 +5,10 @@ use std::sync::Arc;
 use bevy_ecs::prelude::*;
 
 use super::stats::Stats;
+use crate::base::text::Name;
 use crate::engine::capability::Capabilities;
 use crate::engine::rulebook::{Formula, Label};
 use crate::formula::Stat;
-use crate::text::Name;
 
 /// How a fighter picks its target.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -5,10 +5,10 @@ use bevy_ecs::prelude::*;
 use bevy_reflect::std_traits::ReflectDefault;
 
 use super::flag::NamedFlag;
-use crate::amount::Amount;
+use crate::base::amount::Amount;
+use crate::base::paper;
 use crate::engine::seat::Seat;
 use crate::formula::Stat;
-use crate::paper;
 
 /// What a `gain` adds to. In TOML it is a stat's name, or `max_health`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -84,7 +84,7 @@ pub(crate) struct Marks {
     pub ties: Vec<(MechanicId, Seat)>,
 }
 
-crate::reuse::clone_in_place!(Marks { bonuses flags drawn ties });
+crate::base::reuse::clone_in_place!(Marks { bonuses flags drawn ties });
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 struct Bonus {

@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use super::component::{ComponentType, State, Value};
 use super::sheet::{Holding, Sheet};
+use crate::base::text::Name;
 use crate::formula::Stat;
-use crate::text::Name;
 
 /// One key's components.
 #[derive(Clone)]

@@ -9,9 +9,9 @@ use bevy_ecs::world::DeferredWorld;
 use bevy_reflect::std_traits::ReflectDefault;
 
 use super::enlisted::{DependsOn, Enlisted, Kit};
+use crate::base::paper;
 use crate::engine::bout::Bout;
 use crate::engine::fighter::{Grant, Health, Source, Stats};
-use crate::paper;
 
 /// On an item: the fighter that has it in its [`Inventory`].
 ///

@@ -5,7 +5,7 @@ use super::outcomes::MOST_ROWS;
 use super::page::{Page, Section};
 use super::survey::subject;
 use crate::analysis::{Change, Comparison, Measure};
-use crate::ranking::ranked;
+use crate::base::ranking::ranked;
 use crate::report::numbers::{change_between, measured, signed, wanted};
 use crate::report::quantity::Quantity;
 

@@ -7,11 +7,11 @@ use super::survey::{Series, Survey};
 use super::sweep::MOST_LISTED;
 use super::words::{described, path_words, setting_words};
 use crate::analysis::Measure;
-use crate::ranking::{ranked, sorted_by_key};
+use crate::base::ranking::{ranked, sorted_by_key};
+use crate::base::text::{Name, grouped};
 use crate::report::matchups::{self as shared, Nouns};
 use crate::report::numbers::{percent, span, wanted};
 use crate::report::phrases::left_out;
-use crate::text::{Name, grouped};
 use crate::tournament::{EntrantShare, MatchupPoint, MatchupSweep, Matchups};
 
 /// The most teams that are shown, of all those of a size.

@@ -5,7 +5,7 @@ use super::metrics::{distributions, with_means};
 use super::outcomes::{MOST_ROWS, Palette, how_often};
 use super::page::{Page, Section};
 use crate::analysis::Odds;
-use crate::ranking::ranked;
+use crate::base::ranking::ranked;
 use crate::report::numbers::{percent, settled};
 use crate::report::phrases::{is_practice, run_noun};
 use crate::report::quantity::listed;

@@ -1,10 +1,10 @@
 //! How runs end, in words and in colours, whether sampled or exact.
 
 use super::figures::{Colour, Row, short};
+use crate::base::text::{Name, fold};
 use crate::report::numbers::percent;
 use crate::report::phrases::run_noun;
 use crate::scenario::Mode;
-use crate::text::{Name, fold};
 
 /// The most rows in a chart.
 pub(super) const MOST_ROWS: usize = 24;

@@ -6,7 +6,7 @@ use std::io;
 use askama::{DynTemplate, Template};
 
 use super::figures::{Example, short};
-use crate::text::grouped;
+use crate::base::text::grouped;
 
 #[derive(Template)]
 #[template(path = "page.html")]

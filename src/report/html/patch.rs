@@ -5,11 +5,11 @@ use super::page::{Page, Section};
 use super::survey::axis;
 use super::words::path_words;
 use crate::analysis::{Aim, Measure, Patch, Target};
-use crate::ranking::ranked;
+use crate::base::ranking::ranked;
+use crate::base::text::grouped;
 use crate::report::numbers::measured;
 use crate::report::patch::{cells, fraction, range};
 use crate::report::phrases::left_out;
-use crate::text::grouped;
 
 pub(crate) fn patch(patch: &Patch) -> Page {
     let kind = if patch.aim == Aim::Targets { "Tuning" } else { "Balance" };

@@ -5,12 +5,12 @@ use super::metrics::{distributions, with_means};
 use super::outcomes::{MOST_ROWS, Palette, how_often, share_row};
 use super::page::{Page, Section};
 use crate::analysis::{CharacterSummary, EncounterSummary, Simulation};
-use crate::ranking::ranked;
+use crate::base::ranking::ranked;
+use crate::base::text::grouped;
 use crate::report::numbers::{bins, counted, figure, percent, span, value};
 use crate::report::phrases::{is_practice, run_noun};
 use crate::report::quantity::listed;
 use crate::scenario::Mode;
-use crate::text::grouped;
 
 pub(crate) fn sim(result: &Simulation) -> Page {
     let palette = Palette::new(result.outcomes.iter().map(|one| &one.name));

@@ -14,10 +14,10 @@ use super::outcomes::{MOST_ROWS, ends};
 use super::page::Section;
 use super::words::{described, path_words, setting_words};
 use crate::analysis::{Measure, Setting};
-use crate::ranking::{ranked, sorted_by};
+use crate::base::ranking::{ranked, sorted_by};
+use crate::base::text::Name;
 use crate::report::numbers::{figure, measured, percent};
 use crate::report::readings::is_constant;
-use crate::text::Name;
 
 pub(super) type Settings = IndexMap<Name, Setting>;
 

@@ -6,12 +6,12 @@ use super::page::{Page, Section};
 use super::survey::{Series, Survey, subject};
 use super::words::{described, path_words, setting_words};
 use crate::analysis::{Measure, Selection, Sweep};
-use crate::ranking::{ranked, sorted_by_key};
+use crate::base::ranking::{ranked, sorted_by_key};
+use crate::base::text::grouped;
 use crate::report::numbers::value;
 use crate::report::phrases::chosen;
 use crate::report::quantity::Quantity;
 use crate::report::readings::{Readings, Shown, is_constant};
-use crate::text::grouped;
 
 /// The most outcomes, and the most metrics, that are drawn and listed.
 const MOST_SERIES: usize = Colour::COUNT;

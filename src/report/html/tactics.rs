@@ -4,7 +4,7 @@ use super::figures::{Axis, Bars, Colour, Row, Table, Unit};
 use super::outcomes::MOST_ROWS;
 use super::page::{Page, Section};
 use crate::analysis::{Sampled, Tactics};
-use crate::ranking::sorted_by;
+use crate::base::ranking::sorted_by;
 use crate::report::numbers::{figure, span};
 use crate::report::tactics::{chance, interval, method, mistake, verdict};
 

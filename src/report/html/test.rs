@@ -4,9 +4,9 @@ use super::figures::{Bars, Colour, Row, short};
 use super::page::{Page, Section};
 use super::survey::{axis, subject};
 use crate::analysis::{Check, Measure, TestSuite, TestedFile, Verdict};
-use crate::ranking::sorted_by_key;
+use crate::base::ranking::sorted_by_key;
+use crate::base::text::grouped;
 use crate::report::numbers::{counted, measured, wanted};
-use crate::text::grouped;
 
 const MOST_CHECKS: usize = 50;
 

@@ -3,9 +3,9 @@
 use super::figures::{Axis, Bars, Colour, Row, Unit, short};
 use super::outcomes::{Palette, share_row, telling_class};
 use super::page::{Page, Section};
+use crate::base::text::grouped;
 use crate::report::numbers::{counted, span, value};
 use crate::report::phrases::{caveats, contest, favourite, only_wins};
-use crate::text::grouped;
 use crate::tournament::{TitleChance, Tournament, TournamentFormat};
 
 /// `--top` decides how many are shown, up to this.

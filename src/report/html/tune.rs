@@ -6,9 +6,9 @@ use super::survey::{axis, curve, path_axis, subject};
 use super::sweep::MOST_LISTED;
 use super::words::{described, path_words};
 use crate::analysis::Tuning;
+use crate::base::text::grouped;
 use crate::report::numbers::{counted, measured, wanted};
 use crate::report::phrases::advice;
-use crate::text::grouped;
 
 /// `set` is the answer as `PATH=VALUE`, quoted for a shell.
 pub(crate) fn tune(result: &Tuning, set: &str) -> Page {

@@ -7,9 +7,9 @@ use super::survey::subject;
 use super::sweep::MOST_LISTED;
 use super::words::path_words;
 use crate::analysis::{Measure, Weight, Weights};
+use crate::base::text::grouped;
 use crate::report::numbers::{change_between, measured, signed};
 use crate::report::phrases::{idle_numbers, step};
-use crate::text::grouped;
 
 pub(crate) fn weights(result: &Weights) -> Page {
     let subject = subject(result.quantity().unit(), &result.quantity().mention());

@@ -2,7 +2,7 @@
 
 use super::figures::short;
 use crate::analysis::Setting;
-use crate::text::Name;
+use crate::base::text::Name;
 
 /// `class.ogre.stats.rage_limit` as `ogre rage limit`, and `class.*.health` as `health of every class`.
 pub(super) fn path_words(path: &Name) -> String {

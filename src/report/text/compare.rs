@@ -2,7 +2,7 @@
 
 use super::layout::{Table, bold};
 use crate::analysis::{Change, Comparison, Measure};
-use crate::ranking::ranked;
+use crate::base::ranking::ranked;
 use crate::report::numbers::{measured, method, signed, wanted};
 use crate::report::quantity::Quantity;
 

@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 
 use super::layout::{Table, bar, bold, dim};
 use crate::analysis::Measure;
-use crate::ranking::ranked;
+use crate::base::ranking::ranked;
 use crate::report::matchups::{self as shared, Nouns};
 use crate::report::numbers::{counted, percent, wanted};
 use crate::report::phrases::left_out;

@@ -3,7 +3,7 @@
 use super::layout::{Table, bar, bold};
 use super::metrics::{distributions, headlines};
 use crate::analysis::Odds;
-use crate::ranking::ranked;
+use crate::base::ranking::ranked;
 use crate::report::numbers::{counted, percent, settled};
 use crate::report::phrases::{is_practice, run_noun};
 use crate::report::quantity::listed;

@@ -2,9 +2,9 @@
 
 use super::layout::{Table, bar, dim};
 use crate::analysis::{FormulaOdds, RollOdds};
+use crate::base::text::Plain;
 use crate::report::bands::{Band, bands};
 use crate::report::numbers::{exact, percent};
-use crate::text::Plain;
 
 /// Enough for `d100`.
 const MOST_ROWS: usize = 100;

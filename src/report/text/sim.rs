@@ -3,7 +3,7 @@
 use super::layout::{Table, bar, bold, dim};
 use super::metrics::{distributions, headlines};
 use crate::analysis::{CharacterSummary, OutcomeSummary, Simulation};
-use crate::ranking::{ranked, sorted_by_key};
+use crate::base::ranking::{ranked, sorted_by_key};
 use crate::report::numbers::{bins, counted, figure, percent};
 use crate::report::phrases::is_practice;
 use crate::report::quantity::listed;

@@ -1,9 +1,9 @@
 //! A tournament's winner and standings.
 
 use super::layout::{Table, bar, bold, dim};
+use crate::base::text::grouped;
 use crate::report::numbers::{counted, percent};
 use crate::report::phrases::{caveats, contest, favourite, only_wins};
-use crate::text::grouped;
 use crate::tournament::{TitleChance, Tournament};
 
 pub(crate) fn tournament(result: &Tournament) -> String {

@@ -2,9 +2,9 @@
 
 use super::layout::{Table, bold};
 use crate::analysis::Tuning;
+use crate::base::text::grouped;
 use crate::report::numbers::{counted, measured, wanted};
 use crate::report::phrases::advice;
-use crate::text::grouped;
 
 /// `set` is the answer as `PATH=VALUE`, quoted for a shell.
 pub(crate) fn tune(result: &Tuning, set: &str) -> String {

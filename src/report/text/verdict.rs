@@ -1,8 +1,8 @@
 //! How a file came through its check.
 
-use crate::error::Diagnostic;
+use crate::base::error::Diagnostic;
+use crate::base::text::Plain;
 use crate::report::numbers::counted;
-use crate::text::Plain;
 
 /// `problems` are the file's errors if it has any, and else its warnings.
 pub(crate) fn verdict(file: &str, problems: &[Diagnostic]) -> String {

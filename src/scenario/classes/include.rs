@@ -1,10 +1,10 @@
 //! An entry of `include`: a file's name, or `{ file, sheet, extends, columns }` for a table.
 
-use crate::document::{Field, Node, Value};
-use crate::error::{Diagnostic, Problems, Result};
+use crate::base::error::{Diagnostic, Problems, Result};
+use crate::base::text::Name;
+use crate::input::document::{Field, Node, Value};
+use crate::input::table::{self, Heading};
 use crate::scenario::Loader;
-use crate::table::{self, Heading};
-use crate::text::Name;
 
 pub(in crate::scenario) struct Include<'n> {
     pub file: &'n Node,

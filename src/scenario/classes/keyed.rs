@@ -9,15 +9,15 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 
 use super::read_cell;
+use crate::base::error::{Diagnostic, Error, Result};
+use crate::base::text::{Name, fold};
 use crate::compile::Linker;
-use crate::document::{Entry, Library, Node, Table, Value};
-use crate::error::{Diagnostic, Error, Result};
+use crate::input::document::{Entry, Library, Node, Table, Value};
+use crate::input::table::Rows;
 use crate::scenario::Loader;
 use crate::scenario::columns::KeyColumn;
 use crate::scenario::fit::{Misfit, Trial, is_read_as_stat};
 use crate::scenario::merged::is_built_in;
-use crate::table::Rows;
-use crate::text::{Name, fold};
 
 pub(in crate::scenario) struct KeyedColumn {
     pub(super) column: KeyColumn,

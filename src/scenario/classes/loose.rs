@@ -8,15 +8,15 @@ use std::sync::Arc;
 use foldhash::HashSet;
 
 use super::read_cell;
+use crate::base::error::Diagnostic;
+use crate::base::source::Span;
+use crate::base::text::{Name, fold};
 use crate::compile::Linker;
-use crate::document::{Library, Table};
-use crate::error::Diagnostic;
+use crate::input::document::{Library, Table};
+use crate::input::table::{Rows, is_fraction};
 use crate::scenario::columns::{self, KeyColumn, is_read};
 use crate::scenario::listing::Listing;
 use crate::scenario::{Loader, compile};
-use crate::source::Span;
-use crate::table::{Rows, is_fraction};
-use crate::text::{Name, fold};
 
 pub(in crate::scenario) struct LooseColumn {
     column: KeyColumn,

@@ -5,13 +5,13 @@ use std::sync::{Arc, OnceLock};
 use indexmap::IndexMap;
 
 use super::Roster;
+use crate::base::error::{Diagnostic, Result};
+use crate::base::text::{Name, fold};
 use crate::compile::Template;
 use crate::engine::{Format, Reserve, Ruleset, Seat, Team};
-use crate::error::{Diagnostic, Result};
 use crate::narration::Voice;
 use crate::scenario::needs::{self, Participant};
 use crate::scenario::{Actor, Plan, Scenario, lints};
-use crate::text::{Name, fold};
 
 /// By the moulds of its two corners, each duel that has been asked for.
 pub(super) type Duels = Vec<OnceLock<Box<[OnceLock<Box<Scenario>>]>>>;

@@ -4,16 +4,16 @@ use foldhash::HashSet;
 use serde::Serialize;
 
 use super::Roster;
+use crate::base::error::Result;
+use crate::base::text::{Name, fold};
 use crate::compile::{Linker, Side, Template};
-use crate::document::{Entry, Node, Table, Value};
-use crate::error::Result;
 use crate::formula::{Expr, Party, Trait, Variable};
+use crate::input::document::{Entry, Node, Table, Value};
 use crate::scenario::Loader;
 use crate::scenario::compile::ABSTRACT;
 use crate::scenario::listing::Listing;
 use crate::scenario::merged::is_built_in;
 use crate::scenario::needs::{self, Participant};
-use crate::text::{Name, fold};
 
 /// A class that did not enter, where one of each did.
 #[derive(Clone, Debug, PartialEq, Serialize)]

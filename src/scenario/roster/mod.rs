@@ -17,15 +17,15 @@ use super::listing::Listing;
 use super::needs::{self, Participant};
 use super::summons::Summonses;
 use super::{Character, Loader, Mode};
+use crate::base::error::{Diagnostic, Result};
+use crate::base::reuse::Lazy;
+use crate::base::source::Span;
+use crate::base::text::Name;
 use crate::compile::{Linker, Template};
-use crate::document::Node;
 use crate::engine::{Format, Playbook, Ruleset};
-use crate::error::{Diagnostic, Result};
 use crate::formula::Stat;
+use crate::input::document::Node;
 use crate::narration::Voice;
-use crate::reuse::Lazy;
-use crate::source::Span;
-use crate::text::Name;
 
 /// The most entrants in a tournament.
 const MOST_ENTRANTS: u32 = 10_000_000;

@@ -3,11 +3,11 @@
 use rand::Rng;
 
 use super::{Draft, MOST_ENTRANTS, Mould, Places, Roster, too_many};
+use crate::base::error::{Error, Result};
+use crate::base::source::Source;
 use crate::dice::{Purpose, Streams, below};
-use crate::document::{Node, Table, Value};
-use crate::error::{Error, Result};
+use crate::input::document::{Node, Table, Value};
 use crate::scenario::{Loader, compile};
-use crate::source::Source;
 
 /// Each stat that is drawn, and its highest value. The lowest is 1.
 const STATS: [(&str, u64); 4] = [("level", 20), ("strength", 10), ("speed", 10), ("power", 6)];

@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 use bevy_ecs::prelude::*;
 use foldhash::HashMap;
 
-use crate::amount::Amount;
+use crate::base::amount::Amount;
 use crate::engine::Snapshot;
 use crate::tournament::field::Field;
 use crate::tournament::ring::Entrant;

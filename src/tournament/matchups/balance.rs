@@ -5,10 +5,10 @@ use super::{MatchupsJob, Terms};
 use crate::analysis::{
     Aim, Estimate, Goal, Loading, Luck, Measure, Patch, Problem, Reading, Sampling,
 };
-use crate::control::Control;
-use crate::error::{Diagnostic, Result};
+use crate::base::control::Control;
+use crate::base::error::{Diagnostic, Result};
+use crate::base::text::Name;
 use crate::scenario::{Loader, Roster};
-use crate::text::Name;
 
 /// A search that is being set up, from [`Loader::balance`].
 #[derive(Clone, Debug)]

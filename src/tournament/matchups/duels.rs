@@ -1,11 +1,11 @@
 //! Holds the duels of every pair, in both seatings, and keeps their scores in half points.
 
 use crate::analysis::Sums;
-use crate::control::{Control, in_parallel};
+use crate::base::control::{Control, in_parallel};
+use crate::base::error::{Error, Result};
+use crate::base::tickets::Tickets;
 use crate::dice::{Purpose, Streams};
-use crate::error::{Error, Result};
 use crate::scenario::Roster;
-use crate::tickets::Tickets;
 use crate::tournament::field::Field;
 use crate::tournament::ring::Decision;
 use crate::tournament::venue::{Pair, Venue};

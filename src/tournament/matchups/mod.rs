@@ -18,11 +18,11 @@ use self::tally::{Tally, place};
 use self::teams::Sides;
 pub use self::teams::{MemberShare, TeamField};
 use crate::analysis::{Sample, Sums, Z95, student, wilson};
-use crate::control::Control;
+use crate::base::control::Control;
+use crate::base::error::{Diagnostic, Result};
+use crate::base::text::{Name, grouped};
 use crate::engine::TurnOrder;
-use crate::error::{Diagnostic, Result};
 use crate::scenario::{LeftOut, Roster};
-use crate::text::{Name, grouped};
 
 /// The result grows with the square of this.
 const MOST_ENTRANTS: usize = 2_000;

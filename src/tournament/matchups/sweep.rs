@@ -7,11 +7,11 @@ use serde::Serialize;
 
 use super::{MOST_ENTRANTS, Matchup, Matchups, MatchupsJob, Sides, Terms};
 use crate::analysis::{Grid, Loading, Setting, Varied};
-use crate::control::Control;
-use crate::error::{Diagnostic, Result};
-use crate::memory::threads_that_fit;
+use crate::base::control::Control;
+use crate::base::error::{Diagnostic, Result};
+use crate::base::memory::threads_that_fit;
+use crate::base::text::{Name, grouped};
 use crate::scenario::{Loader, Roster};
-use crate::text::{Name, grouped};
 
 /// The result of [`Loader::sweep_matchups`].
 #[derive(Clone, Debug, PartialEq, Serialize)]

@@ -5,7 +5,7 @@ use bevy_ecs::prelude::*;
 use indexmap::IndexSet;
 
 use super::{ordered_pair, ordered_pairs};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::formula::Stat;
 use crate::tournament::entrants::{Draws, Place, Wins};
 use crate::tournament::field::Field;
@@ -129,7 +129,7 @@ fn by_group(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::control::Control;
+    use crate::base::control::Control;
     use crate::{Loader, Rules};
 
     /// The wins of those who have these rows, and how many duels the last grouping took.

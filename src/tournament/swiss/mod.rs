@@ -11,8 +11,8 @@ use super::entrants::{self, ByPlace, Byes, Draws, Opposition, Place, Record, Win
 use super::entrants::{crown_leader, reset, score};
 use super::field::Field;
 use super::round::{Round, fight};
-use crate::error::{Diagnostic, Result};
-use crate::text::grouped;
+use crate::base::error::{Diagnostic, Result};
+use crate::base::text::grouped;
 
 const MOST_ROUNDS: u64 = 1_000;
 

@@ -8,9 +8,9 @@ mod proof;
 use std::rc::Rc;
 
 use self::proof::{Circle, Prover};
+use crate::base::error::Result;
 use crate::engine::Tally;
-use crate::error::Result;
-use crate::modes::{Ending, Runner};
+use crate::play::modes::{Ending, Runner};
 use crate::scenario::Scenario;
 
 /// The round of the first pause. Later ones are at its multiples, which most short circles divide.
@@ -133,7 +133,7 @@ impl<'s> Stalemates<'s> {
 mod tests {
     use super::*;
     use crate::dice::Dice;
-    use crate::modes::Audience;
+    use crate::play::modes::Audience;
     use crate::{Loader, Rules};
 
     /// Whether three who have these keys, in a file with those, skip rounds when they are first seen stuck.

@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 
+use crate::base::error::Result;
 use crate::dice::Dice;
 use crate::engine::{Limit, Position, Snapshot, Tally};
-use crate::error::Result;
-use crate::modes::{Audience, Runner};
+use crate::play::modes::{Audience, Runner};
 use crate::scenario::Scenario;
 
 /// The most rounds of a circle.

@@ -18,7 +18,7 @@ pub(crate) use self::example::{Example, Excerpt};
 pub(super) use self::heat::{Heat, Scale, Side};
 pub(super) use self::plot::{Plot, Point};
 pub(super) use self::table::Table;
-use crate::text::Plain;
+use crate::base::text::Plain;
 
 /// A colour of the style sheet, which takes them from Okabe and Ito's set for the colour-blind.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

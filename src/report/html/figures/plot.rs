@@ -6,7 +6,7 @@ use askama::Template;
 
 use super::axis::{Axis, Place, Stretch};
 use super::{Colour, short};
-use crate::ranking::sorted_by;
+use crate::base::ranking::sorted_by;
 
 #[derive(Template)]
 #[template(path = "plot.html")]

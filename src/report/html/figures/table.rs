@@ -5,7 +5,7 @@ use std::fmt::Display;
 use askama::Template;
 
 use super::short;
-use crate::text::Plain;
+use crate::base::text::Plain;
 
 /// Its first column names the rows, and the rest are numbers.
 #[derive(Template)]

@@ -1,10 +1,10 @@
 //! A badge is a hidden stat, which is 1 for the entrants who answer to one name.
 
+use crate::base::error::Diagnostic;
+use crate::base::text::{Name, same_choice};
 use crate::compile::Linker;
-use crate::error::Diagnostic;
 use crate::formula::Stat;
 use crate::scenario::roster::{Draft, Kinds};
-use crate::text::{Name, same_choice};
 
 struct Badge {
     name: Name,

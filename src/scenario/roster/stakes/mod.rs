@@ -11,12 +11,12 @@ mod sides;
 use self::names::{BUILT_IN, Names, Written};
 use self::sides::Side;
 use super::Draft;
+use crate::base::text::Name;
 use crate::compile::Linker;
-use crate::document::Field;
 use crate::engine::Counter;
 use crate::formula::{Expr, Stat};
+use crate::input::document::Field;
 use crate::scenario::{Caption, Given, Loader, Metrics};
-use crate::text::Name;
 
 /// What a roster's fights can end in, and what their sides play for.
 #[derive(Clone)]

@@ -4,17 +4,17 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::badges::Badges;
+use crate::base::error::Diagnostic;
+use crate::base::source::Span;
+use crate::base::text::{Name, fold, same_choice};
 use crate::compile::{Linker, Scope};
-use crate::document::{Field, Node};
 use crate::engine::{Counter, Formula, Program, Seat};
-use crate::error::Diagnostic;
 use crate::formula::{Expr, Group, Party, Stat, Variable};
+use crate::input::document::{Field, Node};
 use crate::scenario::cast::Cast;
 use crate::scenario::overall::Overall;
 use crate::scenario::roster::Draft;
 use crate::scenario::{Actor, Loader};
-use crate::source::Span;
-use crate::text::{Name, fold, same_choice};
 
 /// The metrics that every fight has.
 pub(super) const BUILT_IN: [&str; 2] = ["rounds", "turns"];

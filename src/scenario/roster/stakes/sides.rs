@@ -3,8 +3,8 @@
 //! The sides are the rulebook's teams 0 and 1.
 
 use super::names::{BUILT_IN, Names, Outcome, Written};
+use crate::base::error::Diagnostic;
 use crate::compile::Linker;
-use crate::error::Diagnostic;
 use crate::formula::{Expr, Gather, Group, Operator, Party, Stat, Trait, Variable};
 use crate::scenario::Given;
 

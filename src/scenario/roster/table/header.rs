@@ -2,14 +2,14 @@
 
 use foldhash::HashSet;
 
+use crate::base::error::{Diagnostic, Error, Problems, Result};
+use crate::base::source::Span;
+use crate::base::text::{Name, nearest};
 use crate::compile::Linker;
-use crate::document::Node;
-use crate::error::{Diagnostic, Error, Problems, Result};
+use crate::input::document::Node;
+use crate::input::table::{self, Likeness, Sheet, Wanted};
 use crate::scenario::columns::{self, KeyColumn, is_read};
 use crate::scenario::fit::{Trial, is_read_as_stat};
-use crate::source::Span;
-use crate::table::{self, Likeness, Sheet, Wanted};
-use crate::text::{Name, nearest};
 
 pub(super) const WANTED: Wanted = Wanted {
     limit: 512 << 20,

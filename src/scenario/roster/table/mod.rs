@@ -13,16 +13,16 @@ use foldhash::HashMap;
 
 use self::header::{Column, Meaning};
 use super::{Draft, Lines, Mould, Places, Roster};
+use crate::base::error::{Diagnostic, Problems, Result};
+use crate::base::source::Span;
+use crate::base::text::Name;
 use crate::compile::Linker;
-use crate::document::{Node, Table, Value};
-use crate::error::{Diagnostic, Problems, Result};
-use crate::input::read_bytes;
+use crate::input::document::{Node, Table, Value};
+use crate::input::file::read_bytes;
+use crate::input::table::{Rows, Sheet};
 use crate::scenario::columns::Holds;
 use crate::scenario::fit::Trial;
 use crate::scenario::{Loader, compile};
-use crate::source::Span;
-use crate::table::{Rows, Sheet};
-use crate::text::Name;
 
 /// The most rows that differ in more than their numbers.
 const MOST_MOULDS: usize = 100_000;

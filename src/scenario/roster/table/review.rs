@@ -2,10 +2,10 @@
 
 use super::Reading;
 use super::header::{self, Meaning};
+use crate::base::error::Diagnostic;
+use crate::base::text::nearest;
 use crate::compile::Side;
-use crate::error::Diagnostic;
 use crate::scenario::{columns, needs};
-use crate::text::nearest;
 
 impl Reading<'_> {
     /// Reports each lacking stat at the cell where it should be.

@@ -8,14 +8,14 @@ use rand::rngs::Xoshiro256PlusPlus;
 use super::Sides;
 use super::pool::Team;
 use crate::analysis::run_each;
-use crate::control::{Control, in_parallel};
+use crate::base::control::{Control, in_parallel};
+use crate::base::error::{Error, Result};
+use crate::base::text::Name;
+use crate::base::tickets::Tickets;
 use crate::dice::{Purpose, Streams, shuffle};
 use crate::engine::Seat;
-use crate::error::{Error, Result};
-use crate::modes::{Audience, Runner};
+use crate::play::modes::{Audience, Runner};
 use crate::scenario::{Roster, Scenario};
-use crate::text::Name;
-use crate::tickets::Tickets;
 use crate::tournament::matchups::Terms;
 
 /// Battles come in series, each with luck of its own that follows from the seed and its number.

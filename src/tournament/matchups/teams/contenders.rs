@@ -11,9 +11,9 @@ use rand::rngs::Xoshiro256PlusPlus;
 
 use super::battles::Battles;
 use super::pool::{Pool, Team};
+use crate::base::error::Result;
+use crate::base::ranking::sorted_by_key;
 use crate::dice::below;
-use crate::error::Result;
-use crate::ranking::sorted_by_key;
 use crate::tournament::matchups::{Tally, equilibrium};
 
 /// How many teams start a race.

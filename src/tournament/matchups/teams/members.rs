@@ -9,9 +9,9 @@ use serde::Serialize;
 use super::battles::Battles;
 use super::pool::{Pool, Team};
 use crate::analysis::wilson;
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::text::Name;
 use crate::scenario::Roster;
-use crate::text::Name;
 use crate::tournament::matchups::Tally;
 
 /// How the teams fare that have one member.

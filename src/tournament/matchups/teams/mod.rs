@@ -13,10 +13,10 @@ pub use self::members::MemberShare;
 use self::pool::{Pool, Team};
 use super::{EntrantShare, Matchups, MatchupsJob, Tally};
 use crate::analysis::wilson;
-use crate::error::{Diagnostic, Result};
-use crate::ranking::ranked;
+use crate::base::error::{Diagnostic, Result};
+use crate::base::ranking::ranked;
+use crate::base::text::{Name, fold, grouped};
 use crate::scenario::{Roster, Scenario};
-use crate::text::{Name, fold, grouped};
 
 /// With more teams of a size than this, only the contenders all meet each other.
 const MOST_PAIRED: u64 = 256;

@@ -1,0 +1,106 @@
+//! How a long job is carried out: its threads, its progress, and stopping it early.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use rayon::prelude::*;
+
+use crate::base::error::{Error, Result};
+use crate::base::memory::threads_that_fit;
+
+/// How a long job is carried out. Short of stopping it, none of this changes its result.
+#[derive(Clone, Default)]
+pub struct Control {
+    threads: Option<usize>,
+    /// About how many bytes each thread will take.
+    footprint: u64,
+    progress: Option<Arc<dyn Fn(u64, u64) + Send + Sync>>,
+    stop: Option<Arc<AtomicBool>>,
+}
+
+impl Control {
+    /// More than any machine gains from. WebAssembly cannot start any.
+    const MOST_THREADS: usize = if cfg!(target_family = "wasm") { 1 } else { 256 };
+
+    /// All cores, and no reports.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Uses at most this many threads. 0 means all cores. Fewer are used if memory is short.
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads: (threads > 0).then_some(threads), ..self }
+    }
+
+    /// Calls `report` now and then, from any thread, with the work done and the work expected.
+    pub fn on_progress(self, report: impl Fn(u64, u64) + Send + Sync + 'static) -> Self {
+        Self { progress: Some(Arc::new(report)), ..self }
+    }
+
+    /// Once `stop` is true, a simulation ends early, with a result that is marked as partial.
+    /// Any other job ends with an error.
+    pub fn stop_when(self, stop: Arc<AtomicBool>) -> Self {
+        Self { stop: Some(stop), ..self }
+    }
+
+    pub(crate) fn report(&self, done: u64, expected: u64) {
+        if let Some(report) = &self.progress {
+            report(done, expected);
+        }
+    }
+
+    pub(crate) fn is_stopped(&self) -> bool {
+        self.stop.as_ref().is_some_and(|stop| stop.load(Ordering::Relaxed))
+    }
+
+    /// Fails once stopped, for a job whose result means nothing in part.
+    pub(crate) fn check(&self) -> Result<()> {
+        if self.is_stopped() { Err(Error::new("stopped before it had finished")) } else { Ok(()) }
+    }
+
+    /// For one piece of a larger job: whatever the piece reports, this is the progress passed on.
+    pub(crate) fn within(self, done: u64, expected: u64) -> Self {
+        let whole = self.clone();
+        self.on_progress(move |_, _| whole.report(done, expected))
+    }
+
+    /// For work on the side, whose progress is not the job's.
+    pub(crate) fn quiet(&self) -> Self {
+        Self { progress: None, ..self.clone() }
+    }
+
+    /// For work that takes about this many bytes on each thread.
+    pub(crate) fn taking(&self, footprint: u64) -> Self {
+        Self { footprint, ..self.clone() }
+    }
+
+    /// How many threads to use on work that falls into this many worthwhile pieces.
+    pub(crate) fn workers(&self, pieces: u64) -> usize {
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        let most = self.threads.unwrap_or_else(cores).min(Self::MOST_THREADS);
+        let wanted = pieces.clamp(1, most as u64);
+        let fit = (wanted > 1).then(|| threads_that_fit(self.footprint)).flatten();
+        fit.unwrap_or(wanted).clamp(1, wanted) as usize
+    }
+}
+
+impl std::fmt::Debug for Control {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Control").field("threads", &self.threads).finish_non_exhaustive()
+    }
+}
+
+/// Calls `work` on each of `workers`, each on a thread of its own.
+pub(crate) fn in_parallel<W: Send, T: Send>(
+    workers: &mut [W],
+    work: impl Fn(&mut W) -> T + Sync,
+) -> Result<Vec<T>> {
+    if workers.len() <= 1 {
+        return Ok(workers.iter_mut().map(work).collect());
+    }
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(workers.len()).build();
+    let pool = pool.map_err(|error| {
+        Error::new(format!("cannot start {} threads ({error}): ask for fewer", workers.len()))
+    })?;
+    Ok(pool.install(|| workers.par_iter_mut().with_max_len(1).map(&work).collect()))
+}

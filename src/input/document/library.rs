@@ -1,0 +1,179 @@
+//! Named definitions (`[class.NAME]`, `[item.NAME]`, …) and what `extends` makes of them.
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+use indexmap::IndexMap;
+
+use super::{Field, Node, Table};
+use crate::base::error::Diagnostic;
+use crate::base::source::Span;
+use crate::base::text::{Name, fold};
+
+/// Every definition so far, by section and name.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Library {
+    /// Each name keeps its earlier definitions, since one may extend the one it replaces.
+    sections: HashMap<&'static str, IndexMap<String, Vec<Entry>>>,
+    resolved: HashMap<Version, Entry>,
+}
+
+/// One definition.
+#[derive(Clone, Debug)]
+pub(crate) struct Entry {
+    pub name: Name,
+    pub span: Span,
+    pub keys: Arc<Table>,
+    /// The links in its longest chain of `extends`, once it is resolved.
+    depth: usize,
+}
+
+impl Entry {
+    /// A value that names this definition.
+    pub fn reference(&self) -> Node {
+        Node::text(self.name.as_str(), &self.span)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct Version {
+    section: &'static str,
+    index: usize,
+    number: usize,
+}
+
+impl Library {
+    /// The longest chain of `extends`.
+    const DEPTH: usize = 200;
+
+    pub fn define(&mut self, section: &'static str, field: &Field) -> Result<(), Diagnostic> {
+        let keys = Arc::new(field.node.table()?.clone());
+        let entry = Entry { name: field.name.clone(), span: field.span.clone(), keys, depth: 0 };
+        let names = self.sections.entry(section).or_default();
+        names.entry(fold(field.name.as_str())).or_default().push(entry);
+        self.resolved.clear();
+        Ok(())
+    }
+
+    /// The latest definition of each name in a section, as written, in order of first appearance.
+    pub fn entries(&self, section: &str) -> impl Iterator<Item = &Entry> {
+        self.versions(section).filter_map(<[Entry]>::last)
+    }
+
+    /// Every definition of each name in a section, the earliest first.
+    pub fn versions(&self, section: &str) -> impl Iterator<Item = &[Entry]> {
+        self.sections.get(section).into_iter().flat_map(IndexMap::values).map(Vec::as_slice)
+    }
+
+    /// The position among [`entries`](Self::entries) of the definition that `name` names.
+    pub fn position(&self, section: &str, name: &Node) -> Option<usize> {
+        self.sections.get(section)?.get_index_of(&fold(name.name().ok()?.as_str()))
+    }
+
+    /// Likewise, with an error that suggests a name.
+    pub fn find(&self, section: &str, name: &Node) -> Result<usize, Diagnostic> {
+        let text = name.name()?.as_str();
+        self.position(section, name).ok_or_else(|| {
+            let known = self.entries(section).map(|entry| entry.name.as_str());
+            Diagnostic::unknown(section, text, known).at(&name.span)
+        })
+    }
+
+    /// The keys of a definition as written, for an override to change.
+    pub fn edit(&mut self, section: &'static str, index: usize) -> Option<&mut Table> {
+        self.resolved.clear();
+        let entry = self.sections.get_mut(section)?.get_index_mut(index)?.1.last_mut()?;
+        Some(Arc::make_mut(&mut entry.keys))
+    }
+
+    /// The same of every definition in a section, those that were replaced too.
+    pub fn edit_all(&mut self, section: &str) -> impl Iterator<Item = &mut Table> {
+        self.resolved.clear();
+        let names = self.sections.get_mut(section).into_iter().flat_map(IndexMap::values_mut);
+        names.flatten().map(|entry| Arc::make_mut(&mut entry.keys))
+    }
+
+    /// The definition at `index`, with all that it inherits.
+    pub fn resolve_at(&mut self, section: &'static str, index: usize) -> Result<Entry, Diagnostic> {
+        self.version(self.latest(section, index), &mut Vec::new())
+    }
+
+    /// The definition that `name` names, with all that it inherits.
+    pub fn resolve(&mut self, section: &'static str, name: &Node) -> Result<Entry, Diagnostic> {
+        self.resolve_at(section, self.find(section, name)?)
+    }
+
+    /// A nameless table, with all that it inherits from a section's definitions.
+    pub fn extend(&mut self, section: &'static str, keys: &Table) -> Result<Table, Diagnostic> {
+        Ok(self.inherit(section, keys, &mut Vec::new())?.0)
+    }
+
+    fn latest(&self, section: &'static str, index: usize) -> Version {
+        Version { section, index, number: self.sections[section][index].len() - 1 }
+    }
+
+    fn entry(&self, version: Version) -> &Entry {
+        &self.sections[version.section][version.index][version.number]
+    }
+
+    fn version(&mut self, version: Version, heirs: &mut Vec<Version>) -> Result<Entry, Diagnostic> {
+        if let Some(entry) = self.resolved.get(&version) {
+            return Ok(entry.clone());
+        }
+        let mut entry = self.entry(version).clone();
+        if entry.keys.get("extends").is_some() {
+            heirs.push(version);
+            let (keys, depth) = self.inherit(version.section, &entry.keys, heirs)?;
+            (entry.keys, entry.depth) = (Arc::new(keys), depth);
+            heirs.pop();
+        }
+        self.resolved.insert(version, entry.clone());
+        Ok(entry)
+    }
+
+    /// The keys of `own` with all that it inherits, and its depth.
+    fn inherit(
+        &mut self,
+        section: &'static str,
+        own: &Table,
+        heirs: &mut Vec<Version>,
+    ) -> Result<(Table, usize), Diagnostic> {
+        let (mut keys, mut depth) = (Table::default(), 0);
+        for name in own.get("extends").map_or(&[][..], Node::items) {
+            let index = self.find(section, name)?;
+            // Under its own name, a definition extends the one that it replaces.
+            let parent = match heirs.last() {
+                Some(&heir) if heir.index == index && heir.number > 0 => {
+                    Version { number: heir.number - 1, ..heir }
+                }
+                _ => self.latest(section, index),
+            };
+            if let Some(start) = heirs.iter().position(|&heir| heir == parent) {
+                // Named from the same member wherever it is entered, so that it is reported once.
+                let mut cycle = heirs[start..].to_vec();
+                let first = (0..cycle.len()).min_by_key(|&at| cycle[at].index).unwrap_or(0);
+                cycle.rotate_left(first);
+                cycle.push(cycle[0]);
+                let names: Vec<_> =
+                    cycle.iter().map(|&one| self.entry(one).name.as_str()).collect();
+                let problem =
+                    Diagnostic::error(format!("a cycle in `extends`: {}", names.join(" → ")));
+                return Err(problem.at(&name.span).hint("remove one link of the cycle").once());
+            }
+            if heirs.len() + self.resolved.get(&parent).map_or(0, |known| known.depth) > Self::DEPTH
+            {
+                let message = format!("`extends` goes deeper than the limit of {}", Self::DEPTH);
+                return Err(Diagnostic::error(message)
+                    .at(&name.span)
+                    .hint("shorten the chain")
+                    .once());
+            }
+            let parent = self.version(parent, heirs)?;
+            keys.merge(&parent.keys);
+            depth = depth.max(parent.depth + 1);
+        }
+        keys.merge(own);
+        keys.remove("extends");
+        Ok((keys, depth))
+    }
+}

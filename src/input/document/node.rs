@@ -1,0 +1,303 @@
+//! Values with their places. Keys match in any letter case.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use toml::de::{DeTable, DeValue};
+
+use super::syntax;
+use crate::base::error::{Diagnostic, Problems, Result};
+use crate::base::source::{Source, Span};
+use crate::base::text::{Name, fold, is_reencoded};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Node {
+    pub value: Value,
+    pub span: Span,
+}
+
+/// Lists and tables are shared, since everyone of a class has a copy of its keys.
+#[derive(Clone, Debug)]
+pub(crate) enum Value {
+    Bool(bool),
+    Integer(i64),
+    Float(f64),
+    Text(Name),
+    List(Arc<Vec<Node>>),
+    Table(Arc<Table>),
+    /// A number that each row of a roster gives, kept in the stat of this name.
+    Column(Name),
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Table(IndexMap<String, Field, foldhash::fast::RandomState>);
+
+/// A key as it was written, and its value.
+#[derive(Clone, Debug)]
+pub(crate) struct Field {
+    pub name: Name,
+    pub span: Span,
+    pub node: Node,
+}
+
+impl Node {
+    /// A command-line value, which is all of `span`: TOML if it reads as TOML, and else a string.
+    pub fn loose(span: &Span) -> Result<Self> {
+        let text = span.text();
+        let value = match DeValue::parse(text) {
+            Ok(value) if !matches!(value.get_ref(), DeValue::Datetime(_)) => value,
+            _ => return Ok(Self::text(text, span)),
+        };
+        Self::convert(value, &span.source, span.range().start, &mut Problems::default())
+    }
+
+    pub fn text(text: &str, span: &Span) -> Self {
+        Self { value: Value::Text(text.into()), span: span.clone() }
+    }
+
+    pub fn from_table(table: Table, span: &Span) -> Self {
+        Self { value: Value::Table(Arc::new(table)), span: span.clone() }
+    }
+
+    fn convert(
+        value: toml::Spanned<DeValue>,
+        source: &Arc<Source>,
+        offset: usize,
+        problems: &mut Problems,
+    ) -> Result<Self> {
+        let span = source.span(offset + value.span().start..offset + value.span().end);
+        let bad = |message: &str, hint: &str| Diagnostic::error(message).at(&span).hint(hint);
+        let beyond = || bad("this number is beyond the limit of ±10¹²", "use a smaller one");
+        let value = match value.into_inner() {
+            DeValue::Boolean(truth) => Value::Bool(truth),
+            DeValue::String(text) => Value::Text(Name::from(&*text)),
+            DeValue::Integer(number) => Value::Integer(
+                i64::from_str_radix(number.as_str(), number.radix()).map_err(|_| beyond())?,
+            ),
+            DeValue::Float(number) if number.as_str().ends_with("nan") => {
+                return Err(bad("this is not a number", "write a number or a formula").into());
+            }
+            DeValue::Float(number) => {
+                let number = number.as_str().parse().ok().filter(|number: &f64| number.is_finite());
+                Value::Float(number.ok_or_else(beyond)?)
+            }
+            DeValue::Datetime(_) => {
+                return Err(bad("a date cannot be used here", "put it in quotes").into());
+            }
+            DeValue::Array(items) => {
+                let items =
+                    items.into_iter().map(|item| Self::convert(item, source, offset, problems));
+                Value::List(Arc::new(items.collect::<Result<_>>()?))
+            }
+            DeValue::Table(table) => {
+                Value::Table(Arc::new(Table::convert(table, source, offset, problems)?))
+            }
+        };
+        Ok(Self { value, span })
+    }
+
+    /// An error saying that `wanted` should stand here instead.
+    pub fn expected(&self, wanted: &str) -> Diagnostic {
+        let found = match self.value {
+            Value::Bool(true) => "`true`",
+            Value::Bool(false) => "`false`",
+            Value::Integer(_) | Value::Float(_) | Value::Column(_) => "a number",
+            Value::Text(_) => "text",
+            Value::List(_) => "a list",
+            Value::Table(_) => "a table",
+        };
+        Diagnostic::error(format!("expected {wanted}, but found {found}"))
+            .at(&self.span)
+            .hint(format!("write {wanted} here"))
+    }
+
+    pub fn is_false(&self) -> bool {
+        matches!(self.value, Value::Bool(false))
+    }
+
+    pub fn name(&self) -> Result<&Name, Diagnostic> {
+        match &self.value {
+            Value::Text(text) => Ok(text),
+            _ => Err(self.expected("text in quotes")),
+        }
+    }
+
+    pub fn table(&self) -> Result<&Table, Diagnostic> {
+        match &self.value {
+            Value::Table(table) => Ok(table),
+            _ => Err(self.expected("a table")),
+        }
+    }
+
+    /// The items of a list. Anything else is a list of one.
+    pub fn items(&self) -> &[Self] {
+        match &self.value {
+            Value::List(items) => items,
+            _ => std::slice::from_ref(self),
+        }
+    }
+
+    /// Whether it is `"..."`, which stands in a list for the inherited items.
+    pub fn is_ellipsis(&self) -> bool {
+        matches!(&self.value, Value::Text(text) if *text == "...")
+    }
+
+    /// The [`items`](Self::items), without a `"..."` that found nothing to inherit.
+    pub fn entries(&self) -> impl Iterator<Item = &Self> + Clone {
+        self.items().iter().filter(|item| !item.is_ellipsis())
+    }
+
+    /// Names and how many of each, from a name, a table of counts, or a list of either.
+    pub fn counted(&self) -> Result<Vec<Field>, Diagnostic> {
+        let mut fields = Vec::new();
+        for entry in self.entries().filter(|_| !self.is_false()) {
+            if let Ok(table) = entry.table() {
+                fields.extend(table.0.values().cloned());
+            } else {
+                let (span, once) = (entry.span.clone(), Value::Integer(1));
+                fields.push(Field {
+                    name: entry.name()?.clone(),
+                    span: span.clone(),
+                    node: Self { value: once, span },
+                });
+            }
+        }
+        Ok(fields)
+    }
+
+    pub fn number(&self) -> Option<f64> {
+        match self.value {
+            Value::Integer(number) => Some(number as f64),
+            Value::Float(number) => Some(number),
+            _ => None,
+        }
+    }
+}
+
+impl Table {
+    /// Reads a file. Its warnings go to `problems`.
+    pub fn parse(source: &Arc<Source>, problems: &mut Problems) -> Result<Self> {
+        let table = DeTable::parse(&source.text).map_err(|error| {
+            syntax::explain(error.message(), &source.span(error.span().unwrap_or_default()))
+        })?;
+        Self::convert(table.into_inner(), source, 0, problems)
+    }
+
+    fn convert(
+        table: DeTable,
+        source: &Arc<Source>,
+        offset: usize,
+        problems: &mut Problems,
+    ) -> Result<Self> {
+        let mut converted = Self::default();
+        for (key, value) in table {
+            let span = source.span(offset + key.span().start..offset + key.span().end);
+            let name = Name::from(&**key.get_ref());
+            let twin = converted.field(name.as_str());
+            if twin.is_some_and(|twin| is_reencoded(&twin.name, &name)) {
+                let hint = "this one replaces the other; remove or rename one";
+                problems.add(Diagnostic::two_encodings(&name).at(&span).hint(hint));
+            } else if let Some(twin) = twin {
+                return Err(Diagnostic::error(format!(
+                    "`{name}` is the same key as `{}`",
+                    twin.name
+                ))
+                .at(&span)
+                .hint("letter case makes no difference: remove or rename one")
+                .into());
+            }
+            converted.put(Field {
+                name,
+                span,
+                node: Node::convert(value, source, offset, problems)?,
+            });
+        }
+        Ok(converted)
+    }
+
+    pub fn field(&self, key: &str) -> Option<&Field> {
+        self.0.get(key).or_else(|| self.0.get(&fold(key)))
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Node> {
+        self.field(key).map(|field| &field.node)
+    }
+
+    /// The value of `key`, unless it is absent or was switched off with `false`.
+    pub fn enabled(&self, key: &str) -> Option<&Node> {
+        self.get(key).filter(|node| !node.is_false())
+    }
+
+    pub fn get_mut(&mut self, key: &str) -> Option<&mut Node> {
+        self.0.get_mut(&fold(key)).map(|field| &mut field.node)
+    }
+
+    pub fn put(&mut self, field: Field) {
+        self.0.insert(fold(field.name.as_str()), field);
+    }
+
+    pub fn set(&mut self, key: &str, node: Node) {
+        self.put(Field { name: key.into(), span: node.span.clone(), node });
+    }
+
+    pub fn remove(&mut self, key: &str) -> Option<Node> {
+        self.0.shift_remove(key).map(|field| field.node)
+    }
+
+    /// Takes out the fields whose keys, in lower case, are `wanted`.
+    pub fn split_off(&mut self, wanted: impl Fn(&str) -> bool) -> Self {
+        Self(self.0.extract_if(.., |key, _| wanted(key)).collect())
+    }
+
+    /// Each field in the order written, under its key in lower case.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &Field)> {
+        self.0.iter().map(|(key, field)| (key.as_str(), field))
+    }
+
+    /// Lays `later` over this table: tables merge key by key, a list's `"..."` takes in the earlier
+    /// items, and any other value is replaced.
+    pub fn merge(&mut self, later: &Self) {
+        for (key, field) in &later.0 {
+            match (self.0.get_mut(key).map(|old| &mut old.node.value), &field.node.value) {
+                (Some(Value::Table(old)), Value::Table(new)) => Arc::make_mut(old).merge(new),
+                (Some(_), Value::List(new))
+                    if let Some(at) = new.iter().position(Node::is_ellipsis) =>
+                {
+                    let earlier = self.enabled(key).map_or(&[][..], Node::items);
+                    let items = new[..at]
+                        .iter()
+                        .chain(earlier)
+                        .chain(new[at..].iter().filter(|item| !item.is_ellipsis()));
+                    let node = Node {
+                        value: Value::List(Arc::new(items.cloned().collect())),
+                        span: field.node.span.clone(),
+                    };
+                    self.0.insert(key.clone(), Field { node, ..field.clone() });
+                }
+                _ => _ = self.0.insert(key.clone(), field.clone()),
+            }
+        }
+    }
+
+    /// Reports each key that is not among `known`.
+    pub fn check_keys(&self, known: &[&str], problems: &mut Problems) {
+        for (key, field) in self.iter() {
+            if !known.iter().any(|known| known.eq_ignore_ascii_case(key)) && !problems.is_full() {
+                let unknown = Self::unknown_key(field.name.as_str(), known.iter().copied());
+                problems.add(unknown.at(&field.span));
+            }
+        }
+    }
+
+    /// In TOML, a setting that is added at the end of a file falls into its last table.
+    pub fn unknown_key<'k>(key: &str, known: impl Iterator<Item = &'k str>) -> Diagnostic {
+        let problem = Diagnostic::unknown("key", key, known);
+        match &*fold(key) {
+            "version" | "include" | "mode" | "turn_order" | "round_limit" | "encounter_limit"
+            | "chain" | "rounding" | "team_limit" | "turn_cost" => {
+                problem.hint("move it to the top of the file, above the first `[table]`")
+            }
+            _ => problem,
+        }
+    }
+}

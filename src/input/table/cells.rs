@@ -1,0 +1,147 @@
+//! Numbers as spreadsheets write them.
+
+use crate::base::amount::Amount;
+
+/// What a cell holds.
+#[derive(Debug, PartialEq)]
+pub(super) enum Cell {
+    Number(f64),
+    /// What would be misread as a number or as a formula.
+    Doubtful {
+        what: &'static str,
+        hint: &'static str,
+    },
+    Other,
+}
+
+/// A number that is a thousand times more in some countries than in others.
+pub(super) const AMBIGUOUS: Cell = Cell::Doubtful {
+    what: "could have a decimal mark or a thousands separator",
+    hint: "write it without a separator, or with more or fewer than three decimals",
+};
+
+const RANGE: Cell = Cell::Doubtful {
+    what: "could be a range or a subtraction",
+    hint: "write a range as in `random(1, 6)`, or else one number",
+};
+
+const DATE: Cell = Cell::Doubtful {
+    what: "looks like a date",
+    hint: "write a number or a formula; a spreadsheet may have changed it",
+};
+
+const BRACKETED: Cell = Cell::Doubtful {
+    what: "could be negative, as accountants write it",
+    hint: "write it without parentheses, as in `-5` or `5`",
+};
+
+pub(super) const SLASHED: Cell = Cell::Doubtful {
+    what: "could be two numbers or a division",
+    hint: "write the one number that counts, as in `12`, or a division as in `(12/20)`",
+};
+
+pub(super) const UNWORKED: Cell = Cell::Doubtful {
+    what: "has a spreadsheet's formula or error in place of its value",
+    hint: "open the file in a spreadsheet, mend the cell if it shows an error, and save it",
+};
+
+const BEYOND_LIMIT: Cell =
+    Cell::Doubtful { what: "is beyond the limit of ±10¹²", hint: "use a smaller number" };
+
+/// The usual case, which is worth a path of its own: nothing but a few digits.
+#[inline]
+pub(super) fn digits(cell: &[u8]) -> Option<f64> {
+    let digit = |number: u32, byte: &u8| {
+        byte.is_ascii_digit().then(|| number * 10 + u32::from(byte - b'0'))
+    };
+    (1..=9).contains(&cell.len()).then(|| cell.iter().try_fold(0, digit))?.map(f64::from)
+}
+
+pub(super) fn read(cell: &str, separator: u8) -> Cell {
+    if cell.is_empty() {
+        return Cell::Other;
+    }
+    if let Some(hundredths) = cell.strip_suffix('%').map(str::trim_end) {
+        return match read_plain(hundredths, separator) {
+            // Moving the point gives the number that `0.07` is, where dividing may miss it.
+            Cell::Number(number) => Cell::Number(format!("{number}e-2").parse().unwrap_or(number)),
+            other => other,
+        };
+    }
+    let inner = cell.strip_prefix('(').and_then(|cell| cell.strip_suffix(')'));
+    match inner.map(|inner| read_plain(inner.trim().trim_end_matches('%'), separator)) {
+        Some(Cell::Number(number)) if number > 0.0 => BRACKETED,
+        Some(inner) if inner == AMBIGUOUS => BRACKETED,
+        _ => read_plain(cell, separator),
+    }
+}
+
+fn read_plain(cell: &str, separator: u8) -> Cell {
+    // Files with semicolons come from where a point groups thousands and a comma marks decimals.
+    if could_group_thousands(cell, ',') || separator == b';' && could_group_thousands(cell, '.') {
+        return AMBIGUOUS;
+    }
+    match cell.replacen(',', ".", 1).replacen('−', "-", 1).parse::<f64>() {
+        Ok(number) if number.abs() <= Amount::LIMIT => Cell::Number(number + 0.0),
+        Ok(_) if cell.contains(|c: char| c.is_ascii_digit()) => BEYOND_LIMIT,
+        _ if is_groups(cell, &['-', '–'], 2) => RANGE,
+        _ if is_groups(cell, &['-'], 3) || is_groups(cell, &['/'], 3) => DATE,
+        _ if cell.starts_with(['=', '#']) => UNWORKED,
+        _ => Cell::Other,
+    }
+}
+
+/// Whether the cell is like `1.250`, with `mark` for the point.
+pub(super) fn could_group_thousands(cell: &str, mark: char) -> bool {
+    cell.trim_start_matches(['-', '+', '−']).split_once(mark).is_some_and(|(whole, rest)| {
+        (1..=3).contains(&whole.len())
+            && !whole.starts_with('0')
+            && rest.len() == 3
+            && whole.bytes().chain(rest.bytes()).all(|byte| byte.is_ascii_digit())
+    })
+}
+
+/// How to write each of the numbers that one like `1.250` could be.
+pub(super) fn both_readings(cell: &str) -> Option<String> {
+    let (whole, rest) = cell.split_once(['.', ',']).filter(|_| !cell.ends_with('%'))?;
+    let mark = &cell[whole.len()..=whole.len()];
+    // Three decimals would be as doubtful again.
+    let decimals = rest.strip_suffix('0').map_or(format!("{rest}0"), String::from);
+    Some(format!("write `{whole}{rest}` or `{whole}{mark}{decimals}`"))
+}
+
+/// Whether the cell is like `12/20`, which may be what is left and the most that there can be.
+pub(super) fn is_slashed(cell: &str) -> bool {
+    let is_number = |part: &str| matches!(read_plain(part.trim(), b','), Cell::Number(_));
+    cell.split_once('/').is_some_and(|(left, right)| is_number(left) && is_number(right))
+}
+
+/// Whether the cell is like `1/4`, as the rank of a weak monster may be.
+pub(crate) fn is_fraction(cell: &str) -> bool {
+    is_groups(cell, &['/'], 2) && !cell.trim_end_matches('0').trim_end().ends_with('/')
+}
+
+/// Whether the cell is `count` whole numbers with one of `marks` between each two.
+fn is_groups(cell: &str, marks: &[char], count: usize) -> bool {
+    let mut groups = cell.split(marks);
+    groups.clone().count() == count && groups.all(|group| digits(group.trim().as_bytes()).is_some())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn either_decimal_mark_reads_unless_it_could_group_thousands() {
+        assert_eq!(read("4.0", b','), Cell::Number(4.0));
+        assert_eq!(read("4,5", b';'), Cell::Number(4.5));
+        assert_eq!(read("0,125", b';'), Cell::Number(0.125));
+        assert_eq!(read("1.250", b','), Cell::Number(1.25));
+        assert_eq!(read("1.250", b';'), AMBIGUOUS);
+        assert_eq!(read("1,250", b','), AMBIGUOUS);
+        assert_eq!(read("1e13", b','), BEYOND_LIMIT);
+        assert_eq!(read("7%", b','), Cell::Number(0.07));
+        assert_eq!(read("12,5\u{a0}%", b';'), Cell::Number(0.125));
+        assert_eq!(read("NaN", b','), Cell::Other);
+    }
+}

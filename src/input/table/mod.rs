@@ -1,0 +1,235 @@
+//! Tables as people really save them: CSV, and Excel and OpenDocument workbooks.
+//!
+//! This is the one reader for rosters, classes and points. It finds the header, and hands out rows
+//! whose cells know their places. What a column means is the caller's business.
+
+mod cells;
+mod marks;
+mod quotes;
+mod rows;
+mod summaries;
+mod workbook;
+
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+pub(crate) use self::cells::is_fraction;
+use self::marks::Marks;
+pub(crate) use self::rows::Rows;
+use self::workbook::{Workbook, is_workbook};
+use crate::base::error::{Diagnostic, Result};
+use crate::base::source::{Source, Span};
+use crate::base::text::{Name, fold};
+use crate::input::document::Node;
+
+const SEPARATORS: [u8; 4] = *b",;\t|";
+
+/// How many rows and bytes are looked through for the header.
+const MOST_TITLE_ROWS: usize = 100;
+const MOST_TITLE_BYTES: usize = 1 << 20;
+
+const MOST_COLUMNS: usize = 2_000;
+
+/// Whether a file's name says that it is a table.
+pub(crate) fn is_table(path: &Path) -> bool {
+    let ending = path.extension().unwrap_or_default();
+    let endings = ["csv", "tsv", "tab", "xlsx", "xlsm", "xlsb", "xls", "ods"];
+    endings.iter().any(|known| ending.eq_ignore_ascii_case(known))
+}
+
+/// Whether the text of a file has a row with the heading `name`.
+pub(crate) fn has_names(source: &Arc<Source>) -> bool {
+    let header = |cells: &[&str]| match cells.iter().any(|cell| key(cell) == "name") {
+        true => Likeness::Certain,
+        false => Likeness::None,
+    };
+    SEPARATORS.into_iter().any(|separator| find_header(source, separator, &header).is_some())
+}
+
+/// The form in which headings are compared: `Sneak Attack` is `sneak_attack`.
+pub(crate) fn key(heading: &str) -> Name {
+    let steps: Vec<&str> = heading.split('.').map(str::trim).collect();
+    fold(&steps.join(".")).replace(|c: char| c.is_whitespace() || c == '-', "_").into()
+}
+
+/// How much a row is like the header that is wanted.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Likeness {
+    None,
+    /// It will do, unless a fuller row is as like.
+    Some,
+    /// No later row need be looked at.
+    Certain,
+}
+
+/// What table is wanted of a file.
+pub(crate) struct Wanted<'a> {
+    /// The most bytes in the file, and in a workbook's sheet as text.
+    pub limit: u64,
+    /// Which sheet of a workbook. By default it is the first that has the header.
+    pub sheet: Option<&'a Node>,
+    /// Judges a row by its cells.
+    pub header: &'a dyn Fn(&[&str]) -> Likeness,
+    /// For a file without the header: what it lacks, and a header to show.
+    pub lack: &'a str,
+    pub example: &'a str,
+}
+
+/// One table.
+pub(crate) struct Sheet {
+    pub source: Arc<Source>,
+    pub headings: Vec<Heading>,
+    /// The whole header.
+    pub header: Span,
+    layout: Layout,
+    /// Its name in a workbook, and those of the sheets that would have done as well.
+    name: Option<Name>,
+    passed_over: Vec<Name>,
+    /// The numbers of the rows that sum up others, in order.
+    skipped: Vec<u32>,
+    /// Looked into once a number is in doubt.
+    marks: OnceLock<Marks>,
+}
+
+pub(crate) struct Heading {
+    pub text: Name,
+    pub key: Name,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy)]
+struct Layout {
+    separator: u8,
+    /// Empty ones are not counted.
+    rows_above: usize,
+    /// How like a header its row is, and how many of its cells are filled.
+    merit: (Likeness, usize),
+}
+
+impl Sheet {
+    /// The table in the bytes of a file that errors call `name`.
+    pub fn read(name: &str, bytes: Vec<u8>, wanted: &Wanted) -> Result<Self> {
+        if is_workbook(&bytes) {
+            return Self::of_workbook(Workbook::open(name, &bytes, wanted.limit)?, wanted);
+        }
+        if let Some(sheet) = wanted.sheet {
+            let problem = Diagnostic::error(format!("`{name}` is no workbook, and has no sheets"));
+            return Err(problem.at(&sheet.span).hint("remove `sheet`").into());
+        }
+        let source = Source::decode(name.into(), bytes)?;
+        let separators = SEPARATORS.into_iter().rev().chain(declared_separator(&source.text));
+        let layouts =
+            separators.filter_map(|separator| find_header(&source, separator, wanted.header));
+        let layout = layouts.max_by_key(|layout| layout.merit);
+        Self::new(&source, layout.ok_or_else(|| no_header(&source, wanted))?, None)
+    }
+
+    fn of_workbook(mut workbook: Workbook, wanted: &Wanted) -> Result<Self> {
+        let (mut found, mut failure) = (Vec::new(), None);
+        for name in workbook.sheets(wanted.sheet)? {
+            // Later sheets can only add a warning, and one is enough.
+            let is_certain = |(.., layout): &(_, _, Layout)| layout.merit.0 == Likeness::Certain;
+            if found.len() > 1 && found.iter().any(is_certain) {
+                break;
+            }
+            match workbook.text(&name) {
+                Ok(source) if let Some(layout) = find_header(&source, b',', wanted.header) => {
+                    found.push((name, source, layout));
+                }
+                Ok(source) => _ = failure.get_or_insert(no_header(&source, wanted)),
+                // It might have been the one.
+                Err(problem) if found.is_empty() => return Err(problem.into()),
+                Err(_) => break,
+            }
+        }
+        let best = found.iter().map(|(.., layout)| layout.merit.0).max();
+        let Some(at) = found.iter().position(|(.., layout)| Some(layout.merit.0) == best) else {
+            return Err(failure.unwrap_or_else(|| workbook.empty()).into());
+        };
+        let (name, source, layout) = found.remove(at);
+        let passed_over = found.into_iter().map(|(name, ..)| name).collect();
+        Ok(Self { passed_over, ..Self::new(&source, layout, Some(name))? })
+    }
+
+    fn new(source: &Arc<Source>, layout: Layout, name: Option<Name>) -> Result<Self> {
+        let mut rows = Rows::bare(source, layout.separator, source.text.len());
+        rows.check_quotes()?;
+        (0..=layout.rows_above).for_each(|_| _ = rows.next_filled());
+        if let Some(at) = (MOST_COLUMNS..rows.width()).find(|&at| !rows.cell(at).is_empty()) {
+            let problem = Diagnostic::error("more than the limit of 2,000 columns");
+            return Err(problem.at(&rows.span(at)).hint("remove those that no rule reads").into());
+        }
+        let heading = |at| Heading {
+            text: rows.cell(at).into(),
+            key: key(rows.cell(at)),
+            span: rows.span(at),
+        };
+        let headings = (0..rows.width().min(MOST_COLUMNS)).map(heading).collect();
+        let (source, header) = (Arc::clone(source), rows.row());
+        let (passed_over, skipped, marks) = Default::default();
+        Ok(Self { source, headings, header, layout, name, passed_over, skipped, marks })
+    }
+
+    /// The rows below the header.
+    pub fn rows(&self) -> Rows<'_> {
+        let mut rows = Rows::of(self, self.source.text.len());
+        (0..=self.layout.rows_above).for_each(|_| _ = rows.next_filled());
+        rows
+    }
+
+    /// Refuses a row above the header that is too full for a title, and that `is_entry` knows.
+    pub fn check_titles(&self, entry: &str, is_entry: impl Fn(&Rows) -> bool) -> Result<()> {
+        let mut rows = Rows::of(self, MOST_TITLE_BYTES);
+        for _ in 0..self.layout.rows_above {
+            rows.next_filled();
+            if 2 * rows.filled() > self.layout.merit.1 && is_entry(&rows) {
+                let message = format!("row {} is {entry} above the header", rows.number());
+                let problem = Diagnostic::error(message).at(&rows.row());
+                return Err(problem.hint("move the header back to the top").into());
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The first row that is certainly the header, or else the fullest that might be.
+fn find_header(
+    source: &Arc<Source>,
+    separator: u8,
+    header: &dyn Fn(&[&str]) -> Likeness,
+) -> Option<Layout> {
+    let mut rows = Rows::bare(source, separator, MOST_TITLE_BYTES);
+    let mut best: Option<Layout> = None;
+    for rows_above in 0..=MOST_TITLE_ROWS {
+        if best.is_some_and(|best| best.merit.0 == Likeness::Certain) || !rows.next_filled() {
+            break;
+        }
+        let cells: Vec<&str> = (0..rows.width()).map(|at| rows.cell(at)).collect();
+        let merit = (header(&cells), rows.filled());
+        if merit.0 != Likeness::None && best.is_none_or(|best| best.merit < merit) {
+            best = Some(Layout { separator, rows_above, merit });
+        }
+    }
+    best
+}
+
+/// The separator that a first line such as `sep=;` names.
+fn declared_separator(text: &str) -> Option<u8> {
+    match text.as_bytes() {
+        [b's', b'e', b'p', b'=', separator, b'\r' | b'\n', ..] => {
+            Some(*separator).filter(|c| c.is_ascii() && !b"\"\r\n".contains(c))
+        }
+        _ => None,
+    }
+}
+
+fn no_header(source: &Arc<Source>, wanted: &Wanted) -> Diagnostic {
+    let text = source.text.trim_start();
+    let place = source.span(source.text.len() - text.len()..source.text.len());
+    let what = if text.is_empty() { "is empty".into() } else { format!("has {}", wanted.lack) };
+    Diagnostic::error(format!("this table {what}"))
+        .at(&place)
+        .hint(format!("start it with a header such as {}", wanted.example))
+        .note("in CSV, commas, semicolons or tabs separate the cells")
+        .note("titles above the header have a limit of 100 rows and 1 MiB")
+}

@@ -1,0 +1,147 @@
+//! A workbook's sheets, each written out as CSV with a line for every row. So one reader serves
+//! both, and an error can show its row.
+
+mod archive;
+mod excel;
+mod filled;
+mod ods;
+
+use std::sync::Arc;
+
+use self::archive::Archive;
+use self::excel::Excel;
+use self::filled::{Filled, Room};
+use crate::base::error::Diagnostic;
+use crate::base::source::Source;
+use crate::base::text::{Name, fold, grouped};
+use crate::input::document::Node;
+use crate::input::file::too_large;
+
+/// The most cells in the sheets that are read, with the empty ones from A1 on.
+const MOST_CELLS: u64 = 100_000_000;
+
+pub(super) struct Workbook<'b> {
+    file: &'b str,
+    format: Format<'b>,
+    tabs: Vec<Tab>,
+    /// The most bytes in one sheet as text.
+    limit: u64,
+    /// What the sheets that have been read leave for the others.
+    cells_left: u64,
+    room: Room,
+}
+
+enum Format<'b> {
+    Excel(Box<Excel<'b>>),
+    OpenDocument(Archive<'b>),
+}
+
+/// A sheet, before it is read.
+struct Tab {
+    name: Name,
+    is_shown: bool,
+}
+
+/// Why a workbook, or a sheet of one, is not read.
+enum Fault {
+    Damaged(String),
+    /// The limit that it goes past.
+    Beyond(&'static str),
+}
+
+impl<E: std::error::Error> From<E> for Fault {
+    fn from(error: E) -> Self {
+        Self::Damaged(error.to_string())
+    }
+}
+
+impl<'b> Workbook<'b> {
+    pub fn open(file: &'b str, bytes: &'b [u8], limit: u64) -> Result<Self, Diagnostic> {
+        let (format, tabs) = Format::open(bytes).map_err(|fault| match fault {
+            Fault::Beyond(limit) => beyond(file, limit),
+            Fault::Damaged(_) => {
+                Diagnostic::error(format!("`{file}` is no workbook that can be read"))
+                    .hint("save it again as .xlsx, .ods or CSV, without a password")
+            }
+        })?;
+        Ok(Self { file, format, tabs, limit, cells_left: MOST_CELLS, room: Room::WHOLE })
+    }
+
+    /// The sheet that is `wanted`, or else all that show.
+    pub fn sheets(&self, wanted: Option<&Node>) -> Result<Vec<Name>, Diagnostic> {
+        let Some(wanted) = wanted else {
+            let shown = self.tabs.iter().filter(|tab| tab.is_shown);
+            return Ok(shown.map(|tab| tab.name.clone()).collect());
+        };
+        let (name, names) = (wanted.name()?.as_str(), self.tabs.iter().map(|it| it.name.as_str()));
+        match names.clone().find(|known| fold(known.trim()) == fold(name.trim())) {
+            Some(found) => Ok(vec![found.into()]),
+            None => Err(Diagnostic::unknown("sheet", name, names).at(&wanted.span)),
+        }
+    }
+
+    pub fn empty(&self) -> Diagnostic {
+        Diagnostic::error(format!("`{}` shows no sheet", self.file)).hint("unhide the one you mean")
+    }
+
+    pub fn text(&mut self, sheet: &Name) -> Result<Arc<Source>, Diagnostic> {
+        let name = format!("{}: {sheet}", self.file);
+        let mut cells = Filled::new(&mut self.room);
+        let read = match &mut self.format {
+            Format::Excel(excel) => excel.read(sheet.as_str(), &mut cells),
+            Format::OpenDocument(archive) => ods::read(archive, sheet.as_str(), &mut cells),
+        };
+        read.and_then(|()| cells.spread_merged()).map_err(|fault| match fault {
+            Fault::Beyond(limit) => beyond(&name, limit),
+            Fault::Damaged(why) => {
+                let problem = format!("cannot read the sheet `{sheet}` of `{}`: {why}", self.file);
+                Diagnostic::error(problem).hint("save it again")
+            }
+        })?;
+
+        let (rows, columns) = cells.extent();
+        let area = rows.saturating_mul(columns);
+        let blame_extent = |problem: Diagnostic| {
+            let note = format!("it spans {} rows of {} cells", grouped(rows), grouped(columns));
+            problem.note(note).hint("remove any stray cells far from the table")
+        };
+        if area > self.cells_left {
+            return Err(blame_extent(beyond(&name, "100,000,000 cells")));
+        } else if area > self.limit {
+            return Err(blame_extent(too_large(&name, self.limit)));
+        } else if area + cells.bytes() > self.limit {
+            return Err(too_large(&name, self.limit));
+        }
+        self.cells_left -= area;
+        Ok(Source::new(self.file, cells.into_csv(rows, columns)))
+    }
+}
+
+impl<'b> Format<'b> {
+    fn open(bytes: &'b [u8]) -> Result<(Self, Vec<Tab>), Fault> {
+        let excel = if bytes.starts_with(ZIP) {
+            let mut archive = Archive::open(bytes)?;
+            if archive.has(ods::CONTENT) {
+                let tabs = ods::tabs(&mut archive)?;
+                return Ok((Self::OpenDocument(archive), tabs));
+            }
+            Excel::zipped(bytes, &mut archive)?
+        } else {
+            Excel::older(bytes)?
+        };
+        let tabs = excel.tabs();
+        Ok((Self::Excel(excel.into()), tabs))
+    }
+}
+
+const ZIP: &[u8] = b"PK\x03\x04";
+
+/// Whether the bytes start as a zip archive does, or as Excel's older container.
+pub(super) fn is_workbook(bytes: &[u8]) -> bool {
+    bytes.starts_with(ZIP) || bytes.starts_with(b"\xd0\xcf\x11\xe0")
+}
+
+fn beyond(name: &str, limit: &str) -> Diagnostic {
+    Diagnostic::error(format!("`{name}` goes past the limit of {limit} in a workbook"))
+        .hint("save the sheet that you mean as CSV")
+}

@@ -1,0 +1,203 @@
+//! A duel or a battle, played one decision at a time.
+
+use std::fmt;
+
+use indexmap::IndexSet;
+
+use super::view::{Choice, Contestant, Hints, Outline, Prompt};
+use crate::base::error::{Diagnostic, Error, Result};
+use crate::base::text::{Name, same_choice};
+use crate::engine::{Policy, Seat};
+use crate::formula::Stat;
+use crate::narration::LoggedEvent;
+use crate::play::modes::narrate::keep;
+use crate::play::modes::{Audience, Luck, Runner, Transcript};
+use crate::scenario::{Actor, Mode, Scenario};
+
+/// A run that waits at each decision of the character or team that is played. Everyone else follows
+/// their own policy. [`Scenario::game`] starts one.
+pub struct Game<'s> {
+    runner: Runner<'s>,
+    luck: Luck,
+    /// One of the seats that are played.
+    leader: Seat,
+    events: Vec<LoggedEvent>,
+    prompt: Option<Prompt>,
+    ending: Option<Transcript>,
+}
+
+impl Scenario {
+    /// Starts a duel or a battle in which you decide for a team, with all that it summons, or for a
+    /// character. The game has run up to your first decision.
+    ///
+    /// ```
+    /// let battle = tiltyard::Scenario::open("heroes-v-ogres")?;
+    /// let mut game = battle.game("heroes", 1)?;
+    /// while let Some(prompt) = game.prompt() {
+    ///     game.choose(prompt.options.len() - 1)?;
+    /// }
+    /// assert!(game.ending().is_some_and(|ending| ending.metrics["rounds"] > 0.0));
+    /// # Ok::<(), tiltyard::Error>(())
+    /// ```
+    pub fn game(&self, player: &str, luck: impl Into<Luck>) -> Result<Game<'_>> {
+        let (seats, luck) = (self.played_seats(player)?, luck.into());
+        let mut runner = Runner::new(self.played_by(&seats), Audience::Reader)?;
+        runner.start(luck.dice());
+        let mut game =
+            Game { runner, luck, leader: seats[0], events: Vec::new(), prompt: None, ending: None };
+        game.advance()?;
+        Ok(game)
+    }
+
+    /// The teams that can be played, and then the characters.
+    pub fn players(&self) -> Vec<Name> {
+        let founders = &self.cast[..self.founders()];
+        let sides = founders.iter().map(Actor::side);
+        let names: IndexSet<_> = sides.chain(founders.iter().map(|actor| &actor.id)).collect();
+        names.into_iter().cloned().collect()
+    }
+
+    /// The seats that a name stands for, of which there is at least one.
+    fn played_seats(&self, player: &str) -> Result<Vec<Seat>> {
+        if !matches!(self.mode(), Mode::Duel | Mode::Battle) {
+            let problem = Diagnostic::error("only a duel or a battle has sides to choose from");
+            return Err(problem.hint("play this one without `--as`").into());
+        }
+        let is_player = |name: &Name| same_choice(name.as_str(), player);
+        let founders = &self.cast[..self.founders()];
+        let team = founders.iter().find(|actor| is_player(actor.side())).map(|actor| actor.team);
+        let is_played = |seat: &Seat| {
+            let actor = &self.cast[seat.index()];
+            let is_named = is_player(&actor.id) || is_player(&actor.name);
+            team.map_or(is_named && seat.index() < founders.len(), |team| actor.team == team)
+        };
+        let seats: Vec<_> = (0..self.cast.len() as u32).map(Seat).filter(is_played).collect();
+        if seats.is_empty() {
+            let known = self.players();
+            let known = known.iter().map(Name::as_str);
+            return Err(Diagnostic::unknown("character or team", player, known).into());
+        }
+        Ok(seats)
+    }
+}
+
+impl Game<'_> {
+    /// All that has happened so far, in order.
+    pub fn events(&self) -> &[LoggedEvent] {
+        &self.events
+    }
+
+    /// The decision that is due, until the run is over.
+    pub fn prompt(&self) -> Option<&Prompt> {
+        self.prompt.as_ref()
+    }
+
+    /// How the run ended, once it has. Its events are left in [`events`](Self::events).
+    pub fn ending(&self) -> Option<&Transcript> {
+        self.ending.as_ref()
+    }
+
+    /// Takes one of the prompt's options, counted from 0, and runs on to the next decision or the
+    /// end. An option that does not exist is an error, and changes nothing.
+    pub fn choose(&mut self, option: usize) -> Result<()> {
+        self.runner.arena.bout().choose(option)?;
+        self.advance()
+    }
+
+    /// What each of the prompt's options is worth. The first call may take seconds, to solve the
+    /// game. It changes nothing, and does not see the rolls to come.
+    pub fn hints(&mut self) -> Result<Hints> {
+        if self.prompt.is_none() {
+            return Err(Error::new("this game is not waiting for a decision"));
+        }
+        let (hints, scenario) = (self.runner.hints()?, self.runner.scenario);
+        let team = scenario.cast[self.leader.index()].team;
+        let is_goal = scenario.metrics.goals.iter().any(|goal| goal.0 == team);
+        Ok(Hints { chances: hints.chances, is_exact: hints.is_exact, is_goal })
+    }
+
+    /// Those in the fight under way, standing or not, as they are listed.
+    pub fn fighters(&mut self) -> Vec<Contestant> {
+        let statuses: Vec<_> = self.stats_under("status.").collect();
+        let lineup = self.runner.arena.bout().position.lineup.clone();
+        let contestant = |seat: Seat| {
+            let state = self.runner.final_state(seat);
+            let bout = self.runner.arena.seen();
+            let member = &bout.members[seat.index()];
+            let stacks =
+                statuses.iter().map(|(stat, name)| (name.clone(), bout.stat(member, *stat)));
+            Contestant {
+                seat: seat.index(),
+                state,
+                max_health: member.health.max(),
+                statuses: stacks.filter(|(_, stacks)| *stacks != 0.0).collect(),
+                is_played: member.policy == Policy::Played,
+            }
+        };
+        lineup.into_iter().map(contestant).collect()
+    }
+
+    /// What can appear in any run of this scenario.
+    pub fn outline(&mut self) -> Outline {
+        let scenario = self.runner.scenario;
+        let members = &self.runner.arena.bout().members;
+        let played = scenario.cast.iter().zip(members).filter(|one| one.1.policy == Policy::Played);
+        let deeds = played.flat_map(|(actor, _)| &scenario.templates[actor.template].demands.deeds);
+        let actions: IndexSet<_> = deeds.map(|(name, _)| name.clone()).collect();
+        let names = |prefix| self.stats_under(prefix).map(|(_, name)| name).collect();
+        Outline {
+            side: scenario.cast[self.leader.index()].side().clone(),
+            seats: scenario.cast.iter().map(|actor| actor.name.clone()).collect(),
+            actions: actions.into_iter().collect(),
+            stats: names(""),
+            statuses: names("status."),
+        }
+    }
+
+    /// The stats that are named by `prefix` and one more word, with that word.
+    fn stats_under(&self, prefix: &str) -> impl Iterator<Item = (Stat, Name)> {
+        let stats = (0..).map(Stat).zip(&self.runner.scenario.ruleset.rulebook.stats);
+        stats.filter_map(move |(stat, name)| {
+            let word = name.as_str().strip_prefix(prefix).filter(|word| !word.contains('.'))?;
+            Some((stat, word.into()))
+        })
+    }
+
+    fn advance(&mut self) -> Result<()> {
+        self.prompt = None;
+        while self.prompt.is_none() {
+            let tell = &mut |event| keep(&mut self.events, event);
+            if let Some(ending) = self.runner.tell(&self.luck, tell)? {
+                self.ending = Some(self.runner.conclude(&self.luck, ending)?);
+                break;
+            }
+            self.prompt = self.waiting();
+        }
+        Ok(())
+    }
+
+    fn waiting(&mut self) -> Option<Prompt> {
+        let bout = self.runner.arena.bout();
+        let (chooser, decision) = bout.position.decision().filter(|_| bout.is_waiting())?;
+        let options = decision.moves.iter().map(|one| {
+            let has_rivals =
+                decision.moves.iter().filter(|it| it.deed == one.deed).nth(1).is_some();
+            let text = match one.target.filter(|&target| target != chooser || has_rivals) {
+                Some(target) => {
+                    let target = &bout.record.names[target.index()];
+                    format!("{} → {}", one.action.as_str(), target.as_str()).into()
+                }
+                None => one.action.clone(),
+            };
+            Choice { action: one.action.clone(), target: one.target.map(Seat::index), text }
+        });
+        let name = bout.record.names[chooser.index()].clone();
+        Some(Prompt { seat: chooser.index(), name, options: options.collect() })
+    }
+}
+
+impl fmt::Debug for Game<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Game").field("prompt", &self.prompt).finish_non_exhaustive()
+    }
+}

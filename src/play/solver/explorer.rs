@@ -1,0 +1,234 @@
+//! Finds where states lead, by having walkers take every path from each.
+//!
+//! Nodes are explored in waves. Threads only read the graph during one, and what they found is
+//! added in the order of the nodes, so the graph is the same on any number of them.
+
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+
+use super::budget::{Budget, Stop};
+use super::census;
+use super::finds::{Fan, Finds};
+use super::graph::{Begun, Graph, Node};
+use super::walker::Walker;
+use crate::base::control::{Control, in_parallel};
+use crate::base::error::{Error, Result};
+use crate::scenario::Scenario;
+
+/// The most nodes in a wave, and how much effort it takes for another thread to pay.
+const WAVE: usize = 16_384;
+const SHARE: u64 = 16 * 1_000;
+
+/// Effort is counted in sixteenths of a branch. After this much, a census is taken.
+const PATIENCE: u64 = 16 * 1_000_000;
+
+pub(crate) struct Explorer<'s> {
+    pub scenario: &'s Scenario,
+    walkers: Vec<Walker<'s>>,
+    control: Control,
+    pub(super) budget: Budget,
+    pub(super) spent: Budget,
+    effort: u64,
+    /// How many nodes that effort went into.
+    explored: u64,
+    has_census: bool,
+}
+
+/// One thread's part of a wave. Nodes go by their places in the wave.
+#[derive(Default)]
+struct Share {
+    finds: Finds,
+    fans: Vec<(usize, Fan)>,
+    /// What stopped it.
+    fault: Option<(usize, Error)>,
+    /// What the other threads have yet to hear of.
+    effort: u64,
+}
+
+/// What the threads of a wave share.
+struct Wave<'w> {
+    graph: &'w Graph,
+    nodes: &'w [Node],
+    next: AtomicUsize,
+    effort: AtomicU64,
+    most_effort: u64,
+    most_paths: u64,
+    step_effort: u64,
+    /// Whether the turn under way has gone on for too long.
+    is_overdue: bool,
+    control: &'w Control,
+}
+
+impl<'s> Explorer<'s> {
+    pub fn new(scenario: &'s Scenario, budget: Budget, control: &Control) -> Self {
+        let control = control.taking(scenario.footprint());
+        Self {
+            scenario,
+            walkers: Vec::new(),
+            control,
+            budget,
+            spent: budget.scaled(0.0),
+            effort: 0,
+            explored: 0,
+            // A census would cost more than all of a small budget.
+            has_census: budget.branches.saturating_mul(16) <= PATIENCE,
+        }
+    }
+
+    /// Makes the whole budget of work available again.
+    pub fn refresh(&mut self) {
+        (self.spent, self.effort, self.explored) = (self.budget.scaled(0.0), 0, 0);
+    }
+
+    /// A walker that understands the graph's states.
+    pub fn walker(&mut self, graph: &mut Graph) -> Result<&mut Walker<'s>> {
+        self.hire(1, graph)?;
+        Ok(&mut self.walkers[0])
+    }
+
+    fn hire(&mut self, count: usize, graph: &mut Graph) -> Result<()> {
+        while self.walkers.len() < count {
+            self.walkers.push(Walker::new(self.scenario, &mut graph.numberings)?);
+        }
+        Ok(())
+    }
+
+    /// Counts moves along branches against the budget.
+    pub(super) fn spend(&mut self, moves: u64) -> Result<(), Stop> {
+        self.spent.moves += moves;
+        self.budget.check(&self.spent)?;
+        Ok(self.control.check()?)
+    }
+
+    fn check_budget(&mut self, graph: &mut Graph) -> Result<(), Stop> {
+        self.control.check()?;
+        (self.spent.states, self.spent.branches) = (graph.states() as u64, self.effort / 16);
+        self.spent.bytes = (graph.bytes() + graph.numberings.bytes()) as u64;
+        self.budget.check(&self.spent)
+    }
+
+    /// Finds all the branches of each of `nodes`.
+    pub(super) fn explore(
+        &mut self,
+        graph: &mut Graph,
+        nodes: &[Node],
+        is_overdue: bool,
+    ) -> Result<(), Stop> {
+        let (effort, mut left) = (self.effort, nodes);
+        while !left.is_empty() {
+            let (wave, rest) = left.split_at(left.len().min(WAVE));
+            if self.wave(graph, wave, is_overdue)? {
+                left = rest;
+            } else if std::mem::replace(&mut self.has_census, true) {
+                self.effort = u64::MAX;
+            } else {
+                self.budget
+                    .check(&Budget { states: census::estimate(self.scenario)?, ..self.spent })?;
+            }
+            self.check_budget(graph)?;
+            // Going by those that are done, the rest may be far beyond the budget.
+            let each =
+                (self.effort - effort).checked_div((nodes.len() - left.len()) as u64).unwrap_or(0);
+            self.budget
+                .check(&Budget { branches: each * left.len() as u64 / 16 / 2, ..self.spent })?;
+            self.control.report(self.spent.states, self.budget.states);
+        }
+        Ok(())
+    }
+
+    /// False, with nothing added to the graph, if that would take too much effort.
+    fn wave(&mut self, graph: &mut Graph, nodes: &[Node], is_overdue: bool) -> Result<bool, Stop> {
+        let each = self.effort / self.explored.max(1);
+        let workers = match each.saturating_mul(nodes.len() as u64) / SHARE {
+            // Asking how many cores there are takes longer than a small wave.
+            0 | 1 => 1,
+            shares => self.control.workers(shares),
+        };
+        self.hire(workers, graph)?;
+        let most_effort = self.budget.branches.saturating_mul(16);
+        let wave = Wave {
+            graph,
+            nodes,
+            next: AtomicUsize::new(0),
+            effort: AtomicU64::new(self.effort),
+            most_effort: if self.has_census { most_effort } else { most_effort.min(PATIENCE) },
+            most_paths: self.budget.paths(),
+            step_effort: 8 + self.scenario.founders().min(self.scenario.characters + 4) as u64,
+            is_overdue,
+            control: &self.control,
+        };
+        let mut shares = in_parallel(&mut self.walkers[..workers], |walker| wave.work(walker))?;
+        self.control.check()?;
+        let faults = shares.iter_mut().filter_map(|share| share.fault.take());
+        if let Some((_, fault)) = faults.min_by_key(|fault| fault.0) {
+            return Err(fault.note("some runs come to this, so there are no exact odds").into());
+        }
+        if wave.effort.load(Relaxed) > wave.most_effort {
+            return Ok(false);
+        }
+        self.effort = wave.effort.into_inner();
+        self.explored += nodes.len() as u64;
+
+        let mut fans = Vec::with_capacity(nodes.len());
+        for (whose, share) in shares.iter_mut().enumerate() {
+            fans.extend(share.fans.drain(..).map(|(at, fan)| (at, whose, fan)));
+        }
+        fans.sort_by_key(|fan| fan.0);
+        for (at, whose, fan) in fans {
+            shares[whose].finds.connect(nodes[at], fan, graph);
+        }
+        Ok(true)
+    }
+}
+
+impl Wave<'_> {
+    fn work(&self, walker: &mut Walker) -> Share {
+        let mut share = Share::default();
+        while let Some(at) = self.take() {
+            match self.follow(self.nodes[at], walker, &mut share) {
+                Ok(Some(fan)) => share.fans.push((at, fan)),
+                // The nodes before it are still finished, in case one of those has a fault too.
+                unfinished => {
+                    share.fault = unfinished.err().map(|error| (at, error));
+                    self.next.store(self.nodes.len(), Relaxed);
+                    walker.forget_paths();
+                }
+            }
+        }
+        self.effort.fetch_add(share.effort, Relaxed);
+        share
+    }
+
+    fn take(&self) -> Option<usize> {
+        Some(self.next.fetch_add(1, Relaxed)).filter(|&at| at < self.nodes.len())
+    }
+
+    /// Takes every path from a node. `None` if the wave has had too much effort, or has been stopped.
+    fn follow(&self, node: Node, walker: &mut Walker, share: &mut Share) -> Result<Option<Fan>> {
+        /// The threads hear of each other's effort in lots of this much.
+        const LOT: u64 = 4_096;
+        let from = self.graph.departure(node, self.is_overdue);
+        let (mut begun, mut count) = (Begun::default(), 0);
+        loop {
+            let path = walker.take_path(&from)?;
+            share.finds.add(path.end, path.p);
+            begun.rounds += path.p * path.rounds as f64;
+            begun.turns += path.p * path.turns as f64;
+            count += 1;
+            // A node with many paths has a thread to itself, so each costs more time.
+            share.effort += path.steps * self.step_effort + if count > 10_000 { 64 } else { 0 };
+            if path.least_paths.max(count) > self.most_paths {
+                share.effort += self.most_effort;
+            }
+            if share.effort > LOT {
+                let own = std::mem::take(&mut share.effort);
+                let all = self.effort.fetch_add(own, Relaxed) + own;
+                if all > self.most_effort || self.control.is_stopped() {
+                    return Ok(None);
+                }
+            }
+            if path.is_last {
+                return Ok(Some(share.finds.close(begun)));
+            }
+        }
+    }
+}
