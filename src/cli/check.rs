@@ -36,7 +36,7 @@ impl Args {
                 status = Status::Refused;
                 error.diagnostics().to_vec()
             });
-            verdicts += &report::text::verdict(&path.display().to_string(), &problems);
+            verdicts += &report::verdict(&path.display().to_string(), &problems);
             // Files that include the same one have its problems in common.
             problems.retain(|problem| shown.insert(problem.to_string()));
             output::diagnose_all(&problems);

@@ -4,12 +4,12 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use super::options::{Changes, Seed, Threads, assignment, count};
-use super::views::Views;
+use super::views::{Views, context};
 use super::workbench::Exact;
 use super::{Status, examples, output};
 use crate::Rules;
 use crate::base::error::Result;
-use crate::report;
+use crate::report::Context;
 
 /// Measure what a patch changed, with both versions on the same luck
 #[derive(clap::Args)]
@@ -53,7 +53,7 @@ pub(super) struct Args {
 
 impl Args {
     pub fn run(self, rules: &Rules) -> Result<Status> {
-        let outputs = self.views.claim(None)?;
+        let mut outputs = self.views.claim(None)?;
         let old = self.changes.scenario(rules, &self.old)?;
         let mut patched = self.changes.loader(rules, Some(&self.new))?;
         for (path, value) in &self.set_new {
@@ -72,16 +72,16 @@ impl Args {
         };
         let unit = if self.method.exact { "states" } else { "trials" };
         let result = self.threads.with_progress(unit, |control| job.control(control).run())?;
-        outputs.page(result.seed, &|| {
+        let examples = outputs.examples(|| {
             let [before, after] = [&self.old, &self.new].map(|it| self.changes.command("run", it));
             let (seed, after) =
                 (result.seed.unwrap_or(0), examples::with_sets(&after, self.set_new.clone()));
-            Ok(report::html::compare(&result).examples(vec![
+            Ok(vec![
                 examples::trial(&old, seed, 0, &before)?.of("before the patch"),
                 examples::trial(&new, seed, 0, &after)?.of("after the patch"),
-            ]))
+            ])
         })?;
-        outputs.show(&result, report::text::compare)?;
+        outputs.show(&result, Context { examples, ..context(result.seed) })?;
         Ok(Status::of_check(result.passed))
     }
 }

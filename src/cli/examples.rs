@@ -11,7 +11,7 @@ use crate::base::ranking::sorted_by_key;
 use crate::base::text::Name;
 use crate::narration::FightEnded;
 use crate::play::modes::Luck;
-use crate::report::html::{Example, Excerpt};
+use crate::report::{Example, Excerpt};
 use crate::scenario::{Loader, Scenario};
 use crate::tournament::{Tournament, TournamentFormat, TournamentJob};
 

@@ -22,7 +22,7 @@ pub(super) struct Args {
 impl Args {
     pub fn run(self, rules: &Rules) -> Result<Status> {
         let index = self.files.read(Loader::new(rules))?.index()?;
-        output::show(&index, self.json, report::text::index)?;
+        output::show(&index, self.json, report::index)?;
         Ok(Status::Done)
     }
 }

@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use super::entrants::{Entrants, title};
 use super::options::{Changes, Seed, Threads, count};
-use super::views::{Outputs, Views};
+use super::views::{Outputs, Views, context};
 use super::workbench::{Points, between};
 use super::{Status, examples, output};
 use crate::Rules;
 use crate::base::error::Result;
-use crate::report;
+use crate::report::Context;
 use crate::scenario::Loader;
 use crate::tournament::TournamentFormat;
 
@@ -96,9 +96,9 @@ macro_rules! with_terms {
 
 impl Args {
     pub fn run(self, rules: &Rules) -> Result<Status> {
-        let outputs = self.views.claim(self.csv.as_deref())?;
+        let mut outputs = self.views.claim(self.csv.as_deref())?;
         if !self.points.is_empty() {
-            return self.sweep(rules, &outputs);
+            return self.sweep(rules, outputs);
         }
         let entrants = Entrants::open(&self.roster)?;
         let loader = self.changes.loader(rules, entrants.scenario())?;
@@ -111,26 +111,24 @@ impl Args {
         let unit = if in_teams { "battles" } else { "trials" };
         let result = self.threads.with_progress(unit, |control| job.control(control).run())?;
         let top = self.top.map(|top| usize::try_from(top).unwrap_or(usize::MAX));
-        outputs.table(&|out| report::csv::matchups(&result, out))?;
-        outputs.page(Some(result.seed), &|| {
-            let page = report::html::matchups(&result, &title(&self.roster), top);
+        let examples = outputs.examples(|| {
             // No `tournament` command would replay a battle of teams.
             if in_teams {
-                return Ok(page);
+                return Ok(Vec::new());
             }
             let (seed, held) = (result.seed, self.changes.command("tournament", &self.roster));
             let job = roster.tournament().format(TournamentFormat::RoundRobin).seed(seed);
             let job = job.alone(true).control(self.threads.control());
             let alone = if self.sides.alone { " --alone" } else { "" };
             let command = format!("{held}{alone} --format round-robin --seed {seed}");
-            let duel = examples::last_duel(job.clone(), &job.run()?, &command)?;
-            Ok(page.examples(duel))
+            examples::last_duel(job.clone(), &job.run()?, &command)
         })?;
-        outputs.show(&result, |result| report::text::matchups(result, top))?;
+        let title = Some(title(&self.roster));
+        outputs.show(&result, Context { title, top, examples, ..context(Some(result.seed)) })?;
         Ok(Status::of_check(result.passed))
     }
 
-    fn sweep(mut self, rules: &Rules, outputs: &Outputs) -> Result<Status> {
+    fn sweep(mut self, rules: &Rules, mut outputs: Outputs) -> Result<Status> {
         let entrants = Entrants::open(&self.roster)?;
         let roster = |loader: &Loader| entrants.roster(loader);
         let loader = self.points.load(
@@ -142,11 +140,8 @@ impl Args {
         let job = self.points.vary.iter().fold(job, |job, (path, values)| job.vary(path, values));
         let job = self.points.points.iter().fold(job, |job, table| job.points(table));
         let result = self.threads.with_progress("points", |control| job.control(control).run())?;
-        outputs.table(&|out| report::csv::matchup_sweep(&result, out))?;
-        outputs.page(Some(result.seed), &|| {
-            Ok(report::html::matchup_sweep(&result, &title(&self.roster)))
-        })?;
-        outputs.show(&result, report::text::matchup_sweep)?;
+        let title = Some(title(&self.roster));
+        outputs.show(&result, Context { title, ..context(Some(result.seed)) })?;
         Ok(Status::of_check(result.passed))
     }
 }

@@ -6,7 +6,7 @@ use super::views::Views;
 use super::{Status, output};
 use crate::analysis::Shard;
 use crate::base::error::{Problems, Result};
-use crate::report;
+use crate::report::Context;
 
 /// Join the shards of one `sim` into the result of the whole
 #[derive(clap::Args)]
@@ -24,7 +24,7 @@ pub(super) struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Status> {
-        let outputs = self.views.claim(None)?;
+        let mut outputs = self.views.claim(None)?;
         let mut problems = Problems::default();
         let shards: Vec<_> =
             self.parts.iter().filter_map(|path| problems.keep(Shard::open(path))).collect();
@@ -44,8 +44,10 @@ impl Args {
         let result = merged?;
         let whole = replay.replacen(" run ", " sim ", 1);
         let whole = format!("{whole} --trials {} --seed {}", result.trials, result.seed);
-        outputs.page_for(whole, &|| Ok(report::html::sim(&result)))?;
-        outputs.show(&result, |result| report::text::sim(result, &replay))?;
+        outputs.show(
+            &result,
+            Context { command: Some(whole), replay: Some(replay), ..Context::default() },
+        )?;
         Ok(Status::Done)
     }
 }

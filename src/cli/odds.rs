@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use super::options::{Changes, Threads, count};
-use super::views::Views;
+use super::views::{Views, context};
 use super::{Status, examples};
 use crate::Rules;
 use crate::base::error::Result;
-use crate::report;
+use crate::report::Context;
 
 /// Work out exact probabilities, from the same rules
 #[derive(clap::Args)]
@@ -42,18 +42,17 @@ pub(super) struct Args {
 
 impl Args {
     pub fn run(self, rules: &Rules) -> Result<Status> {
-        let outputs = self.views.claim(None)?;
+        let mut outputs = self.views.claim(None)?;
         let scenario = self.changes.scenario(rules, &self.scenario)?;
         let job = scenario.odds().max_states(self.max_states);
         let job = self.distribution.iter().fold(job, |job, metric| job.distribution(metric));
         let result =
             self.threads.with_progress("states allowed", |control| job.control(control).run())?;
-        outputs.page(self.seed, &|| {
+        let examples = outputs.examples(|| {
             let replay = self.changes.command("run", &self.scenario);
-            let example = examples::trial(&scenario, self.seed.unwrap_or(0), 0, &replay)?;
-            Ok(report::html::odds(&result).examples(vec![example]))
+            Ok(vec![examples::trial(&scenario, self.seed.unwrap_or(0), 0, &replay)?])
         })?;
-        outputs.show(&result, report::text::odds)?;
+        outputs.show(&result, Context { examples, ..context(self.seed) })?;
         Ok(Status::Done)
     }
 }

@@ -4,12 +4,11 @@ use std::path::PathBuf;
 
 use super::options::Changes;
 use super::output::OutputFile;
-use super::views::{Outputs, Views};
+use super::views::{Outputs, Views, context};
 use super::{Status, output};
 use crate::analysis::Patch;
 use crate::base::error::{Diagnostic, Result};
 use crate::base::text::{Name, Plain};
-use crate::report;
 use crate::scenario::Loader;
 
 #[derive(clap::Args)]
@@ -74,10 +73,8 @@ impl Claimed {
         files.iter().try_for_each(|(file, _)| OutputFile::for_rewriting(file).map(drop))
     }
 
-    pub fn deliver(&self, patch: &Patch) -> Result<Status> {
-        self.outputs.table(&|out| report::csv::patch(patch, out))?;
-        self.outputs.page(patch.seed, &|| Ok(report::html::patch(patch)))?;
-        self.outputs.show(patch, report::text::patch)?;
+    pub fn deliver(&mut self, patch: &Patch) -> Result<Status> {
+        self.outputs.show(patch, context(patch.seed))?;
         self.conclude(patch.reached, patch.sets())
     }
 

@@ -3,11 +3,10 @@
 use std::path::PathBuf;
 
 use super::options::Threads;
-use super::views::Views;
+use super::views::{Views, context};
 use super::{Status, output};
 use crate::analysis::RollJob;
 use crate::base::error::{Diagnostic, Result};
-use crate::report;
 
 /// Show the exact odds of each result of some dice
 #[derive(clap::Args)]
@@ -32,14 +31,12 @@ pub(super) struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Status> {
-        let outputs = self.views.claim(self.csv.as_deref())?;
+        let mut outputs = self.views.claim(self.csv.as_deref())?;
         self.refuse_pieces()?;
         let job = RollJob::new(self.formulas);
         let result =
             self.threads.with_progress("formulas", |control| job.control(control).run())?;
-        outputs.table(&|out| report::csv::roll(&result, out))?;
-        outputs.page(None, &|| Ok(report::html::roll(&result)))?;
-        outputs.show(&result, report::text::roll)?;
+        outputs.show(&result, context(None))?;
         Ok(Status::Done)
     }
 

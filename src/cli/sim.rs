@@ -5,11 +5,11 @@ use std::path::PathBuf;
 
 use super::options::{Changes, Seed, Threads, count};
 use super::output::Progress;
-use super::views::Views;
+use super::views::{Views, context};
 use super::{Status, examples, output};
 use crate::Rules;
 use crate::base::error::Result;
-use crate::report;
+use crate::report::{self, Context};
 
 /// Sample many runs: who wins, how often, and who did the work
 #[derive(clap::Args)]
@@ -61,7 +61,7 @@ fn shard(text: &str) -> Result<(u64, u64), String> {
 
 impl Args {
     pub fn run(self, rules: &Rules) -> Result<Status> {
-        let outputs = self.views.claim(self.csv.as_deref())?;
+        let mut outputs = self.views.claim(self.csv.as_deref())?;
         let scenario = self.changes.scenario(rules, &self.scenario)?;
         let job = scenario.sim().seed(self.seed.get());
         let job = self.trials.into_iter().fold(job, |job, trials| job.trials(trials));
@@ -88,11 +88,11 @@ impl Args {
                 None => job.run()?,
             };
             drop(progress);
-            outputs.page(Some(result.seed), &|| {
-                Ok(report::html::sim(&result)
-                    .examples(examples::trials(&scenario, &result, &replay)?))
-            })?;
-            outputs.show(&result, |result| report::text::sim(result, &replay))?;
+            let examples = outputs.examples(|| examples::trials(&scenario, &result, &replay))?;
+            outputs.show(
+                &result,
+                Context { replay: Some(replay), examples, ..context(Some(result.seed)) },
+            )?;
             result.partial
         };
         Ok(if partial { Status::Interrupted } else { Status::Done })

@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 
 use super::options::{Changes, Seed, Threads, count};
-use super::views::Views;
+use super::views::{Views, context};
 use super::workbench::{Exact, Points};
 use super::{Status, examples};
 use crate::Rules;
 use crate::analysis::SweepJob;
 use crate::base::error::Result;
-use crate::report;
+use crate::report::Context;
 
 /// Sample or solve a scenario at every combination of some values
 #[derive(clap::Args)]
@@ -82,7 +82,7 @@ impl Choice {
 
 impl Args {
     pub fn run(mut self, rules: &Rules) -> Result<Status> {
-        let outputs = self.views.claim(self.csv.as_deref())?;
+        let mut outputs = self.views.claim(self.csv.as_deref())?;
         let loader = self.points.load(
             &mut self.changes,
             |changes| changes.loader(rules, Some(&self.scenario)),
@@ -98,15 +98,14 @@ impl Args {
         };
         let job = self.choice.apply(job);
         let result = self.threads.with_progress("points", |control| job.control(control).run())?;
-        outputs.table(&|out| report::csv::sweep(&result, out))?;
-        outputs.page(result.seed, &|| {
+        let examples = outputs.examples(|| {
             let at = if result.selection.is_some() { 0 } else { result.points.len() / 2 };
             let replay = self.changes.command("run", &self.scenario);
             let example = (result.points.get(at))
                 .map(|point| examples::trial_at(&loader, &point.values, result.seed, &replay));
-            Ok(report::html::sweep(&result).examples(example.into_iter().collect::<Result<_>>()?))
+            example.into_iter().collect()
         })?;
-        outputs.show(&result, report::text::sweep)?;
+        outputs.show(&result, Context { examples, ..context(result.seed) })?;
         Ok(Status::Done)
     }
 }

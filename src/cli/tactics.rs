@@ -4,10 +4,9 @@ use std::path::PathBuf;
 
 use super::Status;
 use super::options::{Changes, Seed, Threads, count};
-use super::views::Views;
+use super::views::{Views, context};
 use crate::Rules;
 use crate::base::error::Result;
-use crate::report;
 
 /// Find what good play is worth to a team, and where its list goes wrong
 #[derive(clap::Args)]
@@ -45,13 +44,12 @@ pub(super) struct Args {
 
 impl Args {
     pub fn run(self, rules: &Rules) -> Result<Status> {
-        let outputs = self.views.claim(None)?;
+        let mut outputs = self.views.claim(None)?;
         let scenario = self.changes.scenario(rules, &self.scenario)?;
         let job = self.team.iter().fold(scenario.tactics(), |job, team| job.team(team));
         let job = job.seed(self.seed.get_quietly()).trials(self.trials).max_states(self.max_states);
         let result = self.threads.with_progress("chances", |control| job.control(control).run())?;
-        outputs.page(result.seed, &|| Ok(report::html::tactics(&result)))?;
-        outputs.show(&result, report::text::tactics)?;
+        outputs.show(&result, context(result.seed))?;
         Ok(Status::Done)
     }
 }

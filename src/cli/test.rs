@@ -4,14 +4,14 @@ use std::path::PathBuf;
 
 use super::options::{Changes, Threads, count};
 use super::output::Progress;
-use super::views::Views;
+use super::views::{Views, context};
 use super::workbench::Exact;
 use super::{Status, examples};
 use crate::Rules;
 use crate::analysis::TestSuite;
 use crate::base::error::Result;
 use crate::base::text::Name;
-use crate::report;
+use crate::report::Context;
 use crate::scenario::Scenario;
 
 /// Check each file's [[expect]] tables: balance tests for a game's CI
@@ -47,7 +47,7 @@ pub(super) struct Args {
 
 impl Args {
     pub fn run(self, rules: &Rules) -> Result<Status> {
-        let outputs = self.views.claim(None)?;
+        let mut outputs = self.views.claim(None)?;
         let load = |path: &PathBuf| self.changes.scenario(rules, path);
         let scenarios: Vec<Scenario> = self.scenarios.iter().map(load).collect::<Result<_>>()?;
         let result: TestSuite = {
@@ -62,13 +62,13 @@ impl Args {
             };
             self.scenarios.iter().zip(&scenarios).map(test).collect::<Result<_>>()?
         };
-        outputs.page(Some(self.seed), &|| {
+        let examples = outputs.examples(|| {
             let at = result.files.iter().position(|file| !file.report.passed).unwrap_or(0);
             let replay = self.changes.command("run", &self.scenarios[at]);
             let example = examples::trial(&scenarios[at], self.seed, 0, &replay)?;
-            Ok(report::html::test(&result).examples(vec![example.of(&result.files[at].file)]))
+            Ok(vec![example.of(&result.files[at].file)])
         })?;
-        outputs.show(&result, report::text::test)?;
+        outputs.show(&result, Context { examples, ..context(Some(self.seed)) })?;
         Ok(Status::of_check(result.passed))
     }
 }

@@ -7,12 +7,12 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValue, TypedValueParser};
 
 use super::options::{Changes, Seed, Threads, count};
-use super::views::{Views, this_command};
+use super::views::{Views, context, this_command};
 use super::{Status, examples, output};
 use crate::Rules;
 use crate::base::error::Result;
 use crate::base::text::suggest;
-use crate::report;
+use crate::report::Context;
 use crate::tournament::TournamentFormat;
 
 /// Hold a tournament among a roster's entrants
@@ -116,7 +116,7 @@ fn format(text: &str) -> Result<TournamentFormat, String> {
 
 impl Args {
     pub fn run(self, rules: &Rules) -> Result<Status> {
-        let outputs = self.views.claim(self.csv.as_deref())?;
+        let mut outputs = self.views.claim(self.csv.as_deref())?;
         let size = |count: u64| usize::try_from(count).unwrap_or(usize::MAX);
         let (roster, seed) = match &self.roster {
             Some(path) => (self.changes.roster(rules, path)?, self.seed.get()),
@@ -149,13 +149,11 @@ impl Args {
         };
         // Entrants drawn at random are in a random order already, but the same one in every trial.
         result.order_matters &= self.roster.is_some() || self.trials.is_some();
-        outputs.table(&|out| report::csv::standings(&result, out))?;
+        outputs.table(&result)?;
         result.standings.truncate(size(self.top));
-        outputs.page(Some(seed), &|| {
-            let duel = examples::last_duel(once.clone(), &result, &this_command(Some(seed)))?;
-            Ok(report::html::tournament(&result).examples(duel))
-        })?;
-        outputs.show(&result, report::text::tournament)?;
+        let examples =
+            outputs.examples(|| examples::last_duel(once, &result, &this_command(Some(seed))))?;
+        outputs.show(&result, Context { examples, ..context(Some(seed)) })?;
         Ok(Status::Done)
     }
 }

@@ -4,11 +4,12 @@ use std::path::PathBuf;
 
 use super::options::{Changes, Seed, Threads, count};
 use super::patching::{Claimed, Delivery};
+use super::views::context;
 use super::workbench::{Exact, path_or_range};
 use super::{Status, examples, output};
 use crate::Rules;
 use crate::base::error::Result;
-use crate::report;
+use crate::report::Context;
 use crate::scenario::Loader;
 
 /// Find the values that bring outcomes, or metrics' means, to their targets
@@ -75,9 +76,9 @@ impl Args {
                 if !loader.is_pattern(path)
                     && let Some(target) = one_value(target) =>
             {
-                self.nearest_value(&loader, (path, range), target, &delivery)
+                self.nearest_value(&loader, (path, range), target, &mut delivery)
             }
-            _ => self.least_patch(&loader, &delivery),
+            _ => self.least_patch(&loader, &mut delivery),
         }
     }
 
@@ -86,7 +87,7 @@ impl Args {
         loader: &Loader,
         (path, range): (&str, &str),
         (name, target): (&str, f64),
-        delivery: &Claimed,
+        delivery: &mut Claimed,
     ) -> Result<Status> {
         let job = loader.tune(path, range, name, target).tolerance(self.tolerance);
         let job = if self.method.exact {
@@ -98,19 +99,15 @@ impl Args {
         let result = self.threads.with_progress(unit, |control| job.control(control).run())?;
         let found = (result.path().as_str(), result.value().as_str());
         output::diagnose(loader.clone().set(found.0, found.1)?.scenario()?.warnings());
-        let set = output::quote(format!("{}={}", found.0, found.1));
-        let outputs = &delivery.outputs;
-        outputs.table(&|out| report::csv::tuning(&result, out))?;
-        outputs.page(result.seed, &|| {
+        let examples = delivery.outputs.examples(|| {
             let replay = self.changes.command("run", &self.scenario);
-            let example = examples::trial_at(loader, &result.values, result.seed, &replay)?;
-            Ok(report::html::tune(&result, &set).examples(vec![example]))
+            Ok(vec![examples::trial_at(loader, &result.values, result.seed, &replay)?])
         })?;
-        outputs.show(&result, |result| report::text::tune(result, &set))?;
+        delivery.outputs.show(&result, Context { examples, ..context(result.seed) })?;
         delivery.conclude(result.reached, [found])
     }
 
-    fn least_patch(&self, loader: &Loader, delivery: &Claimed) -> Result<Status> {
+    fn least_patch(&self, loader: &Loader, delivery: &mut Claimed) -> Result<Status> {
         let job = loader.patch().tolerance(self.tolerance);
         let job = self.vary.iter().fold(job, |job, (path, range)| job.vary(path, range));
         let job = self.target.iter().fold(job, |job, target| job.target(target));

@@ -1,14 +1,11 @@
 //! `--json`, `--html` and `--csv`: where a result goes, and the command that its report says will
 //! reproduce it.
 
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-
-use serde::Serialize;
 
 use super::output::{self, Kind, OutputFile};
 use crate::base::error::Result;
-use crate::report::html::Page;
+use crate::report::{Context, Example, Report};
 
 #[derive(clap::Args)]
 pub(super) struct Views {
@@ -38,25 +35,32 @@ pub(super) struct Outputs {
 }
 
 impl Outputs {
-    pub fn table(&self, fill: &dyn Fn(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-        self.csv.iter().try_for_each(|file| file.write(fill))
+    /// Sends a result to all the places that were asked for. The page gets the warnings so far.
+    pub fn show(&mut self, result: &impl Report, context: Context) -> Result<()> {
+        self.table(result)?;
+        let text = (!self.json).then(|| result.text(&context));
+        if let Some(file) = &self.html {
+            let page = result.html(Context { warnings: output::take_warnings(), ..context });
+            file.write(&|out| out.write_all(page.as_bytes()))?;
+        }
+        output::show(result, self.json, |_| text.unwrap_or_default())
     }
 
-    /// `seed` is the one that was used, given or drawn.
-    pub fn page(&self, seed: Option<u64>, page: &dyn Fn() -> Result<Page>) -> Result<()> {
-        self.page_for(this_command(seed), page)
+    /// Writes the CSV ahead of [`show`](Self::show), for a result that is to be cut short.
+    pub fn table<R: Report>(&mut self, result: &R) -> Result<()> {
+        let Some((file, csv)) = self.csv.take().zip(R::CSV) else { return Ok(()) };
+        file.write(&|out| csv(result, out))
     }
 
-    /// Likewise, where the way to reproduce it is another command than the one that is running.
-    pub fn page_for(&self, command: String, page: &dyn Fn() -> Result<Page>) -> Result<()> {
-        let Some(file) = &self.html else { return Ok(()) };
-        let page = page()?.warnings(output::take_warnings()).command(command);
-        file.write(&|out| page.write(out))
+    /// Narrates runs, if there is to be a page to read them on.
+    pub fn examples(&self, narrate: impl FnOnce() -> Result<Vec<Example>>) -> Result<Vec<Example>> {
+        if self.html.is_some() { narrate() } else { Ok(Vec::new()) }
     }
+}
 
-    pub fn show<T: Serialize>(&self, result: &T, text: impl FnOnce(&T) -> String) -> Result<()> {
-        output::show(result, self.json, text)
-    }
+/// The context of the command that is running. `seed` is the one that was used, given or drawn.
+pub(super) fn context(seed: Option<u64>) -> Context {
+    Context { command: Some(this_command(seed)), ..Context::default() }
 }
 
 /// The command that is running, with its seed spelt out.

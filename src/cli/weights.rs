@@ -3,12 +3,11 @@
 use std::path::PathBuf;
 
 use super::options::{Changes, Seed, Threads, count};
-use super::views::Views;
+use super::views::{Views, context};
 use super::workbench::Exact;
 use super::{Status, output};
 use crate::Rules;
 use crate::base::error::Result;
-use crate::report;
 
 /// Measure what one step of each number is worth, largest first
 #[derive(clap::Args)]
@@ -61,7 +60,7 @@ fn path(text: &str) -> Result<String, String> {
 
 impl Args {
     pub fn run(self, rules: &Rules) -> Result<Status> {
-        let outputs = self.views.claim(self.csv.as_deref())?;
+        let mut outputs = self.views.claim(self.csv.as_deref())?;
         let loader = self.changes.loader(rules, Some(&self.scenario))?;
         output::diagnose(loader.scenario()?.warnings());
         let job = self.vary.iter().fold(loader.weights(), |job, path| job.vary(path));
@@ -72,9 +71,7 @@ impl Args {
             job.seed(self.seed.get()).trials(self.trials)
         };
         let result = self.threads.with_progress("numbers", |control| job.control(control).run())?;
-        outputs.table(&|out| report::csv::weights(&result, out))?;
-        outputs.page(result.seed, &|| Ok(report::html::weights(&result)))?;
-        outputs.show(&result, report::text::weights)?;
+        outputs.show(&result, context(result.seed))?;
         Ok(Status::Done)
     }
 }

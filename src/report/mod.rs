@@ -2,7 +2,7 @@
 
 mod bands;
 pub(crate) mod csv;
-pub(crate) mod html;
+mod html;
 pub(crate) mod json;
 mod matchups;
 mod numbers;
@@ -11,8 +11,11 @@ mod phrases;
 mod quantity;
 mod readings;
 mod tactics;
-pub(crate) mod text;
+mod text;
 mod view;
 
+pub(crate) use self::html::{Example, Excerpt};
 pub(crate) use self::phrases::quote;
+pub(crate) use self::text::{index, verdict};
+pub(crate) use self::view::Context;
 pub use self::view::Report;

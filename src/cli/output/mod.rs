@@ -27,7 +27,7 @@ use crate::report;
 
 thread_local! {
     /// The warnings that have been shown, which a report repeats.
-    static WARNINGS: RefCell<Vec<String>> = const { RefCell::new(Vec::new()) };
+    static WARNINGS: RefCell<Vec<Diagnostic>> = const { RefCell::new(Vec::new()) };
 }
 
 /// Standard output, for text without colour.
@@ -68,17 +68,15 @@ pub(super) fn diagnose(problems: &[Diagnostic]) {
     const SHOWN: usize = 50;
     let (shown, rest) = problems.split_at(problems.len().min(SHOWN));
     diagnose_all(shown);
-    WARNINGS.with_borrow_mut(|all| all.extend(shown.iter().map(ToString::to_string)));
+    WARNINGS.with_borrow_mut(|all| all.extend_from_slice(problems));
     if !rest.is_empty() {
         let rest = grouped(rest.len() as u64);
-        let more = format!("… and {rest} more, which `tiltyard check` lists");
-        remark(format_args!("{more}\n"));
-        WARNINGS.with_borrow_mut(|all| all.push(more));
+        remark(format_args!("… and {rest} more, which `tiltyard check` lists\n"));
     }
 }
 
 /// What has been [diagnosed](diagnose) since the last call.
-pub(super) fn take_warnings() -> Vec<String> {
+pub(super) fn take_warnings() -> Vec<Diagnostic> {
     WARNINGS.take()
 }
 

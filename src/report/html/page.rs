@@ -1,11 +1,11 @@
 //! What every report has: an answer, sections of figures, and the command that made it.
 
 use std::fmt::Display;
-use std::io;
 
 use askama::{DynTemplate, Template};
 
 use super::figures::{Example, short};
+use crate::base::error::Diagnostic;
 use crate::base::text::grouped;
 
 #[derive(Template)]
@@ -50,8 +50,12 @@ impl Page {
     }
 
     /// What the terminal warned of, since the reader of a page never saw that.
-    pub fn warnings(self, warnings: Vec<String>) -> Self {
-        Self { warnings, ..self }
+    pub fn warnings(self, all: &[Diagnostic]) -> Self {
+        let (shown, rest) = all.split_at(all.len().min(50));
+        let count = grouped(rest.len() as u64);
+        let more =
+            (!rest.is_empty()).then(|| format!("… and {count} more, which `tiltyard check` lists"));
+        Self { warnings: shown.iter().map(ToString::to_string).chain(more).collect(), ..self }
     }
 
     /// Sentences that qualify the answer.
@@ -102,10 +106,6 @@ impl Page {
     /// The command that gives the same result again.
     pub fn command(self, command: String) -> Self {
         Self { command, ..self }
-    }
-
-    pub fn write(&self, out: &mut dyn io::Write) -> io::Result<()> {
-        self.write_into(out)
     }
 }
 
