@@ -11,8 +11,7 @@ mod odds;
 mod patch;
 mod points;
 mod roll;
-mod selection;
-mod shard;
+
 mod sim;
 mod spread;
 mod stats;
@@ -28,22 +27,21 @@ pub use estimate::Measure;
 pub use expect::{Check, TestJob, TestReport, TestSuite, TestedFile, Verdict};
 pub(crate) use interval::{Sample, Z95, student, wilson};
 pub use odds::{ExactMetric, ExactOutcome, Odds, OddsJob};
-pub(crate) use patch::{Aim, Goal, Luck, Problem, Reading, Sampling};
+pub(crate) use patch::{Aim, Goal, Luck, Measurement, Problem, Sampling};
 pub use patch::{Edit, Patch, PatchJob, Target};
 pub use roll::{FormulaOdds, RollJob, RollOdds};
 #[cfg(feature = "report")]
-pub(crate) use selection::Columns;
-pub use selection::Selection;
-pub use shard::Shard;
+pub(crate) use sweep::Columns;
+
 pub(crate) use sim::run_each;
 pub use sim::{
-    ActionSummary, CharacterSummary, EncounterSummary, MetricSummary, OutcomeSummary, SimJob,
-    Simulation, Trial,
+    ActionSummary, CharacterSummary, EncounterSummary, MetricSummary, OutcomeSummary, Shard,
+    SimJob, Simulation, Trial,
 };
 #[cfg(feature = "report")]
 pub(crate) use spread::{Distributions, PERCENTILES};
 pub(crate) use stats::Sums;
-pub use sweep::{PointMetric, PointOutcome, Sweep, SweepJob, SweepPoint};
+pub use sweep::{PointMetric, PointOutcome, Selection, Sweep, SweepJob, SweepPoint};
 pub use tactics::{ActionWorth, Mistake, PolicyChance, Sampled, Tactics, TacticsJob};
 pub use tune::{Probe, TuneJob, Tuning};
 pub use vary::Setting;

@@ -10,7 +10,7 @@ use super::named::named;
 use crate::base::error::{Diagnostic, Result};
 use crate::base::text::Name;
 use crate::dice::Distribution;
-use crate::scenario::{Metrics, Scenario};
+use crate::scenario::{Scenario, reads_of};
 
 /// The percentiles that go with a distribution.
 pub(crate) const PERCENTILES: [u8; 9] = [1, 5, 10, 25, 50, 75, 90, 95, 99];
@@ -34,7 +34,7 @@ impl Scenario {
         let mut scenario = Cow::Borrowed(self);
         for &metric in metrics.iter().filter(|&&metric| metric < self.metrics.builtin) {
             let reads = &mut scenario.to_mut().ruleset.reads;
-            *reads = reads.or(Metrics::reads_of(self.metrics.names[metric].as_str()));
+            *reads = reads.or(reads_of(self.metrics.names[metric].as_str()));
         }
         scenario
     }

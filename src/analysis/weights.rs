@@ -112,7 +112,7 @@ impl Loader {
 }
 
 /// One number, a step from today.
-struct Step {
+struct Nudge {
     path: Name,
     today: Quantity,
     size: f64,
@@ -190,7 +190,7 @@ impl WeightsJob<'_> {
             true => self.solved(&today, subject, &steps)?,
             false => self.sampled(&today, subject, &steps)?,
         };
-        let weight = |(step, Estimate { value, low, high }): (Step, Estimate)| Weight {
+        let weight = |(step, Estimate { value, low, high }): (Nudge, Estimate)| Weight {
             path: step.path,
             value: step.today.to_string().into(),
             step: step.size,
@@ -239,18 +239,18 @@ impl WeightsJob<'_> {
     }
 
     /// A step up, or else down, after which the scenario loads and has the same outcomes.
-    fn step(&self, path: &Name, value: Quantity, today: &Scenario) -> Option<Step> {
+    fn step(&self, path: &Name, value: Quantity, today: &Scenario) -> Option<Nudge> {
         let size = match value.number().filter(|number| number.fract() != 0.0) {
             Some(number) => Quantity::Decimal(number.abs()).scaled(-90.0).number()?,
             None => 1.0,
         };
         let steps =
-            [size, -size].map(|size| Step { path: path.clone(), today: value.clone(), size });
+            [size, -size].map(|size| Nudge { path: path.clone(), today: value.clone(), size });
         let is_alike = |changed: &Scenario| Ok(changed.outcomes == today.outcomes);
         steps.into_iter().find(|step| self.after(step, is_alike).unwrap_or(false))
     }
 
-    fn after<T>(&self, step: &Step, work: impl FnOnce(&Scenario) -> Result<T>) -> Result<T> {
+    fn after<T>(&self, step: &Nudge, work: impl FnOnce(&Scenario) -> Result<T>) -> Result<T> {
         let size = match step.size.abs() {
             1.0 => Quantity::Whole(step.size as i64),
             _ => Quantity::Decimal(step.size),
@@ -265,7 +265,7 @@ impl WeightsJob<'_> {
         &self,
         today: &Scenario,
         subject: Subject,
-        steps: &[Step],
+        steps: &[Nudge],
     ) -> Result<(f64, Vec<Estimate>)> {
         let figure = |scenario: &Scenario, done: usize| {
             let control = self.control.clone().within(done as u64, steps.len() as u64);
@@ -283,7 +283,7 @@ impl WeightsJob<'_> {
         &self,
         today: &Scenario,
         subject: Subject,
-        steps: &[Step],
+        steps: &[Nudge],
     ) -> Result<(f64, Vec<Estimate>)> {
         let (mut all, mut before) = (vec![Pairs::default(); steps.len()], Sums::default());
         let (count, blocks) = (steps.len() as u64, self.trials.div_ceil(BLOCK));

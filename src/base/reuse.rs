@@ -1,6 +1,7 @@
 //! Using again what is already there: memory, and what has been worked out.
 
-use std::sync::OnceLock;
+use std::any::Any;
+use std::sync::{Arc, OnceLock};
 
 /// Implements `Clone` with a `clone_from` that goes field by field, as the derived one does not.
 /// Restoring a saved bout then allocates nothing.
@@ -43,5 +44,17 @@ impl<T> Default for Lazy<T> {
 impl<T> Clone for Lazy<T> {
     fn clone(&self) -> Self {
         Self::default()
+    }
+}
+
+/// Room for what a higher layer works out from its owner, whose type the owner need not know.
+/// Clones share it.
+#[derive(Clone, Default)]
+pub(crate) struct Memo(Arc<OnceLock<Box<dyn Any + Send + Sync>>>);
+
+impl Memo {
+    pub fn get<T: Any + Default + Send + Sync>(&self) -> &T {
+        let kept = self.0.get_or_init(|| Box::new(T::default()));
+        kept.downcast_ref().expect("a memo is only ever asked for one type")
     }
 }

@@ -145,7 +145,7 @@ impl Threads {
     /// Does `work` under a progress bar that counts `unit`.
     pub fn with_progress<T>(&self, unit: &str, work: impl FnOnce(Control) -> T) -> T {
         let progress = output::Progress::new(unit);
-        work(progress.control(self))
+        work(progress.control(self.control()))
     }
 }
 

@@ -69,7 +69,8 @@ impl Args {
         let job = self.distribution.iter().fold(job, |job, metric| job.distribution(metric));
         let replay = self.changes.command("run", &self.scenario);
         let progress = Progress::new("trials");
-        let job = job.control(progress.control(&self.threads).stop_when(output::catch_interrupt()));
+        let job = job
+            .control(progress.control(self.threads.control()).stop_when(output::catch_interrupt()));
         let partial = if let Some((number, shards)) = self.shard {
             let mut shard = job.run_shard(number, shards)?;
             drop(progress);

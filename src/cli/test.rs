@@ -57,7 +57,7 @@ impl Args {
                 let job = scenario.test().seed(self.seed).trials(self.trials);
                 let Exact { exact, max_states } = self.method;
                 let job = if exact { job.exact(true).max_states(max_states) } else { job };
-                let report = job.control(progress.control(&self.threads)).run();
+                let report = job.control(progress.control(self.threads.control())).run();
                 Ok((file.clone(), report.map_err(|error| error.note(format!("in {file}")))?))
             };
             self.scenarios.iter().zip(&scenarios).map(test).collect::<Result<_>>()?

@@ -3,21 +3,11 @@
 
 use foldhash::HashSet;
 
-use super::{Evidence, Linker, Side};
+use super::{Evidence, Linker, Need, Side};
 use crate::base::source::Span;
 use crate::base::text::Name;
 use crate::engine::{Attack, Capabilities, Capability, ClassId, Reads, StatusId};
 use crate::formula::Stat;
-
-/// A stat that someone must have.
-#[derive(Clone, Debug)]
-pub(crate) struct Need {
-    pub side: Side,
-    pub stat: Stat,
-    pub span: Span,
-    /// Whom it is read of cannot be told, so it is enough that anybody has it.
-    pub is_loose: bool,
-}
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Demands {

@@ -3,7 +3,7 @@
 //! Every definition is read once by itself, used or not. What is found travels with its
 //! [`Demands`](super::Demands), and so reaches each fighter that can come to have it.
 
-use super::{Linker, Side, Template};
+use super::{Linker, Side};
 use crate::base::error::Diagnostic;
 use crate::base::source::Span;
 use crate::base::text::Name;
@@ -93,17 +93,6 @@ impl Linker {
     /// Looks over the keys of a fighter, an item or a definition, with all that they inherit.
     pub(crate) fn see_keys(&mut self, keys: &Table) {
         self.demands.evidence.has_watched |= keys.iter().any(|(_, field)| is_watched(&field.node));
-    }
-
-    /// Notes that a formula reads a stat of a fighter.
-    pub(crate) fn see_read_of(&mut self, stat: Stat, name: &Name, fighter: &Template) {
-        let Some(read_of) = &mut self.lints.read_of else { return };
-        if self.rulebook.stat(read_of.stat.as_str()) != Some(stat) {
-        } else if fighter.demands.evidence.has_watched {
-            read_of.is_held = true;
-        } else {
-            read_of.others.push((name.clone(), fighter.class.clone()));
-        }
     }
 
     /// Whether rules read a stat in ways that no formula shows.

@@ -12,18 +12,23 @@ use crate::base::error::Diagnostic;
 use crate::base::text::same_choice;
 use crate::engine::{Aim, Capability, Formula, Hidden, Policy};
 
-pub(super) fn register(rules: &mut Rules) {
-    rules
-        .component::<Hidden>("hidden")
-        .fighters_only()
-        .link(|hidden, linker| linker.sheet.hidden = hidden.0);
-    rules.component::<Aim>("aim").fighters_only().link(|aim, linker| linker.aims(*aim));
-    rules
-        .component::<Initiative>("initiative")
-        .fighters_only()
-        .scope(Scope::OWN)
-        .link(|initiative, linker| linker.sheet.initiative = initiative.0);
-    rules.component::<PolicyName>("policy").fighters_only().link(PolicyName::link);
+impl Rules {
+    /// Only the keys that the engine itself reads.
+    pub(crate) fn bare() -> Self {
+        let mut rules = Self::empty();
+        rules
+            .component::<Hidden>("hidden")
+            .fighters_only()
+            .link(|hidden, linker| linker.sheet.hidden = hidden.0);
+        rules.component::<Aim>("aim").fighters_only().link(|aim, linker| linker.aims(*aim));
+        rules
+            .component::<Initiative>("initiative")
+            .fighters_only()
+            .scope(Scope::OWN)
+            .link(|initiative, linker| linker.sheet.initiative = initiative.0);
+        rules.component::<PolicyName>("policy").fighters_only().link(PolicyName::link);
+        rules
+    }
 }
 
 /// Its place in the order, or its speed, where `turn_order` asks: the highest goes first.

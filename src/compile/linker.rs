@@ -6,61 +6,14 @@ use foldhash::{HashMap, HashSet};
 use indexmap::IndexMap;
 use serde::de::DeserializeOwned;
 
-use super::dice_columns::Readers;
-use super::holder::{Lender, Lending};
-use super::lints::Lints;
-use super::recovery::Recovery;
-use super::{Demands, Rules, Scope, Side};
+use super::{Demands, Linker, Rules, Scope, Side};
 use crate::base::amount::Amount;
 use crate::base::error::{Diagnostic, Problems};
 use crate::base::source::Span;
 use crate::base::text::{Name, grouped};
-use crate::engine::{
-    ClassId, Formula, Label, Lent, Loaded, Program, Provision, Rulebook, Sheet, StatusId, Team,
-    Traits,
-};
+use crate::engine::{ClassId, Formula, Label, Program, Rulebook, Sheet, StatusId, Team, Traits};
 use crate::formula::{self, Expr, Party, Stat, Trait, Variable};
-use crate::input::document::{Library, Node, Table, Value};
-
-/// What a mechanic's [`link`](crate::extend::Mechanic::link) function works with while one of its
-/// components is loaded.
-#[derive(Clone)]
-pub struct Linker {
-    pub(crate) rules: Rules,
-    pub(crate) library: Library,
-    pub(crate) rulebook: Rulebook,
-    pub(crate) problems: Problems,
-    /// Where each stat was first given a value, and which stats anything reads.
-    pub(crate) declared: IndexMap<Stat, Span>,
-    pub(crate) read_stats: HashSet<Stat>,
-    pub(crate) demands: Demands,
-    /// What each definition of each section demands.
-    pub(super) defined: HashMap<&'static str, Vec<Demands>>,
-    pub(super) sections: Vec<Loaded>,
-    compiled: HashMap<((usize, u32), Name), Formula>,
-    /// What the component being loaded holds, and the scope that `link` gave each.
-    pub(super) held: Vec<(Held, Option<Scope>)>,
-    pub(crate) lints: Lints,
-    pub(super) readers: Readers,
-    pub(super) recovery: Recovery,
-    /// The value that was read last, for a problem with no nearer place.
-    pub(super) reading: Option<Span>,
-    /// What the keys of the fighter being loaded have said of it, and what those of the holder
-    /// being loaded provide.
-    pub(crate) sheet: Sheet,
-    pub(super) provides: Vec<(Stat, Provision)>,
-    /// The names of the `let`s that are in sight, by slot.
-    pub(super) locals: Vec<Option<String>>,
-    /// How deep in one another definitions are being read, and how many the outermost has had.
-    pub(super) nesting: (u32, u32),
-    pub(super) lenders: Vec<Lender>,
-    /// The keys that a definition lends: as they were written, as they load, and when they have.
-    pub(super) lent_keys: Option<Table>,
-    pub(super) lending: Option<Lending>,
-    pub(super) lent: Option<Lent>,
-    /// The stats that mechanics keep or read by name.
-    pub(super) kept: HashSet<Stat>,
-}
+use crate::input::document::{Library, Node, Value};
 
 #[derive(Clone, Debug)]
 pub(super) enum Held {
@@ -164,9 +117,9 @@ impl Linker {
             sections: Vec::new(),
             compiled: HashMap::default(),
             held: Vec::new(),
-            lints: Lints::default(),
-            readers: Readers::default(),
-            recovery: Recovery::default(),
+            lints: Default::default(),
+            readers: Default::default(),
+            recovery: Default::default(),
             reading: None,
             sheet: Sheet::default(),
             provides: Vec::new(),

@@ -21,12 +21,67 @@ mod ruleset;
 mod scope;
 mod triggers;
 
-pub(crate) use definition::Section;
-pub use definition::{Definition, Definitions, Named};
-pub(crate) use demands::{Demands, Need};
-pub(crate) use evidence::{Chance, Evidence, ReadOf};
-pub use handles::Counted;
-pub use linker::Linker;
-pub use registry::{Mechanic, Rules};
-pub(crate) use ruleset::Template;
-pub use scope::{Scope, Side};
+use foldhash::{HashMap, HashSet};
+use indexmap::IndexMap;
+
+pub(crate) use self::definition::Section;
+pub use self::definition::{Definition, Definitions, Named};
+pub(crate) use self::demands::Demands;
+pub(crate) use self::evidence::{Chance, Evidence, ReadOf};
+pub use self::handles::Counted;
+
+use self::dice_columns::Readers;
+use self::holder::{Lender, Lending};
+use self::linker::Held;
+use self::lints::Lints;
+use self::recovery::Recovery;
+pub use self::registry::{Mechanic, Rules};
+pub(crate) use self::ruleset::Template;
+pub(crate) use self::scope::Need;
+pub use self::scope::{Scope, Side};
+use crate::base::error::Problems;
+use crate::base::source::Span;
+use crate::base::text::Name;
+use crate::engine::{Formula, Lent, Loaded, Provision, Rulebook, Sheet};
+use crate::formula::Stat;
+use crate::input::document::{Library, Table};
+
+/// What a mechanic's [`link`](crate::extend::Mechanic::link) function works with while one of its
+/// components is loaded.
+#[derive(Clone)]
+pub struct Linker {
+    pub(crate) rules: Rules,
+    pub(crate) library: Library,
+    pub(crate) rulebook: Rulebook,
+    pub(crate) problems: Problems,
+    /// Where each stat was first given a value, and which stats anything reads.
+    pub(crate) declared: IndexMap<Stat, Span>,
+    pub(crate) read_stats: HashSet<Stat>,
+    pub(crate) demands: Demands,
+    /// What each definition of each section demands.
+    defined: HashMap<&'static str, Vec<Demands>>,
+    sections: Vec<Loaded>,
+    compiled: HashMap<((usize, u32), Name), Formula>,
+    /// What the component being loaded holds, and the scope that `link` gave each.
+    held: Vec<(Held, Option<Scope>)>,
+    pub(crate) lints: Lints,
+    readers: Readers,
+    recovery: Recovery,
+    /// The value that was read last, for a problem with no nearer place.
+    reading: Option<Span>,
+    /// What the keys of the fighter being loaded have said of it, and what those of the holder
+    /// being loaded provide.
+    pub(crate) sheet: Sheet,
+    provides: Vec<(Stat, Provision)>,
+    /// The names of the `let`s that are in sight, by slot.
+    locals: Vec<Option<String>>,
+    /// How deep in one another definitions are being read, and how many the outermost has had.
+    nesting: (u32, u32),
+    lenders: Vec<Lender>,
+    /// The keys that a definition lends: as they were written, as they load, and when they have.
+    lent_keys: Option<Table>,
+    lending: Option<Lending>,
+    lent: Option<Lent>,
+    /// The stats that mechanics keep or read by name.
+    kept: HashSet<Stat>,
+}

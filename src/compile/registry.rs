@@ -80,16 +80,13 @@ impl Registration {
 }
 
 impl Rules {
-    /// Only the keys that the engine itself reads.
-    pub(crate) fn bare() -> Self {
-        let mut rules = Self {
+    pub(super) fn empty() -> Self {
+        Self {
             mechanics: Arc::default(),
             sections: Vec::new(),
             policies: Vec::new(),
             is_reference: false,
-        };
-        super::keys::register(&mut rules);
-        rules
+        }
     }
 
     /// The same rules in the reference mode, which takes none of the engine's shortcuts: it runs

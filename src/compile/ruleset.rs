@@ -74,6 +74,17 @@ impl Linker {
         self.assemble(contents, true)
     }
 
+    /// Notes that a formula reads a stat of a fighter.
+    pub(crate) fn see_read_of(&mut self, stat: Stat, name: &Name, fighter: &Template) {
+        let Some(read_of) = &mut self.lints.read_of else { return };
+        if self.rulebook.stat(read_of.stat.as_str()) != Some(stat) {
+        } else if fighter.demands.evidence.has_watched {
+            read_of.is_held = true;
+        } else {
+            read_of.others.push((name.clone(), fighter.class.clone()));
+        }
+    }
+
     fn contents(&self, all: bool) -> Contents {
         let statuses = self.library.entries(StatusId::SECTION).count();
         Contents {

@@ -1,10 +1,10 @@
 //! Which names a formula may read, and who must have the stats among them.
 
-use super::{Linker, Need};
+use super::Linker;
 use crate::base::error::Diagnostic;
 use crate::base::source::Span;
 use crate::engine::{Capability, Derived, Program};
-use crate::formula::{Group, Party, Scoped, Trait, Variable};
+use crate::formula::{Group, Party, Scoped, Stat, Trait, Variable};
 
 /// Whom a formula or a status is aimed at, as seen by the fighter that has it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -194,4 +194,14 @@ impl Linker {
             .push(need);
         }
     }
+}
+
+/// A stat that someone must have.
+#[derive(Clone, Debug)]
+pub(crate) struct Need {
+    pub side: Side,
+    pub stat: Stat,
+    pub span: Span,
+    /// Whom it is read of cannot be told, so it is enough that anybody has it.
+    pub is_loose: bool,
 }

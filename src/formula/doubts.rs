@@ -4,8 +4,8 @@
 
 use std::ops::Range;
 
-use super::lex::{Token, hundredth, tokens};
-use super::parse::{Mistake, is_word};
+use super::lex::{Token, hundredth, is_word, tokens};
+use super::mistake::Mistake;
 use super::{Comparison, Expr, Operator, foreign};
 use crate::base::error::Diagnostic;
 

@@ -350,3 +350,8 @@ impl Comparison {
         self as u8 >> (paper::compare(left, right) as i8 + 1) & 1 == 1
     }
 }
+
+/// The index of the `nth` of `count` things, counted from 1, or of the nearer end.
+pub(super) fn place(nth: f64, count: usize) -> usize {
+    (paper::floor(nth) as usize).clamp(1, count) - 1
+}

@@ -6,8 +6,7 @@
 
 use std::sync::Arc;
 
-use super::eval::{Code, Loose};
-use super::functions::place;
+use super::eval::{Code, Loose, place};
 use super::{Context, Expr, Function, Gather, Operator, Trouble, Variable, Work};
 use crate::dice::{Dice, Distribution, Effort, Vast};
 

@@ -5,8 +5,8 @@ use winnow::combinator::{alt, opt, preceded};
 use winnow::prelude::*;
 use winnow::token::one_of;
 
-use super::lex::{Lexed, in_word};
-use super::parse::Mistake;
+use super::mistake::Mistake;
+use super::words::{Lexed, in_word};
 
 /// An error that shows our spelling, if another roller's begins at `start`.
 pub(super) fn mistake(text: &str, start: usize) -> Option<Mistake> {

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::eval::{Compiler, Host, Operand, apply, between, bounded, roll};
+use super::eval::{Compiler, Host, Operand, apply, between, bounded, place, roll};
 use super::exact::Counting;
 use super::{Context, Expr, Function, Gather, Operator, Trouble, Variable};
 use crate::base::amount::Amount;
@@ -172,11 +172,6 @@ fn log(context: &mut (impl Context + ?Sized), number: f64) -> f64 {
         _ if paper::is_equal(number, 1.0) => 0.0,
         _ => libm::log(number),
     }
-}
-
-/// The index of the `nth` of `count` things, counted from 1, or of the nearer end.
-pub(super) fn place(nth: f64, count: usize) -> usize {
-    (paper::floor(nth) as usize).clamp(1, count) - 1
 }
 
 impl Function {

@@ -2,15 +2,15 @@
 
 use std::ops::Range;
 
-use unicode_normalization::char::is_combining_mark;
 use winnow::ascii::{digit0, digit1};
 use winnow::combinator::{alt, delimited, not, opt, preceded, repeat, terminated};
-use winnow::error::EmptyError;
+
 use winnow::prelude::*;
 use winnow::token::{one_of, take_till, take_while};
 
+use super::mistake::Mistake;
 use super::notation::{self, Written, looks_like_dice};
-use super::parse::Mistake;
+use super::words::{Lexed, in_word};
 use super::{Comparison, Operator, foreign};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -27,8 +27,6 @@ pub(super) enum Token<'a> {
     Comma,
     End,
 }
-
-pub(super) type Lexed<T> = Result<T, EmptyError>;
 
 /// Every token with its place, the last being [`Token::End`].
 pub(super) fn tokens(text: &str) -> Result<Vec<(Token<'_>, Range<usize>)>, Mistake> {
@@ -61,10 +59,6 @@ fn stray(text: &str, start: usize) -> Mistake {
         _ => "formulas use + - * / %, comparisons, parentheses and functions such as `min`",
     };
     Mistake::new(format!("cannot read `{found}` in this formula"), hint, start..start + found.len())
-}
-
-pub(super) fn in_word(c: char) -> bool {
-    c.is_alphanumeric() || c == '_' || is_combining_mark(c)
 }
 
 /// A word that the first version read as a name is still one here: see [`looks_like_dice`].
@@ -123,4 +117,8 @@ fn symbol<'a>(input: &mut &'a str) -> Lexed<Token<'a>> {
         ','.value(Token::Comma),
     ))
     .parse_next(input)
+}
+
+pub(super) fn is_word(token: &Token, word: &str) -> bool {
+    matches!(token, Token::Path(parts) if parts.len() == 1 && parts[0].eq_ignore_ascii_case(word))
 }

@@ -10,9 +10,11 @@ mod fold;
 mod foreign;
 mod functions;
 mod lex;
+mod mistake;
 mod notation;
 mod parse;
 mod variable;
+mod words;
 
 pub(crate) use bounds::Bounds;
 pub(crate) use context::{Bare, Context, Trouble, Work};

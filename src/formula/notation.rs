@@ -10,8 +10,8 @@ use winnow::token::one_of;
 use super::Expr;
 use super::foreign::translation;
 use super::functions::pool;
-use super::lex::{Lexed, in_word};
-use super::parse::Mistake;
+use super::mistake::Mistake;
+use super::words::{Lexed, in_word};
 use crate::dice::{Keep, Kind, Pool};
 
 /// Dice as they are written, before their numbers are checked.

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::lex::{Token, tokens};
+use super::lex::{Token, is_word, tokens};
+use super::mistake::Mistake;
 use super::{Comparison, Expr, Function, Gather, Operator, Variable, doubts, foreign, notation};
 use crate::base::amount::Amount;
 use crate::base::error::Diagnostic;
@@ -53,19 +54,6 @@ const FUNCTIONS: [(&str, Form); 24] = [
 
 fn name_of(example: &str) -> &str {
     example.split('(').next().unwrap_or(example)
-}
-
-/// What is wrong with a formula, and where in its text.
-#[derive(Debug)]
-pub(crate) struct Mistake {
-    pub problem: Diagnostic,
-    pub place: Range<usize>,
-}
-
-impl Mistake {
-    pub(super) fn new(message: impl Into<String>, hint: &str, place: Range<usize>) -> Self {
-        Self { problem: Diagnostic::error(message).hint(hint), place }
-    }
 }
 
 /// Says what a dotted name, at a place in the text, stands for. The group of a `total`, `most` or
@@ -369,10 +357,6 @@ fn comparisons(first: Expr, mut rest: Vec<(Comparison, Expr)>) -> Expr {
         [(comparison, _)] => Expr::Test(comparison, [first, rest.remove(0).1].into()),
         _ => Expr::Compare(first.into(), rest.into()),
     }
-}
-
-pub(super) fn is_word(token: &Token, word: &str) -> bool {
-    matches!(token, Token::Path(parts) if parts.len() == 1 && parts[0].eq_ignore_ascii_case(word))
 }
 
 fn sign(token: &Token) -> Option<Operator> {

@@ -41,7 +41,7 @@ impl Context for Sevens {
     }
 }
 
-fn parsed(text: &str) -> Result<Expr, parse::Mistake> {
+fn parsed(text: &str) -> Result<Expr, mistake::Mistake> {
     parse(text, &mut |path, _| match path {
         ["each", _] => Ok(EACH),
         ["#group", "allies"] => Ok(ALLIES),

@@ -5,9 +5,10 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use bevy_ecs::prelude::*;
 
 use super::listing::Listing;
+use super::loader::entry;
 use super::needs::{self, Participant};
 use super::summons::Summonses;
-use super::{Character, Loader, Mode, compile, overrides};
+use super::{Character, Loader, Mode, compile};
 use crate::base::error::{Diagnostic, Error, Result};
 use crate::base::source::Source;
 use crate::base::text::Name;
@@ -94,11 +95,7 @@ impl Catalog {
     /// Spawns one of the `[[character]]`s of the files, by its id or name.
     pub fn spawn_listed(&mut self, world: &mut World, id: &str) -> Result<Entity> {
         let listed = self.loader.list("character");
-        let at = overrides::entry(
-            listed,
-            &Node::text(id, &Source::new("<id>", id).whole()),
-            "character",
-        )?;
+        let at = entry(listed, &Node::text(id, &Source::new("<id>", id).whole()), "character")?;
         self.spawn_node(world, &listed[at].clone())
     }
 

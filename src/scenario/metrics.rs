@@ -6,8 +6,8 @@ use super::{Caption, Captions, Loader, Plan};
 use crate::base::error::Diagnostic;
 use crate::base::text::{Name, fold, same_choice};
 use crate::compile::Linker;
-use crate::engine::{Formula, Reads};
-use crate::formula::{Expr, Variable};
+use crate::engine::Formula;
+use crate::formula::{self, Expr, Group, Variable};
 use crate::input::document::Field;
 
 /// The numbers that each run ends with: the mode's own, and then the file's.
@@ -50,6 +50,23 @@ impl Loader {
         table.into_iter().flat_map(|table| table.iter()).map(|(_, field)| field)
     }
 
+    /// Whether a formula is from a file of rules, and reads someone who is not in the cast.
+    fn is_about_others(&self, field: &Field, cast: &Cast) -> bool {
+        let mut is_stranger = false;
+        if let Some(text) = field.node.name().ok().filter(|_| self.is_from_rules(&field.node.span))
+        {
+            _ = formula::parse(text.as_str(), &mut |path, _| {
+                is_stranger |= match (&*fold(path[0]), &path[1..]) {
+                    ("character", [id, ..]) => cast.find(id).is_err(),
+                    ("team", [team, ..]) | ("#group", [_, team]) => cast.find_team(team).is_err(),
+                    _ => false,
+                };
+                Ok(Variable::Group(Group::Allies))
+            });
+        }
+        is_stranger
+    }
+
     /// Compiles `[ending]`, adds the outcomes that are new, and returns that of each ending.
     pub(super) fn endings(
         &self,
@@ -83,12 +100,6 @@ impl Loader {
 }
 
 impl Metrics {
-    /// What a run must remember to end with its own value of one of the mode's metrics.
-    pub fn reads_of(name: &str) -> Reads {
-        let (totals, encounter) = (matches!(name, "rounds" | "turns"), name == "kills");
-        Reads { totals, encounter, ..Reads::default() }
-    }
-
     pub(super) fn read(
         loader: &Loader,
         linker: &mut Linker,

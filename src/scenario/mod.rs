@@ -7,32 +7,19 @@ mod cast;
 mod catalog;
 mod chances;
 mod character;
-mod classes;
 mod columns;
 mod compile;
 mod encounter;
 mod expectations;
-mod files;
 mod fit;
-mod hold;
-mod index;
-mod lints;
 mod listing;
 mod loader;
-mod merged;
 mod metrics;
 mod needs;
-mod numbers;
 mod overall;
-mod overrides;
-mod paths;
 #[cfg(feature = "bevy")]
 pub(crate) mod plugin;
-mod points;
-mod quantity;
-mod rewrite;
 mod roster;
-mod rules_files;
 mod schema;
 mod summons;
 
@@ -47,17 +34,16 @@ pub use self::catalog::Catalog;
 pub use self::character::Character;
 pub(crate) use self::encounter::Encounter;
 pub(crate) use self::expectations::{Expectation, Subject};
-pub use self::index::{Index, IndexEntry};
-pub use self::loader::Loader;
-pub(crate) use self::merged::Match;
+
+pub use self::loader::{Index, IndexEntry, Loader};
+pub(crate) use self::loader::{Match, Points, Quantity, path_keys, percentage};
+
 pub(crate) use self::metrics::Metrics;
-pub(crate) use self::overall::Given;
-pub(crate) use self::paths::path_keys;
-pub(crate) use self::points::Points;
-pub(crate) use self::quantity::{Quantity, percentage};
+pub(crate) use self::overall::{Given, reads_of};
+
 pub use self::roster::{LeftOut, Roster};
 use crate::base::error::{Diagnostic, Result};
-use crate::base::reuse::Lazy;
+use crate::base::reuse::{Lazy, Memo};
 use crate::base::text::Name;
 use crate::compile::Template;
 use crate::engine::{
@@ -65,7 +51,7 @@ use crate::engine::{
 };
 use crate::formula::Stat;
 use crate::narration::Role;
-use crate::play::policy::SharedStrategy;
+
 use crate::rules::cauldron::{Cauldron, Ingredient, Recipe};
 
 /// A game that is ready to be run, played, sampled or solved. A [`Loader`] makes one.
@@ -91,7 +77,8 @@ pub struct Scenario {
     pub(crate) expectations: Vec<Expectation>,
     /// Equal for two scenarios that were loaded from the same texts and overrides.
     pub(crate) fingerprint: u64,
-    pub(crate) strategy: SharedStrategy,
+    /// Its best play, as far as that has been solved.
+    pub(crate) strategy: Memo,
     /// Each version of it in which someone is played, once it has been asked for.
     played: OnceLock<Box<[OnceLock<Box<Scenario>>]>>,
     warnings: Vec<Diagnostic>,
@@ -251,7 +238,7 @@ impl Scenario {
     /// The same game, with changes to who decides what.
     pub(crate) fn recast(&self, change: impl FnMut(&mut Actor)) -> Self {
         let mut scenario =
-            Self { strategy: SharedStrategy::default(), played: OnceLock::new(), ..self.clone() };
+            Self { strategy: Memo::default(), played: OnceLock::new(), ..self.clone() };
         scenario.cast.iter_mut().for_each(change);
 
         if self.mode() == Mode::Survival {

@@ -1,9 +1,8 @@
 //! Checks that everyone has the stats that formulas will read, and that every stat is read.
 
 use foldhash::{HashMap, HashSet};
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
-use super::{hold, lints};
 use crate::base::error::Diagnostic;
 use crate::base::source::Span;
 use crate::base::text::{Name, nearest};
@@ -80,8 +79,8 @@ pub(super) fn check_summoner(
 pub(super) fn check_fight(linker: &mut Linker, fight: &[Participant]) {
     let mut told = HashSet::default();
     linker.settle_names();
-    lints::raised_in_vain(fight).into_iter().for_each(|problem| linker.problems.add(problem));
-    hold::see_fight(linker, fight);
+    raised_in_vain(fight).into_iter().for_each(|problem| linker.problems.add(problem));
+    see_fight(linker, fight);
     for (need, owner, lacker) in unmet(&linker.rulebook, fight) {
         // Copies of one character lack the same stats.
         let template = std::ptr::from_ref(fight[lacker].template);
@@ -174,5 +173,54 @@ pub(super) fn check_unread(
                 .hint(hint.unwrap_or_else(|| "use it in a formula, or remove it".into()))
         };
         linker.problems.add(problem.at(span));
+    }
+}
+
+/// An error for each of those who would be raised in vain.
+pub(super) fn raised_in_vain(fight: &[Participant]) -> Vec<Diagnostic> {
+    let (mut raisers, mut enlarged) = (HashMap::default(), HashSet::default());
+    for one in fight {
+        let evidence = &one.template.demands.evidence;
+        raisers
+            .extend((evidence.raises && evidence.no_health.is_none()).then_some((one.team, one)));
+        enlarged.extend(evidence.enlarges.then_some(one.team));
+    }
+    let in_vain = |one: &Participant| {
+        let evidence = &one.template.demands.evidence;
+        let health = evidence.no_health.as_ref().filter(|_| !enlarged.contains(&one.team))?;
+        let raiser = if evidence.rises { one.name } else { raisers.get(&one.team)?.name };
+        let message = format!("`{raiser}` cannot raise someone whose `max_health` is 0");
+        let hint = "healing stops at the starting `health`. To have it fight from the start, give it \
+                    some; to bring it in later, make it a class with some, and write `summon = \"CLASS\"`";
+        Some(Diagnostic::error(message).at(health).hint(hint))
+    };
+    fight.iter().filter_map(in_vain).collect()
+}
+
+/// Notes whom the watched stat is read of, among those who meet.
+fn see_fight(linker: &mut Linker, fight: &[Participant]) {
+    let Some(read_of) = &linker.lints.read_of else { return };
+    let Some(stat) = linker.rulebook.stat(read_of.stat.as_str()) else { return };
+    // The teams that read it of their enemies, and whether anyone's may be read.
+    let (mut hostile, mut of_anyone) = (IndexSet::new(), false);
+    for one in fight {
+        let demands = &one.template.demands;
+        of_anyone |= demands.source_needs.iter().any(|need| need.stat == stat);
+        for need in demands.needs.iter().filter(|need| need.stat == stat) {
+            match need.side {
+                Side::Own => {}
+                Side::Enemies if !read_of.meets_itself => _ = hostile.insert(one.team),
+                _ => of_anyone = true,
+            }
+        }
+    }
+    for one in fight {
+        let mut needs = one.template.demands.needs.iter();
+        if of_anyone
+            || hostile.iter().any(|&team| team != one.team)
+            || needs.any(|need| need.stat == stat && need.side == Side::Own)
+        {
+            linker.see_read_of(stat, one.name, one.template);
+        }
     }
 }

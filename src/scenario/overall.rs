@@ -1,12 +1,12 @@
 //! Formulas about a whole run, as in `[metric]`, `[ending]` and `[goal]`, and what their names mean.
 
 use super::cast::Cast;
-use super::{Actor, Metrics, needs};
+use super::{Actor, needs};
 use crate::base::error::Diagnostic;
 use crate::base::source::Span;
 use crate::base::text::{Name, fold, same_choice};
 use crate::compile::{Linker, Scope};
-use crate::engine::{Counter, Formula, Seat, Team};
+use crate::engine::{Counter, Formula, Reads, Seat, Team};
 use crate::formula::{Group, Party, Trait, Variable};
 use crate::input::document::Node;
 
@@ -78,7 +78,7 @@ impl Overall<'_> {
             (name, [])
                 if let Some(index) = self.builtin.iter().position(|known| *known == name) =>
             {
-                linker.demands.reads = linker.demands.reads.or(Metrics::reads_of(name));
+                linker.demands.reads = linker.demands.reads.or(reads_of(name));
                 Ok(Variable::Given(index as u32))
             }
             (name, []) if let Some(metric) = position(self.metrics, name) => {
@@ -206,4 +206,10 @@ impl Overall<'_> {
         }
         Ok(Team { members, visitors })
     }
+}
+
+/// What a run must remember to end with its own value of one of the mode's metrics.
+pub(crate) fn reads_of(name: &str) -> Reads {
+    let (totals, encounter) = (matches!(name, "rounds" | "turns"), name == "kills");
+    Reads { totals, encounter, ..Reads::default() }
 }

@@ -8,7 +8,7 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::{ScheduleLabel, SingleThreadedExecutor};
 
 use super::entrants::Title;
-use super::field::Field;
+use super::field::StartingField;
 use super::round::{Grounds, Round, is_fought, is_last};
 use super::venue::Venue;
 use crate::base::control::Control;
@@ -57,7 +57,7 @@ impl Contest {
         });
         let mut world = World::new();
         world.insert_non_send(venue?);
-        world.init_resource::<Field>();
+        world.init_resource::<StartingField>();
         world.init_resource::<Round>();
         world.init_resource::<Title>();
 
@@ -85,11 +85,11 @@ impl Contest {
         mut narrator: Option<Narrator>,
     ) -> Result<()> {
         let world = &mut self.world;
-        let mut field = std::mem::take(&mut *world.resource_mut::<Field>());
+        let mut field = std::mem::take(&mut *world.resource_mut::<StartingField>());
         world
             .non_send_mut::<Grounds>()
             .with_dependent_mut(|_, venue| venue.muster(&mut field, seed, is_shuffled, expected))?;
-        *world.resource_mut::<Field>() = field;
+        *world.resource_mut::<StartingField>() = field;
         world.resource_mut::<Round>().reset();
         self.opening.run(world);
         loop {

@@ -11,11 +11,11 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::query::QueryData;
 use bevy_ecs::system::SystemParam;
 
-use super::field::Field;
+use super::field::StartingField;
 use super::round::Round;
 use crate::base::amount::Amount;
 
-/// Where an entrant stands in the draw, which breaks every tie. The [`Field`] says who is there,
+/// Where an entrant stands in the draw, which breaks every tie. The [`StartingField`] says who is there,
 /// and how it starts.
 #[derive(Component)]
 pub(super) struct Place(pub u32);
@@ -117,7 +117,11 @@ pub(super) fn score(round: Res<Round>, mut wins: ByPlace<Wins>, mut draws: ByPla
     }
 }
 
-pub(super) fn crown_leader(entrants: Query<Record>, field: Res<Field>, mut title: ResMut<Title>) {
+pub(super) fn crown_leader(
+    entrants: Query<Record>,
+    field: Res<StartingField>,
+    mut title: ResMut<Title>,
+) {
     let ranks = || entrants.iter().map(|record| record.rank());
     *title = ranks().min().map_or_else(Title::default, |(best, winner)| Title {
         winner: Some((winner, field.health(winner))),

@@ -10,7 +10,7 @@ use crate::dice::{Purpose, Streams, shuffle};
 
 /// Entrants go by their place, which is their order in the roster unless that was shuffled.
 #[derive(Resource, Default)]
-pub(super) struct Field {
+pub(super) struct StartingField {
     /// Each place's entrant. Empty if they are as in the roster.
     lineup: Vec<u32>,
     /// Each entrant's starter, in the roster's order.
@@ -23,7 +23,7 @@ pub(super) struct Field {
     is_settled: bool,
 }
 
-impl Field {
+impl StartingField {
     pub fn muster(&mut self, ring: &mut Ring, seed: u64, is_shuffled: bool) -> Result<()> {
         if !self.is_settled {
             self.work_out_starts(ring, seed)?;

@@ -4,7 +4,7 @@ use bevy_ecs::prelude::*;
 
 use super::contest::{Contest, Stage};
 use super::entrants::{self, ByPlace, Byes, Place, Title, Wins, reset};
-use super::field::Field;
+use super::field::StartingField;
 use super::round::{Round, fight};
 
 pub(super) fn plan(contest: &mut Contest, count: usize) {
@@ -54,7 +54,7 @@ fn eliminate(round: Res<Round>, mut eliminated: ByPlace<Eliminated>) {
     }
 }
 
-fn crown(round: Res<Round>, field: Res<Field>, mut title: ResMut<Title>) {
+fn crown(round: Res<Round>, field: Res<StartingField>, mut title: ResMut<Title>) {
     title.winner = match round.duels().next() {
         Some((pair, it)) => Some((pair[it.survivor()], it.health[it.survivor()])),
         None => (field.len() == 1).then(|| (0, field.health(0))),

@@ -21,13 +21,14 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use self::contest::{Contest, Narrator};
-use self::field::Field;
+use self::field::StartingField;
 pub use self::matchups::{
     BalanceJob, EntrantShare, Matchup, MatchupPoint, MatchupSweep, MatchupSweepJob, Matchups,
     MatchupsJob, MemberShare, MixWeight, TeamField,
 };
-pub use self::results::{Champion, Standing, TitleChance, Tournament};
+pub use self::results::{Champion, Standing, Tournament};
 use self::ring::Ring;
+pub use self::titles::TitleChance;
 use self::titles::Titles;
 use crate::base::control::{Control, in_parallel};
 use crate::base::error::{Diagnostic, Error, Result};
@@ -221,7 +222,7 @@ impl TournamentJob<'_> {
 
     /// Works out everyone's starting values, and holds no duel.
     pub(crate) fn muster(&self) -> Result<()> {
-        Field::default().muster(&mut Ring::new(self.roster, false)?, self.seed, false)
+        StartingField::default().muster(&mut Ring::new(self.roster, false)?, self.seed, false)
     }
 
     /// In a round-robin all meet all, and those level share the title, so no order favours anyone.

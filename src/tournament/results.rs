@@ -4,10 +4,10 @@ use serde::Serialize;
 
 use super::contest::Contest;
 use super::entrants::{Record, Roll, Title};
-use super::field::Field;
+use super::field::StartingField;
 use super::round::Grounds;
 use super::swiss::History;
-use super::titles::Titles;
+use super::titles::{TitleChance, Titles};
 use super::{TournamentFormat, TournamentJob};
 use crate::base::amount::Amount;
 use crate::base::text::Name;
@@ -77,31 +77,18 @@ pub struct Standing {
     pub buchholz: Option<f64>,
 }
 
-/// One entrant's chance of winning the tournament.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct TitleChance {
-    /// Its name.
-    pub name: Name,
-    /// Its share of the trials. Those level at the top of one each get an equal part of it.
-    pub p: f64,
-    /// The low end of Wilson's 95% interval.
-    pub low: f64,
-    /// The high end.
-    pub high: f64,
-}
-
 impl Contest {
     /// The roster's numbers for the winner, and for those whom only their place kept behind it.
     pub fn champions(&self) -> Vec<usize> {
-        let (title, field) = (self.world.resource::<Title>(), self.world.resource::<Field>());
+        let (title, field) =
+            (self.world.resource::<Title>(), self.world.resource::<StartingField>());
         let places = title.winner.iter().map(|winner| &winner.0).chain(&title.equals);
         places.map(|&place| field.entrant_at(place)).collect()
     }
 
     /// Whether the order of the places decided who met whom, or who struck first.
     pub fn is_paired_by_order(&self, format: TournamentFormat) -> bool {
-        let field = self.world.resource::<Field>();
+        let field = self.world.resource::<StartingField>();
         match format {
             TournamentFormat::Ladder => field.has_level_health(),
             TournamentFormat::Knockout | TournamentFormat::Swiss => field.len() > 1,
@@ -128,7 +115,7 @@ impl Contest {
     pub fn summarize(&mut self, job: &TournamentJob, titles: Option<Titles>) -> Tournament {
         let records = self.world.query::<Record>();
         let (ranking, world, roster) = (self.ranking(job.top), &self.world, job.roster);
-        let (field, roll) = (world.resource::<Field>(), world.resource::<Roll>());
+        let (field, roll) = (world.resource::<StartingField>(), world.resource::<Roll>());
         let standing = |place: u32| {
             let record = records.get_manual(world, roll.at(place)).expect("every entrant has one");
             Standing {

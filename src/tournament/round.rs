@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
 
-use super::field::Field;
+use super::field::StartingField;
 use super::ring::Decision;
 use super::venue::{Pair, Venue};
 use crate::base::error::{Error, Result};
@@ -69,7 +69,11 @@ pub(super) fn is_last(round: Res<Round>) -> bool {
 }
 
 /// Every pair duels, fresh.
-pub(super) fn fight(mut round: ResMut<Round>, field: Res<Field>, mut grounds: NonSendMut<Grounds>) {
+pub(super) fn fight(
+    mut round: ResMut<Round>,
+    field: Res<StartingField>,
+    mut grounds: NonSendMut<Grounds>,
+) {
     round.fight_with(&mut grounds, |round, venue| {
         venue.hold_round(&field, &round.pairs, &mut round.decisions)
     });

@@ -2,10 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use serde::Serialize;
+
 use super::TournamentFormat;
 use super::contest::Contest;
-use super::results::TitleChance;
+
 use crate::analysis::wilson;
+use crate::base::text::Name;
 use crate::scenario::Roster;
 
 /// Only counts are kept, so that parts add up to the same whole in any order.
@@ -48,4 +51,18 @@ impl Titles {
         chances.sort_by(|a, b| b.p.total_cmp(&a.p));
         chances
     }
+}
+
+/// One entrant's chance of winning the tournament.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct TitleChance {
+    /// Its name.
+    pub name: Name,
+    /// Its share of the trials. Those level at the top of one each get an equal part of it.
+    pub p: f64,
+    /// The low end of Wilson's 95% interval.
+    pub low: f64,
+    /// The high end.
+    pub high: f64,
 }

@@ -1,6 +1,6 @@
 //! Where duels are held: on every thread's ring, or one by one for a narrator.
 
-use super::field::Field;
+use super::field::StartingField;
 use super::ring::{Decision, Entrant, Ring};
 use crate::base::control::{Control, in_parallel};
 use crate::base::error::{Error, Result};
@@ -72,7 +72,7 @@ impl<'r> Venue<'r> {
     /// one, or one that has only been here.
     pub fn muster(
         &mut self,
-        field: &mut Field,
+        field: &mut StartingField,
         seed: u64,
         is_shuffled: bool,
         expected: u64,
@@ -85,7 +85,7 @@ impl<'r> Venue<'r> {
     #[inline]
     pub fn duel(
         &mut self,
-        field: &Field,
+        field: &StartingField,
         pair: Pair,
         entrants: [&Entrant; 2],
         generation: u32,
@@ -119,7 +119,7 @@ impl<'r> Venue<'r> {
     /// Has pairs duel, fresh, from the first that has no decision yet, until all have or it pauses.
     pub fn hold_round(
         &mut self,
-        field: &Field,
+        field: &StartingField,
         pairs: &[Pair],
         decisions: &mut Vec<Decision>,
     ) -> Result<()> {
@@ -146,7 +146,7 @@ impl<'r> Venue<'r> {
     /// particular order, to `record` with a `Score` of its own; an error from that ends them all.
     pub fn hold<Score: Send>(
         &mut self,
-        field: &Field,
+        field: &StartingField,
         count: u64,
         pair: impl Fn(u64) -> Pair + Sync,
         score: impl Fn() -> Score + Sync,
@@ -188,7 +188,8 @@ mod tests {
         let roster =
             Loader::new(&Rules::standard()).csv_roster("long.csv", csv.as_bytes()).unwrap();
         let mut venue = Venue::new(&roster, 1, true, &Control::new()).unwrap();
-        let (mut field, mut decisions, mut pages) = (Field::default(), Vec::new(), Vec::new());
+        let (mut field, mut decisions, mut pages) =
+            (StartingField::default(), Vec::new(), Vec::new());
         venue.muster(&mut field, 0, false, 1).unwrap();
         while decisions.is_empty() {
             venue.hold_round(&field, &[[0, 1]], &mut decisions).unwrap();

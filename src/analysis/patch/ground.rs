@@ -19,7 +19,7 @@ pub(super) enum Effort {
 
 /// What was measured of one patch.
 #[derive(Clone)]
-pub(crate) struct Reading {
+pub(crate) struct Measurement {
     /// One for each goal.
     pub estimates: Vec<Estimate>,
     /// Whether nothing was left to chance.
@@ -78,8 +78,8 @@ impl Rank {
 pub(super) struct Ground<'g> {
     pub knobs: &'g [Knob],
     pub goals: &'g [Goal],
-    read: &'g dyn Fn(&[u64], Effort) -> Result<Reading>,
-    known: BTreeMap<(Effort, Vec<u64>), Reading>,
+    read: &'g dyn Fn(&[u64], Effort) -> Result<Measurement>,
+    known: BTreeMap<(Effort, Vec<u64>), Measurement>,
     /// The work so far.
     pub spent: u64,
 }
@@ -91,7 +91,7 @@ impl<'g> Ground<'g> {
     pub fn new(
         knobs: &'g [Knob],
         goals: &'g [Goal],
-        read: &'g dyn Fn(&[u64], Effort) -> Result<Reading>,
+        read: &'g dyn Fn(&[u64], Effort) -> Result<Measurement>,
     ) -> Self {
         Self { knobs, goals, read, known: BTreeMap::new(), spent: 0 }
     }
@@ -110,7 +110,7 @@ impl<'g> Ground<'g> {
                 self.known.insert((served, places.clone()), reading.clone());
             }
         }
-        let Reading { estimates: readings, is_exact, .. } = reading;
+        let Measurement { estimates: readings, is_exact, .. } = reading;
         let miss = Self::OUTSIDE * self.miss(&readings, 0.0) + self.miss(&readings, 1.0);
         Ok(Sighting { rank: Rank { miss, size: self.size(&places) }, places, readings, is_exact })
     }

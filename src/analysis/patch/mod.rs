@@ -13,7 +13,7 @@ use indexmap::IndexMap;
 use serde::Serialize;
 
 pub(crate) use self::goal::Goal;
-pub(crate) use self::ground::Reading;
+pub(crate) use self::ground::Measurement;
 pub(crate) use self::problem::{Luck, Problem, Sampling};
 pub use self::targets::PatchJob;
 use super::estimate::Measure;

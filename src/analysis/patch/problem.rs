@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use super::goal::Goal;
-use super::ground::{Effort, Ground, Reading};
+use super::ground::{Effort, Ground, Measurement};
 use super::{Aim, Edit, Patch, Target};
 use crate::analysis::estimate::{Estimate, Measure};
 use crate::analysis::sim::check_trials;
@@ -102,7 +102,7 @@ impl<'p> Problem<'p> {
         (title, aim): (Name, Aim),
         goals: &[Goal],
         sampling: Option<Sampling>,
-        measure: &dyn Fn(&Loader, Luck, &Control) -> Result<Reading>,
+        measure: &dyn Fn(&Loader, Luck, &Control) -> Result<Measurement>,
     ) -> Result<Patch> {
         let (tried, work) = (Cell::new(0), Cell::new(0));
         let round = 2 * self.knobs.len() as u64 + 6;
@@ -187,7 +187,7 @@ impl<'p> Problem<'p> {
         &self,
         goals: &[Goal],
         Sampling { trials, fights, telling }: Sampling,
-        glance: impl Fn(u64) -> Result<Reading>,
+        glance: impl Fn(u64) -> Result<Measurement>,
     ) -> Result<u64> {
         if let Some(trials) = trials {
             check_trials(trials)?;

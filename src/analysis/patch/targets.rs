@@ -1,6 +1,6 @@
 //! Several targets for one scenario, such as `party=0.6..0.7` and `deaths<=0.1`.
 
-use super::{Aim, Goal, Luck, Patch, Problem, Reading, Sampling};
+use super::{Aim, Goal, Luck, Measurement, Patch, Problem, Sampling};
 use crate::analysis::endings::record_endings;
 use crate::analysis::estimate::{Estimate, Measure, check_tolerance, solve};
 use crate::analysis::stats::Sums;
@@ -147,7 +147,7 @@ impl PatchJob<'_> {
         goals: &[Goal],
         Luck { seed, trials, .. }: Luck,
         control: &Control,
-    ) -> Result<Reading> {
+    ) -> Result<Measurement> {
         /// About how many fights take as long as solving one state.
         const STATE: u64 = 3;
         let subjects = goals.iter().map(|goal| Subject::find(scenario, goal.name.as_str()));
@@ -155,7 +155,7 @@ impl PatchJob<'_> {
         if self.exact {
             let odds = solve(scenario, self.max_states, control)?;
             let estimates = subjects.iter().map(|it| it.solved(scenario, &odds)).collect();
-            return Ok(Reading { estimates, is_exact: true, work: STATE * odds.states });
+            return Ok(Measurement { estimates, is_exact: true, work: STATE * odds.states });
         }
         let blank = |subject: &Subject| match *subject {
             Subject::Outcome(_) => Sums::within(Some([0.0, 1.0])),
@@ -173,7 +173,7 @@ impl PatchJob<'_> {
             if recorded.drawn { Estimate { value, low, high } } else { Estimate::exactly(value) }
         };
         let estimates = (0..goals.len()).map(estimate).collect();
-        Ok(Reading { estimates, is_exact: !recorded.drawn, work: trials })
+        Ok(Measurement { estimates, is_exact: !recorded.drawn, work: trials })
     }
 }
 

@@ -1,6 +1,7 @@
 //! Many runs, headless.
 
 mod recurring;
+mod shard;
 mod stalemate;
 mod stream;
 mod summary;
@@ -9,6 +10,7 @@ mod trials;
 
 use std::ops::Range;
 
+pub use self::shard::Shard;
 use self::stream::Reader;
 pub use self::stream::Trial;
 pub use self::summary::{
@@ -17,7 +19,7 @@ pub use self::summary::{
 pub(crate) use self::totals::Totals;
 pub(crate) use self::trials::{run_each, run_trials};
 use super::interval::wilson;
-use super::shard::Shard;
+
 use super::spread::Histogram;
 use crate::base::control::{Control, in_parallel};
 use crate::base::error::{Error, Result};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::search::{Reading, Search};
+use super::search::{Search, Sounding};
 use super::{Probe, TuneJob};
 use crate::analysis::estimate::{Estimate, Measure, sample_all, solve};
 use crate::analysis::interval::Z95;
@@ -153,6 +153,6 @@ impl<'j> Curve<'j> {
     }
 }
 
-fn reading(estimate: Estimate, target: f64, trials: u64) -> Reading {
-    Reading { offset: estimate.value - target, error: estimate.error(), trials }
+fn reading(estimate: Estimate, target: f64, trials: u64) -> Sounding {
+    Sounding { offset: estimate.value - target, error: estimate.error(), trials }
 }

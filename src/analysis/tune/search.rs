@@ -21,7 +21,7 @@ const MOST_PROBES: usize = 256;
 
 /// What is known of the curve at one place.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Reading {
+pub(super) struct Sounding {
     /// How far it is above the target.
     pub offset: f64,
     /// The standard error of that.
@@ -33,10 +33,10 @@ pub(super) struct Search<R> {
     /// Reads the curve at a place, with so many trials in all.
     read: R,
     most_trials: u64,
-    readings: BTreeMap<u64, Reading>,
+    readings: BTreeMap<u64, Sounding>,
 }
 
-impl<R: FnMut(u64, u64) -> Result<Reading>> Search<R> {
+impl<R: FnMut(u64, u64) -> Result<Sounding>> Search<R> {
     pub fn new(read: R, most_trials: u64) -> Self {
         Self { read, most_trials, readings: BTreeMap::new() }
     }
@@ -64,7 +64,7 @@ impl<R: FnMut(u64, u64) -> Result<Reading>> Search<R> {
         let trials = trials.min(self.most_trials);
         if self.readings.get(&place).is_none_or(|reading| reading.trials < trials) {
             let reading = (self.read)(place, trials)?;
-            self.readings.insert(place, Reading { trials, ..reading });
+            self.readings.insert(place, Sounding { trials, ..reading });
         }
         Ok(())
     }
@@ -147,7 +147,7 @@ mod tests {
             spent += trials;
             let error = 0.5 / (trials as f64).sqrt();
             let noise = (0..12).map(|_| rng.f64()).sum::<f64>() - 6.0;
-            Ok(Reading { offset: curve(place as f64) - 0.5 + noise * error, error, trials })
+            Ok(Sounding { offset: curve(place as f64) - 0.5 + noise * error, error, trials })
         };
         let found = Search::new(read, 100_000).nearest(places, 33).unwrap();
         (found, spent)

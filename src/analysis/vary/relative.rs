@@ -1,13 +1,14 @@
 //! `-25%..+25%`: values that are relative to today's.
 
+use super::MOST_POINTS;
 use super::steps::Steps;
-use super::{MOST_POINTS, Setting, Values};
 use crate::base::amount::Amount;
 use crate::scenario::{Quantity, percentage};
 
 /// Changes, in hundredths of today's value.
 pub(super) struct Percentages {
-    each: Vec<f64>,
+    pub each: Vec<f64>,
+
     /// The ends of a range that has no step of its own.
     span: Option<[f64; 2]>,
 }
@@ -51,26 +52,11 @@ impl Percentages {
         ends[0].zip(ends[1]).map_or(0.0, |(least, most)| (most - least) / 100.0)
     }
 
-    /// As they are, for paths that move together from different values.
-    pub fn unapplied(&self) -> Values {
-        Values::List(self.each.iter().map(|it| Setting::from(format!("{it:+}%"))).collect())
-    }
-
-    /// The different values that they make of `today`.
-    pub fn of(&self, today: &Quantity) -> Values {
-        let mut values: Vec<_> = self.each.iter().map(|&it| today.scaled(it).to_string()).collect();
-        values.dedup();
-        Values::List(values.into_iter().map(Setting::from).collect())
-    }
-
-    /// Likewise for a search, which can try every whole number in a range that has no step.
-    pub fn finely_of(&self, today: &Quantity) -> Values {
-        let wholes = || {
-            let (&Quantity::Whole(today), ends) = (today, self.span?) else { return None };
-            let [a, b] = ends.map(|percent| today as f64 * (100.0 + percent) / 100.0);
-            let (least, most) = (a.min(b).ceil(), a.max(b).floor());
-            Steps::parse(&least.to_string(), &most.to_string()).ok().filter(|_| least <= most)
-        };
-        wholes().map_or_else(|| self.of(today), Values::Range)
+    /// Every whole number that a range without a step makes of `today`.
+    pub fn wholes(&self, today: &Quantity) -> Option<Steps> {
+        let (&Quantity::Whole(today), ends) = (today, self.span?) else { return None };
+        let [a, b] = ends.map(|percent| today as f64 * (100.0 + percent) / 100.0);
+        let (least, most) = (a.min(b).ceil(), a.max(b).floor());
+        Steps::parse(&least.to_string(), &most.to_string()).ok().filter(|_| least <= most)
     }
 }

@@ -67,23 +67,18 @@ pub(crate) enum Values {
 impl Values {
     /// Reads `1,2,5`, `FROM..TO[:STEP]`, `-25%..+25%[:5%]` or `@FILE`, for a sweep.
     pub fn parse(loader: &Loader, path: &str, text: &str) -> Result<Self> {
-        Self::read(loader, path, text, Percentages::of)
+        Self::read(loader, path, text, false)
     }
 
     /// Likewise for a search, in which a range needs no step to be fine enough.
     pub fn parse_finely(loader: &Loader, path: &str, text: &str) -> Result<Self> {
-        Ok(match Self::read(loader, path, text, Percentages::finely_of)? {
+        Ok(match Self::read(loader, path, text, true)? {
             Self::Range(steps) => Self::Range(steps.refined()),
             list @ Self::List(_) => list,
         })
     }
 
-    fn read(
-        loader: &Loader,
-        path: &str,
-        text: &str,
-        apply: fn(&Percentages, &Quantity) -> Self,
-    ) -> Result<Self> {
+    fn read(loader: &Loader, path: &str, text: &str, is_fine: bool) -> Result<Self> {
         let source = Source::new("--vary", format!("{path}={text}"));
         let blame = |problem: Diagnostic| {
             Error::from(problem.at(&source.span(path.len() + 1..source.text.len())))
@@ -98,8 +93,14 @@ impl Values {
         } else if let Some(percentages) = Percentages::parse(&items) {
             let percentages = percentages.map_err(refuse)?;
             Ok(match &loader.quantities("--vary", path)?[..] {
-                [(path, today)] => apply(&percentages, today).capped(loader, path.as_str(), today),
-                _ => percentages.unapplied(),
+                [(_, today)] if is_fine && let Some(wholes) = percentages.wholes(today) => {
+                    Self::Range(wholes)
+                }
+                [(path, today)] => Self::scaled(&percentages, today, loader, path.as_str()),
+                // Paths that move together start from different values.
+                _ => Self::List(
+                    percentages.each.iter().map(|it| format!("{it:+}%").into()).collect(),
+                ),
             })
         } else if let [range] = items[..]
             && !range.starts_with(['"', '\'', '[', '{'])
@@ -113,8 +114,10 @@ impl Values {
         }
     }
 
-    /// These, but none above 1 if the path is a probability.
-    fn capped(self, loader: &Loader, path: &str, today: &Quantity) -> Self {
+    /// The different values that percentages make of `today`. None is above 1 if the path is a probability.
+    fn scaled(by: &Percentages, today: &Quantity, loader: &Loader, path: &str) -> Self {
+        let mut values: Vec<Setting> =
+            by.each.iter().map(|&it| today.scaled(it).to_string().into()).collect();
         let is_over = |value: &Setting| value.number().is_some_and(|number| number > 1.0);
         let loads = |value| {
             let changed = loader.clone().assign("--vary", path, value).ok();
@@ -125,21 +128,14 @@ impl Values {
                 && !path_keys(path).contains(&"stats".into())
                 || loads("1") != loads("1.5")
         };
-        match self {
-            Self::List(mut values)
-                if today.number().is_some_and(|today| today <= 1.0)
-                    && values.iter().any(is_over)
-                    && is_chance() =>
-            {
-                values
-                    .iter_mut()
-                    .filter(|it| is_over(it))
-                    .for_each(|it| *it = Setting("1.0".into()));
-                values.dedup();
-                Self::List(values)
-            }
-            other => other,
+        if today.number().is_some_and(|today| today <= 1.0)
+            && values.iter().any(is_over)
+            && is_chance()
+        {
+            values.iter_mut().filter(|it| is_over(it)).for_each(|it| *it = Setting("1.0".into()));
         }
+        values.dedup();
+        Self::List(values)
     }
 
     fn classes(loader: &Loader, file: &Path) -> Result<Self, Diagnostic> {

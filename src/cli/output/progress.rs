@@ -7,7 +7,6 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::remark;
 use crate::base::control::Control;
-use crate::cli::options::Threads;
 
 /// A progress bar on a terminal, for as long as this lives, and then the time taken if it was long.
 pub(in crate::cli) struct Progress {
@@ -28,8 +27,8 @@ impl Progress {
         Self { bar: ProgressBar::no_length().with_style(style), started: Instant::now() }
     }
 
-    pub fn control(&self, threads: &Threads) -> Control {
-        let (control, bar, started) = (threads.control(), self.bar.clone(), self.started);
+    pub fn control(&self, control: Control) -> Control {
+        let (bar, started) = (self.bar.clone(), self.started);
         if bar.is_hidden() {
             return control;
         }

@@ -1,6 +1,6 @@
 //! `turn_order = "initiative"` and `"initiative each round"`: the highest goes first.
 
-use super::order::{Field, Order, Queue, Rollers, Scores, rank};
+use super::order::{Order, Queue, Rollers, Scores, Turnout, rank};
 use crate::dice::Dice;
 
 /// Rolled once a fight.
@@ -14,7 +14,7 @@ impl Order for Once {
         [Rollers::Everyone, Rollers::Newcomers]
     }
 
-    fn open(&self, queue: &mut Queue, _: Field, scores: &mut Scores, dice: &mut Dice) {
+    fn open(&self, queue: &mut Queue, _: Turnout, scores: &mut Scores, dice: &mut Dice) {
         rank(scores, dice);
         for (at, &(score, seat)) in scores.iter().enumerate() {
             queue.seats[at] = seat;
@@ -25,7 +25,7 @@ impl Order for Once {
     }
 
     /// A newcomer goes behind all who rolled as much as it does.
-    fn begin_round(&self, queue: &mut Queue, _: Field, scores: &mut Scores, _: &mut Dice) {
+    fn begin_round(&self, queue: &mut Queue, _: Turnout, scores: &mut Scores, _: &mut Dice) {
         for &mut (score, seat) in scores {
             let is_ahead =
                 |&other: &_| crate::base::paper::compare(queue.number(other), score).is_ge();
@@ -44,10 +44,16 @@ impl Order for EachRound {
     }
 
     /// The standing are sorted among the places that they have. The fallen keep theirs.
-    fn begin_round(&self, queue: &mut Queue, field: Field, scores: &mut Scores, dice: &mut Dice) {
+    fn begin_round(
+        &self,
+        queue: &mut Queue,
+        turnout: Turnout,
+        scores: &mut Scores,
+        dice: &mut Dice,
+    ) {
         queue.seats.extend_from_slice(&queue.newcomers);
         rank(scores, dice);
-        let places = queue.seats.iter_mut().filter(|seat| field.attendance.is_standing(**seat));
+        let places = queue.seats.iter_mut().filter(|seat| turnout.attendance.is_standing(**seat));
         places.zip(scores).for_each(|(place, score)| *place = score.1);
     }
 }

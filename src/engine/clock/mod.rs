@@ -14,6 +14,6 @@ mod rounds;
 mod shared;
 
 pub(crate) use limit::{Deadline, Limit, Term};
-pub(crate) use order::{Field, Fighters, Rollers};
+pub(crate) use order::{Fighters, Rollers, Turnout};
 pub(crate) use rounds::{Beat, Clock, Pace, Tick, TurnOrder};
 pub(crate) use shared::SharedClock;

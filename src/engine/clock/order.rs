@@ -7,7 +7,7 @@ use crate::engine::seat::Seat;
 
 /// Who is in the fight.
 #[derive(Clone, Copy)]
-pub(crate) struct Field<'f> {
+pub(crate) struct Turnout<'f> {
     pub lineup: &'f [Seat],
     pub attendance: &'f Attendance,
     pub fighters: &'f dyn Fighters,
@@ -77,40 +77,41 @@ pub(super) trait Order {
     }
 
     /// `queue.seats` is the lineup when this is called.
-    fn open(&self, _: &mut Queue, _: Field, _: &mut Scores, _: &mut Dice) {}
+    fn open(&self, _: &mut Queue, _: Turnout, _: &mut Scores, _: &mut Dice) {}
 
     /// Sets out the round's turns, and admits the newcomers.
     #[inline]
-    fn begin_round(&self, queue: &mut Queue, field: Field, _: &mut Scores, _: &mut Dice) {
+    fn begin_round(&self, queue: &mut Queue, turnout: Turnout, _: &mut Scores, _: &mut Dice) {
         if !queue.newcomers.is_empty() {
-            queue.line_up(field.lineup);
+            queue.line_up(turnout.lineup);
         }
     }
 
     /// How many rounds the slowest of those who stand needs for a turn.
-    fn rounds_per_turn(&self, _: Field, _: &Scores) -> f64 {
+    fn rounds_per_turn(&self, _: Turnout, _: &Scores) -> f64 {
         1.0
     }
 
     /// Called when whatever happens as a round begins is over.
-    fn begin_turns(&self, _: &mut Queue, _: Field) {}
+    fn begin_turns(&self, _: &mut Queue, _: Turnout) {}
 
     /// Where in the queue the next turn is, if the round has one left.
     #[inline(always)]
-    fn find_next(&self, queue: &Queue, field: Field) -> Option<usize> {
-        let is_due = |seat| field.attendance.is_standing(seat) || field.fighters.is_restless(seat);
+    fn find_next(&self, queue: &Queue, turnout: Turnout) -> Option<usize> {
+        let is_due =
+            |seat| turnout.attendance.is_standing(seat) || turnout.fighters.is_restless(seat);
         let left = queue.seats.get(queue.cursor..)?;
         left.iter().position(|&seat| is_due(seat)).map(|at| queue.cursor + at)
     }
 
     /// Who gets the turn that was found at `at`.
     #[inline(always)]
-    fn take(&self, queue: &mut Queue, at: usize, _: Field, _: &mut Dice) -> Seat {
+    fn take(&self, queue: &mut Queue, at: usize, _: Turnout, _: &mut Dice) -> Seat {
         queue.seats[at]
     }
 
     /// Forgets a fighter that is about to leave the lineup.
-    fn dismiss(&self, queue: &mut Queue, seat: Seat, _: Field) {
+    fn dismiss(&self, queue: &mut Queue, seat: Seat, _: Turnout) {
         queue.remove(seat);
     }
 }
@@ -168,8 +169,8 @@ impl Queue {
     }
 
     /// Whether a fighter stands and may have a turn in this round.
-    pub fn is_ready(&self, seat: Seat, field: Field) -> bool {
-        field.attendance.is_standing(seat) && !self.is_newcomer(seat)
+    pub fn is_ready(&self, seat: Seat, turnout: Turnout) -> bool {
+        turnout.attendance.is_standing(seat) && !self.is_newcomer(seat)
     }
 }
 

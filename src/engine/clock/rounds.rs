@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::initiative::{EachRound, Once};
 use super::limit::{Limit, Term};
 use super::listed::Listed;
-use super::order::{Field, Order, Outset, Queue, Rollers, Scores};
+use super::order::{Order, Outset, Queue, Rollers, Scores, Turnout};
 use super::random::Random;
 use super::simultaneous::Simultaneous;
 use super::speed::Speed;
@@ -182,39 +182,39 @@ impl Clock {
     pub fn open(
         &mut self,
         pace: &Pace,
-        field: Field,
+        turnout: Turnout,
         health: u64,
         scores: &mut Scores,
         dice: &mut Dice,
     ) {
         self.stage = Stage::BetweenRounds;
         self.limit = pace.round_limit.map_or_else(|| Limit::usual(health), Limit::written);
-        self.queue.line_up(field.lineup);
-        with_order!(pace, |order| order.open(&mut self.queue, field, scores, dice));
+        self.queue.line_up(turnout.lineup);
+        with_order!(pace, |order| order.open(&mut self.queue, turnout, scores, dice));
     }
 
     /// Moves on to the next thing that happens.
     #[inline(always)]
-    pub fn tick(&mut self, pace: &Pace, field: Field, dice: &mut Dice) -> Tick {
+    pub fn tick(&mut self, pace: &Pace, turnout: Turnout, dice: &mut Dice) -> Tick {
         self.actor = None;
         match self.stage {
             Stage::Turns => {}
             Stage::RoundBegun => {
-                with_order!(pace, |order| order.begin_turns(&mut self.queue, field));
+                with_order!(pace, |order| order.begin_turns(&mut self.queue, turnout));
                 self.stage = Stage::Turns;
             }
             _ => return self.tick_between_turns(),
         }
         let queue = &mut self.queue;
-        self.actor = with_order!(pace, |order| match order.find_next(queue, field) {
+        self.actor = with_order!(pace, |order| match order.find_next(queue, turnout) {
             Some(at) => {
                 queue.cursor = at + 1;
-                Some(order.take(queue, at, field, dice))
+                Some(order.take(queue, at, turnout, dice))
             }
             None => None,
         });
         match self.actor {
-            Some(seat) if field.attendance.is_standing(seat) || self.outset(seat).is_some() => {
+            Some(seat) if turnout.attendance.is_standing(seat) || self.outset(seat).is_some() => {
                 self.turns += 1;
                 Tick::Turn(seat)
             }
@@ -254,12 +254,12 @@ impl Clock {
     pub fn set_out_round(
         &mut self,
         pace: &Pace,
-        field: Field,
+        turnout: Turnout,
         scores: &mut Scores,
         dice: &mut Dice,
     ) {
-        self.limit.allow_for(|| with_order!(pace, |order| order.rounds_per_turn(field, scores)));
-        with_order!(pace, |order| order.begin_round(&mut self.queue, field, scores, dice));
+        self.limit.allow_for(|| with_order!(pace, |order| order.rounds_per_turn(turnout, scores)));
+        with_order!(pace, |order| order.begin_round(&mut self.queue, turnout, scores, dice));
         self.queue.forget_newcomers();
         self.queue.cursor = 0;
     }
@@ -304,8 +304,8 @@ impl Clock {
     }
 
     /// Forgets a fighter that is about to leave the lineup.
-    pub fn dismiss(&mut self, pace: &Pace, field: Field, seat: Seat) {
-        with_order!(pace, |order| order.dismiss(&mut self.queue, seat, field));
+    pub fn dismiss(&mut self, pace: &Pace, turnout: Turnout, seat: Seat) {
+        with_order!(pace, |order| order.dismiss(&mut self.queue, seat, turnout));
         self.queue.forget_newcomer(seat);
         self.forget_fighter(seat);
     }
@@ -323,13 +323,19 @@ impl Clock {
     /// says what the next step will begin. Nothing may be queued.
     ///
     /// With `marks_rounds`, something happens as rounds begin or end.
-    pub fn settle(&mut self, pace: &Pace, field: Field, reads: Reads, marks_rounds: bool) -> Beat {
+    pub fn settle(
+        &mut self,
+        pace: &Pace,
+        turnout: Turnout,
+        reads: Reads,
+        marks_rounds: bool,
+    ) -> Beat {
         self.actor = None;
         if self.counts_turns(pace, reads, marks_rounds) {
             (self.stage, self.queue.cursor) = (Stage::Turns, 0);
             return Beat::AnyTurn { per_round: self.queue.seats.len() as u32 };
         }
-        let no_turn = || with_order!(pace, |order| order.find_next(&self.queue, field).is_none());
+        let no_turn = || with_order!(pace, |order| order.find_next(&self.queue, turnout).is_none());
         let is_over = match self.stage {
             Stage::Stopped | Stage::BetweenRounds => true,
             Stage::TurnsOver => !marks_rounds,
@@ -341,11 +347,11 @@ impl Clock {
         }
         self.stage = Stage::BetweenRounds;
         self.queue.outsets.clear();
-        let all_stand = field.attendance.standing().len() == field.lineup.len();
+        let all_stand = turnout.attendance.standing().len() == turnout.lineup.len();
         match pace.order {
             TurnOrder::Speed => self.queue.seats.clear(),
             TurnOrder::InitiativeEachRound if all_stand && self.queue.newcomers.is_empty() => {
-                self.queue.line_up(field.lineup)
+                self.queue.line_up(turnout.lineup)
             }
             _ => {}
         }

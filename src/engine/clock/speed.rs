@@ -1,7 +1,7 @@
 //! `turn_order = "speed"`: each round adds everyone's initiative to its gauge. While any gauge has
 //! the cost of a turn, the fullest acts and loses that much.
 
-use super::order::{Field, Order, Queue, Rollers, Scores};
+use super::order::{Order, Queue, Rollers, Scores, Turnout};
 use crate::base::paper;
 use crate::dice::Dice;
 use crate::engine::seat::Seat;
@@ -26,12 +26,12 @@ impl Order for Speed {
 
     /// Gauges only fall during a round, so all its turns can be set out at once: the last first,
     /// since each is removed when it is taken. Those of the fallen wait, in case they are raised.
-    fn begin_round(&self, queue: &mut Queue, field: Field, scores: &mut Scores, _: &mut Dice) {
+    fn begin_round(&self, queue: &mut Queue, turnout: Turnout, scores: &mut Scores, _: &mut Dice) {
         for &mut (score, seat) in scores {
             queue.set_number(seat, paper::add(queue.number(seat), score));
         }
         let mut turns = smallvec::SmallVec::<[_; 16]>::new();
-        for (listed, &seat) in field.lineup.iter().enumerate() {
+        for (listed, &seat) in turnout.lineup.iter().enumerate() {
             let mut gauge = queue.number(seat);
             while paper::compare(gauge, self.turn_cost).is_ge() {
                 turns.push((gauge, listed, seat));
@@ -46,16 +46,16 @@ impl Order for Speed {
         queue.seats.extend(turns.iter().rev().map(|turn| turn.2));
     }
 
-    fn rounds_per_turn(&self, _: Field, scores: &Scores) -> f64 {
+    fn rounds_per_turn(&self, _: Turnout, scores: &Scores) -> f64 {
         let moving = scores.iter().filter(|score| score.0 > 0.0);
         moving.map(|score| self.turn_cost / score.0).fold(1.0, f64::max)
     }
 
-    fn find_next(&self, queue: &Queue, field: Field) -> Option<usize> {
-        queue.seats.iter().rposition(|&seat| field.attendance.is_standing(seat))
+    fn find_next(&self, queue: &Queue, turnout: Turnout) -> Option<usize> {
+        queue.seats.iter().rposition(|&seat| turnout.attendance.is_standing(seat))
     }
 
-    fn take(&self, queue: &mut Queue, at: usize, _: Field, _: &mut Dice) -> Seat {
+    fn take(&self, queue: &mut Queue, at: usize, _: Turnout, _: &mut Dice) -> Seat {
         let seat = queue.seats.remove(at);
         queue.cursor = 0;
         queue.set_number(seat, paper::add(queue.number(seat), -self.turn_cost));

@@ -8,7 +8,7 @@ use crate::base::amount::Amount;
 use crate::base::error::Diagnostic;
 use crate::dice::Dice;
 use crate::engine::bout::{BoxedTask, Effort, Interest, Moments, Progress, Step, Verdict};
-use crate::engine::clock::{Beat, Clock, Field, Limit, Pace, Rollers, Term, Tick};
+use crate::engine::clock::{Beat, Clock, Limit, Pace, Rollers, Term, Tick, Turnout};
 use crate::engine::fighter::States;
 use crate::engine::rulebook::Reads;
 use crate::engine::seat::{Seat, Seats, gather};
@@ -132,12 +132,12 @@ impl Fight<'_> {
     #[inline(always)]
     pub(super) fn with_clock<T>(
         &mut self,
-        act: impl FnOnce(&mut Clock, &Pace, Field, &mut Dice) -> T,
+        act: impl FnOnce(&mut Clock, &Pace, Turnout, &mut Dice) -> T,
     ) -> T {
         let bout = &mut self.bout;
         let (lineup, attendance) = (&bout.position.lineup, &bout.attendance);
-        let field = Field { lineup, attendance, fighters: &bout.members };
-        act(&mut bout.position.clock, &bout.format.pace, field, &mut bout.dice)
+        let turnout = Turnout { lineup, attendance, fighters: &bout.members };
+        act(&mut bout.position.clock, &bout.format.pace, turnout, &mut bout.dice)
     }
 
     fn open(&mut self) {
@@ -155,8 +155,8 @@ impl Fight<'_> {
         if self.bout.attendance.teams_left() > u32::from(!self.bout.format.brawl) {
             self.roll_initiative(self.bout.format.pace.rollers()[0], &mut scores);
         }
-        self.with_clock(|clock, pace, field, dice| {
-            clock.open(pace, field, health / 100, &mut scores, dice)
+        self.with_clock(|clock, pace, turnout, dice| {
+            clock.open(pace, turnout, health / 100, &mut scores, dice)
         });
     }
 
@@ -201,7 +201,7 @@ impl Fight<'_> {
         }
         let tick = self.with_clock(
             #[inline(always)]
-            |clock, pace, field, dice| clock.tick(pace, field, dice),
+            |clock, pace, turnout, dice| clock.tick(pace, turnout, dice),
         );
         let due = match tick {
             Tick::Turn(actor) => {
@@ -289,7 +289,7 @@ impl Fight<'_> {
     #[cold]
     fn pause(&mut self) {
         let reads = self.setting.reads;
-        self.with_clock(|clock, pace, field, _| clock.settle(pace, field, reads, true));
+        self.with_clock(|clock, pace, turnout, _| clock.settle(pace, turnout, reads, true));
         self.bout.progress = Progress::Paused;
     }
 
@@ -319,8 +319,8 @@ impl Fight<'_> {
         });
         let mut scores = Scores::new();
         self.roll_initiative(self.bout.format.pace.rollers()[1], &mut scores);
-        self.with_clock(|clock, pace, field, dice| {
-            clock.set_out_round(pace, field, &mut scores, dice)
+        self.with_clock(|clock, pace, turnout, dice| {
+            clock.set_out_round(pace, turnout, &mut scores, dice)
         });
         if !self.marks_rounds() {
             return None;
@@ -364,7 +364,9 @@ impl Fight<'_> {
             Beat::Step
         } else {
             let marks_rounds = self.marks_rounds() || !self.bout.position.deferred.is_empty();
-            self.with_clock(|clock, pace, field, _| clock.settle(pace, field, reads, marks_rounds))
+            self.with_clock(|clock, pace, turnout, _| {
+                clock.settle(pace, turnout, reads, marks_rounds)
+            })
         };
         self.bout.position.clock.forget_counts(reads);
         (beat, gone)

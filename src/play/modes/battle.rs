@@ -2,9 +2,7 @@
 
 use serde::Serialize;
 
-use super::runner::outcome;
-
-use super::{Ending, Runner};
+use super::{Ending, Runner, outcome};
 use crate::base::text::Name;
 use crate::engine::{Bout, Lent, NamedMoment, Seat, Seats, Verdict};
 use crate::narration::{Narrate, Voice};

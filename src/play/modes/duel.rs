@@ -1,7 +1,6 @@
 //! Duels, one after another, with everything carried over.
 
-use super::runner::outcome;
-use super::{Ending, Runner};
+use super::{Ending, Runner, outcome};
 use crate::engine::{Seat, Verdict};
 
 impl Runner<'_> {

@@ -31,7 +31,7 @@ pub(crate) struct Room {
 
 impl Ledger {
     /// One for as many seats and encounters, in which nothing has been counted.
-    pub(super) fn blank(&self) -> Self {
+    pub fn blank(&self) -> Self {
         Self {
             appearances: vec![Appearances::default(); self.appearances.len()],
             rooms: vec![Room::default(); self.rooms.len()],
@@ -39,7 +39,7 @@ impl Ledger {
     }
 
     /// Adds another, so many `times` over.
-    pub(super) fn add(&mut self, other: &Self, times: u64) {
+    pub fn add(&mut self, other: &Self, times: u64) {
         for (ours, theirs) in self.appearances.iter_mut().zip(&other.appearances) {
             ours.met += theirs.met * times;
             ours.survived += theirs.survived * times;

@@ -6,19 +6,24 @@
 mod battle;
 mod brew;
 mod duel;
+mod ending;
 mod ledger;
 mod narrate;
 mod play;
-mod runner;
+mod run;
 mod start;
 mod survival;
 mod watch;
 
+pub(crate) use ending::{Ending, outcome};
+pub(super) use ledger::Ledger;
 pub use narrate::{FinalState, Luck, Transcript};
 pub use play::{Choice, Console, Contestant, Game, Hints, Outline, Prompt};
-pub(crate) use runner::{Audience, Ending, Runner};
-pub(crate) use survival::monster;
+pub(super) use start::Starts;
+pub(super) use survival::{RollCall, monster};
 pub use watch::{HealthBar, Scene};
+
+pub(crate) use super::{Audience, Runner};
 
 #[cfg(test)]
 mod tests;

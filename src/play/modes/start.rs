@@ -17,7 +17,7 @@ struct Start {
     results: Vec<Snapshot>,
 }
 
-pub(super) struct Starts {
+pub(crate) struct Starts {
     /// By template.
     known: Vec<Start>,
     /// Whether every character's results are known. With sampled dice they then enter one at a

@@ -118,7 +118,7 @@ impl Narrate for Encountered {
 }
 
 #[derive(Default, Serialize)]
-pub(super) struct RollCall {
+pub(crate) struct RollCall {
     fate: Fate,
     defeated: Vec<Defeated>,
 }

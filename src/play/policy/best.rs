@@ -1,7 +1,7 @@
 //! `policy = "best"`: the game is solved from the first state that is asked about, and later
 //! decisions are looked up.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Mutex, PoisonError};
 
 use crate::base::control::Control;
 use crate::base::error::Error;
@@ -10,9 +10,6 @@ use crate::play::solver::{Budget, Explorer, Graph, Node, Stop, Strategy, Time, W
 use crate::scenario::Scenario;
 
 /// What has been solved of a scenario, for all its runs on all threads.
-#[derive(Clone, Default)]
-pub(crate) struct SharedStrategy(Arc<Mutex<Solved>>);
-
 #[derive(Default)]
 struct Solved {
     /// How many times it has been started afresh.
@@ -55,7 +52,8 @@ impl<'s> Best<'s> {
         read: impl Fn(&mut Strategy, &mut Explorer, &mut Graph, (Node, Time)) -> Result<T, Stop>,
     ) -> Result<T, Stop> {
         let scenario = self.scenario;
-        let solved = &mut *scenario.strategy.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let shared: &Mutex<Solved> = scenario.strategy.get();
+        let solved = &mut *shared.lock().unwrap_or_else(PoisonError::into_inner);
         loop {
             if let Some(limit) = &solved.refusal {
                 return Err(Stop::TooLarge(limit.clone()));

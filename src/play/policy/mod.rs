@@ -8,7 +8,7 @@ mod best;
 mod lookahead;
 
 use self::best::Best;
-pub(crate) use self::best::SharedStrategy;
+
 use self::lookahead::Lookahead;
 use crate::base::control::Control;
 use crate::base::error::Result;

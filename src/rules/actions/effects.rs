@@ -90,23 +90,6 @@ impl Narrate for Set {
     }
 }
 
-/// An action's own `damage_taken` has changed the blow that is coming in.
-#[derive(Serialize)]
-pub(super) struct Parried {
-    pub name: Who,
-    pub from: Amount,
-    pub to: Amount,
-}
-
-impl Narrate for Parried {
-    const TYPE: &'static str = "parry";
-
-    fn narrate(&self, voice: Voice) -> String {
-        let (from, to) = (voice.amount(self.from), voice.amount(self.to));
-        format!("  {} the coming blow from {from} into {to}", self.name.does("turn", "turns"))
-    }
-}
-
 #[derive(Serialize)]
 struct Raised {
     name: Who,

@@ -47,6 +47,9 @@ const COOLDOWNS: Capability = Capability::new("cooldowns");
 const TARGET_EFFECTS: Capability = Capability::new("effects on targets");
 const ACTOR_EFFECTS: Capability = Capability::new("effects on actors");
 
+/// Has an action that a status lends, and that fires on its bearer's turn.
+const LENT_TURN: Capability = Capability::new("on turn, lent by a status");
+
 pub(super) fn register(rules: &mut Rules) {
     let actions = rules
         .section::<Action>()

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::action::{Action, Target, Trigger};
-use super::triggers::LENT_TURN;
-use super::{ACTOR_EFFECTS, CHOICES, COOLDOWNS, LIMITS, Readiness, TARGET_EFFECTS};
+
+use super::{ACTOR_EFFECTS, CHOICES, COOLDOWNS, LENT_TURN, LIMITS, Readiness, TARGET_EFFECTS};
 use crate::extend::*;
 
 #[derive(Default)]

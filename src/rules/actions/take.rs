@@ -2,8 +2,10 @@
 
 use std::ops::DerefMut;
 
+use serde::Serialize;
+
 use super::action::Target;
-use super::effects::Parried;
+
 use super::repertoire::{Entry, Repertoire};
 use super::{Pending, Readiness};
 use crate::extend::*;
@@ -309,8 +311,27 @@ fn repeat(entry: &Entry, fight: &mut Fight) {
     if entry.is_follower {
         Sequel::queued(fight).into_iter().for_each(|leader| leader.next = entry.index);
     } else if entry.trigger.is_some() {
-        super::triggers::Firing::go_back_to(entry, fight);
+        let firing =
+            fight.queued(|pending| if let Pending::Firing(it) = pending { Some(it) } else { None });
+        firing.into_iter().for_each(|firing| firing.go_back_to(entry));
     } else if !fight.is(fight.me(), Flag::Stunned) {
         fight.choose_again();
+    }
+}
+
+/// An action's own `damage_taken` has changed the blow that is coming in.
+#[derive(Serialize)]
+struct Parried {
+    name: Who,
+    from: Amount,
+    to: Amount,
+}
+
+impl Narrate for Parried {
+    const TYPE: &'static str = "parry";
+
+    fn narrate(&self, voice: Voice) -> String {
+        let (from, to) = (voice.amount(self.from), voice.amount(self.to));
+        format!("  {} the coming blow from {from} into {to}", self.name.does("turn", "turns"))
     }
 }

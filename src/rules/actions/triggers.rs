@@ -2,7 +2,7 @@
 
 use super::action::Trigger;
 use super::repertoire::{Entry, Repertoire};
-use super::{Actions, Pending, Readiness, take};
+use super::{Actions, LENT_TURN, Pending, Readiness, take};
 use crate::extend::*;
 
 type Actors<'w, 's> = Rule<'w, 's, (&'static Actions, &'static Readiness)>;
@@ -16,7 +16,6 @@ const ROUNDS: Capability = Capability::new("on rounds");
 const FALLS: Capability = Capability::new("on its own fall");
 const OUTS: Capability = Capability::new("on the falls of others");
 const TURN: Capability = Capability::new("on turn");
-pub(super) const LENT_TURN: Capability = Capability::new("on turn, lent by a status");
 const ATTACKS: Capability = Capability::new("on attacked");
 const STRIKES: Capability = Capability::new("on struck");
 const HITS: Capability = Capability::new("on hits");
@@ -236,12 +235,8 @@ impl Firing {
     }
 
     /// Gives an action that has just fired another chance.
-    pub fn go_back_to(entry: &Entry, fight: &mut Fight) {
-        let firing =
-            fight.queued(
-                |pending| if let Pending::Firing(firing) = pending { Some(firing) } else { None },
-            );
-        firing.into_iter().for_each(|firing| firing.from = entry.index);
+    pub fn go_back_to(&mut self, entry: &Entry) {
+        self.from = entry.index;
     }
 
     /// Takes the next action that can fire. Those after it are judged once it has taken effect.

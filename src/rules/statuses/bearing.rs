@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 use smallvec::SmallVec;
 
 use super::events::{Absorbed, Applied, Ended};
-use super::links;
+
 use super::status::{Status, Ticks};
 use crate::extend::*;
 
@@ -226,7 +226,9 @@ impl Bearing {
             fight.set_stat(bearer, status.stacks_name, 0.0);
             fight.set_stat(bearer, status.ticks_name, 0.0);
             status.lent.iter().for_each(|lent| fight.lend(bearer, lent, false));
-            links::note_end(borne.id, known, fight);
+            if known.iter().any(|status| status.linked == Some(borne.id)) {
+                fight.queue(Review);
+            }
             if fight.is_standing(bearer) {
                 fight.log(|fight| Ended {
                     name: fight.who(bearer),
@@ -257,3 +259,7 @@ impl Bearing {
         }
     }
 }
+
+/// The task of looking for statuses whose link has broken.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Review;

@@ -1,20 +1,9 @@
 //! Statuses that last only while their applier stands and keeps another status up.
 
-use super::bearing::Borne;
+use super::bearing::{Borne, Review};
 use super::status::Status;
 use super::{Bearers, Known, Statuses};
 use crate::extend::*;
-
-/// The task of looking for statuses whose link has broken.
-#[derive(Clone, PartialEq, Eq, Hash)]
-struct Review;
-
-/// Called when a status has ended on someone.
-pub(super) fn note_end(ended: StatusId, known: &[Status], fight: &mut Fight) {
-    if known.iter().any(|status| status.linked == Some(ended)) {
-        fight.queue(Review);
-    }
-}
 
 pub(super) fn go_on(mut everyone: Rule<&Statuses>, mut bearers: Bearers, known: Known) {
     everyone.take_up(|_, fight, Review| end_broken(&mut bearers, &known, fight));

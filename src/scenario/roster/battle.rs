@@ -11,7 +11,7 @@ use crate::compile::Template;
 use crate::engine::{Format, Reserve, Ruleset, Seat, Team};
 use crate::narration::Voice;
 use crate::scenario::needs::{self, Participant};
-use crate::scenario::{Actor, Plan, Scenario, lints};
+use crate::scenario::{Actor, Plan, Scenario};
 
 /// By the moulds of its two corners, each duel that has been asked for.
 pub(super) type Duels = Vec<OnceLock<Box<[OnceLock<Box<Scenario>>]>>>;
@@ -50,7 +50,7 @@ impl Roster {
             Participant { name, template: &self.moulds[mould].template, team: 0 }
         };
         let team: Vec<Participant> = mates.iter().zip(&names).map(participant).collect();
-        lints::raised_in_vain(&team).into_iter().next().map_or(Ok(()), Err)?;
+        needs::raised_in_vain(&team).into_iter().next().map_or(Ok(()), Err)?;
         needs::unmet(&self.ruleset.rulebook, &team).first().map_or(
             Ok(()),
             |&(need, owner, lacker)| {

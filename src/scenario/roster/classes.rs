@@ -12,7 +12,7 @@ use crate::input::document::{Entry, Node, Table, Value};
 use crate::scenario::Loader;
 use crate::scenario::compile::ABSTRACT;
 use crate::scenario::listing::Listing;
-use crate::scenario::merged::is_built_in;
+use crate::scenario::loader::is_built_in;
 use crate::scenario::needs::{self, Participant};
 
 /// A class that did not enter, where one of each did.

@@ -7,7 +7,7 @@ use bevy_ecs::prelude::*;
 use self::queue::{Climber, Queue};
 use super::contest::{Contest, Stage};
 use super::entrants::{self, ByPlace, Title, Wins, reset};
-use super::field::Field;
+use super::field::StartingField;
 use super::ring::Decision;
 use super::round::{Grounds, Round};
 use crate::base::amount::Amount;
@@ -27,7 +27,7 @@ pub(super) fn plan(contest: &mut Contest, count: usize) {
     ));
 }
 
-fn line_up(mut queue: ResMut<Queue>, field: Res<Field>) {
+fn line_up(mut queue: ResMut<Queue>, field: Res<StartingField>) {
     queue.fill(&field);
 }
 
@@ -39,7 +39,7 @@ fn start_stretch(mut round: ResMut<Round>) {
 fn climb(
     mut round: ResMut<Round>,
     mut queue: ResMut<Queue>,
-    field: Res<Field>,
+    field: Res<StartingField>,
     mut grounds: NonSendMut<Grounds>,
 ) {
     round.fight_with(&mut grounds, |round, venue| {
@@ -86,6 +86,6 @@ fn score(round: Res<Round>, mut wins: ByPlace<Wins>, mut winners: Local<Vec<u32>
     winners.drain(..).for_each(|place| wins.at(place).0 += 1);
 }
 
-fn crown(mut queue: ResMut<Queue>, field: Res<Field>, mut title: ResMut<Title>) {
+fn crown(mut queue: ResMut<Queue>, field: Res<StartingField>, mut title: ResMut<Title>) {
     title.winner = queue.pop(&field).map(|last| (last.place, last.health()));
 }

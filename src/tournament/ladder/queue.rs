@@ -7,7 +7,7 @@ use foldhash::HashMap;
 
 use crate::base::amount::Amount;
 use crate::engine::Snapshot;
-use crate::tournament::field::Field;
+use crate::tournament::field::StartingField;
 use crate::tournament::ring::Entrant;
 
 /// An entrant in the queue. It carries its wounds along, since the queue is read in order and a
@@ -55,7 +55,7 @@ pub(super) struct Queue {
 
 impl Queue {
     /// Puts the whole field in it, and nobody else.
-    pub fn fill(&mut self, field: &Field) {
+    pub fn fill(&mut self, field: &StartingField) {
         self.rungs.clear();
         self.healths.clear();
         (self.len, self.generations) = (field.len(), vec![0; field.len()]);
@@ -99,7 +99,7 @@ impl Queue {
     }
 
     #[inline]
-    pub fn pop(&mut self, field: &Field) -> Option<Climber> {
+    pub fn pop(&mut self, field: &StartingField) -> Option<Climber> {
         self.len = self.len.checked_sub(1)?;
         loop {
             let health = *self.healths.peek()?;

@@ -3,7 +3,7 @@
 use super::teams::Sides;
 use super::{MatchupsJob, Terms};
 use crate::analysis::{
-    Aim, Estimate, Goal, Loading, Luck, Measure, Patch, Problem, Reading, Sampling,
+    Aim, Estimate, Goal, Loading, Luck, Measure, Measurement, Patch, Problem, Sampling,
 };
 use crate::base::control::Control;
 use crate::base::error::{Diagnostic, Result};
@@ -147,7 +147,7 @@ impl<F: Fn(&Loader) -> Result<Roster>> BalanceJob<'_, F> {
 
 impl MatchupsJob<'_> {
     /// Each entrant's share, as [`run`](Self::run) gives it, and nothing else.
-    fn reading(&self, luck: Luck) -> Result<Reading> {
+    fn reading(&self, luck: Luck) -> Result<Measurement> {
         let (figures, is_chancy): (Vec<_>, _) = if self.terms.sides == Sides::Alone {
             let (scores, tally) = self.duels(luck.trials)?;
             let shares = (0..tally.count).map(|at| self.share(&scores, &tally, at).0);
@@ -163,7 +163,7 @@ impl MatchupsJob<'_> {
             true => Estimate { value, low, high },
             false => Estimate::exactly(value),
         };
-        Ok(Reading {
+        Ok(Measurement {
             estimates: figures.into_iter().map(estimate).collect(),
             is_exact: !is_chancy,
             work: if is_chancy { luck.fights } else { luck.fights / luck.trials },

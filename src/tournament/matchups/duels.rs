@@ -6,7 +6,7 @@ use crate::base::error::{Error, Result};
 use crate::base::tickets::Tickets;
 use crate::dice::{Purpose, Streams};
 use crate::scenario::Roster;
-use crate::tournament::field::Field;
+use crate::tournament::field::StartingField;
 use crate::tournament::ring::Decision;
 use crate::tournament::venue::{Pair, Venue};
 
@@ -42,7 +42,7 @@ pub(super) fn hold(roster: &Roster, seed: u64, trials: u64, control: &Control) -
     let blame = |error: Error| error.note(format!("in the matchups of seed {seed}"));
 
     // One duel of each pair shows which leave nothing to chance, and so need no second.
-    let (mut venue, mut field) = (Venue::new(roster, 1, false, &quiet)?, Field::default());
+    let (mut venue, mut field) = (Venue::new(roster, 1, false, &quiet)?, StartingField::default());
     venue.muster(&mut field, seed, false, 0)?;
     let is_rolled = |&entrant: &u32| field.rolled[roster.entrants[entrant as usize] as usize];
     let rolled: Vec<bool> = pairs.iter().map(|pair| pair.iter().any(is_rolled)).collect();
@@ -70,7 +70,7 @@ pub(super) fn hold(roster: &Roster, seed: u64, trials: u64, control: &Control) -
     let outer = control.clone();
     let in_trials = control.clone().on_progress(move |done, _| outer.report(done * length, trials));
     let tickets = Tickets::new(0..sittings, workers, &in_trials, (0, sittings));
-    let sit = |venue: &mut Venue, field: &mut Field, sitting: u64| {
+    let sit = |venue: &mut Venue, field: &mut StartingField, sitting: u64| {
         let seed = seeds.portable_seed(sitting);
         let duels = width * length.min(trials - sitting * length);
         venue.muster(field, seed, false, duels)?;
@@ -82,7 +82,8 @@ pub(super) fn hold(roster: &Roster, seed: u64, trials: u64, control: &Control) -
         Ok::<_, Error>(venue.hold(field, duels, pair, || vec![0; open.len()], record)?.concat())
     };
     let parts = in_parallel(&mut vec![(); workers], |()| {
-        let (mut venue, mut field) = (Venue::new(roster, 1, false, &quiet)?, Field::default());
+        let (mut venue, mut field) =
+            (Venue::new(roster, 1, false, &quiet)?, StartingField::default());
         let mut part = Part { halves: vec![0; open.len()], by_trial: scores.by_trial.clone() };
         for sitting in tickets.draw() {
             match sit(&mut venue, &mut field, sitting) {

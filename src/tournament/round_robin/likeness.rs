@@ -8,7 +8,7 @@ use super::{ordered_pair, ordered_pairs};
 use crate::base::error::{Error, Result};
 use crate::formula::Stat;
 use crate::tournament::entrants::{Draws, Place, Wins};
-use crate::tournament::field::Field;
+use crate::tournament::field::StartingField;
 use crate::tournament::ring::{CORNERS, Decision, Entrant, Ring};
 use crate::tournament::round::Grounds;
 use crate::tournament::venue::{Pair, Venue};
@@ -22,7 +22,7 @@ struct Record {
 /// Fills in every record and leaves no duel to be held, or else changes nothing.
 pub(super) fn settle_by_groups(
     mut entrants: Query<(&Place, &mut Wins, &mut Draws)>,
-    field: Res<Field>,
+    field: Res<StartingField>,
     mut grounds: NonSendMut<Grounds>,
 ) {
     grounds.with_dependent_mut(|_, venue| {
@@ -40,7 +40,7 @@ pub(super) fn settle_by_groups(
 /// Which stats are read is found by trial: the entrants are grouped by those known so far, and
 /// grouped again if the duels turn out to read more. `None` if grouping is no help, or if a duel
 /// draws or fails; that is then met again in the duel that it belongs to.
-fn by_likeness(venue: &mut Venue, field: &Field) -> Option<Vec<Record>> {
+fn by_likeness(venue: &mut Venue, field: &StartingField) -> Option<Vec<Record>> {
     const MOST_TRIES: usize = 4;
     let roster = venue.ring().roster;
     let summonses = roster.summonses.all().map(|summons| &summons.1);
@@ -68,7 +68,7 @@ fn by_likeness(venue: &mut Venue, field: &Field) -> Option<Vec<Record>> {
 
 /// Each place's group, and how many groups there are, when entrants are told apart only by the
 /// stats whose bits `read` has for their mould.
-fn group(field: &Field, ring: &mut Ring, read: &[u64]) -> (Vec<u32>, usize) {
+fn group(field: &StartingField, ring: &mut Ring, read: &[u64]) -> (Vec<u32>, usize) {
     let reduce = |entrant: &Entrant| {
         ring.load(0, entrant);
         let stats = (0..ring.arena.bout().width as u16).map(Stat);
@@ -89,7 +89,7 @@ fn group(field: &Field, ring: &mut Ring, read: &[u64]) -> (Vec<u32>, usize) {
 /// The record of a member of each group. `members` has each place's group, numbered below `variety`.
 fn by_group(
     venue: &mut Venue,
-    field: &Field,
+    field: &StartingField,
     members: &[u32],
     variety: usize,
 ) -> Result<Vec<Record>> {
@@ -139,7 +139,7 @@ mod tests {
         let csv = format!("name,class,health,strength,melee\n{rows}");
         let roster = loader.csv_roster("oxen.csv", csv.as_bytes()).unwrap();
         let mut venue = Venue::new(&roster, 1, false, &Control::new()).unwrap();
-        let mut field = Field::default();
+        let mut field = StartingField::default();
         venue.muster(&mut field, 0, false, 0).unwrap();
         let records = by_likeness(&mut venue, &field)?;
         Some((records.iter().map(|record| record.wins).collect(), venue.held))

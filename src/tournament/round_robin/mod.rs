@@ -7,7 +7,7 @@ use bevy_ecs::prelude::*;
 use self::likeness::settle_by_groups;
 use super::contest::{Contest, Stage};
 use super::entrants::{self, Draws, Wins, crown_leader, reset, score};
-use super::field::Field;
+use super::field::StartingField;
 use super::round::{Grounds, Round, fight};
 use super::venue::Pair;
 
@@ -25,7 +25,7 @@ pub(super) fn plan(contest: &mut Contest, count: usize) {
     ));
 }
 
-fn pair(mut round: ResMut<Round>, field: Res<Field>, grounds: NonSend<Grounds>) {
+fn pair(mut round: ResMut<Round>, field: Res<StartingField>, grounds: NonSend<Grounds>) {
     let (held, threads) = grounds.with_dependent(|_, venue| (venue.held, venue.threads()));
     let (end, all) = (held + STRETCH * threads as u64, ordered_pairs(field.len()));
     round.reset();

@@ -9,7 +9,7 @@ pub(super) use self::pairing::History;
 use super::contest::{Contest, Stage};
 use super::entrants::{self, ByPlace, Byes, Draws, Opposition, Place, Record, Wins};
 use super::entrants::{crown_leader, reset, score};
-use super::field::Field;
+use super::field::StartingField;
 use super::round::{Round, fight};
 use crate::base::error::{Diagnostic, Result};
 use crate::base::text::grouped;
@@ -65,7 +65,7 @@ pub(super) fn plan(contest: &mut Contest, count: usize, rounds: u32) {
 #[derive(Component, Default)]
 struct FirstStrikes(u16);
 
-fn forget_meetings(mut history: ResMut<History>, field: Res<Field>) {
+fn forget_meetings(mut history: ResMut<History>, field: Res<StartingField>) {
     *history = History::new(field.len(), history.rounds);
 }
 
@@ -104,7 +104,7 @@ fn share_first_strikes(mut round: ResMut<Round>, mut strikes: ByPlace<FirstStrik
 }
 
 /// By place. The phantom who stands for a bye comes last, and has none.
-fn list_half_points(entrants: Query<Record>, field: Res<Field>) -> Vec<u32> {
+fn list_half_points(entrants: Query<Record>, field: Res<StartingField>) -> Vec<u32> {
     let mut half_points = vec![0; field.len() + 1];
     entrants.iter().for_each(|it| half_points[it.place.0 as usize] = it.half_points());
     half_points

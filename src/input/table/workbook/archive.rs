@@ -8,6 +8,9 @@ use zip::ZipArchive;
 
 use super::Fault;
 
+/// The part that has all the sheets.
+pub(super) const CONTENT: &str = "content.xml";
+
 const MIB: usize = 1 << 20;
 
 pub(super) struct Archive<'b>(ZipArchive<Cursor<&'b [u8]>>);
@@ -22,7 +25,7 @@ impl<'b> Archive<'b> {
             let name = String::from_utf8_lossy(part.name_raw()).to_lowercase();
             // Sheets are read bit by bit, but the others are kept, in many times their size.
             let (most, limit) = match name {
-                _ if name.ends_with(super::ods::CONTENT) => (left, "1 GiB unpacked"),
+                _ if name.ends_with(CONTENT) => (left, "1 GiB unpacked"),
                 _ if name.contains("sharedstrings") => (64 * MIB, "64 MiB of shared text"),
                 _ if ["styles.", "workbook.", ".rels"].iter().any(|it| name.contains(it)) => {
                     (16 * MIB, "16 MiB of styles or names")

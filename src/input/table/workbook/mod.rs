@@ -121,7 +121,7 @@ impl<'b> Format<'b> {
     fn open(bytes: &'b [u8]) -> Result<(Self, Vec<Tab>), Fault> {
         let excel = if bytes.starts_with(ZIP) {
             let mut archive = Archive::open(bytes)?;
-            if archive.has(ods::CONTENT) {
+            if archive.has(archive::CONTENT) {
                 let tabs = ods::tabs(&mut archive)?;
                 return Ok((Self::OpenDocument(archive), tabs));
             }

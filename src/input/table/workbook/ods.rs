@@ -8,12 +8,9 @@ use quick_xml::Reader;
 use quick_xml::escape::resolve_xml_entity;
 use quick_xml::events::{BytesStart, Event};
 
-use super::archive::{Archive, attribute};
+use super::archive::{Archive, CONTENT, attribute};
 use super::filled::{Filled, number};
 use super::{Fault, Tab};
-
-/// The part that has all the sheets.
-pub(super) const CONTENT: &str = "content.xml";
 
 /// Each sheet is found by reading up to it.
 const MOST_SHEETS: usize = 1_000;

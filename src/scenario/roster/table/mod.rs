@@ -66,7 +66,7 @@ impl Loader {
         let (name_at, class_at) = (find("name").unwrap_or(0), find("class"));
         let mut may_have_summaries = true;
         loop {
-            let mut reading = Reading {
+            let mut reader = RowReader {
                 loader: self,
                 linker: linker.clone(),
                 sheet: &sheet,
@@ -78,7 +78,7 @@ impl Loader {
                 lines: Lines::default(),
                 faults: Problems::default(),
             };
-            match reading.read(name_at, class_at)? {
+            match reader.read(name_at, class_at)? {
                 Pass::Whole => {}
                 Pass::FoundStat => continue,
                 Pass::FoundSuspect => {
@@ -88,17 +88,17 @@ impl Loader {
                     continue;
                 }
             }
-            reading.check_needs();
-            let Err(failure) = reading.faults.check() else {
-                reading.review();
-                let Reading { draft, mut linker, lines, .. } = reading;
+            reader.check_needs();
+            let Err(failure) = reader.faults.check() else {
+                reader.review();
+                let RowReader { draft, mut linker, lines, .. } = reader;
                 return draft.finish(
                     self,
                     &mut linker,
                     Places::Lines(sheet.source.name.clone(), lines),
                 );
             };
-            let trial = Trial::new(&reading.linker, Some(&stats));
+            let trial = Trial::new(&reader.linker, Some(&stats));
             if !header::drop_misfits(&mut columns, &sheet, trial, &failure) {
                 return Err(failure);
             }
@@ -116,7 +116,7 @@ enum Pass {
 }
 
 /// One pass over the rows.
-struct Reading<'a> {
+struct RowReader<'a> {
     loader: &'a Loader,
     linker: Linker,
     sheet: &'a Sheet,
@@ -131,7 +131,7 @@ struct Reading<'a> {
     faults: Problems,
 }
 
-impl Reading<'_> {
+impl RowReader<'_> {
     fn read(&mut self, name_at: usize, class_at: Option<usize>) -> Result<Pass> {
         let team_at = self.find(|it| matches!(it, Meaning::Team));
         let mut moulds: HashMap<Vec<u8>, u64> = HashMap::default();

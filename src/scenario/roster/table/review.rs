@@ -1,13 +1,13 @@
 //! What can be seen to be wrong with a roster only once all its rows are read.
 
-use super::Reading;
+use super::RowReader;
 use super::header::{self, Meaning};
 use crate::base::error::Diagnostic;
 use crate::base::text::nearest;
 use crate::compile::Side;
 use crate::scenario::{columns, needs};
 
-impl Reading<'_> {
+impl RowReader<'_> {
     /// Reports each lacking stat at the cell where it should be.
     pub(super) fn check_needs(&mut self) {
         self.linker.settle_names();

@@ -14,13 +14,13 @@ use self::include::Options;
 pub(super) use self::keyed::KeyedColumn;
 pub(super) use self::loose::LooseColumn;
 use super::Loader;
-use super::columns::{self, Holds, KeyColumn};
 use crate::base::error::{Diagnostic, Problems, Result};
 use crate::base::source::Source;
 use crate::base::text::{Name, fold};
 use crate::compile::Linker;
 use crate::input::document::{Field, Library, Node, Table, Value};
 use crate::input::table::{self, Likeness, Rows, Sheet, Wanted};
+use crate::scenario::columns::{self, Holds, KeyColumn};
 
 /// Each becomes a value in the document, which takes far more memory than its text.
 const MOST_CELLS: usize = 1_000_000;

@@ -1,9 +1,8 @@
 //! What a path leads to in the merged document today, and all that a `*` matches.
 
-use super::Loader;
-use super::loader::KEYS;
-use super::overrides::entry;
-use super::paths::{Path, is_wildcard};
+use super::{KEYS, Loader};
+
+use super::paths::{Path, entry, is_wildcard};
 use super::quantity::{Quantity, percentage};
 use crate::base::error::{Diagnostic, Result};
 use crate::base::text::{Name, fold, grouped, suggest};
@@ -218,7 +217,7 @@ impl<'l> Merged<'l> {
     }
 }
 
-pub(super) fn is_built_in(entry: &Entry) -> bool {
+pub(crate) fn is_built_in(entry: &Entry) -> bool {
     entry.span.source.name.starts_with("<built-in")
 }
 

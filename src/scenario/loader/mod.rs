@@ -1,14 +1,35 @@
 //! Gathers built-ins, files and overrides into one merged document.
 
+mod classes;
+mod files;
+mod hold;
+mod index;
+mod lints;
+mod merged;
+mod numbers;
+mod overrides;
+mod paths;
+mod points;
+mod quantity;
+mod rewrite;
+mod rules_files;
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use indexmap::IndexSet;
 
+use self::classes::{Include, KeyedColumn, LooseColumn};
+use self::files::Files;
+pub use self::index::{Index, IndexEntry};
+pub(crate) use self::merged::Match;
+pub(super) use self::merged::is_built_in;
+pub(super) use self::paths::entry;
+pub(crate) use self::paths::path_keys;
+pub(crate) use self::points::Points;
+pub(crate) use self::quantity::{Quantity, percentage};
+use self::rules_files::RULE_KEYS;
 use super::builtin;
-use super::classes::{Include, KeyedColumn, LooseColumn};
-use super::files::Files;
-use super::rules_files::RULE_KEYS;
 use crate::base::error::{Diagnostic, Problems, Result};
 use crate::base::source::{Source, Span};
 use crate::base::text::{Name, nearest, same_choice, stable_hash};
@@ -67,19 +88,19 @@ pub struct Loader {
     pub(super) library: Library,
     /// The merged top-level keys that are not definitions.
     pub(super) top: Table,
-    pub(super) problems: Problems,
+    problems: Problems,
     /// The start of the latest scenario file, for problems that concern all of it.
     pub(super) origin: Option<Span>,
     /// Stats that an override brought into being. One that no rule reads is a mistyped path.
-    pub(super) new_stats: Vec<Field>,
+    new_stats: Vec<Field>,
     /// The columns of tables of classes that may be stats.
-    pub(super) loose_columns: Vec<Arc<LooseColumn>>,
+    loose_columns: Vec<Arc<LooseColumn>>,
     /// And those that are headed like a key.
-    pub(super) keyed_columns: Vec<Arc<KeyedColumn>>,
+    keyed_columns: Vec<Arc<KeyedColumn>>,
     /// The files that were read for their definitions, and have top-level rules.
-    pub(super) rules_files: Vec<Arc<Source>>,
+    rules_files: Vec<Arc<Source>>,
     /// A varied path whose value must take hold.
-    pub(super) watched: Option<super::hold::Watched>,
+    watched: Option<hold::Watched>,
     pub(super) fingerprint: u64,
     pub(super) files: Files,
     /// The files that have been read, and those that are being read.

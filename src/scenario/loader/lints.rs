@@ -3,35 +3,12 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use foldhash::{HashMap, HashSet};
-
 use super::Loader;
-use super::needs::Participant;
+
 use crate::base::error::Diagnostic;
 use crate::base::source::Span;
 use crate::compile::{Linker, Template};
 use crate::engine::{Format, TurnOrder};
-
-/// An error for each of those who would be raised in vain.
-pub(super) fn raised_in_vain(fight: &[Participant]) -> Vec<Diagnostic> {
-    let (mut raisers, mut enlarged) = (HashMap::default(), HashSet::default());
-    for one in fight {
-        let evidence = &one.template.demands.evidence;
-        raisers
-            .extend((evidence.raises && evidence.no_health.is_none()).then_some((one.team, one)));
-        enlarged.extend(evidence.enlarges.then_some(one.team));
-    }
-    let in_vain = |one: &Participant| {
-        let evidence = &one.template.demands.evidence;
-        let health = evidence.no_health.as_ref().filter(|_| !enlarged.contains(&one.team))?;
-        let raiser = if evidence.rises { one.name } else { raisers.get(&one.team)?.name };
-        let message = format!("`{raiser}` cannot raise someone whose `max_health` is 0");
-        let hint = "healing stops at the starting `health`. To have it fight from the start, give it \
-                    some; to bring it in later, make it a class with some, and write `summon = \"CLASS\"`";
-        Some(Diagnostic::error(message).at(health).hint(hint))
-    };
-    fight.iter().filter_map(in_vain).collect()
-}
 
 impl Loader {
     /// Whether something was written in a file that is included, or given as rules.
@@ -50,7 +27,7 @@ impl Loader {
     }
 
     /// An error if turns go by speed, and nobody has any.
-    pub(super) fn idle_gauges<'t>(
+    pub(crate) fn idle_gauges<'t>(
         &self,
         format: &Format,
         templates: impl IntoIterator<Item = &'t Template>,

@@ -1,16 +1,21 @@
 //! A scenario at every combination of some values.
 
+mod selection;
+
 use std::cell::RefCell;
 use std::path::PathBuf;
 
 use indexmap::IndexMap;
 use serde::Serialize;
 
+pub(crate) use self::selection::Columns;
+pub use self::selection::Selection;
+use self::selection::Selector;
 use super::estimate::{sample_all, solve};
 use super::named::{named, probability};
 use super::odds::Odds;
 use super::points::{FEW_STATES, STATE_BYTES, visit_all};
-use super::selection::{Columns, Selection, Selector};
+
 use super::sim::{Simulation, check_trials};
 use super::vary::{Grid, Loading, Point, Setting, Varied};
 use crate::base::control::Control;

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::sim::{MOST_TRIALS, Totals};
+use super::{MOST_TRIALS, Totals};
 use crate::base::error::{Diagnostic, Result};
 use crate::base::text::Name;
 use crate::scenario::Scenario;

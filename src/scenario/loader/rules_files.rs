@@ -3,10 +3,9 @@
 use std::sync::Arc;
 
 use super::Loader;
-use super::cast::Cast;
+
 use crate::base::source::Span;
-use crate::base::text::fold;
-use crate::formula::{self, Group, Variable};
+
 use crate::input::document::{Field, Table};
 
 /// The top-level keys that say how fights go, and not who is in them.
@@ -36,24 +35,7 @@ impl Loader {
 
     /// Whether a rule was written in such a file. It then serves many fights, and is no mistake in
     /// one where it has no meaning.
-    pub(super) fn is_from_rules(&self, span: &Span) -> bool {
+    pub(crate) fn is_from_rules(&self, span: &Span) -> bool {
         self.rules_files.iter().any(|file| Arc::ptr_eq(file, &span.source))
-    }
-
-    /// Whether a formula is from such a file, and reads someone who is not in the cast.
-    pub(super) fn is_about_others(&self, field: &Field, cast: &Cast) -> bool {
-        let mut is_stranger = false;
-        if let Some(text) = field.node.name().ok().filter(|_| self.is_from_rules(&field.node.span))
-        {
-            _ = formula::parse(text.as_str(), &mut |path, _| {
-                is_stranger |= match (&*fold(path[0]), &path[1..]) {
-                    ("character", [id, ..]) => cast.find(id).is_err(),
-                    ("team", [team, ..]) | ("#group", [_, team]) => cast.find_team(team).is_err(),
-                    _ => false,
-                };
-                Ok(Variable::Group(Group::Allies))
-            });
-        }
-        is_stranger
     }
 }

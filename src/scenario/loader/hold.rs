@@ -3,12 +3,12 @@
 use indexmap::IndexSet;
 
 use super::Loader;
-use super::needs::Participant;
+
 use super::paths::path_keys;
 use crate::base::error::{Diagnostic, Result};
 use crate::base::source::{Source, Span};
 use crate::base::text::{Name, fold};
-use crate::compile::{Evidence, Linker, ReadOf, Side};
+use crate::compile::{Evidence, Linker, ReadOf};
 use crate::input::document::Node;
 
 #[derive(Clone, Debug)]
@@ -89,33 +89,5 @@ impl Loader {
             next += 1;
         }
         ancestor == "*" || line.contains(ancestor)
-    }
-}
-
-/// Notes whom the watched stat is read of, among those who meet.
-pub(super) fn see_fight(linker: &mut Linker, fight: &[Participant]) {
-    let Some(read_of) = &linker.lints.read_of else { return };
-    let Some(stat) = linker.rulebook.stat(read_of.stat.as_str()) else { return };
-    // The teams that read it of their enemies, and whether anyone's may be read.
-    let (mut hostile, mut of_anyone) = (IndexSet::new(), false);
-    for one in fight {
-        let demands = &one.template.demands;
-        of_anyone |= demands.source_needs.iter().any(|need| need.stat == stat);
-        for need in demands.needs.iter().filter(|need| need.stat == stat) {
-            match need.side {
-                Side::Own => {}
-                Side::Enemies if !read_of.meets_itself => _ = hostile.insert(one.team),
-                _ => of_anyone = true,
-            }
-        }
-    }
-    for one in fight {
-        let mut needs = one.template.demands.needs.iter();
-        if of_anyone
-            || hostile.iter().any(|&team| team != one.team)
-            || needs.any(|need| need.stat == stat && need.side == Side::Own)
-        {
-            linker.see_read_of(stat, one.name, one.template);
-        }
     }
 }

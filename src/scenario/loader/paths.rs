@@ -88,3 +88,40 @@ pub(super) fn is_wildcard(step: &Node) -> bool {
 pub(crate) fn path_keys(path: &str) -> Vec<String> {
     Path::typed("", path).map_or_else(|_| vec![path.into()], |it| it.keys().map(fold).collect())
 }
+
+/// Which of `items` a step means: the one with that `id`, or that `name`, or at that position.
+pub(crate) fn entry(items: &[Node], step: &Node, kind: &str) -> Result<usize, Diagnostic> {
+    let wanted = step.name()?.as_str();
+    let called = |item: &Node, key| match item.table() {
+        Ok(table) => table.get(key)?.name().ok().cloned(),
+        Err(_) => item.name().ok().cloned(),
+    };
+    for key in ["id", "name", "title", "extends"] {
+        let matches = |at: &usize| {
+            called(&items[*at], key).is_some_and(|name| fold(name.as_str()) == fold(wanted))
+        };
+        match (0..items.len()).filter(matches).collect::<Vec<_>>()[..] {
+            [] => {}
+            [at] => return Ok(at),
+            _ => {
+                let problem =
+                    Diagnostic::error(format!("more than one {kind} is called `{wanted}`"));
+                return Err(problem
+                    .at(&step.span)
+                    .hint("give each an `id`, or use its position from 1"));
+            }
+        }
+    }
+    wanted
+        .parse::<usize>()
+        .ok()
+        .filter(|at| (1..=items.len()).contains(at))
+        .map(|at| at - 1)
+        .ok_or_else(|| {
+            let known: Vec<_> = items
+                .iter()
+                .filter_map(|item| called(item, "id").or_else(|| called(item, "name")))
+                .collect();
+            Diagnostic::unknown(kind, wanted, known.iter().map(|name| name.as_str())).at(&step.span)
+        })
+}

@@ -13,7 +13,7 @@ use crate::input::table::{self, Sheet, Wanted};
 
 /// The files that are held in memory.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Files(HashMap<PathBuf, Arc<[u8]>>);
+pub(crate) struct Files(HashMap<PathBuf, Arc<[u8]>>);
 
 impl Files {
     pub fn held(&self, path: &Path) -> Option<&[u8]> {

@@ -17,7 +17,7 @@ use crate::input::table::Rows;
 use crate::scenario::Loader;
 use crate::scenario::columns::KeyColumn;
 use crate::scenario::fit::{Misfit, Trial, is_read_as_stat};
-use crate::scenario::merged::is_built_in;
+use crate::scenario::loader::is_built_in;
 
 pub(in crate::scenario) struct KeyedColumn {
     pub(super) column: KeyColumn,

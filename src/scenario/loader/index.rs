@@ -3,11 +3,12 @@
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use super::{Loader, builtin, schema};
+use super::Loader;
 use crate::base::error::{Diagnostic, Result};
 use crate::base::ranking::sorted_by;
 use crate::base::text::{Name, nearest, same_choice};
 use crate::input::document::{Entry, Key, Library};
+use crate::scenario::{builtin, schema};
 
 /// Everything that a file or a command can name, from [`Loader::index`].
 #[derive(Clone, Debug, PartialEq, Serialize)]

@@ -7,7 +7,7 @@ use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
 
 use super::SweepPoint;
-use super::vary::Setting;
+use crate::analysis::vary::Setting;
 use crate::base::error::{Diagnostic, Result};
 use crate::base::paper;
 use crate::base::ranking::sorted_by;
@@ -48,7 +48,7 @@ pub(crate) struct Columns {
 }
 
 /// What a name in a formula reads at a point.
-enum Reading {
+enum PointValue {
     Setting(Name),
     Share(Name),
     Mean(Name),
@@ -60,13 +60,13 @@ impl Columns {
     }
 
     /// A bare name is a metric before it is an outcome, and `_` stands for a space in either.
-    fn reading(&self, words: &[&str]) -> Result<Reading, Diagnostic> {
+    fn reading(&self, words: &[&str]) -> Result<PointValue, Diagnostic> {
         let among = |names: &IndexSet<Name>, word: &str| {
             let exact = names.get(word);
             exact.or_else(|| names.iter().find(|name| same_choice(name.as_str(), word))).cloned()
         };
-        let mean = |word| among(&self.metrics, word).map(Reading::Mean);
-        let share = |word| among(&self.outcomes, word).map(Reading::Share);
+        let mean = |word| among(&self.metrics, word).map(PointValue::Mean);
+        let share = |word| among(&self.outcomes, word).map(PointValue::Share);
         let found = match *words {
             [word] => mean(word).or_else(|| share(word)),
             [kind, word] if same_choice(kind, "outcome") => share(word),
@@ -74,7 +74,7 @@ impl Columns {
             _ => None,
         };
         let name = words.join(".");
-        found.or_else(|| self.path(&name).cloned().map(Reading::Setting)).ok_or_else(|| {
+        found.or_else(|| self.path(&name).cloned().map(PointValue::Setting)).ok_or_else(|| {
             let all = self.metrics.iter().chain(&self.outcomes).chain(&self.paths);
             let known: Vec<_> = all.map(|name| name.as_str().replace([' ', '-'], "_")).collect();
             let typed = if words.len() == 2 && words[0] == "outcome" { words[1] } else { &name };
@@ -90,7 +90,7 @@ impl Columns {
 struct Query {
     expr: Expr,
     /// By [`Variable::Given`].
-    readings: Vec<(Reading, Span)>,
+    readings: Vec<(PointValue, Span)>,
     span: Span,
 }
 
@@ -105,7 +105,7 @@ impl Query {
         // A path may have what no name in a formula can, such as a `*`.
         let expr = match columns.path(text.as_str()).filter(|_| text.as_str().contains('.')) {
             Some(path) => {
-                Expr::Variable(given(Reading::Setting(path.clone()), 0..text.as_str().len()))
+                Expr::Variable(given(PointValue::Setting(path.clone()), 0..text.as_str().len()))
             }
             None => formula::parse(text.as_str(), &mut |words, place| {
                 Ok(given(columns.reading(words)?, place))
@@ -124,10 +124,12 @@ impl Query {
     fn value(&self, point: &SweepPoint, exact: bool) -> Result<f64, Diagnostic> {
         // Solving leaves a metric that is always 3 with a mean such as 2.9999999999.
         let tidy = |value| if exact { to_figures(value, 9) } else { value };
-        let read = |(reading, span): &(Reading, Span)| match reading {
-            Reading::Share(name) => Ok(point.outcome(name.as_str()).map_or(0.0, |it| tidy(it.p))),
-            Reading::Mean(name) => Ok(point.metrics.get(name).map_or(0.0, |it| tidy(it.mean))),
-            Reading::Setting(path) => {
+        let read = |(reading, span): &(PointValue, Span)| match reading {
+            PointValue::Share(name) => {
+                Ok(point.outcome(name.as_str()).map_or(0.0, |it| tidy(it.p)))
+            }
+            PointValue::Mean(name) => Ok(point.metrics.get(name).map_or(0.0, |it| tidy(it.mean))),
+            PointValue::Setting(path) => {
                 let setting = &point.values[path];
                 setting.number().filter(|number| number.is_finite()).ok_or_else(|| {
                     Diagnostic::error(format!("`{}` is not a number", setting.as_str()))

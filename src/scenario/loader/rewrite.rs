@@ -8,8 +8,8 @@ use indexmap::IndexMap;
 use super::Loader;
 use super::files::Files;
 use super::merged::Merged;
-use super::overrides::entry;
-use super::paths::Path;
+
+use super::paths::{Path, entry};
 use crate::base::error::{Diagnostic, Result};
 use crate::base::source::Span;
 use crate::base::text::fold;

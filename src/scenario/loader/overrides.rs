@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use super::Loader;
-use super::loader::KEYS;
 use super::merged::Merged;
-use super::paths::Path;
+use super::paths::{Path, entry};
 use super::quantity::{Quantity, percentage};
+use super::{KEYS, Loader};
 use crate::base::error::{Diagnostic, Result};
 use crate::base::source::Source;
 use crate::base::text::fold;
@@ -227,41 +226,4 @@ fn as_table<'n>(node: &'n mut Node, next: &Node) -> Result<&'n mut Table, Diagno
         .at(&next.span)
         .hint("end the path before this")),
     }
-}
-
-/// Which of `items` a step means: the one with that `id`, or that `name`, or at that position.
-pub(super) fn entry(items: &[Node], step: &Node, kind: &str) -> Result<usize, Diagnostic> {
-    let wanted = step.name()?.as_str();
-    let called = |item: &Node, key| match item.table() {
-        Ok(table) => table.get(key)?.name().ok().cloned(),
-        Err(_) => item.name().ok().cloned(),
-    };
-    for key in ["id", "name", "title", "extends"] {
-        let matches = |at: &usize| {
-            called(&items[*at], key).is_some_and(|name| fold(name.as_str()) == fold(wanted))
-        };
-        match (0..items.len()).filter(matches).collect::<Vec<_>>()[..] {
-            [] => {}
-            [at] => return Ok(at),
-            _ => {
-                let problem =
-                    Diagnostic::error(format!("more than one {kind} is called `{wanted}`"));
-                return Err(problem
-                    .at(&step.span)
-                    .hint("give each an `id`, or use its position from 1"));
-            }
-        }
-    }
-    wanted
-        .parse::<usize>()
-        .ok()
-        .filter(|at| (1..=items.len()).contains(at))
-        .map(|at| at - 1)
-        .ok_or_else(|| {
-            let known: Vec<_> = items
-                .iter()
-                .filter_map(|item| called(item, "id").or_else(|| called(item, "name")))
-                .collect();
-            Diagnostic::unknown(kind, wanted, known.iter().map(|name| name.as_str())).at(&step.span)
-        })
 }
