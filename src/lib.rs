@@ -51,6 +51,8 @@ mod scenario;
 
 mod play;
 
+pub mod request;
+
 mod analysis;
 
 mod tournament;
@@ -86,6 +88,7 @@ pub use crate::play::modes::{Console, Game, Luck};
 pub use crate::play::yard::Yard;
 #[cfg(feature = "report")]
 pub use crate::report::Report;
+pub use crate::request::Job;
 pub use crate::rules::fireballs::Fireballs;
 #[cfg(feature = "bevy")]
 pub use crate::scenario::plugin::{BoutEvent, CombatStep, TiltyardPlugin};

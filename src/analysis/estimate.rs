@@ -10,6 +10,7 @@ use super::sim::{Totals, sample};
 use crate::base::control::Control;
 use crate::base::error::{Diagnostic, Result};
 use crate::base::text::{Name, fold};
+use crate::request::MaxStates;
 use crate::scenario::{Caption, Scenario, Subject};
 
 /// What kind of number is meant.
@@ -123,14 +124,9 @@ pub(super) fn rounding(value: f64) -> f64 {
     1e-9 * value.abs().max(1.0)
 }
 
-pub(super) fn solve(
-    scenario: &Scenario,
-    max_states: Option<u64>,
-    control: &Control,
-) -> Result<Odds> {
+pub(super) fn solve(scenario: &Scenario, max_states: MaxStates, control: &Control) -> Result<Odds> {
     control.check()?;
-    let job = scenario.odds().control(control.clone());
-    max_states.into_iter().fold(job, |job, states| job.max_states(states)).run().map(settle)
+    scenario.odds().max_states(max_states.0).control(control.clone()).run().map(settle)
 }
 
 /// Makes the only possible outcome certain, whatever the rounding of its branches left of 1.

@@ -45,5 +45,5 @@ pub use sweep::{PointMetric, PointOutcome, Selection, Sweep, SweepJob, SweepPoin
 pub use tactics::{ActionWorth, Mistake, PolicyChance, Sampled, Tactics, TacticsJob};
 pub use tune::{Probe, TuneJob, Tuning};
 pub use vary::Setting;
-pub(crate) use vary::{Grid, Loading, Varied};
+pub(crate) use vary::{Grid, Loading};
 pub use weights::{Weight, Weights, WeightsJob};

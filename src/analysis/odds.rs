@@ -4,11 +4,12 @@ use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::named::{named, probability};
-use crate::base::control::Control;
+
 use crate::base::error::Result;
 use crate::base::text::Name;
 use crate::dice::Distribution;
 use crate::play::solver::{Budget, Explorer, Graph, Stop, Strategy, flow};
+use crate::request::{Job, OddsRequest};
 use crate::scenario::{Caption, Mode, Scenario};
 
 /// The result of [`Scenario::odds`].
@@ -27,7 +28,7 @@ pub struct Odds {
     pub metrics: IndexMap<Name, ExactMetric>,
     /// How to show each metric that has a label, is a headline or is a condition.
     pub captions: IndexMap<Name, Caption>,
-    /// The distribution of each metric for which one was [asked](OddsJob::distribution).
+    /// The distribution of each metric for which one was [asked](Job::distribution).
     pub distributions: IndexMap<Name, Distribution>,
     /// The outcomes that the mode has, and that cannot happen here.
     pub(in crate::analysis) unlisted: Vec<Name>,
@@ -73,14 +74,7 @@ impl Odds {
 }
 
 /// An exact calculation that is being set up, from [`Scenario::odds`].
-#[derive(Clone, Debug)]
-#[must_use = "nothing happens until `run` is called"]
-pub struct OddsJob<'s> {
-    scenario: &'s Scenario,
-    budget: Budget,
-    distributions: Vec<String>,
-    control: Control,
-}
+pub type OddsJob<'s> = Job<&'s Scenario, OddsRequest>;
 
 impl Scenario {
     /// Works out the exact probability of each outcome, by taking every branch of every draw.
@@ -91,58 +85,32 @@ impl Scenario {
     /// # Ok::<(), tiltyard::Error>(())
     /// ```
     pub fn odds(&self) -> OddsJob<'_> {
-        OddsJob {
-            scenario: self,
-            budget: Budget::default(),
-            distributions: Vec::new(),
-            control: Control::new(),
-        }
+        Job::on(self)
     }
 }
 
 impl OddsJob<'_> {
-    /// The most states; the default is 5,000,000. Above that, the limits on branches and on memory
-    /// grow in proportion.
-    pub fn max_states(self, states: u64) -> Self {
-        Self { budget: Budget::of_states(states), ..self }
-    }
-
-    /// Also works out the probability of each value of this metric. For `rounds`, `turns` and
-    /// `kills` that takes more states.
-    pub fn distribution(mut self, metric: &str) -> Self {
-        self.distributions.push(metric.into());
-        self
-    }
-
-    pub(crate) fn budget(self, budget: Budget) -> Self {
-        Self { budget, ..self }
-    }
-
-    /// Its threads, and its progress reports, which count states against the limit.
-    pub fn control(self, control: Control) -> Self {
-        Self { control, ..self }
-    }
-
     /// Solves the scenario, or refuses if it is beyond the budget.
     pub fn run(self) -> Result<Odds> {
-        let plays_best = matches!(Strategy::new(self.scenario), Ok(Some(_)));
-        self.solve().map_err(|stop| if plays_best { stop.for_best_play() } else { stop.into() })
+        let plays_best = matches!(Strategy::new(self.on), Ok(Some(_)));
+        self.solve(self.request.max_states.budget())
+            .map_err(|stop| if plays_best { stop.for_best_play() } else { stop.into() })
     }
 
-    /// The odds if they take no more than `share` of the budget, and `None` if they would.
-    pub(crate) fn run_if_cheap(self, share: f64) -> Result<Option<Odds>> {
-        match (Self { budget: self.budget.quick().scaled(share), ..self }).solve() {
+    /// The odds if they take no more than `budget`, and `None` if they would take more.
+    pub(crate) fn run_within(self, budget: Budget) -> Result<Option<Odds>> {
+        match self.solve(budget) {
             Ok(odds) => Ok(Some(odds)),
             Err(Stop::Fault(error)) => Err(error),
             Err(Stop::TooLarge(_)) => Ok(None),
         }
     }
 
-    fn solve(self) -> Result<Odds, Stop> {
-        let spread = self.scenario.metrics_named(&self.distributions)?;
-        let scenario = &*self.scenario.telling_apart(&spread);
+    fn solve(&self, budget: Budget) -> Result<Odds, Stop> {
+        let spread = self.on.metrics_named(&self.request.spread.distribution)?;
+        let scenario = &*self.on.telling_apart(&spread);
         let (mut explorer, mut graph) =
-            (Explorer::new(scenario, self.budget, &self.control), Graph::new());
+            (Explorer::new(scenario, budget, &self.control), Graph::new());
         let mut strategy = Strategy::new(scenario)?;
         strategy
             .iter_mut()

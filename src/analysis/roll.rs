@@ -5,11 +5,12 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use serde::Serialize;
 
 use crate::base::amount::Amount;
-use crate::base::control::{Control, in_parallel};
+use crate::base::control::in_parallel;
 use crate::base::error::{Diagnostic, Problems, Result};
 use crate::base::source::{Source, Span};
 use crate::dice::{Dice, Distribution, Possibility};
 use crate::formula::{self, Bare, Expr, Trouble};
+use crate::request::{Job, RollRequest};
 
 /// Works out every value that some formulas can have, and how likely each is.
 ///
@@ -19,12 +20,7 @@ use crate::formula::{self, Bare, Expr, Trouble};
 /// assert!((odds.formulas[1].chance_of_at_least(10.0) - 0.25).abs() < 1e-12);
 /// # Ok::<(), tiltyard::Error>(())
 /// ```
-#[derive(Clone, Debug)]
-#[must_use]
-pub struct RollJob {
-    formulas: Vec<String>,
-    control: Control,
-}
+pub type RollJob = Job<(), RollRequest>;
 
 /// The odds of some formulas.
 #[derive(Clone, Debug, Serialize)]
@@ -72,23 +68,20 @@ impl RollJob {
 
     /// The formulas can have numbers, dice and functions, but no names.
     pub fn new(formulas: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        Self { formulas: formulas.into_iter().map(Into::into).collect(), control: Control::new() }
-    }
-
-    /// Sets its threads, progress and stopping.
-    pub fn control(self, control: Control) -> Self {
-        Self { control, ..self }
+        let mut job = Job::on(());
+        job.request = RollRequest { formulas: formulas.into_iter().map(Into::into).collect() };
+        job
     }
 
     /// Fails if any way for the dice to fall is an error, or if there are too many ways to count.
     pub fn run(self) -> Result<RollOdds> {
-        if self.formulas.len() > Self::MOST_FORMULAS {
+        if self.request.formulas.len() > Self::MOST_FORMULAS {
             let problem = Diagnostic::error("more than the limit of 100 formulas");
             return Err(problem.hint("ask for fewer at a time").into());
         }
         let mut problems = Problems::default();
         let read: Vec<_> = (1..)
-            .zip(&self.formulas)
+            .zip(&self.request.formulas)
             .map(|(number, text)| Source::new(format!("formula {number}"), text).whole())
             .filter_map(|span| Some((read(&span, &mut problems)?, span)))
             .collect();

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::compare::{Drift, Shift};
 use super::endings::record_endings;
 use super::estimate::{Estimate, Measure, solve};
-use super::sim::check_trials;
+
 use super::stats::Sums;
 use super::vary::{Loading, Point, Setting, at_point};
 use crate::base::control::Control;
@@ -15,6 +15,7 @@ use crate::base::error::{Diagnostic, Result};
 use crate::base::ranking::{ranked, sorted_by_key};
 use crate::base::text::{Name, grouped};
 use crate::play::modes::Ending;
+use crate::request::{Job, WeightsRequest, check_trials};
 use crate::scenario::{Caption, Loader, Quantity, Scenario, Subject};
 
 /// The most numbers that are weighed at once, and the most runs between them.
@@ -75,18 +76,7 @@ pub struct Weight {
 }
 
 /// A weighing that is being set up, from [`Loader::weights`].
-#[derive(Clone, Debug)]
-#[must_use = "nothing happens until `run` is called"]
-pub struct WeightsJob<'l> {
-    loader: &'l Loader,
-    paths: Vec<String>,
-    name: Option<String>,
-    seed: u64,
-    trials: u64,
-    exact: bool,
-    max_states: Option<u64>,
-    control: Control,
-}
+pub type WeightsJob<'l> = Job<&'l Loader, WeightsRequest>;
 
 impl Loader {
     /// Takes each number that the scenario uses one step, and measures what that does.
@@ -98,16 +88,7 @@ impl Loader {
     /// # Ok::<(), tiltyard::Error>(())
     /// ```
     pub fn weights(&self) -> WeightsJob<'_> {
-        WeightsJob {
-            loader: self,
-            paths: Vec::new(),
-            name: None,
-            seed: 0,
-            trials: 20_000,
-            exact: false,
-            max_states: None,
-            control: Control::new(),
-        }
+        Job::on(self)
     }
 }
 
@@ -128,56 +109,18 @@ struct Pairs {
 }
 
 impl WeightsJob<'_> {
-    /// Weighs only the numbers at or below the paths that are given so. A path may have `*`, and
-    /// one that leads right to a formula adds 1 to it.
-    pub fn vary(mut self, path: &str) -> Self {
-        self.paths.push(path.into());
-        self
-    }
-
-    /// The outcome or metric to watch. The default is the first team's share, or where there are
-    /// no teams the mode's last metric.
-    pub fn of(self, name: &str) -> Self {
-        Self { name: Some(name.into()), ..self }
-    }
-
-    /// The seed. The default is 0.
-    pub fn seed(self, seed: u64) -> Self {
-        Self { seed, ..self }
-    }
-
-    /// How many runs each number has. The default is 20,000.
-    pub fn trials(self, trials: u64) -> Self {
-        Self { trials, ..self }
-    }
-
-    /// Whether each step is solved, as by [`Scenario::odds`].
-    pub fn exact(self, exact: bool) -> Self {
-        Self { exact, ..self }
-    }
-
-    /// The most states in solving one step.
-    pub fn max_states(self, states: u64) -> Self {
-        Self { max_states: Some(states), ..self }
-    }
-
-    /// Its threads, and its progress reports, which count numbers.
-    pub fn control(self, control: Control) -> Self {
-        Self { control, ..self }
-    }
-
     /// Weighs them.
     pub fn run(self) -> Result<Weights> {
-        check_trials(self.trials)?;
-        let today = self.loader.scenario()?;
-        let subject = match &self.name {
+        check_trials(self.request.trials())?;
+        let today = self.on.scenario()?;
+        let subject = match &self.request.of {
             Some(name) => Subject::find(&today, name)?,
             None if today.sides > 0 => Subject::Outcome(0),
             None => Subject::Metric(today.metrics.builtin - 1),
         };
-        let numbers = self.loader.numbers(&self.paths)?;
+        let numbers = self.on.numbers(&self.request.vary)?;
         self.check_size(numbers.len())?;
-        self.paths.iter().try_for_each(|pattern| self.check_hold(pattern))?;
+        self.request.vary.iter().try_for_each(|pattern| self.check_hold(pattern))?;
         let (mut steps, mut fixed) = (Vec::new(), Vec::new());
         for (path, value) in numbers {
             self.control.check()?;
@@ -186,7 +129,7 @@ impl WeightsJob<'_> {
                 None => fixed.push(path),
             }
         }
-        let (p, changes) = match self.exact {
+        let (p, changes) = match self.request.method.exact {
             true => self.solved(&today, subject, &steps)?,
             false => self.sampled(&today, subject, &steps)?,
         };
@@ -206,9 +149,9 @@ impl WeightsJob<'_> {
             kind: subject.measure(),
             caption: subject.caption(&today),
             p,
-            exact: self.exact,
-            seed: (!self.exact).then_some(self.seed),
-            trials: (!self.exact).then_some(self.trials),
+            exact: self.request.method.exact,
+            seed: self.request.method.used_seed(),
+            trials: self.request.method.if_sampled(self.request.trials()),
             weights,
             fixed,
         })
@@ -216,21 +159,19 @@ impl WeightsJob<'_> {
 
     /// Refuses a path none of whose numbers takes hold.
     fn check_hold(&self, pattern: &String) -> Result<()> {
-        let numbers = self.loader.numbers(std::slice::from_ref(pattern))?;
+        let numbers = self.on.numbers(std::slice::from_ref(pattern))?;
         let today = numbers.iter().map(|(path, value)| (path.clone(), value.to_string().into()));
         let paths: Vec<_> = numbers.iter().map(|number| &number.0).collect();
-        Loading::new(&Loader::scenario).check_hold(
-            self.loader,
-            (pattern, &paths),
-            [today.collect()],
-        )
+        Loading::new(&Loader::scenario).check_hold(self.on, (pattern, &paths), [today.collect()])
     }
 
     fn check_size(&self, numbers: usize) -> Result<(), Diagnostic> {
-        let (count, trials) = (grouped(numbers as u64), grouped(self.trials));
+        let (count, trials) = (grouped(numbers as u64), grouped(self.request.trials()));
         let problem = if numbers > MOST_NUMBERS {
             format!("{count} numbers are more than the limit of 2,000 to weigh")
-        } else if !self.exact && self.trials.saturating_mul(numbers as u64) > MOST_RUNS {
+        } else if !self.request.method.exact
+            && self.request.trials().saturating_mul(numbers as u64) > MOST_RUNS
+        {
             format!("{count} numbers at {trials} trials each are more than the limit of 10¹⁰ runs")
         } else {
             return Ok(());
@@ -257,7 +198,7 @@ impl WeightsJob<'_> {
         };
         let value = step.today.combine('+', &size).to_string();
         let point: Point = [(step.path.clone(), value.into())].into();
-        at_point(self.loader, &point, |loader| work(&loader.scenario()?))
+        at_point(self.on, &point, |loader| work(&loader.scenario()?))
     }
 
     /// Today's figure, and each step's change in it.
@@ -269,7 +210,9 @@ impl WeightsJob<'_> {
     ) -> Result<(f64, Vec<Estimate>)> {
         let figure = |scenario: &Scenario, done: usize| {
             let control = self.control.clone().within(done as u64, steps.len() as u64);
-            Ok(subject.solved(scenario, &solve(scenario, self.max_states, &control)?).value)
+            Ok(subject
+                .solved(scenario, &solve(scenario, self.request.method.max_states, &control)?)
+                .value)
         };
         let old = figure(today, 0)?;
         let change = |(done, step)| {
@@ -286,9 +229,9 @@ impl WeightsJob<'_> {
         steps: &[Nudge],
     ) -> Result<(f64, Vec<Estimate>)> {
         let (mut all, mut before) = (vec![Pairs::default(); steps.len()], Sums::default());
-        let (count, blocks) = (steps.len() as u64, self.trials.div_ceil(BLOCK));
+        let (count, blocks) = (steps.len() as u64, self.request.trials().div_ceil(BLOCK));
         for block in 0..blocks {
-            let trials = block * BLOCK..self.trials.min((block + 1) * BLOCK);
+            let trials = block * BLOCK..self.request.trials().min((block + 1) * BLOCK);
             let control = |at| self.control.clone().within((block * count + at) / blocks, count);
             let earlier = self.endings(today, trials.clone(), &control(0))?;
             earlier.iter().for_each(|ending| before.add(subject.in_run(ending)));
@@ -297,7 +240,8 @@ impl WeightsJob<'_> {
                 pairs.count(subject, today.metrics.builtin, [old, new]);
             };
             for ((at, step), pairs) in (0..).zip(steps).zip(&mut all) {
-                let (luck, blank) = ((self.seed, trials.clone()), Pairs::default());
+                let (luck, blank) =
+                    ((self.request.method.seed.get(), trials.clone()), Pairs::default());
                 let run = |new: &Scenario| record_endings(new, luck, &control(at), blank, count);
                 self.after(step, run)?.parts.iter().for_each(|part| pairs.merge(part));
             }
@@ -306,7 +250,7 @@ impl WeightsJob<'_> {
             let value = pairs.drift.change();
             let (low, high) = match subject {
                 _ if !pairs.differed => (0.0, 0.0),
-                Subject::Outcome(_) => pairs.shift.interval(self.trials),
+                Subject::Outcome(_) => pairs.shift.interval(self.request.trials()),
                 Subject::Metric(at) => pairs.drift.interval([today.metrics.bounds[at]; 2]),
             };
             Estimate { value, low: low.min(value), high: high.max(value) }
@@ -317,7 +261,10 @@ impl WeightsJob<'_> {
     /// In the order of the trials.
     fn endings(&self, of: &Scenario, trials: Range<u64>, control: &Control) -> Result<Vec<Ending>> {
         let keep = |kept: &mut Vec<_>, trial, ending: &Ending| kept.push((trial, ending.clone()));
-        let kept = record_endings(of, (self.seed, trials), control, vec![], keep)?.parts.concat();
+        let kept =
+            record_endings(of, (self.request.method.seed.get(), trials), control, vec![], keep)?
+                .parts
+                .concat();
         Ok(sorted_by_key(kept, |(trial, _)| *trial).into_iter().map(|(_, ending)| ending).collect())
     }
 }

@@ -136,7 +136,7 @@ impl Both<'_, Scenario> {
             branches: trials.saturating_mul(BRANCHES_PER_TRIAL),
             ..Budget::of_states(trials.saturating_mul(STATES_PER_TRIAL))
         };
-        let solve = |scenario: &Scenario| scenario.odds().budget(budget).run_if_cheap(1.0);
+        let solve = |scenario: &Scenario| scenario.odds().run_within(budget.quick());
         match self.0.map(solve) {
             [Ok(Some(quick)), Ok(Some(reference))] => {
                 // The same probabilities are added up in another order.

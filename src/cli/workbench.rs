@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use super::options::{Changes, count};
 use super::output;
-use crate::analysis::{Grid, Varied};
+use crate::analysis::Grid;
 use crate::base::error::{Diagnostic, Result};
+use crate::request::Varied;
 use crate::scenario::Loader;
 
 #[derive(clap::Args)]
@@ -58,7 +59,7 @@ impl Points {
     }
 
     fn varied(&self) -> Varied {
-        Varied { paths: self.vary.clone(), points: self.points.clone() }
+        Varied { vary: self.vary.clone(), points: self.points.clone() }
     }
 
     /// Loads the files, and each `@FILE` that they do not include as if `--rules` named it. Shows
@@ -70,7 +71,7 @@ impl Points {
         warnings: impl FnOnce(&Loader) -> Result<Vec<Diagnostic>>,
     ) -> Result<Loader> {
         let varied = self.varied();
-        if varied.paths.iter().any(|(_, values)| values.trim().starts_with('@')) {
+        if varied.vary.iter().any(|(_, values)| values.trim().starts_with('@')) {
             changes.add_rules(varied.unread(&load(&changes.without_sets())?));
         }
         let loader = load(changes)?;

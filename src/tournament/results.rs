@@ -114,7 +114,7 @@ impl Contest {
 
     pub fn summarize(&mut self, job: &TournamentJob, titles: Option<Titles>) -> Tournament {
         let records = self.world.query::<Record>();
-        let (ranking, world, roster) = (self.ranking(job.top), &self.world, job.roster);
+        let (ranking, world, roster) = (self.ranking(job.request.top()), &self.world, job.on);
         let (field, roll) = (world.resource::<StartingField>(), world.resource::<Roll>());
         let standing = |place: u32| {
             let record = records.get_manual(world, roll.at(place)).expect("every entrant has one");
@@ -129,22 +129,22 @@ impl Contest {
         };
         let order_decides = match &titles {
             Some(titles) => titles.paired_by_order,
-            None => self.is_paired_by_order(job.format) || self.champions().len() > 1,
+            None => self.is_paired_by_order(job.request.format) || self.champions().len() > 1,
         };
         Tournament {
-            seed: job.seed,
-            format: job.format,
+            seed: job.request.seed.get(),
+            format: job.request.format,
             entrants: roster.len(),
             left_out: roster.left_out().to_vec(),
             bouts: world.non_send::<Grounds>().with_dependent(|_, venue| venue.held),
             rematches: world.get_resource::<History>().map(|history| history.rematches),
-            order_matters: order_decides && !job.draws_order(),
+            order_matters: order_decides && !job.request.draws_order(),
             winner: world.resource::<Title>().winner.map(|(place, health)| {
                 let Standing { name, class, .. } = standing(place);
                 Champion { name, class, health }
             }),
             standings: ranking.into_iter().map(standing).collect(),
-            trials: job.trials,
+            trials: job.request.trials(),
             titles: titles.map(|titles| titles.chances(roster)),
         }
     }

@@ -8,10 +8,10 @@ use serde::Serialize;
 use self::paired::Paired;
 pub(super) use self::paired::{Drift, Shift};
 use super::estimate::{Estimate, Measure, check_tolerance, rounding, solve};
-use super::sim::check_trials;
-use crate::base::control::Control;
+
 use crate::base::error::Result;
 use crate::base::text::{Name, fold};
+use crate::request::{CompareRequest, Job, check_trials};
 use crate::scenario::{Caption, Captions, Scenario, Subject};
 
 /// The result of [`Scenario::compare`].
@@ -71,17 +71,7 @@ pub struct Change {
 }
 
 /// A comparison that is being set up, from [`Scenario::compare`].
-#[derive(Clone, Debug)]
-#[must_use = "nothing happens until `run` is called"]
-pub struct CompareJob<'s> {
-    scenarios: [&'s Scenario; 2],
-    seed: u64,
-    trials: u64,
-    tolerance: f64,
-    exact: bool,
-    max_states: Option<u64>,
-    control: Control,
-}
+pub type CompareJob<'s> = Job<[&'s Scenario; 2], CompareRequest>;
 
 impl Scenario {
     /// Runs this scenario and a `new` one on the same luck, and measures what changed.
@@ -97,15 +87,7 @@ impl Scenario {
     /// # Ok::<(), tiltyard::Error>(())
     /// ```
     pub fn compare<'s>(&'s self, new: &'s Self) -> CompareJob<'s> {
-        CompareJob {
-            scenarios: [self, new],
-            seed: 0,
-            trials: 100_000,
-            tolerance: 0.01,
-            exact: false,
-            max_states: None,
-            control: Control::new(),
-        }
+        Job::on([self, new])
     }
 }
 
@@ -147,48 +129,19 @@ impl Rows {
 type Measured = ([f64; 2], Estimate);
 
 impl CompareJob<'_> {
-    /// The seed. The default is 0.
-    pub fn seed(self, seed: u64) -> Self {
-        Self { seed, ..self }
-    }
-
-    /// How many runs each scenario has. The default is 100,000.
-    pub fn trials(self, trials: u64) -> Self {
-        Self { trials, ..self }
-    }
-
-    /// How far an outcome's share may move. The default is 0.01.
-    pub fn tolerance(self, tolerance: f64) -> Self {
-        Self { tolerance, ..self }
-    }
-
-    /// Whether both are solved, as by [`Scenario::odds`].
-    pub fn exact(self, exact: bool) -> Self {
-        Self { exact, ..self }
-    }
-
-    /// The most states in solving either.
-    pub fn max_states(self, states: u64) -> Self {
-        Self { max_states: Some(states), ..self }
-    }
-
-    /// Its threads and progress reports.
-    pub fn control(self, control: Control) -> Self {
-        Self { control, ..self }
-    }
-
     /// Compares them. A change beyond the tolerance is no error: the result has not `passed`.
     pub fn run(self) -> Result<Comparison> {
-        check_tolerance(self.tolerance, Measure::Outcome)?;
-        check_trials(self.trials)?;
-        let outcomes = Rows::matching(self.scenarios.map(|one| &one.outcomes[..]));
-        let metrics = Rows::matching(self.scenarios.map(|one| &one.metrics.names[..]));
+        check_tolerance(self.request.tolerance, Measure::Outcome)?;
+        check_trials(self.request.trials())?;
+        let outcomes = Rows::matching(self.on.map(|one| &one.outcomes[..]));
+        let metrics = Rows::matching(self.on.map(|one| &one.metrics.names[..]));
         let rows = [&outcomes, &metrics];
-        let [shares, means] = if self.exact { self.solved(rows)? } else { self.sampled(rows)? };
+        let [shares, means] =
+            if self.request.method.exact { self.solved(rows)? } else { self.sampled(rows)? };
 
         let mut changes = Vec::new();
         for ((name, places), share) in outcomes.names.iter().zip(&outcomes.places).zip(shares) {
-            let mut places = places.iter().zip(self.scenarios);
+            let mut places = places.iter().zip(self.on);
             let is_team = places.any(|(place, one)| place.is_some_and(|place| place < one.sides));
             if is_team || share.0 != [0.0; 2] {
                 changes.push(self.change(name, Measure::Outcome, share));
@@ -202,14 +155,14 @@ impl CompareJob<'_> {
                 _ => changes.push(self.change(name, Measure::Metric, mean)),
             }
         }
-        let [old_title, new_title] = self.scenarios.map(|one| one.title.clone());
+        let [old_title, new_title] = self.on.map(|one| one.title.clone());
         Ok(Comparison {
             old_title,
             new_title,
-            exact: self.exact,
-            seed: (!self.exact).then_some(self.seed),
-            trials: (!self.exact).then_some(self.trials),
-            tolerance: self.tolerance,
+            exact: self.request.method.exact,
+            seed: self.request.method.used_seed(),
+            trials: self.request.method.if_sampled(self.request.trials()),
+            tolerance: self.request.tolerance,
             passed: !changes.iter().any(|change| change.beyond_tolerance),
             changes,
             only_old,
@@ -221,7 +174,7 @@ impl CompareJob<'_> {
     /// The newer caption of each metric. It is a condition only if it is one wherever it is.
     fn captions(&self, metrics: &Rows) -> Captions {
         let caption = |(name, places): (&Name, &[Option<usize>; 2])| {
-            let each = self.scenarios.iter().zip(places).filter_map(|(scenario, place)| {
+            let each = self.on.iter().zip(places).filter_map(|(scenario, place)| {
                 let own = &scenario.metrics;
                 Some(own.captions.get(&own.names[(*place)?]).cloned().unwrap_or_default())
             });
@@ -235,21 +188,21 @@ impl CompareJob<'_> {
     fn change(&self, name: &Name, kind: Measure, ([old, new], change): Measured) -> Change {
         let Estimate { value: change, low, high } = change;
         let beyond = |margin: f64| low.max(-high) > margin + rounding(old);
-        let beyond_tolerance = kind == Measure::Outcome && beyond(self.tolerance);
+        let beyond_tolerance = kind == Measure::Outcome && beyond(self.request.tolerance);
         let (name, clear) = (name.clone(), beyond(0.0));
         Change { name, kind, old, new, change, low, high, clear, beyond_tolerance }
     }
 
     fn solved(&self, [outcomes, metrics]: [&Rows; 2]) -> Result<[Vec<Measured>; 2]> {
         let solve = |side: usize, note: &str| {
-            let odds = solve(self.scenarios[side], self.max_states, &self.control);
+            let odds = solve(self.on[side], self.request.method.max_states, &self.control);
             odds.map_err(|error| error.note(note))
         };
         let odds = [solve(0, "in the old scenario")?, solve(1, "in the new scenario")?];
         let measure = |rows: &Rows, subject: fn(usize) -> Subject| {
             let row = |places: &[Option<usize>; 2]| {
                 let [old, new] = [0, 1].map(|side| {
-                    let value = |at| subject(at).solved(self.scenarios[side], &odds[side]).value;
+                    let value = |at| subject(at).solved(self.on[side], &odds[side]).value;
                     places[side].map_or(0.0, value)
                 });
                 // Two ways of adding up the same odds differ in their last bits.
@@ -262,18 +215,26 @@ impl CompareJob<'_> {
     }
 
     fn sampled(&self, rows: [&Rows; 2]) -> Result<[Vec<Measured>; 2]> {
-        let paired = Paired::sample(self.scenarios, rows, self.seed, self.trials, &self.control)?;
+        let paired = Paired::sample(
+            self.on,
+            rows,
+            self.request.method.seed.get(),
+            self.request.trials(),
+            &self.control,
+        )?;
         // That no trial differed proves nothing, unless the two were also written alike.
-        let [old, new] = self.scenarios.map(|one| one.fingerprint);
-        let (runs, identical) = (self.trials as f64, old == new && paired.is_identical(rows[1]));
+        let [old, new] = self.on.map(|one| one.fingerprint);
+        let (runs, identical) =
+            (self.request.trials() as f64, old == new && paired.is_identical(rows[1]));
         let shares = paired.outcomes.iter().map(|shift| {
-            let (low, high) = if identical { (0.0, 0.0) } else { shift.interval(self.trials) };
+            let (low, high) =
+                if identical { (0.0, 0.0) } else { shift.interval(self.request.trials()) };
             let value = (shift.gained as f64 - shift.lost as f64) / runs;
             let shares = [shift.lost, shift.gained].map(|own| (shift.kept + own) as f64 / runs);
             (shares, Estimate { value, low, high })
         });
         let means = paired.metrics.iter().zip(&rows[1].places).map(|(drift, places)| {
-            let bounds = [0, 1].map(|side| self.scenarios[side].metrics.bounds[places[side]?]);
+            let bounds = [0, 1].map(|side| self.on[side].metrics.bounds[places[side]?]);
             let (low, high) = if identical { (0.0, 0.0) } else { drift.interval(bounds) };
             let [old, new] = drift.values.map(|sums| sums.mean());
             let value = new - old;

@@ -6,10 +6,12 @@ use serde::Serialize;
 
 use super::estimate::{Estimate, Measure, rounding, sample_all, settle, solve};
 use super::odds::Odds;
-use super::sim::{Totals, check_trials};
-use crate::base::control::Control;
+use super::sim::Totals;
+
 use crate::base::error::{Diagnostic, Result};
 use crate::base::text::Name;
+use crate::play::solver::Budget;
+use crate::request::{Job, TestRequest, check_trials};
 use crate::scenario::{Caption, Expectation, Scenario};
 
 /// The result of [`Scenario::test`].
@@ -109,16 +111,7 @@ impl TestSuite {
 }
 
 /// A test that is being set up, from [`Scenario::test`].
-#[derive(Clone, Debug)]
-#[must_use = "nothing happens until `run` is called"]
-pub struct TestJob<'s> {
-    scenario: &'s Scenario,
-    seed: u64,
-    trials: u64,
-    exact: Option<bool>,
-    max_states: Option<u64>,
-    control: Control,
-}
+pub type TestJob<'s> = Job<&'s Scenario, TestRequest>;
 
 impl Scenario {
     /// Checks the `[[expect]]` tables: exactly where that is cheap, and else by sampling until
@@ -134,49 +127,17 @@ impl Scenario {
     /// # Ok::<(), tiltyard::Error>(())
     /// ```
     pub fn test(&self) -> TestJob<'_> {
-        TestJob {
-            scenario: self,
-            seed: 0,
-            trials: 1_000_000,
-            exact: None,
-            max_states: None,
-            control: Control::new(),
-        }
+        Job::on(self)
     }
 }
 
 impl TestJob<'_> {
-    /// The seed. The default is 0.
-    pub fn seed(self, seed: u64) -> Self {
-        Self { seed, ..self }
-    }
-
-    /// The most trials. The default is 1,000,000.
-    pub fn trials(self, trials: u64) -> Self {
-        Self { trials, ..self }
-    }
-
-    /// Always solves the scenario, or else always samples it.
-    pub fn exact(self, exact: bool) -> Self {
-        Self { exact: Some(exact), ..self }
-    }
-
-    /// The most states, where it is always solved.
-    pub fn max_states(self, states: u64) -> Self {
-        Self { max_states: Some(states), ..self }
-    }
-
-    /// Its threads and progress reports.
-    pub fn control(self, control: Control) -> Self {
-        Self { control, ..self }
-    }
-
     /// Checks every expectation. One that fails is no error, but a scenario without any is.
     pub fn run(self) -> Result<TestReport> {
         /// The share of the usual budget for exact odds that counts as cheap.
         const CHEAP: f64 = 0.02;
-        let scenario = self.scenario;
-        check_trials(self.trials)?;
+        let (scenario, method) = (self.on, self.request.method);
+        check_trials(self.request.trials())?;
         if scenario.expectations.is_empty() {
             let (title, outcome) = (scenario.title.as_str(), scenario.outcomes[0].as_str());
             let problem = Diagnostic::error(format!("`{title}` has no `[[expect]]` table to test"));
@@ -184,47 +145,45 @@ impl TestJob<'_> {
                 format!("add one, with `outcome = \"{outcome}\"` and `between = [0.4, 0.6]`");
             return Err(problem.hint(hint).into());
         }
-        let odds = match self.exact {
-            Some(true) => Some(solve(scenario, self.max_states, &self.control)?),
-            Some(false) => None,
-            None => scenario.odds().run_if_cheap(CHEAP)?.map(settle),
+        let odds = if method.exact {
+            Some(solve(scenario, method.max_states, &self.control)?)
+        } else if method.always_samples {
+            None
+        } else {
+            scenario.odds().run_within(Budget::default().quick().scaled(CHEAP))?.map(settle)
         };
         let checks = odds.as_ref().map_or_else(|| self.sampled(), |odds| Ok(self.solved(odds)))?;
         Ok(TestReport {
             title: scenario.title.clone(),
             passed: checks.iter().all(|check| check.verdict != Verdict::Failed),
             exact: odds.is_some(),
-            seed: odds.is_none().then_some(self.seed),
+            seed: odds.is_none().then_some(method.seed.get()),
             checks,
         })
     }
 
     fn solved(&self, odds: &Odds) -> Vec<Check> {
         let check = |expectation: &Expectation| {
-            let found = expectation.subject.solved(self.scenario, odds);
+            let found = expectation.subject.solved(self.on, odds);
             let [low, high] = expectation.between;
             let inside = (low - rounding(low)..=high + rounding(high)).contains(&found.value);
             let verdict = if inside { Verdict::Passed } else { Verdict::Failed };
             self.check(expectation, found, None, verdict)
         };
-        self.scenario.expectations.iter().map(check).collect()
+        self.on.expectations.iter().map(check).collect()
     }
 
     /// Each expectation keeps the look that decided it, so adding one never changes another.
     fn sampled(&self) -> Result<Vec<Check>> {
-        let expectations = &self.scenario.expectations;
+        let expectations = &self.on.expectations;
+        let (seed, most) = (self.request.method.seed.get(), self.request.trials());
         let mut checks = vec![None; expectations.len()];
-        let mut totals = Totals::new(self.scenario);
+        let mut totals = Totals::new(self.on);
         while checks.contains(&None) {
-            let goal = (totals.trials * 4).max(1_000).min(self.trials);
-            totals.merge(&sample_all(
-                self.scenario,
-                self.seed,
-                totals.trials..goal,
-                &self.control,
-            )?);
+            let goal = (totals.trials * 4).max(1_000).min(most);
+            totals.merge(&sample_all(self.on, seed, totals.trials..goal, &self.control)?);
             for (check, one) in checks.iter_mut().zip(expectations).filter(|it| it.0.is_none()) {
-                *check = evidence::verdict(one, &totals, goal == self.trials).map(|verdict| {
+                *check = evidence::verdict(one, &totals, goal == most).map(|verdict| {
                     self.check(one, one.subject.sampled(&totals), Some(goal), verdict)
                 });
             }
@@ -240,8 +199,8 @@ impl TestJob<'_> {
         verdict: Verdict,
     ) -> Check {
         let Expectation { title, subject, between } = expectation.clone();
-        let (name, kind) = (subject.name(self.scenario).clone(), subject.measure());
-        let caption = subject.caption(self.scenario);
+        let (name, kind) = (subject.name(self.on).clone(), subject.measure());
+        let caption = subject.caption(self.on);
         Check { title, name, kind, caption, between, value, low, high, trials, verdict }
     }
 }

@@ -6,12 +6,13 @@ use super::goal::Goal;
 use super::ground::{Effort, Ground, Measurement};
 use super::{Aim, Edit, Patch, Target};
 use crate::analysis::estimate::{Estimate, Measure};
-use crate::analysis::sim::check_trials;
+
 use crate::analysis::vary::{Knob, Loading, Point, Setting, at_point};
 use crate::base::control::Control;
 use crate::base::error::{Diagnostic, Result};
 use crate::base::text::{Name, grouped};
 use crate::dice::{Purpose, Streams};
+use crate::request::check_trials;
 use crate::scenario::Loader;
 
 /// The most fights that a search may be expected to take.

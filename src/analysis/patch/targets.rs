@@ -9,22 +9,11 @@ use crate::base::control::Control;
 use crate::base::error::{Diagnostic, Result};
 use crate::base::source::Source;
 use crate::play::modes::Ending;
+use crate::request::{Job, TuneRequest};
 use crate::scenario::{Loader, Scenario, Subject};
 
 /// A search that is being set up, from [`Loader::patch`].
-#[derive(Clone, Debug)]
-#[must_use = "nothing happens until `run` is called"]
-pub struct PatchJob<'l> {
-    loader: &'l Loader,
-    varied: Vec<(String, String)>,
-    targets: Vec<String>,
-    tolerance: f64,
-    seed: u64,
-    trials: Option<u64>,
-    exact: bool,
-    max_states: Option<u64>,
-    control: Control,
-}
+pub type PatchJob<'l> = Job<&'l Loader, TuneRequest>;
 
 impl Loader {
     /// Searches for the least change of some numbers that meets some targets. For one number and
@@ -38,82 +27,35 @@ impl Loader {
     /// # Ok::<(), tiltyard::Error>(())
     /// ```
     pub fn patch(&self) -> PatchJob<'_> {
-        PatchJob {
-            loader: self,
-            varied: Vec::new(),
-            targets: Vec::new(),
-            tolerance: 0.01,
-            seed: 0,
-            trials: None,
-            exact: false,
-            max_states: None,
-            control: Control::new(),
-        }
+        Job::on(self)
     }
 }
 
 impl PatchJob<'_> {
-    /// Adds a path and its range: `FROM..TO[:STEP]`, `-25%..+25%` or a list in rising order. Each
-    /// match of a `*` varies by itself.
-    pub fn vary(mut self, path: &str, range: &str) -> Self {
-        self.varied.push((path.into(), range.into()));
-        self
-    }
-
-    /// Adds a target for an outcome's share or a metric's mean: `NAME=LOW..HIGH`, `NAME<=MOST`,
-    /// `NAME>=LEAST`, or `NAME=VALUE` within the tolerance.
-    pub fn target(mut self, target: &str) -> Self {
-        self.targets.push(target.into());
-        self
-    }
-
-    /// How near to a target of one value counts as reached. The default is 0.01.
-    pub fn tolerance(self, tolerance: f64) -> Self {
-        Self { tolerance, ..self }
-    }
-
-    /// The seed. The default is 0.
-    pub fn seed(self, seed: u64) -> Self {
-        Self { seed, ..self }
-    }
-
-    /// How many runs judge a patch, and how many confirm the answer. The default is what the
-    /// narrowest target needs, from 25,000 to 1,000,000.
-    pub fn trials(self, trials: u64) -> Self {
-        Self { trials: Some(trials), ..self }
-    }
-
-    /// Whether patches are solved, as by [`Scenario::odds`].
-    pub fn exact(self, exact: bool) -> Self {
-        Self { exact, ..self }
-    }
-
-    /// The most states in solving one patch.
-    pub fn max_states(self, states: u64) -> Self {
-        Self { max_states: Some(states), ..self }
-    }
-
-    /// Its threads, and its progress reports, which count the patches that are tried.
-    pub fn control(self, control: Control) -> Self {
-        Self { control, ..self }
-    }
-
     /// Searches. Targets that are out of reach are no error: the result has the nearest patch.
     pub fn run(self) -> Result<Patch> {
-        let problem = Problem::new(self.loader, &self.varied, self.seed, &self.control)?;
+        let problem = Problem::new(
+            self.on,
+            &self.request.vary,
+            self.request.method.seed.get(),
+            &self.control,
+        )?;
         let scenario = problem.rehearse(&Loader::scenario)?;
         problem.check_hold(&Loading::new(&Loader::scenario))?;
-        let goals = self.targets.iter().map(|target| self.goal(&scenario, target));
+        let goals = self.request.target.iter().map(|target| self.goal(&scenario, target));
         let goals: Vec<_> = goals.collect::<Result<_, _>>()?;
         if goals.is_empty() {
             let problem = Diagnostic::error("a search has no target");
             return Err(problem.hint("name an outcome and its range: party=0.6..0.7").into());
         }
-        let sampling = Sampling { trials: self.trials, fights: 1, telling: 1 };
+        let sampling = Sampling { trials: self.request.trials(), fights: 1, telling: 1 };
         let aim = (scenario.title.clone(), Aim::Targets);
-        problem.solve(aim, &goals, (!self.exact).then_some(sampling), &|loader, luck, control| {
-            self.measure(&loader.scenario()?, &goals, luck, control)
-        })
+        problem.solve(
+            aim,
+            &goals,
+            self.request.method.if_sampled(sampling),
+            &|loader, luck, control| self.measure(&loader.scenario()?, &goals, luck, control),
+        )
     }
 
     fn goal(&self, scenario: &Scenario, text: &str) -> Result<Goal, Diagnostic> {
@@ -131,10 +73,10 @@ impl PatchJob<'_> {
         }
         let goal = match between {
             [value, same] if value == same => {
-                check_tolerance(self.tolerance, kind)?;
-                let ends =
-                    [-1.0, 1.0].map(|side| ((value + side * self.tolerance) * 1e12).round() / 1e12);
-                Goal { margin: self.tolerance / 2.0, ..Goal::new(name, kind, ends) }
+                check_tolerance(self.request.tolerance, kind)?;
+                let ends = [-1.0, 1.0]
+                    .map(|side| ((value + side * self.request.tolerance) * 1e12).round() / 1e12);
+                Goal { margin: self.request.tolerance / 2.0, ..Goal::new(name, kind, ends) }
             }
             _ => Goal::new(name, kind, between),
         };
@@ -152,8 +94,8 @@ impl PatchJob<'_> {
         const STATE: u64 = 3;
         let subjects = goals.iter().map(|goal| Subject::find(scenario, goal.name.as_str()));
         let subjects: Vec<_> = subjects.collect::<Result<_, _>>()?;
-        if self.exact {
-            let odds = solve(scenario, self.max_states, control)?;
+        if self.request.method.exact {
+            let odds = solve(scenario, self.request.method.max_states, control)?;
             let estimates = subjects.iter().map(|it| it.solved(scenario, &odds)).collect();
             return Ok(Measurement { estimates, is_exact: true, work: STATE * odds.states });
         }

@@ -25,22 +25,11 @@ use crate::base::control::{Control, in_parallel};
 use crate::base::error::{Error, Result};
 use crate::base::tickets::Tickets;
 use crate::play::modes::{Audience, Runner};
+use crate::request::{Job, SimRequest};
 use crate::scenario::Scenario;
 
-/// The most trials, so that any JSON reader keeps their numbers whole.
-pub(crate) const MOST_TRIALS: u64 = 1 << 53;
-
 /// A simulation that is being set up, from [`Scenario::sim`].
-#[derive(Clone, Debug)]
-#[must_use = "nothing happens until `run` is called"]
-pub struct SimJob<'s> {
-    scenario: &'s Scenario,
-    seed: u64,
-    trials: Option<u64>,
-    precision: Option<f64>,
-    distributions: Vec<String>,
-    control: Control,
-}
+pub type SimJob<'s> = Job<&'s Scenario, SimRequest>;
 
 impl Scenario {
     /// Samples many runs. The result depends on the seed and nothing else.
@@ -52,44 +41,11 @@ impl Scenario {
     /// # Ok::<(), tiltyard::Error>(())
     /// ```
     pub fn sim(&self) -> SimJob<'_> {
-        SimJob {
-            scenario: self,
-            seed: 0,
-            trials: None,
-            precision: None,
-            distributions: Vec::new(),
-            control: Control::new(),
-        }
+        Job::on(self)
     }
 }
 
 impl SimJob<'_> {
-    /// The seed. The default is 0.
-    pub fn seed(self, seed: u64) -> Self {
-        Self { seed, ..self }
-    }
-
-    /// How many runs; the default is 100,000. With a [`precision`](Self::precision), the most.
-    pub fn trials(self, trials: u64) -> Self {
-        Self { trials: Some(trials), ..self }
-    }
-
-    /// Goes on until every outcome's interval reaches no further than this from its share.
-    pub fn precision(self, precision: f64) -> Self {
-        Self { precision: Some(precision), ..self }
-    }
-
-    /// Also counts how often this metric has each value.
-    pub fn distribution(mut self, metric: &str) -> Self {
-        self.distributions.push(metric.into());
-        self
-    }
-
-    /// Its threads, progress reports and early stop.
-    pub fn control(self, control: Control) -> Self {
-        Self { control, ..self }
-    }
-
     /// Runs the trials. A fault in any is an error that names the lowest.
     pub fn run(self) -> Result<Simulation> {
         self.run_for(None)
@@ -113,8 +69,8 @@ impl SimJob<'_> {
     }
 
     fn run_for(self, mut reader: Option<Reader>) -> Result<Simulation> {
-        let most = self.most_trials()?;
-        let (totals, complete) = match self.precision {
+        let most = self.request.most_trials()?;
+        let (totals, complete) = match self.request.precision {
             Some(precision) => self.sample_to(precision, most, &mut reader)?,
             None => {
                 let totals = self.sample(0..most, (0, most), &mut reader)?;
@@ -122,28 +78,34 @@ impl SimJob<'_> {
                 (totals, complete)
             }
         };
-        Ok(totals.summarize(self.seed, !complete))
+        Ok(totals.summarize(self.request.seed.get(), !complete))
     }
 
     /// Runs only part `number` (from 1) of `shards` even parts of the trials, for
     /// [`Shard::merge`] to join.
     pub fn run_shard(self, number: u64, shards: u64) -> Result<Shard> {
-        if self.precision.is_some() {
+        if self.request.precision.is_some() {
             return Err(Error::new(
                 "a shard cannot tell when the whole is precise enough: give a number of trials",
             ));
         }
-        Shard::run(self.scenario, self.seed, self.most_trials()?, (number, shards), |trials| {
-            let progress = (0, trials.end - trials.start);
-            self.sample(trials, progress, &mut None)
-        })
+        Shard::run(
+            self.on,
+            self.request.seed.get(),
+            self.request.most_trials()?,
+            (number, shards),
+            |trials| {
+                let progress = (0, trials.end - trials.start);
+                self.sample(trials, progress, &mut None)
+            },
+        )
     }
 
     /// The totals of no trials, with room for all that was asked for.
     fn blank(&self) -> Result<Totals> {
-        let metrics = self.scenario.metrics_named(&self.distributions)?;
+        let metrics = self.on.metrics_named(&self.request.spread.distribution)?;
         let histograms = metrics.into_iter().map(Histogram::new).collect();
-        Ok(Totals { histograms, ..Totals::new(self.scenario) })
+        Ok(Totals { histograms, ..Totals::new(self.on) })
     }
 
     fn sample(
@@ -156,29 +118,13 @@ impl SimJob<'_> {
             Some(read) => self.stream(trials, progress, read),
             None => sample_onto(
                 &self.blank()?,
-                self.scenario,
-                self.seed,
+                self.on,
+                self.request.seed.get(),
                 trials,
                 &self.control,
                 progress,
             ),
         }
-    }
-
-    fn most_trials(&self) -> Result<u64> {
-        const FINEST: f64 = 1e-5;
-        if let Some(precision) =
-            self.precision.filter(|precision| !(FINEST..1.0).contains(precision))
-        {
-            return Err(Error::new(format!(
-                "a precision of {precision} is outside the limits: choose from 0.00001 to below 1"
-            )));
-        }
-        check_trials(self.trials.unwrap_or(if self.precision.is_some() {
-            MOST_TRIALS
-        } else {
-            100_000
-        }))
     }
 
     /// Looks only after whole batches, whose sizes follow from the results, so threads change nothing.
@@ -205,15 +151,6 @@ impl SimJob<'_> {
             }
             let ratio = widest / precision;
             goal = most.min((goal as f64 * (ratio * ratio).clamp(1.02, 16.0)).ceil() as u64);
-        }
-    }
-}
-
-pub(super) fn check_trials(trials: u64) -> Result<u64> {
-    match trials {
-        1..=MOST_TRIALS => Ok(trials),
-        _ => {
-            Err(Error::new(format!("{trials} trials is outside the limits: choose from 1 to 2⁵³")))
         }
     }
 }

@@ -32,15 +32,21 @@ impl SimJob<'_> {
     ) -> Result<Totals> {
         /// The most numbers that wait to be read.
         const ROOM: u64 = 1 << 19;
-        let (scenario, metrics) = (self.scenario, &self.scenario.metrics.names[..]);
+        let (scenario, metrics) = (self.on, &self.on.metrics.names[..]);
         let block = (ROOM / (metrics.len() as u64 + 6)).max(256);
         let (mut totals, blank) =
             (self.blank()?, Totals { endings: Some(Vec::new()), ..self.blank()? });
         while trials.start + totals.trials < trials.end && !self.control.is_stopped() {
             let start = trials.start + totals.trials;
             let (own, progress) = (start..trials.end.min(start + block), done + totals.trials);
-            let mut part =
-                sample_onto(&blank, scenario, self.seed, own, &self.control, (progress, expected))?;
+            let mut part = sample_onto(
+                &blank,
+                scenario,
+                self.request.seed.get(),
+                own,
+                &self.control,
+                (progress, expected),
+            )?;
             let mut endings = part.endings.take().unwrap_or_default();
             endings.sort_unstable_by_key(|(trial, _)| *trial);
             // Where nothing is left to chance, they are all copies of the first.

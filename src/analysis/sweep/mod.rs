@@ -3,7 +3,6 @@
 mod selection;
 
 use std::cell::RefCell;
-use std::path::PathBuf;
 
 use indexmap::IndexMap;
 use serde::Serialize;
@@ -15,12 +14,12 @@ use super::estimate::{sample_all, solve};
 use super::named::{named, probability};
 use super::odds::Odds;
 use super::points::{FEW_STATES, STATE_BYTES, visit_all};
-
-use super::sim::{Simulation, check_trials};
-use super::vary::{Grid, Loading, Point, Setting, Varied};
+use super::sim::Simulation;
+use super::vary::{Grid, Loading, Point, Setting};
 use crate::base::control::Control;
 use crate::base::error::Result;
 use crate::base::text::{Name, fold};
+use crate::request::{Job, SweepRequest, check_trials};
 use crate::scenario::{Caption, Captions, Loader};
 
 /// The result of [`Loader::sweep`]. Intervals are 95% ones, and have no width if it is exact.
@@ -165,18 +164,7 @@ impl SweepPoint {
 }
 
 /// A sweep that is being set up, from [`Loader::sweep`].
-#[derive(Clone, Debug)]
-#[must_use = "nothing happens until `run` is called"]
-pub struct SweepJob<'l> {
-    loader: &'l Loader,
-    varied: Varied,
-    seed: u64,
-    trials: u64,
-    exact: bool,
-    max_states: Option<u64>,
-    selection: Selection,
-    control: Control,
-}
+pub type SweepJob<'l> = Job<&'l Loader, SweepRequest>;
 
 impl Loader {
     /// Samples or solves the scenario at every combination of some values. Each point is what
@@ -191,99 +179,15 @@ impl Loader {
     /// # Ok::<(), tiltyard::Error>(())
     /// ```
     pub fn sweep(&self) -> SweepJob<'_> {
-        SweepJob {
-            loader: self,
-            varied: Varied::default(),
-            seed: 0,
-            trials: 100_000,
-            exact: false,
-            max_states: None,
-            selection: Selection::default(),
-            control: Control::new(),
-        }
+        Job::on(self)
     }
 }
 
 impl SweepJob<'_> {
-    /// Adds a path, as [`Loader::set`] takes it, and its values: `1,2,5`, `FROM..TO[:STEP]`,
-    /// `-25%..+25%[:5%]` of today's value, or `@FILE` for every class of a file.
-    pub fn vary(mut self, path: &str, values: &str) -> Self {
-        self.varied.paths.push((path.into(), values.into()));
-        self
-    }
-
-    /// Takes a point from each row of a table whose headings are paths.
-    pub fn points(mut self, table: impl Into<PathBuf>) -> Self {
-        self.varied.points = Some(table.into());
-        self
-    }
-
-    /// Keeps only the points where `condition` holds, as `--where` does. It is a formula over
-    /// metrics' means, outcomes' shares (`party` or `outcome.party`) and varied numbers.
-    ///
-    /// ```
-    /// use tiltyard::{Loader, Rules};
-    ///
-    /// let loader = Loader::new(&Rules::standard()).open("heroes-v-ogres")?;
-    /// let sweep = loader.sweep().vary("class.ogre.health", "500..1500:500").trials(1_000);
-    /// let hardest = sweep.filter("heroes > 0.6").sort("heroes").top(1).run()?;
-    /// assert_eq!(hardest.points[0].values["class.ogre.health"].as_str(), "1000");
-    /// # Ok::<(), tiltyard::Error>(())
-    /// ```
-    pub fn filter(mut self, condition: &str) -> Self {
-        self.selection.conditions.push(condition.into());
-        self
-    }
-
-    /// Orders the points by such a formula, lowest first. Another call breaks its ties.
-    pub fn sort(mut self, formula: &str) -> Self {
-        self.selection.sort.push(formula.into());
-        self
-    }
-
-    /// Keeps only the first so many points, of each group if there are groups.
-    pub fn top(mut self, points: u64) -> Self {
-        self.selection.top = Some(points);
-        self
-    }
-
-    /// Groups the points by such a formula, or by a varied path, and keeps the [`top`](Self::top)
-    /// of each group, which is 1 by default.
-    pub fn per(mut self, formula: &str) -> Self {
-        self.selection.per = Some(formula.into());
-        self.selection.top.get_or_insert(1);
-        self
-    }
-
-    /// The seed. The default is 0.
-    pub fn seed(self, seed: u64) -> Self {
-        Self { seed, ..self }
-    }
-
-    /// How many runs each point has. The default is 100,000.
-    pub fn trials(self, trials: u64) -> Self {
-        Self { trials, ..self }
-    }
-
-    /// Whether each point is solved, as by [`Scenario::odds`](crate::Scenario::odds).
-    pub fn exact(self, exact: bool) -> Self {
-        Self { exact, ..self }
-    }
-
-    /// The most states in solving one point.
-    pub fn max_states(self, states: u64) -> Self {
-        Self { max_states: Some(states), ..self }
-    }
-
-    /// Its threads, and its progress reports, which count points.
-    pub fn control(self, control: Control) -> Self {
-        Self { control, ..self }
-    }
-
     /// Visits every point. A fault is an error that names the first point with one.
     pub fn run(self) -> Result<Sweep> {
-        let grid = Grid::parse(self.loader, &self.varied)?;
-        check_trials(self.trials)?;
+        let grid = Grid::parse(self.on, &self.request.varied)?;
+        let (method, trials) = (self.request.method, check_trials(self.request.trials())?);
         let (selector, captions) = self.rehearse(&grid)?;
         grid.check_hold(&Loading::new(&Loader::scenario))?;
         let scenario = grid.at(&grid.point(0), Loader::scenario)?;
@@ -291,7 +195,7 @@ impl SweepJob<'_> {
         let control = self.control.clone().within(0, grid.len());
         let (first, states) = self.visit(&grid, 0, &selector, &control)?;
         // With few points it is the trials of each that the threads share.
-        let plenty = self.exact || grid.len() > 4 * self.control.workers(u64::MAX) as u64;
+        let plenty = method.exact || grid.len() > 4 * self.control.workers(u64::MAX) as u64;
         let visit = |index, control: &Control| Ok(self.visit(&grid, index, &selector, control)?.0);
         let control = self.control.taking(scenario.footprint() + states * STATE_BYTES);
         let rest = visit_all(1..grid.len(), plenty && states <= FEW_STATES, &control, visit)?;
@@ -303,18 +207,30 @@ impl SweepJob<'_> {
             columns.metrics.extend(point.metrics.keys().cloned());
             met.extend(is_met.then_some(point));
         }
-        let selection = Some(self.selection).filter(|asked| *asked != Selection::default());
+        let selection = Some(self.selection()).filter(|asked| *asked != Selection::default());
         let counted = |asked| Selection { visited: grid.len(), met: met.len() as u64, ..asked };
         Ok(Sweep {
             title: scenario.title,
-            exact: self.exact,
-            seed: (!self.exact).then_some(self.seed),
-            trials: (!self.exact).then_some(self.trials),
+            exact: method.exact,
+            seed: method.used_seed(),
+            trials: method.if_sampled(trials),
             selection: selection.map(counted),
             captions,
             points: selector.choose(met),
             columns,
         })
+    }
+
+    /// What is asked of the points, before any has been counted.
+    fn selection(&self) -> Selection {
+        let names = |texts: &[String]| texts.iter().map(|text| text.as_str().into()).collect();
+        Selection {
+            conditions: names(&self.request.r#where),
+            sort: names(&self.request.sort),
+            top: self.request.top(),
+            per: self.request.per.as_deref().map(Name::from),
+            ..Selection::default()
+        }
     }
 
     /// Loads some points, so that a bad value or a mistyped name fails before the work.
@@ -333,7 +249,10 @@ impl SweepJob<'_> {
             Ok(())
         })?;
         let (known, captions) = found.into_inner();
-        Ok((Selector::new(&self.selection, &known, self.exact)?, captions.unwrap_or_default()))
+        Ok((
+            Selector::new(&self.selection(), &known, self.request.method.exact)?,
+            captions.unwrap_or_default(),
+        ))
     }
 
     /// One point and whether it meets the conditions, and how many states it took.
@@ -344,15 +263,16 @@ impl SweepJob<'_> {
         selector: &Selector,
         control: &Control,
     ) -> Result<((SweepPoint, bool), u64)> {
-        let values = grid.point(index);
+        let (values, method) = (grid.point(index), self.request.method);
         grid.at(&values, |loader| {
             let scenario = loader.scenario()?;
-            let (states, mut point) = if self.exact {
-                let odds = solve(&scenario, self.max_states, control)?;
+            let (states, mut point) = if method.exact {
+                let odds = solve(&scenario, method.max_states, control)?;
                 (odds.states, SweepPoint::solved(values.clone(), odds))
             } else {
-                let totals = sample_all(&scenario, self.seed, 0..self.trials, control)?;
-                (0, SweepPoint::sampled(values.clone(), totals.summarize(self.seed, false)))
+                let seed = method.seed.get();
+                let totals = sample_all(&scenario, seed, 0..self.request.trials(), control)?;
+                (0, SweepPoint::sampled(values.clone(), totals.summarize(seed, false)))
             };
             let is_met = selector.judge(&mut point)?;
             Ok(((point, is_met), states))

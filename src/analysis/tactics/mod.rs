@@ -8,12 +8,13 @@ use serde::Serialize;
 pub use self::mistakes::Mistake;
 use self::solved::Solved;
 use super::estimate::{Estimate, sample_all};
-use super::sim::{Totals, check_trials};
+use super::sim::Totals;
 use crate::base::control::Control;
 use crate::base::error::{Diagnostic, Result};
 use crate::base::text::{Name, same_choice};
 use crate::engine::Policy;
-use crate::play::solver::Budget;
+
+use crate::request::{Job, TacticsRequest, check_trials};
 use crate::scenario::{Actor, Scenario, Subject};
 
 /// The result of [`Scenario::tactics`].
@@ -79,16 +80,7 @@ pub struct Sampled {
 }
 
 /// A study of a team's play that is being set up, from [`Scenario::tactics`].
-#[derive(Clone, Debug)]
-#[must_use = "nothing happens until `run` is called"]
-pub struct TacticsJob<'s> {
-    scenario: &'s Scenario,
-    team: Option<String>,
-    seed: u64,
-    trials: u64,
-    budget: Budget,
-    control: Control,
-}
+pub type TacticsJob<'s> = Job<&'s Scenario, TacticsRequest>;
 
 impl Scenario {
     /// Compares a team's list with random play and with the best.
@@ -107,14 +99,7 @@ impl Scenario {
     /// # Ok::<(), tiltyard::Error>(())
     /// ```
     pub fn tactics(&self) -> TacticsJob<'_> {
-        TacticsJob {
-            scenario: self,
-            team: None,
-            seed: 0,
-            trials: 200,
-            budget: Budget::default(),
-            control: Control::new(),
-        }
+        Job::on(self)
     }
 }
 
@@ -125,39 +110,13 @@ impl TacticsJob<'_> {
     /// How many times more runs a policy gets that does not think ahead.
     const QUICK_POLICY: u64 = 100;
 
-    /// The team, or a character that is a team by itself. The default is the first.
-    pub fn team(self, team: &str) -> Self {
-        Self { team: Some(team.into()), ..self }
-    }
-
-    /// The seed, for whatever is too large to be solved. The default is 0.
-    pub fn seed(self, seed: u64) -> Self {
-        Self { seed, ..self }
-    }
-
-    /// How many runs each chance under `lookahead` comes from; the default is 200. The other
-    /// policies get a hundred times as many.
-    pub fn trials(self, trials: u64) -> Self {
-        Self { trials, ..self }
-    }
-
-    /// The most states, as for [`OddsJob::max_states`](crate::OddsJob::max_states).
-    pub fn max_states(self, states: u64) -> Self {
-        Self { budget: Budget::of_states(states), ..self }
-    }
-
-    /// Its threads, and its progress reports, which count the chances that it has worked out.
-    pub fn control(self, control: Control) -> Self {
-        Self { control, ..self }
-    }
-
     /// Works out each chance exactly if it can, and else samples it.
     pub fn run(self) -> Result<Tactics> {
-        check_trials(self.trials)?;
+        let (trials, max_states) = (check_trials(self.request.trials())?, self.request.max_states);
         let (member, victory) = self.find_team()?;
         let team = member.team;
         let under = |policy: Policy, without: Option<&Choice>| {
-            self.scenario.recast(|actor| {
+            self.on.recast(|actor| {
                 if actor.team == team {
                     actor.policy = Some(policy);
                     actor.banned = without
@@ -178,22 +137,24 @@ impl TacticsJob<'_> {
             policies.push(PolicyChance { name: name.into(), p, sampled });
         }
         // A played team waits at every decision, even one with a single move, so all can be counted.
-        let (name, policy, p, sampled, mistakes) =
-            match Solved::of(&under(Policy::Played, None), team, self.budget, &within(2))? {
-                Some(solved) => {
-                    choices.extend(solved.uses);
-                    ("best", Policy::Best, solved.outcomes[victory], None, solved.mistakes)
-                }
-                None => {
-                    let policy = Policy::Lookahead(Policy::USUAL_FUTURES);
-                    let totals = self.sample(&under(policy, None), self.trials, &within(2))?;
-                    choices
-                        .iter_mut()
-                        .for_each(|(choice, uses)| *uses = self.uses(&totals, choice));
-                    let (p, sampled) = share(&totals, victory);
-                    ("lookahead", policy, p, sampled, Vec::new())
-                }
-            };
+        let (name, policy, p, sampled, mistakes) = match Solved::of(
+            &under(Policy::Played, None),
+            team,
+            max_states.budget(),
+            &within(2),
+        )? {
+            Some(solved) => {
+                choices.extend(solved.uses);
+                ("best", Policy::Best, solved.outcomes[victory], None, solved.mistakes)
+            }
+            None => {
+                let policy = Policy::Lookahead(Policy::USUAL_FUTURES);
+                let totals = self.sample(&under(policy, None), trials, &within(2))?;
+                choices.iter_mut().for_each(|(choice, uses)| *uses = self.uses(&totals, choice));
+                let (p, sampled) = share(&totals, victory);
+                ("lookahead", policy, p, sampled, Vec::new())
+            }
+        };
         policies.push(PolicyChance { name: name.into(), p, sampled });
 
         let mut actions = Vec::new();
@@ -201,16 +162,11 @@ impl TacticsJob<'_> {
             let (scenario, control) = (under(policy, Some(&choice)), within(3 + actions.len()));
             let (p_without, sampled) = match policy {
                 Policy::Best if uses == 0.0 => (p, None),
-                Policy::Best => (
-                    scenario
-                        .odds()
-                        .budget(self.budget)
-                        .control(control)
-                        .run()?
-                        .share(&scenario, victory),
-                    None,
-                ),
-                _ => share(&self.sample(&scenario, self.trials, &control)?, victory),
+                Policy::Best => {
+                    let odds = scenario.odds().max_states(max_states.0).control(control).run()?;
+                    (odds.share(&scenario, victory), None)
+                }
+                _ => share(&self.sample(&scenario, trials, &control)?, victory),
             };
             actions.push(ActionWorth {
                 character: choice.0,
@@ -220,9 +176,12 @@ impl TacticsJob<'_> {
                 sampled,
             });
         }
-        let seed = policies.iter().any(|policy| policy.sampled.is_some()).then_some(self.seed);
+        let seed = policies
+            .iter()
+            .any(|policy| policy.sampled.is_some())
+            .then_some(self.request.seed.get());
         Ok(Tactics {
-            title: self.scenario.title.clone(),
+            title: self.on.title.clone(),
             team: member.side().clone(),
             seed,
             policies,
@@ -233,10 +192,9 @@ impl TacticsJob<'_> {
 
     /// One of the team, and the outcome in which it wins.
     fn find_team(&self) -> Result<(&Actor, usize)> {
-        let cast = &self.scenario.cast;
-        let sides =
-            cast.iter().filter_map(|actor| Some((actor, self.scenario.victory(actor.team)?)));
-        let wanted = self.team.as_deref();
+        let cast = &self.on.cast;
+        let sides = cast.iter().filter_map(|actor| Some((actor, self.on.victory(actor.team)?)));
+        let wanted = self.request.team.as_deref();
         let found = sides
             .clone()
             .find(|(actor, _)| wanted.is_none_or(|team| same_choice(actor.side().as_str(), team)));
@@ -251,10 +209,10 @@ impl TacticsJob<'_> {
 
     /// What the team's own keys say that it can choose, each with no uses yet.
     fn choices(&self, team: u32) -> indexmap::IndexMap<Choice, f64> {
-        let members = self.scenario.cast.iter().filter(|actor| actor.team == team);
+        let members = self.on.cast.iter().filter(|actor| actor.team == team);
         let of = |actor: &Actor| {
             let (id, choices) =
-                (actor.id.clone(), self.scenario.templates[actor.template].demands.choices.clone());
+                (actor.id.clone(), self.on.templates[actor.template].demands.choices.clone());
             choices.into_iter().map(move |action| ((id.clone(), action), 0.0))
         };
         members.flat_map(of).collect()
@@ -267,33 +225,21 @@ impl TacticsJob<'_> {
         outcome: usize,
         control: &Control,
     ) -> Result<(f64, Option<Sampled>)> {
-        Ok(
-            match scenario.odds().budget(self.budget).control(control.clone()).run_if_cheap(1.0)? {
-                Some(odds) => (odds.share(scenario, outcome), None),
-                None => share(
-                    &self.sample(
-                        scenario,
-                        self.trials.saturating_mul(Self::QUICK_POLICY),
-                        control,
-                    )?,
-                    outcome,
-                ),
-            },
-        )
+        let budget = self.request.max_states.budget().quick();
+        let trials = self.request.trials().saturating_mul(Self::QUICK_POLICY);
+        Ok(match scenario.odds().control(control.clone()).run_within(budget)? {
+            Some(odds) => (odds.share(scenario, outcome), None),
+            None => share(&self.sample(scenario, trials, control)?, outcome),
+        })
     }
 
     fn sample(&self, scenario: &Scenario, trials: u64, control: &Control) -> Result<Totals> {
-        sample_all(scenario, self.seed, 0..trials, control)
+        sample_all(scenario, self.request.seed.get(), 0..trials, control)
     }
 
     fn uses(&self, totals: &Totals, (id, action): &Choice) -> f64 {
-        let names: Vec<&Name> = self
-            .scenario
-            .cast
-            .iter()
-            .filter(|actor| actor.id == *id)
-            .map(|actor| &actor.name)
-            .collect();
+        let names: Vec<&Name> =
+            self.on.cast.iter().filter(|actor| actor.id == *id).map(|actor| &actor.name).collect();
         let characters =
             totals.characters.iter().filter(|one| one.name == *id || names.contains(&&one.name));
         characters

@@ -29,13 +29,13 @@ impl<'j> Curve<'j> {
     }
 
     pub fn point(&self, place: u64) -> Point {
-        [(self.job.path.clone(), self.values.get(place))].into()
+        [(self.job.on.path.clone(), self.values.get(place))].into()
     }
 
     fn at<T>(&self, place: u64, work: impl FnOnce(&Scenario, Subject) -> Result<T>) -> Result<T> {
-        at_point(self.job.loader, &self.point(place), |loader| {
+        at_point(self.job.on.loader, &self.point(place), |loader| {
             let scenario = loader.scenario()?;
-            work(&scenario, Subject::find(&scenario, &self.job.name)?)
+            work(&scenario, Subject::find(&scenario, &self.job.on.name)?)
         })
     }
 
@@ -51,10 +51,10 @@ impl<'j> Curve<'j> {
                 Ok((title, name, subject.measure(), subject.caption(scenario)))
             })
         });
-        let (first, _, path) = (first?, last?, &self.job.path);
+        let (first, _, path) = (first?, last?, &self.job.on.path);
         let points = self.ends().map(|place| self.point(place));
         Loading::new(&Loader::scenario).check_hold(
-            self.job.loader,
+            self.job.on.loader,
             (path.as_str(), &[path]),
             points,
         )?;
@@ -64,7 +64,7 @@ impl<'j> Curve<'j> {
     /// The exact figure at a place, and the states that it took.
     fn solve(&self, place: u64, control: &Control) -> Result<(Estimate, u64)> {
         self.at(place, |scenario, subject| {
-            let odds = solve(scenario, self.job.max_states, control)?;
+            let odds = solve(scenario, self.job.request.method.max_states, control)?;
             Ok((subject.solved(scenario, &odds), odds.states))
         })
     }
@@ -87,7 +87,8 @@ impl<'j> Curve<'j> {
         };
         let (estimate, totals) = self.at(place, |scenario, subject| {
             let more = earlier.map_or(0, |totals| totals.trials)..trials;
-            let mut totals = sample_all(scenario, self.job.seed, more, &self.job.control)?;
+            let mut totals =
+                sample_all(scenario, self.job.request.method.seed.get(), more, &self.job.control)?;
             earlier.inspect(|earlier| totals.merge(earlier));
             Ok((subject.sampled(&totals), totals))
         })?;
@@ -105,19 +106,19 @@ impl<'j> Curve<'j> {
     pub fn trials_needed(&mut self) -> Result<u64> {
         const GLANCE: u64 = 1_000;
         let spread = match self.describe()?.2 {
-            Measure::Outcome => (self.job.target * (1.0 - self.job.target)).sqrt(),
+            Measure::Outcome => (self.job.on.target * (1.0 - self.job.on.target)).sqrt(),
             Measure::Metric => {
                 let middle = self.sampled(self.ends()[1] / 2, GLANCE)?;
                 middle.error() * (GLANCE as f64).sqrt()
             }
         };
-        let root = 3.0 * Z95 * spread / self.job.tolerance;
+        let root = 3.0 * Z95 * spread / self.job.request.tolerance;
         Ok(((root * root) as u64).clamp(100_000, 1_000_000).next_multiple_of(100_000))
     }
 
     pub fn sample_for_nearest(&mut self, most_trials: u64) -> Result<u64> {
         const SCANNED: u64 = 33;
-        let (places, target) = (self.values.len(), self.job.target);
+        let (places, target) = (self.values.len(), self.job.on.target);
         let read = |place, trials| Ok(reading(self.sampled(place, trials)?, target, trials));
         Search::new(read, most_trials).nearest(places, SCANNED)
     }
@@ -128,7 +129,7 @@ impl<'j> Curve<'j> {
         const BUDGET: u64 = 2_000_000;
         const LOADING: u64 = 1_000;
         self.ends().into_iter().try_for_each(|place| self.solved(place).map(drop))?;
-        let (places, target) = (self.values.len(), self.job.target);
+        let (places, target) = (self.values.len(), self.job.on.target);
         let affordable = (BUDGET / (self.states + LOADING)).clamp(9, MOST_POINTS);
         let scanned = if places <= affordable { places } else { affordable.min(65) };
         if scanned == places && places > 2 {

@@ -8,12 +8,13 @@ use serde::Serialize;
 
 use self::curve::Curve;
 use super::estimate::{Measure, check_tolerance, rounding};
-use super::sim::check_trials;
+
 use super::vary::{Setting, Values};
-use crate::base::control::Control;
+
 use crate::base::error::{Diagnostic, Result};
 use crate::base::text::Name;
 use crate::dice::{Purpose, Streams};
+use crate::request::{Job, TuneRequest, check_trials};
 use crate::scenario::{Caption, Loader};
 
 /// The result of [`Loader::tune`].
@@ -98,20 +99,16 @@ impl Tuning {
 }
 
 /// A search that is being set up, from [`Loader::tune`].
+pub type TuneJob<'l> = Job<Dial<'l>, TuneRequest>;
+
+/// One number, and what it is to bring about.
 #[derive(Clone, Debug)]
-#[must_use = "nothing happens until `run` is called"]
-pub struct TuneJob<'l> {
+pub struct Dial<'l> {
     loader: &'l Loader,
     path: Name,
     range: String,
     name: String,
     target: f64,
-    tolerance: f64,
-    seed: u64,
-    trials: Option<u64>,
-    exact: bool,
-    max_states: Option<u64>,
-    control: Control,
 }
 
 impl Loader {
@@ -129,58 +126,16 @@ impl Loader {
     /// # Ok::<(), tiltyard::Error>(())
     /// ```
     pub fn tune(&self, path: &str, range: &str, name: &str, target: f64) -> TuneJob<'_> {
-        TuneJob {
-            loader: self,
-            path: path.trim().into(),
-            range: range.into(),
-            name: name.into(),
-            target,
-            tolerance: 0.01,
-            seed: 0,
-            trials: None,
-            exact: false,
-            max_states: None,
-            control: Control::new(),
-        }
+        let (path, range, name) = (path.trim().into(), range.into(), name.into());
+        Job::on(Dial { loader: self, path, range, name, target })
     }
 }
 
 impl TuneJob<'_> {
-    /// How near to the target counts as reached. The default is 0.01.
-    pub fn tolerance(self, tolerance: f64) -> Self {
-        Self { tolerance, ..self }
-    }
-
-    /// The seed. The default is 0.
-    pub fn seed(self, seed: u64) -> Self {
-        Self { seed, ..self }
-    }
-
-    /// The most trials for any one value, and the number that confirm the answer. The default is
-    /// what the tolerance needs, from 100,000 to 1,000,000.
-    pub fn trials(self, trials: u64) -> Self {
-        Self { trials: Some(trials), ..self }
-    }
-
-    /// Whether values are solved, as by [`Scenario::odds`](crate::Scenario::odds).
-    pub fn exact(self, exact: bool) -> Self {
-        Self { exact, ..self }
-    }
-
-    /// The most states in solving one value.
-    pub fn max_states(self, states: u64) -> Self {
-        Self { max_states: Some(states), ..self }
-    }
-
-    /// Its threads, and its progress reports, which start again with each stage of the search.
-    pub fn control(self, control: Control) -> Self {
-        Self { control, ..self }
-    }
-
     /// Searches. A target that is out of reach is no error: the result has the nearest value.
     pub fn run(self) -> Result<Tuning> {
-        self.trials.map(check_trials).transpose()?;
-        let values = Values::parse_finely(self.loader, self.path.as_str(), &self.range)?;
+        self.request.trials().map(check_trials).transpose()?;
+        let values = Values::parse_finely(self.on.loader, self.on.path.as_str(), &self.on.range)?;
         if values.len() == u64::MAX {
             let problem = Diagnostic::error("this range has more than the limit of 2⁶⁴ values");
             return Err(problem.hint("take larger steps, as in FROM..TO:STEP").into());
@@ -188,16 +143,17 @@ impl TuneJob<'_> {
         let mut curve = Curve::new(&self, values);
         let (title, name, kind, caption) = curve.describe()?;
         self.check_target(kind)?;
-        check_tolerance(self.tolerance, kind)?;
+        check_tolerance(self.request.tolerance, kind)?;
 
-        let (place, found, confirmation) = if self.exact {
+        let (place, found, confirmation) = if self.request.method.exact {
             let place = curve.solve_for_nearest()?;
             (place, curve.solved(place)?, None)
         } else {
-            let trials = self.trials.map_or_else(|| curve.trials_needed(), Ok)?;
+            let trials = self.request.trials().map_or_else(|| curve.trials_needed(), Ok)?;
             let place = curve.sample_for_nearest(trials)?;
             // The search chose what looked best on its own trials, so those flatter it.
-            let seed = Streams::new(self.seed, Purpose::Trial).portable_seed(u64::MAX);
+            let seed = Streams::new(self.request.method.seed.get(), Purpose::Trial)
+                .portable_seed(u64::MAX);
             (place, curve.sampled_afresh(place, seed, trials)?, Some((seed, trials)))
         };
         Ok(Tuning {
@@ -205,15 +161,16 @@ impl TuneJob<'_> {
             name,
             kind,
             caption,
-            target: self.target,
-            tolerance: self.tolerance,
+            target: self.on.target,
+            tolerance: self.request.tolerance,
             values: curve.point(place),
             p: found.value,
             low: found.low,
             high: found.high,
-            reached: (found.value - self.target).abs() <= self.tolerance + rounding(self.target),
-            exact: self.exact,
-            seed: (!self.exact).then_some(self.seed),
+            reached: (found.value - self.on.target).abs()
+                <= self.request.tolerance + rounding(self.on.target),
+            exact: self.request.method.exact,
+            seed: self.request.method.used_seed(),
             confirmation_seed: confirmation.map(|(seed, _)| seed),
             trials: confirmation.map(|(_, trials)| trials),
             probes: curve.probes(),
@@ -222,12 +179,13 @@ impl TuneJob<'_> {
 
     fn check_target(&self, kind: Measure) -> Result<(), Diagnostic> {
         let hint = match kind {
-            Measure::Outcome if !(0.0..=1.0).contains(&self.target) => {
+            Measure::Outcome if !(0.0..=1.0).contains(&self.on.target) => {
                 "a share lies between 0 and 1: write 60% as 0.6"
             }
-            _ if !self.target.is_finite() => "give a number",
+            _ if !self.on.target.is_finite() => "give a number",
             _ => return Ok(()),
         };
-        Err(Diagnostic::error(format!("`{}` cannot be {}", self.name, self.target)).hint(hint))
+        Err(Diagnostic::error(format!("`{}` cannot be {}", self.on.name, self.on.target))
+            .hint(hint))
     }
 }

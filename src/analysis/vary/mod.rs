@@ -6,7 +6,7 @@ mod relative;
 mod steps;
 mod values;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use foldhash::HashSet;
 use indexmap::IndexMap;
@@ -18,6 +18,7 @@ pub(crate) use self::values::Values;
 use self::values::class_file;
 use crate::base::error::{Diagnostic, Error, Result};
 use crate::base::text::{Name, grouped};
+use crate::request::Varied;
 use crate::scenario::{Loader, Points, path_keys};
 
 /// The value of each varied path at one point.
@@ -26,18 +27,10 @@ pub(crate) type Point = IndexMap<Name, Setting>;
 /// The most points in a sweep.
 pub(crate) const MOST_POINTS: u64 = 100_000;
 
-/// What a sweep is asked to vary.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Varied {
-    /// Each path, and its values as they were typed.
-    pub paths: Vec<(String, String)>,
-    pub points: Option<PathBuf>,
-}
-
 impl Varied {
     /// The files whose classes are values, and that `loader` has not read.
-    pub fn unread(&self, loader: &Loader) -> Vec<&Path> {
-        let files = self.paths.iter().filter_map(|(_, values)| class_file(values));
+    pub(crate) fn unread(&self, loader: &Loader) -> Vec<&Path> {
+        let files = self.vary.iter().filter_map(|(_, values)| class_file(values));
         files.filter(|file| loader.classes_from(file).is_none()).collect()
     }
 }
@@ -58,7 +51,7 @@ impl Grid {
         let axis = |(path, values): &(String, String)| {
             Ok((path.trim().into(), Values::parse(&loader, path, values)?))
         };
-        let axes = varied.paths.iter().map(axis).collect::<Result<_>>()?;
+        let axes = varied.vary.iter().map(axis).collect::<Result<_>>()?;
         let grid = Self { loader, table: table.unwrap_or_default(), axes };
 
         let paths = grid.table.paths.iter().chain(grid.axes.iter().map(|(path, _)| path));
@@ -168,8 +161,8 @@ mod tests {
     use super::*;
 
     fn grid(varied: &[(&str, &str)]) -> Result<Grid> {
-        let paths = varied.iter().map(|&(a, b)| (a.into(), b.into())).collect();
-        Grid::parse(&Loader::new(&crate::Rules::standard()), &Varied { paths, points: None })
+        let vary = varied.iter().map(|&(a, b)| (a.into(), b.into())).collect();
+        Grid::parse(&Loader::new(&crate::Rules::standard()), &Varied { vary, points: None })
     }
 
     #[test]

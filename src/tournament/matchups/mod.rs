@@ -22,6 +22,7 @@ use crate::base::control::Control;
 use crate::base::error::{Diagnostic, Result};
 use crate::base::text::{Name, grouped};
 use crate::engine::TurnOrder;
+use crate::request::{Job, MatchupsRequest};
 use crate::scenario::{LeftOut, Roster};
 
 /// The result grows with the square of this.
@@ -153,7 +154,7 @@ fn interval(p: f64, duels: u64, by_trial: &Sums) -> (f64, f64) {
 }
 
 /// What is the same for every roster of a sweep.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 struct Terms {
     seed: u64,
     trials: Option<u64>,
@@ -167,6 +168,24 @@ struct Terms {
 }
 
 impl Terms {
+    fn new(request: &MatchupsRequest, control: &Control) -> Self {
+        Self {
+            seed: request.seed.get(),
+            trials: request.trials.map(|trials| trials.0),
+            sides: request.meeting.into(),
+            repeats: request.meeting.repeats,
+            ordered: request.meeting.ordered,
+            other_points: 0,
+            between: request.between.map(|range| [range.0, range.1]),
+            control: control.clone(),
+        }
+    }
+
+    /// With the sides settled for a roster.
+    fn among(self, roster: &Roster) -> Self {
+        Self { sides: self.sides.among(roster), ..self }
+    }
+
     /// Whether a share, with its interval, is clearly outside the expected range, where so many are
     /// `tested`. The more there are, the likelier it is that luck takes one far.
     fn judge(&self, tested: usize) -> impl Fn([f64; 3]) -> bool {
@@ -176,9 +195,10 @@ impl Terms {
 }
 
 /// Matchups that are being set up, from [`Roster::matchups`].
-#[derive(Clone, Debug)]
-#[must_use = "nothing happens until `run` is called"]
-pub struct MatchupsJob<'r> {
+pub type MatchupsJob<'r> = Job<&'r Roster, MatchupsRequest>;
+
+/// One roster, and the terms on which its entrants meet.
+struct Meet<'r> {
     roster: &'r Roster,
     terms: Terms,
 }
@@ -197,80 +217,20 @@ impl Roster {
     /// # Ok::<(), tiltyard::Error>(())
     /// ```
     pub fn matchups(&self) -> MatchupsJob<'_> {
-        MatchupsJob {
-            roster: self,
-            terms: Terms { sides: Sides::Usual.among(self), ..Terms::default() },
-        }
+        Job::on(self)
     }
 }
 
 impl MatchupsJob<'_> {
-    /// The seed. The default is 0.
-    pub fn seed(mut self, seed: u64) -> Self {
-        self.terms.seed = seed;
-        self
-    }
-
-    /// How many duels each pair has in each seating. The default is 1,000, and fewer among
-    /// many teams.
-    pub fn trials(mut self, trials: u64) -> Self {
-        self.terms.trials = Some(trials);
-        self
-    }
-
-    /// Has every team of `size` entrants fight every other, in battles, each of which draws its
-    /// members' order. Among more than 256 teams it searches for the contenders, and only those all meet.
-    ///
-    /// ```
-    /// let roster = tiltyard::Loader::new(&tiltyard::Rules::standard()).open("arena")?.roster()?;
-    /// let result = roster.matchups().team_size(2).trials(10).run()?;
-    /// assert_eq!((result.entrants.len(), result.members.len()), (15, 6));
-    /// assert_eq!(result.entrants[0].members, ["Sentinel", "Archer"]);
-    /// # Ok::<(), tiltyard::Error>(())
-    /// ```
-    pub fn team_size(mut self, size: usize) -> Self {
-        self.terms.sides = Sides::Sized(size);
-        self
-    }
-
-    /// With a [`team_size`](Self::team_size), lets a team have an entrant more than once.
-    pub fn repeats(mut self, repeats: bool) -> Self {
-        self.terms.repeats = repeats;
-        self
-    }
-
-    /// With a [`team_size`](Self::team_size), makes each order of the members a team of its own.
-    pub fn ordered(mut self, ordered: bool) -> Self {
-        self.terms.ordered = ordered;
-        self
-    }
-
-    /// Has each entrant duel by itself, whatever team it was written in.
-    pub fn alone(mut self) -> Self {
-        self.terms.sides = Sides::Alone;
-        self
-    }
-
-    /// Matches the teams that the entrants were written in, in battles, even if each has one member.
-    pub fn teams(mut self) -> Self {
-        self.terms.sides = Sides::Written;
-        self
-    }
-
-    /// Expects every entrant's overall share to be in this range; with a team size, every member's.
-    pub fn between(mut self, low: f64, high: f64) -> Self {
-        self.terms.between = Some([low, high]);
-        self
-    }
-
-    /// Its threads and progress reports.
-    pub fn control(mut self, control: Control) -> Self {
-        self.terms.control = control;
-        self
-    }
-
     /// Holds the duels. A share outside the range is no error: the result has not `passed`.
     pub fn run(self) -> Result<Matchups> {
+        let terms = Terms::new(&self.request, &self.control).among(self.on);
+        Meet { roster: self.on, terms }.run()
+    }
+}
+
+impl Meet<'_> {
+    fn run(self) -> Result<Matchups> {
         self.check()?;
         if self.terms.sides != Sides::Alone {
             return self.run_teams();

@@ -6,11 +6,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::{Shard, Whole};
-use crate::analysis::sim::{MOST_TRIALS, Totals};
+use crate::analysis::sim::Totals;
 use crate::base::error::{Diagnostic, Result};
 use crate::base::ranking::sorted_by_key;
 use crate::base::source::Source;
 use crate::base::text::{Name, stable_hash};
+use crate::request::MOST_TRIALS;
 
 /// Any change to the fields of [`Stored`], or of the totals in it, needs a new version, except for
 /// a new field that may be missing.

@@ -7,9 +7,10 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::{MOST_TRIALS, Totals};
+use super::Totals;
 use crate::base::error::{Diagnostic, Result};
 use crate::base::text::Name;
+use crate::request::MOST_TRIALS;
 use crate::scenario::Scenario;
 
 /// One part of a simulation, from [`SimJob::run_shard`](crate::SimJob::run_shard).

@@ -11,11 +11,12 @@ use self::battles::Battles;
 use self::contenders::{MOST_CONTENDERS, Search};
 pub use self::members::MemberShare;
 use self::pool::{Pool, Team};
-use super::{EntrantShare, Matchups, MatchupsJob, Tally};
+use super::{EntrantShare, Matchups, Meet, Tally};
 use crate::analysis::wilson;
 use crate::base::error::{Diagnostic, Result};
 use crate::base::ranking::ranked;
 use crate::base::text::{Name, fold, grouped};
+use crate::request::Meeting;
 use crate::scenario::{Roster, Scenario};
 
 /// With more teams of a size than this, only the contenders all meet each other.
@@ -38,10 +39,9 @@ const SURVEY: u64 = 400;
 const AGAINST_FIELD: u64 = 8;
 
 /// Who meets whom.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Sides {
     /// Teams if the entrants were written as such, and otherwise each by itself.
-    #[default]
     Usual,
     /// Entrants by themselves, in duels.
     Alone,
@@ -49,6 +49,17 @@ pub(super) enum Sides {
     Sized(usize),
     /// The teams that the entrants were written in.
     Written,
+}
+
+impl From<Meeting> for Sides {
+    fn from(meeting: Meeting) -> Self {
+        match meeting.team_size {
+            Some(size) => Self::Sized(size),
+            None if meeting.teams => Self::Written,
+            None if meeting.alone => Self::Alone,
+            None => Self::Usual,
+        }
+    }
 }
 
 impl Sides {
@@ -104,7 +115,7 @@ impl Plan {
     }
 }
 
-impl MatchupsJob<'_> {
+impl Meet<'_> {
     pub(super) fn run_teams(&self) -> Result<Matchups> {
         let (plan, scenario) = self.plan()?;
         let mut usual = [1_000, 500, 200, 100, 50, 20, 10, 5, 2].into_iter();
@@ -305,6 +316,7 @@ impl MatchupsJob<'_> {
 
 #[cfg(test)]
 mod tests {
+    use super::super::{Meet, Terms};
     use crate::{Character, Loader, Rules};
 
     #[test]
@@ -314,7 +326,8 @@ mod tests {
         };
         let roster = Loader::new(&Rules::standard()).roster_of((0..9).map(unit)).unwrap();
         let job = roster.matchups().team_size(4);
-        let [all, survey] = [15_750, 8_000].map(|battles| job.member_shares(battles).unwrap().0);
+        let meet = Meet { roster: &roster, terms: Terms::new(&job.request, &job.control) };
+        let [all, survey] = [15_750, 8_000].map(|battles| meet.member_shares(battles).unwrap().0);
         for (all, survey) in all.iter().zip(survey) {
             assert!((all.p - survey.p).abs() < 0.025, "{all:?} {survey:?}");
         }

@@ -1,0 +1,27 @@
+//! What can be asked: one type for each command, with its options, their defaults and their limits.
+//!
+//! An option is one field. Its comment is its help, and it is at once a flag, an argument in Python and
+//! a key in the playground's messages. A Rust program sets it through a [`Job`].
+
+mod format;
+mod job;
+mod json;
+mod roster;
+mod scenario;
+mod shared;
+mod varied;
+#[cfg(feature = "cli")]
+pub(crate) mod words;
+mod workbench;
+
+pub use self::format::TournamentFormat;
+pub use self::job::Job;
+pub use self::json::read;
+pub(crate) use self::roster::Meeting;
+pub use self::roster::{BalanceRequest, MatchupsRequest, TournamentRequest};
+pub use self::scenario::{
+    CompareRequest, OddsRequest, RollRequest, RunRequest, SimRequest, TacticsRequest, TestRequest,
+};
+pub(crate) use self::shared::{MOST_TRIALS, MaxStates, check_trials};
+pub(crate) use self::varied::Varied;
+pub use self::workbench::{SweepRequest, TuneRequest, WeightsRequest};
