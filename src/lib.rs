@@ -57,6 +57,8 @@ mod analysis;
 
 mod tournament;
 
+pub mod answer;
+
 mod check;
 
 #[cfg(feature = "report")]

@@ -47,7 +47,7 @@ impl Args {
 
     fn check(&self, rules: &Rules, path: &Path) -> Result<Vec<Diagnostic>> {
         if is_sheet(path) {
-            self.changes.quiet_roster(rules, path)?.check()
+            self.changes.roster(rules, path)?.check()
         } else {
             self.changes.loader(rules, Some(path))?.check()
         }

@@ -4,7 +4,7 @@ mod balance;
 mod check;
 mod compare;
 mod completions;
-mod entrants;
+
 mod examples;
 mod help;
 mod list;
@@ -14,7 +14,7 @@ mod new;
 mod odds;
 mod options;
 mod output;
-mod patching;
+
 mod play;
 mod roll;
 mod run;
@@ -23,12 +23,13 @@ mod show;
 mod sim;
 mod sweep;
 mod tactics;
+mod terminal;
 mod test;
 mod tournament;
 mod tune;
 mod views;
 mod weights;
-mod workbench;
+mod writing;
 
 use std::ffi::OsString;
 use std::process::ExitCode;

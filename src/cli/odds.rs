@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
-use super::options::{Changes, Threads, count};
-use super::views::{Views, context};
+use super::options::Common;
+use super::views::context;
 use super::{Status, examples};
 use crate::Rules;
 use crate::base::error::Result;
 use crate::report::Context;
+use crate::request::OddsRequest;
 
 /// Work out exact probabilities, from the same rules
 #[derive(clap::Args)]
@@ -18,38 +19,25 @@ pub(super) struct Args {
     /// A TOML file, or the name of a built-in scenario
     scenario: PathBuf,
 
-    /// Give up beyond this many states; above the default, the other limits grow with it
-    #[arg(long, value_name = "N", value_parser = count, default_value = "5,000,000")]
-    max_states: u64,
-
-    /// Also give the chance of each value of this metric, and its percentiles (repeatable)
-    #[arg(long, value_name = "METRIC")]
-    distribution: Vec<String>,
+    #[command(flatten)]
+    request: OddsRequest,
 
     /// Nothing is sampled but a report's example; this lets a `sim` command be solved by changing its verb.
     #[arg(long, hide = true)]
     seed: Option<u64>,
 
     #[command(flatten)]
-    threads: Threads,
-
-    #[command(flatten)]
-    views: Views,
-
-    #[command(flatten)]
-    changes: Changes,
+    common: Common,
 }
 
 impl Args {
     pub fn run(self, rules: &Rules) -> Result<Status> {
-        let mut outputs = self.views.claim(None)?;
-        let scenario = self.changes.scenario(rules, &self.scenario)?;
-        let job = scenario.odds().max_states(self.max_states);
-        let job = self.distribution.iter().fold(job, |job, metric| job.distribution(metric));
-        let result =
-            self.threads.with_progress("states allowed", |control| job.control(control).run())?;
+        let Common { threads, views, changes } = self.common;
+        let mut outputs = views.claim(None)?;
+        let scenario = changes.scenario(rules, &self.scenario)?;
+        let result = self.request.answer(&scenario, &mut threads.host())?;
         let examples = outputs.examples(|| {
-            let replay = self.changes.command("run", &self.scenario);
+            let replay = changes.command("run", &self.scenario);
             Ok(vec![examples::trial(&scenario, self.seed.unwrap_or(0), 0, &replay)?])
         })?;
         outputs.show(&result, Context { examples, ..context(self.seed) })?;

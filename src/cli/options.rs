@@ -3,12 +3,29 @@
 use std::path::{Path, PathBuf};
 
 use super::output;
+use super::terminal::Threads;
+use super::views::Views;
 use crate::Rules;
-use crate::base::control::Control;
+use crate::answer::Entrants;
 use crate::base::error::Result;
-use crate::dice::{Rolls, draw_seed};
-use crate::play::modes::Luck;
+use crate::base::source::Source;
+use crate::input::file::read_bytes;
+use crate::request::Varied;
+use crate::request::words::assignment;
 use crate::scenario::{Loader, Roster, Scenario};
+
+/// The flags of every command that measures something that it loads.
+#[derive(clap::Args)]
+pub(super) struct Common {
+    #[command(flatten)]
+    pub threads: Threads,
+
+    #[command(flatten)]
+    pub views: Views,
+
+    #[command(flatten)]
+    pub changes: Changes,
+}
 
 #[derive(clap::Args)]
 pub(super) struct RuleFiles {
@@ -35,13 +52,6 @@ pub(super) struct Changes {
     sets: Vec<(String, String)>,
 }
 
-/// Splits `PATH=VALUE` at its first `=`.
-pub(super) fn assignment(text: &str) -> Result<(String, String), String> {
-    let (path, value) =
-        text.split_once('=').ok_or("write PATH=VALUE, as in class.ogre.health=800")?;
-    Ok((path.into(), value.into()))
-}
-
 impl Changes {
     /// The scenario and `--rules`, and then `--set`.
     pub fn loader(&self, rules: &Rules, scenario: Option<&Path>) -> Result<Loader> {
@@ -58,8 +68,18 @@ impl Changes {
         Self { rules: RuleFiles { files: self.rules.files.clone() }, sets: Vec::new() }
     }
 
-    pub fn add_rules(&mut self, files: Vec<&Path>) {
-        self.rules.files.extend(files.into_iter().map(PathBuf::from));
+    /// Has each `@FILE` that the files do not include read as if `--rules` named it.
+    pub fn include(
+        &mut self,
+        varied: &Varied,
+        rules: &Rules,
+        scenario: Option<&Path>,
+    ) -> Result<()> {
+        if varied.vary.iter().any(|(_, values)| values.trim().starts_with('@')) {
+            let unread = varied.unread(&self.without_sets().loader(rules, scenario)?);
+            self.rules.files.extend(unread.into_iter().map(PathBuf::from));
+        }
+        Ok(())
     }
 
     /// Loads a scenario, and shows its warnings.
@@ -69,14 +89,8 @@ impl Changes {
         Ok(scenario)
     }
 
-    /// Loads a roster from CSV, standard input or a scenario, and shows its warnings.
+    /// Loads a roster from CSV, standard input or a scenario.
     pub fn roster(&self, rules: &Rules, path: &Path) -> Result<Roster> {
-        let roster = self.quiet_roster(rules, path)?;
-        output::diagnose(roster.warnings());
-        Ok(roster)
-    }
-
-    pub fn quiet_roster(&self, rules: &Rules, path: &Path) -> Result<Roster> {
         if Loader::is_scenario(path) {
             self.loader(rules, Some(path))?.roster()
         } else if path == "-" {
@@ -99,62 +113,10 @@ impl Changes {
     }
 }
 
-#[derive(clap::Args)]
-pub(super) struct Seed {
-    /// The same seed gives the same result [default: drawn afresh, and shown]
-    #[arg(long, value_name = "N")]
-    seed: Option<u64>,
-}
-
-impl Seed {
-    /// The seed that was given, or else a fresh one, which is shown on standard error.
-    pub fn get(&self) -> u64 {
-        self.seed.unwrap_or_else(|| {
-            let seed = draw_seed();
-            output::remark(format_args!("seed: {seed}"));
-            seed
-        })
-    }
-
-    /// Likewise, for work that may need no seed, and whose result shows it if it did.
-    pub fn get_quietly(&self) -> u64 {
-        self.seed.unwrap_or_else(draw_seed)
-    }
-
-    /// The luck of one run: a file of rolls, or else a trial of the seed.
-    pub fn luck(&self, rolls: Option<&Path>, trial: u64) -> Result<Luck> {
-        rolls.map_or_else(
-            || Ok(Luck::Trial { seed: self.get(), trial }),
-            |path| Rolls::open(path).map(Luck::from),
-        )
-    }
-}
-
-#[derive(clap::Args)]
-pub(super) struct Threads {
-    /// How many threads to use; it changes no result [default: all cores]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
-    threads: Option<u32>,
-}
-
-impl Threads {
-    pub fn control(&self) -> Control {
-        Control::new().threads(self.threads.unwrap_or(0) as usize)
-    }
-
-    /// Does `work` under a progress bar that counts `unit`.
-    pub fn with_progress<T>(&self, unit: &str, work: impl FnOnce(Control) -> T) -> T {
-        let progress = output::Progress::new(unit);
-        work(progress.control(self.control()))
-    }
-}
-
-/// A count, which may have its thousands set apart: `1_000_000` or `1,000,000`.
-pub(super) fn count(text: &str) -> Result<u64, String> {
-    let mut groups = text.trim().split(['_', ',']);
-    let first = groups.next().unwrap_or_default().to_owned();
-    let digits = groups.try_fold(first, |digits, group| (group.len() == 3).then(|| digits + group));
-    digits
-        .and_then(|digits| digits.parse().ok())
-        .ok_or_else(|| "write a whole number, such as 10000".into())
+/// A roster that can be loaded many times, even from standard input.
+pub(super) fn entrants(path: &Path) -> Result<Entrants> {
+    Ok(match path == "-" {
+        true => Entrants::Piped(read_bytes("<stdin>", std::io::stdin().lock(), Source::LIMIT)?),
+        false => Entrants::File(path.into()),
+    })
 }

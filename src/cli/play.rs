@@ -3,11 +3,13 @@
 use std::io::IsTerminal;
 use std::path::PathBuf;
 
-use super::options::{Changes, Seed};
+use super::options::Changes;
+use super::terminal::Terminal;
 use super::{Status, output};
 use crate::Rules;
 use crate::base::error::Result;
 use crate::play::modes::Console;
+use crate::request::RunRequest;
 
 /// Play a side in any duel or battle, or a survival or potion game, at a prompt
 #[derive(clap::Args)]
@@ -26,12 +28,8 @@ pub(super) struct Args {
     #[arg(long, requires = "player")]
     hints: bool,
 
-    /// Take every draw from this file of numbers, in place of chance
-    #[arg(long, value_name = "FILE")]
-    rolls: Option<PathBuf>,
-
     #[command(flatten)]
-    seed: Seed,
+    request: RunRequest,
 
     #[command(flatten)]
     changes: Changes,
@@ -40,7 +38,7 @@ pub(super) struct Args {
 impl Args {
     pub fn run(self, rules: &Rules) -> Result<Status> {
         let scenario = self.changes.scenario(rules, &self.scenario)?;
-        let luck = self.seed.luck(self.rolls.as_deref(), 0)?;
+        let luck = self.request.luck(&mut Terminal::default())?;
         let input = std::io::stdin().lock();
         let piped = !input.is_terminal();
         let console = Console::new(input, output::stdout()).echo(piped).hints(self.hints);

@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use super::options::Threads;
+use super::terminal::Threads;
 use super::views::{Views, context};
 use super::{Status, output};
-use crate::analysis::RollJob;
 use crate::base::error::{Diagnostic, Result};
+use crate::request::RollRequest;
 
 /// Show the exact odds of each result of some dice
 #[derive(clap::Args)]
@@ -14,9 +14,8 @@ use crate::base::error::{Diagnostic, Result};
     after_help = "Examples:\n  tiltyard roll 4d6dl1\n  tiltyard roll 2d6 d12 --html axes.html\n  tiltyard roll 'repeat(5, d10 >= 8)'"
 )]
 pub(super) struct Args {
-    /// A formula without names. Quote one that has spaces or signs
-    #[arg(value_name = "FORMULA", required = true, allow_negative_numbers = true)]
-    formulas: Vec<String>,
+    #[command(flatten)]
+    request: RollRequest,
 
     /// Write every value of every formula to this file
     #[arg(long, value_name = "FILE")]
@@ -33,9 +32,7 @@ impl Args {
     pub fn run(self) -> Result<Status> {
         let mut outputs = self.views.claim(self.csv.as_deref())?;
         self.refuse_pieces()?;
-        let job = RollJob::new(self.formulas);
-        let result =
-            self.threads.with_progress("formulas", |control| job.control(control).run())?;
+        let result = self.request.answer(&mut self.threads.host())?;
         outputs.show(&result, context(None))?;
         Ok(Status::Done)
     }
@@ -43,10 +40,10 @@ impl Args {
     /// Without quotes, `2d6 +3` would pass for two formulas.
     fn refuse_pieces(&self) -> Result<(), Diagnostic> {
         let goes_on = |word: &String| word.starts_with(['+', '*', '/', '%', '=']) || word == "-";
-        if !self.formulas.iter().skip(1).any(goes_on) {
+        if !self.request.formulas.iter().skip(1).any(goes_on) {
             return Ok(());
         }
-        let whole = output::quote(self.formulas.join(" "));
+        let whole = output::quote(self.request.formulas.join(" "));
         Err(Diagnostic::error("the shell has cut a formula apart at its spaces")
             .hint(format!("put each formula in quotes: {whole}")))
     }

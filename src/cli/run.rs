@@ -3,10 +3,12 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use super::options::{Changes, Seed};
+use super::options::Changes;
+use super::terminal::Terminal;
 use super::{Status, output};
 use crate::Rules;
 use crate::base::error::Result;
+use crate::request::RunRequest;
 
 /// Narrate one run of a scenario
 #[derive(clap::Args)]
@@ -17,16 +19,8 @@ pub(super) struct Args {
     /// A TOML file, or the name of a built-in scenario
     scenario: PathBuf,
 
-    /// Replay this trial of `sim` with the same seed
-    #[arg(long, value_name = "K", default_value_t = 0, conflicts_with = "rolls")]
-    trial: u64,
-
-    /// Take every draw from this file of numbers, in place of chance
-    #[arg(long, value_name = "FILE")]
-    rolls: Option<PathBuf>,
-
     #[command(flatten)]
-    seed: Seed,
+    request: RunRequest,
 
     /// Print the outcome, the characters and the events as JSON
     #[arg(long)]
@@ -43,7 +37,7 @@ pub(super) struct Args {
 impl Args {
     pub fn run(self, rules: &Rules) -> Result<Status> {
         let scenario = self.changes.scenario(rules, &self.scenario)?;
-        let luck = self.seed.luck(self.rolls.as_deref(), self.trial)?;
+        let luck = self.request.luck(&mut Terminal::default())?;
         if self.json {
             output::show(&scenario.run(luck)?, true, ToString::to_string)?;
         } else {

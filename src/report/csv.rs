@@ -7,10 +7,13 @@ use indexmap::IndexMap;
 use unicode_normalization::UnicodeNormalization;
 
 use super::readings::Readings;
-use crate::analysis::{Columns, Measure, Patch, RollOdds, Setting, Sweep, Trial, Tuning, Weights};
+use crate::analysis::{
+    Columns, Measure, Patch, RollOdds, Setting, SimJob, Simulation, Sweep, Tuning, Weights,
+};
+use crate::base::error::Result;
 use crate::base::ranking::ranked;
 use crate::base::text::{Name, Plain, fold};
-use crate::scenario::Scenario;
+
 use crate::tournament::{MatchupSweep, Matchups, Tournament};
 
 /// Users' text as a cell that a spreadsheet will not take for a formula, even one that starts a new
@@ -160,32 +163,24 @@ fn setting(value: &Setting) -> String {
     value.number().map_or_else(|| text(value.as_str()), |number| number.to_string())
 }
 
-/// A row for each trial: its number, its outcome and its metrics.
-pub(crate) struct Trials<'w> {
-    out: csv::Writer<&'w mut dyn Write>,
-    /// Each outcome's cell.
-    outcomes: HashMap<Name, String>,
-}
-
-impl<'w> Trials<'w> {
-    pub fn new(scenario: &Scenario, out: &'w mut dyn Write) -> io::Result<Self> {
+impl SimJob<'_> {
+    /// Runs the trials, and writes a row of CSV for each as it goes: its number, its outcome and
+    /// every metric. It needs the feature `report`.
+    pub fn run_to_csv(self, out: &mut dyn Write) -> Result<Simulation> {
         let own = ["trial", "outcome"].map(String::from);
         let mut headings = Headings { taken: own.iter().cloned().collect(), endings: &[""] };
-        let metrics = scenario.metrics.names.iter().map(|name| headings.claim(name, "metric"));
+        let metrics = self.on.metrics.names.iter().map(|name| headings.claim(name, "metric"));
         let mut out = csv::Writer::from_writer(out);
-        out.write_record(own.into_iter().chain(metrics))?;
-        let outcomes = scenario.outcomes.iter().map(|name| (name.clone(), text(name.as_str())));
-        Ok(Self { out, outcomes: outcomes.collect() })
-    }
-
-    pub fn add(&mut self, trial: Trial) -> io::Result<()> {
-        let own = [trial.number.to_string(), self.outcomes[trial.outcome].clone()];
-        let values = trial.values.iter().map(|value| (value + 0.0).to_string());
-        Ok(self.out.write_record(own.into_iter().chain(values))?)
-    }
-
-    pub fn flush(&mut self) -> io::Result<()> {
-        self.out.flush()
+        out.write_record(own.into_iter().chain(metrics)).map_err(io::Error::from)?;
+        let cells: HashMap<_, _> =
+            self.on.outcomes.iter().map(|it| (it, text(it.as_str()))).collect();
+        let result = self.run_each(|trial| {
+            let own = [trial.number.to_string(), cells[trial.outcome].clone()];
+            let values = trial.values.iter().map(|value| (value + 0.0).to_string());
+            Ok(out.write_record(own.into_iter().chain(values)).map_err(io::Error::from)?)
+        })?;
+        out.flush()?;
+        Ok(result)
     }
 }
 

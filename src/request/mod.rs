@@ -22,6 +22,6 @@ pub use self::roster::{BalanceRequest, MatchupsRequest, TournamentRequest};
 pub use self::scenario::{
     CompareRequest, OddsRequest, RollRequest, RunRequest, SimRequest, TacticsRequest, TestRequest,
 };
-pub(crate) use self::shared::{MOST_TRIALS, MaxStates, check_trials};
+pub(crate) use self::shared::{MOST_TRIALS, MaxStates, Method, Seed, check_trials};
 pub(crate) use self::varied::Varied;
 pub use self::workbench::{SweepRequest, TuneRequest, WeightsRequest};

@@ -74,7 +74,6 @@ impl Grid {
 
     /// A warning for each ignored column, and each range that was surely meant to have more than
     /// one value.
-    #[cfg(feature = "cli")]
     pub fn warnings(&self) -> Vec<Diagnostic> {
         let warn = |(path, values): &(Name, Values)| {
             matches!(values, Values::Range(steps) if steps.overshoots()).then(|| {

@@ -43,7 +43,6 @@ impl Steps {
     }
 
     /// Whether its first step already goes past its end.
-    #[cfg(feature = "cli")]
     pub fn overshoots(&self) -> bool {
         self.len() == 1 && self.from != self.to
     }

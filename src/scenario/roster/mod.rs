@@ -53,6 +53,8 @@ pub struct Roster {
     places: Arc<Places>,
     warnings: Vec<Diagnostic>,
     left_out: Vec<LeftOut>,
+    /// Whether its entrants were drawn at random.
+    pub(crate) is_drawn: bool,
 }
 
 /// A template, and the stats that each of its entrants fills in.
@@ -296,6 +298,7 @@ impl Draft {
             places: places.into(),
             warnings,
             left_out: Vec::new(),
+            is_drawn: false,
         };
         roster.ruleset = roster.ruleset_for(2, &roster.reserves(2, &format));
         Ok(roster)

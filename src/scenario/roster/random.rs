@@ -64,6 +64,6 @@ impl Loader {
             );
             draft.add(None, &row)?;
         }
-        draft.finish(self, &mut linker, Places::Nowhere)
+        Ok(Roster { is_drawn: true, ..draft.finish(self, &mut linker, Places::Nowhere)? })
     }
 }
