@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::interval::{Z95, wilson};
@@ -14,7 +15,7 @@ use crate::request::MaxStates;
 use crate::scenario::{Caption, Scenario, Subject};
 
 /// What kind of number is meant.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Measure {

@@ -2,19 +2,25 @@
 //!
 //! A metric's summary is `Copy`, so it cannot hold a label or a distribution itself.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use indexmap::IndexMap;
-use serde::ser::SerializeMap;
+use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Serialize, Serializer};
 
 use super::spread::{Distributions, PERCENTILES};
-use super::{Odds, Simulation};
+use super::{
+    CharacterSummary, EncounterSummary, ExactMetric, ExactOutcome, MetricSummary, Odds,
+    OutcomeSummary, Simulation,
+};
 use crate::base::text::Name;
 use crate::dice::Distribution;
-use crate::scenario::{Caption, Captions};
+use crate::scenario::{Caption, Captions, Mode};
 
-#[derive(Serialize)]
+/// A number that each run ends with.
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "{M}")]
 struct Detailed<'r, M> {
     #[serde(flatten)]
     summary: &'r M,
@@ -40,9 +46,29 @@ fn detailed<'r, M>(
     metrics.iter().map(detail).collect()
 }
 
+/// The result of `sim`. Intervals are 95% ones.
+#[derive(Serialize, JsonSchema)]
+struct SimulationJson<'r> {
+    title: &'r Name,
+    mode: Mode,
+    seed: u64,
+    trials: u64,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    partial: bool,
+    outcomes: &'r [OutcomeSummary],
+    metrics: IndexMap<&'r Name, Detailed<'r, MetricSummary>>,
+    lengths: &'r BTreeMap<u64, u64>,
+    characters: &'r [CharacterSummary],
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    encounters: &'r [EncounterSummary],
+}
+
 impl Serialize for Simulation {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Self {
+        let Self { mode, seed, trials, partial, .. } = *self;
+        let Self { title, outcomes, lengths, characters, encounters, .. } = self;
+        let metrics = detailed(&self.metrics, &self.captions, &self.distributions);
+        SimulationJson {
             title,
             mode,
             seed,
@@ -50,51 +76,48 @@ impl Serialize for Simulation {
             partial,
             outcomes,
             metrics,
-            captions,
-            distributions,
             lengths,
             characters,
             encounters,
-            unlisted: _,
-        } = self;
-        let mut fields = serializer.serialize_map(None)?;
-        fields.serialize_entry("title", title)?;
-        fields.serialize_entry("mode", mode)?;
-        fields.serialize_entry("seed", seed)?;
-        fields.serialize_entry("trials", trials)?;
-        if *partial {
-            fields.serialize_entry("partial", partial)?;
         }
-        fields.serialize_entry("outcomes", outcomes)?;
-        fields.serialize_entry("metrics", &detailed(metrics, captions, distributions))?;
-        fields.serialize_entry("lengths", lengths)?;
-        fields.serialize_entry("characters", characters)?;
-        if !encounters.is_empty() {
-            fields.serialize_entry("encounters", encounters)?;
-        }
-        fields.end()
+        .serialize(serializer)
     }
+}
+
+impl JsonSchema for Simulation {
+    fn schema_name() -> Cow<'static, str> {
+        "Simulation".into()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        SimulationJson::json_schema(generator)
+    }
+}
+
+/// The result of `odds`.
+#[derive(Serialize, JsonSchema)]
+struct OddsJson<'r> {
+    title: &'r Name,
+    outcomes: &'r [ExactOutcome],
+    unresolved: f64,
+    states: u64,
+    metrics: IndexMap<&'r Name, Detailed<'r, ExactMetric>>,
 }
 
 impl Serialize for Odds {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Self {
-            title,
-            outcomes,
-            unresolved,
-            states,
-            metrics,
-            captions,
-            distributions,
-            unlisted: _,
-            mode: _,
-        } = self;
-        let mut fields = serializer.serialize_map(None)?;
-        fields.serialize_entry("title", title)?;
-        fields.serialize_entry("outcomes", outcomes)?;
-        fields.serialize_entry("unresolved", unresolved)?;
-        fields.serialize_entry("states", states)?;
-        fields.serialize_entry("metrics", &detailed(metrics, captions, distributions))?;
-        fields.end()
+        let Self { ref title, ref outcomes, unresolved, states, .. } = *self;
+        let metrics = detailed(&self.metrics, &self.captions, &self.distributions);
+        OddsJson { title, outcomes, unresolved, states, metrics }.serialize(serializer)
+    }
+}
+
+impl JsonSchema for Odds {
+    fn schema_name() -> Cow<'static, str> {
+        "Odds".into()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        OddsJson::json_schema(generator)
     }
 }

@@ -1,6 +1,7 @@
 //! Exact odds, from the same systems that narrate and sample.
 
 use indexmap::IndexMap;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::named::{named, probability};
@@ -36,7 +37,7 @@ pub struct Odds {
 }
 
 /// The probability of one outcome.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct ExactOutcome {
     /// The outcome.
@@ -46,7 +47,7 @@ pub struct ExactOutcome {
 }
 
 /// A number that each run ends with.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct ExactMetric {
     /// Its expected value.

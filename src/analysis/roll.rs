@@ -2,6 +2,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::base::amount::Amount;
@@ -23,7 +24,7 @@ use crate::request::{Job, RollRequest};
 pub type RollJob = Job<(), RollRequest>;
 
 /// The odds of some formulas.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct RollOdds {
     /// In the order given.
@@ -31,7 +32,7 @@ pub struct RollOdds {
 }
 
 /// The odds of one formula.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct FormulaOdds {
     /// As it was given.

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::compare::{Drift, Shift};
@@ -26,7 +27,7 @@ const MOST_RUNS: u64 = 10_000_000_000;
 const BLOCK: u64 = 1 << 17;
 
 /// The result of [`Loader::weights`].
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Weights {
     /// The scenario's title.
@@ -55,7 +56,7 @@ pub struct Weights {
 }
 
 /// What one step of one number does.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Weight {
     /// The number.

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::ops::{Add, Neg, Sub};
 
+use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 
 use crate::base::paper;
@@ -17,7 +18,8 @@ use crate::base::paper;
 /// assert_eq!(Amount::from(12).to_string(), "12");
 /// assert_eq!(format!("{:#}", Amount::from(12)), "12.00");
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, JsonSchema)]
+#[schemars(inline, with = "f64")]
 #[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect), reflect(Clone, Debug, PartialEq))]
 pub struct Amount(i64);
 

@@ -6,12 +6,14 @@ use std::sync::Arc;
 
 #[cfg(feature = "reflect")]
 use bevy_reflect::{ReflectDeserialize, ReflectSerialize};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
 /// A name that a user wrote. It prints with control characters escaped, so that it cannot steer
 /// a terminal; [`as_str`](Self::as_str) and JSON have it as written.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[schemars(inline)]
 #[cfg_attr(
     feature = "reflect",
     derive(bevy_reflect::Reflect),

@@ -1,16 +1,18 @@
 //! Every value that something can have, and how likely each is.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::base::paper;
 
 /// Every value that something can have, from the least up, and how likely each is.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[serde(transparent)]
+#[schemars(inline)]
 pub struct Distribution(Vec<Possibility>);
 
 /// One value of a [`Distribution`].
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Possibility {
     /// The value.

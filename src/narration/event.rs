@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::fmt;
 
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Serialize, Serializer};
 
 use crate::base::amount::Amount;
@@ -174,6 +175,21 @@ impl fmt::Display for LoggedEvent {
 impl fmt::Debug for LoggedEvent {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}({:?})", self.kind(), self.event.text(self.voice))
+    }
+}
+
+impl JsonSchema for LoggedEvent {
+    fn schema_name() -> std::borrow::Cow<'static, str> {
+        "Event".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({
+            "description": "Something that happened. Its other fields depend on its `type`.",
+            "type": "object",
+            "properties": { "type": { "type": "string" } },
+            "required": ["type"],
+        })
     }
 }
 

@@ -1,6 +1,7 @@
 //! How a metric is to be shown: `{ formula = "…", label = "Someone dies", headline = true }`.
 
 use indexmap::IndexMap;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::compile::text;
@@ -10,7 +11,7 @@ use crate::compile::Linker;
 use crate::input::document::Node;
 
 /// How a metric is to be shown.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Caption {

@@ -1,5 +1,6 @@
 //! What a tournament came to.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::contest::Contest;
@@ -14,7 +15,7 @@ use crate::base::text::Name;
 use crate::scenario::LeftOut;
 
 /// The result of [`Roster::tournament`](crate::Roster::tournament).
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Tournament {
     /// The seed.
@@ -47,7 +48,7 @@ pub struct Tournament {
 }
 
 /// A tournament's winner.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Champion {
     /// Its name.
@@ -59,7 +60,7 @@ pub struct Champion {
 }
 
 /// One entrant's record.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Standing {
     /// Its name.

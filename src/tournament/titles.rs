@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::TournamentFormat;
@@ -54,7 +55,7 @@ impl Titles {
 }
 
 /// One entrant's chance of winning the tournament.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct TitleChance {
     /// Its name.

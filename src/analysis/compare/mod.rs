@@ -3,6 +3,7 @@
 mod paired;
 
 use indexmap::IndexMap;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use self::paired::Paired;
@@ -15,7 +16,7 @@ use crate::request::{CompareRequest, Job, check_trials};
 use crate::scenario::{Caption, Captions, Scenario, Subject};
 
 /// The result of [`Scenario::compare`].
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Comparison {
     /// The old scenario's title.
@@ -47,7 +48,7 @@ pub struct Comparison {
 }
 
 /// How one outcome's share, or one metric's mean, changed.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Change {
     /// The outcome or metric.

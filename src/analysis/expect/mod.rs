@@ -2,6 +2,7 @@
 
 mod evidence;
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::estimate::{Estimate, Measure, rounding, sample_all, settle, solve};
@@ -15,7 +16,7 @@ use crate::request::{Job, TestRequest, check_trials};
 use crate::scenario::{Caption, Expectation, Scenario};
 
 /// The result of [`Scenario::test`].
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct TestReport {
     /// The scenario's title.
@@ -32,7 +33,7 @@ pub struct TestReport {
 }
 
 /// One expectation, and how it fared.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Check {
     /// Its title, if it has one.
@@ -60,7 +61,7 @@ pub struct Check {
 }
 
 /// Whether an expectation holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Verdict {
@@ -74,7 +75,7 @@ pub enum Verdict {
 }
 
 /// The reports of several files. Collect one from each file's name and its report.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct TestSuite {
     /// Whether no expectation of any file failed.
@@ -84,7 +85,7 @@ pub struct TestSuite {
 }
 
 /// One file of a [`TestSuite`].
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct TestedFile {
     /// Its name.

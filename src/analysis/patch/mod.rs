@@ -10,6 +10,7 @@ mod search;
 mod targets;
 
 use indexmap::IndexMap;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 pub(crate) use self::goal::Goal;
@@ -23,7 +24,7 @@ use crate::scenario::{Caption, LeftOut};
 
 /// The result of [`Loader::patch`](crate::Loader::patch) and of
 /// [`Loader::balance`](crate::Loader::balance).
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Patch {
     /// The scenario's title, or what to call the roster.
@@ -74,7 +75,7 @@ pub(crate) enum Aim {
 }
 
 /// One value that a [`Patch`] sets.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Edit {
     /// The path.
@@ -86,7 +87,7 @@ pub struct Edit {
 }
 
 /// One share or mean that a [`Patch`] aimed at.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Target {
     /// The outcome, metric, entrant or member.

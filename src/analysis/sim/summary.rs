@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use indexmap::IndexMap;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::totals::{CharacterTotals, Totals};
@@ -47,7 +48,7 @@ pub struct Simulation {
 }
 
 /// How often runs ended one way.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct OutcomeSummary {
     /// The outcome.
@@ -65,7 +66,7 @@ pub struct OutcomeSummary {
 }
 
 /// A number that each run ended with.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct MetricSummary {
     /// Its mean.
@@ -82,7 +83,7 @@ pub struct MetricSummary {
 }
 
 /// One character's work, in means per run.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct CharacterSummary {
     /// Its name.
@@ -104,7 +105,7 @@ pub struct CharacterSummary {
 }
 
 /// What one attack, action or status did, in means per run.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct ActionSummary {
     /// Its name.
@@ -120,7 +121,7 @@ pub struct ActionSummary {
 }
 
 /// How one encounter in a row went.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct EncounterSummary {
     /// Its title, if it has one.

@@ -5,6 +5,7 @@ mod selection;
 use std::cell::RefCell;
 
 use indexmap::IndexMap;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 pub(crate) use self::selection::Columns;
@@ -23,7 +24,7 @@ use crate::request::{Job, SweepRequest, check_trials};
 use crate::scenario::{Caption, Captions, Loader};
 
 /// The result of [`Loader::sweep`]. Intervals are 95% ones, and have no width if it is exact.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Sweep {
     /// The scenario's title.
@@ -50,7 +51,7 @@ pub struct Sweep {
 }
 
 /// One combination of values, and what came of it.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct SweepPoint {
     /// Each varied path's value.
@@ -71,7 +72,7 @@ pub struct SweepPoint {
 }
 
 /// How often runs ended one way at one point.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct PointOutcome {
     /// The outcome.
@@ -90,7 +91,7 @@ pub struct PointOutcome {
 }
 
 /// A metric at one point.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct PointMetric {
     /// Its mean.

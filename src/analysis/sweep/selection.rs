@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 use std::ops::Range;
 
 use indexmap::{IndexMap, IndexSet};
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::SweepPoint;
@@ -18,7 +19,7 @@ use crate::formula::{self, Bare, Expr, Variable};
 use crate::scenario::path_keys;
 
 /// How the points of a [`Sweep`](super::Sweep) were chosen from all that it visited.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Selection {
     /// How many points were visited.

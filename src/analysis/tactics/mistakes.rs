@@ -7,6 +7,7 @@ use std::fmt;
 
 use foldhash::HashSet;
 use indexmap::IndexMap;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::base::ranking::ranked;
@@ -21,7 +22,7 @@ const MOST_LISTED: usize = 5;
 
 /// A kind of situation in which the list does not take the best move. It prints as
 /// `with 9 health, Boss wound 2: block, not strike (+41%)`.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Mistake {
     /// Whose decision it is.

@@ -3,6 +3,7 @@
 mod mistakes;
 mod solved;
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 pub use self::mistakes::Mistake;
@@ -18,7 +19,7 @@ use crate::request::{Job, TacticsRequest, check_trials};
 use crate::scenario::{Actor, Scenario, Subject};
 
 /// The result of [`Scenario::tactics`].
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Tactics {
     /// The scenario's title.
@@ -38,7 +39,7 @@ pub struct Tactics {
 }
 
 /// A team's chance of winning under one policy.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct PolicyChance {
     /// The policy.
@@ -51,7 +52,7 @@ pub struct PolicyChance {
 }
 
 /// How much an action matters to good play.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct ActionWorth {
     /// Who has it.
@@ -68,7 +69,7 @@ pub struct ActionWorth {
 }
 
 /// The 95% interval of a chance.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Sampled {
     /// Its lower end.

@@ -4,6 +4,7 @@ mod curve;
 mod search;
 
 use indexmap::IndexMap;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use self::curve::Curve;
@@ -18,7 +19,7 @@ use crate::request::{Job, TuneRequest, check_trials};
 use crate::scenario::{Caption, Loader};
 
 /// The result of [`Loader::tune`].
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Tuning {
     /// The scenario's title.
@@ -60,7 +61,7 @@ pub struct Tuning {
 }
 
 /// One value that a search tried.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Probe {
     /// The value.

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::path::Path;
 
+use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 
 use super::relative::Percentages;
@@ -13,7 +14,8 @@ use crate::base::text::Name;
 use crate::scenario::{Loader, Quantity, path_keys};
 
 /// One value of a varied path. In JSON it is the TOML value that it reads as, or else a string.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, JsonSchema)]
+#[schemars(inline, with = "serde_json::Value")]
 pub struct Setting(pub(crate) Name);
 
 impl Setting {

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use indexmap::IndexMap;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{Audience, Ending, Runner};
@@ -63,7 +64,7 @@ impl Luck {
 }
 
 /// One run. It prints as its narration.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Transcript {
     /// The seed, unless the run had [`Rolls`].
@@ -81,7 +82,7 @@ pub struct Transcript {
 }
 
 /// A fighter as a run leaves it, standing or not.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct FinalState {
     /// Its name.

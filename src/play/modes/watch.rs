@@ -1,5 +1,6 @@
 //! One run, step by step, with everyone's health: what a screen needs in order to show a fight.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{Audience, Luck, Runner};
@@ -20,7 +21,7 @@ pub struct Scene {
 }
 
 /// A fighter, as an onlooker sees it.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct HealthBar {
     /// Its name.

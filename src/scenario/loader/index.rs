@@ -1,6 +1,7 @@
 //! What there is to use, by name, and any of it as TOML to start from.
 
 use indexmap::IndexMap;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Loader;
@@ -11,7 +12,7 @@ use crate::input::document::{Entry, Key, Library};
 use crate::scenario::{builtin, schema};
 
 /// Everything that a file or a command can name, from [`Loader::index`].
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Index {
     /// The built-in scenarios.
@@ -29,7 +30,7 @@ pub struct Index {
 }
 
 /// One name in an [`Index`].
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct IndexEntry {
     /// What to call it in a file or a command.

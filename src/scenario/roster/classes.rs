@@ -1,6 +1,7 @@
 //! One entrant of each class, for a file that defines classes and lists no characters.
 
 use foldhash::HashSet;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Roster;
@@ -16,7 +17,7 @@ use crate::scenario::loader::is_built_in;
 use crate::scenario::needs::{self, Participant};
 
 /// A class that did not enter, where one of each did.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct LeftOut {
     /// Its name.

@@ -8,6 +8,7 @@ mod sweep;
 mod tally;
 mod teams;
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 pub use self::balance::BalanceJob;
@@ -33,7 +34,7 @@ const MOST_TRIALS: u64 = 1_000_000_000_000;
 
 /// The result of [`Roster::matchups`]. A fight that nobody wins counts half for each. Where teams
 /// are matched, each team is an entrant, and its duels are battles.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Matchups {
     /// The seed.
@@ -77,7 +78,7 @@ pub struct Matchups {
 }
 
 /// How one entrant fares against all the others.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct EntrantShare {
     /// Its name.
@@ -98,7 +99,7 @@ pub struct EntrantShare {
 }
 
 /// How one entrant fares against one other.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Matchup {
     /// The entrant.
@@ -114,7 +115,7 @@ pub struct Matchup {
 }
 
 /// An entrant's part in the equilibrium.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct MixWeight {
     /// Its name.

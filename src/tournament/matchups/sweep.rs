@@ -1,6 +1,7 @@
 //! Matchups at every combination of some values.
 
 use indexmap::IndexMap;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{MOST_ENTRANTS, Matchup, Matchups, Meet, Sides, Terms};
@@ -13,7 +14,7 @@ use crate::request::{Job, MatchupsRequest};
 use crate::scenario::{Loader, Roster};
 
 /// The result of [`Loader::sweep_matchups`].
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct MatchupSweep {
     /// The seed of every point.
@@ -27,7 +28,7 @@ pub struct MatchupSweep {
 }
 
 /// One combination of values, and the matchups there.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct MatchupPoint {
     /// Each varied path's value.

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use indexmap::IndexMap;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::base::amount::Amount;
@@ -10,7 +11,7 @@ use crate::base::text::Name;
 use crate::play::modes::FinalState;
 
 /// The decision that a [`Game`](crate::Game) is waiting for.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Prompt {
     /// The seat of the fighter whose decision it is.
@@ -22,7 +23,7 @@ pub struct Prompt {
 }
 
 /// One of the options at a [`Prompt`]. It prints in words, as "strike → Ogre 2".
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Choice {
     /// The name of the action or attack.
@@ -34,7 +35,7 @@ pub struct Choice {
 }
 
 /// What each option of a [`Prompt`] is worth, if the player does as well as can be from there on.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Hints {
     /// By option, the team's chance to win, or the mean of its `[goal]` if it has one.
@@ -46,7 +47,7 @@ pub struct Hints {
 }
 
 /// A fighter as a [`Game`](crate::Game) stands.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Contestant {
     /// Its place among [`Outline::seats`], which it keeps for the whole run.

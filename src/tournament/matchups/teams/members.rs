@@ -4,6 +4,7 @@
 //! teams that lack the member tell anything, and only those are counted.
 
 use indexmap::IndexMap;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::battles::Battles;
@@ -15,7 +16,7 @@ use crate::scenario::Roster;
 use crate::tournament::matchups::Tally;
 
 /// How the teams fare that have one member.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct MemberShare {
     /// Its name.

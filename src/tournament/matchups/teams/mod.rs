@@ -5,6 +5,7 @@ mod contenders;
 mod members;
 mod pool;
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use self::battles::Battles;
@@ -74,7 +75,7 @@ impl Sides {
 }
 
 /// Which teams there were in some [`Matchups`].
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct TeamField {
     /// How many members each has, unless they are the roster's own teams.
