@@ -11,8 +11,8 @@ use std::marker::PhantomData;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::{self, Deserialize, Deserializer, Visitor};
 
-use super::{Definition, Named};
-use crate::engine::{Attribute, ClassId, Count, DamageType, Formula, Label, Lets, StatusId};
+use super::{Damage, Definition, Named};
+use crate::engine::{Attribute, ClassId, Count, DamageType, Deck, Formula, Label, Lets, StatusId};
 use crate::formula::Stat;
 
 pub(super) const FORMULA: &str = "$tiltyard::Formula";
@@ -22,6 +22,8 @@ pub(super) const STATUS: &str = "$tiltyard::Status";
 pub(super) const STAT: &str = "$tiltyard::Stat";
 pub(super) const CLASS: &str = "$tiltyard::Class";
 pub(super) const DAMAGE_TYPE: &str = "$tiltyard::DamageType";
+pub(super) const DAMAGE: &str = "$tiltyard::Damage";
+pub(super) const DECK: &str = "$tiltyard::Deck";
 pub(super) const LETS: &str = "$tiltyard::Lets";
 pub(super) const COUNTED: &str = "$tiltyard::Counted";
 pub(super) const NAMED: &str = "$tiltyard::Named";
@@ -99,14 +101,41 @@ handles! {
     Stat: STAT, |index| Stat(index as u16), { "type": "string" };
     ClassId: CLASS, |index| ClassId(index as u32), { "type": "string" };
     DamageType: DAMAGE_TYPE, |index| DamageType(Stat(index as u16)), { "type": "string" };
+        Deck: DECK, |index| Deck(Stat(index as u16)), { "type": "string" };
     Lets: LETS, |index| Lets(index as u32),
         { "type": "object", "additionalProperties": { "type": ["number", "string", "boolean"] } };
 }
 
 impl<'de> Deserialize<'de> for Attribute {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let answer = deserializer.deserialize_struct(STAT, &["max_health"], Handle)?;
-        Ok(answer.map_or_else(|index| Self::Stat(Stat(index as u16)), |_| Self::MaxHealth))
+        let answer = deserializer.deserialize_struct(STAT, &["max_health", "health"], Handle)?;
+        let named = |word: usize| [Self::MaxHealth, Self::Health][word];
+        Ok(answer.map_or_else(|index| Self::Stat(Stat(index as u16)), named))
+    }
+}
+
+impl<'de> Deserialize<'de> for Damage {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Either;
+
+        impl<'de> Visitor<'de> for Either {
+            type Value = Damage;
+
+            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+                Handle.expecting(f)
+            }
+
+            fn visit_u128<E: de::Error>(self, handle: u128) -> Result<Damage, E> {
+                Ok(Damage::Whole(Formula(handle as u64)))
+            }
+
+            fn visit_map<A: de::MapAccess<'de>>(self, mut parts: A) -> Result<Damage, A::Error> {
+                let parts = std::iter::from_fn(|| parts.next_entry().transpose());
+                parts.collect::<Result<_, _>>().map(Damage::Parts)
+            }
+        }
+
+        deserializer.deserialize_struct(DAMAGE, &[], Either)
     }
 }
 

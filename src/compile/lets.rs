@@ -51,6 +51,7 @@ impl Linker {
             let formula = self.compile(&field.node);
             self.locals[slot] = name;
             self.held.push((Held::Formula(formula), None));
+            self.rulebook.let_names.insert(formula, field.name.clone());
             waiting.push((slot as u16, formula));
         }
 

@@ -6,13 +6,14 @@ use foldhash::{HashMap, HashSet};
 use indexmap::IndexMap;
 use serde::de::DeserializeOwned;
 
+use super::functions::Expansion;
 use super::{Demands, Linker, Rules, Scope, Side};
 use crate::base::amount::Amount;
 use crate::base::error::{Diagnostic, Problems};
 use crate::base::source::Span;
 use crate::base::text::{Name, grouped};
-use crate::engine::{ClassId, Formula, Label, Program, Rulebook, Sheet, StatusId, Team, Traits};
-use crate::formula::{self, Expr, Party, Stat, Trait, Variable};
+use crate::engine::{ClassId, Deck, Formula, Label, Program, Rulebook, Sheet, StatusId, Team, Traits};
+use crate::formula::{Expr, Nesting, Party, Stat, Trait, Variable};
 use crate::input::document::{Library, Node, Value};
 
 #[derive(Clone, Debug)]
@@ -43,6 +44,11 @@ impl Linker {
         if let Some(span) = span {
             self.admit(Variable::Of(Party::Own, Trait::Stat(stat)), &span, Scope::OWN, None);
         }
+    }
+
+    /// The same of a deck.
+    pub fn require_deck(&mut self, deck: Deck) {
+        self.require(deck.0);
     }
 
     /// Gives one of the component's formulas a scope of its own.
@@ -117,7 +123,9 @@ impl Linker {
             sections: Vec::new(),
             compiled: HashMap::default(),
             held: Vec::new(),
-            lints: Default::default(),
+            functions: Arc::default(),
+tags: Default::default(),
+lints: Default::default(),
             readers: Default::default(),
             recovery: Default::default(),
             reading: None,
@@ -132,6 +140,7 @@ impl Linker {
             kept: HashSet::default(),
         };
         linker.label("");
+        linker.define_functions();
         for section in rules.sections() {
             let loaded = (section.compile)(&mut linker);
             linker.sections.push(loaded);
@@ -249,17 +258,10 @@ impl Linker {
         let mut reads = Vec::new();
         let (text, expr) = match &node.value {
             Value::Text(text) => {
-                let expr = formula::parse(text.as_str(), &mut |path, place| {
-                    let span = node.span.narrow(text.as_str(), place);
-                    let variable = resolve(self, path, &span)?;
-                    reads.push((variable, span));
-                    Ok(variable)
-                });
-                let place = |place| node.span.narrow(text.as_str(), place);
-                for doubt in expr.iter().flat_map(|expr| formula::doubts(text.as_str(), expr)) {
-                    self.doubt(doubt.problem.at(&place(doubt.place)));
-                }
-                (text.clone(), expr.map_err(|mistake| mistake.problem.at(&place(mistake.place))))
+                let mut expansion = Expansion::new(self, &mut resolve, node);
+                let expr = expansion.parse(&[], Nesting::default());
+                reads = expansion.reads;
+                (text.clone(), expr)
             }
             Value::Column(name) => {
                 let variable = self
@@ -284,7 +286,7 @@ impl Linker {
         }
     }
 
-    fn number(node: &Node) -> Result<f64, Diagnostic> {
+    pub(super) fn number(node: &Node) -> Result<f64, Diagnostic> {
         let number = node.number().ok_or_else(|| node.expected("a number or a formula"))?;
         if number.abs() <= Amount::LIMIT {
             return Ok(number);

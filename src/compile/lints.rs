@@ -114,9 +114,15 @@ impl Linker {
 
         let on_itself = is_one_of(known("target"), &["self"]);
         let rises = on_itself && is_one_of(known("on"), &["fallen turn"]);
-        let enlarges = |key| known(key).and_then(|it| it.table().ok()?.get("max_health")).is_some();
+        let enlarges = |key| {
+            known(key)
+                .and_then(|it| it.table().ok())
+                .is_some_and(|it| it.get("max_health").or(it.get("health")).is_some())
+        };
         let (heals, evidence) = (known("heal").is_some(), &mut self.demands.evidence);
-        evidence.raises |= heals && is_one_of(known("target"), &["fallen ally"]);
+        evidence.raises |= heals
+            && (is_one_of(known("target"), &["fallen ally", "fallen enemy"])
+                || known("fallen").is_some());
         evidence.rises |= heals && rises;
         evidence.enlarges |= (rises || !on_itself) && (enlarges("gain") || enlarges("set"));
     }

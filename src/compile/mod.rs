@@ -7,6 +7,7 @@ mod demands;
 mod dice_columns;
 mod dice_stats;
 mod evidence;
+mod functions;
 mod handles;
 mod holder;
 mod keys;
@@ -14,12 +15,15 @@ mod lets;
 mod linker;
 mod lints;
 mod names;
+mod natures;
 mod reader;
 mod recovery;
 mod registry;
 mod ruleset;
 mod scope;
 mod triggers;
+
+use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 use indexmap::IndexMap;
@@ -31,6 +35,9 @@ pub(crate) use self::evidence::{Chance, Evidence, ReadOf};
 pub use self::handles::Counted;
 
 use self::dice_columns::Readers;
+use self::functions::Function;
+pub use self::natures::Damage;
+use self::natures::Tags;
 use self::holder::{Lender, Lending};
 use self::linker::Held;
 use self::lints::Lints;
@@ -64,7 +71,9 @@ pub struct Linker {
     compiled: HashMap<((usize, u32), Name), Formula>,
     /// What the component being loaded holds, and the scope that `link` gave each.
     held: Vec<(Held, Option<Scope>)>,
-    pub(crate) lints: Lints,
+    functions: Arc<[Function]>,
+tags: Tags,
+pub(crate) lints: Lints,
     readers: Readers,
     recovery: Recovery,
     /// The value that was read last, for a problem with no nearer place.

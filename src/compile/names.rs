@@ -129,6 +129,7 @@ impl Linker {
             ("enemy", rest @ [_, ..]) => self.variable_of(Party::Enemy, rest, span),
             ("each", rest @ [_, ..]) => self.variable_of(Party::Each, rest, span),
             ("type", [name]) => Ok(Variable::Type(self.damage_type(name)?)),
+            ("tag", [name]) => Ok(Variable::Type(self.tag(name, span)?)),
             ("#deck", name) => {
                 let deck = self.slot(&format!("{}{}", Self::DECK, name.join(".")))?;
                 Ok(Variable::Of(Party::Own, Trait::Stat(deck)))

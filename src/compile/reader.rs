@@ -67,6 +67,10 @@ impl Reader<'_> {
                 return Ok(stat.0.into());
             }
             handles::LETS => return Ok(linker.lets(node)?.0.into()),
+            handles::DECK => {
+                let deck = linker.slot(&format!("{}{}", Linker::DECK, node.name()?.as_str()))?;
+                (deck.0.into(), Held::Stat(deck, node.span.clone()), None)
+            }
             handles::STAT => {
                 let stat = linker.declare(node.name()?.as_str(), &node.span)?;
                 linker.rulebook.handed.insert(stat);
@@ -92,6 +96,26 @@ impl Reader<'_> {
         };
         linker.held.push((held, scope));
         Ok(handle)
+    }
+
+    /// Compiles a table of damage by type, as the handles of its types and formulas.
+    fn parts(self, table: &Table) -> Read<Vec<(u128, u128)>> {
+        let mut parts = Vec::new();
+        for (_, field) in table.iter().filter(|(_, field)| !field.node.is_false()) {
+            let name = &Node::text(field.name.as_str(), &field.span);
+            let mut handle = |key, node: &Node, kind| {
+                self.linker.lints.see_key(key);
+                let handle = Reader { node, linker: self.linker }.handle(kind, &[]);
+                handle.map(u128::from).map_err(|problem| problem.at(&node.span))
+            };
+            let damage_type = handle("type", name, handles::DAMAGE_TYPE)?;
+            parts.push((damage_type, handle("damage", &field.node, handles::FORMULA)?));
+        }
+        match parts.is_empty() {
+            true => Err(Diagnostic::error("this damage has no parts")
+                .hint("write a formula, or one for each type, as in `{ fire = \"d6\" }`")),
+            false => Ok(parts),
+        }
     }
 
     /// Reads a definition of a section, by its name or from a table of its own.
@@ -247,7 +271,12 @@ impl<'de> Deserializer<'de> for Reader<'_> {
                 let fields = fields.iter().map(|field| (field.name.as_str(), field));
                 visitor.visit_map(Fields { fields, value: None, linker: self.linker })
             }
+            handles::DAMAGE if let Ok(table) = self.node.table() => {
+                visitor.visit_map(de::value::MapDeserializer::new(self.parts(table)?.into_iter()))
+            }
             handles::FORMULA
+            | handles::DAMAGE
+            | handles::DECK
             | handles::COUNT
             | handles::LABEL
             | handles::STATUS

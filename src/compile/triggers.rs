@@ -3,30 +3,28 @@
 use super::Linker;
 use super::lints::is_one_of;
 use crate::base::error::Diagnostic;
+use crate::base::text::fold;
 use crate::input::document::{Node, Table, Value};
 
 /// The events that come when a fight is over.
 const AFTERWARDS: [&str; 2] = ["encounter end", "rest"];
 
 /// The events at which the stunned fire nothing, not even what a status lends them.
-const LOST_ON_THE_STUNNED: [&str; 10] = [
-    "hit",
-    "miss",
-    "kill",
-    "attacked",
-    "struck",
-    "dodge",
-    "ally out",
-    "enemy out",
-    "ally hurt",
-    "ally summoned",
-];
+const LOST_ON_THE_STUNNED: [&str; 7] =
+    ["acts", "hit", "miss", "kill", "attacked", "struck", "dodge"];
+
+/// Whether an event is another's, which the stunned never answer.
+fn is_anothers(on: &Node) -> bool {
+    let on = on.name().map(|on| fold(on.as_str())).unwrap_or_default();
+    on.starts_with("ally") || on.starts_with("enemy")
+}
 
 impl Linker {
     /// Refuses an action that waits for the end of a fight, and then needs an enemy.
     pub(super) fn lint_trigger(&mut self, action: &Table) {
         let target = action.get("target");
         if let Some(on) = action.get("on").filter(|on| is_one_of(Some(on), &AFTERWARDS))
+            && action.enabled("fallen").is_none()
             && (target.is_none() || is_one_of(target, &["enemy"]))
         {
             let message = "this can never fire: when a fight is over, there is no enemy to target";
@@ -43,10 +41,12 @@ impl Linker {
         for action in actions.into_iter().flat_map(Node::entries) {
             let Ok((keys, _)) = self.look_up("action", action) else { continue };
             let on = keys.table().ok().and_then(|keys| keys.get("on"));
-            if let Some(on) = on.filter(|on| is_one_of(Some(on), &LOST_ON_THE_STUNNED)) {
+            if let Some(on) =
+                on.filter(|on| is_anothers(on) || is_one_of(Some(on), &LOST_ON_THE_STUNNED))
+            {
                 let message = format!("this can never fire: the stunned do not answer {on}");
                 let hint = "a status that stuns can lend triggers on the clock, such as \
-                            `on = \"turn end\"`, on `\"hurt\"` and on `\"out\"`; or remove its `stun`";
+                            `on = \"turn end\"`, on `\"hurt\"`, `\"damaged\"` and `\"out\"`; or remove its `stun`";
                 self.doubt(Diagnostic::error(message).at(&action.span).hint(hint));
             }
         }

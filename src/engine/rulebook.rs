@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 
 use super::seat::Seat;
 use crate::base::source::Span;
@@ -77,6 +77,23 @@ impl DamageType {
     pub fn multiplier(self) -> Stat {
         self.0
     }
+}
+
+/// A field that names one of a fighter's `decks`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Deck(pub(crate) Stat);
+
+/// What sort of thing an attack is: its tags, and the types and parts of its damage. It comes from
+/// [`Linker::nature`](crate::extend::Linker::nature).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Nature(pub(crate) u32);
+
+/// What a [`Nature`] stands for.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Makeup {
+    /// Those that formulas read as 1, after `tag.` or `type.`.
+    pub names: Vec<Stat>,
+    pub parts: Vec<(DamageType, Formula)>,
 }
 
 /// A definition's table of named values, from [`Definition::LETS`](crate::extend::Definition::LETS).
@@ -173,6 +190,10 @@ pub(crate) struct Rulebook {
     pub labels: IndexSet<Name>,
     /// For each [`Lets`], its slots and their formulas, each after those that it reads.
     pub lets: Vec<Vec<(u16, Formula)>>,
+    /// The name that each of those formulas has there.
+    pub let_names: IndexMap<Formula, Name>,
+    /// For each [`Nature`] but the first, which is that of nothing in particular.
+    pub natures: IndexSet<Makeup>,
     pub teams: Vec<Team>,
     /// The conditions that end a run, with the outcome of each.
     pub endings: Vec<(Name, Formula)>,
@@ -203,7 +224,13 @@ impl Rulebook {
     /// It only ever grows, so this changes whenever it does.
     pub fn size(&self) -> usize {
         let derived = self.derived.iter().flatten().count() + usize::from(self.taunt.is_some());
-        self.programs.len() + self.stats.len() + self.labels.len() + self.lets.len() + derived
+        let handles = self.labels.len() + self.lets.len() + self.natures.len();
+        self.programs.len() + self.stats.len() + handles + derived
+    }
+
+    #[inline]
+    pub fn makeup(&self, nature: Nature) -> Option<&Makeup> {
+        self.natures.get_index(nature.0.checked_sub(1)? as usize)
     }
 
     pub fn stat(&self, name: &str) -> Option<Stat> {
@@ -237,6 +264,13 @@ impl Rulebook {
     #[inline]
     pub fn is_certain(&self, formula: Formula) -> bool {
         formula.as_constant().err().is_none_or(|index| self.certain.get(index) == Some(&true))
+    }
+
+    /// Whether a formula rolls dice or draws a card, itself or by a name.
+    pub fn is_left_to_chance(&self, formula: Formula) -> bool {
+        let is_chancy = |read: &(Variable, Span)| matches!(read.0, Variable::Of(_, Trait::Stat(stat)) if self.is_chancy(stat));
+        let program = self.program(formula);
+        program.is_some_and(|it| it.expr.has(Expr::is_chance) || it.reads.iter().any(is_chancy))
     }
 
     /// Whether reading a stat may roll dice or draw a card.

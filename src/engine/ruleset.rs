@@ -196,7 +196,7 @@ impl Ruleset {
             };
             (is_needed || self.is_reference).then_some(())?;
             let answer = (spec.hook)(before, holder, &self.sections)?;
-            interest.watched |= if is_needed { spec.phase.watched() } else { 0 };
+            interest.watched |= if is_needed { station.watched() } else { 0 };
             let is_personal = station.cue.moments.has(Moments::TASK | Moments::ENTER);
             let is_plain = holder.switch.is_none() && !is_personal;
             Some(Hook { holder: at, switch: holder.switch, is_plain, answer })

@@ -42,13 +42,14 @@ pub use crate::base::amount::Amount;
 pub use crate::base::text::Name;
 pub use crate::compile::conventions::Flag;
 pub use crate::compile::{
-    Counted, Definition, Definitions, Linker, Mechanic, Named, Rules, Scope, Side,
+    Counted, Damage, Definition, Definitions, Linker, Mechanic, Named, Rules, Scope, Side,
 };
 pub use crate::dice::Dice;
 pub use crate::engine::{
-    Aim, Attack, Attribute, Capability, Cause, Circle, ClassId, Combatant, Count, DamageType,
+    Aim, Attack, Attribute, Capability, Cause, Circle, ClassId, Combatant, Count, DamageType, Deck,
     Fight, Formula, Imprint, Label, Lent, Lets, Locals, Moment, Move, NamedFlag, NamedMoment,
-    Offer, Offers, Others, Parts, Phase, Potency, Rule, RuleSystem, Seat, StatusId, Task, Traits,
+    Nature, Offer, Offers, Others, Parts, Phase, Potency, Rule, RuleSystem, Seat, StatusId, Task,
+    Traits,
 };
 pub use crate::formula::{Scoped, Stat};
 pub use crate::narration::{Narrate, Role, Voice, Who};

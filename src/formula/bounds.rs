@@ -14,7 +14,8 @@ impl Expr {
             Self::Call(function, _) => *function == Function::Chance,
             Self::Number(_) | Self::Variable(_) | Self::Die(_) | Self::Dice(_) => false,
             Self::Between(..) | Self::Sum(_) | Self::Chain(..) => false,
-            Self::If(_) | Self::Over(..) => false,
+            Self::If(_) | Self::Over(..) | Self::Argument(_) => false,
+            Self::With(_, body) => body.is_condition(),
         }
     }
 
@@ -44,6 +45,7 @@ impl Expr {
                     operator.bounds(left, of(right)?)
                 })?
             }
+            Self::With(_, body) => of(body)?,
             Self::If(three) => join(&three[1..], f64::min, f64::max)?,
             Self::Call(Function::Clamp, three) => join(&three[1..], f64::min, f64::max)?,
             Self::Call(Function::Min, arguments) => join(arguments, f64::min, f64::min)?,

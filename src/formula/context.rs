@@ -5,6 +5,9 @@ use smallvec::SmallVec;
 use super::{Expr, Party, Scoped, Stat, Trait, Variable};
 use crate::dice::{Dice, Effort, Vast};
 
+/// The values that the function being worked out was called with.
+pub(crate) type Arguments = SmallVec<[f64; 4]>;
+
 /// What a formula needs from the fight around it.
 pub(crate) trait Context {
     /// What a name comes to. Where reading goes wrong, it returns what [`Work::fail`] does.
@@ -13,6 +16,8 @@ pub(crate) trait Context {
     fn dice(&mut self) -> &mut Dice;
 
     fn work(&mut self) -> &mut Work;
+
+    fn arguments(&mut self) -> &mut Arguments;
 
     /// The commonest names, for a context that can read them with less.
     fn own(&mut self, stat: Stat) -> f64 {
@@ -50,11 +55,12 @@ pub(crate) struct Bare<F> {
     names: F,
     pub dice: Dice,
     work: Work,
+    arguments: Arguments,
 }
 
 impl<F: FnMut(Variable) -> f64> Bare<F> {
     pub fn new(dice: Dice, names: F) -> Self {
-        Self { names, dice, work: Work::FULL }
+        Self { names, dice, work: Work::FULL, arguments: Arguments::new() }
     }
 }
 
@@ -69,6 +75,10 @@ impl<F: FnMut(Variable) -> f64> Context for Bare<F> {
 
     fn work(&mut self) -> &mut Work {
         &mut self.work
+    }
+
+    fn arguments(&mut self) -> &mut Arguments {
+        &mut self.arguments
     }
 }
 

@@ -243,6 +243,10 @@ impl<H: Host> Compiler<'_, H> {
             }
             Expr::Call(function, ref arguments) => self.call(function, arguments),
             Expr::Over(gather, group, ref each) => self.over(gather, group, each),
+            Expr::With(ref arguments, ref body) => self.with(arguments, body),
+            Expr::Argument(at) => {
+                Operand::<H>::worked(move |it| it.arguments().get(at).copied().unwrap_or_default())
+            }
             _ => {
                 let holds = self.condition(expr);
                 Operand::<H>::worked(move |context| holds(context).into())

@@ -7,7 +7,7 @@
 use std::sync::Arc;
 
 use super::eval::{Code, Loose, place};
-use super::{Context, Expr, Function, Gather, Operator, Trouble, Variable, Work};
+use super::{Arguments, Context, Expr, Function, Gather, Operator, Trouble, Variable, Work};
 use crate::dice::{Dice, Distribution, Effort, Vast};
 
 type Odds = Result<Distribution, Trouble>;
@@ -25,6 +25,7 @@ struct Operands {
     odds: Vec<Result<Arc<Distribution>, Trouble>>,
     dice: Dice,
     work: Work,
+    arguments: Arguments,
 }
 
 impl Operands {
@@ -49,6 +50,10 @@ impl Context for Operands {
 
     fn work(&mut self) -> &mut Work {
         &mut self.work
+    }
+
+    fn arguments(&mut self) -> &mut Arguments {
+        &mut self.arguments
     }
 }
 
@@ -82,7 +87,10 @@ impl Counting<'_> {
             | Expr::Within(..)
             | Expr::Die(_)
             | Expr::Between(..)
-            | Expr::Over(..) => self.by_every_path(expr),
+            | Expr::Over(..)
+            | Expr::Argument(_) => self.by_every_path(expr),
+            // An argument may be read twice, so the parts of a function are not independent.
+            Expr::With(..) => self.by_every_path(expr),
             Expr::Sum(terms) => self.odds(&terms[0]).and_then(|first| {
                 let second = self.odds(&terms[1])?;
                 self.operated(Operator::Add, first, second)
@@ -177,7 +185,12 @@ impl Counting<'_> {
     /// The odds of an `outline` whose names are these `operands`.
     fn joined(&mut self, outline: &Expr, operands: Vec<Odds>) -> Odds {
         let odds = operands.into_iter().map(|odds| odds.map(Arc::new)).collect();
-        let mut operands = Operands { odds, dice: Dice::sampling(0), work: *self.0.work() };
+        let mut operands = Operands {
+            odds,
+            dice: Dice::sampling(0),
+            work: *self.0.work(),
+            arguments: Arguments::new(),
+        };
         let odds = Counting(&mut operands).by_every_path(outline);
         *self.0.work() = operands.work;
         odds

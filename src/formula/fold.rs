@@ -30,6 +30,15 @@ impl Expr {
     }
 
     fn fold(&mut self, work: &mut Work) {
+        if let Self::With(arguments, body) = self {
+            arguments.iter_mut().for_each(|argument| argument.fold(work));
+            body.fill_in(arguments);
+            body.fold(work);
+            if arguments.iter().all(|argument| matches!(argument, Self::Number(_))) {
+                *self = std::mem::replace(body, Self::Number(0.0));
+            }
+            return;
+        }
         self.parts_mut().for_each(|part| part.fold(work));
         let starts_known = self.parts_mut().next().is_none_or(|it| matches!(it, Self::Number(_)));
         if starts_known && let Some(value) = self.constant(work) {
@@ -47,8 +56,21 @@ impl Expr {
         }
     }
 
+    /// Writes into a function's formula those of its arguments that are plain numbers.
+    fn fill_in(&mut self, arguments: &[Self]) {
+        match self {
+            Self::Argument(at) if let Self::Number(number) = arguments[*at] => {
+                *self = Self::Number(number)
+            }
+            Self::With(inner, _) => inner.iter_mut().for_each(|part| part.fill_in(arguments)),
+            _ => self.parts_mut().for_each(|part| part.fill_in(arguments)),
+        }
+    }
+
     fn constant(&self, work: &mut Work) -> Option<f64> {
-        if matches!(self, Self::Number(_) | Self::Variable(_) | Self::Within(..)) {
+        if matches!(self, Self::Number(_) | Self::Variable(_) | Self::Within(..))
+            || self.has(|part| matches!(part, Self::Argument(_)))
+        {
             return None;
         }
         let mut has_read = false;

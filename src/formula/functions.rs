@@ -77,6 +77,19 @@ impl<H: Host> Compiler<'_, H> {
         }
     }
 
+    /// One of a file's own.
+    pub fn with(&self, arguments: &[Expr], body: &Expr) -> Operand<H> {
+        let arguments: Vec<_> = arguments.iter().map(|argument| self.number(argument)).collect();
+        let body = self.number(body);
+        Operand::<H>::worked(move |context| {
+            let values = arguments.iter().map(|argument| argument.of(context)).collect();
+            let callers = std::mem::replace(context.arguments(), values);
+            let value = body.of(context);
+            *context.arguments() = callers;
+            value
+        })
+    }
+
     fn of_one(
         &self,
         argument: &Expr,

@@ -17,11 +17,12 @@ mod variable;
 mod words;
 
 pub(crate) use bounds::Bounds;
-pub(crate) use context::{Bare, Context, Trouble, Work};
+pub(crate) use context::{Arguments, Bare, Context, Trouble, Work};
 pub(crate) use doubts::{certainty, doubts};
 pub(crate) use eval::{Code, Host, Operand};
 pub(crate) use notation::dice_hint;
-pub(crate) use parse::parse;
+pub(crate) use mistake::Mistake;
+pub(crate) use parse::{ Names, Nesting, parse, parse_header, parse_within};
 pub(crate) use variable::{Group, Party, Trait, Variable};
 pub use variable::{Scoped, Stat};
 
@@ -56,6 +57,10 @@ pub(crate) enum Expr {
     Call(Function, Box<[Expr]>),
     /// A formula for each member of a group.
     Over(Gather, Variable, Box<Expr>),
+    /// A call of one of a file's own functions: its arguments, and its formula.
+    With(Box<[Expr]>, Box<Expr>),
+    /// In such a formula, the value of the argument at this place.
+    Argument(usize),
 }
 
 /// The parts directly inside a formula, borrowed as it is.
@@ -63,11 +68,15 @@ macro_rules! parts {
     ($expr:expr, $($borrow:tt)+) => {{
         let mut parts = SmallVec::<[_; 4]>::new();
         match $expr {
-            Expr::Number(_) | Expr::Variable(_) | Expr::Die(_) | Expr::Dice(_) | Expr::Between(..) | Expr::Within(..) => {}
+            Expr::Number(_) | Expr::Variable(_) | Expr::Die(_) | Expr::Dice(_) | Expr::Between(..) | Expr::Within(..) | Expr::Argument(_) => {}
             Expr::Not(inner) | Expr::Over(_, _, inner) => parts.push($($borrow)+ **inner),
             Expr::Sum(two) | Expr::Test(_, two) => parts.extend($($borrow)+ **two),
             Expr::If(three) => parts.extend($($borrow)+ **three),
             Expr::All(all) | Expr::Any(all) | Expr::Call(_, all) => parts.extend(all),
+            Expr::With(arguments, body) => {
+                parts.extend(arguments);
+                parts.push($($borrow)+ **body);
+            }
             Expr::Chain(first, rest) => {
                 parts.push($($borrow)+ **first);
                 parts.extend(rest.into_iter().map(|(_, part)| part));
@@ -122,15 +131,16 @@ impl Expr {
         found
     }
 
-    /// The arguments of its `chance` calls, in the order written.
+    /// The arguments of its `chance` calls, in the order written. Those in the formulas of a file's
+    /// own functions are not written in it.
     pub fn chances(&self) -> Vec<&Self> {
-        let mut chances = Vec::new();
-        self.walk(&mut |part| {
-            if let Self::Call(Function::Chance, arguments) = part {
-                chances.extend(arguments);
+        match self {
+            Self::With(arguments, _) => arguments.iter().flat_map(Self::chances).collect(),
+            Self::Call(Function::Chance, own) => {
+                own.iter().chain(own.iter().flat_map(Self::chances)).collect()
             }
-        });
-        chances
+            _ => parts!(self, &).flat_map(Self::chances).collect(),
+        }
     }
 
     /// Whether it has a division, or a number that is not whole.

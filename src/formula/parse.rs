@@ -56,17 +56,102 @@ fn name_of(example: &str) -> &str {
     example.split('(').next().unwrap_or(example)
 }
 
-/// Says what a dotted name, at a place in the text, stands for. The group of a `total`, `most` or
-/// `least` comes after `#group`, and the deck of a `draw` after `#deck`. A word that
-/// [looks like dice](notation::looks_like_dice) is taken for them if it is refused.
-type Resolve<'r> = &'r mut dyn FnMut(&[&str], Range<usize>) -> Result<Variable, Diagnostic>;
 
-pub(crate) fn parse(text: &str, resolve: Resolve) -> Result<Expr, Mistake> {
+
+
+
+/// What the words of a formula stand for.
+pub(crate) trait Names {
+    /// A dotted name, at a place in the text. The group of a `total`, `most` or `least` comes after
+    /// `#group`, and the deck of a `draw` after `#deck`. A word that
+    /// [looks like dice](notation::looks_like_dice) is taken for them if it is refused.
+    fn variable(&mut self, path: &[&str], place: Range<usize>) -> Result<Variable, Diagnostic>;
+
+    /// The names of the file's own functions.
+    fn functions(&self) -> Vec<&str> {
+        Vec::new()
+    }
+
+    /// The formula of the one at `index` among them, for a call with so many arguments.
+    fn function(&mut self, _index: usize, _count: usize, _: Nesting) -> Result<Expr, Diagnostic> {
+        Ok(Expr::Number(0.0))
+    }
+}
+
+impl<F: FnMut(&[&str], Range<usize>) -> Result<Variable, Diagnostic>> Names for F {
+    fn variable(&mut self, path: &[&str], place: Range<usize>) -> Result<Variable, Diagnostic> {
+        self(path, place)
+    }
+}
+
+/// How many levels are open, and how many of them are calls that go over a group.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Nesting {
+    level: usize,
+    groups: usize,
+}
+
+impl Nesting {
+    /// That of a function's formula where nothing calls it, and so anything might.
+    pub const ANYWHERE: Self = Self { level: 0, groups: 1 };
+}
+
+pub(crate) fn parse(
+    text: &str,
+    names: &mut impl FnMut(&[&str], Range<usize>) -> Result<Variable, Diagnostic>,
+) -> Result<Expr, Mistake> {
+    parse_within(text, &[], Nesting::default(), names)
+}
+
+/// The name and the parameters of `degree(total, dc)`, folded.
+pub(crate) fn parse_header(text: &str) -> Result<(String, Vec<String>), Diagnostic> {
+    let refuse = |message: String| {
+        Err(Diagnostic::error(message)
+            .hint("write a name and its arguments in quotes, as in `\"degree(total, dc)\"`"))
+    };
+    let tokens: Vec<_> = tokens(text).into_iter().flatten().map(|token| token.0).collect();
+    let word = |token: &Token| match token {
+        Token::Path(path) if let [word] = path[..] => Some(fold(word)),
+        _ => None,
+    };
+    let parts = match &tokens[..] {
+        [name, Token::Open, inner @ .., Token::Close, Token::End] => {
+            let each = inner.split(|token| *token == Token::Comma).filter(|_| !inner.is_empty());
+            let parameters = each.map(|one| if let [one] = one { word(one) } else { None });
+            word(name).zip(parameters.collect::<Option<Vec<_>>>())
+        }
+        _ => None,
+    };
+    let Some((name, parameters)) = parts else {
+        return refuse("this is no function's heading".into());
+    };
+    let is_keyword =
+        |word: &&String| ["and", "or", "not", "true", "false"].contains(&word.as_str());
+    if FUNCTIONS.iter().any(|known| name_of(known.0) == name) {
+        Err(Diagnostic::error(format!("there is already a function `{name}`"))
+            .hint("choose another name"))
+    } else if let Some(word) = parameters.iter().chain([&name]).find(is_keyword) {
+        Err(Diagnostic::error(format!("`{word}` cannot be a name")).hint("choose another"))
+    } else if (1..parameters.len()).any(|at| parameters[..at].contains(&parameters[at])) {
+        refuse(format!("two arguments of `{name}` have the same name"))
+    } else {
+        Ok((name, parameters))
+    }
+}
+
+/// Parses a formula that may be a function's, and so have `parameters`.
+pub(crate) fn parse_within(
+    text: &str,
+    parameters: &[String],
+    Nesting { level, groups }: Nesting,
+    names: &mut dyn Names,
+) -> Result<Expr, Mistake> {
     if let Some((at, _)) = text.char_indices().nth(MOST_CHARACTERS) {
         let message = "this formula is longer than the limit of 4,096 characters";
         return Err(Mistake::new(message, "move parts of it into stats", at..at));
     }
-    let mut parser = Parser { text, tokens: tokens(text)?, next: 0, level: 0, groups: 0, resolve };
+    let mut parser =
+        Parser { text, tokens: tokens(text)?, next: 0, level, groups, parameters, names };
     let expr = parser.any()?;
     parser.expect(&Token::End, "an operator", "put an operator such as `+` or `*` before this")?;
     Ok(expr)
@@ -79,7 +164,8 @@ struct Parser<'a, 'r> {
     level: usize,
     /// How many calls that go over a group are open.
     groups: usize,
-    resolve: Resolve<'r>,
+    parameters: &'r [String],
+    names: &'r mut dyn Names,
 }
 
 type Parsed = Result<Expr, Mistake>;
@@ -137,7 +223,7 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn nested(&mut self, inner: fn(&mut Self) -> Parsed) -> Parsed {
-        if self.level == MOST_LEVELS {
+        if self.level >= MOST_LEVELS {
             let message = "this formula is nested deeper than the limit of 64 levels";
             return Err(Mistake::new(
                 message,
@@ -270,10 +356,15 @@ impl<'a> Parser<'a, '_> {
             let hint = format!("write `total(allies, {})`, or the like", &self.text[place.clone()]);
             return Err(Mistake::new(message, &hint, place));
         }
-        (self.resolve)(path, place.clone()).map_err(|problem| Mistake { problem, place })
+        self.names.variable(path, place.clone()).map_err(|problem| Mistake { problem, place })
     }
 
     fn name(&mut self, path: &[&str], place: Range<usize>) -> Parsed {
+        if let [word] = path
+            && let Some(at) = self.parameters.iter().position(|known| *known == fold(word))
+        {
+            return Ok(Expr::Argument(at));
+        }
         self.variable(path, place.clone()).map(Expr::Variable).or_else(|mistake| {
             match (notation::of_word(&self.text[place.clone()]), path.len()) {
                 (Some(dice), _) => dice.checked(place),
@@ -285,8 +376,7 @@ impl<'a> Parser<'a, '_> {
 
     fn call(&mut self, name: &str, place: Range<usize>) -> Parsed {
         let Some(&(example, form)) = FUNCTIONS.iter().find(|f| name_of(f.0) == fold(name)) else {
-            let known = FUNCTIONS.iter().map(|f| name_of(f.0));
-            return Err(Mistake { problem: Diagnostic::unknown("function", name, known), place });
+            return self.call_own(name, place);
         };
         let hint = format!("write `{example}`");
         let miscounted = |count| {
@@ -316,6 +406,21 @@ impl<'a> Parser<'a, '_> {
                 self.expect(&Token::Close, "`)`", &hint)?;
                 Ok(Expr::Variable(deck))
             }
+        }
+    }
+
+    /// A call of one of the file's own functions.
+    fn call_own(&mut self, name: &str, place: Range<usize>) -> Parsed {
+        let own = self.names.functions();
+        let Some(index) = own.iter().position(|known| *known == fold(name)) else {
+            let known = FUNCTIONS.iter().map(|f| name_of(f.0)).chain(own);
+            return Err(Mistake { problem: Diagnostic::unknown("function", name, known), place });
+        };
+        let arguments = self.arguments()?;
+        let nesting = Nesting { level: self.level + 1, groups: self.groups };
+        match self.names.function(index, arguments.len(), nesting) {
+            Ok(body) => Ok(Expr::With(arguments.into(), body.into())),
+            Err(problem) => Err(Mistake { problem, place }),
         }
     }
 

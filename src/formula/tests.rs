@@ -8,11 +8,12 @@ struct Sevens {
     each: u32,
     name: f64,
     work: Work,
+    arguments: Arguments,
 }
 
 impl Sevens {
     fn new(dice: Dice) -> Self {
-        Self { dice, each: 0, name: 7.0, work: Work::FULL }
+        Self { dice, each: 0, name: 7.0, work: Work::FULL, arguments: Arguments::new() }
     }
 }
 
@@ -30,6 +31,10 @@ impl Context for Sevens {
 
     fn work(&mut self) -> &mut Work {
         &mut self.work
+    }
+
+    fn arguments(&mut self) -> &mut Arguments {
+        &mut self.arguments
     }
 
     fn members(&mut self, group: Variable) -> SmallVec<[u32; 8]> {

@@ -27,7 +27,8 @@ pub(crate) enum Variable {
     Given(u32),
     /// One of the values of a `let`, by its slot.
     Local(u16),
-    /// Whether the blow that the formula is about has the type whose multiplier this is.
+    /// Whether the blow or action that the formula is about has the tag with this name, or the type
+    /// with this multiplier.
     Type(Stat),
     /// Whom `total` and its kin go over.
     Group(Group),
@@ -115,12 +116,12 @@ impl Scoped {
         match self {
             Self::Blow => "`damage_taken`, and an action fired on `struck`",
             Self::Roll => {
-                "the keys of each blow of an action that has a `roll`; `then` and `again` read a `let`"
+                "the keys of each blow of an action that has a `roll`, and its `on_hit`; `then` and `again` read a `let`"
             }
             Self::Dealt => "an action's `drain` and `recoil`",
             Self::Stacks => "a status",
             Self::TriggerRoll | Self::TriggerDealt => {
-                "an action fired on `hit`, `hurt`, `kill` or another event of a blow"
+                "an action fired on `hit`, `hurt`, `damaged` or another event of a blow"
             }
         }
     }

@@ -120,18 +120,25 @@ pub struct Missed {
     /// What it rolled, if the action has a `roll`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub roll: Option<f64>,
+    /// Whether its target shrugged it off, as with a saving throw.
+    #[serde(skip)]
+    pub resisted: bool,
 }
 
 impl Narrate for Missed {
     const TYPE: &'static str = "miss";
 
     fn narrate(&self, _: Voice) -> String {
+        let deed = deed(&self.attacker, &self.action, &self.target, self.roll);
+        if self.resisted {
+            return format!("{deed} and it is resisted");
+        }
         let misses = match self.attacker.role {
             _ if self.attacker.entity == self.target.entity => "nothing comes of it",
             Role::Player => "miss",
             _ => "misses",
         };
-        format!("{} and {misses}", deed(&self.attacker, &self.action, &self.target, self.roll))
+        format!("{deed} and {misses}")
     }
 }
 

@@ -44,16 +44,14 @@ fn prepare(mut casters: Rule<&mut Fireballs>) {
 }
 
 fn cast(mut casters: Rule<(&mut Fireballs, &FireballDamage)>) {
-    casters.offer(
+    casters.offer_at_a_price(
         |(fireballs, _), offers| {
             if fireballs.left() > 0 {
                 offers.add(Offer::attack(FIREBALL), ());
             }
         },
-        |(fireballs, damage), fight, (), _| {
-            fireballs.0.spend();
-            fight.strike(FIREBALL, damage.0);
-        },
+        |(fireballs, _), _, ()| _ = fireballs.0.spend(),
+        |(_, damage), fight, (), _| fight.strike(FIREBALL, damage.0),
     );
 }
 

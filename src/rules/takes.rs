@@ -26,19 +26,44 @@ fn multiply(mut takers: Rule<&Takes>) {
     takers.on(Moment::Hurt, |_, fight| {
         // A fighter's multiplier is already that of all its items and statuses together.
         fight.skip_other_items();
-        let Some(damage_type) = fight.damage_type() else { return };
-        let from = fight.damage();
-        let to = fight.suffered(fight.me(), from, damage_type);
-        if to != from {
-            fight.set_damage(to);
-            fight.log(|fight| Taken {
-                name: fight.who(fight.me()),
-                kind: fight.type_name(damage_type),
-                from,
-                to,
-            });
+        if !fight.damage_parts().is_empty() {
+            multiply_parts(fight);
+        } else if let Some(damage_type) = fight.damage_type() {
+            let damage = take(fight.damage(), damage_type, fight);
+            fight.set_damage(damage);
         }
     });
+}
+
+/// Whatever has changed the sum since it landed is shared out among the parts.
+fn multiply_parts(fight: &mut Fight) {
+    let parts = fight.damage_parts().to_vec();
+    let mut landed = parts.iter().fold(Amount::ZERO, |sum, part| sum + part.1);
+    let (mut left, mut total) = (fight.damage(), Amount::ZERO);
+    for (at, &(damage_type, part)) in parts.iter().enumerate() {
+        let share = match at + 1 == parts.len() {
+            true => left,
+            false if part == Amount::ZERO => part,
+            false => fight.round(left.get() * part.get() / landed.get(), Formula::default()),
+        };
+        (left, landed) = (left - share, landed - part);
+        total = total + take(share, damage_type, fight);
+    }
+    fight.set_damage(total);
+}
+
+#[inline]
+fn take(from: Amount, damage_type: DamageType, fight: &mut Fight) -> Amount {
+    let to = fight.suffered(fight.me(), from, damage_type);
+    if to != from {
+        fight.log(|fight| Taken {
+            name: fight.who(fight.me()),
+            kind: fight.type_name(damage_type),
+            from,
+            to,
+        });
+    }
+    to
 }
 
 #[derive(Serialize)]

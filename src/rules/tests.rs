@@ -1,10 +1,14 @@
 //! The order in which the mechanics take effect, within a turn and within a blow.
 
+mod blows;
 mod endings;
+mod events;
+mod functions;
 mod lasting;
 mod names;
 mod orders;
 mod sequels;
+mod stacks;
 mod summons;
 mod triggers;
 

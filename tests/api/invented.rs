@@ -64,11 +64,35 @@ const FUNCTIONS: &[&str] = &[
     "min(enemy.health, 2)",
     "place",
     "takes.fire",
+    "twice(d2) - 1",
 ];
 
 /// Each `on`, and what it is about: a blow, another fighter, going out, or none of those.
 const BLOW_TRIGGERS: &[&str] = &["hit", "hurt", "attacked", "struck", "miss", "dodge"];
-const OTHER_TRIGGERS: &[&str] = &["ally out", "enemy out", "ally hurt", "ally summoned"];
+const OTHER_TRIGGERS: &[&str] = &[
+    "ally out",
+    "enemy out",
+    "ally hurt",
+    "ally summoned",
+    "enemy summoned",
+    "ally turn",
+    "enemy turn end",
+    "acts",
+    "ally acts",
+    "enemy acts",
+    "enemy acts",
+    "damaged",
+    "damaged",
+    "ally damaged",
+    "enemy damaged",
+    "ally attacked",
+    "enemy struck",
+    "ally struck",
+    "ally hit",
+    "enemy miss",
+    "ally dodge",
+    "enemy kill",
+];
 const FALLEN_TRIGGERS: &[&str] = &["out", "fallen turn"];
 const PLAIN_TRIGGERS: &[&str] =
     &["turn", "kill", "encounter end", "fight start", "round start", "round end", "turn end"];
@@ -153,7 +177,7 @@ impl Inventor {
         let on = self.trigger();
         let is = |kind: &[&str]| kind.contains(&&*on);
         let mut targets = vec!["enemy", "enemy", "enemy", "enemy", "ally", "self", "fallen ally"];
-        targets.extend(["other ally", "anyone"]);
+        targets.extend(["other ally", "anyone", "fallen enemy", "ally ahead", "ally behind"]);
         if is(BLOW_TRIGGERS) || is(OTHER_TRIGGERS) {
             targets.push("same");
         }
@@ -163,7 +187,9 @@ impl Inventor {
         let lets = self.rng.u8(..6) == 0;
         let mut read = match &*on {
             "hit" | "hurt" => vec!["trigger.dealt", "trigger.roll"],
-            "struck" => vec!["blow", "type.fire"],
+            "struck" | "ally struck" => vec!["blow", "type.fire"],
+            "damaged" => vec!["trigger.dealt", "type.fire"],
+            "enemy acts" => vec!["tag.spell", "type.fire"],
             _ => vec!["target.ticks.blue == 1"],
         };
         read.extend(["burst"; 6].into_iter().filter(|_| lets));
@@ -172,6 +198,11 @@ impl Inventor {
         let summons = self.summons && self.rng.u8(..3) == 0;
         let may_not_end = again || summons || !on.is_empty() && self.chain;
         let is_limited = may_not_end || is(FALLEN_TRIGGERS) || is(OTHER_TRIGGERS);
+        let in_parts = self.rng.u8(..8) == 0;
+        let damage = match self.amount(read) {
+            one if in_parts => format!("{{ fire = {one}, ice = 1 }}"),
+            all => all,
+        };
         let (always, is_choice) = (|is: bool| 100 * u8::from(is), u8::from(on.is_empty()));
         let rows = [
             (100, "name", self.one(&["\"jab\"", "\"hex\""])),
@@ -190,30 +221,48 @@ impl Inventor {
             (always(rolled), "roll", "\"d3\"".into()),
             (always(rolled), "hit", "\"roll > 1\"".into()),
             (20, "chance", "0.6".into()),
-            (10 + 75 * hostile, "damage", self.amount(read)),
-            (30, "type", "\"fire\"".into()),
+            (10 + 75 * hostile, "damage", damage),
+            (25, "tags", "[\"spell\"]".into()),
+            (8, "fallen", "true".into()),
+            (60 * u8::from(on.ends_with("acts")), "cancel", "true".into()),
+            (15 * u8::from(self.provides), "shuffle", "\"luck\"".into()),
+            (12, "on_hit", self.several(1..=2, |this| this.follower(lets, rolled))),
+            (30 * u8::from(!in_parts), "type", "\"fire\"".into()),
             (85 - 80 * hostile, "heal", self.amount(read)),
-            (10, "gain", self.one(&["{ might = 1 }", "{ max_health = 1 }", "{ mana = 1 }"])),
+            (
+                10,
+                "gain",
+                self.one(&[
+                    "{ might = 1 }",
+                    "{ max_health = 1 }",
+                    "{ mana = 1 }",
+                    "{ health = 1 }",
+                ]),
+            ),
             (10, "set", self.one(&["{ might = 2 }", "{ mana = \"d2\" }"])),
             (35, "apply", self.one(STATUSES)),
             (10, "remove", self.one(&STATUSES[..3])),
             (12, "drain", self.amount(&["dealt"])),
             (12, "recoil", self.amount(&["dealt"])),
             (always(summons), "summon", self.one(&["\"imp\"", "[\"imp\", \"imp\"]"])),
-            (15, "then", self.several(1..=2, |this| this.follower(lets))),
+            (15, "then", self.several(1..=2, |this| this.follower(lets, false))),
             (always(again), "again", self.condition(&[])),
-            (70 * u8::from(on == "struck"), "damage_taken", "\"blow - d2\"".into()),
+            (70 * u8::from(on.ends_with("struck")), "damage_taken", "\"blow - d2\"".into()),
             (10, "quiet", "true".into()),
             (25, "reveals", "true".into()),
         ];
         self.table(&rows).replace("target.", if target == "self" { "0 + " } else { "target." })
     }
 
-    /// An action in a `then`.
-    fn follower(&mut self, lets: bool) -> String {
+    /// An action in a `then` or an `on_hit`.
+    fn follower(&mut self, lets: bool, reads_roll: bool) -> String {
         let rows = [
-            (100, "target", self.one(&["\"same\"", "\"same\"", "\"self\"", "\"enemy\""])),
-            (25, "when", self.condition(&[])),
+            (
+                100,
+                "target",
+                self.one(&["\"same\"", "\"same\"", "\"self\"", "\"enemy\"", "\"beside\""]),
+            ),
+            (25, "when", self.condition(if reads_roll { &["roll > 2"; 6] } else { &[] })),
             (60, "damage", self.amount(if lets { &["burst"; 6] } else { &[] })),
             (25, "heal", "1".into()),
             (35, "apply", self.one(STATUSES)),
@@ -229,9 +278,13 @@ impl Inventor {
         rows.iter_mut().for_each(|row| row.0 /= 2);
         let lends = |on: &&str| rows.iter().any(|row| row.2.contains(&format!("on = \"{on}\"")));
         let mut alert = [BLOW_TRIGGERS, OTHER_TRIGGERS, &["kill"]].concat().into_iter();
-        let may_stun = !alert.any(|on| on != "hurt" && lends(&on));
+        let may_stun = !alert.any(|on| !["hurt", "damaged"].contains(&on) && lends(&on));
+        let (is_separate, soaks_stacks) = (self.rng.u8(..6) == 0, self.rng.u8(..8) == 0);
         rows.extend([
-            (70, "turns", self.one(&["1", "2", "3", "\"d2\""])),
+            (100 * u8::from(is_separate), "separate", "true".into()),
+            (15, "lasts", "\"fight\"".into()),
+            (100 * u8::from(soaks_stacks), "absorb_stacks", "true".into()),
+            (70 + 30 * u8::from(is_separate), "turns", self.one(&["1", "2", "3", "\"d2\""])),
             (50, "ticks", self.one(&ticks)),
             (15, "until", self.condition(&[])),
             (15, "decay", "1".into()),
@@ -242,7 +295,7 @@ impl Inventor {
             (20, "heal", self.amount(&["stacks"])),
             (10, "gain", "{ mana = \"mana < 2\" }".into()),
             (25, "stats", self.one(&["{ might = 1 }", "{ might = \"stacks * d2\" }"])),
-            (20, "absorb", self.one(&["1", "\"d2\""])),
+            (20 * u8::from(!soaks_stacks), "absorb", self.one(&["1", "\"d2\""])),
             (30 * u8::from(may_stun), "stun", "true".into()),
         ]);
         self.table(&rows)
@@ -259,7 +312,15 @@ impl Inventor {
             (8, "recover", self.one(&["{ within = 0.4 }", "{ within = 0.5, uses = 1 }"])),
             (8, "special", "{ every = 2, heal = 1 }".into()),
             (5, "defense", "100".into()),
-            (8, "damage_taken", self.one(&["\"blow - chance(0.5)\"", "\"blow + type.fire\""])),
+            (
+                8,
+                "damage_taken",
+                self.one(&[
+                    "\"blow - chance(0.5)\"",
+                    "\"blow + type.fire\"",
+                    "\"blow - tag.spell\"",
+                ]),
+            ),
             (12, "takes", self.one(&["{ fire = 0.5 }", "{ fire = 2 }"])),
             (8, "immune", self.one(&STATUSES[..3])),
             (10, "taunt", self.one(&["true", "\"health > 1\""])),
@@ -378,6 +439,7 @@ impl Inventor {
         let rows = [
             (100, "round_limit", self.one(&["1", "2", "3", "4", "6", "10"])),
             (100, "stats", "{ might = 1, mana = 2, speed = 1, level = 1 }".into()),
+            (100, "function", "{ \"twice(x)\" = \"x + x\" }".into()),
             (30, "rounding", rounding),
             (100 * u8::from(self.chain), "chain", "true".into()),
             (100 * u8::from(self.summons), "team_limit", self.one(&["2", "3"])),

@@ -192,3 +192,10 @@ fn seeded_results_are_pinned() {
         ]
     );
 }
+
+#[test]
+fn answers_to_the_turns_and_acts_of_others() {
+    assert_odds(&open("wyrm.toml", &[]), &[("party", 0.669333411455)]);
+    assert_share(&sample("wyrm.toml", &[], 10_000), "party", 0.669333411455);
+    assert_known("counter.toml", &[], &[("by_knight", 13.4), ("by_mage", 2.0), ("checks", 1.35)]);
+}

@@ -2,7 +2,7 @@
 
 use crate::base::amount::Amount;
 use crate::base::text::Name;
-use crate::engine::rulebook::{DamageType, Formula, Label, Rulebook, StatusId};
+use crate::engine::rulebook::{DamageType, Formula, Label, Nature, Rulebook, StatusId};
 
 /// A kind of blow: what it is called, and whether it finds the hidden.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -10,6 +10,8 @@ pub struct Attack {
     pub(crate) means: Means,
     pub(crate) note: Option<u32>,
     pub(crate) damage_type: Option<DamageType>,
+    pub(crate) nature: Nature,
+    pub(crate) is_resistible: bool,
     pub(crate) reveals: bool,
     pub(crate) repeat: bool,
     pub(crate) quiet: bool,
@@ -40,7 +42,16 @@ impl Means {
 
 impl Attack {
     pub(crate) const fn by(means: Means, note: Option<u32>) -> Self {
-        Self { means, note, damage_type: None, reveals: false, repeat: false, quiet: false }
+        Self {
+            means,
+            note,
+            damage_type: None,
+            nature: Nature(0),
+            is_resistible: false,
+            reveals: false,
+            repeat: false,
+            quiet: false,
+        }
     }
 
     /// An attack that is tallied as `name` and narrated as "A `verb` B for 5 damage".
@@ -67,6 +78,17 @@ impl Attack {
     /// The type of its damage.
     pub const fn of_type(self, damage_type: Option<DamageType>) -> Self {
         Self { damage_type, ..self }
+    }
+
+    /// Its tags. If it has damage in parts, they stand in for the formula that it is
+    /// [attempted](crate::extend::Fight::attempt) with.
+    pub const fn of_nature(self, nature: Nature) -> Self {
+        Self { nature, ..self }
+    }
+
+    /// Whether narration says that its target resists it, and not that it misses.
+    pub const fn resistible(self, is_resistible: bool) -> Self {
+        Self { is_resistible, ..self }
     }
 
     /// Whether it and its effects are left out of narration and tables.
@@ -101,6 +123,8 @@ pub(crate) struct Blow {
     /// Present while it waits to be judged.
     pub judgement: Option<Judgement>,
     pub damage: Amount,
+    /// What each type of damage came to as it landed, if it has several.
+    pub parts: Vec<(DamageType, Amount)>,
     pub dealt: Amount,
     /// The statuses that it puts on its target with their stacks, or with none, takes off.
     pub statuses: Vec<(StatusId, Option<Formula>)>,
@@ -112,6 +136,7 @@ impl Blow {
     pub fn begin(&mut self, attack: Attack, holder: u16) {
         (self.swung, self.attack, self.holder, self.roll_bits) = (true, attack, holder, None);
         (self.judgement, self.damage, self.dealt) = (None, Amount::ZERO, Amount::ZERO);
+        self.parts.clear();
         self.statuses.clear();
     }
 
@@ -131,6 +156,7 @@ impl Default for Blow {
             judgement: None,
             damage: Amount::ZERO,
             dealt: Amount::ZERO,
+            parts: Vec::new(),
             statuses: Vec::new(),
         }
     }

@@ -4,13 +4,14 @@ use super::blow::{Attack, Means};
 use super::task::BoxedTask;
 use crate::base::text::Name;
 use crate::engine::fighter::Aim;
-use crate::engine::rulebook::Formula;
+use crate::engine::rulebook::{Formula, Nature};
 use crate::engine::seat::{Seat, Seats, gather};
 
 /// Something that a fighter could do, and to whom.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Offer {
     pub(crate) means: Means,
+    pub(crate) nature: Nature,
     pub(crate) among: Among,
     pub(crate) targets: Option<u64>,
     pub(crate) aim: Option<Aim>,
@@ -63,7 +64,15 @@ impl Offer {
     #[inline]
     pub fn attack(attack: Attack) -> Self {
         let (means, among, one) = (attack.means, Among::Enemies, Formula::ONE);
-        Self { means, among, targets: Some(1), aim: None, prefer: one, weight: one }
+        Self {
+            means,
+            nature: attack.nature,
+            among,
+            targets: Some(1),
+            aim: None,
+            prefer: one,
+            weight: one,
+        }
     }
 
     /// Whether it is on whichever one enemy the fighter aims at.
@@ -151,6 +160,8 @@ pub(crate) struct Decision {
     /// Whom the fighter aimed at while the offers were made.
     pub aimed: Seat,
     pub answer: Option<Answer>,
+    /// The targets of its one deed, if that has been chosen and paid for, and whether each stood.
+    pub paid_for: Vec<(Seat, bool)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -161,6 +172,8 @@ pub(crate) enum Answer {
     Habit,
     /// What the policy `random` would take.
     Chance,
+    /// Its one deed, which has been paid for.
+    Paid,
 }
 
 /// How `Moment::Choice` is being put to the rules in the step under way.

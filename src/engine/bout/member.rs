@@ -92,7 +92,10 @@ pub(crate) struct Interest {
 impl Interest {
     pub const ROUNDS: u8 = 1;
     pub const THE_FALLEN: u8 = 2;
-    pub const ATTACKS: u8 = 4;
+    pub const ACTS: u8 = 4;
+    /// Each of these is of the fighter itself, and the next bit of anyone.
+    pub const ATTACKS: u8 = 8;
+    pub const WOUNDS: u8 = 32;
 
     #[inline]
     pub fn or(self, other: Self) -> Self {

@@ -63,6 +63,11 @@ pub enum Moment {
     FallenTurn,
     /// Anyone has been summoned. The other party says who.
     AnySummoned,
+    /// I have taken an [offer](crate::extend::Rule::offer) on my turn and paid for it, and have
+    /// done nothing yet. It waits for tasks queued now. The other party is its first target.
+    Acts,
+    /// I have lost health, by a blow or otherwise. The other party is whoever did that just now.
+    Damaged,
 }
 
 /// A moment that a mechanic declares: `const ROAR: NamedMoment = NamedMoment("roar");`.
@@ -105,7 +110,8 @@ in_order! {
     /// A decision is carried out.
     DECISION,
     CHOICE,
-    ATTACK,
+ ACTS,
+ ATTACK,
     ATTACKED,
     /// A blow that waited for reactions goes on.
     RESUMPTION,
@@ -116,7 +122,8 @@ in_order! {
     HURT,
     AFFLICT,
     FALL,
-    OUT,
+ DAMAGED,
+ OUT,
     TURN_END,
     ROUND_END,
     FIGHT_END,
@@ -193,6 +200,7 @@ impl Moment {
             Self::TurnStart => Moments::TURN_START,
             Self::Upkeep => Moments::UPKEEP,
             Self::Choice => Moments::CHOICE,
+            Self::Acts => Moments::ACTS,
             Self::Attack => Moments::ATTACK,
             Self::Attacked => Moments::ATTACKED,
             Self::Miss | Self::Dodge => Moments::MISS,
@@ -202,6 +210,7 @@ impl Moment {
             Self::Hurt => Moments::HURT,
             Self::Afflict => Moments::AFFLICT,
             Self::Fall => Moments::FALL,
+            Self::Damaged => Moments::DAMAGED,
             Self::Out => Moments::OUT,
             Self::TurnEnd | Self::AnyTurnEnd => Moments::TURN_END,
             Self::RoundEnd => Moments::ROUND_END,

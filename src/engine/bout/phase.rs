@@ -5,7 +5,6 @@ use std::ops::RangeInclusive;
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::ScheduleLabel;
 
-use super::member::Interest;
 use super::moment::Moment;
 
 /// The label of tiltyard's schedule, for an app that runs it in a world of its own.
@@ -56,7 +55,8 @@ pub enum Phase {
     React,
     /// `Afflict`, `Hit`: statuses take hold, then drain and recoil.
     Effect,
-    /// `Hit`, `Hurt`, `Miss`, `Dodge`, `AnySummoned`: triggered actions and anger are queued.
+    /// `Acts`, `Hit`, `Hurt`, `Damaged`, `Miss`, `Dodge`, `AnySummoned`: triggered actions and anger
+    /// are queued.
     Provoke,
     /// `Fall`: a last chance of rescue, and then whoever has no health is out.
     Eliminate,
@@ -95,16 +95,6 @@ impl Phase {
         Self::Judge,
     ];
 
-    /// What a system in it [watches](Interest::watches).
-    pub(crate) const fn watched(self) -> u8 {
-        match self {
-            Self::Round => Interest::ROUNDS,
-            Self::Mourn => Interest::THE_FALLEN,
-            Self::Brace => Interest::ATTACKS,
-            _ => 0,
-        }
-    }
-
     /// The phases that hear of a moment every time that it comes, and while an answer can still
     /// matter; and the one of them in which it is usually answered.
     pub(crate) const fn hearing(moment: Moment) -> (RangeInclusive<Self>, Self) {
@@ -122,6 +112,7 @@ impl Phase {
             Moment::Hit => (Self::Choose, Self::Judge, Self::React),
             Moment::Hurt => (Self::Melee, Self::Judge, Self::Mitigate),
             Moment::Miss | Moment::Dodge => (Self::Empower, Self::Judge, Self::Provoke),
+            Moment::Acts | Moment::Damaged => (Self::React, Self::Provoke, Self::Provoke),
             Moment::Fall => (Self::Damage, Self::Eliminate, Self::Eliminate),
             Moment::TurnEnd | Moment::AnyTurnEnd => (Self::Damage, Self::Judge, Self::End),
             Moment::Out => (Self::End, Self::Judge, Self::End),

@@ -162,6 +162,14 @@ impl Bout {
         self.members.get(seat.index()).filter(|member| member.seat == seat)
     }
 
+    /// Whether a fighter or an onlooker watches for its [attacks](Interest::ATTACKS), or the like.
+    #[inline(always)]
+    pub(crate) fn is_watched(&self, seat: Seat, what: u8) -> bool {
+        self.interest.watches(what | what << 1)
+            && (self.interest.watches(what << 1)
+                || self.member(seat).is_some_and(|member| member.interest.watches(what)))
+    }
+
     #[inline]
     pub(crate) fn is_summons(&self, seat: Seat) -> bool {
         self.members.get(seat.index()).is_some_and(|member| member.is_summons)
@@ -177,7 +185,7 @@ impl Bout {
         self.attendance.crowd.is_some() && self.is_in_lineup(seat)
     }
 
-    fn place_in_lineup(&self, seat: Seat) -> Option<usize> {
+    pub(crate) fn place_in_lineup(&self, seat: Seat) -> Option<usize> {
         let lineup = &self.position.lineup;
         // Once a fight has opened, the roll has everyone's rank.
         if self.position.clock.is_running() {

@@ -3,7 +3,7 @@
 use super::moment::Moments;
 use super::task::{BoxedTask, Task};
 use crate::base::amount::Amount;
-use crate::engine::rulebook::DamageType;
+use crate::engine::rulebook::{DamageType, Nature};
 use crate::engine::seat::Seat;
 
 /// What set a step off, which decides what its blows set off in turn.
@@ -39,7 +39,7 @@ pub(crate) struct Step {
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct NewItem;
 
-/// The blow that set a step off, as formulas read it.
+/// The blow, act or wound that set a step off, as formulas read it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Trigger {
     pub roll_bits: u64,
@@ -47,6 +47,9 @@ pub(crate) struct Trigger {
     pub incoming: Option<Amount>,
     pub dealt: Amount,
     pub damage_type: Option<DamageType>,
+    pub nature: Nature,
+    /// Whether it is a loss of health that is being answered.
+    pub is_wound: bool,
     /// The other party, if the step's actor is one of the two and they are enemies.
     pub enemy: Option<Seat>,
 }

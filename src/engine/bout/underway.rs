@@ -1,10 +1,11 @@
 //! What lasts for one step, and so is no part of a bout's state.
 
 use super::blow::Blow;
-use super::decision::Choosing;
+use super::decision::{Choosing, Offer};
 use super::moment::Moments;
 use super::step::Step;
 use super::task::BoxedTask;
+use crate::engine::rulebook::Nature;
 use crate::engine::seat::{Seat, Seats};
 
 #[derive(Debug, Default)]
@@ -25,6 +26,12 @@ pub(crate) struct Underway {
     pub blow_line: usize,
     /// The bits of the values that formulas read by the names of a `let`.
     pub locals: Vec<u64>,
+    /// The bits of what they read as `roll`, where the blow has none of its own.
+    pub kept_roll: u64,
+    /// That of the blow under way, or else of the offer that is being considered.
+    pub nature: Nature,
+    /// The offer that the actor has taken, if anyone watches its acts.
+    pub intended: Option<Box<Offer>>,
     /// Those who have gone out.
     pub newly_out: Seats,
     /// The boxes of tasks that are over, for new ones to use.

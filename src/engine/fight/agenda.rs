@@ -47,6 +47,14 @@ impl Fight<'_> {
         self.queue_task(task);
     }
 
+    /// [Queues](Self::queue) a task that is more of what I am doing, and no reaction to its blow. It
+    /// has the same [`cause`](Self::cause) as this step.
+    pub fn queue_more<T: Task>(&mut self, task: T) {
+        let Step { cause, trigger, .. } = self.bout.now.step;
+        let task = BoxedTask::reusing(&mut self.bout.now.spare, task);
+        self.queue_step(Step { cause, trigger, ..self.step_for(task) });
+    }
+
     /// [Queues](Self::queue) a task behind everything that is queued now, in this step or before.
     pub fn queue_last<T: Task>(&mut self, task: T) {
         let step = self.step_for(BoxedTask::new(task));
@@ -133,20 +141,32 @@ impl Fight<'_> {
     /// A step that follows from the moment being answered.
     #[inline]
     pub(super) fn consequence(&self, moments: Moments, actor: Seat) -> Step {
-        let (step, blow) = (&self.bout.now.step, &self.bout.now.blow);
-        let (cause, trigger) = if self.moment.has(Moments::BLOW) {
-            let trigger = self.setting.reads.trigger.then(|| Trigger {
+        let Step { cause, trigger, .. } = self.bout.now.step;
+        let is_reaction = self.moment.has(Moments::BLOW | Moments::ACTS | Moments::DAMAGED);
+        let (cause, trigger) =
+            if is_reaction { (Cause::Reaction, self.provocation(actor)) } else { (cause, trigger) };
+        Step { cause, trigger, ..Step::new(moments, actor) }
+    }
+
+    /// What `actor` is to know of the blow, act or wound that is being answered.
+    fn provocation(&self, actor: Seat) -> Option<Trigger> {
+        let (now, is_wound) = (&self.bout.now, self.moment == Moments::DAMAGED);
+        if !self.setting.reads.trigger {
+            return is_wound.then(|| Trigger { is_wound, ..Trigger::default() });
+        }
+        let enemy = self.other().filter(|&other| actor == self.me && self.is_enemy(other));
+        Some(match now.step.trigger {
+            Some(wound) if is_wound && !now.blow.swung => Trigger { enemy, ..wound },
+            _ => Trigger {
                 roll_bits: self.blow_roll().to_bits(),
                 incoming: (self.moment == Moments::STRUCK).then(|| self.damage()),
                 dealt: if self.rulebook.reads_trigger_dealt { self.dealt() } else { Amount::ZERO },
-                damage_type: blow.attack.damage_type,
-                enemy: Some(self.other).filter(|&other| actor == self.me && self.is_enemy(other)),
-            });
-            (Cause::Reaction, trigger)
-        } else {
-            (step.cause, step.trigger)
-        };
-        Step { cause, trigger, ..Step::new(moments, actor) }
+                damage_type: self.damage_type(),
+                nature: now.nature,
+                is_wound,
+                enemy,
+            },
+        })
     }
 
     #[inline(always)]
@@ -202,6 +222,7 @@ impl Fight<'_> {
         }
         (now.aimed, now.mark) = (Seat::NOBODY, bout.position.agenda.len());
         now.locals.clear();
+        (now.kept_roll, now.nature) = Default::default();
         if !matches!(now.choosing, Choosing::ByHabit) {
             now.choosing = Choosing::ByHabit;
         }

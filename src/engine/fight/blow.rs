@@ -12,6 +12,7 @@ use crate::engine::bout::{
 };
 use crate::engine::fighter::Counter;
 use crate::engine::rulebook::{DamageType, Formula, StatusId};
+use crate::engine::seat::Seat;
 use crate::narration::{CannotSee, Missed, Struck};
 
 /// The task of a blow that waits for its target's reactions.
@@ -55,6 +56,7 @@ impl Fight<'_> {
 
         let now = &mut self.bout.now;
         now.blow.begin(attack, self.holder);
+        now.nature = attack.nature;
         (now.step.target, now.mark) = (target, self.bout.position.agenda.len());
         self.open_blow();
         self.bout.effort.blows += 1;
@@ -114,9 +116,7 @@ impl Fight<'_> {
         let (judgement, now) = (Judgement { hit, chance, damage }, &self.bout.now);
         let may_brace = self.setting.has_bracing
             && now.pending.has(Moments::ATTACKED)
-            && self
-                .member(now.step.target)
-                .is_some_and(|it| it.interest.watches(Interest::ATTACKS));
+            && self.bout.is_watched(now.step.target, Interest::ATTACKS);
         if may_brace {
             self.bout.now.blow.judgement = Some(judgement);
         } else {
@@ -153,11 +153,24 @@ impl Fight<'_> {
                 self.dice().chance(chance)
             });
         if lands {
-            let damage = damage.map(|damage| self.amount(damage));
+            let damage = match self.rulebook.makeup(self.bout.now.blow.attack.nature) {
+                Some(makeup) if !makeup.parts.is_empty() => Some(self.add_up(&makeup.parts)),
+                _ => damage.map(|damage| self.amount(damage)),
+            };
             self.land(damage);
         } else {
             self.miss();
         }
+    }
+
+    /// Works out the damage of a blow that has several types.
+    #[inline(never)]
+    fn add_up(&mut self, parts: &[(DamageType, Formula)]) -> Amount {
+        parts.iter().fold(Amount::ZERO, |sum, &(damage_type, formula)| {
+            let part = self.amount(formula);
+            self.bout.now.blow.parts.push((damage_type, part));
+            self.round((sum + part).get(), formula)
+        })
     }
 
     /// The blow that I swung lands, with or without damage.
@@ -193,6 +206,8 @@ impl Fight<'_> {
                 target: fight.who(fight.bout.now.step.target),
                 action: fight.bout.now.blow.attack.means.name(fight.rulebook),
                 roll: fight.bout.now.blow.roll(),
+                resisted: fight.bout.now.blow.attack.is_resistible
+                    && fight.is_enemy(fight.bout.now.step.target),
             });
         }
     }
@@ -243,6 +258,9 @@ impl Fight<'_> {
         let (dealt, overkill) =
             if is_harmful { self.wound(target, damage) } else { Default::default() };
         self.bout.now.blow.dealt = dealt;
+        if self.is_wound_answered(target, dealt) {
+            self.raise(Moments::DAMAGED);
+        }
 
         self.count_up(attacker, dealt, |counter| *counter == Counter::DamageDealt);
         if let Some(deeds) = self.deeds_of_blow(attacker) {
@@ -339,6 +357,7 @@ impl Fight<'_> {
         self.bout.now.pending.take(Moments::RESUMPTION);
         // A blow that has landed needs no attacker.
         if self.is_standing(target) && (at == Moments::STRUCK || self.can_act(actor)) {
+            self.bout.now.nature = waiting.blow.attack.nature;
             self.bout.now.blow = waiting.blow;
             self.recall(&waiting.locals);
             self.open_blow();
@@ -348,11 +367,10 @@ impl Fight<'_> {
     }
 
     fn suspended(&mut self) -> Option<&mut Suspended> {
-        let agenda = self.bout.position.agenda.iter_mut().rev();
-        agenda.filter(|step| step.target == self.me).find_map(|step| step.task.as_mut()?.get_mut())
+        self.bout.position.agenda.iter_mut().rev().find_map(|step| step.task.as_mut()?.get_mut())
     }
 
-    /// The name of the blow at me that is waiting for this task. From here on, formulas read its
+    /// The name of the blow that is waiting for this task. From here on, formulas read its
     /// damage as `blow`.
     pub fn incoming(&mut self) -> Option<Name> {
         let &mut Suspended { blow: Blow { attack, damage, .. }, .. } = self.suspended()?;
@@ -393,7 +411,15 @@ impl Fight<'_> {
 
     #[inline]
     pub(super) fn blow_roll(&self) -> f64 {
-        self.blow().and_then(Blow::roll).unwrap_or(0.0)
+        f64::from_bits(
+            self.blow().and_then(|blow| blow.roll_bits).unwrap_or(self.bout.now.kept_roll),
+        )
+    }
+
+    /// Who strikes the blow under way, and at whom.
+    #[inline]
+    pub fn parties(&self) -> Option<(Seat, Seat)> {
+        self.blow().map(|_| (self.bout.now.step.actor, self.bout.now.step.target))
     }
 
     /// Whether the blow under way has landed with damage, even of 0.
@@ -421,6 +447,12 @@ impl Fight<'_> {
     #[inline]
     pub fn damage_type(&self) -> Option<DamageType> {
         self.blow()?.attack.damage_type
+    }
+
+    /// What each type of that damage came to as it landed, if it has its damage in parts.
+    #[inline]
+    pub fn damage_parts(&self) -> &[(DamageType, Amount)] {
+        self.blow().map_or(&[], |blow| &blow.parts)
     }
 
     /// The health that the blow under way took, overkill aside, from

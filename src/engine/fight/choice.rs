@@ -50,6 +50,7 @@ impl Fight<'_> {
 
     #[inline(never)]
     fn by_any_habit(&mut self, offer: &Offer, targets: &mut Seats) -> bool {
+        self.bout.now.nature = offer.nature;
         if self.reads_target(offer.prefer) {
             let mut narrowed = offer.clone();
             if !self.narrow(&mut narrowed, offer.prefer) {
@@ -98,6 +99,12 @@ impl Fight<'_> {
         ((deed.system, deed.holder) == (self.caller.system, self.holder)).then_some((deed, targets))
     }
 
+    /// Whether that deed has been paid for, and has waited for others to answer it.
+    pub(in crate::engine) fn is_paid_for(&self) -> bool {
+        let choosing = &self.bout.now.choosing;
+        matches!(choosing, Choosing::Taking(taking) if taking.0.answer == Some(Answer::Paid))
+    }
+
     /// The plan that this rule offered that deed with, if it is a `P`, and its targets.
     pub(in crate::engine) fn chosen_plan<P: Task>(&self) -> Option<(P, Seats)> {
         let (deed, targets) = self.chosen()?;
@@ -131,6 +138,7 @@ impl Fight<'_> {
             Some(Answer::Habit) => {
                 self.first_by_habit(&decision.deeds).map(|(at, targets)| (at, Some(targets)))
             }
+            Some(Answer::Paid) => self.remaining_targets(&decision).map(|left| (0, Some(left))),
             None => None,
         };
         let Some((deed, targets)) = choice else { return };
@@ -158,10 +166,14 @@ impl Fight<'_> {
         decision.moves.into_iter().find(is_it)
     }
 
+    fn weigh(&mut self, offer: &Offer) -> f64 {
+        self.bout.now.nature = offer.nature;
+        self.eval(offer.weight).max(0.0)
+    }
+
     /// Draws one of the deeds by weight. None is drawn whose weight is 0.
     fn draw_deed(&mut self, deeds: &[Deed]) -> Option<usize> {
-        let weights: Vec<f64> =
-            deeds.iter().map(|deed| self.eval(deed.offer.weight).max(0.0)).collect();
+        let weights: Vec<f64> = deeds.iter().map(|deed| self.weigh(&deed.offer)).collect();
         (0..deeds.len()).find(|&at| {
             weights[at] > 0.0 && self.dice().chance(weights[at] / weights[at..].iter().sum::<f64>())
         })
@@ -198,7 +210,8 @@ impl Fight<'_> {
         let answer = answer.or((policy == Policy::Random).then_some(Answer::Chance));
         let moves = if answer.is_some() { Vec::new() } else { self.moves(&deeds) };
         let answer = answer.or_else(|| self.decide(policy, &moves));
-        let decision = Decision { deeds, moves, aimed: self.bout.now.aimed, answer };
+        let decision =
+            Decision { deeds, moves, aimed: self.bout.now.aimed, answer, paid_for: Vec::new() };
         let task = Some(BoxedTask::new(decision));
         self.moment = Moments::CHOICE;
         self.raise(Moments::JUDGE);

@@ -8,6 +8,8 @@ use crate::dice::Dice;
 
 use crate::base::error::Diagnostic;
 use crate::base::paper;
+use crate::base::text::Name;
+use crate::engine::bout::Attack;
 use crate::engine::rulebook::{Formula, Lets};
 use crate::engine::seat::Seat;
 use crate::formula::{Code, Trait, Trouble};
@@ -23,7 +25,10 @@ pub struct Imprint(SmallVec<[(Trait, u64); 1]>);
 
 /// The values that a [`Lets`] came to, for a task to carry to a later step.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Locals(Option<Box<[u64]>>);
+pub struct Locals {
+    values: SmallVec<[u64; 2]>,
+    roll: u64,
+}
 
 impl<'g> Fight<'g> {
     /// A formula's value, at full precision. Its names are mine, and `target` is the
@@ -114,14 +119,38 @@ impl<'g> Fight<'g> {
             self.bout.now.locals.resize(self.bout.now.locals.len().max(slot + 1), 0);
             self.bout.now.locals[slot] = value.to_bits();
         }
-        Locals(Some(&self.bout.now.locals[..]).filter(|all| !all.is_empty()).map(Box::from))
+        let mut locals = Locals { values: SmallVec::new(), roll: self.bout.now.kept_roll };
+        self.bout.now.locals.iter().for_each(|&bits| locals.values.push(bits));
+        locals
+    }
+
+    /// The named values of this step, and the `roll` of its blow for a later step to read as its own.
+    pub fn bind_roll(&mut self) -> Locals {
+        Locals { roll: self.blow_roll().to_bits(), ..self.bind(None) }
+    }
+
+    /// Those of some bound values that were left to dice: the name, formula and value of each.
+    pub fn rolled(&self, lets: Lets) -> Vec<(Name, Name, f64)> {
+        let book = self.rulebook;
+        let rolled = book.lets[lets.0 as usize].iter().filter_map(|&(slot, formula)| {
+            let text = book.program(formula).filter(|_| book.is_left_to_chance(formula))?;
+            Some((book.let_names.get(&formula)?.clone(), text.text.clone(), self.local(slot)))
+        });
+        rolled.collect()
+    }
+
+    /// Has formulas read an attack's tags and types, until another is regarded or swung.
+    #[inline]
+    pub fn regard(&mut self, attack: &Attack) {
+        self.bout.now.nature = attack.nature;
     }
 
     /// Has formulas read these named values, and no others, for the rest of this step.
     #[inline]
     pub fn recall(&mut self, locals: &Locals) {
         self.bout.now.locals.clear();
-        locals.0.iter().for_each(|all| self.bout.now.locals.extend_from_slice(all));
+        locals.values.iter().for_each(|&bits| self.bout.now.locals.push(bits));
+        self.bout.now.kept_roll = locals.roll;
     }
 
     /// A formula of something that a fighter bears, read by that fighter with `stacks` and a `source`.

@@ -2,9 +2,9 @@
 
 use super::view::Fight;
 use crate::base::amount::Amount;
-use crate::engine::bout::{Deeds, Means, Moments, Potency};
+use crate::engine::bout::{Cause, Deeds, Interest, Means, Moments, Potency, Step, Trigger};
 use crate::engine::fighter::{Counter, Health};
-use crate::engine::rulebook::{Formula, Label};
+use crate::engine::rulebook::{DamageType, Formula, Label};
 use crate::engine::seat::Seat;
 
 impl Fight<'_> {
@@ -47,9 +47,15 @@ impl Fight<'_> {
         self.vitality(seat).max
     }
 
-    /// Damage that is no blow: nothing cuts it and it sets nothing off, but it can kill. Returns
-    /// the health lost, overkill aside.
+    /// Damage that is no blow: nothing cuts it, and it sets off only
+    /// [`Moment::Damaged`](crate::extend::Moment::Damaged), but it can kill. Returns the health
+    /// lost, overkill aside.
     pub fn hurt(&mut self, seat: Seat, damage: Amount) -> Amount {
+        self.hurt_by(seat, damage, None)
+    }
+
+    /// The same, with a type for those who answer it to read.
+    pub fn hurt_by(&mut self, seat: Seat, damage: Amount, kind: Option<DamageType>) -> Amount {
         let (by, means) = self.creditor();
         let damage = self.whole(damage).max(Amount::ZERO);
 
@@ -61,7 +67,29 @@ impl Fight<'_> {
         if let Some(deeds) = self.deeds(by, &means).filter(|_| by != seat) {
             deeds.add_harm(dealt, overkill);
         }
+        if self.is_wound_answered(seat, dealt) {
+            self.queue_wound(seat, dealt, kind);
+        }
         dealt
+    }
+
+    /// Whether a loss of health is a moment for anyone. What answers one brings about no more,
+    /// unless reactions chain.
+    #[inline(always)]
+    pub(super) fn is_wound_answered(&self, seat: Seat, dealt: Amount) -> bool {
+        self.bout.is_watched(seat, Interest::WOUNDS)
+            && dealt > Amount::ZERO
+            && (self.chains() || !self.bout.now.step.trigger.is_some_and(|it| it.is_wound))
+    }
+
+    #[inline(never)]
+    fn queue_wound(&mut self, target: Seat, dealt: Amount, damage_type: Option<DamageType>) {
+        // Whoever has the credit for a status is no part of the state, and so cannot be faced.
+        let by = if self.me == target || self.credit.is_some() { Seat::NOBODY } else { self.me };
+        let dealt = if self.rulebook.reads_trigger_dealt { dealt } else { Amount::ZERO };
+        let trigger = Some(Trigger { dealt, damage_type, is_wound: true, ..Trigger::default() });
+        let step = Step::new(Moments::DAMAGED, by);
+        self.queue_step(Step { target, trigger, cause: Cause::Reaction, ..step });
     }
 
     /// Returns the health lost, and the overkill.

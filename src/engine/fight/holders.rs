@@ -109,7 +109,8 @@ impl<'g> Fight<'g> {
             || now.blow.swung && (self.me, holder) == (now.step.actor, now.blow.holder);
         let is_on = switch.is_none_or(|switch| self.own_stat(switch) > 0.0)
             || self.moment == Moments::TASK
-            || self.moment == Moments::HIT && is_own_blow();
+            || self.moment == Moments::HIT && is_own_blow()
+            || self.moment == Moments::CHOICE && self.is_paid_for();
         // Whether an item is carried is only settled as the fight starts.
         is_on
             && (holder == 0

@@ -2,7 +2,7 @@
 
 use super::station::{Audience, Station, Stations};
 use super::view::{Fight, Hook};
-use crate::engine::bout::{Moments, Phase};
+use crate::engine::bout::{Moments, Phase, Step};
 use crate::engine::fighter::States;
 use crate::engine::seat::{Seat, Seats, gather};
 
@@ -78,7 +78,9 @@ impl<'g> Fight<'g> {
                     member.interest.stations & Stations::bit(at) != 0 && member.is_first_seat()
                 };
                 let lineup = bout.position.lineup.iter().copied();
-                (gather(lineup.filter(has_hooks)), bout.now.step.actor)
+                let Step { actor, target, .. } = bout.now.step;
+                let other = if station.cue.audience == Audience::Everyone { actor } else { target };
+                (gather(lineup.filter(has_hooks)), other)
             }
         };
         seats.iter().for_each(|&seat| self.call_hooks(at, seat, other, states));

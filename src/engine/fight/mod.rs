@@ -6,6 +6,7 @@ mod station;
 
 mod view;
 
+mod acts;
 mod agenda;
 mod aim;
 mod blow;

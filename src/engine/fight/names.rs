@@ -11,10 +11,11 @@ use crate::base::paper;
 use crate::dice::Dice;
 use crate::engine::bout::{Moments, Trigger};
 use crate::engine::fighter::Provision;
-use crate::engine::rulebook::{DamageType, Derived};
+use crate::engine::rulebook::{DamageType, Deck, Derived};
 use crate::engine::seat::Seat;
 use crate::formula::{
-    Code, Context, Expr, Group, Host, Operand, Party, Scoped, Stat, Trait, Trouble, Variable, Work,
+    Arguments, Code, Context, Expr, Group, Host, Operand, Party, Scoped, Stat, Trait, Trouble,
+    Variable, Work,
 };
 
 impl Host for InFight {
@@ -37,8 +38,13 @@ impl Context for Fight<'_> {
             Variable::Given(at) => self.extras.given.get(at as usize).copied().unwrap_or(0.0),
             Variable::Local(slot) => self.local(slot),
             Variable::Type(stat) => {
-                let of_trigger = self.own_trigger().map(|trigger| trigger.damage_type);
-                f64::from(of_trigger.unwrap_or(self.damage_type()) == Some(DamageType(stat)))
+                let (damage_type, nature) = match self.own_trigger() {
+                    Some(trigger) => (trigger.damage_type, trigger.nature),
+                    None => (self.damage_type(), self.bout.now.nature),
+                };
+                let is_named =
+                    self.rulebook.makeup(nature).is_some_and(|it| it.names.contains(&stat));
+                f64::from(is_named || damage_type == Some(DamageType(stat)))
             }
             Variable::Scoped(Scoped::Blow) => {
                 self.own_trigger().and_then(|it| it.incoming).unwrap_or(self.damage()).get()
@@ -64,6 +70,10 @@ impl Context for Fight<'_> {
     #[inline(always)]
     fn work(&mut self) -> &mut Work {
         &mut self.work
+    }
+
+    fn arguments(&mut self) -> &mut Arguments {
+        &mut self.extras.arguments
     }
 
     #[inline(always)]
@@ -159,7 +169,7 @@ impl Fight<'_> {
     }
 
     #[inline]
-    fn local(&self, slot: u16) -> f64 {
+    pub(super) fn local(&self, slot: u16) -> f64 {
         self.bout.now.locals.get(usize::from(slot)).map_or(0.0, |&bits| f64::from_bits(bits))
     }
 
@@ -332,6 +342,11 @@ impl Fight<'_> {
         let card = marks.draw(deck, cards, |left| self.bout.dice.pick(left));
         self.change(seat, |_, own| *own = marks);
         card
+    }
+
+    /// Puts all the cards of one of a fighter's decks back.
+    pub fn shuffle(&mut self, seat: Seat, deck: Deck) {
+        self.change(seat, |_, marks| marks.shuffle(deck.0));
     }
 
     pub(super) fn members_of(&self, team: u32) -> impl Iterator<Item = Seat> {

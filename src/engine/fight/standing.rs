@@ -75,8 +75,9 @@ impl Fight<'_> {
         self.are_enemies(self.me, seat)
     }
 
+    /// Whether two fighters are on different teams.
     #[inline]
-    pub(super) fn are_enemies(&self, one: Seat, other: Seat) -> bool {
+    pub fn are_enemies(&self, one: Seat, other: Seat) -> bool {
         self.bout.format.brawl || self.team(one) != self.team(other)
     }
 
@@ -112,6 +113,15 @@ impl Fight<'_> {
     pub fn allies(&self) -> impl Iterator<Item = Seat> {
         let team = self.team(self.me);
         self.bout.position.lineup.iter().copied().filter(move |&seat| self.team(seat) == team)
+    }
+
+    /// A fighter's team-mates, standing or not: those listed before it and those listed after it,
+    /// each with the nearest first.
+    pub fn around(&self, seat: Seat) -> (impl Iterator<Item = Seat>, impl Iterator<Item = Seat>) {
+        let lineup = &self.bout.position.lineup;
+        let (before, after) = lineup.split_at(self.bout.place_in_lineup(seat).unwrap_or(0));
+        let is_mate = move |&other: &Seat| other != seat && self.team(other) == self.team(seat);
+        (before.iter().copied().rev().filter(is_mate), after.iter().copied().filter(is_mate))
     }
 
     /// Whoever fell in this step and was not rescued is out.

@@ -2,7 +2,7 @@
 
 use std::any::TypeId;
 
-use crate::engine::bout::{Moment, Moments, Phase};
+use crate::engine::bout::{Interest, Moment, Moments, Phase};
 use crate::engine::fighter::{MechanicId, NamedFlag};
 
 /// Whom a moment comes for.
@@ -17,6 +17,8 @@ pub(crate) enum Audience {
     NewlyOut,
     /// Everyone in the fight, as listed, facing the step's actor.
     Everyone,
+    /// The same, facing its target.
+    AroundTarget,
     /// Those of them who have a flag.
     Flagged(NamedFlag),
 }
@@ -25,7 +27,9 @@ impl Audience {
     const fn of(moment: Moment) -> Self {
         match moment {
             Moment::Enter => Self::Newcomers,
-            Moment::Attacked | Moment::Struck | Moment::Hurt | Moment::Dodge => Self::Target,
+            Moment::Attacked | Moment::Struck | Moment::Hurt | Moment::Dodge | Moment::Damaged => {
+                Self::Target
+            }
             Moment::Fall => Self::Falling,
             Moment::Out => Self::NewlyOut,
             Moment::FightStart
@@ -82,6 +86,22 @@ impl Caller {
 pub(crate) struct Station {
     pub cue: Cue,
     pub caller: Caller,
+}
+
+impl Station {
+    /// What a hook at it [watches](Interest::watches).
+    pub fn watched(&self) -> u8 {
+        let of_anyone = u8::from(self.cue.audience != Audience::Target);
+        match (self.caller.phase, self.cue.moment) {
+            (Phase::Round, _) => Interest::ROUNDS,
+            (Phase::Mourn, _) => Interest::THE_FALLEN,
+            (Phase::Brace, Some(Moment::Attacked)) => Interest::ATTACKS << of_anyone,
+            (Phase::Brace, _) => Interest::ATTACKS,
+            (_, Some(Moment::Acts)) => Interest::ACTS,
+            (_, Some(Moment::Damaged)) => Interest::WOUNDS << of_anyone,
+            _ => 0,
+        }
+    }
 }
 
 const PHASES: usize = Phase::IN_ORDER.len();

@@ -89,7 +89,7 @@ impl Fight<'_> {
             Attribute::Stat(stat) => self
                 .consult(seat, stat)
                 .map_or(0.0, |it| it.marks.base(&self.bout.cells[self.bout.row(it)], stat)),
-            Attribute::MaxHealth => self.max_health(seat).get(),
+            Attribute::MaxHealth | Attribute::Health => self.max_health(seat).get(),
         }
     }
 
@@ -99,6 +99,20 @@ impl Fight<'_> {
         match attribute {
             Attribute::Stat(stat) => self.set_stat(seat, stat, value),
             Attribute::MaxHealth => self.set_max_health(seat, value),
+            Attribute::Health => self.move_health(seat, value),
+        }
+    }
+
+    /// Gives a fighter a new `max_health`, and changes its health by as much.
+    #[inline(never)]
+    fn move_health(&mut self, seat: Seat, max: f64) {
+        let before = self.vitality(seat);
+        self.set_max_health(seat, max);
+        let Health { current, max } = self.vitality(seat);
+        if max < before.max {
+            self.hurt(seat, before.max - max);
+        } else if !before.is_out() {
+            self.set_health(seat, Health { current: current + (max - before.max), max });
         }
     }
 
@@ -119,6 +133,7 @@ impl Fight<'_> {
         match attribute {
             Attribute::Stat(stat) => self.rulebook.stat_name(stat),
             Attribute::MaxHealth => "max_health".into(),
+            Attribute::Health => "health".into(),
         }
     }
 

@@ -70,6 +70,8 @@ impl Fight<'_> {
         }
         if moments.has(Moments::RESET) {
             self.begin_reset(states);
+        } else if moments.has(Moments::DAMAGED) {
+            self.give_target_a_say();
         }
         self.raise(Moments::JUDGE);
     }

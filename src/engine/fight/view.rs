@@ -14,7 +14,7 @@ use crate::engine::bout::{Bout, Fault, Interest, Member, Moments, Move, Progress
 use crate::engine::fighter::{Aim, Holder, Provision, Sheet, State, States};
 use crate::engine::rulebook::{Label, Reads, Rulebook};
 use crate::engine::seat::{Seat, Seats};
-use crate::formula::{Code, Stat, Trait, Work};
+use crate::formula::{Arguments, Code, Stat, Trait, Work};
 use crate::narration::{Narrate, Role, Who};
 
 /// A policy of a user's own: it gives the index of one of the moves.
@@ -125,6 +125,7 @@ pub(super) struct Extras {
     pub source: SmallVec<[(Trait, u64); 1]>,
     pub given: SmallVec<[f64; 8]>,
     pub each: Seat,
+    pub arguments: Arguments,
 }
 
 impl<'g> Fight<'g> {
@@ -257,6 +258,12 @@ impl<'g> Fight<'g> {
     /// Keeps this rule from being asked about my remaining items and statuses at this moment.
     pub fn skip_other_items(&mut self) {
         self.done = true;
+    }
+
+    /// Whether anyone is listening to events.
+    #[inline]
+    pub fn is_narrated(&self) -> bool {
+        self.bout.record.log.is_some()
     }
 
     /// Logs an event. `event` is called only if someone is listening.

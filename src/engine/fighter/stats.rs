@@ -10,7 +10,7 @@ use crate::base::paper;
 use crate::engine::seat::Seat;
 use crate::formula::Stat;
 
-/// What a `gain` adds to. In TOML it is a stat's name, or `max_health`.
+/// What a `gain` adds to. In TOML it is a stat's name, `max_health` or `health`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Attribute {
@@ -18,6 +18,8 @@ pub enum Attribute {
     Stat(Stat),
     /// Where its healing stops.
     MaxHealth,
+    /// That and its present health, which move together.  The fallen stay out.
+    Health,
 }
 
 /// A mechanic's place in the registry.
@@ -181,8 +183,12 @@ impl Marks {
                 self.drawn.push((deck, at));
                 self.drawn.sort_unstable();
             }
-            _ => self.drawn.retain(|drawn| drawn.0 != deck),
+            _ => self.shuffle(deck),
         }
         card
+    }
+
+    pub fn shuffle(&mut self, deck: Stat) {
+        self.drawn.retain(|drawn| drawn.0 != deck);
     }
 }

@@ -28,6 +28,9 @@ impl<P: Task> Offers<'_, '_, P> {
             self.fight.gather(offer.borrow().clone(), Some(BoxedTask::new(plan)));
         } else if self.fight.by_habit(offer.borrow(), self.targets) {
             *self.taken = Some(plan);
+            if self.fight.is_act_watched() {
+                self.fight.intend(offer.borrow());
+            }
         }
     }
 
@@ -91,7 +94,19 @@ impl<D: Parts> Rule<'_, '_, D> {
     #[inline(always)]
     pub fn offer<P: Task>(
         &mut self,
+        offer: impl FnMut(D::Refs<'_>, &mut Offers<P>),
+        take: impl FnMut(D::Refs<'_>, &mut Fight, P, &[Seat]),
+    ) {
+        self.offer_at_a_price(offer, |_, _, _| {}, take);
+    }
+
+    /// Does as [`offer`](Self::offer) does, for something that has a cost. `pay` is called as soon
+    /// as it is chosen, and `take` unless an answer to [`Moment::Acts`] then cancels it.
+    #[inline(always)]
+    pub fn offer_at_a_price<P: Task>(
+        &mut self,
         mut offer: impl FnMut(D::Refs<'_>, &mut Offers<P>),
+        mut pay: impl FnMut(D::Refs<'_>, &mut Fight, &mut P),
         mut take: impl FnMut(D::Refs<'_>, &mut Fight, P, &[Seat]),
     ) {
         let Some((mut parts, fight)) = self.at(Cue::of(Moment::Choice)) else { return };
@@ -104,10 +119,15 @@ impl<D: Parts> Rule<'_, '_, D> {
         } else if let Some(chosen) = fight.chosen_plan() {
             (taken, targets) = (Some(chosen.0), chosen.1);
         }
-        if let Some(plan) = taken {
-            fight.spend_turn();
-            targets.first().into_iter().for_each(|&target| fight.face(target));
-            take(D::refs(&mut parts), fight, plan, &targets);
+        let Some(mut plan) = taken else { return };
+        fight.spend_turn();
+        targets.first().into_iter().for_each(|&target| fight.face(target));
+        if !fight.is_paid_for() {
+            pay(D::refs(&mut parts), fight, &mut plan);
+            if fight.is_act_watched() {
+                return fight.await_answers(BoxedTask::new(plan), &targets);
+            }
         }
+        take(D::refs(&mut parts), fight, plan, &targets);
     }
 }

@@ -86,6 +86,19 @@ impl<'r, 'g, D: Parts> Rule<'r, 'g, D> {
         self.answer(Cue::of(moment), answer);
     }
 
+    /// Calls `answer` for everyone in the fight, standing or not and as listed, when a moment of a
+    /// turn or a blow has come for anyone. The other party says for whom.
+    #[inline(always)]
+    pub fn on_any(&mut self, moment: Moment, answer: impl FnMut(D::Refs<'_>, &mut Fight)) {
+        let cue = Cue::of(moment);
+        let audience = match cue.audience {
+            Audience::Actor => Audience::Everyone,
+            Audience::Target => Audience::AroundTarget,
+            several => several,
+        };
+        self.answer(Cue { audience, ..cue }, answer);
+    }
+
     /// Does as [`on`](Self::on) does, for only those who have a flag. For a moment that comes for
     /// everyone, such as [`Moment::AnyTurnEnd`], this spares a large battle from looking at them all.
     #[inline(always)]
@@ -111,6 +124,7 @@ impl<'r, 'g, D: Parts> Rule<'r, 'g, D> {
         let Some((mut parts, fight)) = self.at(cue) else { return };
         // To a policy, all that a rule might do with a choice is one option.
         let is_offer = cue.moment == Some(Moment::Choice)
+            && cue.audience == Audience::Actor
             && fight.is_deciding()
             && fight.caller.phase >= Phase::Choose;
         if is_offer && fight.chosen().is_none_or(|(deed, _)| deed.plan.is_some()) {

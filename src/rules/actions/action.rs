@@ -4,6 +4,8 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer};
 
+use super::targets::Target;
+use super::trigger::{Event, Trigger};
 use crate::extend::*;
 
 /// Something to do on a turn, or in answer to an event.
@@ -12,9 +14,14 @@ pub(super) struct Action {
     /// For narration and tallies. The default is the name of its table, or of the one it extends.
     #[schemars(with = "Option<String>")]
     pub name: Label,
-    /// The candidates.
+    /// Words that formulas about it or its blows read as `tag.NAME`.
     #[serde(default)]
-    pub target: Target,
+    pub tags: Vec<Label>,
+    /// The candidates. The default is "enemy", and in an `on_hit` "same".
+    pub target: Option<Target>,
+    /// Whether the fallen are candidates too.
+    #[serde(default)]
+    pub fallen: bool,
     /// A condition, which filters the candidates before aiming.
     #[serde(default = "one")]
     pub when: Formula,
@@ -52,14 +59,14 @@ pub(super) struct Action {
     /// The probability that a blow lands.
     #[serde(default = "one")]
     pub chance: Formula,
-    /// Damage to the target.
-    pub damage: Option<Formula>,
+    /// Damage to the target: a formula, or a table with one for each type.
+    pub damage: Option<Damage>,
     /// The type of its damage, such as "fire".
     #[serde(rename = "type")]
     pub damage_type: Option<DamageType>,
     /// Healing for the target. It brings a fallen ally back.
     pub heal: Option<Formula>,
-    /// Added to the target's stats, or `max_health`, for the rest of the run.
+    /// Added to the target's stats, `max_health` or `health` with it, for the rest of the run.
     #[serde(default)]
     #[schemars(with = "std::collections::BTreeMap<String, Formula>")]
     pub gain: IndexMap<Attribute, Formula>,
@@ -80,6 +87,15 @@ pub(super) struct Action {
     /// A class, or a list of them, to join the actor's team directly behind it.
     #[serde(default)]
     pub summon: Vec<ClassId>,
+    /// A deck of the actor's, or a list of them, whose cards all go back.
+    #[serde(default)]
+    pub shuffle: Vec<Deck>,
+    /// In answer to `acts`: whether landing makes that action do nothing.
+    #[serde(default)]
+    pub cancel: bool,
+    /// Actions taken after each of its blows that lands. They can read its `roll`.
+    #[serde(default)]
+    pub on_hit: Vec<Named<Action>>,
     /// Actions taken once after it, hit or miss, each if it can be.
     #[serde(default)]
     pub then: Vec<Named<Action>>,
@@ -109,118 +125,21 @@ fn all_or_formula<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<F
     Formula::or_word(deserializer, &["all"], |_| None, Some)
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub(super) enum Target {
-    #[default]
-    Enemy,
-    Ally,
-    #[serde(rename = "self")]
-    Own,
-    #[serde(rename = "fallen ally")]
-    FallenAlly,
-    #[serde(rename = "other ally")]
-    OtherAlly,
-    Anyone,
-    Same,
-}
-
-impl Target {
-    /// Whether the usual pick among the candidates is the weakest.
-    pub fn is_friendly(self) -> bool {
-        matches!(self, Self::Ally | Self::OtherAlly | Self::FallenAlly)
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub(super) enum Trigger {
-    Turn,
-    Hit,
-    Hurt,
-    Kill,
-    #[serde(rename = "encounter end")]
-    EncounterEnd,
-    #[serde(rename = "fight start")]
-    FightStart,
-    #[serde(rename = "round start")]
-    RoundStart,
-    #[serde(rename = "round end")]
-    RoundEnd,
-    #[serde(rename = "turn end")]
-    TurnEnd,
-    Attacked,
-    Struck,
-    Miss,
-    Dodge,
-    Out,
-    #[serde(rename = "fallen turn")]
-    FallenTurn,
-    #[serde(rename = "ally out")]
-    AllyOut,
-    #[serde(rename = "enemy out")]
-    EnemyOut,
-    #[serde(rename = "ally hurt")]
-    AllyHurt,
-    #[serde(rename = "ally summoned")]
-    AllySummoned,
-    Rest,
-}
-
-impl Trigger {
-    /// Its bit in a set of triggers.
-    pub fn bit(self) -> u32 {
-        1 << self as u32
-    }
-
-    /// Whether the only enemy that its actions can target is the other party to the blow.
-    pub fn has_one_enemy(self) -> bool {
-        matches!(
-            self,
-            Self::Hit | Self::Hurt | Self::Attacked | Self::Struck | Self::Miss | Self::Dodge
-        )
-    }
-
-    fn is_about_a_blow(self) -> bool {
-        self.has_one_enemy() || matches!(self, Self::Kill | Self::AllyHurt)
-    }
-
-    fn is_about_another(self) -> bool {
-        matches!(self, Self::AllyOut | Self::EnemyOut | Self::AllyHurt | Self::AllySummoned)
-    }
-
-    /// Whether it is a status's own doing where one lends it, and so fires for the stunned too.
-    pub fn needs_no_wits(self) -> bool {
-        matches!(
-            self,
-            Self::FightStart
-                | Self::RoundStart
-                | Self::RoundEnd
-                | Self::Turn
-                | Self::TurnEnd
-                | Self::EncounterEnd
-                | Self::Rest
-                | Self::Hurt
-        )
-    }
-
-    pub fn is_for_the_fallen(self) -> bool {
-        matches!(self, Self::Out | Self::FallenTurn)
-    }
-
-    /// Whether it comes for several fighters at once, who fire as listed.
-    pub fn is_for_everyone(self) -> bool {
-        !(self.has_one_enemy() || matches!(self, Self::Turn | Self::Kill | Self::TurnEnd))
-    }
-}
-
 impl Definition for Action {
     const SECTION: &'static str = "action";
     const LETS: Option<&'static str> = Some("let");
 
     fn check(&self) -> Result<(), String> {
-        if self.damage_taken.is_some() && self.on != Some(Trigger::Struck) {
+        if self.damage_taken.is_some() && self.on.is_none_or(|on| on.event != Event::Struck) {
             return Err("an action's `damage_taken` changes an incoming blow, and so needs `on = \"struck\"`".into());
+        }
+        if self.damage_type.is_some() && !self.parts().is_empty() {
+            return Err(
+                "this action's `damage` names its types, so it has no `type`: remove one".into()
+            );
+        }
+        if self.set.contains_key(&Attribute::Health) {
+            return Err("`set` cannot change `health`: use `heal`, `damage` or `gain`".into());
         }
         if self.on.is_some() && [self.prefer, self.weight] != [one(); 2] {
             return Err(
@@ -233,32 +152,22 @@ impl Definition for Action {
 }
 
 impl Action {
-    /// Refuses keys that make no sense where the action is listed.
-    pub fn check_place(&self, is_follower: bool, linker: &mut Linker) {
-        let name = linker.name(self.name);
-        if is_follower && self.on.is_some() {
-            linker.refuse(
-                format!("`{name}` is in a `then`, and so cannot have an `on`"),
-                "list it among the `actions`",
-            );
-        }
-        let has_party = self
-            .on
-            .is_some_and(|on| on.is_about_a_blow() || on.is_about_another() || on == Trigger::Out);
-        if self.target == Target::Same && !is_follower && !has_party {
-            let hint =
-                "\"same\" is for an action in a `then`, or one with an `on` such as \"ally out\"";
-            linker.refuse(format!("`{name}` has nobody for `target = \"same\"` to mean"), hint);
-        }
+    pub fn parts(&self) -> &[(DamageType, Formula)] {
+        self.damage.as_ref().map_or(&[], Damage::parts)
     }
 
     /// Each key can read a little more than those that are worked out before it.
-    pub fn assign_scopes(&self, side: Side, trigger: Option<Trigger>, linker: &mut Linker) {
-        let mut own = Scope::OWN;
+    pub fn assign_scopes(
+        &self,
+        (side, trigger): (Side, Option<Trigger>),
+        inherits_roll: bool,
+        linker: &mut Linker,
+    ) {
+        let mut own = if inherits_roll { Scope::OWN.with(Scoped::Roll) } else { Scope::OWN };
         if trigger.is_some_and(Trigger::is_about_a_blow) {
             own = own.with(Scoped::TriggerRoll).with(Scoped::TriggerDealt);
         }
-        if trigger == Some(Trigger::Struck) {
+        if trigger.is_some_and(|on| on.event == Event::Struck) {
             own = own.with(Scoped::Blow);
         }
         let aimed = own.aimed_at(side);
@@ -291,13 +200,14 @@ impl Action {
             rolled,
             &mut [self.hit, self.chance]
                 .into_iter()
-                .chain(self.damage)
+                .chain(self.damage.iter().flat_map(Damage::formulas))
                 .chain(self.heal)
                 .chain(effects.copied()),
         );
         assign(rolled.with(Scoped::Dealt), &mut self.drain.into_iter().chain(self.recoil));
 
         self.cost.keys().for_each(|&stat| linker.require(stat));
+        self.shuffle.iter().for_each(|&deck| linker.require_deck(deck));
         self.remove.iter().for_each(|&status| linker.mention(status));
         self.apply.iter().for_each(|&(status, _)| linker.bearer(status, side));
     }

@@ -1,10 +1,9 @@
 //! What an action's blow does besides its damage.
 
-use serde::Serialize;
-
 use super::Actions;
+use super::events::{Cancelled, Raised, Recoiled, Set};
 use super::repertoire::Entry;
-use super::take::Sequel;
+use super::sequel::Sequel;
 use crate::extend::*;
 
 /// `heal`, then `gain`, and then `set`.
@@ -53,13 +52,11 @@ fn affect(entry: &Entry, target: Seat, fight: &mut Fight) {
     }
 }
 
-/// `drain`, then `recoil`, and then `summon`.
+/// `drain`, `recoil`, `shuffle`, `cancel`, `summon`, and then `on_hit`.
 pub(super) fn on_actor(mut actors: Rule<&Actions>) {
     actors.on(Moment::Hit, |actions, fight| {
-        let Some(action) = actions.repertoire.under_way(fight).map(|entry| &entry.action) else {
-            return;
-        };
-        let me = fight.me();
+        let Some(entry) = actions.repertoire.under_way(fight) else { return };
+        let (action, me) = (&entry.action, fight.me());
         if let Some(drain) = action.drain {
             let healing = fight.amount(drain);
             let gained = fight.heal(me, healing);
@@ -71,49 +68,13 @@ pub(super) fn on_actor(mut actors: Rule<&Actions>) {
                 fight.log(|fight| Recoiled { name: fight.who(me), damage });
             }
         }
+        action.shuffle.iter().for_each(|&deck| fight.shuffle(me, deck));
+        if let Some((actor, action)) = action.cancel.then(|| fight.cancel_act()).flatten() {
+            fight.log(|fight| Cancelled { name: fight.who(actor), action });
+        }
         fight.summon(&action.summon);
+        if !entry.riders.is_empty() {
+            Sequel::queue_riders(entry, fight);
+        }
     });
-}
-
-#[derive(Serialize)]
-struct Set {
-    name: Who,
-    stat: Name,
-    value: f64,
-}
-
-impl Narrate for Set {
-    const TYPE: &'static str = "set";
-
-    fn narrate(&self, _: Voice) -> String {
-        format!("  {} {} is now {}", self.name.whose(), self.stat, self.value)
-    }
-}
-
-#[derive(Serialize)]
-struct Raised {
-    name: Who,
-    health: Amount,
-}
-
-impl Narrate for Raised {
-    const TYPE: &'static str = "raise";
-
-    fn narrate(&self, voice: Voice) -> String {
-        format!("  {} back up with {} HP", self.name.does("get", "gets"), voice.amount(self.health))
-    }
-}
-
-#[derive(Serialize)]
-struct Recoiled {
-    name: Who,
-    damage: Amount,
-}
-
-impl Narrate for Recoiled {
-    const TYPE: &'static str = "recoil";
-
-    fn narrate(&self, voice: Voice) -> String {
-        format!("  {} {} recoil damage", self.name.does("take", "takes"), voice.amount(self.damage))
-    }
 }

@@ -2,11 +2,16 @@
 
 mod action;
 mod effects;
+mod events;
+mod firing;
+mod listeners;
 mod repertoire;
+mod sequel;
 mod take;
+mod targets;
 #[cfg(test)]
 mod tests;
-mod triggers;
+mod trigger;
 
 use std::sync::Arc;
 
@@ -14,9 +19,10 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use smallvec::SmallVec;
 
-use self::action::{Action, Target};
+use self::action::Action;
+pub(super) use self::listeners::register_endings;
 use self::repertoire::Repertoire;
-pub(super) use self::triggers::register_endings;
+use self::targets::{Setting, Target};
 use crate::extend::*;
 
 /// What it can do, in order of preference: tables, or the names of `[action.NAME]` tables.
@@ -30,7 +36,7 @@ struct Actions {
 
 /// What is left of each action that has `uses` or a `cooldown`.
 #[derive(Component, Clone, Default, PartialEq, Eq, Hash)]
-struct Readiness(SmallVec<[Ready; 2]>, triggers::Early);
+struct Readiness(SmallVec<[Ready; 2]>, listeners::Early);
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Ready {
@@ -65,7 +71,7 @@ pub(super) fn register(rules: &mut Rules) {
         .system_for(CHOICES, Phase::Choose, choose)
         .system_for(TARGET_EFFECTS, Phase::React, effects::on_target)
         .system_for(ACTOR_EFFECTS, Phase::Effect, effects::on_actor);
-    triggers::register(actions);
+    listeners::register(actions);
 }
 
 fn count_uses(mut actors: Rule<(&Actions, &mut Readiness)>) {
@@ -84,22 +90,30 @@ fn cool_down(mut actors: Rule<&mut Readiness>) {
 }
 
 fn choose(mut actors: Rule<(&Actions, &mut Readiness)>) {
-    actors.offer(
+    actors.offer_at_a_price(
         |(actions, readiness), offers| {
             let is_retaliating = offers.cause() == Cause::Retaliation;
             for entry in actions.repertoire.choices() {
-                if !is_retaliating || entry.action.target == Target::Enemy {
-                    take::consider(entry, readiness, &[], offers, |offers, offer, plan| {
-                        offers.add(offer, plan)
-                    });
+                if !is_retaliating || entry.target == Target::Enemy {
+                    take::consider(
+                        entry,
+                        readiness,
+                        Setting::default(),
+                        offers,
+                        |offers, offer, plan| offers.add(offer, plan),
+                    );
                     if offers.is_settled() {
                         return;
                     }
                 }
             }
         },
-        |(actions, readiness), fight, plan, targets| {
-            take::commit(&actions.repertoire, readiness, plan, targets, fight, |_, _| {});
+        |(actions, readiness), fight, plan| {
+            take::pay(&actions.repertoire.entries[plan.entry as usize], plan, readiness, fight);
+        },
+        |(actions, _), fight, plan, targets| {
+            let entry = &actions.repertoire.entries[plan.entry as usize];
+            take::carry_out(entry, &plan, targets, fight, |_| {});
         },
     );
 }
@@ -108,8 +122,8 @@ fn choose(mut actors: Rule<(&Actions, &mut Readiness)>) {
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Pending {
     Volley(take::Volley),
-    Sequel(take::Sequel),
-    Firing(triggers::Firing),
+    Sequel(sequel::Sequel),
+    Firing(firing::Firing),
 }
 
 fn go_on(mut actors: Rule<(&Actions, &mut Readiness)>) {

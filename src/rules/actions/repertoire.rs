@@ -2,109 +2,161 @@
 
 use std::ops::Range;
 
-use super::action::{Action, Target, Trigger};
-
-use super::{ACTOR_EFFECTS, CHOICES, COOLDOWNS, LENT_TURN, LIMITS, Readiness, TARGET_EFFECTS};
+use super::action::Action;
+use super::listeners::LENT_TURN;
+use super::targets::Target;
+use super::trigger::{Event, Trigger, Whose};
+use super::{ACTOR_EFFECTS, CHOICES, COOLDOWNS, LIMITS, Readiness, TARGET_EFFECTS};
 use crate::extend::*;
 
 #[derive(Default)]
 pub(super) struct Repertoire {
-    /// The actions as listed, and then those of their `then`s.
+    /// The actions as listed, and then those inside them.
     pub entries: Vec<Entry>,
     /// Which of them are chosen on a turn.
     choices: Vec<u32>,
-    /// Which of them are fired by events, and a bit for each of those events.
-    reactions: Vec<u32>,
-    pub triggers: u32,
+    /// Which of them are fired by events, each with its trigger's bit; and all those bits.
+    reactions: Vec<(u32, u64)>,
+    pub triggers: u64,
+}
+
+/// Where an action is listed.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Listed {
+    Actions,
+    OnHit,
+    Then,
 }
 
 pub(super) struct Entry {
     pub action: Action,
     pub index: u32,
+    pub listed: Listed,
+    /// The event that fires it, or the action that it follows from.
+    pub trigger: Option<Trigger>,
+    /// The entries in its `on_hit`, and in its `then`.
+    pub riders: Range<u32>,
+    pub followers: Range<u32>,
+
     pub attack: Attack,
-    /// What it is offered as, and whether that is all there is to say about its targets.
-    pub offer: Offer,
-    pub is_ready_made: bool,
+    pub damage: Option<Formula>,
+    pub target: Target,
+    /// Whose side its targets are on.
+    side: Side,
+    /// Whether its targets may be out, and its healing then brings them back.
+    pub raises: bool,
     /// Whether it is meant for one target, if that is known.
     pub is_single: bool,
-    /// Whether it is aimed at the other party to a blow, and can pick no other enemy.
+    /// Whether it is aimed at the enemy in a blow, and can pick no other.
     pub has_one_enemy: bool,
+    /// What it is offered as, whether that has its candidates, and whether it also has how many.
+    pub offer: Offer,
+    pub is_in_a_circle: bool,
+    pub is_ready_made: bool,
+
+    /// Its place in the [`Readiness`], if it has `uses` or a `cooldown`.
+    pub limit: Option<usize>,
     /// Whether it has anything to work out or to spend as it is taken.
     pub has_overheads: bool,
     /// Whether it does more to a target than its damage and its statuses.
     pub has_effects: bool,
-    /// Its place in the [`Readiness`], if it has `uses` or a `cooldown`.
-    pub limit: Option<usize>,
-    /// Whether it is in another action's `then`, and the entries in its own.
-    pub is_follower: bool,
-    pub followers: Range<u32>,
-    /// Whether any of those is for everyone that it landed on.
+    /// Whether anything comes after its blows, or needs to know how it began.
+    pub has_sequel: bool,
+    /// Whether anything in its `then` is for those that it landed on.
     pub marks_targets: bool,
-    /// The event that fires it, or the action that it follows from.
-    pub trigger: Option<Trigger>,
-    /// Whose side its targets are on.
-    pub side: Side,
-    /// Whether its targets may be out, and its healing then brings them back.
-    pub raises: bool,
+    /// If anything inside it is for its target's neighbours: whether the fallen count as such.
+    pub looks_beside: Option<bool>,
+    /// Whether it can read the `roll` of an action that it is inside.
+    inherits_roll: bool,
 }
 
 impl Entry {
-    fn new(action: &Action, index: usize, leader: Option<&Self>) -> Self {
+    fn new(
+        action: &Action,
+        index: usize,
+        inside: Option<(Listed, &Self)>,
+        linker: &mut Linker,
+    ) -> Self {
+        let (listed, leader) = inside.map_or((Listed::Actions, None), |it| (it.0, Some(it.1)));
         let trigger = leader.map_or(action.on, |leader| leader.trigger);
-        let (side, raises) = match (action.target, leader) {
-            (Target::Enemy, _) => (Side::Enemies, false),
-            (Target::Ally, _) => (Side::Allies, false),
-            (Target::OtherAlly, _) => (Side::OtherAllies, false),
-            (Target::FallenAlly, _) => (Side::Allies, true),
-            (Target::Anyone, _) => (Side::Anyone, false),
-            (Target::Own, _) => (Side::Own, trigger.is_some_and(Trigger::is_for_the_fallen)),
-            (Target::Same, Some(leader)) => (leader.side, leader.raises),
-            (Target::Same, None) => match trigger {
-                Some(Trigger::AllyOut) => (Side::OtherAllies, true),
-                Some(Trigger::EnemyOut) => (Side::Enemies, true),
-                Some(Trigger::AllyHurt | Trigger::AllySummoned) => (Side::OtherAllies, false),
-                _ => (Side::Enemies, false),
-            },
-        };
+        let usual = if listed == Listed::OnHit { Target::Same } else { Target::Enemy };
+        let target = action.target.unwrap_or(usual);
+        let (side, raises) = Self::side(target, trigger, leader);
+
+        let is_save =
+            action.tags.iter().any(|&tag| linker.name(tag).as_str().eq_ignore_ascii_case("save"));
         let attack = Attack::action(action.name, index as u32)
             .reveals(action.reveals)
             .of_type(action.damage_type)
+            .of_nature(linker.nature(&action.tags, action.damage_type, action.parts()))
+            .resistible(is_save || action.damage.is_none() && !action.apply.is_empty())
             .quiet(action.quiet);
-        let offer =
-            Offer::attack(attack).aim(action.aim).prefer(action.prefer).weight(action.weight);
-        let offer = match action.target {
-            Target::Enemy | Target::Same => offer,
-            Target::Own => offer.within(Circle::Own),
-            Target::Ally => offer.within(Circle::Allies),
-            Target::OtherAlly => offer.within(Circle::OtherAllies),
-            Target::FallenAlly => offer.within(Circle::FallenAllies),
-            Target::Anyone => offer.within(Circle::Everyone),
-        };
-        let has_one_enemy =
-            action.target == Target::Enemy && trigger.is_some_and(Trigger::has_one_enemy);
+        // Of those ahead or behind, the nearest come first.
+        let aim =
+            action.aim.or((target.is_a_neighbour() && target.is_friendly()).then_some(Aim::First));
+        let offer = Offer::attack(attack).aim(aim).prefer(action.prefer).weight(action.weight);
+        let adds_the_fallen = action.fallen && !matches!(target, Target::Own | Target::FallenAlly);
+        let circle = target.offer(offer.clone()).filter(|_| !adds_the_fallen);
+        let has_one_enemy = target == Target::Enemy && trigger.is_some_and(Trigger::has_one_enemy);
         let is_single = action.targets.and_then(Formula::number) == Some(1.0);
+
+        let inner = || action.on_hit.iter().chain(&action.then);
+        let beside = inner().filter(|inner| inner.target == Some(Target::Beside));
         Self {
-            is_ready_made: is_single && action.target != Target::Same && !has_one_enemy,
+            action: Action { then: Vec::new(), on_hit: Vec::new(), ..action.clone() },
+            index: index as u32,
+            listed,
+            trigger,
+            riders: 0..0,
+            followers: 0..0,
+            attack,
+            damage: action.damage.as_ref().and_then(Damage::whole),
+            target,
+            side,
+            raises: raises || action.fallen,
             is_single,
             has_one_enemy,
-            has_effects: action.heal.is_some() || !action.gain.is_empty() || !action.set.is_empty(),
+            is_in_a_circle: circle.is_some(),
+            is_ready_made: circle.is_some() && is_single && !has_one_enemy,
+            offer: circle.unwrap_or(offer),
+            limit: None,
             has_overheads: leader.is_some()
                 || action.lets.is_some()
                 || action.damage_taken.is_some()
                 || action.uses.is_some()
                 || action.cooldown.is_some()
                 || !action.cost.is_empty(),
-            action: Action { then: Vec::new(), ..action.clone() },
-            index: index as u32,
-            attack,
-            offer,
-            limit: None,
-            is_follower: leader.is_some(),
-            followers: 0..0,
-            marks_targets: action.then.iter().any(|follower| follower.target == Target::Same),
-            trigger,
-            side,
-            raises,
+            has_effects: action.heal.is_some() || !action.gain.is_empty() || !action.set.is_empty(),
+            has_sequel: inner().next().is_some() || action.again.is_some(),
+            marks_targets: action.then.iter().any(|it| it.target == Some(Target::Same)),
+            looks_beside: beside.map(|inner| inner.fallen).max(),
+            inherits_roll: leader.is_some_and(|leader| {
+                leader.inherits_roll || listed == Listed::OnHit && leader.action.roll.is_some()
+            }),
+        }
+    }
+
+    /// Whose side its targets are on, and whether they may be out.
+    fn side(target: Target, trigger: Option<Trigger>, leader: Option<&Self>) -> (Side, bool) {
+        match (target, leader) {
+            (Target::Enemy, _) => (Side::Enemies, false),
+            (Target::FallenEnemy, _) => (Side::Enemies, true),
+            (Target::Ally, _) => (Side::Allies, false),
+            (Target::OtherAlly | Target::AllyAhead | Target::AllyBehind, _) => {
+                (Side::OtherAllies, false)
+            }
+            (Target::FallenAlly, _) => (Side::Allies, true),
+            (Target::Anyone, _) => (Side::Anyone, false),
+            (Target::Own, _) => (Side::Own, trigger.is_some_and(Trigger::is_for_the_fallen)),
+            (Target::Same, Some(leader)) => (leader.side, leader.raises),
+            (Target::Beside, Some(leader)) => match leader.side {
+                Side::Own | Side::OtherAllies => (Side::Allies, false),
+                side => (side, false),
+            },
+            (Target::Same | Target::Beside, None) => (
+                trigger.and_then(Trigger::side_of_same).unwrap_or(Side::Enemies),
+                trigger.is_some_and(|on| on.event == Event::Out && on.whose != Whose::Own),
+            ),
         }
     }
 
@@ -120,33 +172,62 @@ impl Entry {
         fight.can_act(fight.me()) || self.trigger.is_some_and(Trigger::is_for_the_fallen)
     }
 
+    /// Refuses keys that make no sense where it is listed.
+    fn check_place(&self, linker: &mut Linker) {
+        let (name, is_inside) = (linker.name(self.action.name), self.listed != Listed::Actions);
+        if is_inside && self.action.on.is_some() {
+            let list = if self.listed == Listed::Then { "a `then`" } else { "an `on_hit`" };
+            let problem = format!("`{name}` is in {list}, and so cannot have an `on`");
+            linker.refuse(problem, "list it among the `actions`");
+        }
+        if self.target == Target::Same
+            && !is_inside
+            && self.trigger.and_then(Trigger::side_of_same).is_none()
+        {
+            let hint =
+                "\"same\" is for an action in a `then`, or one with an `on` such as \"ally out\"";
+            linker.refuse(format!("`{name}` has nobody for `target = \"same\"` to mean"), hint);
+        }
+        if self.target == Target::Beside && !is_inside {
+            let hint = "put it in the `then` or the `on_hit` of the action whose target that is";
+            linker.refuse(format!("`{name}` has no target to be \"beside\""), hint);
+        }
+        if self.action.cancel && self.trigger.is_none_or(|on| on.event != Event::Acts) {
+            linker.refuse(
+                format!("`{name}` has nothing to `cancel`"),
+                "give it `on = \"enemy acts\"`",
+            );
+        }
+    }
+
     /// Tells the linker what it is able to do.
     fn declare(&self, linker: &mut Linker) {
         let action = &self.action;
         let goes_by_the_list = !self.is_single
             || !action.summon.is_empty()
-            || action.aim.is_none() && action.target.is_friendly()
+            || action.aim.is_none() && self.target.is_friendly()
+            || self.target.is_a_neighbour()
             || self.trigger.is_some_and(Trigger::is_for_everyone);
+        let reaches_the_fallen = matches!(self.target, Target::FallenAlly | Target::FallenEnemy)
+            || action.fallen
+            || action.on == Some(Event::FallenTurn.own());
+        let affects_its_actor = action.drain.or(action.recoil).is_some()
+            || !(action.summon.is_empty() && action.shuffle.is_empty() && self.riders.is_empty())
+            || action.cancel;
         let capabilities = [
             (CHOICES, self.trigger.is_none()),
             (LIMITS, self.limit.is_some()),
-            (LENT_TURN, action.on == Some(Trigger::Turn) && linker.is_lending()),
+            (LENT_TURN, action.on == Some(Event::Turn.own()) && linker.is_lending()),
             (COOLDOWNS, action.cooldown.is_some()),
             (TARGET_EFFECTS, self.has_effects || self.marks_targets),
-            (
-                ACTOR_EFFECTS,
-                action.drain.is_some() || action.recoil.is_some() || !action.summon.is_empty(),
-            ),
+            (ACTOR_EFFECTS, affects_its_actor),
             (Capability::TELL_APART, goes_by_the_list),
-            (
-                Capability::REACH_THE_FALLEN,
-                action.target == Target::FallenAlly || action.on == Some(Trigger::FallenTurn),
-            ),
+            (Capability::REACH_THE_FALLEN, reaches_the_fallen),
         ];
         capabilities.into_iter().filter(|one| one.1).for_each(|one| linker.can(one.0));
         action.on.into_iter().for_each(|trigger| linker.can(trigger.capability()));
         action.aim.into_iter().for_each(|aim| linker.aims(aim));
-        if self.trigger.is_none() && !self.is_follower {
+        if self.trigger.is_none() && self.listed == Listed::Actions {
             linker.offers(self.attack)
         } else {
             linker.lists(self.attack)
@@ -158,30 +239,42 @@ impl Repertoire {
     pub fn new(written: &[Named<Action>], linker: &mut Linker) -> Self {
         let mut sources: Vec<&Action> = written.iter().map(|action| &**action).collect();
         let mut entries: Vec<Entry> =
-            sources.iter().enumerate().map(|(at, one)| Entry::new(one, at, None)).collect();
+            sources.iter().enumerate().map(|(at, one)| Entry::new(one, at, None, linker)).collect();
         let (mut next, mut limits) = (0, 0..);
         while let Some(&action) = sources.get(next) {
-            let first = entries.len() as u32;
-            for follower in &action.then {
-                entries.push(Entry::new(follower, entries.len(), Some(&entries[next])));
-                sources.push(follower);
-            }
-            entries[next].followers = first..entries.len() as u32;
-            entries[next].limit = (action.uses.is_some() || action.cooldown.is_some())
+            let [riders, followers] =
+                [(Listed::OnHit, &action.on_hit), (Listed::Then, &action.then)].map(
+                    |(listed, list)| {
+                        let first = entries.len() as u32;
+                        for inner in list {
+                            entries.push(Entry::new(
+                                inner,
+                                entries.len(),
+                                Some((listed, &entries[next])),
+                                linker,
+                            ));
+                            sources.push(inner);
+                        }
+                        first..entries.len() as u32
+                    },
+                );
+            let entry = &mut entries[next];
+            (entry.riders, entry.followers) = (riders, followers);
+            entry.limit = (action.uses.is_some() || action.cooldown.is_some())
                 .then(|| limits.next())
                 .flatten();
             next += 1;
         }
         for entry in &entries {
-            entry.action.check_place(entry.is_follower, linker);
-            entry.action.assign_scopes(entry.side, entry.trigger, linker);
+            entry.check_place(linker);
+            entry.action.assign_scopes((entry.side, entry.trigger), entry.inherits_roll, linker);
             entry.declare(linker);
         }
-        let (reactions, choices) =
-            (0..written.len() as u32).partition(|&at| written[at as usize].on.is_some());
-        let triggers =
-            written.iter().filter_map(|action| action.on).fold(0, |bits, on| bits | on.bit());
-        Self { entries, choices, reactions, triggers }
+        let choices = (0..).zip(written).filter(|one| one.1.on.is_none()).map(|one| one.0);
+        let reactions: Vec<_> =
+            (0..).zip(written).filter_map(|(at, action)| Some((at, action.on?.bit()))).collect();
+        let triggers = reactions.iter().fold(0, |bits, reaction| bits | reaction.1);
+        Self { entries, choices: choices.collect(), reactions, triggers }
     }
 
     #[inline]
@@ -191,13 +284,10 @@ impl Repertoire {
 
     /// Those that one of `triggers` fires, from the entry `from` on.
     #[inline]
-    pub fn reactions(&self, triggers: u32, from: u32) -> impl Iterator<Item = &Entry> {
-        let reactions = self
-            .reactions
-            .iter()
-            .filter(move |&&at| at >= from)
-            .map(|&at| &self.entries[at as usize]);
-        reactions.filter(move |entry| entry.action.on.is_some_and(|on| on.bit() & triggers != 0))
+    pub fn reactions(&self, triggers: u64, from: u32) -> impl Iterator<Item = &Entry> {
+        let fired =
+            self.reactions.iter().filter(move |(at, bit)| *at >= from && bit & triggers != 0);
+        fired.map(|reaction| &self.entries[reaction.0 as usize])
     }
 
     /// The action whose blow is under way, if it is one of these.

@@ -2,11 +2,10 @@
 
 use std::ops::DerefMut;
 
-use serde::Serialize;
-
-use super::action::Target;
-
-use super::repertoire::{Entry, Repertoire};
+use super::events::{Parried, Rolled};
+use super::repertoire::{Entry, Listed, Repertoire};
+use super::sequel::Sequel;
+use super::targets::{Setting, candidates};
 use super::{Pending, Readiness};
 use crate::extend::*;
 
@@ -18,21 +17,23 @@ type Costs = Vec<Formula>;
 /// How an action that can be taken would go.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Plan {
-    entry: u32,
+    pub entry: u32,
     costs: Costs,
     /// It is meant for one target, and so aims again if that one is out.
     is_single: bool,
     /// The other party to the event that fired it, or fired the action that it follows.
     party: Option<Seat>,
+    /// What its `let` and its `damage_taken` came to as it was paid for.
+    locals: Locals,
+    parried: Option<Amount>,
 }
 
-/// If an action can be taken now, given a candidate, hands `then` the offer that says on whom. `same` is whom
-/// `target = "same"` means.
+/// If an action can be taken now, given a candidate, hands `then` the offer that says on whom.
 #[inline(always)]
 pub(super) fn consider<'g, F: DerefMut<Target = Fight<'g>>>(
     entry: &Entry,
     readiness: &Readiness,
-    same: &[Seat],
+    setting: Setting,
     fight: &mut F,
     then: impl FnOnce(&mut F, &Offer, Plan),
 ) {
@@ -40,8 +41,15 @@ pub(super) fn consider<'g, F: DerefMut<Target = Fight<'g>>>(
     if !entry.is_ready(readiness) {
         return;
     }
-    let mut plan =
-        Plan { entry: entry.index, costs: Costs::default(), is_single: true, party: None };
+    fight.regard(&entry.attack);
+    let mut plan = Plan {
+        entry: entry.index,
+        costs: Costs::default(),
+        is_single: true,
+        party: setting.party,
+        locals: Locals::default(),
+        parried: None,
+    };
     if !action.cost.is_empty() && !can_pay(entry, &mut plan.costs, fight) {
         return;
     }
@@ -53,7 +61,7 @@ pub(super) fn consider<'g, F: DerefMut<Target = Fight<'g>>>(
         }
         &entry.offer
     } else {
-        let Some(found) = tailor(entry, same, fight) else { return };
+        let Some(found) = tailor(entry, setting, fight) else { return };
         (tailored, plan.is_single) = found;
         &tailored
     };
@@ -73,93 +81,91 @@ fn can_pay(entry: &Entry, costs: &mut Costs, fight: &mut Fight) -> bool {
 
 /// The offer of an action whose targets take working out, and whether it is meant for one.
 #[inline(never)]
-fn tailor(entry: &Entry, same: &[Seat], fight: &mut Fight) -> Option<(Offer, bool)> {
-    let (action, offer) = (&entry.action, candidates(entry, same, fight));
+fn tailor(entry: &Entry, setting: Setting, fight: &mut Fight) -> Option<(Offer, bool)> {
+    let (action, offer) = (&entry.action, candidates(entry, setting, fight));
     let filters = fight.reads_target(action.when);
     if !fight.has_candidates(&offer) || !filters && !fight.holds(action.when) {
         return None;
     }
     let wanted = action.targets.map(|targets| fight.count(targets));
-    let mut offer = offer.targets(wanted.filter(|_| action.target != Target::Same));
+    let mut offer = offer.targets(wanted.filter(|_| !entry.target.is_given()));
     let is_allowed =
         if filters { fight.narrow(&mut offer, action.when) } else { wanted != Some(0) };
     is_allowed.then_some((offer, wanted == Some(1)))
 }
 
-/// The action, offered on all its candidates.
-#[inline]
-fn candidates(entry: &Entry, same: &[Seat], fight: &Fight) -> Offer {
-    let is_same = entry.action.target == Target::Same;
-    let is_in_reach = |seat: &Seat| fight.is_standing(*seat) || is_same && entry.raises;
-    if is_same || entry.has_one_enemy {
-        entry.offer.clone().among(same.iter().copied().filter(is_in_reach))
-    } else {
-        entry.offer.clone()
-    }
-}
-
 /// Takes an action that is no choice, if it can be. True if it could.
 pub(super) fn attempt(
-    (repertoire, entry): (&Repertoire, &Entry),
+    entry: &Entry,
     readiness: &mut Readiness,
-    (party, same): (Option<Seat>, &[Seat]),
+    setting: Setting,
     fight: &mut Fight,
     afterwards: impl FnOnce(&mut Fight, &Readiness),
 ) -> bool {
-    let same = if entry.has_one_enemy { party.as_slice() } else { same };
     let mut found = None;
-    consider(entry, readiness, same, &mut &mut *fight, |fight, offer, plan| {
-        found = fight
-            .has_candidates(offer)
-            .then(|| (Plan { party, ..plan }, fight.pick_targets(offer)));
+    consider(entry, readiness, setting, &mut &mut *fight, |fight, offer, plan| {
+        found = fight.has_candidates(offer).then(|| (plan, fight.pick_targets(offer)));
     });
-    let Some((plan, targets)) = found.filter(|found| !found.1.as_ref().is_empty()) else {
-        return false;
-    };
-    commit(repertoire, readiness, plan, targets.as_ref(), fight, afterwards);
+    let Some((plan, targets)) = &mut found else { return false };
+    let Some(&foremost) = targets.as_ref().first() else { return false };
+    fight.face(foremost);
+    pay(entry, plan, readiness, fight);
+    carry_out(entry, plan, targets.as_ref(), fight, |fight| afterwards(fight, readiness));
     true
 }
 
-/// Spends what an action costs and strikes its first blow. What `afterwards` queues comes when the
-/// action and all that follows from it are over.
+/// Works out its `let`, with the other party as its target, and spends what it costs.
+#[inline(always)]
+pub(super) fn pay(entry: &Entry, plan: &mut Plan, readiness: &mut Readiness, fight: &mut Fight) {
+    if entry.has_overheads {
+        pay_overheads(entry, plan, readiness, fight);
+    }
+}
+
+fn pay_overheads(entry: &Entry, plan: &mut Plan, readiness: &mut Readiness, fight: &mut Fight) {
+    let action = &entry.action;
+    fight.regard(&entry.attack);
+    if action.lets.is_some() || entry.listed != Listed::Actions {
+        plan.locals = fight.bind(action.lets);
+    }
+    plan.parried = action.damage_taken.map(|taken| fight.amount(taken));
+    if let Some(ready) = entry.limit.and_then(|at| readiness.0.get_mut(at)) {
+        ready.uses.as_mut().map(Count::spend);
+        ready.wait = action.cooldown.map_or(0, |cooldown| fight.count(cooldown) + 1);
+    }
+    let mut worked_out = plan.costs.iter().filter_map(|cost| cost.number());
+    for (&stat, cost) in &action.cost {
+        let cost = cost.number().or_else(|| worked_out.next()).unwrap_or(0.0);
+        fight.gain(fight.me(), Attribute::Stat(stat), -cost);
+    }
+}
+
+/// Strikes the first blow of an action that is paid for, and queues the rest. What `afterwards`
+/// queues comes when the action and all that follows from it are over.
 #[inline]
-pub(super) fn commit(
-    repertoire: &Repertoire,
-    readiness: &mut Readiness,
-    plan: Plan,
+pub(super) fn carry_out(
+    entry: &Entry,
+    plan: &Plan,
     targets: &[Seat],
     fight: &mut Fight,
-    afterwards: impl FnOnce(&mut Fight, &Readiness),
+    afterwards: impl FnOnce(&mut Fight),
 ) {
-    let entry = &repertoire.entries[plan.entry as usize];
     let (action, Some(&foremost)) = (&entry.action, targets.first()) else { return };
-    fight.face(foremost);
-    let mut parried = None;
-    let mut locals = Locals::default();
-    if entry.has_overheads {
-        if action.lets.is_some() || entry.is_follower {
-            locals = fight.bind(action.lets);
-        }
-        parried = action.damage_taken.map(|taken| fight.amount(taken));
-        pay(entry, &plan.costs, readiness, fight);
+    if let Some(lets) = action.lets {
+        fight.recall(&plan.locals);
+        Rolled::log(action, lets, fight);
     }
-
+    fight.regard(&entry.attack);
     let first = match targets {
         [only] if action.times == ONE => Some(*only),
-        _ => queue_volleys(entry, (targets, plan.is_single), &locals, fight),
+        _ => queue_volleys(entry, (targets, plan.is_single), &plan.locals, fight),
     };
-    if !entry.followers.is_empty() || action.again.is_some() {
+    if entry.has_sequel {
         fight.face(foremost);
-        let sequel = Sequel {
-            entry: entry.index,
-            next: entry.followers.start,
-            landed: Vec::new(),
-            party: plan.party,
-            locals,
-        };
+        let sequel = Sequel::new(entry, plan.party, plan.locals.clone(), fight);
         fight.queue(Pending::Sequel(sequel));
     }
-    afterwards(fight, readiness);
+    afterwards(fight);
     if first.is_none() {
         fight.exert(entry.attack);
     }
@@ -167,7 +173,7 @@ pub(super) fn commit(
         fight.face(target);
         !strike(entry, &entry.attack, fight)
     });
-    if let Some(to) = parried.filter(|_| !is_in_vain)
+    if let Some(to) = plan.parried.filter(|_| !is_in_vain)
         && let Some(from) = fight.set_incoming_damage(to).filter(|&from| from != to)
     {
         fight.log(|fight| Parried { name: fight.who(fight.me()), from, to });
@@ -196,18 +202,6 @@ fn queue_volleys(
     first
 }
 
-fn pay(entry: &Entry, costs: &[Formula], readiness: &mut Readiness, fight: &mut Fight) {
-    if let Some(ready) = entry.limit.and_then(|at| readiness.0.get_mut(at)) {
-        ready.uses.as_mut().map(Count::spend);
-        ready.wait = entry.action.cooldown.map_or(0, |cooldown| fight.count(cooldown) + 1);
-    }
-    let mut worked_out = costs.iter().filter_map(|cost| cost.number());
-    for (&stat, cost) in &entry.action.cost {
-        let cost = cost.number().or_else(|| worked_out.next()).unwrap_or(0.0);
-        fight.gain(fight.me(), Attribute::Stat(stat), -cost);
-    }
-}
-
 /// One blow at the other party. False if it missed.
 fn strike(entry: &Entry, attack: &Attack, fight: &mut Fight) -> bool {
     let action = &entry.action;
@@ -220,7 +214,7 @@ fn strike(entry: &Entry, attack: &Attack, fight: &mut Fight) -> bool {
     }
     action.remove.iter().for_each(|&status| fight.afflict(status, None));
     action.apply.iter().for_each(|&(status, stacks)| fight.afflict(status, Some(stacks)));
-    fight.attempt(action.hit, action.chance, action.damage)
+    fight.attempt(action.hit, action.chance, entry.damage)
 }
 
 /// The blows that are still to come at one target.
@@ -237,6 +231,7 @@ impl Volley {
         let entry = &repertoire.entries[self.entry as usize];
         let Some(target) = fight.other().filter(|_| entry.can_go_on(fight)) else { return };
         fight.recall(&self.locals);
+        fight.regard(&entry.attack);
         if !(fight.is_standing(target) || entry.raises || target == fight.me()) {
             let Some(next) = self.is_single.then(|| aim_again(entry, fight)).flatten() else {
                 return;
@@ -251,87 +246,8 @@ impl Volley {
 }
 
 fn aim_again(entry: &Entry, fight: &mut Fight) -> Option<Seat> {
-    let (mut offer, when) = (candidates(entry, &[], fight), entry.action.when);
+    let (mut offer, when) = (candidates(entry, Setting::default(), fight), entry.action.when);
     let has_any = fight.has_candidates(&offer)
         && (!fight.reads_target(when) || fight.narrow(&mut offer, when));
     has_any.then(|| fight.pick_targets(&offer).into_iter().next()).flatten()
-}
-
-/// What comes after an action's blows: its `then`, and its `again`.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) struct Sequel {
-    entry: u32,
-    /// The first of its followers that has not had its chance.
-    next: u32,
-    pub landed: Vec<Seat>,
-    party: Option<Seat>,
-    locals: Locals,
-}
-
-impl Sequel {
-    /// That of the action of mine that was the last to begin.
-    pub fn queued<'f>(fight: &'f mut Fight) -> Option<&'f mut Self> {
-        fight.queued(
-            |pending| if let Pending::Sequel(sequel) = pending { Some(sequel) } else { None },
-        )
-    }
-
-    pub fn go_on(self, repertoire: &Repertoire, readiness: &mut Readiness, fight: &mut Fight) {
-        let (entry, foremost) = (&repertoire.entries[self.entry as usize], fight.other());
-        if !entry.can_go_on(fight) {
-            return;
-        }
-        let face_foremost =
-            |fight: &mut Fight| foremost.into_iter().for_each(|seat| fight.face(seat));
-        fight.recall(&self.locals);
-        for follower in &repertoire.entries[self.next as usize..entry.followers.end as usize] {
-            let next = follower.index + 1;
-            let go_on = |fight: &mut Fight, _: &Readiness| {
-                if next < entry.followers.end
-                    || entry.action.again.or(follower.action.again).is_some()
-                {
-                    face_foremost(fight);
-                    fight.queue(Pending::Sequel(Self { next, ..self.clone() }));
-                }
-            };
-            if attempt((repertoire, follower), readiness, (self.party, &self.landed), fight, go_on)
-            {
-                return;
-            }
-        }
-        face_foremost(fight);
-        if entry.action.again.is_some_and(|again| fight.holds(again)) {
-            repeat(entry, fight);
-        }
-    }
-}
-
-/// Goes back to wherever an action was taken from.
-fn repeat(entry: &Entry, fight: &mut Fight) {
-    if entry.is_follower {
-        Sequel::queued(fight).into_iter().for_each(|leader| leader.next = entry.index);
-    } else if entry.trigger.is_some() {
-        let firing =
-            fight.queued(|pending| if let Pending::Firing(it) = pending { Some(it) } else { None });
-        firing.into_iter().for_each(|firing| firing.go_back_to(entry));
-    } else if !fight.is(fight.me(), Flag::Stunned) {
-        fight.choose_again();
-    }
-}
-
-/// An action's own `damage_taken` has changed the blow that is coming in.
-#[derive(Serialize)]
-struct Parried {
-    name: Who,
-    from: Amount,
-    to: Amount,
-}
-
-impl Narrate for Parried {
-    const TYPE: &'static str = "parry";
-
-    fn narrate(&self, voice: Voice) -> String {
-        let (from, to) = (voice.amount(self.from), voice.amount(self.to));
-        format!("  {} the coming blow from {from} into {to}", self.name.does("turn", "turns"))
-    }
 }

@@ -4,7 +4,7 @@ use std::hash::{Hash, Hasher};
 
 use smallvec::SmallVec;
 
-use super::events::{Absorbed, Applied, Ended};
+use super::events::{Absorbed, Applied, Ended, Waned};
 
 use super::status::{Status, Ticks};
 use crate::extend::*;
@@ -25,6 +25,8 @@ pub(super) struct Borne {
     pub id: StatusId,
     pub stacks: u32,
     pub ticks_left: Option<u64>,
+    /// If its stacks are `separate`: those that run out together, the soonest first.
+    pub batches: Vec<Batch>,
     shield: Option<Amount>,
     /// The bits of each of the status's `stats`, as they were worked out.
     bonuses: SmallVec<[u64; 2]>,
@@ -33,6 +35,12 @@ pub(super) struct Borne {
     /// start alike share their state. It is kept here only if the fight can depend on it.
     pub applier: Option<Seat>,
     pub credit: Credit,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Batch {
+    pub ticks_left: u64,
+    stacks: u32,
 }
 
 /// Whose tallies take a status's damage and healing. Tallies are no part of a fight's state, so any
@@ -73,6 +81,31 @@ impl Borne {
         }
     }
 
+    /// Has some new stacks run out by themselves, beside those of `earlier` batches.
+    fn add_batch(&mut self, earlier: &[Batch], stacks: u64) {
+        let (ticks_left, stacks) =
+            (self.ticks_left.unwrap_or(0), stacks.min(self.stacks.into()) as u32);
+        self.batches.extend(earlier);
+        match self.batches.binary_search_by_key(&ticks_left, |batch| batch.ticks_left) {
+            _ if ticks_left == 0 => {}
+            Ok(at) => self.batches[at].stacks = self.batches[at].stacks.saturating_add(stacks),
+            Err(at) => self.batches.insert(at, Batch { ticks_left, stacks }),
+        }
+        self.trim_batches();
+        self.stacks = self.batches.iter().map(|batch| batch.stacks).sum();
+        self.ticks_left = Some(self.batches.last().map_or(0, |last| last.ticks_left));
+    }
+
+    /// Leaves the batches no more stacks than it has. Those that would last longest stay.
+    fn trim_batches(&mut self) {
+        let mut room = self.stacks;
+        for batch in self.batches.iter_mut().rev() {
+            batch.stacks = batch.stacks.min(room);
+            room -= batch.stacks;
+        }
+        self.batches.retain(|batch| batch.stacks > 0);
+    }
+
     /// Shows formulas its stacks and ticks.
     pub fn publish(&self, status: &Status, bearer: Seat, fight: &mut Fight) {
         fight.set_stat(bearer, status.stacks_name, self.stacks.into());
@@ -101,6 +134,7 @@ impl Bearing {
             id,
             stacks: (stacks + held).try_into().unwrap_or(u32::MAX),
             ticks_left: None,
+            batches: Vec::new(),
             shield: None,
             bonuses: SmallVec::new(),
             source: fight.work_out_imprint(&status.source),
@@ -108,10 +142,13 @@ impl Bearing {
             credit: Credit(applier),
         };
         at.into_iter().for_each(|at| self.drop_bonuses(at, bearer, known, fight));
-        let most =
-            status.max_stacks.map_or(stacks.max(held), |most| borne.count(most, bearer, fight));
+        let usual = if status.separate { u64::MAX } else { stacks.max(held) };
+        let most = status.max_stacks.map_or(usual, |most| borne.count(most, bearer, fight));
         borne.stacks = u64::from(borne.stacks).min(most).max(1) as u32;
         borne.ticks_left = status.turns.map(|turns| borne.count(turns, bearer, fight));
+        if status.separate {
+            borne.add_batch(at.map_or(&[], |at| &self.0[at].batches), stacks);
+        }
         borne.work_out_bonuses(status, bearer, fight);
         borne.shield = status.absorb.map(|absorb| borne.amount(absorb, bearer, fight));
         if borne.ticks_left == Some(0) || borne.shield == Some(Amount::ZERO) {
@@ -147,10 +184,28 @@ impl Bearing {
         }
         self.drop_bonuses(at, bearer, known, fight);
         self.0[at].stacks = left as u32;
+        self.0[at].trim_batches();
         self.0[at].work_out_bonuses(&known[id.index()], bearer, fight);
         self.0[at].publish(&known[id.index()], bearer, fight);
         if known[id.index()].leaves_marks() {
             self.take_effect(bearer, known, fight);
+        }
+    }
+
+    /// Takes off the status at `at` the separate stacks that have run out. Some others have not.
+    #[inline]
+    pub fn shed(&mut self, at: usize, bearer: Seat, known: &[Status], fight: &mut Fight) {
+        if let [Batch { ticks_left: 0, stacks }, _, ..] = self.0[at].batches[..] {
+            self.decay(at, stacks.into(), bearer, known, fight);
+            let Borne { id, stacks: left, .. } = self.0[at];
+            if fight.is_standing(bearer) {
+                let status = known[id.index()].name;
+                fight.log(|fight| Waned {
+                    name: fight.who(bearer),
+                    status: fight.name(status),
+                    stacks: left,
+                });
+            }
         }
     }
 
@@ -179,22 +234,36 @@ impl Bearing {
     /// Lets each shield, oldest first, soak the blow that is landing on the fight's `me`.
     #[inline(never)]
     pub fn soak(&mut self, known: &[Status], fight: &mut Fight) {
-        let me = fight.me();
-        for borne in &mut self.0 {
-            if let Some(left) = borne.shield.as_mut().filter(|_| fight.damage() > Amount::ZERO) {
-                let amount = fight.damage().min(*left);
-                *left = *left - amount;
-                fight.set_damage(fight.damage() - amount);
-                let status = known[borne.id.index()].name;
-                fight.log(|fight| Absorbed {
-                    name: fight.who(me),
-                    status: fight.name(status),
-                    amount,
-                    left: *left,
-                });
+        let (me, mut is_any_spent) = (fight.me(), false);
+        for at in 0..self.0.len() {
+            let borne = &mut self.0[at];
+            let status = &known[borne.id.index()];
+            let stacks = status.absorb_stacks.then(|| Amount::new(borne.stacks.into())).flatten();
+            let Some(strength) = borne.shield.or(stacks).filter(|_| fight.damage() > Amount::ZERO)
+            else {
+                continue;
+            };
+            let amount = fight.damage().min(strength);
+            fight.set_damage(fight.damage() - amount);
+            // A stack that has soaked a fraction is used up too.
+            let used = if stacks.is_some() { amount.get().ceil() } else { amount.get() };
+            let left = strength - Amount::new(used).unwrap_or(strength);
+            fight.log(|fight| Absorbed {
+                name: fight.who(me),
+                status: fight.name(status.name),
+                amount,
+                left,
+            });
+            is_any_spent |= left == Amount::ZERO;
+            if stacks.is_some() && left > Amount::ZERO {
+                self.decay(at, used as u64, me, known, fight);
+            } else {
+                borne.shield = Some(left);
             }
         }
-        self.end(|borne| borne.shield == Some(Amount::ZERO), me, known, fight);
+        if is_any_spent {
+            self.end(|borne| borne.shield == Some(Amount::ZERO), me, known, fight);
+        }
     }
 
     /// Removes the statuses that are `over`.

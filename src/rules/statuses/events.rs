@@ -85,6 +85,28 @@ impl Narrate for Ended {
     }
 }
 
+/// Some of its separate stacks have run out.
+#[derive(Serialize)]
+pub(super) struct Waned {
+    pub name: Who,
+    pub status: Name,
+    pub stacks: u32,
+}
+
+impl Narrate for Waned {
+    const TYPE: &'static str = "status_waned";
+
+    fn narrate(&self, _: Voice) -> String {
+        let plural = if self.stacks == 1 { "" } else { "s" };
+        format!(
+            "  {} status {} is down to {} stack{plural}",
+            self.name.whose(),
+            self.status,
+            self.stacks
+        )
+    }
+}
+
 #[derive(Serialize)]
 pub(super) struct Resisted {
     pub name: Who,

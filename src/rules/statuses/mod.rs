@@ -31,11 +31,14 @@ type Bearers<'w> = Others<'w, &'static mut Bearing>;
 
 const BORNE_FROM_START: Capability = Capability::new("statuses from the start");
 
-/// Some status soaks blows, ticks as a turn begins, ticks as a round ends, and is linked.
+/// Some status soaks blows, ticks as a turn begins, ticks as a round ends, is linked, and ends with
+/// its fight.
 const SHIELDS: Capability = Capability::new("statuses that absorb");
 const TURN_TICKS: Capability = Capability::new("statuses that tick in turns");
 const ROUND_TICKS: Capability = Capability::new("statuses that tick in rounds");
 const LINKS: Capability = Capability::new("linked statuses");
+
+const FIGHT_LONG: Capability = Capability::new("statuses that end with the fight");
 
 pub(super) fn register(rules: &mut Rules) {
     rules
@@ -55,7 +58,8 @@ pub(super) fn register(rules: &mut Rules) {
         .system_if(SHIELDS, Phase::Mitigate, absorb)
         .system(Phase::Effect, take_hold)
         .system_if(TURN_TICKS, Phase::End, ticks::end_turn)
-        .system_if(LINKS, Phase::End, links::review);
+        .system_if(LINKS, Phase::End, links::review)
+        .system_if(FIGHT_LONG, Phase::Close, ticks::end_fight);
     rules
         .component::<Immune>("immune")
         .link(|immune, linker| immune.0.iter().for_each(|&status| linker.mention(status)));

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{LINKS, ROUND_TICKS, SHIELDS, TURN_TICKS};
+use super::{FIGHT_LONG, LINKS, ROUND_TICKS, SHIELDS, TURN_TICKS};
 use crate::extend::*;
 
 /// Something that stays on a fighter for a while.
@@ -18,6 +18,12 @@ pub(super) struct Status {
     /// When it ticks.
     #[serde(default)]
     pub ticks: Ticks,
+    /// Whether each stack has its own `turns`.
+    #[serde(default)]
+    pub separate: bool,
+    /// With "fight", it ends when the fight does.
+    #[serde(default)]
+    pub lasts: Lasts,
     /// A condition on which it ends after a tick.
     pub until: Option<Formula>,
     /// How many stacks it loses after each tick. It ends with the last.
@@ -33,7 +39,7 @@ pub(super) struct Status {
     pub damage_type: Option<DamageType>,
     /// Healing on each tick.
     pub heal: Option<Formula>,
-    /// Added to the bearer's stats, or `max_health`, on each tick, for the rest of the run.
+    /// Added to the bearer's stats, `max_health` or `health` with it, on each tick, for the rest of the run.
     #[serde(default)]
     #[schemars(with = "std::collections::BTreeMap<String, Formula>")]
     pub gain: IndexMap<Attribute, Formula>,
@@ -43,6 +49,9 @@ pub(super) struct Status {
     pub stats: IndexMap<Stat, Formula>,
     /// It soaks this much damage from blows, and ends when that is used up.
     pub absorb: Option<Formula>,
+    /// Whether each stack soaks 1 damage from blows, and is used up.
+    #[serde(default)]
+    pub absorb_stacks: bool,
     /// Whether the bearer skips its turns, fires no actions and does not retaliate.
     #[serde(default)]
     pub stun: bool,
@@ -80,6 +89,14 @@ pub(super) enum Ticks {
     RoundEnd,
 }
 
+#[derive(Clone, Copy, Default, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Lasts {
+    Fight,
+    #[default]
+    Run,
+}
+
 impl Status {
     /// Whether it can tick or end outside its bearer's own turn.
     pub fn concerns_others(&self) -> bool {
@@ -109,6 +126,17 @@ impl Definition for Status {
     const SCOPE: Option<Scope> = Some(Scope::STATUS);
     const LENDS: bool = true;
 
+    fn check(&self) -> Result<(), String> {
+        if self.absorb_stacks && self.absorb.is_some() {
+            Err("a status soaks by `absorb` or by `absorb_stacks`: remove one".into())
+        } else if self.separate && self.turns.is_none() {
+            Err("`separate` gives each stack its own `turns`: say how many, as in `turns = 3`"
+                .into())
+        } else {
+            Ok(())
+        }
+    }
+
     fn link(&mut self, name: &str, linker: &mut Linker) {
         self.source = linker.source_traits();
         self.stacks_name = linker.stat(&format!("status.{name}"));
@@ -120,7 +148,8 @@ impl Definition for Status {
 
         self.is_timed = self.has_effects || self.turns.is_some();
         let capabilities = [
-            (SHIELDS, self.absorb.is_some()),
+            (SHIELDS, self.absorb.is_some() || self.absorb_stacks),
+            (FIGHT_LONG, self.lasts == Lasts::Fight),
             (if self.ticks == Ticks::RoundEnd { ROUND_TICKS } else { TURN_TICKS }, self.is_timed),
             (LINKS, self.linked.is_some()),
             (Capability::STUN, self.stun),

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::bearing::{Bearing, Borne, CONCERNED, EVERY_TURN};
 use super::events::Ticked;
-use super::status::{Status, Ticks};
+use super::status::{Lasts, Status, Ticks};
 use super::{Bearers, Known, Statuses};
 use crate::extend::*;
 
@@ -19,6 +19,8 @@ enum Pending {
     /// The ends of a turn and of a round, once the actions that they fired are over.
     TurnEnd,
     RoundEnd,
+    /// Likewise the end of a fight, for these statuses.
+    FightEnd(Vec<StatusId>),
 }
 
 pub(super) fn begin_turn(mut actors: Rule<&Statuses>, mut bearers: Bearers, known: Known) {
@@ -80,11 +82,26 @@ pub(super) fn end_round(mut everyone: Rule<&Statuses>) {
     });
 }
 
+pub(super) fn end_fight(mut everyone: Rule<&Bearing>, known: Known) {
+    everyone.on(Moment::FightEnd, |bearing, fight| {
+        let borne = bearing.0.iter().map(|borne| borne.id);
+        let over: Vec<_> = borne.filter(|id| known[id.index()].lasts == Lasts::Fight).collect();
+        if !over.is_empty() {
+            fight.queue_last(Pending::FightEnd(over));
+        }
+    });
+}
+
 pub(super) fn go_on(mut actors: Rule<&Statuses>, mut bearers: Bearers, known: Known) {
     actors.take_up(|_, fight, pending| match pending {
         Pending::Ticks(due) => tick_all(&due, &mut bearers, &known, fight),
         Pending::TurnEnd => run_out(&mut bearers, &known, fight),
         Pending::RoundEnd => tick_own(Ticks::RoundEnd, &mut bearers, &known, fight),
+        Pending::FightEnd(over) => {
+            let me = fight.me();
+            let Some(bearing) = bearers.get(fight, me) else { return };
+            bearing.end(|borne| over.contains(&borne.id), me, &known, fight);
+        }
     });
 }
 
@@ -121,6 +138,9 @@ fn run_out(bearers: &mut Bearers, known: &[Status], fight: &mut Fight) {
     let (me, mut ticks_now) = (fight.me(), false);
     for_each_concerned(bearers, known, fight, |bearing, bearer, fight| {
         bearing.end(|borne| borne.ticks_left == Some(0), bearer, known, fight);
+        for at in 0..bearing.0.len() {
+            bearing.shed(at, bearer, known, fight);
+        }
         ticks_now |=
             bearer == me && bearing.0.iter().any(|it| known[it.id.index()].ticks == Ticks::TurnEnd);
     });
@@ -165,16 +185,25 @@ fn tick(bearing: &mut Bearing, at: usize, bearer: Seat, known: &[Status], fight:
     let (id, status) = (borne.id, &known[borne.id.index()]);
     if let Some(left) = &mut borne.ticks_left {
         *left = left.saturating_sub(1);
+        borne
+            .batches
+            .iter_mut()
+            .for_each(|batch| batch.ticks_left = batch.ticks_left.saturating_sub(1));
         fight.set_stat(bearer, status.ticks_name, *left as f64);
     }
     if status.has_effects {
         take_toll(borne, status, bearer, fight);
     }
-    let has_run_out =
-        borne.ticks_left == Some(0) && matches!(status.ticks, Ticks::TurnEnd | Ticks::RoundEnd);
+    let is_at_an_end = matches!(status.ticks, Ticks::TurnEnd | Ticks::RoundEnd);
+    let has_run_out = is_at_an_end && borne.ticks_left == Some(0);
     if has_run_out || status.until.is_some_and(|until| borne.eval(until, bearer, fight) != 0.0) {
-        bearing.end(|borne| borne.id == id, bearer, known, fight);
-    } else if let Some(lost @ 1..) = status.decay.map(|decay| borne.count(decay, bearer, fight)) {
+        return bearing.end(|borne| borne.id == id, bearer, known, fight);
+    }
+    let lost = status.decay.map(|decay| borne.count(decay, bearer, fight));
+    if is_at_an_end {
+        bearing.shed(at, bearer, known, fight);
+    }
+    if let Some(lost @ 1..) = lost {
         bearing.decay(at, lost, bearer, known, fight);
     }
 }
@@ -187,7 +216,7 @@ fn take_toll(borne: &Borne, status: &Status, bearer: Seat, fight: &mut Fight) {
     if let Some(damage_type) = status.damage_type {
         damage = fight.suffered(bearer, damage, damage_type);
     }
-    fight.hurt(bearer, damage);
+    fight.hurt_by(bearer, damage, status.damage_type);
     let healing = status.heal.map_or(Amount::ZERO, |heal| borne.amount(heal, bearer, fight));
     let healing = fight.heal(bearer, healing);
     if damage > Amount::ZERO || healing > Amount::ZERO {

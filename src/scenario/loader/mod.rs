@@ -335,7 +335,7 @@ impl Loader {
     /// Each section of definitions, and whether it is a single table.
     pub(super) fn sections(&self) -> impl Iterator<Item = (&'static str, bool)> {
         let registered = self.rules.sections().iter().map(|section| (section.name, section.single));
-        [("class", false), ("item", false)].into_iter().chain(registered)
+        [("class", false), ("item", false), (Linker::FUNCTIONS, true)].into_iter().chain(registered)
     }
 
     fn define(
@@ -401,6 +401,7 @@ impl Loader {
         linker.problems.check()?;
         linker.lint_self_targets();
         linker.lint_damage_types(|span| self.is_in_library(span));
+        linker.lint_tags();
         self.warn_of_idle_doubts(linker);
         self.review_columns(linker);
         super::needs::check_unread(linker, &self.new_stats, |span| self.is_in_library(span));

@@ -178,6 +178,11 @@ fn top_keys(generator: &mut SchemaGenerator) -> Keys {
         ("mode", "Which game it is.", mode),
         ("title", "Its name in reports. The default is the file's.", text()),
         ("stats", "Everyone's default stats.", named(formula())),
+        (
+            "function",
+            "Formulas with arguments, as in \"half(x)\" = \"floor(x / 2)\".",
+            named(formula()),
+        ),
         ("character", "Those who take part.", list(refer("character"))),
         ("metric", "Formulas of your own, worked out as each run ends.", named(metric)),
         ("expect", "Balance tests, for `tiltyard test`.", list(expectation)),
@@ -294,7 +299,7 @@ mod tests {
         let rules = Rules::bare();
         let schema = rules.schema();
         for (table, expected) in [
-            ("", [&KEYS[..], &["class", "item"]]),
+            ("", [&KEYS[..], &["class", "item", "function"]]),
             ("/$defs/class", [&CLASS_KEYS, &["extends", "abstract"]]),
             ("/$defs/item", [&ITEM_KEYS, &["extends"]]),
             ("/$defs/character", [&CLASS_KEYS, &CHARACTER_KEYS]),

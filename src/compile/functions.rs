@@ -1,0 +1,132 @@
+//! A file's own functions, as in `"degree(total, dc)" = "…"`. A call takes in the function's formula.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::Linker;
+use crate::base::error::Diagnostic;
+use crate::base::source::Span;
+use crate::formula::{self, Expr, Mistake, Names, Nesting, Variable};
+use crate::input::document::{Node, Value};
+
+/// The most text that the calls in one formula may take in.
+const MOST_TEXT: usize = 100_000;
+
+#[derive(Clone)]
+pub(super) struct Function {
+    name: String,
+    parameters: Vec<String>,
+    formula: Node,
+}
+
+/// Says what a dotted name means.
+pub(super) type Resolve<'r> =
+    &'r mut dyn FnMut(&mut Linker, &[&str], &Span) -> Result<Variable, Diagnostic>;
+
+/// One formula that is being parsed, with all that it calls.
+pub(super) struct Expansion<'e> {
+    linker: &'e mut Linker,
+    resolve: Resolve<'e>,
+    functions: Arc<[Function]>,
+    /// The text at hand, and the functions that have led to it.
+    node: Node,
+    callers: Vec<usize>,
+    text_left: usize,
+    /// Each name that has been read, and where.
+    pub reads: Vec<(Variable, Span)>,
+}
+
+impl<'e> Expansion<'e> {
+    pub fn new(linker: &'e mut Linker, resolve: Resolve<'e>, node: &Node) -> Self {
+        let (functions, node) = (Arc::clone(&linker.functions), node.clone());
+        let (callers, reads) = (Vec::new(), Vec::new());
+        Self { linker, resolve, functions, node, callers, text_left: MOST_TEXT, reads }
+    }
+
+    fn place(&self, place: Range<usize>) -> Span {
+        self.node.span.narrow(self.node.name().map_or("", |text| text.as_str()), place)
+    }
+
+    pub fn parse(&mut self, parameters: &[String], nesting: Nesting) -> Result<Expr, Diagnostic> {
+        let text = match &self.node.value {
+            Value::Text(text) => text.clone(),
+            Value::Bool(truth) => return Ok(Expr::Number(f64::from(*truth))),
+            _ => return Linker::number(&self.node).map(Expr::Number),
+        };
+        let expr = formula::parse_within(text.as_str(), parameters, nesting, self);
+        let placed = |own: &Self, mistake: Mistake| mistake.problem.at(&own.place(mistake.place));
+        let expr = expr.map_err(|mistake| placed(self, mistake))?;
+        for doubt in formula::doubts(text.as_str(), &expr) {
+            let doubt = placed(self, doubt);
+            self.linker.doubt(doubt);
+        }
+        Ok(expr)
+    }
+}
+
+impl Names for Expansion<'_> {
+    fn variable(&mut self, path: &[&str], place: Range<usize>) -> Result<Variable, Diagnostic> {
+        let span = self.place(place);
+        let variable = (self.resolve)(self.linker, path, &span)?;
+        self.reads.push((variable, span));
+        Ok(variable)
+    }
+
+    fn functions(&self) -> Vec<&str> {
+        self.functions.iter().map(|function| function.name.as_str()).collect()
+    }
+
+    fn function(&mut self, at: usize, count: usize, nesting: Nesting) -> Result<Expr, Diagnostic> {
+        let Function { name, parameters, formula } = &Arc::clone(&self.functions)[at];
+        self.text_left = self.text_left.saturating_sub(formula.span.range().len().max(1));
+        if count != parameters.len() {
+            let plural = if count == 1 { "" } else { "s" };
+            let problem =
+                Diagnostic::error(format!("`{name}` cannot take {count} argument{plural}"));
+            return Err(problem.hint(format!("write `{name}({})`", parameters.join(", "))));
+        } else if self.callers.contains(&at) {
+            let problem = Diagnostic::error(format!("the function `{name}` leads back to itself"));
+            return Err(problem.hint("to do something several times, use `repeat`"));
+        } else if self.text_left == 0 {
+            let problem =
+                "the functions in this formula come to more than the limit of 100,000 characters";
+            return Err(
+                Diagnostic::error(problem).hint("call fewer, or give a part a name in `formulas`")
+            );
+        }
+        // A function does not see its caller's `let`.
+        let locals = std::mem::take(&mut self.linker.locals);
+        let caller = std::mem::replace(&mut self.node, formula.clone());
+        self.callers.push(at);
+        let body = self.parse(parameters, nesting);
+        self.callers.pop();
+        (self.linker.locals, self.node) = (locals, caller);
+        body
+    }
+}
+
+impl Linker {
+    /// The table that functions are defined in.
+    pub(crate) const FUNCTIONS: &str = "function";
+
+    /// Reads that table. What the names in a function mean is settled where it is called.
+    pub(super) fn define_functions(&mut self) {
+        let Some(table) = self.library.entries(Self::FUNCTIONS).next().cloned() else { return };
+        let mut functions: Vec<Function> = Vec::new();
+        for (_, field) in table.keys.iter() {
+            let header = formula::parse_header(field.name.as_str());
+            let header = self.problems.keep(header.map_err(|problem| problem.at(&field.span)));
+            let Some((name, parameters)) = header else { continue };
+            functions.retain(|earlier| earlier.name != name);
+            functions.push(Function { name, parameters, formula: field.node.clone() });
+        }
+        self.functions = functions.into();
+        for (at, function) in Arc::clone(&self.functions).iter().enumerate() {
+            let anything = &mut |_: &mut Self, _: &[&str], _: &Span| Ok(Variable::Round);
+            let mut expansion = Expansion::new(self, anything, &function.formula);
+            let checked = expansion.function(at, function.parameters.len(), Nesting::ANYWHERE);
+            self.problems.keep(checked.map_err(|problem| problem.at(&function.formula.span)));
+        }
+        self.demands = Default::default();
+    }
+}

@@ -1,0 +1,73 @@
+//! A choice that has been made and paid for, and that waits while others answer it.
+
+use super::view::Fight;
+use crate::base::text::Name;
+use crate::engine::bout::{
+    Among, Answer, BoxedTask, Cause, Decision, Deed, Interest, Moments, Offer, Step,
+};
+use crate::engine::seat::{Seat, Seats, gather};
+
+fn is_act(step: &Step) -> bool {
+    step.task::<Decision>().is_some_and(|decision| decision.answer == Some(Answer::Paid))
+}
+
+impl Fight<'_> {
+    /// Whether a choice must wait for answers to [`Moment::Acts`](crate::extend::Moment::Acts).
+    #[inline(always)]
+    pub(in crate::engine) fn is_act_watched(&self) -> bool {
+        self.bout.interest.watches(Interest::ACTS) && self.cause() == Cause::Turn
+    }
+
+    #[inline(never)]
+    pub(in crate::engine) fn intend(&mut self, offer: &Offer) {
+        self.bout.now.intended = Some(Box::new(offer.clone()));
+    }
+
+    /// Queues the offer that this rule has taken, behind whatever answers it.
+    #[inline(never)]
+    pub(in crate::engine) fn await_answers(&mut self, plan: BoxedTask, targets: &[Seat]) {
+        let chosen = self.chosen().map(|(deed, _)| deed.offer.clone());
+        let Some(offer) = chosen.or(self.bout.now.intended.take().map(|it| *it)) else { return };
+        self.bout.now.nature = offer.nature;
+        let (system, holder, plan) = (self.caller.system, self.holder, Some(plan));
+        let act = Decision {
+            deeds: vec![Deed { system, holder, offer, plan }],
+            moves: Vec::new(),
+            aimed: Seat::NOBODY,
+            answer: Some(Answer::Paid),
+            paid_for: targets.iter().map(|&seat| (seat, self.is_standing(seat))).collect(),
+        };
+        let task = Some(BoxedTask::new(act));
+        self.queue_step(Step { task, ..Step::new(Moments::DECISION, self.me) });
+        self.bout.now.mark = self.bout.position.agenda.len();
+        self.bout.now.step.target = targets.first().copied().unwrap_or(Seat::NOBODY);
+        self.raise(Moments::ACTS | Moments::JUDGE);
+    }
+
+    /// The targets of an act that have not fallen while it waited. If all have, it aims again.
+    pub(super) fn remaining_targets(&mut self, act: &Decision) -> Option<Seats> {
+        let is_there = |&&(seat, stood): &&(Seat, bool)| !stood || self.is_standing(seat);
+        let left = gather(act.paid_for.iter().filter(is_there).map(|target| target.0));
+        if !left.is_empty() || act.paid_for.is_empty() {
+            return Some(left);
+        }
+        let mut offer = act.deeds[0].offer.clone();
+        if let Among::These(seats, _) = &mut offer.among {
+            seats.retain(|seat| self.is_standing(*seat));
+        }
+        let targets = self.has_candidates(&offer).then(|| self.targets_of(&offer));
+        targets.filter(|targets| !targets.is_empty())
+    }
+
+    /// Whether someone's act is waiting for this task.
+    pub fn is_act_waiting(&self) -> bool {
+        self.bout.position.agenda.iter().any(is_act)
+    }
+
+    /// Has the act that is waiting do nothing. Returns whose it was, and its name.
+    pub fn cancel_act(&mut self) -> Option<(Seat, Name)> {
+        let step = self.bout.position.agenda.iter_mut().rfind(|step| is_act(step))?;
+        let act = step.task.take()?.into_inner::<Decision>()?;
+        Some((step.actor, act.deeds[0].offer.means.name(self.rulebook)))
+    }
+}
