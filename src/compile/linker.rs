@@ -12,7 +12,9 @@ use crate::base::amount::Amount;
 use crate::base::error::{Diagnostic, Problems};
 use crate::base::source::Span;
 use crate::base::text::{Name, grouped};
-use crate::engine::{ClassId, Deck, Formula, Label, Program, Rulebook, Sheet, StatusId, Team, Traits};
+use crate::engine::{
+    ClassId, Deck, Formula, Label, Program, Rulebook, Sheet, StatusId, Team, Traits,
+};
 use crate::formula::{Expr, Nesting, Party, Stat, Trait, Variable};
 use crate::input::document::{Library, Node, Value};
 
@@ -124,8 +126,8 @@ impl Linker {
             compiled: HashMap::default(),
             held: Vec::new(),
             functions: Arc::default(),
-tags: Default::default(),
-lints: Default::default(),
+            tags: Default::default(),
+            lints: Default::default(),
             readers: Default::default(),
             recovery: Default::default(),
             reading: None,

@@ -36,11 +36,11 @@ pub use self::handles::Counted;
 
 use self::dice_columns::Readers;
 use self::functions::Function;
-pub use self::natures::Damage;
-use self::natures::Tags;
 use self::holder::{Lender, Lending};
 use self::linker::Held;
 use self::lints::Lints;
+pub use self::natures::Damage;
+use self::natures::Tags;
 use self::recovery::Recovery;
 pub use self::registry::{Mechanic, Rules};
 pub(crate) use self::ruleset::Template;
@@ -72,8 +72,8 @@ pub struct Linker {
     /// What the component being loaded holds, and the scope that `link` gave each.
     held: Vec<(Held, Option<Scope>)>,
     functions: Arc<[Function]>,
-tags: Tags,
-pub(crate) lints: Lints,
+    tags: Tags,
+    pub(crate) lints: Lints,
     readers: Readers,
     recovery: Recovery,
     /// The value that was read last, for a problem with no nearer place.

@@ -20,9 +20,9 @@ pub(crate) use bounds::Bounds;
 pub(crate) use context::{Arguments, Bare, Context, Trouble, Work};
 pub(crate) use doubts::{certainty, doubts};
 pub(crate) use eval::{Code, Host, Operand};
-pub(crate) use notation::dice_hint;
 pub(crate) use mistake::Mistake;
-pub(crate) use parse::{ Names, Nesting, parse, parse_header, parse_within};
+pub(crate) use notation::dice_hint;
+pub(crate) use parse::{Names, Nesting, parse, parse_header, parse_within};
 pub(crate) use variable::{Group, Party, Trait, Variable};
 pub use variable::{Scoped, Stat};
 

@@ -56,10 +56,6 @@ fn name_of(example: &str) -> &str {
     example.split('(').next().unwrap_or(example)
 }
 
-
-
-
-
 /// What the words of a formula stand for.
 pub(crate) trait Names {
     /// A dotted name, at a place in the text. The group of a `total`, `most` or `least` comes after

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer};
 
-use super::targets::Target;
+use super::target::Target;
 use super::trigger::{Event, Trigger};
 use crate::extend::*;
 

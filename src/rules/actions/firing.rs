@@ -1,7 +1,7 @@
 //! Going through the actions that answer an event. Each fires at most once for it.
 
+use super::candidates::Setting;
 use super::repertoire::{Entry, Repertoire};
-use super::targets::Setting;
 use super::trigger::Event;
 use super::{Pending, Readiness, take};
 use crate::extend::*;

@@ -2,13 +2,10 @@
 
 use super::firing::Firing;
 use super::trigger::{Event, Trigger, Whose};
-use super::{Actions, Pending, Readiness};
+use super::{Actions, LENT_TURN, Pending, Readiness};
 use crate::extend::*;
 
 type Actors<'w, 's> = Rule<'w, 's, (&'static Actions, &'static Readiness)>;
-
-/// Has an action on `turn` that a status lends.
-pub(super) const LENT_TURN: Capability = Capability::new("on turn, lent by a status");
 
 /// Adds a system for each row: in this phase, this moment is this event, its own or another's.
 macro_rules! listeners {

@@ -1,14 +1,16 @@
 //! Actions: attacks, spells and reactions written in data.
 
 mod action;
+mod candidates;
 mod effects;
 mod events;
 mod firing;
+mod follow;
 mod listeners;
 mod repertoire;
 mod sequel;
 mod take;
-mod targets;
+mod target;
 #[cfg(test)]
 mod tests;
 mod trigger;
@@ -20,9 +22,10 @@ use serde::Deserialize;
 use smallvec::SmallVec;
 
 use self::action::Action;
+use self::candidates::Setting;
 pub(super) use self::listeners::register_endings;
 use self::repertoire::Repertoire;
-use self::targets::{Setting, Target};
+use self::target::Target;
 use crate::extend::*;
 
 /// What it can do, in order of preference: tables, or the names of `[action.NAME]` tables.

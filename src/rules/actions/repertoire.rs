@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use super::action::Action;
-use super::listeners::LENT_TURN;
-use super::targets::Target;
+
+use super::target::Target;
 use super::trigger::{Event, Trigger, Whose};
-use super::{ACTOR_EFFECTS, CHOICES, COOLDOWNS, LIMITS, Readiness, TARGET_EFFECTS};
+use super::{ACTOR_EFFECTS, CHOICES, COOLDOWNS, LENT_TURN, LIMITS, Readiness, TARGET_EFFECTS};
 use crate::extend::*;
 
 #[derive(Default)]

@@ -2,10 +2,10 @@
 
 use std::ops::DerefMut;
 
+use super::candidates::{Setting, candidates};
 use super::events::{Parried, Rolled};
 use super::repertoire::{Entry, Listed, Repertoire};
 use super::sequel::Sequel;
-use super::targets::{Setting, candidates};
 use super::{Pending, Readiness};
 use crate::extend::*;
 
