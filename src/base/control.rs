@@ -60,8 +60,17 @@ impl Control {
 
     /// For one piece of a larger job: whatever the piece reports, this is the progress passed on.
     pub(crate) fn within(self, done: u64, expected: u64) -> Self {
-        let whole = self.clone();
-        self.on_progress(move |_, _| whole.report(done, expected))
+        self.counting(move |_| done, expected)
+    }
+
+    /// For work that has units of its own: `done` says how much of the job's `expected` so many of them are.
+    pub(crate) fn counting(
+        &self,
+        done: impl Fn(u64) -> u64 + Send + Sync + 'static,
+        expected: u64,
+    ) -> Self {
+        let Some(report) = self.progress.clone() else { return self.clone() };
+        self.clone().on_progress(move |own, _| report(done(own), expected))
     }
 
     /// For work on the side, whose progress is not the job's.

@@ -4,11 +4,12 @@ use std::ops::Range;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use crate::base::control::Control;
+use crate::base::control::{Control, in_parallel};
 use crate::base::error::{Error, Result};
 
 /// Numbers are handed out in order, and each that is handed out is finished. So the jobs done are
-/// always the first so many, and the lowest failure is found whatever the threads do.
+/// always the first so many, and the lowest failure is found whatever the threads do. Progress is
+/// reported as the next number, out of the last.
 pub(crate) struct Tickets<'c> {
     next: AtomicU64,
     numbers: Range<u64>,
@@ -17,30 +18,14 @@ pub(crate) struct Tickets<'c> {
     failed_at: AtomicU64,
     failure: Mutex<Option<(u64, Error)>>,
     control: &'c Control,
-    /// What progress is reported as: this much was done before, out of this much in all.
-    progress: (u64, u64),
 }
 
 impl<'c> Tickets<'c> {
-    pub fn new(
-        numbers: Range<u64>,
-        workers: usize,
-        control: &'c Control,
-        progress: (u64, u64),
-    ) -> Self {
+    pub fn new(numbers: Range<u64>, workers: usize, control: &'c Control) -> Self {
         let share = (numbers.end - numbers.start) / workers as u64;
         let batch = (share / 64).clamp(1, 256);
         let (next, failed_at) = (AtomicU64::new(numbers.start), AtomicU64::new(u64::MAX));
-        Self {
-            next,
-            numbers,
-            share,
-            batch,
-            failed_at,
-            failure: Mutex::default(),
-            control,
-            progress,
-        }
+        Self { next, numbers, share, batch, failed_at, failure: Mutex::default(), control }
     }
 
     /// About how many each thread will get.
@@ -56,7 +41,7 @@ impl<'c> Tickets<'c> {
                 (open && next < self.numbers.end).then(|| next.saturating_add(self.batch))
             };
             let start = self.next.fetch_update(Relaxed, Relaxed, advance).ok()?;
-            self.control.report(self.progress.0 + (start - self.numbers.start), self.progress.1);
+            self.control.report(start, self.numbers.end);
             Some(start..self.numbers.end.min(start.saturating_add(self.batch)))
         });
         batches.flatten().take_while(|number| *number < self.failed_at.load(Relaxed)).fuse()
@@ -75,4 +60,19 @@ impl<'c> Tickets<'c> {
     pub fn finish(self) -> Result<()> {
         self.failure.into_inner().ok().flatten().map_or(Ok(()), |(_, error)| Err(error))
     }
+}
+
+/// Shares `numbers` among `workers`, each of which draws them on a thread of its own. It gives what each
+/// made, or else the lowest-numbered failure. Being stopped short is an error.
+pub(crate) fn share_out<W: Send, T: Send>(
+    numbers: Range<u64>,
+    workers: &mut [W],
+    control: &Control,
+    work: impl Fn(&mut W, &Tickets) -> Result<T> + Sync,
+) -> Result<Vec<T>> {
+    let tickets = Tickets::new(numbers, workers.len(), control);
+    let parts = in_parallel(workers, |worker| work(worker, &tickets))?;
+    tickets.finish()?;
+    control.check()?;
+    parts.into_iter().collect()
 }

@@ -67,8 +67,8 @@ impl Roster {
         if seeds == 0 {
             return Err(Error::new("there is nothing to verify with 0 seeds: give at least 1"));
         }
-        let [mut quick, mut reference] = [self; 2].map(Self::clone);
-        (quick.ruleset.forces_shortcuts, reference.ruleset.is_reference) = (true, true);
+        let quick = self.with_ruleset(|ruleset| ruleset.forces_shortcuts = true);
+        let reference = self.with_ruleset(|ruleset| ruleset.is_reference = true);
         for seed in 0..seeds {
             for &format in TournamentFormat::ALL {
                 let place = format!("the {} tournament of seed {seed}", format.name());

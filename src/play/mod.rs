@@ -44,8 +44,8 @@ impl<'s> Runner<'s> {
         Self::sharing(scenario, audience, Store::default())
     }
 
-    /// A runner whose snapshots mean what those of some other arena do.
-    pub fn sharing(scenario: &'s Scenario, audience: Audience, store: Store) -> Result<Self> {
+    /// One that rehearses nothing and has no planner, for a caller who seats its fighters and answers for them.
+    pub fn bare(scenario: &'s Scenario, is_watched: bool) -> Result<Self> {
         let member = |(seat, actor): (usize, &Actor)| Member {
             role: actor.role,
             twin: actor.twin,
@@ -57,11 +57,18 @@ impl<'s> Runner<'s> {
         let members = scenario.cast.iter().enumerate().map(member).collect();
         let mut bout = Bout::new(members, scenario.format, scenario.reserves.clone());
         bout.record.names = scenario.cast.iter().map(|actor| actor.name.clone()).collect();
-        let mut arena = Arena::new(scenario.playbook()?, bout, audience == Audience::Reader);
-        arena.adopt(store);
-        let starts = Starts::rehearse(scenario, &mut arena);
+        let arena = Arena::new(scenario.playbook()?, bout, is_watched);
+        let (ledger, roll_call, starts) = Default::default();
+        Ok(Self { scenario, arena, ledger, roll_call, starts, planner: None })
+    }
 
-        let (record, mut ledger) = (&mut arena.bout().record, Ledger::default());
+    /// A runner whose snapshots mean what those of some other arena do.
+    pub fn sharing(scenario: &'s Scenario, audience: Audience, store: Store) -> Result<Self> {
+        let mut runner = Self::bare(scenario, audience == Audience::Reader)?;
+        runner.arena.adopt(store);
+        runner.starts = Starts::rehearse(scenario, &mut runner.arena);
+
+        let (record, ledger) = (&mut runner.arena.bout().record, &mut runner.ledger);
         record.log = (audience == Audience::Reader).then(Vec::new);
         if matches!(audience, Audience::Counter | Audience::Reader) {
             record.tallies.resize(scenario.cast.len(), Tally::default());
@@ -71,8 +78,9 @@ impl<'s> Runner<'s> {
             ledger.rooms.resize(scenario.encounters().len(), Default::default());
         }
         let plans = (0..scenario.cast.len()).any(|seat| scenario.policy(seat).waits());
-        let planner = plans.then(|| Box::new(Planner::new(scenario, audience == Audience::Solver)));
-        Ok(Self { scenario, arena, ledger, roll_call: RollCall::default(), starts, planner })
+        runner.planner =
+            plans.then(|| Box::new(Planner::new(scenario, audience == Audience::Solver)));
+        Ok(runner)
     }
 
     /// Whether a run's draws decide all of it. One who plans has dice of its own.

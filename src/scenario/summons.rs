@@ -45,11 +45,6 @@ impl Summonses {
         &self.0[&class]
     }
 
-    /// Its place among [`all`](Self::all).
-    pub fn index(&self, class: ClassId) -> usize {
-        self.0.get_index_of(&class).unwrap_or(0)
-    }
-
     pub fn all(&self) -> impl Iterator<Item = &(Name, Template)> + Clone {
         self.0.values()
     }

@@ -103,13 +103,13 @@ impl Ring<'_> {
     fn enter(&mut self, entrant: usize, seed: u64) -> Result<(Entrant, bool)> {
         let roster = self.roster;
         let (mould, values) = roster.kind(roster.entrants[entrant]);
-        self.arena.bout().renumber(0);
-        self.arena.bout().restart(Streams::new(seed, Purpose::Entrant).dice(entrant as u64));
+        self.runner.arena.bout().renumber(0);
+        self.runner.arena.bout().restart(Streams::new(seed, Purpose::Entrant).dice(entrant as u64));
         for (corner, mould) in CORNERS.into_iter().zip([mould as u32, 0]) {
-            self.arena.set_kind(corner, mould);
-            self.arena.make_fresh(corner);
+            self.runner.arena.set_kind(corner, mould);
+            self.runner.arena.make_fresh(corner);
         }
-        let (fight, blanks) = (self.arena.fight(), roster.moulds[mould].blanks.iter());
+        let (fight, blanks) = (self.runner.arena.fight(), roster.moulds[mould].blanks.iter());
         blanks.zip(values).for_each(|(&stat, value)| fight.set_stat(CORNERS[0], stat, value));
         fight.bout.gather(CORNERS);
         fight.bout.enter(CORNERS.into_iter().take(1), |_| false);

@@ -1,13 +1,14 @@
-//! Where one thread's duels are fought. Entrants are snapshots, loaded into its two corners.
+//! Where one thread's duels are fought: a runner, with entrants loaded into its two corners as snapshots.
 
 use foldhash::HashMap;
 
 use crate::base::amount::Amount;
 use crate::base::error::Result;
-use crate::base::text::Name;
-use crate::compile::Template;
+
 use crate::dice::Dice;
-use crate::engine::{Arena, Bout, Capability, Member, Seat, Snapshot, Verdict};
+use crate::engine::{Capability, Seat, Snapshot};
+use crate::play::Runner;
+use crate::play::modes::outcome;
 use crate::play::policy::Planner;
 use crate::scenario::Roster;
 
@@ -42,7 +43,7 @@ impl Decision {
 
 pub(super) struct Ring<'r> {
     pub roster: &'r Roster,
-    pub arena: Arena<'r>,
+    pub runner: Runner<'r>,
     /// Whether a rule may read an entrant's name.
     needs_names: bool,
     /// By the moulds in the corners, for entrants who plan.
@@ -51,31 +52,12 @@ pub(super) struct Ring<'r> {
 
 impl<'r> Ring<'r> {
     pub fn new(roster: &'r Roster, narrates: bool) -> Result<Self> {
-        let (ruleset, mut format) = (&roster.ruleset, roster.format);
-        let reserves = roster.reserves(CORNERS.len(), &format);
-        (format.pace.summons, format.notes_reads) = (!reserves.is_empty(), true);
-
-        let member = |kind, team, template: &Template| Member {
-            counters: roster.stakes.counters[..].into(),
-            policy: template.sheet.policy,
-            ..Member::new(kind, team)
-        };
-        let corners = roster.moulds.iter().take(1).flat_map(|first| [(0, first), (1, first)]);
-        let mut members: Vec<_> = corners.map(|(team, it)| member(0, team, &it.template)).collect();
-        let mut names = vec![Name::default(); members.len()];
-        for reserve in &reserves {
-            let kind = roster.moulds.len() + roster.summonses.index(reserve.class);
-            let summons = member(kind, reserve.team, &roster.summonses.get(reserve.class).1);
-            members.resize(members.len() + reserve.seats.len(), summons);
-            names.resize(members.len(), reserve.name.clone());
-        }
-        let mut bout = Bout::new(members, format, reserves);
-        (bout.record.log, bout.record.names) = (narrates.then(Vec::new), names);
-
+        let (mut runner, ruleset) = (Runner::bare(roster.ring(), narrates)?, &roster.ruleset);
+        runner.arena.bout().record.log = narrates.then(Vec::new);
         let reads_names = ruleset.is_reference || ruleset.capabilities.has(Capability::READ_NAMES);
         Ok(Self {
             roster,
-            arena: Arena::new(roster.playbook()?, bout, narrates),
+            runner,
             needs_names: narrates || reads_names,
             planners: HashMap::default(),
         })
@@ -89,15 +71,15 @@ impl<'r> Ring<'r> {
 
     #[inline]
     pub fn load(&mut self, corner: usize, entrant: &Entrant) {
-        self.arena.set_kind(CORNERS[corner], entrant.mould);
-        self.arena.load(CORNERS[corner], &entrant.state);
+        self.runner.arena.set_kind(CORNERS[corner], entrant.mould);
+        self.runner.arena.load(CORNERS[corner], &entrant.state);
     }
 
     /// The one in a corner, as it now stands.
     #[inline]
     pub fn entrant(&mut self, corner: usize) -> Entrant {
-        let mould = self.arena.bout().members[corner].kind;
-        Entrant { mould, state: self.arena.snapshot(CORNERS[corner]) }
+        let mould = self.runner.arena.bout().members[corner].kind;
+        Entrant { mould, state: self.runner.arena.snapshot(CORNERS[corner]) }
     }
 
     /// Opens a duel. Any seat that a fighter remembers from a lower `generation` names nobody in it.
@@ -105,41 +87,37 @@ impl<'r> Ring<'r> {
     pub fn open(&mut self, entrants: [&Entrant; 2], generation: u32, dice: Dice) {
         self.load(0, entrants[0]);
         self.load(1, entrants[1]);
-        let (bout, seats) = (self.arena.bout(), CORNERS.map(|it| it.in_generation(generation)));
+        let (bout, seats) =
+            (self.runner.arena.bout(), CORNERS.map(|it| it.in_generation(generation)));
         bout.renumber(generation);
         bout.restart(dice);
         bout.open(seats);
         // An ending counts what is done in this duel, and not what a ladder's winner did before.
-        for &(_, stat) in &self.roster.stakes.counters {
-            seats.into_iter().for_each(|seat| self.arena.fight().set_stat(seat, stat, 0.0));
+        for &(_, stat) in &self.runner.scenario.cast[0].counters {
+            seats.into_iter().for_each(|seat| self.runner.arena.fight().set_stat(seat, stat, 0.0));
         }
     }
 
     /// Fights what has been opened to its end. `entrants` gives the roster's number for each corner.
     #[inline]
     pub fn fight(&mut self, entrants: impl Fn(usize) -> usize) -> Result<Decision> {
-        if self.needs_names {
-            self.name(&entrants);
-        }
-        while !self.arena.bout().is_over() {
-            self.arena.run();
-            if self.arena.bout().is_waiting() {
-                self.plan();
-            }
-        }
+        self.fight_on(&entrants, usize::MAX);
         self.decision(entrants)
     }
 
-    /// Fights on until its log has a page of events, and says whether the duel is over by then.
-    pub fn fight_a_page(&mut self, entrants: impl Fn(usize) -> usize) -> bool {
-        const PAGE: usize = 64;
-        self.name(&entrants);
-        while !self.arena.bout().is_over() {
-            if self.arena.bout().record.log.as_ref().is_some_and(|log| log.len() >= PAGE) {
-                return false;
+    /// Fights on until its log has a `page` of events, and says whether the duel is over by then.
+    #[inline]
+    pub fn fight_on(&mut self, entrants: &dyn Fn(usize) -> usize, page: usize) -> bool {
+        if self.needs_names {
+            self.name(entrants);
+        }
+        while !self.runner.arena.bout().is_over() {
+            match &self.runner.arena.bout().record.log {
+                None => self.runner.fight_on(),
+                Some(log) if log.len() < page => self.runner.step(),
+                Some(_) => return false,
             }
-            self.arena.step();
-            if self.arena.bout().is_waiting() {
+            if self.runner.arena.bout().is_waiting() {
                 self.plan();
             }
         }
@@ -148,7 +126,7 @@ impl<'r> Ring<'r> {
 
     #[cold]
     fn name(&mut self, entrants: &dyn Fn(usize) -> usize) {
-        let record = &mut self.arena.bout().record;
+        let record = &mut self.runner.arena.bout().record;
         (0..2).for_each(|corner| record.names[corner] = self.roster.name(entrants(corner)));
     }
 
@@ -158,28 +136,25 @@ impl<'r> Ring<'r> {
         if self.planners.len() > MOST_PLANNERS {
             self.planners.clear();
         }
-        let moulds = [0, 1].map(|corner| self.arena.bout().members[corner].kind);
+        let moulds = [0, 1].map(|corner| self.runner.arena.bout().members[corner].kind);
         let planner = self.planners.entry(moulds);
         planner
             .or_insert_with(|| Planner::new(self.roster.duel(moulds), false))
-            .answer(&mut self.arena);
+            .answer(&mut self.runner.arena);
     }
 
     /// How the duel ended. `entrants` are named if it had a fault.
     #[inline]
-    fn decision(&mut self, entrants: impl Fn(usize) -> usize) -> Result<Decision> {
-        let bout = self.arena.bout();
+    pub fn decision(&mut self, entrants: impl Fn(usize) -> usize) -> Result<Decision> {
+        let (scenario, bout) = (self.runner.scenario, self.runner.arena.bout());
         if bout.has_fault()
             && let Some(fault) =
                 bout.fault_naming(|corner| (corner < 2).then(|| self.roster.name(entrants(corner))))
         {
             return Err(fault);
         }
-        let winner = match bout.position.verdict {
-            Some(Verdict::Won(team)) => Some(team as usize),
-            Some(Verdict::Ending(ending)) => self.roster.stakes.winner(ending),
-            _ => None,
-        };
+        let winner =
+            Some(outcome(scenario, &bout.position, |team| team as usize)).filter(|&it| it < 2);
         let health = [0, 1].map(|corner| match winner {
             Some(winner) if winner != corner => Amount::ZERO,
             _ => bout.members[corner].health.current(),

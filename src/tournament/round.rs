@@ -5,8 +5,9 @@ use std::sync::Arc;
 use bevy_ecs::prelude::*;
 
 use super::field::StartingField;
+use super::pairs::Pair;
 use super::ring::Decision;
-use super::venue::{Pair, Venue};
+use super::venue::Venue;
 use crate::base::error::{Error, Result};
 use crate::scenario::Roster;
 

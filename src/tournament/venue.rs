@@ -1,16 +1,17 @@
 //! Where duels are held: on every thread's ring, or one by one for a narrator.
 
 use super::field::StartingField;
+use super::pairs::Pair;
 use super::ring::{Decision, Entrant, Ring};
-use crate::base::control::{Control, in_parallel};
+use crate::base::control::Control;
 use crate::base::error::{Error, Result};
-use crate::base::tickets::Tickets;
+use crate::base::tickets::share_out;
 use crate::dice::{Purpose, Streams};
 use crate::narration::LoggedEvent;
 use crate::scenario::Roster;
 
-/// The places of a duel's first striker and its second.
-pub(super) type Pair = [u32; 2];
+/// How many events wait for a narrator before a duel pauses.
+const PAGE: usize = 64;
 
 pub(super) struct Venue<'r> {
     rings: Vec<Ring<'r>>,
@@ -52,7 +53,9 @@ impl<'r> Venue<'r> {
         let rings = (0..threads).map(|_| Ring::new(roster, is_narrated));
         let mut rings = rings.collect::<Result<Vec<_>>>()?;
         if let [first, others @ ..] = &mut rings[..] {
-            others.iter_mut().for_each(|ring| ring.arena.adopt(first.arena.store.share()));
+            others
+                .iter_mut()
+                .for_each(|ring| ring.runner.arena.adopt(first.runner.arena.store.share()));
         }
         let (control, draw) = (control.clone(), Draw::new(0));
         Ok(Self { rings, control, draw, is_narrated, is_paused: false, held: 0, expected: 0 })
@@ -94,11 +97,11 @@ impl<'r> Venue<'r> {
         if !self.is_paused {
             ring.open(entrants, generation, self.draw.streams.dice(self.held));
         }
-        self.is_paused = self.is_narrated && !ring.fight_a_page(who);
+        self.is_paused = !ring.fight_on(&who, PAGE);
         if self.is_paused {
             return Ok(None);
         }
-        let decision = ring.fight(who).map_err(|error| self.draw.blame(self.held, error))?;
+        let decision = ring.decision(who).map_err(|error| self.draw.blame(self.held, error))?;
         self.held += 1;
         if self.held.is_multiple_of(256) {
             self.report()?;
@@ -107,7 +110,7 @@ impl<'r> Venue<'r> {
     }
 
     pub fn take_events(&mut self) -> Vec<LoggedEvent> {
-        self.ring().arena.bout().take_events()
+        self.ring().runner.arena.bout().take_events()
     }
 
     /// Reports its progress, and fails if the job has been stopped.
@@ -154,8 +157,8 @@ impl<'r> Venue<'r> {
     ) -> Result<Vec<Score>> {
         let (first, draw, workers) = (self.held, self.draw, self.workers(count));
         self.held += count;
-        let tickets = Tickets::new(0..count, workers, &self.control, (first, self.expected));
-        let scores = in_parallel(&mut self.rings[..workers], |ring| {
+        let control = self.control.counting(move |done| first + done, self.expected);
+        share_out(0..count, &mut self.rings[..workers], &control, |ring, tickets| {
             let mut score = score();
             for index in tickets.draw() {
                 let (number, pair) = (first + index, pair(index));
@@ -165,11 +168,8 @@ impl<'r> Venue<'r> {
                     .and_then(|decision| record(&mut score, index, pair, decision))
                     .unwrap_or_else(|error| tickets.fail(index, error));
             }
-            score
-        })?;
-        tickets.finish()?;
-        self.control.check()?;
-        Ok(scores)
+            Ok(score)
+        })
     }
 
     fn workers(&self, duels: u64) -> usize {

@@ -2,9 +2,9 @@
 
 use super::recurring::Recurring;
 use super::stalemate::Stalemates;
-use crate::base::error::Result;
+
 use crate::base::tickets::Tickets;
-use crate::dice::{Dice, Purpose, Streams};
+use crate::dice::{Purpose, Streams};
 use crate::play::modes::{Ending, Luck, Runner};
 
 /// Runs the trials that this thread draws, and hands each one's ending to `record`. Returns whether
@@ -48,23 +48,6 @@ pub(crate) fn run_trials(
                 _ = stalemates.play_out(runner);
             }
         });
-    }
-    drawn
-}
-
-/// Has `start` begin a run for each of `numbers`. `finish` gets back what it returned, with the run's
-/// ending and its dice. Returns whether any run left anything to chance.
-pub(crate) fn run_each<T>(
-    runner: &mut Runner,
-    numbers: impl IntoIterator<Item = u64>,
-    start: impl Fn(&mut Runner, u64) -> T,
-    mut finish: impl FnMut(u64, &T, Result<Ending>, &Dice),
-) -> bool {
-    let (mut stalemates, mut drawn) = (Stalemates::new(runner), false);
-    for number in numbers {
-        let (started, ending) = (start(runner, number), stalemates.play_out(runner));
-        drawn |= runner.arena.bout().dice.take_drawn();
-        finish(number, &started, ending, &runner.arena.bout().dice);
     }
     drawn
 }

@@ -17,6 +17,7 @@ struct Start {
     results: Vec<Snapshot>,
 }
 
+#[derive(Default)]
 pub(crate) struct Starts {
     /// By template.
     known: Vec<Start>,

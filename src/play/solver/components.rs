@@ -1,4 +1,6 @@
 //! The strongly connected components of a graph, by Tarjan's method without recursion.
+//!
+//! petgraph's recurses, and a graph of millions of states would overflow the stack.
 
 use super::graph::Node;
 

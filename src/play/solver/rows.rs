@@ -5,7 +5,8 @@ const PLACE_BITS: u32 = 40;
 const PLACE: u64 = (1 << PLACE_BITS) - 1;
 const EMPTY: u64 = 0;
 
-/// A look-up reads one slot and one row, and adding a row allocates nothing of its own.
+/// A look-up reads one slot and one row, and adding a row allocates nothing of its own. hashbrown's
+/// `HashTable` keeps its tags apart from its slots, and takes a fifth more instructions and cache misses.
 pub(super) struct Rows {
     /// Each row, after its number and its length.
     words: Vec<u32>,

@@ -36,11 +36,6 @@ struct Candidate<'l> {
 }
 
 impl Loader {
-    /// Another name for [`roster`](Self::roster).
-    pub fn roster_or_classes(&self) -> Result<Roster> {
-        self.roster()
-    }
-
     /// One entrant of each of your own classes that could fight as it stands.
     pub(super) fn roster_of_classes(&self) -> Result<Roster> {
         self.check_rows_can_fight(None)?;

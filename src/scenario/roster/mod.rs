@@ -1,28 +1,30 @@
 //! A tournament's entrants as they were written, kept as rows so that millions fit.
 
-mod battle;
 mod chances;
 mod classes;
 mod random;
+mod stages;
 mod stakes;
 mod table;
+mod teams;
 
 use std::sync::Arc;
 
 use indexmap::IndexSet;
 
 pub use self::classes::LeftOut;
+use self::stages::Stages;
 use self::stakes::Stakes;
 use super::listing::Listing;
 use super::needs::{self, Participant};
 use super::summons::Summonses;
 use super::{Character, Loader, Mode};
 use crate::base::error::{Diagnostic, Result};
-use crate::base::reuse::Lazy;
+
 use crate::base::source::Span;
 use crate::base::text::Name;
 use crate::compile::{Linker, Template};
-use crate::engine::{Format, Playbook, Ruleset};
+use crate::engine::{Format, Ruleset};
 use crate::formula::Stat;
 use crate::input::document::Node;
 use crate::narration::Voice;
@@ -37,12 +39,12 @@ type Kinds = IndexSet<smallvec::SmallVec<[u64; 5]>, foldhash::fast::RandomState>
 #[derive(Clone)]
 pub struct Roster {
     pub(crate) ruleset: Ruleset,
-    playbook: Lazy<Playbook>,
+
     pub(crate) format: Format,
-    pub(crate) stakes: Stakes,
+    stakes: Stakes,
     pub(crate) moulds: Arc<[Mould]>,
-    pub(crate) summonses: Summonses,
-    duels: battle::Duels,
+    summonses: Summonses,
+    stages: Arc<Stages>,
     /// Each distinct entrant: the number of its mould, and then the bits of its values.
     kinds: Arc<Kinds>,
     /// Each entrant's kind.
@@ -125,22 +127,9 @@ impl Roster {
         &self.warnings
     }
 
-    /// The same as [`warnings`](Self::warnings), since teams fight by the rules that duellists do.
-    pub fn warnings_in_teams(&self) -> &[Diagnostic] {
-        self.warnings()
-    }
-
     /// The classes that did not enter, if it has one entrant of each.
     pub fn left_out(&self) -> &[LeftOut] {
         &self.left_out
-    }
-
-    /// It has a kind for each mould, and then for each summons.
-    pub(crate) fn playbook(&self) -> Result<&Playbook> {
-        let moulds = self.moulds.iter().map(|mould| &mould.template);
-        let templates = moulds.chain(self.summonses.all().map(|summons| &summons.1));
-        self.playbook
-            .get(|| self.ruleset.playbook(&templates.map(|it| &it.fighter).collect::<Vec<_>>()))
     }
 
     pub(crate) fn name(&self, entrant: usize) -> Name {
@@ -283,12 +272,12 @@ impl Draft {
         let idle = loader.idle_gauges(&format, fighters());
         idle.into_iter().for_each(|problem| linker.problems.add(problem));
         let warnings = loader.conclude(linker)?;
-        let mut roster = Roster {
+        Ok(Roster {
             ruleset: linker.ruleset(fighters(), &demands),
-            playbook: Lazy::default(),
+
             format,
             stakes,
-            duels: vec![Default::default(); moulds.len()],
+            stages: Arc::default(),
             moulds: moulds.into(),
             summonses,
             kinds: kinds.into(),
@@ -299,9 +288,7 @@ impl Draft {
             warnings,
             left_out: Vec::new(),
             is_drawn: false,
-        };
-        roster.ruleset = roster.ruleset_for(2, &roster.reserves(2, &format));
-        Ok(roster)
+        })
     }
 }
 

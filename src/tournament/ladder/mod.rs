@@ -66,7 +66,7 @@ fn climb(
             round.pairs.push(pair);
             round.decisions.push(decision);
             if round.pairs.len().is_multiple_of(8) {
-                venue.ring().arena.store.warm(queue.next_few(16).map(|it| &it.state));
+                venue.ring().runner.arena.store.warm(queue.next_few(16).map(|it| &it.state));
             }
         }
         round.is_last = queue.len() < 2;

@@ -1,14 +1,16 @@
 //! Holds the duels of every pair, in both seatings, and keeps their scores in half points.
 
+use super::tally::halves;
 use crate::analysis::Sums;
-use crate::base::control::{Control, in_parallel};
+use crate::base::control::Control;
 use crate::base::error::{Error, Result};
-use crate::base::tickets::Tickets;
+use crate::base::tickets::share_out;
 use crate::dice::{Purpose, Streams};
 use crate::scenario::Roster;
 use crate::tournament::field::StartingField;
+use crate::tournament::pairs::{Pair, ordered_pair, ordered_pairs};
 use crate::tournament::ring::Decision;
-use crate::tournament::venue::{Pair, Venue};
+use crate::tournament::venue::Venue;
 
 /// Enough duels between one muster and the next for the musters to cost little.
 const SITTING: u64 = 4_096;
@@ -34,10 +36,8 @@ struct Part {
 }
 
 pub(super) fn hold(roster: &Roster, seed: u64, trials: u64, control: &Control) -> Result<Scores> {
-    let count = roster.len() as u32;
-    let rivals =
-        |first| (0..count).filter(move |&second| second != first).map(move |it| [first, it]);
-    let pairs: Vec<Pair> = (0..count).flat_map(rivals).collect();
+    let count = roster.len();
+    let pairs: Vec<Pair> = (0..ordered_pairs(count)).map(|at| ordered_pair(at, count)).collect();
     let (seeds, quiet) = (Streams::new(seed, Purpose::Trial), Control::new());
     let blame = |error: Error| error.note(format!("in the matchups of seed {seed}"));
 
@@ -51,7 +51,7 @@ pub(super) fn hold(roster: &Roster, seed: u64, trials: u64, control: &Control) -
     let chancy: Vec<bool> =
         rehearsal.iter().zip(&rolled).map(|(duel, rolled)| duel.drawn || *rolled).collect();
     let mut scores = Scores {
-        halves: rehearsal.iter().map(|duel| halves(duel) * trials).collect(),
+        halves: rehearsal.iter().map(|duel| halves(duel.winner) * trials).collect(),
         by_trial: vec![Sums::default(); roster.len()],
         pairs,
         chancy,
@@ -67,21 +67,19 @@ pub(super) fn hold(roster: &Roster, seed: u64, trials: u64, control: &Control) -
     let length = if any_rolled { 1 } else { SITTING.div_ceil(width) };
     let sittings = trials.div_ceil(length);
     let workers = control.workers(sittings.min(trials.saturating_mul(width) / SITTING + 1));
-    let outer = control.clone();
-    let in_trials = control.clone().on_progress(move |done, _| outer.report(done * length, trials));
-    let tickets = Tickets::new(0..sittings, workers, &in_trials, (0, sittings));
+    let control = control.counting(move |done| done * length, trials);
     let sit = |venue: &mut Venue, field: &mut StartingField, sitting: u64| {
         let seed = seeds.portable_seed(sitting);
         let duels = width * length.min(trials - sitting * length);
         venue.muster(field, seed, false, duels)?;
         let record = |scored: &mut Vec<u64>, index: u64, _, duel: Decision| {
-            scored[(index % width) as usize] += halves(&duel);
+            scored[(index % width) as usize] += halves(duel.winner);
             Ok(())
         };
         let pair = |index: u64| scores.pairs[open[(index % width) as usize]];
         Ok::<_, Error>(venue.hold(field, duels, pair, || vec![0; open.len()], record)?.concat())
     };
-    let parts = in_parallel(&mut vec![(); workers], |()| {
+    let parts = share_out(0..sittings, &mut vec![(); workers], &control, |(), tickets| {
         let (mut venue, mut field) =
             (Venue::new(roster, 1, false, &quiet)?, StartingField::default());
         let mut part = Part { halves: vec![0; open.len()], by_trial: scores.by_trial.clone() };
@@ -93,14 +91,11 @@ pub(super) fn hold(roster: &Roster, seed: u64, trials: u64, control: &Control) -
                 Err(error) => tickets.fail(sitting, blame(error)),
             }
         }
-        Ok::<_, Error>(part)
+        Ok(part)
     })?;
-    tickets.finish()?;
-    control.check()?;
 
     open.iter().for_each(|&at| scores.halves[at] = 0);
     for part in parts {
-        let part = part?;
         open.iter().zip(part.halves).for_each(|(&at, halves)| scores.halves[at] += halves);
         scores.by_trial.iter_mut().zip(&part.by_trial).for_each(|(sums, more)| sums.merge(more));
     }
@@ -121,9 +116,4 @@ impl Part {
             self.by_trial.iter_mut().zip(own).for_each(|(sums, own)| sums.add(own as f64 / most));
         }
     }
-}
-
-/// The first striker's half points.
-fn halves(duel: &Decision) -> u64 {
-    duel.winner.map_or(1, |corner| if corner == 0 { 2 } else { 0 })
 }

@@ -1,5 +1,7 @@
 //! The scores of a round-robin in both seatings, in half points.
 
+use crate::tournament::pairs::place;
+
 pub(super) struct Tally {
     /// How many sides took part, and how many fights each pair had in each seating.
     pub count: usize,
@@ -8,9 +10,13 @@ pub(super) struct Tally {
     pub halves: Vec<u64>,
 }
 
-/// Where a pair is among all ordered pairs of `count` entrants.
-pub(super) fn place(count: usize, a: usize, b: usize) -> usize {
-    a * (count - 1) + b - usize::from(b > a)
+/// The half points of the side that is listed first. Any `winner` but 0 or 1 is a draw.
+pub(super) fn halves(winner: Option<usize>) -> u64 {
+    match winner {
+        Some(0) => 2,
+        Some(1) => 0,
+        _ => 1,
+    }
 }
 
 impl Tally {

@@ -4,14 +4,14 @@
 use bevy_ecs::prelude::*;
 use indexmap::IndexSet;
 
-use super::{ordered_pair, ordered_pairs};
 use crate::base::error::{Error, Result};
 use crate::formula::Stat;
 use crate::tournament::entrants::{Draws, Place, Wins};
 use crate::tournament::field::StartingField;
+use crate::tournament::pairs::{Pair, ordered_pair, ordered_pairs};
 use crate::tournament::ring::{CORNERS, Decision, Entrant, Ring};
 use crate::tournament::round::Grounds;
-use crate::tournament::venue::{Pair, Venue};
+use crate::tournament::venue::Venue;
 
 #[derive(Clone, Copy, Default)]
 struct Record {
@@ -42,15 +42,13 @@ pub(super) fn settle_by_groups(
 /// draws or fails; that is then met again in the duel that it belongs to.
 fn by_likeness(venue: &mut Venue, field: &StartingField) -> Option<Vec<Record>> {
     const MOST_TRIES: usize = 4;
-    let roster = venue.ring().roster;
-    let summonses = roster.summonses.all().map(|summons| &summons.1);
-    let mut moulds = roster.moulds.iter().map(|mould| &mould.template).chain(summonses);
+    let scenario = venue.ring().runner.scenario;
     // One who plans looks at everything.
-    if venue.is_narrated || roster.ruleset.is_reference || moulds.any(|it| it.sheet.policy.waits())
-    {
+    let plans = scenario.templates.iter().any(|it| it.sheet.policy.waits());
+    if venue.is_narrated || scenario.ruleset.is_reference || plans {
         return None;
     }
-    let playbook = roster.playbook().ok()?;
+    let playbook = scenario.playbook().ok()?;
     let mut read = playbook.consulted();
     for _ in 0..MOST_TRIES {
         let (members, variety) = group(field, venue.ring(), &read);
@@ -71,9 +69,9 @@ fn by_likeness(venue: &mut Venue, field: &StartingField) -> Option<Vec<Record>> 
 fn group(field: &StartingField, ring: &mut Ring, read: &[u64]) -> (Vec<u32>, usize) {
     let reduce = |entrant: &Entrant| {
         ring.load(0, entrant);
-        let stats = (0..ring.arena.bout().width as u16).map(Stat);
+        let stats = (0..ring.runner.arena.bout().width as u16).map(Stat);
         let unread = stats.filter(|stat| stat.bit() & read[entrant.mould as usize] == 0);
-        unread.for_each(|stat| ring.arena.fight().set_stat(CORNERS[0], stat, 0.0));
+        unread.for_each(|stat| ring.runner.arena.fight().set_stat(CORNERS[0], stat, 0.0));
         ring.entrant(0)
     };
     let likenesses: Vec<Entrant> = field.states().map(reduce).collect();

@@ -8,8 +8,8 @@ use self::likeness::settle_by_groups;
 use super::contest::{Contest, Stage};
 use super::entrants::{self, Draws, Wins, crown_leader, reset, score};
 use super::field::StartingField;
+use super::pairs::{ordered_pair, ordered_pairs};
 use super::round::{Grounds, Round, fight};
-use super::venue::Pair;
 
 /// How many duels make a round, for each thread. A large field has too many to list at once.
 const STRETCH: u64 = 32_768;
@@ -31,16 +31,4 @@ fn pair(mut round: ResMut<Round>, field: Res<StartingField>, grounds: NonSend<Gr
     round.reset();
     round.pairs.extend((held..end.min(all)).map(|index| ordered_pair(index, field.len())));
     round.is_last = end >= all;
-}
-
-/// How many there are among so many entrants.
-pub(super) fn ordered_pairs(count: usize) -> u64 {
-    count as u64 * (count as u64).saturating_sub(1)
-}
-
-/// The pair at `index` when all ordered pairs of `count` are listed by first striker.
-#[inline]
-fn ordered_pair(index: u64, count: usize) -> Pair {
-    let (first, other) = (index / (count as u64 - 1), index % (count as u64 - 1));
-    [first as u32, (other + u64::from(other >= first)) as u32]
 }

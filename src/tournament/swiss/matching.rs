@@ -1,4 +1,6 @@
 //! A largest matching in a graph, by Edmonds' blossom algorithm.
+//!
+//! petgraph's cannot start from a given matching, and so would part neighbours who need not be parted.
 
 /// Makes a matching as large as any, by flipping short augmenting paths. A vertex that has a mate
 /// may get another, but is never left without.

@@ -8,7 +8,7 @@
 use bevy_ecs::prelude::Resource;
 
 use super::matching;
-use crate::tournament::venue::Pair;
+use crate::tournament::pairs::Pair;
 
 /// Whom each place has met. A bye is a meeting with a phantom, whose place follows the last.
 #[derive(Resource)]

@@ -25,7 +25,7 @@ const MOST_SEATS: usize = 256;
 const FEWEST_STEPS: u64 = 500;
 const MOST_STEPS: u64 = 100_000;
 
-pub(super) struct Stalemates<'s> {
+pub(crate) struct Stalemates<'s> {
     is_allowed: bool,
     /// Everyone's health together at the last pause.
     health: Option<i128>,

@@ -59,11 +59,6 @@ impl Stakes {
         stakes
     }
 
-    /// The side that wins by one of the rulebook's endings, if either does.
-    pub fn winner(&self, ending: u32) -> Option<usize> {
-        Some(self.endings[ending as usize]).filter(|&outcome| outcome < 2)
-    }
-
     /// Whether there are none.
     pub(super) fn is_empty(&self) -> bool {
         self.endings.is_empty() && self.metrics.goals.is_empty()

@@ -7,16 +7,18 @@ use rand::rngs::Xoshiro256PlusPlus;
 
 use super::Sides;
 use super::pool::Team;
-use crate::analysis::run_each;
-use crate::base::control::{Control, in_parallel};
+use crate::analysis::Stalemates;
+use crate::base::control::Control;
 use crate::base::error::{Error, Result};
 use crate::base::text::Name;
-use crate::base::tickets::Tickets;
+use crate::base::tickets::share_out;
 use crate::dice::{Purpose, Streams, shuffle};
 use crate::engine::Seat;
 use crate::play::modes::{Audience, Runner};
 use crate::scenario::{Roster, Scenario};
 use crate::tournament::matchups::Terms;
+use crate::tournament::matchups::tally::halves;
+use crate::tournament::pairs::{ordered_pair, ordered_pairs};
 
 /// Battles come in series, each with luck of its own that follows from the seed and its number.
 pub(super) struct Battles<'b> {
@@ -85,15 +87,16 @@ impl<'b> Battles<'b> {
         record: impl Fn(&mut [u64], u64, &[Team; 2], u64) + Sync,
     ) -> Result<Vec<u64>> {
         let (dice, draws) = self.next_series();
-        let Self { roster, scenario, control, seed, shuffles, expected, .. } = *self;
-        let tickets = Tickets::new(0..count, self.runners.len(), control, (self.fought, expected));
-        let parts = in_parallel(&mut self.runners, |runner| {
+        let Self { roster, scenario, seed, shuffles, fought, .. } = *self;
+        let control = self.control.counting(move |done| fought + done, self.expected);
+        let parts = share_out(0..count, &mut self.runners, &control, |runner, tickets| {
             let runner = match runner {
                 Some(runner) => runner,
-                None => runner.insert(Runner::new(scenario, Audience::Nobody)?.under(control)),
+                None => runner.insert(Runner::new(scenario, Audience::Nobody)?.under(self.control)),
             };
-            let mut sums = vec![0; width];
-            let start = |runner: &mut Runner, number| {
+            let (mut sums, mut chancy, mut stalemates) =
+                (vec![0; width], false, Stalemates::new(runner));
+            for number in tickets.draw() {
                 let rng = &mut draws.rng(number);
                 let teams = pairing(number, rng);
                 let mut seats = seats(roster, scenario, &teams);
@@ -101,28 +104,18 @@ impl<'b> Battles<'b> {
                     seats.chunks_mut(teams[0].len()).for_each(|side| shuffle(side, rng));
                 }
                 runner.start_among(dice.dice(number), &seats);
-                teams
-            };
-
-            let chancy = run_each(runner, tickets.draw(), start, |number, teams, ending, _| {
-                let halves = match ending.map(|ending| ending.outcome) {
-                    Ok(0) => 2,
-                    Ok(1) => 0,
-                    Ok(_) => 1,
-                    Err(error) => {
-                        return tickets.fail(number, blame(error, roster, teams, seed));
-                    }
-                };
-                record(&mut sums, number, teams, halves);
-            });
-            Ok::<_, Error>((sums, chancy))
+                match stalemates.play_out(runner) {
+                    Ok(ending) => record(&mut sums, number, &teams, halves(Some(ending.outcome))),
+                    Err(error) => tickets.fail(number, blame(error, roster, &teams, seed)),
+                }
+                chancy |= runner.arena.bout().dice.take_drawn();
+            }
+            Ok((sums, chancy))
         })?;
-        tickets.finish()?;
-        self.control.check()?;
+
         self.fought += count;
         let mut totals = vec![0; width];
-        for part in parts {
-            let (sums, chancy) = part?;
+        for (sums, chancy) in parts {
             totals.iter_mut().zip(sums).for_each(|(total, more)| *total += more);
             self.chancy |= chancy;
         }
@@ -149,14 +142,12 @@ impl<'b> Battles<'b> {
 
     /// For each ordered pair of `teams`, the half points of the first in `trials` battles.
     pub fn round_robin(&mut self, teams: &[Team], trials: u64) -> Result<Vec<u64>> {
-        let (rivals, pairs) = (teams.len() - 1, teams.len() * (teams.len() - 1));
+        let pairs = ordered_pairs(teams.len());
         let hold = |battles: &mut Self, each: u64| {
             let pairing = |number: u64, _: &mut _| {
-                let pair = (number / each) as usize;
-                let (first, rival) = (pair / rivals, pair % rivals);
-                [first, rival + usize::from(rival >= first)].map(|team| teams[team].clone())
+                ordered_pair(number / each, teams.len()).map(|team| teams[team as usize].clone())
             };
-            battles.fight(pairs as u64 * each, pairing, pairs, |sums, number, _, halves| {
+            battles.fight(pairs * each, pairing, pairs as usize, |sums, number, _, halves| {
                 sums[(number / each) as usize] += halves;
             })
         };
