@@ -300,9 +300,13 @@ impl Problems {
         }
     }
 
+    pub fn extend(&mut self, problems: impl IntoIterator<Item = Diagnostic>) {
+        problems.into_iter().for_each(|problem| self.add(problem));
+    }
+
     /// The value, or else `None` with the problem kept.
     pub fn keep<T>(&mut self, result: Result<T, impl Into<Error>>) -> Option<T> {
-        result.map_err(|error| error.into().0.into_iter().for_each(|one| self.add(one))).ok()
+        result.map_err(|error| self.extend(error.into().0)).ok()
     }
 
     /// How many errors have been met so far.

@@ -4,6 +4,7 @@ use serde::de::DeserializeOwned;
 
 use super::cast::Cast;
 use super::compile::text;
+use super::keys::KEYS;
 use super::{Encounter, Loader, Metrics, Mode, Plan, Scenario, chances, expectations};
 use crate::base::error::{Diagnostic, Result};
 use crate::base::text::Name;
@@ -12,24 +13,6 @@ use crate::engine::{Capability, Format, Pace, Policy, Seat, TurnOrder};
 use crate::input::document::Node;
 use crate::narration::{Role, Voice};
 use crate::rules::cauldron::Potion;
-
-/// The keys that only some modes have.
-const MODE_KEYS: [(&str, &[Mode]); 14] = [
-    ("character", &[Mode::Duel, Mode::Battle, Mode::Survival]),
-    ("round_limit", &[Mode::Duel, Mode::Battle, Mode::Survival]),
-    ("chain", &[Mode::Duel, Mode::Battle, Mode::Survival]),
-    ("rounding", &[Mode::Duel, Mode::Battle, Mode::Survival]),
-    ("team_limit", &[Mode::Duel, Mode::Battle, Mode::Survival]),
-    ("goal", &[Mode::Duel, Mode::Battle, Mode::Survival]),
-    ("ending", &[Mode::Duel, Mode::Battle]),
-    ("turn_cost", &[Mode::Battle]),
-    ("duels", &[Mode::Duel]),
-    ("turn_order", &[Mode::Battle]),
-    ("encounter", &[Mode::Battle]),
-    ("monsters", &[Mode::Survival]),
-    ("encounter_limit", &[Mode::Survival]),
-    ("recipe", &[Mode::Brew]),
-];
 
 const MOST_ROUNDS: u32 = 1_000_000_000;
 const MOST_IN_A_TEAM: u32 = 1_000;
@@ -67,20 +50,17 @@ impl Loader {
         }
         plan.check_fights(linker, &cast);
         let idle = self.idle_gauges(&format, &cast.templates);
-        idle.into_iter().for_each(|it| linker.problems.add(it));
+        linker.problems.extend(idle);
         chances::check(linker, cast.templates.iter().map(|template| (template, Vec::new())));
 
         let mut outcomes: Vec<Name> = cast.teams.values().cloned().collect();
         let sides = outcomes.len();
-        outcomes.extend(
-            match mode {
-                Mode::Duel | Mode::Battle => &["nobody", "stalemate"][..],
-                Mode::Survival => &["died", "survived", "stalemate"],
-                Mode::Brew => &Potion::NAMES,
-            }
-            .iter()
-            .map(|&name| Name::from(name)),
-        );
+        let others = match mode {
+            Mode::Duel | Mode::Battle => &["nobody", "stalemate"][..],
+            Mode::Survival => &["died", "survived", "stalemate"],
+            Mode::Brew => &Potion::NAMES,
+        };
+        outcomes.extend(others.iter().copied().map(Name::from));
         linker.take_demands();
         let endings = self.endings(linker, &plan, &mut cast, &mut outcomes);
         let metrics = Metrics::read(self, linker, &plan, &mut cast, &outcomes);
@@ -157,20 +137,14 @@ impl Loader {
             return None;
         };
         let mode = linker.read(node)?;
-        for (key, modes) in MODE_KEYS.iter().filter(|(_, modes)| !modes.contains(&mode)) {
+        for (key, _, modes) in KEYS.iter().filter(|key| !key.2.contains(&mode)) {
             if let Some(field) = self.top.field(key).filter(|it| !self.is_from_rules(&it.node.span))
             {
                 let names: Vec<_> =
                     modes.iter().map(|mode| format!("{mode:?}").to_lowercase()).collect();
-                let problem = Diagnostic::error(format!(
-                    "`{key}` has no meaning in mode {}",
-                    node.span.text()
-                ));
-                linker.problems.add(
-                    problem
-                        .at(&field.span)
-                        .hint(format!("remove it, or use mode {}", names.join(" or "))),
-                );
+                let message = format!("`{key}` has no meaning in mode {}", node.span.text());
+                let hint = format!("remove it, or use mode {}", names.join(" or "));
+                linker.problems.add(Diagnostic::error(message).at(&field.span).hint(hint));
             }
         }
         Some(mode)
@@ -237,13 +211,8 @@ impl Loader {
                         .add(problem.hint("write `duels = [[\"a\", \"b\"], [\"c\", \"a\"]]`"));
                     continue;
                 };
-                let [first, second] = [first, second].map(|id| {
-                    linker.problems.keep(
-                        id.name()
-                            .and_then(|name| cast.find(name.as_str()))
-                            .map_err(|problem| problem.at(&id.span)),
-                    )
-                });
+                let seat = |id: &Node| cast.find(id.name()?.as_str()).map_err(|it| it.at(&id.span));
+                let [first, second] = [first, second].map(|id| linker.problems.keep(seat(id)));
                 duels.extend(first.zip(second).map(<[Seat; 2]>::from));
             }
         } else if cast.characters == 2 {
@@ -284,13 +253,9 @@ impl Loader {
                 return None;
             }
             cast.found(linker, &"enemies".into(), &field.span);
-            encounters.extend(
-                field
-                    .node
-                    .items()
-                    .iter()
-                    .filter_map(|node| Encounter::read(linker, &self.top, cast, node)),
-            );
+            for node in field.node.items() {
+                encounters.extend(Encounter::read(linker, &self.top, cast, node));
+            }
         }
         Some(Plan::Battle { encounters, recruits: cast.first_count })
     }
@@ -299,19 +264,13 @@ impl Loader {
         if cast.characters != 1 {
             let message =
                 format!("survival has one character, the player, and this has {}", cast.characters);
-            self.about_mode(
-                linker,
-                &message,
-                "give it one `[[character]]`, with `class = \"survivor\"` for instance",
-            );
+            let hint = "give it one `[[character]]`, with `class = \"survivor\"` for instance";
+            self.about_mode(linker, &message, hint);
             return None;
         }
         if self.list("monsters").iter().all(Node::is_ellipsis) {
-            self.about_mode(
-                linker,
-                "there are no monsters to meet",
-                "list their classes, as in `monsters = [\"vampire\"]`",
-            );
+            let hint = "list their classes, as in `monsters = [\"vampire\"]`";
+            self.about_mode(linker, "there are no monsters to meet", hint);
         }
         for class in self.list("monsters").iter().filter(|class| !class.is_ellipsis()) {
             cast.add_monster(linker, &self.top, class, Role::Monster);
@@ -344,10 +303,8 @@ impl Plan {
             Self::Battle { encounters, .. } => {
                 cast.check_fight(linker, characters.clone());
                 for encounter in encounters {
-                    cast.check_fight(
-                        linker,
-                        characters.clone().chain(encounter.seats.clone().map(Seat)),
-                    );
+                    let enemies = encounter.seats.clone().map(Seat);
+                    cast.check_fight(linker, characters.clone().chain(enemies));
                 }
             }
             Self::Survival { .. } => {

@@ -52,14 +52,8 @@ impl Cast {
             else {
                 continue;
             };
-            if linker.problems.is_full()
-                || !cast.make_room(
-                    linker,
-                    listing.template.items.len(),
-                    listing.count,
-                    &listing.span,
-                )
-            {
+            let (items, count) = (listing.template.items.len(), listing.count);
+            if linker.problems.is_full() || !cast.make_room(linker, items, count, &listing.span) {
                 break;
             }
             for (name, id) in listing.copies(&listing.name).zip(listing.copies(&listing.id)) {
@@ -98,11 +92,8 @@ impl Cast {
         } else {
             return true;
         };
-        linker.problems.add(
-            Diagnostic::error(format!("more than the limit of {limit}"))
-                .at(span)
-                .hint("lower a `count`"),
-        );
+        let problem = Diagnostic::error(format!("more than the limit of {limit}"));
+        linker.problems.add(problem.at(span).hint("lower a `count`"));
         false
     }
 
@@ -185,27 +176,17 @@ impl Cast {
         for reserve in summonses.reserves(fighters, |team| sizes[&team], self.actors.len(), format)
         {
             let (template, count) = (summonses.get(reserve.class).1.clone(), reserve.seats.len());
-            let span = linker
-                .library
-                .entries("class")
-                .nth(reserve.class.0 as usize)
-                .map(|class| class.span.clone());
-            if !span.is_some_and(|span| {
-                self.make_room(linker, template.items.len(), count as u32, &span)
-            }) {
+            let class = linker.library.entries("class").nth(reserve.class.0 as usize).cloned();
+            let items = template.items.len();
+            if !class.is_some_and(|it| self.make_room(linker, items, count as u32, &it.span)) {
                 return;
             }
             let mate = self.actors.iter().find(|actor| actor.team == reserve.team);
-            let team_name = mate.map(|mate| mate.side().clone());
-            let role = mate
-                .map(|mate| mate.role)
-                .filter(|role| *role == Role::Monster)
-                .unwrap_or_default();
-            let actor = Actor {
-                team_name,
-                role,
-                ..Actor::new(reserve.name.clone(), self.templates.len(), reserve.team)
-            };
+            let mut actor = Actor::new(reserve.name.clone(), self.templates.len(), reserve.team);
+            actor.team_name = mate.map(|mate| mate.side().clone());
+            if mate.is_some_and(|mate| mate.role == Role::Monster) {
+                actor.role = Role::Monster;
+            }
             self.actors.extend(std::iter::repeat_n(actor, count));
             self.templates.push(template);
             self.reserves.push(reserve);
@@ -251,10 +232,8 @@ impl Cast {
         let index = linker.library.find("class", class);
         let index = linker.problems.keep(index)?;
         if !self.monsters.contains_key(&index) {
-            let mut own = Table::default();
-            own.set("class", class.clone());
-            let listing =
-                Listing::read(linker, top, &Node::from_table(own, &class.span), (1, ""), false)?;
+            let own = Node::from_table(Table::of("class", class.clone()), &class.span);
+            let listing = Listing::read(linker, top, &own, (1, ""), false)?;
             self.monsters.insert(index, (self.templates.len(), listing.name));
             self.templates.push(listing.template);
         }

@@ -33,7 +33,7 @@ pub(super) fn check<'t>(
             };
             let chances = if is_key { vec![&program.expr] } else { program.expr.chances() };
             let problems = chances.into_iter().filter_map(|it| per_cent(program, it, &bounds));
-            problems.for_each(|problem| linker.problems.add(problem));
+            linker.problems.extend(problems);
         }
     }
 }

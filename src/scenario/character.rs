@@ -45,8 +45,8 @@ impl Character {
     pub(super) fn node(&self) -> Result<Node> {
         let origin = format!("<character {}>", self.name);
         let whole = |text: &str| Source::new(&origin, text).whole();
-        let (mut keys, mut stats) = (Table::default(), Table::default());
-        keys.set("name", Node::text(&self.name, &whole(&self.name)));
+        let (span, mut stats) = (whole(&self.name), Table::default());
+        let mut keys = Table::of("name", Node::text(&self.name, &span));
         if !self.class.is_empty() {
             keys.set("class", Node::text(&self.class, &whole(&self.class)));
         }
@@ -56,9 +56,7 @@ impl Character {
             let field = Field { name: key.as_str().into(), span: line.span(0..key.len()), node };
             if *is_stat { stats.put(field) } else { keys.put(field) }
         }
-        let (span, mut merged) = (whole(&self.name), Table::default());
-        merged.set("stats", Node::from_table(stats, &span));
-        keys.merge(&merged);
+        keys.merge(&Table::of("stats", Node::from_table(stats, &span)));
         Ok(Node::from_table(keys, &span))
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::compile::CLASS_KEYS;
 use crate::base::error::{Diagnostic, Result};
 use crate::base::source::Span;
-use crate::base::text::{Name, fold, nearest};
+use crate::base::text::{Name, finite, fold, nearest};
 use crate::compile::Linker;
 use crate::input::document::{Field, Node, Table, Value};
 use crate::input::table::Rows;
@@ -52,7 +52,7 @@ impl KeyColumn {
                     trial.part(mechanic, &sample.node);
                     trial.problems.count() == errors
                 };
-                let one = Node { value: Value::Integer(1), span: heading.clone() };
+                let one = Node::new(Value::Integer(1), &heading);
                 let is_list =
                     [vec![], vec![one]].into_iter().any(|it| accepts(Value::List(it.into())));
                 // One formula will do for a list of them, and a whole key has always been read so.
@@ -93,9 +93,8 @@ impl KeyColumn {
             |name: &str, node| Field { name: name.into(), span: self.heading.clone(), node };
         let steps = self.steps();
         let node = steps[1..].iter().rfold(node, |node, step| {
-            let (mut table, span) = (Table::default(), node.span.clone());
-            table.put(field(step, node));
-            Node::from_table(table, &span)
+            let span = node.span.clone();
+            Node::from_table(Table::from_iter([field(step, node)]), &span)
         });
         field(steps[0], node)
     }
@@ -166,19 +165,13 @@ impl KeyColumn {
                     text.split([',', ';', '|', '+']).map(str::trim).filter(|it| !it.is_empty());
                 // The lists that are keys themselves are of names, whatever those look like.
                 let is_nested = self.key() != self.path.as_str();
-                let item = |item: &str| match item.parse().ok().filter(|it: &f64| it.is_finite()) {
-                    Some(number) if is_nested => {
-                        Node { value: of_number(number), span: span.clone() }
-                    }
+                let item = |item: &str| match finite(item) {
+                    Some(number) if is_nested => Node::new(of_number(number), &span),
                     _ => Node::text(item, &span),
                 };
                 Value::List(Arc::new(items.map(item).collect()))
             }
-            _ => text
-                .parse()
-                .ok()
-                .filter(|it: &f64| it.is_finite())
-                .map_or(Value::Text(text.into()), of_number),
+            _ => finite(text).map_or(Value::Text(text.into()), of_number),
         };
         Ok(Node { value, span })
     }

@@ -55,11 +55,8 @@ pub(super) fn merged_keys(
     top: &Table,
     own: &Table,
 ) -> Result<(Table, Option<Name>), Diagnostic> {
-    let (mut keys, mut class) = (Table::default(), None);
-    if let Some(stats) = top.field("stats") {
-        keys.put(stats.clone());
-    }
-    for name in own.get("class").map_or(&[][..], Node::items) {
+    let (mut keys, mut class) = (top.only("stats"), None);
+    for name in own.list("class") {
         let entry = linker.library.resolve("class", name)?;
         keys.merge(&entry.keys);
         class = Some(entry.name);
@@ -95,9 +92,8 @@ pub(super) fn summons(
     class: ClassId,
 ) -> Option<(Name, Template)> {
     let entry = linker.library.resolve_at("class", class.0 as usize);
-    let (entry, mut own) = (linker.problems.keep(entry)?, Table::default());
-    own.set("class", entry.reference());
-    let merged = merged_keys(linker, top, &own);
+    let entry = linker.problems.keep(entry)?;
+    let merged = merged_keys(linker, top, &Table::of("class", entry.reference()));
     let (keys, class) = linker.problems.keep(merged)?;
     let name = text(linker, &keys, "name").unwrap_or(entry.name);
     let template = living(linker, &keys, class, name.as_str(), &entry.span);
@@ -285,18 +281,14 @@ impl Numbers {
                 let Variable::Of(Party::Own, Trait::Stat(stat)) = variable else { continue };
                 let Some(read) = self.sources.get_index_of(&stat) else { continue };
                 if let Some(start) = path.iter().position(|&step| step == read) {
-                    let cycle = path[start..]
-                        .iter()
-                        .chain([&read])
-                        .filter_map(|&step| self.sources.get_index(step));
-                    let names: Vec<_> = cycle
-                        .map(|(stat, _)| linker.rulebook.stat_name(*stat).to_string())
-                        .collect();
+                    let name = |&at: &usize| {
+                        linker.rulebook.stat_name(self.sources.keys()[at]).to_string()
+                    };
+                    let names: Vec<_> = path[start..].iter().chain([&read]).map(name).collect();
                     let problem =
                         Diagnostic::error(format!("a cycle in the stats: {}", names.join(" → ")));
-                    linker
-                        .problems
-                        .add(problem.at(&span).hint("give one of them a value of its own"));
+                    let hint = "give one of them a value of its own";
+                    linker.problems.add(problem.at(&span).hint(hint));
                 }
                 self.visit(read, path, done, ordered, linker);
             }

@@ -41,10 +41,9 @@ impl Encounter {
         for enemy in enemies {
             let class = Node::text(enemy.name.as_str(), &enemy.span);
             let known = linker.library.find("class", &class);
-            let count = linker
-                .problems
-                .keep(known)
-                .and_then(|_| linker.fixed_count(&enemy.node, MOST_CHARACTERS, "enemies"));
+            let known = linker.problems.keep(known);
+            let count =
+                known.and_then(|_| linker.fixed_count(&enemy.node, MOST_CHARACTERS, "enemies"));
             _ = (0..count.unwrap_or(0))
                 .all(|_| cast.add_monster(linker, top, &class, Role::Fighter).is_some());
         }
@@ -72,16 +71,14 @@ fn rest(linker: &mut Linker, cast: &mut Cast, actions: &Node) -> Lent {
     let resting = |action: &Node| {
         let found = linker.look_up("action", action);
         let (table, name) = linker.problems.keep(found)?;
-        let mut keys = Table::default();
-        keys.set("name", name.unwrap_or_else(|| Node::text("rest", &action.span)));
+        let mut keys = Table::of("name", name.unwrap_or_else(|| Node::text("rest", &action.span)));
         keys.set("target", Node::text("self", &action.span));
         keys.merge(table.table().ok()?);
         keys.set("on", Node::text("rest", &action.span));
         Some(Node::from_table(keys, &table.span))
     };
     let list = Value::List(Arc::new(actions.entries().filter_map(resting).collect()));
-    let mut keys = Table::default();
-    keys.set("actions", Node { value: list, span: actions.span.clone() });
+    let keys = Table::of("actions", Node::new(list, &actions.span));
     let lent = linker.lender(&keys, &"rest".into(), None, None);
     let demands = linker.take_demands();
     let party = cast.actors[..cast.characters].last().map_or(0, |last| last.template + 1);

@@ -49,18 +49,11 @@ pub(super) fn read(
         });
         let range = linker.problems.keep(between)?;
         let between @ [low, high]: [f64; 2] = linker.read(range)?;
+        let mut refuse = |message, hint| linker.problems.add(refuse(&range.span, message, hint));
         if low > high {
-            linker.problems.add(refuse(
-                &range.span,
-                "this range is empty",
-                "put the lower end first",
-            ));
+            refuse("this range is empty", "put the lower end first");
         } else if matches!(subject, Subject::Outcome(_)) && (low < 0.0 || high > 1.0) {
-            linker.problems.add(refuse(
-                &range.span,
-                "a share lies between 0 and 1",
-                "write 60% as 0.6",
-            ));
+            refuse("a share lies between 0 and 1", "write 60% as 0.6");
         }
         Some(Expectation { title: text(linker, table, "title"), subject, between })
     };

@@ -35,18 +35,15 @@ impl Listing {
             && keys.enabled("defend_when").is_none()
             && linker.rules.find("defend_when").is_some()
         {
-            keys.set("defend_when", Node { value: Value::Integer(0), span: node.span.clone() });
+            keys.set("defend_when", Node::new(Value::Integer(0), &node.span));
         }
         let id = text(linker, own, "id");
         let name = text(linker, own, "name").or_else(|| id.clone());
         let name = name.or_else(|| text(linker, &keys, "name")).or_else(|| class.clone());
         let span = own.get("id").or(own.get("name")).unwrap_or(node).span.clone();
         let Some(name) = name.filter(|name| !name.as_str().trim().is_empty()) else {
-            linker.problems.add(
-                Diagnostic::error("this character has no name")
-                    .at(&span)
-                    .hint("add `name = \"…\"`"),
-            );
+            let problem = Diagnostic::error("this character has no name").at(&span);
+            linker.problems.add(problem.hint("add `name = \"…\"`"));
             return None;
         };
         let count =
@@ -56,15 +53,8 @@ impl Listing {
             // The class that was meant may have any stat.
             template.has = (0..Linker::MOST_STATS as u16).map(Stat).collect();
         }
-        let team = text(linker, own, "team");
-        Some(Self {
-            id: id.unwrap_or_else(|| name.clone()),
-            name,
-            team,
-            count: count.unwrap_or(1),
-            template,
-            span,
-        })
+        let (id, team) = (id.unwrap_or_else(|| name.clone()), text(linker, own, "team"));
+        Some(Self { name, id, team, count: count.unwrap_or(1), template, span })
     }
 
     /// The name, or the id, of each copy: `Goblin 1` to `Goblin 4`, or the bare one if it is alone.
@@ -78,8 +68,7 @@ impl Listing {
 
 /// Stands in for a character whose class is at fault, so that all else can still be checked.
 fn without_class(own: &Table, span: &Span) -> (Table, Option<Name>) {
-    let mut keys = Table::default();
-    keys.set("health", Node { value: Value::Integer(1), span: span.clone() });
+    let mut keys = Table::of("health", Node::new(Value::Integer(1), span));
     keys.merge(own);
     let class = own.get("class").and_then(|class| class.items().last()?.name().ok());
     (keys, Some(class.cloned().unwrap_or_else(|| "?".into())))

@@ -79,13 +79,8 @@ impl Loader {
         let counts =
             |it: &&Field| has_endings && !it.node.is_false() && !self.is_about_others(it, cast);
         let fields: Vec<_> = self.fields(linker, "ending").filter(counts).collect();
-        let mut names = Overall {
-            cast,
-            builtin: plan.builtin_metrics(),
-            given: &mut Vec::new(),
-            outcomes: &[],
-            metrics: &[],
-        };
+        let mut none = Metrics::default();
+        let mut names = none.overall(cast, plan.builtin_metrics(), &[]);
         let compile = |field: &Field| {
             let known =
                 outcomes.iter().position(|known| same_choice(known.as_str(), field.name.as_str()));
@@ -100,6 +95,16 @@ impl Loader {
 }
 
 impl Metrics {
+    /// The names that a formula can read, with the metrics so far among them.
+    fn overall<'o>(
+        &'o mut self,
+        cast: &'o mut Cast,
+        builtin: &'o [&'o str],
+        outcomes: &'o [Name],
+    ) -> Overall<'o> {
+        Overall { cast, builtin, given: &mut self.given, outcomes, metrics: &self.names }
+    }
+
     pub(super) fn read(
         loader: &Loader,
         linker: &mut Linker,
@@ -113,25 +118,16 @@ impl Metrics {
         metrics.builtin = builtin.len();
         metrics.bounds.resize(builtin.len(), None);
         for field in loader.fields(linker, "metric") {
-            if builtin.contains(&&*fold(field.name.as_str())) {
-                let problem = Diagnostic::error(format!(
-                    "there is already a metric `{}`",
-                    fold(field.name.as_str())
-                ));
+            let name = fold(field.name.as_str());
+            if builtin.contains(&&*name) {
+                let problem = Diagnostic::error(format!("there is already a metric `{name}`"));
                 linker.problems.add(problem.at(&field.span).hint("choose another name"));
             }
             let Some((mut caption, node)) = Caption::read(linker, &field.node) else {
                 metrics.names.push(field.name.clone());
                 continue;
             };
-            let mut names = Overall {
-                cast,
-                builtin,
-                given: &mut metrics.given,
-                outcomes,
-                metrics: &metrics.names,
-            };
-            let formula = names.compile(linker, node);
+            let formula = metrics.overall(cast, builtin, outcomes).compile(linker, node);
             metrics.formulas.push(formula);
             let expr = linker.rulebook.program(formula).map(|program| &program.expr);
             metrics.bounds.push(expr.and_then(Expr::bounds));
@@ -159,14 +155,7 @@ impl Metrics {
             {
                 continue;
             }
-            let mut names = Overall {
-                cast,
-                builtin,
-                given: &mut metrics.given,
-                outcomes,
-                metrics: &metrics.names,
-            };
-            let goal = names.compile(linker, &field.node);
+            let goal = metrics.overall(cast, builtin, outcomes).compile(linker, &field.node);
             metrics.goals.extend(linker.problems.keep(team).flatten().map(|team| (team, goal)));
         }
         metrics

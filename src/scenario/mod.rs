@@ -12,6 +12,7 @@ mod compile;
 mod encounter;
 mod expectations;
 mod fit;
+mod keys;
 mod listing;
 mod loader;
 mod metrics;
@@ -121,7 +122,7 @@ pub(crate) enum Plan {
 }
 
 /// Whoever has a seat.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct Actor {
     pub name: Name,
     /// What `duels` and metrics call it. For a monster, what its tallies are joined under.
@@ -142,20 +143,7 @@ pub(crate) struct Actor {
 
 impl Actor {
     pub fn new(name: Name, template: usize, team: u32) -> Self {
-        let (id, role, counters) = (name.clone(), Role::Fighter, Vec::new());
-        Self {
-            name,
-            id,
-            template,
-            team,
-            team_name: None,
-            role,
-            twin: None,
-            is_watched: false,
-            policy: None,
-            banned: None,
-            counters,
-        }
+        Self { id: name.clone(), name, template, team, ..Self::default() }
     }
 
     /// The name of its team, or its id if it is a team by itself.

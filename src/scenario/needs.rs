@@ -79,7 +79,7 @@ pub(super) fn check_summoner(
 pub(super) fn check_fight(linker: &mut Linker, fight: &[Participant]) {
     let mut told = HashSet::default();
     linker.settle_names();
-    raised_in_vain(fight).into_iter().for_each(|problem| linker.problems.add(problem));
+    linker.problems.extend(raised_in_vain(fight));
     see_fight(linker, fight);
     for (need, owner, lacker) in unmet(&linker.rulebook, fight) {
         // Copies of one character lack the same stats.

@@ -66,15 +66,11 @@ impl Overall<'_> {
                     .hint("name a team, as in `total(team.NAME, each.health)`"))
             }
             ("team", [team, sum]) => Ok(Self::team_sum(sum)?(linker.add_team(self.team(team)?))),
-            ("outcome", [name]) if !self.outcomes.is_empty() => match position(self.outcomes, name)
-            {
-                Some(outcome) => Ok(self.give(Given::Outcome(outcome))),
-                None => Err(Diagnostic::unknown(
-                    "outcome",
-                    name,
-                    self.outcomes.iter().map(Name::as_str),
-                )),
-            },
+            ("outcome", [name]) if !self.outcomes.is_empty() => {
+                let unknown =
+                    || Diagnostic::unknown("outcome", name, self.outcomes.iter().map(Name::as_str));
+                Ok(self.give(Given::Outcome(position(self.outcomes, name).ok_or_else(unknown)?)))
+            }
             (name, [])
                 if let Some(index) = self.builtin.iter().position(|known| *known == name) =>
             {
@@ -95,11 +91,8 @@ impl Overall<'_> {
                 ];
                 let forms = forms.into_iter().take(3 + usize::from(!self.outcomes.is_empty()));
                 let metrics = self.metrics.iter().skip(self.builtin.len()).map(Name::as_str);
-                Err(Diagnostic::unknown(
-                    "name",
-                    &path.join("."),
-                    self.builtin.iter().copied().chain(metrics).chain(forms),
-                ))
+                let known = self.builtin.iter().copied().chain(metrics).chain(forms);
+                Err(Diagnostic::unknown("name", &path.join("."), known))
             }
         }
     }
@@ -153,16 +146,13 @@ impl Overall<'_> {
         if let Some(counter) = counter {
             let stat = linker.slot(&format!("#count.{}", name.join(".")))?;
             linker.demands.reads.tallies = true;
-            for seat in seats
-                .iter()
-                .flat_map(|&seat| [Some(seat), cast.actors[seat.index()].twin])
-                .flatten()
-                .collect::<Vec<_>>()
-            {
+            let twins =
+                Vec::from_iter(seats.iter().filter_map(|seat| cast.actors[seat.index()].twin));
+            for seat in seats.iter().chain(&twins) {
                 let counters = &mut cast.actors[seat.index()].counters;
-                counters.extend(
-                    (!counters.iter().any(|kept| kept.1 == stat)).then(|| (counter.clone(), stat)),
-                );
+                if counters.iter().all(|kept| kept.1 != stat) {
+                    counters.push((counter.clone(), stat));
+                }
             }
             return Ok(Variable::Of(party, Trait::Stat(stat)));
         }
@@ -176,26 +166,19 @@ impl Overall<'_> {
         match seats.iter().find(|seat| !is_common && !template(seat).has.contains(&stat)) {
             Some(lacker) => {
                 let (id, stat) = (&cast.actors[lacker.index()].id, linker.rulebook.stat_name(stat));
-                Err(Diagnostic::error(format!("`{id}` has no stat `{stat}`")).hint(needs::remedy(
-                    linker,
-                    &stat,
-                    template(lacker),
-                )))
+                let hint = needs::remedy(linker, &stat, template(lacker));
+                Err(Diagnostic::error(format!("`{id}` has no stat `{stat}`")).hint(hint))
             }
             None => Ok(variable),
         }
     }
 
     fn team(&self, team: &str) -> Result<Team, Diagnostic> {
-        let actors = || {
-            (0..)
-                .map(Seat)
-                .zip(&self.cast.actors)
-                .filter(|(seat, actor)| actor.twin.is_none_or(|twin| twin > *seat))
+        let is_in = |seat: &Seat| {
+            let actor = &self.cast.actors[seat.index()];
+            actor.twin.is_none_or(|twin| twin > *seat) && same_choice(actor.side().as_str(), team)
         };
-        let seats = actors()
-            .filter(|(_, actor)| same_choice(actor.side().as_str(), team))
-            .map(|(seat, _)| seat);
+        let seats = (0..self.cast.actors.len() as u32).map(Seat).filter(is_in);
         let (members, visitors): (Vec<_>, Vec<_>) =
             seats.partition(|seat| seat.index() < self.cast.characters);
         if members.is_empty() && visitors.is_empty() && !self.cast.teams.contains_key(&fold(team)) {

@@ -139,7 +139,7 @@ impl Library {
         heirs: &mut Vec<Version>,
     ) -> Result<(Table, usize), Diagnostic> {
         let (mut keys, mut depth) = (Table::default(), 0);
-        for name in own.get("extends").map_or(&[][..], Node::items) {
+        for name in own.list("extends") {
             let index = self.find(section, name)?;
             // Under its own name, a definition extends the one that it replaces.
             let parent = match heirs.last() {

@@ -51,12 +51,16 @@ impl Node {
         Self::convert(value, &span.source, span.range().start, &mut Problems::default())
     }
 
+    pub fn new(value: Value, span: &Span) -> Self {
+        Self { value, span: span.clone() }
+    }
+
     pub fn text(text: &str, span: &Span) -> Self {
-        Self { value: Value::Text(text.into()), span: span.clone() }
+        Self::new(Value::Text(text.into()), span)
     }
 
     pub fn from_table(table: Table, span: &Span) -> Self {
-        Self { value: Value::Table(Arc::new(table)), span: span.clone() }
+        Self::new(Value::Table(Arc::new(table)), span)
     }
 
     fn convert(
@@ -154,12 +158,8 @@ impl Node {
             if let Ok(table) = entry.table() {
                 fields.extend(table.0.values().cloned());
             } else {
-                let (span, once) = (entry.span.clone(), Value::Integer(1));
-                fields.push(Field {
-                    name: entry.name()?.clone(),
-                    span: span.clone(),
-                    node: Self { value: once, span },
-                });
+                let node = Self::new(Value::Integer(1), &entry.span);
+                fields.push(Field { name: entry.name()?.clone(), span: entry.span.clone(), node });
             }
         }
         Ok(fields)
@@ -175,6 +175,13 @@ impl Node {
 }
 
 impl Table {
+    /// A table of one key.
+    pub fn of(key: &str, node: Node) -> Self {
+        let mut table = Self::default();
+        table.set(key, node);
+        table
+    }
+
     /// Reads a file. Its warnings go to `problems`.
     pub fn parse(source: &Arc<Source>, problems: &mut Problems) -> Result<Self> {
         let table = DeTable::parse(&source.text).map_err(|error| {
@@ -198,19 +205,13 @@ impl Table {
                 let hint = "this one replaces the other; remove or rename one";
                 problems.add(Diagnostic::two_encodings(&name).at(&span).hint(hint));
             } else if let Some(twin) = twin {
-                return Err(Diagnostic::error(format!(
-                    "`{name}` is the same key as `{}`",
-                    twin.name
-                ))
-                .at(&span)
-                .hint("letter case makes no difference: remove or rename one")
-                .into());
+                let problem =
+                    Diagnostic::error(format!("`{name}` is the same key as `{}`", twin.name));
+                let hint = "letter case makes no difference: remove or rename one";
+                return Err(problem.at(&span).hint(hint).into());
             }
-            converted.put(Field {
-                name,
-                span,
-                node: Node::convert(value, source, offset, problems)?,
-            });
+            let node = Node::convert(value, source, offset, problems)?;
+            converted.put(Field { name, span, node });
         }
         Ok(converted)
     }
@@ -226,6 +227,21 @@ impl Table {
     /// The value of `key`, unless it is absent or was switched off with `false`.
     pub fn enabled(&self, key: &str) -> Option<&Node> {
         self.get(key).filter(|node| !node.is_false())
+    }
+
+    /// The [`items`](Node::items) of `key`, or none if it is absent.
+    pub fn list(&self, key: &str) -> &[Node] {
+        self.get(key).map_or(&[], Node::items)
+    }
+
+    /// The value of `key`, if that is a table.
+    pub fn inner(&self, key: &str) -> Option<&Self> {
+        self.get(key)?.table().ok()
+    }
+
+    /// A copy that has no other key.
+    pub fn only(&self, key: &str) -> Self {
+        self.field(key).cloned().into_iter().collect()
     }
 
     pub fn get_mut(&mut self, key: &str) -> Option<&mut Node> {
@@ -268,10 +284,10 @@ impl Table {
                         .iter()
                         .chain(earlier)
                         .chain(new[at..].iter().filter(|item| !item.is_ellipsis()));
-                    let node = Node {
-                        value: Value::List(Arc::new(items.cloned().collect())),
-                        span: field.node.span.clone(),
-                    };
+                    let node = Node::new(
+                        Value::List(Arc::new(items.cloned().collect())),
+                        &field.node.span,
+                    );
                     self.0.insert(key.clone(), Field { node, ..field.clone() });
                 }
                 _ => _ = self.0.insert(key.clone(), field.clone()),
@@ -299,5 +315,11 @@ impl Table {
             }
             _ => problem,
         }
+    }
+}
+
+impl FromIterator<Field> for Table {
+    fn from_iter<I: IntoIterator<Item = Field>>(fields: I) -> Self {
+        Self(fields.into_iter().map(|field| (fold(field.name.as_str()), field)).collect())
     }
 }

@@ -39,9 +39,8 @@ pub(crate) fn is_table(path: &Path) -> bool {
 
 /// Whether the text of a file has a row with the heading `name`.
 pub(crate) fn has_names(source: &Arc<Source>) -> bool {
-    let header = |cells: &[&str]| match cells.iter().any(|cell| key(cell) == "name") {
-        true => Likeness::Certain,
-        false => Likeness::None,
+    let header = |cells: &[&str]| {
+        Likeness::of_names(|name| cells.iter().any(|cell| key(cell) == name), &["name"])
     };
     SEPARATORS.into_iter().any(|separator| find_header(source, separator, &header).is_some())
 }
@@ -60,6 +59,18 @@ pub(crate) enum Likeness {
     Some,
     /// No later row need be looked at.
     Certain,
+}
+
+impl Likeness {
+    /// For a table of fighters or of classes, whose row `has` some keys. It needs a `name`, and is certain
+    /// with any of the `telling` ones.
+    pub fn of_names(has: impl Fn(&str) -> bool, telling: &[&str]) -> Self {
+        match has("name") {
+            true if telling.iter().any(|key| has(key)) => Self::Certain,
+            true => Self::Some,
+            false => Self::None,
+        }
+    }
 }
 
 /// What table is wanted of a file.

@@ -9,7 +9,6 @@ use crate::base::error::{Diagnostic, Result};
 use crate::base::source::{Source, Span};
 use crate::base::text::{Name, fold};
 use crate::compile::{Evidence, Linker, ReadOf};
-use crate::input::document::Node;
 
 #[derive(Clone, Debug)]
 pub(super) struct Watched {
@@ -84,7 +83,7 @@ impl Loader {
         while let Some(name) = line.get_index(next).cloned() {
             let versions = self.library.versions("class").flatten();
             let own = versions.filter(|entry| fold(entry.name.as_str()) == name);
-            let parents = own.filter_map(|entry| entry.keys.get("extends")).flat_map(Node::items);
+            let parents = own.flat_map(|entry| entry.keys.list("extends"));
             line.extend(parents.filter_map(|it| Some(fold(it.name().ok()?.as_str()))));
             next += 1;
         }

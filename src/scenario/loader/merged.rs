@@ -1,6 +1,6 @@
 //! What a path leads to in the merged document today, and all that a `*` matches.
 
-use super::{KEYS, Loader};
+use super::{Loader, keys};
 
 use super::paths::{Path, entry, is_wildcard};
 use super::quantity::{Quantity, percentage};
@@ -50,8 +50,7 @@ impl<'l> Merged<'l> {
 
     fn enter(&mut self, place: &Place, step: &Node) -> Option<Place> {
         let key = step.name().ok()?.as_str();
-        let table =
-            |keys| Place::Value(Node { value: Value::Table(keys), span: step.span.clone() });
+        let table = |keys| Place::Value(Node::new(Value::Table(keys), &step.span));
         Some(match place {
             Place::Top => match self.loader.sections().find(|section| section.0 == fold(key)) {
                 Some((section, false)) => Place::Section(section),
@@ -67,7 +66,7 @@ impl<'l> Merged<'l> {
             Place::Characters => {
                 let characters = self.loader.list("character");
                 let own = characters[entry(characters, step, "character").ok()?].table().ok()?;
-                let mut keys = self.fighter(own.get("class").map_or(&[], Node::items))?;
+                let mut keys = self.fighter(own.list("class"))?;
                 keys.merge(own);
                 table(keys.into())
             }
@@ -80,8 +79,7 @@ impl<'l> Merged<'l> {
 
     /// The keys of some classes, over the default `stats`.
     fn fighter(&mut self, classes: &[Node]) -> Option<Table> {
-        let mut keys = Table::default();
-        self.loader.top.field("stats").into_iter().for_each(|stats| keys.put(stats.clone()));
+        let mut keys = self.loader.top.only("stats");
         for class in classes {
             keys.merge(&self.library.resolve("class", class).ok()?.keys);
         }
@@ -180,8 +178,7 @@ impl<'l> Merged<'l> {
         let ([section, _], Ok(key)) = (&holder.keys().collect::<Vec<_>>()[..], step.name()) else {
             return false;
         };
-        let has =
-            |class: &Entry| class.keys.get("stats")?.table().ok()?.get(key.as_str()).map(drop);
+        let has = |class: &Entry| class.keys.inner("stats")?.get(key.as_str()).map(drop);
         let is_known = self.library.versions("class").flatten().any(|class| has(class).is_some());
         let own = holder.and(Node::text("stats", &step.span)).and(step.clone());
         is_known && ["class", "character"].contains(&&*fold(section)) || self.follow(&own).is_some()
@@ -325,6 +322,6 @@ impl Loader {
     }
 
     fn roots<'k>(&self) -> impl Iterator<Item = &'k str> {
-        KEYS[2..].iter().copied().chain(self.sections().map(|section| -> &str { section.0 }))
+        keys::kept().chain(self.sections().map(|section| -> &str { section.0 }))
     }
 }

@@ -28,8 +28,9 @@ pub(super) use self::paths::entry;
 pub(crate) use self::paths::path_keys;
 pub(crate) use self::points::Points;
 pub(crate) use self::quantity::{Quantity, percentage};
-use self::rules_files::RULE_KEYS;
+
 use super::builtin;
+use super::keys::{self, KEYS};
 use crate::base::error::{Diagnostic, Problems, Result};
 use crate::base::source::{Source, Span};
 use crate::base::text::{Name, nearest, same_choice, stable_hash};
@@ -42,31 +43,6 @@ const VERSION: f64 = 1.0;
 
 /// The longest chain of `include`.
 const MOST_INCLUDES: usize = 64;
-
-/// The top-level keys, besides the sections of definitions.
-pub(super) const KEYS: [&str; 21] = [
-    "version",
-    "include",
-    "mode",
-    "title",
-    "stats",
-    "character",
-    "metric",
-    "expect",
-    "duels",
-    "round_limit",
-    "turn_order",
-    "encounter",
-    "monsters",
-    "encounter_limit",
-    "recipe",
-    "chain",
-    "rounding",
-    "team_limit",
-    "turn_cost",
-    "ending",
-    "goal",
-];
 
 /// Reads files, and makes a [`Scenario`](super::Scenario), a [`Roster`](super::Roster) or a
 /// [`Catalog`](super::Catalog) of them. What is read later replaces what was read earlier, and the
@@ -267,23 +243,24 @@ impl Loader {
                 .hint("it reads `version = 1`; a later file needs a later tiltyard")
                 .into());
         }
-        for entry in file.get("include").map_or(&[][..], Node::items) {
+        for entry in file.list("include") {
             self.include(&Include::read(entry)?, folder, take)?;
         }
         self.remember(&source.text);
 
         let sections: Vec<_> = self.sections().collect();
         let known: Vec<_> =
-            KEYS.iter().copied().chain(sections.iter().map(|section| section.0)).collect();
+            KEYS.iter().map(|key| key.0).chain(sections.iter().map(|section| section.0)).collect();
         file.check_keys(&known, &mut self.problems);
         let mut rest = Table::default();
         for (key, field) in file.iter() {
             if let Some(&(section, single)) = sections.iter().find(|section| section.0 == key) {
                 let defined = self.define(section, single, field);
                 self.problems.keep(defined);
-            } else if key == "stats" || take == Take::Everything && KEYS[2..].contains(&key) {
+            } else if key == "stats" || take == Take::Everything && keys::kept().any(|it| it == key)
+            {
                 rest.put(self.with_earlier(key, field));
-            } else if RULE_KEYS.contains(&key) {
+            } else if keys::is_rule(key) {
                 rest.merge(&self.rule(key, field));
             }
         }
@@ -363,7 +340,7 @@ impl Loader {
     fn with_earlier(&self, key: &str, field: &Field) -> Field {
         let mut field = field.clone();
         if ["character", "encounter", "expect"].contains(&key) {
-            let earlier = self.top.get(key).map_or(&[][..], Node::items);
+            let earlier = self.top.list(key);
             field.node.value = Value::List(Arc::new([earlier, field.node.items()].concat()));
         }
         field
@@ -376,7 +353,7 @@ impl Loader {
 
     /// The tables of a top-level list, such as `[[character]]`.
     pub(super) fn list(&self, key: &str) -> &[Node] {
-        self.top.get(key).map_or(&[], Node::items)
+        self.top.list(key)
     }
 
     /// A linker that has compiled every definition, whether or not anyone uses it.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::merged::Merged;
 use super::paths::{Path, entry};
 use super::quantity::{Quantity, percentage};
-use super::{KEYS, Loader};
+use super::{Loader, keys};
 use crate::base::error::{Diagnostic, Result};
 use crate::base::source::Source;
 use crate::base::text::fold;
@@ -109,7 +109,7 @@ impl Loader {
             None if first == "character" && steps.len() > 2 => {
                 self.set_in_character(steps, value)?
             }
-            None if KEYS[2..].contains(&&*first) => place(&mut self.top, None, steps, value)?,
+            None if keys::kept().any(|it| it == first) => place(&mut self.top, None, steps, value)?,
             None => return Err(self.unknown_path(&first).at(&steps[0].span).into()),
         };
         if let [.., table, stat] = steps
@@ -206,9 +206,7 @@ fn place(
         return Ok(false);
     }
     if item.name().is_ok() {
-        let mut heir = Table::default();
-        heir.set("extends", item.clone());
-        *item = Node::from_table(heir, &item.span);
+        *item = Node::from_table(Table::of("extends", item.clone()), &item.span);
     }
     place(as_table(item, &rest[1])?, None, &rest[1..], value)
 }

@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 
 use super::paths::Path;
-use crate::base::text::Name;
+use crate::base::text::{Name, finite};
 use crate::input::document::{Node, Value};
 
 /// A number or a formula, as a path has it today.
@@ -89,7 +89,7 @@ impl Display for Quantity {
 /// The number in `+10%`, `-2.5%` or `0%`. Without its sign, `10%` might be meant as 0.1.
 pub(crate) fn percentage(text: &str) -> Option<f64> {
     let digits = text.trim().strip_suffix('%')?.trim();
-    let number = digits.parse().ok().filter(|number: &f64| number.is_finite())?;
+    let number = finite(digits)?;
     (number == 0.0 || digits.starts_with(['+', '-'])).then_some(number)
 }
 

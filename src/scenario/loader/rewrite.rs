@@ -108,7 +108,7 @@ impl Loader {
         let written_in = Merged::of(self).get(path).and_then(|node| self.file_of(&node.span));
         let last = || self.files().filter(|file| Self::is_toml(file)).last().map(PathBuf::from);
         let scenario = || self.file_of(self.origin.as_ref()?);
-        let table = |keys| Node { value: Value::Table(keys), span: path.0[0].span.clone() };
+        let table = |keys| Node::new(Value::Table(keys), &path.0[0].span);
         Some(match self.sections().find(|section| section.0 == key) {
             Some((section, false)) => {
                 let index = self.library.position(section, &path.0[1])?;
@@ -215,7 +215,5 @@ impl Site<'_> {
 /// The first of `nodes`, with only the keys that lead along `way`. A list is written whole.
 fn only(nodes: &[&Node], way: &[Hop]) -> Node {
     let Some((Hop::Key(key), rest)) = way.split_first() else { return nodes[0].clone() };
-    let mut table = Table::default();
-    table.set(key, only(&nodes[1..], rest));
-    Node::from_table(table, &nodes[0].span)
+    Node::from_table(Table::of(key, only(&nodes[1..], rest)), &nodes[0].span)
 }

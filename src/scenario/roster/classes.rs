@@ -162,6 +162,6 @@ fn character(class: &Entry) -> Node {
 }
 
 fn extended(class: &Entry) -> impl Iterator<Item = String> {
-    let names = class.keys.get("extends").map_or(&[][..], Node::items).iter();
+    let names = class.keys.list("extends").iter();
     names.filter_map(|name| Some(fold(name.name().ok()?.as_str())))
 }

@@ -270,7 +270,7 @@ impl Draft {
         let mut format = Format { voice: Voice::Duel, ..loader.format(linker, Mode::Battle) };
         loader.heed_initiative(&mut format, fighters());
         let idle = loader.idle_gauges(&format, fighters());
-        idle.into_iter().for_each(|problem| linker.problems.add(problem));
+        linker.problems.extend(idle);
         let warnings = loader.conclude(linker)?;
         Ok(Roster {
             ruleset: linker.ruleset(fighters(), &demands),
@@ -343,7 +343,7 @@ impl Loader {
     }
 
     fn roster_of_tables(&self, tables: &[Node]) -> Result<Roster> {
-        let stats = tables.iter().filter_map(|it| it.table().ok()?.get("stats")?.table().ok());
+        let stats = tables.iter().filter_map(|it| it.table().ok()?.inner("stats"));
         let stats: Vec<Name> = stats.flat_map(|it| it.iter().map(|it| it.0.into())).collect();
         let (mut linker, mut draft) = (self.linker_for(Some(&stats)), Draft::default());
         let read = |table| {

@@ -30,10 +30,9 @@ impl Loader {
         let (mut linker, mut draft, mut ranges) = (self.linker(), Draft::default(), Vec::new());
         for class in classes {
             let span = Source::new("--classes", class.as_ref().trim()).whole();
-            let mut own = Table::default();
-            own.set("class", Node::text(span.text(), &span));
+            let mut own = Table::of("class", Node::text(span.text(), &span));
             let (mut keys, class) = compile::merged_keys(&mut linker, &self.top, &own)?;
-            let set = keys.get("stats").and_then(|stats| stats.table().ok());
+            let set = keys.inner("stats");
             let drawn: Vec<_> = STATS
                 .iter()
                 .filter(|(name, _)| set.is_none_or(|set| set.get(name).is_none()))
@@ -41,7 +40,7 @@ impl Loader {
 
             let (mut stats, mut blanks) = (Table::default(), Vec::new());
             for (name, _) in &drawn {
-                stats.set(name, Node { value: Value::Column((*name).into()), span: span.clone() });
+                stats.set(name, Node::new(Value::Column((*name).into()), &span));
                 blanks.push(linker.stat(name));
             }
             own.set("stats", Node::from_table(stats, &span));

@@ -42,16 +42,13 @@ impl Roster {
         };
         let team: Vec<Participant> = mates.iter().zip(&names).map(participant).collect();
         needs::raised_in_vain(&team).into_iter().next().map_or(Ok(()), Err)?;
-        needs::unmet(&self.ruleset.rulebook, &team).first().map_or(
-            Ok(()),
-            |&(need, owner, lacker)| {
-                let (stat, owner, lacker) =
-                    (self.ruleset.rulebook.stat_name(need.stat), &names[owner], &names[lacker]);
-                let message =
-                    format!("`{lacker}` has no stat `{stat}`, which its ally `{owner}` needs");
-                let hint = format!("add `{stat} = …` to its `stats`");
-                Err(Diagnostic::error(message).at(&need.span).hint(hint))
-            },
-        )
+        let rulebook = &self.ruleset.rulebook;
+        let Some(&(need, owner, lacker)) = needs::unmet(rulebook, &team).first() else {
+            return Ok(());
+        };
+        let (stat, owner, lacker) = (rulebook.stat_name(need.stat), &names[owner], &names[lacker]);
+        let message = format!("`{lacker}` has no stat `{stat}`, which its ally `{owner}` needs");
+        let hint = format!("add `{stat} = …` to its `stats`");
+        Err(Diagnostic::error(message).at(&need.span).hint(hint))
     }
 }

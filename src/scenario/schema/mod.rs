@@ -291,7 +291,7 @@ mod tests {
     use std::collections::BTreeSet;
 
     use super::super::compile::{CHARACTER_KEYS, CLASS_KEYS, ITEM_KEYS};
-    use super::super::loader::KEYS;
+    use super::super::keys::KEYS;
     use super::*;
 
     #[test]
@@ -299,7 +299,7 @@ mod tests {
         let rules = Rules::bare();
         let schema = rules.schema();
         for (table, expected) in [
-            ("", [&KEYS[..], &["class", "item", "function"]]),
+            ("", [&KEYS.map(|key| key.0)[..], &["class", "item", "function"]]),
             ("/$defs/class", [&CLASS_KEYS, &["extends", "abstract"]]),
             ("/$defs/item", [&ITEM_KEYS, &["extends"]]),
             ("/$defs/character", [&CLASS_KEYS, &CHARACTER_KEYS]),

@@ -66,7 +66,7 @@ impl Sheet {
                 _ => verdicts[at],
             };
             self.skipped.extend((verdict == Verdict::Summary).then_some(suspect.number));
-            suspect.problem(verdict).into_iter().for_each(|problem| problems.add(problem));
+            problems.extend(suspect.problem(verdict));
         }
         problems.check()?;
         Ok(problems.warnings().to_vec())

@@ -130,7 +130,7 @@ impl Loader {
             let found = self.misfits(&linker, &keyed, stats);
             if found.is_empty() {
                 problems.extend(keyed.iter().flat_map(|column| column.problems.clone()));
-                problems.into_iter().for_each(|problem| linker.problems.add(problem));
+                linker.problems.extend(problems);
                 return linker;
             }
             for (index, misfit) in found.into_iter().rev() {
@@ -155,9 +155,8 @@ impl Loader {
 
     /// A copy of the linker that has read the default stats and the characters too.
     pub(super) fn scout(&self, linker: &Linker) -> Linker {
-        let (mut scout, mut defaults) = (linker.clone(), Table::default());
-        self.top.field("stats").into_iter().for_each(|stats| defaults.put(stats.clone()));
-        compile::class(&mut scout, &defaults);
+        let mut scout = linker.clone();
+        compile::class(&mut scout, &self.top.only("stats"));
         for character in self.list("character") {
             Listing::read(&mut scout, &self.top, character, (u32::MAX, ""), false);
         }
@@ -176,7 +175,7 @@ impl Loader {
     /// Warns of the loose columns, in place of the warning that each unread stat would get.
     pub(in crate::scenario) fn review_columns(&self, linker: &mut Linker) {
         for column in &self.loose_columns {
-            column.review(linker).into_iter().for_each(|warning| linker.problems.add(warning));
+            linker.problems.extend(column.review(linker));
             let stat = linker.rulebook.stat(column.name().as_str());
             if let Some(stat) = stat.filter(|stat| !linker.read_stats.contains(stat)) {
                 linker.declared.shift_remove(&stat);

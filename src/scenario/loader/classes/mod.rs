@@ -40,11 +40,7 @@ impl Loader {
     pub(super) fn merge_table(&mut self, path: &Path, options: &Options) -> Result<()> {
         let header = |cells: &[&str]| {
             let has = |key: &str| cells.iter().any(|cell| options.key(&table::key(cell)) == key);
-            match has("name") {
-                true if has("health") || has("class") || has("extends") => Likeness::Certain,
-                true => Likeness::Some,
-                false => Likeness::None,
-            }
+            Likeness::of_names(has, &["health", "class", "extends"])
         };
         let wanted = Wanted {
             limit: Source::LIMIT,
@@ -83,7 +79,7 @@ impl Loader {
             }
             self.library.define("class", &class)?;
         }
-        rows.review().into_iter().chain(summaries).for_each(|warning| self.problems.add(warning));
+        self.problems.extend(rows.review().into_iter().chain(summaries));
         self.keyed_columns.extend(columns.keys.into_iter().map(Arc::new));
         self.loose_columns.extend(columns.loose.into_iter().map(Arc::new));
         Ok(())

@@ -21,12 +21,10 @@ pub(super) const WANTED: Wanted = Wanted {
 
 /// Without these headings nobody could fight.
 fn likeness(cells: &[&str]) -> Likeness {
-    let has = |key| cells.iter().any(|cell| cell.eq_ignore_ascii_case(key));
-    match has("name") {
-        true if has("class") || has("health") => Likeness::Certain,
-        true => Likeness::Some,
-        false => Likeness::None,
-    }
+    Likeness::of_names(
+        |key| cells.iter().any(|it| it.eq_ignore_ascii_case(key)),
+        &["class", "health"],
+    )
 }
 
 pub(super) struct Column {

@@ -57,7 +57,7 @@ impl Loader {
     /// reading starts over.
     fn roster_of_sheet(&self, mut sheet: Sheet) -> Result<Roster> {
         let mut stats = header::keys(&sheet);
-        let defaults = self.top.get("stats").and_then(|stats| stats.table().ok());
+        let defaults = self.top.inner("stats");
         stats.extend(defaults.into_iter().flat_map(Table::iter).map(|stat| stat.0.into()));
         let mut linker = self.linker_for(Some(&stats));
         linker.problems.check()?;
@@ -83,7 +83,7 @@ impl Loader {
                 Pass::FoundStat => continue,
                 Pass::FoundSuspect => {
                     let warnings = sheet.skip_summaries(name_at, class_at)?;
-                    warnings.into_iter().for_each(|warning| linker.problems.add(warning));
+                    linker.problems.extend(warnings);
                     may_have_summaries = false;
                     continue;
                 }
@@ -233,10 +233,7 @@ impl RowReader<'_> {
                         .stat()
                         .map_or_else(|| format!("column.{}", key.path.as_str()), String::from);
                     blanks.push(linker.stat(&blank));
-                    key.put(
-                        &mut own,
-                        Node { value: Value::Column(blank.into()), span: spans[at].clone() },
-                    )?;
+                    key.put(&mut own, Node::new(Value::Column(blank.into()), &spans[at]))?;
                 }
                 Meaning::Key(key) => key.put(&mut own, key.read(rows)?)?,
                 _ => {}

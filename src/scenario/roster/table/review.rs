@@ -75,6 +75,6 @@ impl RowReader<'_> {
                 _ => {}
             }
         }
-        warnings.into_iter().for_each(|warning| self.linker.problems.add(warning));
+        self.linker.problems.extend(warnings);
     }
 }
