@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use super::sim::run_trials;
-use crate::base::control::{Control, in_parallel};
-use crate::base::error::{Error, Result};
-use crate::base::tickets::Tickets;
+use super::stats::Sums;
+use crate::base::control::Control;
+use crate::base::error::Result;
+use crate::base::tickets::share_out;
 use crate::play::modes::{Audience, Ending, Runner};
 use crate::scenario::{Scenario, Subject};
 
@@ -29,20 +30,50 @@ pub(crate) fn record_endings<T: Clone + Send + Sync>(
 ) -> Result<Recorded<T>> {
     /// Fewer trials than this do not repay starting a thread.
     const WORTH_A_THREAD: u64 = 500;
-    let count = trials.end - trials.start;
-    let workers = control.taking(scenario.footprint()).workers(count / WORTH_A_THREAD);
-    let tickets = Tickets::new(trials, workers, control, (0, count));
-    let parts = in_parallel(&mut vec![(); workers], |()| {
+    let pieces = (trials.end - trials.start) / WORTH_A_THREAD;
+    let workers = &mut vec![(); control.taking(scenario.footprint()).workers(pieces)];
+    let parts = share_out(trials, workers, control, |(), tickets| {
         let mut runner = Runner::new(scenario, Audience::Nobody)?.under(control);
         let mut part = blank.clone();
         let note = |trial, ending: &Ending| record(&mut part, trial, ending);
-        let drawn = run_trials(&mut runner, seed, &tickets, note);
-        Ok::<_, Error>((part, drawn))
+        let drawn = run_trials(&mut runner, seed, tickets, note);
+        Ok((part, drawn))
     })?;
-    tickets.finish()?;
-    control.check()?;
-    let (parts, drawn): (_, Vec<bool>) = parts.into_iter().collect::<Result<_>>()?;
+    let (parts, drawn): (_, Vec<bool>) = parts.into_iter().unzip();
     Ok(Recorded { parts, drawn: drawn.contains(&true) })
+}
+
+/// The sums of each subject over some trials, of which there is at least one, and whether those left
+/// anything to chance.
+pub(super) fn sum_up(
+    scenario: &Scenario,
+    subjects: &[Subject],
+    (seed, trials): (u64, Range<u64>),
+    control: &Control,
+) -> Result<(Vec<Sums>, bool)> {
+    let blank = |subject: &Subject| match *subject {
+        Subject::Outcome(_) => Sums::within(Some([0.0, 1.0])),
+        Subject::Metric(at) => Sums::within(scenario.metrics.bounds[at]),
+    };
+    let add = |all: &mut Vec<Sums>, _, ending: &Ending| {
+        all.iter_mut().zip(subjects).for_each(|(sums, it)| sums.add(it.in_run(ending)));
+    };
+    let control = &control.counting(|next| next, trials.end);
+    let record = |trials| {
+        record_endings(scenario, (seed, trials), control, subjects.iter().map(blank).collect(), add)
+    };
+
+    // If one trial leaves nothing to chance, then all are the same.
+    let Recorded { parts, drawn } = record(trials.start..trials.start + 1)?;
+    let mut all = parts.concat();
+    if drawn {
+        for part in record(trials.start + 1..trials.end)?.parts {
+            all.iter_mut().zip(&part).for_each(|(sums, more)| sums.merge(more));
+        }
+    } else {
+        all.iter_mut().for_each(|sums| sums.repeat(trials.end - trials.start));
+    }
+    Ok((all, drawn))
 }
 
 impl Subject {

@@ -1,16 +1,15 @@
 //! One number asked of a scenario: an outcome's share, or a metric's mean.
 
-use std::ops::Range;
-
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::interval::{Z95, wilson};
+use super::interval::Z95;
 use super::odds::Odds;
-use super::sim::{Totals, sample};
+use super::stats::Sums;
 use crate::base::control::Control;
 use crate::base::error::{Diagnostic, Result};
 use crate::base::text::{Name, fold};
+use crate::dice::{Purpose, Streams};
 use crate::request::MaxStates;
 use crate::scenario::{Caption, Scenario, Subject};
 
@@ -46,6 +45,13 @@ impl Estimate {
     /// Two ways of adding up the same odds differ in their last bits, and that is no change.
     pub fn exact_change(old: f64, new: f64) -> Self {
         Self::exactly(if (new - old).abs() <= 1e-13 * old.abs() { 0.0 } else { new - old })
+    }
+}
+
+impl From<&Sums> for Estimate {
+    fn from(sums: &Sums) -> Self {
+        let (low, high) = sums.interval();
+        Self { value: sums.mean(), low, high }
     }
 }
 
@@ -85,28 +91,12 @@ impl Subject {
             Self::Metric(at) => odds.metrics[at].mean,
         })
     }
-
-    pub(super) fn sampled(self, totals: &Totals) -> Estimate {
-        let (value, (low, high)) = match self {
-            Self::Outcome(at) => {
-                let count = totals.outcomes[at].count as f64;
-                (count / totals.trials as f64, wilson(count, totals.trials))
-            }
-            Self::Metric(at) => (totals.metrics[at].1.mean(), totals.metrics[at].1.interval()),
-        };
-        Estimate { value, low, high }
-    }
 }
 
-/// The totals of all of these trials. Being stopped short is an error.
-pub(super) fn sample_all(
-    scenario: &Scenario,
-    seed: u64,
-    trials: Range<u64>,
-    control: &Control,
-) -> Result<Totals> {
-    let totals = sample(scenario, seed, trials.clone(), control, (trials.start, trials.end))?;
-    control.check().map(|()| totals)
+/// The seed on which the answer of a search is confirmed. It chose what looked best on its own trials,
+/// so those flatter it.
+pub(super) fn confirmation_seed(seed: u64) -> u64 {
+    Streams::new(seed, Purpose::Trial).portable_seed(u64::MAX)
 }
 
 pub(super) fn check_tolerance(tolerance: f64, of: Measure) -> Result<(), Diagnostic> {

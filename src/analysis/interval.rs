@@ -1,4 +1,5 @@
-//! 95% intervals. They use only arithmetic and square roots, which are alike on every platform.
+//! 95% intervals. They use only arithmetic and square roots, which are alike on every platform, as the
+//! logarithms in statrs's distributions need not be.
 
 /// Standard deviations to either side of a 95% interval.
 pub(crate) const Z95: f64 = 1.959_963_984_540_054;

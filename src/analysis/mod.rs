@@ -33,7 +33,7 @@ pub use roll::{FormulaOdds, RollJob, RollOdds};
 #[cfg(feature = "report")]
 pub(crate) use sweep::Columns;
 
-pub(crate) use sim::run_each;
+pub(crate) use sim::Stalemates;
 pub use sim::{
     ActionSummary, CharacterSummary, EncounterSummary, MetricSummary, OutcomeSummary, Shard,
     SimJob, Simulation, Trial,

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use crate::base::control::{Control, in_parallel};
+use crate::base::control::Control;
 use crate::base::error::Result;
 use crate::base::ranking::sorted_by_key;
-use crate::base::tickets::Tickets;
+use crate::base::tickets::share_out;
 
 /// Variants this small can be solved side by side without running short of memory.
 pub(super) const FEW_STATES: u64 = 200_000;
@@ -23,16 +23,13 @@ pub(super) fn visit_all<T: Send>(
 ) -> Result<Vec<T>> {
     let workers = if side_by_side { control.workers(points.end - points.start) } else { 1 };
     let each = if workers > 1 { control.clone().threads(1) } else { control.clone() };
-    let tickets = Tickets::new(points.clone(), workers, control, (points.start, points.end));
-    let parts = in_parallel(&mut vec![(); workers], |()| {
+    let parts = share_out(points.clone(), &mut vec![(); workers], control, |(), tickets| {
         let visit = |index| {
             let found = visit(index, &each.clone().within(index, points.end));
             found.map(|found| (index, found)).map_err(|error| tickets.fail(index, error)).ok()
         };
-        tickets.draw().filter_map(visit).collect::<Vec<_>>()
+        Ok(Vec::from_iter(tickets.draw().filter_map(visit)))
     })?;
-    tickets.finish()?;
-    control.check()?;
     let found = sorted_by_key(parts.into_iter().flatten(), |(index, _)| *index);
     Ok(found.into_iter().map(|(_, found)| found).collect())
 }

@@ -78,6 +78,22 @@ impl Sums {
         self.bounds = self.bounds.or(other.bounds);
     }
 
+    /// Counts each of its values so many `times` over.
+    pub fn repeat(&mut self, times: u64) {
+        self.count = self.count.saturating_mul(times);
+        for sum in self.squares.iter_mut().chain([&mut self.sum]) {
+            sum.0 = sum.0.saturating_mul(times.into());
+        }
+    }
+
+    pub fn count(&self) -> u64 {
+        self.count
+    }
+
+    pub fn total(&self) -> f64 {
+        self.sum.0 as f64 / Self::SCALE
+    }
+
     pub fn bounds(&self) -> Option<[f64; 2]> {
         self.bounds
     }
@@ -89,7 +105,7 @@ impl Sums {
 
     pub fn mean(&self) -> f64 {
         let (min, max) = self.range();
-        (self.sum.0 as f64 / Self::SCALE / self.count as f64).max(min).min(max)
+        (self.total() / self.count as f64).max(min).min(max)
     }
 
     /// The sum of the squares, modulo 2¹²⁸.
@@ -130,7 +146,7 @@ impl Sums {
         let sum = self.sum.0.wrapping_mul(Self::SCALE as i128);
         let extent = self.bounds.unwrap_or(self.range().into());
         if extent == [0.0, 1.0] && self.wrapped_squares() == sum {
-            return wilson(self.sum.0 as f64 / Self::SCALE, self.count);
+            return wilson(self.total(), self.count);
         }
         let sample = self.sample();
         let Some([least, most]) = self.bounds else { return sample.interval() };
@@ -162,6 +178,13 @@ mod tests {
     fn a_condition_has_the_interval_of_a_share() {
         assert_eq!(sum(&[0.0, 0.0, 0.0, 1.0]).interval(), wilson(1.0, 4));
         assert_ne!(sum(&[0.0, 0.5, 0.5, 1.0]).interval(), wilson(2.0, 4));
+    }
+
+    #[test]
+    fn repeating_is_adding_again() {
+        let mut repeated = sum(&[-7.25, 1e12]);
+        repeated.repeat(3);
+        assert_eq!(repeated, sum(&[-7.25, 1e12].repeat(3)));
     }
 
     #[test]

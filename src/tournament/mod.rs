@@ -8,6 +8,7 @@ mod field;
 mod knockout;
 mod ladder;
 mod matchups;
+mod pairs;
 mod results;
 mod ring;
 mod round;
@@ -28,10 +29,10 @@ pub use self::results::{Champion, Standing, Tournament};
 use self::ring::Ring;
 pub use self::titles::TitleChance;
 use self::titles::Titles;
-use crate::base::control::{Control, in_parallel};
-use crate::base::error::{Diagnostic, Error, Result};
+use crate::base::control::Control;
+use crate::base::error::{Diagnostic, Result};
 
-use crate::base::tickets::Tickets;
+use crate::base::tickets::share_out;
 use crate::dice::{Purpose, Streams};
 use crate::narration::LoggedEvent;
 pub use crate::request::TournamentFormat;
@@ -111,7 +112,7 @@ impl TournamentJob<'_> {
         let entrants = self.on.len() as u64;
         match self.request.format {
             TournamentFormat::Ladder | TournamentFormat::Knockout => entrants.saturating_sub(1),
-            TournamentFormat::RoundRobin => round_robin::ordered_pairs(self.on.len()),
+            TournamentFormat::RoundRobin => pairs::ordered_pairs(self.on.len()),
             TournamentFormat::Swiss => {
                 entrants / 2 * u64::from(swiss::rounds(self.on.len(), self.request.rounds))
             }
@@ -137,8 +138,7 @@ impl TournamentJob<'_> {
         let (request, seed) = (&self.request, self.request.seed.get());
         let (seeds, quiet) = (Streams::new(seed, Purpose::Trial), Control::new());
         let workers = self.control.taking(self.on.footprint()).workers(trials - 1);
-        let tickets = Tickets::new(1..trials, workers, &self.control, (1, trials));
-        let counts = in_parallel(&mut vec![(); workers], |()| {
+        let counts = share_out(1..trials, &mut vec![(); workers], &self.control, |(), tickets| {
             let mut contest = self.plan(Contest::new(roster, 1, false, &quiet)?);
             let mut titles = Titles::default();
             for trial in tickets.draw() {
@@ -148,15 +148,11 @@ impl TournamentJob<'_> {
                         .fail(trial, error.note(format!("that is trial {trial} of seed {seed}"))),
                 }
             }
-            Ok::<_, Error>(titles)
+            Ok(titles)
         })?;
-        tickets.finish()?;
-        self.control.check()?;
         let mut titles = Titles::default();
         titles.count(first, self.request.format);
-        for count in counts {
-            titles.merge(count?);
-        }
+        counts.into_iter().for_each(|count| titles.merge(count));
         Ok(titles)
     }
 }

@@ -206,9 +206,7 @@ impl CompareJob<'_> {
                     let value = |at| subject(at).solved(self.on[side], &odds[side]).value;
                     places[side].map_or(0.0, value)
                 });
-                // Two ways of adding up the same odds differ in their last bits.
-                let is_same = (new - old).abs() <= 1e-13 * old.abs();
-                ([old, new], Estimate::exactly(if is_same { 0.0 } else { new - old }))
+                ([old, new], Estimate::exact_change(old, new))
             };
             rows.places.iter().map(row).collect()
         };
@@ -216,20 +214,13 @@ impl CompareJob<'_> {
     }
 
     fn sampled(&self, rows: [&Rows; 2]) -> Result<[Vec<Measured>; 2]> {
-        let paired = Paired::sample(
-            self.on,
-            rows,
-            self.request.method.seed.get(),
-            self.request.trials(),
-            &self.control,
-        )?;
+        let (seed, trials) = (self.request.method.seed.get(), self.request.trials());
+        let paired = Paired::sample(self.on, rows, seed, trials, &self.control)?;
         // That no trial differed proves nothing, unless the two were also written alike.
         let [old, new] = self.on.map(|one| one.fingerprint);
-        let (runs, identical) =
-            (self.request.trials() as f64, old == new && paired.is_identical(rows[1]));
+        let (runs, identical) = (trials as f64, old == new && paired.is_identical(rows[1]));
         let shares = paired.outcomes.iter().map(|shift| {
-            let (low, high) =
-                if identical { (0.0, 0.0) } else { shift.interval(self.request.trials()) };
+            let (low, high) = if identical { (0.0, 0.0) } else { shift.interval(trials) };
             let value = (shift.gained as f64 - shift.lost as f64) / runs;
             let shares = [shift.lost, shift.gained].map(|own| (shift.kept + own) as f64 / runs);
             (shares, Estimate { value, low, high })

@@ -4,9 +4,9 @@ use super::Rows;
 use crate::analysis::interval::Z95;
 use crate::analysis::sim::run_trials;
 use crate::analysis::stats::Sums;
-use crate::base::control::{Control, in_parallel};
-use crate::base::error::{Error, Result};
-use crate::base::tickets::Tickets;
+use crate::base::control::Control;
+use crate::base::error::Result;
+use crate::base::tickets::{Tickets, share_out};
 use crate::play::modes::{Audience, Ending, Runner};
 use crate::scenario::Scenario;
 
@@ -100,11 +100,9 @@ impl Paired {
     ) -> Result<Self> {
         let blocks = trials.div_ceil(BLOCK);
         let footprint = scenarios.iter().map(|scenario| scenario.footprint()).sum();
-        let (workers, outer) = (control.taking(footprint).workers(blocks), control.clone());
-        let in_trials =
-            control.clone().on_progress(move |done, _| outer.report(done * BLOCK, trials));
-        let tickets = Tickets::new(0..blocks, workers, &in_trials, (0, blocks));
-        let parts = in_parallel(&mut vec![(); workers], |()| {
+        let workers = &mut vec![(); control.taking(footprint).workers(blocks)];
+        let in_trials = control.counting(|done| done * BLOCK, trials);
+        let parts = share_out(0..blocks, workers, &in_trials, |(), tickets| {
             let [old, new] = scenarios.map(|one| Runner::new(one, Audience::Nobody));
             let (mut runners, mut paired) =
                 ([old?.under(control), new?.under(control)], Self::new(rows));
@@ -114,11 +112,9 @@ impl Paired {
                     tickets.fail(block, error);
                 }
             }
-            Ok::<_, Error>(paired)
+            Ok(paired)
         })?;
-        tickets.finish()?;
-        control.check()?;
-        parts.into_iter().try_fold(Self::new(rows), |whole, part| Ok(whole.plus(&part?)))
+        Ok(parts.iter().fold(Self::new(rows), Self::plus))
     }
 
     fn new([outcomes, metrics]: [&Rows; 2]) -> Self {
@@ -136,7 +132,7 @@ impl Paired {
         trials: std::ops::Range<u64>,
     ) -> Result<()> {
         let quiet = Control::new();
-        let tickets = || Tickets::new(trials.clone(), 1, &quiet, (0, 0));
+        let tickets = || Tickets::new(trials.clone(), 1, &quiet);
         let slot = |trial: u64| (trial - trials.start) as usize;
         let mut earlier = vec![Ending::default(); slot(trials.end)];
 

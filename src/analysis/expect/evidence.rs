@@ -2,7 +2,7 @@
 //! asks for far more than a 95% interval would.
 
 use super::Verdict;
-use crate::analysis::sim::Totals;
+
 use crate::analysis::stats::Sums;
 use crate::scenario::{Expectation, Subject};
 
@@ -24,16 +24,16 @@ struct Ends {
 }
 
 /// The verdict, if these trials are enough for one or are the `last`.
-pub(super) fn verdict(expectation: &Expectation, totals: &Totals, last: bool) -> Option<Verdict> {
-    let (between @ [low, high], trials) = (expectation.between, totals.trials as f64);
+pub(super) fn verdict(expectation: &Expectation, sums: &Sums, last: bool) -> Option<Verdict> {
+    let (between @ [low, high], trials) = (expectation.between, sums.count() as f64);
     let ends = match expectation.subject {
-        Subject::Outcome(at) => Ends {
-            clear: between.map(|end| share_differs(totals.outcomes[at].count as f64, trials, end)),
+        Subject::Outcome(_) => Ends {
+            clear: between.map(|end| share_differs(sums.total(), trials, end)),
             safe: [low <= 0.0, high >= 1.0],
         },
-        Subject::Metric(at) => metric_ends(&totals.metrics[at].1, trials, between, last),
+        Subject::Metric(_) => metric_ends(sums, trials, between, last),
     };
-    judge(expectation.subject.sampled(totals).value, between, ends, last)
+    judge(sums.mean(), between, ends, last)
 }
 
 fn judge(value: f64, [low, high]: [f64; 2], ends: Ends, last: bool) -> Option<Verdict> {

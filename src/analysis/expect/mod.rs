@@ -5,9 +5,10 @@ mod evidence;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::estimate::{Estimate, Measure, rounding, sample_all, settle, solve};
+use super::endings::sum_up;
+use super::estimate::{Estimate, Measure, rounding, settle, solve};
 use super::odds::Odds;
-use super::sim::Totals;
+use super::stats::Sums;
 
 use crate::base::error::{Diagnostic, Result};
 use crate::base::text::Name;
@@ -179,15 +180,20 @@ impl TestJob<'_> {
         let expectations = &self.on.expectations;
         let (seed, most) = (self.request.method.seed.get(), self.request.trials());
         let mut checks = vec![None; expectations.len()];
-        let mut totals = Totals::new(self.on);
+        let subjects: Vec<_> = expectations.iter().map(|one| one.subject).collect();
+        let (mut all, mut done) = (vec![Sums::default(); subjects.len()], 0);
         while checks.contains(&None) {
-            let goal = (totals.trials * 4).max(1_000).min(most);
-            totals.merge(&sample_all(self.on, seed, totals.trials..goal, &self.control)?);
-            for (check, one) in checks.iter_mut().zip(expectations).filter(|it| it.0.is_none()) {
-                *check = evidence::verdict(one, &totals, goal == most).map(|verdict| {
-                    self.check(one, one.subject.sampled(&totals), Some(goal), verdict)
-                });
+            let goal = (done * 4).max(1_000).min(most);
+            let (more, _) = sum_up(self.on, &subjects, (seed, done..goal), &self.control)?;
+            all.iter_mut().zip(&more).for_each(|(sums, more)| sums.merge(more));
+            for ((check, one), sums) in checks.iter_mut().zip(expectations).zip(&all) {
+                if check.is_none()
+                    && let Some(verdict) = evidence::verdict(one, sums, goal == most)
+                {
+                    *check = Some(self.check(one, sums.into(), Some(goal), verdict));
+                }
             }
+            done = goal;
         }
         Ok(checks.into_iter().flatten().collect())
     }

@@ -5,13 +5,13 @@ use std::cell::Cell;
 use super::goal::Goal;
 use super::ground::{Effort, Ground, Measurement};
 use super::{Aim, Edit, Patch, Target};
-use crate::analysis::estimate::{Estimate, Measure};
+use crate::analysis::estimate::{Estimate, Measure, confirmation_seed};
 
 use crate::analysis::vary::{Knob, Loading, Point, Setting, at_point};
 use crate::base::control::Control;
 use crate::base::error::{Diagnostic, Result};
 use crate::base::text::{Name, grouped};
-use crate::dice::{Purpose, Streams};
+
 use crate::request::check_trials;
 use crate::scenario::Loader;
 
@@ -122,19 +122,14 @@ impl<'p> Problem<'p> {
         let trials = sampling.map(|it| self.trials(goals, it, glance)).transpose()?;
         let full = trials.unwrap_or(1);
         let look = |places: &[u64], effort| {
-            read(
-                &self.point(places),
-                self.seed,
-                full,
-                if effort == Effort::Rough { ROUGH } else { 1 },
-            )
+            let part = if effort == Effort::Rough { ROUGH } else { 1 };
+            read(&self.point(places), self.seed, full, part)
         };
         let mut ground = Ground::new(&self.knobs, goals, &look);
         let best = ground.search(self.seed)?;
         let (values, changes) = (self.point(&best.places), self.edits(&best.places)?);
 
-        // What looked best on the search's own trials is flattered by them.
-        let fresh_seed = Streams::new(self.seed, Purpose::Trial).portable_seed(u64::MAX);
+        let fresh_seed = confirmation_seed(self.seed);
         let after = if best.is_exact {
             best.readings
         } else {

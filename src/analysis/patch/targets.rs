@@ -1,14 +1,15 @@
 //! Several targets for one scenario, such as `party=0.6..0.7` and `deaths<=0.1`.
 
 use super::{Aim, Goal, Luck, Measurement, Patch, Problem, Sampling};
-use crate::analysis::endings::record_endings;
+use crate::analysis::endings::sum_up;
 use crate::analysis::estimate::{Estimate, Measure, check_tolerance, solve};
 use crate::analysis::stats::Sums;
 use crate::analysis::vary::Loading;
 use crate::base::control::Control;
 use crate::base::error::{Diagnostic, Result};
 use crate::base::source::Source;
-use crate::play::modes::Ending;
+use crate::base::text::finite;
+
 use crate::request::{Job, TuneRequest};
 use crate::scenario::{Loader, Scenario, Subject};
 
@@ -34,12 +35,8 @@ impl Loader {
 impl PatchJob<'_> {
     /// Searches. Targets that are out of reach are no error: the result has the nearest patch.
     pub fn run(self) -> Result<Patch> {
-        let problem = Problem::new(
-            self.on,
-            &self.request.vary,
-            self.request.method.seed.get(),
-            &self.control,
-        )?;
+        let method = self.request.method;
+        let problem = Problem::new(self.on, &self.request.vary, method.seed.get(), &self.control)?;
         let scenario = problem.rehearse(&Loader::scenario)?;
         problem.check_hold(&Loading::new(&Loader::scenario))?;
         let goals = self.request.target.iter().map(|target| self.goal(&scenario, target));
@@ -50,12 +47,9 @@ impl PatchJob<'_> {
         }
         let sampling = Sampling { trials: self.request.trials(), fights: 1, telling: 1 };
         let aim = (scenario.title.clone(), Aim::Targets);
-        problem.solve(
-            aim,
-            &goals,
-            self.request.method.if_sampled(sampling),
-            &|loader, luck, control| self.measure(&loader.scenario()?, &goals, luck, control),
-        )
+        problem.solve(aim, &goals, method.if_sampled(sampling), &|loader, luck, control| {
+            self.measure(&loader.scenario()?, &goals, luck, control)
+        })
     }
 
     fn goal(&self, scenario: &Scenario, text: &str) -> Result<Goal, Diagnostic> {
@@ -99,36 +93,26 @@ impl PatchJob<'_> {
             let estimates = subjects.iter().map(|it| it.solved(scenario, &odds)).collect();
             return Ok(Measurement { estimates, is_exact: true, work: STATE * odds.states });
         }
-        let blank = |subject: &Subject| match *subject {
-            Subject::Outcome(_) => Sums::within(Some([0.0, 1.0])),
-            Subject::Metric(at) => Sums::within(scenario.metrics.bounds[at]),
-        };
-        let blank: Vec<_> = subjects.iter().map(blank).collect();
-        let add = |all: &mut Vec<Sums>, _, ending: &Ending| {
-            all.iter_mut().zip(&subjects).for_each(|(sums, it)| sums.add(it.in_run(ending)));
-        };
-        let recorded = record_endings(scenario, (seed, 0..trials), control, blank, add)?;
-        let estimate = |at: usize| {
-            let mut sums = Sums::default();
-            recorded.parts.iter().for_each(|part| sums.merge(&part[at]));
-            let (value, (low, high)) = (sums.mean(), sums.interval());
-            if recorded.drawn { Estimate { value, low, high } } else { Estimate::exactly(value) }
-        };
-        let estimates = (0..goals.len()).map(estimate).collect();
-        Ok(Measurement { estimates, is_exact: !recorded.drawn, work: trials })
+        let (all, drawn) = sum_up(scenario, &subjects, (seed, 0..trials), control)?;
+        let estimate =
+            |sums: &Sums| if drawn { sums.into() } else { Estimate::exactly(sums.mean()) };
+        Ok(Measurement {
+            estimates: all.iter().map(estimate).collect(),
+            is_exact: !drawn,
+            work: trials,
+        })
     }
 }
 
 /// A target's name and the ends of its range, which are equal for one value.
 fn parse(text: &str) -> Option<(&str, [f64; 2])> {
-    let number = |text: &str| text.trim().parse().ok().filter(|it: &f64| it.is_finite());
     let (before, wanted) = text.split_at(text.rfind(['=', '<', '>'])? + 1);
     let (name, sign) = before.split_at(before.trim_end_matches(['=', '<', '>']).len());
     let between = match (sign, wanted.split_once("..")) {
-        ("<" | "<=", None) => [f64::NEG_INFINITY, number(wanted)?],
-        (">" | ">=", None) => [number(wanted)?, f64::INFINITY],
-        ("=" | "==", None) => [number(wanted)?; 2],
-        ("=", Some((low, high))) if !high.starts_with('.') => [number(low)?, number(high)?],
+        ("<" | "<=", None) => [f64::NEG_INFINITY, finite(wanted)?],
+        (">" | ">=", None) => [finite(wanted)?, f64::INFINITY],
+        ("=" | "==", None) => [finite(wanted)?; 2],
+        ("=", Some((low, high))) if !high.starts_with('.') => [finite(low)?, finite(high)?],
         _ => return None,
     };
     (between[0] <= between[1]).then_some((name.trim(), between))

@@ -11,13 +11,14 @@ mod trials;
 use std::ops::Range;
 
 pub use self::shard::Shard;
+pub(crate) use self::stalemate::Stalemates;
 use self::stream::Reader;
 pub use self::stream::Trial;
 pub use self::summary::{
     ActionSummary, CharacterSummary, EncounterSummary, MetricSummary, OutcomeSummary, Simulation,
 };
 pub(crate) use self::totals::Totals;
-pub(crate) use self::trials::{run_each, run_trials};
+pub(crate) use self::trials::run_trials;
 use super::interval::wilson;
 
 use super::spread::Histogram;
@@ -73,7 +74,7 @@ impl SimJob<'_> {
         let (totals, complete) = match self.request.precision {
             Some(precision) => self.sample_to(precision, most, &mut reader)?,
             None => {
-                let totals = self.sample(0..most, (0, most), &mut reader)?;
+                let totals = self.sample(0..most, &mut reader)?;
                 let complete = totals.trials == most;
                 (totals, complete)
             }
@@ -89,16 +90,11 @@ impl SimJob<'_> {
                 "a shard cannot tell when the whole is precise enough: give a number of trials",
             ));
         }
-        Shard::run(
-            self.on,
-            self.request.seed.get(),
-            self.request.most_trials()?,
-            (number, shards),
-            |trials| {
-                let progress = (0, trials.end - trials.start);
-                self.sample(trials, progress, &mut None)
-            },
-        )
+        let (seed, trials) = (self.request.seed.get(), self.request.most_trials()?);
+        Shard::run(self.on, seed, trials, (number, shards), |own| {
+            let control = self.control.counting(move |next| next - own.start, own.end - own.start);
+            sample_onto(&self.blank()?, self.on, seed, own, &control)
+        })
     }
 
     /// The totals of no trials, with room for all that was asked for.
@@ -108,22 +104,12 @@ impl SimJob<'_> {
         Ok(Totals { histograms, ..Totals::new(self.on) })
     }
 
-    fn sample(
-        &self,
-        trials: Range<u64>,
-        progress: (u64, u64),
-        reader: &mut Option<Reader>,
-    ) -> Result<Totals> {
+    fn sample(&self, trials: Range<u64>, reader: &mut Option<Reader>) -> Result<Totals> {
         match reader {
-            Some(read) => self.stream(trials, progress, read),
-            None => sample_onto(
-                &self.blank()?,
-                self.on,
-                self.request.seed.get(),
-                trials,
-                &self.control,
-                progress,
-            ),
+            Some(read) => self.stream(trials, read),
+            None => {
+                sample_onto(&self.blank()?, self.on, self.request.seed.get(), trials, &self.control)
+            }
         }
     }
 
@@ -137,7 +123,7 @@ impl SimJob<'_> {
         let (mut totals, mut goal) = (self.blank()?, most.min(1_000));
         loop {
             let done = totals.trials;
-            totals.merge(&self.sample(done..goal, (done, goal), reader)?);
+            totals.merge(&self.sample(done..goal, reader)?);
             totals.check()?;
             let reach = |count: u64| {
                 let (p, (low, high)) = (count as f64 / goal as f64, wilson(count as f64, goal));
@@ -155,26 +141,24 @@ impl SimJob<'_> {
     }
 }
 
-/// The totals of some trials, or of the first so many if `control` stops them. `progress` is the
-/// work done before these, and in all.
-pub(crate) fn sample(
+/// The totals of all of these trials. Being stopped short is an error.
+pub(super) fn sample_all(
     scenario: &Scenario,
     seed: u64,
-    trials: Range<u64>,
+    trials: u64,
     control: &Control,
-    progress: (u64, u64),
 ) -> Result<Totals> {
-    sample_onto(&Totals::new(scenario), scenario, seed, trials, control, progress)
+    let totals = sample_onto(&Totals::new(scenario), scenario, seed, 0..trials, control)?;
+    control.check().map(|()| totals)
 }
 
-/// The same, counted on copies of `blank`.
+/// The totals of some trials, or of the first so many if `control` stops them, counted on copies of `blank`.
 fn sample_onto(
     blank: &Totals,
     scenario: &Scenario,
     seed: u64,
     trials: Range<u64>,
     control: &Control,
-    progress: (u64, u64),
 ) -> Result<Totals> {
     let work = |tickets: &Tickets| {
         let (mut runner, mut totals) =
@@ -188,7 +172,8 @@ fn sample_onto(
     };
 
     // If one trial leaves nothing to chance, then all are the same.
-    let first = Tickets::new(trials.start..trials.end.min(trials.start + 1), 1, control, progress);
+    let at_start = control.clone().within(trials.start, trials.end);
+    let first = Tickets::new(trials.start..trials.end.min(trials.start + 1), 1, &at_start);
     let (mut totals, drawn) = work(&first)?;
     first.finish()?;
     let rest = trials.end.saturating_sub(trials.start + 1);
@@ -200,8 +185,7 @@ fn sample_onto(
         .taking(scenario.footprint())
         .workers(rest * (scenario.cast.len() as u64).clamp(1, 1_024) / 1_024 + 1)
         .min(rest.try_into().unwrap_or(usize::MAX));
-    let tickets =
-        Tickets::new(trials.start + 1..trials.end, workers, control, (progress.0 + 1, progress.1));
+    let tickets = Tickets::new(trials.start + 1..trials.end, workers, control);
     for part in in_parallel(&mut vec![(); workers], |()| work(&tickets))? {
         totals.merge(&part?.0);
     }

@@ -24,29 +24,18 @@ pub(super) type Reader<'r> = &'r mut dyn FnMut(Trial) -> Result<()>;
 
 impl SimJob<'_> {
     /// Samples a block of trials at a time, and has each block `read` before the next begins.
-    pub(super) fn stream(
-        &self,
-        trials: Range<u64>,
-        (done, expected): (u64, u64),
-        read: Reader,
-    ) -> Result<Totals> {
+    pub(super) fn stream(&self, trials: Range<u64>, read: Reader) -> Result<Totals> {
         /// The most numbers that wait to be read.
         const ROOM: u64 = 1 << 19;
         let (scenario, metrics) = (self.on, &self.on.metrics.names[..]);
         let block = (ROOM / (metrics.len() as u64 + 6)).max(256);
         let (mut totals, blank) =
             (self.blank()?, Totals { endings: Some(Vec::new()), ..self.blank()? });
+        let control = self.control.counting(|next| next, trials.end);
         while trials.start + totals.trials < trials.end && !self.control.is_stopped() {
             let start = trials.start + totals.trials;
-            let (own, progress) = (start..trials.end.min(start + block), done + totals.trials);
-            let mut part = sample_onto(
-                &blank,
-                scenario,
-                self.request.seed.get(),
-                own,
-                &self.control,
-                (progress, expected),
-            )?;
+            let own = start..trials.end.min(start + block);
+            let mut part = sample_onto(&blank, scenario, self.request.seed.get(), own, &control)?;
             let mut endings = part.endings.take().unwrap_or_default();
             endings.sort_unstable_by_key(|(trial, _)| *trial);
             // Where nothing is left to chance, they are all copies of the first.

@@ -11,11 +11,11 @@ use serde::Serialize;
 pub(crate) use self::selection::Columns;
 pub use self::selection::Selection;
 use self::selection::Selector;
-use super::estimate::{sample_all, solve};
+use super::estimate::solve;
 use super::named::{named, probability};
 use super::odds::Odds;
 use super::points::{FEW_STATES, STATE_BYTES, visit_all};
-use super::sim::Simulation;
+use super::sim::{Simulation, sample_all};
 use super::vary::{Grid, Loading, Point, Setting};
 use crate::base::control::Control;
 use crate::base::error::Result;
@@ -272,7 +272,7 @@ impl SweepJob<'_> {
                 (odds.states, SweepPoint::solved(values.clone(), odds))
             } else {
                 let seed = method.seed.get();
-                let totals = sample_all(&scenario, seed, 0..self.request.trials(), control)?;
+                let totals = sample_all(&scenario, seed, self.request.trials(), control)?;
                 (0, SweepPoint::sampled(values.clone(), totals.summarize(seed, false)))
             };
             let is_met = selector.judge(&mut point)?;

@@ -8,15 +8,15 @@ use serde::Serialize;
 
 pub use self::mistakes::Mistake;
 use self::solved::Solved;
-use super::estimate::{Estimate, sample_all};
-use super::sim::Totals;
+use super::interval::wilson;
+use super::sim::{Totals, sample_all};
 use crate::base::control::Control;
 use crate::base::error::{Diagnostic, Result};
 use crate::base::text::{Name, same_choice};
 use crate::engine::Policy;
 
 use crate::request::{Job, TacticsRequest, check_trials};
-use crate::scenario::{Actor, Scenario, Subject};
+use crate::scenario::{Actor, Scenario};
 
 /// The result of [`Scenario::tactics`].
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
@@ -235,7 +235,7 @@ impl TacticsJob<'_> {
     }
 
     fn sample(&self, scenario: &Scenario, trials: u64, control: &Control) -> Result<Totals> {
-        sample_all(scenario, self.request.seed.get(), 0..trials, control)
+        sample_all(scenario, self.request.seed.get(), trials, control)
     }
 
     fn uses(&self, totals: &Totals, (id, action): &Choice) -> f64 {
@@ -252,6 +252,7 @@ impl TacticsJob<'_> {
 }
 
 fn share(totals: &Totals, outcome: usize) -> (f64, Option<Sampled>) {
-    let Estimate { value, low, high } = Subject::Outcome(outcome).sampled(totals);
-    (value, Some(Sampled { low, high, trials: totals.trials }))
+    let (count, trials) = (totals.outcomes[outcome].count as f64, totals.trials);
+    let (low, high) = wilson(count, trials);
+    (count / trials as f64, Some(Sampled { low, high, trials }))
 }

@@ -1,13 +1,15 @@
 //! The curve that a search reads: the scenario at each value of the range, sampled or solved.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use super::search::{Search, Sounding};
 use super::{Probe, TuneJob};
-use crate::analysis::estimate::{Estimate, Measure, sample_all, solve};
+use crate::analysis::endings::sum_up;
+use crate::analysis::estimate::{Estimate, Measure, solve};
 use crate::analysis::interval::Z95;
 use crate::analysis::points::{FEW_STATES, STATE_BYTES, visit_all};
-use crate::analysis::sim::Totals;
+use crate::analysis::stats::Sums;
 use crate::analysis::vary::{Loading, MOST_POINTS, Point, Values, at_point};
 use crate::base::control::Control;
 use crate::base::error::Result;
@@ -18,7 +20,7 @@ pub(super) struct Curve<'j> {
     job: &'j TuneJob<'j>,
     values: Values,
     /// What is known at each place that has been read, and its trials so far.
-    known: BTreeMap<u64, (Estimate, Option<Totals>)>,
+    known: BTreeMap<u64, (Estimate, Option<Sums>)>,
     /// The most states that any place took to solve.
     states: u64,
 }
@@ -53,11 +55,8 @@ impl<'j> Curve<'j> {
         });
         let (first, _, path) = (first?, last?, &self.job.on.path);
         let points = self.ends().map(|place| self.point(place));
-        Loading::new(&Loader::scenario).check_hold(
-            self.job.on.loader,
-            (path.as_str(), &[path]),
-            points,
-        )?;
+        let loading = Loading::new(&Loader::scenario);
+        loading.check_hold(self.job.on.loader, (path.as_str(), &[path]), points)?;
         Ok(first)
     }
 
@@ -81,31 +80,28 @@ impl<'j> Curve<'j> {
 
     /// Adds to a place's trials until it has this many.
     fn sampled(&mut self, place: u64, trials: u64) -> Result<Estimate> {
-        let earlier = match self.known.get(&place) {
-            Some((estimate, Some(totals))) if totals.trials >= trials => return Ok(*estimate),
-            known => known.and_then(|(_, totals)| totals.as_ref()),
-        };
-        let (estimate, totals) = self.at(place, |scenario, subject| {
-            let more = earlier.map_or(0, |totals| totals.trials)..trials;
-            let mut totals =
-                sample_all(scenario, self.job.request.method.seed.get(), more, &self.job.control)?;
-            earlier.inspect(|earlier| totals.merge(earlier));
-            Ok((subject.sampled(&totals), totals))
-        })?;
-        self.known.insert(place, (estimate, Some(totals)));
-        Ok(estimate)
+        let mut sums = self.known.get(&place).and_then(|known| known.1).unwrap_or_default();
+        if sums.count() < trials {
+            sums.merge(&self.sample(
+                place,
+                self.job.request.method.seed.get(),
+                sums.count()..trials,
+            )?);
+            self.known.insert(place, (Estimate::from(&sums), Some(sums)));
+        }
+        Ok(Estimate::from(&sums))
     }
 
-    pub fn sampled_afresh(&self, place: u64, seed: u64, trials: u64) -> Result<Estimate> {
+    pub fn sample(&self, place: u64, seed: u64, trials: Range<u64>) -> Result<Sums> {
         self.at(place, |scenario, subject| {
-            Ok(subject.sampled(&sample_all(scenario, seed, 0..trials, &self.job.control)?))
+            Ok(sum_up(scenario, &[subject], (seed, trials), &self.job.control)?.0[0])
         })
     }
 
     /// Enough trials for an interval that reaches a third of the tolerance, within reason.
-    pub fn trials_needed(&mut self) -> Result<u64> {
+    pub fn trials_needed(&mut self, kind: Measure) -> Result<u64> {
         const GLANCE: u64 = 1_000;
-        let spread = match self.describe()?.2 {
+        let spread = match kind {
             Measure::Outcome => (self.job.on.target * (1.0 - self.job.on.target)).sqrt(),
             Measure::Metric => {
                 let middle = self.sampled(self.ends()[1] / 2, GLANCE)?;
@@ -143,12 +139,12 @@ impl<'j> Curve<'j> {
     }
 
     pub fn probes(&self) -> Vec<Probe> {
-        let probe = |(&place, (estimate, totals)): (&u64, &(Estimate, Option<Totals>))| Probe {
+        let probe = |(&place, (estimate, sums)): (&u64, &(Estimate, Option<Sums>))| Probe {
             value: self.values.get(place),
             p: estimate.value,
             low: estimate.low,
             high: estimate.high,
-            trials: totals.as_ref().map(|totals| totals.trials),
+            trials: sums.as_ref().map(Sums::count),
         };
         self.known.iter().map(probe).collect()
     }

@@ -8,13 +8,13 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use self::curve::Curve;
-use super::estimate::{Measure, check_tolerance, rounding};
+use super::estimate::{Estimate, Measure, check_tolerance, confirmation_seed, rounding};
 
 use super::vary::{Setting, Values};
 
 use crate::base::error::{Diagnostic, Result};
 use crate::base::text::Name;
-use crate::dice::{Purpose, Streams};
+
 use crate::request::{Job, TuneRequest, check_trials};
 use crate::scenario::{Caption, Loader};
 
@@ -150,12 +150,10 @@ impl TuneJob<'_> {
             let place = curve.solve_for_nearest()?;
             (place, curve.solved(place)?, None)
         } else {
-            let trials = self.request.trials().map_or_else(|| curve.trials_needed(), Ok)?;
+            let trials = self.request.trials().map_or_else(|| curve.trials_needed(kind), Ok)?;
             let place = curve.sample_for_nearest(trials)?;
-            // The search chose what looked best on its own trials, so those flatter it.
-            let seed = Streams::new(self.request.method.seed.get(), Purpose::Trial)
-                .portable_seed(u64::MAX);
-            (place, curve.sampled_afresh(place, seed, trials)?, Some((seed, trials)))
+            let seed = confirmation_seed(self.request.method.seed.get());
+            (place, Estimate::from(&curve.sample(place, seed, 0..trials)?), Some((seed, trials)))
         };
         Ok(Tuning {
             title,
