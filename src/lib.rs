@@ -21,6 +21,7 @@
 //! | To | Start at |
 //! |---|---|
 //! | narrate, play, sample or solve a file | [`Loader`] and [`Scenario`] |
+//! | train an agent | [`Scenario::environments`] |
 //! | see what good play is worth | [`Scenario::tactics`] |
 //! | balance one | [`Loader::weights`], [`Loader::sweep`], [`Loader::tune`], [`Loader::patch`], [`Loader::balance`], [`Scenario::compare`], [`Scenario::test`] and [`Roster::matchups`] |
 //! | show a result as text, JSON, CSV or HTML | `Report`, with the feature `report` |
@@ -86,7 +87,7 @@ pub use crate::dice::Rolls;
 pub use crate::dice::draw_seed;
 pub use crate::engine::{Bout, CarriedBy, Combat, Health, Hidden, Inventory, Item, Stats};
 pub use crate::narration::LoggedEvent;
-pub use crate::play::modes::{Console, Game, Luck};
+pub use crate::play::modes::{Console, Environment, Game, Luck};
 pub use crate::play::yard::Yard;
 #[cfg(feature = "report")]
 pub use crate::report::Report;
@@ -129,7 +130,7 @@ pub mod results {
     pub use crate::analysis::{FormulaOdds, RollOdds};
     pub use crate::check::verify::Verification;
     pub use crate::dice::{Distribution, Possibility};
-    pub use crate::play::modes::{Choice, Contestant, Hints, Outline, Prompt};
+    pub use crate::play::modes::{Choice, Contestant, Hints, Prompt, Score};
     pub use crate::play::modes::{FinalState, HealthBar, Scene, Transcript};
     pub use crate::play::yard::Exchange;
     pub use crate::scenario::LeftOut;

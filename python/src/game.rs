@@ -7,6 +7,7 @@ use serde_json::json;
 use tiltyard::{Game as Run, Result, Scenario};
 
 use crate::commands::versioned;
+use crate::environments::Environments;
 use crate::raise;
 use crate::request::{Files, Request};
 
@@ -59,6 +60,11 @@ impl Game {
         })
     }
 
+    /// Environments of the same scenario, which is not loaded again.
+    fn environments(&self, py: Python, player: &str, count: usize) -> PyResult<Environments> {
+        self.with(py, |scenario, _| Environments::new(scenario.clone(), player, count))
+    }
+
     /// How the run stands, as JSON, with the events after the first `told`.
     fn state(&self, py: Python, told: usize) -> PyResult<String> {
         self.with(py, |_, run| {
@@ -77,10 +83,6 @@ impl Game {
 
     fn hints(&self, py: Python) -> PyResult<String> {
         self.with(py, |_, run| Ok(json!(run.hints()?).to_string()))
-    }
-
-    fn outline(&self, py: Python) -> PyResult<String> {
-        self.with(py, |_, run| Ok(json!(run.outline()).to_string()))
     }
 
     fn choose(&self, py: Python, option: usize) -> PyResult<()> {

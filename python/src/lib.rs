@@ -1,8 +1,9 @@
 //! The native half of the Python package: requests come in as JSON, and views of results go out.
 //!
-//! It keeps nothing between two requests, a game apart. That is what lets the Python half pickle.
+//! It keeps nothing between two requests, games apart. That is what lets the Python half pickle.
 
 mod commands;
+mod environments;
 mod game;
 mod request;
 mod rows;
@@ -78,5 +79,5 @@ fn main(py: Python, words: Vec<OsString>) -> u8 {
 #[pymodule]
 mod _native {
     #[pymodule_export]
-    use super::{Error, Job, game::Game, main, to_toml};
+    use super::{Error, Job, environments::Environments, game::Game, main, to_toml};
 }

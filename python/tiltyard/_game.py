@@ -10,7 +10,7 @@ from typing import Any
 from . import _native
 from ._job import request, watch
 from ._source import Source
-from .results import Choice, Contestant, Event, Hints, Outline, Prompt, Transcript
+from .results import Choice, Contestant, Event, Hints, Prompt, Transcript
 
 
 class Game:
@@ -56,10 +56,6 @@ class Game:
         """What each option is worth, if the player does as well as can be from there on."""
         return Hints(json.loads(watch(self._run.hints)))
 
-    def outline(self) -> Outline:
-        """The seats, actions, stats and statuses that can appear in any run of this game."""
-        return Outline(json.loads(self._run.outline()))
-
     def __repr__(self) -> str:
         if self.prompt is None:
             return f"<Game that ended in {self.ending.outcome if self.ending else 'an error'!r}>"
@@ -71,7 +67,9 @@ class Game:
 
     def __setstate__(self, choices: list[int]) -> None:
         for place in choices:
-            self.choose(place)
+            self._run.choose(place)
+        self._choices += choices
+        self._look()
 
     def _request(self) -> str:
         options = {"player": self.player, "seed": self.seed, "trial": self.trial}

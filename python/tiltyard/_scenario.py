@@ -29,7 +29,7 @@ from .results import (
 )
 
 if TYPE_CHECKING:
-    from .gym import FightEnv, Reward
+    from .gym import FightEnv, FightVectorEnv, Reward
 
 
 class Scenario(Roster):
@@ -67,6 +67,14 @@ class Scenario(Roster):
         from .gym import make
 
         return make(self, team, reward, render_mode)
+
+    def vector_env(
+        self, team: str, num_envs: int, *, reward: Reward = None, render_mode: str | None = None
+    ) -> FightVectorEnv:
+        """So many of those, which are stepped in one call."""
+        from .gym import make_vector
+
+        return make_vector(self, team, num_envs, reward, render_mode)
 
     def sim(
         self,

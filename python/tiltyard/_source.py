@@ -35,6 +35,16 @@ class Source:
         """The path or the built-in name that it was given by."""
         return self.facts.get("scenario") or self.facts.get("roster")
 
+    def to_json(self) -> dict[str, Any]:
+        """The same, in types that JSON has. Latin-1 gives each byte a character."""
+        files = {path: data.decode("latin-1") for path, data in self.files.items()}
+        return {"facts": _arguments.plain(self.facts), "files": files}
+
+    @staticmethod
+    def from_json(given: Mapping[str, Any]) -> Source:
+        files = {path: text.encode("latin-1") for path, text in given["files"].items()}
+        return Source(given["facts"], files)
+
     def having(self, **facts: object) -> Source:
         return Source({**self.facts, **facts}, self.files)
 

@@ -1,9 +1,10 @@
-"""A duel or a battle as a Gymnasium environment. `Scenario.env` makes one."""
+"""A duel or a battle as a Gymnasium environment. `Scenario.env` and `Scenario.vector_env` make them."""
 
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Callable
+import operator
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeAlias
 
 try:
@@ -11,23 +12,101 @@ try:
 except ImportError as error:
     raise ImportError("an environment needs Gymnasium: pip install gymnasium") from error
 import numpy as np
+from gymnasium.envs.registration import EnvSpec
 from gymnasium.spaces import Box, Discrete
-from numpy.typing import NDArray
+from gymnasium.utils.seeding import np_random
+from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector.utils import batch_space
+from numpy.typing import ArrayLike, NDArray
 
+from ._game import Game
 from ._native import Error
 from ._scenario import Scenario, load
-from ._source import Document
+from ._source import Document, Source
 from .results import Transcript
 
 Observation: TypeAlias = NDArray[np.float32]
+Flags: TypeAlias = NDArray[np.bool_]
+Info: TypeAlias = dict[str, Any]
 Reward: TypeAlias = str | Callable[[Transcript], float] | None
 """The name of a metric, a function of the ending, or None for 1 if the team wins and else 0."""
 
 ID = "tiltyard/Fight-v0"
 _LARGEST = float(np.finfo(np.float32).max)
+_SEEDS = 2**53
+_PACKED = "loaded"
+"""The one key of a dict that stands for a loaded scenario in a `spec`. No file has such a key."""
 
 
-class FightEnv(gymnasium.Env[Observation, np.int64]):
+class _Fights:
+    """What one environment and a vector of them have in common: games that are stepped together."""
+
+    action_names: list[str]
+    """What each action does."""
+    observation_names: list[str]
+    """What each number of an observation is."""
+    _spec: EnvSpec | None = None
+
+    def __init__(
+        self,
+        count: int,
+        scenario: Scenario | Document,
+        team: str,
+        reward: Reward,
+        render_mode: str | None,
+    ) -> None:
+        if render_mode not in (None, "ansi"):
+            raise Error(f"there is no render mode {render_mode!r}: use 'ansi'")
+        if isinstance(scenario, Mapping) and scenario.keys() == {_PACKED}:
+            scenario = Scenario(Source.from_json(scenario[_PACKED]))
+        self._scenario = scenario if isinstance(scenario, Scenario) else load(scenario)
+        self._count, self._reward, self.render_mode = count, reward, render_mode
+        self._narrator = self._scenario.play(team, seed=0)
+        self._games = self._narrator._run.environments(team, max(count, 0))
+        self.action_names = self._games.action_names
+        self.observation_names = self._games.observation_names
+        self._metric_names = self._games.metric_names
+        if not (reward is None or callable(reward) or reward in self._metric_names):
+            raise Error(f"unknown metric `{reward}`: choose from {', '.join(self._metric_names)}")
+
+    @property
+    def spec(self) -> EnvSpec | None:
+        """How to make another like it. It holds the whole scenario, in a form that JSON can."""
+        return self._spec
+
+    @spec.setter
+    def spec(self, spec: EnvSpec | None) -> None:
+        packed = {"scenario": {_PACKED: self._scenario._source.to_json()}}
+        self._spec = spec and dataclasses.replace(spec, kwargs=spec.kwargs | packed)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_games": [self._games.history(at) for at in range(self._count)]}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._games = self._narrator._run.environments(self._narrator.player, self._count)
+        self._games.replay(state["_games"])
+
+    def _spaces(self) -> tuple[Box, Discrete[np.int64]]:
+        width = len(self.observation_names)
+        return Box(-_LARGEST, _LARGEST, (width,)), Discrete(len(self.action_names))
+
+    def _masks(self) -> Flags:
+        return np.frombuffer(self._games.step([], [])[1], np.bool_)
+
+    def _narrated(self, game: int) -> Game:
+        """Plays a game again with its words, which stepping does without."""
+        seed, choices = self._games.history(game)
+        self._narrator.restart(seed=seed)
+        self._narrator.__setstate__(choices)
+        return self._narrator
+
+    def _judged(self, game: int, reward: Callable[[Transcript], float]) -> float:
+        ending = self._narrated(game).ending
+        return float(reward(ending)) if ending else 0.0
+
+
+class FightEnv(_Fights, gymnasium.Env[Observation, np.int64]):
     """An episode is one run, and a step is one decision of the team.
 
     An action is a deed and its target, and means the same at every step. One that the mask rules out
@@ -43,105 +122,172 @@ class FightEnv(gymnasium.Env[Observation, np.int64]):
         reward: Reward = None,
         render_mode: str | None = None,
     ) -> None:
-        if render_mode not in (None, "ansi"):
-            raise Error(f"there is no render mode {render_mode!r}: use 'ansi'")
-        scenario = scenario if isinstance(scenario, Scenario) else load(scenario)
-        self.game = scenario.play(team, seed=0)
-        """The episode under way."""
-        self.render_mode, self._reward = render_mode, reward
-        self._outline = outline = self.game.outline()
+        super().__init__(1, scenario, team, reward, render_mode)
+        self.observation_space, self.action_space = self._spaces()
 
-        targets = [None, *range(len(outline.seats))]
-        deeds = [(action, target) for action in outline.actions for target in targets]
-        self._numbers = {deed: number for number, deed in enumerate(deeds)}
-        self.action_names = [
-            action if target is None else f"{action} → {outline.seats[target]}"
-            for action, target in deeds
-        ] + [f"other {number}" for number in range(1, 2 * len(targets) + 1)]
-        """What each action does. The last few stand for options that no character lists."""
-        self.action_space = Discrete(len(self.action_names))
-
-        facts = ["present", "deciding", "health", "max_health", *outline.stats]
-        facts += [f"status.{name}" for name in outline.statuses]
-        self.observation_names = [f"{seat}.{fact}" for seat in outline.seats for fact in facts]
-        """What each number of an observation is."""
-        self.observation_space = Box(-_LARGEST, _LARGEST, (len(self.observation_names),))
+    @property
+    def game(self) -> Game:
+        """The episode so far, with its narration and hints. Choices made in it count for nothing."""
+        return self._narrated(0)
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
-    ) -> tuple[Observation, dict[str, Any]]:
+    ) -> tuple[Observation, Info]:
         super().reset(seed=seed)
-        self.game.restart(seed=int(self.np_random.integers(2**53)))
-        return self._observe(), self._info()
+        observation, mask, *_ = self._games.step([], [(0, int(self.np_random.integers(_SEEDS)))])
+        return np.frombuffer(observation, np.float32), {"action_mask": np.frombuffer(mask, np.int8)}
 
-    def step(self, action: int | np.int64) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
-        option = self._legal().get(int(action))
-        # A run can end before the team has had a say. Its episode is then this one step.
-        if self.game.prompt:
-            self.game.choose(option or 0)
-        ending = self.game.ending
-        info = self._info() | {"replaced": option is None}
-        if ending is None:
-            return self._observe(), 0.0, False, False, info
-        info |= {"outcome": ending.outcome, "metrics": ending.metrics}
-        return self._observe(), self._score(ending), True, False, info
+    def step(self, action: int | np.int64) -> tuple[Observation, float, bool, bool, Info]:
+        observation, mask, flags, outcome, metrics = self._games.step([int(action)], [])
+        replaced, terminated, truncated, won = map(bool, flags)
+        info: Info = {"action_mask": np.frombuffer(mask, np.int8), "replaced": replaced}
+        reward = 0.0
+        if terminated or truncated:
+            info["outcome"] = self._scenario.outcomes[memoryview(outcome).cast("I")[0]]
+            values = memoryview(metrics).cast("d")
+            info["metrics"] = dict(zip(self._metric_names, values, strict=True))
+            if callable(self._reward):
+                reward = self._judged(0, self._reward)
+            else:
+                reward = float(won) if self._reward is None else info["metrics"][self._reward]
+        return np.frombuffer(observation, np.float32), reward, terminated, truncated, info
 
-    def action_masks(self) -> NDArray[np.bool_]:
+    def action_masks(self) -> Flags:
         """Which actions can be taken now, under the name that MaskablePPO looks for."""
-        mask = np.zeros(len(self.action_names), np.bool_)
-        mask[list(self._legal())] = True
-        return mask
+        return self._masks()
 
     def render(self) -> Any:
         return self.game.narration if self.render_mode else None
 
-    def _legal(self) -> dict[int, int]:
-        """The option that each legal action stands for."""
-        if self.game.prompt is None:
-            return {0: 0}
-        legal: dict[int, int] = {}
-        spare = iter(range(len(self._numbers), len(self.action_names)))
-        for place, option in enumerate(self.game.prompt.options):
-            number = self._numbers.get((option.action, option.target))
-            if number is None or number in legal:
-                number = next(spare, None)
-            if number is not None:
-                legal[number] = place
-        return legal
 
-    def _observe(self) -> Observation:
-        outline, prompt = self._outline, self.game.prompt
-        table = np.zeros(len(self.observation_names)).reshape(len(outline.seats), -1)
-        for one in self.game.fighters:
-            table[one.seat] = [
-                1,
-                prompt is not None and prompt.seat == one.seat,
-                one.health,
-                one.max_health,
-                *(one.stats.get(name, 0) for name in outline.stats),
-                *(one.statuses.get(name, 0) for name in outline.statuses),
-            ]
-        return table.clip(-_LARGEST, _LARGEST).astype(np.float32).ravel()
+class FightVectorEnv(_Fights, VectorEnv[Observation, ArrayLike, NDArray[Any]]):
+    """Many games, stepped in one call. They are those of a `SyncVectorEnv` of `FightEnv`s.
 
-    def _info(self) -> dict[str, Any]:
-        return {"action_mask": self.action_masks().astype(np.int8)}
+    A game that ends is reset by the next step, which ignores its action.
+    """
 
-    def _score(self, ending: Transcript) -> float:
-        if self._reward is None:
-            return float(ending.outcome == self._outline.side)
+    metadata: dict[str, Any] = {  # noqa: RUF012
+        **FightEnv.metadata,
+        "autoreset_mode": AutoresetMode.NEXT_STEP,
+    }
+
+    def __init__(
+        self,
+        num_envs: int,
+        scenario: Scenario | Document,
+        team: str,
+        reward: Reward = None,
+        render_mode: str | None = None,
+    ) -> None:
+        self.num_envs = operator.index(num_envs)
+        super().__init__(self.num_envs, scenario, team, reward, render_mode)
+        self.single_observation_space, self.single_action_space = self._spaces()
+        self.observation_space = batch_space(self.single_observation_space, self.num_envs)
+        self.action_space = batch_space(self.single_action_space, self.num_envs)
+        self._outcomes = np.array([None, *self._scenario.outcomes], object)
+        self._seeds = [_Seeds(None) for _ in range(self.num_envs)]
+        self._ended: list[int] = []
+
+    def reset(
+        self,
+        *,
+        seed: int | Sequence[int | None] | None = None,
+        options: dict[str, Any] | None = None,
+    ) -> tuple[Observation, Info]:
+        """One `seed` is the first game's, and the others count up from it."""
+        count = self.num_envs
+        seeds = range(seed, seed + count) if isinstance(seed, int) else seed
+        chosen = np.array((options or {}).get("reset_mask", [True] * count), np.bool_)
+        if chosen.shape != (count,) or seeds is not None and len(seeds) != count:
+            raise Error(
+                f"a list of seeds or a `reset_mask` needs one entry for each of {count} games"
+            )
+        games: list[int] = np.flatnonzero(chosen).tolist()
+        for game in games:
+            if seeds is not None and seeds[game] is not None:
+                self._seeds[game] = _Seeds(seeds[game])
+        self._ended = [game for game in self._ended if not chosen[game]]
+        observations, masks, *_ = self._games.step([], self._restarts(games))
+        info = {"action_mask": self._rows(masks, np.int8), "_action_mask": chosen}
+        return self._rows(observations, np.float32), info
+
+    def step(
+        self, actions: ArrayLike
+    ) -> tuple[Observation, NDArray[np.float64], Flags, Flags, Info]:
+        count, given = self.num_envs, np.asarray(actions)
+        if given.shape != (count,) or given.dtype.kind not in "iu":
+            raise Error(
+                f"give an integer for each of {count} games, not {given.dtype}{given.shape}"
+            )
+        arrays = self._games.step(given.tolist(), self._restarts(self._ended))
+        observations, masks, flags, outcomes, metrics = arrays
+        replaced, terminated, truncated, won = np.frombuffer(flags, np.bool_).reshape(-1, count)
+        values = np.frombuffer(metrics).reshape(-1, count)
+        everyone, over = np.ones(count, np.bool_), terminated | truncated
+        stepped = everyone.copy()
+        stepped[self._ended] = False
+        self._ended = over.nonzero()[0].tolist()
+
+        # Gymnasium's layout: `_key` says which games have an entry under `key`.
+        info: Info = {"action_mask": self._rows(masks, np.int8), "_action_mask": everyone}
+        info["replaced"], info["_replaced"] = replaced, stepped
+        if self._ended:
+            info["outcome"] = self._outcomes.take(np.frombuffer(outcomes, np.uint32) + over)
+            info["metrics"] = dict(zip(self._metric_names, values, strict=True))
+            info["metrics"] |= {f"_{name}": over for name in self._metric_names}
+            info["_outcome"] = info["_metrics"] = over
+        if isinstance(self._reward, str):
+            rewards = values[self._metric_names.index(self._reward)].copy()
+        else:
+            rewards = won.astype(np.float64)
         if callable(self._reward):
-            return float(self._reward(ending))
-        if self._reward not in ending.metrics:
-            raise Error(f"unknown metric `{self._reward}`: choose from {', '.join(ending.metrics)}")
-        return float(ending.metrics[self._reward])
+            rewards[self._ended] = [self._judged(game, self._reward) for game in self._ended]
+        return self._rows(observations, np.float32), rewards, terminated, truncated, info
+
+    def action_masks(self) -> Flags:
+        """Which actions can be taken now, in a row for each game."""
+        return self._masks().reshape(self.num_envs, -1)
+
+    def render(self) -> Any:
+        games = range(self.num_envs)
+        return tuple(self._narrated(it).narration for it in games) if self.render_mode else None
+
+    def _restarts(self, games: list[int]) -> list[tuple[int, int]]:
+        return [(game, self._seeds[game].draw()) for game in games]
+
+    def _rows(self, data: bytearray, kind: type[np.generic]) -> NDArray[Any]:
+        return np.frombuffer(data, kind).reshape(self.num_envs, -1)
+
+
+class _Seeds:
+    """The seeds that a `FightEnv` would draw for its runs. Drawing one at a time would be slow."""
+
+    def __init__(self, seed: int | None) -> None:
+        self._generator, _ = np_random(seed)
+        self._drawn: list[int] = []
+
+    def draw(self) -> int:
+        if not self._drawn:
+            self._drawn = self._generator.integers(_SEEDS, size=64)[::-1].tolist()
+        return self._drawn.pop()
 
 
 def make(scenario: Scenario, team: str, reward: Reward, render_mode: str | None) -> FightEnv:
     """An environment without Gymnasium's wrappers, but with the `spec` that makes another like it."""
     env = FightEnv(scenario, team, reward, render_mode)
-    arguments = {"scenario": scenario, "team": team, "reward": reward, "render_mode": render_mode}
+    arguments = {"team": team, "reward": reward, "render_mode": render_mode}
     env.spec = dataclasses.replace(gymnasium.spec(ID), kwargs=arguments)
     return env
 
 
-gymnasium.register(ID, f"{__name__}:FightEnv")
+def make_vector(
+    scenario: Scenario, team: str, count: int, reward: Reward, render_mode: str | None
+) -> FightVectorEnv:
+    """The same for a vector of them."""
+    env = FightVectorEnv(count, scenario, team, reward, render_mode)
+    arguments = {"num_envs": count, "team": team, "reward": reward, "render_mode": render_mode}
+    env.spec = dataclasses.replace(gymnasium.spec(ID), kwargs=arguments)
+    return env
+
+
+gymnasium.register(ID, f"{__name__}:FightEnv", vector_entry_point=f"{__name__}:FightVectorEnv")

@@ -538,13 +538,3 @@ class Contestant(Character):
     max_health: float
     statuses: dict[str, float]
     is_played: bool
-
-
-class Outline(Record):
-    """What can appear in any run of a game."""
-
-    side: str
-    seats: list[str]
-    actions: list[str]
-    stats: list[str]
-    statuses: list[str]

@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 
 use super::{Linker, Scope};
 use crate::base::error::Diagnostic;
-use crate::engine::{Kind, Loaded, Lookup, States, StatusId};
+use crate::engine::{Gauges, Kind, Loaded, Lookup, States, StatusId};
 use crate::input::document::{Entry, Node, Table};
 
 /// What a `[SECTION.NAME]` table is read as. Register it with
@@ -71,6 +71,15 @@ impl<T: Definition> Lookup for Definitions<'_, T> {
     #[inline(always)]
     fn item<'a>(kept: &'a Self::Kept, _: &'a [Kind], _: &'a States) -> Definitions<'a, T> {
         Definitions(kept)
+    }
+}
+
+impl<'g, S> Gauges<'g, S> {
+    /// Every definition of a section, as in [`Definitions`].
+    pub fn definitions<T: Definition>(&self) -> &'g [T] {
+        let found =
+            self.subject.sections.iter().find_map(|section| section.downcast_ref::<Vec<T>>());
+        found.map_or(&[], Vec::as_slice)
     }
 }
 

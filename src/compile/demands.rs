@@ -18,6 +18,8 @@ pub(crate) struct Demands {
     pub reads_source: Option<Span>,
     /// The stats that starting values read.
     pub starting_stats: Vec<Stat>,
+    /// The stats that its mechanics have been handed, and so may change on anyone.
+    pub handed: Vec<Stat>,
     pub reads: Reads,
     /// The names of those that it chooses among.
     pub choices: Vec<Name>,
@@ -57,6 +59,7 @@ impl Demands {
         self.needs.extend(status.source_needs.iter().map(on(applier)));
         self.summonses
             .extend(status.summonses.iter().map(|&(class, side)| (class, bearer.then(side))));
+        self.handed.extend_from_slice(&status.handed);
         self.reads = self.reads.or(status.reads);
         self.capabilities.add_all(&status.capabilities);
         self.evidence.add(&status.evidence, bearer);

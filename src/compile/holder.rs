@@ -12,14 +12,6 @@ use crate::engine::{
 use crate::formula::{Stat, Trait};
 use crate::input::document::{Node, Table};
 
-/// A holder that every fighter has, switched off.
-#[derive(Clone)]
-pub(super) struct Lender {
-    /// The status that it belongs to. It is left out where nobody can apply that.
-    pub status: Option<StatusId>,
-    pub template: HolderTemplate,
-}
-
 /// The definition whose lent keys are being loaded.
 #[derive(Clone)]
 pub(super) struct Lending {
@@ -99,7 +91,7 @@ impl Linker {
         self.demands.capabilities.add_all(&others);
         let (name, provides) =
             (name.map(|name| self.label(name.as_str())), std::mem::take(&mut self.provides));
-        (parts, Holding { name, switch: None, provides, capabilities })
+        (parts, Holding { name, switch: None, status: None, provides, capabilities })
     }
 
     /// Gives every fighter a holder of these keys, which can be switched on.
@@ -118,11 +110,8 @@ impl Linker {
         self.demands.needs.retain(|need| need.side != Side::Own || !is_provided(need.stat));
 
         let switch = self.stat(&format!("#lends.{}", self.lenders.len()));
-        let holding = Arc::new(Holding { switch: Some(switch), ..holding });
-        self.lenders.push(Lender {
-            status,
-            template: HolderTemplate { name: name.clone(), parts, holding },
-        });
+        let holding = Arc::new(Holding { switch: Some(switch), status, ..holding });
+        self.lenders.push(HolderTemplate { name: name.clone(), parts, holding });
         Lent {
             switch,
             imprint: self.lending.take().map(|lending| lending.imprint).unwrap_or_default(),

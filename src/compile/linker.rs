@@ -33,6 +33,7 @@ impl Linker {
         let stat = self.slot(name).map_err(|problem| self.here(problem));
         let stat = self.problems.keep(stat).unwrap_or_default();
         self.kept.insert(stat);
+        self.demands.handed.push(stat);
         self.read_stats.insert(stat);
         stat
     }

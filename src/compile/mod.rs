@@ -36,7 +36,7 @@ pub use self::handles::Counted;
 
 use self::dice_columns::Readers;
 use self::functions::Function;
-use self::holder::{Lender, Lending};
+use self::holder::Lending;
 use self::linker::Held;
 use self::lints::Lints;
 pub use self::natures::Damage;
@@ -49,7 +49,7 @@ pub use self::scope::{Scope, Side};
 use crate::base::error::Problems;
 use crate::base::source::Span;
 use crate::base::text::Name;
-use crate::engine::{Formula, Lent, Loaded, Provision, Rulebook, Sheet};
+use crate::engine::{Formula, HolderTemplate, Lent, Loaded, Provision, Rulebook, Sheet};
 use crate::formula::Stat;
 use crate::input::document::{Library, Table};
 
@@ -86,7 +86,8 @@ pub struct Linker {
     locals: Vec<Option<String>>,
     /// How deep in one another definitions are being read, and how many the outermost has had.
     nesting: (u32, u32),
-    lenders: Vec<Lender>,
+    /// The holders that every fighter has, switched off.
+    lenders: Vec<HolderTemplate>,
     /// The keys that a definition lends: as they were written, as they load, and when they have.
     lent_keys: Option<Table>,
     lending: Option<Lending>,

@@ -74,6 +74,7 @@ impl Reader<'_> {
             handles::STAT => {
                 let stat = linker.declare(node.name()?.as_str(), &node.span)?;
                 linker.rulebook.handed.insert(stat);
+                linker.demands.handed.push(stat);
                 (stat.0.into(), Held::Stat(stat, node.span.clone()), None)
             }
             _ => {

@@ -1,5 +1,6 @@
 //! Which keys exist, and the components and systems behind each.
 
+use std::any::TypeId;
 use std::hash::Hash;
 use std::marker::PhantomData;
 use std::sync::Arc;
@@ -11,8 +12,8 @@ use serde::de::DeserializeOwned;
 
 use super::{Definition, Linker, Scope, Section};
 use crate::engine::{
-    Capability, Combatant, ComponentType, Condition, CustomPolicy, Fight, Move, Phase, RuleSystem,
-    SystemSpec, Value,
+    Capability, Combatant, ComponentType, Condition, CustomPolicy, Fight, Gauges, Move, Offer,
+    Phase, Profile, RuleSystem, SystemSpec, Value,
 };
 use crate::input::document::Node;
 
@@ -39,6 +40,7 @@ pub(crate) struct Registration {
     /// Makes the default of each state that is not the key's own component.
     pub fresh: Vec<MakeDefault>,
     pub(super) systems: Vec<SystemSpec>,
+    pub(super) profile: Profile,
     pub scope: Scope,
     pub offers: Vec<&'static str>,
     pub implies: Vec<(&'static str, &'static str)>,
@@ -58,6 +60,7 @@ impl Registration {
             types: Vec::new(),
             fresh: Vec::new(),
             systems: Vec::new(),
+            profile: Profile::new::<Combatant>(name),
             scope: Scope::FIGHT,
             offers: Vec::new(),
             implies: Vec::new(),
@@ -114,6 +117,7 @@ impl Rules {
             on_fighters: true,
             on_items: true,
             types: vec![ComponentType::fixed::<T>()],
+            profile: Profile::new::<T>(key),
             ..Registration::keyless(key)
         };
         let replaced = self.find(key);
@@ -267,6 +271,7 @@ impl<T: Component + Clone> Mechanic<'_, T> {
         T: Component<Mutability = Mutable> + Eq + Hash,
     {
         self.registration.types.push(ComponentType::state::<T>());
+        self.registration.profile.states.push(TypeId::of::<T>());
         self
     }
 
@@ -277,7 +282,24 @@ impl<T: Component + Clone> Mechanic<'_, T> {
     /// refused before the first fight.
     pub fn state<S: Component<Mutability = Mutable> + Clone + Default + Eq + Hash>(self) -> Self {
         self.registration.types.push(ComponentType::state::<S>());
+        self.registration.profile.states.push(TypeId::of::<S>());
         self.registration.fresh.push(|| Arc::new(S::default()));
+        self
+    }
+
+    /// Names the numbers by which an [`Environment`](crate::Environment) shows the state `S`, which
+    /// may be the key's own component, or `()` if there are only flags to show. Without this, a
+    /// state is shown as the integers that its `Hash` writes, under the key's name.
+    pub fn shows<S: 'static>(self, list: fn(&T, &mut Gauges<S>)) -> Self {
+        self.registration.profile.add_gauges(list);
+        self
+    }
+
+    /// Lists all that its systems could ever [offer](crate::extend::Rule::offer), so that an
+    /// [`Environment`](crate::Environment) has an action for each. A rule that simply answers
+    /// `Moment::Choice` offers `Offer::named(key)`.
+    pub fn may_offer(self, list: fn(&T) -> Vec<Offer>) -> Self {
+        self.registration.profile.set_offers(list);
         self
     }
 

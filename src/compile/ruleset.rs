@@ -96,8 +96,9 @@ impl Linker {
 
     fn assemble(&mut self, mut contents: Contents, is_whole: bool) -> Ruleset {
         let in_play = |status: StatusId| contents.statuses[status.index()];
-        let lenders = self.lenders.iter().filter(|lender| lender.status.is_none_or(in_play));
-        let lenders: Vec<_> = lenders.map(|lender| lender.template.clone()).collect();
+        let lenders =
+            self.lenders.iter().filter(|lender| lender.holding.status.is_none_or(in_play));
+        let lenders: Vec<_> = lenders.cloned().collect();
         lenders
             .iter()
             .flat_map(|lender| &lender.parts)
@@ -150,6 +151,7 @@ impl Linker {
             capabilities,
             systems,
             types,
+            profiles: self.rules.mechanics().iter().map(|it| it.profile.clone()).collect(),
             common_parts,
             lenders,
             summons: contents.summons,

@@ -4,7 +4,7 @@ use bevy_ecs::prelude::*;
 
 use super::bout::{Bout, Member};
 use super::fight::{Fight, Kind};
-use super::fighter::States;
+use super::fighter::{StateCell, States};
 use super::ruleset::Playbook;
 use super::schedule::{self, Cast, Common};
 use super::seat::Seat;
@@ -55,6 +55,12 @@ impl<'g> Arena<'g> {
     #[inline]
     pub fn seen(&self) -> &Bout {
         &self.fight.bout
+    }
+
+    /// A fighter's kind, and the states of its holders.
+    #[inline]
+    pub fn parts(&self, member: &Member) -> (&'g Kind, &[StateCell]) {
+        (&self.fight.kinds[member.kind as usize], &self.states[member.home as usize])
     }
 
     /// Looks into the bout as a rule would, between two steps.

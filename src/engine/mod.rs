@@ -20,6 +20,8 @@ mod fight;
 
 mod rule;
 
+mod profile;
+
 mod ruleset;
 
 mod consulted;
@@ -30,7 +32,9 @@ mod arena;
 mod host;
 
 pub(crate) use arena::Arena;
-pub(crate) use bout::{Answer, Format, Member, Position, Reserve, Rounding, Tally, Verdict};
+pub(crate) use bout::{
+    Among, Answer, Format, Means, Member, Position, Reserve, Rounding, Tally, Verdict,
+};
 pub use bout::{
     Attack, Bout, Cause, Circle, Combat, Moment, Move, NamedMoment, Offer, Phase, Potency, Task,
 };
@@ -42,11 +46,13 @@ pub(crate) use fight::{CustomPolicy, Kind};
 pub use fighter::{Aim, Attribute, Combatant, Health, Hidden, Item, NamedFlag, Stats};
 pub(crate) use fighter::{
     ComponentType, Counter, FighterTemplate, Grant, HolderTemplate, Holding, Part, Policy,
-    Provision, Sheet, States, Value,
+    Provision, Sheet, StateCell, States, Value,
 };
 pub use host::{CarriedBy, Inventory};
 pub(crate) use host::{give_item, install, spawn_bout, spawn_fighter, update};
 pub(crate) use numbering::Numbering;
+pub use profile::Gauges;
+pub(crate) use profile::{Gauge, Profile, Subject};
 pub(crate) use rule::{Condition, Loaded, Lookup, SystemSpec};
 pub use rule::{Offers, Others, Parts, Rule, RuleSystem};
 pub use rulebook::{ClassId, DamageType, Deck, Formula, Label, Lent, Lets, Nature, StatusId};

@@ -10,6 +10,7 @@ use super::fighter::{
     Combatant, ComponentType, FighterTemplate, Holder, HolderTemplate, Holding, Item, MechanicId,
     Part, Sheet, Value,
 };
+use super::profile::Profile;
 use super::rule::{Condition, Loaded, SystemSpec};
 use super::rulebook::{Reads, Rulebook};
 use crate::base::error::{Diagnostic, Result};
@@ -23,6 +24,7 @@ pub(crate) struct Ruleset {
     pub capabilities: Capabilities,
     pub systems: Vec<SystemSpec>,
     pub types: Vec<ComponentType>,
+    pub profiles: Arc<[Profile]>,
     /// Parts that every fighter gets, such as the means to bear a status.
     pub common_parts: Vec<Part>,
     /// The holders that every fighter gets, switched off: statuses that lend keys.

@@ -37,6 +37,11 @@ impl Seat {
     /// The most seats in a bout.
     pub(crate) const MOST: usize = (1 << Self::INDEX_BITS) - 1;
 
+    /// How an observation shows a seat: counted from 1, with 0 for none.
+    pub fn ordinal(seat: Option<Self>) -> f64 {
+        seat.map_or(0.0, |seat| seat.index() as f64 + 1.0)
+    }
+
     #[inline]
     pub(crate) fn index(self) -> usize {
         self.0 as usize & Self::MOST

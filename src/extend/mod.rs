@@ -47,9 +47,9 @@ pub use crate::compile::{
 pub use crate::dice::Dice;
 pub use crate::engine::{
     Aim, Attack, Attribute, Capability, Cause, Circle, ClassId, Combatant, Count, DamageType, Deck,
-    Fight, Formula, Imprint, Label, Lent, Lets, Locals, Moment, Move, NamedFlag, NamedMoment,
-    Nature, Offer, Offers, Others, Parts, Phase, Potency, Rule, RuleSystem, Seat, StatusId, Task,
-    Traits,
+    Fight, Formula, Gauges, Imprint, Label, Lent, Lets, Locals, Moment, Move, NamedFlag,
+    NamedMoment, Nature, Offer, Offers, Others, Parts, Phase, Potency, Rule, RuleSystem, Seat,
+    StatusId, Task, Traits,
 };
 pub use crate::formula::{Scoped, Stat};
 pub use crate::narration::{Narrate, Role, Voice, Who};

@@ -26,6 +26,7 @@ pub(super) fn register(rules: &mut Rules) {
         .component::<Boost>("boost")
         .transparent()
         .mutable()
+        .shows(|_, gauges| gauges.add("boost.hits", |it: &Boost| it.hits.left() as f64))
         .system(Phase::Enter, sharpen)
         .system(Phase::Empower, multiply);
 }

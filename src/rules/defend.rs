@@ -9,14 +9,26 @@ use crate::extend::*;
 #[derive(Component, Clone, Deserialize, JsonSchema)]
 struct DefendWhen(Formula);
 
+impl DefendWhen {
+    fn can_hold(&self) -> bool {
+        self.0.number() != Some(0.0)
+    }
+}
+
 pub(super) fn register(rules: &mut Rules) {
     rules
         .component::<DefendWhen>("defend_when")
         .transparent()
         .fighters_only()
         .link(|when, linker| {
-            if when.0.number() != Some(0.0) {
+            if when.can_hold() {
                 linker.can(Capability::DEFEND);
+            }
+        })
+        .may_offer(|when| when.can_hold().then(|| Offer::named("defend")).into_iter().collect())
+        .shows::<()>(|when, gauges| {
+            if when.can_hold() {
+                gauges.add_flag(Flag::Defending);
             }
         })
         .system_if(Capability::DEFEND, Phase::Choose, raise_guard);

@@ -33,6 +33,8 @@ pub(super) fn register(rules: &mut Rules) {
         .transparent()
         .mutable()
         .link(|_, linker| linker.offers(FIREBALL))
+        .may_offer(|_| vec![Offer::attack(FIREBALL)])
+        .shows(|_, gauges| gauges.add("fireballs", |it: &Fireballs| it.left() as f64))
         .implies("fireball_damage", "level * 3")
         .system(Phase::Enter, prepare)
         .system(Phase::Choose, cast);

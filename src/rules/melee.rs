@@ -16,6 +16,7 @@ pub(super) fn register(rules: &mut Rules) {
         .component::<Melee>("melee")
         .transparent()
         .link(|_, linker| linker.offers(MELEE))
+        .may_offer(|_| vec![Offer::attack(MELEE)])
         .system(Phase::Melee, attack);
 }
 

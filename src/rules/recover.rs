@@ -26,6 +26,13 @@ pub(super) fn register(rules: &mut Rules) {
         .component::<Recover>("recover")
         .transparent()
         .mutable()
+        .shows(|recover, gauges| {
+            if recover.uses.is_some() {
+                gauges.add("recover.uses", |it: &Recover| {
+                    it.uses.map_or(0, |uses| uses.left()) as f64
+                });
+            }
+        })
         .system(Phase::Enter, count_uses)
         .system(Phase::React, mend);
 }

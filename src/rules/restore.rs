@@ -28,6 +28,7 @@ pub(super) fn register(rules: &mut Rules) {
         .component::<Restore>("restore")
         .transparent()
         .mutable()
+        .shows(|_, gauges| gauges.add("restore.uses", |it: &Restore| it.uses.left() as f64))
         .scope(Scope::OWN)
         .system(Phase::Enter, fill)
         .system(Phase::Upkeep, drink);

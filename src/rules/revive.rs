@@ -14,6 +14,7 @@ pub(super) fn register(rules: &mut Rules) {
         .component::<Revive>("revive")
         .transparent()
         .mutable()
+        .shows(|_, gauges| gauges.add("revive", |it: &Revive| it.0.left() as f64))
         .system(Phase::Enter, count_lives)
         .system(Phase::React, rise)
         // Recoil and thorns kill after the first chance has passed.

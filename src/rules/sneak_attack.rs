@@ -24,6 +24,7 @@ pub(super) fn register(rules: &mut Rules) {
             attack.speed = linker.stat("speed");
             linker.offers(SNEAK_ATTACK);
         })
+        .may_offer(|_| vec![Offer::attack(SNEAK_ATTACK)])
         .system(Phase::Choose, sneak);
 }
 

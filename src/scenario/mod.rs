@@ -80,7 +80,7 @@ pub struct Scenario {
     pub(crate) fingerprint: u64,
     /// Its best play, as far as that has been solved.
     pub(crate) strategy: Memo,
-    /// Each version of it in which someone is played, once it has been asked for.
+    /// By first seat, a version of it in which someone is played, once that has been asked for.
     played: OnceLock<Box<[OnceLock<Box<Scenario>>]>>,
     warnings: Vec<Diagnostic>,
 }
@@ -235,15 +235,22 @@ impl Scenario {
         scenario
     }
 
-    /// The same game with a player in `seats`, which are one fighter's or a whole team's.
+    /// The same game with a player in `seats`, which are in order.
     pub(crate) fn played_by(&self, seats: &[Seat]) -> &Self {
         let versions =
-            self.played.get_or_init(|| (0..2 * self.cast.len()).map(|_| OnceLock::new()).collect());
-        versions[2 * seats[0].index() + usize::from(seats.len() > 1)].get_or_init(|| {
-            let mut scenario = self.recast(|_| {});
-            seats.iter().for_each(|seat| scenario.cast[seat.index()].policy = Some(Policy::Played));
-            Box::new(scenario)
-        })
+            self.played.get_or_init(|| self.cast.iter().map(|_| OnceLock::new()).collect());
+        let policies = || {
+            let is_played = |seat| seats.binary_search(&Seat(seat)).is_ok();
+            (0..).map(move |seat| is_played(seat).then_some(Policy::Played))
+        };
+        let version = versions[seats[0].index()].get_or_init(|| {
+            let mut policies = policies();
+            Box::new(self.recast(|actor| actor.policy = policies.next().flatten()))
+        });
+        // A team and one kind of its monsters can have the same first seat.
+        let is_it =
+            version.cast.iter().zip(policies()).all(|(actor, policy)| actor.policy == policy);
+        if is_it { version } else { version.played_by(seats) }
     }
 
     /// The outcome in which a team wins, if it has one.

@@ -11,6 +11,7 @@ mod coverage;
 mod crossings;
 mod crowds;
 mod embedding;
+mod environments;
 mod extending;
 mod gallery;
 mod invented;

@@ -81,6 +81,11 @@ impl Offer {
         matches!((&self.among, self.aim, self.targets), (Among::Enemies, None, Some(1)))
     }
 
+    /// Whether its target is a policy's to choose.
+    pub(crate) fn has_open_target(&self) -> bool {
+        self.among != Among::Nobody && self.aim.is_none() && self.targets == Some(1)
+    }
+
     /// Something that has no target, such as defending.
     pub fn named(name: &'static str) -> Self {
         Self { among: Among::Nobody, ..Self::attack(Attack::new(name, "")) }

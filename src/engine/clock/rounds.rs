@@ -276,6 +276,16 @@ impl Clock {
         self.own_turns.get(seat.index()).map_or(0, |turns| turns.0)
     }
 
+    /// The seats of this round's turns, and how far it has come through them.
+    pub fn queue(&self) -> (&[Seat], usize) {
+        (&self.queue.seats, self.queue.cursor)
+    }
+
+    /// The number that the order keeps for a seat, such as its gauge under `speed`.
+    pub fn number_of(&self, seat: Seat) -> f64 {
+        self.queue.number(seat)
+    }
+
     /// A number for how far the run has come. It is the same in two copies of a bout, even where
     /// someone has fallen in only one.
     pub fn progress(&self) -> u64 {

@@ -225,7 +225,7 @@ impl Fight<'_> {
         for (deed, Deed { offer, .. }) in deeds.iter().enumerate() {
             let action = offer.means.name(self.rulebook);
             let to = |target: Option<Seat>| Move { action: action.clone(), target, deed };
-            if offer.among == Among::Nobody || offer.aim.is_some() || offer.targets != Some(1) {
+            if !offer.has_open_target() {
                 moves.push(to(None));
             } else {
                 let mut candidates = self.candidates(offer);

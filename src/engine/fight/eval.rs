@@ -23,6 +23,20 @@ pub struct Traits(pub(crate) Vec<Trait>);
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Imprint(SmallVec<[(Trait, u64); 1]>);
 
+impl Traits {
+    /// How many names there are.
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+}
+
+impl Imprint {
+    /// The value of the name at a place among its [`Traits`].
+    pub fn get(&self, at: usize) -> Option<f64> {
+        self.0.get(at).map(|&(_, bits)| f64::from_bits(bits))
+    }
+}
+
 /// The values that a [`Lets`] came to, for a task to carry to a later step.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Locals {

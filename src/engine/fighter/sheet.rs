@@ -7,7 +7,7 @@ use bevy_ecs::prelude::*;
 use super::stats::Stats;
 use crate::base::text::Name;
 use crate::engine::capability::Capabilities;
-use crate::engine::rulebook::{Formula, Label};
+use crate::engine::rulebook::{Formula, Label, StatusId};
 use crate::formula::Stat;
 
 /// How a fighter picks its target.
@@ -88,6 +88,8 @@ pub(crate) struct Holding {
     pub name: Option<Label>,
     /// The stat that switches it on, by being above 0. Without one it is always on.
     pub switch: Option<Stat>,
+    /// The status whose keys it has.
+    pub status: Option<StatusId>,
     pub provides: Vec<(Stat, Provision)>,
     pub capabilities: Capabilities,
 }

@@ -171,6 +171,11 @@ impl Marks {
         }
     }
 
+    /// The places of the cards that are out of a deck.
+    pub fn drawn_from(&self, deck: Stat) -> impl Iterator<Item = usize> {
+        self.drawn.iter().filter(move |drawn| drawn.0 == deck).map(|drawn| drawn.1 as usize)
+    }
+
     /// Takes the card at `pick(how many are left)` among those left in a deck. All go back when
     /// the last is drawn.
     pub fn draw(&mut self, deck: Stat, cards: &[f64], pick: impl FnOnce(usize) -> usize) -> f64 {

@@ -92,6 +92,11 @@ impl Holder {
 
     #[inline]
     pub(crate) fn slot<T: 'static>(&self) -> Option<&Slot> {
-        self.slots.iter().find(|slot| slot.0 == TypeId::of::<T>()).map(|slot| &slot.1)
+        self.slot_of(TypeId::of::<T>())
+    }
+
+    #[inline]
+    pub(crate) fn slot_of(&self, id: TypeId) -> Option<&Slot> {
+        self.slots.iter().find(|slot| slot.0 == id).map(|slot| &slot.1)
     }
 }

@@ -7,6 +7,7 @@ mod events;
 mod firing;
 mod follow;
 mod listeners;
+mod profile;
 mod repertoire;
 mod sequel;
 mod take;
@@ -65,6 +66,8 @@ pub(super) fn register(rules: &mut Rules) {
         .component::<Actions>("actions")
         .transparent()
         .state::<Readiness>()
+        .shows(profile::gauges)
+        .may_offer(profile::offers)
         .link(|actions, linker| {
             actions.repertoire = Arc::new(Repertoire::new(&actions.written, linker))
         })

@@ -44,6 +44,10 @@ pub(super) fn register(rules: &mut Rules) {
         .link(|_, linker| linker.can(Capability::TELL_APART))
         .fighters_only()
         .state::<Rage>()
+        .shows::<Rage>(|_, gauges| {
+            gauges.add("enrage.turns", |rage| rage.turns_left as f64);
+            gauges.add("enrage.provoker", |rage| Seat::ordinal(rage.provoker));
+        })
         .system(Phase::Resume, lash_out)
         .system(Phase::Upkeep, fly_into_rage)
         .system(Phase::Empower, multiply)

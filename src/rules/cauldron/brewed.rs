@@ -25,6 +25,7 @@ pub(super) fn register(rules: &mut Rules) {
         .items_only()
         .scope(Scope::OWN)
         .state::<Flask>()
+        .shows::<Flask>(|_, gauges| gauges.add_potency())
         .system(Phase::Equip, brew)
         .system(Phase::Open, bring);
 }

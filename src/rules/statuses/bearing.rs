@@ -27,10 +27,10 @@ pub(super) struct Borne {
     pub ticks_left: Option<u64>,
     /// If its stacks are `separate`: those that run out together, the soonest first.
     pub batches: Vec<Batch>,
-    shield: Option<Amount>,
+    pub shield: Option<Amount>,
     /// The bits of each of the status's `stats`, as they were worked out.
     bonuses: SmallVec<[u64; 2]>,
-    source: Imprint,
+    pub source: Imprint,
     /// Who applied it, unless its bearer did: a starting status must name no seat, since all who
     /// start alike share their state. It is kept here only if the fight can depend on it.
     pub applier: Option<Seat>,
@@ -40,7 +40,7 @@ pub(super) struct Borne {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Batch {
     pub ticks_left: u64,
-    stacks: u32,
+    pub stacks: u32,
 }
 
 /// Whose tallies take a status's damage and healing. Tallies are no part of a fight's state, so any

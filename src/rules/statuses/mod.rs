@@ -3,6 +3,7 @@
 mod bearing;
 mod events;
 mod links;
+mod profile;
 mod status;
 #[cfg(test)]
 mod tests;
@@ -48,6 +49,7 @@ pub(super) fn register(rules: &mut Rules) {
         .fighters_only()
         .scope(Scope::OWN)
         .state::<Bearing>()
+        .shows(|_, gauges| profile::gauges(gauges))
         .for_everyone_with::<Status>()
         .link(|statuses, linker| statuses.0.iter().for_each(|_| linker.can(BORNE_FROM_START)))
         .system_for(BORNE_FROM_START, Phase::Enter, bear_from_start)

@@ -63,7 +63,7 @@ impl Table {
                 "fighters": game.fighters(),
                 "prompt": game.prompt(),
                 "outcome": game.ending().map(|ending| &ending.outcome),
-                "side": game.outline().side,
+                "side": game.side(),
             })
         })
     }

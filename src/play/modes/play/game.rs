@@ -4,7 +4,7 @@ use std::fmt;
 
 use indexmap::IndexSet;
 
-use super::view::{Choice, Contestant, Hints, Outline, Prompt};
+use super::view::{Choice, Contestant, Hints, Prompt};
 use crate::base::error::{Diagnostic, Error, Result};
 use crate::base::text::{Name, same_choice};
 use crate::engine::{Policy, Seat};
@@ -58,7 +58,7 @@ impl Scenario {
     }
 
     /// The seats that a name stands for, of which there is at least one.
-    fn played_seats(&self, player: &str) -> Result<Vec<Seat>> {
+    pub(super) fn played_seats(&self, player: &str) -> Result<Vec<Seat>> {
         if !matches!(self.mode(), Mode::Duel | Mode::Battle) {
             let problem = Diagnostic::error("only a duel or a battle has sides to choose from");
             return Err(problem.hint("play this one without `--as`").into());
@@ -118,7 +118,12 @@ impl Game<'_> {
 
     /// Those in the fight under way, standing or not, as they are listed.
     pub fn fighters(&mut self) -> Vec<Contestant> {
-        let statuses: Vec<_> = self.stats_under("status.").collect();
+        let stats = (0..).map(Stat).zip(&self.runner.scenario.ruleset.rulebook.stats);
+        let status = |name: &Name| {
+            name.as_str().strip_prefix("status.").filter(|word| !word.contains('.')).map(Name::from)
+        };
+        let statuses: Vec<_> =
+            stats.filter_map(|(stat, name)| Some((stat, status(name)?))).collect();
         let lineup = self.runner.arena.bout().position.lineup.clone();
         let contestant = |seat: Seat| {
             let state = self.runner.final_state(seat);
@@ -137,30 +142,9 @@ impl Game<'_> {
         lineup.into_iter().map(contestant).collect()
     }
 
-    /// What can appear in any run of this scenario.
-    pub fn outline(&mut self) -> Outline {
-        let scenario = self.runner.scenario;
-        let members = &self.runner.arena.bout().members;
-        let played = scenario.cast.iter().zip(members).filter(|one| one.1.policy == Policy::Played);
-        let deeds = played.flat_map(|(actor, _)| &scenario.templates[actor.template].demands.deeds);
-        let actions: IndexSet<_> = deeds.map(|(name, _)| name.clone()).collect();
-        let names = |prefix| self.stats_under(prefix).map(|(_, name)| name).collect();
-        Outline {
-            side: scenario.cast[self.leader.index()].side().clone(),
-            seats: scenario.cast.iter().map(|actor| actor.name.clone()).collect(),
-            actions: actions.into_iter().collect(),
-            stats: names(""),
-            statuses: names("status."),
-        }
-    }
-
-    /// The stats that are named by `prefix` and one more word, with that word.
-    fn stats_under(&self, prefix: &str) -> impl Iterator<Item = (Stat, Name)> {
-        let stats = (0..).map(Stat).zip(&self.runner.scenario.ruleset.rulebook.stats);
-        stats.filter_map(move |(stat, name)| {
-            let word = name.as_str().strip_prefix(prefix).filter(|word| !word.contains('.'))?;
-            Some((stat, word.into()))
-        })
+    /// The player's team, which is also the name of the outcome in which it wins.
+    pub fn side(&self) -> &Name {
+        self.runner.scenario.cast[self.leader.index()].side()
     }
 
     fn advance(&mut self) -> Result<()> {

@@ -2,6 +2,7 @@
 
 mod battle;
 mod brew;
+mod environment;
 mod game;
 mod menu;
 mod survival;
@@ -10,8 +11,9 @@ mod view;
 use std::fmt::Display;
 use std::io::{BufRead, Read, Write};
 
+pub use self::environment::{Environment, Score};
 pub use self::game::Game;
-pub use self::view::{Choice, Contestant, Hints, Outline, Prompt};
+pub use self::view::{Choice, Contestant, Hints, Prompt};
 use super::{Audience, Luck, Runner};
 use crate::base::error::{Diagnostic, Result};
 use crate::base::text::Plain;

@@ -50,7 +50,7 @@ pub struct Hints {
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Contestant {
-    /// Its place among [`Outline::seats`], which it keeps for the whole run.
+    /// Its seat, which it keeps for the whole run.
     pub seat: usize,
     /// Its name, team, health and stats.
     #[serde(flatten)]
@@ -61,22 +61,6 @@ pub struct Contestant {
     pub statuses: IndexMap<Name, f64>,
     /// Whether the player makes its decisions.
     pub is_played: bool,
-}
-
-/// What can appear in a [`Game`](crate::Game), for a program that needs a fixed layout.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Outline {
-    /// The player's team, which is also the name of the outcome in which it wins.
-    pub side: Name,
-    /// Everyone who can take part, those who are yet to come included.
-    pub seats: Vec<Name>,
-    /// The actions that the played fighters list. A rule may offer them others too.
-    pub actions: Vec<Name>,
-    /// The stats that a fighter can have.
-    pub stats: Vec<Name>,
-    /// The statuses that a fighter can have.
-    pub statuses: Vec<Name>,
 }
 
 impl fmt::Display for Choice {
