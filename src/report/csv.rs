@@ -50,76 +50,66 @@ impl Headings {
     }
 }
 
+fn write<Row: IntoIterator<Item = String>>(
+    out: &mut dyn Write,
+    headings: impl IntoIterator<Item = impl AsRef<[u8]>>,
+    rows: impl IntoIterator<Item = Row>,
+) -> io::Result<()> {
+    let mut out = csv::Writer::from_writer(out);
+    out.write_record(headings)?;
+    rows.into_iter().try_for_each(|row| out.write_record(row))?;
+    out.flush()
+}
+
+fn numbers<const N: usize>(numbers: [f64; N]) -> [String; N] {
+    numbers.map(|number| number.to_string())
+}
+
 /// A row for each value of each formula.
 pub(crate) fn roll(result: &RollOdds, out: &mut dyn Write) -> io::Result<()> {
-    let mut out = csv::Writer::from_writer(out);
-    out.write_record(["formula", "value", "p", "at_least"])?;
-    for one in &result.formulas {
+    // The rarest would have hundreds of zeros.
+    let chance = |p: f64| if p > 0.0 && p < 1e-9 { format!("{p:e}") } else { p.to_string() };
+    let rows = result.formulas.iter().flat_map(|one| {
         let formula = text(&one.formula);
-        for (exactly, at_least) in one.distribution.possibilities().iter().zip(&one.at_least) {
-            // The rarest would have hundreds of zeros.
-            let chance =
-                |p: f64| if p > 0.0 && p < 1e-9 { format!("{p:e}") } else { p.to_string() };
-            let numbers = [exactly.value.to_string(), chance(exactly.p), chance(at_least.p)];
-            out.write_record([&formula].into_iter().chain(&numbers))?;
-        }
-    }
-    out.flush()
+        one.distribution.possibilities().iter().zip(&one.at_least).map(move |(exactly, tail)| {
+            [formula.clone(), exactly.value.to_string(), chance(exactly.p), chance(tail.p)]
+        })
+    });
+    write(out, ["formula", "value", "p", "at_least"], rows)
 }
 
 /// A row for each value that was tried.
 pub(crate) fn tuning(result: &Tuning, out: &mut dyn Write) -> io::Result<()> {
-    let mut out = csv::Writer::from_writer(out);
-    out.write_record([&*text(result.path().as_str()), "p", "low", "high"])?;
-    for one in &result.probes {
-        let numbers = [one.p, one.low, one.high].map(|it| it.to_string());
-        out.write_record([setting(&one.value)].iter().chain(&numbers))?;
-    }
-    out.flush()
+    let rows = (result.probes.iter())
+        .map(|it| [setting(&it.value)].into_iter().chain(numbers([it.p, it.low, it.high])));
+    write(out, [&*text(result.path().as_str()), "p", "low", "high"], rows)
 }
 
 /// A row for each varied path, changed or not.
 pub(crate) fn patch(result: &Patch, out: &mut dyn Write) -> io::Result<()> {
-    let mut out = csv::Writer::from_writer(out);
-    out.write_record(["path", "old", "new"])?;
-    for (path, new) in &result.values {
+    let rows = result.values.iter().map(|(path, new)| {
         let edit = result.changes.iter().find(|edit| edit.path == *path);
         let old = edit.map_or(Some(new), |edit| edit.old.as_ref());
-        out.write_record([
-            text(path.as_str()),
-            old.map(setting).unwrap_or_default(),
-            setting(new),
-        ])?;
-    }
-    out.flush()
+        [text(path.as_str()), old.map(setting).unwrap_or_default(), setting(new)]
+    });
+    write(out, ["path", "old", "new"], rows)
 }
 
 pub(crate) fn weights(result: &Weights, out: &mut dyn Write) -> io::Result<()> {
-    let mut out = csv::Writer::from_writer(out);
-    out.write_record(["path", "value", "step", "change", "low", "high"])?;
-    for one in &result.weights {
-        let numbers = [one.step, one.change, one.low, one.high].map(|it| it.to_string());
-        out.write_record([text(one.path.as_str()), setting(&one.value)].iter().chain(&numbers))?;
-    }
-    out.flush()
+    let rows = result.weights.iter().map(|one| {
+        let today = [text(one.path.as_str()), setting(&one.value)];
+        today.into_iter().chain(numbers([one.step, one.change, one.low, one.high]))
+    });
+    write(out, ["path", "value", "step", "change", "low", "high"], rows)
 }
 
 pub(crate) fn standings(result: &Tournament, out: &mut dyn Write) -> io::Result<()> {
-    let mut out = csv::Writer::from_writer(out);
-    out.write_record(["rank", "name", "class", "wins", "draws", "points"])?;
-    for (rank, one) in (1_u64..).zip(&result.standings) {
-        let class = one.class.as_ref().map_or("", |class| class.as_str());
-        let (name, class) = (text(one.name.as_str()), text(class));
-        out.write_record([
-            rank.to_string(),
-            name,
-            class,
-            one.wins.to_string(),
-            one.draws.to_string(),
-            one.points.to_string(),
-        ])?;
-    }
-    out.flush()
+    let rows = (1_u64..).zip(&result.standings).map(|(rank, one)| {
+        let class = one.class.as_ref().map_or("", Name::as_str);
+        let who = [rank.to_string(), text(one.name.as_str()), text(class)];
+        who.into_iter().chain(numbers([one.wins.into(), one.draws.into(), one.points]))
+    });
+    write(out, ["rank", "name", "class", "wins", "draws", "points"], rows)
 }
 
 pub(crate) fn matchups(result: &Matchups, out: &mut dyn Write) -> io::Result<()> {
@@ -150,7 +140,7 @@ fn rankings(
         for (rank, (one, mix)) in (1_u64..).zip(ranked) {
             let mut row: Vec<String> = values.values().map(setting).collect();
             row.extend([rank.to_string(), text(one.name.as_str())]);
-            row.extend([one.p, one.low, one.high, mix.weight].map(|number| number.to_string()));
+            row.extend(numbers([one.p, one.low, one.high, mix.weight]));
             let about = one.class.iter().chain(&one.members).map(|name| text(name.as_str()));
             row.extend(about.chain(std::iter::repeat(String::new())).take(size.max(1)));
             out.write_record(row)?;
@@ -194,13 +184,10 @@ pub(crate) fn sweep(result: &Sweep, out: &mut dyn Write) -> io::Result<()> {
     let mut measures: Vec<_> = outcomes.iter().map(|name| headings.claim(name, "share")).collect();
     measures.extend(metrics.iter().map(|name| headings.claim(name, "mean")));
     let ends = |name| endings[1..].iter().map(move |ending| format!("{name}{ending}"));
-    let mut out = csv::Writer::from_writer(out);
-    out.write_record(
-        paths.into_iter().chain(measures.clone()).chain(measures.iter().flat_map(ends)),
-    )?;
+    let headings = paths.into_iter().chain(measures.clone()).chain(measures.iter().flat_map(ends));
 
     let cell = |number: Option<f64>| number.map(|number| number.to_string()).unwrap_or_default();
-    for (point, readings) in result.points.iter().zip(Readings::of(result)) {
+    let rows = result.points.iter().zip(Readings::of(result)).map(|(point, readings)| {
         let read =
             |kind, name: &Name| readings.get(kind, name).map_or([None; 3], |all| all.map(Some));
         let share = |name| read(Measure::Outcome, name);
@@ -208,7 +195,7 @@ pub(crate) fn sweep(result: &Sweep, out: &mut dyn Write) -> io::Result<()> {
         let found: Vec<_> = outcomes.iter().map(share).chain(metrics.iter().map(mean)).collect();
         let ends = found.iter().flat_map(|one| [one[1], one[2]]).filter(|_| !result.exact);
         let numbers = found.iter().map(|one| one[0]).chain(ends).map(cell);
-        out.write_record(point.values.values().map(setting).chain(numbers))?;
-    }
-    out.flush()
+        Vec::from_iter(point.values.values().map(setting).chain(numbers))
+    });
+    write(out, headings, rows)
 }

@@ -1,21 +1,29 @@
 //! Views of results: text, JSON, CSV and HTML. They lay results out, and never work any out.
+//!
+//! Each of the [`results`] makes one [`document`], which [`text`] and [`html`] draw.
 
 mod bands;
+mod context;
 pub(crate) mod csv;
+mod document;
+mod histogram;
 mod html;
 pub(crate) mod json;
-mod matchups;
 mod numbers;
-mod patch;
 mod phrases;
 mod quantity;
 mod readings;
-mod tactics;
+mod results;
+mod runs;
+mod survey;
+#[cfg(test)]
+mod tests;
 mod text;
 mod view;
 
-pub(crate) use self::html::{Example, Excerpt};
+pub(crate) use self::context::Context;
+pub(crate) use self::document::{Example, Excerpt};
 pub(crate) use self::phrases::quote;
-pub(crate) use self::text::{index, verdict};
-pub(crate) use self::view::Context;
+pub(crate) use self::results::{index, verdict};
 pub use self::view::Report;
+use self::view::{Views, WriteCsv};

@@ -1,8 +1,8 @@
 //! An outcome or a metric as a reader meets it: under its label, and in per cent if it is a share.
 
-use super::numbers::{figure, measured, percent, settled, value};
-use crate::analysis::{Check, Measure, MetricSummary, Target, Tuning, Weights};
-use crate::base::ranking::sorted_by_key;
+use super::document::{Axis, Unit, short};
+use super::numbers::{figure, given_share, percent, settled};
+use crate::analysis::{Check, Measure, Target, Tuning, Weights};
 use crate::base::text::Name;
 use crate::scenario::{Caption, Captions};
 
@@ -18,13 +18,17 @@ impl<'r> Quantity<'r> {
         Self { kind, name, caption: captions.get(name).filter(|_| kind == Measure::Metric) }
     }
 
+    pub fn outcome(name: &'r Name) -> Self {
+        Self { kind: Measure::Outcome, name, caption: None }
+    }
+
     pub fn metric(name: &'r Name, captions: &'r Captions) -> Self {
         Self::new(Measure::Metric, name, captions)
     }
 
-    /// The kind that its numbers are written like. A condition's mean is a share, as an outcome's is.
-    pub fn unit(self) -> Measure {
-        if self.caption.is_some_and(|it| it.condition) { Measure::Outcome } else { self.kind }
+    /// A condition's mean is a share, as an outcome's is.
+    pub fn is_share(self) -> bool {
+        self.kind == Measure::Outcome || self.caption.is_some_and(|it| it.condition)
     }
 
     pub fn is_headline(self) -> bool {
@@ -44,38 +48,63 @@ impl<'r> Quantity<'r> {
         }
     }
 
-    /// Its share or mean, briefly.
-    pub fn show(self, value: f64) -> String {
-        if self.unit() == Measure::Outcome { percent(settled(value), 1) } else { figure(value) }
+    /// `the share for heroes`, or `the mean of rounds`.
+    pub fn subject(self) -> String {
+        let what = if self.is_share() { "share for" } else { "mean of" };
+        format!("the {what} {}", short(self.mention()))
     }
 
-    /// `Someone dies: 23.4% of battles`. `noun` is what a run is called.
-    pub fn headline(self, mean: f64, noun: &str) -> String {
-        match self.unit() {
-            Measure::Outcome => format!("{}: {} of {noun}s", self.label(), self.show(mean)),
-            Measure::Metric => format!("{}: {} on average", self.label(), self.show(mean)),
+    /// An axis that holds some of its values.
+    pub fn axis(self, values: impl IntoIterator<Item = f64>) -> Axis {
+        let unit = if self.is_share() { Unit::Share } else { Unit::Number };
+        Axis::round(self.subject().replacen("the ", "", 1), unit, values)
+    }
+
+    /// Likewise, but a share gets the whole scale, so that a small effect looks small.
+    pub fn whole_axis(self, values: impl IntoIterator<Item = f64>) -> Axis {
+        if self.is_share() { self.axis([0.0, 1.0]) } else { self.axis(values) }
+    }
+
+    /// Its mean, or its share to so many decimals.
+    pub fn rounded(self, value: f64, decimals: usize) -> String {
+        if self.is_share() { percent(settled(value), decimals) } else { figure(value) }
+    }
+
+    pub fn show(self, value: f64) -> String {
+        self.rounded(value, 2)
+    }
+
+    pub fn between(self, low: f64, high: f64) -> String {
+        format!("{} to {}", self.show(low), self.show(high))
+    }
+
+    /// An interval without width would pass for certainty.
+    pub fn sampled_between(self, low: f64, high: f64) -> String {
+        if low == high { "never varied".into() } else { self.between(low, high) }
+    }
+
+    /// A change in it, with its sign.
+    pub fn signed(self, change: f64) -> String {
+        match change {
+            0.0 => "0".into(),
+            _ if self.is_share() => format!("{:+.2}%", change * 100.0),
+            _ => format!("{}{}", if change > 0.0 { "+" } else { "" }, figure(change)),
         }
     }
 
-    /// Its label, and its mean, interval, least and most.
-    pub fn sampled_row(self, one: &MetricSummary) -> [String; 5] {
-        let show = |value| measured(self.unit(), value);
-        // An interval without width would pass for certainty.
-        let interval = match one.low == one.high {
-            true => "never varied".into(),
-            false => format!("{} to {}", show(one.low), show(one.high)),
-        };
-        let end = |end| if self.unit() == Measure::Metric { value(end) } else { String::new() };
-        [self.label().to_string(), show(one.mean), interval, end(one.min), end(one.max)]
+    pub fn signed_between(self, low: f64, high: f64) -> String {
+        format!("{} to {}", self.signed(low), self.signed(high))
     }
 
-    /// Its label, and its exact mean.
-    pub fn solved_row(self, mean: f64) -> [String; 2] {
-        let mean = match self.unit() {
-            Measure::Outcome => percent(settled(mean), 5),
-            Measure::Metric => format!("{mean:.6}"),
-        };
-        [self.label().to_string(), mean]
+    /// `raises the share for heroes from 40.00% to 60.00%`.
+    pub fn shift(self, old: f64, new: f64) -> String {
+        let verb = if new > old { "raises" } else { "lowers" };
+        format!("{verb} {} from {}", self.subject(), self.between(old, new))
+    }
+
+    /// A value that the user gave, with as many decimals as it had.
+    pub fn given(self, value: f64) -> String {
+        if self.is_share() { given_share(value) } else { value.to_string() }
     }
 }
 
@@ -91,12 +120,3 @@ macro_rules! about_one {
 }
 
 about_one!(Check, Target, Tuning, Weights);
-
-/// Each metric with its summary, the headlines first.
-pub(super) fn listed<'r, M>(
-    metrics: impl IntoIterator<Item = (&'r Name, &'r M)>,
-    captions: &'r Captions,
-) -> Vec<(Quantity<'r>, &'r M)> {
-    let each = metrics.into_iter().map(|(name, one)| (Quantity::metric(name, captions), one));
-    sorted_by_key(each, |(metric, _)| !metric.is_headline())
-}

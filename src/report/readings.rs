@@ -3,7 +3,9 @@
 use foldhash::HashMap;
 use indexmap::IndexSet;
 
+use super::document::Colour;
 use super::quantity::Quantity;
+use super::survey::{Series, is_constant};
 use crate::analysis::{Measure, Sweep, SweepPoint, wilson};
 use crate::base::ranking::{ranked, sorted_by_key};
 use crate::base::text::{Name, same_choice};
@@ -31,6 +33,12 @@ impl<'s> Readings<'s> {
             Measure::Outcome => Some(self.shares.get(name).copied().unwrap_or(self.unseen)),
             Measure::Metric => self.point.metrics.get(name).map(|it| [it.mean, it.low, it.high]),
         }
+    }
+
+    /// One quantity at all the points.
+    pub fn series(points: &[Self], quantity: Quantity<'s>) -> Series<'s> {
+        let readings = points.iter().map(|point| point.get(quantity.kind, quantity.name));
+        Series { quantity, colour: Colour::Grey, readings: readings.collect() }
     }
 
     pub fn value(&self, kind: Measure, name: &Name) -> f64 {
@@ -93,11 +101,4 @@ impl<'s> Shown<'s> {
         let keys = groups.chain(ranks).filter(is_news).collect();
         Self { outcomes, metrics, lead, keys }
     }
-}
-
-/// Whether the values are all the same, but for the rounding of exact odds.
-pub(super) fn is_constant(values: impl IntoIterator<Item = f64>) -> bool {
-    let mut values = values.into_iter();
-    let first = values.next().unwrap_or_default();
-    values.all(|value| (value - first).abs() <= 1e-9 * value.abs().max(first.abs()))
 }
