@@ -25,6 +25,7 @@
 //! | see what good play is worth | [`Scenario::tactics`] |
 //! | balance one | [`Loader::weights`], [`Loader::sweep`], [`Loader::tune`], [`Loader::patch`], [`Loader::balance`], [`Scenario::compare`], [`Scenario::test`] and [`Roster::matchups`] |
 //! | show a result as text, JSON, CSV or HTML | `Report`, with the feature `report` |
+//! | carry out a command whose options come as JSON | [`request`] and [`answer`] |
 //! | see the odds of some dice | [`RollJob`] |
 //! | hold a tournament | [`Roster`] |
 //! | have fighters attack and duel by hand | [`Yard`] |

@@ -1,139 +1,113 @@
-//! Each command, as calls of the library.
+//! Each command: what to load for the library's request, and the views of its answer.
 
-use pyo3::IntoPyObject;
+use std::fs::File;
+use std::path::PathBuf;
+
 use serde::Serialize;
 use serde_json::{Value, json};
-use tiltyard::results::TestSuite;
-use tiltyard::{Control, Diagnostic, Error, Loader, Name, Report, Result, RollJob, Rules, Shard};
+use tiltyard::answer::{self, Host, Matched, Narrator, Problem, Tuned};
+use tiltyard::request::{
+    BalanceRequest, CompareRequest, MatchupsRequest, OddsRequest, RollRequest, SimRequest,
+    SweepRequest, TacticsRequest, TestRequest, TournamentRequest, TuneRequest, WeightsRequest,
+};
+use tiltyard::{Control, Error, Loader, LoggedEvent, Name, Result, Rules, Scenario, Shard};
 
 use crate::request::{Request, Source};
 use crate::rows::Rows;
+use crate::shell::{Shell, Views};
 
-/// The views that a result has. Python gets them as a dict.
-#[derive(Default, IntoPyObject)]
-pub struct Views {
-    json: String,
-    text: Option<String>,
-    html: Option<String>,
-    csv: Option<String>,
-    rows: Option<Rows>,
-    warnings: Vec<String>,
-}
-
-impl Views {
-    fn of(result: &impl Report) -> Self {
-        let (text, html) = (Some(result.to_text()), Some(result.to_html()));
-        Self { json: result.to_json(), text, html, csv: result.to_csv(), ..Self::default() }
-    }
-
-    fn data(json: impl ToString) -> Self {
-        Self { json: json.to_string(), ..Self::default() }
-    }
-
-    fn warning(self, warnings: &[Diagnostic]) -> Self {
-        Self { warnings: warnings.iter().map(ToString::to_string).collect(), ..self }
-    }
-}
-
-/// What `--json` prints, for a result that is no [`Report`].
+/// What `--json` prints, for a result that is no `Report`.
 pub fn versioned(result: &impl Serialize) -> Value {
     let fields = json!(result).as_object().cloned().unwrap_or_default();
     [("version".into(), json!(1))].into_iter().chain(fields).collect()
 }
 
-/// Calls each of a job's methods for which the request has an option of the same name.
-macro_rules! with {
-    ($job:expr, $request:expr; $($option:ident),*) => {{
-        let job = $job;
-        $(let job = match $request.get(stringify!($option))? {
-            Some(value) => job.$option(value),
-            None => job,
-        };)*
-        job
-    }};
-}
-
-/// Has a job solve if it is asked to, and else sample.
-macro_rules! measured {
-    ($job:expr, $request:expr) => {
-        match $request.get("exact")? {
-            Some(true) => with!($job.exact(true), $request; max_states),
-            _ if $request.get::<u64>("max_states")?.is_some() => {
-                return Err(Error::new("`max_states` is only for `exact=True`"));
-            }
-            _ => with!($job.seed($request.seed()?), $request; trials),
-        }
-    };
-}
-
-/// Calls a job's method with each value, or each pair of values, of an option.
-macro_rules! each {
-    ($job:expr, $request:expr; $option:ident($value:ident)) => {
-        $request.all(stringify!($option))?.into_iter().fold($job, |job, $value| job.$option($value))
-    };
-    ($job:expr, $request:expr; $option:ident($a:ident, $b:ident)) => {
-        $request
-            .all(stringify!($option))?
-            .into_iter()
-            .fold($job, |job, ($a, $b)| job.$option($a, $b))
-    };
-}
-
-/// Gives the options to either kind of matchups: they have the same methods, and no trait in common.
-macro_rules! matched {
-    ($job:expr, $request:expr) => {{
-        let job = with!($job.seed($request.seed()?), $request; trials, team_size, repeats, ordered);
-        let job = if $request.get("teams")? == Some(true) { job.teams() } else { job };
-        let job = if $request.get("alone")? == Some(true) { job.alone() } else { job };
-        each!(job, $request; between(low, high))
-    }};
-}
-
 pub fn run(command: &str, request: &Request, control: Control) -> Result<Views> {
-    let control = with!(control, request; threads);
+    let mut shell = Shell::new(control.threads(request.get("threads")?.unwrap_or(0)));
+    let views = answer(command, request, &mut shell)?;
+    Ok(Views { warnings: shell.untold, ..views })
+}
+
+fn answer(command: &str, request: &Request, shell: &mut Shell) -> Result<Views> {
     let source = || request.source(0);
     Ok(match command {
-        "load" => load(source()?, request)?,
+        "load" => load(source()?, request.needed("is_roster")?, shell)?,
         "check" => check(source()?),
         "run" => {
             let transcript = source()?.scenario()?.run(request.luck()?)?;
             Views { text: Some(transcript.to_string()), ..Views::data(versioned(&transcript)) }
         }
-        "sim" => sim(source()?, request, control)?,
+        "sim" => sim(&scenario(source()?, shell)?, request, shell)?,
         "merge" => {
-            let read = |(name, json)| Shard::from_json(name, json);
-            let shards: Result<Vec<_>> = request.all("shards")?.into_iter().map(read).collect();
-            Views::of(&Shard::merge(&shards?)?)
+            let shards: Vec<(&str, &str)> = request.needed("shards")?;
+            let shards = shards.into_iter().map(|(name, json)| Shard::from_json(name, json));
+            shell.views(&Shard::merge(&shards.collect::<Result<Vec<_>>>()?)?)
         }
         "odds" => {
-            let scenario = source()?.scenario()?;
-            let job = each!(scenario.odds().control(control), request; distribution(metric));
-            Views::of(&with!(job, request; max_states).run()?)
+            let odds =
+                request.read::<OddsRequest>()?.answer(&scenario(source()?, shell)?, shell)?;
+            shell.views(&odds)
         }
         "roll" => {
-            Views::of(&RollJob::new(request.all::<String>("formulas")?).control(control).run()?)
-        }
-        "sweep" => sweep(&source()?.loader()?, request, control)?,
-        "weights" => {
-            let loader = source()?.loader()?;
-            let job = each!(loader.weights().control(control), request; vary(path));
-            Views::of(&measured!(with!(job, request; of), request).run()?)
-        }
-        "tune" => tune(&source()?.loader()?, request, control)?,
-        "compare" => {
-            let (old, new) = (source()?.scenario()?, request.source(1)?.scenario()?);
-            let job = with!(old.compare(&new).control(control), request; tolerance);
-            Views::of(&measured!(job, request).run()?)
+            let odds = request.read::<RollRequest>()?.answer(shell)?;
+            shell.views(&odds)
         }
         "tactics" => {
-            let scenario = source()?.scenario()?;
-            let job = scenario.tactics().seed(request.seed()?).control(control);
-            Views::of(&with!(job, request; team, trials, max_states).run()?)
+            let scenario = scenario(source()?, shell)?;
+            let tactics = request.read::<TacticsRequest>()?.answer(&scenario, shell)?;
+            shell.views(&tactics)
         }
-        "test" => test(request, &control)?,
-        "tournament" => tournament(source()?, request, control)?,
-        "matchups" => matchups(source()?, request, control)?,
-        "balance" => balance(source()?, request, control)?,
+        "compare" => {
+            let (old, new) = (scenario(source()?, shell)?, scenario(request.source(1)?, shell)?);
+            let comparison = request.read::<CompareRequest>()?.answer([&old, &new], shell)?;
+            shell.views(&comparison)
+        }
+        "test" => {
+            let files = request.needed::<Vec<Name>>("files")?.into_iter().zip(&request.sources);
+            let files = files.map(|(file, source)| Ok((file, scenario(source, shell)?)));
+            let files: Vec<_> = files.collect::<Result<_>>()?;
+            let suite = request.read::<TestRequest>()?.answer(&files, shell)?;
+            shell.views(&suite)
+        }
+        "sweep" => {
+            let sweep =
+                request.read::<SweepRequest>()?.answer(&loader(source()?, shell)?, shell)?;
+            shell.views(&sweep)
+        }
+        "weights" => {
+            let loader = loader(source()?, shell)?;
+            let weights = request.read::<WeightsRequest>()?.answer(&loader, shell)?;
+            shell.views(&weights)
+        }
+        "tune" => {
+            let tuned = request.read::<TuneRequest>()?.answer(&loader(source()?, shell)?, shell)?;
+            let views = match &tuned {
+                Tuned::Nearest(tuning) => shell.views(tuning),
+                Tuned::Least(patch) => shell.views(patch),
+            };
+            views.setting(tuned.sets())
+        }
+        "tournament" => tournament(source()?, request, shell)?,
+        "matchups" => {
+            let (loader, entrants) = (source()?.loader()?, source()?.entrants());
+            match request.read::<MatchupsRequest>()?.answer(&loader, &entrants, shell)? {
+                Matched::Once(matchups) => shell.views(&matchups),
+                Matched::Swept(sweep) => shell.views(&sweep),
+            }
+        }
+        "balance" => {
+            let (loader, entrants) = (source()?.loader()?, source()?.entrants());
+            let mut patch = request.read::<BalanceRequest>()?.answer(&loader, &entrants, shell)?;
+            patch.title = request.needed("title")?;
+            shell.views(&patch).setting(patch.sets())
+        }
+        "write" => {
+            let sets: Vec<(String, String)> = request.needed("sets")?;
+            let sets: Vec<_> = sets.iter().map(|(path, value)| (&**path, &**value)).collect();
+            let files = answer::rewritten(&source()?.loader()?, &source()?.files()?, &sets, shell)?;
+            let files = files.iter().map(|(path, text)| json!([path.to_string_lossy(), text]));
+            Views::data(files.collect::<Value>())
+        }
         "list" => Views::data(versioned(&source()?.loader()?.index()?)),
         "show" => Views::data(json!(source()?.loader()?.show(request.needed("name")?)?)),
         "schema" => Views::data(Rules::standard().schema().as_value()),
@@ -141,128 +115,74 @@ pub fn run(command: &str, request: &Request, control: Control) -> Result<Views> 
     })
 }
 
-/// Loads a scenario or a roster, and says which files that took.
-fn load(source: &Source, request: &Request) -> Result<Views> {
+/// A scenario that Python has loaded before, and warned of then.
+fn scenario(source: &Source, shell: &mut Shell) -> Result<Scenario> {
+    source.scenario().inspect(|scenario| shell.recall(scenario.warnings()))
+}
+
+/// The files of such a scenario.
+fn loader(source: &Source, shell: &mut Shell) -> Result<Loader> {
     let loader = source.loader()?;
-    let paths = loader.paths().chain(source.table()).map(|path| path.to_string_lossy());
+    shell.recall(loader.scenario()?.warnings());
+    Ok(loader)
+}
+
+/// Loads a scenario or a roster, and says which files that took.
+fn load(source: &Source, is_roster: bool, shell: &mut Shell) -> Result<Views> {
+    let (loader, entrants) = (source.loader()?, source.entrants());
+    let paths = loader.paths().chain(entrants.table()).map(|path| path.to_string_lossy());
     let paths: Vec<_> = paths.collect();
-    if request.needed("is_roster")? {
+    if is_roster {
         // Each command gives its warnings.
-        let entrants = source.roster(&loader)?.len();
+        let entrants = entrants.roster(&loader)?.len();
         return Ok(Views::data(json!({ "paths": paths, "entrants": entrants })));
     }
     let scenario = loader.scenario()?;
-    let facts = json!({
+    shell.warn(scenario.warnings());
+    Ok(Views::data(json!({
         "paths": paths,
         "title": scenario.title(),
         "mode": scenario.mode(),
         "outcomes": scenario.outcomes(),
         "players": scenario.players(),
-    });
-    Ok(Views::data(facts).warning(scenario.warnings()))
+    })))
 }
 
 fn check(source: &Source) -> Views {
-    let checked = source.loader().and_then(|loader| match source.table() {
+    let checked = source.loader().and_then(|loader| match source.entrants().table() {
         Some(table) => loader.open_roster(table)?.check(),
         None => loader.check(),
     });
-    let describe = |problem: &Diagnostic| {
-        let place = problem.place();
-        json!({
-            "text": problem.to_string(),
-            "message": problem.message(),
-            "help": problem.help(),
-            "is_warning": problem.is_warning(),
-            "file": place.map(|it| it.0),
-            "line": place.map(|it| it.1),
-            "column": place.map(|it| it.2),
-        })
-    };
     let problems = checked.unwrap_or_else(|error| error.diagnostics().to_vec());
-    Views::data(problems.iter().map(describe).collect::<Value>())
+    Views::data(json!(Vec::from_iter(problems.iter().map(Problem::from))))
 }
 
-fn sim(source: &Source, request: &Request, control: Control) -> Result<Views> {
-    let scenario = source.scenario()?;
-    let job = scenario.sim().seed(request.seed()?).control(control);
-    let job = each!(with!(job, request; trials, precision), request; distribution(metric));
-    if let Some((number, shards)) = request.get("shard")? {
-        Ok(Views::data(job.run_shard(number, shards)?.to_json()))
+fn sim(scenario: &Scenario, request: &Request, shell: &mut Shell) -> Result<Views> {
+    let job = request.read::<SimRequest>()?.job(scenario, shell);
+    Ok(if let Some((number, shards)) = request.get("shard")? {
+        Views::data(job.run_shard(number, shards)?.to_json())
+    } else if let Some(path) = request.get::<PathBuf>("csv")? {
+        shell.views(&job.run_to_csv(&mut File::create(path)?)?)
     } else if request.get("rows")? == Some(true) {
         let mut rows = Rows::default();
         let result = job.run_each(|trial| rows.add(trial))?;
-        Ok(Views { rows: Some(rows), ..Views::of(&result) })
+        Views { rows: Some(rows), ..shell.views(&result) }
     } else {
-        Ok(Views::of(&job.run()?))
-    }
+        shell.views(&job.run()?)
+    })
 }
 
-fn sweep(loader: &Loader, request: &Request, control: Control) -> Result<Views> {
-    let job = each!(loader.sweep().control(control), request; vary(path, values));
-    let job = request.get::<&str>("points")?.into_iter().fold(job, |job, table| job.points(table));
-    let job = each!(each!(job, request; filter(condition)), request; sort(formula));
-    Ok(Views::of(&measured!(with!(job, request; top, per), request).run()?))
-}
-
-/// One path with one number to reach has a nearest value. Anything else has a least patch.
-fn tune(loader: &Loader, request: &Request, control: Control) -> Result<Views> {
-    match (&request.all("vary")?[..], request.get("only_target")?) {
-        (&[(path, range)], Some((name, target))) if !loader.is_pattern(path) => {
-            let job = loader.tune(path, range, name, target).control(control);
-            Ok(Views::of(&measured!(with!(job, request; tolerance), request).run()?))
-        }
-        _ => {
-            let job = each!(loader.patch().control(control), request; vary(path, range));
-            let job = each!(with!(job, request; tolerance), request; target(target));
-            Ok(Views::of(&measured!(job, request).run()?))
-        }
-    }
-}
-
-fn test(request: &Request, control: &Control) -> Result<Views> {
-    let test = |(source, file): (&Source, Name)| {
-        let scenario = source.scenario()?;
-        Ok((file, measured!(scenario.test().control(control.clone()), request).run()?))
+fn tournament(source: &Source, request: &Request, shell: &mut Shell) -> Result<Views> {
+    const MOST_BYTES: usize = 200_000_000;
+    let roster = source.entrants().roster(&source.loader()?)?;
+    shell.warn(roster.warnings());
+    let (is_told, mut narration) = (request.get("narrate")? == Some(true), String::new());
+    let mut tell = |event: LoggedEvent| {
+        narration += &event.to_string();
+        let problem = "the narration is longer than the limit of 200 MB: leave out `narrate`";
+        if narration.len() > MOST_BYTES { Err(Error::new(problem)) } else { Ok(()) }
     };
-    let files = request.sources.iter().zip(request.all("files")?);
-    Ok(Views::of(&files.map(test).collect::<Result<TestSuite>>()?))
-}
-
-fn tournament(source: &Source, request: &Request, control: Control) -> Result<Views> {
-    let roster = source.roster(&source.loader()?)?;
-    let job = roster.tournament().format(request.needed::<&str>("format")?.parse()?);
-    let job = job.seed(request.seed()?).top(request.get("top")?.unwrap_or(usize::MAX));
-    let job = with!(job.control(control), request; rounds, shuffle, keep_order, alone, trials);
-    let mut result = job.run()?;
-    // Entrants drawn at random are in a random order already, but the same one in every trial.
-    result.order_matters &= !source.is_random() || result.trials.is_some();
-    Ok(Views::of(&result).warning(roster.warnings()))
-}
-
-fn matchups(source: &Source, request: &Request, control: Control) -> Result<Views> {
-    let entrants = |loader: &Loader| source.roster(loader);
-    let (loader, points) = (source.loader()?, request.get::<&str>("points")?);
-    let roster = entrants(&loader)?;
-    let views = if points.is_none() && request.all::<Value>("vary")?.is_empty() {
-        Views::of(&matched!(roster.matchups().control(control), request).run()?)
-    } else {
-        let job = each!(loader.sweep_matchups(entrants), request; vary(path, values));
-        let job = points.into_iter().fold(job, |job, table| job.points(table));
-        Views::of(&matched!(job.control(control), request).run()?)
-    };
-    Ok(views.warning(roster.warnings()))
-}
-
-fn balance(source: &Source, request: &Request, control: Control) -> Result<Views> {
-    let loader = source.loader()?;
-    let entrants = |loader: &Loader| source.roster(loader);
-    let job = loader.balance(entrants);
-    let job = with!(job.seed(request.seed()?), request; trials, team_size, repeats, ordered);
-    let job = if request.get("alone")? == Some(true) { job.alone() } else { job };
-    let job = each!(each!(job, request; vary(path, range)), request; between(low, high));
-    let mut patch = job.control(control).run()?;
-    patch.title = request.needed("title")?;
-    let patched = patch.sets().try_fold(loader.clone(), |it, (path, value)| it.set(path, value))?;
-    Ok(Views::of(&patch).warning(entrants(&patched)?.warnings()))
+    let narrator = is_told.then_some::<Narrator>(&mut tell);
+    let result = request.read::<TournamentRequest>()?.answer(&roster, narrator, shell)?;
+    Ok(Views { narration: is_told.then_some(narration), ..shell.views(&result) })
 }

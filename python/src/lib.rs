@@ -7,6 +7,8 @@ mod environments;
 mod game;
 mod request;
 mod rows;
+mod schemas;
+mod shell;
 
 use std::ffi::OsString;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -15,8 +17,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use pyo3::prelude::*;
 use tiltyard::{Control, Rules};
 
-use crate::commands::Views;
 use crate::request::{Files, Request};
+use crate::shell::Views;
 
 pyo3::create_exception!(
     tiltyard,
@@ -79,5 +81,7 @@ fn main(py: Python, words: Vec<OsString>) -> u8 {
 #[pymodule]
 mod _native {
     #[pymodule_export]
-    use super::{Error, Job, environments::Environments, game::Game, main, to_toml};
+    use super::{
+        Error, Job, environments::Environments, game::Game, main, schemas::schemas, to_toml,
+    };
 }

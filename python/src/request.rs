@@ -1,11 +1,17 @@
 //! What Python asks for: a command's options, and what to load.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use pyo3::pybacked::PyBackedBytes;
+use schemars::JsonSchema;
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
-use tiltyard::{Error, Loader, Luck, Result, Rolls, Roster, Rules, Scenario, draw_seed};
+use tiltyard::answer::Entrants;
+use tiltyard::request::{self, RunRequest};
+use tiltyard::{Error, Loader, Luck, Result, Rules, Scenario};
+
+use crate::shell::Shell;
 
 /// The files that a [`Source`] is read from, in place of the disk's.
 pub type Files = Vec<(PathBuf, PyBackedBytes)>;
@@ -27,33 +33,28 @@ pub struct Source {
 
 impl Source {
     pub fn loader(&self) -> Result<Loader> {
+        self.set.iter().try_fold(self.files()?, |loader, (path, value)| loader.set(path, value))
+    }
+
+    /// The files as they are, without what `set` changes.
+    pub fn files(&self) -> Result<Loader> {
         let hold = |loader: Loader, (path, bytes): &_| loader.with_file(path, bytes);
         let loader = self.files.iter().fold(Loader::new(&Rules::standard()), hold);
-        let roster = self.roster.as_deref().filter(|path| Loader::is_scenario(path));
-        let loader = loader.open_with_rules(self.scenario.as_deref().or(roster), &self.rules)?;
-        let loader = self.text.iter().try_fold(loader, |it, text| it.text("scenario", text))?;
-        self.set.iter().try_fold(loader, |loader, (path, value)| loader.set(path, value))
+        let entrants = self.entrants();
+        let scenario = self.scenario.as_deref().or(entrants.scenario());
+        let loader = loader.open_with_rules(scenario, &self.rules)?;
+        self.text.iter().try_fold(loader, |loader, text| loader.text("scenario", text))
     }
 
     pub fn scenario(&self) -> Result<Scenario> {
         self.loader()?.scenario()
     }
 
-    pub fn is_random(&self) -> bool {
-        self.random.is_some()
-    }
-
-    /// The roster's file, if that is a table.
-    pub fn table(&self) -> Option<&Path> {
-        self.roster.as_deref().filter(|path| !Loader::is_scenario(path))
-    }
-
-    /// The entrants under a loader's rules.
-    pub fn roster(&self, loader: &Loader) -> Result<Roster> {
-        match (self.table(), &self.random) {
-            (Some(table), _) => loader.open_roster(table),
-            (_, Some((count, classes, seed))) => loader.random_roster(*count, classes, *seed),
-            _ => loader.roster(),
+    pub fn entrants(&self) -> Entrants {
+        match (self.random.clone(), self.roster.clone()) {
+            (Some((count, classes, seed)), _) => Entrants::Random(count, classes, seed),
+            (_, Some(file)) => Entrants::File(file),
+            _ => Entrants::Loaded,
         }
     }
 }
@@ -69,7 +70,7 @@ impl Request {
     pub fn new(options: &str, files: Vec<Files>) -> Result<Self> {
         let options = serde_json::from_str(options).map_err(|it| Error::new(it.to_string()))?;
         let request = Self { options, sources: Vec::new() };
-        let sources = request.all::<Source>("sources")?.into_iter().zip(files);
+        let sources = request.get::<Vec<Source>>("sources")?.into_iter().flatten().zip(files);
         let sources = sources.map(|(source, files)| Source { files, ..source }).collect();
         Ok(Self { sources, ..request })
     }
@@ -87,19 +88,16 @@ impl Request {
         self.get(name)?.ok_or_else(|| Error::new(format!("give `{name}` a value")))
     }
 
-    /// The values of an option that can be repeated.
-    pub fn all<'r, T: Deserialize<'r>>(&'r self, name: &str) -> Result<Vec<T>> {
-        Ok(self.get(name)?.unwrap_or_default())
-    }
-
-    pub fn seed(&self) -> Result<u64> {
-        Ok(self.get("seed")?.unwrap_or_else(draw_seed))
+    /// The library's request, from all the options that are not the package's own.
+    pub fn read<R: DeserializeOwned + JsonSchema>(&self) -> Result<R> {
+        const OWN: &[&str] =
+            &["sources", "threads", "player", "files", "title", "shard", "rows", "csv", "narrate"];
+        let mut options = self.options.clone();
+        options.retain(|name, _| !OWN.contains(&name.as_str()));
+        request::read(options)
     }
 
     pub fn luck(&self) -> Result<Luck> {
-        match self.get("rolls")? {
-            Some(rolls) => Rolls::parse(rolls).map(Luck::from),
-            None => Ok(Luck::Trial { seed: self.seed()?, trial: self.get("trial")?.unwrap_or(0) }),
-        }
+        self.read::<RunRequest>()?.luck(&mut Shell::default())
     }
 }

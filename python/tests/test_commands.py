@@ -140,6 +140,64 @@ def test_rows_are_the_columns_of_the_csv(den: Scenario) -> None:
     assert memoryview(rows.metrics["left"]).nbytes == 8 * 300
 
 
+@pytest.mark.parametrize(
+    "line", [it for it in COMMANDS if it.startswith(("roll", "sweep", "tune", "matchups"))]
+)
+def test_csv_is_the_command_lines(line: str, den: Scenario) -> None:
+    command(f"{line} --csv theirs.csv")
+    text = COMMANDS[line](den).to_csv("ours.csv")
+    assert text.encode() == Path("ours.csv").read_bytes() == Path("theirs.csv").read_bytes()
+
+
+def test_sim_writes_its_trials_whole_or_not_at_all(den: Scenario) -> None:
+    command("sim den.toml --trials 300 --seed 1 --csv theirs.csv")
+    assert den.sim(300, seed=1, csv="ours.csv") == den.sim(300, seed=1)
+    with pytest.raises(tiltyard.Error, match="nothing"):
+        den.sim(csv="ours.csv", distribution="nothing")
+    assert Path("ours.csv").read_bytes() == Path("theirs.csv").read_bytes()
+    assert not list(Path().glob(".tiltyard-*"))
+    with pytest.raises(tiltyard.Error, match="to_pandas"):
+        den.odds().to_csv()
+
+
+def test_a_tournament_is_narrated_as_on_the_command_line() -> None:
+    entrants = tiltyard.roster("roster.csv")
+    result = entrants.tournament(seed=1, narrate=True)
+    printed = command("tournament roster.csv --seed 1 --narrate").stdout
+    assert f"{result.narration}\n{result}\n" == printed
+    assert entrants.tournament(seed=1).narration is None
+    assert len(tiltyard.random_roster(12, seed=1).tournament(top=None).standings) == 12
+
+
+def test_a_patch_is_written_as_on_the_command_line(den: Scenario) -> None:
+    before = Path("den.toml").read_text()
+    Path("theirs.toml").write_text(before)
+    command(f"tune theirs.toml --vary {WOLF}=12..20 --target Hero=0.05..0.3 --exact --write")
+    found = den.tune({WOLF: (12, 20)}, {"Hero": (0.05, 0.3)}, exact=True)
+    assert found.write() == [Path("den.toml").resolve()]
+    assert before != Path("den.toml").read_text() == Path("theirs.toml").read_text()
+    with pytest.raises(tiltyard.Error, match="load it again"):
+        found.write()
+
+
+def test_a_patch_that_has_no_place_or_falls_short_is_not_written(den: Scenario) -> None:
+    before = Path("den.toml").read_text()
+
+    def write(scenario: Scenario, share: float = 0.5, tolerance: float = 0.5) -> None:
+        scenario.tune({WOLF: (12, 14)}, {"Hero": share}, tolerance=tolerance, exact=True).write()
+
+    with pytest.raises(tiltyard.Error, match="fell short"):
+        write(den, 1, 0.01)
+    with pytest.raises(tiltyard.Error, match="--set"):
+        write(den.set({WOLF: 13}))
+    with pytest.raises(tiltyard.Error, match="no TOML file"):
+        write(tiltyard.load(before))
+    Path("den.toml").chmod(0o444)
+    with pytest.raises(tiltyard.Error, match="read-only"):
+        write(den)
+    assert Path("den.toml").read_text() == before
+
+
 def test_shards_merge_into_the_whole_wherever_they_were_run(den: Scenario) -> None:
     Path("1.json").write_text(command("sim den.toml --trials 90 --seed 1 --shard 1/2").stdout)
     second = pickle.loads(pickle.dumps(den.shard(2, 2, trials=90, seed=1)))

@@ -73,12 +73,22 @@ def test_a_warning_points_at_the_caller() -> None:
     assert caught[0].filename == __file__
 
 
+@pytest.mark.filterwarnings("error")
+def test_a_warning_is_given_once_and_is_on_every_page() -> None:
+    with pytest.warns(tiltyard.ScenarioWarning):
+        den = tiltyard.load("stats = { luck = 1 }\n" + Path("den.toml").read_text())
+    for result in (den.odds(), den.sweep({"character.Wolf.health": [9]}, exact=True)):
+        assert "`luck`" in result.to_html()
+
+
 def test_bad_arguments_are_named(den: Scenario) -> None:
     assert den.sim(1e2).trials == 100  # type: ignore[arg-type]
     with pytest.raises(tiltyard.Error, match="`trials`"):
         den.sim(-1)
     with pytest.raises(TypeError, match="trails"):
         den.sim(trails=5)  # type: ignore[call-arg]
+    with pytest.raises(tiltyard.Error, match="`max_states` is only"):
+        den.weights(max_states=10)
     with pytest.raises(tiltyard.Error, match="finite"):
         den.set({"character.Wolf.health": float("nan")})
     with pytest.raises(tiltyard.Error, match="not both"):

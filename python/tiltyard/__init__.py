@@ -6,14 +6,14 @@
 True
 """
 
-from . import _commands, results
+from . import _commands, options, results
 from ._commands import check, merge, roll, schema, show
 from ._game import Game
 from ._job import ScenarioWarning
 from ._native import Error
+from ._results import Shard
 from ._roster import Roster, random_roster, roster
 from ._scenario import Scenario, load
-from .results import Shard
 
 # It is left out of `__all__`, where it would hide the built-in `list`.
 list = _commands.index
@@ -28,6 +28,7 @@ __all__ = [
     "check",
     "load",
     "merge",
+    "options",
     "random_roster",
     "results",
     "roll",

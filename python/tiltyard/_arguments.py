@@ -2,8 +2,8 @@
 
 import json
 import os
-from collections.abc import Iterable, Mapping
-from typing import Any, TypeAlias
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, TypeAlias, TypedDict
 
 from . import _native
 
@@ -15,6 +15,17 @@ Span: TypeAlias = str | range | tuple[float, float] | tuple[float, float, float]
 """Where to search: (low, high), (low, high, step), a list, or text such as "-25%..+25%"."""
 Target: TypeAlias = float | tuple[float, float] | str
 """A number, a range (low, high), or a bound such as "<=0.1"."""
+Progress: TypeAlias = bool | Callable[[int, int], object] | None
+
+
+class Control(TypedDict, total=False):
+    """How a command is carried out. None of this changes its result."""
+
+    threads: int | None
+    """The most threads to use. The default is every core."""
+    progress: Progress
+    """Whether to show a bar, or a function of the work done and the work expected.
+    The default is a bar on a terminal and in a notebook."""
 
 
 def plain(value: Any) -> Any:
@@ -23,7 +34,7 @@ def plain(value: Any) -> Any:
         return {str(key): plain(one) for key, one in value.items() if one is not None}
     if hasattr(value, "tolist"):
         return value.tolist()
-    if isinstance(value, list | tuple | range):
+    if isinstance(value, Iterable) and not isinstance(value, str | bytes):
         return [plain(one) for one in value]
     return value
 
@@ -50,6 +61,10 @@ def values(given: Values) -> str:
     return given if isinstance(given, str) else ",".join(map(setting, given))
 
 
+def grid(given: Mapping[str, Values] | None) -> list[tuple[str, str]]:
+    return [(path, values(it)) for path, it in (given or {}).items()]
+
+
 def span(given: Span) -> str:
     match given:
         case range() if given and given.step > 0:
@@ -59,11 +74,11 @@ def span(given: Span) -> str:
     return values(given)
 
 
-def spans(given: Mapping[str, Span] | Names) -> list[tuple[str, str]]:
-    """Each path and where to search. One with no range may change by half either way."""
+def spans(given: Mapping[str, Span] | Names) -> list[tuple[str, str | None]]:
+    """Each path, and where to search if that is given."""
     if isinstance(given, Mapping):
         return [(path, span(it)) for path, it in given.items()]
-    return [(path, "-50%..+50%") for path in names(given)]
+    return [(path, None) for path in names(given)]
 
 
 def target(name: str, given: Target) -> str:

@@ -10,17 +10,19 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 from . import _source
 from ._arguments import Path
-from ._job import Control, call
+from ._job import call
+from ._results import Shard
 from ._source import Changes, Document, Rules, Source
-from .results import Index, Problem, RollOdds, Shard, Simulation
+from .options import RollOptions
+from .results import Index, Problem, RollOdds, Simulation
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
 
-def roll(formula: str, *others: str, **control: Unpack[Control]) -> RollOdds:
+def roll(formula: str, *others: str, **options: Unpack[RollOptions]) -> RollOdds:
     """The exact odds of each result of some dice."""
-    return RollOdds._of(call("roll", [], control, formulas=[formula, *others]))
+    return RollOdds._of(call("roll", [], options, formulas=[formula, *others]))
 
 
 def merge(shards: Iterable[Shard | Path]) -> Simulation:

@@ -9,16 +9,16 @@ import warnings
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from . import _native
-from ._arguments import to_json
+from . import options as _options
+from ._arguments import Control, Progress, to_json
 
 if TYPE_CHECKING:
     from ._source import Source
 
 T = TypeVar("T")
-Progress: TypeAlias = bool | Callable[[int, int], object] | None
 
 _GLANCE = 0.05
 """Seconds between two looks at a job."""
@@ -30,16 +30,6 @@ class ScenarioWarning(UserWarning):
     """What looks like a mistake in a file, but did not stop it loading."""
 
 
-class Control(TypedDict, total=False):
-    """How a command is carried out. None of this changes its result."""
-
-    threads: int | None
-    """The most threads to use. The default is every core."""
-    progress: Progress
-    """Whether to show a bar, or a function of the work done and the work expected.
-    The default is a bar on a terminal and in a notebook."""
-
-
 def request(sources: Sequence[Source], options: dict[str, Any]) -> str:
     # A count may well be written as 1e6.
     whole = {k: int(v) for k, v in options.items() if isinstance(v, float) and v.is_integer()}
@@ -47,14 +37,16 @@ def request(sources: Sequence[Source], options: dict[str, Any]) -> str:
 
 
 def call(
-    command: str, sources: Sequence[Source], control: Control, /, **options: Any
+    command: str, sources: Sequence[Source], options: Control, /, **more: Any
 ) -> _native.Views:
-    for unknown in control.keys() - Control.__optional_keys__:
+    """`options` are the caller's keywords, and `more` is what the method has made of the rest."""
+    known: Any = getattr(_options, f"{command.title()}Options", Control)
+    for unknown in options.keys() - known.__optional_keys__:
         raise TypeError(f"{command}() got an unexpected keyword argument {unknown!r}")
-    asked = request(sources, {**options, "threads": control.get("threads")})
+    asked = request(sources, {**options, **more, "progress": None})
     files = [list(source.files.items()) for source in sources]
     job = _native.Job()
-    with _reporter(command, control.get("progress")) as report:
+    with _reporter(command, options.get("progress")) as report:
         views = watch(
             lambda: job.run(command, asked, files), lambda: report(*job.progress()), job.stop
         )

@@ -1,6 +1,6 @@
 from typing import Self, TypeAlias, TypedDict, final, type_check_only
 
-__all__ = ["Environments", "Error", "Game", "Job", "main", "to_toml"]
+__all__ = ["Environments", "Error", "Game", "Job", "main", "schemas", "to_toml"]
 
 _Files: TypeAlias = list[tuple[str, bytes]]
 
@@ -17,6 +17,8 @@ class Views(TypedDict):
     html: str | None
     csv: str | None
     rows: Rows | None
+    narration: str | None
+    sets: list[tuple[str, str]]
     warnings: list[str]
 
 class Error(ValueError): ...
@@ -49,4 +51,5 @@ class Environments:
     def replay(self, histories: list[tuple[int, list[int]]]) -> None: ...
 
 def to_toml(json: str, is_document: bool) -> str: ...
+def schemas() -> str: ...
 def main(words: list[str]) -> int: ...

@@ -8,12 +8,23 @@ import html
 import json
 import reprlib
 import types
-from typing import TYPE_CHECKING, Any, ClassVar, Self, get_args, get_origin, get_type_hints
+from typing import TYPE_CHECKING, Any, Self, get_args, get_origin, get_type_hints
+
+from ._files import replacing
+from ._native import Error
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+    from ._arguments import Path
     from ._native import Views
+
+
+_MAIN_TABLES = (
+    *("outcomes", "events", "formulas", "points", "weights", "probes"),
+    *("changes", "policies", "files", "standings", "entrants"),
+)
+"""A result's main table is the first of these that it has."""
 
 
 class Record:
@@ -54,27 +65,35 @@ class Record:
 class Result(Record):
     """What a command returns. It prints as the command does, and shows as its report in a notebook."""
 
-    _TABLE: ClassVar[str]
-    """The field that `to_pandas` gives by default."""
-
-    def __init__(self, fields: dict[str, Any], text: str, page: str | None = None) -> None:
+    def __init__(
+        self, fields: dict[str, Any], text: str, page: str | None = None, csv: str | None = None
+    ) -> None:
         super().__init__(fields)
-        self._text, self._page = text, page
+        self._text, self._page, self._csv = text, page, csv
 
     @classmethod
     def _of(cls, views: Views) -> Self:
-        return cls(json.loads(views["json"]), views["text"] or "", views["html"])
+        return cls(json.loads(views["json"]), views["text"] or "", views["html"], views["csv"])
 
     def to_pandas(self, field: str | None = None) -> DataFrame:
         """The main table, or that of any other field with several entries, such as "metrics"."""
         tables = [name for name, it in self._fields.items() if isinstance(it, list | dict)]
-        name = field or self._TABLE
+        name = field or next(it for it in _MAIN_TABLES if it in tables)
         if field and field not in tables:
             raise KeyError(f"there is no table {name!r}: choose from {', '.join(tables)}")
         entries = self._fields.get(name, [])
         if isinstance(entries, dict):
             entries = [{"name": key, **_as_row(it)} for key, it in entries.items()]
         return frame([_as_row(it) for it in entries])
+
+    def to_csv(self, path: Path | None = None) -> str:
+        """What `--csv` writes. With a `path`, it is also written there."""
+        if self._csv is None:
+            raise Error("this result has no `--csv`: use `to_pandas`, or `csv=` of `sim`")
+        if path is not None:
+            with replacing(path) as draft:
+                draft.write_bytes(self._csv.encode())
+        return self._csv
 
     def to_html(self) -> str:
         """The report, as one page that works offline."""

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Self, Unpack, overload
 
 from . import _arguments, _source
 from ._arguments import Names, Span, Values
-from ._job import Control, call
-from ._native import Error
+from ._job import call
 from ._source import Changes, Document, Rules, Source, Table
+from .options import BalanceOptions, MatchupsOptions, TournamentOptions
 from .results import Matchups, MatchupSweep, Patch, Tournament
 
 if TYPE_CHECKING:
@@ -32,47 +33,21 @@ class Roster:
 
     def tournament(
         self,
-        format: str = "ladder",
+        format: str | None = None,
         *,
-        rounds: int | None = None,
-        shuffle: bool = False,
-        keep_order: bool = False,
-        alone: bool = False,
-        trials: int | None = None,
-        top: int | None = 10,
-        seed: int | None = None,
-        **control: Unpack[Control],
+        narrate: bool = False,
+        **options: Unpack[TournamentOptions],
     ) -> Tournament:
         """Holds a "ladder", "knockout", "round-robin" or "swiss". `top=None` keeps all standings."""
-        views = call(
-            "tournament",
-            [self._source],
-            control,
-            format=format,
-            rounds=rounds,
-            shuffle=shuffle,
-            keep_order=keep_order,
-            alone=alone,
-            trials=trials,
-            top=top,
-            seed=seed,
-        )
-        return Tournament._of(views)
+        if "top" in options and options["top"] is None:
+            options["top"] = sys.maxsize
+        views = call("tournament", [self._source], options, format=format, narrate=narrate)
+        result = Tournament._of(views)
+        result.narration = views["narration"]
+        return result
 
     @overload
-    def matchups(
-        self,
-        *,
-        team_size: int | None = None,
-        repeats: bool = False,
-        ordered: bool = False,
-        alone: bool = False,
-        teams: bool = False,
-        between: tuple[float, float] | None = None,
-        trials: int | None = None,
-        seed: int | None = None,
-        **control: Unpack[Control],
-    ) -> Matchups: ...
+    def matchups(self, **options: Unpack[MatchupsOptions]) -> Matchups: ...
 
     @overload
     def matchups(
@@ -80,15 +55,7 @@ class Roster:
         *,
         vary: Mapping[str, Values] | None = None,
         points: Table | None = None,
-        team_size: int | None = None,
-        repeats: bool = False,
-        ordered: bool = False,
-        alone: bool = False,
-        teams: bool = False,
-        between: tuple[float, float] | None = None,
-        trials: int | None = None,
-        seed: int | None = None,
-        **control: Unpack[Control],
+        **options: Unpack[MatchupsOptions],
     ) -> MatchupSweep: ...
 
     def matchups(
@@ -96,79 +63,18 @@ class Roster:
         *,
         vary: Mapping[str, Values] | None = None,
         points: Table | None = None,
-        team_size: int | None = None,
-        repeats: bool = False,
-        ordered: bool = False,
-        alone: bool = False,
-        teams: bool = False,
-        between: tuple[float, float] | None = None,
-        trials: int | None = None,
-        seed: int | None = None,
-        **control: Unpack[Control],
+        **options: Unpack[MatchupsOptions],
     ) -> Matchups | MatchupSweep:
         """Has every pair of entrants or teams fight, at each point if `vary` or `points` gives any."""
-        _check_sides(team_size, repeats, ordered, alone, teams)
         source, table = self._source.with_points(points)
-        views = call(
-            "matchups",
-            [source],
-            control,
-            vary=[(path, _arguments.values(it)) for path, it in (vary or {}).items()],
-            points=table,
-            team_size=team_size,
-            repeats=repeats,
-            ordered=ordered,
-            alone=alone,
-            teams=teams,
-            between=[between] if between else [],
-            trials=trials,
-            seed=seed,
-        )
+        views = call("matchups", [source], options, vary=_arguments.grid(vary), points=table)
         return MatchupSweep._of(views) if vary or table else Matchups._of(views)
 
-    def balance(
-        self,
-        vary: Mapping[str, Span] | Names,
-        *,
-        between: tuple[float, float] = (0.45, 0.55),
-        team_size: int | None = None,
-        repeats: bool = False,
-        ordered: bool = False,
-        alone: bool = False,
-        trials: int | None = None,
-        seed: int | None = None,
-        **control: Unpack[Control],
-    ) -> Patch:
+    def balance(self, vary: Mapping[str, Span] | Names, **options: Unpack[BalanceOptions]) -> Patch:
         """Finds the least change that levels every entrant. A path with no range may move by half."""
-        _check_sides(team_size, repeats, ordered, alone)
-        views = call(
-            "balance",
-            [self._source],
-            control,
-            title=self._source.name or "A roster",
-            vary=_arguments.spans(vary),
-            between=[between],
-            team_size=team_size,
-            repeats=repeats,
-            ordered=ordered,
-            alone=alone,
-            trials=trials,
-            seed=seed,
-        )
-        return Patch._of(views)
-
-
-def _check_sides(
-    team_size: int | None, repeats: bool, ordered: bool, alone: bool, teams: bool = False
-) -> None:
-    if teams and team_size is not None:
-        raise Error("give `teams` for the file's own teams or `team_size` for every team, not both")
-    if repeats and team_size is None:
-        raise Error("`repeats` needs a `team_size`")
-    if ordered and team_size is None:
-        raise Error("`ordered` needs a `team_size`")
-    if alone and (teams or team_size is not None):
-        raise Error("`alone` is for duels: leave out `teams` and `team_size`")
+        title = self._source.name or "A roster"
+        views = call("balance", [self._source], options, vary=_arguments.spans(vary), title=title)
+        return Patch._found(views, self._source)
 
 
 def roster(

@@ -4,21 +4,34 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Mapping
-from numbers import Real
+from contextlib import nullcontext
 from typing import TYPE_CHECKING, Unpack
 
 from . import _arguments, _source
-from ._arguments import Names, Span, Target, Values
+from ._arguments import Names, Path, Span, Target, Values
+from ._files import replacing
 from ._game import Game
-from ._job import Control, call
+from ._job import call
+from ._native import Error
+from ._results import Shard
 from ._roster import Roster
 from ._rows import Rows
 from ._source import Changes, Document, Rules, Source, Table
+from .options import (
+    CompareOptions,
+    OddsOptions,
+    RunOptions,
+    SimOptions,
+    SweepOptions,
+    TacticsOptions,
+    TestOptions,
+    TuneOptions,
+    WeightsOptions,
+)
 from .results import (
     Comparison,
     Odds,
     Patch,
-    Shard,
     Simulation,
     Sweep,
     Tactics,
@@ -35,8 +48,8 @@ if TYPE_CHECKING:
 class Scenario(Roster):
     """A game and its rules. It never changes, and needs none of its files once it is loaded.
 
-    An argument that is left out has the default of the command's flag. A seed is then drawn, and
-    is in the result.
+    A method takes its command's flags as keywords, which `tiltyard.options` lists. One that is
+    left out has the flag's default. A seed is then drawn, and is in the result.
     """
 
     def __init__(self, source: Source) -> None:
@@ -52,11 +65,11 @@ class Scenario(Roster):
         return f"<Scenario {self.title!r}, a {self.mode}>"
 
     def run(
-        self, *, seed: int | None = None, trial: int = 0, rolls: Iterable[float] | None = None
+        self, *, rolls: Iterable[float] | None = None, **options: Unpack[RunOptions]
     ) -> Transcript:
         """Narrates one run: a trial of `sim` with that seed, or one that takes its draws from `rolls`."""
         script = None if rolls is None else " ".join(map(str, rolls))
-        return Transcript._of(call("run", [self._source], {}, seed=seed, trial=trial, rolls=script))
+        return Transcript._of(call("run", [self._source], options, rolls=script))
 
     def play(self, player: str, *, seed: int | None = None, trial: int = 0) -> Game:
         """Starts a duel or a battle in which you decide for a team or a character."""
@@ -80,218 +93,80 @@ class Scenario(Roster):
         self,
         trials: int | None = None,
         *,
-        seed: int | None = None,
-        precision: float | None = None,
-        distribution: Names = (),
         rows: bool = False,
-        **control: Unpack[Control],
+        csv: Path | None = None,
+        **options: Unpack[SimOptions],
     ) -> Simulation:
-        """Samples many runs. With `rows`, the result also has how each one ended."""
-        views = call(
-            "sim",
-            [self._source],
-            control,
-            trials=trials,
-            seed=seed,
-            precision=precision,
-            distribution=_arguments.names(distribution),
-            rows=rows,
-        )
+        """Samples many runs. How each one ended is kept with `rows`, or written to the file `csv`."""
+        if rows and csv is not None:
+            raise Error("give `rows` to keep the trials or `csv` to write them, not both")
+        with nullcontext() if csv is None else replacing(csv) as draft:
+            file = draft and str(draft)
+            views = call("sim", [self._source], options, trials=trials, rows=rows, csv=file)
         result = Simulation._of(views)
         result._possible = self.outcomes
         result.rows = Rows(views["rows"]) if views["rows"] else None
         return result
 
     def shard(
-        self,
-        number: int,
-        of: int,
-        *,
-        seed: int,
-        trials: int | None = None,
-        distribution: Names = (),
-        **control: Unpack[Control],
+        self, number: int, of: int, *, trials: int | None = None, **options: Unpack[SimOptions]
     ) -> Shard:
         """Runs one part of a simulation, from 1, for `tiltyard.merge`. `trials` counts the whole."""
-        views = call(
-            "sim",
-            [self._source],
-            control,
-            shard=(number, of),
-            trials=trials,
-            seed=seed,
-            distribution=_arguments.names(distribution),
-        )
+        if options.get("seed") is None:
+            raise TypeError("shard() needs a `seed`, the same for every part")
+        views = call("sim", [self._source], options, shard=(number, of), trials=trials)
         return Shard(views["json"], self.outcomes)
 
-    def odds(
-        self, *, max_states: int | None = None, distribution: Names = (), **control: Unpack[Control]
-    ) -> Odds:
+    def odds(self, **options: Unpack[OddsOptions]) -> Odds:
         """Works out exact probabilities."""
-        metrics = _arguments.names(distribution)
-        views = call("odds", [self._source], control, max_states=max_states, distribution=metrics)
-        result = Odds._of(views)
+        result = Odds._of(call("odds", [self._source], options))
         result._possible = self.outcomes
         return result
 
-    def tactics(
-        self,
-        team: str | None = None,
-        *,
-        trials: int | None = None,
-        seed: int | None = None,
-        max_states: int | None = None,
-        **control: Unpack[Control],
-    ) -> Tactics:
+    def tactics(self, team: str | None = None, **options: Unpack[TacticsOptions]) -> Tactics:
         """Finds what good play is worth to a team, by default the first, and where its list errs."""
-        views = call(
-            "tactics",
-            [self._source],
-            control,
-            team=team,
-            trials=trials,
-            seed=seed,
-            max_states=max_states,
-        )
-        return Tactics._of(views)
+        return Tactics._of(call("tactics", [self._source], options, team=team))
 
     def sweep(
         self,
         vary: Mapping[str, Values] | None = None,
         *,
         points: Table | None = None,
-        where: Names = (),
-        sort: Names = (),
-        top: int | None = None,
-        per: str | None = None,
-        trials: int | None = None,
-        seed: int | None = None,
-        exact: bool = False,
-        max_states: int | None = None,
-        **control: Unpack[Control],
+        **options: Unpack[SweepOptions],
     ) -> Sweep:
         """Samples or solves every combination of some paths' values, and of the rows of `points`."""
         source, table = self._source.with_points(points)
-        views = call(
-            "sweep",
-            [source],
-            control,
-            vary=[(path, _arguments.values(it)) for path, it in (vary or {}).items()],
-            points=table,
-            filter=_arguments.names(where),
-            sort=_arguments.names(sort),
-            top=top,
-            per=per,
-            trials=trials,
-            seed=seed,
-            exact=exact,
-            max_states=max_states,
-        )
-        return Sweep._of(views)
+        return Sweep._of(call("sweep", [source], options, vary=_arguments.grid(vary), points=table))
 
-    def weights(
-        self,
-        vary: Names = (),
-        *,
-        of: str | None = None,
-        trials: int | None = None,
-        seed: int | None = None,
-        exact: bool = False,
-        max_states: int | None = None,
-        **control: Unpack[Control],
-    ) -> Weights:
+    def weights(self, vary: Names = (), **options: Unpack[WeightsOptions]) -> Weights:
         """Measures what one step of each number is worth to an outcome or a metric."""
-        views = call(
-            "weights",
-            [self._source],
-            control,
-            vary=_arguments.names(vary),
-            of=of,
-            trials=trials,
-            seed=seed,
-            exact=exact,
-            max_states=max_states,
-        )
-        return Weights._of(views)
+        return Weights._of(call("weights", [self._source], options, vary=vary))
 
     def tune(
         self,
         vary: Mapping[str, Span] | Names,
         target: Mapping[str, Target],
-        *,
-        tolerance: float | None = None,
-        trials: int | None = None,
-        seed: int | None = None,
-        exact: bool = False,
-        max_states: int | None = None,
-        **control: Unpack[Control],
+        **options: Unpack[TuneOptions],
     ) -> Tuning | Patch:
         """Finds the values that bring outcomes, or metrics' means, to their targets.
 
         One path with one number to reach gives a `Tuning`, and anything else a `Patch`.
         A path with no range may move by half.
         """
-        numbers = [(name, it) for name, it in target.items() if isinstance(it, Real)]
-        views = call(
-            "tune",
-            [self._source],
-            control,
-            vary=_arguments.spans(vary),
-            target=[_arguments.target(name, it) for name, it in target.items()],
-            only_target=numbers[0] if len(numbers) == len(target) == 1 else None,
-            tolerance=tolerance,
-            trials=trials,
-            seed=seed,
-            exact=exact,
-            max_states=max_states,
-        )
-        return Tuning._of(views) if "probes" in json.loads(views["json"]) else Patch._of(views)
+        targets = [_arguments.target(name, it) for name, it in target.items()]
+        views = call("tune", [self._source], options, vary=_arguments.spans(vary), target=targets)
+        found = Tuning if "probes" in json.loads(views["json"]) else Patch
+        return found._found(views, self._source)
 
-    def compare(
-        self,
-        new: Scenario,
-        *,
-        tolerance: float | None = None,
-        trials: int | None = None,
-        seed: int | None = None,
-        exact: bool = False,
-        max_states: int | None = None,
-        **control: Unpack[Control],
-    ) -> Comparison:
+    def compare(self, new: Scenario, **options: Unpack[CompareOptions]) -> Comparison:
         """Measures what changed from this scenario to a new one, with both on the same luck."""
-        views = call(
-            "compare",
-            [self._source, _source_of(new)],
-            control,
-            tolerance=tolerance,
-            trials=trials,
-            seed=seed,
-            exact=exact,
-            max_states=max_states,
-        )
-        return Comparison._of(views)
+        return Comparison._of(call("compare", [self._source, _source_of(new)], options))
 
-    def test(
-        self,
-        *others: Scenario,
-        trials: int | None = None,
-        seed: int = 0,
-        exact: bool = False,
-        max_states: int | None = None,
-        **control: Unpack[Control],
-    ) -> TestSuite:
-        """Checks the `[[expect]]` tables of this scenario, and of any others."""
-        views = call(
-            "test",
-            [_source_of(one) for one in (self, *others)],
-            control,
-            files=[one._source.name or one.title for one in (self, *others)],
-            trials=trials,
-            seed=seed,
-            exact=exact,
-            max_states=max_states,
-        )
-        return TestSuite._of(views)
+    def test(self, *others: Scenario, **options: Unpack[TestOptions]) -> TestSuite:
+        """Checks the `[[expect]]` tables of this scenario, and of any others. The default seed is 0."""
+        sources = [_source_of(one) for one in (self, *others)]
+        files = [one._source.name or one.title for one in (self, *others)]
+        return TestSuite._of(call("test", sources, options, files=files))
 
 
 def _source_of(scenario: Scenario) -> Source:

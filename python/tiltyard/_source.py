@@ -79,6 +79,15 @@ class Source:
     def with_points(self, points: Table | None) -> tuple[Source, str | None]:
         return (self, None) if points is None else self.holding(points, "points")
 
+    def on_disk(self) -> Source:
+        """The same, read from the disk again. It is an error if that has something else by now."""
+        texts = {path: data for path, data in self.files.items() if path.startswith("<")}
+        for path in self.files.keys() - texts.keys():
+            file = pathlib.Path(path)
+            if not file.is_file() or file.read_bytes() != self.files[path]:
+                raise _native.Error(f"`{path}` has changed since it was loaded: load it again")
+        return Source(self.facts, texts)
+
     def loaded(self, *, is_roster: bool) -> tuple[Source, dict[str, Any]]:
         """Checks that it loads, and keeps every file that this took."""
         found = json.loads(call("load", [self], {"progress": False}, is_roster=is_roster)["json"])

@@ -12,7 +12,7 @@ mod workbench;
 pub use self::entrants::Entrants;
 pub use self::problem::Problem;
 pub use self::roster::{Matched, Narrator};
-pub use self::workbench::Tuned;
+pub use self::workbench::{Tuned, rewritten};
 use crate::base::control::Control;
 use crate::base::error::{Diagnostic, Error, Result};
 use crate::request::{Job, MaxStates, Method, Seed};

@@ -1,5 +1,7 @@
 //! The answers that load a scenario again and again, with other numbers.
 
+use std::path::PathBuf;
+
 use super::{Host, job};
 use crate::analysis::{Grid, Patch, Sweep, Tuning, Weights};
 use crate::base::error::{Diagnostic, Result};
@@ -91,4 +93,18 @@ impl Tuned {
             Self::Nearest(Tuning { reached, .. }) | Self::Least(Patch { reached, .. }) => *reached,
         }
     }
+}
+
+/// The files that would hold what a search has found, each with its new text. `searched` is the
+/// loader that it searched, and `files` is the same without anything [`set`](Loader::set).
+pub fn rewritten(
+    searched: &Loader,
+    files: &Loader,
+    sets: &[(&str, &str)],
+    host: &mut dyn Host,
+) -> Result<Vec<(PathBuf, String)>> {
+    sets.iter().try_for_each(|set| searched.check_unset(set.0))?;
+    let texts = files.rewritten(sets.iter().copied())?;
+    host.warn(files.overridden_cells(sets.iter().map(|set| set.0)).as_slice());
+    Ok(texts)
 }

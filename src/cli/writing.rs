@@ -2,7 +2,9 @@
 
 use super::options::Changes;
 use super::output::OutputFile;
+use super::terminal::Terminal;
 use super::{Status, output};
+use crate::answer::rewritten;
 use crate::base::error::{Diagnostic, Result};
 use crate::base::text::{Name, Plain};
 use crate::scenario::Loader;
@@ -60,7 +62,7 @@ impl Files {
             output::remark("\nNo file was changed, since the search fell short.");
             return Ok(Status::Failed);
         }
-        let files = loader.rewritten(sets.iter().copied())?;
+        let files = rewritten(&loader, &loader, &sets, &mut Terminal::default())?;
         let claims = files.iter().map(|(file, _)| OutputFile::for_rewriting(file));
         for (claim, (file, text)) in claims.collect::<Result<Vec<_>>>()?.iter().zip(&files) {
             claim.write(&|out| out.write_all(text.as_bytes()))?;
@@ -68,7 +70,6 @@ impl Files {
             let name = here.ok().and_then(|here| file.strip_prefix(here).ok()).unwrap_or(file);
             output::remark(format_args!("changed {}", Plain(&name.to_string_lossy())));
         }
-        output::diagnose(loader.overridden_cells(sets.iter().map(|set| set.0)).as_slice());
         Ok(Status::Done)
     }
 }

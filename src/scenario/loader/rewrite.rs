@@ -64,7 +64,6 @@ impl Loader {
     }
 
     /// Refuses to write to a path whose value today is not the file's, but that of a `--set`.
-    #[cfg(feature = "cli")]
     pub(crate) fn check_unset(&self, path: &str) -> Result<(), Diagnostic> {
         let today = Merged::of(self).get(&Path::typed("--write", path)?);
         today.filter(|node| node.span.source.name == "--set").map_or(Ok(()), |node| {
@@ -78,7 +77,6 @@ impl Loader {
     }
 
     /// A warning if [`rewritten`](Self::rewritten) puts any of these values over a table's cell.
-    #[cfg(feature = "cli")]
     pub(crate) fn overridden_cells<'v>(
         &self,
         paths: impl Iterator<Item = &'v str>,
