@@ -32,6 +32,10 @@ impl Capability {
     pub const STUN: Self = Self::new("stun");
     /// It sets [`Flag::Defending`].
     pub const DEFEND: Self = Self::new("defend");
+    /// It answers [`NamedMoment::LEAVING`], or [`NamedMoment::ARRIVED`].
+    pub const HEED_LEAVING: Self = Self::new("heed leaving");
+    /// See [`HEED_LEAVING`](Self::HEED_LEAVING).
+    pub const HEED_ARRIVING: Self = Self::new("heed arriving");
     /// A player gives the survivor's orders at a prompt.
     pub const TAKE_ORDERS: Self = Self::new("take orders");
 
@@ -51,6 +55,10 @@ impl NamedMoment {
     pub const WATCHED: Self = Self("watched");
     /// I am one of a party that has won an encounter, and that encounter has a `rest`.
     pub const REST: Self = Self("rest");
+    /// I am about to take a step on a map.
+    pub const LEAVING: Self = Self("leaving");
+    /// I have just taken one.
+    pub const ARRIVED: Self = Self("arrived");
 }
 
 impl Fight<'_> {

@@ -1,5 +1,6 @@
 //! Sections of named tables that a mechanic brings, such as `[status.NAME]` and `[action.NAME]`.
 
+use std::any::TypeId;
 use std::ops::Deref;
 use std::sync::Arc;
 
@@ -38,6 +39,13 @@ pub trait Definition: DeserializeOwned + JsonSchema + Send + Sync + 'static {
     /// to [`link`](Self::link), and [`Fight::lend`](crate::extend::Fight::lend) to a fighter. Their
     /// formulas read the first of its [`OFFERS`](Self::OFFERS) as `stacks`.
     const LENDS: bool = false;
+
+    /// The key of a field of type [`AttackKeys`](crate::extend::AttackKeys), if it has one. That takes
+    /// the keys of all mechanics that are [for attacks](crate::extend::Mechanic::on_attacks).
+    const ATTACK_KEYS: Option<&'static str> = None;
+
+    /// Whether it gives fights a [`Space`](crate::extend::Space), so that formulas read `distance`.
+    const MEASURES: bool = false;
 
     /// Refuses keys that do not go together, with a message that says what to do.
     fn check(&self) -> Result<(), String> {
@@ -110,6 +118,9 @@ pub(crate) struct Section {
     pub(super) offers: &'static [&'static str],
     pub(super) lets: Option<&'static str>,
     pub lends: bool,
+    pub attack_keys: Option<&'static str>,
+    pub(super) measures: bool,
+    pub(super) id: TypeId,
     pub(super) compile: fn(&mut Linker) -> Loaded,
 }
 
@@ -123,6 +134,9 @@ impl Section {
             schema: T::json_schema,
             lets: T::LETS,
             lends: T::LENDS,
+            attack_keys: T::ATTACK_KEYS,
+            measures: T::MEASURES,
+            id: TypeId::of::<T>(),
             compile: compile::<T>,
         }
     }
@@ -161,6 +175,11 @@ fn compile<T: Definition>(linker: &mut Linker) -> Loaded {
         }
         linker.held.clear();
         (linker.lent, linker.lent_keys) = (None, None);
+        if T::LENDS && T::SECTION != StatusId::SECTION {
+            // Nothing says who will be lent it, so anyone may.
+            let lent = linker.take_demands();
+            linker.common.add(&lent);
+        }
         demands.push(std::mem::take(&mut linker.demands));
     }
     linker.defined.insert(T::SECTION, demands);

@@ -12,7 +12,9 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::{self, Deserialize, Deserializer, Visitor};
 
 use super::{Damage, Definition, Named};
-use crate::engine::{Attribute, ClassId, Count, DamageType, Deck, Formula, Label, Lets, StatusId};
+use crate::engine::{
+    AttackKeys, Attribute, ClassId, Count, DamageType, Deck, Formula, Label, Lets, StatusId,
+};
 use crate::formula::Stat;
 
 pub(super) const FORMULA: &str = "$tiltyard::Formula";
@@ -23,6 +25,7 @@ pub(super) const STAT: &str = "$tiltyard::Stat";
 pub(super) const CLASS: &str = "$tiltyard::Class";
 pub(super) const DAMAGE_TYPE: &str = "$tiltyard::DamageType";
 pub(super) const DAMAGE: &str = "$tiltyard::Damage";
+pub(super) const ATTACK_KEYS: &str = "$tiltyard::AttackKeys";
 pub(super) const DECK: &str = "$tiltyard::Deck";
 pub(super) const LETS: &str = "$tiltyard::Lets";
 pub(super) const COUNTED: &str = "$tiltyard::Counted";
@@ -101,7 +104,8 @@ handles! {
     Stat: STAT, |index| Stat(index as u16), { "type": "string" };
     ClassId: CLASS, |index| ClassId(index as u32), { "type": "string" };
     DamageType: DAMAGE_TYPE, |index| DamageType(Stat(index as u16)), { "type": "string" };
-        Deck: DECK, |index| Deck(Stat(index as u16)), { "type": "string" };
+            AttackKeys: ATTACK_KEYS, |index| AttackKeys(index as u32), { "type": "object" };
+    Deck: DECK, |index| Deck(Stat(index as u16)), { "type": "string" };
     Lets: LETS, |index| Lets(index as u32),
         { "type": "object", "additionalProperties": { "type": ["number", "string", "boolean"] } };
 }

@@ -1,13 +1,14 @@
 //! From the keys of a fighter, an item or a status to the components of its entity.
 
+use std::any::Any;
 use std::sync::Arc;
 
 use super::{Linker, Side};
 use crate::base::error::Diagnostic;
 use crate::base::text::Name;
 use crate::engine::{
-    Capability, DamageType, Derived, Formula, HolderTemplate, Holding, Lent, Part, Provision,
-    StatusId,
+    AttackKeys, Capability, DamageType, Derived, Formula, HolderTemplate, Holding, Lent, Part,
+    Provision, StatusId,
 };
 use crate::formula::{Stat, Trait};
 use crate::input::document::{Node, Table};
@@ -123,7 +124,7 @@ impl Linker {
         for (key, field) in keys.iter().filter(|(key, _)| !own_keys.contains(key)) {
             let Some(index) = rules.find(key) else {
                 if !self.problems.is_full() {
-                    let mechanics = rules.mechanics().iter().filter(|it| it.is_allowed(on_item));
+                    let mechanics = rules.awake().filter(|it| it.is_allowed(on_item));
                     let extends = (!own_keys.contains(&"class")).then_some("extends");
                     let known =
                         own_keys.iter().copied().chain(extends).chain(mechanics.map(|it| it.key));
@@ -134,7 +135,9 @@ impl Linker {
             };
             let mechanic = &rules.mechanics()[index];
             if !mechanic.is_allowed(on_item) {
-                let hint = if on_item {
+                let hint = if mechanic.on_attacks && !mechanic.on_items {
+                    "put it on an action"
+                } else if on_item {
                     "put it on a class or a character"
                 } else {
                     "put it on an `[item.NAME]`"
@@ -176,13 +179,32 @@ impl Linker {
         Some(Part { mechanic, values: values.collect() })
     }
 
+    /// Reads the keys that other mechanics have on an attack.
+    pub(super) fn attack_keys(&mut self, keys: &Table) -> AttackKeys {
+        let (rules, mut values) = (self.rules.clone(), Vec::new());
+        let outer = (std::mem::take(&mut self.recovery), self.reading.clone());
+        for (key, field) in keys.iter().filter(|(_, field)| !field.node.is_false()) {
+            let Some(mechanic) = rules.find(key).map(|at| &rules.mechanics()[at]) else {
+                self.problems.add(self.unknown_key(key, [].into_iter()).at(&field.span));
+                continue;
+            };
+            let held = self.held.len();
+            let value = mechanic.build.as_ref().and_then(|build| build(&field.node, self));
+            values.extend(value.map(|value| value as Arc<dyn Any + Send + Sync>));
+            self.held.iter_mut().skip(held).for_each(|it| _ = it.1.get_or_insert(mechanic.scope));
+        }
+        (self.recovery, self.reading) = outer;
+        self.rulebook.attack_keys.push(values);
+        AttackKeys(self.rulebook.attack_keys.len() as u32)
+    }
+
     fn unknown_key<'k>(&self, key: &str, known: impl Iterator<Item = &'k str>) -> Diagnostic {
         let problem = Table::unknown_key(key, known.filter(|known| *known != key));
         match self.rulebook.stat(key) {
             Some(_) => {
                 problem.hint(format!("a stat goes under `stats`, as in `stats = {{ {key} = 3 }}`"))
             }
-            None => problem,
+            None => self.rules.dormant_hint(key).into_iter().fold(problem, Diagnostic::hint),
         }
     }
 }

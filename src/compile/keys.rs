@@ -36,11 +36,11 @@ impl Rules {
 #[serde(transparent)]
 struct Initiative(Formula);
 
-const AIMS: &[&str] = &["random", "first", "weakest", "strongest"];
+const AIMS: &[&str] = &["random", "first", "weakest", "strongest", "nearest"];
 
 impl<'de> Deserialize<'de> for Aim {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let named = [Self::Random, Self::First, Self::Weakest, Self::Strongest];
+        let named = [Self::Random, Self::First, Self::Weakest, Self::Strongest, Self::Nearest];
         Formula::or_word(deserializer, AIMS, |word| named[word], Self::Highest)
     }
 }
@@ -52,7 +52,7 @@ impl JsonSchema for Aim {
 
     fn json_schema(generator: &mut SchemaGenerator) -> Schema {
         json_schema!({
-            "description": "Picks a target: random, first, weakest, strongest, or the highest by a formula.",
+            "description": "Picks a target: random, first, weakest, strongest, nearest, or the highest by a formula.",
             "anyOf": [{ "enum": AIMS }, generator.subschema_for::<Formula>()],
         })
     }
@@ -62,7 +62,13 @@ impl Linker {
     /// Notes that a component picks targets by an aim. Those that go by the listed order tell apart
     /// fighters that are alike.
     pub fn aims(&mut self, aim: Aim) {
-        if matches!(aim, Aim::First | Aim::Weakest | Aim::Strongest) {
+        if aim == Aim::Nearest && !self.has_distances() {
+            self.refuse(
+                "nobody is \"nearest\" without a map",
+                "add a `[map]`, or choose another `aim`",
+            );
+        }
+        if matches!(aim, Aim::Nearest | Aim::First | Aim::Weakest | Aim::Strongest) {
             self.can(Capability::TELL_APART);
         }
     }

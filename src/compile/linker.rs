@@ -114,6 +114,7 @@ impl Linker {
 
     /// Compiles every definition in the sections that `rules` registered.
     pub(crate) fn new(rules: Rules, library: Library, problems: Problems) -> Self {
+        let rules = rules.among(&library);
         let mut linker = Self {
             rules: rules.clone(),
             library,
@@ -122,12 +123,15 @@ impl Linker {
             declared: IndexMap::new(),
             read_stats: HashSet::default(),
             demands: Demands::default(),
+            common: Demands::default(),
             defined: HashMap::default(),
             sections: Vec::new(),
             compiled: HashMap::default(),
             held: Vec::new(),
             functions: Arc::default(),
             tags: Default::default(),
+            spaces: Vec::new(),
+            label_spans: HashMap::default(),
             lints: Default::default(),
             readers: Default::default(),
             recovery: Default::default(),

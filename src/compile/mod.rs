@@ -21,6 +21,7 @@ mod recovery;
 mod registry;
 mod ruleset;
 mod scope;
+mod spaces;
 mod triggers;
 
 use std::sync::Arc;
@@ -42,14 +43,15 @@ use self::lints::Lints;
 pub use self::natures::Damage;
 use self::natures::Tags;
 use self::recovery::Recovery;
-pub use self::registry::{Mechanic, Rules};
+pub use self::registry::{Lineup, Mechanic, Rules};
 pub(crate) use self::ruleset::Template;
 pub(crate) use self::scope::Need;
 pub use self::scope::{Scope, Side};
+pub use self::spaces::Site;
 use crate::base::error::Problems;
 use crate::base::source::Span;
 use crate::base::text::Name;
-use crate::engine::{Formula, HolderTemplate, Lent, Loaded, Provision, Rulebook, Sheet};
+use crate::engine::{Formula, Label, HolderTemplate, Lent, Loaded, Provision, Rulebook, Sheet, Spaces};
 use crate::formula::Stat;
 use crate::input::document::{Library, Table};
 
@@ -65,6 +67,8 @@ pub struct Linker {
     pub(crate) declared: IndexMap<Stat, Span>,
     pub(crate) read_stats: HashSet<Stat>,
     pub(crate) demands: Demands,
+    /// What every fighter demands, whatever its keys.
+    pub(crate) common: Demands,
     /// What each definition of each section demands.
     defined: HashMap<&'static str, Vec<Demands>>,
     sections: Vec<Loaded>,
@@ -73,6 +77,9 @@ pub struct Linker {
     held: Vec<(Held, Option<Scope>)>,
     functions: Arc<[Function]>,
     tags: Tags,
+    spaces: Spaces,
+    /// Where each label was last written.
+    label_spans: HashMap<Label, Span>,
     pub(crate) lints: Lints,
     readers: Readers,
     recovery: Recovery,

@@ -30,7 +30,7 @@ impl Linker {
     }
 
     fn offered(&self) -> impl Iterator<Item = &'static str> {
-        self.rules.mechanics().iter().flat_map(|mechanic| &mechanic.offers).copied()
+        self.rules.awake().flat_map(|mechanic| &mechanic.offers).copied()
     }
 
     /// Whether a rule keeps this stat, so that everyone has it.
@@ -63,6 +63,11 @@ impl Linker {
     /// The stat that a file gives a value to, as in `stats = { ac = 15 }`.
     pub(crate) fn declare(&mut self, name: &str, span: &Span) -> Result<Stat, Diagnostic> {
         Self::check_name(name, "stat").map_err(|problem| problem.at(span))?;
+        if fold(name) == "distance" && self.has_distances() {
+            let problem = Diagnostic::error("with a map, `distance` cannot be a stat").at(span);
+            return Err(problem
+                .hint("formulas read it as how far away the other party is; choose another name"));
+        }
         let stat = self.slot(name).map_err(|problem| problem.at(span))?;
         self.declared.entry(stat).or_insert_with(|| span.clone());
         self.lints.used_stats.extend(self.lints.is_in_use.then_some(stat));
@@ -130,6 +135,7 @@ impl Linker {
             ("each", rest @ [_, ..]) => self.variable_of(Party::Each, rest, span),
             ("type", [name]) => Ok(Variable::Type(self.damage_type(name)?)),
             ("tag", [name]) => Ok(Variable::Type(self.tag(name, span)?)),
+            ("#distance", ends) => self.distance(ends),
             ("#deck", name) => {
                 let deck = self.slot(&format!("{}{}", Self::DECK, name.join(".")))?;
                 Ok(Variable::Of(Party::Own, Trait::Stat(deck)))
@@ -157,6 +163,15 @@ impl Linker {
         match path {
             [_] if name == "round" => return Ok(Variable::Round),
             [_] if name == "encounter" => return Ok(Variable::Encounter),
+            [_] if name == "distance"
+                && self.has_distances()
+                && !matches!(party, Party::Source | Party::Seat(_)) =>
+            {
+                return Ok(Variable::Distance(
+                    Party::Own,
+                    if party == Party::Own { Party::Target } else { party },
+                ));
+            }
             [_] => {}
             [family, name] if fold(family) == "takes" && !self.is_family("takes") => {
                 _ = self.damage_type(name)?

@@ -9,7 +9,7 @@ use super::Linker;
 use crate::base::error::Diagnostic;
 use crate::base::source::Span;
 use crate::base::text::nearest;
-use crate::engine::{DamageType, Formula, Label, Makeup, Nature};
+use crate::engine::{AttackKeys, DamageType, Formula, Label, Makeup, Nature};
 use crate::formula::Stat;
 
 /// What the name of a tag's stat begins with.
@@ -62,12 +62,13 @@ pub(super) type Tags = IndexMap<Stat, Option<Span>>;
 
 impl Linker {
     /// What [`Attack::of_nature`](crate::extend::Attack::of_nature) needs, for an attack with these
-    /// tags, and damage of this type or in these parts.
+    /// tags, damage of this type or in these parts, and these keys of other mechanics.
     pub fn nature(
         &mut self,
         tags: &[Label],
         damage_type: Option<DamageType>,
         parts: &[(DamageType, Formula)],
+        keys: AttackKeys,
     ) -> Nature {
         let mut names: Vec<Stat> = Vec::new();
         for &tag in tags {
@@ -77,10 +78,11 @@ impl Linker {
         }
         let types = damage_type.into_iter().chain(parts.iter().map(|part| part.0));
         names.extend(types.map(DamageType::multiplier));
-        if names.is_empty() {
+        if names.is_empty() && keys == AttackKeys::default() {
             return Nature::default();
         }
-        let (at, _) = self.rulebook.natures.insert_full(Makeup { names, parts: parts.to_vec() });
+        let (at, _) =
+            self.rulebook.natures.insert_full(Makeup { names, parts: parts.to_vec(), keys });
         Nature(at as u32 + 1)
     }
 

@@ -52,7 +52,12 @@ impl Reader<'_> {
     fn handle(self, kind: &str, words: &[&str]) -> Read<u64> {
         let Self { node, linker } = self;
         let (handle, held, scope) = match kind {
-            handles::LABEL => return Ok(linker.label(node.name()?.as_str()).0.into()),
+            handles::LABEL => {
+                let label = linker.label(node.name()?.as_str());
+                linker.label_spans.insert(label, node.span.clone());
+                return Ok(label.0.into());
+            }
+            handles::ATTACK_KEYS => return Ok(linker.attack_keys(node.table()?).0.into()),
             handles::STATUS => {
                 let index = linker.library.find(StatusId::SECTION, node)? as u32;
                 (index.into(), Held::Status(StatusId(index)), None)
@@ -143,7 +148,8 @@ impl Reader<'_> {
         let value = lets.map_or(Ok(()), |lets| linker.open_lets(lets)).and_then(|()| {
             let (reader, lends) =
                 (Reader { node: &table, linker }, known.is_some_and(|known| known.lends));
-            visitor.visit_newtype_struct(NamedReader { reader, name, lends })
+            let attack_keys = known.and_then(|known| known.attack_keys);
+            visitor.visit_newtype_struct(NamedReader { reader, name, lends, attack_keys })
         });
         linker.locals.truncate(in_sight);
         linker.nesting.0 = depth;
@@ -278,6 +284,7 @@ impl<'de> Deserializer<'de> for Reader<'_> {
             handles::FORMULA
             | handles::DAMAGE
             | handles::DECK
+            | handles::ATTACK_KEYS
             | handles::COUNT
             | handles::LABEL
             | handles::STATUS
@@ -337,6 +344,8 @@ struct NamedReader<'a> {
     name: Node,
     /// Whether the keys that an item can have are set aside for the linker.
     lends: bool,
+    /// The field that takes the keys of mechanics that are for attacks.
+    attack_keys: Option<&'static str>,
 }
 
 impl<'de> Deserializer<'de> for NamedReader<'_> {
@@ -359,6 +368,14 @@ impl<'de> Deserializer<'de> for NamedReader<'_> {
         }
         if !keys.contains(&"description") {
             table.remove("description");
+        }
+        if let Some(field) = self.attack_keys {
+            let mechanics = linker.rules.mechanics();
+            let theirs =
+                table.split_off(|key| mechanics.iter().any(|it| it.on_attacks && it.key == key));
+            if theirs.iter().next().is_some() {
+                table.set(field, Node::from_table(theirs, &node.span));
+            }
         }
         if self.lends {
             let rules = &linker.rules;

@@ -1,6 +1,6 @@
 //! Which keys exist, and the components and systems behind each.
 
-use std::any::TypeId;
+use std::any::{Any, TypeId};
 use std::hash::Hash;
 use std::marker::PhantomData;
 use std::sync::Arc;
@@ -11,14 +11,20 @@ use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::de::DeserializeOwned;
 
 use super::{Definition, Linker, Scope, Section};
+use crate::base::text::Name;
 use crate::engine::{
-    Capability, Combatant, ComponentType, Condition, CustomPolicy, Fight, Gauges, Move, Offer,
-    Phase, Profile, RuleSystem, SystemSpec, Value,
+    Capability, Combatant, ComponentType, Condition, CustomPolicy, Fight, Gauges, HolderTemplate, Move, Offer, Profile,
+    Phase, RuleSystem, SystemSpec, Value,
 };
-use crate::input::document::Node;
+use crate::input::document::{Library, Node};
 
 type MakeDefault = fn() -> Arc<dyn Value>;
 type Build = Arc<dyn Fn(&Node, &mut Linker) -> Option<Arc<dyn Value>> + Send + Sync>;
+
+type Check = Arc<dyn Fn(&[(&Name, &HolderTemplate)], u32, &mut Linker) + Send + Sync>;
+
+/// Those who begin a fight, each with its own component of some type if it has one.
+pub type Lineup<'l, T> = &'l [(&'l Name, Option<&'l T>)];
 
 /// The mechanics that files can use. Start from [`Rules::standard`] and add your own.
 #[derive(Clone)]
@@ -26,6 +32,8 @@ pub struct Rules {
     mechanics: Arc<Vec<Registration>>,
     sections: Vec<Section>,
     policies: Vec<(&'static str, CustomPolicy)>,
+    /// The sections that the files at hand have nothing in.
+    empty: Vec<TypeId>,
     is_reference: bool,
 }
 
@@ -46,6 +54,10 @@ pub(crate) struct Registration {
     pub implies: Vec<(&'static str, &'static str)>,
     pub on_fighters: bool,
     pub on_items: bool,
+    pub on_attacks: bool,
+    /// The section without which it does not exist.
+    pub only_with: Option<(&'static str, TypeId)>,
+    pub(super) check: Option<Check>,
     /// Everyone gets this mechanic, by this function, once anyone can bring in the section.
     pub common: Option<(&'static str, MakeDefault)>,
     is_transparent: bool,
@@ -66,6 +78,9 @@ impl Registration {
             implies: Vec::new(),
             on_fighters: false,
             on_items: false,
+            on_attacks: false,
+            only_with: None,
+            check: None,
             common: None,
             is_transparent: false,
         }
@@ -88,6 +103,7 @@ impl Rules {
             mechanics: Arc::default(),
             sections: Vec::new(),
             policies: Vec::new(),
+            empty: Vec::new(),
             is_reference: false,
         }
     }
@@ -170,14 +186,39 @@ impl Rules {
         &self.mechanics
     }
 
+    /// These rules, without the mechanics whose sections a library has nothing in.
+    pub(super) fn among(mut self, library: &Library) -> Self {
+        let is_filled = |id| {
+            let mut sections = self.sections.iter().filter(|section| section.id == id);
+            sections.any(|section| library.entries(section.name).next().is_some())
+        };
+        let needed = self.mechanics.iter().filter_map(|mechanic| Some(mechanic.only_with?.1));
+        self.empty = needed.filter(|&id| !is_filled(id)).collect();
+        self
+    }
+
+    pub(super) fn is_awake(&self, mechanic: &Registration) -> bool {
+        mechanic.only_with.is_none_or(|section| !self.empty.contains(&section.1))
+    }
+
+    pub(crate) fn awake(&self) -> impl Iterator<Item = &Registration> + Clone {
+        self.mechanics.iter().filter(|mechanic| self.is_awake(mechanic))
+    }
+
+    /// What to do about a key that would be one, if its section had anything in it.
+    pub(super) fn dormant_hint(&self, key: &str) -> Option<String> {
+        let mechanic = self.mechanics.iter().find(|it| it.key == key && it.build.is_some())?;
+        Some(format!("it is a key only where there is a `[{}]`", mechanic.only_with?.0))
+    }
+
     pub(crate) fn sections(&self) -> &[Section] {
         &self.sections
     }
 
     pub(crate) fn find(&self, key: &str) -> Option<usize> {
-        self.mechanics
-            .iter()
-            .position(|one| one.build.is_some() && one.key.eq_ignore_ascii_case(key))
+        self.mechanics.iter().position(|one| {
+            one.build.is_some() && one.key.eq_ignore_ascii_case(key) && self.is_awake(one)
+        })
     }
 
     pub(crate) fn policies(&self) -> &[(&'static str, CustomPolicy)] {
@@ -340,6 +381,33 @@ impl<T: Component + Clone> Mechanic<'_, T> {
     /// Refuses the key on classes and characters.
     pub fn items_only(self) -> Self {
         self.registration.on_fighters = false;
+        self
+    }
+
+    /// Makes the key valid on an action too. Rules find its component there with
+    /// [`Fight::attack_key`].
+    pub fn on_attacks(self) -> Self {
+        self.registration.on_attacks = true;
+        self
+    }
+
+    /// Has it exist only in a scenario that defines a `D`. Elsewhere its key, and any names that it
+    /// offers, are free for stats and columns.
+    pub fn only_with<D: Definition>(self) -> Self {
+        self.registration.only_with = Some((D::SECTION, TypeId::of::<D>()));
+        self
+    }
+
+    /// Calls `check` as a scenario loads, for each fight that it will have, with the number of
+    /// that fight's encounter.
+    pub fn check_fights(self, check: fn(Lineup<T>, u32, &mut Linker)) -> Self {
+        self.registration.check = Some(Arc::new(move |fighters, encounter, linker| {
+            let lineup = fighters.iter().map(|&(name, own)| {
+                let mut values = own.parts.iter().flat_map(|part| part.values.iter());
+                (name, values.find_map(|value| (&**value as &dyn Any).downcast_ref()))
+            });
+            check(&lineup.collect::<Vec<_>>(), encounter, linker);
+        }));
         self
     }
 

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use super::{Demands, Linker};
 use crate::base::text::Name;
 use crate::engine::{
-    Capabilities, Capability, Combatant, ComponentType, Condition, Derived, FighterTemplate, Item,
-    Part, Reads, Rulebook, Ruleset, StatusId, SystemSpec,
+    Capabilities, Capability, Combatant, ComponentType, Condition, Derived, FighterTemplate,
+    HolderTemplate, Item, Part, Reads, Rulebook, Ruleset, StatusId, SystemSpec,
 };
 use crate::formula::Stat;
 
@@ -65,6 +65,13 @@ impl Linker {
         self.assemble(contents, false)
     }
 
+    /// Has each mechanic look over those who begin the fight of an encounter.
+    pub(crate) fn check_lineup(&mut self, fighters: &[(&Name, &HolderTemplate)], encounter: u32) {
+        for check in self.rules.clone().awake().filter_map(|mechanic| mechanic.check.as_ref()) {
+            check(fighters, encounter, self);
+        }
+    }
+
     /// The rules for fighters that are not known yet: every mechanic and every status.
     pub(crate) fn whole_ruleset(&mut self) -> Ruleset {
         let mut contents = self.contents(true);
@@ -113,7 +120,9 @@ impl Linker {
                 .common
                 .filter(|(section, _)| is_named(*section))
                 .map(|common| common.1);
-            if default.is_some() || registration.build.is_none() {
+            if !self.rules.is_awake(registration) {
+                used[mechanic] = false;
+            } else if default.is_some() || registration.build.is_none() {
                 let values = registration.fresh.iter().copied().chain(default).map(|make| make());
                 common_parts.push(Part { mechanic, values: values.collect() });
                 used[mechanic] = true;
@@ -157,6 +166,7 @@ impl Linker {
             summons: contents.summons,
             sections: self.sections.clone(),
             policies: self.rules.policies().iter().map(|policy| policy.1).collect(),
+            spaces: self.spaces.clone(),
             is_reference: self.rules.is_reference(),
             forces_shortcuts: false,
         }

@@ -97,6 +97,9 @@ impl Scope {
             Variable::Of(Party::Source, _) if !self.source && !self.starting => {
                 "only a status, and the starting values of a summons, have a source".into()
             }
+            Variable::Distance(..) if self.starting => {
+                "nobody has a place yet as starting values are worked out".into()
+            }
             Variable::Of(Party::Enemy, _) if self.starting => {
                 "nobody has aimed yet as starting values are worked out".into()
             }

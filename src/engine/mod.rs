@@ -41,8 +41,8 @@ pub use bout::{
 pub(crate) use capability::Capabilities;
 pub use capability::Capability;
 pub(crate) use clock::{Beat, Deadline, Limit, Pace, SharedClock, Term, TurnOrder};
-pub use fight::{Count, Fight, Imprint, Locals, Traits};
-pub(crate) use fight::{CustomPolicy, Kind};
+pub use fight::{Count, Fight, Imprint, Locals, Space, Traits};
+pub(crate) use fight::{CustomPolicy, Kind, Spaces};
 pub use fighter::{Aim, Attribute, Combatant, Health, Hidden, Item, NamedFlag, Stats};
 pub(crate) use fighter::{
     ComponentType, Counter, FighterTemplate, Grant, HolderTemplate, Holding, Part, Policy,
@@ -55,9 +55,11 @@ pub use profile::Gauges;
 pub(crate) use profile::{Gauge, Profile, Subject};
 pub(crate) use rule::{Condition, Loaded, Lookup, SystemSpec};
 pub use rule::{Offers, Others, Parts, Rule, RuleSystem};
-pub use rulebook::{ClassId, DamageType, Deck, Formula, Label, Lent, Lets, Nature, StatusId};
+pub use rulebook::{
+    AttackKeys, ClassId, DamageType, Deck, Formula, Label, Lent, Lets, Nature, StatusId,
+};
 pub(crate) use rulebook::{Derived, Makeup, Program, Reads, Rulebook, Team};
 pub(crate) use ruleset::{Playbook, Ruleset};
-pub use seat::Seat;
-pub(crate) use seat::Seats;
+pub use seat::{Seat, Seats};
+
 pub(crate) use snapshot::{Snapshot, Store};

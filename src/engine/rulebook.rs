@@ -1,5 +1,6 @@
 //! What was compiled at load, and the small handles by which components point into it.
 
+use std::any::Any;
 use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
@@ -83,10 +84,15 @@ impl DamageType {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Deck(pub(crate) Stat);
 
-/// What sort of thing an attack is: its tags, and the types and parts of its damage. It comes from
-/// [`Linker::nature`](crate::extend::Linker::nature).
+/// What sort of thing an attack is: its tags, the types and parts of its damage, and other mechanics' keys.
+/// It comes from [`Linker::nature`](crate::extend::Linker::nature).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Nature(pub(crate) u32);
+
+/// A field with the keys that other mechanics have on an attack. See
+/// [`Definition::ATTACK_KEYS`](crate::extend::Definition::ATTACK_KEYS).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct AttackKeys(pub(crate) u32);
 
 /// What a [`Nature`] stands for.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -94,6 +100,7 @@ pub(crate) struct Makeup {
     /// Those that formulas read as 1, after `tag.` or `type.`.
     pub names: Vec<Stat>,
     pub parts: Vec<(DamageType, Formula)>,
+    pub keys: AttackKeys,
 }
 
 /// A definition's table of named values, from [`Definition::LETS`](crate::extend::Definition::LETS).
@@ -194,6 +201,8 @@ pub(crate) struct Rulebook {
     pub let_names: IndexMap<Formula, Name>,
     /// For each [`Nature`] but the first, which is that of nothing in particular.
     pub natures: IndexSet<Makeup>,
+    /// Likewise, the components of each [`AttackKeys`].
+    pub attack_keys: Vec<Vec<Arc<dyn Any + Send + Sync>>>,
     pub teams: Vec<Team>,
     /// The conditions that end a run, with the outcome of each.
     pub endings: Vec<(Name, Formula)>,
@@ -287,6 +296,7 @@ impl Rulebook {
         let is_aimed = |program: &Program, stats: &[bool]| {
             program.reads.iter().any(|(variable, _)| match *variable {
                 Variable::Of(Party::Own, Trait::Stat(stat)) => stats[usize::from(stat.0)],
+                Variable::Distance(one, other) => [one, other].contains(&Party::Target),
                 variable => matches!(variable, Variable::Of(Party::Target, _)),
             })
         };
@@ -298,6 +308,7 @@ impl Rulebook {
                 || program.reads.iter().any(|(variable, _)| match *variable {
                     // Whom these mean may have to be drawn.
                     Variable::Of(Party::Enemy, _) => true,
+                    Variable::Distance(one, other) => [one, other].contains(&Party::Enemy),
                     Variable::Of(_, Trait::Stat(stat)) => stats[usize::from(stat.0)],
                     _ => false,
                 })

@@ -5,7 +5,9 @@ use std::sync::{Arc, OnceLock};
 
 use super::bout::{Interest, Moment, Moments, Phase};
 use super::capability::{Capabilities, Capability};
-use super::fight::{Caller, CustomPolicy, Formulas, Hook, Kind, Setting, Station, Stations};
+use super::fight::{
+    Caller, CustomPolicy, Formulas, Hook, Kind, Setting, Spaces, Station, Stations,
+};
 use super::fighter::{
     Combatant, ComponentType, FighterTemplate, Holder, HolderTemplate, Holding, Item, MechanicId,
     Part, Sheet, Value,
@@ -33,6 +35,7 @@ pub(crate) struct Ruleset {
     pub summons: bool,
     pub sections: Vec<Loaded>,
     pub policies: Vec<CustomPolicy>,
+    pub spaces: Spaces,
     /// Whether it is the reference mode, which runs on the schedule and takes no shortcut.
     pub is_reference: bool,
     /// Whether every shortcut is taken even where it does not pay, to check it.
@@ -94,6 +97,8 @@ impl Ruleset {
             rulebook: Arc::clone(&self.rulebook),
             reads: Reads { surroundings, ..self.reads },
             policies: self.policies.clone(),
+            spaces: self.spaces.clone(),
+            capabilities: self.capabilities.clone(),
             stations: Stations::new(stations),
             formulas: self.formulas(),
             has_bracing: self.has_phase(Phase::Brace),

@@ -9,7 +9,8 @@ use smallvec::SmallVec;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Seat(pub(crate) u32);
 
-pub(crate) type Seats = SmallVec<[Seat; 8]>;
+/// A list of seats, which needs no memory of its own if it is short.
+pub type Seats = SmallVec<[Seat; 8]>;
 
 /// As `collect`, which for a `SmallVec` is neither inlined nor quick.
 #[inline(always)]

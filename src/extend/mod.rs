@@ -42,17 +42,18 @@ pub use crate::base::amount::Amount;
 pub use crate::base::text::Name;
 pub use crate::compile::conventions::Flag;
 pub use crate::compile::{
-    Counted, Damage, Definition, Definitions, Linker, Mechanic, Named, Rules, Scope, Side,
+    Counted, Damage, Definition, Definitions, Lineup, Linker, Mechanic, Named, Rules, Scope, Side,
+    Site,
 };
 pub use crate::dice::Dice;
 pub use crate::engine::{
-    Aim, Attack, Attribute, Capability, Cause, Circle, ClassId, Combatant, Count, DamageType, Deck,
-    Fight, Formula, Gauges, Imprint, Label, Lent, Lets, Locals, Moment, Move, NamedFlag,
+    Aim, Attack, AttackKeys, Attribute, Capability, Cause, Circle, ClassId, Combatant, Count,
+    DamageType, Deck, Fight, Formula, Gauges, Imprint, Label, Lent, Lets, Locals, Moment, Move, NamedFlag,
     NamedMoment, Nature, Offer, Offers, Others, Parts, Phase, Potency, Rule, RuleSystem, Seat,
-    StatusId, Task, Traits,
+    Seats, Space, StatusId, Task, Traits,
 };
 pub use crate::formula::{Scoped, Stat};
-pub use crate::narration::{Narrate, Role, Voice, Who};
+pub use crate::narration::{Figure, Narrate, Picture, Role, Voice, Who};
 
 #[cfg(all(doctest, feature = "cli"))]
 #[doc = include_str!("../../docs/extending.md")]

@@ -59,7 +59,8 @@ fn name_of(example: &str) -> &str {
 /// What the words of a formula stand for.
 pub(crate) trait Names {
     /// A dotted name, at a place in the text. The group of a `total`, `most` or `least` comes after
-    /// `#group`, and the deck of a `draw` after `#deck`. A word that
+    /// `#group`, the deck of a `draw` after `#deck`, and the ends of a `distance` after
+    /// `#distance`. A word that
     /// [looks like dice](notation::looks_like_dice) is taken for them if it is refused.
     fn variable(&mut self, path: &[&str], place: Range<usize>) -> Result<Variable, Diagnostic>;
 
@@ -409,6 +410,9 @@ impl<'a> Parser<'a, '_> {
     fn call_own(&mut self, name: &str, place: Range<usize>) -> Parsed {
         let own = self.names.functions();
         let Some(index) = own.iter().position(|known| *known == fold(name)) else {
+            if fold(name) == "distance" {
+                return self.distance(place);
+            }
             let known = FUNCTIONS.iter().map(|f| name_of(f.0)).chain(own);
             return Err(Mistake { problem: Diagnostic::unknown("function", name, known), place });
         };
@@ -418,6 +422,28 @@ impl<'a> Parser<'a, '_> {
             Ok(body) => Ok(Expr::With(arguments.into(), body.into())),
             Err(problem) => Err(Mistake { problem, place }),
         }
+    }
+
+    /// `distance(each, target)`, whose arguments are fighters.
+    fn distance(&mut self, place: Range<usize>) -> Parsed {
+        const HINT: &str = "write `distance(each, target)`, or `self` or `enemy` for either";
+        let mut path = vec!["#distance"];
+        while path.len() == 1 || self.eat(&Token::Comma) {
+            match self.peek().clone() {
+                (Token::Path(word), at) if self.groups == 0 && fold(word[0]) == "each" => {
+                    return Err(Mistake::new(
+                        "`each` can only be read inside `total`, `most` or `least`",
+                        HINT,
+                        at,
+                    ));
+                }
+                (Token::Path(word), _) if word.len() == 1 => path.push(word[0]),
+                _ => return Err(self.expected("a fighter", HINT)),
+            }
+            self.next += 1;
+        }
+        self.expect(&Token::Close, "`)`", HINT)?;
+        self.variable(&path, place).map(Expr::Variable)
     }
 
     /// An argument that names a `kind` of thing, and is no number.

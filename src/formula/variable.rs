@@ -30,6 +30,8 @@ pub(crate) enum Variable {
     /// Whether the blow or action that the formula is about has the tag with this name, or the type
     /// with this multiplier.
     Type(Stat),
+    /// How far apart two fighters are.
+    Distance(Party, Party),
     /// Whom `total` and its kin go over.
     Group(Group),
     /// How many of the rulebook's group with this number stand.

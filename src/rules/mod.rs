@@ -18,6 +18,7 @@ mod recover;
 mod restore;
 mod revive;
 mod sneak_attack;
+mod space;
 mod special;
 mod statuses;
 #[cfg(test)]
@@ -48,11 +49,13 @@ pub(crate) fn register(rules: &mut crate::extend::Rules) {
     recover::register(rules);
     drain_defender::register(rules);
     restore::register(rules);
+    space::register(rules);
     actions::register(rules);
     anger::register(rules);
     boost::register(rules);
     sneak_attack::register(rules);
     fireballs::register(rules);
     melee::register(rules);
+    space::register_last_resort(rules);
     cauldron::register(rules);
 }

@@ -273,7 +273,7 @@ impl Loader {
             self.about_mode(linker, "there are no monsters to meet", hint);
         }
         for class in self.list("monsters").iter().filter(|class| !class.is_ellipsis()) {
-            cast.add_monster(linker, &self.top, class, Role::Monster);
+            cast.add_monster(linker, &self.top, (class, None), Role::Monster);
         }
         let limit = self.top.get("encounter_limit");
         let limit =
@@ -297,14 +297,21 @@ impl Plan {
         let characters = (0..cast.characters as u32).map(Seat);
         match self {
             Self::Duel { duels } => {
-                duels.iter().for_each(|duel| cast.check_fight(linker, *duel));
+                for (number, &duel) in (1..).zip(duels) {
+                    cast.check_fight(linker, duel);
+                    cast.check_lineup(linker, duel.into_iter(), number);
+                }
                 characters.for_each(|seat| cast.check_fight(linker, [seat]));
             }
             Self::Battle { encounters, .. } => {
                 cast.check_fight(linker, characters.clone());
-                for encounter in encounters {
-                    let enemies = encounter.seats.clone().map(Seat);
-                    cast.check_fight(linker, characters.clone().chain(enemies));
+                if encounters.is_empty() {
+                    cast.check_lineup(linker, characters.clone(), 1);
+                }
+                for (number, encounter) in (1..).zip(encounters) {
+                    let seats = characters.clone().chain(encounter.seats.clone().map(Seat));
+                    cast.check_fight(linker, seats.clone());
+                    cast.check_lineup(linker, seats, number);
                 }
             }
             Self::Survival { .. } => {
@@ -312,8 +319,10 @@ impl Plan {
                     .reserves
                     .first()
                     .map_or(cast.actors.len() as u32, |first| first.seats.start);
-                (1..founders)
-                    .for_each(|monster| cast.check_fight(linker, [Seat(0), Seat(monster)]));
+                for duel in (1..founders).map(|monster| [Seat(0), Seat(monster)]) {
+                    cast.check_fight(linker, duel);
+                    cast.check_lineup(linker, duel.into_iter(), 1);
+                }
             }
             Self::Brew { .. } => {}
         }

@@ -37,7 +37,8 @@ pub(super) struct Cast {
     open_teams: HashMap<String, u32>,
     empty_teams: Vec<(Name, Span)>,
     ids: HashMap<String, Option<Seat>>,
-    monsters: HashMap<usize, (usize, Name)>,
+    /// By class, and by where its `at` is written.
+    monsters: HashMap<(usize, Option<(usize, u32)>), (usize, Name)>,
     entities: usize,
 }
 
@@ -221,18 +222,20 @@ impl Cast {
         seats.next().filter(|_| seats.next().is_none()).map(|(seat, _)| seat)
     }
 
-    /// Seats a monster of the class that `class` names.
+    /// Seats a monster of the class that `class` names, perhaps `at` some place.
     pub fn add_monster(
         &mut self,
         linker: &mut Linker,
         top: &Table,
-        class: &Node,
+        (class, at): (&Node, Option<&Node>),
         role: Role,
     ) -> Option<Seat> {
         let index = linker.library.find("class", class);
-        let index = linker.problems.keep(index)?;
+        let index = (linker.problems.keep(index)?, at.map(|at| at.span.identity()));
         if !self.monsters.contains_key(&index) {
-            let own = Node::from_table(Table::of("class", class.clone()), &class.span);
+            let mut own = Table::of("class", class.clone());
+            at.into_iter().for_each(|at| own.set("at", at.clone()));
+            let own = Node::from_table(own, &class.span);
             let listing = Listing::read(linker, top, &own, (1, ""), false)?;
             self.monsters.insert(index, (self.templates.len(), listing.name));
             self.templates.push(listing.template);
@@ -243,6 +246,18 @@ impl Cast {
         let team_name = Some(if role == Role::Monster { "monsters" } else { "enemies" }.into());
         self.actors.push(Actor { team_name, role, ..Actor::new(name, template, 1) });
         Some(Seat(self.actors.len() as u32 - 1))
+    }
+
+    /// Has the mechanics check those who begin the fight of an encounter.
+    pub fn check_lineup(
+        &self,
+        linker: &mut Linker,
+        seats: impl Iterator<Item = Seat>,
+        encounter: u32,
+    ) {
+        let actors = seats.map(|seat| &self.actors[seat.index()]);
+        let lineup = actors.map(|actor| (&actor.name, &self.templates[actor.template].own));
+        linker.check_lineup(&lineup.collect::<Vec<_>>(), encounter);
     }
 
     /// Checks that those in `seats` have every stat that they will read of each other.

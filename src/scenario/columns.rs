@@ -213,7 +213,7 @@ pub(super) fn repeated(column: &Name, heading: &Span) -> Diagnostic {
 pub(super) fn meant(linker: &Linker, heading: &Name, headings: &[Name]) -> Option<String> {
     let (first, rest) =
         heading.as_str().split_at(heading.as_str().find('.').unwrap_or(heading.as_str().len()));
-    let keys = linker.rules.mechanics().iter().map(|mechanic| mechanic.key);
+    let keys = linker.rules.awake().map(|mechanic| mechanic.key);
     let stats = linker.rulebook.stats.iter().map(Name::as_str).filter(|stat| is_read(linker, stat));
     let known = stats.chain(keys).chain(CLASS_KEYS).chain(["class"]).filter(|known| {
         let whole = format!("{known}{rest}");

@@ -123,6 +123,7 @@ fn template(
     more_keys: &[&'static str],
 ) -> Template {
     linker.take_demands();
+    linker.demands.add(&linker.common);
     linker.forget_readers();
     linker.sheet = Sheet::default();
     let mut numbers = Numbers::default();

@@ -8,10 +8,10 @@ use foldhash::HashMap;
 use super::cast::{Cast, MOST_CHARACTERS};
 use super::compile::text;
 use crate::base::error::Diagnostic;
-use crate::base::text::Name;
+use crate::base::text::{Name, same_choice};
 use crate::compile::Linker;
 use crate::engine::Lent;
-use crate::input::document::{Node, Table, Value};
+use crate::input::document::{Field, Node, Table, Value};
 use crate::narration::Role;
 
 #[derive(Clone)]
@@ -30,22 +30,23 @@ impl Encounter {
         node: &Node,
     ) -> Option<Self> {
         let table = linker.problems.keep(node.table())?;
-        table.check_keys(&["title", "enemies", "rest"], &mut linker.problems);
-        let enemies =
-            linker.problems.keep(table.get("enemies").map_or(Ok(Vec::new()), Node::counted))?;
+        table.check_keys(&["title", "enemies", "rest", "at", "map"], &mut linker.problems);
+        let enemies = groups(linker, table);
+        let enemies = linker.problems.keep(enemies)?;
         if enemies.is_empty() {
             let problem = Diagnostic::error("this encounter has no enemies").at(&node.span);
             linker.problems.add(problem.hint("list their classes, as in `enemies = [\"ogre\", \"ogre\"]` or `enemies = { ogre = 2 }`"));
         }
         let start = cast.actors.len();
-        for enemy in enemies {
+        for (enemy, at) in enemies {
             let class = Node::text(enemy.name.as_str(), &enemy.span);
             let known = linker.library.find("class", &class);
             let known = linker.problems.keep(known);
             let count =
                 known.and_then(|_| linker.fixed_count(&enemy.node, MOST_CHARACTERS, "enemies"));
-            _ = (0..count.unwrap_or(0))
-                .all(|_| cast.add_monster(linker, top, &class, Role::Fighter).is_some());
+            _ = (0..count.unwrap_or(0)).all(|_| {
+                cast.add_monster(linker, top, (&class, at.as_ref()), Role::Fighter).is_some()
+            });
         }
         // Those who share a name are numbered.
         let mut counts: HashMap<Name, (u32, u32)> = HashMap::default();
@@ -64,6 +65,40 @@ impl Encounter {
             rest: table.enabled("rest").map(|actions| rest(linker, cast, actions)),
         })
     }
+}
+
+/// How many there are of each class, and where. An `at` can be beside the counts or under a class, or
+/// else the encounter's: one for all, or a table by class.
+fn groups(
+    linker: &mut Linker,
+    encounter: &Table,
+) -> Result<Vec<(Field, Option<Node>)>, Diagnostic> {
+    let mut all = Vec::new();
+    for group in encounter.enabled("enemies").into_iter().flat_map(Node::entries) {
+        let mut counts = group.counted()?;
+        let is_at = |field: &Field| {
+            let name = Node::text(field.name.as_str(), &field.span);
+            same_choice(field.name.as_str(), "at")
+                && linker.library.position("class", &name).is_none()
+        };
+        let beside = counts.iter().position(is_at).map(|at| counts.remove(at).node);
+        for mut count in counts {
+            let common = encounter.enabled("at");
+            let common =
+                common.and_then(|at| at.table().map_or(Some(at), |by| by.get(count.name.as_str())));
+            let mut at = beside.as_ref().or(common).cloned();
+            if let Ok(keys) = count.node.clone().table() {
+                keys.check_keys(&["count", "at"], &mut linker.problems);
+                at = keys.get("at").cloned().or(at);
+                count.node = keys
+                    .get("count")
+                    .cloned()
+                    .unwrap_or(Node { value: Value::Integer(1), ..count.node });
+            }
+            all.push((count, at));
+        }
+    }
+    Ok(all)
 }
 
 /// Compiles a rest as actions that fire `on = "rest"`, and whose usual target is the actor.

@@ -199,3 +199,10 @@ fn answers_to_the_turns_and_acts_of_others() {
     assert_share(&sample("wyrm.toml", &[], 10_000), "party", 0.669333411455);
     assert_known("counter.toml", &[], &[("by_knight", 13.4), ("by_mage", 2.0), ("checks", 1.35)]);
 }
+
+#[test]
+fn fights_on_a_map() {
+    assert_known("corridor.toml", &[("Archer", 0.489_614_030_572)], &[]);
+    assert_known("bridge.toml", &[("Guard", 0.575_800_283_260)], &[]);
+    assert_known("lair.toml", &[("party", 0.232_554_754_095)], &[]);
+}

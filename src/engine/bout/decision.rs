@@ -13,6 +13,11 @@ pub struct Offer {
     pub(crate) means: Means,
     pub(crate) nature: Nature,
     pub(crate) among: Among,
+    /// The circle that it had, before any of its candidates were ruled out.
+    pub(crate) circle: Option<Circle>,
+    pub(crate) is_aside: bool,
+    is_at_hand: bool,
+    pub(crate) place: Option<u32>,
     pub(crate) targets: Option<u64>,
     pub(crate) aim: Option<Aim>,
     pub(crate) prefer: Formula,
@@ -68,6 +73,10 @@ impl Offer {
             means,
             nature: attack.nature,
             among,
+            circle: None,
+            is_aside: false,
+            is_at_hand: false,
+            place: None,
             targets: Some(1),
             aim: None,
             prefer: one,
@@ -93,7 +102,32 @@ impl Offer {
 
     /// Gives it for candidates whoever is in a circle when it is offered.
     pub fn within(self, circle: Circle) -> Self {
-        Self { among: Among::Circle(circle), ..self }
+        Self { among: Among::Circle(circle), circle: Some(circle), ..self }
+    }
+
+    /// Makes it something that is done on a turn without being an [act](crate::extend::Moment::Acts).
+    pub fn aside(self) -> Self {
+        Self { is_aside: true, ..self }
+    }
+
+    /// Makes it going to one of a [`Space`](crate::extend::Space)'s places.
+    pub fn going_to(self, place: u32) -> Self {
+        Self { place: Some(place), ..self.aside() }
+    }
+
+    /// Whether its candidates were reached by whatever it follows from, so that it needs no range.
+    pub fn at_hand(self, is_at_hand: bool) -> Self {
+        Self { is_at_hand, ..self }
+    }
+
+    /// See [`at_hand`](Self::at_hand).
+    pub fn is_at_hand(&self) -> bool {
+        self.is_at_hand
+    }
+
+    /// That of its attack.
+    pub fn nature(&self) -> Nature {
+        self.nature
     }
 
     /// Gives it these candidates, among whom a fighter's habit is its own `aim`.
@@ -143,6 +177,8 @@ pub struct Move {
     pub action: Name,
     /// Its target, where that is the policy's to choose.
     pub target: Option<Seat>,
+    /// The place on a map that it goes to, as a [`Picture`](crate::extend::Picture) numbers them.
+    pub place: Option<u32>,
     /// Its place among the decision's deeds.
     pub(crate) deed: usize,
 }
@@ -165,8 +201,8 @@ pub(crate) struct Decision {
     /// Whom the fighter aimed at while the offers were made.
     pub aimed: Seat,
     pub answer: Option<Answer>,
-    /// The targets of its one deed, if that has been chosen and paid for, and whether each stood.
-    pub paid_for: Vec<(Seat, bool)>,
+    /// The targets of its one deed, if that has been chosen already, and whether each stood.
+    pub aimed_at: Vec<(Seat, bool)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -177,7 +213,9 @@ pub(crate) enum Answer {
     Habit,
     /// What the policy `random` would take.
     Chance,
-    /// Its one deed, which has been paid for.
+    /// Its one deed, which has been chosen and walked to,
+    Chosen,
+    /// or also paid for.
     Paid,
 }
 

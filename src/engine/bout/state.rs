@@ -21,7 +21,7 @@ use crate::engine::attendance::{Attendance, Crowd};
 use crate::engine::fighter::{Grant, Health, Policy};
 use crate::engine::seat::Seat;
 use crate::formula::Stat;
-use crate::narration::{LoggedEvent, Narrate};
+use crate::narration::{LoggedEvent, Narrate, Picture};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Progress {
@@ -90,6 +90,8 @@ pub struct Bout {
 pub(crate) struct Record {
     pub log: Option<Vec<LoggedEvent>>,
     pub names: Vec<Name>,
+    /// The last that was logged in this fight.
+    pub picture: Option<Picture>,
     /// It is atomic only so that reading a name needs no `&mut`.
     pub has_read_name: AtomicBool,
     /// The sums over all its runs, by seat. Empty if nobody is counting.

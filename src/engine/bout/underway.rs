@@ -30,8 +30,8 @@ pub(crate) struct Underway {
     pub kept_roll: u64,
     /// That of the blow under way, or else of the offer that is being considered.
     pub nature: Nature,
-    /// The offer that the actor has taken, if anyone watches its acts.
-    pub intended: Option<Box<Offer>>,
+    /// The offer that the actor has taken, if it may have to wait.
+    pub intended: Option<Offer>,
     /// Those who have gone out.
     pub newly_out: Seats,
     /// The boxes of tasks that are over, for new ones to use.

@@ -1,4 +1,4 @@
-//! A choice that has been made and paid for, and that waits while others answer it.
+//! A choice that has been made, and that waits while its fighter walks or others answer it.
 
 use super::view::Fight;
 use crate::base::text::Name;
@@ -18,44 +18,61 @@ impl Fight<'_> {
         self.bout.interest.watches(Interest::ACTS) && self.cause() == Cause::Turn
     }
 
-    #[inline(never)]
-    pub(in crate::engine) fn intend(&mut self, offer: &Offer) {
-        self.bout.now.intended = Some(Box::new(offer.clone()));
+    /// The offer that this rule has taken, where it may have to wait.
+    pub(super) fn taken_offer(&self) -> Option<&Offer> {
+        self.chosen().map(|(deed, _)| &deed.offer).or(self.bout.now.intended.as_ref())
     }
 
-    /// Queues the offer that this rule has taken, behind whatever answers it.
+    /// Whether that offer is one that others can answer.
+    pub(in crate::engine) fn is_act(&self) -> bool {
+        self.taken_offer().is_some_and(|offer| !offer.is_aside)
+    }
+
     #[inline(never)]
-    pub(in crate::engine) fn await_answers(&mut self, plan: BoxedTask, targets: &[Seat]) {
-        let chosen = self.chosen().map(|(deed, _)| deed.offer.clone());
-        let Some(offer) = chosen.or(self.bout.now.intended.take().map(|it| *it)) else { return };
+    pub(in crate::engine) fn intend(&mut self, offer: &Offer) {
+        if !self.has_space() {
+            self.bout.now.intended = Some(offer.clone());
+        }
+    }
+
+    /// Queues the offer that this rule has taken, behind all that is queued so far.
+    #[inline(never)]
+    pub(in crate::engine) fn put_off(&mut self, answer: Answer, plan: BoxedTask, targets: &[Seat]) {
+        let Some(offer) = self.taken_offer().cloned() else { return };
         self.bout.now.nature = offer.nature;
         let (system, holder, plan) = (self.caller.system, self.holder, Some(plan));
         let act = Decision {
             deeds: vec![Deed { system, holder, offer, plan }],
             moves: Vec::new(),
             aimed: Seat::NOBODY,
-            answer: Some(Answer::Paid),
-            paid_for: targets.iter().map(|&seat| (seat, self.is_standing(seat))).collect(),
+            answer: Some(answer),
+            aimed_at: targets.iter().map(|&seat| (seat, self.is_standing(seat))).collect(),
         };
         let task = Some(BoxedTask::new(act));
         self.queue_step(Step { task, ..Step::new(Moments::DECISION, self.me) });
+        self.raise(Moments::JUDGE);
+    }
+
+    /// Queues it behind whatever answers it.
+    pub(in crate::engine) fn await_answers(&mut self, plan: BoxedTask, targets: &[Seat]) {
+        self.put_off(Answer::Paid, plan, targets);
         self.bout.now.mark = self.bout.position.agenda.len();
         self.bout.now.step.target = targets.first().copied().unwrap_or(Seat::NOBODY);
-        self.raise(Moments::ACTS | Moments::JUDGE);
+        self.raise(Moments::ACTS);
     }
 
     /// The targets of an act that have not fallen while it waited. If all have, it aims again.
     pub(super) fn remaining_targets(&mut self, act: &Decision) -> Option<Seats> {
         let is_there = |&&(seat, stood): &&(Seat, bool)| !stood || self.is_standing(seat);
-        let left = gather(act.paid_for.iter().filter(is_there).map(|target| target.0));
-        if !left.is_empty() || act.paid_for.is_empty() {
+        let left = gather(act.aimed_at.iter().filter(is_there).map(|target| target.0));
+        if !left.is_empty() || act.aimed_at.is_empty() {
             return Some(left);
         }
         let mut offer = act.deeds[0].offer.clone();
         if let Among::These(seats, _) = &mut offer.among {
             seats.retain(|seat| self.is_standing(*seat));
         }
-        let targets = self.has_candidates(&offer).then(|| self.targets_of(&offer));
+        let targets = self.has_candidates(&offer).then(|| self.pick_targets(&offer));
         targets.filter(|targets| !targets.is_empty())
     }
 

@@ -61,7 +61,7 @@ impl Fight<'_> {
             Aim::First => 0,
             Aim::Weakest => return self.least_enemy(team, 1),
             Aim::Strongest => return self.least_enemy(team, -1),
-            Aim::Highest(_) => return self.pick_among_enemies(aim),
+            Aim::Nearest | Aim::Highest(_) => return self.pick_among_enemies(aim),
         };
         attendance.enemy(team, index)
     }
@@ -92,7 +92,7 @@ impl Fight<'_> {
 
     /// The target of something that has just one.
     #[inline(always)]
-    fn pick_one(&mut self, aim: Aim, mut candidates: Seats) -> Option<Seat> {
+    pub(super) fn pick_one(&mut self, aim: Aim, mut candidates: Seats) -> Option<Seat> {
         self.heed_taunts(&mut candidates);
         match candidates[..] {
             [only] => Some(only),
@@ -145,6 +145,7 @@ impl Fight<'_> {
             Aim::First => places.next(),
             Aim::Weakest => places.min_by_key(|&at| self.health(candidates[at])),
             Aim::Strongest => places.min_by_key(|&at| -self.health(candidates[at])),
+            Aim::Nearest => places.min_by_key(|&at| self.distance(self.me, candidates[at]) as u64),
             Aim::Highest(formula) => self.highest(formula, candidates),
         }
     }
@@ -204,16 +205,20 @@ impl Fight<'_> {
     /// Those in a circle other than my own, as listed.
     #[inline(always)]
     fn circle(&self, circle: Circle) -> impl Iterator<Item = Seat> {
-        let team = self.bout.attendance.entry(self.me).team;
-        self.bout.position.lineup.iter().copied().filter(move |&seat| {
-            let member = &self.bout.members[seat.index()];
-            let is_in = match circle {
-                Circle::Everyone => member.is_first_seat(),
-                Circle::Allies => member.team == team,
-                _ => member.team == team && seat != self.me,
-            };
-            is_in && self.is_standing(seat) != (circle == Circle::FallenAllies)
-        })
+        self.bout.position.lineup.iter().copied().filter(move |&seat| self.is_in(circle, seat))
+    }
+
+    #[inline(always)]
+    pub(super) fn is_in(&self, circle: Circle, seat: Seat) -> bool {
+        let (team, member) =
+            (self.bout.attendance.entry(self.me).team, &self.bout.members[seat.index()]);
+        let is_in = match circle {
+            Circle::Own => seat == self.me,
+            Circle::Everyone => member.is_first_seat(),
+            Circle::Allies => member.team == team,
+            Circle::OtherAllies | Circle::FallenAllies => member.team == team && seat != self.me,
+        };
+        is_in && self.is_standing(seat) != (circle == Circle::FallenAllies)
     }
 
     pub(super) fn candidates(&self, offer: &Offer) -> Seats {
@@ -247,13 +252,16 @@ impl Fight<'_> {
         self.has_candidates(offer)
     }
 
-    /// The targets of an offer, picked by its own aim or else by my habit.
+    /// The targets of an offer, picked by its own aim or else by my habit, among those in range.
     #[inline(always)]
-    pub fn pick_targets(
-        &mut self,
-        offer: &Offer,
-    ) -> impl IntoIterator<Item = Seat> + AsRef<[Seat]> + use<> {
-        self.targets_of(offer)
+    pub fn pick_targets(&mut self, offer: &Offer) -> Seats {
+        let mut targets = Seats::new();
+        if self.has_space() {
+            self.target_in_space(offer, &mut targets);
+        } else {
+            self.pick_into(offer, &mut targets);
+        }
+        targets
     }
 
     #[inline(always)]
@@ -275,9 +283,15 @@ impl Fight<'_> {
         }
     }
 
+    #[inline]
+    pub(super) fn aim_for(&self, offer: &Offer) -> Aim {
+        offer.aim.unwrap_or_else(|| {
+            if offer.among.are_friends() { Aim::Weakest } else { self.own_aim() }
+        })
+    }
+
     fn pick_several(&mut self, offer: &Offer, targets: &mut Seats) {
-        let habit = if offer.among.are_friends() { Aim::Weakest } else { self.own_aim() };
-        let aim = offer.aim.unwrap_or(habit);
+        let aim = self.aim_for(offer);
         let is_any_enemy =
             matches!(offer.among, Among::Enemies) && self.cause() != Cause::Retaliation;
         match offer.targets {

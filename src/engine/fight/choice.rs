@@ -41,6 +41,8 @@ impl Fight<'_> {
     pub(in crate::engine) fn by_habit(&mut self, offer: &Offer, targets: &mut Seats) -> bool {
         if !self.has_candidates(offer) {
             false
+        } else if self.has_space() {
+            self.by_habit_in_space(offer, targets)
         } else if offer.is_plain_attack() && offer.prefer == Formula::ONE {
             self.aim().map(|target| targets.push(target)).is_some()
         } else {
@@ -74,6 +76,7 @@ impl Fight<'_> {
 
     #[inline(never)]
     pub(in crate::engine) fn gather(&mut self, offer: Offer, plan: Option<BoxedTask>) {
+        let offer = if self.has_space() { self.confined(&offer, false) } else { offer };
         let banned = self.bout.members[self.me.index()].banned.as_ref();
         let is_allowed = self.has_candidates(&offer)
             && banned.is_none_or(|banned| *banned != offer.means.name(self.rulebook));
@@ -138,7 +141,9 @@ impl Fight<'_> {
             Some(Answer::Habit) => {
                 self.first_by_habit(&decision.deeds).map(|(at, targets)| (at, Some(targets)))
             }
-            Some(Answer::Paid) => self.remaining_targets(&decision).map(|left| (0, Some(left))),
+            Some(Answer::Chosen | Answer::Paid) => {
+                self.remaining_targets(&decision).map(|left| (0, Some(left)))
+            }
             None => None,
         };
         let Some((deed, targets)) = choice else { return };
@@ -211,7 +216,7 @@ impl Fight<'_> {
         let moves = if answer.is_some() { Vec::new() } else { self.moves(&deeds) };
         let answer = answer.or_else(|| self.decide(policy, &moves));
         let decision =
-            Decision { deeds, moves, aimed: self.bout.now.aimed, answer, paid_for: Vec::new() };
+            Decision { deeds, moves, aimed: self.bout.now.aimed, answer, aimed_at: Vec::new() };
         let task = Some(BoxedTask::new(decision));
         self.moment = Moments::CHOICE;
         self.raise(Moments::JUDGE);
@@ -223,8 +228,14 @@ impl Fight<'_> {
     fn moves(&mut self, deeds: &[Deed]) -> Vec<Move> {
         let mut moves = Vec::new();
         for (deed, Deed { offer, .. }) in deeds.iter().enumerate() {
-            let action = offer.means.name(self.rulebook);
-            let to = |target: Option<Seat>| Move { action: action.clone(), target, deed };
+            let going = offer.place.zip(self.space()).map(|(place, space)| space.going_to(place));
+            let action = going.unwrap_or_else(|| offer.means.name(self.rulebook));
+            let to = |target: Option<Seat>| Move {
+                action: action.clone(),
+                target,
+                place: offer.place,
+                deed,
+            };
             if !offer.has_open_target() {
                 moves.push(to(None));
             } else {

@@ -25,7 +25,8 @@ impl Fight<'_> {
         let (team, enemies) = (self.member(self.me)?.team, self.enemies_of(self.me));
         let has_index = self.bout.attendance.crowd.is_some();
         let taunt = self.rulebook.taunt.filter(|_| wanted == 1 && enemies > 1);
-        if !has_index || wanted > Self::MOST_PICKS || matches!(aim, Aim::Highest(_)) {
+        if !has_index || wanted > Self::MOST_PICKS || matches!(aim, Aim::Nearest | Aim::Highest(_))
+        {
             return None;
         }
         taunt.into_iter().for_each(|taunt| self.work_out_taunts(taunt));
@@ -66,7 +67,7 @@ impl Fight<'_> {
         let left_out = (circle == Circle::OtherAllies && self.is_on_the_roll(me)).then_some(me);
         let can_tell = matches!(circle, Circle::Allies | Circle::OtherAllies)
             && wanted <= Self::MOST_PICKS
-            && !matches!(aim, Aim::Highest(_))
+            && !matches!(aim, Aim::Nearest | Aim::Highest(_))
             && self.bout.position.falling.is_empty();
         let (crowd, standing) = self.bout.attendance.indexed().filter(|_| can_tell)?;
         if let Some(extreme) = extreme(aim) {

@@ -30,6 +30,12 @@ impl Fight<'_> {
         }
     }
 
+    /// As I enter: who has summoned me, if anyone has.
+    pub fn summoner(&self) -> Option<Seat> {
+        let step = &self.bout.now.step;
+        (self.bout.is_summons(self.me) && step.holder.is_none()).then_some(step.target)
+    }
+
     fn queue_summoning(&mut self, summoning: Summoning) {
         if !summoning.classes.is_empty() && self.bout.position.verdict.is_none() {
             let (task, cause) = (Some(BoxedTask::new(summoning)), self.cause());

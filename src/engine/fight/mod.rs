@@ -20,6 +20,7 @@ mod health;
 mod holders;
 mod hooks;
 mod names;
+mod space;
 mod standing;
 mod stats;
 mod ties;
@@ -28,6 +29,9 @@ mod verdict;
 
 pub use count::Count;
 pub use eval::{Imprint, Locals, Traits};
+pub(in crate::engine) use space::Approach;
 pub(crate) use station::{Audience, Caller, Cue, Station, Stations};
 pub use view::Fight;
+pub use view::Space;
+pub(crate) use view::Spaces;
 pub(crate) use view::{Answerer, CustomPolicy, Formulas, Hook, Kind, Setting};

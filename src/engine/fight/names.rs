@@ -56,6 +56,14 @@ impl Context for Fight<'_> {
                 trigger.map_or(0.0, |trigger| f64::from_bits(trigger.roll_bits))
             }
             Variable::Scoped(Scoped::TriggerDealt) => trigger.map_or(0.0, |it| it.dealt.get()),
+            Variable::Distance(one, other) => {
+                let (one, other) = (self.locate(one), self.locate(other));
+                if one == Seat::NOBODY {
+                    self.distance(other, one)
+                } else {
+                    self.distance(one, other)
+                }
+            }
             Variable::Standing(team) => self.total(team).standing.into(),
             Variable::TeamHealth(team) => self.total(team).health.get(),
             Variable::Group(_) => 0.0,
@@ -102,7 +110,9 @@ impl Context for Fight<'_> {
             if let Expr::Variable(name) | Expr::Within(name, _) = *part {
                 is_repeatable &= match name {
                     Variable::Of(_, Trait::Stat(stat)) if self.rulebook.is_chancy(stat) => false,
-                    Variable::Of(Party::Enemy, _) => !may_draw,
+                    Variable::Of(Party::Enemy, _)
+                    | Variable::Distance(Party::Enemy, _)
+                    | Variable::Distance(_, Party::Enemy) => !may_draw,
                     Variable::Of(Party::Target, _) => !may_draw || self.other().is_some(),
                     _ => true,
                 };
@@ -196,6 +206,16 @@ impl Fight<'_> {
         }
     }
 
+    /// One end of a `distance`. There is no target in what I do to myself.
+    fn locate(&mut self, party: Party) -> Seat {
+        match party {
+            Party::Target => Some(self.other).filter(|&it| it != self.me).unwrap_or(Seat::NOBODY),
+            Party::Enemy => self.find_enemy(party),
+            Party::Each => self.extras.each,
+            _ => self.me,
+        }
+    }
+
     /// Whom `enemy` means, or `target` where I face nobody yet.
     #[inline(never)]
     fn find_enemy(&mut self, party: Party) -> Seat {
@@ -262,6 +282,11 @@ impl Fight<'_> {
         self.extras.each = each;
         self.work.rise();
         value
+    }
+
+    /// Whether the [`value`](Self::value) of a stat may be left to dice.
+    pub fn is_rolled(&self, stat: Stat) -> bool {
+        self.rulebook.is_chancy(stat)
     }
 
     /// What a formula would read for a fighter's stat: with what its `formulas` add, and for

@@ -32,6 +32,13 @@ impl Fight<'_> {
         self.bout.attendance.standing().iter().copied()
     }
 
+    /// Everyone who stands, as listed.
+    #[inline]
+    pub fn standing(&self) -> impl Iterator<Item = Seat> {
+        self.roll_call()
+            .filter(|&seat| self.bout.position.falling.is_empty() || !self.is_falling(seat))
+    }
+
     /// Whether a fighter stands, or is out but taking its simultaneous turn.
     #[inline]
     pub fn can_act(&self, seat: Seat) -> bool {

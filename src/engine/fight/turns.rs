@@ -143,6 +143,9 @@ impl Fight<'_> {
     }
 
     fn open(&mut self) {
+        if self.is_narrated() {
+            self.bout.record.picture = None;
+        }
         self.bout.take_attendance(false);
         let health = self.bout.position.lineup.iter().fold(0_u64, |sum, seat| {
             let most = self.bout.members[seat.index()].health.max.max(Amount::ZERO);
@@ -319,6 +322,9 @@ impl Fight<'_> {
             round: fight.bout.position.clock.round,
             fighters: fight.duellists(),
         });
+        if self.is_narrated() && self.has_space() {
+            self.draw_picture();
+        }
         let mut scores = Scores::new();
         self.roll_initiative(self.bout.format.pace.rollers()[1], &mut scores);
         self.with_clock(|clock, pace, turnout, dice| {

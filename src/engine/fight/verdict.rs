@@ -3,7 +3,7 @@
 use super::view::Fight;
 use crate::engine::bout::{Effort, Moments, Progress, Step, Verdict};
 use crate::engine::seat::Seat;
-use crate::narration::{FightEnded, Vitals};
+use crate::narration::{FightEnded, Narrate, Vitals};
 
 impl Fight<'_> {
     /// Whether no two teams stand, or the fight has otherwise ended. Simultaneous turns are all
@@ -69,6 +69,16 @@ impl Fight<'_> {
         }
         (self.bout.now.pending, self.bout.progress) = (Moments::NONE, Progress::Over);
         self.bout.now.step.actor = Seat::NOBODY;
+    }
+
+    /// Ends the fight as a stalemate, for a reason that is logged. It goes on if it has other ways
+    /// to end, or if any formula tells the time.
+    pub fn call_off<E: Narrate>(&mut self, reason: impl FnOnce(&Fight) -> E) {
+        let reads = self.setting.reads;
+        if self.rulebook.endings.is_empty() && !(reads.round || reads.turn) {
+            self.log(reason);
+            self.conclude(Some(Verdict::Stalemate));
+        }
     }
 
     /// Lets a fight that is over take whatever steps are queued next.

@@ -1,5 +1,6 @@
 //! One bout, as one rule sees it, and all that was decided for it at load.
 
+use std::any::Any;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
@@ -10,15 +11,49 @@ use super::station::{Caller, Stations};
 use crate::base::error::Diagnostic;
 use crate::base::text::Name;
 use crate::dice::Dice;
-use crate::engine::bout::{Bout, Fault, Interest, Member, Moments, Move, Progress};
+use crate::engine::bout::{Bout, Fault, Interest, Member, Moments, Move, Offer, Progress};
+use crate::engine::capability::{Capabilities, Capability};
 use crate::engine::fighter::{Aim, Holder, Provision, Sheet, State, States};
 use crate::engine::rulebook::{Label, Reads, Rulebook};
 use crate::engine::seat::{Seat, Seats};
 use crate::formula::{Arguments, Code, Stat, Trait, Work};
-use crate::narration::{Narrate, Role, Who};
+use crate::narration::{Narrate, Picture, Role, Who};
 
 /// A policy of a user's own: it gives the index of one of the moves.
 pub(crate) type CustomPolicy = fn(&mut Fight, &[Move]) -> usize;
+
+/// Says where fighters are, and so whom an offer can reach. A definition gives one to
+/// [`Linker::add_space`](crate::extend::Linker::add_space). All that changes in a fight, it keeps
+/// in the fighters' stats.
+pub trait Space: Any + Send + Sync {
+    /// What formulas read as `distance`.
+    fn distance(&self, fight: &Fight, one: Seat, other: Seat) -> f64;
+
+    /// Keeps the candidates that are in range of my offer, or that I could bring into it by moving.
+    fn keep_in_reach(&self, fight: &mut Fight, offer: &Offer, may_move: bool, seats: &mut Seats);
+
+    /// I have taken an offer on my turn, and now move for its sake if I may. It waits for any
+    /// tasks that are queued.
+    fn approach(&self, fight: &mut Fight, offer: &Offer, target: Option<Seat>, may_move: bool);
+
+    /// Whether an offer of mine takes in more than those that it is aimed at.
+    fn has_area(&self, fight: &Fight, offer: &Offer) -> bool;
+
+    /// Keeps those whom it takes in when it is aimed at `target`.
+    fn keep_covered(&self, fight: &mut Fight, offer: &Offer, target: Seat, seats: &mut Seats);
+
+    /// See [`Fight::is_crossing`].
+    fn is_crossing(&self, fight: &mut Fight, offer: &Offer, seat: Seat) -> bool;
+
+    /// What a menu calls an offer [to go](Offer::going_to) to a place.
+    fn going_to(&self, place: u32) -> Name;
+
+    /// Where everyone is.
+    fn picture(&self, fight: &Fight) -> Picture;
+}
+
+/// Each with the number of the one encounter that it is for, if it is for only one.
+pub(crate) type Spaces = Vec<(Option<u32>, Arc<dyn Space>)>;
 
 /// What all the bouts of a scenario have in common.
 #[derive(Clone)]
@@ -26,6 +61,8 @@ pub(crate) struct Setting {
     pub rulebook: Arc<Rulebook>,
     pub reads: Reads,
     pub policies: Vec<CustomPolicy>,
+    pub spaces: Spaces,
+    pub capabilities: Capabilities,
     pub stations: Stations,
     /// The formulas, for no kind of fighter in particular.
     pub formulas: Formulas,
@@ -258,6 +295,11 @@ impl<'g> Fight<'g> {
     /// Keeps this rule from being asked about my remaining items and statuses at this moment.
     pub fn skip_other_items(&mut self) {
         self.done = true;
+    }
+
+    /// Whether anything in the scenario has a capability.
+    pub fn anyone_can(&self, capability: Capability) -> bool {
+        self.setting.capabilities.has(capability)
     }
 
     /// Whether anyone is listening to events.

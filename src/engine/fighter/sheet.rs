@@ -23,6 +23,8 @@ pub enum Aim {
     Weakest,
     /// The one with the most health, ties going to the first listed.
     Strongest,
+    /// The one at the least distance on a map, ties going to the first listed.
+    Nearest,
     /// The one for which a formula about `target` is highest, ties drawn evenly.
     Highest(Formula),
 }

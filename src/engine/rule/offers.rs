@@ -5,8 +5,8 @@ use std::ops::{Deref, DerefMut};
 
 use super::param::Rule;
 use super::parts::Parts;
-use crate::engine::bout::{BoxedTask, Moment, Offer, Task};
-use crate::engine::fight::{Cue, Fight};
+use crate::engine::bout::{Answer, BoxedTask, Moment, Offer, Task};
+use crate::engine::fight::{Approach, Cue, Fight};
 use crate::engine::seat::{Seat, Seats};
 
 /// A [`Fight`] in which a fighter has a choice, and a rule says what it could do.
@@ -121,10 +121,19 @@ impl<D: Parts> Rule<'_, '_, D> {
         }
         let Some(mut plan) = taken else { return };
         fight.spend_turn();
+        if fight.has_space() && !fight.is_paid_for() {
+            match fight.get_in_range(&mut targets) {
+                Approach::InRange => {}
+                Approach::OnTheWay => {
+                    return fight.put_off(Answer::Chosen, BoxedTask::new(plan), &targets);
+                }
+                Approach::OutOfRange => return,
+            }
+        }
         targets.first().into_iter().for_each(|&target| fight.face(target));
         if !fight.is_paid_for() {
             pay(D::refs(&mut parts), fight, &mut plan);
-            if fight.is_act_watched() {
+            if fight.is_act_watched() && fight.is_act() {
                 return fight.await_answers(BoxedTask::new(plan), &targets);
             }
         }

@@ -149,6 +149,21 @@ impl<'r, 'g, D: Parts> Rule<'r, 'g, D> {
         }
     }
 
+    /// Does as [`on_any`](Self::on_any) does, for a moment that was [announced](Fight::announce).
+    #[inline(always)]
+    pub fn on_any_named(
+        &mut self,
+        moment: NamedMoment,
+        mut answer: impl FnMut(D::Refs<'_>, &mut Fight),
+    ) {
+        let cue = Cue { audience: Audience::Everyone, ..Cue::of_actor(Moments::NAMED, None) };
+        if let Some((mut parts, fight)) = self.at(cue)
+            && fight.is_announced(moment)
+        {
+            answer(D::refs(&mut parts), fight);
+        }
+    }
+
     /// Calls `answer` for each task of type `T` that was [queued](Fight::queue) and is now due, with
     /// the components of the holder that queued it. Use it in [`Phase::Resume`].
     #[inline(always)]

@@ -111,6 +111,10 @@ pub(super) struct Action {
     pub reveals: bool,
     /// An event at which it fires by itself, spending no turn.
     pub on: Option<Trigger>,
+    /// Those of other mechanics, such as `range`.
+    #[serde(default, rename = "#keys")]
+    #[schemars(skip)]
+    pub keys: AttackKeys,
 }
 
 fn one() -> Formula {
@@ -128,6 +132,8 @@ fn all_or_formula<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<F
 impl Definition for Action {
     const SECTION: &'static str = "action";
     const LETS: Option<&'static str> = Some("let");
+
+    const ATTACK_KEYS: Option<&'static str> = Some("#keys");
 
     fn check(&self) -> Result<(), String> {
         if self.damage_taken.is_some() && self.on.is_none_or(|on| on.event != Event::Struck) {

@@ -61,6 +61,11 @@ impl Firing {
             _ => {}
         }
         for entry in entries {
+            if trigger.event.is_a_step()
+                && !self.same.is_some_and(|it| fight.is_crossing(&entry.offer, it))
+            {
+                continue;
+            }
             let go_on = |fight: &mut Fight, readiness: &Readiness| {
                 party.into_iter().for_each(|party| fight.face(party));
                 let rest = Self { from: entry.index + 1, ..self };

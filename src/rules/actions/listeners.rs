@@ -48,7 +48,9 @@ pub(super) fn register(actions: Mechanic<Actions>) {
         Close: own FightEnd as EncounterEnd;
     }
     .system_for(Event::Turn.own().capability(), Phase::Upkeep, on_upkeep)
-    .system_for(Event::Rest.own().capability(), Phase::Close, on_rest);
+    .system_for(Event::Rest.own().capability(), Phase::Close, on_rest)
+    .system_for(Event::Leaves.of(Whose::Ally).capability(), Phase::Provoke, on_leaving)
+    .system_for(Event::Enters.of(Whose::Ally).capability(), Phase::Provoke, on_arriving);
 }
 
 /// Registered before statuses and stuns, so that as a turn or a round ends actions fire while those
@@ -85,6 +87,10 @@ fn overhear(event: Event, actions: &Actions, readiness: &Readiness, fight: &mut 
         && let Some((attacker, target)) = fight.parties()
     {
         fight.face(if named == attacker { target } else { attacker });
+    }
+    let mut entries = actions.repertoire.reactions(trigger.bit(), 0);
+    if event.is_a_step() && !entries.any(|entry| fight.is_crossing(&entry.offer, named)) {
+        return;
     }
     Firing::new(fired(trigger, fight), Some(named)).queue(&actions.repertoire, readiness, fight);
 }
@@ -130,5 +136,17 @@ fn on_upkeep(mut actors: Actors) {
 fn on_rest(mut actors: Actors) {
     actors.on_named(NamedMoment::REST, |(actions, readiness), fight| {
         Firing::new(Event::Rest.own().bit(), None).queue(&actions.repertoire, readiness, fight);
+    });
+}
+
+fn on_leaving(mut actors: Actors) {
+    actors.on_any_named(NamedMoment::LEAVING, |(actions, readiness), fight| {
+        overhear(Event::Leaves, actions, readiness, fight);
+    });
+}
+
+fn on_arriving(mut actors: Actors) {
+    actors.on_any_named(NamedMoment::ARRIVED, |(actions, readiness), fight| {
+        overhear(Event::Enters, actions, readiness, fight);
     });
 }

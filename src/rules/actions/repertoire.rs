@@ -88,13 +88,17 @@ impl Entry {
         let attack = Attack::action(action.name, index as u32)
             .reveals(action.reveals)
             .of_type(action.damage_type)
-            .of_nature(linker.nature(&action.tags, action.damage_type, action.parts()))
+            .of_nature(linker.nature(&action.tags, action.damage_type, action.parts(), action.keys))
             .resistible(is_save || action.damage.is_none() && !action.apply.is_empty())
             .quiet(action.quiet);
         // Of those ahead or behind, the nearest come first.
         let aim =
             action.aim.or((target.is_a_neighbour() && target.is_friendly()).then_some(Aim::First));
-        let offer = Offer::attack(attack).aim(aim).prefer(action.prefer).weight(action.weight);
+        let offer = Offer::attack(attack)
+            .aim(aim)
+            .prefer(action.prefer)
+            .weight(action.weight)
+            .at_hand(leader.is_some() && target.is_given());
         let adds_the_fallen = action.fallen && !matches!(target, Target::Own | Target::FallenAlly);
         let circle = target.offer(offer.clone()).filter(|_| !adds_the_fallen);
         let has_one_enemy = target == Target::Enemy && trigger.is_some_and(Trigger::has_one_enemy);
@@ -226,6 +230,11 @@ impl Entry {
         ];
         capabilities.into_iter().filter(|one| one.1).for_each(|one| linker.can(one.0));
         action.on.into_iter().for_each(|trigger| linker.can(trigger.capability()));
+        match action.on.map(|on| on.event) {
+            Some(Event::Leaves) => linker.can(Capability::HEED_LEAVING),
+            Some(Event::Enters) => linker.can(Capability::HEED_ARRIVING),
+            _ => {}
+        }
         action.aim.into_iter().for_each(|aim| linker.aims(aim));
         if self.trigger.is_none() && self.listed == Listed::Actions {
             linker.offers(self.attack)

@@ -107,10 +107,10 @@ pub(super) fn attempt(
         found = fight.has_candidates(offer).then(|| (plan, fight.pick_targets(offer)));
     });
     let Some((plan, targets)) = &mut found else { return false };
-    let Some(&foremost) = targets.as_ref().first() else { return false };
+    let Some(&foremost) = targets.first() else { return false };
     fight.face(foremost);
     pay(entry, plan, readiness, fight);
-    carry_out(entry, plan, targets.as_ref(), fight, |fight| afterwards(fight, readiness));
+    carry_out(entry, plan, targets, fight, |fight| afterwards(fight, readiness));
     true
 }
 
@@ -158,7 +158,12 @@ pub(super) fn carry_out(
     fight.regard(&entry.attack);
     let first = match targets {
         [only] if action.times == ONE => Some(*only),
-        _ => queue_volleys(entry, (targets, plan.is_single), &plan.locals, fight),
+        _ => queue_volleys(
+            entry,
+            (targets, plan.is_single && targets.len() == 1),
+            &plan.locals,
+            fight,
+        ),
     };
     if entry.has_sequel {
         fight.face(foremost);
@@ -232,7 +237,8 @@ impl Volley {
         let Some(target) = fight.other().filter(|_| entry.can_go_on(fight)) else { return };
         fight.recall(&self.locals);
         fight.regard(&entry.attack);
-        if !(fight.is_standing(target) || entry.raises || target == fight.me()) {
+        let is_there = fight.is_standing(target) || entry.raises || target == fight.me();
+        if !is_there || self.is_single && !fight.is_in_range(&entry.offer, target) {
             let Some(next) = self.is_single.then(|| aim_again(entry, fight)).flatten() else {
                 return;
             };

@@ -37,6 +37,8 @@ pub(super) enum Event {
     Damaged,
     Out,
     Summoned,
+    Leaves,
+    Enters,
 }
 
 const ITS_OWN: &[Whose] = &[Whose::Own];
@@ -64,6 +66,8 @@ const EVENTS: &[(Event, &str, &[Whose])] = &[
     (Event::Damaged, "damaged", ANYONES),
     (Event::Out, "out", ANYONES),
     (Event::Summoned, "summoned", ANOTHERS),
+    (Event::Leaves, "leaves", ANOTHERS),
+    (Event::Enters, "enters", ANOTHERS),
 ];
 
 impl Event {
@@ -71,6 +75,11 @@ impl Event {
     pub fn is_hostile(self) -> bool {
         use Event::{Attacked, Dodge, Hit, Hurt, Miss, Struck};
         matches!(self, Hit | Miss | Attacked | Struck | Hurt | Dodge)
+    }
+
+    /// Whether it is about a step on a map.
+    pub fn is_a_step(self) -> bool {
+        matches!(self, Self::Leaves | Self::Enters)
     }
 
     fn is_on_the_clock(self) -> bool {
@@ -118,9 +127,10 @@ impl Trigger {
         Capability::new(triggers.iter().position(|&it| it == heard).map_or("", |at| names[at]))
     }
 
-    /// Whether the only enemy that its actions can target is the one in the blow.
+    /// Whether the only enemy that its actions can target is the one in the blow, or who steps.
     pub fn has_one_enemy(self) -> bool {
         self.event.is_hostile() && self != Event::Hurt.of(Whose::Ally)
+            || self.event.is_a_step() && self.whose == Whose::Enemy
     }
 
     /// Whether its actions can read `trigger.roll` and `trigger.dealt`.

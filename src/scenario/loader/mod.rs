@@ -364,8 +364,16 @@ impl Loader {
     /// Likewise, for fighters that are in no file, and bring these `stats`. With `None` they may
     /// bring any.
     pub(super) fn linker_for(&self, stats: Option<&[Name]>) -> Linker {
-        self.without_notes(stats, |library| {
-            let mut linker = Linker::new(self.rules.clone(), library, self.problems.clone());
+        self.without_notes(stats, |mut library| {
+            let mut problems = self.problems.clone();
+            // An encounter's own map is one more of that section, named by the encounter's number.
+            for (number, encounter) in (1..).zip(self.list("encounter")) {
+                if let Some(map) = encounter.table().ok().and_then(|keys| keys.field("map")) {
+                    let map = Field { name: format!("{number}").into(), ..map.clone() };
+                    problems.keep(library.define("map", &map));
+                }
+            }
+            let mut linker = Linker::new(self.rules.clone(), library, problems);
             super::compile::check_definitions(&mut linker);
             linker.lints.read_of = self.watched_stat();
             linker

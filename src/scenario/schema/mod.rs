@@ -50,6 +50,13 @@ impl Rules {
                     .into_iter()
                     .for_each(|(key, lent)| _ = keys.entry(key).or_insert(lent));
             }
+            if let Some(Value::Object(keys)) =
+                own.get_mut("properties").filter(|_| section.attack_keys.is_some())
+            {
+                for mechanic in self.mechanics().iter().filter(|mechanic| mechanic.on_attacks) {
+                    keys.insert(mechanic.key.into(), adapted((mechanic.schema)(generator)));
+                }
+            }
             let tables =
                 if section.single { refer(section.name) } else { named(refer(section.name)) };
             top.insert(section.name.into(), about(description(&own), tables));
@@ -124,13 +131,27 @@ fn character_keys() -> Keys {
 }
 
 fn top_keys(generator: &mut SchemaGenerator) -> Keys {
+    let place =
+        json!({ "anyOf": [text(), { "type": "integer" }, pair(json!({ "type": "integer" }))] });
+    let group = table(keys([
+        ("count", "How many there are.", formula()),
+        ("at", "Where they start on the map.", place.clone()),
+    ]));
     let encounter = table(keys([
         ("title", "Its name in reports.", text()),
         (
             "enemies",
             "The class of each enemy, or a table of how many of each class.",
-            list(json!({ "anyOf": [text(), named(formula())] })),
+            list(
+                json!({ "anyOf": [text(), named(json!({ "anyOf": [formula(), place.clone(), group] }))] }),
+            ),
         ),
+        (
+            "at",
+            "Where its enemies start on the map, or a table of that by class.",
+            json!({ "anyOf": [place, named(place.clone())] }),
+        ),
+        ("map", "A map of its own, with the keys of `[map]`.", json!({ "type": "object" })),
         (
             "rest",
             "Actions that each of the party takes afterwards, if it can.",

@@ -1,0 +1,121 @@
+//! Moving as a part of a turn: a policy's choice of place, and the list's with no action to take.
+
+use super::board::{Board, Leg, keep};
+use super::events::Apart;
+use super::grid::Place;
+use super::keys::Move;
+use super::range::{best_place, longest_range};
+use super::survey::Survey;
+use super::walk::walk;
+use crate::extend::*;
+
+/// Any policy but `list` says where to go, and then what to do there.
+pub(super) fn choose_place(mut everyone: Rule<&Combatant>) {
+    everyone.offer(
+        |_, offers| {
+            let places = offers
+                .is_deciding()
+                .then(|| offers.with_space(|board, fight| survey(board, fight).places));
+            if let Some([here, elsewhere @ ..]) =
+                places.flatten().as_deref().filter(|places| places.len() > 1)
+            {
+                offers.add(Offer::named("stay").aside(), *here);
+                elsewhere.iter().for_each(|&place| {
+                    offers.add(Offer::named("move").going_to(place.into()), place)
+                });
+                offers.close();
+            }
+        },
+        |_, fight, place: Place, _| {
+            fight.with_space(|board: &Board, fight| {
+                let path = survey(board, fight).path(place);
+                board.set_leg(Leg::Placed, fight);
+                walk(board, path, fight);
+            });
+            fight.choose_again();
+        },
+    );
+}
+
+fn survey<'b>(board: &'b Board, fight: &mut Fight) -> Survey<'b> {
+    let budget = board.budget(fight);
+    Survey::new(board, budget, fight)
+}
+
+pub(super) fn advance(mut everyone: Rule<&Combatant>) {
+    everyone.offer(
+        |_, offers| {
+            if !offers.is_deciding() && offers.cause() == Cause::Turn {
+                offers.add(Offer::named("advance").aside(), ());
+            }
+        },
+        |_, fight, (), _| _ = fight.with_space(close_in),
+    );
+}
+
+/// Goes to where the way to an enemy is cheapest, unless I have acted already.
+fn close_in(board: &Board, fight: &mut Fight) {
+    let me = fight.me();
+    if board.leg(fight) != Leg::Fresh {
+        return;
+    } else if board.budget(fight) == 0 {
+        let is_rooted = fight.key::<Move>(me).is_none_or(|speed| speed.0.number() == Some(0.0));
+        return note_stuck(board, is_rooted && fight.stat(me, board.kept.speed) == 0.0, fight);
+    }
+    let survey = survey(board, fight);
+    let nearest = survey.nearest_to_enemies(fight);
+    fight.face(me);
+    match best_place(board, nearest.into_iter(), fight) {
+        Some(place) => {
+            note_stuck(board, false, fight);
+            walk(board, survey.path(place), fight);
+        }
+        None => note_stuck(board, true, fight),
+    }
+}
+
+/// Calls the fight off when everyone has been stuck for a whole round, at the same health, and with
+/// no enemy within the longest range that anything has.
+fn note_stuck(board: &Board, is_stuck: bool, fight: &mut Fight) {
+    let (me, stuck) = (fight.me(), board.kept.stuck);
+    let is_still_stuck = |seat, fight: &Fight| fight.stat(seat, stuck) == fight.health(seat).get();
+    if is_stuck
+        && fight.standing().all(|seat| is_still_stuck(seat, fight))
+        && are_apart(board, fight)
+    {
+        return fight.call_off(|_| Apart);
+    }
+    keep(stuck, if is_stuck { fight.health(me).get() } else { 0.0 }, fight);
+}
+
+/// An action that is not ready yet may have an enemy in range, so this goes by every range there is.
+fn are_apart(board: &Board, fight: &mut Fight) -> bool {
+    let (seats, longest): (Vec<_>, _) = (fight.standing().collect(), longest_range(board, fight));
+    seats.iter().all(|&seat| {
+        fight.as_fighter(seat, |fight| {
+            let places = survey(board, fight).places;
+            let is_near = |there| {
+                let is_near = |&place: &Place| {
+                    board.layout.distance(place, there) <= longest
+                        && board.layout.is_in_sight(place, there)
+                };
+                places.iter().any(is_near)
+            };
+            !fight.enemies().any(|enemy| is_near(board.place(enemy, fight)))
+        })
+    })
+}
+
+/// The task of forgetting a turn's movement, once all that its end fired has read it.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Forget;
+
+pub(super) fn end_turn(mut everyone: Rule<&Combatant>) {
+    everyone.on(Moment::TurnEnd, |_, fight| {
+        if fight.has_queued() { fight.queue(Forget) } else { _ = fight.with_space(Board::end_turn) }
+    });
+}
+
+pub(super) fn go_on(mut everyone: Rule<&Combatant>) {
+    everyone.take_up(|_, fight, Forget| _ = fight.with_space(Board::end_turn));
+}
