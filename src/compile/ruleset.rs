@@ -132,9 +132,7 @@ impl Linker {
             }
         }
         if is_whole {
-            [Capability::DEFEND, Capability::STUN]
-                .into_iter()
-                .for_each(|one| capabilities.add(one));
+            capabilities = Capabilities::ALL;
         }
 
         let mut systems = Vec::new();
@@ -142,8 +140,7 @@ impl Linker {
         for ((mechanic, registration), &is_used) in (0..).zip(self.rules.mechanics()).zip(&used) {
             let is_called_for = |condition| match condition {
                 Condition::Always => true,
-                Condition::Anyone(capability) => capabilities.has(capability),
-                Condition::Holder(capability) => is_whole || capabilities.has(capability),
+                Condition::Anyone(it) | Condition::Holder(it) => capabilities.has(it),
             };
             systems.extend(registration.systems.iter().map(|system| {
                 let mut system: SystemSpec = system.clone();

@@ -97,6 +97,10 @@ impl Scope {
             Variable::Of(Party::Source, _) if !self.source && !self.starting => {
                 "only a status, and the starting values of a summons, have a source".into()
             }
+            Variable::Distance(_, Party::Target) if self.target == Some(Side::Own) => {
+                "its target is itself; for the nearest enemy, write `least(enemies, each.distance)`"
+                    .into()
+            }
             Variable::Distance(..) if self.starting => {
                 "nobody has a place yet as starting values are worked out".into()
             }

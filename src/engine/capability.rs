@@ -28,20 +28,26 @@ impl Capability {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Capabilities(Vec<Capability>);
+pub(crate) struct Capabilities {
+    listed: Vec<Capability>,
+    has_all: bool,
+}
 
 impl Capabilities {
+    /// Those of fighters who are not known yet.
+    pub const ALL: Self = Self { listed: Vec::new(), has_all: true };
+
     pub fn has(&self, capability: Capability) -> bool {
-        self.0.contains(&capability)
+        self.has_all || self.listed.contains(&capability)
     }
 
     pub fn add(&mut self, capability: Capability) {
         if !self.has(capability) {
-            self.0.push(capability);
+            self.listed.push(capability);
         }
     }
 
     pub fn add_all(&mut self, others: &Self) {
-        others.0.iter().for_each(|&capability| self.add(capability));
+        others.listed.iter().for_each(|&capability| self.add(capability));
     }
 }

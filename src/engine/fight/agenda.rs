@@ -121,6 +121,22 @@ impl Fight<'_> {
         self.queue_step(Step { cause, target, ..Step::new(Moments::CHOICE, self.me) });
     }
 
+    /// Does as [`choose_again`](Self::choose_again) does, as the last thing in a task that has struck
+    /// no blow. If nothing else is to come first, the choice takes no step of its own.
+    #[inline]
+    pub fn choose_next(&mut self) {
+        let is_free =
+            self.moment == Moments::TASK && !self.bout.now.blow.swung && !self.has_queued();
+        if !is_free || self.cause() != Cause::Turn {
+            self.choose_again();
+        } else if self.can_act(self.me) && !self.is_decided() {
+            let now = &mut self.bout.now;
+            (now.step.target, now.step.trigger, now.aimed) = (Seat::NOBODY, None, Seat::NOBODY);
+            now.locals.clear();
+            self.raise(Moments::CHOICE);
+        }
+    }
+
     /// Turns the task under way into a retaliation: I get a
     /// [`Moment::Choice`](crate::extend::Moment::Choice) whose only target is the other party. Call it
     /// in [`Rule::take_up`](crate::extend::Rule::take_up).

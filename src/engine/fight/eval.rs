@@ -37,12 +37,10 @@ impl Imprint {
     }
 }
 
-/// The values that a [`Lets`] came to, for a task to carry to a later step.
+/// The values that a [`Lets`] came to, for a task to carry to a later step. The `roll` that is
+/// kept with them comes last.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Locals {
-    values: SmallVec<[u64; 2]>,
-    roll: u64,
-}
+pub struct Locals(Option<Box<[u64]>>);
 
 impl<'g> Fight<'g> {
     /// A formula's value, at full precision. Its names are mine, and `target` is the
@@ -133,14 +131,21 @@ impl<'g> Fight<'g> {
             self.bout.now.locals.resize(self.bout.now.locals.len().max(slot + 1), 0);
             self.bout.now.locals[slot] = value.to_bits();
         }
-        let mut locals = Locals { values: SmallVec::new(), roll: self.bout.now.kept_roll };
-        self.bout.now.locals.iter().for_each(|&bits| locals.values.push(bits));
-        locals
+        self.locals_with(self.bout.now.kept_roll)
+    }
+
+    #[inline]
+    fn locals_with(&self, roll: u64) -> Locals {
+        let values = &self.bout.now.locals;
+        Locals(
+            (!values.is_empty() || roll != 0)
+                .then(|| values.iter().copied().chain([roll]).collect()),
+        )
     }
 
     /// The named values of this step, and the `roll` of its blow for a later step to read as its own.
-    pub fn bind_roll(&mut self) -> Locals {
-        Locals { roll: self.blow_roll().to_bits(), ..self.bind(None) }
+    pub fn bind_roll(&self) -> Locals {
+        self.locals_with(self.blow_roll().to_bits())
     }
 
     /// Those of some bound values that were left to dice: the name, formula and value of each.
@@ -162,9 +167,10 @@ impl<'g> Fight<'g> {
     /// Has formulas read these named values, and no others, for the rest of this step.
     #[inline]
     pub fn recall(&mut self, locals: &Locals) {
-        self.bout.now.locals.clear();
-        locals.values.iter().for_each(|&bits| self.bout.now.locals.push(bits));
-        self.bout.now.kept_roll = locals.roll;
+        let now = &mut self.bout.now;
+        now.locals.clear();
+        locals.0.iter().for_each(|all| now.locals.extend(all.iter().copied()));
+        now.kept_roll = now.locals.pop().unwrap_or(0);
     }
 
     /// A formula of something that a fighter bears, read by that fighter with `stacks` and a `source`.

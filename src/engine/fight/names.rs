@@ -206,10 +206,10 @@ impl Fight<'_> {
         }
     }
 
-    /// One end of a `distance`. There is no target in what I do to myself.
+    /// One end of a `distance`.
     fn locate(&mut self, party: Party) -> Seat {
         match party {
-            Party::Target => Some(self.other).filter(|&it| it != self.me).unwrap_or(Seat::NOBODY),
+            Party::Target => self.other,
             Party::Enemy => self.find_enemy(party),
             Party::Each => self.extras.each,
             _ => self.me,

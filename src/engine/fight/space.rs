@@ -95,7 +95,7 @@ impl<'g> Fight<'g> {
         self.bout.now.nature
     }
 
-    /// How far apart two fighters are. Where the other is nobody else, it is the nearest enemy.
+    /// How far apart two fighters are. Where the other is nobody, it is the nearest enemy.
     pub(super) fn distance(&self, one: Seat, other: Seat) -> f64 {
         let Some(space) = self.space().filter(|_| self.member(one).is_some()) else { return 0.0 };
         if self.member(other).is_some() {

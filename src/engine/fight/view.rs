@@ -255,6 +255,11 @@ impl<'g> Fight<'g> {
         self.other = seat;
     }
 
+    /// Leaves me without an other party.
+    pub fn face_nobody(&mut self) {
+        self.other = Seat::NOBODY;
+    }
+
     /// Calls `act` as if this rule were another fighter's own: formulas read its names, and what
     /// is given or queued comes from it.
     #[inline]

@@ -44,12 +44,12 @@ impl Sequel {
 }
 
 /// Goes back to wherever an action was taken from.
-fn repeat(entry: &Entry, fight: &mut Fight) {
+pub(super) fn repeat(entry: &Entry, fight: &mut Fight) {
     if entry.listed != Listed::Actions {
         Sequel::queued(fight).into_iter().for_each(|leader| leader.next = entry.index);
     } else if entry.trigger.is_some() {
         Firing::go_back_to(entry, fight);
     } else if !fight.is(fight.me(), Flag::Stunned) {
-        fight.choose_again();
+        fight.choose_next();
     }
 }

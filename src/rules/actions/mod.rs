@@ -130,12 +130,20 @@ enum Pending {
     Volley(take::Volley),
     Sequel(sequel::Sequel),
     Firing(firing::Firing),
+    /// The entry of an action that is always taken `again`, and has nothing else to follow it.
+    Again(u32),
 }
 
 fn go_on(mut actors: Rule<(&Actions, &mut Readiness)>) {
     actors.take_up(|(actions, readiness), fight, pending| match pending {
         Pending::Volley(volley) => volley.go_on(&actions.repertoire, fight),
         Pending::Sequel(sequel) => sequel.go_on(&actions.repertoire, readiness, fight),
+        Pending::Again(entry) => {
+            let entry = &actions.repertoire.entries[entry as usize];
+            if entry.can_go_on(fight) {
+                follow::repeat(entry, fight);
+            }
+        }
         Pending::Firing(firing) => firing.go_on(&actions.repertoire, readiness, fight),
     });
 }

@@ -60,7 +60,7 @@ pub(super) struct Entry {
     pub has_overheads: bool,
     /// Whether it does more to a target than its damage and its statuses.
     pub has_effects: bool,
-    /// Whether anything comes after its blows, or needs to know how it began.
+    /// Whether anything that comes after its blows needs to know how it began.
     pub has_sequel: bool,
     /// Whether anything in its `then` is for those that it landed on.
     pub marks_targets: bool,
@@ -131,7 +131,8 @@ impl Entry {
                 || action.cooldown.is_some()
                 || !action.cost.is_empty(),
             has_effects: action.heal.is_some() || !action.gain.is_empty() || !action.set.is_empty(),
-            has_sequel: inner().next().is_some() || action.again.is_some(),
+            has_sequel: inner().next().is_some()
+                || action.again.is_some_and(|again| again.number() != Some(1.0)),
             marks_targets: action.then.iter().any(|it| it.target == Some(Target::Same)),
             looks_beside: beside.map(|inner| inner.fallen).max(),
             inherits_roll: leader.is_some_and(|leader| {

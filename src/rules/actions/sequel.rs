@@ -1,7 +1,5 @@
 //! What an action remembers for its `on_hit`, its `then` and its `again`.
 
-use smallvec::SmallVec;
-
 use super::Pending;
 use super::candidates::beside;
 use super::repertoire::Entry;
@@ -14,8 +12,8 @@ pub(super) struct Sequel {
     /// The first of that list that has not had its chance.
     pub next: u32,
     pub is_for_a_blow: bool,
-    pub landed: SmallVec<[Seat; 2]>,
-    pub beside: SmallVec<[Seat; 2]>,
+    pub landed: Vec<Seat>,
+    pub beside: Vec<Seat>,
     pub party: Option<Seat>,
     pub locals: Locals,
 }
@@ -25,10 +23,10 @@ impl Sequel {
     #[inline]
     pub fn new(entry: &Entry, party: Option<Seat>, locals: Locals, fight: &Fight) -> Self {
         let beside = match entry.looks_beside.zip(fight.other()) {
-            Some((with_the_fallen, target)) => beside(target, with_the_fallen, fight).into(),
-            None => SmallVec::new(),
+            Some((with_the_fallen, target)) => beside(target, with_the_fallen, fight),
+            None => Vec::new(),
         };
-        let (next, landed) = (entry.followers.start, SmallVec::new());
+        let (next, landed) = (entry.followers.start, Vec::new());
         Self { entry: entry.index, next, is_for_a_blow: false, landed, beside, party, locals }
     }
 

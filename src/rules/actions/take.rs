@@ -11,19 +11,23 @@ use crate::extend::*;
 
 const ONE: Formula = Formula::constant(1.0);
 
-/// What those of an action's costs that are no plain numbers came to.
-type Costs = Vec<Formula>;
-
 /// How an action that can be taken would go.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Plan {
     pub entry: u32,
-    costs: Costs,
     /// It is meant for one target, and so aims again if that one is out.
     is_single: bool,
     /// The other party to the event that fired it, or fired the action that it follows.
     party: Option<Seat>,
-    /// What its `let` and its `damage_taken` came to as it was paid for.
+    /// Few actions have any of this.
+    worked_out: Option<Box<WorkedOut>>,
+}
+
+/// What an action's formulas came to before it was carried out.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+struct WorkedOut {
+    /// Those of its costs that are no plain numbers.
+    costs: Vec<Formula>,
     locals: Locals,
     parried: Option<Amount>,
 }
@@ -42,15 +46,9 @@ pub(super) fn consider<'g, F: DerefMut<Target = Fight<'g>>>(
         return;
     }
     fight.regard(&entry.attack);
-    let mut plan = Plan {
-        entry: entry.index,
-        costs: Costs::default(),
-        is_single: true,
-        party: setting.party,
-        locals: Locals::default(),
-        parried: None,
-    };
-    if !action.cost.is_empty() && !can_pay(entry, &mut plan.costs, fight) {
+    let mut plan =
+        Plan { entry: entry.index, is_single: true, party: setting.party, worked_out: None };
+    if !action.cost.is_empty() && !can_pay(entry, &mut plan, fight) {
         return;
     }
     let tailored;
@@ -69,11 +67,11 @@ pub(super) fn consider<'g, F: DerefMut<Target = Fight<'g>>>(
 }
 
 #[inline(always)]
-fn can_pay(entry: &Entry, costs: &mut Costs, fight: &mut Fight) -> bool {
+fn can_pay(entry: &Entry, plan: &mut Plan, fight: &mut Fight) -> bool {
     entry.action.cost.iter().all(|(&stat, &formula)| {
         let cost = fight.eval(formula);
         if formula.number().is_none() {
-            costs.push(Formula::constant(cost));
+            plan.worked_out.get_or_insert_default().costs.push(Formula::constant(cost));
         }
         Fight::reaches(fight.stat(fight.me(), stat), cost)
     })
@@ -126,14 +124,20 @@ fn pay_overheads(entry: &Entry, plan: &mut Plan, readiness: &mut Readiness, figh
     let action = &entry.action;
     fight.regard(&entry.attack);
     if action.lets.is_some() || entry.listed != Listed::Actions {
-        plan.locals = fight.bind(action.lets);
+        let locals = fight.bind(action.lets);
+        if locals != Locals::default() {
+            plan.worked_out.get_or_insert_default().locals = locals;
+        }
     }
-    plan.parried = action.damage_taken.map(|taken| fight.amount(taken));
+    if let Some(taken) = action.damage_taken {
+        plan.worked_out.get_or_insert_default().parried = Some(fight.amount(taken));
+    }
     if let Some(ready) = entry.limit.and_then(|at| readiness.0.get_mut(at)) {
         ready.uses.as_mut().map(Count::spend);
         ready.wait = action.cooldown.map_or(0, |cooldown| fight.count(cooldown) + 1);
     }
-    let mut worked_out = plan.costs.iter().filter_map(|cost| cost.number());
+    let mut worked_out =
+        plan.worked_out.iter().flat_map(|it| &it.costs).filter_map(|cost| cost.number());
     for (&stat, cost) in &action.cost {
         let cost = cost.number().or_else(|| worked_out.next()).unwrap_or(0.0);
         fight.gain(fight.me(), Attribute::Stat(stat), -cost);
@@ -151,24 +155,23 @@ pub(super) fn carry_out(
     afterwards: impl FnOnce(&mut Fight),
 ) {
     let (action, Some(&foremost)) = (&entry.action, targets.first()) else { return };
+    let (none, worked_out) = (Locals::default(), plan.worked_out.as_deref());
+    let locals = worked_out.map_or(&none, |it| &it.locals);
     if let Some(lets) = action.lets {
-        fight.recall(&plan.locals);
+        fight.recall(locals);
         Rolled::log(action, lets, fight);
     }
     fight.regard(&entry.attack);
     let first = match targets {
         [only] if action.times == ONE => Some(*only),
-        _ => queue_volleys(
-            entry,
-            (targets, plan.is_single && targets.len() == 1),
-            &plan.locals,
-            fight,
-        ),
+        _ => queue_volleys(entry, (targets, plan.is_single && targets.len() == 1), locals, fight),
     };
     if entry.has_sequel {
         fight.face(foremost);
-        let sequel = Sequel::new(entry, plan.party, plan.locals.clone(), fight);
+        let sequel = Sequel::new(entry, plan.party, locals.clone(), fight);
         fight.queue(Pending::Sequel(sequel));
+    } else if action.again.is_some() {
+        fight.queue(Pending::Again(entry.index));
     }
     afterwards(fight);
     if first.is_none() {
@@ -178,7 +181,7 @@ pub(super) fn carry_out(
         fight.face(target);
         !strike(entry, &entry.attack, fight)
     });
-    if let Some(to) = plan.parried.filter(|_| !is_in_vain)
+    if let Some(to) = worked_out.and_then(|it| it.parried).filter(|_| !is_in_vain)
         && let Some(from) = fight.set_incoming_damage(to).filter(|&from| from != to)
     {
         fight.log(|fight| Parried { name: fight.who(fight.me()), from, to });

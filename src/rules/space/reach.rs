@@ -34,13 +34,17 @@ impl Space for Board {
         if budget == 0 {
             return;
         }
-        let there = target.filter(|&target| target != me).map(|target| self.place(target, fight));
+        let target = target.filter(|&target| target != me);
+        let there = target.map(|target| self.place(target, fight));
         let goal = there.zip(Span::of(self, offer, fight));
         let will_do =
             |&place: &_| goal.is_none_or(|(there, span)| span.reaches(self, place, there));
         if fight.key::<Stand>(me).is_some() || !will_do(&self.place(me, fight)) {
             let survey = Survey::new(self, budget, fight);
-            fight.face(target.unwrap_or(me));
+            match target {
+                Some(target) => fight.face(target),
+                None => fight.face_nobody(),
+            }
             if let Some(place) =
                 best_place(self, survey.places.iter().copied().filter(will_do), fight)
             {

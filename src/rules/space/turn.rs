@@ -64,7 +64,7 @@ fn close_in(board: &Board, fight: &mut Fight) {
     }
     let survey = survey(board, fight);
     let nearest = survey.nearest_to_enemies(fight);
-    fight.face(me);
+    fight.face_nobody();
     match best_place(board, nearest.into_iter(), fight) {
         Some(place) => {
             note_stuck(board, false, fight);

@@ -30,6 +30,7 @@ struct Immune(Arc<[StatusId]>);
 type Known<'w> = Definitions<'w, Status>;
 type Bearers<'w> = Others<'w, &'static mut Bearing>;
 
+const IMMUNITIES: Capability = Capability::new("immune");
 const BORNE_FROM_START: Capability = Capability::new("statuses from the start");
 
 /// Some status soaks blows, ticks as a turn begins, ticks as a round ends, is linked, and ends with
@@ -62,9 +63,10 @@ pub(super) fn register(rules: &mut Rules) {
         .system_if(TURN_TICKS, Phase::End, ticks::end_turn)
         .system_if(LINKS, Phase::End, links::review)
         .system_if(FIGHT_LONG, Phase::Close, ticks::end_fight);
-    rules
-        .component::<Immune>("immune")
-        .link(|immune, linker| immune.0.iter().for_each(|&status| linker.mention(status)));
+    rules.component::<Immune>("immune").link(|immune, linker| {
+        linker.can(IMMUNITIES);
+        immune.0.iter().for_each(|&status| linker.mention(status));
+    });
 }
 
 fn is_immune(
@@ -73,7 +75,7 @@ fn is_immune(
     immune: &mut Others<&Immune>,
     fight: &mut Fight,
 ) -> bool {
-    immune.any(fight, seat, |immune| immune.0.contains(&status))
+    fight.anyone_can(IMMUNITIES) && immune.any(fight, seat, |immune| immune.0.contains(&status))
 }
 
 fn bear_from_start(
