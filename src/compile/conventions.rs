@@ -36,6 +36,8 @@ impl Capability {
     pub const HEED_LEAVING: Self = Self::new("heed leaving");
     /// See [`HEED_LEAVING`](Self::HEED_LEAVING).
     pub const HEED_ARRIVING: Self = Self::new("heed arriving");
+    /// It has cards that its enemies cannot see as they choose, and answers [`NamedMoment::IMAGINED`].
+    pub const KEEP_SECRETS: Self = Self::new("keep secrets");
     /// A player gives the survivor's orders at a prompt.
     pub const TAKE_ORDERS: Self = Self::new("take orders");
 
@@ -55,6 +57,8 @@ impl NamedMoment {
     pub const WATCHED: Self = Self("watched");
     /// I am one of a party that has won an encounter, and that encounter has a `rest`.
     pub const REST: Self = Self("rest");
+    /// An enemy is trying out a future. What it cannot see of me is to be drawn anew.
+    pub const IMAGINED: Self = Self("imagined");
     /// I am about to take a step on a map.
     pub const LEAVING: Self = Self("leaving");
     /// I have just taken one.

@@ -1,6 +1,5 @@
 //! Sections of named tables that a mechanic brings, such as `[status.NAME]` and `[action.NAME]`.
 
-use std::any::TypeId;
 use std::ops::Deref;
 use std::sync::Arc;
 
@@ -120,7 +119,7 @@ pub(crate) struct Section {
     pub lends: bool,
     pub attack_keys: Option<&'static str>,
     pub(super) measures: bool,
-    pub(super) id: TypeId,
+
     pub(super) compile: fn(&mut Linker) -> Loaded,
 }
 
@@ -136,7 +135,7 @@ impl Section {
             lends: T::LENDS,
             attack_keys: T::ATTACK_KEYS,
             measures: T::MEASURES,
-            id: TypeId::of::<T>(),
+
             compile: compile::<T>,
         }
     }

@@ -6,7 +6,7 @@ use foldhash::HashSet;
 use super::{Evidence, Linker, Need, Side};
 use crate::base::source::Span;
 use crate::base::text::Name;
-use crate::engine::{Attack, Capabilities, Capability, ClassId, Reads, StatusId};
+use crate::engine::{Attack, Capabilities, Capability, ClassId, Gift, Reads, StatusId};
 use crate::formula::Stat;
 
 #[derive(Clone, Debug, Default)]
@@ -29,6 +29,8 @@ pub(crate) struct Demands {
     /// The statuses that can be put on someone, and the classes that can be summoned by someone.
     pub statuses: Vec<(StatusId, Side)>,
     pub summonses: Vec<(ClassId, Side)>,
+    /// The items that it can give.
+    pub gifts: Vec<Gift>,
     pub evidence: Evidence,
 }
 
@@ -60,6 +62,7 @@ impl Demands {
         self.summonses
             .extend(status.summonses.iter().map(|&(class, side)| (class, bearer.then(side))));
         self.handed.extend_from_slice(&status.handed);
+        self.gifts.extend(&status.gifts);
         self.reads = self.reads.or(status.reads);
         self.capabilities.add_all(&status.capabilities);
         self.evidence.add(&status.evidence, bearer);

@@ -13,7 +13,7 @@ use serde::de::{self, Deserialize, Deserializer, Visitor};
 
 use super::{Damage, Definition, Named};
 use crate::engine::{
-    AttackKeys, Attribute, ClassId, Count, DamageType, Deck, Formula, Label, Lets, StatusId,
+    AttackKeys, Attribute, ClassId, Count, DamageType, Deck, Formula, Gift, Label, Lets, StatusId,
 };
 use crate::formula::Stat;
 
@@ -26,6 +26,8 @@ pub(super) const CLASS: &str = "$tiltyard::Class";
 pub(super) const DAMAGE_TYPE: &str = "$tiltyard::DamageType";
 pub(super) const DAMAGE: &str = "$tiltyard::Damage";
 pub(super) const ATTACK_KEYS: &str = "$tiltyard::AttackKeys";
+pub(super) const GIFT: &str = "$tiltyard::Gift";
+pub(super) const OR_TABLE: &str = "$tiltyard::OrTable";
 pub(super) const DECK: &str = "$tiltyard::Deck";
 pub(super) const LETS: &str = "$tiltyard::Lets";
 pub(super) const COUNTED: &str = "$tiltyard::Counted";
@@ -72,6 +74,34 @@ impl Formula {
     }
 }
 
+impl Formula {
+    /// For a `Deserialize` of your own that takes a table, or a formula that is `short` for one.
+    pub fn or_table<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
+        deserializer: D,
+        short: impl FnOnce(Self) -> T,
+    ) -> Result<T, D::Error> {
+        struct Either<F>(F);
+
+        impl<'de, T: Deserialize<'de>, F: FnOnce(Formula) -> T> Visitor<'de> for Either<F> {
+            type Value = T;
+
+            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+                Handle.expecting(f)
+            }
+
+            fn visit_u128<E: de::Error>(self, handle: u128) -> Result<T, E> {
+                Ok(self.0(Formula(handle as u64)))
+            }
+
+            fn visit_newtype_struct<D: Deserializer<'de>>(self, table: D) -> Result<T, D::Error> {
+                T::deserialize(table)
+            }
+        }
+
+        deserializer.deserialize_struct(OR_TABLE, &[], Either(short))
+    }
+}
+
 macro_rules! handles {
     ($($name:ident: $kind:expr, $make:expr, $schema:tt;)*) => {$(
         impl<'de> Deserialize<'de> for $name {
@@ -105,6 +135,7 @@ handles! {
     ClassId: CLASS, |index| ClassId(index as u32), { "type": "string" };
     DamageType: DAMAGE_TYPE, |index| DamageType(Stat(index as u16)), { "type": "string" };
             AttackKeys: ATTACK_KEYS, |index| AttackKeys(index as u32), { "type": "object" };
+        Gift: GIFT, |index| Gift(index as u32), { "type": "string" };
     Deck: DECK, |index| Deck(Stat(index as u16)), { "type": "string" };
     Lets: LETS, |index| Lets(index as u32),
         { "type": "object", "additionalProperties": { "type": ["number", "string", "boolean"] } };

@@ -92,7 +92,10 @@ impl Linker {
         self.demands.capabilities.add_all(&others);
         let (name, provides) =
             (name.map(|name| self.label(name.as_str())), std::mem::take(&mut self.provides));
-        (parts, Holding { name, switch: None, status: None, provides, capabilities })
+        (
+            parts,
+            Holding { name, switch: None, is_gift: false, status: None, provides, capabilities },
+        )
     }
 
     /// Gives every fighter a holder of these keys, which can be switched on.

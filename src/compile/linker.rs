@@ -13,7 +13,7 @@ use crate::base::error::{Diagnostic, Problems};
 use crate::base::source::Span;
 use crate::base::text::{Name, grouped};
 use crate::engine::{
-    ClassId, Deck, Formula, Label, Program, Rulebook, Sheet, StatusId, Team, Traits,
+    ClassId, Deck, Formula, Gift, Label, Program, Rulebook, Sheet, StatusId, Team, Traits,
 };
 use crate::formula::{Expr, Nesting, Party, Stat, Trait, Variable};
 use crate::input::document::{Library, Node, Value};
@@ -23,6 +23,7 @@ pub(super) enum Held {
     Formula(Formula),
     Status(StatusId),
     Class(ClassId),
+    Gift(Gift),
     Stat(Stat, Span),
 }
 
@@ -114,7 +115,6 @@ impl Linker {
 
     /// Compiles every definition in the sections that `rules` registered.
     pub(crate) fn new(rules: Rules, library: Library, problems: Problems) -> Self {
-        let rules = rules.among(&library);
         let mut linker = Self {
             rules: rules.clone(),
             library,
@@ -131,7 +131,8 @@ impl Linker {
             functions: Arc::default(),
             tags: Default::default(),
             spaces: Vec::new(),
-            label_spans: HashMap::default(),
+            gifts: Default::default(),
+            extra_cards: Vec::new(),
             lints: Default::default(),
             readers: Default::default(),
             recovery: Default::default(),
@@ -231,6 +232,7 @@ impl Linker {
                     self.demands.statuses.push((status, scope.target.unwrap_or(Side::Own)))
                 }
                 Held::Class(class) => self.demands.summonses.push((class, Side::Own)),
+                Held::Gift(gift) => self.demands.gifts.push(gift),
                 Held::Stat(stat, span) => self.readers.see_named(stat, span),
             }
         }

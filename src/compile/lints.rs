@@ -169,7 +169,7 @@ impl Linker {
                     };
                     reads.filter_map(stat).collect()
                 }
-                Held::Status(_) | Held::Class(_) => continue,
+                Held::Status(_) | Held::Class(_) | Held::Gift(_) => continue,
             };
             for stat in stats {
                 self.lints.dormant.entry(stat).or_insert_with(|| (section, name.clone()));

@@ -1,6 +1,7 @@
 //! From a key's value in a file to a component: reading it, compiling its formulas, and noting
 //! what they need and what they can do.
 
+mod cards;
 pub(crate) mod conventions;
 mod definition;
 mod demands;
@@ -8,6 +9,7 @@ mod dice_columns;
 mod dice_stats;
 mod evidence;
 mod functions;
+mod gifts;
 mod handles;
 mod holder;
 mod keys;
@@ -27,7 +29,7 @@ mod triggers;
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 pub(crate) use self::definition::Section;
 pub use self::definition::{Definition, Definitions, Named};
@@ -51,9 +53,9 @@ pub use self::spaces::Site;
 use crate::base::error::Problems;
 use crate::base::source::Span;
 use crate::base::text::Name;
-use crate::engine::{Formula, Label, HolderTemplate, Lent, Loaded, Provision, Rulebook, Sheet, Spaces};
+use crate::engine::{Formula, HolderTemplate, Lent, Loaded, Provision, Rulebook, Sheet, Spaces};
 use crate::formula::Stat;
-use crate::input::document::{Library, Table};
+use crate::input::document::{Field, Library, Table};
 
 /// What a mechanic's [`link`](crate::extend::Mechanic::link) function works with while one of its
 /// components is loaded.
@@ -78,8 +80,10 @@ pub struct Linker {
     functions: Arc<[Function]>,
     tags: Tags,
     spaces: Spaces,
-    /// Where each label was last written.
-    label_spans: HashMap<Label, Span>,
+    /// What each [`Gift`](crate::extend::Gift) names: its section, and its place there.
+    gifts: IndexSet<(&'static str, usize)>,
+    /// The cards that anyone who has cards may come by.
+    pub(crate) extra_cards: Vec<Field>,
     pub(crate) lints: Lints,
     readers: Readers,
     recovery: Recovery,

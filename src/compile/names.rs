@@ -173,6 +173,7 @@ impl Linker {
                 ));
             }
             [_] => {}
+            _ if self.offered().any(|offered| offered == name) => {}
             [family, name] if fold(family) == "takes" && !self.is_family("takes") => {
                 _ = self.damage_type(name)?
             }

@@ -54,8 +54,12 @@ impl Reader<'_> {
         let (handle, held, scope) = match kind {
             handles::LABEL => {
                 let label = linker.label(node.name()?.as_str());
-                linker.label_spans.insert(label, node.span.clone());
+                linker.rulebook.label_spans.insert(label, node.span.clone());
                 return Ok(label.0.into());
+            }
+            handles::GIFT => {
+                let gift = linker.gift(&["item"], node)?;
+                (gift.0.into(), Held::Gift(gift), None)
             }
             handles::ATTACK_KEYS => return Ok(linker.attack_keys(node.table()?).0.into()),
             handles::STATUS => {
@@ -278,12 +282,15 @@ impl<'de> Deserializer<'de> for Reader<'_> {
                 let fields = fields.iter().map(|field| (field.name.as_str(), field));
                 visitor.visit_map(Fields { fields, value: None, linker: self.linker })
             }
+            handles::OR_TABLE if self.node.table().is_ok() => visitor.visit_newtype_struct(self),
             handles::DAMAGE if let Ok(table) = self.node.table() => {
                 visitor.visit_map(de::value::MapDeserializer::new(self.parts(table)?.into_iter()))
             }
             handles::FORMULA
             | handles::DAMAGE
             | handles::DECK
+            | handles::OR_TABLE
+            | handles::GIFT
             | handles::ATTACK_KEYS
             | handles::COUNT
             | handles::LABEL

@@ -7,16 +7,17 @@ use std::sync::Arc;
 
 use bevy_ecs::component::Mutable;
 use bevy_ecs::prelude::*;
+use indexmap::IndexSet;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::de::DeserializeOwned;
 
 use super::{Definition, Linker, Scope, Section};
 use crate::base::text::Name;
 use crate::engine::{
-    Capability, Combatant, ComponentType, Condition, CustomPolicy, Fight, Gauges, HolderTemplate, Move, Offer, Profile,
-    Phase, RuleSystem, SystemSpec, Value,
+    Capability, Combatant, ComponentType, Condition, CustomPolicy, Fight, Gauges, HolderTemplate,
+    Move, Offer, Phase, Profile, RuleSystem, SystemSpec, Value,
 };
-use crate::input::document::{Library, Node};
+use crate::input::document::Node;
 
 type MakeDefault = fn() -> Arc<dyn Value>;
 type Build = Arc<dyn Fn(&Node, &mut Linker) -> Option<Arc<dyn Value>> + Send + Sync>;
@@ -32,8 +33,8 @@ pub struct Rules {
     mechanics: Arc<Vec<Registration>>,
     sections: Vec<Section>,
     policies: Vec<(&'static str, CustomPolicy)>,
-    /// The sections that the files at hand have nothing in.
-    empty: Vec<TypeId>,
+    /// The keys that some mechanics need, and that the files at hand do not have.
+    absent: Vec<&'static str>,
     is_reference: bool,
 }
 
@@ -55,8 +56,8 @@ pub(crate) struct Registration {
     pub on_fighters: bool,
     pub on_items: bool,
     pub on_attacks: bool,
-    /// The section without which it does not exist.
-    pub only_with: Option<(&'static str, TypeId)>,
+    /// The key without which it does not exist.
+    pub only_with: Option<&'static str>,
     pub(super) check: Option<Check>,
     /// Everyone gets this mechanic, by this function, once anyone can bring in the section.
     pub common: Option<(&'static str, MakeDefault)>,
@@ -103,7 +104,7 @@ impl Rules {
             mechanics: Arc::default(),
             sections: Vec::new(),
             policies: Vec::new(),
-            empty: Vec::new(),
+            absent: Vec::new(),
             is_reference: false,
         }
     }
@@ -136,6 +137,9 @@ impl Rules {
             profile: Profile::new::<T>(key),
             ..Registration::keyless(key)
         };
+        if self.find(key).is_some() {
+            self.release(key);
+        }
         let replaced = self.find(key);
         let mechanics = Arc::make_mut(&mut self.mechanics);
         let place = replaced.inspect(|&at| _ = mechanics.remove(at)).unwrap_or(mechanics.len());
@@ -177,6 +181,7 @@ impl Rules {
 
     /// Makes `[SECTION.NAME]` tables valid in any file, each read as a `T`.
     pub fn section<T: Definition>(&mut self) -> &mut Self {
+        self.release(T::SECTION);
         self.sections.retain(|section| section.name != T::SECTION);
         self.sections.push(Section::of::<T>());
         self
@@ -186,29 +191,35 @@ impl Rules {
         &self.mechanics
     }
 
-    /// These rules, without the mechanics whose sections a library has nothing in.
-    pub(super) fn among(mut self, library: &Library) -> Self {
-        let is_filled = |id| {
-            let mut sections = self.sections.iter().filter(|section| section.id == id);
-            sections.any(|section| library.entries(section.name).next().is_some())
-        };
-        let needed = self.mechanics.iter().filter_map(|mechanic| Some(mechanic.only_with?.1));
-        self.empty = needed.filter(|&id| !is_filled(id)).collect();
+    /// These rules, without the mechanics that need a key which is not `written`.
+    pub(crate) fn where_only(mut self, is_written: impl Fn(&str) -> bool) -> Self {
+        self.absent = self.needed_keys().filter(|key| !is_written(key)).collect();
         self
     }
 
+    /// Each key that some mechanics exist only with, once.
+    pub(crate) fn needed_keys(&self) -> impl Iterator<Item = &'static str> + use<> {
+        let keys: IndexSet<_> = self.mechanics.iter().filter_map(|it| it.only_with).collect();
+        keys.into_iter()
+    }
+
+    /// A key that is registered anew is its new owner's, and brings no other mechanics with it.
+    fn release(&mut self, key: &str) {
+        Arc::make_mut(&mut self.mechanics).retain(|it| it.only_with != Some(key) || it.key == key);
+    }
+
     pub(super) fn is_awake(&self, mechanic: &Registration) -> bool {
-        mechanic.only_with.is_none_or(|section| !self.empty.contains(&section.1))
+        mechanic.only_with.is_none_or(|key| !self.absent.contains(&key))
     }
 
     pub(crate) fn awake(&self) -> impl Iterator<Item = &Registration> + Clone {
         self.mechanics.iter().filter(|mechanic| self.is_awake(mechanic))
     }
 
-    /// What to do about a key that would be one, if its section had anything in it.
+    /// What to do about a key that would be one, if the files had what it needs.
     pub(super) fn dormant_hint(&self, key: &str) -> Option<String> {
         let mechanic = self.mechanics.iter().find(|it| it.key == key && it.build.is_some())?;
-        Some(format!("it is a key only where there is a `[{}]`", mechanic.only_with?.0))
+        Some(format!("it is a key only in a scenario that has `{}`", mechanic.only_with?))
     }
 
     pub(crate) fn sections(&self) -> &[Section] {
@@ -372,6 +383,11 @@ impl<T: Component + Clone> Mechanic<'_, T> {
         self
     }
 
+    /// Makes the key valid on an action, and nowhere else.
+    pub fn attacks_only(self) -> Self {
+        self.on_attacks().fighters_only().items_only()
+    }
+
     /// Refuses the key on items.
     pub fn fighters_only(self) -> Self {
         self.registration.on_items = false;
@@ -391,10 +407,11 @@ impl<T: Component + Clone> Mechanic<'_, T> {
         self
     }
 
-    /// Has it exist only in a scenario that defines a `D`. Elsewhere its key, and any names that it
-    /// offers, are free for stats and columns.
-    pub fn only_with<D: Definition>(self) -> Self {
-        self.registration.only_with = Some((D::SECTION, TypeId::of::<D>()));
+    /// Has it exist only in a scenario that has some key: at the top of a file, or on a class, a
+    /// character or an encounter. Elsewhere its own key, and any names that it offers, are free for
+    /// stats and columns.
+    pub fn only_with(self, key: &'static str) -> Self {
+        self.registration.only_with = Some(key);
         self
     }
 

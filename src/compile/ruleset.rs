@@ -3,10 +3,12 @@
 use std::ops::Deref;
 use std::sync::Arc;
 
+use indexmap::IndexSet;
+
 use super::{Demands, Linker};
 use crate::base::text::Name;
 use crate::engine::{
-    Capabilities, Capability, Combatant, ComponentType, Condition, Derived, FighterTemplate,
+    Capabilities, Capability, Combatant, ComponentType, Condition, Derived, FighterTemplate, Gift,
     HolderTemplate, Item, Part, Reads, Rulebook, Ruleset, StatusId, SystemSpec,
 };
 use crate::formula::Stat;
@@ -38,11 +40,13 @@ struct Contents {
     reads: Reads,
     capabilities: Capabilities,
     summons: bool,
+    gifts: IndexSet<Gift>,
 }
 
 impl Contents {
     fn add(&mut self, demands: &Demands) {
         demands.statuses.iter().for_each(|(status, _)| self.statuses[status.index()] = true);
+        self.gifts.extend(&demands.gifts);
         self.reads = self.reads.or(demands.reads);
         self.capabilities.add_all(&demands.capabilities);
         self.summons |= !demands.summonses.is_empty();
@@ -78,6 +82,7 @@ impl Linker {
         self.defined.values().flatten().for_each(|demands| contents.add(demands));
         contents.reads = Reads { turn: true, trigger: true, surroundings: true, ..contents.reads };
         contents.summons = true;
+        contents.gifts.extend((0..self.gifts.len() as u32).map(Gift));
         self.assemble(contents, true)
     }
 
@@ -102,6 +107,12 @@ impl Linker {
     }
 
     fn assemble(&mut self, mut contents: Contents, is_whole: bool) -> Ruleset {
+        // What is given may give more.
+        let mut stocked = 0;
+        while let Some(&gift) = contents.gifts.get_index(stocked) {
+            contents.add(&self.stock(gift, Self::MOST_GIVEN));
+            stocked += 1;
+        }
         let in_play = |status: StatusId| contents.statuses[status.index()];
         let lenders =
             self.lenders.iter().filter(|lender| lender.holding.status.is_none_or(in_play));

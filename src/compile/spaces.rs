@@ -8,7 +8,7 @@ use super::{Definition, Linker};
 use crate::base::error::Diagnostic;
 use crate::base::source::Span;
 use crate::base::text::fold;
-use crate::engine::{Label, Space};
+use crate::engine::{Label, Space, space_of};
 use crate::formula::{Party, Variable};
 
 /// A place in a file, for a mistake that shows only later.
@@ -16,15 +16,14 @@ use crate::formula::{Party, Variable};
 pub struct Site(Option<Span>);
 
 impl Linker {
-    /// Has fights take place in a space: those of one encounter, or else all that have no other.
-    pub fn add_space(&mut self, encounter: Option<u32>, space: impl Space) {
-        self.spaces.push((encounter, Arc::new(space)));
+    /// Has fights take place in a space: those of some encounters, or else all that have no other.
+    pub fn add_space(&mut self, encounters: Option<Range<u32>>, space: impl Space) {
+        self.spaces.push((encounters, Arc::new(space)));
     }
 
     /// The space of an encounter's fight, if it has one and that is an `S`.
     pub fn space<S: Space>(&self, encounter: u32) -> Option<Arc<S>> {
-        let of = |wanted| self.spaces.iter().find(move |space| space.0 == wanted);
-        let space = Arc::clone(&of(Some(encounter)).or_else(|| of(None))?.1);
+        let space = Arc::clone(space_of(&self.spaces, encounter)?);
         (space as Arc<dyn Any + Send + Sync>).downcast().ok()
     }
 
@@ -40,7 +39,7 @@ impl Linker {
 
     /// Where some bytes of a label's text were last written.
     pub fn site_in(&self, label: Label, bytes: Range<usize>) -> Site {
-        let span = self.label_spans.get(&label);
+        let span = self.rulebook.label_spans.get(&label);
         Site(span.map(|span| span.narrow(self.name(label).as_str(), bytes)))
     }
 

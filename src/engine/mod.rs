@@ -42,7 +42,7 @@ pub(crate) use capability::Capabilities;
 pub use capability::Capability;
 pub(crate) use clock::{Beat, Deadline, Limit, Pace, SharedClock, Term, TurnOrder};
 pub use fight::{Count, Fight, Imprint, Locals, Space, Traits};
-pub(crate) use fight::{CustomPolicy, Kind, Spaces};
+pub(crate) use fight::{CustomPolicy, Kind, Spaces, space_of};
 pub use fighter::{Aim, Attribute, Combatant, Health, Hidden, Item, NamedFlag, Stats};
 pub(crate) use fighter::{
     ComponentType, Counter, FighterTemplate, Grant, HolderTemplate, Holding, Part, Policy,
@@ -56,9 +56,9 @@ pub(crate) use profile::{Gauge, Profile, Subject};
 pub(crate) use rule::{Condition, Loaded, Lookup, SystemSpec};
 pub use rule::{Offers, Others, Parts, Rule, RuleSystem};
 pub use rulebook::{
-    AttackKeys, ClassId, DamageType, Deck, Formula, Label, Lent, Lets, Nature, StatusId,
+    AttackKeys, ClassId, DamageType, Deck, Formula, Gift, Label, Lent, Lets, Nature, StatusId,
 };
-pub(crate) use rulebook::{Derived, Makeup, Program, Reads, Rulebook, Team};
+pub(crate) use rulebook::{Derived, Makeup, Present, Program, Reads, Rulebook, Team};
 pub(crate) use ruleset::{Playbook, Ruleset};
 pub use seat::{Seat, Seats};
 

@@ -118,6 +118,21 @@ pub struct Lent {
     pub(crate) imprint: Vec<(Trait, Stat)>,
 }
 
+/// A field that names an item, for [`Fight::give`](crate::extend::Fight::give).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Gift(pub(crate) u32);
+
+/// What a [`Gift`] stands for: an item, a card or an action.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Present {
+    pub name: Name,
+    pub stats: Vec<(Stat, Formula)>,
+    /// A holder of its other keys, for each time that one fighter can be given it.
+    pub copies: Vec<Lent>,
+    /// If it can be a card: the stats that count all of a deck, and those of this kind in it.
+    pub card: Option<[Stat; 2]>,
+}
+
 #[derive(Debug)]
 pub(crate) struct Program {
     pub expr: Expr,
@@ -195,6 +210,10 @@ pub(crate) struct Rulebook {
     /// The name of each [`Stat`], in lower case.
     pub stats: IndexSet<Name>,
     pub labels: IndexSet<Name>,
+    /// Where each label was last written.
+    pub label_spans: IndexMap<Label, Span>,
+    /// By [`Gift`].
+    pub gifts: Vec<Present>,
     /// For each [`Lets`], its slots and their formulas, each after those that it reads.
     pub lets: Vec<Vec<(u16, Formula)>>,
     /// The name that each of those formulas has there.

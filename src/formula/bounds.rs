@@ -1,6 +1,7 @@
 //! What a formula can come to, judging by its text alone.
 
 use super::{Expr, Function, Operator, Variable};
+use crate::base::paper;
 
 /// The least and the most.
 pub(crate) type Bounds = [f64; 2];
@@ -48,6 +49,13 @@ impl Expr {
             Self::With(_, body) => of(body)?,
             Self::If(three) => join(&three[1..], f64::min, f64::max)?,
             Self::Call(Function::Clamp, three) => join(&three[1..], f64::min, f64::max)?,
+            Self::Call(Function::Floor, one) => of(&one[0])?.map(paper::floor),
+            Self::Call(Function::Ceil, one) => of(&one[0])?.map(paper::ceil),
+            Self::Call(Function::Round, one) => of(&one[0])?.map(paper::round),
+            Self::Call(Function::Pick, choices) => join(choices, f64::min, f64::max)?,
+            Self::Call(Function::Dice, two) => {
+                Operator::Multiply.bounds([0.0, of(&two[0])?[1]], of(&two[1])?)?
+            }
             Self::Call(Function::Min, arguments) => join(arguments, f64::min, f64::min)?,
             Self::Call(Function::Max, arguments) => join(arguments, f64::max, f64::max)?,
             _ => return None,

@@ -3,6 +3,7 @@
 mod actions;
 mod anger;
 mod boost;
+mod cards;
 pub(crate) mod cauldron;
 mod damage_taken;
 mod decks;
@@ -11,6 +12,7 @@ mod defense;
 mod drain_defender;
 pub(crate) mod fireballs;
 mod formulas;
+pub(crate) mod gifts;
 mod guard;
 mod melee;
 mod orders;
@@ -51,11 +53,14 @@ pub(crate) fn register(rules: &mut crate::extend::Rules) {
     restore::register(rules);
     space::register(rules);
     actions::register(rules);
+    cards::register(rules);
+    gifts::register(rules);
     anger::register(rules);
     boost::register(rules);
     sneak_attack::register(rules);
     fireballs::register(rules);
     melee::register(rules);
+    cards::register_last_resort(rules);
     space::register_last_resort(rules);
     cauldron::register(rules);
 }

@@ -1,11 +1,13 @@
 //! The keys of each mode, turned into a plan for a run.
 
+use std::sync::Arc;
+
 use serde::de::DeserializeOwned;
 
 use super::cast::Cast;
 use super::compile::text;
 use super::keys::KEYS;
-use super::{Encounter, Loader, Metrics, Mode, Plan, Scenario, chances, expectations};
+use super::{Encounter, Loader, Metrics, Mode, Plan, Scenario, chances, encounter, expectations};
 use crate::base::error::{Diagnostic, Result};
 use crate::base::text::Name;
 use crate::compile::{Definition, Linker, Named, Scope, Template};
@@ -25,7 +27,10 @@ impl Loader {
         let linker = &mut linker;
         let mode = self.mode(linker);
         let role = if mode == Some(Mode::Survival) { Role::Player } else { Role::Fighter };
+        let added = linker.extra_cards.len();
+        linker.extra_cards.extend(encounter::rewarded_cards(linker, self.list("encounter")));
         let mut cast = Cast::read(self, linker, role);
+        linker.extra_cards.truncate(added);
         let whole = cast.templates.len() == self.list("character").len();
         let plan = match mode.filter(|_| whole) {
             Some(Mode::Duel) => self.duels(linker, &mut cast),
@@ -254,8 +259,12 @@ impl Loader {
             }
             cast.found(linker, &"enemies".into(), &field.span);
             for node in field.node.items() {
-                encounters.extend(Encounter::read(linker, &self.top, cast, node));
+                let next = encounters.len() as u32 + 1;
+                encounters.extend(
+                    Encounter::read(linker, &self.top, cast, node, next).into_iter().flatten(),
+                );
             }
+            encounters.last_mut().into_iter().for_each(Encounter::make_last);
         }
         Some(Plan::Battle { encounters, recruits: cast.first_count })
     }
@@ -308,10 +317,14 @@ impl Plan {
                 if encounters.is_empty() {
                     cast.check_lineup(linker, characters.clone(), 1);
                 }
-                for (number, encounter) in (1..).zip(encounters) {
-                    let seats = characters.clone().chain(encounter.seats.clone().map(Seat));
-                    cast.check_fight(linker, seats.clone());
-                    cast.check_lineup(linker, seats, number);
+                let mut number = 1;
+                for repeats in encounters.chunk_by(|a, b| Arc::ptr_eq(&a.enemies, &b.enemies)) {
+                    for enemies in repeats[0].enemies.lineups() {
+                        let seats = characters.clone().chain(enemies);
+                        cast.check_fight(linker, seats.clone());
+                        cast.check_lineup(linker, seats, number);
+                    }
+                    number += repeats.len() as u32;
                 }
             }
             Self::Survival { .. } => {

@@ -135,7 +135,12 @@ fn template(
     linker.demands.evidence.no_health = no_health.map(|health| health.span.clone());
     linker.see_keys(keys);
     text(linker, keys, "description");
-    let own = linker.holder(keys, &[&CLASS_KEYS, more_keys].concat(), None);
+    let written_out = linker.with_cards_as_actions(keys);
+    let own = linker.holder(
+        written_out.as_ref().unwrap_or(keys),
+        &[&CLASS_KEYS, more_keys].concat(),
+        None,
+    );
 
     let carried = keys.enabled("inventory").into_iter().flat_map(Node::entries);
     if let Some(extra) = carried.clone().nth(MOST_ITEMS) {

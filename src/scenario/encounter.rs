@@ -1,108 +1,119 @@
-//! `[[encounter]]`: one of a party's fights in a row, and the rest after it.
+//! `[[encounter]]`: some of a party's fights in a row, and the rest and the reward after each.
 
-use std::ops::Range;
 use std::sync::Arc;
 
-use foldhash::HashMap;
-
-use super::cast::{Cast, MOST_CHARACTERS};
+use super::cast::Cast;
 use super::compile::text;
+use super::enemies::Enemies;
 use crate::base::error::Diagnostic;
-use crate::base::text::{Name, same_choice};
-use crate::compile::Linker;
+use crate::base::text::Name;
+use crate::compile::{Demands, Linker};
 use crate::engine::Lent;
 use crate::input::document::{Field, Node, Table, Value};
-use crate::narration::Role;
+use crate::rules::gifts::{REWARDS, Reward};
+
+/// The most fights in a row.
+const MOST_FIGHTS: u32 = 1_000;
 
 #[derive(Clone)]
 pub(crate) struct Encounter {
     pub title: Option<Name>,
-    pub seats: Range<u32>,
-    /// The actions that each of the party is lent afterwards.
-    pub rest: Option<Lent>,
+    pub enemies: Arc<Enemies>,
+    /// What each of the party is lent after a win, if anything happens then: the actions of a rest.
+    pub aftermath: Option<Lent>,
+    pub rests: bool,
+    pub reward: Option<Reward>,
 }
 
 impl Encounter {
+    /// One for each time that it is repeated.
     pub(super) fn read(
         linker: &mut Linker,
         top: &Table,
         cast: &mut Cast,
         node: &Node,
-    ) -> Option<Self> {
+        first: u32,
+    ) -> Option<Vec<Self>> {
         let table = linker.problems.keep(node.table())?;
-        table.check_keys(&["title", "enemies", "rest", "at", "map"], &mut linker.problems);
-        let enemies = groups(linker, table);
-        let enemies = linker.problems.keep(enemies)?;
-        if enemies.is_empty() {
-            let problem = Diagnostic::error("this encounter has no enemies").at(&node.span);
-            linker.problems.add(problem.hint("list their classes, as in `enemies = [\"ogre\", \"ogre\"]` or `enemies = { ogre = 2 }`"));
-        }
-        let start = cast.actors.len();
-        for (enemy, at) in enemies {
-            let class = Node::text(enemy.name.as_str(), &enemy.span);
-            let known = linker.library.find("class", &class);
-            let known = linker.problems.keep(known);
-            let count =
-                known.and_then(|_| linker.fixed_count(&enemy.node, MOST_CHARACTERS, "enemies"));
-            _ = (0..count.unwrap_or(0)).all(|_| {
-                cast.add_monster(linker, top, (&class, at.as_ref()), Role::Fighter).is_some()
-            });
-        }
-        // Those who share a name are numbered.
-        let mut counts: HashMap<Name, (u32, u32)> = HashMap::default();
-        cast.actors[start..]
-            .iter()
-            .for_each(|actor| counts.entry(actor.id.clone()).or_default().0 += 1);
-        for actor in &mut cast.actors[start..] {
-            if let Some((2.., seen)) = counts.get_mut(&actor.id) {
-                *seen += 1;
-                actor.name = format!("{} {seen}", actor.id.as_str()).into();
-            }
-        }
-        Some(Self {
-            title: text(linker, table, "title"),
-            seats: start as u32..cast.actors.len() as u32,
-            rest: table.enabled("rest").map(|actions| rest(linker, cast, actions)),
-        })
+        table.check_keys(
+            &["title", "enemies", "rest", "at", "map", "repeat", "reward"],
+            &mut linker.problems,
+        );
+        let times = table.get("repeat").map_or(Some(1), |times| repeats(linker, times))?;
+        let enemies = Enemies::read(linker, top, cast, node, first..first + times)?;
+        let reward = table.enabled("reward").and_then(|it| reward(linker, cast, it, times));
+        let rest = table.enabled("rest").map(|actions| rest(linker, actions));
+        let rests = rest.is_some();
+        let keys = rest.or_else(|| reward.as_ref().map(|_| Table::default()));
+        let aftermath = keys.map(|keys| linker.lender(&keys, &"rest".into(), None, None));
+        add_to_party(cast, &linker.take_demands());
+        let title = text(linker, table, "title");
+        Some(vec![
+            Self { title, enemies: Arc::new(enemies), aftermath, rests, reward };
+            times as usize
+        ])
+    }
+
+    /// A reward after the last fight could change nothing.
+    pub(super) fn make_last(&mut self) {
+        self.reward = None;
+        self.aftermath.take_if(|_| !self.rests);
     }
 }
 
-/// How many there are of each class, and where. An `at` can be beside the counts or under a class, or
-/// else the encounter's: one for all, or a table by class.
-fn groups(
-    linker: &mut Linker,
-    encounter: &Table,
-) -> Result<Vec<(Field, Option<Node>)>, Diagnostic> {
-    let mut all = Vec::new();
-    for group in encounter.enabled("enemies").into_iter().flat_map(Node::entries) {
-        let mut counts = group.counted()?;
-        let is_at = |field: &Field| {
-            let name = Node::text(field.name.as_str(), &field.span);
-            same_choice(field.name.as_str(), "at")
-                && linker.library.position("class", &name).is_none()
-        };
-        let beside = counts.iter().position(is_at).map(|at| counts.remove(at).node);
-        for mut count in counts {
-            let common = encounter.enabled("at");
-            let common =
-                common.and_then(|at| at.table().map_or(Some(at), |by| by.get(count.name.as_str())));
-            let mut at = beside.as_ref().or(common).cloned();
-            if let Ok(keys) = count.node.clone().table() {
-                keys.check_keys(&["count", "at"], &mut linker.problems);
-                at = keys.get("at").cloned().or(at);
-                count.node = keys
-                    .get("count")
-                    .cloned()
-                    .unwrap_or(Node { value: Value::Integer(1), ..count.node });
-            }
-            all.push((count, at));
-        }
-    }
-    Ok(all)
+fn repeats(linker: &mut Linker, times: &Node) -> Option<u32> {
+    let count =
+        times.number().filter(|it| it.fract() == 0.0 && (1.0..=MOST_FIGHTS.into()).contains(it));
+    let problem = || Diagnostic::error("this `repeat` is outside the limits").at(&times.span);
+    let count = count.ok_or_else(|| problem().hint("write a whole number from 1 to 1,000"));
+    linker.problems.keep(count).map(|count| count as u32)
 }
 
-/// Compiles a rest as actions that fire `on = "rest"`, and whose usual target is the actor.
-fn rest(linker: &mut Linker, cast: &mut Cast, actions: &Node) -> Lent {
+fn add_to_party(cast: &mut Cast, demands: &Demands) {
+    let party = cast.actors[..cast.characters].last().map_or(0, |last| last.template + 1);
+    cast.templates[..party].iter_mut().for_each(|template| template.demands.add(demands));
+}
+
+/// The actions among the rewards of some encounters, each of which is a card to one who has cards.
+pub(super) fn rewarded_cards(linker: &Linker, encounters: &[Node]) -> Vec<Field> {
+    let rewards = encounters.iter().filter_map(|encounter| encounter.table().ok()?.inner("reward"));
+    let is_in = |section, name| linker.library.position(section, name).is_some();
+    let actions = rewards
+        .flat_map(|reward| reward.list("from"))
+        .filter(|it| is_in("action", it) && !is_in("item", it));
+    actions.flat_map(|name| name.counted().unwrap_or_default()).collect()
+}
+
+fn reward(linker: &mut Linker, cast: &mut Cast, node: &Node, times: u32) -> Option<Reward> {
+    let hint = "write `reward = { offer = 2, from = [\"axe\", \"mail\"] }`";
+    let table = linker.problems.keep(node.table().map_err(|problem| problem.hint(hint)))?;
+    table.check_keys(&["offer", "from"], &mut linker.problems);
+    let mut from = Vec::new();
+    for name in table.list("from") {
+        let gift = linker.gift(&["item", "action"], name);
+        let gift = linker.problems.keep(gift)?;
+        if !from.contains(&gift) {
+            from.push(gift);
+            add_to_party(cast, &linker.stock(gift, times as usize));
+        }
+    }
+    let offer = table
+        .get("offer")
+        .map_or(Some(1), |offer| linker.fixed_count(offer, u32::MAX, "rewards"))?;
+    if !(1..=from.len()).contains(&(offer as usize)) {
+        let problem = Diagnostic::error(format!(
+            "this offers {offer} rewards, from {} different ones",
+            from.len()
+        ));
+        let hint = "offer at least 1, and no more than `from` lists";
+        linker.problems.add(problem.at(&table.get("offer").unwrap_or(node).span).hint(hint));
+    }
+    linker.can(REWARDS);
+    Some(Reward { offer: offer as usize, from: from.into() })
+}
+
+/// The keys of a rest: actions that fire `on = "rest"`, and whose usual target is the actor.
+fn rest(linker: &mut Linker, actions: &Node) -> Table {
     let resting = |action: &Node| {
         let found = linker.look_up("action", action);
         let (table, name) = linker.problems.keep(found)?;
@@ -113,10 +124,5 @@ fn rest(linker: &mut Linker, cast: &mut Cast, actions: &Node) -> Lent {
         Some(Node::from_table(keys, &table.span))
     };
     let list = Value::List(Arc::new(actions.entries().filter_map(resting).collect()));
-    let keys = Table::of("actions", Node::new(list, &actions.span));
-    let lent = linker.lender(&keys, &"rest".into(), None, None);
-    let demands = linker.take_demands();
-    let party = cast.actors[..cast.characters].last().map_or(0, |last| last.template + 1);
-    cast.templates[..party].iter_mut().for_each(|template| template.demands.add(&demands));
-    lent
+    Table::of("actions", Node::new(list, &actions.span))
 }

@@ -10,6 +10,7 @@ mod character;
 mod columns;
 mod compile;
 mod encounter;
+mod enemies;
 mod expectations;
 mod fit;
 mod keys;
@@ -212,7 +213,7 @@ impl Scenario {
         match &self.plan {
             Plan::Duel { duels } => duels.len() == 1 && position.clock.encounter == 1,
             Plan::Battle { encounters, .. } => {
-                encounters.len() <= 1 && encounters.iter().all(|one| one.rest.is_none())
+                encounters.len() <= 1 && encounters.iter().all(|one| one.aftermath.is_none())
             }
             Plan::Survival { .. } => false,
             Plan::Brew { .. } => true,
@@ -251,6 +252,23 @@ impl Scenario {
         let is_it =
             version.cast.iter().zip(policies()).all(|(actor, policy)| actor.policy == policy);
         if is_it { version } else { version.played_by(seats) }
+    }
+
+    /// The seats of those who have something that a team cannot see.
+    pub(crate) fn secretive_to(&self, team: u32) -> impl Iterator<Item = Seat> {
+        let has_secrets = |actor: &Actor| {
+            self.templates[actor.template].demands.capabilities.has(Capability::KEEP_SECRETS)
+        };
+        let anyone = if self.ruleset.capabilities.has(Capability::KEEP_SECRETS) {
+            &self.cast[..]
+        } else {
+            &[]
+        };
+        (0..)
+            .map(Seat)
+            .zip(anyone)
+            .filter(move |(_, actor)| actor.team != team && has_secrets(actor))
+            .map(|it| it.0)
     }
 
     /// The outcome in which a team wins, if it has one.

@@ -109,15 +109,29 @@ struct Inventor {
     outsiders: bool,
     /// Whether reactions chain. Everything that reacts then has few uses, so that they end.
     chain: bool,
+    map: bool,
+    cards: bool,
+
     is_crowded: bool,
 }
 
 impl Inventor {
     fn new(seed: u64, outsiders: bool) -> Self {
         let mut rng = Rng::with_seed(seed);
-        let [clock, provides, summons, policies, chain] =
-            [50, 25, 25, 35, 20].map(|percent| rng.u8(..100) < percent);
-        Self { rng, clock, provides, summons, policies, outsiders, chain, is_crowded: false }
+        let [clock, provides, summons, policies, chain, map, cards] =
+            [50, 25, 25, 35, 20, 25, 20].map(|percent| rng.u8(..100) < percent);
+        Self {
+            rng,
+            clock,
+            provides,
+            summons,
+            policies,
+            outsiders,
+            chain,
+            map,
+            cards,
+            is_crowded: false,
+        }
     }
 
     fn one(&mut self, options: &[&str]) -> String {
@@ -158,18 +172,27 @@ impl Inventor {
     }
 
     fn condition(&mut self, more: &[&str]) -> String {
-        let plain = ["chance(0.3)", "health < 3", "enemies > 1", "allies", "not status.red"];
+        let mut plain =
+            vec!["chance(0.3)", "health < 3", "enemies > 1", "allies", "not status.red"];
+        let spatial = ["moved", "terrain.bog", "most(enemies, distance(each, self)) > 1"];
+        plain.extend(spatial.into_iter().filter(|_| self.map));
+        plain.extend(
+            ["hand.size", "pile.ace + discards.size > 1"].into_iter().filter(|_| self.cards),
+        );
         self.formula(&plain, more, &["turn == 1", "round % 2", "encounter > 1"])
     }
 
     fn aim(&mut self) -> String {
-        let words = ["random", "first", "weakest", "strongest"];
-        self.formula(&words, &["target.might", "-target.status.red", "d2"], &["target.turn"])
+        let words =
+            &["random", "first", "weakest", "strongest", "nearest"][..4 + usize::from(self.map)];
+        self.formula(words, &["target.might", "-target.status.red", "d2"], &["target.turn"])
     }
 
     fn trigger(&mut self) -> String {
         let kinds = [BLOW_TRIGGERS, BLOW_TRIGGERS, OTHER_TRIGGERS, FALLEN_TRIGGERS, PLAIN_TRIGGERS];
-        let kind = self.rng.choice(kinds).unwrap();
+        let steps = self.map && self.rng.u8(..4) == 0;
+        let kind =
+            if steps { &["enemy leaves", "enemy enters"] } else { self.rng.choice(kinds).unwrap() };
         if self.rng.u8(..5) < 2 { String::new() } else { self.one(kind) }
     }
 
@@ -203,6 +226,7 @@ impl Inventor {
             one if in_parts => format!("{{ fire = {one}, ice = 1 }}"),
             all => all,
         };
+        let (map, cards) = (u8::from(self.map), u8::from(self.cards));
         let (always, is_choice) = (|is: bool| 100 * u8::from(is), u8::from(on.is_empty()));
         let rows = [
             (100, "name", self.one(&["\"jab\"", "\"hex\""])),
@@ -250,6 +274,13 @@ impl Inventor {
             (70 * u8::from(on.ends_with("struck")), "damage_taken", "\"blow - d2\"".into()),
             (10, "quiet", "true".into()),
             (25, "reveals", "true".into()),
+            (8 * u8::from(is_limited && !self.is_crowded), "give", "\"token\"".into()),
+            (40 * map, "range", self.one(&["2", "[1, 2]", "\"any\"", "0"])),
+            (20 * map, "area", self.one(&["{ burst = 1 }", "{ cone = 2 }", "{ line = 3 }"])),
+            (20 * map, "push", self.one(&["1", "-1", "\"d2\""])),
+            (10 * cards, "add_cards", "{ dud = 1 }".into()),
+            (10 * cards, "draw", "1".into()),
+            (10 * cards, "discard", "1".into()),
         ];
         self.table(&rows).replace("target.", if target == "self" { "0 + " } else { "target." })
     }
@@ -277,7 +308,9 @@ impl Inventor {
         rows.retain(|row| !self.chain || row.1 != "actions");
         rows.iter_mut().for_each(|row| row.0 /= 2);
         let lends = |on: &&str| rows.iter().any(|row| row.2.contains(&format!("on = \"{on}\"")));
-        let mut alert = [BLOW_TRIGGERS, OTHER_TRIGGERS, &["kill"]].concat().into_iter();
+        let mut alert = [BLOW_TRIGGERS, OTHER_TRIGGERS, &["kill", "enemy leaves", "enemy enters"]]
+            .concat()
+            .into_iter();
         let may_stun = !alert.any(|on| !["hurt", "damaged"].contains(&on) && lends(&on));
         let (is_separate, soaks_stacks) = (self.rng.u8(..6) == 0, self.rng.u8(..8) == 0);
         rows.extend([
@@ -361,6 +394,19 @@ impl Inventor {
             (40, "aim", self.aim()),
             (60, "initiative", self.amount(&["health"])),
             (12, "hidden", "true".into()),
+            (80 * u8::from(self.map), "move", self.one(&["1", "2", "\"d2\""])),
+            (30 * u8::from(self.map), "stand", self.one(&["\"distance\"", "\"might\""])),
+            (30 * u8::from(self.map), "range", "2".into()),
+            (
+                100 * u8::from(self.cards),
+                "cards",
+                self.one(&["{ ace = 2, dud = 1 }", "[\"trick\", \"ace\"]"]),
+            ),
+            (
+                80 * u8::from(self.cards),
+                "hand",
+                self.one(&["1", "2", "{ draw = 1, start = 1, keep = true, most = 2 }"]),
+            ),
             (20, "sneak_attack", self.amount(&[])),
             (12, "fireballs", "1".into()),
             (15, "defend_when", self.condition(&["target.health > health"])),
@@ -414,7 +460,23 @@ impl Inventor {
                     let listed = this.several(1..=2, Self::class_name);
                     let rest = ["[{ heal = \"d2\" }]", "[{ remove = \"red\" }, { set.mana = 2 }]"];
                     let rows = [
-                        (100, "enemies", this.one(&[&listed, &listed, "{ x = 2 }"])),
+                        (
+                            100,
+                            "enemies",
+                            this.one(&[
+                                &listed,
+                                &listed,
+                                "{ x = 2 }",
+                                "{ y = \"d2\" }",
+                                "{ one_of = [\"x\", \"z\"] }",
+                            ]),
+                        ),
+                        (15, "repeat", "2".into()),
+                        (
+                            40,
+                            "reward",
+                            "{ offer = 2, from = [\"token\", \"charm\", \"ace\"] }".into(),
+                        ),
                         (40, "rest", this.one(&rest)),
                     ];
                     this.table(&rows)
@@ -452,7 +514,29 @@ impl Inventor {
         }
         lines.push(format!("item.charm = {}", self.item()));
         let provided = "decks.luck = [0, 1, 1, 2], formulas.cut = \"d2 + (health > 2)\"";
-        lines.push(format!("class.base = {{ {} }}", if self.provides { provided } else { "" }));
+        let mut base = Vec::from_iter(self.provides.then_some(provided));
+        if self.map {
+            let is_zoned = self.is_crowded || self.rng.bool();
+            let grid = format!(
+                "grid = \"1.1b\\n.#11\\n1b11\\n1111\", neighbours = {}",
+                self.one(&["4", "6", "8"])
+            );
+            lines.push(format!(
+                "map = {{ {} }}",
+                if is_zoned { "zones = [\"1\", \"bog\", \"far\"]" } else { &grid }
+            ));
+            lines.push(
+                "terrain.bog = { symbol = \"b\", cost = 2, stats.might = 1, defense = 100 }".into(),
+            );
+            base.push("at = 1");
+        }
+        lines.push(format!("class.base = {{ {} }}", base.join(", ")));
+        lines.push(
+            "item.token.stats.might = 1\naction.ace.damage = 1\naction.dud.when = false".into(),
+        );
+        lines.extend(
+            self.cards.then(|| "action.trick = { damage = 1, exhaust = true, draw = 1 }".into()),
+        );
         let imp = [
             (100, "extends", "\"base\"".into()),
             (100, "health", self.one(&["1", "\"d2\"", "\"1 + source.level\""])),

@@ -206,3 +206,16 @@ fn fights_on_a_map() {
     assert_known("bridge.toml", &[("Guard", 0.575_800_283_260)], &[]);
     assert_known("lair.toml", &[("party", 0.232_554_754_095)], &[]);
 }
+
+#[test]
+fn a_deck_and_a_run_with_rewards() {
+    assert_known("deck.toml", &[("Hero", 0.502_435_442_243)], &[]);
+    assert_known("tower.toml", &[("hero", 0.361_970_674_231)], &[]);
+    let best = [("character.Hero.policy", "best")];
+    for (name, winner, known) in
+        [("deck.toml", "Hero", 0.842_265_727_143), ("tower.toml", "hero", 0.887_329_857_967)]
+    {
+        assert_odds(&open(name, &best), &[(winner, known)]);
+        assert_share(&sample(name, &best, 2_000), winner, known);
+    }
+}

@@ -123,7 +123,7 @@ impl Totals {
             encounters: encounters
                 .map(|one| EncounterTotals {
                     title: one.title.clone(),
-                    rested: one.rest.as_ref().map(|_| Wide::default()),
+                    rested: one.rests.then(Wide::default),
                     ..Default::default()
                 })
                 .collect(),

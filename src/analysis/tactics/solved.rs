@@ -21,13 +21,16 @@ pub(super) struct Solved {
 }
 
 impl Solved {
-    /// `None` if the game is beyond the budget.
+    /// `None` if the game is beyond the budget, or has a hand that the team cannot see.
     pub fn of(
         scenario: &Scenario,
         team: u32,
         budget: Budget,
         control: &Control,
     ) -> Result<Option<Self>> {
+        if Strategy::unseen(scenario).is_some() {
+            return Ok(None);
+        }
         match Self::solve(scenario, team, budget, control) {
             Ok(solved) => Ok(solved),
             Err(Stop::TooLarge(_)) => Ok(None),

@@ -57,6 +57,11 @@ impl Position {
         open.map(|decision| (step.actor, decision))
     }
 
+    /// Whether the next step is a question, which is asked even of the fallen and after a fight.
+    pub fn is_at_a_question(&self) -> bool {
+        self.agenda.last().is_some_and(Step::is_question)
+    }
+
     /// Roughly the memory that a copy takes.
     pub fn bytes(&self) -> usize {
         let steps = self.agenda.len() + self.deferred.len();

@@ -302,7 +302,8 @@ impl Bout {
         let clock = &self.position.clock;
         let is_undecided = self.attendance.teams_left() > 1 || clock.is_simultaneous();
         let can_act = |seat| self.attendance.is_standing(seat) || clock.outset(seat).is_some();
-        if self.position.decision().is_some_and(|(seat, _)| is_undecided && can_act(seat)) {
+        let is_due = |seat| is_undecided && can_act(seat) || self.position.is_at_a_question();
+        if self.position.decision().is_some_and(|(seat, _)| is_due(seat)) {
             self.progress = Progress::Waiting;
         }
     }
@@ -428,7 +429,9 @@ impl Bout {
     /// Drops the decision that the bout is waiting for, whose options may be out of date, and has
     /// the rules make their offers again.
     pub(crate) fn offer_again(&mut self) {
-        if let Some((chooser, _)) = self.position.decision() {
+        if let Some((chooser, _)) =
+            self.position.decision().filter(|_| !self.position.is_at_a_question())
+        {
             self.position.agenda.pop();
             self.position.agenda.push(Step::new(Moments::CHOICE, chooser));
             self.progress = Progress::Open;

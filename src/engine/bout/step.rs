@@ -75,6 +75,12 @@ impl Step {
         }
     }
 
+    /// Whether it is a decision among tasks, and no choice of a turn.
+    #[inline]
+    pub fn is_question(&self) -> bool {
+        self.moments.has(Moments::DECISION) && self.holder.is_some()
+    }
+
     /// Who enters in this step.
     #[inline]
     pub fn newcomers(&self) -> impl Iterator<Item = Seat> + use<> {

@@ -68,7 +68,7 @@ impl Fight<'_> {
     }
 
     #[inline(always)]
-    fn step_for(&self, task: BoxedTask) -> Step {
+    pub(super) fn step_for(&self, task: BoxedTask) -> Step {
         Step {
             target: self.other,
             holder: Some(self.holder),
@@ -83,6 +83,14 @@ impl Fight<'_> {
         if self.member(seat).is_some() {
             let (target, task) = (self.me, Some(BoxedTask::new(moment)));
             self.queue_step(Step { target, task, ..self.consequence(Moments::NAMED, seat) });
+        }
+    }
+
+    /// Between two steps: has the next be a moment for someone, if it stands.
+    pub(crate) fn announce_first(&mut self, moment: NamedMoment, seat: Seat) {
+        if self.is_standing(seat) {
+            let task = Some(BoxedTask::new(moment));
+            self.bout.position.agenda.push(Step { task, ..Step::new(Moments::NAMED, seat) });
         }
     }
 

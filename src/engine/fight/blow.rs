@@ -416,6 +416,12 @@ impl Fight<'_> {
         )
     }
 
+    /// Whether the blow under way is the first of its attack, and no [repeat](Attack::repeats).
+    #[inline]
+    pub fn is_first_blow(&self) -> bool {
+        self.blow().is_some_and(|blow| !blow.attack.repeat)
+    }
+
     /// Who strikes the blow under way, and at whom.
     #[inline]
     pub fn parties(&self) -> Option<(Seat, Seat)> {

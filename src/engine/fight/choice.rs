@@ -18,6 +18,11 @@ impl Fight<'_> {
         self.member(self.me).is_some_and(|member| member.policy == Policy::Played)
     }
 
+    /// Whether any policy but `list` makes a fighter's decisions.
+    pub fn has_a_policy(&self, seat: Seat) -> bool {
+        self.member(seat).is_some_and(|member| member.policy != Policy::List)
+    }
+
     /// Whether offers are being gathered for a policy, and not simply taken in order.
     #[inline]
     pub fn is_deciding(&self) -> bool {
@@ -161,6 +166,9 @@ impl Fight<'_> {
     pub(crate) fn habit(&mut self) -> Option<Move> {
         let (seat, decision) = self.bout.position.decision()?;
         let decision = decision.clone();
+        if self.bout.position.is_at_a_question() {
+            return decision.moves.into_iter().next();
+        }
         self.begin_step(Step::new(Moments::NONE, seat));
         self.act_as_engine();
         self.bout.now.aimed = decision.aimed;
@@ -248,7 +256,7 @@ impl Fight<'_> {
     }
 
     /// `None` if the answer must come from outside.
-    fn decide(&mut self, policy: Policy, moves: &[Move]) -> Option<Answer> {
+    pub(super) fn decide(&mut self, policy: Policy, moves: &[Move]) -> Option<Answer> {
         match policy {
             Policy::List => Some(Answer::Habit),
             Policy::Random => Some(Answer::Chance),
@@ -273,8 +281,8 @@ impl Fight<'_> {
         if self.bout.position.agenda.last().is_some_and(|next| next.moments.has(Moments::DECISION))
             && let Some((chooser, _)) = self.bout.position.decision()
             && self.bout.progress == Progress::Open
-            && self.can_act(chooser)
-            && !self.is_decided()
+            && (self.can_act(chooser) && !self.is_decided()
+                || self.bout.position.is_at_a_question())
         {
             self.bout.progress = Progress::Waiting;
         }

@@ -1,9 +1,11 @@
 //! Switching items and statuses on and off.
 
 use super::view::{Fight, Hook, Kind};
+use crate::base::error::Diagnostic;
+use crate::base::text::Name;
 use crate::engine::bout::{Moments, Potency, Step};
-use crate::engine::fighter::Holder;
-use crate::engine::rulebook::Lent;
+use crate::engine::fighter::{Attribute, Holder};
+use crate::engine::rulebook::{Gift, Lent};
 use crate::engine::seat::Seat;
 
 /// A switch's value while its holder waits to enter.
@@ -35,6 +37,39 @@ impl<'g> Fight<'g> {
         } else {
             self.take_back_bonuses(seat, holder as u16);
         }
+    }
+
+    /// Gives a fighter one more of something, for the rest of the run.
+    pub fn give(&mut self, seat: Seat, gift: Gift) {
+        let present = &self.rulebook.gifts[gift.0 as usize];
+        if let Some(deck) = present.card.filter(|[size, _]| self.stat(seat, *size) > 0.0) {
+            return deck.into_iter().for_each(|count| self.gain(seat, Attribute::Stat(count), 1.0));
+        }
+        self.as_fighter(seat, |fight| {
+            for &(stat, formula) in &present.stats {
+                let gain = fight.eval_to_keep(formula);
+                fight.gain(seat, Attribute::Stat(stat), gain);
+            }
+            match present.copies.iter().find(|copy| fight.stat(seat, copy.switch) == 0.0) {
+                Some(copy) => fight.lend(seat, copy, true),
+                None if present.copies.is_empty() => {}
+                None => {
+                    let (most, name) = (present.copies.len(), &present.name);
+                    let problem = format!(
+                        "one fighter is given `{name}` more than the limit of {most} times"
+                    );
+                    fight.stop(
+                        Diagnostic::error(problem)
+                            .hint("limit what gives it, with `uses` or `when`"),
+                    );
+                }
+            }
+        });
+    }
+
+    /// What a gift is called, for an event or a menu.
+    pub fn gift_name(&self, gift: Gift) -> Name {
+        self.rulebook.gifts[gift.0 as usize].name.clone()
     }
 
     /// As a holder's entrance begins. False if it was switched off again while it waited.
@@ -85,7 +120,7 @@ impl<'g> Fight<'g> {
     #[inline]
     pub fn is_lent(&self) -> bool {
         let holder = self.kind(self.me).and_then(|me| me.holders.get(usize::from(self.holder)));
-        holder.is_some_and(|holder| holder.switch.is_some())
+        holder.is_some_and(|holder| holder.switch.is_some() && !holder.holding.is_gift)
     }
 
     /// Whether the holder that has one of my hooks has a say at the moment being answered.

@@ -3,7 +3,7 @@
 use std::any::Any;
 
 use super::station::Caller;
-use super::view::{Fight, Space};
+use super::view::{Fight, Space, space_of};
 use crate::engine::bout::{Among, Cause, Circle, Offer};
 use crate::engine::fighter::Slot;
 use crate::engine::rulebook::{Formula, Nature};
@@ -27,15 +27,12 @@ impl<'g> Fight<'g> {
             && self.bout.position.verdict.is_none()
     }
 
-    /// That of this encounter, or else of the scenario.
     pub(super) fn space(&self) -> Option<&'g dyn Space> {
-        let position = &self.bout.position;
-        let of = |wanted| self.setting.spaces.iter().find(move |space| space.0 == wanted);
-        of(Some(position.clock.encounter)).or_else(|| of(None)).map(|space| &*space.1)
+        space_of(&self.setting.spaces, self.bout.position.clock.encounter).map(|space| &**space)
     }
 
     /// Whichever rule asks, the space acts as one and the same, and for no item or status.
-    fn ask<T>(&mut self, ask: impl FnOnce(&'g dyn Space, &mut Self) -> T) -> Option<T> {
+    fn ask_space<T>(&mut self, ask: impl FnOnce(&'g dyn Space, &mut Self) -> T) -> Option<T> {
         let (space, before) = (self.space()?, (self.caller, self.holder, self.other));
         (self.caller, self.holder) = (&Caller::ENGINE, 0);
         let answer = ask(space, self);
@@ -45,7 +42,8 @@ impl<'g> Fight<'g> {
 
     /// Calls `act` with this fight's [`Space`], if that is an `S`.
     pub fn with_space<S: Space, T>(&mut self, act: impl FnOnce(&S, &mut Self) -> T) -> Option<T> {
-        self.ask(|space, fight| Some(act((space as &dyn Any).downcast_ref()?, fight))).flatten()
+        self.ask_space(|space, fight| Some(act((space as &dyn Any).downcast_ref()?, fight)))
+            .flatten()
     }
 
     /// Where everyone is, if this fight has a [`Space`].
@@ -114,11 +112,11 @@ impl<'g> Fight<'g> {
     /// Whether the step that a fighter is taking has it in an offer's range here, and not at its
     /// other end.
     pub fn is_crossing(&mut self, offer: &Offer, seat: Seat) -> bool {
-        self.ask(|space, fight| space.is_crossing(fight, offer, seat)).unwrap_or(false)
+        self.ask_space(|space, fight| space.is_crossing(fight, offer, seat)).unwrap_or(false)
     }
 
     fn in_reach(&mut self, offer: &Offer, may_move: bool, mut seats: Seats) -> Seats {
-        self.ask(|space, fight| space.keep_in_reach(fight, offer, may_move, &mut seats));
+        self.ask_space(|space, fight| space.keep_in_reach(fight, offer, may_move, &mut seats));
         seats
     }
 
@@ -170,7 +168,7 @@ impl<'g> Fight<'g> {
         let Some(offer) = offer else { return Approach::InRange };
         let (may_move, queued) = (self.may_move(), self.bout.position.agenda.len());
         if self.cause() == Cause::Turn {
-            self.ask(|space, fight| {
+            self.ask_space(|space, fight| {
                 space.approach(fight, &offer, targets.first().copied(), may_move)
             });
         }
@@ -223,7 +221,7 @@ impl<'g> Fight<'g> {
         for centre in targets.clone() {
             let mut covered =
                 gather(admitted.iter().copied().filter(|seat| !targets.contains(seat)));
-            self.ask(|space, fight| space.keep_covered(fight, offer, centre, &mut covered));
+            self.ask_space(|space, fight| space.keep_covered(fight, offer, centre, &mut covered));
             targets.extend(covered);
         }
     }

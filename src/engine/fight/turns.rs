@@ -7,7 +7,7 @@ use super::view::Fight;
 use crate::base::amount::Amount;
 use crate::base::error::Diagnostic;
 use crate::dice::Dice;
-use crate::engine::bout::{BoxedTask, Effort, Interest, Moments, Progress, Step, Verdict};
+use crate::engine::bout::{BoxedTask, Effort, Interest, Means, Moments, Progress, Step, Verdict};
 use crate::engine::clock::{Beat, Clock, Limit, Pace, Rollers, Term, Tick, Turnout};
 use crate::engine::fighter::States;
 use crate::engine::rulebook::Reads;
@@ -48,7 +48,10 @@ impl Fight<'_> {
 
     #[inline(always)]
     fn begin_queued(&mut self, states: &States) {
-        let Some(step) = self.bout.position.agenda.pop() else { return };
+        let Some(mut step) = self.bout.position.agenda.pop() else { return };
+        if step.is_question() {
+            step = self.answered(step);
+        }
         let Step { moments, actor, holder, .. } = step;
         let is_prelude =
             moments.has(Moments::FIGHT_START) || moments == Moments::ENTER && holder.is_none();
@@ -112,7 +115,10 @@ impl Fight<'_> {
     pub(super) fn overwork(&mut self) {
         let (blows, latest) = (self.bout.effort.blows, self.bout.now.blow.attack.means);
         let (limit, hint) = if blows > Effort::MOST_BLOWS {
-            ("10,000 blows", "lower its `times` or `targets`, or have its `again` or its chain end")
+            (
+                "10,000 blows",
+                "lower its `times` or `targets`, or have its `again`, its chain or its free cards end",
+            )
         } else {
             (
                 "1,000,000 steps",
@@ -125,9 +131,15 @@ impl Fight<'_> {
         } else {
             format!(", the last by `{name}`")
         };
+        let problem =
+            Diagnostic::error(format!("more than the limit of {limit} in one turn{culprit}"));
+        let written = if let Means::Action(label) = latest {
+            self.rulebook.label_spans.get(&label)
+        } else {
+            None
+        };
         self.stop(
-            Diagnostic::error(format!("more than the limit of {limit} in one turn{culprit}"))
-                .hint(hint),
+            written.filter(|_| blows > 0).into_iter().fold(problem.hint(hint), Diagnostic::at),
         );
     }
 

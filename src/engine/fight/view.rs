@@ -1,6 +1,7 @@
 //! One bout, as one rule sees it, and all that was decided for it at load.
 
 use std::any::Any;
+use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
@@ -52,8 +53,15 @@ pub trait Space: Any + Send + Sync {
     fn picture(&self, fight: &Fight) -> Picture;
 }
 
-/// Each with the number of the one encounter that it is for, if it is for only one.
-pub(crate) type Spaces = Vec<(Option<u32>, Arc<dyn Space>)>;
+/// Each with the numbers of the encounters that it is for, if it is only for some.
+pub(crate) type Spaces = Vec<(Option<Range<u32>>, Arc<dyn Space>)>;
+
+/// That of an encounter, or else of the scenario.
+pub(crate) fn space_of(spaces: &Spaces, encounter: u32) -> Option<&Arc<dyn Space>> {
+    let own =
+        spaces.iter().find(|space| space.0.as_ref().is_some_and(|it| it.contains(&encounter)));
+    own.or_else(|| spaces.iter().find(|space| space.0.is_none())).map(|space| &space.1)
+}
 
 /// What all the bouts of a scenario have in common.
 #[derive(Clone)]

@@ -90,6 +90,8 @@ pub(crate) struct Holding {
     pub name: Option<Label>,
     /// The stat that switches it on, by being above 0. Without one it is always on.
     pub switch: Option<Stat>,
+    /// Whether it is switched on by being given, and is then an item like any other.
+    pub is_gift: bool,
     /// The status whose keys it has.
     pub status: Option<StatusId>,
     pub provides: Vec<(Stat, Provision)>,

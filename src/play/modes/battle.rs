@@ -17,7 +17,8 @@ impl Runner<'_> {
         let Some(encounter) = self.scenario.encounters().get(number as usize - 1) else {
             return bout.open(party);
         };
-        let enemies = encounter.seats.clone().map(Seat);
+        let enemies = encounter.enemies.draw(number, self.arena.fight());
+        let (enemies, bout) = (enemies.iter().copied(), self.arena.bout());
         bout.open(party.chain(enemies.clone()));
         if bout.record.log.is_some() {
             bout.tell(EncounterBegan { number, title: encounter.title.clone() });
@@ -45,7 +46,7 @@ impl Runner<'_> {
             .collect();
         let healths = party.iter().map(|seat| bout.members[seat.index()].health.current());
         let health: i128 = healths.map(|health| i128::from(health.hundredths().max(0))).sum();
-        let rest = encounter.rest.as_ref().filter(|_| goes_on);
+        let rest = encounter.aftermath.as_ref().filter(|_| goes_on);
         let is_resting = |rest: &&Lent| {
             party.iter().any(|seat| bout.stat(&bout.members[seat.index()], rest.switch) > 0.0)
         };
@@ -61,10 +62,12 @@ impl Runner<'_> {
                 room.health += i128::from(won) * health;
             }
             announce_victor(scenario, bout, outcome);
-            self.ledger
-                .appear_all(encounter.seats.start as usize..encounter.seats.end as usize, bout);
+            let is_enemy = |seat: &&Seat| encounter.enemies.seats.contains(&seat.0);
+            for &seat in bout.position.lineup.iter().filter(is_enemy) {
+                self.ledger.appear(seat.index(), bout.attendance.is_standing(seat));
+            }
             if let Some(rest) = rest.filter(|_| !party.is_empty()) {
-                self.rest(&party, rest);
+                self.recover(&party, encounter, rest);
                 return None;
             }
         }
@@ -77,14 +80,17 @@ impl Runner<'_> {
         Some(Ending::of(&bout.position, outcome, Some(fought as u32 - u32::from(!won))))
     }
 
-    /// Lends each of the party the actions of a rest, and has them taken.
-    fn rest(&mut self, party: &[Seat], rest: &Lent) {
+    /// Has the party take its reward, and lends each of them the actions of its rest.
+    fn recover(&mut self, party: &[Seat], encounter: &Encounter, rest: &Lent) {
         let fight = self.arena.fight();
         fight.dismiss_summonses();
         fight.go_on_afterwards();
-        fight.log(|_| Resting);
+        encounter.reward.iter().for_each(|reward| reward.present(fight));
         party.iter().for_each(|&seat| fight.lend(seat, rest, true));
-        party.iter().for_each(|&seat| fight.announce(NamedMoment::REST, seat));
+        if encounter.rests {
+            fight.log(|_| Resting);
+            party.iter().for_each(|&seat| fight.announce(NamedMoment::REST, seat));
+        }
     }
 }
 

@@ -32,7 +32,9 @@ impl Starts {
     /// Finds how each template starts, in an arena whose fighters have yet to enter.
     pub fn rehearse(scenario: &Scenario, arena: &mut Arena) -> Self {
         let mut known: Vec<Option<Start>> = scenario.templates.iter().map(|_| None).collect();
-        let (ruleset, mut budget, mut all_known) = (&scenario.ruleset, MOST_REHEARSALS, true);
+        // The first enemies are drawn before anyone enters, and so would be after a deal.
+        let mut all_known = scenario.encounters().first().is_none_or(|it| it.enemies.is_fixed());
+        let (ruleset, mut budget) = (&scenario.ruleset, MOST_REHEARSALS);
         for (seat, actor) in (0..).map(Seat).zip(&scenario.cast[..scenario.founders()]) {
             known[actor.template].get_or_insert_with(|| {
                 let is_character = seat.index() < scenario.characters;

@@ -13,7 +13,7 @@ use self::lookahead::Lookahead;
 use crate::base::control::Control;
 use crate::base::error::Result;
 use crate::engine::{Arena, Policy};
-use crate::play::solver::{Question, Stop};
+use crate::play::solver::{Question, Stop, Strategy};
 use crate::scenario::Scenario;
 
 /// Answers the decisions of one scenario's bouts. What it needs for that is made when first needed.
@@ -61,7 +61,7 @@ impl<'s> Planner<'s> {
 
     /// Hints for the decision that a bout waits for, if its team plays as well as it can from there.
     pub fn hints(&mut self, arena: &Arena) -> Result<Hints> {
-        if !self.is_too_large {
+        if !self.is_too_large && Strategy::unseen(self.scenario).is_none() {
             match self.best().chances(arena) {
                 Ok(chances) => return Ok(Hints { chances, is_exact: true }),
                 Err(Stop::Fault(error)) => return Err(error),

@@ -14,6 +14,7 @@ use super::risk::Risks;
 use super::timetable::Timetable;
 use super::walker::{Time, Wait};
 use crate::base::error::{Diagnostic, Result};
+use crate::base::text::Name;
 use crate::engine::Policy;
 use crate::scenario::Scenario;
 
@@ -68,6 +69,14 @@ impl Strategy {
                 .hint("give all teams but one another `policy`, such as \"lookahead\"")
                 .into());
         }
+        if let Some(name) = Self::unseen(scenario) {
+            let problem = format!(
+                "`best` would have to see the hand that `{name}` holds as its enemies choose"
+            );
+            return Err(Diagnostic::error(problem)
+                .hint("use `policy = \"lookahead\"`, which does not look")
+                .into());
+        }
         let teams = best.first().map(|&first| (first, best.get_index(1).copied()));
         Ok(teams.map(|teams| Self {
             prospects: Prospects::new(teams),
@@ -77,6 +86,17 @@ impl Strategy {
             solved: 0,
             has_habits: false,
         }))
+    }
+
+    /// Someone who has a secret from a team that plays its best. The solver sees everything.
+    pub fn unseen(scenario: &Scenario) -> Option<&Name> {
+        let is_best =
+            |seat: &usize| matches!(scenario.policy(*seat), Policy::Best | Policy::Played);
+        let mut teams =
+            (0..scenario.cast.len()).filter(is_best).map(|seat| scenario.cast[seat].team);
+        teams
+            .find_map(|team| scenario.secretive_to(team).next())
+            .map(|seat| &scenario.cast[seat.index()].name)
     }
 
     /// Has it value each decision's habit too, which is never chosen.

@@ -131,6 +131,7 @@ fn all_or_formula<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<F
 
 impl Definition for Action {
     const SECTION: &'static str = "action";
+    const OFFERS: &'static [&'static str] = &["hand", "pile", "discards"];
     const LETS: Option<&'static str> = Some("let");
 
     const ATTACK_KEYS: Option<&'static str> = Some("#keys");

@@ -75,7 +75,7 @@ impl Definition for Map {
         })
     }
 
-    /// An encounter's own map has the encounter's number for a name.
+    /// An encounter's own map is named by the numbers of its fights, as `3..4`.
     fn link(&mut self, name: &str, linker: &mut Linker) {
         let terrains = linker.definitions::<Terrain>();
         let laid_out = match (self.grid, &self.zones) {
@@ -88,8 +88,10 @@ impl Definition for Map {
         let options =
             places.map(|place| format!("move to {}", layout.name(place).as_str()).into()).collect();
         let (kept, site) = (Kept::new(linker), linker.site());
+        let encounters =
+            name.split_once("..").and_then(|(from, to)| Some(from.parse().ok()?..to.parse().ok()?));
         linker.add_space(
-            name.parse().ok(),
+            encounters,
             Board { layout, terrains, ground, neighbours, options, kept, site },
         );
     }

@@ -37,32 +37,37 @@ pub(super) fn register(rules: &mut Rules) {
     rules.section::<Terrain>().section::<Map>();
     rules
         .component::<At>("at")
-        .only_with::<Map>()
+        .only_with("map")
         .fighters_only()
         .link(|at, linker| at.site = linker.site())
         .check_fights(placing::check);
-    rules.component::<Move>("move").only_with::<Map>().scope(Scope::OWN).link(|speed, linker| {
+    rules.component::<Move>("move").only_with("map").scope(Scope::OWN).link(|speed, linker| {
         let stat = linker.stat("move");
         linker.provide(stat, speed.0);
     });
-    rules.component::<Stand>("stand").only_with::<Map>();
+    rules.component::<Stand>("stand").only_with("map");
     rules
         .component::<Range>("range")
-        .only_with::<Map>()
+        .only_with("map")
         .on_attacks()
         .scope(Scope::OWN)
         .link(Range::link);
-    let area = rules.component::<Area>("area").only_with::<Map>().on_attacks();
-    area.fighters_only().items_only().scope(Scope::OWN).link(Area::link);
-    let push = rules.component::<Push>("push").only_with::<Map>().on_attacks();
-    push.fighters_only()
-        .items_only()
+    rules
+        .component::<Area>("area")
+        .only_with("map")
+        .attacks_only()
+        .scope(Scope::OWN)
+        .link(Area::link);
+    rules
+        .component::<Push>("push")
+        .only_with("map")
+        .attacks_only()
         .scope(Scope::FIGHT.with(Scoped::Roll).with(Scoped::Dealt))
         .link(|_, linker| linker.can(PUSHES));
 
     rules
         .for_everyone("map")
-        .only_with::<Map>()
+        .only_with("map")
         .transparent()
         .offers("move")
         .offers("moved")
@@ -79,7 +84,7 @@ pub(super) fn register(rules: &mut Rules) {
 pub(super) fn register_last_resort(rules: &mut Rules) {
     rules
         .for_everyone("map")
-        .only_with::<Map>()
+        .only_with("map")
         .transparent()
         .system(Phase::Melee, turn::advance)
         .system(Phase::End, turn::end_turn)

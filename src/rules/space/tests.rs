@@ -145,7 +145,9 @@ fn without_a_map_its_names_are_the_users_own() {
     );
     assert_eq!(story.told().damage_by("A"), [15.0]);
     assert!(
-        duel(1, "actions = [{ range = 2 }]", "").error().contains("only where there is a `[map]`")
+        duel(1, "actions = [{ range = 2 }]", "")
+            .error()
+            .contains("only in a scenario that has `map`")
     );
 }
 

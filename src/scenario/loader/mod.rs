@@ -13,6 +13,7 @@ mod points;
 mod quantity;
 mod rewrite;
 mod rules_files;
+mod survey;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -82,6 +83,8 @@ pub struct Loader {
     /// The files that have been read, and those that are being read.
     read: Vec<(PathBuf, Take)>,
     reading: Vec<PathBuf>,
+    /// The keys that those have and that some mechanics need, for the tables that they include.
+    keys_to_come: Vec<&'static str>,
     /// Each file that includes another, and that other.
     includes: Vec<(PathBuf, PathBuf)>,
     /// Each file, by every path that it was asked for with.
@@ -113,6 +116,7 @@ impl Loader {
             files: Files::default(),
             read: Vec::new(),
             reading: Vec::new(),
+            keys_to_come: Vec::new(),
             includes: Vec::new(),
             paths: IndexSet::new(),
         };
@@ -243,9 +247,13 @@ impl Loader {
                 .hint("it reads `version = 1`; a later file needs a later tiltyard")
                 .into());
         }
+        let known_before = self.keys_to_come.len();
+        self.keys_to_come
+            .extend(self.rules.needed_keys().filter(|key| survey::has_key(&file, key)));
         for entry in file.list("include") {
             self.include(&Include::read(entry)?, folder, take)?;
         }
+        self.keys_to_come.truncate(known_before);
         self.remember(&source.text);
 
         let sections: Vec<_> = self.sections().collect();
@@ -366,14 +374,11 @@ impl Loader {
     pub(super) fn linker_for(&self, stats: Option<&[Name]>) -> Linker {
         self.without_notes(stats, |mut library| {
             let mut problems = self.problems.clone();
-            // An encounter's own map is one more of that section, named by the encounter's number.
-            for (number, encounter) in (1..).zip(self.list("encounter")) {
-                if let Some(map) = encounter.table().ok().and_then(|keys| keys.field("map")) {
-                    let map = Field { name: format!("{number}").into(), ..map.clone() };
-                    problems.keep(library.define("map", &map));
-                }
+            self.define_maps(&mut library, &mut problems);
+            let mut linker = Linker::new(self.rules_in_use(), library, problems);
+            if linker.has_cards() {
+                linker.extra_cards = self.added_cards();
             }
-            let mut linker = Linker::new(self.rules.clone(), library, problems);
             super::compile::check_definitions(&mut linker);
             linker.lints.read_of = self.watched_stat();
             linker

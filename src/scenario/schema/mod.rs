@@ -53,7 +53,9 @@ impl Rules {
             if let Some(Value::Object(keys)) =
                 own.get_mut("properties").filter(|_| section.attack_keys.is_some())
             {
-                for mechanic in self.mechanics().iter().filter(|mechanic| mechanic.on_attacks) {
+                for mechanic in
+                    self.mechanics().iter().filter(|it| it.on_attacks && !it.key.starts_with('#'))
+                {
                     keys.insert(mechanic.key.into(), adapted((mechanic.schema)(generator)));
                 }
             }
@@ -141,15 +143,24 @@ fn top_keys(generator: &mut SchemaGenerator) -> Keys {
         ("title", "Its name in reports.", text()),
         (
             "enemies",
-            "The class of each enemy, or a table of how many of each class.",
+            "The class of each enemy, a table of how many of each class, or `one_of` a list of such tables.",
             list(
-                json!({ "anyOf": [text(), named(json!({ "anyOf": [formula(), place.clone(), group] }))] }),
+                json!({ "anyOf": [text(), named(json!({ "anyOf": [formula(), place.clone(), group, { "type": "array" }] }))] }),
             ),
         ),
         (
             "at",
             "Where its enemies start on the map, or a table of that by class.",
             json!({ "anyOf": [place, named(place.clone())] }),
+        ),
+        ("repeat", "How many such fights come in a row.", json!({ "type": "integer" })),
+        (
+            "reward",
+            "After a win, some are offered and one is taken.",
+            table(keys([
+                ("offer", "How many different ones are drawn (1).", formula()),
+                ("from", "The names of items, cards and actions.", list(text())),
+            ])),
         ),
         ("map", "A map of its own, with the keys of `[map]`.", json!({ "type": "object" })),
         (

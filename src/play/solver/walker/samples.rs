@@ -4,7 +4,7 @@ use super::{State, Walker};
 use crate::base::amount::Amount;
 use crate::base::error::Result;
 use crate::dice::{Dice, Streams};
-use crate::engine::{Answer, Policy};
+use crate::engine::{Answer, NamedMoment, Policy};
 
 /// How one sampled future went for a team.
 pub(crate) struct Future {
@@ -53,6 +53,9 @@ impl Walker<'_> {
         let (runner, luck) = (&mut self.runner, streams.branch(number));
         runner.arena.bout().dice = streams.dice(number);
         runner.arena.bout().answer(Answer::Move(choice as usize));
+        for seat in runner.scenario.secretive_to(team) {
+            runner.arena.fight().announce_first(NamedMoment::IMAGINED, seat);
+        }
 
         // How far the clock had come when the future was last given dice.
         let (mut dealt_at, mut steps, mut ending) = (None, 0, None);

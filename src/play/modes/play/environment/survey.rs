@@ -63,7 +63,7 @@ impl<'s> Survey<'s> {
             _ if [one, other].iter().any(|seat| seat.index() >= founders) => true,
             _ if [one, other].iter().any(|seat| seat.index() < self.scenario.characters) => true,
             _ => {
-                let mut rooms = self.scenario.encounters().iter().map(|room| &room.seats);
+                let mut rooms = self.scenario.encounters().iter().map(|room| &room.enemies.seats);
                 rooms.any(|seats| seats.contains(&one.0) && seats.contains(&other.0))
             }
         }

@@ -1,0 +1,87 @@
+//! A card is an action that costs itself. This writes a fighter's `cards` out as such actions:
+//!
+//! ```toml
+//! { extends = "bash", again = true, cost = { "hand.bash" = 1, "discards.bash" = -1 } }
+//! ```
+
+use std::sync::Arc;
+
+use foldhash::HashSet;
+
+use super::Linker;
+use crate::base::error::Diagnostic;
+use crate::base::text::fold;
+use crate::formula::Stat;
+use crate::input::document::{Field, Node, Table, Value};
+
+impl Linker {
+    /// What stands for all kinds of card together, as in `hand.size`.
+    pub const SIZE: &str = "size";
+
+    /// The stat that counts the cards of a kind that a fighter starts each fight with.
+    pub fn in_deck(&mut self, card: &str) -> Stat {
+        self.stat(&format!("#.deck.{card}"))
+    }
+
+    pub(crate) fn has_cards(&self) -> bool {
+        self.rules.find("#card").is_some()
+    }
+
+    /// A fighter's keys, with an action for each card that it has or may come by, if it has any.
+    pub(crate) fn with_cards_as_actions(&mut self, keys: &Table) -> Option<Table> {
+        let deck = keys.enabled("cards").filter(|_| self.has_cards())?;
+        let (mut seen, mut actions) = (HashSet::default(), Vec::new());
+        let none =
+            |card: &Field| Field { node: Node::new(Value::Integer(0), &card.span), ..card.clone() };
+        let extras: Vec<_> = self.extra_cards.iter().map(none).collect();
+        let own = deck.counted().ok()?.into_iter().filter(|card| !card.node.is_false());
+        let mut all = Vec::new();
+        for card in own.chain(extras) {
+            if seen.insert(fold(card.name.as_str())) {
+                let action = self.card_as_action(&card);
+                actions.extend(self.problems.keep(action));
+            }
+            let mut one = Table::default();
+            one.put(card);
+            all.push(Node::from_table(one, &deck.span));
+        }
+        actions.extend(keys.enabled("actions").into_iter().flat_map(Node::items).cloned());
+        let mut keys = keys.clone();
+        for (key, list) in [("cards", all), ("actions", actions)] {
+            keys.set(key, Node::new(Value::List(Arc::new(list)), &deck.span));
+        }
+        Some(keys)
+    }
+
+    fn card_as_action(&mut self, card: &Field) -> Result<Node, Diagnostic> {
+        let (name, span) = (Node::text(card.name.as_str(), &card.span), &card.span);
+        if self.library.position("action", &name).is_none() {
+            let known = self.library.entries("action").map(|entry| entry.name.as_str());
+            return Err(Diagnostic::unknown("card", card.name.as_str(), known)
+                .at(span)
+                .note("a card is an `[action.NAME]`"));
+        } else if fold(card.name.as_str()) == Self::SIZE {
+            let problem = Diagnostic::error("a card cannot be called `size`").at(span);
+            return Err(problem.hint("`hand.size` counts them all; choose another name"));
+        }
+        let action = self.library.resolve("action", &name)?.keys;
+        let exhausts = action.enabled("exhaust").is_some_and(|it| it.number() != Some(0.0));
+        let mut cost = Table::default();
+        for (place, count) in
+            [("hand", 1), ("discards", -1)].into_iter().take(2 - usize::from(exhausts))
+        {
+            for kind in [card.name.as_str(), Self::SIZE] {
+                cost.set(&format!("{place}.{kind}"), Node::new(Value::Integer(count), span));
+            }
+        }
+        let mut keys = Table::of("extends", name.clone());
+        keys.set("cost", Node::from_table(cost, span));
+        if !exhausts {
+            keys.set("#card", name);
+        }
+        if action.enabled("on").is_none() {
+            keys.set("again", Node::new(Value::Bool(true), span));
+        }
+        Ok(Node::from_table(keys, span))
+    }
+}

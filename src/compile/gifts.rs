@@ -1,0 +1,72 @@
+//! Items, cards and actions that a fighter can come by in the middle of a run.
+//!
+//! A fight never adds a holder. So each fighter has, switched off, one for each time that it could
+//! be given something.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+
+use super::{Demands, Linker, Scope};
+use crate::base::error::Diagnostic;
+use crate::engine::{Formula, Gift, Present};
+use crate::formula::Stat;
+use crate::input::document::{Node, Table};
+
+impl Linker {
+    /// How often one fighter can be given an item by actions, and by anything at all.
+    pub(super) const MOST_GIVEN: usize = 16;
+    const MOST_COPIES: usize = 64;
+
+    /// The gift that a name stands for, in the first of some sections to have it.
+    pub(crate) fn gift(
+        &mut self,
+        sections: &[&'static str],
+        name: &Node,
+    ) -> Result<Gift, Diagnostic> {
+        let found = sections
+            .iter()
+            .find_map(|&section| Some((section, self.library.position(section, name)?)));
+        let Some(place) = found else {
+            let known = sections.iter().flat_map(|section| self.library.entries(section));
+            let known = known.map(|entry| entry.name.as_str());
+            return Err(Diagnostic::unknown(&sections.join(" or "), name.name()?.as_str(), known)
+                .at(&name.span));
+        };
+        let (number, _) = self.gifts.insert_full(place);
+        self.rulebook.gifts.resize(self.gifts.len(), Present::default());
+        Ok(Gift(number as u32))
+    }
+
+    /// Compiles a gift, so that it can be given so many more times. Returns what it demands.
+    pub(crate) fn stock(&mut self, gift: Gift, more: usize) -> Demands {
+        let (section, index) = self.gifts[gift.0 as usize];
+        let Ok(entry) = self.library.resolve_at(section, index) else { return Demands::default() };
+        let (mut keys, mut present) =
+            ((*entry.keys).clone(), self.rulebook.gifts[gift.0 as usize].clone());
+        present.name = keys
+            .remove("name")
+            .and_then(|name| name.name().ok().cloned())
+            .unwrap_or(entry.name.clone());
+        keys.remove("description");
+        self.take_demands();
+        if section == "action" {
+            keys = Table::of("actions", entry.reference());
+            present.card = self
+                .has_cards()
+                .then(|| [Self::SIZE, entry.name.as_str()].map(|card| self.in_deck(card)));
+        } else if let Some(stats) = keys.remove("stats").filter(|stats| !stats.is_false()) {
+            let stats: Option<IndexMap<Stat, Formula>> = self.read_in(&stats, Scope::OWN);
+            present.stats = stats.into_iter().flatten().collect();
+        }
+        let wanted = (present.copies.len() + more).min(Self::MOST_COPIES);
+        while keys.iter().next().is_some() && present.copies.len() < wanted {
+            present.copies.push(self.lender(&keys, &present.name, None, None));
+            if let Some(lender) = self.lenders.last_mut() {
+                Arc::make_mut(&mut lender.holding).is_gift = true;
+            }
+        }
+        self.rulebook.gifts[gift.0 as usize] = present;
+        self.take_demands()
+    }
+}
