@@ -19,9 +19,10 @@ impl Views for Tournament {
         let duels = counted(self.bouts, "duel");
         let mut document =
             Document::new("Tournament", &title, format!("{duels}, seed {}", self.seed));
-        let which =
-            self.trials.map(|all| format!(", as the first of {} went", counted(all, "trial")));
-        let which = which.unwrap_or_default();
+        let which = match self.trials {
+            Some(all @ 2..) => format!(", as the first of {} trials went", grouped(all)),
+            _ => String::new(),
+        };
         let (winner, victory) = victory(self, contest);
         document.print([winner, format!("{title}, in {duels}{which}").into()]);
         document.add(standings(self));
