@@ -1,4 +1,4 @@
-//! Visits many variants of a scenario, side by side where that pays.
+//! Visits many variants of a scenario, or many formulas, side by side where that pays.
 
 use std::ops::Range;
 

@@ -1,12 +1,11 @@
 //! The exact odds of formulas by themselves, with no fight around them.
 
-use std::sync::atomic::{AtomicU64, Ordering};
-
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::points::visit_all;
 use crate::base::amount::Amount;
-use crate::base::control::in_parallel;
+
 use crate::base::error::{Diagnostic, Problems, Result};
 use crate::base::source::{Source, Span};
 use crate::dice::{Dice, Distribution, Possibility};
@@ -88,18 +87,10 @@ impl RollJob {
             .collect();
         problems.check()?;
 
-        let (control, done) = (&self.control, AtomicU64::new(0));
-        let solve = |(expr, span): &(Expr, Span)| {
-            control.check()?;
-            let odds = solve(expr, span, Self::MOST_VALUES / read.len())?;
-            control.report(done.fetch_add(1, Ordering::Relaxed) + 1, read.len() as u64);
-            Ok(odds)
-        };
-        let share = read.len().div_ceil(control.workers(read.len() as u64)).max(1);
-        let mut shares: Vec<_> = read.chunks(share).collect();
-        let solved = in_parallel(&mut shares, |share| share.iter().map(solve).collect())?;
-        let solved: Vec<Vec<_>> = solved.into_iter().collect::<Result<_>>()?;
-        let formulas = solved.into_iter().flatten().collect();
+        let formulas = visit_all(0..read.len() as u64, true, &self.control, |at, _| {
+            let (expr, span) = &read[at as usize];
+            Ok(solve(expr, span, Self::MOST_VALUES / read.len())?)
+        })?;
         Ok(RollOdds { formulas })
     }
 }

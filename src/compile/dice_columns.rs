@@ -12,15 +12,11 @@ use crate::engine::{Formula, Grant, HolderTemplate, Provision};
 use crate::formula::{Expr, Party, Stat, Trait, Variable};
 use crate::input::document::{Field, Key, Node, Table};
 
-/// The keys whose formulas are damage or healing.
-const AMOUNTS: [&str; 7] =
-    ["melee", "damage", "fireball_damage", "sneak_attack", "damage_taken", "recoil", "heal"];
-
 /// What the linker has seen of who reads which stat.
 #[derive(Clone, Default)]
 pub(crate) struct Readers {
-    is_at_amount: bool,
-    amounts: HashSet<Formula>,
+    /// The formulas of damage and healing, and of changes to those.
+    pub(super) amounts: HashSet<Formula>,
     /// The formulas of the fighter being loaded, the stats that it names as in `cost`, and where
     /// its `let`s start in the rulebook.
     formulas: Vec<Formula>,
@@ -52,17 +48,6 @@ impl Reach {
 }
 
 impl Readers {
-    pub(super) fn see_key(&mut self, key: &str) {
-        self.is_at_amount = AMOUNTS.iter().any(|amount| key.eq_ignore_ascii_case(amount));
-    }
-
-    /// The formula is the value of the key that was seen last.
-    pub(super) fn see_value(&mut self, formula: Formula) {
-        if self.is_at_amount && formula.number().is_none() {
-            self.amounts.insert(formula);
-        }
-    }
-
     pub(super) fn see_named(&mut self, stat: Stat, span: Span) {
         self.named.push((stat, span));
     }
@@ -118,18 +103,14 @@ impl Linker {
         holders: impl Iterator<Item = &'h HolderTemplate>,
         fights: bool,
     ) -> Option<Table> {
-        let stats = keys.get("stats").filter(|_| !grants.is_empty())?.table().ok()?;
-        let provides = holders.flat_map(|holder| &holder.holding.provides);
-        let provides = provides.filter_map(|(stat, provision)| match provision {
-            Provision::Formula(formula) => Some((*stat, *formula)),
-            Provision::Deck(_) => None,
-        });
-        let fighter = Fighter { linker: self, stats, grants, provides: provides.collect() };
+        let stats = keys.inner("stats").filter(|_| !grants.is_empty())?;
+        let fighter =
+            Fighter { linker: self, stats, grants, provides: provided(holders).collect() };
         let rolled = grants.iter().filter(|grant| grant.holder == 0).filter_map(|grant| {
             let cell = fighter.rolled_cell(grant.stat, &mut Vec::new())?.clone();
             Some((grant.stat, cell, fighter.reach(own(grant.stat), &mut Vec::new())))
         });
-        let formulas = keys.get("formulas").and_then(|formulas| formulas.table().ok());
+        let formulas = keys.inner("formulas");
         let (moved, kept): (Vec<_>, Vec<_>) = rolled.partition(|(_, cell, reach)| {
             let is_taken = formulas.is_some_and(|it| it.get(cell.name.as_str()).is_some());
             reach.amount.is_some() && reach.other.is_none() && !is_taken
@@ -223,6 +204,16 @@ impl Fighter<'_> {
         }
         reach
     }
+}
+
+/// The names that some holders provide by a formula.
+pub(super) fn provided<'h>(
+    holders: impl Iterator<Item = &'h HolderTemplate>,
+) -> impl Iterator<Item = (Stat, Formula)> {
+    holders.flat_map(|holder| &holder.holding.provides).filter_map(|(stat, what)| match what {
+        Provision::Formula(formula) => Some((*stat, *formula)),
+        Provision::Deck(_) => None,
+    })
 }
 
 fn own(stat: Stat) -> Variable {

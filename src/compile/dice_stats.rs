@@ -3,9 +3,10 @@
 use foldhash::HashSet;
 
 use super::Linker;
+use super::dice_columns::provided;
 use super::lints::is_in_parentheses;
 use crate::base::error::Diagnostic;
-use crate::engine::{FighterTemplate, Program, Provision, Rulebook};
+use crate::engine::{FighterTemplate, Program, Rulebook};
 use crate::formula::{Expr, Party, Stat, Trait, Variable};
 
 impl Linker {
@@ -42,11 +43,9 @@ fn rolled_once(
                 continue;
             }
             let holders = fighter.items.iter().chain([&fighter.own]);
-            for provided in holders.flat_map(|holder| &holder.holding.provides) {
-                if let (true, Provision::Formula(formula)) = (provided.0 == stat, &provided.1) {
-                    let value = rulebook.program(*formula).filter(|it| !it.expr.has(Expr::is_roll));
-                    readers.extend(value.map(|value| (value, is_passed_on)));
-                }
+            for (_, formula) in provided(holders).filter(|it| it.0 == stat) {
+                let value = rulebook.program(formula).filter(|it| !it.expr.has(Expr::is_roll));
+                readers.extend(value.map(|value| (value, is_passed_on)));
             }
             let grants = fighter.sheet.grants.iter().filter(|grant| grant.stat == stat);
             for value in grants.filter_map(|grant| rulebook.program(grant.formula)) {

@@ -105,7 +105,7 @@ impl Linker {
         let doubts = std::mem::take(&mut evidence.doubts);
         let self_targets = std::mem::take(&mut evidence.self_targets);
         if self.lints.is_in_use {
-            doubts.into_iter().for_each(|problem| self.problems.add(problem));
+            self.problems.extend(doubts);
             self.lints.used_self_targets.extend(self_targets.iter().map(Span::identity));
             self.lints.is_watched_used |= evidence.has_watched;
         }

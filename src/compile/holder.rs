@@ -167,7 +167,6 @@ impl Linker {
     pub(crate) fn part(&mut self, mechanic: usize, node: &Node) -> Option<Part> {
         let rules = self.rules.clone();
         let registration = &rules.mechanics()[mechanic];
-        self.readers.see_key(registration.key);
         self.lints.see_key(registration.key);
         let Some(value) = registration.build.as_ref().and_then(|build| build(node, self)) else {
             // Without `link`, scopes are unknown, and checking them would only mislead.

@@ -9,10 +9,10 @@ use super::linker::Held;
 use super::{Chance, Linker, Scope, Side};
 use crate::base::error::{Diagnostic, Problems};
 use crate::base::source::Span;
-use crate::base::text::{Name, nearest, same_choice};
+use crate::base::text::{Name, finite, nearest, same_choice};
 use crate::engine::Formula;
 use crate::formula::{Party, Stat, Trait, Variable, certainty};
-use crate::input::document::{Field, Node, Table};
+use crate::input::document::{Entry, Field, Node, Table};
 
 /// What has been seen so far, and can only be judged later.
 #[derive(Clone, Default)]
@@ -47,7 +47,10 @@ pub(crate) struct Lints {
 enum Purpose {
     /// Damage or healing.
     Amount,
+    /// A change to the damage of a blow, which has had its roll by then.
+    Adjustment,
     DamageType,
+
     #[default]
     Other,
 }
@@ -56,6 +59,7 @@ impl Lints {
     pub(super) fn see_key(&mut self, key: &str) {
         self.purpose = match &*key.to_ascii_lowercase() {
             "melee" | "damage" | "fireball_damage" | "sneak_attack" | "heal" => Purpose::Amount,
+            "damage_taken" | "recoil" => Purpose::Adjustment,
             "type" => Purpose::DamageType,
             _ => Purpose::Other,
         };
@@ -79,6 +83,9 @@ impl Linker {
         let Some(number) = formula.number() else {
             if is_chance {
                 self.see_chance(formula, true);
+            }
+            if matches!(self.lints.purpose, Purpose::Amount | Purpose::Adjustment) {
+                self.readers.amounts.insert(formula);
             }
             let is_amount = self.lints.purpose == Purpose::Amount;
             return self.demands.evidence.amounts.extend(is_amount.then_some((formula, true)));
@@ -132,26 +139,15 @@ impl Linker {
         let Some(stacks) = plain_number(&applied.node).filter(|&stacks| stacks >= 2.0) else {
             return;
         };
-        let Ok(status) =
-            self.library.resolve("status", &Node::text(applied.name.as_str(), &applied.span))
-        else {
-            return;
-        };
-        if let Some(most) = status
-            .keys
-            .enabled("max_stacks")
-            .and_then(plain_number)
-            .filter(|&most| most < stacks.floor())
+        let name = Node::text(applied.name.as_str(), &applied.span);
+        if let Ok(Entry { name, keys, .. }) = self.library.resolve("status", &name)
+            && let Some(most) = keys.enabled("max_stacks").and_then(plain_number)
+            && most < stacks.floor()
         {
-            let warning = Diagnostic::warning(format!(
-                "this applies {stacks} stacks, and `{}` can have only {most}",
-                status.name
-            ));
-            self.doubt(
-                warning
-                    .at(&applied.node.span)
-                    .hint(format!("give the status `max_stacks = {stacks}`, or more")),
-            );
+            let message =
+                format!("this applies {stacks} stacks, and `{name}` can have only {most}");
+            let hint = format!("give the status `max_stacks = {stacks}`, or more");
+            self.doubt(Diagnostic::warning(message).at(&applied.node.span).hint(hint));
         }
     }
 
@@ -227,9 +223,7 @@ pub(super) fn is_one_of(value: Option<&Node>, words: &[&str]) -> bool {
 
 /// A number, in quotes or not.
 fn plain_number(node: &Node) -> Option<f64> {
-    let quoted =
-        || node.name().ok()?.as_str().trim().parse().ok().filter(|it: &f64| it.is_finite());
-    node.number().or_else(quoted)
+    node.number().or_else(|| finite(node.name().ok()?.as_str()))
 }
 
 /// Whether the first parenthesis closes at the very end.

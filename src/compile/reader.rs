@@ -95,7 +95,6 @@ impl Reader<'_> {
                     return Err(Diagnostic::unknown("choice", word, words.iter().copied()));
                 }
                 let formula = linker.compile(node);
-                linker.readers.see_value(formula);
                 linker.see_formula(formula, node);
                 (
                     formula.0,
@@ -440,7 +439,6 @@ impl<'de, 'a, I: Iterator<Item = (&'a str, &'a Field)>> de::MapAccess<'de> for F
             return Ok(None);
         };
         self.linker.lints.see_key(key);
-        self.linker.readers.see_key(key);
         self.value = Some(&field.node);
         read(seed, &Node::text(key, &field.span), self.linker).map(Some)
     }

@@ -52,7 +52,7 @@ impl KeyColumn {
                     trial.part(mechanic, &sample.node);
                     trial.problems.count() == errors
                 };
-                let one = Node::new(Value::Integer(1), &heading);
+                let one = Node::new(Value::Integer(1), heading);
                 let is_list =
                     [vec![], vec![one]].into_iter().any(|it| accepts(Value::List(it.into())));
                 // One formula will do for a list of them, and a whole key has always been read so.

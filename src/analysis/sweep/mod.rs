@@ -125,6 +125,15 @@ impl SweepPoint {
         named("metric", name, self.metrics.iter())
     }
 
+    fn new(
+        values: Point,
+        outcomes: Vec<PointOutcome>,
+        metrics: IndexMap<Name, PointMetric>,
+        unlisted: Vec<Name>,
+    ) -> Self {
+        Self { values, outcomes, metrics, sort: Vec::new(), group: None, unlisted }
+    }
+
     fn sampled(values: Point, result: Simulation) -> Self {
         let outcomes = result.outcomes.into_iter().map(|one| {
             let (p, low, high, count) = (one.p, one.low, one.high, Some(one.count));
@@ -134,14 +143,7 @@ impl SweepPoint {
             let (min, max) = (Some(one.min), Some(one.max));
             (name, PointMetric { mean: one.mean, low: one.low, high: one.high, min, max })
         });
-        Self {
-            values,
-            outcomes: outcomes.collect(),
-            metrics: metrics.collect(),
-            sort: Vec::new(),
-            group: None,
-            unlisted: result.unlisted,
-        }
+        Self::new(values, outcomes.collect(), metrics.collect(), result.unlisted)
     }
 
     fn solved(values: Point, result: Odds) -> Self {
@@ -153,14 +155,7 @@ impl SweepPoint {
             let mean = one.mean;
             (name, PointMetric { mean, low: mean, high: mean, min: None, max: None })
         });
-        Self {
-            values,
-            outcomes: outcomes.collect(),
-            metrics: metrics.collect(),
-            sort: Vec::new(),
-            group: None,
-            unlisted: result.unlisted,
-        }
+        Self::new(values, outcomes.collect(), metrics.collect(), result.unlisted)
     }
 }
 

@@ -1,6 +1,7 @@
 //! The strongly connected components of a graph, by Tarjan's method without recursion.
 //!
-//! petgraph's recurses, and a graph of millions of states would overflow the stack.
+//! petgraph's recurses, which would overflow the stack on a long chain of states, and its other method
+//! needs every branch reversed too.
 
 use super::graph::Node;
 
