@@ -17,7 +17,7 @@ use crate::tournament::{MatchupSweep, Matchups};
 type Key<'r> = (&'r Name, usize);
 
 /// Those who are to be level at one point, each with its share and the ends of its interval.
-type Field<'r> = IndexMap<Key<'r>, [f64; 3]>;
+type Shares<'r> = IndexMap<Key<'r>, [f64; 3]>;
 
 impl Views for MatchupSweep {
     const CSV: Option<WriteCsv<Self>> = Some(csv::matchup_sweep);
@@ -79,7 +79,7 @@ impl Views for MatchupSweep {
     }
 }
 
-fn field(result: &Matchups) -> Field<'_> {
+fn field(result: &Matchups) -> Shares<'_> {
     let all: Vec<_> = match weighs_members(result) {
         true => result.members.iter().map(|it| (&it.name, [it.p, it.low, it.high])).collect(),
         false => result.entrants.iter().map(|it| (&it.name, [it.p, it.low, it.high])).collect(),
@@ -92,12 +92,12 @@ fn field(result: &Matchups) -> Field<'_> {
 }
 
 /// The weakest and the strongest.
-fn extremes(field: &Field) -> [[f64; 3]; 2] {
+fn extremes(field: &Shares) -> [[f64; 3]; 2] {
     let ranking = ranked(field.values().copied(), |[share, ..]| *share);
     [ranking.last(), ranking.first()].map(|end| end.copied().unwrap_or_default())
 }
 
-fn series<'r>(fields: &[Field<'r>], key: Key<'r>, colour: Colour) -> Series<'r> {
+fn series<'r>(fields: &[Shares<'r>], key: Key<'r>, colour: Colour) -> Series<'r> {
     let readings = fields.iter().map(|field| field.get(&key).copied()).collect();
     Series { quantity: Quantity::outcome(key.0), colour, readings }
 }
