@@ -1,34 +1,24 @@
-// Times `sim party` on one thread in the engine of the last build, beside the command line.
+// Answers one request in the engine of the last build, as a worker of the playground would, and
+// prints the result with the best of some times. ../benches/shells.py runs it.
 // Node.js runs WebAssembly with Chromium's compiler.
 //
-//   cargo build --release && npm run bench
+//   tsx bench.ts sim|odds SCENARIO REQUEST TIMES
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { Folder, initSync } from "./dist/engine/engine";
+import type { Reported } from "./src/engine/types";
 
-const TRIALS = 100_000;
-const MOST_TIMES = 3;
+const [command, scenario, request, times] = process.argv.slice(2);
+assert.ok((command === "sim" || command === "odds") && scenario && request && times);
+const text = readFileSync(scenario);
+initSync({ module: readFileSync(`${import.meta.dirname}/dist/engine/engine_bg.wasm`) });
 
-process.chdir(import.meta.dirname);
-const tiltyard = process.env.TILTYARD ?? "../target/release/tiltyard";
-const words = `sim party --seed 1 --trials ${TRIALS} --threads 1 --json`.split(" ");
-initSync({ module: readFileSync("dist/engine/engine_bg.wasm") });
-
-function fastest(work: () => string): { json: string; seconds: number } {
-  const runs = Array.from({ length: 5 }, () => {
-    const start = performance.now();
-    return { json: work(), seconds: (performance.now() - start) / 1_000 };
-  });
-  return runs.reduce((best, run) => (run.seconds < best.seconds ? run : best));
-}
-
-const native = fastest(() => execFileSync(tiltyard, words, { encoding: "utf8" }));
-const web = fastest(() => JSON.parse(new Folder().open("party").sim(1n, BigInt(TRIALS))).json);
-const times = web.seconds / native.seconds;
-console.log(
-  `native ${native.seconds.toFixed(2)} s, web ${web.seconds.toFixed(2)} s: ${times.toFixed(2)}×`,
-);
-assert.equal(web.json, native.json);
-assert.ok(times <= MOST_TIMES);
+const runs = Array.from({ length: Number(times) }, () => {
+  const start = performance.now();
+  const fight = new Folder().with("scenario.toml", text).open("scenario.toml");
+  const { json }: Reported = JSON.parse(fight[command](request));
+  fight.free();
+  return { result: JSON.parse(json), seconds: (performance.now() - start) / 1_000 };
+});
+console.log(JSON.stringify(runs.reduce((best, run) => (run.seconds < best.seconds ? run : best))));

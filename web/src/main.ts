@@ -4,7 +4,7 @@
 import { download, find } from "./dom";
 import { include, includedAs, isScenario } from "./editor/includes";
 import { ALWAYS, Pool, problemsOf } from "./engine/pool";
-import type { Reference } from "./engine/types";
+import type { Reference } from "./engine/reference";
 import { type Arrival, acceptFiles } from "./panels/files";
 import { setUpGallery } from "./panels/gallery";
 import { complain, dismiss, notify } from "./panels/notice";

@@ -6,7 +6,9 @@ import { find } from "./dom";
 import { Editor } from "./editor/editor";
 import { pins } from "./editor/pins";
 import { Latest, type Pool, problemsOf } from "./engine/pool";
-import type { Description, HeldFile, Problem, Reference, Source } from "./engine/types";
+import type { Reference } from "./engine/reference";
+import type { HeldFile, Source } from "./engine/source";
+import type { Description, Problem } from "./engine/types";
 import { Answer } from "./panels/answer";
 import { Dice } from "./panels/dice";
 import { Even } from "./panels/even";
@@ -140,7 +142,7 @@ export class Playground {
 
   private showProblems(problems: Problem[]): void {
     this.editor.showProblems(this.source.name, problems);
-    const error = problems.find((problem) => !problem.warning);
+    const error = problems.find((problem) => !problem.is_warning);
     find("trouble").hidden = !error;
     find("trouble-text").textContent = error?.message ?? "";
     if (error) document.body.dataset.state = "refused";

@@ -2,22 +2,36 @@
 
 use std::rc::Rc;
 
+use schemars::JsonSchema;
 use self_cell::self_cell;
-use serde::Deserialize;
-use serde_json::{Value, json};
-use tiltyard::results::Hints;
-use tiltyard::{Game, Luck, Result, Scenario};
+use serde::{Deserialize, Serialize};
+use tiltyard::results::{Contestant, Hints, Prompt};
+use tiltyard::{Game, Luck, Name, Result, Scenario};
 
 /// The most events that are sent, which are the latest.
 const MOST_EVENTS: usize = 300;
 
-/// All that a game follows from.
-#[derive(Deserialize)]
+/// All that a game follows from: `side`, a team or a character, has made these choices.
+#[derive(Deserialize, JsonSchema)]
 pub struct Moves {
     side: String,
     seed: u64,
     trial: u64,
     choices: Vec<usize>,
+}
+
+/// Where a game has come to: a decision, or else its outcome.
+#[derive(Serialize, JsonSchema)]
+pub struct Turn {
+    /// The latest events in words.
+    lines: Vec<String>,
+    /// How many came before them.
+    first: usize,
+    fighters: Vec<Contestant>,
+    prompt: Option<Prompt>,
+    outcome: Option<Name>,
+    /// The outcome in which the player wins.
+    side: Name,
 }
 
 self_cell!(
@@ -53,18 +67,17 @@ impl Table {
         Ok(Self { game, made: moves })
     }
 
-    pub fn turn(&mut self) -> Value {
+    pub fn turn(&mut self) -> Turn {
         self.game.with_dependent_mut(|_, game| {
             let first = game.events().len().saturating_sub(MOST_EVENTS);
-            let lines: Vec<_> = game.events()[first..].iter().map(ToString::to_string).collect();
-            json!({
-                "first": first,
-                "lines": lines,
-                "fighters": game.fighters(),
-                "prompt": game.prompt(),
-                "outcome": game.ending().map(|ending| &ending.outcome),
-                "side": game.side(),
-            })
+            Turn {
+                lines: game.events()[first..].iter().map(ToString::to_string).collect(),
+                first,
+                fighters: game.fighters(),
+                prompt: game.prompt().cloned(),
+                outcome: game.ending().map(|ending| ending.outcome.clone()),
+                side: game.side().clone(),
+            }
         })
     }
 

@@ -1,21 +1,27 @@
 //! The library's calls, as the playground's workers make them.
 //!
-//! Arguments are plain values and answers are JSON, whose types are in `src/engine/types.ts`. An
-//! error is thrown as the JSON of its problems. Nothing is worked out here.
+//! Requests and answers are JSON, from whose schemas `src/engine/types.ts` is generated. An error is
+//! thrown as the JSON of its problems. Nothing is worked out here.
 
 mod game;
 mod problems;
 mod replay;
+mod schemas;
 
 use std::rc::Rc;
 
+use schemars::JsonSchema;
 use serde::Serialize;
+use serde::de::DeserializeOwned;
 use serde_json::json;
-use tiltyard::{Error, Loader, Report, RollJob, Rules, Scenario, Shard};
+use tiltyard::answer::{Problem, Tuned};
+use tiltyard::request::{self, OddsRequest, RollRequest, RunRequest, SimRequest, TuneRequest};
+use tiltyard::results::Index;
+use tiltyard::{Control, Error, Loader, Mode, Name, Report, Rules, Scenario, Shard, SimJob};
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use crate::game::Table;
-use crate::problems::{Problem, Refusal};
+use crate::problems::Refusal;
 
 type Answer = Result<String, Refusal>;
 
@@ -23,9 +29,42 @@ fn answer(value: impl Serialize) -> Answer {
     Ok(json!(value).to_string())
 }
 
-/// A result, as data and as its report.
+fn parse<T: DeserializeOwned>(json: &str) -> Result<T, Error> {
+    serde_json::from_str(json).map_err(|error| Error::new(error.to_string()))
+}
+
+fn read<R: DeserializeOwned + JsonSchema>(json: &str) -> Result<R, Error> {
+    request::read(parse(json)?)
+}
+
+/// A result, as `--json` prints it and as `--html` draws it.
+#[derive(Serialize, JsonSchema)]
+struct Reported {
+    json: String,
+    html: String,
+}
+
 fn reported(result: &impl Report) -> Answer {
-    answer(json!({ "json": result.to_json(), "html": result.to_html() }))
+    answer(Reported { json: result.to_json(), html: result.to_html() })
+}
+
+/// What the page shows of a scenario before any run.
+#[derive(Serialize, JsonSchema)]
+struct Description {
+    title: Name,
+    mode: Mode,
+    players: Vec<Name>,
+    warnings: Vec<Problem>,
+    index: Index,
+}
+
+/// The value that a search has found for one path.
+#[derive(Serialize, JsonSchema)]
+struct Found {
+    /// As it was written among the values to search.
+    value: String,
+    p: f64,
+    reached: bool,
 }
 
 /// The files that a scenario can read.
@@ -61,48 +100,47 @@ pub struct Fight {
 #[wasm_bindgen]
 impl Fight {
     pub fn describe(&self) -> Answer {
-        answer(json!({
-            "title": self.scenario.title(),
-            "mode": self.scenario.mode(),
-            "players": self.scenario.players(),
-            "warnings": Problem::all(self.scenario.warnings()),
-            "index": self.loader.index()?,
-        }))
+        answer(Description {
+            title: self.scenario.title().clone(),
+            mode: self.scenario.mode(),
+            players: self.scenario.players(),
+            warnings: problems::first(self.scenario.warnings()),
+            index: self.loader.index()?,
+        })
     }
 
-    pub fn sim(&self, seed: u64, trials: u64) -> Answer {
-        reported(&self.scenario.sim().seed(seed).trials(trials).run()?)
+    pub fn sim(&self, request: &str) -> Answer {
+        reported(&self.simulation(request)?.run()?)
     }
 
-    pub fn shard(&self, seed: u64, trials: u64, number: u64, shards: u64) -> Answer {
-        Ok(self.scenario.sim().seed(seed).trials(trials).run_shard(number, shards)?.to_json())
+    pub fn shard(&self, request: &str, number: u32, shards: u32) -> Answer {
+        Ok(self.simulation(request)?.run_shard(number.into(), shards.into())?.to_json())
     }
 
-    pub fn odds(&self, max_states: u64) -> Answer {
-        reported(&self.scenario.odds().max_states(max_states).run()?)
+    fn simulation(&self, request: &str) -> Result<SimJob<'_>, Error> {
+        Ok(read::<SimRequest>(request)?.job(&self.scenario, &mut Control::new()))
     }
 
-    /// Searches `values` for the one nearest to a share. Without `trials` the search is exact.
-    pub fn tune(
-        &self,
-        path: &str,
-        values: &str,
-        outcome: &str,
-        share: f64,
-        seed: u64,
-        trials: Option<u64>,
-    ) -> Answer {
-        let job = self.loader.tune(path, values, outcome, share).seed(seed);
-        let job = trials.into_iter().fold(job.exact(trials.is_none()), |job, n| job.trials(n));
-        let found = job.run()?;
-        answer(json!({ "value": found.value().as_str(), "p": found.p, "reached": found.reached }))
+    pub fn odds(&self, request: &str) -> Answer {
+        reported(&read::<OddsRequest>(request)?.answer(&self.scenario, &mut Control::new())?)
     }
 
-    pub fn replay(&self, seed: u64, trial: u64) -> Answer {
-        answer(replay::record(&self.scenario, seed, trial)?)
+    /// Searches one path for the value nearest to one number.
+    pub fn tune(&self, request: &str) -> Answer {
+        match read::<TuneRequest>(request)?.answer(&self.loader, &mut Control::new())? {
+            Tuned::Nearest(it) => {
+                answer(Found { value: it.value().as_str().into(), p: it.p, reached: it.reached })
+            }
+            Tuned::Least(_) => Err(Error::new("give one path, and one number to reach").into()),
+        }
     }
 
-    /// Where a game has come to. `moves` is JSON.
+    pub fn replay(&self, request: &str) -> Answer {
+        let luck = read::<RunRequest>(request)?.luck(&mut Control::new())?;
+        answer(replay::record(&self.scenario, luck)?)
+    }
+
+    /// Where a game has come to.
     pub fn play(&mut self, moves: &str) -> Answer {
         answer(self.table(moves)?.turn())
     }
@@ -112,8 +150,7 @@ impl Fight {
     }
 
     fn table(&mut self, moves: &str) -> Result<&mut Table, Error> {
-        let moves = serde_json::from_str(moves).map_err(|error| Error::new(error.to_string()))?;
-        let table = Table::after(moves, &self.scenario, self.table.take())?;
+        let table = Table::after(parse(moves)?, &self.scenario, self.table.take())?;
         Ok(self.table.insert(table))
     }
 }
@@ -126,8 +163,8 @@ pub fn merge(shards: Vec<String>) -> Answer {
 }
 
 #[wasm_bindgen]
-pub fn roll(formulas: Vec<String>) -> Answer {
-    answer(json!({ "html": RollJob::new(formulas).run()?.to_html() }))
+pub fn roll(request: &str) -> Answer {
+    reported(&read::<RollRequest>(request)?.answer(&mut Control::new())?)
 }
 
 /// What an editor can offer before any scenario has loaded.

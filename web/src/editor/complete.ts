@@ -1,7 +1,8 @@
 // Completion: keys and choices from the engine's schema, and names from its index.
 
 import type { Completion, CompletionContext, CompletionResult } from "@codemirror/autocomplete";
-import type { Index, IndexEntry, Reference, Schema } from "../engine/types";
+import type { Reference, Schema } from "../engine/reference";
+import type { Index, IndexEntry } from "../engine/types";
 import { outline, type Path } from "./outline";
 import { MOST_READ } from "./structure";
 

@@ -8,7 +8,8 @@ import { searchKeymap } from "@codemirror/search";
 import { EditorState } from "@codemirror/state";
 import * as cm from "@codemirror/view";
 import { element, find } from "../dom";
-import type { Problem, Reference } from "../engine/types";
+import type { Reference } from "../engine/reference";
+import type { Problem } from "../engine/types";
 import type { Pin } from "../work/work";
 import { complete } from "./complete";
 import { pinning } from "./pins";
@@ -55,10 +56,10 @@ export class Editor {
     const position = (byte: number) => new TextDecoder().decode(bytes.subarray(0, byte)).length;
     const placed = problems.map((problem) => {
       const range = problem.file === name && problem.bytes;
-      return { problem, at: range && { from: position(range.start), to: position(range.end) } };
+      return { problem, at: range && { from: position(range[0]), to: position(range[1]) } };
     });
-    const diagnostics = placed.flatMap(({ problem: { warning, message, help }, at }) => {
-      const severity = warning ? ("warning" as const) : ("error" as const);
+    const diagnostics = placed.flatMap(({ problem: { is_warning, message, help }, at }) => {
+      const severity = is_warning ? ("warning" as const) : ("error" as const);
       return at ? [{ ...at, severity, message: help ? `${message}\n${help}` : message }] : [];
     });
     this.view.dispatch(setDiagnostics(this.view.state, diagnostics));
@@ -68,7 +69,7 @@ export class Editor {
     this.list.replaceChildren(
       ...placed.map(({ problem, at }) => {
         const [headline = "", ...rest] = problem.text.split("\n");
-        const className = problem.warning ? "warning" : "error";
+        const className = problem.is_warning ? "warning" : "error";
         const onclick = () => at && getSelection()?.isCollapsed && this.goTo(at.from);
         return element("pre", { className, onclick }, element("b", {}, headline), rest.join("\n"));
       }),

@@ -21,7 +21,8 @@ export function problemsOf(error: unknown): Problem[] {
   if (error instanceof Refusal) return error.problems;
   if (error instanceof DOMException && error.name === "AbortError") return [];
   const message = error instanceof Error ? error.message : String(error);
-  return [{ warning: false, message, text: `error: ${message}` }];
+  const nowhere = { file: null, line: null, column: null, bytes: null };
+  return [{ is_warning: false, message, help: null, text: `error: ${message}`, ...nowhere }];
 }
 
 interface Task {

@@ -2,7 +2,8 @@
 // the command line's to the byte, and each earlier one is the command line's for fewer trials.
 
 import type { Pool } from "./pool";
-import type { Reported, Source } from "./types";
+import type { Source } from "./source";
+import type { Reported } from "./types";
 
 /** Milliseconds for a shard: short enough to cancel, and long enough to be worth its messages. */
 const SHARD_TIME = 80;
@@ -23,7 +24,7 @@ export async function* sample(
   while (spent < SHARD_TIME / 4) {
     tried = Math.min(trials, Math.max(4, tried * 6));
     const start = performance.now();
-    const result = await pool.call(signal, "sim", source, seed, tried);
+    const result = await pool.call(signal, "sim", source, { seed, trials: tried });
     spent = performance.now() - start;
     if (tried === trials || (spent >= SHARD_TIME / 4 && (tried > 100 || spent > PAUSE)))
       yield result;
@@ -33,7 +34,7 @@ export async function* sample(
   const wanted = Math.ceil((trials * spent) / tried / SHARD_TIME);
   const count = Math.min(wanted, trials, MOST_SHARDS);
   const running = Array.from({ length: count }, (_, at) =>
-    pool.call(signal, "shard", source, seed, trials, at + 1, count),
+    pool.call(signal, "shard", source, { seed, trials }, at + 1, count),
   );
   // Taken in order, the first fault is that of the lowest trial. The rest go unheard.
   for (const shard of running) shard.catch(() => {});

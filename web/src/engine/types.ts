@@ -1,158 +1,603 @@
-// What goes to the engine and what comes back. The other side is engine/src/lib.rs.
+// What goes to the engine and what comes back. generate.ts writes this file.
 
-export interface HeldFile {
-  name: string;
-  bytes: Uint8Array<ArrayBuffer>;
-}
+export type Message =
+  | Moves
+  | OddsRequest
+  | RollRequest
+  | RunRequest
+  | SimRequest
+  | TuneRequest
+  | Description
+  | Mode
+  | Problem
+  | Index
+  | IndexEntry
+  | Found
+  | Hints
+  | Replay
+  | Scene
+  | HealthBar
+  | Reported
+  | Simulation
+  | OutcomeSummary
+  | MetricSummary
+  | Possibility
+  | CharacterSummary
+  | ActionSummary
+  | EncounterSummary
+  | Turn
+  | Contestant
+  | Prompt
+  | Choice;
+/**
+ * Which game a scenario is.
+ */
+export type Mode = "duel" | "battle" | "survival" | "brew";
 
-/** One version of a scenario: the file called `name`, among all that it can include. */
-export interface Source {
-  /** Differs between versions, so that a worker can keep the one it has loaded. */
-  version: number;
-  name: string;
-  files: HeldFile[];
-}
-
-export interface Problem {
-  warning: boolean;
-  message: string;
-  /** All of it, as the command line prints it. */
-  text: string;
-  help?: string | null;
-  file?: string | null;
-  bytes?: { start: number; end: number } | null;
-}
-
-export interface IndexEntry {
-  name: string;
-  description: string;
-}
-
-export interface Index {
-  scenarios: IndexEntry[];
-  classes: IndexEntry[];
-  items: IndexEntry[];
-  ingredients: IndexEntry[];
-  sections: Record<string, IndexEntry[]>;
-}
-
-export interface Schema {
-  $ref?: string;
-  $defs?: Record<string, Schema>;
-  description?: string;
-  type?: string | string[];
-  const?: unknown;
-  enum?: unknown[];
-  anyOf?: Schema[];
-  oneOf?: Schema[];
-  items?: Schema;
-  properties?: Record<string, Schema>;
-  additionalProperties?: Schema | boolean;
-}
-
-export interface Reference {
-  schema: Schema;
-  index: Index;
-}
-
-export interface Description {
-  title: string;
-  mode: string;
-  players: string[];
-  warnings: Problem[];
-  index: Index;
-}
-
-/** A result, as `--json` prints it and as `--html` draws it. */
-export interface Reported {
-  json: string;
-  html: string;
-}
-
-/** The little of a simulation's JSON that the page reads itself. */
-export interface Simulation {
-  seed: number;
-  trials: number;
-  outcomes: Outcome[];
-}
-
-export interface Outcome {
-  name: string;
-  p: number;
-  example: number | null;
-}
-
-export interface Rolled {
-  html: string;
-}
-
-export interface Search {
-  path: string;
-  values: string;
-  outcome: string;
-  share: number;
-  seed: number;
-  /** Without them, the search is exact. */
-  trials: number | undefined;
-}
-
-export interface Tuned {
-  value: string;
-  p: number;
-  reached: boolean;
-}
-
-export interface Fighter {
-  name: string;
-  team: string | null;
-  health: number;
-  max_health: number;
-  /** The stacks of each. */
-  statuses?: Record<string, number>;
-}
-
-export interface Scene {
-  text: string;
-  /** Everyone in the fight afterwards. */
-  fighters: Fighter[];
-}
-
-export interface Replay {
-  scenes: Scene[];
-  leftOut: number;
-}
-
-/** A fight in which `side`, a team or a character, has made these choices. */
-export interface Game {
+/**
+ * All that a game follows from: `side`, a team or a character, has made these choices.
+ */
+export interface Moves {
   side: string;
   seed: number;
   trial: number;
   choices: number[];
 }
-
-export interface Choice {
-  action: string;
-  /** A seat. */
-  target: number | null;
-  text: string;
+/**
+ * The options of `odds`.
+ */
+export interface OddsRequest {
+  /**
+   * Give up beyond this many states; above the default, the other limits grow with it
+   */
+  max_states?: number;
+  /**
+   * Also give the chance of each value of this metric, and its percentiles (repeatable)
+   */
+  distribution?: string[];
 }
-
-/** Where a game has come to: a decision, or else its outcome. */
+/**
+ * The options of `roll`.
+ */
+export interface RollRequest {
+  /**
+   * A formula without names. Quote one that has spaces or signs
+   */
+  formulas?: string[];
+}
+/**
+ * The options of `run` and `play`.
+ */
+export interface RunRequest {
+  /**
+   * Replay this trial of `sim` with the same seed
+   */
+  trial?: number;
+  /**
+   * Take every draw from this text of numbers, in place of chance
+   */
+  rolls?: string | null;
+  /**
+   * The same seed gives the same result [default: drawn afresh, and shown]
+   */
+  seed?: number | null;
+}
+/**
+ * The options of `sim`.
+ */
+export interface SimRequest {
+  /**
+   * How many runs; with --precision, the most [default: 100,000]
+   */
+  trials?: number | null;
+  /**
+   * Go on until every outcome's 95% interval is within this much of its share
+   */
+  precision?: number | null;
+  /**
+   * Also give the chance of each value of this metric, and its percentiles (repeatable)
+   */
+  distribution?: string[];
+  /**
+   * The same seed gives the same result [default: drawn afresh, and shown]
+   */
+  seed?: number | null;
+}
+/**
+ * The options of `tune`.
+ */
+export interface TuneRequest {
+  /**
+   * A path to tune and its range: FROM..TO[:STEP], a list, or -50%..+50% if none is given. The
+   * step is 1, or 0.01 if an end has a decimal point. Each match of a * varies by itself (repeatable)
+   */
+  vary?: [string, string][];
+  /**
+   * An outcome and its share, or a metric and its mean: party=0.7, party=0.6..0.7, 'deaths<=0.1'
+   * or 'rounds>=5' (repeatable)
+   */
+  target?: string[];
+  /**
+   * How near to a target of one value counts as reached
+   */
+  tolerance?: number;
+  /**
+   * The most runs for one value, and the runs that confirm the answer [default: what the
+   * targets need, up to 1,000,000]
+   */
+  trials?: number | null;
+  /**
+   * Work out exact probabilities, as `odds` does, in place of sampling
+   */
+  exact?: boolean;
+  /**
+   * With --exact, give up beyond this many states
+   */
+  max_states?: number;
+  /**
+   * The same seed gives the same result [default: drawn afresh, and shown]
+   */
+  seed?: number | null;
+}
+/**
+ * What the page shows of a scenario before any run.
+ */
+export interface Description {
+  /**
+   * A name that a user wrote. It prints with control characters escaped, so that it cannot steer
+   * a terminal; `as_str` and JSON have it as written.
+   */
+  title: string;
+  mode: Mode;
+  /**
+   * Items: A name that a user wrote. It prints with control characters escaped, so that it cannot steer
+   * a terminal; `as_str` and JSON have it as written.
+   */
+  players: string[];
+  warnings: Problem[];
+  index: Index;
+}
+/**
+ * An error or a warning.
+ */
+export interface Problem {
+  /**
+   * All of it, as the command line prints it.
+   */
+  text: string;
+  message: string;
+  help: string | null;
+  is_warning: boolean;
+  file: string | null;
+  line: number | null;
+  column: number | null;
+  /**
+   * Where in the file it starts and ends.
+   *
+   * @minItems 2
+   * @maxItems 2
+   */
+  bytes: [number, number] | null;
+}
+/**
+ * Everything that a file or a command can name, from `Loader::index`.
+ */
+export interface Index {
+  /**
+   * The built-in scenarios.
+   */
+  scenarios: IndexEntry[];
+  /**
+   * The classes.
+   */
+  classes: IndexEntry[];
+  /**
+   * The items.
+   */
+  items: IndexEntry[];
+  /**
+   * The ingredients.
+   */
+  ingredients: IndexEntry[];
+  /**
+   * The definitions of each other section that has any, such as `status` and `action`.
+   */
+  sections: {
+    [k: string]: IndexEntry[];
+  };
+  /**
+   * The keys of classes, characters and items.
+   */
+  components: IndexEntry[];
+}
+/**
+ * One name in an `Index`.
+ */
+export interface IndexEntry {
+  /**
+   * What to call it in a file or a command.
+   */
+  name: string;
+  /**
+   * One line about it. For a definition without a `description`, that is its first keys.
+   */
+  description: string;
+}
+/**
+ * The value that a search has found for one path.
+ */
+export interface Found {
+  /**
+   * As it was written among the values to search.
+   */
+  value: string;
+  p: number;
+  reached: boolean;
+}
+/**
+ * What each option of a `Prompt` is worth, if the player does as well as can be from there on.
+ */
+export interface Hints {
+  /**
+   * By option, the team's chance to win, or the mean of its `[goal]` if it has one.
+   */
+  chances: number[];
+  /**
+   * Whether they are exact. Those of a game too large to solve come from `lookahead`.
+   */
+  is_exact: boolean;
+  /**
+   * Whether they are means of a goal, and so need not be between 0 and 1.
+   */
+  is_goal: boolean;
+}
+export interface Replay {
+  scenes: Scene[];
+  /**
+   * How many more there were.
+   */
+  left_out: number;
+}
+export interface Scene {
+  text: string;
+  /**
+   * Everyone in the fight afterwards.
+   */
+  fighters: HealthBar[];
+}
+/**
+ * A fighter, as an onlooker sees it.
+ */
+export interface HealthBar {
+  /**
+   * Its name.
+   */
+  name: string;
+  /**
+   * Its team, if it has one.
+   */
+  team: string | null;
+  /**
+   * Its health, which is 0 or less if it is out.
+   */
+  health: number;
+  /**
+   * The most that it can heal to.
+   */
+  max_health: number;
+}
+/**
+ * A result, as `--json` prints it and as `--html` draws it.
+ */
+export interface Reported {
+  json: string;
+  html: string;
+}
+/**
+ * The result of `sim`. Intervals are 95% ones.
+ */
+export interface Simulation {
+  /**
+   * A name that a user wrote. It prints with control characters escaped, so that it cannot steer
+   * a terminal; `as_str` and JSON have it as written.
+   */
+  title: string;
+  mode: Mode;
+  seed: number;
+  trials: number;
+  partial?: boolean;
+  outcomes: OutcomeSummary[];
+  metrics: {
+    [k: string]: MetricSummary;
+  };
+  lengths: {
+    /**
+     * This interface was referenced by `undefined`'s JSON-Schema definition
+     * via the `patternProperty` "^\d+$".
+     */
+    [k: string]: number;
+  };
+  characters: CharacterSummary[];
+  encounters?: EncounterSummary[];
+}
+/**
+ * How often runs ended one way.
+ */
+export interface OutcomeSummary {
+  /**
+   * The outcome.
+   */
+  name: string;
+  /**
+   * Its share of the runs.
+   */
+  p: number;
+  /**
+   * The low end of Wilson's interval.
+   */
+  low: number;
+  /**
+   * The high end.
+   */
+  high: number;
+  /**
+   * How many runs ended so.
+   */
+  count: number;
+  /**
+   * The first trial that did, for `Luck::Trial` to replay.
+   */
+  example: number | null;
+}
+/**
+ * A number that each run ends with.
+ */
+export interface MetricSummary {
+  /**
+   * Its mean.
+   */
+  mean: number;
+  /**
+   * The low end of the mean's interval. Where the metric never varied and its formula sets no
+   * bounds, nothing can be said: both ends are then the mean.
+   */
+  low: number;
+  /**
+   * The high end.
+   */
+  high: number;
+  /**
+   * The least in any run.
+   */
+  min: number;
+  /**
+   * The most in any run.
+   */
+  max: number;
+  /**
+   * What reports call it, in place of its name.
+   */
+  label?: string | null;
+  /**
+   * Whether reports lead with it.
+   */
+  headline?: boolean;
+  /**
+   * Whether it holds or does not, so that its mean is a share of the runs.
+   */
+  condition?: boolean;
+  percentiles?: {
+    /**
+     * This interface was referenced by `undefined`'s JSON-Schema definition
+     * via the `patternProperty` "^\d+$".
+     */
+    [k: string]: number;
+  } | null;
+  /**
+   * Every value that something can have, from the least up, and how likely each is.
+   */
+  distribution?: Possibility[] | null;
+}
+/**
+ * One value of a `Distribution`.
+ */
+export interface Possibility {
+  /**
+   * The value.
+   */
+  value: number;
+  /**
+   * Its probability.
+   */
+  p: number;
+}
+/**
+ * One character's work, in means per run.
+ */
+export interface CharacterSummary {
+  /**
+   * Its name.
+   */
+  name: string;
+  /**
+   * Its team, if the mode has teams.
+   */
+  team: string | null;
+  /**
+   * The share of runs that it ended standing. For a monster, the share of the times it was met.
+   */
+  survival: number;
+  /**
+   * The health that it took from others, overkill aside.
+   */
+  damage_dealt: number;
+  /**
+   * The damage that it did beyond its targets' health.
+   */
+  overkill: number;
+  /**
+   * The health that it lost, overkill aside.
+   */
+  damage_taken: number;
+  /**
+   * The health that it gave, to itself or to others.
+   */
+  healing: number;
+  /**
+   * Its attacks and actions, used or not, and the statuses that it applied, by name.
+   */
+  actions: ActionSummary[];
+}
+/**
+ * What one attack, action or status did, in means per run.
+ */
+export interface ActionSummary {
+  /**
+   * Its name.
+   */
+  name: string;
+  /**
+   * The times that it was taken.
+   */
+  uses: number;
+  /**
+   * Its blows that landed.
+   */
+  hits: number;
+  /**
+   * The health that it took, overkill aside.
+   */
+  damage: number;
+  /**
+   * The health that it gave.
+   */
+  healing: number;
+}
+/**
+ * How one encounter in a row went.
+ */
+export interface EncounterSummary {
+  /**
+   * Its title, if it has one.
+   */
+  title: string | null;
+  /**
+   * The share of all runs that got as far.
+   */
+  reached: number;
+  /**
+   * The share of all runs that won it.
+   */
+  cleared: number;
+  /**
+   * The party's mean total health after winning it, or 0 if it never did.
+   */
+  health: number;
+  /**
+   * The same after the `rest` that follows it, if it has one.
+   */
+  rested?: number | null;
+}
+/**
+ * Where a game has come to: a decision, or else its outcome.
+ */
 export interface Turn {
-  /** The latest events in words, and how many came before them. */
+  /**
+   * The latest events in words.
+   */
   lines: string[];
+  /**
+   * How many came before them.
+   */
   first: number;
-  fighters: (Fighter & { seat: number })[];
-  prompt: { name: string; options: Choice[] } | null;
+  fighters: Contestant[];
+  prompt: Prompt | null;
+  /**
+   * A name that a user wrote. It prints with control characters escaped, so that it cannot steer
+   * a terminal; `as_str` and JSON have it as written.
+   */
   outcome: string | null;
-  /** The outcome in which the player wins. */
+  /**
+   * The outcome in which the player wins.
+   */
   side: string;
 }
-
-export interface Hints {
-  /** For each option. */
-  chances: number[];
-  is_exact: boolean;
-  /** Whether they are means of the team's `[goal]`, and not chances. */
-  is_goal: boolean;
+/**
+ * A fighter as a `Game` stands.
+ */
+export interface Contestant {
+  /**
+   * Its seat, which it keeps for the whole run.
+   */
+  seat: number;
+  /**
+   * Its name.
+   */
+  name: string;
+  /**
+   * Its class, if it has one.
+   */
+  class: string | null;
+  /**
+   * Its team, if the mode has teams.
+   */
+  team: string | null;
+  /**
+   * Its health, which is 0 or less if it is out.
+   */
+  health: number;
+  /**
+   * Its stats.
+   */
+  stats: {
+    [k: string]: number;
+  };
+  /**
+   * The most health that healing can give it.
+   */
+  max_health: number;
+  /**
+   * The stacks of each status that it has.
+   */
+  statuses: {
+    [k: string]: number;
+  };
+  /**
+   * Whether the player makes its decisions.
+   */
+  is_played: boolean;
+}
+/**
+ * The decision that a `Game` is waiting for.
+ */
+export interface Prompt {
+  /**
+   * The seat of the fighter whose decision it is.
+   */
+  seat: number;
+  /**
+   * That fighter's name.
+   */
+  name: string;
+  /**
+   * What it can do. There is at least one.
+   */
+  options: Choice[];
+}
+/**
+ * One of the options at a `Prompt`. It prints in words, as "strike → Ogre 2".
+ */
+export interface Choice {
+  /**
+   * The name of the action or attack.
+   */
+  action: string;
+  /**
+   * The seat of its target, where that is the player's to choose.
+   */
+  target: number | null;
+  /**
+   * The action in words, with its target unless it can only be the fighter itself.
+   */
+  text: string;
 }

@@ -2,17 +2,20 @@
 // is a call, which it answers before it reads the next.
 
 import * as engine from "../../dist/engine/engine";
+import type { Reference } from "./reference";
+import type { Source } from "./source";
 import type {
   Description,
-  Game,
+  Found,
   Hints,
-  Reference,
+  Moves,
+  OddsRequest,
   Replay,
   Reported,
-  Rolled,
-  Search,
-  Source,
-  Tuned,
+  RollRequest,
+  RunRequest,
+  SimRequest,
+  TuneRequest,
   Turn,
 } from "./types";
 
@@ -31,27 +34,26 @@ function load({ version, name, files }: Source): engine.Fight {
   return loaded.fight;
 }
 
+const { parse, stringify } = JSON;
+
 const calls = {
-  reference: (): Reference => JSON.parse(engine.reference()),
+  reference: (): Reference => parse(engine.reference()),
   show: (name: string): string => engine.show(name),
-  roll: (formulas: string[]): Rolled => JSON.parse(engine.roll(formulas)),
-  merge: (shards: string[]): Reported => JSON.parse(engine.merge(shards)),
-  describe: (source: Source): Description => JSON.parse(load(source).describe()),
-  sim: (source: Source, seed: number, trials: number): Reported =>
-    JSON.parse(load(source).sim(BigInt(seed), BigInt(trials))),
-  shard: (source: Source, seed: number, trials: number, number: number, of: number): string =>
-    load(source).shard(BigInt(seed), BigInt(trials), BigInt(number), BigInt(of)),
-  odds: (source: Source, mostStates: number): Reported =>
-    JSON.parse(load(source).odds(BigInt(mostStates))),
-  tune: (source: Source, { path, values, outcome, share, seed, trials }: Search): Tuned => {
-    const most = trials === undefined ? undefined : BigInt(trials);
-    return JSON.parse(load(source).tune(path, values, outcome, share, BigInt(seed), most));
-  },
-  replay: (source: Source, seed: number, trial: number): Replay =>
-    JSON.parse(load(source).replay(BigInt(seed), BigInt(trial))),
-  play: (source: Source, game: Game): Turn => JSON.parse(load(source).play(JSON.stringify(game))),
-  hints: (source: Source, game: Game): Hints =>
-    JSON.parse(load(source).hints(JSON.stringify(game))),
+  roll: (request: RollRequest): Reported => parse(engine.roll(stringify(request))),
+  merge: (shards: string[]): Reported => parse(engine.merge(shards)),
+  describe: (source: Source): Description => parse(load(source).describe()),
+  sim: (source: Source, request: SimRequest): Reported =>
+    parse(load(source).sim(stringify(request))),
+  shard: (source: Source, request: SimRequest, number: number, of: number): string =>
+    load(source).shard(stringify(request), number, of),
+  odds: (source: Source, request: OddsRequest): Reported =>
+    parse(load(source).odds(stringify(request))),
+  tune: (source: Source, request: TuneRequest): Found =>
+    parse(load(source).tune(stringify(request))),
+  replay: (source: Source, request: RunRequest): Replay =>
+    parse(load(source).replay(stringify(request))),
+  play: (source: Source, moves: Moves): Turn => parse(load(source).play(stringify(moves))),
+  hints: (source: Source, moves: Moves): Hints => parse(load(source).hints(stringify(moves))),
 };
 
 export type Calls = typeof calls;

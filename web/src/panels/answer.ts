@@ -3,7 +3,8 @@
 import { button, download, element, find } from "../dom";
 import { Latest, type Pool } from "../engine/pool";
 import { sample } from "../engine/sampling";
-import type { Outcome, Reported, Simulation, Source } from "../engine/types";
+import type { Source } from "../engine/source";
+import type { OutcomeSummary, Reported, Simulation } from "../engine/types";
 import { grouped } from "../format";
 import { readReport, redraw } from "./report";
 
@@ -26,7 +27,7 @@ export class Answer {
   constructor(
     private readonly pool: Pool,
     private readonly onSample: () => void,
-    private readonly onWatch: (outcome: Outcome) => void,
+    private readonly onWatch: (outcome: OutcomeSummary) => void,
   ) {
     find("stop").onclick = () => {
       this.cancel();
@@ -86,7 +87,9 @@ export class Answer {
   /** Any failure only means that there are no exact odds. A fault is the sample's to report. */
   private async solve(signal: AbortSignal, source: Source, reports: Reports): Promise<void> {
     const limited = AbortSignal.any([signal, AbortSignal.timeout(MOST_TIME)]);
-    const odds = await this.pool.call(limited, "odds", source, MOST_STATES).catch(() => undefined);
+    const odds = await this.pool
+      .call(limited, "odds", source, { max_states: MOST_STATES })
+      .catch(() => undefined);
     reports.odds = odds;
     if (odds) this.draw(reports);
   }
@@ -125,7 +128,7 @@ export class Answer {
     find("odds-line").hidden = !odds;
   }
 
-  private examples(outcomes: Outcome[]): HTMLElement {
+  private examples(outcomes: OutcomeSummary[]): HTMLElement {
     const seen = outcomes.filter((outcome) => outcome.example !== null).slice(0, 6);
     const buttons = seen.map((one) => button("chip", () => this.onWatch(one), one.name));
     return element("p", { className: "chips" }, element("span", {}, "Watch one:"), ...buttons);

@@ -25,13 +25,13 @@ export class Dice {
     this.input.rows = Math.min(8, Math.max(2, lines.length));
     report.classList.add("stale");
     if (formulas.length === 0) return find("dice-problems").replaceChildren();
-    const answer = await this.pool.call(signal, "roll", formulas).then(
+    const answer = await this.pool.call(signal, "roll", { formulas }).then(
       ({ html }) => ({ html, problems: [] }),
       (error) => ({ html: undefined, problems: problemsOf(error) }),
     );
     if (signal.aborted) return;
-    const problems = answer.problems.map(({ warning, text }) =>
-      element("pre", { className: warning ? "warning" : "error" }, text),
+    const problems = answer.problems.map(({ is_warning, text }) =>
+      element("pre", { className: is_warning ? "warning" : "error" }, text),
     );
     find("dice-problems").replaceChildren(...problems);
     if (!answer.html) return;

@@ -5,7 +5,8 @@ import { element, find } from "../dom";
 import { type Found, labelOf } from "../editor/numbers";
 import { locate, setNumber } from "../editor/pins";
 import { Latest, type Pool, problemsOf } from "../engine/pool";
-import type { Outcome, Source } from "../engine/types";
+import type { Source } from "../engine/source";
+import type { OutcomeSummary } from "../engine/types";
 import { percent } from "../format";
 import type { Pin } from "../work/work";
 
@@ -38,7 +39,7 @@ export class Even {
   ) {}
 
   /** Unless the user says otherwise, even means that the first side has its fair share. */
-  offer(outcomes: Outcome[]): void {
+  offer(outcomes: OutcomeSummary[]): void {
     const names = outcomes.map((outcome) => outcome.name);
     const sides = names.filter((name) => name !== "nobody" && name !== "stalemate");
     const chosen = this.outcome.value;
@@ -66,10 +67,12 @@ export class Even {
     const [label, values] = [labelOf(found), candidates(this.view, pin, found)];
     const isExact = states !== undefined && states * values.size <= MOST_STATES;
     this.say("busy", `Searching ${label}…`);
-    const search = { path: pin.path, values: [...values.keys()].join(), outcome, share, seed };
     try {
-      const trials = isExact ? undefined : TRIALS;
-      const tuned = await this.pool.call(signal, "tune", source, { ...search, trials });
+      const tuned = await this.pool.call(signal, "tune", source, {
+        vary: [[pin.path, [...values.keys()].join()]],
+        target: [`${outcome}=${share}`],
+        ...(isExact ? { exact: true } : { seed, trials: TRIALS }),
+      });
       const value = values.get(tuned.value) ?? Number(tuned.value);
       setNumber(this.view, pin, value);
       const result = `${outcome} gets ${isExact ? "" : "about "}${percent(tuned.p)}`;

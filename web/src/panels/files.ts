@@ -1,7 +1,7 @@
 // Files that are dropped on the page, or chosen.
 
 import { button, element, find } from "../dom";
-import type { HeldFile } from "../engine/types";
+import type { HeldFile } from "../engine/source";
 import { complain } from "./notice";
 
 /** The engine's own limit for a scenario. */

@@ -3,7 +3,8 @@
 
 import { button, element, find } from "../dom";
 import { Latest, type Pool, problemsOf } from "../engine/pool";
-import type { Choice, Description, Game, Hints, Source, Turn } from "../engine/types";
+import type { Source } from "../engine/source";
+import type { Choice, Description, Hints, Moves, Turn } from "../engine/types";
 import { percent } from "../format";
 import { logLine, Stage } from "./stage";
 
@@ -18,7 +19,7 @@ export class Play {
   private readonly side = find<HTMLSelectElement>("play-side");
   private readonly wantsHints = find<HTMLInputElement>("play-hints");
   private version: { source: Source; signal: AbortSignal } | undefined;
-  private game: Game = { side: "", seed: 0, trial: 0, choices: [] };
+  private game: Moves = { side: "", seed: 0, trial: 0, choices: [] };
   /** How many events there had been at each decision, so that the new ones can stand out. */
   private readonly told: number[] = [];
 
@@ -47,7 +48,7 @@ export class Play {
     if (this.version) this.version.signal = this.solving.restart();
   }
 
-  private async change(change: Partial<Game>): Promise<void> {
+  private async change(change: Partial<Moves>): Promise<void> {
     if (!this.version) return;
     const [signal, version] = [this.turns.restart(), this.version];
     const game = { ...this.game, ...change };
@@ -72,7 +73,7 @@ export class Play {
     }
   }
 
-  private draw({ choices }: Game, turn: Turn): void {
+  private draw({ choices }: Moves, turn: Turn): void {
     const { fighters, prompt, outcome, side } = turn;
     if (choices.length === 0) this.stage.clear();
     this.stage.show(fighters, prompt?.name);

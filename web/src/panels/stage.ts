@@ -1,11 +1,14 @@
 // What watching and playing both show: health bars by side, and the lines of a log.
 
 import { element } from "../dom";
-import type { Fighter } from "../engine/types";
+import type { Contestant, HealthBar } from "../engine/types";
 
 const MOST_SHOWN = 40;
 /** How many colours the reports have, which they too give out in the order of the outcomes. */
 const COLOURS = 6;
+
+/** Only a game that is played tells of statuses. */
+type Fighter = HealthBar & Partial<Pick<Contestant, "statuses">>;
 
 /** An entry of a log. One that opens with a blank line, as a round does, is a heading. */
 export function logLine(text: string): HTMLElement {

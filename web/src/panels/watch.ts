@@ -2,7 +2,8 @@
 
 import { button, find } from "../dom";
 import { Latest, type Pool, problemsOf } from "../engine/pool";
-import type { Outcome, Replay, Scene, Simulation, Source } from "../engine/types";
+import type { Source } from "../engine/source";
+import type { OutcomeSummary, Replay, Scene, Simulation } from "../engine/types";
 import { grouped } from "../format";
 import { redraw } from "./report";
 import { logLine, Stage } from "./stage";
@@ -33,7 +34,7 @@ export class Watch {
   async show(source: Source, result: Simulation): Promise<void> {
     const seen = result.outcomes.filter((outcome) => outcome.example !== null);
     const chosen = seen.find((outcome) => outcome.name === this.wanted) ?? seen[0];
-    const chip = (outcome: Outcome) => {
+    const chip = (outcome: OutcomeSummary) => {
       const choose = () => {
         this.wanted = outcome.name;
         void this.show(source, result);
@@ -50,7 +51,7 @@ export class Watch {
     const origin = `Trial ${trial} of seed ${result.seed}.`;
     try {
       this.load(
-        await this.pool.call(this.work.restart(), "replay", source, result.seed, trial),
+        await this.pool.call(this.work.restart(), "replay", source, { seed: result.seed, trial }),
         origin,
       );
     } catch (error) {
@@ -65,7 +66,7 @@ export class Watch {
     find("watch-play").textContent = "Start";
   }
 
-  private load({ scenes, leftOut }: Replay, origin: string): void {
+  private load({ scenes, left_out: leftOut }: Replay, origin: string): void {
     const rest =
       leftOut > 0 ? ` It goes on for ${grouped(leftOut)} more steps than are shown.` : "";
     find("watch-note").textContent = origin + rest;

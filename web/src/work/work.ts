@@ -1,6 +1,6 @@
 // All that a user has made, and its form in a link or a saved page.
 
-import type { HeldFile } from "../engine/types";
+import type { HeldFile } from "../engine/source";
 
 export interface Pin {
   /** The `nth` number, from 0, of the value at `path`. */
