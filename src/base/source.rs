@@ -41,6 +41,11 @@ impl fmt::Display for CellName {
 }
 
 impl Source {
+    /// Whether it is one of the files of definitions that come with the library.
+    pub fn is_built_in(&self) -> bool {
+        self.name.starts_with("<built-in")
+    }
+
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Arc<Self> {
         let (lines, cells) = Default::default();
         Arc::new(Self { name: name.into(), text: text.into(), lines, cells })

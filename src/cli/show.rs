@@ -6,7 +6,7 @@ use crate::Rules;
 use crate::base::error::Result;
 use crate::scenario::Loader;
 
-/// Print a built-in scenario, a class or an item as TOML to start from
+/// Print a built-in scenario, the library d20, a class or an item as TOML to start from
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  tiltyard show party > mine.toml\n  tiltyard show wizard")]
 pub(super) struct Args {

@@ -94,11 +94,16 @@ impl Linker {
     }
 
     /// Warns of each tag that is read and that nothing has, where something has one much like it.
-    pub(crate) fn lint_tags(&mut self) {
+    /// A library reads more tags than any one scenario has.
+    pub(crate) fn lint_tags(&mut self, is_library: impl Fn(&Span) -> bool) {
         let name = |stat: &Stat| self.rulebook.stats[stat.index()].as_str().trim_start_matches(TAG);
         let given = self.tags.iter().filter(|tag| tag.1.is_none()).map(|tag| name(tag.0));
         for (stat, span) in &self.tags {
-            if let Some((span, near)) = span.as_ref().zip(nearest(name(stat), given.clone())) {
+            if let Some((span, near)) = span
+                .as_ref()
+                .filter(|span| !is_library(span))
+                .zip(nearest(name(stat), given.clone()))
+            {
                 let warning =
                     Diagnostic::warning(format!("no action has the tag `{}`", name(stat)));
                 let hint = format!("some have the tag `{near}`: spell the two alike");

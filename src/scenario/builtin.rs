@@ -10,6 +10,9 @@ macro_rules! files {
 pub(crate) const WORLD: &[(&str, &str)] =
     files!("world/": "adventurers" "heroes" "monsters" "brewing");
 
+/// The files of definitions that `include` and `--rules` can name in place of a file.
+pub(crate) const LIBRARIES: &[(&str, &str)] = files!("": "d20");
+
 /// The scenarios that can be named in place of a file.
 pub(crate) const SCENARIOS: &[(&str, &str)] = files!("":
     "duel" "heroes-v-ogres" "survival" "potions" "party" "arena" "dungeon"

@@ -10,6 +10,7 @@ mod contracts;
 mod coverage;
 mod crossings;
 mod crowds;
+mod d20;
 mod embedding;
 mod environments;
 mod extending;

@@ -220,6 +220,7 @@ impl Bearing {
     #[inline]
     pub fn announce(&self, id: StatusId, bearer: Seat, known: &[Status], fight: &mut Fight) {
         if let Some(borne) = self.0.iter().find(|borne| borne.id == id && fight.is_standing(bearer))
+            && !known[id.index()].quiet
         {
             fight.log(|fight| Applied {
                 name: fight.who(bearer),
@@ -298,7 +299,7 @@ impl Bearing {
             if known.iter().any(|status| status.linked == Some(borne.id)) {
                 fight.queue(Review);
             }
-            if fight.is_standing(bearer) {
+            if fight.is_standing(bearer) && !status.quiet {
                 fight.log(|fight| Ended {
                     name: fight.who(bearer),
                     status: fight.name(status.name),

@@ -72,10 +72,12 @@ pub(super) fn register(rules: &mut Rules) {
 fn is_immune(
     seat: Seat,
     status: StatusId,
+    known: &[Status],
     immune: &mut Others<&Immune>,
     fight: &mut Fight,
 ) -> bool {
-    fight.anyone_can(IMMUNITIES) && immune.any(fight, seat, |immune| immune.0.contains(&status))
+    let is_named = |&it: &StatusId| it == status || Some(it) == known[status.index()].immunity;
+    fight.anyone_can(IMMUNITIES) && immune.any(fight, seat, |immune| immune.0.iter().any(is_named))
 }
 
 fn bear_from_start(
@@ -85,7 +87,7 @@ fn bear_from_start(
 ) {
     bearers.on(Moment::Enter, |(statuses, bearing), fight| {
         for &status in statuses.0.iter() {
-            if !is_immune(fight.me(), status, &mut immune, fight) {
+            if !is_immune(fight.me(), status, &known, &mut immune, fight) {
                 bearing.apply(status, 1, fight.me(), &known, fight);
             }
         }
@@ -107,7 +109,7 @@ fn take_hold(
             match stacks.map(|stacks| fight.count(stacks)) {
                 None => bearing.end(|borne| borne.id == status, target, &known, fight),
                 Some(0) => {}
-                Some(_) if is_immune(target, status, &mut immune, fight) => {
+                Some(_) if is_immune(target, status, &known, &mut immune, fight) => {
                     fight.log(|fight| Resisted {
                         name: fight.who(target),
                         status: fight.name(known[status.index()].name),

@@ -55,6 +55,11 @@ pub(super) struct Status {
     /// Whether the bearer skips its turns, fires no actions and does not retaliate.
     #[serde(default)]
     pub stun: bool,
+    /// Whoever is `immune` to the status named here is immune to this one too.
+    pub immunity: Option<StatusId>,
+    /// Whether it is bookkeeping, whose coming and going are not narrated.
+    #[serde(default)]
+    pub quiet: bool,
     /// What its formulas read of the applier.
     #[serde(skip)]
     pub source: Traits,

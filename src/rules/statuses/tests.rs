@@ -20,6 +20,18 @@ fn it_ticks_so_many_times_or_else_for_ever() {
 }
 
 #[test]
+fn immunity_to_the_status_that_it_names_keeps_it_off() {
+    let health = |immune| {
+        let stage = duel(1, "actions = [{ apply = 'venom' }]", immune);
+        stage
+            .with("status = { poison = {}, venom = { immunity = 'poison', damage = 5 } }")
+            .told()
+            .health("B")
+    };
+    assert_eq!([health(""), health("immune = ['poison']")], [95.0, 100.0]);
+}
+
+#[test]
 fn its_stats_last_until_the_turn_of_its_last_tick_ends() {
     let story = hexed(3, 1, "turns = 2, stats = { might = 4 }").told();
     assert_eq!(story.damage_by("B"), [5.0, 5.0, 1.0]);

@@ -99,7 +99,7 @@ impl Loader {
         })
     }
 
-    /// A built-in scenario, or a definition with all that it inherits, as TOML that loads again.
+    /// A built-in scenario or library, or a definition with all that it inherits, as TOML that loads again.
     /// Where several have the name, `class.NAME` or the like picks one.
     ///
     /// ```
@@ -109,7 +109,9 @@ impl Loader {
     /// ```
     pub fn show(&self, name: &str) -> Result<String> {
         let mut library = self.checked_library()?;
-        if let Some((_, text)) = builtin::SCENARIOS.iter().find(|one| same_choice(one.0, name)) {
+        if let Some((_, text)) =
+            builtin::SCENARIOS.iter().chain(builtin::LIBRARIES).find(|one| same_choice(one.0, name))
+        {
             return Ok((*text).to_owned());
         }
         let mut tables = Vec::new();
@@ -137,8 +139,8 @@ impl Loader {
 
     fn nothing_called(&self, name: &str) -> Diagnostic {
         let defined = self.sections().flat_map(|(section, _)| self.library.entries(section));
-        let scenarios = builtin::SCENARIOS.iter().map(|(name, _)| *name);
-        let known = scenarios.chain(defined.map(|entry| entry.name.as_str()));
+        let files = builtin::SCENARIOS.iter().chain(builtin::LIBRARIES).map(|(name, _)| *name);
+        let known = files.chain(defined.map(|entry| entry.name.as_str()));
         let hint = match nearest(name, known) {
             _ if self.rules.find(name).is_some() => {
                 "that is a component: `list` describes it, and `schema` has its keys".into()

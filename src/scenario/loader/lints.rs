@@ -9,12 +9,23 @@ use crate::base::error::Diagnostic;
 use crate::base::source::Span;
 use crate::compile::{Linker, Template};
 use crate::engine::{Format, TurnOrder};
+use crate::input::document::Table;
 
 impl Loader {
     /// Whether something was written in a file that is included, or given as rules.
     pub(super) fn is_in_library(&self, span: &Span) -> bool {
         let is_scenario = self.origin.iter().any(|it| Arc::ptr_eq(&it.source, &span.source));
-        !is_scenario && self.paths().any(|path| path == Path::new(&span.source.name))
+        span.source.is_built_in()
+            || !is_scenario && self.paths().any(|path| path == Path::new(&span.source.name))
+    }
+
+    /// A stat whose default is built in belongs on every sheet, whether or not this fight reads it.
+    pub(super) fn spare_built_in_stats(&self, linker: &mut Linker) {
+        let defaults = self.top.get("stats").and_then(|stats| stats.table().ok());
+        for (name, field) in defaults.into_iter().flat_map(Table::iter) {
+            let stat = linker.rulebook.stat(name).filter(|_| field.span.source.is_built_in());
+            stat.into_iter().for_each(|stat| _ = linker.declared.shift_remove(&stat));
+        }
     }
 
     /// Warns of what would be an error if anyone had it, unless it is in a library.

@@ -215,7 +215,7 @@ impl<'l> Merged<'l> {
 }
 
 pub(crate) fn is_built_in(entry: &Entry) -> bool {
-    entry.span.source.name.starts_with("<built-in")
+    entry.span.source.is_built_in()
 }
 
 /// What a path calls each entry of a list: its name if that is its alone, and else its position.

@@ -89,6 +89,8 @@ pub struct Loader {
     includes: Vec<(PathBuf, PathBuf)>,
     /// Each file, by every path that it was asked for with.
     paths: IndexSet<PathBuf>,
+    /// The built-in files of definitions that have been read.
+    built_ins: IndexSet<&'static str>,
 }
 
 /// How much of a file is wanted.
@@ -119,13 +121,28 @@ impl Loader {
             keys_to_come: Vec::new(),
             includes: Vec::new(),
             paths: IndexSet::new(),
+            built_ins: IndexSet::new(),
         };
-        for (name, text) in builtin::WORLD {
-            let source = Source::new(format!("<built-in {name}>"), *text);
-            let merged = loader.merge(&source, Path::new(""), Take::Definitions);
+        for &file in builtin::WORLD {
+            let merged = loader.merge_built_in(file);
             loader.problems.keep(merged);
         }
         loader
+    }
+
+    /// Reads a built-in file of definitions, unless it has been: that would undo what was made of them.
+    fn merge_built_in(&mut self, (name, text): (&'static str, &str)) -> Result<()> {
+        if !self.built_ins.insert(name) {
+            return Ok(());
+        }
+        let source = Source::new(format!("<built-in {name}>"), text);
+        self.merge(&source, Path::new(""), Take::Definitions)
+    }
+
+    /// The built-in library that `name` means, unless there is a file at `path`.
+    fn built_in_library(&self, name: &str, path: &Path) -> Option<(&'static str, &'static str)> {
+        let library = builtin::LIBRARIES.iter().find(|library| same_choice(library.0, name));
+        library.copied().filter(|_| !self.files.is_file(path))
     }
 
     /// Whether [`open`](Self::open) would take `scenario` for the name of a built-in one.
@@ -177,11 +194,14 @@ impl Loader {
     /// # Ok::<(), tiltyard::Error>(())
     /// ```
     pub fn rules_file(mut self, path: impl AsRef<Path>) -> Result<Self> {
-        match Self::builtin(path.as_ref()).filter(|_| self.files.held(path.as_ref()).is_none()) {
-            Some((name, text)) => {
-                self.merge(&Source::new(name, text), Path::new(""), Take::Definitions)?
-            }
-            None => self.merge_file(path.as_ref(), Take::Definitions)?,
+        let path = path.as_ref();
+        if let Some((name, text)) = Self::builtin(path).filter(|_| self.files.held(path).is_none())
+        {
+            self.merge(&Source::new(name, text), Path::new(""), Take::Definitions)?;
+        } else if let Some(library) = self.built_in_library(&path.to_string_lossy(), path) {
+            self.merge_built_in(library)?;
+        } else {
+            self.merge_file(path, Take::Definitions)?;
         }
         Ok(self.settle_columns())
     }
@@ -280,7 +300,13 @@ impl Loader {
     }
 
     fn include(&mut self, include: &Include, folder: &Path, take: Take) -> Result<()> {
-        let (path, span) = (&folder.join(include.file.name()?.as_str()), &include.file.span);
+        let (name, span) = (include.file.name()?.as_str(), &include.file.span);
+        let path = &folder.join(name);
+        if let Some(library) =
+            self.built_in_library(name, path).filter(|_| include.options.is_none())
+        {
+            return self.merge_built_in(library);
+        }
         let refuse =
             |message: String, hint| Err(Diagnostic::error(message).at(span).hint(hint).into());
         self.paths.insert(path.clone());
@@ -391,9 +417,10 @@ impl Loader {
         linker.problems.check()?;
         linker.lint_self_targets();
         linker.lint_damage_types(|span| self.is_in_library(span));
-        linker.lint_tags();
+        linker.lint_tags(|span| self.is_in_library(span));
         self.warn_of_idle_doubts(linker);
         self.review_columns(linker);
+        self.spare_built_in_stats(linker);
         super::needs::check_unread(linker, &self.new_stats, |span| self.is_in_library(span));
         linker.problems.check()?;
         self.check_hold(linker)?;
@@ -407,6 +434,9 @@ fn no_such_scenario(path: &Path) -> Diagnostic {
     let hint = match nearest(&name, builtins.clone()) {
         _ if path.with_extension("toml").is_file() => {
             format!("did you mean `{}`?", path.with_extension("toml").display())
+        }
+        _ if builtin::LIBRARIES.iter().any(|library| same_choice(library.0, &name)) => {
+            "that is a library: name it in a scenario's `include`, or print it with `show`".into()
         }
         Some(near) => format!("did you mean `{near}`?"),
         None => format!("the built-in scenarios are {}", builtins.collect::<Vec<_>>().join(", ")),

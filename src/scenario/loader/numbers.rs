@@ -69,6 +69,8 @@ impl<'l> Walk<'l> {
                 self.value(Path(vec![Node::text(key, &field.span)]), &field.node);
             }
         }
+        // The defaults of a built-in library are mostly its own bookkeeping.
+        self.found.retain(|(_, node)| !node.span.source.is_built_in());
         // Nothing names a section that is a single table. The built-in one is the cauldron.
         let is_brew = self.loader.top.get("recipe").is_some();
         let singles: Vec<_> = self.loader.sections().filter(|it| it.1).map(|it| it.0).collect();
