@@ -56,6 +56,7 @@ mod play;
 pub mod request;
 
 mod analysis;
+mod import;
 
 mod tournament;
 
@@ -131,6 +132,7 @@ pub mod results {
     pub use crate::analysis::{FormulaOdds, RollOdds};
     pub use crate::check::verify::Verification;
     pub use crate::dice::{Distribution, Possibility};
+    pub use crate::import::{Imported, ImportedClass};
     pub use crate::play::modes::{Choice, Contestant, Hints, Prompt, Score};
     pub use crate::play::modes::{FinalState, HealthBar, Scene, Transcript};
     pub use crate::play::yard::Exchange;

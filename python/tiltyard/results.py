@@ -45,6 +45,8 @@ class Caption(Record):
     """Whether reports lead with it."""
     condition: bool | None
     """Whether it holds or does not, so that its mean is a share of the runs."""
+    given: str | None
+    """The condition that a run must meet to count. Where none does, the metric is not listed."""
 
 
 class Contestant(Record):
@@ -212,6 +214,8 @@ class Matchups(Result):
     """Whether none of those is clearly outside that range."""
     left_out: list[LeftOut] | None
     """The classes that did not enter, if one of each did."""
+    incomplete: dict[str, str] | None
+    """What each entrant or member lacks, if it is `incomplete`."""
     teams: TeamField | None
     """Which teams there were, if teams were matched."""
     members: list[MemberShare] | None
@@ -274,6 +278,8 @@ class Target(Record):
     """Whether reports lead with it."""
     condition: bool | None
     """Whether it holds or does not, so that its mean is a share of the runs."""
+    given: str | None
+    """The condition that a run must meet to count. Where none does, the metric is not listed."""
 
 
 class Choice(Record):
@@ -345,6 +351,8 @@ class MetricSummary(Record):
     """Whether reports lead with it."""
     condition: bool | None
     """Whether it holds or does not, so that its mean is a share of the runs."""
+    given: str | None
+    """The condition that a run must meet to count. Where none does, the metric is not listed."""
     percentiles: dict[str, float] | None
     distribution: list[Possibility] | None
     """Every value that something can have, from the least up, and how likely each is."""
@@ -669,6 +677,8 @@ class ExactMetric(Record):
     """Whether reports lead with it."""
     condition: bool | None
     """Whether it holds or does not, so that its mean is a share of the runs."""
+    given: str | None
+    """The condition that a run must meet to count. Where none does, the metric is not listed."""
     percentiles: dict[str, float] | None
     distribution: list[Possibility] | None
     """Every value that something can have, from the least up, and how likely each is."""
@@ -754,6 +764,8 @@ class SweepPoint(Record):
     """Each team, and each other outcome that happened here."""
     metrics: dict[str, PointMetric]
     """The mode's metrics and the file's."""
+    incomplete: dict[str, str] | None
+    """What each class here lacks, if it is `incomplete`."""
     sort: list[float] | None
     """What each of `SweepJob::sort`'s formulas comes to here."""
     group: float | None
@@ -804,6 +816,8 @@ class Check(Record):
     """Whether reports lead with it."""
     condition: bool | None
     """Whether it holds or does not, so that its mean is a share of the runs."""
+    given: str | None
+    """The condition that a run must meet to count. Where none does, the metric is not listed."""
     trials: int | None
     """The trials that it took to decide, if it was sampled."""
 
@@ -887,6 +901,8 @@ class Tuning(Search):
     """Whether reports lead with it."""
     condition: bool | None
     """Whether it holds or does not, so that its mean is a share of the runs."""
+    given: str | None
+    """The condition that a run must meet to count. Where none does, the metric is not listed."""
     seed: int | None
     """The seed of the search, if it sampled."""
     confirmation_seed: int | None
@@ -918,6 +934,8 @@ class Weights(Result):
     """Whether reports lead with it."""
     condition: bool | None
     """Whether it holds or does not, so that its mean is a share of the runs."""
+    given: str | None
+    """The condition that a run must meet to count. Where none does, the metric is not listed."""
     seed: int | None
     """The seed of all of them, if they were sampled."""
     trials: int | None

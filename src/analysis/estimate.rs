@@ -88,8 +88,18 @@ impl Subject {
     pub(super) fn solved(self, scenario: &Scenario, odds: &Odds) -> Estimate {
         Estimate::exactly(match self {
             Self::Outcome(_) => odds.probability(self.name(scenario).as_str()).unwrap_or_default(),
-            Self::Metric(at) => odds.metrics[at].mean,
+            Self::Metric(_) => odds.metrics.get(self.name(scenario)).map_or(f64::NAN, |it| it.mean),
         })
+    }
+
+    /// Refuses to go on with a mean that there is none of, since no run met the metric's `given`.
+    pub(super) fn check_mean(self, scenario: &Scenario, mean: f64) -> Result<(), Diagnostic> {
+        let Some(given) = mean.is_nan().then(|| self.caption(scenario).given).flatten() else {
+            return Ok(());
+        };
+        let problem = format!("`{}` has no mean, since `{given}` never held", self.name(scenario));
+        Err(Diagnostic::error(problem)
+            .hint("loosen its `given`, or keep to values at which that can hold"))
     }
 }
 

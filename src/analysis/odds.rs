@@ -123,13 +123,24 @@ impl OddsJob<'_> {
         };
         let play = flow::Play { decide: &mut decide, heights };
         let solution = flow::solve(&mut explorer, &mut graph, play)?;
-        let distribution = |&metric: &usize| {
+        // A metric's values and their probabilities, among the runs that give it one.
+        let values = |metric: usize| {
             let value = |ending| graph.ending(ending).metrics.get(metric).copied();
             let endings = solution.endings.iter().enumerate().filter(|(_, p)| **p > 0.0);
             let values = endings.filter_map(|(ending, p)| Some((value(ending)?, *p)));
-            (scenario.metrics.names[metric].clone(), Distribution::new(values))
+            let (gaps, values): (Vec<_>, Vec<_>) = values.partition(|it| it.0.is_nan());
+            let whole = if gaps.is_empty() { 1.0 } else { values.iter().map(|it| it.1).sum() };
+            (gaps.is_empty() || whole > 0.0)
+                .then(|| values.into_iter().map(move |(it, p)| (it, p / whole)))
         };
-        let distributions = spread.iter().map(distribution).collect();
+        let names = &scenario.metrics.names;
+        let distribution = |&at: &usize| Some((names[at].clone(), Distribution::new(values(at)?)));
+        let distributions = spread.iter().filter_map(distribution).collect();
+        let metric = |(at, &mean): (usize, &f64)| {
+            let mean = if mean.is_nan() { values(at)?.map(|(it, p)| it * p).sum() } else { mean };
+            Some((names[at].clone(), ExactMetric { mean }))
+        };
+        let metrics = solution.means.iter().enumerate().filter_map(metric).collect();
         let outcomes = scenario.outcomes.iter().zip(solution.outcomes).enumerate();
         let (listed, unlisted): (Vec<_>, Vec<_>) =
             outcomes.partition(|(at, (_, p))| *at < scenario.sides || *p > 0.0);
@@ -145,13 +156,7 @@ impl OddsJob<'_> {
             distributions,
             unresolved: solution.unresolved,
             states: graph.states() as u64,
-            metrics: scenario
-                .metrics
-                .names
-                .iter()
-                .cloned()
-                .zip(solution.means.into_iter().map(|mean| ExactMetric { mean }))
-                .collect(),
+            metrics,
         })
     }
 }

@@ -57,6 +57,9 @@ impl Histogram {
     }
 
     pub fn add(&mut self, value: f64, runs: u64) {
+        if value.is_nan() {
+            return;
+        }
         let count = self.runs.entry(value.to_bits()).or_default();
         *count = count.saturating_add(runs);
     }

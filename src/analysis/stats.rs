@@ -43,6 +43,13 @@ pub(crate) struct Sums {
     /// What no value can pass, where that is known. Shards of release 0.1.0 lack it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     bounds: Option<[f64; 2]>,
+    /// The runs that had no value, since a metric's `given` did not hold. They count for nothing else.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    gaps: u64,
+}
+
+fn is_zero(count: &u64) -> bool {
+    *count == 0
 }
 
 impl Sums {
@@ -55,6 +62,10 @@ impl Sums {
 
     #[inline]
     pub fn add(&mut self, value: f64) {
+        if value.is_nan() {
+            self.gaps += 1;
+            return;
+        }
         let size = (value.abs() * Self::SCALE + 0.5) as u64;
         let square = u128::from(size) * u128::from(size);
         self.count += 1;
@@ -71,6 +82,7 @@ impl Sums {
 
     pub fn merge(&mut self, other: &Self) {
         self.count = self.count.saturating_add(other.count);
+        self.gaps = self.gaps.saturating_add(other.gaps);
         self.sum += other.sum.0;
         self.squares[0] += other.squares[0].0;
         self.squares[1] += other.squares[1].0;
@@ -81,6 +93,7 @@ impl Sums {
     /// Counts each of its values so many `times` over.
     pub fn repeat(&mut self, times: u64) {
         self.count = self.count.saturating_mul(times);
+        self.gaps = self.gaps.saturating_mul(times);
         for sum in self.squares.iter_mut().chain([&mut self.sum]) {
             sum.0 = sum.0.saturating_mul(times.into());
         }
@@ -88,6 +101,16 @@ impl Sums {
 
     pub fn count(&self) -> u64 {
         self.count
+    }
+
+    /// How many runs there were, with a value or without.
+    pub fn runs(&self) -> u64 {
+        self.count.saturating_add(self.gaps)
+    }
+
+    /// Whether there were runs, and none had a value.
+    pub fn is_blank(&self) -> bool {
+        self.count == 0 && self.gaps > 0
     }
 
     pub fn total(&self) -> f64 {
@@ -103,7 +126,11 @@ impl Sums {
         self.range.unwrap_or_default()
     }
 
+    /// NaN if it [is blank](Self::is_blank).
     pub fn mean(&self) -> f64 {
+        if self.is_blank() {
+            return f64::NAN;
+        }
         let (min, max) = self.range();
         (self.total() / self.count as f64).max(min).min(max)
     }

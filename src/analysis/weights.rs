@@ -134,6 +134,11 @@ impl WeightsJob<'_> {
             true => self.solved(&today, subject, &steps)?,
             false => self.sampled(&today, subject, &steps)?,
         };
+        changes
+            .iter()
+            .map(|it| it.value)
+            .chain([p])
+            .try_for_each(|it| subject.check_mean(&today, it))?;
         let weight = |(step, Estimate { value, low, high }): (Nudge, Estimate)| Weight {
             path: step.path,
             value: step.today.to_string().into(),
@@ -275,7 +280,7 @@ impl Pairs {
     fn count(&mut self, subject: Subject, builtin: usize, endings: [&Ending; 2]) {
         let [old, new] = endings.map(|ending| subject.in_run(ending));
         let [was, is] = endings.map(|ending| (ending.outcome, &ending.metrics[..builtin]));
-        self.differed |= old != new || was != is;
+        self.differed |= Drift::differ(old, new) || was != is;
         self.shift.lost += u64::from(new < old);
         self.shift.gained += u64::from(new > old);
         self.drift.add([old, new]);

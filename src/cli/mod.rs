@@ -7,6 +7,7 @@ mod completions;
 
 mod examples;
 mod help;
+mod import;
 mod list;
 mod matchups;
 mod merge;
@@ -78,6 +79,7 @@ enum Command {
     Check(check::Args),
     List(list::Args),
     Show(show::Args),
+    Import(import::Args),
     Schema(schema::Args),
     Completions(completions::Args),
 }
@@ -121,6 +123,7 @@ impl Command {
             Self::Check(args) => args.run(rules),
             Self::List(args) => args.run(rules),
             Self::Show(args) => args.run(rules),
+            Self::Import(args) => args.run(),
             Self::Schema(args) => args.run(rules),
             Self::Completions(args) => args.run(),
         }

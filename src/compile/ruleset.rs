@@ -18,6 +18,8 @@ use crate::formula::Stat;
 pub(crate) struct Template {
     pub fighter: FighterTemplate,
     pub class: Option<Name>,
+    /// What it lacks of what it stands for, in its author's words.
+    pub incomplete: Option<Name>,
     /// The stats that it has, and the names that its holders provide.
     pub has: Vec<Stat>,
     pub demands: Demands,

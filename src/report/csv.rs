@@ -166,7 +166,10 @@ impl SimJob<'_> {
             self.on.outcomes.iter().map(|it| (it, text(it.as_str()))).collect();
         let result = self.run_each(|trial| {
             let own = [trial.number.to_string(), cells[trial.outcome].clone()];
-            let values = trial.values.iter().map(|value| (value + 0.0).to_string());
+            let values = trial
+                .values
+                .iter()
+                .map(|it| if it.is_nan() { String::new() } else { (it + 0.0).to_string() });
             Ok(out.write_record(own.into_iter().chain(values)).map_err(io::Error::from)?)
         })?;
         out.flush()?;

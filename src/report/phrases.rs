@@ -1,9 +1,12 @@
 //! Words that several results use.
 
+use indexmap::IndexMap;
+
 use super::document::{path_words, value_words};
+use super::quantity::Quantity;
 use crate::analysis::Setting;
 use crate::base::text::{Name, Plain, grouped};
-use crate::scenario::LeftOut;
+use crate::scenario::{Caption, Captions, LeftOut};
 
 /// The first few of some names: `a, b and 7 more`.
 pub(super) fn some_of(names: impl IntoIterator<Item = impl ToString>) -> String {
@@ -28,6 +31,36 @@ pub(super) fn all_of(names: Vec<String>) -> String {
 pub(super) fn left_out(classes: &[LeftOut]) -> Option<String> {
     let all = some_of(classes.iter().map(|class| format!("{} ({})", class.name, class.reason)));
     (!classes.is_empty()).then(|| format!("Left out: {all}."))
+}
+
+/// The remark on a row that has anyone `incomplete` in it.
+pub(super) const INCOMPLETE: &str = "incomplete";
+
+/// Who is `incomplete`, and if there is room, what each lacks.
+pub(super) fn incomplete<'n>(
+    all: impl IntoIterator<Item = (&'n Name, &'n Name)>,
+) -> Option<String> {
+    let all: IndexMap<_, _> = all.into_iter().collect();
+    let each = all.iter().map(|(name, lack)| format!("{name} (lacks {lack})"));
+    let names = if all.len() <= 3 { some_of(each) } else { some_of(all.keys()) };
+    (!all.is_empty())
+        .then(|| format!("Incomplete, and so perhaps stronger than this shows: {names}."))
+}
+
+/// A sentence on each metric that has a `given`. `place` is where one that has no mean lacks it.
+pub(super) fn givens(
+    captions: &Captions,
+    has_mean: impl Fn(&Name) -> bool,
+    place: &str,
+) -> Vec<String> {
+    let sentence = |(name, caption): (&Name, &Caption)| {
+        let (metric, given) = (Quantity::metric(name, captions).mention(), caption.given.as_ref()?);
+        Some(match has_mean(name) {
+            true => format!("{metric} counts only the runs in which `{given}` holds."),
+            false => format!("{metric} has no mean{place}, since `{given}` never held."),
+        })
+    };
+    captions.iter().filter_map(sentence).collect()
 }
 
 /// `ogre health = 800, ogre melee = 200`.

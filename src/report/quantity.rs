@@ -35,6 +35,11 @@ impl<'r> Quantity<'r> {
         self.caption.is_some_and(|it| it.headline)
     }
 
+    /// What a run must meet to count towards it.
+    pub fn condition(self) -> Option<&'r Name> {
+        self.caption?.given.as_ref()
+    }
+
     /// What a heading calls it.
     pub fn label(self) -> &'r Name {
         self.caption.and_then(|it| it.label.as_ref()).unwrap_or(self.name)

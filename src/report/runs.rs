@@ -82,7 +82,9 @@ impl Runs<'_> {
         for (at, &(metric, all)) in self.metrics.iter().enumerate() {
             let (label, [mean, low, high]) = (metric.label(), all.map(|it| metric.rounded(it, 1)));
             if metric.is_headline() {
-                let of = if metric.is_share() {
+                let of = if let Some(given) = metric.condition() {
+                    format!("where `{given}` holds")
+                } else if metric.is_share() {
                     format!("of {}s", self.noun)
                 } else {
                     "on average".into()

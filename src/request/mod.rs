@@ -4,6 +4,7 @@
 //! a key in the playground's messages. A Rust program sets it through a [`Job`].
 
 mod format;
+mod import;
 mod job;
 mod json;
 mod roster;
@@ -15,6 +16,8 @@ pub(crate) mod words;
 mod workbench;
 
 pub use self::format::TournamentFormat;
+pub(crate) use self::import::ImportFormat;
+pub use self::import::ImportRequest;
 pub use self::job::Job;
 pub use self::json::read;
 pub(crate) use self::roster::Meeting;

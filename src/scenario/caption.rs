@@ -8,7 +8,7 @@ use super::compile::text;
 use crate::base::error::Diagnostic;
 use crate::base::text::Name;
 use crate::compile::Linker;
-use crate::input::document::Node;
+use crate::input::document::{Field, Node};
 
 /// How a metric is to be shown.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -24,6 +24,9 @@ pub struct Caption {
     /// Whether it holds or does not, so that its mean is a share of the runs.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub condition: bool,
+    /// The condition that a run must meet to count. Where none does, the metric is not listed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub given: Option<Name>,
 }
 
 /// The captions of the metrics that have any, by name.
@@ -33,7 +36,7 @@ impl Caption {
     /// A metric's caption and its formula, which is all of it unless it is a table.
     pub(super) fn read<'n>(linker: &mut Linker, metric: &'n Node) -> Option<(Self, &'n Node)> {
         let Ok(table) = metric.table() else { return Some((Self::default(), metric)) };
-        table.check_keys(&["formula", "label", "headline"], &mut linker.problems);
+        table.check_keys(&["formula", "given", "label", "headline"], &mut linker.problems);
         let label = text(linker, table, "label").filter(|label| !label.as_str().trim().is_empty());
         let headline = table.get("headline").and_then(|node| linker.read(node));
         let formula = table.get("formula").ok_or_else(|| {
@@ -41,7 +44,26 @@ impl Caption {
                 .at(&metric.span)
                 .hint("add one, as in `formula = \"rounds > 5\"`")
         });
-        let caption = Self { label, headline: headline.unwrap_or_default(), condition: false };
+        let given = table
+            .get("given")
+            .map(|it| it.name().cloned().unwrap_or_else(|_| it.to_string().into()));
+        let caption =
+            Self { label, headline: headline.unwrap_or_default(), condition: false, given };
         Some((caption, linker.problems.keep(formula)?))
+    }
+
+    /// A metric's `given`, if it has one.
+    pub(super) fn given(metric: &Node) -> Option<&Node> {
+        metric.table().ok()?.get("given")
+    }
+
+    /// Refuses a metric that another formula reads, if it has no value in some runs.
+    pub(super) fn check_readable(linker: &mut Linker, metric: &Field) {
+        if let Some(given) = Self::given(&metric.node) {
+            let problem =
+                format!("no formula can read `{}`, which has no value in some runs", metric.name);
+            let hint = "write its formula out where it is read, or remove its `given`";
+            linker.problems.add(Diagnostic::error(problem).at(&given.span).hint(hint));
+        }
     }
 }

@@ -23,6 +23,9 @@ pub(super) const ITEM_KEYS: [&str; 3] = ["name", "description", "stats"];
 /// The key of a class that is only there to be extended, and so enters no roster.
 pub(super) const ABSTRACT: &str = "abstract";
 
+/// The key that says what a class lacks of what it stands for.
+pub(super) const INCOMPLETE: &str = "incomplete";
+
 /// The most items that one fighter carries.
 pub(super) const MOST_ITEMS: usize = 1_000;
 
@@ -135,12 +138,13 @@ fn template(
     linker.demands.evidence.no_health = no_health.map(|health| health.span.clone());
     linker.see_keys(keys);
     text(linker, keys, "description");
+    // A program's own mechanic of that name comes first.
+    let mark = linker.rules.find(INCOMPLETE).is_none().then_some(INCOMPLETE);
+    let incomplete =
+        mark.filter(|key| keys.enabled(key).is_some()).and_then(|key| text(linker, keys, key));
     let written_out = linker.with_cards_as_actions(keys);
-    let own = linker.holder(
-        written_out.as_ref().unwrap_or(keys),
-        &[&CLASS_KEYS, more_keys].concat(),
-        None,
-    );
+    let own_keys = [&CLASS_KEYS, more_keys, mark.as_slice()].concat();
+    let own = linker.holder(written_out.as_ref().unwrap_or(keys), &own_keys, None);
 
     let carried = keys.enabled("inventory").into_iter().flat_map(Node::entries);
     if let Some(extra) = carried.clone().nth(MOST_ITEMS) {
@@ -169,7 +173,7 @@ fn template(
     let (has, demands) = (numbers.sources.into_keys().collect(), linker.take_demands());
     let fighter = FighterTemplate { own, items, sheet };
     linker.lint_dice_stats(&fighter, &demands);
-    Template { fighter, class, has, demands }
+    Template { fighter, class, incomplete, has, demands }
 }
 
 /// An item by itself, for a fighter that is already made. The template is changed to be that of one

@@ -17,6 +17,8 @@ pub(crate) struct Metrics {
     /// How many of them are the mode's own.
     pub builtin: usize,
     pub formulas: Vec<Formula>,
+    /// For each of those, the condition without which a run gives it no value, which is NaN.
+    pub conditions: Vec<Option<Formula>>,
     /// The least and the most that each can be, where its formula tells.
     pub bounds: Vec<Option<[f64; 2]>>,
     pub captions: Captions,
@@ -129,6 +131,9 @@ impl Metrics {
             };
             let formula = metrics.overall(cast, builtin, outcomes).compile(linker, node);
             metrics.formulas.push(formula);
+            let condition = Caption::given(&field.node)
+                .map(|it| metrics.overall(cast, builtin, outcomes).compile(linker, it));
+            metrics.conditions.push(condition);
             let expr = linker.rulebook.program(formula).map(|program| &program.expr);
             metrics.bounds.push(expr.and_then(Expr::bounds));
             // A name that is 1 or 0 asks a question too.
@@ -158,6 +163,13 @@ impl Metrics {
             let goal = metrics.overall(cast, builtin, outcomes).compile(linker, &field.node);
             metrics.goals.extend(linker.problems.keep(team).flatten().map(|team| (team, goal)));
         }
+        let read = metrics.given.iter().filter_map(|given| match *given {
+            Given::Metric(at) => at.checked_sub(builtin.len()),
+            Given::Outcome(_) => None,
+        });
+        let fields: Vec<_> = loader.fields(linker, "metric").collect();
+        read.filter_map(|at| fields.get(at))
+            .for_each(|field| Caption::check_readable(linker, field));
         metrics
     }
 }

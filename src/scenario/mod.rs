@@ -154,6 +154,15 @@ impl Actor {
 }
 
 impl Scenario {
+    /// What each of those in it lacks who is `incomplete`, by class, or else by name.
+    pub(crate) fn incomplete(&self) -> indexmap::IndexMap<Name, Name> {
+        let lack = |actor: &Actor| {
+            let Template { class, incomplete, .. } = &self.templates[actor.template];
+            Some((class.as_ref().unwrap_or(&actor.id).clone(), incomplete.clone()?))
+        };
+        self.cast.iter().filter_map(lack).collect()
+    }
+
     /// Its `title`, or else the name of its file.
     pub fn title(&self) -> &Name {
         &self.title

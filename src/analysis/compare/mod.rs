@@ -150,10 +150,11 @@ impl CompareJob<'_> {
         }
         let (mut only_old, mut only_new) = (IndexMap::new(), IndexMap::new());
         for ((name, places), mean) in metrics.names.iter().zip(&metrics.places).zip(means) {
-            match places {
-                [_, None] => _ = only_old.insert(name.clone(), mean.0[0]),
-                [None, _] => _ = only_new.insert(name.clone(), mean.0[1]),
-                _ => changes.push(self.change(name, Measure::Metric, mean)),
+            match [0, 1].map(|side| places[side].is_some() && !mean.0[side].is_nan()) {
+                [false, false] => {}
+                [true, false] => _ = only_old.insert(name.clone(), mean.0[0]),
+                [false, true] => _ = only_new.insert(name.clone(), mean.0[1]),
+                [true, true] => changes.push(self.change(name, Measure::Metric, mean)),
             }
         }
         let [old_title, new_title] = self.on.map(|one| one.title.clone());

@@ -1,6 +1,7 @@
 //! Two scenarios, trial by trial on the same luck. Only counts and integer sums are kept.
 
 use super::Rows;
+use crate::analysis::estimate::Estimate;
 use crate::analysis::interval::Z95;
 use crate::analysis::sim::run_trials;
 use crate::analysis::stats::Sums;
@@ -52,11 +53,25 @@ impl Drift {
         self.values[0].add(old);
         self.values[1].add(new);
         self.differences.add(new - old);
-        self.differing += u64::from(old != new);
+        self.differing += u64::from(Self::differ(old, new));
+    }
+
+    /// Two runs without a value are alike.
+    pub fn differ(old: f64, new: f64) -> bool {
+        old != new && !(old.is_nan() && new.is_nan())
+    }
+
+    /// Whether the same trials have a value in both. A metric's `given` can hold in just one.
+    fn is_paired(&self) -> bool {
+        self.values.iter().all(|sums| sums.count() == self.differences.count())
     }
 
     pub fn change(&self) -> f64 {
-        self.differences.mean()
+        if self.is_paired() {
+            self.differences.mean()
+        } else {
+            self.values[1].mean() - self.values[0].mean()
+        }
     }
 
     pub fn merge(&mut self, other: &Self) {
@@ -71,6 +86,13 @@ impl Drift {
     /// the values that were seen, if too few pairs differed to show how far they can.
     pub fn interval(&self, bounds: [Option<[f64; 2]>; 2]) -> (f64, f64) {
         const FEW: u64 = 10;
+        if !self.is_paired() {
+            // As for two samples that have nothing to do with each other, which errs wide.
+            let [old, new] = self.values.each_ref().map(Estimate::from);
+            let below = libm::hypot(new.value - new.low, old.high - old.value);
+            let above = libm::hypot(new.high - new.value, old.value - old.low);
+            return (self.change() - below, self.change() + above);
+        }
         let sample = self.differences.sample();
         let is_telling = sample.error > 0.0 && self.differing >= FEW.min(sample.trials);
         let [old, new] = match bounds {

@@ -25,6 +25,9 @@ struct Ends {
 
 /// The verdict, if these trials are enough for one or are the `last`.
 pub(super) fn verdict(expectation: &Expectation, sums: &Sums, last: bool) -> Option<Verdict> {
+    if sums.is_blank() {
+        return last.then_some(Verdict::Borderline);
+    }
     let (between @ [low, high], trials) = (expectation.between, sums.count() as f64);
     let ends = match expectation.subject {
         Subject::Outcome(_) => Ends {

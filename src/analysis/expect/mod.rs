@@ -155,6 +155,9 @@ impl TestJob<'_> {
             scenario.odds().run_within(Budget::default().quick().scaled(CHEAP))?.map(settle)
         };
         let checks = odds.as_ref().map_or_else(|| self.sampled(), |odds| Ok(self.solved(odds)))?;
+        for (expectation, check) in scenario.expectations.iter().zip(&checks) {
+            expectation.subject.check_mean(scenario, check.value)?;
+        }
         Ok(TestReport {
             title: scenario.title.clone(),
             passed: checks.iter().all(|check| check.verdict != Verdict::Failed),

@@ -88,19 +88,24 @@ impl PatchJob<'_> {
         const STATE: u64 = 3;
         let subjects = goals.iter().map(|goal| Subject::find(scenario, goal.name.as_str()));
         let subjects: Vec<_> = subjects.collect::<Result<_, _>>()?;
-        if self.request.method.exact {
+        let measured = if self.request.method.exact {
             let odds = solve(scenario, self.request.method.max_states, control)?;
             let estimates = subjects.iter().map(|it| it.solved(scenario, &odds)).collect();
-            return Ok(Measurement { estimates, is_exact: true, work: STATE * odds.states });
+            Measurement { estimates, is_exact: true, work: STATE * odds.states }
+        } else {
+            let (all, drawn) = sum_up(scenario, &subjects, (seed, 0..trials), control)?;
+            let estimate =
+                |sums: &Sums| if drawn { sums.into() } else { Estimate::exactly(sums.mean()) };
+            Measurement {
+                estimates: all.iter().map(estimate).collect(),
+                is_exact: !drawn,
+                work: trials,
+            }
+        };
+        for (subject, found) in subjects.iter().zip(&measured.estimates) {
+            subject.check_mean(scenario, found.value)?;
         }
-        let (all, drawn) = sum_up(scenario, &subjects, (seed, 0..trials), control)?;
-        let estimate =
-            |sums: &Sums| if drawn { sums.into() } else { Estimate::exactly(sums.mean()) };
-        Ok(Measurement {
-            estimates: all.iter().map(estimate).collect(),
-            is_exact: !drawn,
-            work: trials,
-        })
+        Ok(measured)
     }
 }
 

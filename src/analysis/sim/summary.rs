@@ -175,12 +175,14 @@ impl Totals {
                 example: outcome.example,
             }
         });
-        let metrics = self.metrics.iter().map(|(name, sums)| {
-            let ((low, high), (min, max)) = (sums.interval(), sums.range());
-            (name.clone(), MetricSummary { mean: sums.mean(), low, high, min, max })
-        });
-        let distributions = self.histograms.iter().map(|histogram| {
-            (self.metrics[histogram.metric].0.clone(), histogram.distribution(self.trials))
+        let metrics =
+            self.metrics.iter().filter(|(_, sums)| !sums.is_blank()).map(|(name, sums)| {
+                let ((low, high), (min, max)) = (sums.interval(), sums.range());
+                (name.clone(), MetricSummary { mean: sums.mean(), low, high, min, max })
+            });
+        let distributions = self.histograms.iter().filter_map(|histogram| {
+            let (name, sums) = &self.metrics[histogram.metric];
+            (!sums.is_blank()).then(|| (name.clone(), histogram.distribution(sums.count())))
         });
         let encounters = self.encounters.iter().map(|encounter| {
             let per_win = |hundredths| share(hundredths, encounter.cleared.0 as f64 * 100.0);

@@ -60,6 +60,9 @@ pub struct SweepPoint {
     pub outcomes: Vec<PointOutcome>,
     /// The mode's metrics and the file's.
     pub metrics: IndexMap<Name, PointMetric>,
+    /// What each class here lacks, if it is `incomplete`.
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub incomplete: IndexMap<Name, Name>,
     /// What each of [`SweepJob::sort`]'s formulas comes to here.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub sort: Vec<f64>,
@@ -131,7 +134,15 @@ impl SweepPoint {
         metrics: IndexMap<Name, PointMetric>,
         unlisted: Vec<Name>,
     ) -> Self {
-        Self { values, outcomes, metrics, sort: Vec::new(), group: None, unlisted }
+        Self {
+            values,
+            outcomes,
+            metrics,
+            incomplete: IndexMap::new(),
+            sort: Vec::new(),
+            group: None,
+            unlisted,
+        }
     }
 
     fn sampled(values: Point, result: Simulation) -> Self {
@@ -197,6 +208,7 @@ impl SweepJob<'_> {
         let rest = visit_all(1..grid.len(), plenty && states <= FEW_STATES, &control, visit)?;
 
         let (mut columns, mut met) = (Columns::default(), Vec::new());
+        columns.metrics.extend(scenario.metrics.names.iter().cloned());
         for (point, is_met) in [first].into_iter().chain(rest) {
             columns.paths.extend(point.values.keys().cloned());
             columns.outcomes.extend(point.outcomes.iter().map(|outcome| outcome.name.clone()));
@@ -270,6 +282,7 @@ impl SweepJob<'_> {
                 let totals = sample_all(&scenario, seed, self.request.trials(), control)?;
                 (0, SweepPoint::sampled(values.clone(), totals.summarize(seed, false)))
             };
+            point.incomplete = scenario.incomplete();
             let is_met = selector.judge(&mut point)?;
             Ok(((point, is_met), states))
         })

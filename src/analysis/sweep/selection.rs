@@ -186,8 +186,19 @@ impl Selector {
     }
 
     /// Whether a point meets the conditions. Only then are its group and its keys filled in, so a
-    /// condition can guard a division.
+    /// condition can guard a division. It does not if it lacks a mean that any of the formulas reads.
     pub fn judge(&self, point: &mut SweepPoint) -> Result<bool, Diagnostic> {
+        let per = self
+            .per
+            .iter()
+            .filter_map(|it| if let Groups::Formula(query) = it { Some(query) } else { None });
+        let mut read =
+            self.conditions.iter().chain(&self.sort).chain(per).flat_map(|it| &it.readings);
+        if read
+            .any(|it| matches!(&it.0, PointValue::Mean(name) if !point.metrics.contains_key(name)))
+        {
+            return Ok(false);
+        }
         for condition in &self.conditions {
             if !paper::is_true(condition.value(point, self.exact)?) {
                 return Ok(false);

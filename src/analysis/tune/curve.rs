@@ -1,7 +1,6 @@
 //! The curve that a search reads: the scenario at each value of the range, sampled or solved.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
 
 use super::search::{Search, Sounding};
 use super::{Probe, TuneJob};
@@ -64,7 +63,9 @@ impl<'j> Curve<'j> {
     fn solve(&self, place: u64, control: &Control) -> Result<(Estimate, u64)> {
         self.at(place, |scenario, subject| {
             let odds = solve(scenario, self.job.request.method.max_states, control)?;
-            Ok((subject.solved(scenario, &odds), odds.states))
+            let found = subject.solved(scenario, &odds);
+            subject.check_mean(scenario, found.value)?;
+            Ok((found, odds.states))
         })
     }
 
@@ -81,20 +82,21 @@ impl<'j> Curve<'j> {
     /// Adds to a place's trials until it has this many.
     fn sampled(&mut self, place: u64, trials: u64) -> Result<Estimate> {
         let mut sums = self.known.get(&place).and_then(|known| known.1).unwrap_or_default();
-        if sums.count() < trials {
-            sums.merge(&self.sample(
-                place,
-                self.job.request.method.seed.get(),
-                sums.count()..trials,
-            )?);
+        if sums.runs() < trials {
+            sums = self.sample(place, self.job.request.method.seed.get(), sums, trials)?;
             self.known.insert(place, (Estimate::from(&sums), Some(sums)));
         }
         Ok(Estimate::from(&sums))
     }
 
-    pub fn sample(&self, place: u64, seed: u64, trials: Range<u64>) -> Result<Sums> {
+    /// The sums of so many trials at a place, of which those in `done` are the first.
+    pub fn sample(&self, place: u64, seed: u64, done: Sums, trials: u64) -> Result<Sums> {
         self.at(place, |scenario, subject| {
-            Ok(sum_up(scenario, &[subject], (seed, trials), &self.job.control)?.0[0])
+            let luck = (seed, done.runs()..trials);
+            let mut sums = sum_up(scenario, &[subject], luck, &self.job.control)?.0[0];
+            sums.merge(&done);
+            subject.check_mean(scenario, sums.mean())?;
+            Ok(sums)
         })
     }
 

@@ -153,7 +153,11 @@ impl TuneJob<'_> {
             let trials = self.request.trials().map_or_else(|| curve.trials_needed(kind), Ok)?;
             let place = curve.sample_for_nearest(trials)?;
             let seed = confirmation_seed(self.request.method.seed.get());
-            (place, Estimate::from(&curve.sample(place, seed, 0..trials)?), Some((seed, trials)))
+            (
+                place,
+                Estimate::from(&curve.sample(place, seed, Default::default(), trials)?),
+                Some((seed, trials)),
+            )
         };
         Ok(Tuning {
             title,

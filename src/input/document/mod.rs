@@ -9,4 +9,4 @@ mod write;
 pub(crate) use library::{Entry, Library};
 pub(crate) use node::{Field, Node, Table, Value};
 pub(crate) use splice::{Hop, Text};
-pub(crate) use write::Key;
+pub(crate) use write::{Key, Quoted};

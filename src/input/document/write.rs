@@ -19,6 +19,15 @@ impl Display for Key<'_> {
     }
 }
 
+/// A string, in quotes.
+pub(crate) struct Quoted<'a>(pub &'a str);
+
+impl Display for Quoted<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        quote(self.0, f)
+    }
+}
+
 fn quote(text: &str, f: &mut fmt::Formatter<'_>) -> fmt::Result {
     f.write_char('"')?;
     text.chars().try_for_each(|c| match c {

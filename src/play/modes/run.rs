@@ -2,6 +2,7 @@
 
 use super::{Ending, Runner};
 use crate::base::error::Result;
+use crate::base::paper;
 use crate::dice::Dice;
 use crate::engine::Seat;
 use crate::scenario::{Mode, Plan};
@@ -122,9 +123,15 @@ impl Runner<'_> {
     /// Adds the file's own metrics to an ending.
     fn measure(&mut self, ending: &mut Ending) -> Result<()> {
         let metrics = &self.scenario.metrics;
-        for &formula in &metrics.formulas {
-            let value = self.arena.fight().eval_overall(formula, &ending.given(metrics));
-            ending.metrics.push(value);
+        for (at, &formula) in metrics.formulas.iter().enumerate() {
+            let (fight, given) = (self.arena.fight(), ending.given(metrics));
+            let condition = metrics.conditions.get(at).copied().flatten();
+            let counts = condition.is_none_or(|it| paper::is_true(fight.eval_overall(it, &given)));
+            ending.metrics.push(if counts {
+                fight.eval_overall(formula, &given)
+            } else {
+                f64::NAN
+            });
         }
         self.check()
     }

@@ -145,6 +145,14 @@ impl<T> Rows<T> {
         self.column(Role::Remark, "", |item| Some(cell(item)))
     }
 
+    /// Remarks `word` on each row of which `is` holds. If there is none, it adds no column.
+    pub fn mark(self, word: &'static str, is: impl Fn(&T) -> bool) -> Self {
+        match self.items.iter().flatten().any(&is) {
+            true => self.remark(|item| if is(item) { word } else { "" }),
+            false => self,
+        }
+    }
+
     /// Bars that are `width` characters long at a share of 1.
     pub fn blocks(self, width: u8, share: impl Fn(&T) -> f64) -> Self {
         self.blocks_under("", width, share)

@@ -2,9 +2,10 @@
 
 use crate::analysis::{Change, Comparison, Measure};
 use crate::base::ranking::ranked;
+use crate::base::text::Name;
 use crate::report::document::{Axis, Bars, Colour, Document, Medium, Row, Rows, Section, Unit};
 use crate::report::numbers::{given_share, method};
-use crate::report::phrases::some_of;
+use crate::report::phrases::{givens, some_of};
 use crate::report::quantity::Quantity;
 use crate::report::{Context, Views};
 
@@ -24,6 +25,11 @@ impl Views for Comparison {
             Measure::Metric,
             "metric",
         )));
+
+        let has_means = |name: &Name| {
+            self.changes.iter().any(|it| it.kind == Measure::Metric && it.name == *name)
+        };
+        document.say(givens(&self.captions, has_means, " in one version or in both"));
 
         let tolerance = given_share(self.tolerance);
         let beyond = self.changes.iter().filter(|one| one.beyond_tolerance).map(|one| &one.name);

@@ -7,7 +7,7 @@ use crate::base::ranking::{ranked, sorted_by_key};
 use crate::base::text::Name;
 use crate::report::document::{Colour, Document, Palette, Rows, Section, ends};
 use crate::report::numbers::{counted, percent, percents, span};
-use crate::report::phrases::{described, left_out};
+use crate::report::phrases::{described, incomplete, left_out};
 use crate::report::quantity::Quantity;
 use crate::report::survey::{MOST_POINTS, Series, Survey};
 use crate::report::{Context, Views, WriteCsv, csv};
@@ -33,6 +33,7 @@ impl Views for MatchupSweep {
         let mut document =
             open(context, format!("{whose} shares at {points}, {each}, seed {seed}"));
         document.say(left_out(&first.left_out));
+        document.say(incomplete(self.points.iter().flat_map(|point| &point.matchups.incomplete)));
 
         let fields: Vec<_> = self.points.iter().map(|point| field(&point.matchups)).collect();
         let evenest = ranked(0..fields.len(), |&at| {

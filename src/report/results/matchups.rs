@@ -7,7 +7,7 @@ use crate::report::document::{
     Section, Side, clip, short,
 };
 use crate::report::numbers::{counted, given_share, percent, percents, span};
-use crate::report::phrases::{all_of, left_out, some_of};
+use crate::report::phrases::{INCOMPLETE, all_of, incomplete, left_out, some_of};
 use crate::report::{Context, Views, WriteCsv, csv};
 use crate::tournament::{EntrantShare, Matchups};
 
@@ -32,6 +32,7 @@ impl Views for Matchups {
         let contenders = self.entrants.len();
         document.say(sampled.map(|_| format!("The {contenders} contenders all met, with {each}.")));
         document.say(left_out(&self.left_out));
+        document.say(incomplete(&self.incomplete));
 
         let ranking = ranked(&self.entrants, |one| one.p);
         answer(self, &ranking, &mut document);
@@ -143,6 +144,9 @@ fn shares(result: &Matchups, ranking: Vec<&EntrantShare>, top: Option<usize>) ->
         }
         (!of_all_teams).then(|| all.join(", "))
     };
+    let is_incomplete = |one: &EntrantShare| {
+        one.members.iter().chain([&one.name]).any(|it| result.incomplete.contains_key(it))
+    };
     let most = top.unwrap_or(if of_all_teams { MOST_TEAMS } else { Bars::MOST });
     let which = if is_sampled(result) { "strongest that a search found" } else { "strongest" };
     let between = result.between.filter(|_| !of_all_teams);
@@ -153,9 +157,14 @@ fn shares(result: &Matchups, ranking: Vec<&EntrantShare>, top: Option<usize>) ->
         .value("overall", |(_, one)| percent(one.p, 1))
         .interval(|(_, one)| Some(percents(one.low, one.high, 1)))
         .blocks(30, |(_, one)| one.p)
+        .mark(INCOMPLETE, |(_, one)| is_incomplete(one))
         .chart(bars, |(rank, one)| {
             let row = Row::bar(Colour::of(!one.outside), one.p).within(one.low, one.high);
-            if of_all_teams { row.aside(format!("#{rank}")) } else { row }
+            match () {
+                _ if is_incomplete(one) => row.aside(INCOMPLETE),
+                _ if of_all_teams => row.aside(format!("#{rank}")),
+                _ => row,
+            }
         });
     Section::new(if of_all_teams { "The best teams" } else { "Against the whole field" })
         .note(format!("A {fight} without a winner counts as half. Brackets are 95% intervals."))
@@ -178,6 +187,7 @@ fn members(result: &Matchups) -> Section {
         .interval(|one| Some(percents(one.low, one.high, 1)))
         .number("adds", |one| points(one.adds))
         .blocks(30, |one| one.p)
+        .mark(INCOMPLETE, |one| result.incomplete.contains_key(&one.name))
         .chart(bars, |one| {
             let row = Row::bar(Colour::of(!one.outside), one.p).within(one.low, one.high);
             row.aside(format!("adds {}", points(one.adds)))

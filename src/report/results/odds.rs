@@ -4,6 +4,7 @@ use crate::analysis::Odds;
 use crate::base::ranking::ranked;
 use crate::report::document::{Document, Position, Rows, Section};
 use crate::report::numbers::counted;
+use crate::report::phrases::givens;
 use crate::report::runs::{Runs, listed, run_noun};
 use crate::report::{Context, Views};
 
@@ -46,6 +47,7 @@ impl Views for Odds {
             },
         );
         document.add(Section::new("Metrics").at(Position::Last).table(means));
+        document.say(givens(&self.captions, |name| self.metrics.contains_key(name), ""));
         runs.spreads(&mut document, &self.distributions, &self.captions);
         document
     }

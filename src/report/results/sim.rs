@@ -11,6 +11,7 @@ use crate::report::document::{
 };
 use crate::report::histogram::{Scale, chances};
 use crate::report::numbers::{counted, figure, percent, span, value};
+use crate::report::phrases::givens;
 use crate::report::runs::{MOST_ROWS, Runs, listed, palette, run_noun};
 use crate::report::{Context, Views};
 use crate::scenario::Mode;
@@ -35,6 +36,7 @@ impl Views for Simulation {
         open(self, &runs, &mut document);
         document.add(encounters(&self.encounters));
         document.add(means(self));
+        document.say(givens(&self.captions, |name| self.metrics.contains_key(name), ""));
         runs.spreads(&mut document, &self.distributions, &self.captions);
         document.add(lengths(self, runs.noun));
         document.add(damage(self, runs.noun));

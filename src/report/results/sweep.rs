@@ -7,7 +7,7 @@ use crate::report::document::{
     Colour, Document, Medium, Phrase, Position, Rows, Section, ends, path_words, short, value_words,
 };
 use crate::report::numbers::{counted, method, percent, value};
-use crate::report::phrases::described;
+use crate::report::phrases::{INCOMPLETE, described, givens, incomplete};
 use crate::report::readings::{Readings, Shown};
 use crate::report::runs::palette;
 use crate::report::survey::{MOST_POINTS, Series, Survey, is_constant};
@@ -42,6 +42,9 @@ impl Views for Sweep {
         let readings = Readings::of(self);
         charts(self, &survey, &readings, &mut document);
         document.add(listing(self, &survey, &readings));
+        let has_means = |name: &Name| self.points.iter().all(|it| it.metrics.contains_key(name));
+        document.say(givens(&self.captions, has_means, " at some points"));
+        document.say(incomplete(self.points.iter().flat_map(|point| &point.incomplete)));
 
         let shares = self.points.iter().flat_map(|point| &point.outcomes);
         let reach = shares.map(|one| (one.p - one.low).max(one.high - one.p)).fold(0.0, f64::max);
@@ -164,6 +167,7 @@ fn listing(result: &Sweep, survey: &Survey, readings: &[Readings]) -> Section {
         (outcomes.iter().chain(&metrics))
             .fold(rows, |rows, &it| Readings::series(readings, it).list(rows, decimals))
             .blocks_under(lead.label().as_str(), 20, |at| height(at) / tallest)
+            .mark(INCOMPLETE, |&at| !result.points[at].incomplete.is_empty())
             .folded((!is_open).then_some("The numbers"))
     };
     // Whoever chose some points wants to see which they are, before any chart.

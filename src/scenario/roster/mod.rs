@@ -139,7 +139,17 @@ impl Roster {
     }
 
     pub(crate) fn class(&self, entrant: usize) -> Option<Name> {
-        self.moulds[self.kind(self.entrants[entrant]).0].template.class.clone()
+        self.template_of(entrant).class.clone()
+    }
+
+    fn template_of(&self, entrant: usize) -> &Template {
+        &self.moulds[self.kind(self.entrants[entrant]).0].template
+    }
+
+    /// What each entrant lacks who is `incomplete`, by name.
+    pub(crate) fn incomplete(&self) -> indexmap::IndexMap<Name, Name> {
+        let lack = |at| self.template_of(at).incomplete.clone().map(|lack| (self.name(at), lack));
+        (0..self.len()).filter_map(lack).collect()
     }
 
     /// The bytes that one thread takes to hold a tournament of its own, erring high.

@@ -30,6 +30,8 @@ impl Rules {
             keys.extend(labels());
             keys.extend(components(self, generator, on_item));
         }
+        let lack = "What it lacks of what it stands for. `sweep` and `matchups` mark such a class.";
+        class.entry("incomplete").or_insert(about(lack, json!({ "type": ["string", "boolean"] })));
         let mut character = class.clone();
         character.extend(character_keys());
         let base = "It is only there to be extended, so no roster of classes enters it.";
@@ -188,6 +190,7 @@ fn top_keys(generator: &mut SchemaGenerator) -> Keys {
     let included = json!({ "anyOf": [text(), classes] });
     let mut metric = table(keys([
         ("formula", "What it comes to as a run ends.", formula()),
+        ("given", "A condition. Its mean is over only the runs in which that holds.", formula()),
         ("label", "Its name in reports.", text()),
         ("headline", "Whether reports lead with it.", json!({ "type": "boolean" })),
     ]));
@@ -330,11 +333,12 @@ mod tests {
     fn it_has_exactly_the_keys_that_the_loader_reads_itself() {
         let rules = Rules::bare();
         let schema = rules.schema();
+        let character_keys = [&CHARACTER_KEYS[..], &["incomplete"]].concat();
         for (table, expected) in [
             ("", [&KEYS.map(|key| key.0)[..], &["class", "item", "function"]]),
-            ("/$defs/class", [&CLASS_KEYS, &["extends", "abstract"]]),
+            ("/$defs/class", [&CLASS_KEYS, &["extends", "abstract", "incomplete"]]),
             ("/$defs/item", [&ITEM_KEYS, &["extends"]]),
-            ("/$defs/character", [&CLASS_KEYS, &CHARACTER_KEYS]),
+            ("/$defs/character", [&CLASS_KEYS, &character_keys]),
         ] {
             let keys = schema.pointer(&format!("{table}/properties")).unwrap().as_object().unwrap();
             let own = keys.keys().map(String::as_str).filter(|key| rules.find(key).is_none());

@@ -8,6 +8,7 @@ mod sweep;
 mod tally;
 mod teams;
 
+use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -47,6 +48,9 @@ pub struct Matchups {
     /// The classes that did not enter, if one of each did.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub left_out: Vec<LeftOut>,
+    /// What each entrant or member lacks, if it is `incomplete`.
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub incomplete: IndexMap<Name, Name>,
     /// Each entrant against each other one, in the roster's order. So every pair is here both ways.
     pub pairs: Vec<Matchup>,
     /// The share of all duels of whoever is listed first, and so strikes first unless a
@@ -294,6 +298,7 @@ impl Meet<'_> {
             answer,
             level,
             left_out: self.roster.left_out().to_vec(),
+            incomplete: self.roster.incomplete(),
             equilibrium: entrants.iter().enumerate().map(weight).collect(),
             exploitability: mix.shares.iter().fold(0.5, |most: f64, &share| most.max(share)) - 0.5,
             teams: None,

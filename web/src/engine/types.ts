@@ -386,6 +386,10 @@ export interface MetricSummary {
    * Whether it holds or does not, so that its mean is a share of the runs.
    */
   condition?: boolean;
+  /**
+   * The condition that a run must meet to count. Where none does, the metric is not listed.
+   */
+  given?: string | null;
   percentiles?: {
     /**
      * This interface was referenced by `undefined`'s JSON-Schema definition

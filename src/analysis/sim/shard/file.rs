@@ -99,8 +99,15 @@ impl Shard {
         (1..=MOST_TRIALS).contains(&self.whole.trials)
             && (self.partial || totals.trials == own.end - own.start)
             && outcomes == trials
+            && totals.metrics.iter().all(|(name, sums)| {
+                let has_given = totals.captions.get(name).is_some_and(|it| it.given.is_some());
+                sums.runs() == totals.trials && (has_given || sums.count() == totals.trials)
+            })
             && totals.histograms.iter().all(|histogram| {
-                histogram.metric < totals.metrics.len() && histogram.adds_up_to(totals.trials)
+                totals
+                    .metrics
+                    .get(histogram.metric)
+                    .is_some_and(|it| histogram.adds_up_to(it.1.count()))
             })
             && (lengths == trials || totals.lengths.is_empty())
             && totals.lengths.keys().all(|&length| length <= MOST_TRIALS)

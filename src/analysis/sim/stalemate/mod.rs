@@ -42,7 +42,8 @@ impl<'s> Stalemates<'s> {
         let Scenario { ruleset, metrics, cast, .. } = runner.scenario;
         let tells_time = ruleset.reads.turn || ruleset.reads.round || ruleset.reads.totals;
         // A metric that rolls would miss the draws that were skipped.
-        let is_certain = metrics.formulas.iter().all(|&metric| ruleset.rulebook.is_certain(metric));
+        let mut formulas = metrics.formulas.iter().chain(metrics.conditions.iter().flatten());
+        let is_certain = formulas.all(|&metric| ruleset.rulebook.is_certain(metric));
         let is_allowed = is_certain
             && cast.len() <= MOST_SEATS
             && runner.follows_from_its_dice()

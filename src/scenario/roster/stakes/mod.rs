@@ -157,6 +157,7 @@ impl Names<'_> {
             if !readers.is_empty()
                 && let Some((_, node)) = Caption::read(linker, &metric.node)
             {
+                Caption::check_readable(linker, metric);
                 let written = self.compile(linker, node, Some((outcomes, &known[..at])));
                 for goal in readers {
                     goal.about.extend(&written.about);
