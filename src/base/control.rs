@@ -1,5 +1,6 @@
 //! How a long job is carried out: its threads, its progress, and stopping it early.
 
+use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -7,6 +8,7 @@ use rayon::prelude::*;
 
 use crate::base::error::{Error, Result};
 use crate::base::memory::threads_that_fit;
+use crate::base::parts::{Division, Mergeable};
 
 /// How a long job is carried out. Short of stopping it, none of this changes its result.
 #[derive(Clone, Default)]
@@ -16,6 +18,7 @@ pub struct Control {
     footprint: u64,
     progress: Option<Arc<dyn Fn(u64, u64) + Send + Sync>>,
     stop: Option<Arc<AtomicBool>>,
+    division: Option<Arc<Division>>,
 }
 
 impl Control {
@@ -41,6 +44,58 @@ impl Control {
     /// Any other job ends with an error.
     pub fn stop_when(self, stop: Arc<AtomicBool>) -> Self {
         Self { stop: Some(stop), ..self }
+    }
+
+    /// Has a simulation, a sweep, matchups or a tournament's trials done elsewhere, in stages of up to
+    /// so many `parts`. For each stage, `dispatch` is given a ticket for each part. It must have
+    /// [`run_part`](Self::run_part) called with each, and yield the results in order.
+    ///
+    /// ```
+    /// use tiltyard::{Control, Scenario};
+    ///
+    /// let job = |control| Scenario::open("party")?.sim().trials(100).control(control).run();
+    /// let on_a_worker = move |ticket: String| Control::new().run_part(&ticket, job);
+    /// let control = Control::new().in_parts(4, move |all| all.into_iter().map(on_a_worker));
+    /// assert_eq!(job(control)?, job(Control::new())?);
+    /// # Ok::<(), tiltyard::Error>(())
+    /// ```
+    pub fn in_parts<I: Iterator<Item = Result<String>> + 'static>(
+        self,
+        parts: u64,
+        dispatch: impl Fn(Vec<String>) -> I + Send + Sync + 'static,
+    ) -> Self {
+        let division = Division::leading(parts, Box::new(move |all| Box::new(dispatch(all))));
+        Self { division: Some(Arc::new(division)), ..self }
+    }
+
+    /// Does the part of a job that a ticket from [`in_parts`](Self::in_parts) stands for. `job` must
+    /// run the very same job, seed included, under the control that it is given.
+    pub fn run_part<T>(self, ticket: &str, job: impl FnOnce(Self) -> Result<T>) -> Result<String> {
+        let division = Arc::new(Division::part(ticket)?);
+        let ended = job(Self { division: Some(Arc::clone(&division)), ..self });
+        let unfound = || ended.err().unwrap_or_else(|| Error::new("this job has no such part"));
+        division.take_found().ok_or_else(unfound)
+    }
+
+    /// What `work` makes of all of `numbers`. If the job is [in parts](Self::in_parts), this is a stage.
+    pub(crate) fn divide<T: Mergeable>(
+        &self,
+        numbers: Range<u64>,
+        work: impl FnOnce(Range<u64>, &Self) -> Result<T>,
+    ) -> Result<T> {
+        let (whole, end) = (Self { division: None, ..self.clone() }, numbers.end);
+        match self.division.as_ref().filter(|_| !numbers.is_empty()) {
+            None => work(numbers, &whole),
+            Some(division) => {
+                let own = |own| work(own, &whole).and_then(|found| self.check().map(|()| found));
+                division.stage(numbers, own, |done| self.report(done, end))
+            }
+        }
+    }
+
+    /// The numbers of jobs that owe each other nothing. A part skips those that are not its own.
+    pub(crate) fn independent(&self, jobs: Range<u64>) -> impl Iterator<Item = u64> {
+        jobs.filter(|&job| self.division.as_ref().is_none_or(|division| division.enters(job)))
     }
 
     pub(crate) fn report(&self, done: u64, expected: u64) {
@@ -85,6 +140,10 @@ impl Control {
 
     /// How many threads to use on work that falls into this many worthwhile pieces.
     pub(crate) fn workers(&self, pieces: u64) -> usize {
+        // Stages must come in the same order everywhere.
+        if self.division.is_some() {
+            return 1;
+        }
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
         let most = self.threads.unwrap_or_else(cores).min(Self::MOST_THREADS);
         let wanted = pieces.clamp(1, most as u64);

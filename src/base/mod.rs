@@ -5,6 +5,7 @@ pub(crate) mod control;
 pub(crate) mod error;
 pub(crate) mod memory;
 pub(crate) mod paper;
+pub(crate) mod parts;
 pub(crate) mod ranking;
 pub(crate) mod reuse;
 pub(crate) mod source;

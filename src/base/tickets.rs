@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use crate::base::control::{Control, in_parallel};
 use crate::base::error::{Error, Result};
+use crate::base::parts::Mergeable;
 
 /// Numbers are handed out in order, and each that is handed out is finished. So the jobs done are
 /// always the first so many, and the lowest failure is found whatever the threads do. Progress is
@@ -75,4 +76,20 @@ pub(crate) fn share_out<W: Send, T: Send>(
     tickets.finish()?;
     control.check()?;
     parts.into_iter().collect()
+}
+
+/// As [`share_out`], for results that add up in any order. If the job is
+/// [in parts](Control::in_parts), this is a stage.
+pub(crate) fn share_in_parts<W: Send, T: Mergeable + Send>(
+    numbers: Range<u64>,
+    workers: &mut [W],
+    control: &Control,
+    work: impl Fn(&mut W, &Tickets) -> Result<T> + Sync,
+) -> Result<T> {
+    control.divide(numbers, |own, control| {
+        let mut found = share_out(own, workers, control, work)?.into_iter();
+        let mut whole = found.next().ok_or_else(|| Error::new("there is no thread to work on"))?;
+        found.for_each(|next| whole.merge_next(next));
+        Ok(whole)
+    })
 }

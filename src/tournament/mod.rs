@@ -32,7 +32,7 @@ use self::titles::Titles;
 use crate::base::control::Control;
 use crate::base::error::{Diagnostic, Result};
 
-use crate::base::tickets::share_out;
+use crate::base::tickets::{Tickets, share_in_parts};
 use crate::dice::{Purpose, Streams};
 use crate::narration::LoggedEvent;
 pub use crate::request::TournamentFormat;
@@ -137,8 +137,7 @@ impl TournamentJob<'_> {
     fn titles(&self, roster: &Arc<Roster>, trials: u64, first: &Contest) -> Result<Titles> {
         let (request, seed) = (&self.request, self.request.seed.get());
         let (seeds, quiet) = (Streams::new(seed, Purpose::Trial), Control::new());
-        let workers = self.control.taking(self.on.footprint()).workers(trials - 1);
-        let counts = share_out(1..trials, &mut vec![(); workers], &self.control, |(), tickets| {
+        let work = |(): &mut (), tickets: &Tickets| {
             let mut contest = self.plan(Contest::new(roster, 1, false, &quiet)?);
             let mut titles = Titles::default();
             for trial in tickets.draw() {
@@ -149,10 +148,10 @@ impl TournamentJob<'_> {
                 }
             }
             Ok(titles)
-        })?;
-        let mut titles = Titles::default();
+        };
+        let workers = self.control.taking(self.on.footprint()).workers(trials - 1);
+        let mut titles = share_in_parts(1..trials, &mut vec![(); workers], &self.control, work)?;
         titles.count(first, self.request.format);
-        counts.into_iter().for_each(|count| titles.merge(count));
         Ok(titles)
     }
 }

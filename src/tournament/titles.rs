@@ -3,52 +3,55 @@
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::TournamentFormat;
 use super::contest::Contest;
 
 use crate::analysis::wilson;
+use crate::base::parts::Mergeable;
 use crate::base::text::Name;
 use crate::scenario::Roster;
 
 /// Only counts are kept, so that parts add up to the same whole in any order.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct Titles {
     trials: u64,
     /// By entrant, and then by how many had a part in the title.
-    won: BTreeMap<(usize, usize), u64>,
+    won: BTreeMap<usize, BTreeMap<usize, u64>>,
     /// Whether the order of the places decided any pairing.
     pub paired_by_order: bool,
+}
+
+impl Mergeable for Titles {
+    fn merge_next(&mut self, next: Self) {
+        for (entrant, more) in next.won {
+            let won = self.won.entry(entrant).or_default();
+            more.into_iter().for_each(|(sharers, more)| *won.entry(sharers).or_default() += more);
+        }
+        self.trials += next.trials;
+        self.paired_by_order |= next.paired_by_order;
+    }
 }
 
 impl Titles {
     pub fn count(&mut self, contest: &Contest, format: TournamentFormat) {
         let champions = contest.champions();
         for &entrant in &champions {
-            *self.won.entry((entrant, champions.len())).or_default() += 1;
+            *self.won.entry(entrant).or_default().entry(champions.len()).or_default() += 1;
         }
         self.trials += 1;
         self.paired_by_order = self.paired_by_order || contest.is_paired_by_order(format);
     }
 
-    pub fn merge(&mut self, other: Self) {
-        other.won.into_iter().for_each(|(key, won)| *self.won.entry(key).or_default() += won);
-        self.trials += other.trials;
-        self.paired_by_order |= other.paired_by_order;
-    }
-
     /// The likeliest first, and equals in roster order.
     pub fn chances(&self, roster: &Roster) -> Vec<TitleChance> {
-        let mut titles = BTreeMap::<usize, f64>::new();
-        for (&(entrant, sharers), &won) in &self.won {
-            *titles.entry(entrant).or_default() += won as f64 / sharers as f64;
-        }
-        let chance = |(entrant, won): (usize, f64)| {
+        let chance = |(&entrant, won): (&usize, &BTreeMap<usize, u64>)| {
+            let won: f64 = won.iter().map(|(&sharers, &won)| won as f64 / sharers as f64).sum();
             let (low, high) = wilson(won, self.trials);
             TitleChance { name: roster.name(entrant), p: won / self.trials as f64, low, high }
         };
-        let mut chances: Vec<_> = titles.into_iter().map(chance).collect();
+        let mut chances: Vec<_> = self.won.iter().map(chance).collect();
         chances.sort_by(|a, b| b.p.total_cmp(&a.p));
         chances
     }

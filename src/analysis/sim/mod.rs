@@ -108,7 +108,10 @@ impl SimJob<'_> {
         match reader {
             Some(read) => self.stream(trials, read),
             None => {
-                sample_onto(&self.blank()?, self.on, self.request.seed.get(), trials, &self.control)
+                let (blank, seed) = (self.blank()?, self.request.seed.get());
+                let sample = |own, control: &_| sample_onto(&blank, self.on, seed, own, control);
+                let totals = self.control.divide(trials, sample)?;
+                totals.check().map(|()| totals)
             }
         }
     }
@@ -148,7 +151,9 @@ pub(super) fn sample_all(
     trials: u64,
     control: &Control,
 ) -> Result<Totals> {
-    let totals = sample_onto(&Totals::new(scenario), scenario, seed, 0..trials, control)?;
+    let sample =
+        |own, control: &_| sample_onto(&Totals::new(scenario), scenario, seed, own, control);
+    let totals = control.divide(0..trials, sample)?;
     control.check().map(|()| totals)
 }
 

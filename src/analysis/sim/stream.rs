@@ -2,8 +2,11 @@
 
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+
 use super::{SimJob, Totals, sample_onto};
 use crate::base::error::Result;
+use crate::base::parts::{self, Mergeable};
 use crate::base::text::Name;
 
 /// How one trial ended, from [`SimJob::run_each`].
@@ -22,6 +25,22 @@ pub struct Trial<'r> {
 
 pub(super) type Reader<'r> = &'r mut dyn FnMut(Trial) -> Result<()>;
 
+/// Some trials, and in order each one's outcome and all their metrics.
+#[derive(Serialize, Deserialize)]
+struct Block(Totals, Vec<usize>, #[serde(with = "parts::bits")] Vec<f64>);
+
+impl Mergeable for Block {
+    fn merge_next(&mut self, next: Self) {
+        self.0.merge(&next.0);
+        self.1.extend(next.1);
+        self.2.extend(next.2);
+    }
+
+    fn gist(&self) -> Result<String> {
+        parts::write(&Self(self.0.clone(), Vec::new(), Vec::new()))
+    }
+}
+
 impl SimJob<'_> {
     /// Samples a block of trials at a time, and has each block `read` before the next begins.
     pub(super) fn stream(&self, trials: Range<u64>, read: Reader) -> Result<Totals> {
@@ -35,13 +54,19 @@ impl SimJob<'_> {
         while trials.start + totals.trials < trials.end && !self.control.is_stopped() {
             let start = trials.start + totals.trials;
             let own = start..trials.end.min(start + block);
-            let mut part = sample_onto(&blank, scenario, self.request.seed.get(), own, &control)?;
-            let mut endings = part.endings.take().unwrap_or_default();
-            endings.sort_unstable_by_key(|(trial, _)| *trial);
+            let Block(part, outcomes, values) = control.divide(own, |own, control| {
+                let mut part =
+                    sample_onto(&blank, scenario, self.request.seed.get(), own, control)?;
+                let mut endings = part.endings.take().unwrap_or_default();
+                endings.sort_unstable_by_key(|(trial, _)| *trial);
+                let outcomes = endings.iter().map(|(_, ending)| ending.outcome).collect();
+                Ok(Block(part, outcomes, endings.into_iter().flat_map(|it| it.1.metrics).collect()))
+            })?;
             // Where nothing is left to chance, they are all copies of the first.
-            for (number, (_, ending)) in (start..).zip(&endings) {
-                let outcome = &scenario.outcomes[ending.outcome];
-                read(Trial { number, outcome, metrics, values: &ending.metrics })?;
+            for (at, outcome) in outcomes.into_iter().enumerate() {
+                let (number, outcome) = (start + at as u64, &scenario.outcomes[outcome]);
+                let values = &values[at * metrics.len()..][..metrics.len()];
+                read(Trial { number, outcome, metrics, values })?;
             }
             totals.merge(&part);
             totals.check()?;

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::analysis::spread::Histogram;
 use crate::analysis::stats::{Sums, Wide};
 use crate::base::error::Result;
+use crate::base::parts::Mergeable;
 use crate::base::text::Name;
 use crate::play::modes::{Ending, Runner};
 use crate::scenario::{Captions, Mode, Scenario};
@@ -92,6 +93,12 @@ fn places(scenario: &Scenario) -> (Vec<usize>, Vec<CharacterTotals>) {
     };
     let places = scenario.cast.iter().enumerate().map(place).collect();
     (places, characters.into_values().collect())
+}
+
+impl Mergeable for Totals {
+    fn merge_next(&mut self, next: Self) {
+        self.merge(&next);
+    }
 }
 
 impl Totals {

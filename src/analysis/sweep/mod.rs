@@ -3,10 +3,11 @@
 mod selection;
 
 use std::cell::RefCell;
+use std::ops::Range;
 
 use indexmap::IndexMap;
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 pub(crate) use self::selection::Columns;
 pub use self::selection::Selection;
@@ -19,9 +20,10 @@ use super::sim::{Simulation, sample_all};
 use super::vary::{Grid, Loading, Point, Setting};
 use crate::base::control::Control;
 use crate::base::error::Result;
+use crate::base::parts::{self, Mergeable};
 use crate::base::text::{Name, fold};
 use crate::request::{Job, SweepRequest, check_trials};
-use crate::scenario::{Caption, Captions, Loader};
+use crate::scenario::{Caption, Captions, Loader, Scenario};
 
 /// The result of [`Loader::sweep`]. Intervals are 95% ones, and have no width if it is exact.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
@@ -75,7 +77,7 @@ pub struct SweepPoint {
 }
 
 /// How often runs ended one way at one point.
-#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct PointOutcome {
     /// The outcome.
@@ -94,7 +96,7 @@ pub struct PointOutcome {
 }
 
 /// A metric at one point.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct PointMetric {
     /// Its mean.
@@ -170,6 +172,26 @@ impl SweepPoint {
     }
 }
 
+/// A [`SweepPoint`] but for its values, and whether it meets the conditions.
+#[derive(Serialize, Deserialize)]
+struct Visit {
+    outcomes: Vec<PointOutcome>,
+    metrics: IndexMap<Name, PointMetric>,
+    incomplete: IndexMap<Name, Name>,
+    #[serde(with = "parts::bits")]
+    sort: Vec<f64>,
+    /// Its bits, likewise.
+    group: Option<u64>,
+    unlisted: Vec<Name>,
+    is_met: bool,
+}
+
+impl Mergeable for Vec<Visit> {
+    fn merge_next(&mut self, next: Self) {
+        self.extend(next);
+    }
+}
+
 /// A sweep that is being set up, from [`Loader::sweep`].
 pub type SweepJob<'l> = Job<&'l Loader, SweepRequest>;
 
@@ -193,23 +215,28 @@ impl Loader {
 impl SweepJob<'_> {
     /// Visits every point. A fault is an error that names the first point with one.
     pub fn run(self) -> Result<Sweep> {
+        const MANY_POINTS: u64 = 32;
         let grid = Grid::parse(self.on, &self.request.varied)?;
         let (method, trials) = (self.request.method, check_trials(self.request.trials())?);
         let (selector, captions) = self.rehearse(&grid)?;
         grid.check_hold(&Loading::new(&Loader::scenario))?;
         let scenario = grid.at(&grid.point(0), Loader::scenario)?;
 
-        let control = self.control.clone().within(0, grid.len());
-        let (first, states) = self.visit(&grid, 0, &selector, &control)?;
-        // With few points it is the trials of each that the threads share.
-        let plenty = method.exact || grid.len() > 4 * self.control.workers(u64::MAX) as u64;
-        let visit = |index, control: &Control| Ok(self.visit(&grid, index, &selector, control)?.0);
-        let control = self.control.taking(scenario.footprint() + states * STATE_BYTES);
-        let rest = visit_all(1..grid.len(), plenty && states <= FEW_STATES, &control, visit)?;
+        let visit =
+            |points, control: &_| self.visit_each(&grid, points, &selector, &scenario, control);
+        // Where a job is in parts, they share few points by dividing the trials of each.
+        let visits = if method.exact || grid.len() >= MANY_POINTS {
+            self.control.divide(0..grid.len(), visit)?
+        } else {
+            visit(0..grid.len(), &self.control)?
+        };
 
         let (mut columns, mut met) = (Columns::default(), Vec::new());
         columns.metrics.extend(scenario.metrics.names.iter().cloned());
-        for (point, is_met) in [first].into_iter().chain(rest) {
+        for (index, visit) in (0..).zip(visits) {
+            let Visit { outcomes, metrics, incomplete, sort, group, unlisted, is_met } = visit;
+            let (values, group) = (grid.point(index), group.map(f64::from_bits));
+            let point = SweepPoint { values, outcomes, metrics, incomplete, sort, group, unlisted };
             columns.paths.extend(point.values.keys().cloned());
             columns.outcomes.extend(point.outcomes.iter().map(|outcome| outcome.name.clone()));
             columns.metrics.extend(point.metrics.keys().cloned());
@@ -263,14 +290,35 @@ impl SweepJob<'_> {
         ))
     }
 
-    /// One point and whether it meets the conditions, and how many states it took.
+    /// Visits some points, of which there is at least one. `scenario` is like that of any.
+    fn visit_each(
+        &self,
+        grid: &Grid,
+        points: Range<u64>,
+        selector: &Selector,
+        scenario: &Scenario,
+        control: &Control,
+    ) -> Result<Vec<Visit>> {
+        let Range { start, end } = points;
+        let (first, states) =
+            self.visit(grid, start, selector, &control.clone().within(start, end))?;
+        // With few points it is the trials of each that the threads share.
+        let plenty =
+            self.request.method.exact || end - start > 4 * control.workers(u64::MAX) as u64;
+        let visit = |index, control: &Control| Ok(self.visit(grid, index, selector, control)?.0);
+        let control = control.taking(scenario.footprint() + states * STATE_BYTES);
+        let rest = visit_all(start + 1..end, plenty && states <= FEW_STATES, &control, visit)?;
+        Ok([first].into_iter().chain(rest).collect())
+    }
+
+    /// One point, and how many states it took.
     fn visit(
         &self,
         grid: &Grid,
         index: u64,
         selector: &Selector,
         control: &Control,
-    ) -> Result<((SweepPoint, bool), u64)> {
+    ) -> Result<(Visit, u64)> {
         let (values, method) = (grid.point(index), self.request.method);
         grid.at(&values, |loader| {
             let scenario = loader.scenario()?;
@@ -284,7 +332,9 @@ impl SweepJob<'_> {
             };
             point.incomplete = scenario.incomplete();
             let is_met = selector.judge(&mut point)?;
-            Ok(((point, is_met), states))
+            let SweepPoint { outcomes, metrics, incomplete, sort, group, unlisted, .. } = point;
+            let group = group.map(f64::to_bits);
+            Ok((Visit { outcomes, metrics, incomplete, sort, group, unlisted, is_met }, states))
         })
     }
 }

@@ -1,10 +1,13 @@
 //! Holds the duels of every pair, in both seatings, and keeps their scores in half points.
 
+use serde::{Deserialize, Serialize};
+
 use super::tally::halves;
 use crate::analysis::Sums;
 use crate::base::control::Control;
 use crate::base::error::{Error, Result};
-use crate::base::tickets::share_out;
+use crate::base::parts::Mergeable;
+use crate::base::tickets::share_in_parts;
 use crate::dice::{Purpose, Streams};
 use crate::scenario::Roster;
 use crate::tournament::field::StartingField;
@@ -29,7 +32,8 @@ pub(super) struct Scores {
     pub by_trial: Vec<Sums>,
 }
 
-/// What one thread has counted.
+/// What some sittings have come to.
+#[derive(Serialize, Deserialize)]
 struct Part {
     halves: Vec<u64>,
     by_trial: Vec<Sums>,
@@ -79,7 +83,7 @@ pub(super) fn hold(roster: &Roster, seed: u64, trials: u64, control: &Control) -
         let pair = |index: u64| scores.pairs[open[(index % width) as usize]];
         Ok::<_, Error>(venue.hold(field, duels, pair, || vec![0; open.len()], record)?.concat())
     };
-    let parts = share_out(0..sittings, &mut vec![(); workers], &control, |(), tickets| {
+    let all = share_in_parts(0..sittings, &mut vec![(); workers], &control, |(), tickets| {
         let (mut venue, mut field) =
             (Venue::new(roster, 1, false, &quiet)?, StartingField::default());
         let mut part = Part { halves: vec![0; open.len()], by_trial: scores.by_trial.clone() };
@@ -94,12 +98,15 @@ pub(super) fn hold(roster: &Roster, seed: u64, trials: u64, control: &Control) -
         Ok(part)
     })?;
 
-    open.iter().for_each(|&at| scores.halves[at] = 0);
-    for part in parts {
-        open.iter().zip(part.halves).for_each(|(&at, halves)| scores.halves[at] += halves);
-        scores.by_trial.iter_mut().zip(&part.by_trial).for_each(|(sums, more)| sums.merge(more));
+    open.iter().zip(all.halves).for_each(|(&at, halves)| scores.halves[at] = halves);
+    Ok(Scores { by_trial: all.by_trial, ..scores })
+}
+
+impl Mergeable for Part {
+    fn merge_next(&mut self, next: Self) {
+        self.halves.iter_mut().zip(next.halves).for_each(|(sum, more)| *sum += more);
+        self.by_trial.iter_mut().zip(&next.by_trial).for_each(|(sums, more)| sums.merge(more));
     }
-    Ok(scores)
 }
 
 impl Part {

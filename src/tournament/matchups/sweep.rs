@@ -87,7 +87,8 @@ impl<F: Fn(&Loader) -> Result<Roster>> MatchupSweepJob<'_, F> {
             let hold = |loader: &Loader| Meet { roster: &roster(loader)?, terms }.run();
             Ok(MatchupPoint { matchups: grid.at(&values, hold)?, values })
         };
-        let points: Vec<_> = (0..grid.len()).map(visit).collect::<Result<_>>()?;
+        let points: Vec<_> =
+            self.control.independent(0..grid.len()).map(visit).collect::<Result<_>>()?;
         let passed = points.iter().all(|point| point.matchups.passed);
         let trials = points.iter().map(|point| point.matchups.trials).min().unwrap_or(0);
         Ok(MatchupSweep { seed: terms.seed, trials, passed, points })

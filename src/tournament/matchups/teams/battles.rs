@@ -4,14 +4,16 @@
 //! its two teams. So a new pair of teams costs nothing to set up.
 
 use rand::rngs::Xoshiro256PlusPlus;
+use serde::{Deserialize, Serialize};
 
 use super::Sides;
 use super::pool::Team;
 use crate::analysis::Stalemates;
 use crate::base::control::Control;
 use crate::base::error::{Error, Result};
+use crate::base::parts::Mergeable;
 use crate::base::text::Name;
-use crate::base::tickets::share_out;
+use crate::base::tickets::share_in_parts;
 use crate::dice::{Purpose, Streams, shuffle};
 use crate::engine::Seat;
 use crate::play::modes::{Audience, Runner};
@@ -36,6 +38,20 @@ pub(super) struct Battles<'b> {
     pub chancy: bool,
     /// How many will be fought in all, at most.
     expected: u64,
+}
+
+/// What some battles of a series have come to.
+#[derive(Serialize, Deserialize)]
+struct Series {
+    sums: Vec<u64>,
+    chancy: bool,
+}
+
+impl Mergeable for Series {
+    fn merge_next(&mut self, next: Self) {
+        self.sums.iter_mut().zip(next.sums).for_each(|(sum, more)| *sum += more);
+        self.chancy |= next.chancy;
+    }
 }
 
 impl<'b> Battles<'b> {
@@ -89,37 +105,38 @@ impl<'b> Battles<'b> {
         let (dice, draws) = self.next_series();
         let Self { roster, scenario, seed, shuffles, fought, .. } = *self;
         let control = self.control.counting(move |done| fought + done, self.expected);
-        let parts = share_out(0..count, &mut self.runners, &control, |runner, tickets| {
-            let runner = match runner {
-                Some(runner) => runner,
-                None => runner.insert(Runner::new(scenario, Audience::Nobody)?.under(self.control)),
-            };
-            let (mut sums, mut chancy, mut stalemates) =
-                (vec![0; width], false, Stalemates::new(runner));
-            for number in tickets.draw() {
-                let rng = &mut draws.rng(number);
-                let teams = pairing(number, rng);
-                let mut seats = seats(roster, scenario, &teams);
-                if shuffles {
-                    seats.chunks_mut(teams[0].len()).for_each(|side| shuffle(side, rng));
+        let Series { sums, chancy } =
+            share_in_parts(0..count, &mut self.runners, &control, |runner, tickets| {
+                let runner = match runner {
+                    Some(runner) => runner,
+                    None => {
+                        runner.insert(Runner::new(scenario, Audience::Nobody)?.under(self.control))
+                    }
+                };
+                let (mut sums, mut chancy, mut stalemates) =
+                    (vec![0; width], false, Stalemates::new(runner));
+                for number in tickets.draw() {
+                    let rng = &mut draws.rng(number);
+                    let teams = pairing(number, rng);
+                    let mut seats = seats(roster, scenario, &teams);
+                    if shuffles {
+                        seats.chunks_mut(teams[0].len()).for_each(|side| shuffle(side, rng));
+                    }
+                    runner.start_among(dice.dice(number), &seats);
+                    match stalemates.play_out(runner) {
+                        Ok(ending) => {
+                            record(&mut sums, number, &teams, halves(Some(ending.outcome)))
+                        }
+                        Err(error) => tickets.fail(number, blame(error, roster, &teams, seed)),
+                    }
+                    chancy |= runner.arena.bout().dice.take_drawn();
                 }
-                runner.start_among(dice.dice(number), &seats);
-                match stalemates.play_out(runner) {
-                    Ok(ending) => record(&mut sums, number, &teams, halves(Some(ending.outcome))),
-                    Err(error) => tickets.fail(number, blame(error, roster, &teams, seed)),
-                }
-                chancy |= runner.arena.bout().dice.take_drawn();
-            }
-            Ok((sums, chancy))
-        })?;
+                Ok(Series { sums, chancy })
+            })?;
 
         self.fought += count;
-        let mut totals = vec![0; width];
-        for (sums, chancy) in parts {
-            totals.iter_mut().zip(sums).for_each(|(total, more)| *total += more);
-            self.chancy |= chancy;
-        }
-        Ok(totals)
+        self.chancy |= chancy;
+        Ok(sums)
     }
 
     /// The half points of each of `teams` in `each` battles, listed first in every other one.
