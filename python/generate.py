@@ -43,6 +43,9 @@ BASES = {
 }
 """The classes that are more than a `Record`, by what they extend."""
 
+DIVISIBLE = ["MatchupsOptions", "SimOptions", "SweepOptions", "TournamentOptions"]
+"""The options of the commands that take an `executor`."""
+
 
 def schemas() -> dict[str, Any]:
     """Loads the native half by itself, since the rest cannot be imported without these modules."""
@@ -90,11 +93,13 @@ def module(title: str, definitions: dict[str, Any], *flags: str) -> str:
 def main() -> None:
     found = schemas()
     bases = {name: base for base, names in BASES.items() for name in names}
+    divisible = dict.fromkeys(DIVISIBLE, "tiltyard._arguments.Divisible")
     modules = {
         "options": module(
             "The keywords that each command takes. One that is left out or None has its default.",
             options(found["requests"]),
             *("--base-class", "tiltyard._arguments.Control", "--use-generic-container-types"),
+            *("--base-class-map", json.dumps(divisible)),
             *("--extra-template-data", json.dumps({"#all#": {"are_keywords": True}})),
         ),
         "results": module(

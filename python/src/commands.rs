@@ -23,7 +23,8 @@ pub fn versioned(result: &impl Serialize) -> Value {
 }
 
 pub fn run(command: &str, request: &Request, control: Control) -> Result<Views> {
-    let mut shell = Shell::new(control.threads(request.get("threads")?.unwrap_or(0)));
+    let control = control.threads(request.get("threads")?.unwrap_or(0));
+    let mut shell = Shell::new(control, request.get("drawn_seed")?);
     let views = answer(command, request, &mut shell)?;
     Ok(Views { warnings: shell.untold, ..views })
 }

@@ -5,6 +5,7 @@
 mod commands;
 mod environments;
 mod game;
+mod parts;
 mod request;
 mod rows;
 mod schemas;
@@ -46,12 +47,24 @@ impl Job {
         Self::default()
     }
 
-    fn run(&self, py: Python, command: &str, options: &str, files: Vec<Files>) -> PyResult<Views> {
+    /// With `parts`, it [leads](parts::lead).
+    fn run(
+        &self,
+        py: Python,
+        command: &str,
+        options: &str,
+        files: Vec<Files>,
+        parts: Option<(u64, Py<PyAny>)>,
+    ) -> PyResult<Views> {
         let progress = Arc::clone(&self.progress);
         let control = Control::new().stop_when(Arc::clone(&self.stop));
         let control = control.on_progress(move |done, expected| {
             *progress.lock().unwrap_or_else(PoisonError::into_inner) = (done, expected);
         });
+        let control = match parts {
+            Some((parts, dispatch)) => parts::lead(control, parts, dispatch),
+            None => control,
+        };
         py.detach(|| commands::run(command, &Request::new(options, files)?, control)).map_err(raise)
     }
 
@@ -82,6 +95,7 @@ fn main(py: Python, words: Vec<OsString>) -> u8 {
 mod _native {
     #[pymodule_export]
     use super::{
-        Error, Job, environments::Environments, game::Game, main, schemas::schemas, to_toml,
+        Error, Job, environments::Environments, game::Game, main, parts::run_part,
+        schemas::schemas, to_toml,
     };
 }

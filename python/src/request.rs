@@ -90,8 +90,18 @@ impl Request {
 
     /// The library's request, from all the options that are not the package's own.
     pub fn read<R: DeserializeOwned + JsonSchema>(&self) -> Result<R> {
-        const OWN: &[&str] =
-            &["sources", "threads", "player", "files", "title", "shard", "rows", "csv", "narrate"];
+        const OWN: &[&str] = &[
+            "sources",
+            "threads",
+            "drawn_seed",
+            "player",
+            "files",
+            "title",
+            "shard",
+            "rows",
+            "csv",
+            "narrate",
+        ];
         let mut options = self.options.clone();
         options.retain(|name, _| !OWN.contains(&name.as_str()));
         request::read(options)

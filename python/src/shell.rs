@@ -34,6 +34,8 @@ impl Views {
 #[derive(Default)]
 pub struct Shell {
     control: Control,
+    /// The seed to use if one must be drawn, where all the parts of a job have to agree.
+    drawn_seed: Option<u64>,
     /// Every warning, by its text, for the result's page.
     warnings: IndexMap<String, Diagnostic>,
     /// Those that Python has yet to give.
@@ -41,8 +43,8 @@ pub struct Shell {
 }
 
 impl Shell {
-    pub fn new(control: Control) -> Self {
-        Self { control, ..Self::default() }
+    pub fn new(control: Control, drawn_seed: Option<u64>) -> Self {
+        Self { control, drawn_seed, ..Self::default() }
     }
 
     /// Keeps warnings that Python gave when their scenario was loaded.
@@ -59,7 +61,7 @@ impl Shell {
 
 impl Host for Shell {
     fn seed(&mut self) -> u64 {
-        draw_seed()
+        self.drawn_seed.unwrap_or_else(draw_seed)
     }
 
     fn control(&mut self, _: &str) -> Control {

@@ -64,4 +64,4 @@ def test_the_manual_runs() -> None:
     for page in (ROOT / "README.md", ROOT / "docs" / "python.md"):
         blocks = re.findall(r"^```python\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
         assert blocks
-        exec(compile("\n".join(blocks), page, "exec"), {})  # noqa: S102
+        exec(compile("\n".join(blocks), page, "exec"), {"__name__": "__main__"})  # noqa: S102

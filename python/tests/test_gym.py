@@ -30,7 +30,7 @@ def test_the_mask_follows_the_rules(den: Scenario) -> None:
     env = den.env("Hero")
     observation, info = env.reset(seed=1)
     seen = dict(zip(env.observation_names, observation, strict=True))
-    assert (seen["Hero.health"], seen["Hero.deciding"], seen["Wolf.deciding"]) == (12, 1, 0)
+    assert (seen["Hero.health"], seen["Hero.deciding"], seen["Wolf.health"]) == (12, 1, 10)
     assert list(info["action_mask"]) == list(env.action_masks())
     strike, brace, potion = legal(env)
     assert not env.step(env.action_names.index(potion))[4]["replaced"]
@@ -83,6 +83,7 @@ def test_the_round_limit_truncates(den: Scenario) -> None:
     env.reset(seed=1)
     _, reward, terminated, truncated, info = env.step(0)
     assert (reward, terminated, truncated, info["outcome"]) == (0, False, True, "stalemate")
+    assert env.step(0)[2]
 
 
 def test_a_seed_stands_for_a_game_and_a_reward_can_read_its_events(den: Scenario) -> None:

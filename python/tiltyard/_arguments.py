@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Callable, Iterable, Mapping
+from concurrent.futures import Executor
 from typing import Any, TypeAlias, TypedDict
 
 from . import _native
@@ -26,6 +27,15 @@ class Control(TypedDict, total=False):
     progress: Progress
     """Whether to show a bar, or a function of the work done and the work expected.
     The default is a bar on a terminal and in a notebook."""
+
+
+class Divisible(Control, total=False):
+    """How a command is carried out that can be spread over processes or machines."""
+
+    executor: Executor | None
+    """Does the work, in parts. Its workers need only this package."""
+    parts: int | None
+    """How many parts the executor is given at a time, at most. The default is 64."""
 
 
 def plain(value: Any) -> Any:

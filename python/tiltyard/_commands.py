@@ -6,18 +6,16 @@ import json
 import os
 import pathlib
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import Any, Unpack
 
 from . import _source
 from ._arguments import Path
+from ._frames import DataFrame
 from ._job import call
 from ._results import Shard
 from ._source import Changes, Document, Rules, Source
 from .options import RollOptions
 from .results import Index, Problem, RollOdds, Simulation
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
 
 
 def roll(formula: str, *others: str, **options: Unpack[RollOptions]) -> RollOdds:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import os
 import sys
 import threading
@@ -14,6 +15,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from . import _native
 from . import options as _options
 from ._arguments import Control, Progress, to_json
+from ._parts import Dispatcher
 
 if TYPE_CHECKING:
     from ._source import Source
@@ -43,13 +45,23 @@ def call(
     known: Any = getattr(_options, f"{command.title()}Options", Control)
     for unknown in options.keys() - known.__optional_keys__:
         raise TypeError(f"{command}() got an unexpected keyword argument {unknown!r}")
-    asked = request(sources, {**options, **more, "progress": None})
+    asked: dict[str, Any] = {**options, **more, "progress": None}
+    executor, parts = asked.pop("executor", None), asked.pop("parts", None)
+    if executor is None and parts is not None:
+        raise _native.Error("`parts` is only for an `executor`")
     files = [list(source.files.items()) for source in sources]
-    job = _native.Job()
+    job, write = _native.Job(), functools.partial(request, sources)
     with _reporter(command, options.get("progress")) as report:
-        views = watch(
-            lambda: job.run(command, asked, files), lambda: report(*job.progress()), job.stop
-        )
+
+        def glance() -> None:
+            report(*job.progress())
+
+        if executor is None:
+            text = write(asked)
+            views = watch(lambda: job.run(command, text, files, None), glance, job.stop)
+        else:
+            dispatcher = Dispatcher(executor, parts, job, command, asked, files, write)
+            views = watch(dispatcher.lead, glance, dispatcher.stop)
     for warning in views["warnings"]:
         warnings.warn(warning, ScenarioWarning, stacklevel=_depth_of_caller())
     return views

@@ -10,11 +10,13 @@ import reprlib
 import types
 from typing import TYPE_CHECKING, Any, Self, get_args, get_origin, get_type_hints
 
+from . import _frames
 from ._files import replacing
 from ._native import Error
 
 if TYPE_CHECKING:
-    from pandas import DataFrame
+    import pandas as pd
+    import polars as pl
 
     from ._arguments import Path
     from ._native import Views
@@ -75,8 +77,15 @@ class Result(Record):
     def _of(cls, views: Views) -> Self:
         return cls(json.loads(views["json"]), views["text"] or "", views["html"], views["csv"])
 
-    def to_pandas(self, field: str | None = None) -> DataFrame:
+    def to_pandas(self, field: str | None = None) -> pd.DataFrame:
         """The main table, or that of any other field with several entries, such as "metrics"."""
+        return _frames.to_pandas(self._table(field))
+
+    def to_polars(self, field: str | None = None) -> pl.DataFrame:
+        """The same table as `to_pandas` gives."""
+        return _frames.to_polars(self._table(field))
+
+    def _table(self, field: str | None) -> list[dict[str, Any]]:
         tables = [name for name, it in self._fields.items() if isinstance(it, list | dict)]
         name = field or next(it for it in _MAIN_TABLES if it in tables)
         if field and field not in tables:
@@ -84,7 +93,7 @@ class Result(Record):
         entries = self._fields.get(name, [])
         if isinstance(entries, dict):
             entries = [{"name": key, **_as_row(it)} for key, it in entries.items()]
-        return frame([_as_row(it) for it in entries])
+        return [_as_row(it) for it in entries]
 
     def to_csv(self, path: Path | None = None) -> str:
         """What `--csv` writes. With a `path`, it is also written there."""
@@ -114,18 +123,6 @@ class Result(Record):
 
     def __repr__(self) -> str:
         return self._text.removesuffix("\n")
-
-
-def frame(rows: list[dict[str, Any]]) -> DataFrame:
-    return pandas().json_normalize(rows)  # type: ignore[no-any-return]
-
-
-def pandas() -> types.ModuleType:
-    try:
-        import pandas
-    except ImportError as error:
-        raise ImportError("to_pandas() needs pandas: pip install pandas") from error
-    return pandas
 
 
 def _as_row(entry: object) -> dict[str, Any]:

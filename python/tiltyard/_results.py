@@ -13,13 +13,11 @@ from typing import TYPE_CHECKING, Any, Self
 from ._files import replacing
 from ._job import ScenarioWarning, call
 from ._native import Error
-from ._record import Record, Result, frame
+from ._record import Record, Result
 from ._rows import Rows
 from ._source import Source
 
 if TYPE_CHECKING:
-    from pandas import DataFrame
-
     from ._native import Views
 
 
@@ -90,9 +88,9 @@ class Search(Result):
 
 
 class _Flattened(Result, ABC):
-    def to_pandas(self, field: str | None = None) -> DataFrame:
+    def _table(self, field: str | None) -> list[dict[str, Any]]:
         """The main table, with a row for each of its innermost entries, or else that of a field."""
-        return super().to_pandas(field) if field else frame(self._rows())
+        return super()._table(field) if field else self._rows()
 
     @abstractmethod
     def _rows(self) -> list[dict[str, Any]]: ...

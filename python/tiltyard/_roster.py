@@ -4,17 +4,15 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Self, Unpack, overload
+from typing import Self, Unpack, overload
 
 from . import _arguments, _source
 from ._arguments import Names, Span, Values
+from ._frames import DataFrame
 from ._job import call
 from ._source import Changes, Document, Rules, Source, Table
 from .options import BalanceOptions, MatchupsOptions, TournamentOptions
 from .results import Matchups, MatchupSweep, Patch, Tournament
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
 
 
 class Roster:

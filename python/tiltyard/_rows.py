@@ -5,9 +5,10 @@ from __future__ import annotations
 from array import array
 from typing import TYPE_CHECKING
 
-from ._record import pandas
+from ._frames import library
 
 if TYPE_CHECKING:
+    import polars as pl
     from pandas import DataFrame
 
     from . import _native
@@ -34,10 +35,23 @@ class Rows:
 
     def to_pandas(self) -> DataFrame:
         """The columns of `sim --csv`, with the trial as the index."""
-        pd = pandas()
+        pd = library("pandas")
         import numpy as np
 
         table: DataFrame = pd.DataFrame({name: np.asarray(it) for name, it in self.metrics.items()})
         outcome = pd.Categorical.from_codes(np.asarray(self.outcome), self.outcomes)
         table.insert(0, "outcome", outcome, allow_duplicates=True)
         return table.rename_axis("trial")
+
+    def to_polars(self) -> pl.DataFrame:
+        """The columns of `sim --csv`. A metric with the name of one of the first two has a prefix."""
+        polars = library("polars")
+        outcomes = polars.Series(self.outcomes, dtype=polars.Enum(self.outcomes))
+        columns = {
+            "trial": polars.int_range(len(self), eager=True),
+            "outcome": outcomes.gather(polars.Series(self.outcome, dtype=polars.UInt32)),
+        }
+        for name, values in self.metrics.items():
+            columns[f"metric.{name}" if name in columns else name] = polars.Series(values)
+        table: pl.DataFrame = polars.DataFrame(columns)
+        return table

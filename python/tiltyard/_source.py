@@ -7,14 +7,12 @@ import os
 import pathlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, TypeAlias
 
 from . import _arguments, _native
 from ._arguments import Path
+from ._frames import DataFrame, as_csv, is_frame
 from ._job import call
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
 
 Document: TypeAlias = Path | Mapping[str, Any]
 """A path, a built-in name, TOML text of several lines, or a dict with the keys of a file."""
@@ -52,8 +50,8 @@ class Source:
         """Gives a path to anything that a file could hold. Errors call it by `name`."""
         if (text := as_text(given)) is not None:
             path = f"<{name}>.toml"
-        elif _is_frame(given):
-            path, text = f"<{name}>.csv", _as_csv(given)
+        elif is_frame(given):
+            path, text = f"<{name}>.csv", as_csv(given)
         elif isinstance(given, str | os.PathLike):
             return self, os.fspath(given)
         else:
@@ -62,7 +60,7 @@ class Source:
         return Source(self.facts, {**self.files, path: text.encode()}), path
 
     def with_rules(self, rules: Rules) -> Source:
-        is_one = isinstance(rules, str | os.PathLike | Mapping) or _is_frame(rules)
+        is_one = isinstance(rules, str | os.PathLike | Mapping) or is_frame(rules)
         each: Any = [rules] if is_one else rules
         source, paths = self, []
         for number, one in enumerate(each, 1):
@@ -115,13 +113,3 @@ def as_text(given: object) -> str | None:
     if isinstance(given, Mapping):
         return _native.to_toml(_arguments.to_json(given), True)
     return given if isinstance(given, str) and "\n" in given else None
-
-
-def _is_frame(given: object) -> bool:
-    return hasattr(given, "to_csv")
-
-
-def _as_csv(frame: Any) -> str:
-    # A column of whole numbers with a gap in it is one of floats, until it is converted.
-    has_named_index = any(name is not None for name in frame.index.names)
-    return str(frame.convert_dtypes().to_csv(index=has_named_index))

@@ -87,7 +87,7 @@ class _Fights:
         self._games = self._narrator._run.environments(self._narrator.player, self._count)
         self._games.replay(state["_games"])
 
-    def _spaces(self) -> tuple[Box, Discrete[np.int64]]:
+    def _spaces(self) -> tuple[Box[np.float32], Discrete[np.int64]]:
         width = len(self.observation_names)
         return Box(-_LARGEST, _LARGEST, (width,)), Discrete(len(self.action_names))
 
@@ -124,6 +124,7 @@ class FightEnv(_Fights, gymnasium.Env[Observation, np.int64]):
     ) -> None:
         super().__init__(1, scenario, team, reward, render_mode)
         self.observation_space, self.action_space = self._spaces()
+        self._is_over = False
 
     @property
     def game(self) -> Game:
@@ -134,6 +135,7 @@ class FightEnv(_Fights, gymnasium.Env[Observation, np.int64]):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, Info]:
         super().reset(seed=seed)
+        self._is_over = False
         observation, mask, *_ = self._games.step([], [(0, int(self.np_random.integers(_SEEDS)))])
         return np.frombuffer(observation, np.float32), {"action_mask": np.frombuffer(mask, np.int8)}
 
@@ -150,6 +152,8 @@ class FightEnv(_Fights, gymnasium.Env[Observation, np.int64]):
                 reward = self._judged(0, self._reward)
             else:
                 reward = float(won) if self._reward is None else info["metrics"][self._reward]
+            # Nothing can follow a truncation either, so a loop that overlooks one still ends.
+            terminated, self._is_over = terminated or self._is_over, True
         return np.frombuffer(observation, np.float32), reward, terminated, truncated, info
 
     def action_masks(self) -> Flags:

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ._arguments import Control
+from ._arguments import Control, Divisible
 
 
 class BalanceOptions(Control, total=False):
@@ -48,7 +48,7 @@ class CompareOptions(Control, total=False):
     """The same seed gives the same result [default: drawn afresh, and shown]"""
 
 
-class MatchupsOptions(Control, total=False):
+class MatchupsOptions(Divisible, total=False):
     """The options of `matchups`."""
 
     team_size: int | None
@@ -93,7 +93,7 @@ class RunOptions(Control, total=False):
     """The same seed gives the same result [default: drawn afresh, and shown]"""
 
 
-class SimOptions(Control, total=False):
+class SimOptions(Divisible, total=False):
     """The options of `sim`."""
 
     precision: float | None
@@ -104,7 +104,7 @@ class SimOptions(Control, total=False):
     """The same seed gives the same result [default: drawn afresh, and shown]"""
 
 
-class SweepOptions(Control, total=False):
+class SweepOptions(Divisible, total=False):
     """The options of `sweep`. Its formulas read metrics' means, outcomes' shares and varied
     numbers."""
 
@@ -154,7 +154,7 @@ class TestOptions(Control, total=False):
     """The same seed gives the same result [default: drawn afresh, and shown]"""
 
 
-class TournamentOptions(Control, total=False):
+class TournamentOptions(Divisible, total=False):
     """The options of `tournament`."""
 
     rounds: int | None
