@@ -123,7 +123,7 @@ pub mod results {
         ActionSummary, CharacterSummary, EncounterSummary, ExactMetric, ExactOutcome,
         MetricSummary, Odds, OutcomeSummary, Simulation, Trial,
     };
-    pub use crate::analysis::{ActionWorth, Mistake, PolicyChance, Sampled, Tactics};
+    pub use crate::analysis::{ActionWorth, Mistake, MixedChoice, PolicyChance, Sampled, Tactics};
     pub use crate::analysis::{
         Change, Check, Comparison, Measure, PointMetric, PointOutcome, Probe, Selection, Setting,
         Sweep, SweepPoint, TestReport, TestSuite, TestedFile, Tuning, Verdict,

@@ -42,7 +42,7 @@ pub use sim::{
 pub(crate) use spread::{Distributions, PERCENTILES};
 pub(crate) use stats::Sums;
 pub use sweep::{PointMetric, PointOutcome, Selection, Sweep, SweepJob, SweepPoint};
-pub use tactics::{ActionWorth, Mistake, PolicyChance, Sampled, Tactics, TacticsJob};
+pub use tactics::{ActionWorth, Mistake, MixedChoice, PolicyChance, Sampled, Tactics, TacticsJob};
 pub use tune::{Probe, TuneJob, Tuning};
 pub use vary::Setting;
 pub(crate) use vary::{Grid, Loading};

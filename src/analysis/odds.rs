@@ -119,7 +119,9 @@ impl OddsJob<'_> {
         let heights = &strategy.as_ref().map_or(&[][..], Strategy::heights).to_vec();
         let mut decide = |explorer: &mut Explorer, graph: &mut Graph, visit: flow::Visit| {
             let decision = (visit.node, visit.time);
-            strategy.as_mut().map_or(Ok(0), |strategy| strategy.choice(explorer, graph, decision))
+            strategy
+                .as_mut()
+                .map_or(Ok(Default::default()), |strategy| strategy.mix(explorer, graph, decision))
         };
         let play = flow::Play { decide: &mut decide, heights };
         let solution = flow::solve(&mut explorer, &mut graph, play)?;

@@ -27,6 +27,9 @@ pub trait Host {
 
     /// Hears of what looks like a mistake in a file that was loaded on the way.
     fn warn(&mut self, warnings: &[Diagnostic]);
+
+    /// Hears a line of the answer that is known long before the rest.
+    fn foretell(&mut self, _line: &str) {}
 }
 
 /// The plainest host. Its seed is 0, as a job's is, and it shows nothing.

@@ -48,7 +48,11 @@ impl TacticsRequest {
     /// See [`Scenario::tactics`].
     pub fn answer(mut self, scenario: &Scenario, host: &mut dyn Host) -> Result<Tactics> {
         self.seed.settle(host);
-        job(scenario, self, host, "chances").run()
+        job(scenario, self, host, "chances").run_telling(|policies| {
+            let each = policies.iter().map(|one| format!("{} {:.1}%", one.name, 100.0 * one.p));
+            let chances = each.collect::<Vec<_>>().join(", ");
+            host.foretell(&format!("So far: {chances}. Now trying it without each action."));
+        })
     }
 }
 

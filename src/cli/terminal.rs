@@ -41,6 +41,10 @@ impl Host for Terminal {
         self.progress.insert(Progress::new(unit)).control(self.control.clone())
     }
 
+    fn foretell(&mut self, line: &str) {
+        self.progress.iter().for_each(|progress| progress.remark(line));
+    }
+
     fn warn(&mut self, warnings: &[Diagnostic]) {
         self.progress = None;
         output::diagnose(warnings);

@@ -135,6 +135,20 @@ impl Steer {
         self.path.iter().fold(1, |paths, fork| paths.saturating_add(fork.ways - 1))
     }
 
+    /// How many draws the path just taken had.
+    #[inline]
+    pub fn draws(&self) -> u64 {
+        self.path.len() as u64
+    }
+
+    /// What share of all paths come before the next, if each fork's branches have as many.
+    pub fn progress(&self) -> f64 {
+        self.path
+            .iter()
+            .rev()
+            .fold(0.0, |within, fork| (fork.taken as f64 + within) / fork.ways as f64)
+    }
+
     /// Moves on to the next path. False when all have been taken, and then it starts afresh.
     #[inline]
     pub fn advance(&mut self) -> bool {

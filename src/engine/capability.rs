@@ -21,6 +21,9 @@ impl Capability {
     /// It reads a fighter's name, other than for an event.
     pub const READ_NAMES: Self = Self("read names");
 
+    /// It makes offers that have a [`priority`](crate::extend::Offer::priority).
+    pub const PRIORITY: Self = Self("priority");
+
     /// A capability of a mechanic's own.
     pub const fn new(name: &'static str) -> Self {
         Self(name)

@@ -1,6 +1,8 @@
 //! The order in which the mechanics take effect, within a turn and within a blow.
 
+mod bench;
 mod blows;
+mod declarations;
 mod endings;
 mod events;
 mod functions;

@@ -109,8 +109,15 @@ impl Loader {
     /// A warning for each key that only a scenario reads, in case its `mode` was forgotten.
     pub(crate) fn idle_without_mode(&self) -> impl Iterator<Item = Diagnostic> {
         let is_read = |key| {
-            let of_fights =
-                ["round_limit", "chain", "rounding", "team_limit", "turn_order", "turn_cost"];
+            let of_fights = [
+                "round_limit",
+                "chain",
+                "rounding",
+                "team_limit",
+                "turn_order",
+                "turn_cost",
+                "active",
+            ];
             ["stats", "character", "title"].contains(&key) || of_fights.contains(&key)
         };
         let is_idle = move |key, span| !is_read(key) && !self.is_from_rules(span);
@@ -178,11 +185,13 @@ impl Loader {
             rounding: self.top.enabled("rounding").and_then(|rounding| linker.read(rounding)),
             team_limit: (self.top.enabled("team_limit"))
                 .and_then(|limit| linker.fixed_count(limit, MOST_IN_A_TEAM, "in a team")),
+            active: self.active(linker),
             ..Format::default()
         }
     }
 
-    /// Without a `turn_order`, turns go by initiative if any of the `fighters` has one.
+    /// Without a `turn_order`, turns are declared if any of the `fighters` has a priority, and else
+    /// go by initiative if any has that.
     pub(super) fn heed_initiative<'t>(
         &self,
         format: &mut Format,
@@ -190,9 +199,23 @@ impl Loader {
     ) {
         let key = self.rules.find("initiative");
         let has_one = |fighter: &Template| fighter.mechanics().any(|it| Some(it) == key);
-        if self.top.get("turn_order").is_none() && fighters.into_iter().any(has_one) {
-            format.pace.order = TurnOrder::Initiative;
+        for fighter in fighters.into_iter().filter(|_| self.top.get("turn_order").is_none()) {
+            if fighter.demands.capabilities.has(crate::engine::Capability::PRIORITY) {
+                return format.pace.order = TurnOrder::Declared;
+            } else if has_one(fighter) {
+                format.pace.order = TurnOrder::Initiative;
+            }
         }
+    }
+
+    fn active(&self, linker: &mut Linker) -> Option<u32> {
+        let node = self.top.enabled("active")?;
+        let active = linker.fixed_count(node, MOST_IN_A_TEAM, "in a team")?;
+        if active == 0 {
+            let problem = Diagnostic::error("nobody would ever leave the bench").at(&node.span);
+            linker.problems.add(problem.hint("write `active = 1` or more"));
+        }
+        Some(active)
     }
 
     fn turn_cost(&self, linker: &mut Linker) -> Option<f64> {

@@ -16,5 +16,5 @@ pub(crate) const LIBRARIES: &[(&str, &str)] = files!("": "d20");
 /// The scenarios that can be named in place of a file.
 pub(crate) const SCENARIOS: &[(&str, &str)] = files!("":
     "duel" "heroes-v-ogres" "survival" "potions" "party" "arena" "dungeon"
-    "adventuring-day" "crystal-cave" "barnyard" "card-boss" "volley"
+    "adventuring-day" "crystal-cave" "barnyard" "card-boss" "volley" "beast-league"
 );

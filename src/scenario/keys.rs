@@ -18,7 +18,7 @@ const ANY: &[Mode] = &[Duel, Battle, Survival, Brew];
 const FIGHTS: &[Mode] = &[Duel, Battle, Survival];
 
 /// Each with the modes in which it has a meaning.
-pub(super) const KEYS: [(&str, Topic, &[Mode]); 21] = [
+pub(super) const KEYS: [(&str, Topic, &[Mode]); 22] = [
     ("version", File, ANY),
     ("include", File, ANY),
     ("mode", Content, ANY),
@@ -38,6 +38,7 @@ pub(super) const KEYS: [(&str, Topic, &[Mode]); 21] = [
     ("rounding", Rule, FIGHTS),
     ("team_limit", Rule, FIGHTS),
     ("turn_cost", Rule, &[Battle]),
+    ("active", Rule, &[Battle]),
     ("ending", Rule, &[Duel, Battle]),
     ("goal", Rule, FIGHTS),
 ];

@@ -200,7 +200,14 @@ impl Inventor {
         let on = self.trigger();
         let is = |kind: &[&str]| kind.contains(&&*on);
         let mut targets = vec!["enemy", "enemy", "enemy", "enemy", "ally", "self", "fallen ally"];
-        targets.extend(["other ally", "anyone", "fallen enemy", "ally ahead", "ally behind"]);
+        targets.extend([
+            "other ally",
+            "anyone",
+            "fallen enemy",
+            "ally ahead",
+            "ally behind",
+            "bench",
+        ]);
         if is(BLOW_TRIGGERS) || is(OTHER_TRIGGERS) {
             targets.push("same");
         }
@@ -221,6 +228,7 @@ impl Inventor {
         let summons = self.summons && self.rng.u8(..3) == 0;
         let may_not_end = again || summons || !on.is_empty() && self.chain;
         let is_limited = may_not_end || is(FALLEN_TRIGGERS) || is(OTHER_TRIGGERS);
+        let is_optional = !on.is_empty() && self.rng.u8(..6) == 0;
         let in_parts = self.rng.u8(..8) == 0;
         let damage = match self.amount(read) {
             one if in_parts => format!("{{ fire = {one}, ice = 1 }}"),
@@ -233,7 +241,14 @@ impl Inventor {
             (100, "target", format!("\"{target}\"")),
             (always(!on.is_empty()), "on", format!("\"{on}\"")),
             (25, "when", self.condition(&["target.health > 2", "not target.status.blue"])),
-            (15 * is_choice, "prefer", self.condition(&["target.health > 2"])),
+            (always(is_optional), "optional", "true".into()),
+            (
+                15 * is_choice + always(is_optional) / 2,
+                "prefer",
+                self.condition(&["target.health > 2"]),
+            ),
+            (20 * is_choice, "priority", self.one(&["1", "-1", "\"d2\""])),
+            (always(target == "bench"), "swap", "true".into()),
             (25 * is_choice, "weight", self.one(&["0", "2", "\"1 + allies\""])),
             (20, "aim", self.aim()),
             (20, "targets", self.one(&["2", "\"all\"", "\"d2\""])),
@@ -429,11 +444,16 @@ impl Inventor {
     /// The mode's own keys, the team of each character, and what its metrics can ask.
     fn mode(&mut self) -> (Vec<String>, Vec<&'static str>, &'static [&'static str]) {
         let order = ["listed", "random", "initiative", "initiative each round"];
-        let order = [&order[..], &["simultaneous", "simultaneous", "speed", "teams"]].concat();
+        let order = [
+            &order[..],
+            &["simultaneous", "simultaneous", "speed", "teams", "declared", "declared"],
+        ]
+        .concat();
         let battle = |this: &mut Self| {
             let order = this.one(&order);
             let mut keys = vec!["mode = \"battle\"".into(), format!("turn_order = \"{order}\"")];
             keys.extend((order == "speed").then(|| "turn_cost = 2".into()));
+            keys.extend(this.keys(&[(20 * u8::from(!this.map), "active", "1".into())]));
             let endings = ["team.us.standing == 1 and rounds > 1", "character.A.damage_taken > 2"];
             let ending = format!("\"{}\"", this.one(&endings));
             keys.extend(this.keys(&[(25, "ending.retreat", ending)]));

@@ -219,3 +219,37 @@ fn a_deck_and_a_run_with_rewards() {
         assert_share(&sample(name, &best, 2_000), winner, known);
     }
 }
+
+#[test]
+fn choices_that_are_made_at_once_whoever_is_listed_first() {
+    assert_known("penalty.toml", &[("Kicker", 0.795_833_333_333)], &[]);
+    assert_known("priority.toml", &[("Badger", 0.933_361_1)], &[]);
+    let text = include_str!("../cases/penalty.toml");
+    let [top, kicker, keeper] = text.split("[[character]]").collect::<Vec<_>>()[..] else {
+        panic!()
+    };
+    let turned = crate::support::scenario(&[top, keeper, kicker].join("[[character]]"));
+    assert_odds(&turned, &[("Kicker", 0.795_833_333_333)]);
+    let mixes = turned.tactics().team("Kicker").run().unwrap().mixes;
+    assert_eq!(mixes[0].to_string(), "with 1 health: left 38%, right 62%");
+    assert!((mixes[0].moves["left"] - 23.0 / 60.0).abs() < 1e-12);
+}
+
+#[test]
+fn lookahead_searches_a_small_game_to_its_end() {
+    for (name, player, outcome, best) in [
+        ("deck.toml", "Hero", "Hero", 0.842_265_727_143),
+        ("tower.toml", "Hero", "hero", 0.887_329_857_967),
+        ("boss.toml", "Hero", "Hero", 0.999_448_062_767),
+        ("penalty.toml", "Kicker", "Kicker", 0.795_833_333_333),
+    ] {
+        let policy = format!("character.{player}.policy");
+        assert_odds(&open(name, &[(&policy, "lookahead")]), &[(outcome, best)]);
+    }
+}
+
+#[test]
+fn a_step_with_too_many_ways_is_refused_long_before_they_are_counted() {
+    let error = open("pools.toml", &[]).odds().run().unwrap_err().to_string();
+    assert!(error.contains("too large for exact odds"), "{error}");
+}

@@ -15,6 +15,7 @@ mod embedding;
 mod environments;
 mod extending;
 mod gallery;
+mod guessing;
 mod invented;
 mod items;
 mod known_answers;

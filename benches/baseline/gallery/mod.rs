@@ -2,6 +2,7 @@
 
 mod adventuring_day;
 mod barnyard;
+mod beast_league;
 mod card_boss;
 mod crystal_cave;
 mod volley;
@@ -17,12 +18,13 @@ pub struct Game {
     play: fn(&mut Rng) -> bool,
 }
 
-pub const GAMES: [Game; 5] = [
+pub const GAMES: [Game; 6] = [
     Game { scenario: "adventuring-day", outcome: "party", play: adventuring_day::party_wins },
     Game { scenario: "crystal-cave", outcome: "party", play: crystal_cave::party_wins },
     Game { scenario: "barnyard", outcome: "coop", play: barnyard::coop_wins },
     Game { scenario: "card-boss", outcome: "Rogue", play: card_boss::rogue_wins },
     Game { scenario: "volley", outcome: "Grenadiers", play: volley::grenadiers_win },
+    Game { scenario: "beast-league", outcome: "red", play: beast_league::red_wins },
 ];
 
 impl Game {

@@ -74,14 +74,7 @@ pub(super) fn costliest(
         let bout = arena.bout();
         bout.restart(crate::dice::Dice::steered());
         let Some((seat, decision)) = bout.position.decision() else { continue };
-        let words = |one: &Move| {
-            let has_rivals =
-                decision.moves.iter().filter(|other| other.action == one.action).count() > 1;
-            match one.target.filter(|_| has_rivals) {
-                Some(target) => format!("{} on {}", one.action, scenario.cast[target.index()].name),
-                None => one.action.to_string(),
-            }
-        };
+        let words = |one: &Move| in_words(one, &decision.moves, scenario);
         let best = words(&decision.moves[choice as usize]);
         let (situation, list) =
             (situation(scenario, bout, seat), habit.as_ref().map_or("pass".into(), words));
@@ -112,7 +105,16 @@ pub(super) fn costliest(
         .collect()
 }
 
-fn situation(scenario: &Scenario, bout: &Bout, chooser: Seat) -> String {
+/// A move, with its target if others have the same action.
+pub(super) fn in_words(one: &Move, all: &[Move], scenario: &Scenario) -> String {
+    let has_rivals = all.iter().filter(|other| other.action == one.action).count() > 1;
+    match one.target.filter(|_| has_rivals) {
+        Some(target) => format!("{} on {}", one.action, scenario.cast[target.index()].name),
+        None => one.action.to_string(),
+    }
+}
+
+pub(super) fn situation(scenario: &Scenario, bout: &Bout, chooser: Seat) -> String {
     let mut words = format!("with {} health", bout.members[chooser.index()].health.current());
     for &seat in bout.attendance.standing() {
         let member = &bout.members[seat.index()];

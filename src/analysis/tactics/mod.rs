@@ -1,11 +1,13 @@
 //! What good play is worth to a team, which of its actions matter, and where its list goes wrong.
 
+mod guesses;
 mod mistakes;
 mod solved;
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
+pub use self::guesses::MixedChoice;
 pub use self::mistakes::Mistake;
 use self::solved::Solved;
 use super::interval::wilson;
@@ -36,6 +38,9 @@ pub struct Tactics {
     /// The situations in which the list loses most: the costliest for each pair of a best move and
     /// the list's, and then the others. None under `lookahead`.
     pub mistakes: Vec<Mistake>,
+    /// The commonest hidden choices at which best play mixes its moves.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub mixes: Vec<MixedChoice>,
 }
 
 /// A team's chance of winning under one policy.
@@ -113,6 +118,11 @@ impl TacticsJob<'_> {
 
     /// Works out each chance exactly if it can, and else samples it.
     pub fn run(self) -> Result<Tactics> {
+        self.run_telling(|_| {})
+    }
+
+    /// If the rest will take long, `tell` hears of the policies' chances as soon as they are known.
+    pub(crate) fn run_telling(self, tell: impl FnOnce(&[PolicyChance])) -> Result<Tactics> {
         let (trials, max_states) = (check_trials(self.request.trials())?, self.request.max_states);
         let (member, victory) = self.find_team()?;
         let team = member.team;
@@ -138,7 +148,8 @@ impl TacticsJob<'_> {
             policies.push(PolicyChance { name: name.into(), p, sampled });
         }
         // A played team waits at every decision, even one with a single move, so all can be counted.
-        let (name, policy, p, sampled, mistakes) = match Solved::of(
+        let (mut mistakes, mut mixes) = Default::default();
+        let (name, policy, p, sampled) = match Solved::of(
             &under(Policy::Played, None),
             team,
             max_states.budget(),
@@ -146,23 +157,28 @@ impl TacticsJob<'_> {
         )? {
             Some(solved) => {
                 choices.extend(solved.uses);
-                ("best", Policy::Best, solved.outcomes[victory], None, solved.mistakes)
+                (mistakes, mixes) = (solved.mistakes, solved.mixes);
+                ("best", Policy::Best, solved.outcomes[victory], None)
             }
             None => {
                 let policy = Policy::Lookahead(Policy::USUAL_FUTURES);
                 let totals = self.sample(&under(policy, None), trials, &within(2))?;
                 choices.iter_mut().for_each(|(choice, uses)| *uses = self.uses(&totals, choice));
                 let (p, sampled) = share(&totals, victory);
-                ("lookahead", policy, p, sampled, Vec::new())
+                ("lookahead", policy, p, sampled)
             }
         };
         policies.push(PolicyChance { name: name.into(), p, sampled });
+
+        if policy != Policy::Best {
+            tell(&policies);
+        }
 
         let mut actions = Vec::new();
         for (choice, uses) in choices {
             let (scenario, control) = (under(policy, Some(&choice)), within(3 + actions.len()));
             let (p_without, sampled) = match policy {
-                Policy::Best if uses == 0.0 => (p, None),
+                _ if uses == 0.0 => (p, sampled),
                 Policy::Best => {
                     let odds = scenario.odds().max_states(max_states.0).control(control).run()?;
                     (odds.share(&scenario, victory), None)
@@ -188,6 +204,7 @@ impl TacticsJob<'_> {
             policies,
             actions,
             mistakes,
+            mixes,
         })
     }
 

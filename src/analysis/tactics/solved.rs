@@ -3,11 +3,12 @@
 use indexmap::IndexMap;
 
 use super::Choice;
+use super::guesses::{self, MixedChoice};
 use super::mistakes::{self, Mistake};
 use crate::base::control::Control;
 use crate::base::error::Result;
 use crate::play::solver::flow::{self, Visit};
-use crate::play::solver::{Budget, Explorer, Graph, Stop, Strategy, Wait};
+use crate::play::solver::{Budget, Explorer, Graph, Mix, Stop, Strategy, Wait};
 use crate::scenario::Scenario;
 
 /// A decision that comes up less often than this has no lesson to teach.
@@ -18,6 +19,7 @@ pub(super) struct Solved {
     /// The mean uses of all that the team was ever offered.
     pub uses: IndexMap<Choice, f64>,
     pub mistakes: Vec<Mistake>,
+    pub mixes: Vec<MixedChoice>,
 }
 
 impl Solved {
@@ -48,49 +50,58 @@ impl Solved {
             return Ok(None);
         };
         let (explorer, graph) = (&mut Explorer::new(scenario, budget, control), &mut Graph::new());
+        explorer.glance()?;
         strategy.solve(explorer, graph, true)?;
 
         // How often each of the team's decisions comes up with each best move, if it plays its best or
         // keeps to its list. They are told apart by their time only where that matters.
         let heights = &strategy.heights().to_vec();
         let mut follow = |keeps_to_list: bool| {
-            let mut visits = IndexMap::<_, (Visit, u32)>::new();
+            let mut visits = IndexMap::<_, (Visit, Mix)>::new();
             let mut decide = |explorer: &mut Explorer, graph: &mut Graph, visit: Visit| {
                 let decision = (visit.node, visit.time);
-                let choice = strategy.choice(explorer, graph, decision)?;
-                match graph.wait(visit.node) {
-                    Wait::Decision { team: decider, moves } if decider == team => {
-                        let is_timed = keeps_to_list && !strategy.is_timeless(graph, decision);
-                        let key = (visit.node, choice, is_timed.then_some(visit.time));
-                        let first = (Visit { mass: 0.0, ..visit }, choice);
-                        visits.entry(key).or_insert(first).0.mass += visit.mass;
-                        Ok(if keeps_to_list { moves } else { choice })
-                    }
-                    _ => Ok(choice),
+                let mix = strategy.mix(explorer, graph, decision)?;
+                let Wait::Decision { team: decider, moves, columns } = graph.wait(visit.node)
+                else {
+                    return Ok(mix);
+                };
+                // A list cannot guess, and nothing is learnt from its trying.
+                if if columns > 1 { keeps_to_list } else { decider != team } {
+                    return Ok(mix);
                 }
+                let is_timed = keeps_to_list && !strategy.is_timeless(graph, decision);
+                let key = (visit.node, mix[0].0, is_timed.then_some(visit.time));
+                let first = (Visit { mass: 0.0, ..visit }, mix.clone());
+                visits.entry(key).or_insert(first).0.mass += visit.mass;
+                Ok(if keeps_to_list { smallvec::smallvec![(moves, 1.0)] } else { mix })
             };
             explorer.refresh();
             let solution =
                 flow::solve(explorer, graph, flow::Play { decide: &mut decide, heights });
             solution.map(|solution| (solution.outcomes, Vec::from_iter(visits.into_values())))
         };
-        let ((outcomes, best), (_, mut listed)) = (follow(false)?, follow(true)?);
-        listed.retain(|(visit, _)| visit.mass > FAINT);
+        let ((outcomes, best), (_, listed)) = (follow(false)?, follow(true)?);
+        let listed = listed.into_iter().filter(|(visit, _)| visit.mass > FAINT);
+        let listed: Vec<_> = listed.map(|(visit, mix)| (visit, mix[0].0)).collect();
         let decisions: Vec<_> = listed.iter().map(|(visit, _)| (visit.node, visit.time)).collect();
         let worths = strategy.worths(explorer, graph, &decisions)?;
 
-        let (walker, mut uses) = (explorer.walker(graph)?, IndexMap::new());
-        for (Visit { node, mass: visits, .. }, chosen) in best {
-            let Some((seat, decision)) = walker.position(graph.state_of(node)).decision() else {
-                continue;
-            };
-            for (at, one) in decision.moves.iter().enumerate() {
-                let choice = (scenario.cast[seat.index()].id.clone(), one.action.clone());
-                *uses.entry(choice).or_default() +=
-                    if at == chosen as usize { visits } else { 0.0 };
+        let (walker, mut uses, mut mixes) = (explorer.walker(graph)?, IndexMap::new(), Vec::new());
+        for (Visit { node, mass: times, .. }, mix) in best {
+            walker.load(graph.state_of(node));
+            for own in guesses::shares(walker, &mix) {
+                let actor = &scenario.cast[own.0.index()];
+                if actor.team == team {
+                    for (one, p) in &own.1 {
+                        *uses.entry((actor.id.clone(), one.action.clone())).or_default() +=
+                            times * p;
+                    }
+                    mixes.extend(guesses::describe(walker, &own, times));
+                }
             }
         }
         Ok(Some(Self {
+            mixes: guesses::commonest(mixes),
             outcomes,
             uses,
             mistakes: mistakes::costliest((&listed, &worths), &strategy, graph, walker),

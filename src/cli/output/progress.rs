@@ -27,6 +27,11 @@ impl Progress {
         Self { bar: ProgressBar::no_length().with_style(style), started: Instant::now() }
     }
 
+    /// Writes a line above the bar.
+    pub fn remark(&self, line: &str) {
+        self.bar.suspend(|| remark(line));
+    }
+
     pub fn control(&self, control: Control) -> Control {
         let (bar, started) = (self.bar.clone(), self.started);
         if bar.is_hidden() {

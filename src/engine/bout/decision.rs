@@ -22,6 +22,7 @@ pub struct Offer {
     pub(crate) aim: Option<Aim>,
     pub(crate) prefer: Formula,
     pub(crate) weight: Formula,
+    pub(crate) priority: Formula,
 }
 
 /// The candidates.
@@ -51,13 +52,17 @@ pub enum Circle {
     FallenAllies,
     /// All who stand.
     Everyone,
+    /// Those of its team who wait on the bench.
+    Bench,
 }
 
 impl Among {
     #[inline]
     pub(crate) fn are_friends(&self) -> bool {
         match *self {
-            Self::Circle(circle) => !matches!(circle, Circle::Own | Circle::Everyone),
+            Self::Circle(circle) => {
+                !matches!(circle, Circle::Own | Circle::Everyone | Circle::Bench)
+            }
             Self::These(_, are_friends) => are_friends,
             _ => false,
         }
@@ -81,6 +86,7 @@ impl Offer {
             aim: None,
             prefer: one,
             weight: one,
+            priority: Formula::constant(0.0),
         }
     }
 
@@ -167,6 +173,11 @@ impl Offer {
     pub fn weight(self, weight: Formula) -> Self {
         Self { weight, ..self }
     }
+
+    /// Where turns are declared, it comes before all with less than this. The default is 0.
+    pub fn priority(self, priority: Formula) -> Self {
+        Self { priority, ..self }
+    }
 }
 
 /// One of the options at a decision.
@@ -183,6 +194,13 @@ pub struct Move {
     pub(crate) deed: usize,
 }
 
+impl Move {
+    /// Whether it does the same as a move of another decision.
+    pub(crate) fn is_like(&self, other: &Self) -> bool {
+        (self.target, self.place) == (other.target, other.place) && self.action == other.action
+    }
+}
+
 /// An offer, and the rule that made it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Deed {
@@ -194,7 +212,16 @@ pub(crate) struct Deed {
     pub plan: Option<BoxedTask>,
 }
 
+/// A choice that is made as a round begins, and carried out on its fighter's turn.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Declaration {
+    pub seat: Seat,
+    pub decision: Decision,
+    /// Whether it is asked after those who play their best, who then cannot see its answer.
+    pub is_asked_late: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Decision {
     pub deeds: Vec<Deed>,
     pub moves: Vec<Move>,
@@ -213,7 +240,9 @@ pub(crate) enum Answer {
     Habit,
     /// What the policy `random` would take.
     Chance,
-    /// Its one deed, which has been chosen and walked to,
+    /// Its first deed, which was chosen as the round began,
+    Declared,
+    /// or has been chosen and walked to,
     Chosen,
     /// or also paid for.
     Paid,

@@ -17,6 +17,8 @@ pub(crate) struct Format {
     pub rounding: Option<Rounding>,
     /// The most of one team that may stand when another is summoned.
     pub team_limit: Option<u32>,
+    /// How many of each team fight at once, if the rest wait on a bench.
+    pub active: Option<u32>,
     /// Whether the start of a fight takes a step of its own even if no rule answers it.
     pub opens_apart: bool,
     /// Whether a large lineup gets an index, and enemies are picked without listing them.

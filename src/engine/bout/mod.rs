@@ -19,7 +19,7 @@ mod state;
 
 pub use blow::Attack;
 pub(crate) use blow::{Blow, Judgement, Means};
-pub(crate) use decision::{Among, Answer, Choosing, Decision, Deed};
+pub(crate) use decision::{Among, Answer, Choosing, Decision, Declaration, Deed};
 pub use decision::{Circle, Move, Offer};
 pub(crate) use format::{Format, Rounding};
 pub(crate) use member::{Interest, Member, Reserve};

@@ -1,6 +1,6 @@
 //! How a bout stands between two steps. With its fighters' state, this is all there is to save.
 
-use super::decision::Decision;
+use super::decision::{Decision, Declaration};
 use super::moment::Moments;
 use super::step::Step;
 use crate::engine::clock::Clock;
@@ -20,9 +20,13 @@ pub(crate) struct Position {
     pub lineup: Vec<Seat>,
     /// The last words that wait for the end of simultaneous turns.
     pub deferred: Vec<Step>,
+    /// What was chosen as this round began, and is still to be done.
+    pub declared: Vec<Declaration>,
+    /// Those of the lineup who wait to come on, as listed.
+    pub bench: Vec<Seat>,
 }
 
-crate::base::reuse::clone_in_place!(Position { agenda weakened falling verdict clock lineup deferred });
+crate::base::reuse::clone_in_place!(Position { agenda weakened falling verdict clock lineup deferred declared bench });
 
 /// How well an item works in this fight.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -53,8 +57,27 @@ impl Position {
     #[inline]
     pub fn decision(&self) -> Option<(Seat, &Decision)> {
         let step = self.agenda.last().filter(|step| step.moments.has(Moments::DECISION))?;
+        if step.actor == Seat::NOBODY {
+            let next = &self.declared[self.next_to_declare()?];
+            return Some((next.seat, &next.decision));
+        }
         let open = step.task::<Decision>().filter(|decision| decision.answer.is_none());
         open.map(|decision| (step.actor, decision))
+    }
+
+    /// That decision, to be answered.
+    pub fn decision_mut(&mut self) -> Option<&mut Decision> {
+        match self.next_to_declare() {
+            Some(at) => Some(&mut self.declared[at].decision),
+            None => self.agenda.last_mut()?.task.as_mut()?.get_mut(),
+        }
+    }
+
+    /// Once the options of all who declare together are known: which of them is asked next.
+    pub fn next_to_declare(&self) -> Option<usize> {
+        self.agenda.last().filter(|step| step.is_question() && step.actor == Seat::NOBODY)?;
+        let open = self.declared.iter().enumerate().filter(|one| one.1.decision.answer.is_none());
+        open.min_by_key(|one| one.1.is_asked_late).map(|one| one.0)
     }
 
     /// Whether the next step is a question, which is asked even of the fallen and after a fight.
@@ -64,7 +87,7 @@ impl Position {
 
     /// Roughly the memory that a copy takes.
     pub fn bytes(&self) -> usize {
-        let steps = self.agenda.len() + self.deferred.len();
+        let steps = self.agenda.len() + self.deferred.len() + 2 * self.declared.len();
         let moves = self.decision().map_or(0, |(_, decision)| decision.moves.len());
         size_of::<Self>() + self.clock.bytes() + steps * 3 * size_of::<Step>() + moves * 200
     }

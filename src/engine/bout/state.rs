@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 
 use bevy_ecs::prelude::*;
 
-use super::decision::{Answer, Decision, Move};
+use super::decision::{Answer, Move};
 use super::format::Format;
 use super::member::{Interest, Member, Reserve};
 use super::moment::Moments;
@@ -213,7 +213,10 @@ impl Bout {
     /// Puts one who was not standing on the roll, if it now has health.
     pub(crate) fn stand_up(&mut self, seat: Seat) {
         let Member { health, hidden, .. } = self.members[seat.index()];
-        if self.attendance.crowd.is_none() || !self.position.clock.is_running() {
+        if self.attendance.crowd.is_none()
+            || !self.position.clock.is_running()
+            || self.format.active.is_some()
+        {
             self.take_attendance(false);
         } else if !(health.is_out() || self.attendance.is_standing(seat)) && self.is_in_lineup(seat)
         {
@@ -256,6 +259,8 @@ impl Bout {
         position.lineup.extend(lineup);
         position.agenda.clear();
         position.deferred.clear();
+        position.declared.clear();
+        position.bench.clear();
         position.weakened.clear();
         position.falling.clear();
         position.clock.stop();
@@ -300,7 +305,8 @@ impl Bout {
             self.attendance.clear();
         }
         let clock = &self.position.clock;
-        let is_undecided = self.attendance.teams_left() > 1 || clock.is_simultaneous();
+        let is_undecided =
+            self.attendance.teams_left() > 1 || clock.is_simultaneous() || self.has_relief();
         let can_act = |seat| self.attendance.is_standing(seat) || clock.outset(seat).is_some();
         let is_due = |seat| is_undecided && can_act(seat) || self.position.is_at_a_question();
         if self.position.decision().is_some_and(|(seat, _)| is_due(seat)) {
@@ -340,7 +346,7 @@ impl Bout {
             let standing = !health.is_out()
                 || newcomers && *health == Health::default()
                 || position.falling.iter().any(is_falling);
-            (standing, *hidden)
+            (standing && !position.bench.contains(&seat), *hidden)
         });
         if self.format.takes_shortcuts
             && position.lineup.len() >= Crowd::WORTHWHILE
@@ -418,11 +424,32 @@ impl Bout {
         self.fault.is_some() || self.dice.fault().is_some()
     }
 
-    /// Answers the decision that the bout is waiting for.
     pub(crate) fn answer(&mut self, answer: Answer) {
-        let task = self.position.agenda.last_mut().and_then(|step| step.task.as_mut());
-        if let Some(decision) = task.and_then(|task| task.get_mut::<Decision>()) {
-            (decision.answer, self.progress) = (Some(answer), Progress::Open);
+        if let Some(decision) = self.position.decision_mut() {
+            decision.answer = Some(answer);
+            self.heed_answers();
+        }
+    }
+
+    /// Goes on, unless more have yet to declare.
+    pub(crate) fn heed_answers(&mut self) {
+        let is_waiting = self.position.next_to_declare().is_some();
+        self.progress = if is_waiting { Progress::Waiting } else { Progress::Open };
+    }
+
+    /// Those on the bench who could come on.
+    pub(crate) fn substitutes(&self) -> impl Iterator<Item = Seat> {
+        let bench = self.position.bench.iter().copied();
+        bench.filter(|seat| !self.members[seat.index()].health.is_out())
+    }
+
+    /// Whether two teams are left, counting the bench.
+    #[inline]
+    pub(crate) fn has_relief(&self) -> bool {
+        !self.position.bench.is_empty() && {
+            let left = self.attendance.standing().iter().copied().chain(self.substitutes());
+            let mut teams = left.map(|seat| self.members[seat.index()].team);
+            teams.next().is_some_and(|first| teams.any(|team| team != first))
         }
     }
 

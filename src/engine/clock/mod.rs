@@ -3,6 +3,7 @@
 mod limit;
 mod order;
 
+mod declared;
 mod initiative;
 mod listed;
 mod random;

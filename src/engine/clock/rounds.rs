@@ -5,6 +5,7 @@ use std::num::Saturating;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::declared::{self, Declared};
 use super::initiative::{EachRound, Once};
 use super::limit::{Limit, Term};
 use super::listed::Listed;
@@ -33,6 +34,8 @@ pub(crate) enum TurnOrder {
     InitiativeEachRound,
     /// As in the file, but whoever is put out during a round still has that round's turn.
     Simultaneous,
+    /// Everyone chooses as the round begins, unseen, and acts by `priority` and then `initiative`.
+    Declared,
     /// Each round adds `initiative` to a gauge, and each turn takes `turn_cost` from it.
     Speed,
     /// Teams take one turn each in a round, each cycling through its members.
@@ -64,6 +67,7 @@ macro_rules! with_order {
             TurnOrder::Initiative => with_order!(@ Once { keeps_scores: $pace.summons }, $order, $body),
             TurnOrder::InitiativeEachRound => with_order!(@ EachRound, $order, $body),
             TurnOrder::Simultaneous => with_order!(@ Simultaneous, $order, $body),
+            TurnOrder::Declared => with_order!(@ Declared, $order, $body),
             TurnOrder::Speed => with_order!(@ Speed { turn_cost: $pace.turn_cost }, $order, $body),
             TurnOrder::Teams => with_order!(@ Teams, $order, $body),
         }
@@ -84,6 +88,12 @@ impl Pace {
     /// Whether the fallen keep a place in each round.
     pub fn has_places(&self) -> bool {
         with_order!(self, |order| order.has_places())
+    }
+
+    /// Whether anyone may choose as a round begins, and not on its turn.
+    #[inline]
+    pub fn has_declarations(&self) -> bool {
+        matches!(self.order, TurnOrder::Simultaneous | TurnOrder::Declared)
     }
 
     /// Whether a round may pass without a turn.
@@ -264,6 +274,24 @@ impl Clock {
         self.queue.cursor = 0;
     }
 
+    /// Settles the order of a round whose choices have been declared.
+    pub fn sort_turns(
+        &mut self,
+        scores: &mut Scores,
+        priority: impl Fn(Seat) -> f64,
+        dice: &mut Dice,
+    ) {
+        declared::sort(&mut self.queue, scores, priority, dice);
+    }
+
+    /// Has two fighters take each other's places in the order.
+    pub fn exchange(&mut self, leaver: Seat, newcomer: Seat) {
+        for seat in self.queue.seats.iter_mut().filter(|seat| [leaver, newcomer].contains(seat)) {
+            *seat = if *seat == leaver { newcomer } else { leaver };
+        }
+        self.queue.outsets.get_mut(leaver.index()).into_iter().for_each(|outset| *outset = None);
+    }
+
     /// Counts a turn for formulas to read as `turn`.
     pub fn count_turn(&mut self, seat: Seat) {
         if seat.index() >= self.own_turns.len() {
@@ -360,6 +388,7 @@ impl Clock {
         let all_stand = turnout.attendance.standing().len() == turnout.lineup.len();
         match pace.order {
             TurnOrder::Speed => self.queue.seats.clear(),
+            TurnOrder::Declared => self.queue.line_up(turnout.lineup),
             TurnOrder::InitiativeEachRound if all_stand && self.queue.newcomers.is_empty() => {
                 self.queue.line_up(turnout.lineup)
             }

@@ -3,7 +3,7 @@
 use super::view::Fight;
 use crate::base::text::Name;
 use crate::engine::bout::{
-    Among, Answer, BoxedTask, Cause, Decision, Deed, Interest, Moments, Offer, Step,
+    Among, Answer, BoxedTask, Cause, Circle, Decision, Deed, Interest, Moments, Offer, Step,
 };
 use crate::engine::seat::{Seat, Seats, gather};
 
@@ -43,10 +43,10 @@ impl Fight<'_> {
         let (system, holder, plan) = (self.caller.system, self.holder, Some(plan));
         let act = Decision {
             deeds: vec![Deed { system, holder, offer, plan }],
-            moves: Vec::new(),
-            aimed: Seat::NOBODY,
+
             answer: Some(answer),
             aimed_at: targets.iter().map(|&seat| (seat, self.is_standing(seat))).collect(),
+            ..Decision::default()
         };
         let task = Some(BoxedTask::new(act));
         self.queue_step(Step { task, ..Step::new(Moments::DECISION, self.me) });
@@ -65,14 +65,22 @@ impl Fight<'_> {
     pub(super) fn remaining_targets(&mut self, act: &Decision) -> Option<Seats> {
         let is_there = |&&(seat, stood): &&(Seat, bool)| !stood || self.is_standing(seat);
         let left = gather(act.aimed_at.iter().filter(is_there).map(|target| target.0));
-        if !left.is_empty() || act.aimed_at.is_empty() {
+        let offer = &act.deeds.first()?.offer;
+        if !left.is_empty() || offer.among == Among::Nobody {
             return Some(left);
         }
-        let mut offer = act.deeds[0].offer.clone();
-        if let Among::These(seats, _) = &mut offer.among {
+        let mut offer = offer.clone();
+        if let Among::These(seats, _) = &mut offer.among
+            && !matches!(offer.circle, Some(Circle::FallenAllies | Circle::Bench | Circle::Own))
+        {
             seats.retain(|seat| self.is_standing(*seat));
         }
-        let targets = self.has_candidates(&offer).then(|| self.pick_targets(&offer));
+        self.bout.now.nature = offer.nature;
+        let targets = self.has_candidates(&offer).then(|| match act.answer {
+            // It has yet to get in range.
+            Some(Answer::Declared) => self.targets_of(&offer),
+            _ => self.pick_targets(&offer),
+        });
         targets.filter(|targets| !targets.is_empty())
     }
 

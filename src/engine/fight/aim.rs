@@ -18,7 +18,8 @@ impl Fight<'_> {
     #[inline]
     pub fn own_aim(&self) -> Aim {
         let kind = self.kind.filter(|_| !self.bout.format.brawl);
-        kind.map(|kind| kind.aim).unwrap_or_default()
+        let is_focused = || self.bout.members[self.me.index()].is_focused;
+        kind.map(|kind| if is_focused() { Aim::Weakest } else { kind.aim }).unwrap_or_default()
     }
 
     /// The enemy that I attack in this step, who becomes the [other party](Self::other): the
@@ -215,10 +216,17 @@ impl Fight<'_> {
         let is_in = match circle {
             Circle::Own => seat == self.me,
             Circle::Everyone => member.is_first_seat(),
+            Circle::Bench => {
+                return member.team == team && self.is_benched(seat) && !member.health.is_out();
+            }
             Circle::Allies => member.team == team,
             Circle::OtherAllies | Circle::FallenAllies => member.team == team && seat != self.me,
         };
-        is_in && self.is_standing(seat) != (circle == Circle::FallenAllies)
+        is_in
+            && match circle {
+                Circle::FallenAllies => !(self.is_standing(seat) || self.is_benched(seat)),
+                _ => self.is_standing(seat),
+            }
     }
 
     pub(super) fn candidates(&self, offer: &Offer) -> Seats {
@@ -285,8 +293,10 @@ impl Fight<'_> {
 
     #[inline]
     pub(super) fn aim_for(&self, offer: &Offer) -> Aim {
-        offer.aim.unwrap_or_else(|| {
-            if offer.among.are_friends() { Aim::Weakest } else { self.own_aim() }
+        offer.aim.unwrap_or_else(|| match offer.circle {
+            Some(Circle::Bench) => Aim::First,
+            _ if offer.among.are_friends() => Aim::Weakest,
+            _ => self.own_aim(),
         })
     }
 

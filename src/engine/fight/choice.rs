@@ -81,7 +81,8 @@ impl Fight<'_> {
 
     #[inline(never)]
     pub(in crate::engine) fn gather(&mut self, offer: Offer, plan: Option<BoxedTask>) {
-        let offer = if self.has_space() { self.confined(&offer, false) } else { offer };
+        let offer =
+            if self.has_space() { self.confined(&offer, self.is_declaring()) } else { offer };
         let banned = self.bout.members[self.me.index()].banned.as_ref();
         let is_allowed = self.has_candidates(&offer)
             && banned.is_none_or(|banned| *banned != offer.means.name(self.rulebook));
@@ -126,18 +127,23 @@ impl Fight<'_> {
             let decision =
                 self.bout.now.step.task.take().and_then(BoxedTask::into_inner::<Decision>);
             decision.into_iter().for_each(|decision| self.carry_out(decision));
-        } else if self.bout.now.pending.has(Moments::CHOICE)
-            && self.cause() == Cause::Turn
-            && self.bout.members[self.bout.now.step.actor.index()].policy != Policy::List
-        {
-            self.bout.now.choosing = Choosing::Gathering(Vec::new());
+        } else if self.bout.now.pending.has(Moments::CHOICE) && self.cause() == Cause::Turn {
+            let has_a_policy =
+                self.bout.members[self.bout.now.step.actor.index()].policy != Policy::List;
+            let gathers = match self.bout.format.pace.has_declarations() {
+                true => self.is_declaring() || !self.take_declaration() && has_a_policy,
+                false => has_a_policy,
+            };
+            if gathers {
+                self.bout.now.choosing = Choosing::Gathering(Vec::new());
+            }
         }
     }
 
-    fn carry_out(&mut self, decision: Decision) {
-        self.act_as_engine();
+    /// The deed that a decision's answer means, and its targets if those are settled with it.
+    pub(super) fn choice_in(&mut self, decision: &Decision) -> Option<(usize, Option<Seats>)> {
         self.bout.now.aimed = decision.aimed;
-        let choice = match decision.answer {
+        match decision.answer {
             Some(Answer::Move(at)) => {
                 let Move { deed, target, .. } = decision.moves[at];
                 Some((deed, target.map(|target| Seats::from_elem(target, 1))))
@@ -146,12 +152,16 @@ impl Fight<'_> {
             Some(Answer::Habit) => {
                 self.first_by_habit(&decision.deeds).map(|(at, targets)| (at, Some(targets)))
             }
-            Some(Answer::Chosen | Answer::Paid) => {
-                self.remaining_targets(&decision).map(|left| (0, Some(left)))
+            Some(Answer::Declared | Answer::Chosen | Answer::Paid) => {
+                self.remaining_targets(decision).map(|left| (0, Some(left)))
             }
             None => None,
-        };
-        let Some((deed, targets)) = choice else { return };
+        }
+    }
+
+    pub(super) fn carry_out(&mut self, decision: Decision) {
+        self.act_as_engine();
+        let Some((deed, targets)) = self.choice_in(&decision) else { return };
         let targets = targets.unwrap_or_else(|| self.targets_of(&decision.deeds[deed].offer));
         if let [target] = targets[..]
             && self.is_enemy(target)
@@ -166,11 +176,14 @@ impl Fight<'_> {
     pub(crate) fn habit(&mut self) -> Option<Move> {
         let (seat, decision) = self.bout.position.decision()?;
         let decision = decision.clone();
-        if self.bout.position.is_at_a_question() {
+        if self.bout.position.next_to_declare().is_some() {
+            self.consider_as(seat);
+        } else if self.bout.position.is_at_a_question() {
             return decision.moves.into_iter().next();
+        } else {
+            self.begin_step(Step::new(Moments::NONE, seat));
+            self.act_as_engine();
         }
-        self.begin_step(Step::new(Moments::NONE, seat));
-        self.act_as_engine();
         self.bout.now.aimed = decision.aimed;
         let (deed, targets) = self.first_by_habit(&decision.deeds)?;
         let is_it = |one: &Move| {
@@ -209,15 +222,19 @@ impl Fight<'_> {
             Choosing::Taking(taking) => {
                 let (mut decision, deed, _) = *taking;
                 decision.deeds.remove(deed);
+                let answer = decision.answer.filter(|answer| !matches!(answer, Answer::Move(_)));
                 (
                     decision.deeds,
-                    decision.answer.filter(|answer| !matches!(answer, Answer::Move(_))),
+                    answer.map(|it| if it == Answer::Chance { it } else { Answer::Habit }),
                 )
             }
         };
         self.spend_turn();
         if deeds.is_empty() {
-            return;
+            let nothing = Decision { answer: Some(Answer::Habit), ..Decision::default() };
+            return if self.is_declaring() {
+                self.declare(nothing)
+            };
         }
         let policy = self.bout.members[self.me.index()].policy;
         let answer = answer.or((policy == Policy::Random).then_some(Answer::Chance));
@@ -225,6 +242,9 @@ impl Fight<'_> {
         let answer = answer.or_else(|| self.decide(policy, &moves));
         let decision =
             Decision { deeds, moves, aimed: self.bout.now.aimed, answer, aimed_at: Vec::new() };
+        if self.is_declaring() {
+            return self.declare(decision);
+        }
         let task = Some(BoxedTask::new(decision));
         self.moment = Moments::CHOICE;
         self.raise(Moments::JUDGE);

@@ -165,6 +165,7 @@ impl Fight<'_> {
         let mut steps =
             position.agenda.iter().chain(&position.deferred).chain([&self.bout.now.step]);
         !self.bout.attendance.is_standing(seat)
+            && !self.is_benched(seat)
             && position.clock.outset(seat).is_none()
             && !steps.any(|step| step.actor == seat || step.target == seat)
     }

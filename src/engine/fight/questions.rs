@@ -3,19 +3,45 @@
 use super::view::Fight;
 use crate::base::text::Name;
 use crate::engine::bout::{Answer, BoxedTask, Decision, Deed, Moments, Move, Offer, Step, Task};
-use crate::engine::fighter::Policy;
+
 use crate::engine::seat::Seat;
+
+/// Business of the engine's own, which is queued as a question is.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Errand {
+    /// Waits for the declarations so far, and seals them.
+    Seal,
+    /// Seals the rest, and puts the round's turns in order.
+    Sort,
+    /// Replaces the fallen from the bench.
+    Relieve,
+    BringOn(Seat),
+}
+
+impl Errand {
+    pub fn step(self) -> Step {
+        let (holder, task) = (Some(0), Some(BoxedTask::new(self)));
+        Step { holder, task, ..Step::new(Moments::DECISION, Seat::NOBODY) }
+    }
+}
 
 impl Fight<'_> {
     /// Has my policy choose one of some tasks, and [queues](Self::queue) that. Each has what a menu
     /// calls it, and whom it is for. The policy `list` takes the first. It can be asked even when a
     /// fight is over.
     pub fn ask<T: Task>(&mut self, options: impl IntoIterator<Item = (Name, Option<Seat>, T)>) {
-        let (policy, mut options) =
-            (self.bout.members[self.me.index()].policy, options.into_iter());
-        if policy == Policy::List {
-            return options.next().into_iter().for_each(|first| self.queue(first.2));
+        if self.has_a_policy(self.me) {
+            self.put_question(options.into_iter());
+        } else if let Some(first) = options.into_iter().next() {
+            self.queue(first.2);
         }
+    }
+
+    pub(super) fn put_question<T: Task>(
+        &mut self,
+        options: impl Iterator<Item = (Name, Option<Seat>, T)>,
+    ) {
+        let policy = self.bout.members[self.me.index()].policy;
         let (system, holder) = (self.caller.system, self.holder);
         let each = options.enumerate().map(|(deed, (action, target, task))| {
             let (offer, plan) = (Offer::named(""), Some(BoxedTask::new(task)));
@@ -27,7 +53,7 @@ impl Fight<'_> {
             1 => Some(Answer::Move(0)),
             _ => self.decide(policy, &moves),
         };
-        let question = Decision { deeds, moves, aimed: Seat::NOBODY, answer, aimed_at: Vec::new() };
+        let question = Decision { deeds, moves, answer, ..Decision::default() };
         self.queue_step(Step {
             moments: Moments::DECISION,
             ..self.step_for(BoxedTask::new(question))
@@ -35,18 +61,25 @@ impl Fight<'_> {
         self.raise(Moments::JUDGE);
     }
 
-    /// Turns the step of a question into that of the task that was chosen.
-    #[inline(never)]
     pub(super) fn answered(&mut self, mut step: Step) -> Step {
-        let question = step.task.take().and_then(BoxedTask::into_inner::<Decision>);
-        let task = question.and_then(|mut question| {
+        if let Some(question) = step.task.as_mut().and_then(BoxedTask::get_mut::<Decision>) {
             let at = match question.answer {
                 Some(Answer::Move(at)) => at,
                 Some(Answer::Chance) => self.dice().pick(question.deeds.len()),
                 _ => 0,
             };
-            question.deeds.get_mut(at)?.plan.take()
-        });
-        Step { moments: Moments::TASK, task, ..step }
+            step.task = question.deeds.get_mut(at).and_then(|deed| deed.plan.take());
+        }
+        match step.task::<Errand>() {
+            None => return Step { moments: Moments::TASK, ..step },
+            Some(Errand::Seal) => self.seal_declarations(),
+            Some(Errand::Sort) => {
+                self.seal_declarations();
+                self.sort_turns();
+            }
+            Some(Errand::Relieve) => self.relieve(),
+            Some(&Errand::BringOn(seat)) => self.bring_on(seat, None),
+        }
+        Step::default()
     }
 }

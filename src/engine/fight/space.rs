@@ -4,7 +4,7 @@ use std::any::Any;
 
 use super::station::Caller;
 use super::view::{Fight, Space, space_of};
-use crate::engine::bout::{Among, Cause, Circle, Offer};
+use crate::engine::bout::{Among, Answer, Cause, Choosing, Circle, Offer};
 use crate::engine::fighter::Slot;
 use crate::engine::rulebook::{Formula, Nature};
 use crate::engine::seat::{Seat, Seats, gather};
@@ -133,9 +133,15 @@ impl<'g> Fight<'g> {
         offer
     }
 
-    /// Only the policy `list` moves for the sake of an offer. Others choose their place first.
+    /// One moves for the sake of an offer by habit, or having declared it. Others choose their
+    /// place first.
     fn may_move(&self) -> bool {
-        !self.is_deciding() && self.cause() == Cause::Turn
+        let is_due = match &self.bout.now.choosing {
+            Choosing::ByHabit => true,
+            Choosing::Taking(taking) => taking.0.answer == Some(Answer::Declared),
+            _ => false,
+        };
+        is_due && self.cause() == Cause::Turn
     }
 
     /// Whether the policy `list` would take an offer. If so, `targets` has whom it would make for.

@@ -127,7 +127,9 @@ impl Fight<'_> {
     pub fn around(&self, seat: Seat) -> (impl Iterator<Item = Seat>, impl Iterator<Item = Seat>) {
         let lineup = &self.bout.position.lineup;
         let (before, after) = lineup.split_at(self.bout.place_in_lineup(seat).unwrap_or(0));
-        let is_mate = move |&other: &Seat| other != seat && self.team(other) == self.team(seat);
+        let is_mate = move |&other: &Seat| {
+            other != seat && self.team(other) == self.team(seat) && !self.is_benched(other)
+        };
         (before.iter().copied().rev().filter(is_mate), after.iter().copied().filter(is_mate))
     }
 

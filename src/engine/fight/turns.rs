@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::entrance::Summoning;
+use super::questions::Errand;
 use super::view::Fight;
 use crate::base::amount::Amount;
 use crate::base::error::Diagnostic;
@@ -17,7 +18,7 @@ use crate::narration::{BattleBegan, RoundBegan};
 /// A step that the clock gives: its moments, and its actor.
 type Due = (Moments, Seat);
 
-type Scores = SmallVec<[(f64, Seat); 16]>;
+pub(super) type Scores = SmallVec<[(f64, Seat); 16]>;
 
 impl Fight<'_> {
     /// Gives an open bout its next step: one that was queued, or else whatever the clock comes to.
@@ -168,6 +169,9 @@ impl Fight<'_> {
                 fighters: fight.vitals(fight.bout.attendance.standing()),
             });
         }
+        if let Some(active) = self.bout.format.active {
+            self.fill_bench(active);
+        }
         let mut scores = Scores::new();
         if self.bout.attendance.teams_left() > u32::from(!self.bout.format.brawl) {
             self.roll_initiative(self.bout.format.pace.rollers()[0], &mut scores);
@@ -186,7 +190,7 @@ impl Fight<'_> {
         }
     }
 
-    fn roll_each(&mut self, rollers: Rollers, scores: &mut Scores) {
+    pub(super) fn roll_each(&mut self, rollers: Rollers, scores: &mut Scores) {
         for at in 0..self.bout.position.lineup.len() {
             let seat = self.bout.position.lineup[at];
             let rolls = match rollers {
@@ -246,6 +250,10 @@ impl Fight<'_> {
                     }
                 }
                 Tick::RoundOver if self.marks_rounds() => {
+                    self.bout.position.declared.clear();
+                    if !self.bout.position.bench.is_empty() {
+                        self.bout.position.agenda.push(Errand::Relieve.step());
+                    }
                     return Some((Moments::ROUND_END, Seat::NOBODY));
                 }
                 Tick::RoundOver => {}
@@ -260,7 +268,7 @@ impl Fight<'_> {
                     return None;
                 }
                 Tick::Turn(actor) | Tick::FallenTurn(actor) => {
-                    return Some((Moments::FALLEN_TURN, actor));
+                    return (!self.is_benched(actor)).then_some((Moments::FALLEN_TURN, actor));
                 }
             }
             tick = self.bout.position.clock.tick_between_turns();
@@ -277,10 +285,13 @@ impl Fight<'_> {
     #[cold]
     fn ask_limit(&mut self) -> bool {
         let bout = &mut self.bout;
-        let health = bout.attendance.standing().iter().fold(0_u64, |sum, seat| {
-            let health = bout.members[seat.index()].health.current.max(Amount::ZERO);
-            sum.saturating_add(health.hundredths() as u64)
-        });
+        let health = bout.attendance.standing().iter().chain(&bout.position.bench).fold(
+            0_u64,
+            |sum, seat| {
+                let health = bout.members[seat.index()].health.current.max(Amount::ZERO);
+                sum.saturating_add(health.hundredths() as u64)
+            },
+        );
         let Clock { limit, round, .. } = &mut bout.position.clock;
         let is_overlong = *round >= Limit::MOST_ROUNDS && limit.rounds_left(*round) == 0;
         let goes_on = limit.allows_another(*round, health);
@@ -317,6 +328,7 @@ impl Fight<'_> {
         interest.watches(Interest::ROUNDS)
             || !self.rulebook.endings.is_empty()
             || self.bout.format.pace.may_idle()
+            || self.bout.format.active.is_some()
             || interest.watches(Interest::THE_FALLEN) && !self.bout.format.pace.has_places()
     }
 
@@ -342,13 +354,16 @@ impl Fight<'_> {
         self.with_clock(|clock, pace, turnout, dice| {
             clock.set_out_round(pace, turnout, &mut scores, dice)
         });
+        if self.bout.format.pace.has_declarations() {
+            self.call_for_declarations();
+        }
         if !self.marks_rounds() {
             return None;
         }
         if !self.bout.format.pace.has_places() {
             let bout = &mut self.bout;
             let is_restless = |seat: &&Seat| {
-                !bout.attendance.is_standing(**seat)
+                !(bout.attendance.is_standing(**seat) || bout.position.bench.contains(seat))
                     && bout.members[seat.index()].interest.watches(Interest::THE_FALLEN)
             };
             let fallen = bout.position.lineup.iter().rev().filter(is_restless);
@@ -380,7 +395,10 @@ impl Fight<'_> {
         }
         let beat = if self.bout.is_over() {
             Beat::Fight
-        } else if !is_calm || self.is_decided() || self.bout.attendance.teams_left() < 2 {
+        } else if !is_calm
+            || self.is_decided()
+            || self.bout.attendance.teams_left() < 2 && !self.bout.has_relief()
+        {
             Beat::Step
         } else {
             let marks_rounds = self.marks_rounds() || !self.bout.position.deferred.is_empty();
@@ -388,6 +406,9 @@ impl Fight<'_> {
                 clock.settle(pace, turnout, reads, marks_rounds)
             })
         };
+        if matches!(beat, Beat::Round | Beat::Fight) {
+            self.bout.position.declared.clear();
+        }
         self.bout.position.clock.forget_counts(reads);
         (beat, gone)
     }

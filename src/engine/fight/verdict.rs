@@ -12,7 +12,8 @@ impl Fight<'_> {
     pub fn is_decided(&self) -> bool {
         let position = &self.bout.position;
         let is_won = self.bout.attendance.teams_left() <= u32::from(!self.bout.format.brawl);
-        is_won && !position.clock.is_simultaneous() || position.verdict.is_some()
+        is_won && !position.clock.is_simultaneous() && !self.bout.has_relief()
+            || position.verdict.is_some()
     }
 
     /// As a step ends: ends the fight if it is decided and has nothing more to resolve.
@@ -56,6 +57,10 @@ impl Fight<'_> {
     #[inline(never)]
     pub(super) fn conclude(&mut self, verdict: Option<Verdict>) {
         if self.bout.position.verdict.is_none() && self.bout.fault.is_none() {
+            if !self.bout.position.bench.is_empty() {
+                self.bout.position.bench.clear();
+                self.bout.take_attendance(false);
+            }
             let winner = self.bout.attendance.standing().first();
             let won = winner.map(|&seat| Verdict::Won(self.bout.attendance.entry(seat).team));
             let verdict = verdict.or(won).unwrap_or(Verdict::Nobody);

@@ -283,7 +283,9 @@ impl<'g> Fight<'g> {
 
     /// Everyone in this fight, standing or not, as listed.
     pub fn fighters(&self) -> impl Iterator<Item = Seat> + use<> {
-        let single = |seat: &Seat| self.bout.members[seat.index()].is_first_seat();
+        let single = |seat: &Seat| {
+            self.bout.members[seat.index()].is_first_seat() && !self.is_benched(*seat)
+        };
         self.bout.position.lineup.iter().copied().filter(single).collect::<Seats>().into_iter()
     }
 

@@ -41,6 +41,12 @@ impl<P: Task> Offers<'_, '_, P> {
         self.taken.is_some()
     }
 
+    /// While [declaring](Fight::is_declaring): leaves the choice for my turn, since my options are
+    /// not known before that.
+    pub fn wait_for_turn(&mut self) {
+        self.fight.spend_turn();
+    }
+
     /// Leaves the policy only what has been offered so far.
     pub fn close(&mut self) {
         self.fight.close_offers();

@@ -310,7 +310,7 @@ impl Table {
         let problem = Diagnostic::unknown("key", key, known);
         match &*fold(key) {
             "version" | "include" | "mode" | "turn_order" | "round_limit" | "encounter_limit"
-            | "chain" | "rounding" | "team_limit" | "turn_cost" => {
+            | "chain" | "rounding" | "team_limit" | "turn_cost" | "active" => {
                 problem.hint("move it to the top of the file, above the first `[table]`")
             }
             _ => problem,

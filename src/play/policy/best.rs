@@ -6,12 +6,12 @@ use std::sync::{Mutex, PoisonError};
 use crate::base::control::Control;
 use crate::base::error::Error;
 use crate::engine::{Arena, Policy};
-use crate::play::solver::{Budget, Explorer, Graph, Node, Stop, Strategy, Time, Worths};
+use crate::play::solver::{Budget, Explorer, Graph, Guess, Mix, Node, Share, Stop, Strategy, Time};
 use crate::scenario::Scenario;
 
 /// What has been solved of a scenario, for all its runs on all threads.
 #[derive(Default)]
-struct Solved {
+pub(super) struct Solved {
     /// How many times it has been started afresh.
     edition: u32,
     tables: Option<(Graph, Strategy)>,
@@ -21,38 +21,56 @@ struct Solved {
 
 pub(super) struct Best<'s> {
     scenario: &'s Scenario,
+    shared: &'s Mutex<Solved>,
     control: Control,
     /// For the edition with this number.
     explorer: Option<(u32, Explorer<'s>)>,
 }
 
 impl<'s> Best<'s> {
-    pub fn new(scenario: &'s Scenario, control: &Control) -> Self {
-        Self { scenario, control: control.quiet(), explorer: None }
+    pub fn new(scenario: &'s Scenario, shared: &'s Mutex<Solved>, control: &Control) -> Self {
+        Self { scenario, shared, control: control.quiet(), explorer: None }
     }
 
-    pub fn choose(&mut self, arena: &Arena) -> Result<u32, Stop> {
-        self.consult(arena, Strategy::choice)
+    pub fn choose(&mut self, arena: &Arena) -> Result<Mix, Stop> {
+        self.consult(arena, |strategy, explorer, graph, decision, share| {
+            let mix = strategy.mix(explorer, graph, decision)?;
+            Ok(match share {
+                Some(share) => share.mix(&mix),
+                None => mix,
+            })
+        })
     }
 
     /// What each move is worth to the team that has the decision.
     pub fn chances(&mut self, arena: &Arena) -> Result<Vec<f64>, Stop> {
-        self.consult(arena, |strategy, explorer, graph, decision| {
+        self.consult(arena, |strategy, explorer, graph, decision, share| {
             let worths = strategy.worths(explorer, graph, &[decision])?;
+            let worths = match share {
+                Some(share) => {
+                    share.worths(&strategy.mix(explorer, graph, decision)?, worths[0].moves())
+                }
+                None => worths[0].moves().to_vec(),
+            };
             // Against another best team, a chance less the other's is shown as a share of the points.
-            let share =
+            let shown =
                 |value: f64| if strategy.is_contested() { value.midpoint(1.0) } else { value };
-            Ok(worths.iter().flat_map(Worths::moves).copied().map(share).collect())
+            Ok(worths.into_iter().map(shown).collect())
         })
     }
 
     fn consult<T>(
         &mut self,
         arena: &Arena,
-        read: impl Fn(&mut Strategy, &mut Explorer, &mut Graph, (Node, Time)) -> Result<T, Stop>,
+        read: impl Fn(
+            &mut Strategy,
+            &mut Explorer,
+            &mut Graph,
+            (Node, Time),
+            Option<Share>,
+        ) -> Result<T, Stop>,
     ) -> Result<T, Stop> {
-        let scenario = self.scenario;
-        let shared: &Mutex<Solved> = scenario.strategy.get();
+        let (scenario, shared) = (self.scenario, self.shared);
         let solved = &mut *shared.lock().unwrap_or_else(PoisonError::into_inner);
         loop {
             if let Some(limit) = &solved.refusal {
@@ -69,10 +87,17 @@ impl<'s> Best<'s> {
                 }
             };
             let explorer = self.explorer(solved.edition);
-            let (state, wait, time) = explorer.walker(&mut graph)?.observe_in_time(arena);
+            let walker = explorer.walker(&mut graph)?;
+            let (state, wait, time) = walker.observe_in_time(arena);
+            if wait.is_vast() {
+                let most = crate::base::text::grouped(Guess::MOST as u64);
+                return Err(Stop::TooLarge(format!("{most} pairs of choices in a round")));
+            }
+            let share = walker.share(arena);
+
             let node = graph.node_of(&state, wait);
             explorer.refresh();
-            match read(&mut strategy, explorer, &mut graph, (node, time)) {
+            match read(&mut strategy, explorer, &mut graph, (node, time), share) {
                 Ok(answer) => {
                     solved.tables = Some((graph, strategy));
                     return Ok(answer);

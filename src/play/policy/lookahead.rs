@@ -1,131 +1,191 @@
-//! `policy = "lookahead"`: each move is tried in sampled futures, and the one that fares best is taken.
+//! `policy = "lookahead"` in a game that is too large to search to its end: a tree search through
+//! sampled futures.
 //!
-//! The futures' dice follow from the state alone. So it never sees the rolls to come, it makes the
-//! same choice whenever it is in the same state, and exact odds can be worked out for it.
+//! The futures' dice follow from the state alone. So it never sees the rolls to come, it gives the
+//! same answer whenever it is in the same state, and exact odds can be worked out for it.
 
 use foldhash::HashMap;
+use smallvec::{SmallVec, smallvec};
 
+use super::judge::{Judge, score};
+use super::tree::Tree;
 use crate::base::error::Result;
 use crate::dice::{Purpose, Streams};
-use crate::engine::{Arena, Policy};
-use crate::play::solver::{Numberings, State, Wait, Walker};
+use crate::engine::Arena;
+use crate::play::solver::{Future, Guess, Matrix, Mix, Numberings, Question, State, Walker};
 use crate::scenario::Scenario;
 
 /// The futures of each move behind a hint.
 const HINT_FUTURES: u32 = 400;
 
+/// A future is judged when about this share of those who stand have had a turn.
+const ROUNDS: f64 = 0.25;
+
 pub(super) struct Lookahead<'s> {
     walker: Walker<'s>,
+    judge: &'s Judge,
     numberings: Numberings,
-    choices: HashMap<State, u32>,
+    answers: HashMap<State, Mix>,
+    tree: Tree,
+    room: Vec<f64>,
 }
 
 /// The decision being thought about.
 struct Subject {
     state: State,
-    team: u32,
-    moves: u32,
+    question: Question,
+    /// What its enemies choose at the same time.
+    guess: Option<Guess>,
     streams: Streams,
 }
 
-/// Sums over a move's futures, apart for each way of playing on: by the list, and at random.
-#[derive(Clone, Copy, Default)]
-struct Prospect {
-    futures: [u32; 2],
-    worth: [f64; 2],
-    /// The worth, with a little for how well the fight went. That tells moves apart where all
-    /// futures end alike.
-    score: [f64; 2],
-}
+/// How a future begins: its number, the move, and the enemies' choice if they have one.
+type Opening = (u32, u32, Option<usize>);
 
-impl Prospect {
-    fn mean(&self, sums: [f64; 2], style: usize) -> f64 {
-        sums[style] / f64::from(self.futures[style].max(1))
-    }
+/// An even spread of at most so many of a count.
+fn spread(count: usize, most: u32) -> Vec<usize> {
+    (0..count).step_by(count.div_ceil(most.max(2) as usize).max(1)).collect()
 }
 
 impl<'s> Lookahead<'s> {
-    pub fn new(scenario: &'s Scenario) -> Result<Self> {
+    pub fn new(scenario: &'s Scenario, judge: &'s Judge) -> Result<Self> {
         let mut numberings = Numberings::default();
-        Ok(Self {
-            walker: Walker::new(scenario, &mut numberings)?,
-            numberings,
-            choices: HashMap::default(),
-        })
+        let walker = Walker::new(scenario, &mut numberings)?;
+        let (answers, tree, room) = Default::default();
+        Ok(Self { walker, judge, numberings, answers, tree, room })
     }
 
     /// Whether it remembers so much that it should start afresh.
     pub fn is_full(&mut self) -> bool {
-        self.choices.len() % 256 == 255
-            && self.choices.len() * 100 + self.numberings.bytes() > 32 << 20
+        self.answers.len() % 256 == 255
+            && self.answers.len() * 120 + self.numberings.bytes() > 32 << 20
     }
 
-    fn subject(&mut self, arena: &Arena) -> Subject {
-        let (state, wait) = self.walker.observe(arena);
-        let (team, moves) =
-            if let Wait::Decision { team, moves } = wait { (team, moves) } else { (0, 0) };
-        let seed = self.walker.healths().fold(u64::from(moves), |seed, health| {
+    fn subject(&mut self, arena: &Arena, question: Question) -> Subject {
+        let state = self.walker.observe(arena, question.team);
+        let seed = self.walker.healths().fold(u64::from(question.moves), |seed, health| {
             seed.wrapping_mul(1_000_003).wrapping_add(health.hundredths() as u64)
         });
-        Subject { state, team, moves, streams: Streams::new(seed, Purpose::Future) }
+        let (guess, streams) =
+            (self.walker.guess(question.team), Streams::new(seed, Purpose::Future));
+        self.tree.plant(question.moves as usize);
+        Subject { state, question, guess, streams }
+    }
+
+    pub fn choose(&mut self, arena: &Arena, question: Question, futures: u32) -> Result<Mix> {
+        let subject = self.subject(arena, question);
+        if let Some(answer) = self.answers.get(&subject.state) {
+            return Ok(answer.clone());
+        }
+        let answer = match &subject.guess {
+            Some(guess) => self.outguess(&subject, guess.choices(1), futures)?,
+            None => smallvec![(self.pick(&subject, futures)?, 1.0)],
+        };
+        self.answers.insert(subject.state, answer.clone());
+        Ok(answer)
     }
 
     /// The futures are spent in heats, after each of which the worse half of the moves drop out.
-    pub fn choose(&mut self, arena: &Arena, futures: u32) -> Result<u32> {
-        let subject = self.subject(arena);
-        if let Some(choice) = self.choices.get(&subject.state) {
-            return Ok(*choice);
-        }
-        // Where there are more moves than futures to try them in, an even spread of them is tried.
-        let stride = subject.moves.div_ceil((futures / 4).max(2)).max(1);
-        let mut contenders: Vec<u32> = (0..subject.moves).step_by(stride as usize).collect();
-        let mut prospects = vec![Prospect::default(); subject.moves as usize];
+    fn pick(&mut self, subject: &Subject, futures: u32) -> Result<u32> {
+        let mut contenders = spread(subject.question.moves as usize, futures / 3);
+        let mut totals = vec![0.0; subject.question.moves as usize];
         let (heats, mut done) = (contenders.len().next_power_of_two().ilog2().max(1), 0);
         while contenders.len() > 1 {
-            let each = (futures / heats / contenders.len() as u32).next_multiple_of(2).max(2);
-            self.sample(&subject, &contenders, done..done + each, &mut prospects)?;
+            let each = (futures / heats / contenders.len() as u32).max(1);
+            for number in done..done + each {
+                for &choice in &contenders {
+                    totals[choice] += self.search(subject, (number, choice as u32, None))?;
+                }
+            }
             done += each;
-            let score = |index: u32| prospects[index as usize].score.iter().sum::<f64>();
-            contenders.sort_by(|&a, &b| score(b).total_cmp(&score(a)).then(a.cmp(&b)));
+            contenders.sort_by(|&a, &b| totals[b].total_cmp(&totals[a]).then(a.cmp(&b)));
             contenders.truncate(contenders.len().div_ceil(2));
         }
-        let choice = contenders.first().copied().unwrap_or(0);
-        self.choices.insert(subject.state, choice);
-        Ok(choice)
+        Ok(contenders.first().map_or(0, |&choice| choice as u32))
     }
 
-    /// What each move is worth, if its team plays on in whichever way is better.
-    pub fn chances(&mut self, arena: &Arena) -> Result<Vec<f64>> {
-        let subject = self.subject(arena);
-        let (moves, mut prospects): (Vec<u32>, Vec<Prospect>) =
-            (0..subject.moves).map(|at| (at, Prospect::default())).unzip();
-        let each = (HINT_FUTURES * 20 / subject.moves.max(20)).next_multiple_of(2).max(2);
-        self.sample(&subject, &moves, 0..each, &mut prospects)?;
-        let total = |style| prospects.iter().map(|one| one.mean(one.worth, style)).sum::<f64>();
-        let style = usize::from(total(1) > total(0));
-        Ok(prospects.iter().map(|one| one.mean(one.worth, style)).collect())
-    }
-
-    /// Plays out the numbered `futures` after each of `moves`.
-    fn sample(
-        &mut self,
-        subject: &Subject,
-        moves: &[u32],
-        futures: std::ops::Range<u32>,
-        prospects: &mut [Prospect],
-    ) -> Result<()> {
-        for number in futures {
-            let (style, luck) = (number as usize % 2, (subject.streams, number.into()));
-            self.walker.stop_planning([Policy::List, Policy::Random][style]);
-            for &choice in moves {
-                let future = self.walker.play_out(&subject.state, (subject.team, choice), luck)?;
-                let prospect = &mut prospects[choice as usize];
-                prospect.futures[style] += 1;
-                prospect.worth[style] += future.worth;
-                prospect.score[style] +=
-                    future.worth + future.advantage - 1e-5 * f64::from(future.steps);
+    /// Tries each move against each of the enemies' choices, and gives the equilibrium of that table.
+    fn outguess(&mut self, subject: &Subject, theirs: usize, futures: u32) -> Result<Mix> {
+        let [rows, columns] =
+            [subject.question.moves as usize, theirs].map(|count| spread(count, futures.isqrt()));
+        let mut scores =
+            Matrix { cells: vec![0.0; rows.len() * columns.len()], columns: columns.len() };
+        for number in 0..(futures / scores.cells.len() as u32).max(1) {
+            for (at, cell) in scores.cells.iter_mut().enumerate() {
+                let (row, column) = (rows[at / columns.len()], columns[at % columns.len()]);
+                *cell += self.search(subject, (number, row as u32, Some(column)))?;
             }
         }
-        Ok(())
+        let [mix, _] = scores.equilibrium();
+        Ok(rows.into_iter().map(|row| row as u32).zip(mix).filter(|one| one.1 > 0.0).collect())
+    }
+
+    /// By how much one move does better than another, in each of some futures.
+    pub fn leads(
+        &mut self,
+        arena: &Arena,
+        question: Question,
+        moves: [u32; 2],
+        futures: u32,
+    ) -> Result<Vec<f64>> {
+        let subject = self.subject(arena, question);
+        let lead = |number| {
+            Ok(self.search(&subject, (number, moves[0], None))?
+                - self.search(&subject, (number, moves[1], None))?)
+        };
+        (0..futures).map(lead).collect()
+    }
+
+    /// What each move is worth, if its team then plays on simply.
+    pub fn worths(&mut self, arena: &Arena, question: Question) -> Result<Vec<f64>> {
+        let subject = self.subject(arena, question);
+        let each = (HINT_FUTURES * 20 / subject.question.moves.max(20)).max(2);
+        let theirs =
+            |number| subject.guess.as_ref().map(|guess| number as usize % guess.choices(1));
+        let mut worths = vec![0.0; subject.question.moves as usize];
+        for (choice, worth) in (0..).zip(&mut worths) {
+            for number in 0..each {
+                let mut future = self.open(&subject, (number, choice, theirs(number)));
+                self.walker.go_on(&mut future, u64::MAX)?;
+                *worth += self.walker.worth(&future, question.team)? / f64::from(each);
+            }
+        }
+        Ok(worths)
+    }
+
+    fn open(&mut self, subject: &Subject, (number, choice, theirs): Opening) -> Future {
+        let future = self.walker.imagine(Some(&subject.state), subject.streams, number.into());
+        self.walker.stop_planning(|team| self.judge.style(team));
+        self.walker.try_move(subject.question, choice, subject.guess.as_ref().zip(theirs));
+        future
+    }
+
+    fn search(&mut self, subject: &Subject, opening: Opening) -> Result<f64> {
+        let (mut future, judge, team) =
+            (self.open(subject, opening), self.judge, subject.question.team);
+        let turns =
+            if judge.can_foresee(team) { self.walker.turns_after(ROUNDS) } else { u64::MAX };
+        let mut path: SmallVec<[usize; 8]> = smallvec![opening.1 as usize];
+        loop {
+            let node = path[path.len() - 1];
+            let is_ripe = self.tree.is_ripe(node);
+            self.walker.stop_planning(|it| {
+                if is_ripe && it == team { judge.style(it).asking() } else { judge.style(it) }
+            });
+            self.walker.go_on(&mut future, turns)?;
+            let Some((chooser, moves)) = self.walker.asked().filter(|_| !future.is_over()) else {
+                break;
+            };
+            let step = is_ripe.then(|| self.tree.descend(node, chooser, moves));
+            path.extend(step.map(|step| step.0));
+            self.walker.answer(step.and_then(|step| step.1).unwrap_or(judge.style(team).habit()));
+        }
+        let score = if future.is_over() {
+            score(&mut self.walker, &future, team)?
+        } else {
+            judge.foresee(&self.walker, team, &mut self.room)
+        };
+        self.tree.record(&path, score);
+        Ok(score)
     }
 }

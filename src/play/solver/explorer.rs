@@ -21,6 +21,9 @@ const SHARE: u64 = 16 * 1_000;
 /// Effort is counted in sixteenths of a branch. After this much, a census is taken.
 const PATIENCE: u64 = 16 * 1_000_000;
 
+/// A node whose paths seem to need this much effort, a thousand times the usual budget, is given up.
+const HOPELESS: f64 = 16.0 * 160e9;
+
 pub(crate) struct Explorer<'s> {
     pub scenario: &'s Scenario,
     walkers: Vec<Walker<'s>>,
@@ -74,6 +77,12 @@ impl<'s> Explorer<'s> {
         }
     }
 
+    /// Fails if a moment's sample of runs already shows far more states than the budget has.
+    pub fn glance(&self) -> Result<(), Stop> {
+        let states = census::estimate(self.scenario, census::THOROUGH / 16)?;
+        self.budget.check(&Budget { states, ..self.spent })
+    }
+
     /// Makes the whole budget of work available again.
     pub fn refresh(&mut self) {
         (self.spent, self.effort, self.explored) = (self.budget.scaled(0.0), 0, 0);
@@ -121,8 +130,10 @@ impl<'s> Explorer<'s> {
             } else if std::mem::replace(&mut self.has_census, true) {
                 self.effort = u64::MAX;
             } else {
-                self.budget
-                    .check(&Budget { states: census::estimate(self.scenario)?, ..self.spent })?;
+                self.budget.check(&Budget {
+                    states: census::estimate(self.scenario, census::THOROUGH)?,
+                    ..self.spent
+                })?;
             }
             self.check_budget(graph)?;
             // Going by those that are done, the rest may be far beyond the budget.
@@ -207,7 +218,7 @@ impl Wave<'_> {
         /// The threads hear of each other's effort in lots of this much.
         const LOT: u64 = 4_096;
         let from = self.graph.departure(node, self.is_overdue);
-        let (mut begun, mut count) = (Begun::default(), 0);
+        let (mut begun, mut count, mut effort) = (Begun::default(), 0, 0);
         loop {
             let path = walker.take_path(&from)?;
             share.finds.add(path.end, path.p);
@@ -215,18 +226,25 @@ impl Wave<'_> {
             begun.turns += path.p * path.turns as f64;
             count += 1;
             // A node with many paths has a thread to itself, so each costs more time.
-            share.effort += path.steps * self.step_effort + if count > 10_000 { 64 } else { 0 };
+            let extra = path.draws / 4 + if count > 10_000 { 64 } else { 0 };
+            share.effort += path.steps * self.step_effort + extra;
+            let is_last = path.is_last;
             if path.least_paths.max(count) > self.most_paths {
                 share.effort += self.most_effort;
             }
             if share.effort > LOT {
-                let own = std::mem::take(&mut share.effort);
+                let mut own = std::mem::take(&mut share.effort);
+                effort += own;
+                // So long at one node, it has shown whether it could ever be done.
+                if effort > PATIENCE && !is_last && effort as f64 > HOPELESS * walker.progress() {
+                    own += self.most_effort;
+                }
                 let all = self.effort.fetch_add(own, Relaxed) + own;
                 if all > self.most_effort || self.control.is_stopped() {
                     return Ok(None);
                 }
             }
-            if path.is_last {
+            if is_last {
                 return Ok(Some(share.finds.close(begun)));
             }
         }

@@ -7,6 +7,7 @@
 use std::collections::BinaryHeap;
 
 use super::budget::Stop;
+use super::equilibrium::Mix;
 use super::explorer::Explorer;
 use super::graph::{Graph, Node, Target};
 use super::walker::{Counts, Time, Wait};
@@ -35,8 +36,8 @@ pub(crate) struct Visit {
 
 /// How decisions are made.
 pub(crate) struct Play<'p> {
-    /// The index of the answer to a decision. It may add to the graph.
-    pub decide: &'p mut dyn FnMut(&mut Explorer, &mut Graph, Visit) -> Result<u32, Stop>,
+    /// The answer to a decision. It may add to the graph.
+    pub decide: &'p mut dyn FnMut(&mut Explorer, &mut Graph, Visit) -> Result<Mix, Stop>,
     /// The nodes' [heights](super::Strategy::heights), where those are known.
     pub heights: &'p [u32],
 }
@@ -101,28 +102,30 @@ impl Flow<'_> {
                 self.unresolved += mass;
                 continue;
             }
-            let node = match graph.wait(node) {
-                Wait::Decision { .. } => self.decide(node, mass, explorer, graph)?,
-                wait if self.time.admit(gate, wait, mass, &mut self.counts) => graph.at_limit(node),
-                _ => node,
-            };
-            moving.push((node, mass));
+            match graph.wait(node) {
+                Wait::Decision { .. } => moving.extend(self.decide(node, mass, explorer, graph)?),
+                wait if self.time.admit(gate, wait, mass, &mut self.counts) => {
+                    moving.push((graph.at_limit(node), mass))
+                }
+                _ => moving.push((node, mass)),
+            }
         }
         self.time.pass(gate);
         Ok(())
     }
 
-    /// The node of the answer to a decision.
+    /// The nodes of the answers to a decision, each with its share of the probability.
     fn decide(
         &mut self,
         node: Node,
         mass: f64,
         explorer: &mut Explorer,
         graph: &mut Graph,
-    ) -> Result<Node, Stop> {
-        let answer = (self.play.decide)(explorer, graph, Visit { node, time: self.time, mass })?;
+    ) -> Result<Mix, Stop> {
+        let mut mix = (self.play.decide)(explorer, graph, Visit { node, time: self.time, mass })?;
         self.mass.resize(graph.nodes(), 0.0);
-        Ok(node + 1 + answer)
+        mix.iter_mut().for_each(|(answer, p)| (*answer, *p) = (node + 1 + *answer, mass * *p));
+        Ok(mix)
     }
 
     /// Moves all that waits for a step, from the highest node down. A state that a turn can reach in
@@ -140,16 +143,18 @@ impl Flow<'_> {
         self.time.pass(gate);
         while let Some((height, node)) = due.pop() {
             let mass = std::mem::take(&mut self.mass[node as usize]);
-            let node = match graph.wait(node) {
+            let onward = match graph.wait(node) {
                 Wait::Decision { .. } => self.decide(node, mass, explorer, graph)?,
-                _ => node,
+                _ => smallvec::smallvec![(node, mass)],
             };
-            if graph.branches(node).is_empty() || self.time.is_turn_overdue() {
-                moving.push((node, mass));
-                continue;
-            }
             let earlier = self.waiting[gate].len();
-            explorer.spent.moves += self.spread(node, mass, graph);
+            for (node, mass) in onward {
+                if graph.branches(node).is_empty() || self.time.is_turn_overdue() {
+                    moving.push((node, mass));
+                } else {
+                    explorer.spent.moves += self.spread(node, mass, graph);
+                }
+            }
             let lower = self.waiting[gate].extract_if(earlier.., |node| ranked(*node).0 < height);
             due.extend(lower.map(ranked));
         }

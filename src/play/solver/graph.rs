@@ -140,6 +140,11 @@ impl Graph {
         self.state_nodes[number as usize]
     }
 
+    /// The node of a state, if it has been met.
+    pub fn find(&self, state: &[u32]) -> Option<Node> {
+        self.states.find(state).map(|number| self.state_nodes[number as usize])
+    }
+
     /// The node for what comes of a state's node at the limit of rounds or encounters.
     pub(super) fn at_limit(&mut self, node: Node) -> Node {
         let Origin { state, way: Way::AsItIs } = self.origins[node as usize] else { return node };

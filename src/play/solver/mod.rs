@@ -6,6 +6,7 @@
 //! None of them knows a rule, and only [`walker`] knows the clock and the modes.
 
 mod budget;
+mod equilibrium;
 mod rows;
 mod walker;
 
@@ -23,7 +24,11 @@ mod strategy;
 mod timetable;
 
 pub(crate) use budget::{Budget, Stop};
+pub(crate) use equilibrium::{Matrix, Mix};
 pub(crate) use explorer::Explorer;
 pub(crate) use graph::{Graph, Node};
+
 pub(crate) use strategy::{Strategy, Worths};
-pub(crate) use walker::{Numberings, Question, State, Time, Wait, Walker};
+pub(crate) use walker::{
+    Future, Guess, Numberings, Question, Share, State, Style, Time, Wait, Walker,
+};

@@ -1,6 +1,9 @@
 //! What each node is worth under the best play, and how many turns are still to come there.
 
+use smallvec::smallvec;
+
 use super::budget::Stop;
+use super::equilibrium::{Matrix, Mix, Mixes};
 use super::explorer::Explorer;
 use super::graph::{Graph, Node, Target};
 use super::walker::Wait;
@@ -57,7 +60,7 @@ impl Prospects {
 
     /// What a decision is worth to its team, then each of its moves, and then its habit.
     pub fn worths(&self, node: Node, graph: &Graph) -> Vec<f64> {
-        let Wait::Decision { team, moves } = graph.wait(node) else { return Vec::new() };
+        let Wait::Decision { team, moves, .. } = graph.wait(node) else { return Vec::new() };
         (node..=node + moves + 1).map(|one| self.value(one, team)).collect()
     }
 
@@ -105,7 +108,10 @@ impl Prospects {
 
     #[inline]
     pub fn value_of(&self, node: Node, graph: &Graph) -> f64 {
-        if let Wait::Decision { team, moves } = graph.wait(node) {
+        if let Wait::Decision { team, moves, columns } = graph.wait(node) {
+            if columns > 1 {
+                return self.value_of_guess(node, team, graph);
+            }
             let best =
                 (node + 1..=node + moves).map(|one| self.value(one, team)).fold(f64::MIN, f64::max);
             return self.sign(team) * best;
@@ -120,7 +126,12 @@ impl Prospects {
 
     #[inline]
     pub fn turns_of(&self, node: Node, graph: &Graph) -> f64 {
-        if let Wait::Decision { .. } = graph.wait(node) {
+        if let Wait::Decision { columns, .. } = graph.wait(node) {
+            if columns > 1 {
+                return matrix(node, graph, |one| self.turns[one as usize])
+                    .value(&self.mixes(node, graph))
+                    .min(FOR_EVER);
+            }
             return self
                 .best_moves(node, graph)
                 .map(|one| self.turns[one as usize])
@@ -141,7 +152,7 @@ impl Prospects {
     /// The nodes of a decision's moves that are worth the most.
     #[inline]
     fn best_moves(&self, node: Node, graph: &Graph) -> impl Iterator<Item = Node> + Clone {
-        let (team, moves) = if let Wait::Decision { team, moves } = graph.wait(node) {
+        let (team, moves) = if let Wait::Decision { team, moves, .. } = graph.wait(node) {
             (team, moves)
         } else {
             (0, 0)
@@ -149,6 +160,46 @@ impl Prospects {
         let best = self.value(node, team);
         (node + 1..=node + moves)
             .filter(move |&one| self.value(one, team) >= best - best.abs() * TOLERANCE - 1e-300)
+    }
+
+    #[inline(never)]
+    fn value_of_guess(&self, node: Node, team: u32, graph: &Graph) -> f64 {
+        let payoffs = matrix(node, graph, |one| self.value(one, team));
+        let (old, new) = (self.value(node, team), payoffs.value(&payoffs.equilibrium()));
+        // Or the rounding of its pivots could keep a circle from ever settling.
+        let scale = payoffs.cells.iter().fold(0.0, |most, cell| cell.abs().max(most));
+        self.sign(team) * if (new - old).abs() <= scale * 1e-14 { old } else { new }
+    }
+
+    /// The equilibrium of a guess. Where single choices are as good as mixes, it has those with the
+    /// fewest turns to come.
+    pub fn mixes(&self, node: Node, graph: &Graph) -> Mixes {
+        let team = if let Wait::Decision { team, .. } = graph.wait(node) { team } else { 0 };
+        let payoffs = matrix(node, graph, |one| self.value(one, team));
+        let (mixes, turns) =
+            (payoffs.equilibrium(), matrix(node, graph, |one| self.turns[one as usize]));
+        let [rows, columns] = [0, 1].map(|side| payoffs.sure_mixes(side, &mixes));
+        let mut best = (f64::MAX, mixes);
+        for column in columns {
+            let ahead = turns.replies(0, &[Vec::new(), column.clone()]);
+            for row in &rows {
+                let turns: f64 = row.iter().zip(&ahead).map(|(p, turns)| p * turns).sum();
+                if turns < best.0 * (1.0 - 1e-10) {
+                    best = (turns, [row.clone(), column.clone()]);
+                }
+            }
+        }
+        best.1
+    }
+
+    /// The best play at any decision.
+    pub fn mix(&self, node: Node, graph: &Graph) -> Mix {
+        if !matches!(graph.wait(node), Wait::Decision { columns: 2.., .. }) {
+            return smallvec![(self.choice(node, graph), 1.0)];
+        }
+        let [rows, columns] = self.mixes(node, graph);
+        let pairs = rows.iter().flat_map(|row| columns.iter().map(move |column| row * column));
+        (0..).zip(pairs).filter(|pair| pair.1 > 0.0).collect()
     }
 
     /// The best move at a decision: of equals, that with the fewest turns to come, and then the first.
@@ -159,4 +210,13 @@ impl Prospects {
             .find(|&one| self.turns[one as usize] <= fewest * (1.0 + 1e-10))
             .map_or(0, |one| one - node - 1)
     }
+}
+
+/// What `read` gives for each pair of choices at a guess.
+pub(super) fn matrix(node: Node, graph: &Graph, read: impl Fn(Node) -> f64) -> Matrix {
+    let (moves, columns) = match graph.wait(node) {
+        Wait::Decision { moves, columns, .. } => (moves, columns as usize),
+        Wait::Time(_) => (0, 1),
+    };
+    Matrix { cells: (node + 1..=node + moves).map(read).collect(), columns }
 }

@@ -9,7 +9,7 @@
 use super::budget::Stop;
 use super::explorer::Explorer;
 use super::graph::{Graph, Node};
-use super::prospects::Prospects;
+use super::prospects::{Prospects, matrix};
 use super::walker::{self, Wait};
 use crate::scenario::Scenario;
 
@@ -37,7 +37,7 @@ pub(super) struct Risks {
     /// By decision: its best move with no limit, and in how many rounds that is surely the best.
     choices: Vec<(u32, u32)>,
     /// Whether a slow circle has been met, after which no prospects or risks are worked out.
-    is_slow: bool,
+    pub is_slow: bool,
 }
 
 impl Risks {
@@ -102,7 +102,9 @@ impl Risks {
             }
         }
         self.choices.resize(graph.nodes(), (0, 0));
-        for &node in nodes.iter().filter(|&&it| matches!(graph.wait(it), Wait::Decision { .. })) {
+        for &node in
+            nodes.iter().filter(|&&it| matches!(graph.wait(it), Wait::Decision { columns: 1, .. }))
+        {
             let rounds = (NEGLIGIBLE / self.highest(node)).log(GROWTH);
             self.choices[node as usize] = (prospects.choice(node, graph), rounds as u32);
         }
@@ -117,7 +119,13 @@ impl Risks {
         let branches = graph.branches(node).iter().filter(|branch| branch.p > 0.0);
         let ahead = branches.map(|it| it.p * it.target.node().map_or(0.0, risk)).sum::<f64>();
         match (graph.wait(node), graph.tick(node)) {
-            (Wait::Decision { team, moves }, _) if staller == Some(team) => {
+            (Wait::Decision { team, columns: 2.., .. }, _) => {
+                // An infinite risk that is never run counts for nothing.
+                let risks = matrix(node, graph, |one| risk(one).min(f64::MAX));
+                let side = usize::from(staller != Some(team));
+                risks.replies(side, &prospects.mixes(node, graph)).into_iter().fold(0.0, f64::max)
+            }
+            (Wait::Decision { team, moves, .. }, _) if staller == Some(team) => {
                 (node + 1..=node + moves).map(risk).fold(0.0, f64::max)
             }
             (Wait::Decision { .. }, _) => risk(node + 1 + prospects.choice(node, graph)),

@@ -45,18 +45,34 @@ impl Rows {
         &self.words[place..][..self.words[place - 1] as usize]
     }
 
-    /// The number of a row, and whether it is new.
-    #[inline]
-    pub fn insert(&mut self, row: &[u32]) -> (u32, bool) {
-        let (hash, mask) = (hash(row), self.slots.len() - 1);
+    /// The number of a row, or else the slot where it would go.
+    #[inline(always)]
+    fn seek(&self, row: &[u32], hash: u64) -> Result<u32, usize> {
+        let mask = self.slots.len() - 1;
+
         let mut at = hash as usize & mask;
         while self.slots[at] != EMPTY {
             let place = (self.slots[at] & PLACE) as usize;
             if (self.slots[at] ^ hash) <= PLACE && self.at(place) == row {
-                return (self.words[place - 2], false);
+                return Ok(self.words[place - 2]);
             }
             at = (at + 1) & mask;
         }
+        Err(at)
+    }
+
+    pub fn find(&self, row: &[u32]) -> Option<u32> {
+        self.seek(row, hash(row)).ok()
+    }
+
+    /// The number of a row, and whether it is new.
+    #[inline]
+    pub fn insert(&mut self, row: &[u32]) -> (u32, bool) {
+        let hash = hash(row);
+        let at = match self.seek(row, hash) {
+            Ok(number) => return (number, false),
+            Err(at) => at,
+        };
         let (number, place) = (self.places.len() as u32, self.words.len() + 2);
         self.slots[at] = hash & !PLACE | place as u64;
         self.places.push(place);

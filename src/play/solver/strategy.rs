@@ -7,6 +7,7 @@
 
 use super::budget::Stop;
 use super::components;
+use super::equilibrium::Mix;
 use super::explorer::Explorer;
 use super::graph::{Graph, Node};
 use super::prospects::Prospects;
@@ -113,22 +114,30 @@ impl Strategy {
         self.prospects.teams.1.is_some()
     }
 
-    /// The best move at a decision: of equals, that with the fewest turns to come, and then the first.
-    pub fn choice(
+    /// The best play at a decision: of equal moves, that with the fewest turns to come, and then the first.
+    pub fn mix(
         &mut self,
         explorer: &mut Explorer,
         graph: &mut Graph,
         (node, time): (Node, Time),
-    ) -> Result<u32, Stop> {
+    ) -> Result<Mix, Stop> {
         self.prepare(explorer, graph, node)?;
         if let Some(choice) = self.risks.as_ref().and_then(|it| it.sure_choice(node, time.round()))
         {
-            return Ok(choice);
+            return Ok(smallvec::smallvec![(choice, 1.0)]);
         }
         if self.is_unhurried(node, time) || self.solve_late(explorer, graph)? {
-            return Ok(self.prospects.choice(node, graph));
+            return Ok(self.prospects.mix(node, graph));
         }
-        Ok(self.timetable(explorer, graph, node)?.choice(node, time))
+        Ok(self.timetable(explorer, graph, node)?.mix(node, time))
+    }
+
+    /// The best play at a decision that is solved, were there no limit on rounds; if that is known.
+    pub fn mix_at_leisure(&self, node: Node, graph: &Graph) -> Option<Mix> {
+        self.risks
+            .as_ref()
+            .is_none_or(|risks| !risks.is_slow)
+            .then(|| self.prospects.mix(node, graph))
     }
 
     /// What each of these decisions is worth at its time.
@@ -151,8 +160,9 @@ impl Strategy {
 
     /// Whether the limit makes no difference to the worth of any move at a decision that is solved.
     pub fn is_timeless(&self, graph: &Graph, (node, time): (Node, Time)) -> bool {
-        let Wait::Decision { moves, .. } = graph.wait(node) else { return true };
-        (node..=node + moves + u32::from(self.has_habits)).all(|one| self.is_unhurried(one, time))
+        let Wait::Decision { moves, columns, .. } = graph.wait(node) else { return true };
+        (node..=node + moves + u32::from(self.has_habits && columns == 1))
+            .all(|one| self.is_unhurried(one, time))
     }
 
     fn is_unhurried(&self, node: Node, time: Time) -> bool {
@@ -214,8 +224,10 @@ impl Strategy {
                 let node = next;
                 next += 1;
                 match graph.wait(node) {
-                    Wait::Decision { moves, .. } => {
-                        frontier.extend(next..next + moves + u32::from(self.has_habits));
+                    Wait::Decision { moves, columns, .. } => {
+                        frontier.extend(
+                            next..next + moves + u32::from(self.has_habits && columns == 1),
+                        );
                         next += moves + 1;
                     }
                     _ if stops_early && graph.wait(node).is_late() => {}

@@ -6,10 +6,10 @@
 use std::collections::BTreeMap;
 
 use foldhash::HashMap;
-use smallvec::SmallVec;
 
 use super::budget::{Budget, Stop};
 use super::components;
+use super::equilibrium::Mix;
 use super::explorer::Explorer;
 use super::graph::{Graph, Node};
 use super::prospects::{FOR_EVER, Prospects, has_moved};
@@ -27,8 +27,8 @@ pub(super) struct Timetable {
     parts: BTreeMap<Term, Part>,
     /// By node.
     terms: Vec<Term>,
-    /// By decision, each move with the fewest ticks left at which it is the best, in order.
-    choices: Vec<SmallVec<[(u64, u32); 1]>>,
+    /// By decision, each mix with the fewest ticks left at which it is the best, in order.
+    choices: Vec<Vec<(u64, Mix)>>,
 }
 
 /// The nodes of one term.
@@ -56,7 +56,7 @@ impl Timetable {
         prospects.grow(graph, explorer.scenario);
         let terms = terms(explorer, graph)?;
         let mut parts = parts(&terms, graph)?;
-        let mut choices = vec![SmallVec::new(); graph.nodes()];
+        let mut choices = vec![Vec::new(); graph.nodes()];
         for (term, part) in parts.iter_mut().rev() {
             // A term that can follow itself is gone through until its deadline has settled.
             while part.look_past_deadline(&mut prospects, explorer, graph)? {
@@ -70,10 +70,10 @@ impl Timetable {
                     |left, now, budget| {
                         for &node in &part.decisions {
                             let (known, choice) =
-                                (&mut choices[node as usize], now.choice(node, graph));
-                            if known.last().is_none_or(|last: &(u64, u32)| last.1 != choice) {
+                                (&mut choices[node as usize], now.mix(node, graph));
+                            if known.last().is_none_or(|last: &(u64, Mix)| last.1 != choice) {
+                                bytes += 48 + 16 * choice.len() as u64;
                                 known.push((left, choice));
-                                bytes += 32;
                             }
                         }
                         budget.check(&Budget { bytes, ..budget.scaled(0.0) })
@@ -88,10 +88,11 @@ impl Timetable {
         (node as usize) < self.terms.len()
     }
 
-    pub fn choice(&self, node: Node, time: Time) -> u32 {
+    pub fn mix(&self, node: Node, time: Time) -> Mix {
         let left = self.terms[node as usize].ticks_left(time);
         let choices = &self.choices[node as usize];
-        choices[..choices.partition_point(|choice| choice.0 <= left)].last().map_or(0, |it| it.1)
+        let known = choices[..choices.partition_point(|choice| choice.0 <= left)].last();
+        known.map_or(smallvec::smallvec![(0, 1.0)], |it| it.1.clone())
     }
 
     /// The [worths](Prospects::worths) of decisions at their times, which are worked out again.

@@ -1,7 +1,7 @@
 //! What good play is worth to a team.
 
-use crate::analysis::{ActionWorth, Mistake, Sampled, Tactics};
-use crate::base::text::grouped;
+use crate::analysis::{ActionWorth, Sampled, Tactics};
+use crate::base::text::{Name, grouped};
 use crate::report::document::{Axis, Bars, Colour, Document, Medium, Role, Row, Rows, Section};
 use crate::report::numbers::{figure, percent, percents, settled, span};
 use crate::report::{Context, Views};
@@ -32,12 +32,26 @@ impl Views for Tactics {
         document.add(Section::new("How much play matters").table(policies));
         document.add(actions(self, bars().rule(good.p), good.sampled.map_or(good.p, |it| it.low)));
 
+        let mixes = Rows::of(&self.mixes)
+            .column(Role::Remark, "situation", |one| Some(whose(self, &one.character, one)))
+            .number("times in a run", |one| figure(one.times));
+        document.add(
+            Section::new("Where best play keeps the enemy guessing")
+                .table(mixes.only(Medium::Page)),
+        );
+        document
+            .print((!self.mixes.is_empty()).then_some("Where best play keeps the enemy guessing:"));
+        document
+            .print(self.mixes.iter().map(|one| format!("  {}", whose(self, &one.character, one))));
+
         let mistakes = Rows::of(&self.mistakes)
-            .column(Role::Remark, "situation", |one| Some(mistake(self, one)))
+            .column(Role::Remark, "situation", |one| Some(whose(self, &one.character, one)))
             .number("times in a run", |one| figure(one.times));
         document.add(Section::new("Where the list loses most").table(mistakes.only(Medium::Page)));
         document.print((!self.mistakes.is_empty()).then_some("Where the list loses most:"));
-        document.print(self.mistakes.iter().map(|one| format!("  {}", mistake(self, one))));
+        document.print(
+            self.mistakes.iter().map(|one| format!("  {}", whose(self, &one.character, one))),
+        );
         document
     }
 }
@@ -96,7 +110,7 @@ fn actions(result: &Tactics, bars: Bars, with: f64) -> Section {
 }
 
 /// With its character's name, if the team has several.
-fn mistake(result: &Tactics, mistake: &Mistake) -> String {
+fn whose(result: &Tactics, character: &Name, remark: impl std::fmt::Display) -> String {
     let is_alone = result.actions.windows(2).all(|pair| pair[0].character == pair[1].character);
-    if is_alone { mistake.to_string() } else { format!("{} {mistake}", mistake.character) }
+    if is_alone { remark.to_string() } else { format!("{character} {remark}") }
 }

@@ -31,6 +31,8 @@ pub(super) struct Action {
     /// How likely the policy `random` is to take it (1).
     #[serde(default = "one")]
     pub weight: Formula,
+    /// Where `turn_order` is "declared": it comes before all actions with less (0).
+    pub priority: Option<Formula>,
     /// How to pick among them. The default is the character's `aim`, or `weakest` for allies.
     pub aim: Option<Aim>,
     /// How many different ones: a number, a formula, or "all".
@@ -90,6 +92,9 @@ pub(super) struct Action {
     /// A deck of the actor's, or a list of them, whose cards all go back.
     #[serde(default)]
     pub shuffle: Vec<Deck>,
+    /// With `target = "bench"`: whether landing makes the two change places.
+    #[serde(default)]
+    pub swap: bool,
     /// In answer to `acts`: whether landing makes that action do nothing.
     #[serde(default)]
     pub cancel: bool,
@@ -111,6 +116,9 @@ pub(super) struct Action {
     pub reveals: bool,
     /// An event at which it fires by itself, spending no turn.
     pub on: Option<Trigger>,
+    /// With `on`: whether firing is a decision. The policy `list` fires it if its `prefer` holds.
+    #[serde(default)]
+    pub optional: bool,
     /// Those of other mechanics, such as `range`.
     #[serde(default, rename = "#keys")]
     #[schemars(skip)]
@@ -148,10 +156,24 @@ impl Definition for Action {
         if self.set.contains_key(&Attribute::Health) {
             return Err("`set` cannot change `health`: use `heal`, `damage` or `gain`".into());
         }
-        if self.on.is_some() && [self.prefer, self.weight] != [one(); 2] {
+        if self.on.is_some() && (self.weight != one() || self.prefer != one() && !self.optional) {
             return Err(
-                "an action with `on` is no choice, so it has no `prefer` or `weight`: use `when`"
+                "an action with `on` is no choice, so it has no `prefer` or `weight`: use `when`, or `optional = true` with a `prefer`"
                     .into(),
+            );
+        }
+        if self.on.is_none() && self.optional {
+            return Err("only a trigger can be `optional`: give this action an `on`".into());
+        }
+        if self.on.is_some() && self.priority.is_some() {
+            return Err(
+                "an action with `on` fires at its event, so it has no `priority`: remove one"
+                    .into(),
+            );
+        }
+        if self.swap && self.target != Some(Target::Bench) {
+            return Err(
+                "`swap` changes places with someone who waits: add `target = \"bench\"`".into()
             );
         }
         Ok(())
@@ -181,7 +203,7 @@ impl Action {
         let rolled = if self.roll.is_some() { aimed.with(Scoped::Roll) } else { aimed };
         let aim = if let Some(Aim::Highest(formula)) = self.aim { Some(formula) } else { None };
 
-        let unaimed: Vec<_> = [self.targets, Some(self.weight)]
+        let unaimed: Vec<_> = [self.targets, Some(self.weight), self.priority]
             .into_iter()
             .flatten()
             .chain(self.cost.values().copied())

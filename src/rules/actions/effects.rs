@@ -27,7 +27,7 @@ fn affect(entry: &Entry, target: Seat, fight: &mut Fight) {
     }
     if let Some(heal) = entry.action.heal {
         let healing = fight.amount(heal);
-        if !entry.raises || fight.is_standing(target) {
+        if !entry.raises || fight.is_standing(target) || fight.is_benched(target) {
             let gained = fight.heal(target, healing);
             fight.log_healing(target, gained);
         } else if fight.heal_to(target, healing.min(fight.max_health(target))) > Amount::ZERO {
@@ -52,7 +52,7 @@ fn affect(entry: &Entry, target: Seat, fight: &mut Fight) {
     }
 }
 
-/// `drain`, `recoil`, `shuffle`, `cancel`, `summon`, and then `on_hit`.
+/// `drain`, `recoil`, `shuffle`, `cancel`, `summon`, `swap`, and then `on_hit`.
 pub(super) fn on_actor(mut actors: Rule<&Actions>) {
     actors.on(Moment::Hit, |actions, fight| {
         let Some(entry) = actions.repertoire.under_way(fight) else { return };
@@ -73,6 +73,9 @@ pub(super) fn on_actor(mut actors: Rule<&Actions>) {
             fight.log(|fight| Cancelled { name: fight.who(actor), action });
         }
         fight.summon(&action.summon);
+        if let Some(newcomer) = fight.other().filter(|_| action.swap) {
+            fight.swap_with(newcomer);
+        }
         if !entry.riders.is_empty() {
             Sequel::queue_riders(entry, fight);
         }

@@ -27,7 +27,9 @@ impl Firing {
     #[inline(always)]
     pub fn queue(self, repertoire: &Repertoire, readiness: &Readiness, fight: &mut Fight) {
         if repertoire.triggers & self.triggers != 0
-            && repertoire.reactions(self.triggers, self.from).any(|entry| entry.is_ready(readiness))
+            && repertoire
+                .reactions(self.triggers, self.from)
+                .any(|entry| entry.is_ready(readiness, fight))
         {
             fight.queue(Pending::Firing(self));
         }
@@ -66,19 +68,67 @@ impl Firing {
             {
                 continue;
             }
-            let go_on = |fight: &mut Fight, readiness: &Readiness| {
-                party.into_iter().for_each(|party| fight.face(party));
-                let rest = Self { from: entry.index + 1, ..self };
-                match entry.action.again {
-                    Some(_) => fight.queue(Pending::Firing(rest)),
-                    None => rest.queue(repertoire, readiness, fight),
-                }
-            };
+            let rest = Self { from: entry.index + 1, ..self };
             let setting = Setting { party, same: self.same.as_slice() };
-            if take::attempt(entry, readiness, setting, fight, go_on) {
+            let has_gone_on = if entry.action.optional {
+                rest.ask_about(entry, readiness, setting, fight)
+            } else {
+                take::attempt(
+                    entry,
+                    readiness,
+                    setting,
+                    fight,
+                    rest.after(entry, party, repertoire),
+                )
+            };
+            if has_gone_on {
                 return;
             }
         }
+    }
+
+    /// What queues it behind an action that has fired.
+    #[inline(always)]
+    fn after(
+        self,
+        entry: &Entry,
+        party: Option<Seat>,
+        repertoire: &Repertoire,
+    ) -> impl FnOnce(&mut Fight, &Readiness) {
+        move |fight, readiness| {
+            party.into_iter().for_each(|party| fight.face(party));
+            match entry.action.again {
+                Some(_) => fight.queue(Pending::Firing(self)),
+                None => self.queue(repertoire, readiness, fight),
+            }
+        }
+    }
+
+    /// Has my policy say whether an `optional` action fires before it goes on. False if that cannot.
+    #[inline(never)]
+    fn ask_about(
+        self,
+        entry: &Entry,
+        readiness: &Readiness,
+        setting: Setting,
+        fight: &mut Fight,
+    ) -> bool {
+        let Some((plan, targets, is_preferred)) = take::weigh(entry, readiness, setting, fight)
+        else {
+            return false;
+        };
+        let consent = Pending::Consent(Box::new(Consent { plan, targets, rest: self }));
+        let mut options = [
+            (fight.name(entry.action.name), None, consent),
+            ("pass".into(), None, Pending::Firing(self)),
+        ];
+        options.rotate_left(usize::from(!is_preferred));
+        match setting.party {
+            Some(party) => fight.face(party),
+            None => fight.face_nobody(),
+        }
+        fight.ask(options);
+        true
     }
 
     /// Looks again later, if there is anyone new who might raise me.
@@ -87,6 +137,23 @@ impl Firing {
         if standing > self.standing {
             fight.queue_last(Pending::Firing(Self { standing, ..self }));
         }
+    }
+}
+
+/// An `optional` action that is to fire.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Consent {
+    plan: take::Plan,
+    targets: Vec<Seat>,
+    rest: Firing,
+}
+
+impl Consent {
+    pub fn go_on(mut self, repertoire: &Repertoire, readiness: &mut Readiness, fight: &mut Fight) {
+        let entry = &repertoire.entries[self.plan.entry as usize];
+        let afterwards = self.rest.after(entry, fight.other(), repertoire);
+        fight.regard(&entry.attack);
+        take::fire(entry, (&mut self.plan, &self.targets), readiness, fight, afterwards);
     }
 }
 

@@ -130,6 +130,7 @@ enum Pending {
     Volley(take::Volley),
     Sequel(sequel::Sequel),
     Firing(firing::Firing),
+    Consent(Box<firing::Consent>),
     /// The entry of an action that is always taken `again`, and has nothing else to follow it.
     Again(u32),
 }
@@ -144,6 +145,7 @@ fn go_on(mut actors: Rule<(&Actions, &mut Readiness)>) {
                 follow::repeat(entry, fight);
             }
         }
+        Pending::Consent(consent) => consent.go_on(&actions.repertoire, readiness, fight),
         Pending::Firing(firing) => firing.go_on(&actions.repertoire, readiness, fight),
     });
 }

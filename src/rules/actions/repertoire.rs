@@ -98,8 +98,10 @@ impl Entry {
             .aim(aim)
             .prefer(action.prefer)
             .weight(action.weight)
+            .priority(action.priority.unwrap_or_default())
             .at_hand(leader.is_some() && target.is_given());
-        let adds_the_fallen = action.fallen && !matches!(target, Target::Own | Target::FallenAlly);
+        let adds_the_fallen =
+            action.fallen && !matches!(target, Target::Own | Target::FallenAlly | Target::Bench);
         let circle = target.offer(offer.clone()).filter(|_| !adds_the_fallen);
         let has_one_enemy = target == Target::Enemy && trigger.is_some_and(Trigger::has_one_enemy);
         let is_single = action.targets.and_then(Formula::number) == Some(1.0);
@@ -150,7 +152,7 @@ impl Entry {
             (Target::OtherAlly | Target::AllyAhead | Target::AllyBehind, _) => {
                 (Side::OtherAllies, false)
             }
-            (Target::FallenAlly, _) => (Side::Allies, true),
+            (Target::FallenAlly | Target::Bench, _) => (Side::Allies, true),
             (Target::Anyone, _) => (Side::Anyone, false),
             (Target::Own, _) => (Side::Own, trigger.is_some_and(Trigger::is_for_the_fallen)),
             (Target::Same, Some(leader)) => (leader.side, leader.raises),
@@ -165,10 +167,14 @@ impl Entry {
         }
     }
 
+    /// What is declared as a round begins need only be ready when its turn has.
     #[inline]
-    pub fn is_ready(&self, readiness: &Readiness) -> bool {
+    pub fn is_ready(&self, readiness: &Readiness, fight: &Fight) -> bool {
         let ready = self.limit.and_then(|at| readiness.0.get(at));
-        ready.is_none_or(|ready| ready.wait == 0 && ready.uses.is_none_or(|uses| uses.left() > 0))
+        ready.is_none_or(|ready| {
+            (ready.wait == 0 || ready.wait == 1 && fight.is_declaring())
+                && ready.uses.is_none_or(|uses| uses.left() > 0)
+        })
     }
 
     /// Whether its actor is in a state to go on with it.
@@ -218,7 +224,8 @@ impl Entry {
             || action.on == Some(Event::FallenTurn.own());
         let affects_its_actor = action.drain.or(action.recoil).is_some()
             || !(action.summon.is_empty() && action.shuffle.is_empty() && self.riders.is_empty())
-            || action.cancel;
+            || action.cancel
+            || action.swap;
         let capabilities = [
             (CHOICES, self.trigger.is_none()),
             (LIMITS, self.limit.is_some()),
@@ -227,6 +234,7 @@ impl Entry {
             (TARGET_EFFECTS, self.has_effects || self.marks_targets),
             (ACTOR_EFFECTS, affects_its_actor),
             (Capability::TELL_APART, goes_by_the_list),
+            (Capability::PRIORITY, action.priority.is_some()),
             (Capability::REACH_THE_FALLEN, reaches_the_fallen),
         ];
         capabilities.into_iter().filter(|one| one.1).for_each(|one| linker.can(one.0));

@@ -42,7 +42,7 @@ pub(super) fn consider<'g, F: DerefMut<Target = Fight<'g>>>(
     then: impl FnOnce(&mut F, &Offer, Plan),
 ) {
     let action = &entry.action;
-    if !entry.is_ready(readiness) {
+    if !entry.is_ready(readiness, fight) {
         return;
     }
     fight.regard(&entry.attack);
@@ -104,7 +104,39 @@ pub(super) fn attempt(
     consider(entry, readiness, setting, &mut &mut *fight, |fight, offer, plan| {
         found = fight.has_candidates(offer).then(|| (plan, fight.pick_targets(offer)));
     });
-    let Some((plan, targets)) = &mut found else { return false };
+    found
+        .as_mut()
+        .is_some_and(|(plan, targets)| fire(entry, (plan, targets), readiness, fight, afterwards))
+}
+
+/// Whether an `optional` action could fire, on whom, and whether the policy `list` would have it.
+pub(super) fn weigh(
+    entry: &Entry,
+    readiness: &Readiness,
+    setting: Setting,
+    fight: &mut Fight,
+) -> Option<(Plan, Vec<Seat>, bool)> {
+    let mut found = None;
+    consider(entry, readiness, setting, &mut &mut *fight, |fight, offer, plan| {
+        if fight.has_candidates(offer) {
+            let mut preferred = offer.clone();
+            let is_preferred = fight.narrow(&mut preferred, entry.action.prefer);
+            let targets = fight.pick_targets(if is_preferred { &preferred } else { offer });
+            found = (!targets.is_empty()).then(|| (plan, targets.to_vec(), is_preferred));
+        }
+    });
+    found
+}
+
+/// Pays for an action that is no choice, and carries it out. False if it has no target.
+#[inline(always)]
+pub(super) fn fire(
+    entry: &Entry,
+    (plan, targets): (&mut Plan, &[Seat]),
+    readiness: &mut Readiness,
+    fight: &mut Fight,
+    afterwards: impl FnOnce(&mut Fight, &Readiness),
+) -> bool {
     let Some(&foremost) = targets.first() else { return false };
     fight.face(foremost);
     pay(entry, plan, readiness, fight);

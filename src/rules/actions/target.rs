@@ -25,6 +25,7 @@ pub(super) enum Target {
     Anyone,
     Same,
     Beside,
+    Bench,
 }
 
 impl Target {
@@ -53,6 +54,7 @@ impl Target {
             Self::OtherAlly => offer.within(Circle::OtherAllies),
             Self::FallenAlly => offer.within(Circle::FallenAllies),
             Self::Anyone => offer.within(Circle::Everyone),
+            Self::Bench => offer.within(Circle::Bench),
             _ => return None,
         })
     }

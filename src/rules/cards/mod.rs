@@ -86,7 +86,9 @@ fn begin_turn(mut players: Players) {
 fn pass(mut players: Rule<&Cards>) {
     players.offer(
         |_, offers| {
-            if offers.is_deciding() {
+            if offers.is_declaring() {
+                offers.wait_for_turn();
+            } else if offers.is_deciding() {
                 offers.add(Offer::named("pass").aside(), ());
             }
         },

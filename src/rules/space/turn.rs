@@ -13,8 +13,7 @@ use crate::extend::*;
 pub(super) fn choose_place(mut everyone: Rule<&Combatant>) {
     everyone.offer(
         |_, offers| {
-            let places = offers
-                .is_deciding()
+            let places = (offers.is_deciding() && !offers.is_declaring())
                 .then(|| offers.with_space(|board, fight| survey(board, fight).places));
             if let Some([here, elsewhere @ ..]) =
                 places.flatten().as_deref().filter(|places| places.len() > 1)

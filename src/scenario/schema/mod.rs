@@ -238,6 +238,7 @@ fn top_keys(generator: &mut SchemaGenerator) -> Keys {
             json!({ "type": "boolean" }),
         ),
         ("rounding", "Makes health, damage and healing whole at each stage.", rounding),
+        ("active", "How many of each team fight at once. The others wait on a bench.", formula()),
         ("team_limit", "Summonses do not come to a team that has this many standing.", formula()),
         (
             "turn_cost",

@@ -43,9 +43,10 @@ impl Game<'_> {
 }
 
 fn show_menu(prompt: &Prompt, hints: Option<&Hints>, console: &mut Console) -> Result<()> {
-    let caption = hints.map(|hints| {
-        let worth = if hints.is_goal { "the mean of your goal" } else { "your chance to win" };
-        format!(" ({worth}{})", if hints.is_exact { "" } else { ", roughly" })
+    let caption = hints.map(|hints| match (hints.is_exact, hints.is_goal) {
+        (true, true) => " (the mean of your goal)",
+        (true, false) => " (your chance to win)",
+        (false, _) => " (rough ratings, from simple play after each)",
     });
     console.say(format_args!("{} can{}:", prompt.name, caption.unwrap_or_default()))?;
     let digits = prompt.options.len().to_string().len();
@@ -55,8 +56,8 @@ fn show_menu(prompt: &Prompt, hints: Option<&Hints>, console: &mut Console) -> R
             None => option.to_string(),
             Some((Hints { is_goal: true, .. }, mean)) => format!("{option:<width$}  {mean:>7.2}"),
             Some((hints, chance)) => {
-                let decimals = if hints.is_exact { 2 } else { 0 };
-                format!("{option:<width$}  {:>6.decimals$}%", 100.0 * chance)
+                let (decimals, unit) = if hints.is_exact { (2, "%") } else { (0, "") };
+                format!("{option:<width$}  {:>6.decimals$}{unit}", 100.0 * chance)
             }
         };
         console.say(format_args!("  {:>digits$}. {line}", at + 1))?;

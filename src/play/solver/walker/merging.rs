@@ -48,7 +48,8 @@ impl Merging {
         };
         let order_is_idle = scenario.format.pace.order == TurnOrder::Random
             && !ruleset.capabilities.has(Capability::TELL_APART)
-            && !(ruleset.reads.turn || plans || ruleset.summons);
+            && !(ruleset.reads.turn || plans || ruleset.summons)
+            && scenario.format.active.is_none();
         let mut alike = indexmap::IndexMap::<_, Vec<Seat>>::new();
         for seat in scenario
             .character_seats()

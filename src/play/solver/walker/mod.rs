@@ -5,30 +5,33 @@
 //! | see whose decision a bout waits for, and answer it | [`Question`] |
 //! | turn a bout into a [`State`], and learn what that [waits](Wait) for | [`Walker::observe`] |
 //! | take the next branch from a state | [`Walker::take_path`] |
-//! | sample a future of a move, or a run from the start | [`Walker::play_out`], [`Walker::wander`] |
+//! | sample a future of a move, or a run from the start | [`Walker::imagine`], [`Walker::wander`] |
 //! | keep the time for states that do not know it | [`Time`], [`Term`] |
-//!
-//! A decision is one fighter's. One that several make at once would be another kind of [`Wait`],
-//! and another [`Way`] to leave a state.
+//! | treat what two teams declare at once as one decision | [`Guess`] |
 
+mod guess;
 mod merging;
 mod paths;
 mod question;
 mod samples;
+mod share;
 mod states;
 mod time;
 
+pub(crate) use self::guess::Guess;
 use self::merging::Merging;
 pub(super) use self::paths::{Departure, End, Way};
 pub(crate) use self::question::Question;
 pub(super) use self::samples::Sighting;
+pub(crate) use self::samples::{Future, Style};
+pub(crate) use self::share::Share;
 use self::states::Codec;
 pub(crate) use self::states::{Numberings, State};
 pub(super) use self::time::{Counts, Term};
 pub(crate) use self::time::{Time, Wait};
 use crate::base::error::Result;
 use crate::dice::Dice;
-use crate::engine::{Arena, Position};
+use crate::engine::{Arena, Policy};
 pub(super) use crate::play::modes::Ending;
 use crate::play::modes::{Audience, Runner};
 use crate::scenario::{Plan, Scenario};
@@ -51,21 +54,50 @@ impl<'s> Walker<'s> {
         Ok(walker)
     }
 
-    /// The state of the run in another arena of the same scenario.
-    pub fn observe(&mut self, source: &Arena) -> (State, Wait) {
+    /// The state of the run in another arena of the same scenario, but for what the enemies of a
+    /// team are declaring.
+    pub fn observe(&mut self, source: &Arena, team: u32) -> State {
         self.runner.copy_from(source);
-        self.save()
+        let bout = self.runner.arena.bout();
+        if bout.position.next_to_declare().is_some() {
+            for one in &mut bout.position.declared {
+                let is_unseen =
+                    bout.members[one.seat.index()].team != team && one.decision.moves.len() > 1;
+                one.decision.answer = one.decision.answer.filter(|_| !is_unseen);
+                one.is_asked_late = false;
+            }
+        }
+        self.save().0
     }
 
     /// The state of a run that waits for a decision, as the graph has it, and the time there.
     pub fn observe_in_time(&mut self, source: &Arena) -> (State, Wait, Time) {
         self.runner.copy_from(source);
         let term = self.runner.arena.fight().term(self.codec.merging.kept);
-        let position = &mut self.runner.arena.bout().position;
-        let time = Time::of(position);
-        position.clock.forget_turn(term);
+        let bout = self.runner.arena.bout();
+        let time = Time::of(&bout.position);
+        bout.position.clock.forget_turn(term);
+        // Here, others may play their best than there.
+        for one in &mut bout.position.declared {
+            one.is_asked_late &= bout.members[one.seat.index()].policy != Policy::Best;
+        }
+        Guess::as_solved(bout).into_iter().for_each(|(_, guess)| guess.reopen(bout));
         let (state, wait) = self.save();
         (state, wait, time)
+    }
+
+    /// Having observed another arena in time: the part that whoever is asked there has in a guess.
+    pub fn share(&self, source: &Arena) -> Option<Share> {
+        Share::of(self.arena().seen(), source.seen())
+    }
+
+    /// Having observed another arena: what a team's enemies choose at the same time.
+    pub fn guess(&self, team: u32) -> Option<Guess> {
+        Guess::of(self.arena().seen(), team)
+    }
+
+    pub fn arena(&self) -> &Arena<'s> {
+        &self.runner.arena
     }
 
     /// The term that a state is in.
@@ -74,10 +106,6 @@ impl<'s> Walker<'s> {
         let term = self.runner.arena.fight().term(self.codec.merging.kept);
         self.forget_paths();
         Term::of(term)
-    }
-
-    pub fn position(&mut self, state: &[u32]) -> &Position {
-        self.codec.position(state)
     }
 
     /// Puts its run in a state. The dice stay as they are.

@@ -1,6 +1,6 @@
 //! The branches from a state, found by replaying its steps with every sequence of draws.
 
-use super::{Ending, Wait, Walker};
+use super::{Ending, Guess, Wait, Walker};
 use crate::base::error::{Error, Result};
 use crate::engine::Answer;
 
@@ -33,6 +33,7 @@ pub(crate) struct Path<'w> {
     pub end: End<'w>,
     pub p: f64,
     pub steps: u64,
+    pub draws: u64,
     /// How many began along it.
     pub rounds: u64,
     pub turns: u64,
@@ -71,8 +72,15 @@ impl Walker<'_> {
         };
         let steer = self.runner.arena.bout().dice.steer();
         let steer = steer.ok_or_else(|| Error::new("sampled dice have no branches"))?;
-        let (p, least_paths) = (steer.probability(), steer.least_paths());
-        Ok(Path { end, p, steps, rounds, turns, least_paths, is_last: !steer.advance() })
+        let (p, draws) = (steer.probability(), steer.draws());
+        let is_vast = matches!(end, End::State(_, wait) if wait.is_vast());
+        let least_paths = if is_vast { u64::MAX } else { steer.least_paths() };
+        Ok(Path { end, p, steps, draws, rounds, turns, least_paths, is_last: !steer.advance() })
+    }
+
+    /// What share of the paths from its departure it has taken, were the rest to fork as these did.
+    pub(in crate::play::solver) fn progress(&mut self) -> f64 {
+        self.runner.arena.bout().dice.steer().map_or(1.0, |steer| steer.progress())
     }
 
     #[inline]
@@ -90,6 +98,12 @@ impl Walker<'_> {
                 }
             }
             (Way::AtLimit, wait) => wait.run_out(&mut bout.position),
+            (Way::Answered(index), Wait::Decision { columns: columns @ 2.., .. }) => {
+                if let Some((_, guess)) = Guess::as_solved(bout) {
+                    guess.answer(0, (index / columns) as usize, bout);
+                    guess.answer(1, (index % columns) as usize, bout);
+                }
+            }
             (Way::Answered(index), Wait::Decision { moves, .. }) if index < moves => {
                 bout.answer(Answer::Move(index as usize))
             }

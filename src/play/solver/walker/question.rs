@@ -3,8 +3,13 @@
 use crate::base::error::Result;
 use crate::engine::{Answer, Arena, Policy, Seat};
 
+#[derive(Clone, Copy)]
 pub(crate) struct Question {
-    chooser: Seat,
+    pub chooser: Seat,
+    pub moves: u32,
+    /// Its place among the round's declarations, if it is one.
+    pub(super) declaration: Option<usize>,
+    pub team: u32,
     /// Who is to answer.
     pub policy: Policy,
 }
@@ -14,15 +19,22 @@ impl Question {
     #[inline]
     pub fn of(arena: &Arena) -> Option<Self> {
         let bout = Some(arena.seen()).filter(|bout| bout.is_waiting())?;
-        let (chooser, _) = bout.position.decision()?;
-        Some(Self { chooser, policy: bout.members[chooser.index()].policy })
+        let (chooser, decision) = bout.position.decision()?;
+        let member = &bout.members[chooser.index()];
+        let (moves, declaration) = (decision.moves.len() as u32, bout.position.next_to_declare());
+        Some(Self { chooser, moves, declaration, team: member.team, policy: member.policy })
     }
 
-    /// Answers with the move at an index. An error stops the bout, as its fault.
-    pub fn answer(self, arena: &mut Arena, choice: Result<u32>) {
-        match choice {
-            Ok(choice) => arena.bout().answer(Answer::Move(choice as usize)),
-            Err(error) => arena.bout().stop_with(&error, self.chooser),
-        }
+    /// Answers with one of some moves, which the bout's dice draw by weight. An error stops the
+    /// bout, as its fault.
+    pub fn answer(self, arena: &mut Arena, moves: Result<impl AsRef<[(u32, f64)]>>) {
+        let bout = arena.bout();
+        let moves = match &moves {
+            Ok(moves) => moves.as_ref(),
+            Err(error) => return bout.stop_with(error, self.chooser),
+        };
+        let left = |at: usize| moves[at..].iter().map(|one| one.1).sum::<f64>();
+        let drawn = (0..moves.len()).find(|&at| bout.dice.chance(moves[at].1 / left(at)));
+        bout.answer(Answer::Move(drawn.map_or(0, |at| moves[at].0 as usize)));
     }
 }

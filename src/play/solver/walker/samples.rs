@@ -1,18 +1,53 @@
 //! Runs with sampled dice, in which nobody plans.
 
-use super::{State, Walker};
+use super::{Ending, Guess, Question, State, Walker};
 use crate::base::amount::Amount;
 use crate::base::error::Result;
 use crate::dice::{Dice, Streams};
-use crate::engine::{Answer, NamedMoment, Policy};
+use crate::engine::{Answer, Move, NamedMoment, Policy, Seat};
 
-/// How one sampled future went for a team.
+/// A way of playing on that takes no thought.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) struct Style {
+    policy: Policy,
+    /// Whether it aims at the weakest enemy.
+    is_focused: bool,
+}
+
+impl Style {
+    pub const RANDOM: Self = Self { policy: Policy::Random, is_focused: false };
+    pub const ALL: [Self; 3] = [
+        Self { policy: Policy::List, is_focused: false },
+        Self { policy: Policy::List, is_focused: true },
+        Self::RANDOM,
+    ];
+
+    /// The same, but it waits at each decision, for which it has a [`habit`](Self::habit).
+    pub fn asking(self) -> Self {
+        Self { policy: Policy::Best, ..self }
+    }
+
+    pub fn habit(self) -> Answer {
+        if self.policy == Policy::Random { Answer::Chance } else { Answer::Habit }
+    }
+}
+
+/// A sampled future that is under way.
 pub(crate) struct Future {
-    pub worth: f64,
-    /// On a scale where winning is worth 1: the share of its health that it has left less that of
-    /// its enemies, and the encounters that it has come through.
-    pub advantage: f64,
+    luck: Streams,
+    /// How far the clock had come when it was last given dice.
+    dealt_at: Option<u64>,
     pub steps: u32,
+    ending: Option<Ending>,
+}
+
+impl Future {
+    /// A future is judged as it stands after this many steps.
+    const HORIZON: u32 = 2_000;
+
+    pub fn is_over(&self) -> bool {
+        self.ending.is_some() || self.steps >= Self::HORIZON
+    }
 }
 
 /// What a step of a sampled run came to.
@@ -23,15 +58,12 @@ pub(crate) enum Sighting {
 }
 
 impl Walker<'_> {
-    /// A future is judged as it stands after this many steps.
-    const HORIZON: u32 = 2_000;
-
-    /// Has everyone who plans or is played follow `policy` instead.
-    pub fn stop_planning(&mut self, policy: Policy) {
+    pub fn stop_planning(&mut self, style: impl Fn(u32) -> Style) {
         let scenario = self.runner.scenario;
         for (seat, member) in self.runner.arena.bout().members.iter_mut().enumerate() {
-            member.policy =
-                if scenario.policy(seat).waits() { policy } else { scenario.policy(seat) };
+            let style = scenario.policy(seat).waits().then(|| style(member.team));
+            (member.policy, member.is_focused) =
+                style.map_or((scenario.policy(seat), false), |it| (it.policy, it.is_focused));
         }
     }
 
@@ -41,42 +73,101 @@ impl Walker<'_> {
         bout.attendance.standing().iter().map(|seat| bout.members[seat.index()].health.current())
     }
 
-    /// Plays out the future with a number, after a team's move. It has the same dice after any
-    /// move, turn by turn, so that little but the move makes them differ.
-    pub fn play_out(
-        &mut self,
-        state: &[u32],
-        (team, choice): (u32, u32),
-        (streams, number): (Streams, u64),
-    ) -> Result<Future> {
-        self.load(state);
-        let (runner, luck) = (&mut self.runner, streams.branch(number));
-        runner.arena.bout().dice = streams.dice(number);
-        runner.arena.bout().answer(Answer::Move(choice as usize));
-        for seat in runner.scenario.secretive_to(team) {
-            runner.arena.fight().announce_first(NamedMoment::IMAGINED, seat);
+    /// Begins the future with a number, from a state or else from the start of a run. It has the same
+    /// dice whatever is chosen, turn by turn, so that little but the choices makes two differ.
+    pub fn imagine(&mut self, state: Option<&[u32]>, streams: Streams, number: u64) -> Future {
+        match state {
+            Some(state) => self.load(state),
+            None => self.set_out(streams.dice(number)),
         }
-
-        // How far the clock had come when the future was last given dice.
-        let (mut dealt_at, mut steps, mut ending) = (None, 0, None);
-        while ending.is_none() && steps < Self::HORIZON {
-            runner.arena.step();
-            steps += 1;
-            if runner.arena.bout().is_over() {
-                ending = runner.proceed()?;
-            }
-            let bout = runner.arena.bout();
-            let now = bout.position.clock.progress();
-            let goes_on = ending.is_none() && steps < Self::HORIZON;
-            if goes_on && bout.is_between_turns() && dealt_at.replace(now) != Some(now) {
-                bout.dice = luck.dice(now);
-            }
-        }
-        let worth = runner.worth(ending, team)?;
-        Ok(Future { worth, advantage: self.advantage(team), steps })
+        self.runner.arena.bout().dice = streams.dice(number);
+        Future { luck: streams.branch(number), dealt_at: None, steps: 0, ending: None }
     }
 
-    fn advantage(&self, team: u32) -> f64 {
+    /// Begins a future with a move, and with the enemies' choice if they make one at the same time.
+    /// Any others declare by habit, and all that the team cannot see is dealt anew.
+    pub fn try_move(&mut self, question: Question, choice: u32, theirs: Option<(&Guess, usize)>) {
+        let (bout, answer) = (self.runner.arena.bout(), Answer::Move(choice as usize));
+        match question.declaration {
+            Some(at) => bout.position.declared[at].decision.answer = Some(answer),
+            None => bout.answer(answer),
+        }
+        theirs.into_iter().for_each(|(guess, theirs)| guess.answer(1, theirs, bout));
+        bout.heed_answers();
+        while bout.is_waiting() {
+            bout.answer(Answer::Habit);
+        }
+        for seat in self.runner.scenario.secretive_to(question.team) {
+            self.runner.arena.fight().announce_first(NamedMoment::IMAGINED, seat);
+        }
+    }
+
+    /// Who its run waits for, and that one's moves.
+    pub fn asked(&self) -> Option<(Seat, &[Move])> {
+        let bout = Some(self.arena().seen()).filter(|bout| bout.is_waiting())?;
+        bout.position.decision().map(|(seat, decision)| (seat, &decision.moves[..]))
+    }
+
+    pub fn answer(&mut self, answer: Answer) {
+        self.runner.arena.bout().answer(answer);
+    }
+
+    /// How many turns its run will have had, once all who stand have had about so many more.
+    pub fn turns_after(&self, rounds: f64) -> u64 {
+        let bout = self.arena().seen();
+        bout.position.clock.turns
+            + (rounds * bout.attendance.standing().len() as f64).max(2.0) as u64
+    }
+
+    /// How its run stands, in numbers: which fight it is; and for each group, how many are left, and
+    /// the sums of their health, of its square root and of each stat. `groups` has each seat's.
+    pub fn describe(&self, groups: &[usize], numbers: &mut Vec<f64>) {
+        let bout = self.arena().seen();
+        let width = 3 + bout.width;
+        numbers.clear();
+        numbers.resize(1 + width * groups.iter().max().map_or(0, |last| last + 1), 0.0);
+        numbers[0] = bout.position.clock.encounter.into();
+        for seat in bout.attendance.standing().iter().chain(&bout.position.bench) {
+            let member = &bout.members[seat.index()];
+            let health = member.health.current().get().max(0.0);
+            let own = [1.0, health, health.sqrt()];
+            let sums = &mut numbers[1 + width * groups[seat.index()]..];
+            let own = own.iter().chain(&bout.cells[bout.row(member)]);
+            sums.iter_mut().zip(own).for_each(|(sum, number)| *sum += number);
+        }
+    }
+
+    /// Goes on until a future is over, waits for a decision, or has had so many `turns` in its run.
+    pub fn go_on(&mut self, future: &mut Future, turns: u64) -> Result<()> {
+        let runner = &mut self.runner;
+        while !(future.is_over() || runner.arena.seen().is_waiting()) {
+            runner.arena.step();
+            future.steps += 1;
+            if runner.arena.bout().is_over() {
+                future.ending = runner.proceed()?;
+            }
+            let bout = runner.arena.bout();
+            if !future.is_over() && bout.is_between_turns() {
+                let now = bout.position.clock.progress();
+                if future.dealt_at.replace(now) != Some(now) {
+                    bout.dice = future.luck.dice(now);
+                }
+                if bout.position.clock.turns >= turns {
+                    break;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// What a future that is over was worth to a team.
+    pub fn worth(&mut self, future: &Future, team: u32) -> Result<f64> {
+        self.runner.worth(future.ending.clone(), team)
+    }
+
+    /// On a scale where winning is worth 1: the share of its health that a team has left less that
+    /// of its enemies, and the encounters that it has come through.
+    pub fn advantage(&self, team: u32) -> f64 {
         let (bout, mut sums) = (self.runner.arena.seen(), [[0.0; 2]; 2]);
         let members = bout.position.lineup.iter().map(|seat| &bout.members[seat.index()]);
         for member in members.filter(|member| !member.is_summons) {
@@ -101,7 +192,9 @@ impl Walker<'_> {
     pub(in crate::play::solver) fn wander(&mut self) -> Sighting {
         self.runner.arena.step();
         let bout = self.runner.arena.bout();
-        bout.answer(Answer::Chance);
+        while bout.is_waiting() {
+            bout.answer(Answer::Chance);
+        }
         if bout.is_over() && !matches!(self.runner.proceed(), Ok(None)) {
             return Sighting::End;
         }

@@ -2,6 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
+use super::guess::Guess;
 use crate::engine::{self, Beat, Bout, Deadline, Position, SharedClock};
 use crate::play::modes::monster;
 use crate::scenario::{Plan, Scenario};
@@ -13,7 +14,10 @@ pub(crate) enum Wait {
     Time(Pause),
     /// One of this team has so many moves. The nodes after the state's own are what comes of each,
     /// and then what comes of its habit.
-    Decision { team: u32, moves: u32 },
+    ///
+    /// With more than one column it is a [`Guess`], and a move is a pair: this team picks a row of
+    /// them, and the other a column.
+    Decision { team: u32, moves: u32, columns: u32 },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,8 +55,15 @@ impl Wait {
         if bout.is_waiting()
             && let Some((seat, decision)) = bout.position.decision()
         {
-            let (team, moves) = (bout.members[seat.index()].team, decision.moves.len() as u32);
-            return Self::Decision { team, moves };
+            let (team, moves, columns) = match Guess::as_solved(bout) {
+                Some((team, guess)) => {
+                    (team, guess.choices(0).saturating_mul(guess.choices(1)), guess.choices(1))
+                }
+                None => (bout.members[seat.index()].team, decision.moves.len(), 1),
+            };
+            let [moves, columns] =
+                [moves, columns].map(|count| count.try_into().unwrap_or(u32::MAX));
+            return Self::Decision { team, moves, columns };
         }
         let limit = &bout.position.clock.limit;
         Self::Time(match (beat, &scenario.plan) {
@@ -84,6 +95,11 @@ impl Wait {
             Beat::AnyTurn { per_round } => Some(f64::from(per_round).recip()),
             _ => None,
         }
+    }
+
+    /// Whether it is a guess with too many pairs of choices to solve.
+    pub fn is_vast(self) -> bool {
+        matches!(self, Self::Decision { moves, columns: 2.., .. } if moves as usize > Guess::MOST)
     }
 
     /// The round before whose end there is no stalemate.

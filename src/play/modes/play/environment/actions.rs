@@ -98,7 +98,9 @@ fn targets(survey: &Survey, seat: Seat, offer: &Offer) -> impl Iterator<Item = O
         Among::Enemies => Side::Enemies,
         Among::Nobody | Among::Circle(Circle::Own) => Side::Own,
         Among::Circle(Circle::Allies) | Among::These(_, true) => Side::Allies,
-        Among::Circle(Circle::OtherAllies | Circle::FallenAllies) => Side::OtherAllies,
+        Among::Circle(Circle::OtherAllies | Circle::FallenAllies | Circle::Bench) => {
+            Side::OtherAllies
+        }
         Among::Circle(Circle::Everyone) | Among::These(_, false) => Side::Anyone,
     };
     let is_open = offer.has_open_target();

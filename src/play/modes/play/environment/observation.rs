@@ -57,7 +57,10 @@ impl Layout {
         let (mut names, times): (Vec<_>, _) =
             times(scenario).map(|(name, read)| (name.to_owned(), read)).unzip();
         let has_order = match scenario.format.pace.order {
-            TurnOrder::Initiative | TurnOrder::InitiativeEachRound | TurnOrder::Teams => true,
+            TurnOrder::Initiative
+            | TurnOrder::InitiativeEachRound
+            | TurnOrder::Teams
+            | TurnOrder::Declared => true,
             TurnOrder::Listed | TurnOrder::Simultaneous => scenario.ruleset.summons,
             TurnOrder::Random | TurnOrder::Speed => false,
         };

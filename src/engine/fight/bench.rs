@@ -1,0 +1,117 @@
+//! The bench, where those wait whom `active` leaves out. They are in the lineup, and not on the roll.
+
+use serde::Serialize;
+
+use super::questions::Errand;
+use super::view::Fight;
+use crate::base::error::Diagnostic;
+use crate::engine::bout::{Among, Answer, Decision, Declaration, Moments, Step};
+use crate::engine::clock::TurnOrder;
+use crate::engine::seat::{Seat, gather};
+use crate::narration::{Narrate, Voice, Who};
+
+impl Fight<'_> {
+    /// Whether a fighter waits on the bench, where it neither acts nor can be aimed at.
+    #[inline]
+    pub fn is_benched(&self, seat: Seat) -> bool {
+        self.bout.position.bench.contains(&seat)
+    }
+
+    /// As a fight opens: benches all but the first so many of each team.
+    #[inline(never)]
+    pub(super) fn fill_bench(&mut self, active: u32) {
+        if self.has_space() {
+            let problem = Diagnostic::error("a fight on a map has no bench");
+            return self.stop(problem.hint("remove `active`, or the `[map]`"));
+        }
+        let mut counts = vec![0; self.bout.attendance.teams()];
+        let is_extra = |seat: &Seat| {
+            let count = &mut counts[self.bout.members[seat.index()].team as usize];
+            *count += 1;
+            *count > active
+        };
+        self.bout.position.bench = self.roll_call().filter(is_extra).collect();
+        self.bout.take_attendance(false);
+    }
+
+    /// Has me change places with one on my bench, who gets no turn of its own in this round. What
+    /// enemies have aimed at me falls on it.
+    pub fn swap_with(&mut self, newcomer: Seat) {
+        let me = self.me;
+        if !(self.is_standing(me) && self.bout.substitutes().any(|seat| seat == newcomer)) {
+            return;
+        }
+        self.bout.position.bench.push(me);
+        self.bout.position.bench.sort_unstable();
+        self.bring_on(newcomer, Some(me));
+
+        let bout = &mut self.bout;
+        let (position, team) = (&mut bout.position, bout.members[me.index()].team);
+        let is_enemy =
+            |seat: Seat| bout.members.get(seat.index()).is_some_and(|it| it.team != team);
+        let redirect = |seat: &mut Seat| *seat = if *seat == me { newcomer } else { *seat };
+        let redirect_all = |decision: &mut Decision| {
+            decision.aimed_at.iter_mut().for_each(|target| redirect(&mut target.0));
+            for deed in &mut decision.deeds {
+                if let Among::These(seats, _) = &mut deed.offer.among {
+                    seats.iter_mut().for_each(redirect);
+                }
+            }
+        };
+        for step in position.agenda.iter_mut().filter(|step| is_enemy(step.actor)) {
+            let is_decision = step.moments.has(Moments::DECISION);
+            match step.task.as_mut().and_then(|task| task.get_mut()).filter(|_| is_decision) {
+                Some(decision) => redirect_all(decision),
+                None => redirect(&mut step.target),
+            }
+        }
+        let theirs = position.declared.iter_mut().filter(|one| is_enemy(one.seat));
+        theirs.for_each(|one| redirect_all(&mut one.decision));
+        position.clock.exchange(me, newcomer);
+        if bout.format.pace.order == TurnOrder::Declared {
+            let decision = Decision { answer: Some(Answer::Declared), ..Decision::default() };
+            position.declared.push(Declaration { seat: newcomer, decision, is_asked_late: false });
+        }
+    }
+
+    pub(super) fn bring_on(&mut self, seat: Seat, leaver: Option<Seat>) {
+        self.bout.position.bench.retain(|&other| other != seat);
+        self.bout.take_attendance(false);
+        self.log(|fight| CameOn {
+            name: fight.who(seat),
+            replaces: leaver.map(|it| fight.who(it)),
+        });
+    }
+
+    /// As a round ends: has the first team that is short choose who comes on, and then looks again.
+    pub(super) fn relieve(&mut self) {
+        let (bout, active) = (&self.bout, self.bout.format.active.unwrap_or(0) as usize);
+        let team = |seat: Seat| bout.members[seat.index()].team;
+        let first = bout.substitutes().find(|&seat| bout.attendance.strength(team(seat)) < active);
+        let Some(first) = first.filter(|_| !self.is_decided()) else { return };
+        let candidates = gather(bout.substitutes().filter(|&seat| team(seat) == team(first)));
+        // A player chooses even if it plays only one of the team.
+        let mates = bout.position.lineup.iter().copied().filter(|&seat| team(seat) == team(first));
+        let planner = mates.clone().find(|seat| bout.members[seat.index()].policy.waits());
+        self.bout.position.agenda.push(Errand::Relieve.step());
+        self.begin_step(Step::new(Moments::NONE, planner.unwrap_or(first)));
+        self.act_as_engine();
+        let option = |&seat: &Seat| ("enter".into(), Some(seat), Errand::BringOn(seat));
+        self.put_question(candidates.iter().map(option));
+    }
+}
+
+#[derive(Serialize)]
+struct CameOn {
+    name: Who,
+    replaces: Option<Who>,
+}
+
+impl Narrate for CameOn {
+    const TYPE: &'static str = "came_on";
+
+    fn narrate(&self, _: Voice) -> String {
+        let entrance = self.name.does("come on", "comes on");
+        self.replaces.as_ref().map_or(entrance.clone(), |leaver| format!("{entrance} for {leaver}"))
+    }
+}
