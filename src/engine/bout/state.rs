@@ -424,6 +424,7 @@ impl Bout {
         self.fault.is_some() || self.dice.fault().is_some()
     }
 
+    /// Answers the decision that the bout is waiting for.
     pub(crate) fn answer(&mut self, answer: Answer) {
         if let Some(decision) = self.position.decision_mut() {
             decision.answer = Some(answer);

@@ -61,6 +61,8 @@ impl Fight<'_> {
         self.raise(Moments::JUDGE);
     }
 
+    /// Turns the step of a question into that of the task that was chosen. An errand is run at once.
+    #[inline(never)]
     pub(super) fn answered(&mut self, mut step: Step) -> Step {
         if let Some(question) = step.task.as_mut().and_then(BoxedTask::get_mut::<Decision>) {
             let at = match question.answer {

@@ -2,7 +2,7 @@
 //! on pairs of moves, and the fit is kept only where its error is the smaller.
 
 use super::judge::Judge;
-use super::lookahead::Lookahead;
+use super::lookahead::{Lookahead, mean_and_variance};
 use crate::base::error::Result;
 use crate::dice::{Purpose, Streams};
 use crate::engine::Answer;
@@ -66,10 +66,4 @@ fn is_worse(scenario: &Scenario, team: u32, judges: [&Judge; 2]) -> Result<bool>
         }
     }
     Ok(bias > luck)
-}
-
-fn mean_and_variance(sample: &[f64]) -> (f64, f64) {
-    let count = sample.len() as f64;
-    let mean = sample.iter().sum::<f64>() / count;
-    (mean, sample.iter().map(|one| (one - mean).powi(2)).sum::<f64>() / (count - 1.0))
 }

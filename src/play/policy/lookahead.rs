@@ -12,7 +12,7 @@ use super::tree::Tree;
 use crate::base::error::Result;
 use crate::dice::{Purpose, Streams};
 use crate::engine::Arena;
-use crate::play::solver::{Future, Guess, Matrix, Mix, Numberings, Question, State, Walker};
+use crate::play::solver::{Future, Guess, Matrix, Mix, Numberings, Question, State, Style, Walker};
 use crate::scenario::Scenario;
 
 /// The futures of each move behind a hint.
@@ -20,6 +20,12 @@ const HINT_FUTURES: u32 = 400;
 
 /// A future is judged when about this share of those who stand have had a turn.
 const ROUNDS: f64 = 0.25;
+
+/// After a declaration, its whole round must be over.
+const ROUNDS_DECLARED: f64 = 1.5;
+
+/// By how many standard errors a move must beat the habit.
+const CONVICTION: f64 = 1.3;
 
 pub(super) struct Lookahead<'s> {
     walker: Walker<'s>,
@@ -45,6 +51,12 @@ type Opening = (u32, u32, Option<usize>);
 /// An even spread of at most so many of a count.
 fn spread(count: usize, most: u32) -> Vec<usize> {
     (0..count).step_by(count.div_ceil(most.max(2) as usize).max(1)).collect()
+}
+
+pub(super) fn mean_and_variance(sample: &[f64]) -> (f64, f64) {
+    let count = sample.len() as f64;
+    let mean = sample.iter().sum::<f64>() / count;
+    (mean, sample.iter().map(|one| (one - mean).powi(2)).sum::<f64>() / (count - 1.0).max(1.0))
 }
 
 impl<'s> Lookahead<'s> {
@@ -86,22 +98,40 @@ impl<'s> Lookahead<'s> {
     }
 
     /// The futures are spent in heats, after each of which the worse half of the moves drop out.
+    /// The team's habit stays in, and only a move that has clearly beaten it is taken instead.
     fn pick(&mut self, subject: &Subject, futures: u32) -> Result<u32> {
-        let mut contenders = spread(subject.question.moves as usize, futures / 3);
-        let mut totals = vec![0.0; subject.question.moves as usize];
-        let (heats, mut done) = (contenders.len().next_power_of_two().ilog2().max(1), 0);
-        while contenders.len() > 1 {
-            let each = (futures / heats / contenders.len() as u32).max(1);
-            for number in done..done + each {
-                for &choice in &contenders {
-                    totals[choice] += self.search(subject, (number, choice as u32, None))?;
+        let (habit, moves) = (self.habit(subject), subject.question.moves as usize);
+        let mut rivals = spread(moves, futures / 3);
+        rivals.retain(|&choice| Some(choice) != habit);
+        let (mut scores, mut done) = (vec![Vec::new(); moves], 0);
+        let heats = (rivals.len() + habit.iter().len()).next_power_of_two().ilog2().max(1);
+        for _ in 0..heats {
+            let each = (futures / heats / (rivals.len() + habit.iter().len()) as u32).max(1);
+            for &choice in rivals.iter().chain(&habit) {
+                for number in done..done + each {
+                    scores[choice].push(self.search(subject, (number, choice as u32, None))?);
                 }
             }
             done += each;
-            contenders.sort_by(|&a, &b| totals[b].total_cmp(&totals[a]).then(a.cmp(&b)));
-            contenders.truncate(contenders.len().div_ceil(2));
+            let total = |choice: usize| scores[choice].iter().sum::<f64>();
+            rivals.sort_by(|&a, &b| total(b).total_cmp(&total(a)).then(a.cmp(&b)));
+            rivals.truncate(rivals.len().div_ceil(2));
         }
-        Ok(contenders.first().map_or(0, |&choice| choice as u32))
+        let is_better = |&rival: &usize| {
+            let Some(habit) = habit else { return true };
+            let leads: Vec<f64> =
+                scores[rival].iter().zip(&scores[habit]).map(|(a, b)| a - b).collect();
+            let (mean, variance) = mean_and_variance(&leads);
+            mean > CONVICTION * (variance / leads.len() as f64).sqrt()
+        };
+        Ok(rivals.first().copied().filter(is_better).or(habit).unwrap_or(0) as u32)
+    }
+
+    /// The move that the team's style would take, unless that is random.
+    fn habit(&mut self, subject: &Subject) -> Option<usize> {
+        self.walker.imagine(Some(&subject.state), subject.streams, 0);
+        self.walker.stop_planning(|team| self.judge.style(team));
+        self.walker.habit().filter(|_| self.judge.style(subject.question.team) != Style::RANDOM)
     }
 
     /// Tries each move against each of the enemies' choices, and gives the equilibrium of that table.
@@ -153,6 +183,7 @@ impl<'s> Lookahead<'s> {
         Ok(worths)
     }
 
+    /// Begins a future, in which nobody plans.
     fn open(&mut self, subject: &Subject, (number, choice, theirs): Opening) -> Future {
         let future = self.walker.imagine(Some(&subject.state), subject.streams, number.into());
         self.walker.stop_planning(|team| self.judge.style(team));
@@ -160,11 +191,13 @@ impl<'s> Lookahead<'s> {
         future
     }
 
+    /// Follows one future down the tree, and from there simply, and gives its score.
     fn search(&mut self, subject: &Subject, opening: Opening) -> Result<f64> {
         let (mut future, judge, team) =
             (self.open(subject, opening), self.judge, subject.question.team);
+        let rounds = subject.question.declaration.map_or(ROUNDS, |_| ROUNDS_DECLARED);
         let turns =
-            if judge.can_foresee(team) { self.walker.turns_after(ROUNDS) } else { u64::MAX };
+            if judge.can_foresee(team) { self.walker.turns_after(rounds) } else { u64::MAX };
         let mut path: SmallVec<[usize; 8]> = smallvec![opening.1 as usize];
         loop {
             let node = path[path.len() - 1];

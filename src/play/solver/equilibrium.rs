@@ -53,6 +53,7 @@ impl Matrix {
     }
 
     /// Mixes that neither side can gain by leaving, from the simplex method with Bland's rule.
+    /// microlp, which `balance` uses, stops at a tolerance far wider than exact odds allow.
     pub fn equilibrium(&self) -> Mixes {
         let (rows, columns) = (self.cells.len() / self.columns, self.columns);
         let low = self.cells.iter().copied().fold(f64::MAX, f64::min);

@@ -8,7 +8,7 @@ pub(crate) struct Question {
     pub chooser: Seat,
     pub moves: u32,
     /// Its place among the round's declarations, if it is one.
-    pub(super) declaration: Option<usize>,
+    pub declaration: Option<usize>,
     pub team: u32,
     /// Who is to answer.
     pub policy: Policy,

@@ -58,6 +58,7 @@ pub(crate) enum Sighting {
 }
 
 impl Walker<'_> {
+    /// Has everyone who plans or is played keep to its team's style instead.
     pub fn stop_planning(&mut self, style: impl Fn(u32) -> Style) {
         let scenario = self.runner.scenario;
         for (seat, member) in self.runner.arena.bout().members.iter_mut().enumerate() {
@@ -100,6 +101,13 @@ impl Walker<'_> {
         for seat in self.runner.scenario.secretive_to(question.team) {
             self.runner.arena.fight().announce_first(NamedMoment::IMAGINED, seat);
         }
+    }
+
+    /// The move that the list would take, at the decision that its run waits for.
+    pub fn habit(&mut self) -> Option<usize> {
+        let moves = self.asked()?.1.to_vec();
+        let habit = self.runner.arena.fight().habit()?;
+        moves.iter().position(|one| *one == habit)
     }
 
     /// Who its run waits for, and that one's moves.
