@@ -152,3 +152,38 @@ fn a_search_in_a_large_game_mixes_too() {
     let wins = scenario(&text).odds().run().unwrap().probability("Kicker").unwrap();
     assert!((0.74..0.7959).contains(&wins), "{wins}");
 }
+
+#[test]
+fn sampling_follows_the_odds_where_invented_fighters_plan_in_secret() {
+    let texts = seeds(300).map(crate::invented::scenario);
+    let is_secret = |text: &String| {
+        ["\"declared", "simultaneous", "active ="].iter().any(|it| text.contains(it))
+            && text.contains("name = \"B\"")
+    };
+    let mut compared = 0;
+    for (text, rival) in texts.filter(is_secret).zip(["best", "lookahead"].into_iter().cycle()) {
+        let loader =
+            tiltyard::Loader::new(&tiltyard::Rules::standard()).text("test.toml", &text).unwrap();
+        let loader = loader.set("character.A.policy", "best").unwrap();
+        let solve = |loader: &tiltyard::Loader| {
+            let game = loader.scenario().ok()?;
+            Some((game.odds().max_states(3_000).run().ok()?, game))
+        };
+        // Only a game that is small for `best` is quick for `lookahead`.
+        if solve(&loader.clone().set("character.B.policy", "best").unwrap()).is_none() {
+            continue;
+        }
+        let Some((odds, game)) = solve(&loader.set("character.B.policy", rival).unwrap()) else {
+            continue;
+        };
+        for found in game.sim().seed(1).trials(400).run().unwrap().outcomes {
+            let known = odds.probability(found.name.as_str()).unwrap();
+            assert!(
+                (found.p - known).abs() < 1.2 * (found.high - found.low),
+                "{found:?} is not {known} in\n{text}"
+            );
+        }
+        compared += 1;
+    }
+    assert!(compared >= 10, "only {compared} were small enough");
+}

@@ -31,8 +31,6 @@ pub(crate) struct Member {
     pub row: usize,
 
     pub hidden: bool,
-    /// Whether it aims at the weakest, whatever its `aim`, as one who plans may imagine.
-    pub is_focused: bool,
     pub marks: Marks,
 
     /// The number that all but its health was last saved as or loaded from, and whether any of that
@@ -60,7 +58,7 @@ impl Member {
             interest: Interest::default(),
             health: Health::default(),
             hidden: false,
-            is_focused: false,
+
             marks: Marks::default(),
             home: 0,
             row: 0,

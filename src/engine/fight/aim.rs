@@ -18,8 +18,7 @@ impl Fight<'_> {
     #[inline]
     pub fn own_aim(&self) -> Aim {
         let kind = self.kind.filter(|_| !self.bout.format.brawl);
-        let is_focused = || self.bout.members[self.me.index()].is_focused;
-        kind.map(|kind| if is_focused() { Aim::Weakest } else { kind.aim }).unwrap_or_default()
+        kind.map(|kind| kind.aim).unwrap_or_default()
     }
 
     /// The enemy that I attack in this step, who becomes the [other party](Self::other): the

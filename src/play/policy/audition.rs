@@ -5,7 +5,7 @@ use super::judge::Judge;
 use super::lookahead::{Lookahead, mean_and_variance};
 use crate::base::error::Result;
 use crate::dice::{Purpose, Streams};
-use crate::engine::Answer;
+use crate::engine::{Answer, Policy};
 use crate::play::solver::{Numberings, Question, Walker};
 use crate::scenario::Scenario;
 
@@ -32,9 +32,7 @@ pub(super) fn judge(scenario: &Scenario) -> Result<Judge> {
 /// Whether the first judge's bias is more than the luck that it saves.
 fn is_worse(scenario: &Scenario, team: u32, judges: [&Judge; 2]) -> Result<bool> {
     let mut stage = Walker::new(scenario, &mut Numberings::default())?;
-    stage.stop_planning(|it| {
-        if it == team { judges[0].style(it).asking() } else { judges[0].style(it) }
-    });
+    stage.stop_planning(|it| if it == team { Policy::Best } else { judges[0].style(it) });
     let [mut fitted, mut plain] =
         [Lookahead::new(scenario, judges[0])?, Lookahead::new(scenario, judges[1])?];
     let (mut rng, mut pairs, mut bias, mut luck) = (fastrand::Rng::with_seed(0), 0, 0.0, 0.0);
@@ -54,11 +52,7 @@ fn is_worse(scenario: &Scenario, team: u32, judges: [&Judge; 2]) -> Result<bool>
             bias += mean * mean - variance / f64::from(FUTURES);
             luck += (mean_and_variance(&played).1 - mean_and_variance(&foreseen).1) / IN_A_SEARCH;
             pairs += 1;
-            stage.answer(if rng.u8(..4) == 0 {
-                Answer::Chance
-            } else {
-                judges[0].style(team).habit()
-            });
+            stage.answer(if rng.u8(..4) == 0 { Answer::Chance } else { judges[0].habit(team) });
             stage.go_on(&mut run, u64::MAX)?;
         }
         if pairs == PAIRS {

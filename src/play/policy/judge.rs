@@ -8,10 +8,11 @@
 use crate::base::error::Result;
 use crate::dice::{Purpose, Streams};
 
-use crate::play::solver::{Future, Numberings, Style, Walker};
+use crate::engine::{Answer, Policy};
+use crate::play::solver::{Future, Numberings, Walker};
 use crate::scenario::Scenario;
 
-/// The steps of practice for each team, in trying each way of going on and then in the best.
+/// The steps of practice for each team, in trying each way of going on and then in the better.
 const TRIAL_STEPS: u32 = 50_000;
 const PRACTICE_STEPS: u32 = 500_000;
 
@@ -28,8 +29,8 @@ const RUNS_EACH: usize = 4;
 
 #[derive(Clone)]
 pub(super) struct Judge {
-    /// By team, the one that does best for it.
-    styles: Vec<Style>,
+    /// By team, the simple policy that does better for it.
+    styles: Vec<Policy>,
     /// By team, if there was enough practice.
     fits: Vec<Option<Fit>>,
 }
@@ -60,10 +61,10 @@ impl Judge {
             planners.map(|seat| scenario.cast[seat].team).collect();
         let teams: Vec<u32> = teams.into_iter().take(MOST_TEAMS).collect();
         let count = teams.iter().max().map_or(0, |&team| team as usize + 1);
-        let mut judge = Self { styles: vec![Style::default(); count], fits: vec![None; count] };
+        let mut judge = Self { styles: vec![Policy::List; count], fits: vec![None; count] };
         for &team in &teams {
-            let mut best = (f64::MIN, Style::default());
-            for style in Style::ALL {
+            let mut best = (f64::MIN, Policy::List);
+            for style in [Policy::List, Policy::Random] {
                 judge.styles[team as usize] = style;
                 let scores = judge.practise(&mut walker, team, (TRIAL_STEPS, 0.0), |_, _| {})?;
                 let mean = scores.iter().sum::<f64>() / scores.len() as f64;
@@ -79,8 +80,13 @@ impl Judge {
         Ok(judge)
     }
 
-    pub fn style(&self, team: u32) -> Style {
+    pub fn style(&self, team: u32) -> Policy {
         self.styles.get(team as usize).copied().unwrap_or_default()
+    }
+
+    /// The answer that a team's style would give.
+    pub fn habit(&self, team: u32) -> Answer {
+        if self.style(team) == Policy::Random { Answer::Chance } else { Answer::Habit }
     }
 
     /// Has it play out every future of a team.
@@ -122,7 +128,7 @@ impl Judge {
             loop {
                 let strays = rng.f64() < straying;
                 walker.stop_planning(|it| {
-                    if strays && it == team { Style::RANDOM } else { self.style(it) }
+                    if strays && it == team { Policy::Random } else { self.style(it) }
                 });
                 walker.go_on(&mut future, turns)?;
                 if future.is_over() {

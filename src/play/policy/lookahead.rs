@@ -11,8 +11,8 @@ use super::judge::{Judge, score};
 use super::tree::Tree;
 use crate::base::error::Result;
 use crate::dice::{Purpose, Streams};
-use crate::engine::Arena;
-use crate::play::solver::{Future, Guess, Matrix, Mix, Numberings, Question, State, Style, Walker};
+use crate::engine::{Arena, Policy};
+use crate::play::solver::{Future, Guess, Matrix, Mix, Numberings, Question, State, Walker};
 use crate::scenario::Scenario;
 
 /// The futures of each move behind a hint.
@@ -25,7 +25,7 @@ const ROUNDS: f64 = 0.25;
 const ROUNDS_DECLARED: f64 = 1.5;
 
 /// By how many standard errors a move must beat the habit.
-const CONVICTION: f64 = 1.3;
+const CONVICTION: f64 = 0.5;
 
 pub(super) struct Lookahead<'s> {
     walker: Walker<'s>,
@@ -131,7 +131,7 @@ impl<'s> Lookahead<'s> {
     fn habit(&mut self, subject: &Subject) -> Option<usize> {
         self.walker.imagine(Some(&subject.state), subject.streams, 0);
         self.walker.stop_planning(|team| self.judge.style(team));
-        self.walker.habit().filter(|_| self.judge.style(subject.question.team) != Style::RANDOM)
+        self.walker.habit().filter(|_| self.judge.style(subject.question.team) == Policy::List)
     }
 
     /// Tries each move against each of the enemies' choices, and gives the equilibrium of that table.
@@ -203,7 +203,7 @@ impl<'s> Lookahead<'s> {
             let node = path[path.len() - 1];
             let is_ripe = self.tree.is_ripe(node);
             self.walker.stop_planning(|it| {
-                if is_ripe && it == team { judge.style(it).asking() } else { judge.style(it) }
+                if is_ripe && it == team { Policy::Best } else { judge.style(it) }
             });
             self.walker.go_on(&mut future, turns)?;
             let Some((chooser, moves)) = self.walker.asked().filter(|_| !future.is_over()) else {
@@ -211,7 +211,7 @@ impl<'s> Lookahead<'s> {
             };
             let step = is_ripe.then(|| self.tree.descend(node, chooser, moves));
             path.extend(step.map(|step| step.0));
-            self.walker.answer(step.and_then(|step| step.1).unwrap_or(judge.style(team).habit()));
+            self.walker.answer(step.and_then(|step| step.1).unwrap_or(judge.habit(team)));
         }
         let score = if future.is_over() {
             score(&mut self.walker, &future, team)?

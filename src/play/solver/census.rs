@@ -2,10 +2,11 @@
 
 use foldhash::HashMap;
 
-use super::walker::{Numberings, Sighting, State, Style, Walker};
+use super::walker::{Numberings, Sighting, State, Walker};
 use crate::base::error::Result;
 use crate::dice::{Purpose, Streams};
 
+use crate::engine::Policy;
 use crate::scenario::Scenario;
 
 /// About how many fighters' states a full census looks at.
@@ -26,7 +27,7 @@ pub(super) fn estimate(scenario: &Scenario, size: usize) -> Result<u64> {
 fn sample(scenario: &Scenario, size: usize, steps: usize) -> Result<(u64, bool)> {
     let mut walker = Walker::new(scenario, &mut Numberings::default())?;
     // Those who plan could do anything.
-    walker.stop_planning(|_| Style::RANDOM);
+    walker.stop_planning(|_| Policy::Random);
     // For each state, the last run that met it and how many have.
     let (mut met, mut looked_at) = (HashMap::<State, (u64, u32)>::default(), 0);
     let mut ended = 0;

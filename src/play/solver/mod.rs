@@ -29,6 +29,4 @@ pub(crate) use explorer::Explorer;
 pub(crate) use graph::{Graph, Node};
 
 pub(crate) use strategy::{Strategy, Worths};
-pub(crate) use walker::{
-    Future, Guess, Numberings, Question, Share, State, Style, Time, Wait, Walker,
-};
+pub(crate) use walker::{Future, Guess, Numberings, Question, Share, State, Time, Wait, Walker};

@@ -6,32 +6,6 @@ use crate::base::error::Result;
 use crate::dice::{Dice, Streams};
 use crate::engine::{Answer, Move, NamedMoment, Policy, Seat};
 
-/// A way of playing on that takes no thought.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub(crate) struct Style {
-    policy: Policy,
-    /// Whether it aims at the weakest enemy.
-    is_focused: bool,
-}
-
-impl Style {
-    pub const RANDOM: Self = Self { policy: Policy::Random, is_focused: false };
-    pub const ALL: [Self; 3] = [
-        Self { policy: Policy::List, is_focused: false },
-        Self { policy: Policy::List, is_focused: true },
-        Self::RANDOM,
-    ];
-
-    /// The same, but it waits at each decision, for which it has a [`habit`](Self::habit).
-    pub fn asking(self) -> Self {
-        Self { policy: Policy::Best, ..self }
-    }
-
-    pub fn habit(self) -> Answer {
-        if self.policy == Policy::Random { Answer::Chance } else { Answer::Habit }
-    }
-}
-
 /// A sampled future that is under way.
 pub(crate) struct Future {
     luck: Streams,
@@ -58,13 +32,12 @@ pub(crate) enum Sighting {
 }
 
 impl Walker<'_> {
-    /// Has everyone who plans or is played keep to its team's style instead.
-    pub fn stop_planning(&mut self, style: impl Fn(u32) -> Style) {
+    /// Has everyone who plans or is played follow the policy for its team instead.
+    pub fn stop_planning(&mut self, policy: impl Fn(u32) -> Policy) {
         let scenario = self.runner.scenario;
         for (seat, member) in self.runner.arena.bout().members.iter_mut().enumerate() {
-            let style = scenario.policy(seat).waits().then(|| style(member.team));
-            (member.policy, member.is_focused) =
-                style.map_or((scenario.policy(seat), false), |it| (it.policy, it.is_focused));
+            let own = scenario.policy(seat);
+            member.policy = if own.waits() { policy(member.team) } else { own };
         }
     }
 
