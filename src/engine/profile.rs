@@ -15,10 +15,12 @@ use super::rulebook::{Label, Rulebook, StatusId};
 use crate::base::text::Name;
 use crate::formula::Stat;
 
+type Reader = dyn Fn(&dyn State) -> f64 + Send + Sync;
+
 /// One number about a holder.
 pub(crate) enum Gauge {
     /// It is read from the fighter's state at this place.
-    State(usize, Box<dyn Fn(&dyn State) -> f64 + Send + Sync>),
+    State(usize, Box<Reader>),
     Flag(NamedFlag),
     Potency,
 }

@@ -38,9 +38,12 @@ pub(super) struct Cast {
     empty_teams: Vec<(Name, Span)>,
     ids: HashMap<String, Option<Seat>>,
     /// By class, and by where its `at` is written.
-    monsters: HashMap<(usize, Option<(usize, u32)>), (usize, Name)>,
+    monsters: HashMap<(usize, Option<Spot>), (usize, Name)>,
     entities: usize,
 }
+
+/// A text, and a place in it.
+type Spot = (usize, u32);
 
 impl Cast {
     /// Seats the file's characters. Their teams are still to be formed.

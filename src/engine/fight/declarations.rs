@@ -78,7 +78,7 @@ impl Fight<'_> {
             let targets = targets.filter(|_| deed.offer.targets == Some(1)).unwrap_or(Seats::new());
             sealed.aimed_at = targets.iter().map(|&seat| (seat, self.is_standing(seat))).collect();
             // A deed with no plan may come to nothing, and the others are then needed.
-            let others = deed.plan.is_none().then_some(decision.deeds).unwrap_or_default();
+            let others = if deed.plan.is_none() { decision.deeds } else { Vec::new() };
             sealed.deeds = [deed].into_iter().chain(others).collect();
         }
         sealed

@@ -153,10 +153,12 @@ fn has_several_fights(scenario: &Scenario) -> bool {
         || scenario.encounters().len() > 1
 }
 
+type Dial = fn(&Bout) -> f64;
+
 /// How far the run has come.
-fn times(scenario: &Scenario) -> impl Iterator<Item = (&'static str, fn(&Bout) -> f64)> {
+fn times(scenario: &Scenario) -> impl Iterator<Item = (&'static str, Dial)> {
     let (totals, order) = (scenario.ruleset.reads.totals, scenario.format.pace.order);
-    let all: [(bool, &str, fn(&Bout) -> f64); _] = [
+    let all: [(bool, &str, Dial); _] = [
         (true, "round", |bout| bout.position.clock.round.into()),
         (order == TurnOrder::Random, "round.turns", |bout| bout.position.clock.queue().1 as f64),
         (has_several_fights(scenario), "encounter", |bout| bout.position.clock.encounter.into()),
