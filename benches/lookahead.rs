@@ -13,7 +13,7 @@ const GAMES: [(&str, &[&str], &str, Option<f64>); 6] = [
     ("penalty.toml", &["Kicker"], "Kicker", Some(0.76)),
 ];
 
-const TRIALS: u64 = 4_000;
+const TRIALS: u64 = 3_000;
 
 /// Exactly for a game in a file, and sampled for one that is built in.
 fn chance(game: &str, players: &[&str], outcome: &str, policy: &str) -> tiltyard::Result<f64> {

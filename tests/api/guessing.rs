@@ -187,3 +187,15 @@ fn sampling_follows_the_odds_where_invented_fighters_plan_in_secret() {
     }
     assert!(compared >= 10, "only {compared} were small enough");
 }
+
+#[test]
+fn two_teams_that_search_at_once_play_alike_on_any_threads() {
+    let loader = tiltyard::Loader::new(&tiltyard::Rules::standard()).open("beast-league").unwrap();
+    let game = loader.set("class.*.policy", "{ lookahead = 16 }").unwrap().scenario().unwrap();
+    let on = |threads| {
+        let control = tiltyard::Control::new().threads(threads);
+        game.sim().seed(1).trials(40).control(control).run().unwrap().outcomes
+    };
+    assert_eq!(on(1), on(2));
+    assert!(on(1).iter().take(2).all(|team| team.p > 0.1));
+}

@@ -11,7 +11,7 @@ use super::judge::{Judge, score};
 use super::tree::Tree;
 use crate::base::error::Result;
 use crate::dice::{Purpose, Streams};
-use crate::engine::{Arena, Policy};
+use crate::engine::{Arena, Policy, Seat};
 use crate::play::solver::{Future, Guess, Matrix, Mix, Numberings, Question, State, Walker};
 use crate::scenario::Scenario;
 
@@ -31,7 +31,8 @@ pub(super) struct Lookahead<'s> {
     walker: Walker<'s>,
     judge: &'s Judge,
     numberings: Numberings,
-    answers: HashMap<State, Mix>,
+    /// By who is asked too, since those who choose at once are in the same state.
+    answers: HashMap<(State, Seat), Mix>,
     tree: Tree,
     room: Vec<f64>,
 }
@@ -86,14 +87,15 @@ impl<'s> Lookahead<'s> {
 
     pub fn choose(&mut self, arena: &Arena, question: Question, futures: u32) -> Result<Mix> {
         let subject = self.subject(arena, question);
-        if let Some(answer) = self.answers.get(&subject.state) {
+        let key = (subject.state.clone(), question.chooser);
+        if let Some(answer) = self.answers.get(&key) {
             return Ok(answer.clone());
         }
         let answer = match &subject.guess {
             Some(guess) => self.outguess(&subject, guess.choices(1), futures)?,
             None => smallvec![(self.pick(&subject, futures)?, 1.0)],
         };
-        self.answers.insert(subject.state, answer.clone());
+        self.answers.insert(key, answer.clone());
         Ok(answer)
     }
 

@@ -113,7 +113,10 @@ export class Play {
   }
 
   private drawHints({ chances, is_exact, is_goal }: Hints): void {
-    const texts = chances.map((chance) => (is_goal ? chance.toFixed(2) : percent(chance)));
+    const texts = chances.map((chance) => {
+      if (is_goal) return chance.toFixed(2);
+      return is_exact ? percent(chance) : (100 * chance).toFixed(0);
+    });
     const best = texts[chances.indexOf(Math.max(...chances))];
     const differ = texts.some((text) => text !== best);
     texts.forEach((text, at) => {
@@ -122,7 +125,8 @@ export class Play {
       option?.classList.toggle("best", differ && text === best);
     });
     const worth = is_goal ? "the mean of your goal" : "your chance of winning";
-    const method = is_exact ? "exactly, with best play from then on" : "estimated by sampling";
-    find("play-note").textContent = `Each hint is ${worth}, ${method}.`;
+        find("play-note").textContent = is_exact
+      ? `Each hint is ${worth}, exactly, with best play from then on.`
+      : "Each hint is a rough rating, from simple play after that option. Higher is better.";
   }
 }

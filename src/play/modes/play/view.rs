@@ -40,7 +40,8 @@ pub struct Choice {
 pub struct Hints {
     /// By option, the team's chance to win, or the mean of its `[goal]` if it has one.
     pub chances: Vec<f64>,
-    /// Whether they are exact. Those of a game too large to solve come from `lookahead`.
+    /// Whether they are exact. Those of a game too large to solve are sampled with simple play after
+    /// each option, and serve only to compare the options.
     pub is_exact: bool,
     /// Whether they are means of a goal, and so need not be between 0 and 1.
     pub is_goal: bool,
