@@ -120,8 +120,8 @@ pub mod results {
     pub use indexmap::IndexMap;
 
     pub use crate::analysis::{
-        ActionSummary, CharacterSummary, EncounterSummary, ExactMetric, ExactOutcome,
-        MetricSummary, Odds, OutcomeSummary, Simulation, Trial,
+        ActionSummary, CharacterSummary, EncounterSummary, ExactMetric, ExactOutcome, MapSummary,
+        MetricSummary, Odds, OutcomeSummary, PlaceSummary, Simulation, TeamPlaces, Trial,
     };
     pub use crate::analysis::{ActionWorth, Mistake, MixedChoice, PolicyChance, Sampled, Tactics};
     pub use crate::analysis::{
@@ -133,6 +133,7 @@ pub mod results {
     pub use crate::check::verify::Verification;
     pub use crate::dice::{Distribution, Possibility};
     pub use crate::import::{Imported, ImportedClass};
+    pub use crate::narration::{Figure, Ground, Picture};
     pub use crate::play::modes::{Choice, Contestant, Hints, Prompt, Score};
     pub use crate::play::modes::{FinalState, HealthBar, Scene, Transcript};
     pub use crate::play::yard::Exchange;

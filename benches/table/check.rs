@@ -12,7 +12,7 @@ pub enum Check {
     Share(&'static str),
     /// Both sides print `sim --json`, and each outcome has about the same share.
     Shares,
-    /// Its one trial came to a verdict in time.
+    /// Each of its trials came to a verdict in time.
     Decided,
     Contains(&'static str),
 }
@@ -29,10 +29,16 @@ impl Check {
                 share.is_some_and(|share| is_near(outcome, share))
             }
             Self::Shares => shares(theirs).iter().all(|it| is_near(&it.0, it.1)),
-            Self::Decided => shares(ours).iter().any(|it| it.0 != "stalemate" && it.1 == 1.0),
+            Self::Decided => shares(ours).iter().all(|it| it.0 != "stalemate"),
             Self::Contains(text) => ours.contains(text),
         }
     }
+}
+
+/// How many rounds all the trials had, in the output of `sim --json`.
+pub fn rounds(json: &str) -> f64 {
+    let json: Value = serde_json::from_str(json).unwrap();
+    json["trials"].as_f64().unwrap() * json["metrics"]["rounds"]["mean"].as_f64().unwrap()
 }
 
 /// Each outcome in the output of `sim --json`.

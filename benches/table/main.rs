@@ -12,6 +12,7 @@ mod party;
 
 mod by_hand;
 mod check;
+mod field;
 mod hordes;
 mod job;
 mod rows;
@@ -74,7 +75,11 @@ fn race(row: &Row, folder: &Path) -> [Duration; 2] {
             row.theirs,
             theirs.output
         );
-        best = [best[0].min(ours.time), best[1].min(theirs.time)];
+        let [ours, theirs] = [ours, theirs].map(|ran| match row.is_by_the_round {
+            true => ran.time.div_f64(check::rounds(&ran.output)),
+            false => ran.time,
+        });
+        best = [best[0].min(ours), best[1].min(theirs)];
     }
     best
 }

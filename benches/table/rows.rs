@@ -2,6 +2,7 @@
 
 use crate::baseline::{adventurers, gallery};
 use crate::check::Check;
+use crate::field;
 use crate::hordes::HORDES;
 use crate::job::Job;
 use crate::job::Program::{ByHand, Python, Release, Sketch, Tiltyard};
@@ -13,6 +14,8 @@ pub struct Row {
     pub theirs: Job,
     pub check: Check,
     pub repeats: u32,
+    /// Whether each time is divided by the rounds that were fought in it.
+    pub is_by_the_round: bool,
     /// The most that our time may be, as a multiple of theirs.
     pub target: Option<f64>,
 }
@@ -20,7 +23,16 @@ pub struct Row {
 impl Row {
     fn new(work: &str, line: &str, (against, theirs): (&'static str, Job), check: Check) -> Self {
         let (work, ours) = (work.into(), Tiltyard.with(line));
-        Self { work, ours, against, theirs, check, repeats: 3, target: None }
+        Self {
+            work,
+            ours,
+            against,
+            theirs,
+            check,
+            repeats: 3,
+            is_by_the_round: false,
+            target: None,
+        }
     }
 
     fn at_most(self, target: f64) -> Self {
@@ -33,7 +45,7 @@ impl Row {
 }
 
 pub fn all() -> Vec<Row> {
-    let groups = [sketch, release, tournaments, odds, threads, hordes, by_hand, others];
+    let groups = [sketch, release, tournaments, odds, threads, hordes, maps, by_hand, others];
     groups.into_iter().flat_map(|group| group()).collect()
 }
 
@@ -61,6 +73,7 @@ pub fn files() -> Vec<(String, String)> {
     for (kind, horde) in HORDES.iter().enumerate() {
         files.extend(SIDES.map(|side| (horde_file(kind, side), horde.text(side))));
     }
+    files.extend(field::SIZES.map(|size| (format!("field-{}.toml", size.0), field::text(size))));
     for (game, _) in SKETCHED {
         let path = format!("{}/benches/sketch/games/{game}.toml", env!("CARGO_MANIFEST_DIR"));
         files.push((format!("sketch-{game}.toml"), std::fs::read_to_string(path).unwrap()));
@@ -172,10 +185,25 @@ fn hordes() -> Vec<Row> {
     (0..HORDES.len()).map(|kind| row(kind).at_most(15.0)).collect()
 }
 
+fn maps() -> Vec<Row> {
+    let [large, small] =
+        [("field-500.toml", 10), ("field-50.toml", 200)].map(|it| sim(it.0, it.1, 1));
+    let against = ("50 a side on 32 × 32", Tiltyard.with(small));
+    let row =
+        Row::new("a round on a map, 500 a side on 100 × 100", &large, against, Check::Decided);
+    vec![Row { is_by_the_round: true, ..row }.at_most(15.0)]
+}
+
 fn by_hand() -> Vec<Row> {
     let row = |(game, outcome, trials)| {
         let against = ("by hand", ByHand.with(format!("{game} {trials}")));
-        Row::new(&sampling(game, trials), &sim(game, trials, 1), against, Check::Share(outcome))
+        let row = Row::new(
+            &sampling(game, trials),
+            &sim(game, trials, 1),
+            against,
+            Check::Share(outcome),
+        );
+        if game == "river-crossing" { row.at_most(4.0) } else { row }
     };
     let gallery = gallery::GAMES.iter().map(|game| (game.scenario, game.outcome, TRIALS));
     let games = [("heroes-v-ogres", "heroes", 2_000_000), ("party", "party", TRIALS)];

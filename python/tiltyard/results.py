@@ -291,6 +291,8 @@ class Choice(Record):
     """The seat of its target, where that is the player's to choose."""
     text: str
     """The action in words, with its target unless it can only be the fighter itself."""
+    place: int | None
+    """Where it moves to, as the game's `picture` numbers places."""
 
 
 class FormulaOdds(Record):
@@ -386,6 +388,17 @@ class EncounterSummary(Record):
     """The party's mean total health after winning it, or 0 if it never did."""
     rested: float | None
     """The same after the `rest` that follows it, if it has one."""
+
+
+class PlaceSummary(Record):
+    """What a team did at one place, in means per run."""
+
+    place: int
+    """The number of the tile or zone, from 0 in reading order."""
+    turns: float
+    """The turns that its members ended there."""
+    falls: float
+    """The times that they went out there."""
 
 
 class Selection(Record):
@@ -755,6 +768,15 @@ class CharacterSummary(Record):
     """Its attacks and actions, used or not, and the statuses that it applied, by name."""
 
 
+class TeamPlaces(Record):
+    """Where one team stood and fell."""
+
+    name: str
+    """Its name."""
+    places: list[PlaceSummary]
+    """Each place where it ever did, in reading order."""
+
+
 class SweepPoint(Record):
     """One combination of values, and what came of it."""
 
@@ -995,22 +1017,19 @@ class Odds(Shares):
     metrics: dict[str, ExactMetric]
 
 
-class Simulation(Trials):
-    """The result of `sim`. Intervals are 95% ones."""
+class MapSummary(Record):
+    """Where each team stood and fell on one map."""
 
-    title: str
-    """A name that a user wrote. It prints with control characters escaped, so that it cannot
-    steer a terminal; `as_str` and JSON have it as written."""
-    mode: Literal["duel", "battle", "survival", "brew"]
-    """Which game a scenario is."""
-    seed: int
-    trials: int
-    outcomes: list[OutcomeSummary]
-    metrics: dict[str, MetricSummary]
-    lengths: dict[str, int]
-    characters: list[CharacterSummary]
-    partial: bool | None
-    encounters: list[EncounterSummary] | None
+    teams: list[TeamPlaces]
+    """Each team that was ever on it."""
+    rows: list[str] | None
+    """A grid's rows, with a symbol for each tile: `.` is open, and `#` is a wall."""
+    hexes: bool | None
+    """Whether every second row is half a tile to the right."""
+    zones: list[str] | None
+    """Or else the name of each zone."""
+    encounter: int | None
+    """If it is an encounter's own, the number of the first fight on it."""
 
 
 class Sweep(Points):
@@ -1047,6 +1066,25 @@ class TestedFile(Record):
     """Each expectation, in the file's order."""
     seed: int | None
     """The seed, if it was sampled."""
+
+
+class Simulation(Trials):
+    """The result of `sim`. Intervals are 95% ones."""
+
+    title: str
+    """A name that a user wrote. It prints with control characters escaped, so that it cannot
+    steer a terminal; `as_str` and JSON have it as written."""
+    mode: Literal["duel", "battle", "survival", "brew"]
+    """Which game a scenario is."""
+    seed: int
+    trials: int
+    outcomes: list[OutcomeSummary]
+    metrics: dict[str, MetricSummary]
+    lengths: dict[str, int]
+    characters: list[CharacterSummary]
+    partial: bool | None
+    encounters: list[EncounterSummary] | None
+    maps: list[MapSummary] | None
 
 
 class TestSuite(Checks):

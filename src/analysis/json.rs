@@ -11,7 +11,7 @@ use serde::{Serialize, Serializer};
 
 use super::spread::{Distributions, PERCENTILES};
 use super::{
-    CharacterSummary, EncounterSummary, ExactMetric, ExactOutcome, MetricSummary, Odds,
+    CharacterSummary, EncounterSummary, ExactMetric, ExactOutcome, MapSummary, MetricSummary, Odds,
     OutcomeSummary, Simulation,
 };
 use crate::base::text::Name;
@@ -61,12 +61,14 @@ struct SimulationJson<'r> {
     characters: &'r [CharacterSummary],
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     encounters: &'r [EncounterSummary],
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    maps: &'r [MapSummary],
 }
 
 impl Serialize for Simulation {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let Self { mode, seed, trials, partial, .. } = *self;
-        let Self { title, outcomes, lengths, characters, encounters, .. } = self;
+        let Self { title, outcomes, lengths, characters, encounters, maps, .. } = self;
         let metrics = detailed(&self.metrics, &self.captions, &self.distributions);
         SimulationJson {
             title,
@@ -79,6 +81,7 @@ impl Serialize for Simulation {
             lengths,
             characters,
             encounters,
+            maps,
         }
         .serialize(serializer)
     }

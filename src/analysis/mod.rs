@@ -35,8 +35,8 @@ pub(crate) use sweep::Columns;
 
 pub(crate) use sim::Stalemates;
 pub use sim::{
-    ActionSummary, CharacterSummary, EncounterSummary, MetricSummary, OutcomeSummary, Shard,
-    SimJob, Simulation, Trial,
+    ActionSummary, CharacterSummary, EncounterSummary, MapSummary, MetricSummary, OutcomeSummary,
+    PlaceSummary, Shard, SimJob, Simulation, TeamPlaces, Trial,
 };
 #[cfg(feature = "report")]
 pub(crate) use spread::{Distributions, PERCENTILES};

@@ -36,7 +36,8 @@ pub(crate) use bout::{
     Among, Answer, Format, Means, Member, Position, Reserve, Rounding, Tally, Verdict,
 };
 pub use bout::{
-    Attack, Bout, Cause, Circle, Combat, Moment, Move, NamedMoment, Offer, Phase, Potency, Task,
+    Attack, Bout, Cause, Circle, Combat, Moment, Move, NamedMoment, Offer, Phase, Potency,
+    Presence, Task,
 };
 pub(crate) use capability::Capabilities;
 pub use capability::Capability;

@@ -49,11 +49,11 @@ pub use crate::dice::Dice;
 pub use crate::engine::{
     Aim, Attack, AttackKeys, Attribute, Capability, Cause, Circle, ClassId, Combatant, Count,
     DamageType, Deck, Fight, Formula, Gauges, Gift, Imprint, Label, Lent, Lets, Locals, Moment,
-    Move, NamedFlag, NamedMoment, Nature, Offer, Offers, Others, Parts, Phase, Potency, Rule,
-    RuleSystem, Seat, Seats, Space, StatusId, Task, Traits,
+    Move, NamedFlag, NamedMoment, Nature, Offer, Offers, Others, Parts, Phase, Potency, Presence,
+    Rule, RuleSystem, Seat, Seats, Space, StatusId, Task, Traits,
 };
 pub use crate::formula::{Scoped, Stat};
-pub use crate::narration::{Figure, Narrate, Picture, Role, Voice, Who};
+pub use crate::narration::{Figure, Ground, Narrate, Picture, Role, Voice, Who};
 
 #[cfg(all(doctest, feature = "cli"))]
 #[doc = include_str!("../../docs/extending.md")]

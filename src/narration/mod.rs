@@ -7,4 +7,4 @@ mod picture;
 pub use event::{LoggedEvent, Narrate, Role, Voice, Who};
 pub(crate) use lines::{BattleBegan, Defended, Gained, Healed, RoundBegan, Summoned, Vitals};
 pub use lines::{CannotSee, FightEnded, Missed, Out, Struck};
-pub use picture::{Figure, Picture};
+pub use picture::{Figure, Ground, Picture};

@@ -1,7 +1,9 @@
 //! A map with the fighters on it.
 
+use std::ops::Range;
+
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::event::{Narrate, Voice};
 use crate::base::text::Name;
@@ -9,19 +11,42 @@ use crate::base::text::Name;
 /// A wider or taller grid is not drawn as text.
 const MOST_DRAWN: usize = 60;
 
+/// How many tiles a player is shown on each side of those that matter, on a grid too large to draw.
+const MARGIN: usize = 8;
+
+/// A map with nobody on it. Its places are numbered from 0, in reading order.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Ground {
+    /// A grid's rows, with a symbol for each tile: `.` is open, and `#` is a wall.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rows: Vec<Name>,
+    /// Whether every second row is half a tile to the right.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub hexes: bool,
+    /// Or else the name of each zone.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub zones: Vec<Name>,
+}
+
+impl Ground {
+    /// How many tiles a row has. It is 0 among zones.
+    pub fn width(&self) -> usize {
+        self.rows.first().map_or(0, |row| row.as_str().chars().count())
+    }
+
+    /// The symbol of each tile, in reading order.
+    pub fn symbols(&self) -> impl Iterator<Item = char> {
+        self.rows.iter().flat_map(|row| row.as_str().chars())
+    }
+}
+
 /// Where everyone is.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, JsonSchema)]
 pub struct Picture {
-    /// A grid's rows, with a symbol for each tile. Its places are numbered from 0, in reading order.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub rows: Vec<String>,
-    /// Whether every second row is half a tile to the right.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub hexes: bool,
-    /// Or else the name of each zone.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub zones: Vec<Name>,
-    /// Everyone in the fight, as listed.
+    /// The map.
+    #[serde(flatten)]
+    pub ground: Ground,
+    /// Everyone who is on it, as listed.
     pub figures: Vec<Figure>,
 }
 
@@ -58,22 +83,50 @@ impl Picture {
         names.iter().map(token).collect()
     }
 
-    fn grid(&self) -> Vec<String> {
-        let mut tiles: Vec<String> =
-            self.rows.iter().flat_map(|row| row.chars()).map(String::from).collect();
-        for (figure, token) in self.figures.iter().zip(self.tokens()).filter(|it| it.0.standing) {
-            tiles
-                .get_mut(figure.place as usize)
-                .into_iter()
-                .for_each(|tile| tile.clone_from(&token));
+    /// As text for a player, with a number on each of some tiles. Of a grid that is too large, it
+    /// has only the part around those and the fighter whose turn it is.
+    pub(crate) fn numbered(&self, numbers: &[(u32, usize)], chooser: &Name) -> String {
+        let Some([columns, rows]) = self.size() else { return self.narrate(Voice::default()) };
+        let own = self.figures.iter().filter(|it| it.name == *chooser).map(|it| it.place);
+        let places = own.chain(numbers.iter().map(|it| it.0)).map(|place| place as usize);
+        let around = |size: usize, along: &dyn Fn(usize) -> usize| {
+            let all = places.clone().map(along);
+            match all.clone().min().zip(all.max()).filter(|_| size > 3 * MARGIN) {
+                Some((least, most)) => least.saturating_sub(MARGIN)..size.min(most + MARGIN + 1),
+                None => 0..size,
+            }
+        };
+        let part = [around(columns, &|at| at % columns), around(rows, &|at| at / columns)];
+        indented(self.grid(part, numbers))
+    }
+
+    /// A grid's columns and rows.
+    fn size(&self) -> Option<[usize; 2]> {
+        Some([self.ground.width(), self.ground.rows.len()]).filter(|size| size[0] > 0)
+    }
+
+    fn grid(&self, [columns, rows]: [Range<usize>; 2], numbers: &[(u32, usize)]) -> Vec<String> {
+        let mut tiles: Vec<_> = self.ground.symbols().map(String::from).collect();
+        for &(place, number) in numbers {
+            if let Some(tile) = tiles.get_mut(place as usize) {
+                *tile = format!("{number}{}", tile.trim_matches('.'));
+            }
         }
-        let widest = tiles.iter().map(|tile| tile.chars().count()).max().unwrap_or(0) + 1;
-        let width = if self.hexes { widest.next_multiple_of(2) } else { widest };
+        for (figure, token) in self.figures.iter().zip(self.tokens()).filter(|it| it.0.standing) {
+            if let Some(tile) = tiles.get_mut(figure.place as usize) {
+                *tile = token;
+            }
+        }
+        let all = tiles.chunks_exact(self.ground.width()).map(|row| &row[columns.clone()]);
+        let shown = all.enumerate().take(rows.end).skip(rows.start);
+        let lengths = shown.clone().flat_map(|row| row.1).map(|tile| tile.chars().count());
+        let (widest, hexes) = (lengths.max().unwrap_or(0) + 1, self.ground.hexes);
+        let width = if hexes { widest.next_multiple_of(2) } else { widest };
         let row = |(at, row): (usize, &[String])| {
-            let indent = " ".repeat(if self.hexes && at % 2 == 1 { width / 2 } else { 0 });
+            let indent = " ".repeat(if hexes && at % 2 == 1 { width / 2 } else { 0 });
             row.iter().fold(indent, |line, tile| line + &format!("{tile:<width$}"))
         };
-        tiles.chunks((tiles.len() / self.rows.len()).max(1)).enumerate().map(row).collect()
+        shown.map(row).collect()
     }
 
     fn zone(&self, place: u32, zone: &Name) -> Option<String> {
@@ -83,15 +136,19 @@ impl Picture {
     }
 }
 
+fn indented(lines: Vec<String>) -> String {
+    lines.iter().map(|line| format!("    {}", line.trim_end())).collect::<Vec<_>>().join("\n")
+}
+
 impl Narrate for Picture {
     const TYPE: &'static str = "map";
 
     fn narrate(&self, _: Voice) -> String {
-        let lines = match self.rows.first() {
-            Some(row) if row.chars().count().max(self.rows.len()) > MOST_DRAWN => Vec::new(),
-            Some(_) => self.grid(),
-            None => (0..).zip(&self.zones).filter_map(|(at, zone)| self.zone(at, zone)).collect(),
-        };
-        lines.iter().map(|line| format!("    {}", line.trim_end())).collect::<Vec<_>>().join("\n")
+        let zones = (0..).zip(&self.ground.zones);
+        indented(match self.size() {
+            Some([columns, rows]) if columns.max(rows) > MOST_DRAWN => Vec::new(),
+            Some(size) => self.grid(size.map(|size| 0..size), &[]),
+            None => zones.filter_map(|(at, zone)| self.zone(at, zone)).collect(),
+        })
     }
 }

@@ -6,6 +6,7 @@ mod bands;
 mod context;
 pub(crate) mod csv;
 mod document;
+mod footfall;
 mod histogram;
 mod html;
 pub(crate) mod json;

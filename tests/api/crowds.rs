@@ -62,6 +62,55 @@ fn battle(seed: u64) -> String {
     )
 }
 
+/// Keys that each move someone, or put someone on the map, in another way.
+const MAP_KEYS: [&str; 10] = [
+    "aim = 'nearest'",
+    "stats.flies = 1",
+    "range = [2, 4], stand = 'distance'",
+    "hidden = true",
+    "actions = [{ damage = 'd4', push = 'd5 - 3' }]",
+    "actions = [{ range = 3, area.burst = 1, cooldown = 2, damage = 'd4' }]",
+    "actions = [{ on = 'enemy leaves', damage = 'd4' }]",
+    "actions = [{ target = 'self', uses = 2, summon = 'imp' }]",
+    "actions = [{ target = 'fallen ally', range = 3, uses = 2, heal = 5 }]",
+    "policy = 'random'",
+];
+
+fn battle_on_a_map(seed: u64) -> String {
+    let mut luck = fastrand::Rng::with_seed(seed);
+    let mut tiles: Vec<_> = (0..20 * 14).map(|_| luck.choice(*b".......#fr").unwrap()).collect();
+    (0..30).for_each(|at| tiles[at] = b'A' + at as u8 / 5);
+    luck.shuffle(&mut tiles);
+    let rows: Vec<_> = tiles.chunks(20).map(String::from_utf8_lossy).collect();
+    let teams = luck.usize(2..=3);
+    let character = |(at, mark): (usize, char)| {
+        let (team, keys) = (at % teams, MAP_KEYS[luck.usize(..MAP_KEYS.len())]);
+        format!(
+            "{{ name = '{mark}', at = '{mark}', class = 'imp', team = 't{team}', count = 5, {keys} }},\n"
+        )
+    };
+    let characters: String = ('A'..='F').enumerate().map(character).collect();
+    format!(
+        "mode = 'battle'\nturn_order = '{}'\nround_limit = 12\nstats.flies = 0
+        map = {{ grid = \"{}\", neighbours = {} }}
+        terrain.forest = {{ symbol = 'f', cost = 'if(flies, 1, 2)' }}
+        terrain.road = {{ symbol = 'r', cost = {} }}
+        class.imp = {{ health = 9, move = 2, melee = 'd6' }}
+        character = [\n{characters}]",
+        ORDERS[luck.usize(..ORDERS.len())],
+        rows.join("\\n"),
+        [4, 6, 8][luck.usize(..3)],
+        ["0", "0.5", "1", "1"][luck.usize(..4)],
+    )
+}
+
+#[test]
+fn large_battles_on_a_map_go_as_in_the_reference_mode() {
+    for text in (0..12).map(battle_on_a_map) {
+        scenario(&text).verify(1).unwrap_or_else(|error| panic!("{error}\n{text}"));
+    }
+}
+
 #[test]
 fn large_battles_go_as_in_the_reference_mode() {
     for text in (0..60).map(battle) {

@@ -70,7 +70,7 @@ fn compare_with_games(scenario: &Scenario, player: &str, runs: u64) {
 
 #[test]
 fn a_run_is_the_game_with_the_same_seed_and_choices() {
-    let names = "duel heroes-v-ogres party arena dungeon adventuring-day crystal-cave barnyard card-boss volley";
+    let names = "duel heroes-v-ogres party arena dungeon adventuring-day crystal-cave barnyard card-boss volley river-crossing";
     for scenario in names.split(' ').map(|name| Scenario::open(name).unwrap()) {
         scenario
             .players()

@@ -13,6 +13,7 @@ mod given;
 mod html;
 mod import;
 mod limits;
+mod maps;
 mod meanings;
 mod meetings;
 #[path = "../naive/mod.rs"]

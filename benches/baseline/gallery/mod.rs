@@ -5,6 +5,8 @@ mod barnyard;
 mod beast_league;
 mod card_boss;
 mod crystal_cave;
+mod dragons_lair;
+mod river_crossing;
 mod volley;
 
 use fastrand::Rng;
@@ -18,13 +20,15 @@ pub struct Game {
     play: fn(&mut Rng) -> bool,
 }
 
-pub const GAMES: [Game; 6] = [
+pub const GAMES: [Game; 8] = [
     Game { scenario: "adventuring-day", outcome: "party", play: adventuring_day::party_wins },
     Game { scenario: "crystal-cave", outcome: "party", play: crystal_cave::party_wins },
     Game { scenario: "barnyard", outcome: "coop", play: barnyard::coop_wins },
     Game { scenario: "card-boss", outcome: "Rogue", play: card_boss::rogue_wins },
     Game { scenario: "volley", outcome: "Grenadiers", play: volley::grenadiers_win },
     Game { scenario: "beast-league", outcome: "red", play: beast_league::red_wins },
+    Game { scenario: "river-crossing", outcome: "crown", play: river_crossing::crown_wins },
+    Game { scenario: "dragons-lair", outcome: "party", play: dragons_lair::party_wins },
 ];
 
 impl Game {

@@ -1,5 +1,6 @@
 //! Many runs, headless.
 
+mod footfall;
 mod recurring;
 mod shard;
 mod stalemate;
@@ -10,6 +11,7 @@ mod trials;
 
 use std::ops::Range;
 
+pub use self::footfall::{MapSummary, PlaceSummary, TeamPlaces};
 pub use self::shard::Shard;
 pub(crate) use self::stalemate::Stalemates;
 use self::stream::Reader;

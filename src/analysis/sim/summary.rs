@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::footfall::MapSummary;
 use super::totals::{CharacterTotals, Totals};
 use crate::analysis::interval::wilson;
 use crate::analysis::named::{named, probability};
@@ -43,6 +44,8 @@ pub struct Simulation {
     pub characters: Vec<CharacterSummary>,
     /// Each encounter in a row, if there are any.
     pub encounters: Vec<EncounterSummary>,
+    /// Where each team stood and fell, on each map that the scenario has.
+    pub maps: Vec<MapSummary>,
     /// The outcomes that the mode has, and that never happened.
     pub(in crate::analysis) unlisted: Vec<Name>,
 }
@@ -207,6 +210,7 @@ impl Totals {
             lengths: self.lengths.clone(),
             characters: self.characters.iter().map(|character| character.summarize(runs)).collect(),
             encounters: encounters.collect(),
+            maps: self.maps.iter().map(|map| map.summarize(self.trials)).collect(),
             unlisted: unlisted.into_iter().map(|(_, outcome)| outcome.name.clone()).collect(),
         }
     }

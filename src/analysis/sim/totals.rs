@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
+use super::footfall::MapTotals;
 use crate::analysis::spread::Histogram;
 use crate::analysis::stats::{Sums, Wide};
 use crate::base::error::Result;
@@ -35,6 +36,8 @@ pub(crate) struct Totals {
     pub lengths: BTreeMap<u64, u64>,
     pub characters: Vec<CharacterTotals>,
     pub encounters: Vec<EncounterTotals>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub maps: Vec<MapTotals>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -125,6 +128,7 @@ impl Totals {
             captions: scenario.metrics.captions.clone(),
             histograms: Vec::new(),
             endings: None,
+            maps: MapTotals::all(scenario),
             lengths: BTreeMap::new(),
             characters,
             encounters: encounters
@@ -191,6 +195,7 @@ impl Totals {
                 sums.iter_mut().zip(more).for_each(|(sum, more)| *sum += more);
             }
         }
+        MapTotals::collect(&mut self.maps, scenario, &runner.arena.bout().record.tallies);
         for (appearances, &place) in runner.ledger.appearances.iter().zip(&places) {
             self.characters[place].met += appearances.met;
             self.characters[place].survived += appearances.survived;
@@ -237,6 +242,7 @@ impl Totals {
                 sums.iter_mut().zip(**more).for_each(|(sum, more)| *sum += more.0);
             }
         }
+        self.maps.iter_mut().zip(&other.maps).for_each(|(ours, theirs)| ours.merge(theirs));
         for (ours, theirs) in self.encounters.iter_mut().zip(&other.encounters) {
             ours.reached += theirs.reached.0;
             ours.cleared += theirs.cleared.0;

@@ -2,6 +2,7 @@
 //!
 //! Each part of it is built when it is first asked for, and kept up to date from then on.
 
+use std::any::Any;
 use std::collections::BTreeSet;
 
 use foldhash::HashMap;
@@ -37,7 +38,11 @@ pub(crate) struct Crowd {
     /// How many a team began with, and how many of a reserve's first seats are taken.
     pub founders: HashMap<u32, u32>,
     pub taken: HashMap<usize, usize>,
+    pub space: Option<SpaceIndex>,
 }
+
+/// A space's own index, and the changes that it has yet to hear of: who, and whether it is on the roll.
+type SpaceIndex = (Box<dyn Any + Send + Sync>, Vec<(Seat, bool)>);
 
 impl Crowd {
     /// The smallest lineup for which an index pays.
@@ -67,6 +72,7 @@ impl Crowd {
         let before = self.face(seat);
         change(&mut self.faces[seat.index()]);
         let after = self.face(seat);
+        self.tell_space(seat);
         self.scales.iter_mut().for_each(|scale| scale.update(seat, before, after));
         for (least, pool) in self.pools.iter_mut().enumerate() {
             let [was_in, is_in] = [before, after].map(|face| face.exposure as usize <= least);
@@ -81,6 +87,22 @@ impl Crowd {
     pub fn note_change(&mut self, seat: Seat) {
         self.doubt_taunt(seat);
         self.strain_ties(seat);
+        self.tell_space(seat);
+    }
+
+    #[inline]
+    fn tell_space(&mut self, seat: Seat) {
+        let Some(((_, changes), face)) = self.space.as_mut().zip(self.faces.get(seat.index()))
+        else {
+            return;
+        };
+        let change = (seat, face.exposure != Exposure::Out);
+        if changes.len() > 4 * self.faces.len() {
+            // Making it anew is now quicker than catching up.
+            self.space = None;
+        } else if changes.last() != Some(&change) {
+            changes.push(change);
+        }
     }
 
     /// Whether a fighter taunts may have changed.

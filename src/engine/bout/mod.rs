@@ -32,6 +32,7 @@ pub use state::Bout;
 pub(crate) use state::{Effort, Fault, Progress};
 pub use step::Cause;
 pub(crate) use step::{NewItem, Step, Trigger};
+pub use tally::Presence;
 pub(crate) use tally::{Deeds, Tally};
 pub(crate) use task::BoxedTask;
 pub use task::Task;

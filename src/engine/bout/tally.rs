@@ -1,5 +1,7 @@
 //! Plain counters of who did the work, in hundredths. They are no part of a fight's state.
 
+use std::collections::BTreeMap;
+
 use super::blow::Means;
 use crate::base::amount::Amount;
 
@@ -13,6 +15,17 @@ pub(crate) struct Tally {
     /// How often a summons came to this seat.
     pub arrivals: u64,
     pub deeds: Vec<Deeds>,
+    /// By the numbers of a space and of a place in it, how many of each [`Presence`] it had there.
+    pub presences: BTreeMap<(u32, u32), [u64; 2]>,
+}
+
+/// What a heat map counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Presence {
+    /// A fighter ended its turn there.
+    Turn,
+    /// It went out there.
+    Fall,
 }
 
 /// What one action, attack or status of a fighter did.
@@ -53,6 +66,10 @@ impl Tally {
             ours.overkilled += all(theirs.overkilled);
             count(&mut ours.hits_taken, theirs.hits_taken);
             count(&mut ours.arrivals, theirs.arrivals);
+            for (place, more) in &theirs.presences {
+                let sums = ours.presences.entry(*place).or_default();
+                sums.iter_mut().zip(more).for_each(|(sum, &more)| count(sum, more));
+            }
             for more in &theirs.deeds {
                 let deeds = ours.deeds(&more.means);
                 count(&mut deeds.uses, more.uses);

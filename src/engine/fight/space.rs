@@ -3,12 +3,12 @@
 use std::any::Any;
 
 use super::station::Caller;
-use super::view::{Fight, Space, space_of};
-use crate::engine::bout::{Among, Answer, Cause, Choosing, Circle, Offer};
+use super::view::{Fight, Space, space_number, space_of};
+use crate::engine::bout::{Among, Answer, Cause, Choosing, Circle, Offer, Presence};
 use crate::engine::fighter::Slot;
 use crate::engine::rulebook::{Formula, Nature};
 use crate::engine::seat::{Seat, Seats, gather};
-use crate::narration::Picture;
+use crate::narration::{Figure, Picture};
 
 /// How far a chosen offer has got.
 pub(in crate::engine) enum Approach {
@@ -46,9 +46,46 @@ impl<'g> Fight<'g> {
             .flatten()
     }
 
-    /// Where everyone is, if this fight has a [`Space`].
+    /// In a large battle, calls `act` with an index that its [`Space`] keeps as a shortcut, and
+    /// with each fighter that may have changed since the last call and whether it is still in the
+    /// fight. The index is no state: at any time it may be a new one, for which everyone has changed.
+    #[inline]
+    pub fn with_index<I: Any + Default + Send + Sync, T>(
+        &mut self,
+        act: impl FnOnce(&mut I, &[(Seat, bool)], &Self) -> T,
+    ) -> Option<T> {
+        let (crowd, standing) = self.bout.attendance.indexed()?;
+        let (mut index, mut changes) = crowd.space.take().unwrap_or_else(|| {
+            (Box::new(I::default()), standing.iter().map(|&seat| (seat, true)).collect())
+        });
+        let answer = act(index.downcast_mut()?, &changes, self);
+        changes.clear();
+        self.bout.attendance.crowd.as_mut()?.space = Some((index, changes));
+        Some(answer)
+    }
+
+    /// Counts me at a place of this fight's [`Space`], if anyone is counting.
+    pub fn count_presence(&mut self, presence: Presence, place: u32) {
+        if let Some(tally) = self.bout.record.tallies.get_mut(self.me.index())
+            && let Some(space) =
+                space_number(&self.setting.spaces, self.bout.position.clock.encounter)
+        {
+            tally.presences.entry((space as u32, place)).or_default()[presence as usize] += 1;
+        }
+    }
+
+    /// Where everyone is, if this fight has a [`Space`]. After a narrated fight, it is where they were.
     pub fn picture(&self) -> Option<Picture> {
-        Some(self.space()?.picture(self))
+        let space = self.space()?;
+        if self.bout.position.verdict.is_some() {
+            return self.bout.record.picture.clone();
+        }
+        let figure = |seat| {
+            let (name, place) = (self.who(seat).name().clone(), space.place_of(self, seat)?);
+            Some(Figure { name, place, standing: self.is_standing(seat) })
+        };
+        let figures = self.fighters().filter_map(figure).collect();
+        Some(Picture { ground: space.ground().clone(), figures })
     }
 
     /// Logs that, unless it is as it last was.
@@ -120,6 +157,14 @@ impl<'g> Fight<'g> {
         seats
     }
 
+    /// As listed.
+    fn enemies_in_reach(&mut self, offer: &Offer, may_move: bool) -> Seats {
+        let seats = self.ask_space(|space, fight| space.enemies_in_reach(fight, offer, may_move));
+        let mut seats = seats.unwrap_or_default();
+        seats.sort_unstable_by_key(|&seat| self.bout.attendance.entry(seat).rank);
+        seats
+    }
+
     /// An offer, on only those of its candidates that I can get in range of.
     pub(super) fn confined(&mut self, offer: &Offer, may_move: bool) -> Offer {
         let mut offer = offer.clone();
@@ -127,7 +172,11 @@ impl<'g> Fight<'g> {
         if self.has_candidates(&offer)
             && !matches!(offer.among, Among::Nobody | Among::Circle(Circle::Own))
         {
-            let seats = self.in_reach(&offer, may_move, self.candidates(&offer));
+            let seats = if offer.among == Among::Enemies && self.cause() != Cause::Retaliation {
+                self.enemies_in_reach(&offer, may_move)
+            } else {
+                self.in_reach(&offer, may_move, self.candidates(&offer))
+            };
             offer.among = Among::These(seats, offer.among.are_friends());
         }
         offer

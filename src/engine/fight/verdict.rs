@@ -64,6 +64,9 @@ impl Fight<'_> {
             let winner = self.bout.attendance.standing().first();
             let won = winner.map(|&seat| Verdict::Won(self.bout.attendance.entry(seat).team));
             let verdict = verdict.or(won).unwrap_or(Verdict::Nobody);
+            if self.is_narrated() {
+                self.bout.record.picture = self.picture();
+            }
             self.bout.position.verdict = Some(verdict);
             self.log(|fight| fight.ending(verdict));
             if self.setting.closes_apart {

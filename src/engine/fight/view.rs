@@ -18,7 +18,7 @@ use crate::engine::fighter::{Aim, Holder, Provision, Sheet, State, States};
 use crate::engine::rulebook::{Label, Reads, Rulebook};
 use crate::engine::seat::{Seat, Seats};
 use crate::formula::{Arguments, Code, Stat, Trait, Work};
-use crate::narration::{Narrate, Picture, Role, Who};
+use crate::narration::{Ground, Narrate, Role, Who};
 
 /// A policy of a user's own: it gives the index of one of the moves.
 pub(crate) type CustomPolicy = fn(&mut Fight, &[Move]) -> usize;
@@ -32,6 +32,9 @@ pub trait Space: Any + Send + Sync {
 
     /// Keeps the candidates that are in range of my offer, or that I could bring into it by moving.
     fn keep_in_reach(&self, fight: &mut Fight, offer: &Offer, may_move: bool, seats: &mut Seats);
+
+    /// The same of all my enemies, in any order. A large battle need not look at each of them.
+    fn enemies_in_reach(&self, fight: &mut Fight, offer: &Offer, may_move: bool) -> Seats;
 
     /// I have taken an offer on my turn, and now move for its sake if I may. It waits for any
     /// tasks that are queued.
@@ -49,8 +52,11 @@ pub trait Space: Any + Send + Sync {
     /// What a menu calls an offer [to go](Offer::going_to) to a place.
     fn going_to(&self, place: u32) -> Name;
 
-    /// Where everyone is.
-    fn picture(&self, fight: &Fight) -> Picture;
+    /// What it looks like with nobody on it.
+    fn ground(&self) -> &Ground;
+
+    /// Where on that a fighter is, if it has been put there.
+    fn place_of(&self, fight: &Fight, seat: Seat) -> Option<u32>;
 }
 
 /// Each with the numbers of the encounters that it is for, if it is only for some.
@@ -58,9 +64,12 @@ pub(crate) type Spaces = Vec<(Option<Range<u32>>, Arc<dyn Space>)>;
 
 /// That of an encounter, or else of the scenario.
 pub(crate) fn space_of(spaces: &Spaces, encounter: u32) -> Option<&Arc<dyn Space>> {
-    let own =
-        spaces.iter().find(|space| space.0.as_ref().is_some_and(|it| it.contains(&encounter)));
-    own.or_else(|| spaces.iter().find(|space| space.0.is_none())).map(|space| &space.1)
+    space_number(spaces, encounter).map(|at| &spaces[at].1)
+}
+
+pub(super) fn space_number(spaces: &Spaces, encounter: u32) -> Option<usize> {
+    let own = spaces.iter().position(|it| it.0.as_ref().is_some_and(|it| it.contains(&encounter)));
+    own.or_else(|| spaces.iter().position(|space| space.0.is_none()))
 }
 
 /// What all the bouts of a scenario have in common.

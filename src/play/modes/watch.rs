@@ -7,7 +7,7 @@ use super::{Audience, Luck, Runner};
 use crate::base::amount::Amount;
 use crate::base::error::Result;
 use crate::base::text::Name;
-use crate::narration::LoggedEvent;
+use crate::narration::{LoggedEvent, Picture};
 use crate::scenario::Scenario;
 
 /// One step of a run, such as a blow and what it does, from [`Scenario::watch`].
@@ -18,6 +18,8 @@ pub struct Scene {
     pub events: Vec<LoggedEvent>,
     /// Everyone in the fight afterwards, standing or not.
     pub fighters: Vec<HealthBar>,
+    /// Where they are then, if the fight has a map.
+    pub picture: Option<Picture>,
 }
 
 /// A fighter, as an onlooker sees it.
@@ -67,7 +69,8 @@ impl Scenario {
             };
             let events = runner.arena.bout().take_events();
             if !events.is_empty() {
-                show(Scene { events, fighters: runner.health_bars() })?;
+                let picture = runner.arena.fight().picture();
+                show(Scene { events, fighters: runner.health_bars(), picture })?;
             }
             if let Some(ending) = ending.map_err(|error| luck.blame(error))? {
                 runner.arena.bout().dice.finish()?;

@@ -16,6 +16,7 @@ mod phrase;
 mod plot;
 mod section;
 mod table;
+mod tiles;
 
 use std::fmt::Display;
 
@@ -28,6 +29,7 @@ pub(super) use self::phrase::{Phrase, Tone, clip, path_words, short, value_words
 pub(super) use self::plot::{Plot, Point};
 pub(super) use self::section::{Figure, Position, Section};
 pub(super) use self::table::{Column, Medium, Role, Rows, Table, ends};
+pub(super) use self::tiles::{Lattice, Tiles};
 use crate::analysis::Verdict;
 
 /// All that a result has to say.

@@ -1,7 +1,7 @@
 //! Figures under a heading.
 
 use super::table::showing;
-use super::{Bars, Heat, Plot, Table};
+use super::{Bars, Heat, Plot, Table, Tiles};
 
 #[derive(Default)]
 pub(crate) struct Section {
@@ -19,6 +19,7 @@ pub(crate) enum Figure {
     Bars(Bars),
     Plot(Plot),
     Heat(Heat),
+    Tiles(Tiles),
 }
 
 /// Where a page has a section. A page is read from its top, and a terminal from its prompt.

@@ -9,6 +9,7 @@ use crate::report::document::{
     Axis, Bars, Colour, Document, Figure, Medium, Phrase, Plot, Point, Position, Row, Rows,
     Section, Unit, short,
 };
+use crate::report::footfall::footfall;
 use crate::report::histogram::{Scale, chances};
 use crate::report::numbers::{counted, figure, percent, span, value};
 use crate::report::phrases::givens;
@@ -40,6 +41,7 @@ impl Views for Simulation {
         runs.spreads(&mut document, &self.distributions, &self.captions);
         document.add(lengths(self, runs.noun));
         document.add(damage(self, runs.noun));
+        footfall(self, runs.noun).for_each(|section| document.add(section));
 
         let replay = context.replay.as_deref().unwrap_or("tiltyard run SCENARIO");
         let examples = ranked(&self.outcomes, |one| one.p).into_iter().filter_map(|one| {

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use super::events::Moved;
 use super::grid::Place;
 use super::layout::Layout;
@@ -16,6 +18,7 @@ pub(super) struct Board {
     pub neighbours: Vec<Vec<Place>>,
     /// What a menu calls going there.
     pub options: Vec<Name>,
+    pub drawn: Ground,
     pub kept: Kept,
     /// Where it is written.
     pub site: Site,
@@ -78,7 +81,13 @@ pub(super) fn keep(stat: Stat, value: f64, fight: &mut Fight) {
 impl Board {
     #[inline]
     pub fn place(&self, seat: Seat, fight: &Fight) -> Place {
-        read(self.kept.place, seat, fight).unwrap_or(0).min(self.ground.len() as Place - 1)
+        self.placed(seat, fight).unwrap_or(0)
+    }
+
+    /// `None` before its fight has begun, and after it.
+    #[inline]
+    pub fn placed(&self, seat: Seat, fight: &Fight) -> Option<Place> {
+        read(self.kept.place, seat, fight).map(|place| place.min(self.ground.len() as Place - 1))
     }
 
     pub fn beyond(&self, seat: Seat, fight: &Fight) -> Option<Place> {
@@ -102,7 +111,8 @@ impl Board {
                 keep(terrain.is_here, f64::from(ground == Some(at)), fight);
             }
             let stats = ground.iter().flat_map(|&at| &self.terrains[usize::from(at)].stats);
-            let bonuses: Vec<_> = stats.map(|(&stat, &add)| (stat, fight.eval(add))).collect();
+            let bonuses: SmallVec<[_; 4]> =
+                stats.map(|(&stat, &add)| (stat, fight.eval(add))).collect();
             fight.set_bonuses(me, bonuses);
         }
     }
@@ -135,13 +145,6 @@ impl Board {
             let place = self.place(fight.me(), fight);
             Moved { name: fight.who(fight.me()), to: self.layout.name(place), place, pushed }
         });
-    }
-
-    /// Whether someone else stands on a tile. A zone always has room.
-    pub fn is_taken(&self, place: Place, fight: &Fight) -> bool {
-        let is_there =
-            |seat| seat != fight.me() && read(self.kept.place, seat, fight) == Some(place);
-        self.layout.is_grid() && fight.standing().any(is_there)
     }
 
     pub fn leg(&self, fight: &Fight) -> Leg {

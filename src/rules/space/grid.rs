@@ -1,5 +1,7 @@
 //! The geometry of squares and hexes. It is all in whole numbers, so that a corner is a corner.
 
+use std::ops::Range;
+
 /// A tile or a zone, numbered in reading order.
 pub(super) type Place = u16;
 
@@ -37,6 +39,17 @@ impl Grid {
         let is_inside =
             (0..self.width.into()).contains(&column) && (0..self.height.into()).contains(&row);
         is_inside.then(|| (row * i64::from(self.width) + column) as Place)
+    }
+
+    /// The places in each row of the square around a tile that holds all within so many steps.
+    pub fn square(self, place: Place, steps: u32) -> impl Iterator<Item = Range<usize>> + Clone {
+        let ([column, row], steps) = (self.column_and_row(place), i64::from(steps));
+        let around = |middle: i64, size: u16| {
+            (middle - steps).max(0) as usize..(middle + steps + 1).min(size.into()) as usize
+        };
+        let (columns, width) = (around(column, self.width), usize::from(self.width));
+        around(row, self.height)
+            .map(move |row| row * width + columns.start..row * width + columns.end)
     }
 
     fn row_height(self) -> i64 {
@@ -78,8 +91,14 @@ impl Grid {
     }
 
     /// In steps, with nothing in the way.
+    #[inline]
     pub fn distance(self, one: Place, other: Place) -> u32 {
-        self.length(minus(self.centre(one), self.centre(other)))
+        let [columns, rows] = minus(self.column_and_row(one), self.column_and_row(other));
+        match self.tiling {
+            Tiling::Four => (columns.abs() + rows.abs()) as u32,
+            Tiling::Eight => columns.abs().max(rows.abs()) as u32,
+            Tiling::Six => self.length(minus(self.centre(one), self.centre(other))),
+        }
     }
 
     /// Whether a segment passes through the inside of a tile: no edge of either separates the two.

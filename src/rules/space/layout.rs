@@ -1,5 +1,7 @@
 //! The places of a map and how they lie: a grid, or zones.
 
+use std::ops::Range;
+
 use foldhash::HashMap;
 
 use super::grid::{Grid, Place, Tiling};
@@ -68,6 +70,17 @@ impl Layout {
     /// Whether a place holds only one who stands.
     pub fn is_grid(&self) -> bool {
         matches!(self, Self::Grid { .. })
+    }
+
+    pub fn grid(&self) -> Option<Grid> {
+        if let Self::Grid { grid, .. } = self { Some(*grid) } else { None }
+    }
+
+    /// The numbers of some places, among which are all within so many steps of one.
+    pub fn stretch(&self, place: Place, steps: u32) -> Range<usize> {
+        let stride = self.grid().map_or(self.len(), |grid| usize::from(grid.width) + 1);
+        let (middle, reach) = (usize::from(place), stride.saturating_mul(steps as usize));
+        middle.saturating_sub(reach)..middle.saturating_add(reach).min(self.len() - 1) + 1
     }
 
     pub fn is_wall(&self, place: Place) -> bool {
@@ -188,15 +201,17 @@ impl Layout {
         }
     }
 
-    /// With nobody on it.
-    pub fn picture(&self) -> Picture {
+    pub fn drawn(&self) -> Ground {
         match self {
-            Self::Grid { grid, symbols, .. } => Picture {
-                rows: symbols.chunks(grid.width.into()).map(String::from_iter).collect(),
+            Self::Grid { grid, symbols, .. } => Ground {
+                rows: symbols
+                    .chunks(grid.width.into())
+                    .map(|row| String::from_iter(row).into())
+                    .collect(),
                 hexes: grid.tiling == Tiling::Six,
-                ..Picture::default()
+                zones: Vec::new(),
             },
-            Self::Zones { names, .. } => Picture { zones: names.clone(), ..Picture::default() },
+            Self::Zones { names, .. } => Ground { zones: names.clone(), ..Ground::default() },
         }
     }
 }

@@ -87,12 +87,12 @@ impl Definition for Map {
         let neighbours = places.clone().map(|place| layout.neighbours(place)).collect();
         let options =
             places.map(|place| format!("move to {}", layout.name(place).as_str()).into()).collect();
-        let (kept, site) = (Kept::new(linker), linker.site());
+        let (drawn, kept, site) = (layout.drawn(), Kept::new(linker), linker.site());
         let encounters =
             name.split_once("..").and_then(|(from, to)| Some(from.parse().ok()?..to.parse().ok()?));
         linker.add_space(
             encounters,
-            Board { layout, terrains, ground, neighbours, options, kept, site },
+            Board { layout, terrains, ground, neighbours, options, drawn, kept, site },
         );
     }
 }

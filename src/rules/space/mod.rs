@@ -6,14 +6,23 @@ mod events;
 mod grid;
 mod keys;
 
+mod frontier;
 mod layout;
 mod terrain;
 
 mod board;
 
+mod gait;
+
+mod trail;
+
+mod index;
+
 mod survey;
 
+mod footfall;
 mod map;
+
 mod placing;
 mod push;
 mod walk;
@@ -88,5 +97,6 @@ pub(super) fn register_last_resort(rules: &mut Rules) {
         .transparent()
         .system(Phase::Melee, turn::advance)
         .system(Phase::End, turn::end_turn)
+        .system(Phase::End, footfall::count_footfall)
         .system(Phase::Close, placing::clear_away);
 }

@@ -4,6 +4,7 @@ use foldhash::HashSet;
 
 use super::board::Board;
 use super::grid::Place;
+use super::index::is_taken;
 use super::keys::At;
 use super::layout::Layout;
 use crate::extend::*;
@@ -97,19 +98,18 @@ pub(super) fn make_room(mut everyone: Rule<&Combatant>) {
 /// Moves me to the nearest free tile, if I share mine.
 pub(super) fn step_aside(board: &Board, fight: &mut Fight) {
     let here = board.place(fight.me(), fight);
-    if board.is_taken(here, fight) {
+    if is_taken(board, here, fight, |_, _| true) {
         board.put(nearest_free(board, here, fight), fight);
         board.tell(true, fight);
     }
 }
 
 /// By steps, and then in reading order. On a map that is full, it is the place itself.
-fn nearest_free(board: &Board, start: Place, fight: &Fight) -> Place {
-    let others = fight.standing().filter(|&seat| seat != fight.me() && board.layout.is_grid());
-    let taken: HashSet<_> = others.map(|seat| board.place(seat, fight)).collect();
+fn nearest_free(board: &Board, start: Place, fight: &mut Fight) -> Place {
     let (mut ring, mut seen) = (vec![start], HashSet::from_iter([start]));
     while !ring.is_empty() {
-        if let Some(free) = ring.iter().copied().filter(|place| !taken.contains(place)).min() {
+        let is_free = |&place: &Place| !is_taken(board, place, fight, |_, _| true);
+        if let Some(free) = ring.iter().copied().filter(is_free).min() {
             return free;
         }
         let next = ring.iter().flat_map(|&place| &board.neighbours[usize::from(place)]);

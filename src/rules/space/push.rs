@@ -1,6 +1,7 @@
 //! Forcing the target of a blow away, or nearer. That is no step, and provokes nothing.
 
 use super::board::Board;
+use super::index::is_taken;
 use super::keys::Push;
 use crate::extend::*;
 
@@ -19,7 +20,8 @@ pub(super) fn push(mut everyone: Rule<&Combatant>) {
 fn force(board: &Board, by: Seat, steps: f64, fight: &mut Fight) {
     let line @ [_, start] = [by, fight.me()].map(|seat| board.place(seat, fight));
     let next = |&now: &_| {
-        board.layout.step_along(line, now, steps > 0.0).filter(|&it| !board.is_taken(it, fight))
+        let next = board.layout.step_along(line, now, steps > 0.0);
+        next.filter(|&next| !is_taken(board, next, fight, |_, _| true))
     };
     let way = std::iter::successors(Some(start), next).skip(1);
     if let Some(end) = way.take(Fight::as_count(steps.abs()) as usize).last() {

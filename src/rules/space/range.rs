@@ -42,6 +42,10 @@ impl Span {
         Some(Self([least, most.min(length.unwrap_or(most))]))
     }
 
+    pub fn most(self) -> u32 {
+        self.0[1]
+    }
+
     #[inline]
     pub fn reaches(self, board: &Board, from: Place, to: Place) -> bool {
         (self.0[0]..=self.0[1]).contains(&board.layout.distance(from, to))

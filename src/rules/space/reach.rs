@@ -1,11 +1,50 @@
 //! What the engine asks of a map.
 
 use super::board::{Board, Leg, keep};
+use super::gait::Gait;
+use super::index::near;
 use super::keys::{Area, Stand};
 use super::range::{Span, area, best_place};
 use super::survey::Survey;
 use super::walk::walk;
 use crate::extend::*;
+
+/// How far an offer of mine can reach in this turn.
+struct Reach {
+    span: Span,
+    /// If I can move for its sake.
+    gait: Option<Gait>,
+    /// No target can be further away.
+    most: u32,
+}
+
+impl Reach {
+    /// `None` if it needs no range.
+    fn of(board: &Board, offer: &Offer, may_move: bool, fight: &mut Fight) -> Option<Self> {
+        let span = Span::of(board, offer, fight)?;
+        let budget = if may_move { board.budget(fight) } else { 0 };
+        let gait = (budget > 0).then(|| Gait::new(board, budget, fight));
+        let most = span.most().saturating_add(gait.as_ref().map_or(0, Gait::steps));
+        Some(Self { span, gait, most })
+    }
+
+    fn keep(self, board: &Board, seats: &mut Seats, fight: &mut Fight) {
+        let Self { span, gait, most } = self;
+        let (here, mut survey) = (board.place(fight.me(), fight), None);
+        seats.retain(|&mut seat| {
+            let there = board.place(seat, fight);
+            if seat == fight.me() || span.reaches(board, here, there) {
+                return true;
+            }
+            let gait = gait.as_ref().filter(|_| board.layout.distance(here, there) <= most);
+            gait.is_some_and(|gait| {
+                let survey =
+                    survey.get_or_insert_with(|| Survey::begin(board, gait.clone(), fight));
+                survey.find(|place| span.reaches(board, place, there)).is_some()
+            })
+        });
+    }
+}
 
 impl Space for Board {
     fn distance(&self, fight: &Fight, one: Seat, other: Seat) -> f64 {
@@ -13,18 +52,22 @@ impl Space for Board {
     }
 
     fn keep_in_reach(&self, fight: &mut Fight, offer: &Offer, may_move: bool, seats: &mut Seats) {
-        let Some(span) = Span::of(self, offer, fight) else { return };
-        let (me, budget) = (fight.me(), if may_move { self.budget(fight) } else { 0 });
-        let (here, mut survey) = (self.place(me, fight), None);
-        seats.retain(|&mut seat| {
-            let there = self.place(seat, fight);
-            seat == me
-                || span.reaches(self, here, there)
-                || budget > 0 && {
-                    let survey = survey.get_or_insert_with(|| Survey::new(self, budget, fight));
-                    survey.places.iter().any(|&place| span.reaches(self, place, there))
-                }
-        });
+        if let Some(reach) = Reach::of(self, offer, may_move, fight) {
+            reach.keep(self, seats, fight);
+        }
+    }
+
+    fn enemies_in_reach(&self, fight: &mut Fight, offer: &Offer, may_move: bool) -> Seats {
+        let Some(reach) = Reach::of(self, offer, may_move, fight) else {
+            return fight.enemies().collect();
+        };
+        let mut seats = Seats::new();
+        match near(self, self.place(fight.me(), fight), reach.most, fight) {
+            Some(near) => seats.extend(near.into_iter().filter(|&seat| fight.is_enemy(seat))),
+            None => fight.enemies().for_each(|enemy| seats.push(enemy)),
+        }
+        reach.keep(self, &mut seats, fight);
+        seats
     }
 
     fn approach(&self, fight: &mut Fight, offer: &Offer, target: Option<Seat>, may_move: bool) {
@@ -37,19 +80,25 @@ impl Space for Board {
         let target = target.filter(|&target| target != me);
         let there = target.map(|target| self.place(target, fight));
         let goal = there.zip(Span::of(self, offer, fight));
-        let will_do =
-            |&place: &_| goal.is_none_or(|(there, span)| span.reaches(self, place, there));
-        if fight.key::<Stand>(me).is_some() || !will_do(&self.place(me, fight)) {
+        let will_do = |place| goal.is_none_or(|(there, span)| span.reaches(self, place, there));
+        let (survey, place) = if fight.key::<Stand>(me).is_some() {
             let survey = Survey::new(self, budget, fight);
             match target {
                 Some(target) => fight.face(target),
                 None => fight.face_nobody(),
             }
-            if let Some(place) =
-                best_place(self, survey.places.iter().copied().filter(will_do), fight)
-            {
-                walk(self, survey.path(place), fight);
-            }
+            let places = survey.places.iter().copied().filter(|&place| will_do(place));
+            let place = best_place(self, places, fight);
+            (survey, place)
+        } else if will_do(self.place(me, fight)) {
+            return;
+        } else {
+            let mut survey = Survey::begin(self, Gait::new(self, budget, fight), fight);
+            let place = survey.find(will_do);
+            (survey, place)
+        };
+        if let Some(place) = place {
+            walk(self, survey.path(place), fight);
         }
     }
 
@@ -78,12 +127,11 @@ impl Space for Board {
         self.options.get(place as usize).cloned().unwrap_or_default()
     }
 
-    fn picture(&self, fight: &Fight) -> Picture {
-        let figure = |seat| Figure {
-            name: fight.who(seat).name().clone(),
-            place: self.place(seat, fight).into(),
-            standing: fight.is_standing(seat),
-        };
-        Picture { figures: fight.fighters().map(figure).collect(), ..self.layout.picture() }
+    fn ground(&self) -> &Ground {
+        &self.drawn
+    }
+
+    fn place_of(&self, fight: &Fight, seat: Seat) -> Option<u32> {
+        self.placed(seat, fight).map(u32::from)
     }
 }

@@ -1,15 +1,14 @@
-//! The cheapest ways across a map, for the fighter whose rule this is.
-
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+//! The cheapest ways to all that the fighter whose rule this is can get to.
 
 use smallvec::{SmallVec, smallvec};
 
-use super::board::{Board, hundredths};
+use super::board::Board;
+use super::frontier::{Frontier, UNREACHED};
+use super::gait::Gait;
 use super::grid::Place;
+use super::index::{others_near, with_trails};
+use super::trail::Trails;
 use crate::extend::*;
-
-const UNREACHED: u32 = u32::MAX;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Holder {
@@ -28,109 +27,104 @@ struct Spot {
 /// A way to go: each place after the first, and what it costs to step there.
 pub(super) type Path = SmallVec<[(Place, u32); 4]>;
 
+pub(super) type Places = SmallVec<[Place; 32]>;
+
 pub(super) struct Survey<'b> {
     board: &'b Board,
+    gait: Gait,
     here: Place,
+    /// For only the stretch of places that my steps could come to, which begins at `first`.
     spots: SmallVec<[Spot; 64]>,
-    /// By terrain.
-    tolls: SmallVec<[u32; 4]>,
-    /// Those where I could stop: the cheapest first, and then in reading order.
-    pub places: SmallVec<[Place; 32]>,
+    first: usize,
+    open: Frontier,
+    /// Those found so far where I could stop: the cheapest first, and then in reading order.
+    pub places: Places,
 }
 
 impl<'b> Survey<'b> {
     /// Finds all that I can get to for so much.
     pub fn new(board: &'b Board, budget: u32, fight: &mut Fight) -> Self {
-        let (me, blank) = (fight.me(), Spot { cost: UNREACHED, from: 0, holder: Holder::Nobody });
-        let mut survey = Self {
-            board,
-            here: board.place(me, fight),
-            spots: smallvec![blank; board.ground.len()],
-            tolls: board
-                .terrains
-                .iter()
-                .map(|terrain| hundredths(fight.eval(terrain.cost)))
-                .collect(),
-            places: SmallVec::new(),
-        };
-        for seat in fight.standing().filter(|&seat| seat != me && board.layout.is_grid()) {
-            let holder = if fight.is_enemy(seat) { Holder::Enemy } else { Holder::Ally };
-            survey.spots[usize::from(board.place(seat, fight))].holder = holder;
-        }
-        survey.explore(budget);
+        let mut survey = Self::begin(board, Gait::new(board, budget, fight), fight);
+        while survey.explore().is_some() {}
         survey
     }
 
-    fn spot(&self, place: Place) -> Spot {
-        self.spots[usize::from(place)]
+    /// One that goes no further than it must to [`find`](Self::find) what it is asked for.
+    pub fn begin(board: &'b Board, gait: Gait, fight: &mut Fight) -> Self {
+        let (here, steps) = (board.place(fight.me(), fight), gait.steps());
+        let stretch = board.layout.stretch(here, steps);
+        let blank = Spot { cost: UNREACHED, from: 0, holder: Holder::Nobody };
+        let (spots, first) = (smallvec![blank; stretch.len()], stretch.start);
+        let (open, places) = (Frontier::new(), Places::new());
+        let mut survey = Self { board, gait, here, spots, first, open, places };
+        if board.layout.is_grid() {
+            others_near(board, (here, steps), fight, |seat, fight| {
+                let at = usize::from(board.place(seat, fight)).wrapping_sub(first);
+                if let Some(spot) = survey.spots.get_mut(at) {
+                    spot.holder = if fight.is_enemy(seat) { Holder::Enemy } else { Holder::Ally };
+                }
+            });
+        }
+        survey.spots[usize::from(here) - first] = Spot { cost: 0, ..blank };
+        survey.open.push(0, here);
+        survey
     }
 
-    fn toll(&self, place: Place) -> u32 {
-        self.board.ground[usize::from(place)]
-            .map_or(100, |terrain| self.tolls[usize::from(terrain)])
-    }
-
-    fn explore(&mut self, budget: u32) {
-        let mut open = BinaryHeap::with_capacity(32);
-        open.push(Reverse((0, self.here)));
-        self.spots[usize::from(self.here)].cost = 0;
-        while let Some(Reverse((cost, place))) = open.pop() {
-            if cost > self.spot(place).cost {
+    /// Goes on to the next place where I could stop.
+    fn explore(&mut self) -> Option<Place> {
+        let Self { board, gait, spots, first, open, places, .. } = self;
+        let spots = &mut spots[..];
+        loop {
+            let (cost, place) = open.pop()?;
+            let Spot { cost: least, holder, .. } = spots[usize::from(place) - *first];
+            if cost > least {
                 continue;
             }
-            if self.spot(place).holder == Holder::Nobody || place == self.here {
-                self.places.push(place);
-            }
-            for &next in &self.board.neighbours[usize::from(place)] {
-                let (cost, spot) =
-                    (cost.saturating_add(self.toll(next)), &mut self.spots[usize::from(next)]);
-                if cost <= budget && cost < spot.cost && spot.holder != Holder::Enemy {
+            // With nothing left to spend, not even a free step is taken, or a turn could go on for ever.
+            let can_step = gait.budget > 0 && cost + gait.least <= gait.budget;
+            for &next in if can_step { &board.neighbours[usize::from(place)][..] } else { &[] } {
+                let cost = cost + gait.tolls.at(next, board);
+                let spot = &mut spots[usize::from(next) - *first];
+                if cost <= gait.budget && cost < spot.cost && spot.holder != Holder::Enemy {
                     (spot.cost, spot.from) = (cost, place);
-                    open.push(Reverse((cost, next)));
+                    open.push(cost, next);
                 }
             }
+            if holder == Holder::Nobody {
+                places.push(place);
+                return Some(place);
+            }
         }
+    }
+
+    /// The first of its places that will do.
+    pub fn find(&mut self, will_do: impl Fn(Place) -> bool) -> Option<Place> {
+        let known = self.places.iter().copied().find(|&place| will_do(place));
+        known.or_else(|| std::iter::from_fn(|| self.explore()).find(|&place| will_do(place)))
     }
 
     /// The way to one of its places.
     pub fn path(&self, to: Place) -> Path {
-        let back = std::iter::successors(Some(to), |&place| Some(self.spot(place).from));
-        let mut path: Path =
-            back.take_while(|&it| it != self.here).map(|it| (it, self.toll(it))).collect();
+        let (mut path, mut place) = (Path::new(), to);
+        while place != self.here {
+            path.push((place, self.gait.tolls.at(place, self.board)));
+            place = self.spots[usize::from(place) - self.first].from;
+        }
         path.reverse();
         path
     }
 
     /// Those of its places from which the way to an enemy is cheapest. None, if there is no way.
-    pub fn nearest_to_enemies(&self, fight: &Fight) -> SmallVec<[Place; 32]> {
-        let mut left: SmallVec<[u32; 64]> = smallvec![UNREACHED; self.spots.len()];
-        let starts = fight.enemies().map(|enemy| self.board.place(enemy, fight));
-        let mut open: BinaryHeap<_> = starts.map(|place| Reverse((0, place))).collect();
-        open.iter().for_each(|start| left[usize::from(start.0.1)] = 0);
-        let mut least = UNREACHED;
-        while let Some(Reverse((cost, place))) = open.pop().filter(|next| next.0.0 <= least) {
-            let spot = self.spot(place);
-            if cost > left[usize::from(place)] {
-                continue;
-            } else if spot.cost != UNREACHED
-                && (spot.holder == Holder::Nobody || place == self.here)
-            {
-                least = cost;
-            }
-            // Nobody enters an enemy's tile, so its terrain is not paid for.
-            let cost = cost.saturating_add(if spot.holder == Holder::Enemy {
-                100
-            } else {
-                self.toll(place)
-            });
-            for &next in &self.board.neighbours[usize::from(place)] {
-                if cost < left[usize::from(next)] {
-                    left[usize::from(next)] = cost;
-                    open.push(Reverse((cost, next)));
-                }
-            }
-        }
-        let is_nearest = |place: &Place| least != UNREACHED && left[usize::from(*place)] == least;
-        self.places.iter().copied().filter(is_nearest).collect()
+    pub fn nearest_to_enemies(&self, fight: &mut Fight) -> Places {
+        let can_stop = |place: Place| {
+            let spot = self.spots.get(usize::from(place).wrapping_sub(self.first));
+            spot.is_some_and(|spot| spot.cost != UNREACHED && spot.holder == Holder::Nobody)
+        };
+        with_trails((self.board, &self.gait.tolls), can_stop, fight, |trails: &Trails| {
+            let places = self.places.iter().copied();
+            let least = places.clone().map(|place| trails.left(place)).min();
+            let least = least.filter(|&least| least != UNREACHED);
+            places.filter(|&place| Some(trails.left(place)) == least).collect()
+        })
     }
 }

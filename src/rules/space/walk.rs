@@ -2,6 +2,7 @@
 
 use super::board::Board;
 use super::grid::Place;
+use super::index::is_taken;
 use super::placing::step_aside;
 use super::survey::Path;
 use crate::extend::*;
@@ -59,10 +60,9 @@ impl Walk {
     }
 
     /// The next step, unless an answer has put an end to the walk.
-    fn next(&self, board: &Board, fight: &Fight) -> Option<(Place, u32)> {
+    fn next(&self, board: &Board, fight: &mut Fight) -> Option<(Place, u32)> {
         let (me, &(next, cost)) = (fight.me(), self.path.first()?);
-        let is_blocked =
-            board.layout.is_grid() && fight.enemies().any(|it| board.place(it, fight) == next);
+        let is_blocked = is_taken(board, next, fight, |fight, seat| fight.is_enemy(seat));
         let can_go_on = fight.can_act(me) && !fight.is(me, Flag::Stunned) && !fight.is_decided();
         (can_go_on && !is_blocked && board.place(me, fight) == self.from).then_some((next, cost))
     }

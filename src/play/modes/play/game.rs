@@ -9,7 +9,7 @@ use crate::base::error::{Diagnostic, Error, Result};
 use crate::base::text::{Name, same_choice};
 use crate::engine::{Policy, Seat};
 use crate::formula::Stat;
-use crate::narration::LoggedEvent;
+use crate::narration::{LoggedEvent, Picture};
 use crate::play::modes::narrate::keep;
 use crate::play::modes::{Audience, Luck, Runner, Transcript};
 use crate::scenario::{Actor, Mode, Scenario};
@@ -142,6 +142,11 @@ impl Game<'_> {
         lineup.into_iter().map(contestant).collect()
     }
 
+    /// The map with the fighters on it, if the fight has one.
+    pub fn picture(&mut self) -> Option<Picture> {
+        self.runner.arena.fight().picture()
+    }
+
     /// The player's team, which is also the name of the outcome in which it wins.
     pub fn side(&self) -> &Name {
         self.runner.scenario.cast[self.leader.index()].side()
@@ -173,7 +178,8 @@ impl Game<'_> {
                 }
                 None => one.action.clone(),
             };
-            Choice { action: one.action.clone(), target: one.target.map(Seat::index), text }
+            let target = one.target.map(Seat::index);
+            Choice { action: one.action.clone(), target, place: one.place, text }
         });
         let name = bout.record.names[chooser.index()].clone();
         Some(Prompt { seat: chooser.index(), name, options: options.collect() })

@@ -2,9 +2,11 @@
 
 use foldhash::HashMap;
 
+use super::places::{self, Tiles};
 use super::{Console, Contestant, Game, Hints, Prompt};
 use crate::base::error::Result;
 use crate::base::text::{Name, fold, same_choice};
+use crate::narration::Picture;
 
 impl Game<'_> {
     /// Plays on at a prompt, until the run ends, the player quits or the input ends.
@@ -27,31 +29,46 @@ impl Game<'_> {
         let (mut told, mut chosen, mut board) = (0, Ok(()), Board::default());
         loop {
             // What led up to a fault is told before the fault is.
-            self.events()[told..].iter().try_for_each(|event| console.tell(event))?;
+            let mut events = self.events()[told..].iter().filter(|event| {
+                // The map is about to be drawn as it now is.
+                self.prompt().is_none() || event.get::<Picture>().is_none()
+            });
+            events.try_for_each(|event| console.tell(event))?;
             told = self.events().len();
             chosen?;
             let Some(prompt) = self.prompt().cloned() else { return Ok(()) };
+            let mut tiles = Tiles::default();
+            if let Some(picture) = self.picture() {
+                tiles = Tiles::of(&prompt, &picture);
+                console.say(format_args!("\n{}", tiles.drawn(&prompt, &picture)))?;
+            }
             board.show(&self.fighters(), console)?;
             // Hints may take a while, and the player can read meanwhile.
             console.output.flush()?;
             let hints = console.hints.then(|| self.hints()).transpose()?;
-            show_menu(&prompt, hints.as_ref(), console)?;
+            show_menu(&prompt, &tiles, hints.as_ref(), console)?;
             let Some(option) = ask(&prompt, console)? else { return Ok(()) };
             chosen = self.choose(option);
         }
     }
 }
 
-fn show_menu(prompt: &Prompt, hints: Option<&Hints>, console: &mut Console) -> Result<()> {
+fn show_menu(
+    prompt: &Prompt,
+    tiles: &Tiles,
+    hints: Option<&Hints>,
+    console: &mut Console,
+) -> Result<()> {
     let caption = hints.map(|hints| match (hints.is_exact, hints.is_goal) {
         (true, true) => " (the mean of your goal)",
         (true, false) => " (your chance to win)",
         (false, _) => " (rough ratings, from simple play after each)",
     });
     console.say(format_args!("{} can{}:", prompt.name, caption.unwrap_or_default()))?;
-    let digits = prompt.options.len().to_string().len();
+    let listed = tiles.listed(prompt, hints);
+    let digits = listed.iter().max().map_or(0, |last| (last + 1).to_string().len());
     let width = widest(prompt.options.iter().map(|option| &option.text));
-    for (at, option) in prompt.options.iter().enumerate() {
+    for (at, option) in listed.into_iter().map(|at| (at, &prompt.options[at])) {
         let line = match hints.map(|hints| (hints, hints.chances[at])) {
             None => option.to_string(),
             Some((Hints { is_goal: true, .. }, mean)) => format!("{option:<width$}  {mean:>7.2}"),
@@ -62,7 +79,7 @@ fn show_menu(prompt: &Prompt, hints: Option<&Hints>, console: &mut Console) -> R
         };
         console.say(format_args!("  {:>digits$}. {line}", at + 1))?;
     }
-    Ok(())
+    tiles.line().map_or(Ok(()), |line| console.say(format_args!("  {line}")))
 }
 
 /// How many characters a column of names is padded to.
@@ -112,7 +129,10 @@ fn ask(prompt: &Prompt, console: &mut Console) -> Result<Option<usize>> {
     let count = prompt.options.len();
     let numbers = if count == 1 { "1".into() } else { format!("1-{count}") };
     while let Some(answer) = console.ask(format_args!("Choice ({numbers}, q): "))? {
-        let is_named = |at: &usize| same_choice(prompt.options[*at].action.as_str(), &answer);
+        let is_named = |at: &usize| {
+            let option = &prompt.options[*at];
+            same_choice(option.action.as_str(), &answer) || places::is_named(option, &answer)
+        };
         let named: Vec<_> = (0..count).filter(is_named).collect();
         match (answer.parse::<usize>(), &named[..]) {
             (Ok(number), _) if (1..=count).contains(&number) => return Ok(Some(number - 1)),

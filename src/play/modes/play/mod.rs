@@ -5,6 +5,7 @@ mod brew;
 mod environment;
 mod game;
 mod menu;
+mod places;
 mod survival;
 mod view;
 

@@ -30,6 +30,9 @@ pub struct Choice {
     pub action: Name,
     /// The seat of its target, where that is the player's to choose.
     pub target: Option<usize>,
+    /// Where it moves to, as the game's [`picture`](crate::Game::picture) numbers places.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub place: Option<u32>,
     /// The action in words, with its target unless it can only be the fighter itself.
     pub text: Name,
 }
