@@ -91,7 +91,7 @@ fn battle_on_a_map(seed: u64) -> String {
     };
     let characters: String = ('A'..='F').enumerate().map(character).collect();
     format!(
-        "mode = 'battle'\nturn_order = '{}'\nround_limit = 12\nstats.flies = 0
+        "mode = 'battle'\nturn_order = '{}'\nround_limit = 12\nteam_limit = 20\nstats.flies = 0
         map = {{ grid = \"{}\", neighbours = {} }}
         terrain.forest = {{ symbol = 'f', cost = 'if(flies, 1, 2)' }}
         terrain.road = {{ symbol = 'r', cost = {} }}
