@@ -5,9 +5,10 @@ use std::panic::AssertUnwindSafe;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use foldhash::HashSet;
+use indexmap::IndexMap;
 
 use crate::base::source::{CellName, Span};
-use crate::base::text::{Name, Plain, steers_terminal, suggest};
+use crate::base::text::{Name, Plain, grouped, steers_terminal, suggest};
 
 /// A result whose error is an [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -325,10 +326,45 @@ impl Problems {
             return Ok(());
         }
         self.told.clear();
-        Err(Error(std::mem::take(&mut self.errors)))
+        let is_cut_short = self.is_full();
+        Err(Error(by_column(std::mem::take(&mut self.errors), is_cut_short)))
     }
 
     pub fn warnings(&self) -> &[Diagnostic] {
         &self.warnings
     }
+}
+
+/// Tells only the first of many cells of a column that fail for one reason, and how many they are.
+fn by_column(errors: Vec<Diagnostic>, is_cut_short: bool) -> Vec<Diagnostic> {
+    const MANY: usize = 5;
+    let mut alike = IndexMap::<_, Vec<(u32, usize)>>::new();
+    for (at, error) in errors.iter().enumerate() {
+        if let Some((span, cell)) = error.span().zip(error.cell()) {
+            // Messages differ in the names and numbers that they quote.
+            let words = error.message().split('`').step_by(2).flat_map(str::chars);
+            let reason: String = words.filter(|c| !c.is_ascii_digit()).collect();
+            alike.entry((span.identity().0, cell.column, reason)).or_default().push((cell.row, at));
+        }
+    }
+    let mut errors: Vec<_> = errors.into_iter().map(Some).collect();
+    for ((_, column, _), mut cells) in alike {
+        cells.sort_unstable();
+        let mut rows: Vec<String> = cells.iter().map(|(row, _)| row.to_string()).collect();
+        rows.dedup();
+        let Some(first) = errors[cells[0].1].take_if(|_| rows.len() >= MANY) else { continue };
+        let least = if is_cut_short { "at least " } else { "" };
+        let count = grouped(rows.len() as u64);
+        if rows.len() > 2 * MANY {
+            rows.splice(2 * MANY.., ["…".into()]);
+        }
+        let count = format!(
+            "{least}{count} cells of this column fail in this way, in rows {}",
+            rows.join(", ")
+        );
+        let remedy = first.span().and_then(|span| span.source.remedy(column)).map(String::from);
+        cells.iter().for_each(|&(_, at)| errors[at] = None);
+        errors[cells[0].1] = Some([count].into_iter().chain(remedy).fold(first, Diagnostic::note));
+    }
+    errors.into_iter().flatten().collect()
 }

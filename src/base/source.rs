@@ -16,6 +16,8 @@ pub(crate) struct Source {
     lines: OnceLock<Vec<u32>>,
     /// If it is a table: where the cells that have been read start and end, and their names.
     cells: Mutex<BTreeMap<u32, (u32, CellName)>>,
+    /// And for each column, what to do if many of its cells fail.
+    remedies: OnceLock<Vec<Option<String>>>,
 }
 
 /// Which cell of a table. It prints as a spreadsheet has it: `cell C7`.
@@ -47,8 +49,16 @@ impl Source {
     }
 
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Arc<Self> {
-        let (lines, cells) = Default::default();
-        Arc::new(Self { name: name.into(), text: text.into(), lines, cells })
+        let (lines, cells, remedies) = Default::default();
+        Arc::new(Self { name: name.into(), text: text.into(), lines, cells, remedies })
+    }
+
+    pub fn offer_remedies(&self, by_column: Vec<Option<String>>) {
+        _ = self.remedies.set(by_column);
+    }
+
+    pub fn remedy(&self, column: usize) -> Option<&str> {
+        self.remedies.get()?.get(column)?.as_deref()
     }
 
     /// The number, from 1, of the line that has the byte `at`, and where that line starts.

@@ -1,14 +1,14 @@
-//! Class keys as the columns of a table, in rosters and in tables of classes alike.
+//! Keys as the columns of a table, in rosters and in included tables alike.
 
 use std::sync::Arc;
 
 use super::compile::CLASS_KEYS;
 use crate::base::error::{Diagnostic, Result};
 use crate::base::source::Span;
-use crate::base::text::{Name, finite, fold, nearest};
+use crate::base::text::{Name, finite, nearest};
 use crate::compile::Linker;
 use crate::input::document::{Field, Node, Table, Value};
-use crate::input::table::Rows;
+use crate::input::table::{self, Rows};
 
 /// What the cells of a key's column can hold.
 #[derive(Clone, Copy, PartialEq)]
@@ -30,14 +30,19 @@ pub(super) struct KeyColumn {
     pub path: Name,
     pub heading: Span,
     pub holds: Holds,
+    /// The steps of its path that name an entry of a list: their places, and those names as written.
+    pub entries: Vec<(usize, Name)>,
 }
 
 impl KeyColumn {
+    pub fn new(at: usize, path: Name, heading: &Span, holds: Holds) -> Self {
+        Self { at, path, heading: heading.clone(), holds, entries: Vec::new() }
+    }
+
     /// The column, if `path` starts with a class key. A mechanic is asked what it holds by having
     /// it read samples, so that any mechanic's key can be a column.
     pub fn of(linker: &Linker, at: usize, path: &Name, heading: &Span) -> Option<Self> {
-        let mut column =
-            Self { at, path: path.clone(), heading: heading.clone(), holds: Holds::Other };
+        let mut column = Self::new(at, path.clone(), heading, Holds::Other);
         let key = column.key();
         column.holds = match (linker.rules.find(key), key == path.as_str()) {
             (_, true) if key == "health" => Holds::Formula,
@@ -69,8 +74,7 @@ impl KeyColumn {
 
     /// The column of a stat.
     pub fn of_stat(at: usize, name: &Name, heading: &Span) -> Self {
-        let path = format!("stats.{}", name.as_str()).into();
-        Self { at, path, heading: heading.clone(), holds: Holds::Formula }
+        Self::new(at, format!("stats.{}", name.as_str()).into(), heading, Holds::Formula)
     }
 
     /// The class key that it sets, or sets a part of.
@@ -83,7 +87,7 @@ impl KeyColumn {
         self.path.as_str().strip_prefix("stats.")
     }
 
-    fn steps(&self) -> Vec<&str> {
+    pub fn steps(&self) -> Vec<&str> {
         self.path.as_str().splitn(if self.stat().is_some() { 2 } else { 8 }, '.').collect()
     }
 
@@ -92,15 +96,22 @@ impl KeyColumn {
         let field =
             |name: &str, node| Field { name: name.into(), span: self.heading.clone(), node };
         let steps = self.steps();
-        let node = steps[1..].iter().rfold(node, |node, step| {
+        let node = (1..steps.len()).rfold(node, |node, at| {
             let span = node.span.clone();
-            Node::from_table(Table::from_iter([field(step, node)]), &span)
+            match self.entries.iter().find(|entry| entry.0 == at) {
+                Some((_, name)) => node.amending(name),
+                None => Node::from_table(Table::from_iter([field(steps[at], node)]), &span),
+            }
         });
         field(steps[0], node)
     }
 
     /// Adds a value to a row's keys, beside those of other columns.
     pub fn put(&self, keys: &mut Table, node: Node) -> Result<(), Diagnostic> {
+        if !self.entries.is_empty() {
+            keys.merge(&Table::from_iter([self.nest(node)]));
+            return Ok(());
+        }
         let span = node.span.clone();
         join(keys, self.nest(node)).ok_or_else(|| {
             Diagnostic::error(format!("two cells of this row both set `{}`", self.key()))
@@ -133,8 +144,8 @@ impl KeyColumn {
     pub fn number(&self, rows: &Rows) -> Result<Option<f64>, Diagnostic> {
         match self.holds {
             Holds::Formula | Holds::Other => rows.read_number(self.at, self.path.as_str()),
-            Holds::List => rows.check_worked(self.at).map(|()| None),
-            Holds::Text => Ok(None),
+            Holds::Text if self.path == "description" => Ok(None),
+            Holds::List | Holds::Text => rows.check_worked(self.at).map(|()| None),
         }
     }
 
@@ -154,11 +165,10 @@ impl KeyColumn {
     /// The value of a cell that is not empty, unless it is a `number`.
     pub fn value(&self, rows: &Rows, number: Option<f64>) -> Result<Node> {
         let (text, span) = (rows.cell(self.at), rows.span(self.at));
-        let value = match (&*fold(text), self.holds) {
+        let value = match (table::truth(text), self.holds) {
             (_, Holds::Text) => Value::Text(text.into()),
             _ if let Some(number) = number => of_number(number),
-            ("true" | "yes", _) => Value::Bool(true),
-            ("false" | "no", _) => Value::Bool(false),
+            (Some(truth), _) => Value::Bool(truth),
             _ if text.starts_with(['[', '{']) => return Node::loose(&rows.exact_span(self.at)),
             (_, Holds::List) => {
                 let items =
@@ -171,7 +181,7 @@ impl KeyColumn {
                 };
                 Value::List(Arc::new(items.map(item).collect()))
             }
-            _ => finite(text).map_or(Value::Text(text.into()), of_number),
+            _ => finite(text).map_or_else(|| Value::Text(table::formula(text)), of_number),
         };
         Ok(Node { value, span })
     }
@@ -186,12 +196,13 @@ fn of_number(number: f64) -> Value {
     }
 }
 
-/// Puts a field in a table. `None` if that would replace a value.
+/// Puts a field in a table, or its items after those of a list. `None` if that would replace a value.
 fn join(table: &mut Table, field: Field) -> Option<()> {
     match (table.get_mut(field.name.as_str()).map(|old| &mut old.value), &field.node.value) {
         // `yes` stands for a table of defaults.
         (None, _) | (Some(Value::Bool(true)), Value::Table(_)) => table.put(field),
         (Some(Value::Table(_)), Value::Bool(true)) => {}
+        (Some(Value::List(old)), Value::List(new)) => Arc::make_mut(old).extend_from_slice(new),
         (Some(Value::Table(old)), Value::Table(new)) => {
             new.iter().try_for_each(|(_, field)| join(Arc::make_mut(old), field.clone()))?;
         }

@@ -18,6 +18,7 @@ mod listing;
 mod loader;
 mod metrics;
 mod needs;
+mod outline;
 mod overall;
 #[cfg(feature = "bevy")]
 pub(crate) mod plugin;

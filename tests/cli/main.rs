@@ -12,6 +12,7 @@ mod files;
 mod given;
 mod html;
 mod import;
+mod includes;
 mod limits;
 mod maps;
 mod meanings;

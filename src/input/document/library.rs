@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use indexmap::IndexMap;
 
 use super::{Field, Node, Table};
-use crate::base::error::Diagnostic;
+use crate::base::error::{Diagnostic, Problems};
 use crate::base::source::Span;
 use crate::base::text::{Name, fold};
 
@@ -16,6 +16,16 @@ pub(crate) struct Library {
     /// Each name keeps its earlier definitions, since one may extend the one it replaces.
     sections: HashMap<&'static str, IndexMap<String, Vec<Entry>>>,
     resolved: HashMap<Version, Entry>,
+    /// What goes at the end of definitions' lists, by their sections and names.
+    appended: Arc<IndexMap<(&'static str, String), Vec<Appendix>>>,
+}
+
+/// An entry for a list of a definition that may not have been read yet.
+#[derive(Clone, Debug)]
+struct Appendix {
+    definition: Node,
+    key: &'static str,
+    entry: Node,
 }
 
 /// One definition.
@@ -53,6 +63,32 @@ impl Library {
         names.entry(fold(field.name.as_str())).or_default().push(entry);
         self.resolved.clear();
         Ok(())
+    }
+
+    /// Has the list under `key` end in the name `entry`, in whatever comes to be called `definition`.
+    pub fn append(
+        &mut self,
+        section: &'static str,
+        definition: Node,
+        key: &'static str,
+        entry: Node,
+    ) -> Result<(), Diagnostic> {
+        let name = fold(definition.name()?.as_str());
+        let all = Arc::make_mut(&mut self.appended).entry((section, name)).or_default();
+        all.push(Appendix { definition, key, entry });
+        self.resolved.clear();
+        Ok(())
+    }
+
+    /// Reports what was appended to a definition that never came.
+    pub fn check_appended(&self, problems: &mut Problems) {
+        for ((section, _), all) in self.appended.iter() {
+            for appendix in all {
+                if !problems.is_full() {
+                    problems.keep(self.find(section, &appendix.definition));
+                }
+            }
+        }
     }
 
     /// The latest definition of each name in a section, as written, in order of first appearance.
@@ -103,9 +139,20 @@ impl Library {
         self.resolve_at(section, self.find(section, name)?)
     }
 
-    /// A nameless table, with all that it inherits from a section's definitions.
+    /// A nameless table, with all that it inherits from a section's definitions. One that found no
+    /// entry to amend starts from the definition of that name, if there is one.
     pub fn extend(&mut self, section: &'static str, keys: &Table) -> Result<Table, Diagnostic> {
-        Ok(self.inherit(section, keys, &mut Vec::new())?.0)
+        let own = self.inherit(section, keys, &mut Vec::new())?.0;
+        if let Some(name) = keys.amends().map(|name| fold(name.as_str()))
+            && let Some(names) = self.sections.get(section)
+            && let Some(at) =
+                names.get_index_of(&name).or(names.get_index_of(&name.replace('_', " ")))
+        {
+            let mut all = Arc::unwrap_or_clone(self.resolve_at(section, at)?.keys);
+            all.merge(&own);
+            return Ok(all);
+        }
+        Ok(own)
     }
 
     fn latest(&self, section: &'static str, index: usize) -> Version {
@@ -126,6 +173,12 @@ impl Library {
             let (keys, depth) = self.inherit(version.section, &entry.keys, heirs)?;
             (entry.keys, entry.depth) = (Arc::new(keys), depth);
             heirs.pop();
+        }
+        if !self.appended.is_empty() && version == self.latest(version.section, version.index) {
+            let all = self.appended.get(&(version.section, fold(entry.name.as_str())));
+            for run in all.into_iter().flat_map(|all| all.chunk_by(|a, b| a.key == b.key)) {
+                Arc::make_mut(&mut entry.keys).append(run[0].key, run.iter().map(|it| &it.entry));
+            }
         }
         self.resolved.insert(version, entry.clone());
         Ok(entry)

@@ -1,6 +1,7 @@
-//! Numbers as spreadsheets write them.
+//! Numbers and dice as spreadsheets and their users write them.
 
 use crate::base::amount::Amount;
+use crate::base::text::Name;
 
 /// What a cell holds.
 #[derive(Debug, PartialEq)]
@@ -68,6 +69,10 @@ pub(super) fn read(cell: &str, separator: u8) -> Cell {
             other => other,
         };
     }
+    // The roll to reach, as wargames write it.
+    if let Some(least) = cell.strip_suffix('+').and_then(|it| digits(it.trim_end().as_bytes())) {
+        return Cell::Number(least);
+    }
     let inner = cell.strip_prefix('(').and_then(|cell| cell.strip_suffix(')'));
     match inner.map(|inner| read_plain(inner.trim().trim_end_matches('%'), separator)) {
         Some(Cell::Number(number)) if number > 0.0 => BRACKETED,
@@ -116,9 +121,35 @@ pub(super) fn is_slashed(cell: &str) -> bool {
     cell.split_once('/').is_some_and(|(left, right)| is_number(left) && is_number(right))
 }
 
-/// Whether the cell is like `1/4`, as the rank of a weak monster may be.
-pub(crate) fn is_fraction(cell: &str) -> bool {
-    is_groups(cell, &['/'], 2) && !cell.trim_end_matches('0').trim_end().ends_with('/')
+/// The value of a cell like `1/4`, as the rank of a weak monster may be.
+pub(crate) fn fraction(cell: &str) -> Option<f64> {
+    let (above, below) = cell.split_once('/')?;
+    let [above, below] = [above, below].map(|part| digits(part.trim().as_bytes()));
+    Some(above? / below.filter(|&below| below > 0.0)?)
+}
+
+/// What a cell says, if it is yes or no.
+pub(crate) fn truth(cell: &str) -> Option<bool> {
+    let words = [("yes", true), ("true", true), ("no", false), ("false", false)];
+    words.into_iter().find(|word| word.0.eq_ignore_ascii_case(cell)).map(|word| word.1)
+}
+
+/// A cell as a formula has it. Dice may be typed as a book prints them: `2 D6 − 1`, `d4 × 10`.
+pub(crate) fn formula(cell: &str) -> Name {
+    let is_dice = cell.contains(['d', 'D'])
+        && cell.contains(|c: char| c.is_ascii_digit())
+        && cell.chars().all(|c| c.is_ascii_digit() || c.is_whitespace() || "dD+-−–×*".contains(c));
+    if !is_dice {
+        return cell.into();
+    }
+    let mut text = String::new();
+    for word in cell.replace(['−', '–'], "-").replace('×', "*").split_whitespace() {
+        let is_digit = |c: char| c.is_ascii_digit();
+        let goes_on = text.ends_with(is_digit) && word.starts_with(['d', 'D'])
+            || text.ends_with(['d', 'D']) && word.starts_with(is_digit);
+        text.extend([if goes_on || text.is_empty() { "" } else { " " }, word]);
+    }
+    text.into()
 }
 
 /// Whether the cell is `count` whole numbers with one of `marks` between each two.
@@ -143,5 +174,15 @@ mod tests {
         assert_eq!(read("7%", b','), Cell::Number(0.07));
         assert_eq!(read("12,5\u{a0}%", b';'), Cell::Number(0.125));
         assert_eq!(read("NaN", b','), Cell::Other);
+    }
+
+    #[test]
+    fn rolls_and_dice_read_as_they_are_typed() {
+        assert_eq!(read("4+", b','), Cell::Number(4.0));
+        assert_eq!(read("4++", b','), Cell::Other);
+        assert_eq!(formula("2 D 6 − 1"), "2D6 - 1");
+        assert_eq!(formula("1d8 + 2"), "1d8 + 2");
+        assert_eq!(formula("d6 2"), "d6 2");
+        assert_eq!(formula("speed × 2"), "speed × 2");
     }
 }

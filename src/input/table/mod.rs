@@ -13,7 +13,7 @@ mod workbook;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-pub(crate) use self::cells::is_fraction;
+pub(crate) use self::cells::{formula, fraction, truth};
 use self::marks::Marks;
 pub(crate) use self::rows::Rows;
 use self::workbook::{Workbook, is_workbook};

@@ -1,6 +1,5 @@
 //! Gathers built-ins, files and overrides into one merged document.
 
-mod classes;
 mod files;
 mod hold;
 mod index;
@@ -14,13 +13,13 @@ mod quantity;
 mod rewrite;
 mod rules_files;
 mod survey;
+mod tables;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use indexmap::IndexSet;
 
-use self::classes::{Include, KeyedColumn, LooseColumn};
 use self::files::Files;
 pub use self::index::{Index, IndexEntry};
 pub(crate) use self::merged::Match;
@@ -29,6 +28,7 @@ pub(super) use self::paths::entry;
 pub(crate) use self::paths::path_keys;
 pub(crate) use self::points::Points;
 pub(crate) use self::quantity::{Quantity, percentage};
+use self::tables::{Include, KeyedColumn, LooseColumn};
 
 use super::builtin;
 use super::keys::{self, KEYS};
@@ -70,7 +70,7 @@ pub struct Loader {
     pub(super) origin: Option<Span>,
     /// Stats that an override brought into being. One that no rule reads is a mistyped path.
     new_stats: Vec<Field>,
-    /// The columns of tables of classes that may be stats.
+    /// The columns of included tables that may be stats.
     loose_columns: Vec<Arc<LooseColumn>>,
     /// And those that are headed like a key.
     keyed_columns: Vec<Arc<KeyedColumn>>,
@@ -244,7 +244,7 @@ impl Loader {
         self.paths.insert(path.into());
         self.reading.push(self.files.identity(path));
         if self.files.is_table(path) {
-            self.merge_table(path, &Default::default())?;
+            self.merge_table(path, &Default::default(), take)?;
         } else {
             let source = self.files.open(path, Source::LIMIT)?;
             self.merge(&source, path.parent().unwrap_or(path), take)?;
@@ -330,12 +330,12 @@ impl Loader {
         } else if include.options.is_some() && Self::is_toml(path) {
             refuse(
                 format!("`{}` is no table", path.display()),
-                "write only its name: `sheet`, `extends` and `columns` are for CSV and workbooks",
+                "write only its name: the other keys are for CSV, JSON and workbooks",
             )
         } else if let Some(options) = &include.options {
             // It may be read again, for another sheet.
             self.read.push((identity, take));
-            self.merge_table(path, options)
+            self.merge_table(path, options, take)
         } else if self.read.contains(&(identity, take)) {
             Ok(())
         } else {
@@ -401,6 +401,7 @@ impl Loader {
         self.without_notes(stats, |mut library| {
             let mut problems = self.problems.clone();
             self.define_maps(&mut library, &mut problems);
+            library.check_appended(&mut problems);
             let mut linker = Linker::new(self.rules_in_use(), library, problems);
             if linker.has_cards() {
                 linker.extra_cards = self.added_cards();

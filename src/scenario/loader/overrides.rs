@@ -146,9 +146,17 @@ impl Loader {
             }
         };
         let inherited = self.library.resolve_at(section, index)?.keys;
-        self.library
-            .edit(section, index)
-            .map_or(Ok(false), |own| place(own, Some(&inherited), keys, value))
+        let Some(own) = self.library.edit(section, index) else { return Ok(false) };
+        // A list can have entries that are not written in it, and then starts again as a copy.
+        if let [key, name, ..] = keys
+            && let key = key.name()?.as_str()
+            && let Some(Value::List(written)) = own.get(key).map(|list| &list.value)
+            && let Some(whole) = inherited.field(key)
+            && entry(written, name, "entry").is_err()
+        {
+            own.put(whole.clone());
+        }
+        place(own, Some(&inherited), keys, value)
     }
 
     fn set_in_character(&mut self, steps: &[Node], value: Node) -> Result<bool> {

@@ -28,14 +28,16 @@ fn find_added(table: &Table, cards: &mut Vec<Field>) {
 }
 
 impl Loader {
-    /// The rules, without the mechanics that need a key which no file has.
     pub(super) fn rules_in_use(&self) -> Rules {
-        self.rules.clone().where_only(|key| {
-            self.keys_to_come.contains(&key)
-                || has_key(&self.top, key)
-                || self.library.entries(key).next().is_some()
-                || self.library.entries("class").any(|class| class.keys.enabled(key).is_some())
-        })
+        self.rules.clone().where_only(|key| self.is_written(key))
+    }
+
+    /// Whether any file has a key that some mechanics need.
+    pub(super) fn is_written(&self, key: &str) -> bool {
+        self.keys_to_come.contains(&key)
+            || has_key(&self.top, key)
+            || self.library.entries(key).next().is_some()
+            || self.library.entries("class").any(|class| class.keys.enabled(key).is_some())
     }
 
     /// The cards that any action can add to a deck.

@@ -177,17 +177,29 @@ fn top_keys(generator: &mut SchemaGenerator) -> Keys {
         ("metric", "The metric whose mean is tested.", text()),
         ("between", "The least and the most that pass.", pair(json!({ "type": "number" }))),
     ]));
-    let classes = table(keys([
-        ("file", "A CSV file or a workbook, with a class in each row.", text()),
+    let rows = table(keys([
+        ("file", "A CSV file, a workbook or a JSON file.", text()),
         ("sheet", "Which sheet. The default is the first with a `name` column.", text()),
-        ("extends", "What each of its classes extends.", list(text())),
+        (
+            "as",
+            "What each row is (a class).",
+            json!({ "enum": ["class", "action", "item", "status", "character"] }),
+        ),
+        ("extends", "What each row extends.", list(text())),
+        ("name", "The columns that make up a row's name.", list(text())),
         (
             "columns",
-            "For a heading, the key or stat that it stands for, or `false` to ignore it.",
-            named(json!({ "anyOf": [text(), off()] })),
+            "For a heading, the paths that it stands for, `true` for its own, or `false` for none.",
+            named(json!({ "anyOf": [list(text()), { "type": ["boolean", "object"] }] })),
         ),
+        (
+            "only",
+            "Whether columns that are not mapped are left alone.",
+            json!({ "type": "boolean" }),
+        ),
+        ("where", "A condition on a row's cells, as in \"side == 'red' and cost < 100\".", text()),
     ]));
-    let included = json!({ "anyOf": [text(), classes] });
+    let included = json!({ "anyOf": [text(), rows] });
     let mut metric = table(keys([
         ("formula", "What it comes to as a run ends.", formula()),
         ("given", "A condition. Its mean is over only the runs in which that holds.", formula()),
@@ -205,11 +217,7 @@ fn top_keys(generator: &mut SchemaGenerator) -> Keys {
     .map(Schema::to_value);
     keys([
         ("version", "The version of the file format.", json!({ "const": 1 })),
-        (
-            "include",
-            "Files to read first, relative to this one: TOML, or tables of classes.",
-            list(included),
-        ),
+        ("include", "Files to read first, relative to this one: TOML, or tables.", list(included)),
         ("mode", "Which game it is.", mode),
         ("title", "Its name in reports. The default is the file's.", text()),
         ("stats", "Everyone's default stats.", named(formula())),

@@ -1,4 +1,4 @@
-//! The columns of a table of classes that are no class key: stats, or else notes.
+//! The columns of an included table that are no key: stats, or else notes.
 //!
 //! Which they are depends on rules that may not have been read yet. So each is loaded as a stat,
 //! and is judged when the rules are compiled: it stays if it has only numbers, or if a rule reads it.
@@ -7,26 +7,32 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
+use super::include::RowKind;
 use super::read_cell;
 use crate::base::error::Diagnostic;
 use crate::base::source::Span;
 use crate::base::text::{Name, fold};
 use crate::compile::Linker;
-use crate::input::document::{Library, Table};
-use crate::input::table::{Rows, is_fraction};
+use crate::input::document::{Field, Key, Library, Table};
+use crate::input::table::{Rows, fraction};
 use crate::scenario::columns::{self, KeyColumn, is_read};
 use crate::scenario::listing::Listing;
 use crate::scenario::{Loader, compile};
 
 pub(in crate::scenario) struct LooseColumn {
     column: KeyColumn,
-    /// The headings of its table.
+    name: Name,
+    kind: RowKind,
+    /// What the columns of its table stand for.
     headings: Arc<[Name]>,
     /// The first cell that is no plain number, and whether any is one.
     text: Option<Span>,
     has_numbers: bool,
     /// Whether a stat can have its name.
     is_free: bool,
+    /// Whether it has another use, so that nobody need be told that it is no stat.
+    is_quiet: bool,
+
     /// What is wrong with it as a stat, which matters only if a rule reads it.
     problems: Vec<Diagnostic>,
 }
@@ -40,18 +46,19 @@ impl std::fmt::Debug for LooseColumn {
 impl LooseColumn {
     pub(super) fn new(
         linker: &mut Linker,
-        at: usize,
-        heading: &Span,
+        column: KeyColumn,
+        kind: RowKind,
         headings: &Arc<[Name]>,
         fault: Option<Diagnostic>,
     ) -> Self {
-        let (column, headings) =
-            (KeyColumn::of_stat(at, &headings[at], heading), Arc::clone(headings));
-        let name = headings[at].as_str();
-        let is_free = !name.contains('.') && linker.declare(name, heading).is_ok();
+        let name = column.stat().unwrap_or_default();
+        let is_free = !name.contains('.') && linker.declare(name, &column.heading).is_ok();
         Self {
+            name: name.into(),
             column,
-            headings,
+            kind,
+            headings: Arc::clone(headings),
+            is_quiet: false,
             text: None,
             has_numbers: false,
             is_free,
@@ -59,13 +66,17 @@ impl LooseColumn {
         }
     }
 
+    pub(super) fn quiet_if(self, is_quiet: bool) -> Self {
+        Self { is_quiet, ..self }
+    }
+
     fn name(&self) -> &Name {
-        &self.headings[self.column.at]
+        &self.name
     }
 
     pub(super) fn read(&mut self, rows: &Rows, keys: &mut Table) {
         let at = self.column.at;
-        if rows.has_number(at) || is_fraction(rows.cell(at)) {
+        if rows.has_number(at) || fraction(rows.cell(at)).is_some() {
             self.has_numbers = true;
         } else if self.text.is_none() && !rows.cell(at).is_empty() {
             self.text = Some(rows.span(at));
@@ -80,12 +91,33 @@ impl LooseColumn {
         self.is_free && self.text.is_none() && self.problems.is_empty()
     }
 
+    /// Takes it out of some characters unless it is plain. They are no definitions, which are
+    /// compiled with it and without, so the user has to say that it has formulas.
+    pub(super) fn keep_only_numbers(&mut self, characters: &mut [Field]) {
+        if self.is_plain() {
+            return;
+        }
+        let rows = characters.iter_mut().filter_map(|character| character.node.table_mut());
+        rows.for_each(|keys| _ = self.column.take(keys));
+        if let Some(cell) = &self.text {
+            let (name, heading) = (&self.name, Key(self.column.heading.text().trim_matches('"')));
+            let problem = format!("a rule reads the column `{name}`, and this is no number");
+            let hint = format!("for formulas, map it: `{heading} = \"stats.{name}\"`");
+            self.problems.push(Diagnostic::error(problem).at(cell).hint(hint));
+        }
+    }
+
     /// A warning, if nothing reads it and that may come as a surprise.
     fn review(&self, linker: &Linker) -> Option<Diagnostic> {
         let (name, heading) = (self.name(), &self.column.heading);
         let meant = columns::meant(linker, name, &self.headings);
         match &self.text {
-            _ if self.is_free && is_read(linker, name.as_str()) => None,
+            _ if self.is_quiet || self.is_free && is_read(linker, name.as_str()) => None,
+            _ if self.kind == RowKind::Class && linker.rules.find(name.as_str()).is_some() => {
+                let hint =
+                    "it was read before what makes it a key: include the table from that file";
+                Some(columns::ignored(heading, Some(hint.into())))
+            }
             _ if self.is_plain() => meant.map(|meant| {
                 let message = format!("no rule reads the column `{}`", heading.text());
                 Diagnostic::warning(message).at(heading).hint(meant)
@@ -113,12 +145,13 @@ impl Loader {
     ) -> Linker {
         let mut notes: Vec<_> = self.loose_columns.iter().filter(|it| !it.is_plain()).collect();
         let mut keyed: Vec<_> = self.keyed_columns.iter().collect();
-        let (mut misfits, mut problems) = (Vec::new(), Vec::new());
+        let (mut misfits, mut problems) = (Vec::<&KeyColumn>::new(), Vec::new());
         // A column that is let in may read another.
         loop {
             let mut library = self.library.clone();
-            for column in notes.iter().map(|it| &it.column).chain(misfits.iter().copied()) {
-                library.edit_all("class").for_each(|keys| _ = column.take(keys));
+            let unfit = misfits.iter().map(|&column| (column, RowKind::Class));
+            for (column, kind) in notes.iter().map(|it| (&it.column, it.kind)).chain(unfit) {
+                library.edit_all(kind.name()).for_each(|keys| _ = column.take(keys));
             }
             let mut linker = link(library);
             let wanted = self.wanted_stats(&linker, &notes);

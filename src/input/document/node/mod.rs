@@ -1,5 +1,7 @@
 //! Values with their places. Keys match in any letter case.
 
+mod entries;
+
 use std::sync::Arc;
 
 use indexmap::IndexMap;
@@ -30,7 +32,11 @@ pub(crate) enum Value {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Table(IndexMap<String, Field, foldhash::fast::RandomState>);
+pub(crate) struct Table {
+    fields: IndexMap<String, Field, foldhash::fast::RandomState>,
+    /// In a list: the inherited entry that it changes. See [`Node::amending`].
+    amends: Option<Name>,
+}
 
 /// A key as it was written, and its value.
 #[derive(Clone, Debug)]
@@ -133,6 +139,13 @@ impl Node {
         }
     }
 
+    pub fn table_mut(&mut self) -> Option<&mut Table> {
+        match &mut self.value {
+            Value::Table(table) => Some(Arc::make_mut(table)),
+            _ => None,
+        }
+    }
+
     /// The items of a list. Anything else is a list of one.
     pub fn items(&self) -> &[Self] {
         match &self.value {
@@ -156,7 +169,7 @@ impl Node {
         let mut fields = Vec::new();
         for entry in self.entries().filter(|_| !self.is_false()) {
             if let Ok(table) = entry.table() {
-                fields.extend(table.0.values().cloned());
+                fields.extend(table.fields.values().cloned());
             } else {
                 let node = Self::new(Value::Integer(1), &entry.span);
                 fields.push(Field { name: entry.name()?.clone(), span: entry.span.clone(), node });
@@ -217,7 +230,7 @@ impl Table {
     }
 
     pub fn field(&self, key: &str) -> Option<&Field> {
-        self.0.get(key).or_else(|| self.0.get(&fold(key)))
+        self.fields.get(key).or_else(|| self.fields.get(&fold(key)))
     }
 
     pub fn get(&self, key: &str) -> Option<&Node> {
@@ -245,11 +258,11 @@ impl Table {
     }
 
     pub fn get_mut(&mut self, key: &str) -> Option<&mut Node> {
-        self.0.get_mut(&fold(key)).map(|field| &mut field.node)
+        self.fields.get_mut(&fold(key)).map(|field| &mut field.node)
     }
 
     pub fn put(&mut self, field: Field) {
-        self.0.insert(fold(field.name.as_str()), field);
+        self.fields.insert(fold(field.name.as_str()), field);
     }
 
     pub fn set(&mut self, key: &str, node: Node) {
@@ -257,40 +270,38 @@ impl Table {
     }
 
     pub fn remove(&mut self, key: &str) -> Option<Node> {
-        self.0.shift_remove(key).map(|field| field.node)
+        self.fields.shift_remove(key).map(|field| field.node)
     }
 
     /// Takes out the fields whose keys, in lower case, are `wanted`.
     pub fn split_off(&mut self, wanted: impl Fn(&str) -> bool) -> Self {
-        Self(self.0.extract_if(.., |key, _| wanted(key)).collect())
+        Self { fields: self.fields.extract_if(.., |key, _| wanted(key)).collect(), amends: None }
     }
 
     /// Each field in the order written, under its key in lower case.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &Field)> {
-        self.0.iter().map(|(key, field)| (key.as_str(), field))
+        self.fields.iter().map(|(key, field)| (key.as_str(), field))
     }
 
     /// Lays `later` over this table: tables merge key by key, a list's `"..."` takes in the earlier
     /// items, and any other value is replaced.
     pub fn merge(&mut self, later: &Self) {
-        for (key, field) in &later.0 {
-            match (self.0.get_mut(key).map(|old| &mut old.node.value), &field.node.value) {
+        for (key, field) in &later.fields {
+            match (self.fields.get_mut(key).map(|old| &mut old.node.value), &field.node.value) {
                 (Some(Value::Table(old)), Value::Table(new)) => Arc::make_mut(old).merge(new),
                 (Some(_), Value::List(new))
                     if let Some(at) = new.iter().position(Node::is_ellipsis) =>
                 {
                     let earlier = self.enabled(key).map_or(&[][..], Node::items);
-                    let items = new[..at]
+                    let mut items = [&new[..at], earlier].concat();
+                    new[at..]
                         .iter()
-                        .chain(earlier)
-                        .chain(new[at..].iter().filter(|item| !item.is_ellipsis()));
-                    let node = Node::new(
-                        Value::List(Arc::new(items.cloned().collect())),
-                        &field.node.span,
-                    );
-                    self.0.insert(key.clone(), Field { node, ..field.clone() });
+                        .filter(|it| !it.is_ellipsis())
+                        .for_each(|it| it.join(&mut items));
+                    let node = Node::new(Value::List(Arc::new(items)), &field.node.span);
+                    self.fields.insert(key.clone(), Field { node, ..field.clone() });
                 }
-                _ => _ = self.0.insert(key.clone(), field.clone()),
+                _ => _ = self.fields.insert(key.clone(), field.clone()),
             }
         }
     }
@@ -320,6 +331,7 @@ impl Table {
 
 impl FromIterator<Field> for Table {
     fn from_iter<I: IntoIterator<Item = Field>>(fields: I) -> Self {
-        Self(fields.into_iter().map(|field| (fold(field.name.as_str()), field)).collect())
+        let fields = fields.into_iter().map(|field| (fold(field.name.as_str()), field));
+        Self { fields: fields.collect(), amends: None }
     }
 }

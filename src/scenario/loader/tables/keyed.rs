@@ -1,4 +1,4 @@
-//! The columns of a table of classes that are headed like a class key.
+//! The columns of an included table that are headed like a key of its rows.
 //!
 //! Each is loaded as that key. Rules that are read later may show that it is a stat, or that it is
 //! the user's own: see [`fit`](crate::scenario::fit).
@@ -8,11 +8,12 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
+use super::include::RowKind;
 use super::read_cell;
 use crate::base::error::{Diagnostic, Error, Result};
 use crate::base::text::{Name, fold};
 use crate::compile::Linker;
-use crate::input::document::{Entry, Library, Node, Table, Value};
+use crate::input::document::{Entry, Node, Table, Value};
 use crate::input::table::Rows;
 use crate::scenario::Loader;
 use crate::scenario::columns::KeyColumn;
@@ -21,7 +22,11 @@ use crate::scenario::loader::is_built_in;
 
 pub(in crate::scenario) struct KeyedColumn {
     pub(super) column: KeyColumn,
+    kind: RowKind,
     could_be_stat: bool,
+    /// Whether any cell is no plain number.
+    pub(super) has_text: bool,
+
     /// Whether the user has said what it is, or some cell is plainly meant for the key.
     is_meant: bool,
     /// Each different cell, and the texts of those.
@@ -40,10 +45,15 @@ impl std::fmt::Debug for KeyedColumn {
 }
 
 impl KeyedColumn {
-    pub(super) fn new(column: KeyColumn, headings: &[Name], is_mapped: bool) -> Self {
-        let could_be_stat = column.could_be_stat(headings);
-        let (cells, texts, problems, gaps) = Default::default();
-        Self { column, could_be_stat, is_meant: is_mapped, cells, texts, problems, gaps }
+    pub(super) fn new(
+        column: KeyColumn,
+        kind: RowKind,
+        could_be_stat: bool,
+        is_mapped: bool,
+    ) -> Self {
+        let is_meant = is_mapped || kind != RowKind::Class;
+        let (has_text, cells, texts, problems, gaps) = Default::default();
+        Self { column, kind, could_be_stat, has_text, is_meant, cells, texts, problems, gaps }
     }
 
     pub(super) fn read(&mut self, rows: &Rows, keys: &mut Table) {
@@ -51,6 +61,7 @@ impl KeyedColumn {
         if let Err(error) = read_cell(column, rows, keys) {
             self.problems.extend_from_slice(error.diagnostics());
         }
+        self.has_text = self.has_text || !text.is_empty() && !rows.has_number(column.at);
         self.is_meant = self.is_meant || column.is_meant(rows);
         if text.is_empty() && column.path == "health" {
             let (what, hint) =
@@ -61,11 +72,11 @@ impl KeyedColumn {
         }
     }
 
-    /// Makes it the stat of its name in every class.
-    fn turn_into_stat(&self, library: &mut Library) {
+    /// Makes it the stat of its name in every row.
+    fn turn_into_stat(&self, loader: &mut Loader) {
         let KeyColumn { at, path, heading, .. } = &self.column;
         let stat = KeyColumn::of_stat(*at, path, heading);
-        for keys in library.edit_all("class") {
+        for keys in loader.edit_all(self.kind) {
             let Some(cell) = self.column.take(keys) else { continue };
             // Under a key of lists, a formula was taken for a list of names.
             let cell = match cell.value {
@@ -97,7 +108,7 @@ impl Loader {
                 let is_measured =
                     !["anger", "damage_taken"].contains(&key) && measured.contains(key);
                 if is_measured || is_read_as_stat(&scout, key) {
-                    keyed.turn_into_stat(&mut self.library);
+                    keyed.turn_into_stat(&mut self);
                     keyed.problems.iter().for_each(|problem| self.problems.add(problem.clone()));
                     self.keyed_columns.retain(|other| !Arc::ptr_eq(other, &keyed));
                 }
@@ -105,6 +116,16 @@ impl Loader {
             if self.keyed_columns.len() == count {
                 return self;
             }
+        }
+    }
+
+    /// The keys of everything of a kind, as written.
+    fn edit_all(&mut self, kind: RowKind) -> Vec<&mut Table> {
+        match self.top.get_mut(kind.name()).map(|characters| &mut characters.value) {
+            Some(Value::List(all)) => {
+                Arc::make_mut(all).iter_mut().filter_map(Node::table_mut).collect()
+            }
+            _ => self.library.edit_all(kind.name()).collect(),
         }
     }
 

@@ -1,0 +1,219 @@
+//! An `include` makes classes, actions, items, statuses or characters of a table's rows.
+
+use crate::support::{Folder, Ran};
+
+/// A folder with some tables, and the file `s.toml`.
+fn folder(tables: &[(&str, &str)], file: &str) -> Folder {
+    let folder = Folder::new().with("s.toml", file);
+    tables.iter().fold(folder, |folder, (name, text)| folder.with(name, text))
+}
+
+fn run(folder: &Folder, line: &str) -> Ran {
+    folder.run(&line.split(' ').collect::<Vec<_>>())
+}
+
+/// The start of a file in which a class `a` has so many rounds against a class `b`.
+fn duel(rounds: u32) -> String {
+    format!(
+        "mode = 'duel'\nround_limit = {rounds}\nmetric.dealt = 'character.a.damage_dealt'\n\
+         character = [{{ name = 'a', class = 'a' }}, {{ name = 'b', class = 'b' }}]\n"
+    )
+}
+
+/// The mean of the metric `dealt`, which must come without a warning.
+#[track_caller]
+fn dealt(folder: &Folder, flags: &str) -> f64 {
+    let ran = run(folder, format!("odds s.toml --json {flags}").trim());
+    assert_eq!(ran.err, "");
+    (ran.json()["metrics"]["dealt"]["mean"].as_f64().unwrap() * 1e6).round() / 1e6
+}
+
+/// The names of those who enter from `s.toml`.
+#[track_caller]
+fn entrants(folder: &Folder) -> String {
+    let ran = run(folder, "matchups s.toml --trials=2 --seed=1 --json");
+    assert_eq!(ran.err, "");
+    let result = ran.json();
+    let names = result["entrants"].as_array().unwrap().iter();
+    names.map(|entrant| entrant["name"].as_str().unwrap()).collect::<Vec<_>>().join(", ")
+}
+
+#[track_caller]
+fn assert_has(text: &str, parts: &[&str]) {
+    parts.iter().for_each(|part| assert!(text.contains(part), "no `{part}` in:\n{text}"));
+}
+
+#[test]
+fn owners_have_their_skills_after_their_own_actions() {
+    let skills = "Skill,Class,Power,Uses\nSmite,\"a, c\",100,1\nJab,a,1,\nHex,c,5000,\n";
+    let file = duel(4)
+        + "include = { file = 'k.csv', as = 'action', extends = 'skill', name = 'skill', \
+                       columns = { class = 'owner', power = 'let.power' } }\n\
+           action.skill = { let.power = 0, damage = 'power' }\n\
+           class.a = { health = 9, actions = [{ name = 'opener', uses = 1, damage = 10 }] }\n\
+           class.b.health = 999\nclass.c.health = 9";
+    let folder = folder(&[("k.csv", skills)], &file);
+    assert_eq!(dealt(&folder, ""), 112.0);
+    assert_eq!(dealt(&folder, "--set round_limit=1"), 10.0);
+    assert_eq!(dealt(&folder, "--set action.smite.let.power=200"), 212.0);
+    assert_eq!(dealt(&folder, "--set class.a.actions.jab.times=2"), 114.0);
+
+    let folder = folder.with("k.csv", skills.replace("Hex,c", "Hex,d"));
+    assert_has(&run(&folder, "check s.toml").refusal(), &["unknown class `d`", "cell B4"]);
+}
+
+#[test]
+fn a_column_that_is_no_key_of_an_action_says_how_to_map_it() {
+    let table = [("k.csv", "name,damage,Power,Range\nJab,1,2,3\n")];
+    let checked = |more: &str| {
+        let file = format!("include = {{ file = 'k.csv', as = 'action'{more} }}");
+        run(&folder(&table, &file), "check s.toml").err
+    };
+    assert_has(&checked(""), &["`Power = \"let.power\"`", "the column `Range` is ignored"]);
+    assert_has(&checked(", columns.power = 'damge'"), &["error", "did you mean `damage`?"]);
+}
+
+#[test]
+fn a_column_reaches_an_entry_of_an_inherited_list() {
+    let file = |rest: &str| {
+        let columns = "{ bite = 'actions.Big Bite.damage', n = 'actions.Big Bite.uses' }";
+        let include = format!("{{ file = 't.csv', extends = 'base', columns = {columns} }}");
+        format!("{}include = {include}\n{rest}", duel(2))
+    };
+    let table = [("t.csv", "name,health,bite,n\na,9,2 D6,1\nb,999,0,\n")];
+    let listed =
+        "class.base.actions = [{ name = 'big bite', times = 2 }, { name = 'x', damage = 1 }]";
+    let inline = folder(&table, &file(listed));
+    assert_eq!(dealt(&inline, ""), 15.0);
+    // The row has no copy of the list, so a change to its class reaches it.
+    assert_eq!(dealt(&inline, "--set class.base.actions.1.times=3"), 22.0);
+    assert_eq!(dealt(&inline, "--set class.a.actions.x.damage=2"), 16.0);
+
+    let named = "action.'big bite'.times = 2\nclass.base";
+    for base in [".actions = ['big bite']", " = {}"] {
+        assert_eq!(dealt(&folder(&table, &file(&format!("{named}{base}"))), ""), 14.0, "{base}");
+    }
+    assert_eq!(dealt(&folder(&table, &file("class.base = {}")), ""), 7.0);
+}
+
+#[test]
+fn two_types_and_a_chart_give_a_doubly_weak_monster_four_times_the_damage() {
+    const TYPES: usize = 18;
+    // Each type is weak to the two before it, and resists the one after.
+    let factor = |defender: usize, attacker: usize| match (defender + TYPES - attacker) % TYPES {
+        1 | 2 => "2",
+        17 => "1/2",
+        _ => "",
+    };
+    let mut chart = (0..TYPES).fold(String::from("Defender"), |row, at| format!("{row},T{at}"));
+    for defender in 0..TYPES {
+        chart += &format!("\nT{defender}");
+        (0..TYPES).for_each(|attacker| chart += &format!(",{}", factor(defender, attacker)));
+    }
+    let mut monsters = String::from("Name,Type 1,Type 2,HP\na,T0,,9\nb,T1,T2,999\n");
+    for at in 2..800 {
+        monsters += &format!("m{at},T{},T{},{}\n", at % TYPES, (at + 7) % TYPES, 500 + at);
+    }
+    let file = duel(1)
+        + "class.monster.actions = [{ name = 'strike', damage = 10 }]\n\
+           [[include]]\nfile = 'chart.csv'\nas = 'item'\nname = 'defender'\ncolumns.'*' = 'takes.*'\n\
+           [[include]]\nfile = 'monsters.csv'\nextends = 'monster'\n\
+           columns = { hp = 'health', type_1 = ['inventory', 'actions.strike.type'], type_2 = 'inventory' }";
+    let folder = folder(&[("chart.csv", &chart), ("monsters.csv", &monsters)], &file);
+    for (foe, damage) in [("b", 40.0), ("m2", 20.0), ("m3", 10.0), ("m17", 5.0), ("m798", 10.0)] {
+        assert_eq!(dealt(&folder, &format!("--set character.b.class={foe}")), damage, "{foe}");
+    }
+}
+
+#[test]
+fn rows_can_be_statuses_items_and_characters() {
+    let tables = [
+        ("statuses.csv", "name,turns,damage,might\nVenom,2,3,-1\n"),
+        ("items.csv", "name,might,defense\nAxe,4,7\n"),
+        ("cast.csv", "name,class,team,count,inventory,might\na,brute,1,,axe,2\nb,post,2,1,,0\n"),
+    ];
+    let file = "mode = 'battle'\nround_limit = 1\nmetric.dealt = 'character.a.damage_dealt'\n\
+        include = [{ file = 'statuses.csv', as = 'status' }, { file = 'items.csv', as = 'item' }, \
+                   { file = 'cast.csv', as = 'character' }]\n\
+        class.post.health = 99\n[class.brute]\nhealth = 9\n\
+        actions = [{ name = 'hew', damage = 'might * 10 + defense * 100', apply = 'venom' }]";
+    let folder = folder(&tables, file);
+    assert_eq!(dealt(&folder, "--set class.post.health=999"), 763.0);
+
+    // Words in a column that a rule reads never give way to a default.
+    let folder = folder.with("cast.csv", tables[2].1.replace("axe,2", "axe,d4"));
+    let refusal = run(&folder, "odds s.toml --set stats.might=0").refusal();
+    assert_has(&refusal, &["`might = \"stats.might\"`", "cell F2"]);
+}
+
+const ARMY: &str = "Faction,Unit,Model,Class,W,Special,Sv,Cost,Rank,Legend\n\
+    Orks,Boyz,Boy,Infantry,1,2,5+,9,1/4,no\n\
+    Orks,Boyz,Nob,Infantry,2,3,4+,21,1,no\n\
+    Orks,Big Rig,,Vehicle,16,1,3+,185,9,yes\n\
+    Elves,Boyz,Boy,Infantry,1,1,4+,,1/2,no\n\
+    Elves,Seer,,Leader,4,1,6+,70,2,yes\n";
+
+fn army(condition: &str) -> Folder {
+    let file = format!(
+        "class.unit = {{ abstract = true, melee = 'd6 >= target.save' }}\n\
+         [[include]]\nfile = 't.csv'\nname = ['unit', 'model']\nextends = 'unit'\nonly = true\n\
+         columns = {{ w = 'health', sv = 'save' }}\nwhere = \"{condition}\""
+    );
+    folder(&[("t.csv", ARMY)], &file)
+}
+
+#[test]
+fn where_picks_rows_by_text_and_by_numbers() {
+    for (condition, names) in [
+        ("faction == 'Orks' and cost < 100", "Boyz Boy, Boyz Nob"),
+        ("'orks' != Faction", "Boyz Boy, Seer"),
+        ("cost != '' and cost > 50", "Big Rig, Seer"),
+        ("legend or rank < 0.3", "Boyz Boy, Big Rig, Seer"),
+        ("health > 1 and save <= 4", "Boyz Nob, Big Rig"),
+    ] {
+        assert_eq!(entrants(&army(condition)), names, "{condition}");
+    }
+}
+
+#[test]
+fn a_where_that_could_mislead_is_told() {
+    for (condition, told) in [
+        ("cost < 10", "row 5, column `cost` has no number"),
+        ("faction == Orks", "text goes in quotes"),
+        ("faction < 'Orks'", "text can only be compared with a column"),
+        ("faction == 'Ork'", "did you mean `orks`?"),
+        ("w > 99", "holds for no row"),
+        ("d6 > 3", "cannot leave anything to chance"),
+        ("w / 0", "in row 2"),
+        ("w < 2", "has the same name as row 2"),
+        ("faction == 'Orks", "cannot read"),
+    ] {
+        assert_has(&run(&army(condition), "check s.toml").err, &[told]);
+    }
+}
+
+#[test]
+fn two_columns_fill_one_list_only_if_they_are_mapped() {
+    let table = [("t.csv", "name,health,inventory,inventory\na,9,sword,armour\n")];
+    let refusal = run(&folder(&table, "include = 't.csv'"), "check s.toml").refusal();
+    assert_has(&refusal, &["two `inventory` columns"]);
+}
+
+#[test]
+fn a_key_of_maps_is_a_stat_where_there_is_no_map() {
+    let table = [("t.csv", "name,health,melee,move\na,9,1,6\nb,9,1,5\n")];
+    assert_eq!(entrants(&folder(&table, "include = 't.csv'")), "a, b");
+}
+
+#[test]
+fn many_cells_that_fail_alike_are_told_once_with_a_line_that_mends_them() {
+    let rows: String = (1..=30).map(|at| format!("n{at},kind{at},9,1\n")).collect();
+    let table = format!("name,Class,health,melee\n{rows}");
+    let tables = [("t.csv", &*table)];
+    let refusal = run(&folder(&tables, "include = 't.csv'"), "check s.toml").refusal();
+    assert_eq!(refusal.matches("error:").count(), 1, "{refusal}");
+    assert_has(&refusal, &["30 cells of this column", "rows 2, 3, 4"]);
+    let (_, line) = refusal.split_once("in its `include`: ").unwrap();
+    let mended = format!("[[include]]\nfile = 't.csv'\n{}", line.lines().next().unwrap());
+    assert_eq!(run(&folder(&tables, &mended), "check s.toml").err, "");
+}
