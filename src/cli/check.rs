@@ -15,7 +15,7 @@ use crate::report;
     after_help = "Examples:\n  tiltyard check party.toml classes.toml\n  tiltyard check roster.csv --rules classes.toml"
 )]
 pub(super) struct Args {
-    /// TOML files, or rosters: workbooks, files that end in .csv, .tsv or .txt, and - for standard input
+    /// TOML files, or rosters: workbooks, files that end in .csv, .tsv, .txt or .json, and - for standard input
     #[arg(required = true, value_name = "FILE")]
     paths: Vec<PathBuf>,
 

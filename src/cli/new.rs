@@ -7,29 +7,57 @@ use super::{Status, output};
 use crate::Rules;
 use crate::base::error::{Diagnostic, Result};
 use crate::base::text::same_choice;
+use crate::input::table::is_table;
 use crate::scenario::Loader;
 
 const SCHEMA: &str = "tiltyard.schema.json";
 
 const USUAL_START: &str = "party";
 
-/// Start a scenario file from a built-in one, ready for an editor to check
+/// Start a scenario file from a built-in one or from your tables, ready for an editor to check
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  tiltyard new ambush\n  tiltyard new volley\n  tiltyard new warden --from card-boss\n\nIt also writes tiltyard.schema.json beside the file, if that is missing. It never replaces a file."
+    after_help = "Examples:\n  tiltyard new ambush\n  tiltyard new volley\n  tiltyard new warden --from card-boss\n  tiltyard new game --from game.xlsx\n\nIt also writes tiltyard.schema.json beside the file, if that is missing. It never replaces a file."
 )]
 pub(super) struct Args {
     /// The file to make, with or without `.toml`
     name: PathBuf,
 
-    /// The built-in scenario to copy [default: the one called NAME, or else party]
-    #[arg(long, value_name = "SCENARIO")]
+    /// The built-in scenario to copy, or a workbook, CSV or JSON file to include [default: the one called NAME, or else party]
+    #[arg(long, value_name = "SOURCE")]
     from: Option<String>,
 }
 
 impl Args {
     pub fn run(self, rules: &Rules) -> Result<Status> {
         let (path, loader) = (self.path()?, Loader::new(rules));
+        let (text, what, verbs) = match self.from.as_ref().map(Path::new) {
+            Some(table) if is_table(table) => {
+                let text = loader.draft(table, &as_seen_from(&path, table)?)?;
+                let what = format!("which includes {}", output::quote(table.display().to_string()));
+                (text, what + ". Look over its columns", ["check", "matchups"])
+            }
+            _ => {
+                let start = self.built_in(&loader, &path)?;
+                (loader.show(&start)?, format!("a copy of `{start}`"), ["run", "sim"])
+            }
+        };
+
+        if !create(&path, &format!("#:schema ./{SCHEMA}\n\n{text}"))? {
+            let problem = Diagnostic::error(format!("`{}` already exists", path.display()));
+            return Err(problem.hint("choose another name, or move that file away").into());
+        }
+        create(&path.with_file_name(SCHEMA), &format!("{:#}\n", rules.schema().as_value()))?;
+
+        let file = path.display().to_string();
+        let [first, second] = verbs.map(|verb| output::command_line([verb.into(), file.clone()]));
+        let file = output::quote(file);
+        output::print(format_args!("Wrote {file}, {what}. Next:\n  {first}\n  {second}\n"))?;
+        Ok(Status::Done)
+    }
+
+    /// The name of the built-in scenario to copy.
+    fn built_in(&self, loader: &Loader, path: &Path) -> Result<String> {
         let index = loader.index()?;
         let gallery = || index.scenarios.iter().map(|scenario| scenario.name.as_str());
         let find = |wanted: &str| gallery().find(|name| same_choice(name, wanted));
@@ -39,22 +67,7 @@ impl Args {
             }
             None => path.file_stem().and_then(|stem| find(stem.to_str()?)).unwrap_or(USUAL_START),
         };
-
-        let text = format!("#:schema ./{SCHEMA}\n\n{}", loader.show(start)?);
-        if !create(&path, &text)? {
-            let problem = Diagnostic::error(format!("`{}` already exists", path.display()));
-            return Err(problem.hint("choose another name, or move that file away").into());
-        }
-        create(&path.with_file_name(SCHEMA), &format!("{:#}\n", rules.schema().as_value()))?;
-
-        let next = |verb: &str| output::command_line([verb.into(), path.display().to_string()]);
-        output::print(format_args!(
-            "Wrote {}, a copy of `{start}`. Next:\n  {}\n  {}\n",
-            output::quote(path.display().to_string()),
-            next("run"),
-            next("sim")
-        ))?;
-        Ok(Status::Done)
+        Ok(start.into())
     }
 
     fn path(&self) -> Result<PathBuf> {
@@ -66,6 +79,13 @@ impl Args {
         let is_whole = Loader::is_toml(&self.name);
         Ok(if is_whole { self.name.clone() } else { self.name.with_added_extension("toml") })
     }
+}
+
+/// The path to `table` in an `include` of `file`.
+fn as_seen_from(file: &Path, table: &Path) -> Result<PathBuf> {
+    let (file, table) = (std::path::absolute(file)?, std::path::absolute(table)?);
+    let below = file.parent().and_then(|folder| table.strip_prefix(folder).ok());
+    Ok(below.unwrap_or(&table).into())
 }
 
 /// Writes a file whole or not at all. False if there already is one.

@@ -1,6 +1,6 @@
 //! An `include` makes classes, actions, items, statuses or characters of a table's rows.
 
-use crate::support::{Folder, Ran};
+use crate::support::{Folder, Ran, case};
 
 /// A folder with some tables, and the file `s.toml`.
 fn folder(tables: &[(&str, &str)], file: &str) -> Folder {
@@ -216,4 +216,87 @@ fn many_cells_that_fail_alike_are_told_once_with_a_line_that_mends_them() {
     let (_, line) = refusal.split_once("in its `include`: ").unwrap();
     let mended = format!("[[include]]\nfile = 't.csv'\n{}", line.lines().next().unwrap());
     assert_eq!(run(&folder(&tables, &mended), "check s.toml").err, "");
+}
+
+const BEASTS: &str = r#"[
+  { "name": "a", "base": { "HP": 9, "Might": 1.125 }, "kit": ["club", "charm"], "note": null,
+    "attacks": [{ "name": "Nip", "dice": "1d4 − 1" }, { "name": "Maul", "dice": "2D6" }] },
+  { "base": { "Might": 2, "hp": "999" }, "name": "b", "kit": [], "tame": true }
+]"#;
+
+#[test]
+fn json_is_a_table_whose_nested_fields_have_dotted_headings() {
+    let file = duel(1)
+        + "item = { club.stats.might = 1, charm.stats.might = 2 }\n\
+           class.beast.actions = [{ name = 'maul', damage = 'bite + 8 * might' }]\n\
+           [[include]]\nfile = 't.json'\nextends = 'beast'\nonly = true\n\
+           [include.columns]\nbase.hp = 'health'\n'base.*' = '*'\nkit = 'inventory'\n\
+           attacks.2.dice = 'bite'";
+    let folder = folder(&[("t.json", BEASTS)], &format!("stats.bite = 0\n{file}"));
+    assert_eq!(dealt(&folder, ""), 40.0);
+}
+
+#[test]
+fn json_of_any_usual_shape_is_a_roster_too() {
+    let (rat, ox) = (r#""health": 3, "melee": 1"#, r#""health": 9, "melee": "d4""#);
+    let list = format!(r#"[{{ "name": "Rat", {rat} }}, {{ "name": "Ox", {ox} }}]"#);
+    let object = format!(r#"{{ "Rat": {{ {rat} }}, "ox_1": {{ "name": "Ox", {ox} }} }}"#);
+    let wrapped = [&list, &object].map(|it| format!(r#"{{ "count": 2, "beasts": {it} }}"#));
+    for json in wrapped.into_iter().chain([list, object]) {
+        let folder = folder(&[("t.json", &json)], "include = 't.json'");
+        assert_eq!(entrants(&folder), "Rat, Ox", "{json}");
+        let [roster, classes] = ["t.json", "s.toml"]
+            .map(|file| run(&folder, &format!("tournament {file} --seed=1 --json")).json());
+        assert_eq!(roster["winner"]["name"], "Ox");
+        assert_eq!(classes["winner"]["name"], "Ox");
+    }
+}
+
+#[test]
+fn json_that_is_no_table_or_past_a_limit_is_refused() {
+    let wide: String = (0..2_000).map(|at| format!(r#", "f{at}": 1"#)).collect();
+    for (json, told) in [
+        ("[\n{ \"name\": \"a\", }\n]".into(), "t.json:2:16"),
+        (String::new(), "cannot read this JSON"),
+        ("[1, 2]".into(), "no list of objects"),
+        (r#"[{ "name": "a", "health": 1, "health": 2 }]"#.into(), "two `health` columns"),
+        (r#"{ "a": { "health": 1 }, "a": { "health": 2 } }"#.into(), "the same name as row 2"),
+        ("[".repeat(100_000), "limit of 32 levels"),
+        (format!(r#"[{{ "name": "a"{wide} }}]"#), "limit of 2,000 different fields"),
+        (format!(r#"[{{ "{}": 1 }}]"#, "k".repeat(501)), "limit of 500 bytes"),
+        (" ".repeat(17 << 20), "limit of 16 MiB"),
+    ] {
+        let folder = folder(&[("t.json", &json)], "include = 't.json'");
+        assert_has(&run(&folder, "check s.toml").refusal(), &[told]);
+    }
+}
+
+#[test]
+fn new_includes_each_sheet_as_far_as_is_safe() {
+    let game = r#"{
+      "Heroes": [{ "Hero": "a", "Role": "tank", "HP": 30, "Defense": 5, "Crit %": "5%" },
+                 { "Hero": "b", "Role": "tank", "HP": 20, "Defense": 1, "Crit %": "9%" }],
+      "Skills": [{ "Name": "Jab", "Class": "a", "Damage": "d6", "Cost": 2, "Target": "Everyone" }],
+      "Log": [{ "Date": "May", "Change": "nerfed" }]
+    }"#;
+    let folder = Folder::new().with("game.json", game);
+    run(&folder, "new s --from game.json").ok();
+    assert_has(
+        &std::fs::read_to_string(folder.path("s.toml")).unwrap(),
+        &[
+            "\nname = [\"Hero\"]",
+            "\n# Role = \"\"\nHP = \"health\"\nDefense = \"stats.defense\"\n\"Crit %\" = \"stats.crit\"",
+            "\nas = \"action\"",
+            "\nClass = \"owner\"\nDamage = \"damage\"\nCost = \"let.cost\" # as `cost`",
+            "\n# Target = \"target\" # as `target`",
+            "\n# sheet = \"Log\"",
+        ],
+    );
+    assert_eq!(entrants(&folder), "a, b");
+
+    std::fs::create_dir(folder.path("below")).unwrap();
+    let folder = folder.with("t.xlsx", std::fs::read(case("tables/bestiary.xlsx")).unwrap());
+    run(&folder, "new below/s --from t.xlsx").ok();
+    run(&folder, "check below/s.toml").ok();
+    assert_has(&run(&folder, "new x --from missing.csv").refusal(), &["cannot read"]);
 }

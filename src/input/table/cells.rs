@@ -134,12 +134,16 @@ pub(crate) fn truth(cell: &str) -> Option<bool> {
     words.into_iter().find(|word| word.0.eq_ignore_ascii_case(cell)).map(|word| word.1)
 }
 
+/// Whether a cell has dice, and nothing else but numbers and signs.
+pub(crate) fn is_dice(cell: &str) -> bool {
+    cell.contains(['d', 'D'])
+        && cell.contains(|c: char| c.is_ascii_digit())
+        && cell.chars().all(|c| c.is_ascii_digit() || c.is_whitespace() || "dD+-−–×*".contains(c))
+}
+
 /// A cell as a formula has it. Dice may be typed as a book prints them: `2 D6 − 1`, `d4 × 10`.
 pub(crate) fn formula(cell: &str) -> Name {
-    let is_dice = cell.contains(['d', 'D'])
-        && cell.contains(|c: char| c.is_ascii_digit())
-        && cell.chars().all(|c| c.is_ascii_digit() || c.is_whitespace() || "dD+-−–×*".contains(c));
-    if !is_dice {
+    if !is_dice(cell) {
         return cell.into();
     }
     let mut text = String::new();

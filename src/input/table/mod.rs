@@ -1,4 +1,4 @@
-//! Tables as people really save them: CSV, and Excel and OpenDocument workbooks.
+//! Tables as people really save them: CSV, Excel and OpenDocument workbooks, and JSON.
 //!
 //! This is the one reader for rosters, classes and points. It finds the header, and hands out rows
 //! whose cells know their places. What a column means is the caller's business.
@@ -13,6 +13,8 @@ mod workbook;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
+#[cfg(feature = "cli")]
+pub(crate) use self::cells::is_dice;
 pub(crate) use self::cells::{formula, fraction, truth};
 use self::marks::Marks;
 pub(crate) use self::rows::Rows;
@@ -33,8 +35,22 @@ const MOST_COLUMNS: usize = 2_000;
 /// Whether a file's name says that it is a table.
 pub(crate) fn is_table(path: &Path) -> bool {
     let ending = path.extension().unwrap_or_default();
-    let endings = ["csv", "tsv", "tab", "xlsx", "xlsm", "xlsb", "xls", "ods"];
+    let endings = ["csv", "tsv", "tab", "xlsx", "xlsm", "xlsb", "xls", "ods", "json"];
     endings.iter().any(|known| ending.eq_ignore_ascii_case(known))
+}
+
+fn is_json(file: &str) -> bool {
+    Path::new(file).extension().is_some_and(|ending| ending.eq_ignore_ascii_case("json"))
+}
+
+/// The sheets that a file shows, or `None` if it is one table and has no sheets.
+#[cfg(feature = "cli")]
+pub(crate) fn sheets(file: &str, bytes: Vec<u8>, limit: u64) -> Result<Option<Vec<Name>>> {
+    Ok(match (is_workbook(&bytes), is_json(file)) {
+        (true, _) => Some(Workbook::open(file, &bytes, limit)?.sheets(None)?),
+        (_, true) => Some(Workbook::of_json(file, bytes, limit)?.sheets(None)?),
+        _ => None,
+    })
 }
 
 /// Whether the text of a file has a row with the heading `name`.
@@ -122,6 +138,8 @@ impl Sheet {
     pub fn read(name: &str, bytes: Vec<u8>, wanted: &Wanted) -> Result<Self> {
         if is_workbook(&bytes) {
             return Self::of_workbook(Workbook::open(name, &bytes, wanted.limit)?, wanted);
+        } else if is_json(name) {
+            return Self::of_workbook(Workbook::of_json(name, bytes, wanted.limit)?, wanted);
         }
         if let Some(sheet) = wanted.sheet {
             let problem = Diagnostic::error(format!("`{name}` is no workbook, and has no sheets"));

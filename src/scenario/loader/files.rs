@@ -42,7 +42,7 @@ impl Files {
         Sheet::read(&path.display().to_string(), self.bytes(path, wanted.limit)?, wanted)
     }
 
-    fn bytes(&self, path: &Path, limit: u64) -> Result<Vec<u8>> {
+    pub fn bytes(&self, path: &Path, limit: u64) -> Result<Vec<u8>> {
         match self.held(path) {
             Some(bytes) => read_bytes(&path.display().to_string(), bytes, limit),
             None => open_bytes(path, limit),

@@ -24,8 +24,8 @@ function textOf(file: File): Promise<string> {
 
 async function read(file: File): Promise<Arrival[]> {
   const { name, size } = file;
-  if (!/\.(toml|txt|csv|tsv|xls[xmb]?|ods)$/i.test(name)) {
-    complain(`${name} is not a scenario or a table: give a TOML file, a CSV file or a workbook.`);
+  if (!/\.(toml|txt|csv|tsv|json|xls[xmb]?|ods)$/i.test(name)) {
+    complain(`${name} is not a scenario or a table: give TOML, CSV, JSON or a workbook.`);
   } else if (size > MOST_BYTES) {
     complain(`${name} is larger than the limit of 16 MiB: check that it is the right file.`);
   } else {

@@ -4,6 +4,7 @@
 mod archive;
 mod excel;
 mod filled;
+mod json;
 mod ods;
 
 use std::sync::Arc;
@@ -11,7 +12,8 @@ use std::sync::Arc;
 use self::archive::Archive;
 use self::excel::Excel;
 use self::filled::{Filled, Room};
-use crate::base::error::Diagnostic;
+use self::json::Json;
+use crate::base::error::{Diagnostic, Result};
 use crate::base::source::Source;
 use crate::base::text::{Name, fold, grouped};
 use crate::input::document::Node;
@@ -34,6 +36,7 @@ pub(super) struct Workbook<'b> {
 enum Format<'b> {
     Excel(Box<Excel<'b>>),
     OpenDocument(Archive<'b>),
+    Json(Json),
 }
 
 /// A sheet, before it is read.
@@ -67,6 +70,17 @@ impl<'b> Workbook<'b> {
         Ok(Self { file, format, tabs, limit, cells_left: MOST_CELLS, room: Room::WHOLE })
     }
 
+    pub fn of_json(file: &'b str, bytes: Vec<u8>, limit: u64) -> Result<Self> {
+        let json = Json::parse(file, bytes)?;
+        let (tabs, format) = (json.tabs(), Format::Json(json));
+        if tabs.is_empty() {
+            let problem = format!("`{file}` has no list of objects, and no object of them");
+            let hint = "write an object for each row, as in `[{\"name\": \"Rat\", \"health\": 7}]`";
+            return Err(Diagnostic::error(problem).hint(hint).into());
+        }
+        Ok(Self { file, format, tabs, limit, cells_left: MOST_CELLS, room: Room::WHOLE })
+    }
+
     /// The sheet that is `wanted`, or else all that show.
     pub fn sheets(&self, wanted: Option<&Node>) -> Result<Vec<Name>, Diagnostic> {
         let Some(wanted) = wanted else {
@@ -90,8 +104,13 @@ impl<'b> Workbook<'b> {
         let read = match &mut self.format {
             Format::Excel(excel) => excel.read(sheet.as_str(), &mut cells),
             Format::OpenDocument(archive) => ods::read(archive, sheet.as_str(), &mut cells),
+            Format::Json(json) => json.read(sheet.as_str(), &mut cells),
         };
         read.and_then(|()| cells.spread_merged()).map_err(|fault| match fault {
+            Fault::Beyond(limit) if matches!(self.format, Format::Json(_)) => {
+                Diagnostic::error(format!("`{}` goes past the limit of {limit}", self.file))
+                    .hint("keep only the fields that you use")
+            }
             Fault::Beyond(limit) => beyond(&name, limit),
             Fault::Damaged(why) => {
                 let problem = format!("cannot read the sheet `{sheet}` of `{}`: {why}", self.file);

@@ -28,13 +28,13 @@ enum Term {
     /// The number in the column at this place.
     Column(usize),
     /// Text in quotes, which has no value by itself.
-    Text(Quoted),
+    Text(Literal),
     /// Whether a column has that text.
-    Has(usize, Quoted),
+    Has(usize, Literal),
 }
 
 #[derive(Clone)]
-struct Quoted {
+struct Literal {
     folded: Name,
     span: Span,
 }
@@ -48,7 +48,7 @@ impl Condition {
         let parsed = formula::parse(&masked, &mut |words, place| {
             terms.push(if quotes.contains(&place) {
                 let folded = fold(&text[place.start + 1..place.end - 1]).into();
-                Term::Text(Quoted { folded, span: span(place) })
+                Term::Text(Literal { folded, span: span(place) })
             } else {
                 Term::Column(column(&words.join("."), headings, mapping)?)
             });
@@ -105,7 +105,7 @@ impl Condition {
     /// Warnings of what may be slips, once all the rows are read.
     pub fn review(&self) -> Vec<Diagnostic> {
         let unmatched = |term: &Term| {
-            let Term::Has(at, Quoted { folded, span }) = term else { return None };
+            let Term::Has(at, Literal { folded, span }) = term else { return None };
             let words = &self.words[at];
             (*folded != "" && !words.contains(folded.as_str())).then(|| {
                 let hint = suggest(folded.as_str(), words.iter().map(String::as_str));

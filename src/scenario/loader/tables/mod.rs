@@ -1,6 +1,8 @@
 //! Included tables: each row is a `[class.NAME]`, another definition or a `[[character]]`.
 
 mod condition;
+#[cfg(feature = "cli")]
+mod draft;
 mod header;
 mod include;
 mod keyed;
