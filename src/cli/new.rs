@@ -17,7 +17,7 @@ const USUAL_START: &str = "party";
 /// Start a scenario file from a built-in one or from your tables, ready for an editor to check
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  tiltyard new ambush\n  tiltyard new volley\n  tiltyard new warden --from card-boss\n  tiltyard new game --from game.xlsx\n\nIt also writes tiltyard.schema.json beside the file, if that is missing. It never replaces a file."
+    after_help = "Examples:\n  tiltyard new ambush\n  tiltyard new volley\n  tiltyard new warden --from card-boss\n\nWith `--from game.xlsx`, or a CSV or JSON file, it includes each sheet, and maps the columns that it safely can.\n\nIt also writes tiltyard.schema.json beside the file, if that is missing. It never replaces a file."
 )]
 pub(super) struct Args {
     /// The file to make, with or without `.toml`

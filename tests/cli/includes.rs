@@ -74,6 +74,15 @@ fn a_column_that_is_no_key_of_an_action_says_how_to_map_it() {
 }
 
 #[test]
+fn two_spellings_of_a_type_get_a_warning() {
+    let table = [("k.csv", "name,damage,type\nA,1,Fire\nB,1,fire\nC,1,Fire.\nD,1,Ice\n")];
+    let told =
+        run(&folder(&table, "include = { file = 'k.csv', as = 'action' }"), "check s.toml").err;
+    assert_eq!(told.matches("warning:").count(), 1, "{told}");
+    assert_has(&told, &["`Fire.` and `Fire` are not the same", "cell C4"]);
+}
+
+#[test]
 fn a_column_reaches_an_entry_of_an_inherited_list() {
     let file = |rest: &str| {
         let columns = "{ bite = 'actions.Big Bite.damage', n = 'actions.Big Bite.uses' }";

@@ -7,6 +7,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
+use unicode_normalization::UnicodeNormalization;
 
 use super::include::RowKind;
 use super::read_cell;
@@ -16,7 +17,7 @@ use crate::compile::Linker;
 use crate::input::document::{Entry, Node, Table, Value};
 use crate::input::table::Rows;
 use crate::scenario::Loader;
-use crate::scenario::columns::KeyColumn;
+use crate::scenario::columns::{Holds, KeyColumn};
 use crate::scenario::fit::{Misfit, Trial, is_read_as_stat};
 use crate::scenario::loader::is_built_in;
 
@@ -32,6 +33,8 @@ pub(in crate::scenario) struct KeyedColumn {
     /// Each different cell, and the texts of those.
     cells: Vec<Result<Node>>,
     texts: HashSet<String>,
+    /// For a column of words: the first cell to have each, by its letters and digits.
+    spellings: HashMap<String, String>,
     /// What is wrong with its cells, unless it is the user's own.
     pub(super) problems: Vec<Diagnostic>,
     /// For `health`: the error of each empty cell, by the number of its row.
@@ -52,8 +55,19 @@ impl KeyedColumn {
         is_mapped: bool,
     ) -> Self {
         let is_meant = is_mapped || kind != RowKind::Class;
-        let (has_text, cells, texts, problems, gaps) = Default::default();
-        Self { column, kind, could_be_stat, has_text, is_meant, cells, texts, problems, gaps }
+        let (has_text, cells, texts, spellings, problems, gaps) = Default::default();
+        Self {
+            column,
+            kind,
+            could_be_stat,
+            has_text,
+            is_meant,
+            cells,
+            texts,
+            spellings,
+            problems,
+            gaps,
+        }
     }
 
     pub(super) fn read(&mut self, rows: &Rows, keys: &mut Table) {
@@ -69,6 +83,24 @@ impl KeyedColumn {
             self.gaps.insert(rows.number(), rows.refuse(column.at, what, hint));
         } else if !text.is_empty() && !self.is_meant && self.texts.insert(text.into()) {
             self.cells.push(column.read(rows));
+        }
+        if self.column.holds == Holds::Text && self.column.path != "description" {
+            self.check_spelling(rows);
+        }
+    }
+
+    /// Any word is a type or a team, so a slip would quietly be another.
+    fn check_spelling(&mut self, rows: &Rows) {
+        let text = rows.cell(self.column.at);
+        let letters: String = fold(text).nfkc().filter(|c| c.is_alphanumeric()).collect();
+        if letters.is_empty() {
+            return;
+        }
+        let first = self.spellings.entry(letters).or_insert_with(|| text.into());
+        if fold(first) != fold(text) {
+            let warning = Diagnostic::warning(format!("`{text}` and `{first}` are not the same"));
+            let hint = "if they are meant to be, spell them alike";
+            self.problems.push(warning.at(&rows.span(self.column.at)).hint(hint).once());
         }
     }
 
