@@ -30,7 +30,14 @@ OWN_ARGUMENTS = {
 """The options that a method takes by position, or in a form that suits Python."""
 
 BASES = {
-    "tiltyard._record.Result": ["Comparison", "Matchups", "Tactics", "Transcript", "Weights"],
+    "tiltyard._record.Result": [
+        "Comparison",
+        "Matchups",
+        "RosterWeights",
+        "Tactics",
+        "Transcript",
+        "Weights",
+    ],
     "tiltyard._results.Checks": ["TestSuite"],
     "tiltyard._results.Duels": ["Tournament"],
     "tiltyard._results.Formulas": ["RollOdds"],

@@ -24,7 +24,7 @@
 //! | train an agent | [`Scenario::environments`] |
 //! | see what good play is worth | [`Scenario::tactics`] |
 //! | balance one | [`Loader::weights`], [`Loader::sweep`], [`Loader::tune`], [`Loader::patch`], [`Loader::balance`], [`Scenario::compare`], [`Scenario::test`] and [`Roster::matchups`] |
-//! | show a result as text, JSON, CSV or HTML | `Report`, with the feature `report` |
+//! | show a result as text, JSON, CSV, HTML or SVG | `Report`, with the feature `report` |
 //! | carry out a command whose options come as JSON | [`request`] and [`answer`] |
 //! | see the odds of some dice | [`RollJob`] |
 //! | hold a tournament | [`Roster`] |
@@ -98,7 +98,7 @@ pub use crate::rules::fireballs::Fireballs;
 #[cfg(feature = "bevy")]
 pub use crate::scenario::plugin::{BoutEvent, CombatStep, TiltyardPlugin};
 pub use crate::scenario::{Catalog, Character, Loader, Mode, Roster, Scenario};
-pub use crate::tournament::{BalanceJob, MatchupSweepJob, MatchupsJob};
+pub use crate::tournament::{BalanceJob, MatchupSweepJob, MatchupsJob, RosterWeightsJob};
 pub use crate::tournament::{TournamentFormat, TournamentJob};
 
 /// What most programs need.
@@ -125,8 +125,8 @@ pub mod results {
     };
     pub use crate::analysis::{ActionWorth, Mistake, MixedChoice, PolicyChance, Sampled, Tactics};
     pub use crate::analysis::{
-        Change, Check, Comparison, Measure, PointMetric, PointOutcome, Probe, Selection, Setting,
-        Sweep, SweepPoint, TestReport, TestSuite, TestedFile, Tuning, Verdict,
+        Change, Check, Comparison, Measure, Percentiles, PointMetric, PointOutcome, Probe,
+        Selection, Setting, Sweep, SweepPoint, TestReport, TestSuite, TestedFile, Tuning, Verdict,
     };
     pub use crate::analysis::{Edit, Patch, Target, Weight, Weights};
     pub use crate::analysis::{FormulaOdds, RollOdds};
@@ -141,7 +141,7 @@ pub mod results {
     pub use crate::scenario::{Caption, Index, IndexEntry};
     pub use crate::tournament::{Champion, Standing, TitleChance, Tournament};
     pub use crate::tournament::{EntrantShare, Matchup, MatchupPoint, MatchupSweep, Matchups};
-    pub use crate::tournament::{MemberShare, MixWeight, TeamField};
+    pub use crate::tournament::{MemberShare, MixWeight, RosterWeights, StatWeight, TeamField};
 }
 
 impl Rules {

@@ -75,6 +75,12 @@ fn answer(command: &str, request: &Request, shell: &mut Shell) -> Result<Views> 
                 request.read::<SweepRequest>()?.answer(&loader(source()?, shell)?, shell)?;
             shell.views(&sweep)
         }
+        "weights" if request.get("is_roster")? == Some(true) => {
+            let (loader, entrants) = (source()?.loader()?, source()?.entrants());
+            let weights =
+                request.read::<WeightsRequest>()?.answer_for_roster(&loader, &entrants, shell)?;
+            shell.views(&weights)
+        }
         "weights" => {
             let loader = loader(source()?, shell)?;
             let weights = request.read::<WeightsRequest>()?.answer(&loader, shell)?;

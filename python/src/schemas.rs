@@ -37,6 +37,7 @@ pub fn schemas() -> String {
     results.subschema_for::<results::Patch>();
     results.subschema_for::<results::Prompt>();
     results.subschema_for::<results::RollOdds>();
+    results.subschema_for::<results::RosterWeights>();
     results.subschema_for::<results::Simulation>();
     results.subschema_for::<results::Sweep>();
     results.subschema_for::<results::Tactics>();

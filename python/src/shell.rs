@@ -13,6 +13,7 @@ pub struct Views {
     pub json: String,
     pub text: Option<String>,
     pub html: Option<String>,
+    pub svg: Option<String>,
     pub csv: Option<String>,
     pub rows: Option<Rows>,
     pub narration: Option<String>,
@@ -55,7 +56,14 @@ impl Shell {
     pub fn views(&self, result: &impl Report) -> Views {
         let html = result.to_html_with(&Vec::from_iter(self.warnings.values().cloned()));
         let (text, html, csv) = (Some(result.to_text()), Some(html), result.to_csv());
-        Views { json: result.to_json(), text, html, csv, ..Views::default() }
+        Views {
+            json: result.to_json(),
+            text,
+            html,
+            svg: Some(result.to_svg()),
+            csv,
+            ..Views::default()
+        }
     }
 }
 

@@ -43,6 +43,12 @@ COMMANDS: dict[str, Callable[[Scenario], Result]] = {
     f"sweep den.toml --vary {WOLF}=8..9 --where 'Hero > 0' --trials 50 --seed 1": lambda den: (
         den.sweep({WOLF: "8..9"}, where="Hero > 0", trials=50, seed=1)
     ),
+    f"sweep den.toml --vary {WOLF}=8,9 --exact --distribution rounds": lambda den: den.sweep(
+        {WOLF: [8, 9]}, exact=True, distribution="rounds"
+    ),
+    "weights roster.csv --team-size 2 --trials 99 --seed 1": lambda _: tiltyard.roster(
+        "roster.csv"
+    ).stat_weights(team_size=2, trials=99, seed=1),
     "weights den.toml --of rounds --trials 200 --seed 1": lambda den: den.weights(
         of="rounds", trials=200, seed=1
     ),
@@ -114,7 +120,8 @@ def test_a_result_prints_as_its_command_and_shows_as_its_report(den: Scenario) -
     odds = den.set({"title": "<b>Den</b>"}).odds()
     assert f"{odds}\n" == command("odds den.toml --set 'title=<b>Den</b>'").stdout
     assert "<h1>" in odds.to_html()
-    assert "<b>Den" not in odds.to_html()
+    assert "<b>Den" not in odds.to_html() + odds.to_svg("den.svg")
+    assert Path("den.svg").read_text("utf-8").startswith("<svg")
     assert "&lt;h1&gt;" in odds._repr_html_()
 
 
@@ -178,6 +185,14 @@ def test_a_patch_is_written_as_on_the_command_line(den: Scenario) -> None:
     assert before != Path("den.toml").read_text() == Path("theirs.toml").read_text()
     with pytest.raises(tiltyard.Error, match="load it again"):
         found.write()
+
+
+def test_a_patch_of_a_table_is_written_in_its_cells() -> None:
+    Path("pets.csv").write_bytes(b"name,health,melee\r\nOx,40,5\r\nFox,30,5\r\n")
+    Path("pets.toml").write_text("include = 'pets.csv'")
+    patch = tiltyard.roster("pets.toml").balance({"class.*.health": "-50%..+0%"})
+    assert patch.write() == [Path("pets.csv").resolve()]
+    assert Path("pets.csv").read_bytes() == b"name,health,melee\r\nOx,30,5\r\nFox,30,5\r\n"
 
 
 def test_a_patch_that_has_no_place_or_falls_short_is_not_written(den: Scenario) -> None:

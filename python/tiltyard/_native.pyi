@@ -17,6 +17,7 @@ class Views(TypedDict):
     json: str
     text: str | None
     html: str | None
+    svg: str | None
     csv: str | None
     rows: Rows | None
     narration: str | None

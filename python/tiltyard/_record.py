@@ -68,14 +68,25 @@ class Result(Record):
     """What a command returns. It prints as the command does, and shows as its report in a notebook."""
 
     def __init__(
-        self, fields: dict[str, Any], text: str, page: str | None = None, csv: str | None = None
+        self,
+        fields: dict[str, Any],
+        text: str,
+        page: str | None = None,
+        csv: str | None = None,
+        svg: str | None = None,
     ) -> None:
         super().__init__(fields)
-        self._text, self._page, self._csv = text, page, csv
+        self._text, self._page, self._csv, self._svg = text, page, csv, svg
 
     @classmethod
     def _of(cls, views: Views) -> Self:
-        return cls(json.loads(views["json"]), views["text"] or "", views["html"], views["csv"])
+        return cls(
+            json.loads(views["json"]),
+            views["text"] or "",
+            views["html"],
+            views["csv"],
+            views["svg"],
+        )
 
     def to_pandas(self, field: str | None = None) -> pd.DataFrame:
         """The main table, or that of any other field with several entries, such as "metrics"."""
@@ -103,6 +114,15 @@ class Result(Record):
             with replacing(path) as draft:
                 draft.write_bytes(self._csv.encode())
         return self._csv
+
+    def to_svg(self, path: Path | None = None) -> str:
+        """What `--svg` writes: the answer and its main chart. With a `path`, it is also written there."""
+        if self._svg is None:
+            raise Error("this result has no chart: print it, or use `to_html`")
+        if path is not None:
+            with replacing(path) as draft:
+                draft.write_bytes(self._svg.encode())
+        return self._svg
 
     def to_html(self) -> str:
         """The report, as one page that works offline."""

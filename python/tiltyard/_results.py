@@ -71,13 +71,13 @@ class Search(Result):
         return found
 
     def write(self) -> list[pathlib.Path]:
-        """Puts the new values into your TOML files, as `--write` does, and says which have changed."""
+        """Puts the new values into your files, as `--write` does, and says which it has written."""
         if not self["reached"]:
             raise Error("no file was changed, since the search fell short")
         views = call("write", [self._source.on_disk()], {"progress": False}, sets=self._sets)
         texts = {pathlib.Path(path): text for path, text in json.loads(views["json"])}
         for path in texts:
-            if not path.is_file():
+            if path.name.startswith("<"):
                 raise Error(f"cannot write `{path}`: it was given as text, and not as a file")
         if self._source.facts.get("set"):
             warnings.warn("`write` leaves out what `set` changes", ScenarioWarning, stacklevel=2)
@@ -108,7 +108,7 @@ class Formulas(_Flattened):
 
 class Points(_Flattened):
     def _rows(self) -> list[dict[str, Any]]:
-        """A row for each point, with its values, each outcome's share and each metric's mean."""
+        """A row for each point, with its values, shares and means, and any percentiles."""
         points = self["points"]
         never = {outcome.name: 0.0 for point in points for outcome in point.outcomes}
 
@@ -118,7 +118,12 @@ class Points(_Flattened):
                 f"metric.{name}" if name in shares else name: metric.mean
                 for name, metric in point.metrics.items()
             }
-            return {**point.values, **shares, **means}
+            percentiles = {
+                f"{name}_p{percent}": value
+                for name, metric in point.metrics.items()
+                for percent, value in metric.to_dict().get("percentiles", {}).items()
+            }
+            return {**point.values, **shares, **means, **percentiles}
 
         return [row(point) for point in points]
 

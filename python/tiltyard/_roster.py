@@ -11,8 +11,8 @@ from ._arguments import Names, Span, Values
 from ._frames import DataFrame
 from ._job import call
 from ._source import Changes, Document, Rules, Source, Table
-from .options import BalanceOptions, MatchupsOptions, TournamentOptions
-from .results import Matchups, MatchupSweep, Patch, Tournament
+from .options import BalanceOptions, MatchupsOptions, TournamentOptions, WeightsOptions
+from .results import Matchups, MatchupSweep, Patch, RosterWeights, Tournament
 
 
 class Roster:
@@ -67,6 +67,11 @@ class Roster:
         source, table = self._source.with_points(points)
         views = call("matchups", [source], options, vary=_arguments.grid(vary), points=table)
         return MatchupSweep._of(views) if vary or table else Matchups._of(views)
+
+    def stat_weights(self, vary: Names = (), **options: Unpack[WeightsOptions]) -> RosterWeights:
+        """Measures what one step of each stat is worth to each entrant, as `weights ROSTER` does."""
+        views = call("weights", [self._source], options, vary=vary, is_roster=True)
+        return RosterWeights._of(views)
 
     def balance(self, vary: Mapping[str, Span] | Names, **options: Unpack[BalanceOptions]) -> Patch:
         """Finds the least change that levels every entrant. A path with no range may move by half."""

@@ -116,6 +116,8 @@ class SweepOptions(Divisible, total=False):
     """With --exact, give up beyond this many states"""
     seed: int | None
     """The same seed gives the same result [default: drawn afresh, and shown]"""
+    distribution: Sequence[str] | None
+    """Also give the chance of each value of this metric, and its percentiles (repeatable)"""
     where: Sequence[str] | None
     """Keep the points where this holds, as in 'party > 0.9 and rounds < 6' (repeatable)"""
     sort: Sequence[str] | None
@@ -195,6 +197,17 @@ class WeightsOptions(Control, total=False):
 
     of: str | None
     """The outcome or metric to watch [default: the first team's share]"""
+    team_size: int | None
+    """Have every team of N entrants fight every other, or the contenders if they are too many"""
+    repeats: bool | None
+    """With --team-size, let a team have an entrant more than once"""
+    ordered: bool | None
+    """With --team-size, make each order of the members a team of its own [default: each battle
+    draws it]"""
+    teams: bool | None
+    """Match the teams that the characters are in [default: if any has several members]"""
+    alone: bool | None
+    """Have each duel by itself, whatever its team"""
     trials: int | None
     """How many runs for each number [default: 20,000]"""
     exact: bool | None

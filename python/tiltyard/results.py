@@ -316,6 +316,32 @@ class FormulaOdds(Record):
     """For the same values, the probability of that one or a greater."""
 
 
+class StatWeight(Record):
+    """What one step of one stat does for one entrant."""
+
+    entrant: str
+    """The entrant."""
+    p: float
+    """Its share today. With a team size, that is the mean share of the teams that have it."""
+    stat: str
+    """The number's path from the entrant on, such as `health` or `stats.attack`."""
+    path: str
+    """Its whole path."""
+    value: Any
+    """Its value today."""
+    step: float
+    """What was added to it, which is the same for every entrant: 1, or less if the stat has
+    decimals."""
+    change: float
+    """The change in the entrant's share."""
+    low: float
+    """The low end of the change's paired 95% interval."""
+    high: float
+    """The high end."""
+    clear: bool
+    """Whether the interval leaves out 0."""
+
+
 class OutcomeSummary(Record):
     """How often runs ended one way."""
 
@@ -448,6 +474,8 @@ class PointMetric(Record):
     """The least in any run, if they were sampled."""
     max: float | None
     """The most in any run, if they were sampled."""
+    percentiles: dict[str, float] | None
+    """Its percentiles, if its distribution was asked for."""
 
 
 class PolicyChance(Record):
@@ -671,6 +699,8 @@ class MatchupPoint(Record):
     """Whether none of those is clearly outside that range."""
     left_out: list[LeftOut] | None
     """The classes that did not enter, if one of each did."""
+    incomplete: dict[str, str] | None
+    """What each entrant or member lacks, if it is `incomplete`."""
     teams: TeamField | None
     """Which teams there were, if teams were matched."""
     members: list[MemberShare] | None
@@ -744,6 +774,25 @@ class RollOdds(Formulas):
 
     formulas: list[FormulaOdds]
     """In the order given."""
+
+
+class RosterWeights(Result):
+    """The result of `Loader::roster_weights`."""
+
+    seed: int
+    """The seed."""
+    trials: int
+    """How many fights each entrant had, today and after each step."""
+    weights: list[StatWeight]
+    """Each entrant's numbers, in the roster's order."""
+    fixed: list[str]
+    """The numbers with which the roster does not load a step higher, such as a chance of 1."""
+    team_size: int | None
+    """How many members the teams had, if every team of a size was meant."""
+    left_out: list[LeftOut] | None
+    """The classes that did not enter, if one of each did."""
+    incomplete: dict[str, str] | None
+    """What each entrant lacks, if it is `incomplete`."""
 
 
 class CharacterSummary(Record):

@@ -9,7 +9,7 @@ use indexmap::IndexMap;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Serialize, Serializer};
 
-use super::spread::{Distributions, PERCENTILES};
+use super::spread::{Distributions, Percentiles};
 use super::{
     CharacterSummary, EncounterSummary, ExactMetric, ExactOutcome, MapSummary, MetricSummary, Odds,
     OutcomeSummary, Simulation,
@@ -39,8 +39,7 @@ fn detailed<'r, M>(
 ) -> IndexMap<&'r Name, Detailed<'r, M>> {
     let detail = |(name, summary): (&'r Name, _)| {
         let (caption, distribution) = (captions.get(name), distributions.get(name));
-        let percentiles =
-            distribution.map(|all| PERCENTILES.map(|at| (at, all.percentile(at.into()))).into());
+        let percentiles = distribution.map(|all| Percentiles::of(all).into());
         (name, Detailed { summary, caption, percentiles, distribution })
     };
     metrics.iter().map(detail).collect()

@@ -38,6 +38,7 @@ pub use sim::{
     ActionSummary, CharacterSummary, EncounterSummary, MapSummary, MetricSummary, OutcomeSummary,
     PlaceSummary, Shard, SimJob, Simulation, TeamPlaces, Trial,
 };
+pub use spread::Percentiles;
 #[cfg(feature = "report")]
 pub(crate) use spread::{Distributions, PERCENTILES};
 pub(crate) use stats::Sums;

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use indexmap::IndexMap;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::named::named;
@@ -14,6 +15,35 @@ use crate::scenario::{Scenario, reads_of};
 
 /// The percentiles that go with a distribution.
 pub(crate) const PERCENTILES: [u8; 9] = [1, 5, 10, 25, 50, 75, 90, 95, 99];
+
+/// The least values that 1, 5, 10, 25, 50, 75, 90, 95 and 99 per cent of runs are at or below.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(from = "BTreeMap<u8, f64>", into = "BTreeMap<u8, f64>")]
+#[schemars(inline, with = "BTreeMap<u8, f64>")]
+pub struct Percentiles([f64; PERCENTILES.len()]);
+
+impl Percentiles {
+    pub(super) fn of(distribution: &Distribution) -> Self {
+        Self(PERCENTILES.map(|percent| distribution.percentile(percent.into())))
+    }
+
+    /// That for so many per cent, if it is one of the nine.
+    pub fn get(&self, percent: u8) -> Option<f64> {
+        PERCENTILES.iter().position(|known| *known == percent).map(|at| self.0[at])
+    }
+}
+
+impl From<Percentiles> for BTreeMap<u8, f64> {
+    fn from(percentiles: Percentiles) -> Self {
+        PERCENTILES.into_iter().zip(percentiles.0).collect()
+    }
+}
+
+impl From<BTreeMap<u8, f64>> for Percentiles {
+    fn from(values: BTreeMap<u8, f64>) -> Self {
+        Self(PERCENTILES.map(|percent| values.get(&percent).copied().unwrap_or_default()))
+    }
+}
 
 /// The distributions that were asked for, by the metric's name.
 pub(crate) type Distributions = IndexMap<Name, Distribution>;

@@ -113,6 +113,10 @@ impl WeightsJob<'_> {
     /// Weighs them.
     pub fn run(self) -> Result<Weights> {
         check_trials(self.request.trials())?;
+        if self.request.has_meeting() {
+            let problem = Diagnostic::error("who meets whom is an option for a roster");
+            return Err(problem.hint("leave it out, or weigh the entrants: with `roster_weights` in Rust, and `stat_weights` in Python").into());
+        }
         let today = self.on.scenario()?;
         let subject = match &self.request.of {
             Some(name) => Subject::find(&today, name)?,

@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::base::error::Result;
+use crate::base::error::{Diagnostic, Result};
+use crate::input::document::Quoted;
 use crate::scenario::{Loader, Roster};
 
 /// Where a roster's entrants come from, apart from their rules.
@@ -38,6 +39,24 @@ impl Entrants {
             (Self::Random(count, classes, seed), _) => loader.random_roster(*count, classes, *seed),
             _ => loader.roster(),
         }
+    }
+
+    /// A loader whose own roster they are, so that paths reach them. A table's rows become characters.
+    pub(super) fn with_paths(&self, loader: &Loader) -> Result<Loader> {
+        const PIPED: &str = "<stdin>.csv";
+        let (loader, table) = match (self, self.table()) {
+            (_, Some(table)) => (loader.clone(), table.to_string_lossy()),
+            (Self::Piped(csv), _) => (loader.clone().with_file(PIPED, csv), PIPED.into()),
+            (Self::Random(..), _) => {
+                let problem = Diagnostic::error(
+                    "entrants that are drawn at random have no numbers of their own",
+                );
+                return Err(problem.hint("give their classes as the roster").into());
+            }
+            _ => return Ok(loader.clone()),
+        };
+        let file = Quoted(&table);
+        loader.text("<roster>", &format!("include = {{ file = {file}, as = 'character' }}"))
     }
 
     /// What a report calls them.

@@ -4,9 +4,9 @@ use super::{Entrants, Host, job};
 use crate::analysis::Patch;
 use crate::base::error::{Diagnostic, Error, Result};
 use crate::narration::LoggedEvent;
-use crate::request::{BalanceRequest, MatchupsRequest, Meeting, TournamentRequest};
+use crate::request::{BalanceRequest, MatchupsRequest, Meeting, TournamentRequest, WeightsRequest};
 use crate::scenario::{Loader, Roster, path_keys};
-use crate::tournament::{MatchupSweep, Matchups, Tournament};
+use crate::tournament::{MatchupSweep, Matchups, RosterWeights, Tournament};
 
 /// Hears each event of each duel.
 pub type Narrator<'n> = &'n mut dyn FnMut(LoggedEvent) -> Result<()>;
@@ -97,6 +97,23 @@ impl BalanceRequest {
             return Err(Diagnostic::error(problem).hint(hint).into());
         }
         self.meeting.check()
+    }
+}
+
+impl WeightsRequest {
+    /// See [`Loader::roster_weights`].
+    pub fn answer_for_roster(
+        mut self,
+        loader: &Loader,
+        entrants: &Entrants,
+        host: &mut dyn Host,
+    ) -> Result<RosterWeights> {
+        self.meeting.check()?;
+        self.check_for_roster()?;
+        host.warn(entrants.roster(loader)?.warnings());
+        self.method.settle(host)?;
+        let loader = entrants.with_paths(loader)?;
+        job(loader.roster_weights().on, self, host, "numbers").run()
     }
 }
 

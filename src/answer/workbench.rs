@@ -104,7 +104,8 @@ pub fn rewritten(
     host: &mut dyn Host,
 ) -> Result<Vec<(PathBuf, String)>> {
     sets.iter().try_for_each(|set| searched.check_unset(set.0))?;
-    let texts = files.rewritten(sets.iter().copied())?;
-    host.warn(files.overridden_cells(sets.iter().map(|set| set.0)).as_slice());
+    let mut warnings = Vec::new();
+    let texts = files.rewrite(sets, &mut warnings)?;
+    host.warn(&warnings);
     Ok(texts)
 }

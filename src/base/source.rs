@@ -31,13 +31,23 @@ pub(crate) struct CellName {
     pub heading: Name,
     pub written: Name,
     pub sheet: Option<Name>,
+    /// What separates the cells of its table, and the first row there that sums up others.
+    pub separator: u8,
+    pub summary: Option<u32>,
+}
+
+impl CellName {
+    /// `C7`.
+    pub fn address(&self) -> String {
+        let places = std::iter::successors(Some(self.column), |rest| (rest / 26).checked_sub(1));
+        let letters: Vec<char> = places.map(|rest| char::from(b'A' + (rest % 26) as u8)).collect();
+        format!("{}{}", letters.iter().rev().collect::<String>(), self.row)
+    }
 }
 
 impl fmt::Display for CellName {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let places = std::iter::successors(Some(self.column), |rest| (rest / 26).checked_sub(1));
-        let letters: Vec<char> = places.map(|rest| char::from(b'A' + (rest % 26) as u8)).collect();
-        write!(f, "cell {}{}", letters.iter().rev().collect::<String>(), self.row)?;
+        write!(f, "cell {}", self.address())?;
         self.sheet.iter().try_for_each(|sheet| write!(f, " of the sheet `{sheet}`"))
     }
 }

@@ -176,6 +176,17 @@ pub(crate) fn finite(text: &str) -> Option<f64> {
     text.trim().parse().ok().filter(|number: &f64| number.is_finite())
 }
 
+/// Users' text as a cell that a spreadsheet will not take for a formula, even one that starts a new
+/// cell at each `;` or reads `＝` as `=`.
+pub(crate) fn inert(text: &str) -> String {
+    let guarded = |part: &str| {
+        let first = part.nfkc().find(|&c| !c.is_whitespace() && c != '"');
+        let guard = if matches!(first, Some('=' | '+' | '-' | '@')) { "'" } else { "" };
+        format!("{guard}{}", Plain(part))
+    };
+    text.split(';').map(guarded).collect::<Vec<_>>().join(";")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

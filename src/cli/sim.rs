@@ -29,7 +29,7 @@ pub(super) struct Args {
     csv: Option<PathBuf>,
 
     /// Run only part I of N, from 1, and print it for `merge`
-    #[arg(long, value_name = "I/N", value_parser = shard, requires = "seed", conflicts_with_all = ["precision", "html", "csv"])]
+    #[arg(long, value_name = "I/N", value_parser = shard, requires = "seed", conflicts_with_all = ["precision", "html", "svg", "csv"])]
     shard: Option<(u64, u64)>,
 
     #[command(flatten)]

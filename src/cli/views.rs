@@ -1,4 +1,4 @@
-//! `--json`, `--html` and `--csv`: where a result goes, and the command that its report says will
+//! `--json`, `--html`, `--svg` and `--csv`: where a result goes, and the command that its report says will
 //! reproduce it.
 
 use std::path::{Path, PathBuf};
@@ -16,14 +16,19 @@ pub(super) struct Views {
     /// Also write a report with charts, as one file that works offline
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
+
+    /// Also write the answer and its main chart as a picture
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
 }
 
 impl Views {
     /// Fails now, before the work, if a file cannot be written. Each command has its own `--csv`.
     pub fn claim(&self, csv: Option<&Path>) -> Result<Outputs> {
         let html = OutputFile::claim(self.html.as_deref(), Kind::Html)?;
+        let svg = OutputFile::claim(self.svg.as_deref(), Kind::Svg)?;
         let csv = OutputFile::claim(csv, Kind::Csv)?;
-        Ok(Outputs { json: self.json, html, csv })
+        Ok(Outputs { json: self.json, html, svg, csv })
     }
 }
 
@@ -31,6 +36,7 @@ impl Views {
 pub(super) struct Outputs {
     json: bool,
     html: Option<OutputFile>,
+    svg: Option<OutputFile>,
     pub csv: Option<OutputFile>,
 }
 
@@ -39,6 +45,9 @@ impl Outputs {
     pub fn show(&mut self, result: &impl Report, context: Context) -> Result<()> {
         self.table(result)?;
         let text = (!self.json).then(|| result.text(&context));
+        if let Some(file) = &self.svg {
+            file.write(&|out| out.write_all(result.svg(&context).as_bytes()))?;
+        }
         if let Some(file) = &self.html {
             let page = result.html(Context { warnings: output::take_warnings(), ..context });
             file.write(&|out| out.write_all(page.as_bytes()))?;
@@ -79,11 +88,12 @@ fn restated(
     let (mut typed, mut words) = (typed.peekable(), Vec::new());
     while let Some(word) = typed.next_if(|word| word != "--") {
         match word.split('=').next() {
-            Some("--html" | "--csv" | "--threads" | "--seed") if !word.contains('=') => {
+            Some("--html" | "--svg" | "--csv" | "--threads" | "--seed") if !word.contains('=') => {
                 typed.next();
             }
             Some(
-                "--html" | "--csv" | "--threads" | "--seed" | "--json" | "--narrate" | "--write",
+                "--html" | "--svg" | "--csv" | "--threads" | "--seed" | "--json" | "--narrate"
+                | "--write",
             ) => {}
             _ => words.push(word),
         }

@@ -11,7 +11,8 @@ use crate::scenario::Loader;
 
 #[derive(clap::Args)]
 pub(super) struct Writing {
-    /// Put the new values into your TOML files, if they reach the targets
+    /// Put the new values into your TOML and CSV files, if they reach the targets. A sheet of a
+    /// workbook is written beside it as CSV
     #[arg(long)]
     write: bool,
 }
@@ -65,10 +66,11 @@ impl Files {
         let files = rewritten(&loader, &loader, &sets, &mut Terminal::default())?;
         let claims = files.iter().map(|(file, _)| OutputFile::for_rewriting(file));
         for (claim, (file, text)) in claims.collect::<Result<Vec<_>>>()?.iter().zip(&files) {
+            let verb = if file.exists() { "changed" } else { "wrote" };
             claim.write(&|out| out.write_all(text.as_bytes()))?;
             let here = std::env::current_dir().and_then(|here| here.canonicalize());
             let name = here.ok().and_then(|here| file.strip_prefix(here).ok()).unwrap_or(file);
-            output::remark(format_args!("changed {}", Plain(&name.to_string_lossy())));
+            output::remark(format_args!("{verb} {}", Plain(&name.to_string_lossy())));
         }
         Ok(Status::Done)
     }

@@ -236,7 +236,7 @@ impl Rules {
         &self.policies
     }
 
-    pub(super) fn is_reference(&self) -> bool {
+    pub(crate) fn is_reference(&self) -> bool {
         self.is_reference
     }
 }

@@ -4,28 +4,18 @@ use std::io::{self, Write};
 
 use foldhash::{HashMap, HashSet};
 use indexmap::IndexMap;
-use unicode_normalization::UnicodeNormalization;
 
+use super::percentiles::spread_metrics;
 use super::readings::Readings;
 use crate::analysis::{
-    Columns, Measure, Patch, RollOdds, Setting, SimJob, Simulation, Sweep, Tuning, Weights,
+    Columns, Measure, PERCENTILES, Patch, RollOdds, Setting, SimJob, Simulation, Sweep, Tuning,
+    Weights,
 };
 use crate::base::error::Result;
 use crate::base::ranking::ranked;
-use crate::base::text::{Name, Plain, fold};
+use crate::base::text::{Name, fold, inert};
 
-use crate::tournament::{MatchupSweep, Matchups, Tournament};
-
-/// Users' text as a cell that a spreadsheet will not take for a formula, even one that starts a new
-/// cell at each `;` or reads `＝` as `=`.
-fn text(text: &str) -> String {
-    let guarded = |part: &str| {
-        let first = part.nfkc().find(|&c| !c.is_whitespace() && c != '"');
-        let guard = if matches!(first, Some('=' | '+' | '-' | '@')) { "'" } else { "" };
-        format!("{guard}{}", Plain(part))
-    };
-    text.split(';').map(guarded).collect::<Vec<_>>().join(";")
-}
+use crate::tournament::{MatchupSweep, Matchups, RosterWeights, Tournament};
 
 /// Headings, no two of them alike in any letter case.
 struct Headings {
@@ -37,7 +27,7 @@ struct Headings {
 impl Headings {
     /// A measure's name, or if that is taken, its name with `kind` and then a number.
     fn claim(&mut self, name: &Name, kind: &str) -> String {
-        let name = text(name.as_str());
+        let name = inert(name.as_str());
         let columns = |stem: &str| -> Vec<String> {
             self.endings.iter().map(|ending| fold(&format!("{stem}{ending}"))).collect()
         };
@@ -70,7 +60,7 @@ pub(crate) fn roll(result: &RollOdds, out: &mut dyn Write) -> io::Result<()> {
     // The rarest would have hundreds of zeros.
     let chance = |p: f64| if p > 0.0 && p < 1e-9 { format!("{p:e}") } else { p.to_string() };
     let rows = result.formulas.iter().flat_map(|one| {
-        let formula = text(&one.formula);
+        let formula = inert(&one.formula);
         one.distribution.possibilities().iter().zip(&one.at_least).map(move |(exactly, tail)| {
             [formula.clone(), exactly.value.to_string(), chance(exactly.p), chance(tail.p)]
         })
@@ -82,7 +72,7 @@ pub(crate) fn roll(result: &RollOdds, out: &mut dyn Write) -> io::Result<()> {
 pub(crate) fn tuning(result: &Tuning, out: &mut dyn Write) -> io::Result<()> {
     let rows = (result.probes.iter())
         .map(|it| [setting(&it.value)].into_iter().chain(numbers([it.p, it.low, it.high])));
-    write(out, [&*text(result.path().as_str()), "p", "low", "high"], rows)
+    write(out, [&*inert(result.path().as_str()), "p", "low", "high"], rows)
 }
 
 /// A row for each varied path, changed or not.
@@ -90,23 +80,32 @@ pub(crate) fn patch(result: &Patch, out: &mut dyn Write) -> io::Result<()> {
     let rows = result.values.iter().map(|(path, new)| {
         let edit = result.changes.iter().find(|edit| edit.path == *path);
         let old = edit.map_or(Some(new), |edit| edit.old.as_ref());
-        [text(path.as_str()), old.map(setting).unwrap_or_default(), setting(new)]
+        [inert(path.as_str()), old.map(setting).unwrap_or_default(), setting(new)]
     });
     write(out, ["path", "old", "new"], rows)
 }
 
 pub(crate) fn weights(result: &Weights, out: &mut dyn Write) -> io::Result<()> {
     let rows = result.weights.iter().map(|one| {
-        let today = [text(one.path.as_str()), setting(&one.value)];
+        let today = [inert(one.path.as_str()), setting(&one.value)];
         today.into_iter().chain(numbers([one.step, one.change, one.low, one.high]))
     });
     write(out, ["path", "value", "step", "change", "low", "high"], rows)
 }
 
+pub(crate) fn roster_weights(result: &RosterWeights, out: &mut dyn Write) -> io::Result<()> {
+    let rows = result.weights.iter().map(|one| {
+        let names = [&one.entrant, &one.stat, &one.path].map(|name| inert(name.as_str()));
+        let figures = numbers([one.step, one.p, one.change, one.low, one.high]);
+        names.into_iter().chain([setting(&one.value)]).chain(figures)
+    });
+    write(out, ["entrant", "stat", "path", "value", "step", "p", "change", "low", "high"], rows)
+}
+
 pub(crate) fn standings(result: &Tournament, out: &mut dyn Write) -> io::Result<()> {
     let rows = (1_u64..).zip(&result.standings).map(|(rank, one)| {
         let class = one.class.as_ref().map_or("", Name::as_str);
-        let who = [rank.to_string(), text(one.name.as_str()), text(class)];
+        let who = [rank.to_string(), inert(one.name.as_str()), inert(class)];
         who.into_iter().chain(numbers([one.wins.into(), one.draws.into(), one.points]))
     });
     write(out, ["rank", "name", "class", "wins", "draws", "points"], rows)
@@ -134,14 +133,14 @@ fn rankings(
     let paths = points.iter().take(1).flat_map(|(values, _)| values.keys());
     let headings = ["rank", "name", "p", "low", "high", "weight"].map(String::from);
     let mut out = csv::Writer::from_writer(out);
-    out.write_record(paths.map(|path| text(path.as_str())).chain(headings).chain(about))?;
+    out.write_record(paths.map(|path| inert(path.as_str())).chain(headings).chain(about))?;
     for (values, result) in points {
         let ranked = ranked(result.entrants.iter().zip(&result.equilibrium), |(one, _)| one.p);
         for (rank, (one, mix)) in (1_u64..).zip(ranked) {
             let mut row: Vec<String> = values.values().map(setting).collect();
-            row.extend([rank.to_string(), text(one.name.as_str())]);
+            row.extend([rank.to_string(), inert(one.name.as_str())]);
             row.extend(numbers([one.p, one.low, one.high, mix.weight]));
-            let about = one.class.iter().chain(&one.members).map(|name| text(name.as_str()));
+            let about = one.class.iter().chain(&one.members).map(|name| inert(name.as_str()));
             row.extend(about.chain(std::iter::repeat(String::new())).take(size.max(1)));
             out.write_record(row)?;
         }
@@ -150,7 +149,7 @@ fn rankings(
 }
 
 fn setting(value: &Setting) -> String {
-    value.number().map_or_else(|| text(value.as_str()), |number| number.to_string())
+    value.number().map_or_else(|| inert(value.as_str()), |number| number.to_string())
 }
 
 impl SimJob<'_> {
@@ -163,7 +162,7 @@ impl SimJob<'_> {
         let mut out = csv::Writer::from_writer(out);
         out.write_record(own.into_iter().chain(metrics)).map_err(io::Error::from)?;
         let cells: HashMap<_, _> =
-            self.on.outcomes.iter().map(|it| (it, text(it.as_str()))).collect();
+            self.on.outcomes.iter().map(|it| (it, inert(it.as_str()))).collect();
         let result = self.run_each(|trial| {
             let own = [trial.number.to_string(), cells[trial.outcome].clone()];
             let values = trial
@@ -178,16 +177,22 @@ impl SimJob<'_> {
 }
 
 /// A row for each point: its values, each outcome's share, and each metric's mean. Where those were
-/// sampled, the ends of their intervals follow.
+/// sampled, the ends of their intervals follow. Any percentiles come last.
 pub(crate) fn sweep(result: &Sweep, out: &mut dyn Write) -> io::Result<()> {
     let Columns { paths, outcomes, metrics } = &result.columns;
-    let paths: Vec<_> = paths.iter().map(|path| text(path.as_str())).collect();
+    let paths: Vec<_> = paths.iter().map(|path| inert(path.as_str())).collect();
     let endings: &[&str] = if result.exact { &[""] } else { &["", "_low", "_high"] };
     let mut headings = Headings { taken: paths.iter().map(|path| fold(path)).collect(), endings };
     let mut measures: Vec<_> = outcomes.iter().map(|name| headings.claim(name, "share")).collect();
     measures.extend(metrics.iter().map(|name| headings.claim(name, "mean")));
     let ends = |name| endings[1..].iter().map(move |ending| format!("{name}{ending}"));
-    let headings = paths.into_iter().chain(measures.clone()).chain(measures.iter().flat_map(ends));
+    let spread: Vec<_> =
+        spread_metrics(result).flat_map(|name| PERCENTILES.map(|it| (name, it))).collect();
+    let heading = |(name, percent): &(&Name, u8)| {
+        headings.claim(&format!("{}_p{percent}", name.as_str()).into(), "percentile")
+    };
+    let last: Vec<_> = measures.iter().flat_map(ends).chain(spread.iter().map(heading)).collect();
+    let headings = paths.into_iter().chain(measures.clone()).chain(last);
 
     let cell = |number: Option<f64>| number.map(|number| number.to_string()).unwrap_or_default();
     let rows = result.points.iter().zip(Readings::of(result)).map(|(point, readings)| {
@@ -197,7 +202,8 @@ pub(crate) fn sweep(result: &Sweep, out: &mut dyn Write) -> io::Result<()> {
         let mean = |name| read(Measure::Metric, name);
         let found: Vec<_> = outcomes.iter().map(share).chain(metrics.iter().map(mean)).collect();
         let ends = found.iter().flat_map(|one| [one[1], one[2]]).filter(|_| !result.exact);
-        let numbers = found.iter().map(|one| one[0]).chain(ends).map(cell);
+        let spread = spread.iter().map(|&(name, it)| point.metrics.get(name)?.percentiles?.get(it));
+        let numbers = found.iter().map(|one| one[0]).chain(ends).chain(spread).map(cell);
         Vec::from_iter(point.values.values().map(setting).chain(numbers))
     });
     write(out, headings, rows)

@@ -1,6 +1,6 @@
-//! Views of results: text, JSON, CSV and HTML. They lay results out, and never work any out.
+//! Views of results: text, JSON, CSV, HTML and SVG. They lay results out, and never work any out.
 //!
-//! Each of the [`results`] makes one [`document`], which [`text`] and [`html`] draw.
+//! Each of the [`results`] makes one [`document`], which [`text`], [`html`] and [`svg`] draw.
 
 mod bands;
 mod context;
@@ -11,12 +11,14 @@ mod histogram;
 mod html;
 pub(crate) mod json;
 mod numbers;
+mod percentiles;
 mod phrases;
 mod quantity;
 mod readings;
 mod results;
 mod runs;
 mod survey;
+mod svg;
 #[cfg(test)]
 mod tests;
 mod text;

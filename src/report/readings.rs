@@ -58,7 +58,7 @@ pub(super) struct Shown<'s> {
 }
 
 impl<'s> Shown<'s> {
-    /// At most `most` outcomes, which are the commonest, and as many metrics: the headlines, and then
+    /// At most `most` outcomes, which are the commonest of those that vary, and as many metrics: the headlines, and then
     /// those that vary. `points` is not empty.
     pub fn of(result: &'s Sweep, points: &[Readings], most: usize) -> Self {
         let values = |it: Quantity<'s>| points.iter().map(move |at| at.value(it.kind, it.name));
@@ -70,7 +70,9 @@ impl<'s> Shown<'s> {
             let all = sorted_by_key(all, |&(_, at, it)| (!it.is_headline(), at));
             all.into_iter().map(|(.., it)| it).collect::<Vec<_>>()
         };
-        let outcomes = choose(Measure::Outcome, &result.columns.outcomes, &|it| values(*it).sum());
+        let outcomes = choose(Measure::Outcome, &result.columns.outcomes, &|it| {
+            values(*it).sum::<f64>() + points.len() as f64 * f64::from(varies(it))
+        });
         let metrics = choose(Measure::Metric, &result.columns.metrics, &|it| {
             2.0 * f64::from(it.is_headline()) + f64::from(varies(it))
         });

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::context::Context;
 use super::document::Document;
-use super::{html, json, text};
+use super::{html, json, svg, text};
 use crate::base::error::Diagnostic;
 
 /// A result, laid out as its command lays it out. Every job's result is one. It needs the feature
@@ -50,6 +50,11 @@ pub trait Report: Views {
     fn to_html_with(&self, warnings: &[Diagnostic]) -> String {
         self.html(Context { warnings: warnings.to_vec(), ..Context::default() })
     }
+
+    /// The picture that `--svg` writes: the page's answer, and its first chart.
+    fn to_svg(&self) -> String {
+        self.svg(&Context::default())
+    }
 }
 
 /// What each result supplies. Other crates cannot name it, so [`Report`] is free to grow.
@@ -62,6 +67,10 @@ pub trait Views: Serialize + Sized {
     /// With colour.
     fn text(&self, context: &Context) -> String {
         text::draw(&self.document(context))
+    }
+
+    fn svg(&self, context: &Context) -> String {
+        svg::draw(&self.document(context))
     }
 
     fn html(&self, context: Context) -> String {

@@ -126,7 +126,7 @@ impl<On> Job<On, TournamentRequest> {
 }
 
 /// Who meets whom, if not entrants by themselves.
-#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, JsonSchema)]
 #[cfg_attr(feature = "cli", derive(clap::Args))]
 #[serde(default)]
 pub struct Meeting {

@@ -7,10 +7,13 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::Job;
+use super::roster::{MatchupsRequest, Meeting};
+use super::scenario::Spread;
 use super::shared::{MaxStates, Method, Seed, TOLERANCE, Trials};
 use super::varied::{Varied, ranges};
 #[cfg(feature = "cli")]
 use super::words;
+use crate::base::error::{Diagnostic, Result};
 use crate::scenario::Loader;
 
 /// The options of `sweep`. Its formulas read metrics' means, outcomes' shares and varied numbers.
@@ -31,6 +34,11 @@ pub struct SweepRequest {
     #[serde(flatten)]
     #[cfg_attr(feature = "cli", command(flatten))]
     pub(crate) method: Method,
+
+    #[as_mut]
+    #[serde(flatten)]
+    #[cfg_attr(feature = "cli", command(flatten))]
+    pub(crate) spread: Spread,
 
     /// Keep the points where this holds, as in 'party > 0.9 and rounds < 6' (repeatable)
     #[cfg_attr(feature = "cli", arg(long, value_name = "CONDITION", allow_hyphen_values = true))]
@@ -110,13 +118,18 @@ impl<On> Job<On, SweepRequest> {
 #[serde(default)]
 pub struct WeightsRequest {
     /// Weigh only the numbers at or below this path, which may have * (repeatable) [default: every
-    /// number that the scenario uses]
+    /// number that the scenario uses, or each entrant's stats]
     #[cfg_attr(feature = "cli", arg(long, value_name = "PATH", value_parser = words::path))]
     pub(crate) vary: Vec<String>,
 
     /// The outcome or metric to watch [default: the first team's share]
     #[cfg_attr(feature = "cli", arg(long, value_name = "NAME"))]
     pub(crate) of: Option<String>,
+
+    #[as_mut]
+    #[serde(flatten)]
+    #[cfg_attr(feature = "cli", command(flatten))]
+    pub(crate) meeting: Meeting,
 
     /// How many runs for each number [default: 20,000]
     #[as_mut]
@@ -132,6 +145,25 @@ pub struct WeightsRequest {
 impl WeightsRequest {
     pub(crate) fn trials(&self) -> u64 {
         Trials::or(self.trials, 20_000)
+    }
+
+    /// Whether it says how the entrants of a roster are to meet.
+    pub(crate) fn has_meeting(&self) -> bool {
+        self.meeting != Meeting::default()
+    }
+
+    /// The matchups in which it weighs a roster.
+    pub(crate) fn matchups(&self) -> MatchupsRequest {
+        MatchupsRequest { meeting: self.meeting, seed: self.method.seed, ..Default::default() }
+    }
+
+    pub(crate) fn check_for_roster(&self) -> Result<()> {
+        let given = [("--of", self.of.is_some()), ("--exact", self.method.exact)];
+        given.into_iter().find(|flag| flag.1).map_or(Ok(()), |(flag, _)| {
+            let problem =
+                Diagnostic::error(format!("`{flag}` is for a scenario, and not for a roster"));
+            Err(problem.hint("leave it out, to sample each entrant's share of its fights").into())
+        })
     }
 }
 

@@ -39,7 +39,7 @@ pub(crate) use self::encounter::Encounter;
 pub(crate) use self::expectations::{Expectation, Subject};
 
 pub use self::loader::{Index, IndexEntry, Loader};
-pub(crate) use self::loader::{Match, Points, Quantity, path_keys, percentage};
+pub(crate) use self::loader::{Match, OwnNumber, Pared, Points, Quantity, path_keys, percentage};
 
 pub(crate) use self::metrics::Metrics;
 pub(crate) use self::overall::{Given, reads_of};

@@ -23,7 +23,7 @@ use self::contest::{Contest, Narrator};
 use self::field::StartingField;
 pub use self::matchups::{
     BalanceJob, EntrantShare, Matchup, MatchupPoint, MatchupSweep, MatchupSweepJob, Matchups,
-    MatchupsJob, MemberShare, MixWeight, TeamField,
+    MatchupsJob, MemberShare, MixWeight, RosterWeights, RosterWeightsJob, StatWeight, TeamField,
 };
 pub use self::results::{Champion, Standing, Tournament};
 use self::ring::Ring;

@@ -56,7 +56,7 @@ fn a_mean_of_two_trials_has_students_interval() {
 fn what_is_certain_is_shown_as_certain() {
     let sweep = "sweep certain.toml --exact --vary character.B.health=1000,2000";
     let text = on_case(sweep).ok();
-    assert!(text.matches(" 100.000%").count() == 2 && !text.contains('>'), "{text}");
+    assert!(text.contains("stalemate 100.000%") && !text.contains('>'), "{text}");
     assert_eq!(on_case(&format!("{sweep} --json")).json()["points"][0]["outcomes"][2]["p"], 1.0);
 
     let compare = "compare certain.toml certain.toml --exact --set-new character.B.health=9";

@@ -29,7 +29,7 @@ outcome = "Bandit"
 between = [0.9, 1]
 "#;
 
-const EVERY_KIND: [&str; 16] = [
+const EVERY_KIND: [&str; 19] = [
     "sim s.toml --trials 300",
     "odds s.toml",
     "sim s.toml --trials 300 --distribution hurt --set metric.hurt.headline=true",
@@ -46,6 +46,9 @@ const EVERY_KIND: [&str; 16] = [
     "compare s.toml s.toml --trials 300 --set-new character.Bandit.health=12",
     "compare s.toml s.toml --exact",
     "test s.toml",
+    "sweep s.toml --exact --vary character.Bandit.health=4..8 --distribution hurt",
+    "sweep s.toml --exact --vary character.Bandit.melee=d4,d8 --distribution hurt",
+    "weights s.toml --alone --trials 200",
 ];
 
 /// The report of a command that did its work, whether or not its checks passed.
@@ -84,6 +87,38 @@ fn names_stay_text_and_nothing_is_fetched_in_every_kind_of_report() {
             assert!(!page.contains(markup), "{command} has {markup}");
         }
     }
+}
+
+#[test]
+fn every_kind_of_result_is_a_picture_of_plain_shapes_and_text() {
+    use quick_xml::events::Event;
+
+    let folder =
+        Folder::new().with("s.toml", HOSTILE.replace("</title>", "</title>\\u0007\\uFFFF"));
+    for command in EVERY_KIND {
+        let page = report(&folder, &format!("{command} --svg r.svg"), "r.html");
+        let picture = std::fs::read_to_string(folder.path("r.svg")).unwrap();
+        assert!(
+            !page.contains("--svg")
+                && headline(&page).starts_with(between(&picture, "<title>", "</title>"))
+        );
+        assert!(!picture.contains(['\u{7}', '\u{ffff}']) && !picture.contains("NaN"), "{command}");
+        assert_eq!(picture.contains("<poly"), page.contains("<figure"), "{command}");
+        let mut reader = quick_xml::Reader::from_str(&picture);
+        loop {
+            match reader.read_event().unwrap() {
+                Event::Start(tag) | Event::Empty(tag) => {
+                    let known = ["svg", "title", "rect", "polygon", "polyline", "circle", "text"];
+                    assert!(known.contains(&tag.name().as_ref()), "{command}");
+                }
+                Event::Eof => break,
+                _ => {}
+            }
+        }
+    }
+    let refusal =
+        folder.with("notes.txt", "Mine").run(&["roll", "d6", "--svg", "notes.txt"]).refusal();
+    assert!(refusal.contains("a file that is not SVG"), "{refusal}");
 }
 
 #[test]

@@ -184,14 +184,16 @@ fn writing_goes_to_the_file_that_has_the_value_and_extends_a_built_in() {
 }
 
 #[test]
-fn the_rows_of_a_spreadsheet_enter_and_are_patched_in_the_file_that_includes_it() {
+fn the_rows_of_a_spreadsheet_enter_and_are_patched_in_their_cells() {
     let (sheet, file) = ("name,health,melee\nOld Ox,40,5\nFox,30,5\n", "include = 'pets.csv'\n");
     let folder = Folder::new().with("pets.csv", sheet).with("pets.toml", file);
     let refusal = run(&folder, "balance pets.csv --vary character.*.health").refusal();
     assert!(refusal.contains("`include`"), "{refusal}");
     run(&folder, "balance pets.toml --vary class.*.health=-50%..+0% --write").ok();
-    let added = "\n[class.\"Old Ox\"]\nextends = \"Old Ox\"\nhealth = 30\n";
-    assert_eq!(read(&folder, "pets.toml"), format!("{file}{added}"));
+    assert_eq!(
+        [read(&folder, "pets.toml"), read(&folder, "pets.csv")],
+        [file, &sheet.replace("40", "30")]
+    );
     assert_eq!(shares(&run(&folder, "matchups pets.toml --json").json()["entrants"]), [0.5; 2]);
 }
 
@@ -225,23 +227,6 @@ fn what_cannot_work_is_refused_at_once() {
         let refusal = run(&folder, line).refusal();
         assert!(refusal.contains(words), "{line}: {refusal}");
     }
-}
-
-#[test]
-fn writing_names_the_cells_that_it_overrides() {
-    let folder = Folder::new()
-        .with("beasts.csv", "name,melee,health\nOx,d4,30\nFox,d4,10\n")
-        .with("game.toml", "include = 'beasts.csv'");
-    let write = |range: &str| {
-        let flags = "--between 0,1 --trials 2 --seed 1 --write";
-        run(&folder, &format!("balance game.toml --vary class.Ox.health={range} {flags}")).err
-    };
-    let said = write("9..11");
-    assert!(
-        said.contains("`class.Ox.health` in game.toml overrides cell C2 in beasts.csv"),
-        "{said}"
-    );
-    assert_eq!(write("5..7"), "changed game.toml\n");
 }
 
 #[test]

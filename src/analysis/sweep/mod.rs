@@ -2,7 +2,6 @@
 
 mod selection;
 
-use std::cell::RefCell;
 use std::ops::Range;
 
 use indexmap::IndexMap;
@@ -12,11 +11,12 @@ use serde::{Deserialize, Serialize};
 pub(crate) use self::selection::Columns;
 pub use self::selection::Selection;
 use self::selection::Selector;
-use super::estimate::solve;
+use super::estimate::settle;
 use super::named::{named, probability};
 use super::odds::Odds;
 use super::points::{FEW_STATES, STATE_BYTES, visit_all};
-use super::sim::{Simulation, sample_all};
+use super::sim::{MetricSummary, Simulation};
+use super::spread::Percentiles;
 use super::vary::{Grid, Loading, Point, Setting};
 use crate::base::control::Control;
 use crate::base::error::Result;
@@ -111,6 +111,9 @@ pub struct PointMetric {
     /// The most in any run, if they were sampled.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub max: Option<f64>,
+    /// Its percentiles, if its distribution was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub percentiles: Option<Percentiles>,
 }
 
 impl SweepPoint {
@@ -154,7 +157,9 @@ impl SweepPoint {
         });
         let metrics = result.metrics.into_iter().map(|(name, one)| {
             let (min, max) = (Some(one.min), Some(one.max));
-            (name, PointMetric { mean: one.mean, low: one.low, high: one.high, min, max })
+            let percentiles = result.distributions.get(&name).map(Percentiles::of);
+            let MetricSummary { mean, low, high, .. } = one;
+            (name, PointMetric { mean, low, high, min, max, percentiles })
         });
         Self::new(values, outcomes.collect(), metrics.collect(), result.unlisted)
     }
@@ -165,8 +170,9 @@ impl SweepPoint {
             PointOutcome { name: one.name, p, low: p, high: p, count: None, example: None }
         });
         let metrics = result.metrics.into_iter().map(|(name, one)| {
-            let mean = one.mean;
-            (name, PointMetric { mean, low: mean, high: mean, min: None, max: None })
+            let (mean, percentiles) =
+                (one.mean, result.distributions.get(&name).map(Percentiles::of));
+            (name, PointMetric { mean, low: mean, high: mean, min: None, max: None, percentiles })
         });
         Self::new(values, outcomes.collect(), metrics.collect(), result.unlisted)
     }
@@ -256,6 +262,21 @@ impl SweepJob<'_> {
         })
     }
 
+    fn sample(&self, scenario: &Scenario, control: &Control) -> Result<Simulation> {
+        let mut job =
+            scenario.sim().seed(self.request.method.seed.get()).trials(self.request.trials());
+        job.request.spread = self.request.spread.clone();
+        let result = job.control(control.clone()).run()?;
+        control.check().map(|()| result)
+    }
+
+    fn solve(&self, scenario: &Scenario, control: &Control) -> Result<Odds> {
+        control.check()?;
+        let mut job = scenario.odds().max_states(self.request.method.max_states.0);
+        job.request.spread = self.request.spread.clone();
+        job.control(control.clone()).run().map(settle)
+    }
+
     /// What is asked of the points, before any has been counted.
     fn selection(&self) -> Selection {
         let names = |texts: &[String]| texts.iter().map(|text| text.as_str().into()).collect();
@@ -271,9 +292,10 @@ impl SweepJob<'_> {
     /// Loads some points, so that a bad value or a mistyped name fails before the work.
     fn rehearse(&self, grid: &Grid) -> Result<(Selector, Captions)> {
         let paths = grid.point(0).into_keys().collect();
-        let found = RefCell::new((Columns { paths, ..Columns::default() }, None::<Captions>));
-        grid.rehearse(|loader| {
-            let (scenario, (known, captions)) = (loader.scenario()?, &mut *found.borrow_mut());
+        let (mut known, mut captions) = (Columns { paths, ..Columns::default() }, None::<Captions>);
+        for point in grid.rehearsals() {
+            let scenario = grid.with_scenario(&point, Ok)?;
+            scenario.metrics_named(&self.request.spread.distribution)?;
             known.outcomes.extend(scenario.outcomes);
             known.metrics.extend(scenario.metrics.names);
             let own = scenario.metrics.captions;
@@ -281,9 +303,7 @@ impl SweepJob<'_> {
             captions
                 .get_or_insert_with(|| own.clone())
                 .retain(|name, it| own.get(name) == Some(it));
-            Ok(())
-        })?;
-        let (known, captions) = found.into_inner();
+        }
         Ok((
             Selector::new(&self.selection(), &known, self.request.method.exact)?,
             captions.unwrap_or_default(),
@@ -320,15 +340,12 @@ impl SweepJob<'_> {
         control: &Control,
     ) -> Result<(Visit, u64)> {
         let (values, method) = (grid.point(index), self.request.method);
-        grid.at(&values, |loader| {
-            let scenario = loader.scenario()?;
+        grid.with_scenario(&values, |scenario| {
             let (states, mut point) = if method.exact {
-                let odds = solve(&scenario, method.max_states, control)?;
+                let odds = self.solve(&scenario, control)?;
                 (odds.states, SweepPoint::solved(values.clone(), odds))
             } else {
-                let seed = method.seed.get();
-                let totals = sample_all(&scenario, seed, self.request.trials(), control)?;
-                (0, SweepPoint::sampled(values.clone(), totals.summarize(seed, false)))
+                (0, SweepPoint::sampled(values.clone(), self.sample(&scenario, control)?))
             };
             point.incomplete = scenario.incomplete();
             let is_met = selector.judge(&mut point)?;

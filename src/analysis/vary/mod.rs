@@ -7,6 +7,7 @@ mod steps;
 mod values;
 
 use std::path::Path;
+use std::sync::OnceLock;
 
 use foldhash::HashSet;
 use indexmap::IndexMap;
@@ -19,7 +20,7 @@ use self::values::class_file;
 use crate::base::error::{Diagnostic, Error, Result};
 use crate::base::text::{Name, grouped};
 use crate::request::Varied;
-use crate::scenario::{Loader, Points, path_keys};
+use crate::scenario::{Loader, Pared, Points, Scenario, path_keys};
 
 /// The value of each varied path at one point.
 pub(crate) type Point = IndexMap<Name, Setting>;
@@ -39,6 +40,7 @@ impl Varied {
 #[derive(Clone, Debug)]
 pub(crate) struct Grid {
     loader: Loader,
+    pared: OnceLock<Option<Pared>>,
     table: Points,
     axes: Vec<(Name, Values)>,
 }
@@ -52,7 +54,7 @@ impl Grid {
             Ok((path.trim().into(), Values::parse(&loader, path, values)?))
         };
         let axes = varied.vary.iter().map(axis).collect::<Result<_>>()?;
-        let grid = Self { loader, table: table.unwrap_or_default(), axes };
+        let grid = Self { loader, pared: OnceLock::new(), table: table.unwrap_or_default(), axes };
 
         let paths = grid.table.paths.iter().chain(grid.axes.iter().map(|(path, _)| path));
         let paths: Vec<_> = paths.collect();
@@ -109,6 +111,22 @@ impl Grid {
         at_point(&self.loader, point, work)
     }
 
+    /// Does `work` on the scenario at a point, which is loaded without the classes that it has no use for.
+    pub fn with_scenario<T>(
+        &self,
+        point: &Point,
+        work: impl FnOnce(Scenario) -> Result<T>,
+    ) -> Result<T> {
+        let values = point.iter().map(|(path, value)| (path.as_str(), value.as_str()));
+        let pared = self.pared.get_or_init(|| self.loader.pared()).as_ref();
+        let loader = pared.and_then(|pared| pared.for_values(values));
+        match loader.and_then(|loader| changed(&loader, point).ok()?.scenario().ok()) {
+            Some(scenario) => work(scenario).map_err(|error| naming(point, error)),
+            // An error is told with all the classes in sight, since it may suggest any.
+            None => self.at(point, |loader| work(loader.scenario()?)),
+        }
+    }
+
     /// Refuses a path whose value takes hold at no point.
     pub fn check_hold<T>(&self, loading: &Loading<T>) -> Result<()> {
         self.table.paths.iter().chain(self.axes.iter().map(|axis| &axis.0)).try_for_each(|path| {
@@ -117,12 +135,10 @@ impl Grid {
         })
     }
 
-    /// Tries `load` on the first points and the last, so that a bad value fails before the work.
-    pub fn rehearse<T>(&self, load: impl Fn(&Loader) -> Result<T>) -> Result<()> {
+    /// The first points and the last, to load ahead, so that a bad value fails before the work.
+    pub fn rehearsals(&self) -> impl Iterator<Item = Point> {
         let last = self.len() - 1;
-        (0..last.min(100))
-            .chain([last])
-            .try_for_each(|at| self.at(&self.point(at), &load).map(drop))
+        (0..last.min(100)).chain([last]).map(|at| self.point(at))
     }
 }
 

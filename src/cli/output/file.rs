@@ -39,13 +39,14 @@ impl OutputFile {
         Ok(Some(file))
     }
 
-    /// One of the user's own TOML files, which only `--write` may replace. `path` has no links.
+    /// One of the user's own files, which only `--write` may replace, or a new one beside it. `path`
+    /// has no links.
     pub fn for_rewriting(path: &Path) -> Result<Self> {
         let file = Self { path: path.into(), destination: Destination::Entry(path.into()) };
-        let checked = path.metadata().and_then(|it| match it.permissions().readonly() {
+        let checked = match path.metadata().is_ok_and(|it| it.permissions().readonly()) {
             true => Err(io::Error::other("it is read-only")),
             false => file.probe(),
-        });
+        };
         let hint = "make it and its folder writable, or leave out `--write`";
         checked.map_err(|error| unwritable(path, error).hint(hint))?;
         Ok(file)

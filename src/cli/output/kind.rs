@@ -8,6 +8,7 @@ use std::path::Path;
 pub(in crate::cli) enum Kind {
     Csv,
     Html,
+    Svg,
 }
 
 impl Kind {
@@ -26,6 +27,7 @@ impl Kind {
             _ if text.is_empty() => true,
             _ if text.contains('\0') => false,
             Self::Html => is_page || ending == "html" || ending == "htm",
+            Self::Svg => text.starts_with("<svg") || ending == "svg" && !is_page,
             Self::Csv if ending == "csv" => !is_page,
             Self::Csv => is_csv(text),
         }
@@ -35,6 +37,7 @@ impl Kind {
         match self {
             Self::Csv => "it would replace a file that is not CSV",
             Self::Html => "it would replace a file that is not HTML",
+            Self::Svg => "it would replace a file that is not SVG",
         }
     }
 }

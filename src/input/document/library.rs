@@ -101,6 +101,31 @@ impl Library {
         self.sections.get(section).into_iter().flat_map(IndexMap::values).map(Vec::as_slice)
     }
 
+    /// Every definition of the name at `index`, the earliest first.
+    pub fn versions_at(&self, section: &str, index: usize) -> &[Entry] {
+        &self.sections[section][index]
+    }
+
+    /// Replaces a section with some of the names that it has in another library.
+    pub fn adopt(
+        &mut self,
+        section: &'static str,
+        other: &Self,
+        indices: impl IntoIterator<Item = usize>,
+    ) {
+        let names = indices.into_iter().filter_map(|at| other.sections.get(section)?.get_index(at));
+        self.sections
+            .insert(section, names.map(|(name, all)| (name.clone(), all.clone())).collect());
+        let appended = self.sections[section]
+            .keys()
+            .filter_map(|name| other.appended.get_key_value(&(section, name.clone())));
+        let elsewhere = self.appended.iter().filter(|(key, _)| key.0 != section);
+        self.appended = Arc::new(
+            elsewhere.chain(appended).map(|(key, all)| (key.clone(), all.clone())).collect(),
+        );
+        self.resolved = HashMap::default();
+    }
+
     /// The position among [`entries`](Self::entries) of the definition that `name` names.
     pub fn position(&self, section: &str, name: &Node) -> Option<usize> {
         self.sections.get(section)?.get_index_of(&fold(name.name().ok()?.as_str()))

@@ -6,6 +6,7 @@
 mod cells;
 mod marks;
 mod quotes;
+mod revision;
 mod rows;
 mod summaries;
 mod workbook;
@@ -17,6 +18,7 @@ use std::sync::{Arc, OnceLock};
 pub(crate) use self::cells::is_dice;
 pub(crate) use self::cells::{formula, fraction, truth};
 use self::marks::Marks;
+pub(crate) use self::revision::{Change, Revision};
 pub(crate) use self::rows::Rows;
 use self::workbook::{Workbook, is_workbook};
 use crate::base::error::{Diagnostic, Result};

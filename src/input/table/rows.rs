@@ -334,6 +334,8 @@ impl<'s> Rows<'s> {
                 heading: heading.key.clone(),
                 written: heading.text.clone(),
                 sheet: sheet.name.clone(),
+                separator: self.separator,
+                summary: sheet.skipped.first().copied(),
             });
         }
         span

@@ -71,6 +71,11 @@ impl Row {
         self
     }
 
+    /// A box in the third shade, on which a dot shows.
+    pub fn boxed(self, from: f64, to: f64) -> Self {
+        Self { pieces: [from, from, to].map(|end| (from, end, String::new())).into(), ..self }
+    }
+
     pub fn within(self, low: f64, high: f64) -> Self {
         Self { interval: (low < high).then_some((low, high)), ..self }
     }

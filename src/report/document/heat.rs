@@ -45,7 +45,7 @@ impl Scale {
         Self { axis, stops: [[0xee, 0xf3, 0xf5], [0x6f, 0xb1, 0xd8], [0x06, 0x3d, 0x6b]].map(Rgb) }
     }
 
-    fn fill(&self, value: f64) -> Rgb {
+    pub fn fill(&self, value: f64) -> Rgb {
         let Place(at) = self.axis.place(value);
         let half = usize::from(at > 50.0);
         let (Rgb(from), Rgb(to)) = (self.stops[half], self.stops[half + 1]);

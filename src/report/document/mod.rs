@@ -20,7 +20,7 @@ mod tiles;
 
 use std::fmt::Display;
 
-pub(super) use self::axis::{Axis, Unit};
+pub(super) use self::axis::{Axis, Place, Stretch, Unit};
 pub(super) use self::bars::{Bars, Row};
 pub(super) use self::colour::{Colour, Palette};
 pub(crate) use self::example::{Example, Excerpt};
@@ -31,6 +31,7 @@ pub(super) use self::section::{Figure, Position, Section};
 pub(super) use self::table::{Column, Medium, Role, Rows, Table, ends};
 pub(super) use self::tiles::{Lattice, Tiles};
 use crate::analysis::Verdict;
+use crate::base::ranking::sorted_by_key;
 
 /// All that a result has to say.
 #[derive(Default)]
@@ -73,6 +74,15 @@ impl Document {
 
     pub(super) fn add(&mut self, section: Section) {
         self.parts.push(Part::Section(section));
+    }
+
+    /// In the order in which a page has them.
+    pub(super) fn sections(&self) -> Vec<&Section> {
+        let sections = self.parts.iter().filter_map(|part| match part {
+            Part::Section(section) => Some(section),
+            Part::Paragraph(_) => None,
+        });
+        sorted_by_key(sections, |section| section.position)
     }
 
     /// Sentences for every reader.

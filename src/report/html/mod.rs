@@ -7,8 +7,8 @@
 use askama::Template;
 
 use super::Context;
-use super::document::{Column, Document, Figure, Heat, Medium, Part, Role, Section, short};
-use crate::base::ranking::sorted_by_key;
+use super::document::{Column, Document, Figure, Heat, Medium, Role, Section, short};
+
 use crate::base::text::grouped;
 
 const MOST_WARNINGS: usize = 50;
@@ -24,14 +24,12 @@ struct Page<'d> {
 }
 
 pub(super) fn draw(document: &Document, context: &Context) -> String {
-    let sections = document.parts.iter().filter_map(|part| {
-        let Part::Section(section) = part else { return None };
+    let sections = document.sections().into_iter().filter_map(|section| {
         let is_shown = |it: &&Figure| !matches!(it, Figure::Table(it) if !it.is_in(Medium::Page));
         let figures: Vec<_> = section.figures.iter().filter(is_shown).collect();
         (!figures.is_empty() || !section.findings.is_empty()).then_some((section, figures))
     });
-    let sections = sorted_by_key(sections, |(section, _)| section.position);
-    Page { document, context, sections }.to_string()
+    Page { document, context, sections: sections.collect() }.to_string()
 }
 
 impl Page<'_> {

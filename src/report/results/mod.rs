@@ -8,6 +8,7 @@ mod matchups;
 mod odds;
 mod patch;
 mod roll;
+mod roster_weights;
 mod sim;
 mod sweep;
 mod tactics;

@@ -7,7 +7,10 @@ use crate::report::document::{
     Colour, Document, Medium, Phrase, Position, Rows, Section, ends, path_words, short, value_words,
 };
 use crate::report::numbers::{counted, method, percent, value};
-use crate::report::phrases::{INCOMPLETE, described, givens, incomplete};
+
+use crate::report::percentiles::{self, spread_metrics};
+use crate::report::phrases::{INCOMPLETE, described, givens, incomplete, some_of};
+use crate::report::quantity::Quantity;
 use crate::report::readings::{Readings, Shown};
 use crate::report::runs::palette;
 use crate::report::survey::{MOST_POINTS, Series, Survey, is_constant};
@@ -41,7 +44,25 @@ impl Views for Sweep {
         let survey = if is_sorted(self) { survey.in_order() } else { survey };
         let readings = Readings::of(self);
         charts(self, &survey, &readings, &mut document);
-        document.add(listing(self, &survey, &readings));
+
+        let (level, moving) = outcomes(self, &readings);
+        document.add(listing(self, &survey, &readings, &moving));
+        for metric in spread_metrics(self) {
+            document.add(percentiles::section(self, &survey, metric));
+        }
+        if let Some(metric) = spread_metrics(self).next() {
+            let usual = std::mem::replace(&mut document.answer, percentiles::answer(self, metric));
+            document.explain([usual]);
+            document.interval = None;
+        }
+        let level = some_of(level.into_iter().map(|it| {
+            format!(
+                "{} {}",
+                it.name,
+                it.rounded(readings[0].value(it.kind, it.name), decimals(self))
+            )
+        }));
+        document.print((!level.is_empty()).then(|| format!("The same at every point: {level}.")));
         let has_means = |name: &Name| self.points.iter().all(|it| it.metrics.contains_key(name));
         document.say(givens(&self.captions, has_means, " at some points"));
         document.say(incomplete(self.points.iter().flat_map(|point| &point.incomplete)));
@@ -50,15 +71,29 @@ impl Views for Sweep {
         let reach = shares.map(|one| (one.p - one.low).max(one.high - one.p)).fold(0.0, f64::max);
         let reach = format!("95% intervals of shares are within ±{}.", percent(reach, 1));
         document.print((!self.exact).then(|| Phrase::faint(reach)));
-        document.pause().print(hides_columns(self).then(|| Phrase::faint(HIDDEN)));
+        document.pause().print(hides_columns(self, &moving).then(|| Phrase::faint(HIDDEN)));
         document
     }
 }
 
 const HIDDEN: &str = "--csv and --json have the columns that are left out.";
 
-fn hides_columns(result: &Sweep) -> bool {
-    result.columns.outcomes.len().max(result.columns.metrics.len()) > MOST_COLUMNS
+fn hides_columns(result: &Sweep, outcomes: &[Quantity]) -> bool {
+    outcomes.len().max(result.columns.metrics.len()) > MOST_COLUMNS
+}
+
+fn decimals(result: &Sweep) -> usize {
+    if result.exact { 3 } else { 1 }
+}
+
+/// The outcomes whose shares are the same at several points, and the rest, which get columns.
+fn outcomes<'s>(
+    result: &'s Sweep,
+    readings: &[Readings],
+) -> (Vec<Quantity<'s>>, Vec<Quantity<'s>>) {
+    result.columns.outcomes.iter().map(Quantity::outcome).partition(|it| {
+        readings.len() > 1 && is_constant(readings.iter().map(|at| at.value(it.kind, it.name)))
+    })
 }
 
 /// Whether the points are in an order that was asked for.
@@ -154,9 +189,10 @@ fn answer(result: &Sweep, survey: &Survey, lead: &Series, document: &mut Documen
     document.interval = (!result.exact).then(|| intervals.join(", and "));
 }
 
-fn listing(result: &Sweep, survey: &Survey, readings: &[Readings]) -> Section {
-    let Shown { outcomes, metrics, lead, keys } = Shown::of(result, readings, MOST_COLUMNS);
-    let (count, decimals) = (result.points.len(), if result.exact { 3 } else { 1 });
+fn listing(result: &Sweep, survey: &Survey, readings: &[Readings], moving: &[Quantity]) -> Section {
+    let Shown { mut outcomes, metrics, lead, keys } = Shown::of(result, readings, MOST_COLUMNS);
+    outcomes.retain(|outcome| moving.iter().any(|it| it.name == outcome.name));
+    let (count, decimals) = (result.points.len(), decimals(result));
     let height = |&at: &usize| readings[at].value(lead.kind, lead.name);
     let tallest = (0..count).map(|at| height(&at)).fold(1.0, f64::max);
     let is_open = count <= 12 || result.selection.is_some() && count <= 40;
@@ -173,7 +209,7 @@ fn listing(result: &Sweep, survey: &Survey, readings: &[Readings]) -> Section {
     // Whoever chose some points wants to see which they are, before any chart.
     let position = if result.selection.is_some() { Position::First } else { Position::Last };
     let section =
-        Section::new("Point by point").at(position).note_if(hides_columns(result), HIDDEN);
+        Section::new("Point by point").at(position).note_if(hides_columns(result, moving), HIDDEN);
     let in_turn = table(Rows::first(MOST_POINTS, "first", 0..count));
     if is_sorted(result) || !survey.is_ranking() && count <= MOST_RANKED {
         return section.table(in_turn);

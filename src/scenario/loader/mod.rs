@@ -1,5 +1,6 @@
 //! Gathers built-ins, files and overrides into one merged document.
 
+mod entrants;
 mod files;
 mod hold;
 mod index;
@@ -7,9 +8,11 @@ mod lints;
 mod merged;
 mod numbers;
 mod overrides;
+mod pared;
 mod paths;
 mod points;
 mod quantity;
+mod revisions;
 mod rewrite;
 mod rules_files;
 mod survey;
@@ -20,10 +23,12 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 
+pub(crate) use self::entrants::OwnNumber;
 use self::files::Files;
 pub use self::index::{Index, IndexEntry};
 pub(crate) use self::merged::Match;
 pub(super) use self::merged::is_built_in;
+pub(crate) use self::pared::Pared;
 pub(super) use self::paths::entry;
 pub(crate) use self::paths::path_keys;
 pub(crate) use self::points::Points;

@@ -1,4 +1,4 @@
-//! `--write`: putting new values into the user's own TOML files, with their comments and layout.
+//! `--write`: putting new values into the user's own files, with their comments and layout.
 
 use std::path::{Path as FilePath, PathBuf};
 use std::sync::Arc;
@@ -10,6 +10,7 @@ use super::files::Files;
 use super::merged::Merged;
 
 use super::paths::{Path, entry};
+use super::revisions::Revisions;
 use crate::base::error::{Diagnostic, Result};
 use crate::base::source::Span;
 use crate::base::text::fold;
@@ -29,8 +30,9 @@ fn open(files: &Files, file: &FilePath) -> Result<Text, Diagnostic> {
 
 impl Loader {
     /// The files that would give these paths these values, each with its new text. Nothing is
-    /// written. A value changes where it stands, and a definition that is in no TOML file of yours
-    /// is extended in the last that was read.
+    /// written. A value changes where it stands, in TOML or in a cell of CSV. For a cell of a workbook,
+    /// the file is a new one beside it, with that sheet as CSV. A built-in definition is extended in the
+    /// last TOML file that was read.
     ///
     /// ```
     /// let loader = tiltyard::Loader::new(&tiltyard::Rules::standard())
@@ -44,10 +46,25 @@ impl Loader {
         &self,
         values: impl IntoIterator<Item = (&'v str, &'v str)>,
     ) -> Result<Vec<(PathBuf, String)>> {
-        let (mut drafts, mut patched) = (IndexMap::<PathBuf, Text>::new(), self.clone());
-        for (path, value) in values {
-            patched = patched.assign("--write", path, value)?;
+        self.rewrite(&Vec::from_iter(values), &mut Vec::new())
+    }
+
+    /// Likewise. What is then left for the user to do goes to `warnings`.
+    pub(crate) fn rewrite(
+        &self,
+        values: &[(&str, &str)],
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Result<Vec<(PathBuf, String)>> {
+        let assign =
+            |loader: Self, (path, value): &(&str, &str)| loader.assign("--write", path, value);
+        let patched = values.iter().try_fold(self.clone(), assign)?;
+        let mut drafts = IndexMap::<PathBuf, Text>::new();
+        let mut tables = Revisions::new(self, &patched);
+        for (path, _) in values {
             let path = Path::typed("--write", path)?;
+            if tables.take(&path)? {
+                continue;
+            }
             let site = self.site(&patched, &path).ok_or_else(|| {
                 path.refuse(format!("there is no TOML file of yours to put `{path}` in"))
                     .hint(BY_HAND)
@@ -60,7 +77,8 @@ impl Loader {
                     .hint(BY_HAND)
             })?;
         }
-        Ok(drafts.into_iter().map(|(file, text)| (file, text.0)).collect())
+        let drafts = drafts.into_iter().map(|(file, text)| (file, text.0));
+        Ok(drafts.chain(tables.finish(warnings)?).collect())
     }
 
     /// Refuses to write to a path whose value today is not the file's, but that of a `--set`.
@@ -74,30 +92,6 @@ impl Loader {
                  put it into the file, or leave out `--write`",
             ))
         })
-    }
-
-    /// A warning if [`rewritten`](Self::rewritten) puts any of these values over a table's cell.
-    pub(crate) fn overridden_cells<'v>(
-        &self,
-        paths: impl Iterator<Item = &'v str>,
-    ) -> Option<Diagnostic> {
-        let mut merged = Merged::of(self);
-        let note = |path: &str| {
-            let path = Path::typed("--write", path).ok()?;
-            // A list is written whole, however small a part of it changes.
-            let mut way =
-                (1..=path.0.len()).filter_map(|end| merged.get(&Path(path.0[..end].into())));
-            let old = way.find(|node| node.table().is_err())?.span;
-            let (cell, file) = (old.cell()?, self.site(self, &path)?.file);
-            let (file, table) = (file.file_name()?.display(), &old.source.name);
-            Some(format!("`{path}` in {file} overrides {cell} in {table}"))
-        };
-        let notes: Vec<_> = paths.filter_map(note).collect();
-        let warning = Diagnostic::warning(
-            "the new values override cells of a table, and so any later edits of them",
-        )
-        .hint("to have the table count again, move each value from the TOML file into its cell");
-        (!notes.is_empty()).then(|| notes.into_iter().fold(warning, Diagnostic::note))
     }
 
     /// Where a path's value belongs. `patched` has that value.

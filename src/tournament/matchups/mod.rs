@@ -7,6 +7,7 @@ mod equilibrium;
 mod sweep;
 mod tally;
 mod teams;
+mod weights;
 
 use indexmap::IndexMap;
 use schemars::JsonSchema;
@@ -19,6 +20,7 @@ pub use self::sweep::{MatchupPoint, MatchupSweep, MatchupSweepJob};
 use self::tally::Tally;
 use self::teams::Sides;
 pub use self::teams::{MemberShare, TeamField};
+pub use self::weights::{RosterWeights, RosterWeightsJob, StatWeight};
 use super::pairs::place;
 use crate::analysis::{Sample, Sums, Z95, student, wilson};
 use crate::base::control::Control;

@@ -69,7 +69,7 @@ impl<F: Fn(&Loader) -> Result<Roster>> MatchupSweepJob<'_, F> {
     pub fn run(self) -> Result<MatchupSweep> {
         let ((loader, roster), terms) = (&self.on, Terms::new(&self.request, &self.control));
         let grid = Grid::parse(loader, &self.request.varied)?;
-        grid.rehearse(roster)?;
+        grid.rehearsals().try_for_each(|point| grid.at(&point, roster).map(drop))?;
         let meets_itself = matches!(terms.sides, Sides::Sized(_));
         grid.check_hold(&Loading { load: roster, meets_itself })?;
         // A varied `count` may make a team of several at only one end, and all points must be alike.

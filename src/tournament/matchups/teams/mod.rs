@@ -3,6 +3,7 @@
 mod battles;
 mod contenders;
 mod members;
+mod own;
 mod pool;
 
 use schemars::JsonSchema;
