@@ -250,6 +250,11 @@ fn lookahead_searches_a_small_game_to_its_end() {
 
 #[test]
 fn a_step_with_too_many_ways_is_refused_long_before_they_are_counted() {
-    let error = open("pools.toml", &[]).odds().run().unwrap_err().to_string();
-    assert!(error.contains("too large for exact odds"), "{error}");
+    for changes in [
+        &[][..],
+        &[("character.Blue.melee", "repeat(100000, d6)"), ("character.Red.actions", "[]")],
+    ] {
+        let error = open("pools.toml", changes).odds().run().unwrap_err().to_string();
+        assert!(error.contains("too large for exact odds"), "{error}");
+    }
 }

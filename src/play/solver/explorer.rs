@@ -3,7 +3,7 @@
 //! Nodes are explored in waves. Threads only read the graph during one, and what they found is
 //! added in the order of the nodes, so the graph is the same on any number of them.
 
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use super::budget::{Budget, Stop};
 use super::census;
@@ -53,6 +53,7 @@ struct Wave<'w> {
     nodes: &'w [Node],
     next: AtomicUsize,
     effort: AtomicU64,
+    is_hopeless: AtomicBool,
     most_effort: u64,
     most_paths: u64,
     step_effort: u64,
@@ -161,6 +162,7 @@ impl<'s> Explorer<'s> {
             nodes,
             next: AtomicUsize::new(0),
             effort: AtomicU64::new(self.effort),
+            is_hopeless: AtomicBool::new(false),
             most_effort: if self.has_census { most_effort } else { most_effort.min(PATIENCE) },
             most_paths: self.budget.paths(),
             step_effort: 8 + self.scenario.founders().min(self.scenario.characters + 4) as u64,
@@ -173,6 +175,8 @@ impl<'s> Explorer<'s> {
         if let Some((_, fault)) = faults.min_by_key(|fault| fault.0) {
             return Err(fault.note("some runs come to this, so there are no exact odds").into());
         }
+        // A census could then say nothing new, and might take long.
+        self.has_census |= wave.is_hopeless.load(Relaxed);
         if wave.effort.load(Relaxed) > wave.most_effort {
             return Ok(false);
         }
@@ -236,7 +240,9 @@ impl Wave<'_> {
                 let mut own = std::mem::take(&mut share.effort);
                 effort += own;
                 // So long at one node, it has shown whether it could ever be done.
-                if effort > PATIENCE && !is_last && effort as f64 > HOPELESS * walker.progress() {
+                if effort > PATIENCE / 2 && !is_last && effort as f64 > HOPELESS * walker.progress()
+                {
+                    self.is_hopeless.store(true, Relaxed);
                     own += self.most_effort;
                 }
                 let all = self.effort.fetch_add(own, Relaxed) + own;
