@@ -16,6 +16,8 @@ pub(super) struct Board {
     /// By place: its terrain, if it has one, and the places that can be stepped to.
     pub ground: Vec<Option<u16>>,
     pub neighbours: Vec<Vec<Place>>,
+    /// A number that it shares with all that can be walked to.
+    pub regions: Vec<Place>,
     /// What a menu calls going there.
     pub options: Vec<Name>,
     pub drawn: Ground,
@@ -60,6 +62,21 @@ pub(super) enum Leg {
     /// It has chosen where to act from.
     Placed,
     Acted,
+}
+
+/// For each place, the first of those that it is joined to.
+pub(super) fn regions(neighbours: &[Vec<Place>]) -> Vec<Place> {
+    let (mut regions, mut open) = (vec![None; neighbours.len()], Vec::new());
+    for first in 0..neighbours.len() as Place {
+        open.push(first);
+        while let Some(place) = open.pop() {
+            if regions[usize::from(place)].is_none() {
+                regions[usize::from(place)] = Some(first);
+                open.extend(&neighbours[usize::from(place)]);
+            }
+        }
+    }
+    regions.into_iter().flatten().collect()
 }
 
 /// Costs are counted in hundredths.

@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use schemars::JsonSchema;
 use serde::de::{self, Deserialize, Deserializer};
 
-use super::board::{Board, Kept};
+use super::board::{Board, Kept, regions};
 use super::grid::{Grid, Place, Tiling};
 use super::layout::{Layout, is_same};
 use super::terrain::Terrain;
@@ -84,7 +84,8 @@ impl Definition for Map {
         };
         let Some((layout, ground)) = laid_out else { return };
         let places = 0..layout.len() as Place;
-        let neighbours = places.clone().map(|place| layout.neighbours(place)).collect();
+        let neighbours: Vec<_> = places.clone().map(|place| layout.neighbours(place)).collect();
+        let regions = regions(&neighbours);
         let options =
             places.map(|place| format!("move to {}", layout.name(place).as_str()).into()).collect();
         let (drawn, kept, site) = (layout.drawn(), Kept::new(linker), linker.site());
@@ -92,7 +93,7 @@ impl Definition for Map {
             name.split_once("..").and_then(|(from, to)| Some(from.parse().ok()?..to.parse().ok()?));
         linker.add_space(
             encounters,
-            Board { layout, terrains, ground, neighbours, options, drawn, kept, site },
+            Board { layout, terrains, ground, neighbours, regions, options, drawn, kept, site },
         );
     }
 }

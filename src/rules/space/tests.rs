@@ -137,6 +137,17 @@ fn those_who_can_never_meet_are_told_so_at_once() {
 }
 
 #[test]
+fn so_are_those_who_choose_their_own_way_unless_it_could_lead_into_range() {
+    let wanderer = |at, range| {
+        format!("at = '{at}', move = 1, range = {range}, melee = 99, policy = 'random'")
+    };
+    let told =
+        |range| on("A..#. ..#.B", duel(1_000, &wanderer('A', range), &wanderer('B', 1))).told();
+    assert!(told(1).lines().contains(&"Nobody can ever get within range of an enemy.".to_owned()));
+    assert_eq!(told(2).outcome(), "A");
+}
+
+#[test]
 fn without_a_map_its_names_are_the_users_own() {
     let story = duel(
         1,

@@ -1,6 +1,6 @@
 //! Moving as a part of a turn: a policy's choice of place, and the list's with no action to take.
 
-use super::board::{Board, Leg, keep};
+use super::board::{Board, Leg, hundredths, keep};
 use super::events::Apart;
 use super::grid::Place;
 use super::keys::Move;
@@ -54,12 +54,10 @@ pub(super) fn advance(mut everyone: Rule<&Combatant>) {
 
 /// Goes to where the way to an enemy is cheapest, unless I have acted already.
 fn close_in(board: &Board, fight: &mut Fight) {
-    let me = fight.me();
     if board.leg(fight) != Leg::Fresh {
         return;
     } else if board.budget(fight) == 0 {
-        let is_rooted = fight.key::<Move>(me).is_none_or(|speed| speed.0.number() == Some(0.0));
-        return note_stuck(board, is_rooted && fight.stat(me, board.kept.speed) == 0.0, fight);
+        return note_stuck(board, is_rooted(board, fight), fight);
     }
     let survey = survey(board, fight);
     let nearest = survey.nearest_to_enemies(fight);
@@ -71,6 +69,19 @@ fn close_in(board: &Board, fight: &mut Fight) {
         }
         None => note_stuck(board, true, fight),
     }
+}
+
+fn is_rooted(board: &Board, fight: &Fight) -> bool {
+    fight.key::<Move>(fight.me()).is_none_or(|speed| speed.0.number() == Some(0.0))
+        && fight.stat(fight.me(), board.kept.speed) == 0.0
+}
+
+/// Other policies never [`advance`], and may wander. They are stuck only where no way leads out.
+fn note_cut_off(board: &Board, fight: &mut Fight) {
+    let region = |seat| board.regions[usize::from(board.place(seat, fight))];
+    let is_cut_off = || fight.enemies().all(|enemy| region(enemy) != region(fight.me()));
+    let is_idle = board.leg(fight) != Leg::Acted && !fight.is_decided();
+    note_stuck(board, is_idle && (is_rooted(board, fight) || is_cut_off()), fight);
 }
 
 /// Calls the fight off when everyone has been stuck for a whole round, at the same health, and with
@@ -92,7 +103,9 @@ fn are_apart(board: &Board, fight: &mut Fight) -> bool {
     let (seats, longest): (Vec<_>, _) = (fight.standing().collect(), longest_range(board, fight));
     seats.iter().all(|&seat| {
         fight.as_fighter(seat, |fight| {
-            let places = survey(board, fight).places;
+            let may_wander = fight.has_a_policy(seat) && !is_rooted(board, fight);
+            let budget = if may_wander { hundredths(f64::MAX) } else { board.budget(fight) };
+            let places = Survey::new(board, budget, fight).places;
             let is_near = |there| {
                 let is_near = |&place: &Place| {
                     board.layout.distance(place, there) <= longest
@@ -111,6 +124,9 @@ struct Forget;
 
 pub(super) fn end_turn(mut everyone: Rule<&Combatant>) {
     everyone.on(Moment::TurnEnd, |_, fight| {
+        if fight.has_a_policy(fight.me()) && fight.is_standing(fight.me()) {
+            fight.with_space(note_cut_off);
+        }
         if fight.has_queued() { fight.queue(Forget) } else { _ = fight.with_space(Board::end_turn) }
     });
 }
