@@ -5,8 +5,10 @@ use std::rc::Rc;
 use schemars::JsonSchema;
 use self_cell::self_cell;
 use serde::{Deserialize, Serialize};
-use tiltyard::results::{Contestant, Hints, Prompt};
+use tiltyard::results::{Contestant, Ground, Hints, Prompt};
 use tiltyard::{Game, Luck, Name, Result, Scenario};
+
+use crate::pieces::{Piece, in_words, pieces};
 
 /// The most events that are sent, which are the latest.
 const MOST_EVENTS: usize = 300;
@@ -28,6 +30,9 @@ pub struct Turn {
     /// How many came before them.
     first: usize,
     fighters: Vec<Contestant>,
+    /// The map, if there is one, and who is on it.
+    ground: Option<Ground>,
+    pieces: Vec<Piece>,
     prompt: Option<Prompt>,
     outcome: Option<Name>,
     /// The outcome in which the player wins.
@@ -70,10 +75,13 @@ impl Table {
     pub fn turn(&mut self) -> Turn {
         self.game.with_dependent_mut(|_, game| {
             let first = game.events().len().saturating_sub(MOST_EVENTS);
+            let picture = game.picture();
             Turn {
-                lines: game.events()[first..].iter().map(ToString::to_string).collect(),
+                lines: game.events()[first..].iter().map(in_words).collect(),
                 first,
                 fighters: game.fighters(),
+                pieces: pieces(picture.as_ref()),
+                ground: picture.map(|picture| picture.ground),
                 prompt: game.prompt().cloned(),
                 outcome: game.ending().map(|ending| ending.outcome.clone()),
                 side: game.side().clone(),

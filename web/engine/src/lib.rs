@@ -4,6 +4,7 @@
 //! thrown as the JSON of its problems. Nothing is worked out here.
 
 mod game;
+mod pieces;
 mod problems;
 mod replay;
 mod schemas;

@@ -2,8 +2,10 @@
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use tiltyard::results::HealthBar;
+use tiltyard::results::{Ground, HealthBar};
 use tiltyard::{Luck, Result, Scenario};
+
+use crate::pieces::{Piece, in_words, pieces};
 
 /// The most scenes that are kept of one run, and the most health bars in all of them.
 const MOST_SCENES: usize = 5_000;
@@ -12,6 +14,8 @@ const MOST_BARS: usize = 200_000;
 #[derive(Default, Serialize, JsonSchema)]
 pub struct Replay {
     scenes: Vec<Scene>,
+    /// The maps that they are on.
+    grounds: Vec<Ground>,
     /// How many more there were.
     left_out: u64,
 }
@@ -21,17 +25,31 @@ struct Scene {
     text: String,
     /// Everyone in the fight afterwards.
     fighters: Vec<HealthBar>,
+    /// The number of its map, if it has one, and who is on that.
+    ground: Option<usize>,
+    pieces: Vec<Piece>,
+}
+
+impl Replay {
+    fn number(&mut self, ground: Ground) -> usize {
+        self.grounds.iter().position(|known| *known == ground).unwrap_or_else(|| {
+            self.grounds.push(ground);
+            self.grounds.len() - 1
+        })
+    }
 }
 
 pub fn record(scenario: &Scenario, luck: Luck) -> Result<Replay> {
     let (mut replay, mut bars) = (Replay::default(), 0);
     scenario.watch(luck, |scene| {
-        let text: String = scene.events.iter().map(ToString::to_string).collect();
+        let text: String = scene.events.iter().map(in_words).collect();
         if replay.scenes.len() == MOST_SCENES || bars > MOST_BARS {
             replay.left_out += 1;
         } else if !text.is_empty() {
             bars += scene.fighters.len();
-            replay.scenes.push(Scene { text, fighters: scene.fighters });
+            let pieces = pieces(scene.picture.as_ref());
+            let ground = scene.picture.map(|picture| replay.number(picture.ground));
+            replay.scenes.push(Scene { text, fighters: scene.fighters, ground, pieces });
         }
         Ok(())
     })?;

@@ -253,6 +253,7 @@ export interface Hints {
 }
 export interface Replay {
   scenes: Scene[];
+  grounds: Ground[];
   /**
    * How many more there were.
    */
@@ -264,6 +265,19 @@ export interface Scene {
    * Everyone in the fight afterwards.
    */
   fighters: HealthBar[];
+  ground: number | null;
+  pieces: Piece[];
+}
+export interface Ground {
+  rows?: string[];
+  hexes?: boolean;
+  zones?: string[];
+}
+export interface Piece {
+  name: string;
+  place: number;
+  standing: boolean;
+  token: string;
 }
 /**
  * A fighter, as an onlooker sees it.
@@ -515,6 +529,8 @@ export interface Turn {
    */
   first: number;
   fighters: Contestant[];
+  ground: Ground | null;
+  pieces: Piece[];
   prompt: Prompt | null;
   /**
    * A name that a user wrote. It prints with control characters escaped, so that it cannot steer
@@ -600,6 +616,7 @@ export interface Choice {
    * The seat of its target, where that is the player's to choose.
    */
   target: number | null;
+  place?: number | null;
   /**
    * The action in words, with its target unless it can only be the fighter itself.
    */

@@ -6,6 +6,7 @@ import { Latest, type Pool, problemsOf } from "../engine/pool";
 import type { Source } from "../engine/source";
 import type { Choice, Description, Hints, Moves, Turn } from "../engine/types";
 import { percent } from "../format";
+import { Board } from "./board";
 import { logLine, Stage } from "./stage";
 
 const MOST_SIDES = 100;
@@ -16,6 +17,7 @@ export class Play {
   private readonly solving = new Latest();
   private hinting: Promise<unknown> = Promise.resolve();
   private readonly stage = new Stage(find("play-stage"));
+  private readonly board = new Board(find("play-board"));
   private readonly side = find<HTMLSelectElement>("play-side");
   private readonly wantsHints = find<HTMLInputElement>("play-hints");
   private version: { source: Source; signal: AbortSignal } | undefined;
@@ -79,7 +81,12 @@ export class Play {
     this.stage.show(fighters, prompt?.name);
     this.drawLog(choices.length, turn);
 
-    const option = ({ action, target, text }: Choice, at: number) => {
+    const take = (at: number) => () => this.change({ choices: [...choices, at] });
+    const moves = (prompt?.options ?? []).flatMap(({ place, text }, option) =>
+      typeof place === "number" ? [{ option, place, text, take: take(option) }] : [],
+    );
+
+    const option = ({ action, target, place, text }: Choice, at: number) => {
       const name = text !== action && fighters.find(({ seat }) => seat === target)?.name;
       const label = element(
         "span",
@@ -87,16 +94,21 @@ export class Play {
         element("b", {}, action),
         name && element("small", {}, name),
       );
-      return button("option", () => this.change({ choices: [...choices, at] }), label);
+      return Object.assign(button("option", take(at), label), {
+        hidden: typeof place === "number",
+      });
     };
     const menu = find("play-options");
-    const hadFocus = menu.contains(document.activeElement);
+    const hadFocus = [menu, find("play-board")].some((it) => it.contains(document.activeElement));
+    this.board.show(turn, prompt?.name, moves);
     menu.replaceChildren(...(prompt?.options.map(option) ?? []));
     if (hadFocus)
       (menu.querySelector("button") ?? find("play-again")).focus({ preventScroll: true });
 
     const ending = outcome === side ? "You win!" : `You did not win. The outcome is “${outcome}”.`;
-    find("play-prompt").textContent = prompt ? `What will ${prompt.name} do?` : ending;
+    const question = (name: string) =>
+      moves.length > 0 ? `Where will ${name} go? Choose on the map.` : `What will ${name} do?`;
+    find("play-prompt").textContent = prompt ? question(prompt.name) : ending;
     find("play-note").textContent = "";
     find("play-problems").replaceChildren();
     find<HTMLButtonElement>("play-undo").disabled = choices.length === 0;
@@ -123,6 +135,7 @@ export class Play {
       const option = find("play-options").children[at];
       option?.append(element("span", { className: "hint" }, text));
       option?.classList.toggle("best", differ && text === best);
+      this.board.hint(at, text, differ && text === best);
     });
     const worth = is_goal ? "the mean of your goal" : "your chance of winning";
         find("play-note").textContent = is_exact

@@ -16,6 +16,21 @@ export function logLine(text: string): HTMLElement {
   return element("li", { className }, text.replace(/^\n+|\n+$/g, ""));
 }
 
+export function sidesOf(everyone: Fighter[]): Map<string, Fighter[]> {
+  const sides = new Map<string, Fighter[]>();
+  // Whoever has yet to enter has no health at all.
+  for (const fighter of everyone.filter((one) => one.max_health > 0)) {
+    const side = fighter.team ?? fighter.name;
+    if (!sides.get(side)?.push(fighter)) sides.set(side, [fighter]);
+  }
+  return sides;
+}
+
+/** The class that gives a side its colour, by its place among the sides. */
+export function colour(at: number): string {
+  return at < COLOURS ? `c${at}` : "grey";
+}
+
 class Bar {
   private readonly amount = element("span", { className: "amount" });
   private readonly change = element("span", { className: "change" });
@@ -57,12 +72,7 @@ export class Stage {
   }
 
   show(everyone: Fighter[], active?: string | null): void {
-    const sides = new Map<string, Fighter[]>();
-    // Whoever has yet to enter has no health at all.
-    for (const fighter of everyone.filter((one) => one.max_health > 0)) {
-      const side = fighter.team ?? fighter.name;
-      if (!sides.get(side)?.push(fighter)) sides.set(side, [fighter]);
-    }
+    const sides = sidesOf(everyone);
     const each = Math.ceil(MOST_SHOWN / Math.max(2, sides.size));
     const shown = [...sides].slice(0, MOST_SHOWN).map(([side, all]) => {
       return { side, members: all.slice(0, each), rest: all.length - each };
@@ -87,7 +97,7 @@ export class Stage {
     this.bars.push(...bars);
     return element(
       "div",
-      { className: at < COLOURS ? `c${at}` : "grey" },
+      { className: colour(at) },
       (members.length > 1 || members[0]?.name !== side) && element("h3", {}, side),
       element("ul", {}, ...bars.map((bar) => bar.row)),
       rest > 0 && element("small", {}, `and ${rest} more`),

@@ -3,8 +3,9 @@
 import { button, find } from "../dom";
 import { Latest, type Pool, problemsOf } from "../engine/pool";
 import type { Source } from "../engine/source";
-import type { OutcomeSummary, Replay, Scene, Simulation } from "../engine/types";
+import type { Ground, OutcomeSummary, Replay, Scene, Simulation } from "../engine/types";
 import { grouped } from "../format";
+import { Board } from "./board";
 import { redraw } from "./report";
 import { logLine, Stage } from "./stage";
 
@@ -17,9 +18,11 @@ export class Watch {
   wanted: string | undefined;
   private readonly work = new Latest();
   private readonly stage = new Stage(find("watch-stage"));
+  private readonly board = new Board(find("watch-board"));
   private readonly log = find("watch-log");
   private readonly scrubber = find<HTMLInputElement>("watch-place");
   private scenes: Scene[] = [];
+  private grounds: Ground[] = [];
   private shown = "";
   private timer: ReturnType<typeof setInterval> | undefined;
 
@@ -66,11 +69,12 @@ export class Watch {
     find("watch-play").textContent = "Start";
   }
 
-  private load({ scenes, left_out: leftOut }: Replay, origin: string): void {
+  private load({ scenes, grounds, left_out: leftOut }: Replay, origin: string): void {
     const rest =
       leftOut > 0 ? ` It goes on for ${grouped(leftOut)} more steps than are shown.` : "";
     find("watch-note").textContent = origin + rest;
     this.scenes = scenes;
+    this.grounds = grounds;
     this.scrubber.max = String(scenes.length - 1);
     const line = (scene: Scene, at: number) =>
       Object.assign(logLine(scene.text), { onclick: () => this.seek(at) });
@@ -99,7 +103,9 @@ export class Watch {
     this.scrubber.valueAsNumber = at;
     this.scrubber.ariaValueText = this.scenes[at]?.text ?? "";
     this.scrubber.style.setProperty("--filled", `${(100 * at) / (last || 1)}%`);
-    this.stage.show(this.scenes[at]?.fighters ?? []);
+    const { fighters = [], pieces = [], ground } = this.scenes[at] ?? {};
+    this.stage.show(fighters);
+    this.board.show({ ground: this.grounds[ground ?? -1], pieces, fighters });
     this.log.querySelector("[aria-current]")?.removeAttribute("aria-current");
     const line = this.log.children[at];
     if (line instanceof HTMLElement) {
