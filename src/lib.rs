@@ -134,7 +134,7 @@ pub mod results {
     pub use crate::dice::{Distribution, Possibility};
     pub use crate::import::{Imported, ImportedClass};
     pub use crate::narration::{Figure, Ground, Picture};
-    pub use crate::play::modes::{Choice, Contestant, Hints, Prompt, Score};
+    pub use crate::play::modes::{Choice, Contestant, Hand, HeldCard, Hints, Prompt, Score};
     pub use crate::play::modes::{FinalState, HealthBar, Scene, Transcript};
     pub use crate::play::yard::Exchange;
     pub use crate::scenario::LeftOut;

@@ -203,7 +203,11 @@ fn by_hand() -> Vec<Row> {
             against,
             Check::Share(outcome),
         );
-        if game == "river-crossing" { row.at_most(4.0) } else { row }
+        if ["river-crossing", "bell-tower", "ten-floors"].contains(&game) {
+            row.at_most(4.0)
+        } else {
+            row
+        }
     };
     let gallery = gallery::GAMES.iter().map(|game| (game.scenario, game.outcome, TRIALS));
     let games = [("heroes-v-ogres", "heroes", 2_000_000), ("party", "party", TRIALS)];

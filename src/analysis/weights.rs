@@ -1,4 +1,4 @@
-//! What one step of each number is worth.
+//! What one step of each number is worth, or one more of each item or card.
 
 use std::ops::Range;
 
@@ -17,7 +17,7 @@ use crate::base::ranking::{ranked, sorted_by_key};
 use crate::base::text::{Name, grouped};
 use crate::play::modes::Ending;
 use crate::request::{Job, WeightsRequest, check_trials};
-use crate::scenario::{Caption, Loader, Quantity, Scenario, Subject};
+use crate::scenario::{Addition, Caption, Loader, Quantity, Scenario, Subject};
 
 /// The most numbers that are weighed at once, and the most runs between them.
 const MOST_NUMBERS: usize = 2_000;
@@ -49,9 +49,14 @@ pub struct Weights {
     /// How many runs each had, if they were sampled.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub trials: Option<u64>,
-    /// Each number, the one with the largest change first.
+    /// The character that things were added to, if any were.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub to: Option<Name>,
+    /// Each number, the one with the largest change first; or each addition, the one that raises it
+    /// most first.
     pub weights: Vec<Weight>,
-    /// The numbers with which the scenario loads neither a step higher nor a step lower.
+    /// The numbers with which the scenario loads neither a step higher nor a step lower, or the
+    /// additions with which it does not load.
     pub fixed: Vec<Name>,
 }
 
@@ -61,6 +66,9 @@ pub struct Weights {
 pub struct Weight {
     /// The number.
     pub path: Name,
+    /// The item, card or action that the number counts, if one was added.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub added: Option<Name>,
     /// Its value today.
     pub value: Setting,
     /// What was added to it: 1 if it is whole or a formula, and else a tenth of it. It is negative
@@ -98,7 +106,12 @@ struct Nudge {
     path: Name,
     today: Quantity,
     size: f64,
+    /// What takes the step, where no `--set` could.
+    addition: Option<Addition>,
 }
+
+/// The steps that can be taken, and the paths of those that cannot.
+type Steps = (Vec<Nudge>, Vec<Name>);
 
 /// The trials of one step, each beside the same trial of today.
 #[derive(Clone, Default)]
@@ -118,22 +131,20 @@ impl WeightsJob<'_> {
             return Err(problem.hint("leave it out, or weigh the entrants: with `roster_weights` in Rust, and `stat_weights` in Python").into());
         }
         let today = self.on.scenario()?;
+        let receiver = self.receiver()?;
+        let actor =
+            receiver.as_ref().and_then(|it| today.cast.iter().find(|actor| actor.template == it.0));
         let subject = match &self.request.of {
             Some(name) => Subject::find(&today, name)?,
-            None if today.sides > 0 => Subject::Outcome(0),
+            None if today.sides > 0 => {
+                Subject::Outcome(actor.and_then(|it| today.victory(it.team)).unwrap_or(0))
+            }
             None => Subject::Metric(today.metrics.builtin - 1),
         };
-        let numbers = self.on.numbers(&self.request.vary)?;
-        self.check_size(numbers.len())?;
-        self.request.vary.iter().try_for_each(|pattern| self.check_hold(pattern))?;
-        let (mut steps, mut fixed) = (Vec::new(), Vec::new());
-        for (path, value) in numbers {
-            self.control.check()?;
-            match self.step(&path, value, &today) {
-                Some(step) => steps.push(step),
-                None => fixed.push(path),
-            }
-        }
+        let (steps, fixed) = match &receiver {
+            Some((_, character)) => self.additions(character)?,
+            None => self.numbers(&today)?,
+        };
         let (p, changes) = match self.request.method.exact {
             true => self.solved(&today, subject, &steps)?,
             false => self.sampled(&today, subject, &steps)?,
@@ -145,6 +156,7 @@ impl WeightsJob<'_> {
             .try_for_each(|it| subject.check_mean(&today, it))?;
         let weight = |(step, Estimate { value, low, high }): (Nudge, Estimate)| Weight {
             path: step.path,
+            added: step.addition.map(|addition| addition.name),
             value: step.today.to_string().into(),
             step: step.size,
             change: value,
@@ -152,7 +164,8 @@ impl WeightsJob<'_> {
             high,
             clear: low > 0.0 || high < 0.0,
         };
-        let weights = ranked(steps.into_iter().zip(changes).map(weight), |one| one.change.abs());
+        let size = |one: &Weight| if one.added.is_some() { one.change } else { one.change.abs() };
+        let weights = ranked(steps.into_iter().zip(changes).map(weight), size);
         Ok(Weights {
             title: today.title.clone(),
             name: subject.name(&today).clone(),
@@ -162,9 +175,56 @@ impl WeightsJob<'_> {
             exact: self.request.method.exact,
             seed: self.request.method.used_seed(),
             trials: self.request.method.if_sampled(self.request.trials()),
+            to: receiver.map(|it| it.1),
             weights,
             fixed,
         })
+    }
+
+    /// The character that is added to, if it is additions that are weighed.
+    fn receiver(&self) -> Result<Option<(usize, Name)>> {
+        let WeightsRequest { vary, add, to, .. } = &self.request;
+        let (problem, hint) = match (vary.is_empty(), add.is_empty(), to) {
+            (_, true, None) => return Ok(None),
+            (true, false, _) => return self.on.receiver(to.as_deref()).map(Some),
+            (_, true, _) => ("`--to` has nothing to add", "name it, as in `--add rewards`"),
+            _ => ("numbers and additions are weighed apart", "leave out `--vary` or `--add`"),
+        };
+        Err(Diagnostic::error(problem).hint(hint).into())
+    }
+
+    fn numbers(&self, today: &Scenario) -> Result<Steps> {
+        let numbers = self.on.numbers(&self.request.vary)?;
+        self.check_size(numbers.len())?;
+        self.request.vary.iter().try_for_each(|pattern| self.check_hold(pattern))?;
+        let (mut steps, mut fixed) = (Vec::new(), Vec::new());
+        for (path, value) in numbers {
+            self.control.check()?;
+            match self.step(&path, value, today) {
+                Some(step) => steps.push(step),
+                None => fixed.push(path),
+            }
+        }
+        Ok((steps, fixed))
+    }
+
+    /// One that does not load is an error only if it was asked for by name.
+    fn additions(&self, character: &Name) -> Result<Steps> {
+        let additions = self.on.additions(&self.request.add, character)?;
+        self.check_size(additions.len())?;
+        let (mut steps, mut fixed) = (Vec::new(), Vec::new());
+        for addition in additions {
+            self.control.check()?;
+            let (path, today, is_named) =
+                (addition.path.clone(), addition.today.clone(), addition.is_named);
+            let step = Nudge { path, today, size: 1.0, addition: Some(addition) };
+            match self.after(&step, |_| Ok(())) {
+                Ok(()) => steps.push(step),
+                Err(error) if is_named => return Err(error),
+                Err(_) => fixed.push(step.path),
+            }
+        }
+        Ok((steps, fixed))
     }
 
     /// Refuses a path none of whose numbers takes hold.
@@ -186,7 +246,8 @@ impl WeightsJob<'_> {
         } else {
             return Ok(());
         };
-        Err(Diagnostic::error(problem).hint("name some with `--vary PATH`, or lower `--trials`"))
+        Err(Diagnostic::error(problem)
+            .hint("name some with `--vary PATH` or `--add NAME`, or lower `--trials`"))
     }
 
     /// A step up, or else down, after which the scenario loads and has the same outcomes.
@@ -195,13 +256,21 @@ impl WeightsJob<'_> {
             Some(number) => Quantity::Decimal(number.abs()).scaled(-90.0).number()?,
             None => 1.0,
         };
-        let steps =
-            [size, -size].map(|size| Nudge { path: path.clone(), today: value.clone(), size });
+        let steps = [size, -size].map(|size| Nudge {
+            path: path.clone(),
+            today: value.clone(),
+            size,
+            addition: None,
+        });
         let is_alike = |changed: &Scenario| Ok(changed.outcomes == today.outcomes);
         steps.into_iter().find(|step| self.after(step, is_alike).unwrap_or(false))
     }
 
     fn after<T>(&self, step: &Nudge, work: impl FnOnce(&Scenario) -> Result<T>) -> Result<T> {
+        if let Some(addition) = &step.addition {
+            let done = self.on.with_addition(addition).and_then(|loader| work(&loader.scenario()?));
+            return done.map_err(|error| error.note(format!("with one more `{}`", addition.name)));
+        }
         let size = match step.size.abs() {
             1.0 => Quantity::Whole(step.size as i64),
             _ => Quantity::Decimal(step.size),

@@ -12,10 +12,10 @@ use crate::input::table::is_table;
 use crate::report::Context;
 use crate::request::WeightsRequest;
 
-/// Measure what one step of each number is worth, largest first
+/// Measure what one step of each number is worth, or one more card or item
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  tiltyard weights heroes-v-ogres\n  tiltyard weights party --vary class.warrior --of someone_down\n  tiltyard weights classes.toml --team-size 3",
+    after_help = "Examples:\n  tiltyard weights heroes-v-ogres\n  tiltyard weights party --vary class.warrior --of someone_down\n  tiltyard weights classes.toml --team-size 3\n  tiltyard weights bell-tower --add cards",
     mut_arg("team_size", |flag| flag.help(
         "Weigh each entrant's stats as a member of teams of N, and not in duels"
     ))

@@ -11,8 +11,9 @@ use foldhash::HashSet;
 use super::Linker;
 use crate::base::error::Diagnostic;
 use crate::base::text::fold;
+use crate::engine::CardFace;
 use crate::formula::Stat;
-use crate::input::document::{Field, Node, Table, Value};
+use crate::input::document::{Entry, Field, Node, Table, Value};
 
 impl Linker {
     /// What stands for all kinds of card together, as in `hand.size`.
@@ -33,10 +34,15 @@ impl Linker {
         let (mut seen, mut actions) = (HashSet::default(), Vec::new());
         let none =
             |card: &Field| Field { node: Node::new(Value::Integer(0), &card.span), ..card.clone() };
+        let mut own = deck.counted().ok()?;
+        own.retain(|card| !card.node.is_false());
+        // A card that came last would seldom be played, and so be no reward.
+        let is_new =
+            |card: &&Field| own.iter().all(|it| fold(it.name.as_str()) != fold(card.name.as_str()));
+        let rewards: Vec<_> = self.rewarded_cards.iter().filter(is_new).map(none).collect();
         let extras: Vec<_> = self.extra_cards.iter().map(none).collect();
-        let own = deck.counted().ok()?.into_iter().filter(|card| !card.node.is_false());
         let mut all = Vec::new();
-        for card in own.chain(extras) {
+        for card in [rewards, own, extras].concat() {
             if seen.insert(fold(card.name.as_str())) {
                 let action = self.card_as_action(&card);
                 actions.extend(self.problems.keep(action));
@@ -64,7 +70,9 @@ impl Linker {
             let problem = Diagnostic::error("a card cannot be called `size`").at(span);
             return Err(problem.hint("`hand.size` counts them all; choose another name"));
         }
-        let action = self.library.resolve("action", &name)?.keys;
+        let entry = self.library.resolve("action", &name)?;
+        self.rulebook.cards.entry(fold(card.name.as_str())).or_insert_with(|| face(&entry));
+        let action = entry.keys;
         let exhausts = action.enabled("exhaust").is_some_and(|it| it.number() != Some(0.0));
         let mut cost = Table::default();
         for (place, count) in
@@ -84,4 +92,13 @@ impl Linker {
         }
         Ok(Node::from_table(keys, span))
     }
+}
+
+fn face(action: &Entry) -> CardFace {
+    let name = action.keys.get("name").and_then(|name| name.name().ok()).unwrap_or(&action.name);
+    let costs = action.keys.inner("cost").into_iter().flat_map(Table::iter);
+    let costs = costs.filter(|(_, cost)| !cost.node.is_false() && cost.node.number() != Some(0.0));
+    let written = |cost: &Node| cost.name().cloned().unwrap_or_else(|_| cost.to_string().into());
+    let cost = costs.map(|(stat, cost)| (stat.into(), written(&cost.node))).collect();
+    CardFace { name: name.clone(), cost }
 }

@@ -38,6 +38,8 @@ impl Capability {
     pub const HEED_ARRIVING: Self = Self::new("heed arriving");
     /// It has cards that its enemies cannot see as they choose, and answers [`NamedMoment::IMAGINED`].
     pub const KEEP_SECRETS: Self = Self::new("keep secrets");
+    /// It has a deck, so that an action that it is given is a card.
+    pub const HOLD_CARDS: Self = Self::new("hold cards");
     /// A player gives the survivor's orders at a prompt.
     pub const TAKE_ORDERS: Self = Self::new("take orders");
 

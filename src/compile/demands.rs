@@ -29,8 +29,8 @@ pub(crate) struct Demands {
     /// The statuses that can be put on someone, and the classes that can be summoned by someone.
     pub statuses: Vec<(StatusId, Side)>,
     pub summonses: Vec<(ClassId, Side)>,
-    /// The items that it can give.
-    pub gifts: Vec<Gift>,
+    /// The items that it can give, and to whom.
+    pub gifts: Vec<(Gift, Side)>,
     pub evidence: Evidence,
 }
 
@@ -49,8 +49,13 @@ impl Side {
 impl Demands {
     /// Takes on all of some others, as if they were its own.
     pub fn add(&mut self, others: &Self) {
-        self.add_status(others, Side::Own, Side::Own);
-        self.statuses.extend_from_slice(&others.statuses);
+        self.add_borne(others, Side::Own);
+    }
+
+    /// Takes on all that something demands once it has been handed to someone on `bearer`.
+    pub(super) fn add_borne(&mut self, thing: &Self, bearer: Side) {
+        self.add_status(thing, Side::Own, bearer);
+        self.statuses.extend(thing.statuses.iter().map(|&(id, side)| (id, bearer.then(side))));
     }
 
     /// Takes on what a status demands, when someone on `applier` puts it on someone on `bearer`.
@@ -62,7 +67,7 @@ impl Demands {
         self.summonses
             .extend(status.summonses.iter().map(|&(class, side)| (class, bearer.then(side))));
         self.handed.extend_from_slice(&status.handed);
-        self.gifts.extend(&status.gifts);
+        self.gifts.extend(status.gifts.iter().map(|&(gift, side)| (gift, bearer.then(side))));
         self.reads = self.reads.or(status.reads);
         self.capabilities.add_all(&status.capabilities);
         self.evidence.add(&status.evidence, bearer);

@@ -5,9 +5,10 @@
 
 use std::sync::Arc;
 
+use foldhash::HashSet;
 use indexmap::IndexMap;
 
-use super::{Demands, Linker, Scope};
+use super::{Demands, Linker, Scope, Side};
 use crate::base::error::Diagnostic;
 use crate::engine::{Formula, Gift, Present};
 use crate::formula::Stat;
@@ -15,7 +16,7 @@ use crate::input::document::{Node, Table};
 
 impl Linker {
     /// How often one fighter can be given an item by actions, and by anything at all.
-    pub(super) const MOST_GIVEN: usize = 16;
+    const MOST_GIVEN: usize = 16;
     const MOST_COPIES: usize = 64;
 
     /// The gift that a name stands for, in the first of some sections to have it.
@@ -36,6 +37,24 @@ impl Linker {
         let (number, _) = self.gifts.insert_full(place);
         self.rulebook.gifts.resize(self.gifts.len(), Present::default());
         Ok(Gift(number as u32))
+    }
+
+    /// Adds what its gifts demand of their bearers to what a giver demands.
+    pub(crate) fn follow_gifts(&mut self, giver: &mut Demands) {
+        let mut followed = HashSet::default();
+        // What is given may give more.
+        while let Some(&(gift, bearer)) = giver.gifts.iter().find(|&&it| followed.insert(it)) {
+            giver.add_borne(&self.given(gift), bearer);
+        }
+    }
+
+    /// What a gift that actions give demands. It is compiled the first time.
+    pub(super) fn given(&mut self, gift: Gift) -> Demands {
+        if !self.given.contains_key(&gift) {
+            let demands = self.stock(gift, Self::MOST_GIVEN);
+            self.given.insert(gift, demands);
+        }
+        self.given[&gift].clone()
     }
 
     /// Compiles a gift, so that it can be given so many more times. Returns what it demands.
@@ -66,7 +85,11 @@ impl Linker {
                 Arc::make_mut(&mut lender.holding).is_gift = true;
             }
         }
+        let mut demands = self.take_demands();
+        let is_brought = |stat| present.stats.iter().any(|brought| brought.0 == stat);
+        demands.needs.retain(|need| need.side != Side::Own || !is_brought(need.stat));
+        demands.handed.extend(present.stats.iter().map(|brought| brought.0));
         self.rulebook.gifts[gift.0 as usize] = present;
-        self.take_demands()
+        demands
     }
 }

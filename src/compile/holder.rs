@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use super::{Linker, Side};
+use super::{Held, Linker, Side};
 use crate::base::error::Diagnostic;
 use crate::base::text::Name;
 use crate::engine::{
@@ -185,6 +185,7 @@ impl Linker {
     pub(super) fn attack_keys(&mut self, keys: &Table) -> AttackKeys {
         let (rules, mut values) = (self.rules.clone(), Vec::new());
         let outer = (std::mem::take(&mut self.recovery), self.reading.clone());
+        let first = self.held.len();
         for (key, field) in keys.iter().filter(|(_, field)| !field.node.is_false()) {
             let Some(mechanic) = rules.find(key).map(|at| &rules.mechanics()[at]) else {
                 self.problems.add(self.unknown_key(key, [].into_iter()).at(&field.span));
@@ -197,7 +198,13 @@ impl Linker {
         }
         (self.recovery, self.reading) = outer;
         self.rulebook.attack_keys.push(values);
-        AttackKeys(self.rulebook.attack_keys.len() as u32)
+        let keys = AttackKeys(self.rulebook.attack_keys.len() as u32);
+        for (held, _) in self.held.iter_mut().skip(first) {
+            if let Held::Gift(_, among) = held {
+                *among = Some(keys);
+            }
+        }
+        keys
     }
 
     fn unknown_key<'k>(&self, key: &str, known: impl Iterator<Item = &'k str>) -> Diagnostic {

@@ -13,7 +13,8 @@ use crate::base::error::{Diagnostic, Problems};
 use crate::base::source::Span;
 use crate::base::text::{Name, grouped};
 use crate::engine::{
-    ClassId, Deck, Formula, Gift, Label, Program, Rulebook, Sheet, StatusId, Team, Traits,
+    AttackKeys, ClassId, Deck, Formula, Gift, Label, Program, Rulebook, Sheet, StatusId, Team,
+    Traits,
 };
 use crate::formula::{Expr, Nesting, Party, Stat, Trait, Variable};
 use crate::input::document::{Library, Node, Value};
@@ -23,7 +24,8 @@ pub(super) enum Held {
     Formula(Formula),
     Status(StatusId),
     Class(ClassId),
-    Gift(Gift),
+    /// With the keys of the attack that gives it, if one does.
+    Gift(Gift, Option<AttackKeys>),
     Stat(Stat, Span),
 }
 
@@ -65,6 +67,15 @@ impl Linker {
     pub fn bearer(&mut self, status: StatusId, side: Side) {
         let scope = Scope::OWN.aimed_at(side);
         self.assign(scope, |held| matches!(held, Held::Status(one) if *one == status));
+    }
+
+    /// Says whom an attack is aimed at, and so who gets whatever its keys give.
+    pub fn receiver(&mut self, keys: AttackKeys, side: Side) {
+        for (held, scope) in &mut self.held {
+            if matches!(held, Held::Gift(_, among) if *among == Some(keys)) {
+                *scope = Some(Scope::OWN.aimed_at(side));
+            }
+        }
     }
 
     /// Says that the component only names a status, and puts it on nobody.
@@ -132,7 +143,9 @@ impl Linker {
             tags: Default::default(),
             spaces: Vec::new(),
             gifts: Default::default(),
+            given: HashMap::default(),
             extra_cards: Vec::new(),
+            rewarded_cards: Vec::new(),
             lints: Default::default(),
             readers: Default::default(),
             recovery: Default::default(),
@@ -157,7 +170,8 @@ impl Linker {
         linker
     }
 
-    pub(crate) fn label(&mut self, name: &str) -> Label {
+    /// A label for some text that is in no file.
+    pub fn label(&mut self, name: &str) -> Label {
         Label(self.rulebook.labels.insert_full(name.into()).0 as u32)
     }
 
@@ -232,7 +246,9 @@ impl Linker {
                     self.demands.statuses.push((status, scope.target.unwrap_or(Side::Own)))
                 }
                 Held::Class(class) => self.demands.summonses.push((class, Side::Own)),
-                Held::Gift(gift) => self.demands.gifts.push(gift),
+                Held::Gift(gift, _) => {
+                    self.demands.gifts.push((gift, scope.target.unwrap_or(Side::Anyone)))
+                }
                 Held::Stat(stat, span) => self.readers.see_named(stat, span),
             }
         }

@@ -165,7 +165,7 @@ impl Linker {
                     };
                     reads.filter_map(stat).collect()
                 }
-                Held::Status(_) | Held::Class(_) | Held::Gift(_) => continue,
+                Held::Status(_) | Held::Class(_) | Held::Gift(..) => continue,
             };
             for stat in stats {
                 self.lints.dormant.entry(stat).or_insert_with(|| (section, name.clone()));

@@ -53,7 +53,9 @@ pub use self::spaces::Site;
 use crate::base::error::Problems;
 use crate::base::source::Span;
 use crate::base::text::Name;
-use crate::engine::{Formula, HolderTemplate, Lent, Loaded, Provision, Rulebook, Sheet, Spaces};
+use crate::engine::{
+    Formula, Gift, HolderTemplate, Lent, Loaded, Provision, Rulebook, Sheet, Spaces,
+};
 use crate::formula::Stat;
 use crate::input::document::{Field, Library, Table};
 
@@ -82,8 +84,12 @@ pub struct Linker {
     spaces: Spaces,
     /// What each [`Gift`](crate::extend::Gift) names: its section, and its place there.
     gifts: IndexSet<(&'static str, usize)>,
-    /// The cards that anyone who has cards may come by.
+    /// What those that actions give demand of their bearers.
+    given: HashMap<Gift, Demands>,
+    /// The cards that an action may add to anyone who has cards.
     pub(crate) extra_cards: Vec<Field>,
+    /// Those that the fighter being loaded may be rewarded with.
+    pub(crate) rewarded_cards: Vec<Field>,
     pub(crate) lints: Lints,
     readers: Readers,
     recovery: Recovery,

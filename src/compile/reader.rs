@@ -59,7 +59,7 @@ impl Reader<'_> {
             }
             handles::GIFT => {
                 let gift = linker.gift(&["item"], node)?;
-                (gift.0.into(), Held::Gift(gift), None)
+                (gift.0.into(), Held::Gift(gift, None), None)
             }
             handles::ATTACK_KEYS => return Ok(linker.attack_keys(node.table()?).0.into()),
             handles::STATUS => {

@@ -347,11 +347,18 @@ impl<T: Component + Clone> Mechanic<'_, T> {
         self
     }
 
-    /// Lists all that its systems could ever [offer](crate::extend::Rule::offer), so that an
-    /// [`Environment`](crate::Environment) has an action for each. A rule that simply answers
-    /// `Moment::Choice` offers `Offer::named(key)`.
+    /// Lists all that its systems could ever [offer](crate::extend::Rule::offer) or
+    /// [ask](Fight::ask), so that an [`Environment`](crate::Environment) has an action for each.
+    /// Only the name and the candidates count. A rule that simply answers `Moment::Choice` offers
+    /// `Offer::named(key)`.
     pub fn may_offer(self, list: fn(&T) -> Vec<Offer>) -> Self {
-        self.registration.profile.set_offers(list);
+        self.registration.profile.add_offers(None, list);
+        self
+    }
+
+    /// Lists more of them, which come up only in a scenario where something has a capability.
+    pub fn may_offer_if(self, capability: Capability, list: fn(&T) -> Vec<Offer>) -> Self {
+        self.registration.profile.add_offers(Some(capability), list);
         self
     }
 

@@ -48,7 +48,7 @@ struct Contents {
 impl Contents {
     fn add(&mut self, demands: &Demands) {
         demands.statuses.iter().for_each(|(status, _)| self.statuses[status.index()] = true);
-        self.gifts.extend(&demands.gifts);
+        self.gifts.extend(demands.gifts.iter().map(|given| given.0));
         self.reads = self.reads.or(demands.reads);
         self.capabilities.add_all(&demands.capabilities);
         self.summons |= !demands.summonses.is_empty();
@@ -112,7 +112,7 @@ impl Linker {
         // What is given may give more.
         let mut stocked = 0;
         while let Some(&gift) = contents.gifts.get_index(stocked) {
-            contents.add(&self.stock(gift, Self::MOST_GIVEN));
+            contents.add(&self.given(gift));
             stocked += 1;
         }
         let in_play = |status: StatusId| contents.statuses[status.index()];
@@ -170,7 +170,7 @@ impl Linker {
             capabilities,
             systems,
             types,
-            profiles: self.rules.mechanics().iter().map(|it| it.profile.clone()).collect(),
+            profiles: self.rules.awake().map(|it| it.profile.clone()).collect(),
             common_parts,
             lenders,
             summons: contents.summons,

@@ -32,9 +32,7 @@ mod arena;
 mod host;
 
 pub(crate) use arena::Arena;
-pub(crate) use bout::{
-    Among, Answer, Format, Means, Member, Position, Reserve, Rounding, Tally, Verdict,
-};
+pub(crate) use bout::{Among, Answer, Format, Member, Position, Reserve, Rounding, Tally, Verdict};
 pub use bout::{
     Attack, Bout, Cause, Circle, Combat, Moment, Move, NamedMoment, Offer, Phase, Potency,
     Presence, Task,
@@ -59,7 +57,7 @@ pub use rule::{Offers, Others, Parts, Rule, RuleSystem};
 pub use rulebook::{
     AttackKeys, ClassId, DamageType, Deck, Formula, Gift, Label, Lent, Lets, Nature, StatusId,
 };
-pub(crate) use rulebook::{Derived, Makeup, Present, Program, Reads, Rulebook, Team};
+pub(crate) use rulebook::{CardFace, Derived, Makeup, Present, Program, Reads, Rulebook, Team};
 pub(crate) use ruleset::{Playbook, Ruleset};
 pub use seat::{Seat, Seats};
 

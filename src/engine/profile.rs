@@ -8,6 +8,7 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 
 use super::bout::Offer;
+use super::capability::{Capabilities, Capability};
 use super::fight::Kind;
 use super::fighter::{Holder, NamedFlag, Slot, State};
 use super::rule::Loaded;
@@ -22,6 +23,9 @@ pub(crate) enum Gauge {
     /// It is read from the fighter's state at this place.
     State(usize, Box<Reader>),
     Flag(NamedFlag),
+    Stat(Stat),
+    /// A stat that only its own team sees.
+    Secret(Stat),
     Potency,
 }
 
@@ -59,6 +63,21 @@ impl<'g, S: 'static> Gauges<'g, S> {
         self.listed.push((flag.0.into(), Gauge::Flag(flag)));
     }
 
+    /// Adds the stat that the mechanic keeps under some name.
+    pub fn add_stat(&mut self, name: impl ToString, stat: Stat) {
+        self.listed.push((name.to_string(), Gauge::Stat(stat)));
+    }
+
+    /// Does as [`add_stat`](Self::add_stat) does, for one that only the fighter's own team sees.
+    pub fn add_secret(&mut self, name: impl ToString, stat: Stat) {
+        self.listed.push((name.to_string(), Gauge::Secret(stat)));
+    }
+
+    /// The stat that [`Linker::stat`](crate::extend::Linker::stat) has made of a name, if it has.
+    pub fn stat(&self, name: &str) -> Option<Stat> {
+        self.subject.rulebook.stat(name)
+    }
+
     /// Adds how well the item works: 1 in full, ½ or 0.
     pub fn add_potency(&mut self) {
         self.listed.push(("potency".into(), Gauge::Potency));
@@ -89,7 +108,8 @@ pub(crate) struct Profile {
     key: &'static str,
     component: TypeId,
     pub states: Vec<TypeId>,
-    offers: Option<Arc<ListOffers>>,
+    /// Each with what someone must be capable of for them to come up.
+    offers: Vec<(Option<Capability>, Arc<ListOffers>)>,
     /// Each with the state that it stands for.
     gauges: Vec<(TypeId, Arc<ListGauges>)>,
 }
@@ -97,11 +117,17 @@ pub(crate) struct Profile {
 impl Profile {
     pub fn new<T: 'static>(key: &'static str) -> Self {
         let component = TypeId::of::<T>();
-        Self { key, component, states: Vec::new(), offers: None, gauges: Vec::new() }
+        Self { key, component, states: Vec::new(), offers: Vec::new(), gauges: Vec::new() }
     }
 
-    pub fn set_offers<T: 'static>(&mut self, list: fn(&T) -> Vec<Offer>) {
-        self.offers = Some(Arc::new(move |it| it.downcast_ref().map(list).unwrap_or_default()));
+    pub fn add_offers<T: 'static>(
+        &mut self,
+        given: Option<Capability>,
+        list: fn(&T) -> Vec<Offer>,
+    ) {
+        let list: Arc<ListOffers> =
+            Arc::new(move |it| it.downcast_ref().map(list).unwrap_or_default());
+        self.offers.push((given, list));
     }
 
     pub fn add_gauges<T: 'static, S: 'static>(&mut self, list: fn(&T, &mut Gauges<S>)) {
@@ -113,10 +139,12 @@ impl Profile {
         self.gauges.push((TypeId::of::<S>(), list));
     }
 
-    /// All that the mechanic may offer for a holder.
-    pub fn offers(&self, subject: Subject) -> Vec<Offer> {
-        let offers = self.offers.as_ref().zip(self.component_of(subject));
-        offers.map(|(list, component)| list(component)).unwrap_or_default()
+    /// All that the mechanic may offer for a holder, in a scenario with these capabilities.
+    pub fn offers(&self, subject: Subject, capabilities: &Capabilities) -> Vec<Offer> {
+        let Some(component) = self.component_of(subject) else { return Vec::new() };
+        let lists =
+            self.offers.iter().filter(|it| it.0.is_none_or(|given| capabilities.has(given)));
+        lists.flat_map(|(_, list)| list(component)).collect()
     }
 
     /// Its gauges on a holder, by name. Every state that it has there is in some of them.

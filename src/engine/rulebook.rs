@@ -133,6 +133,14 @@ pub(crate) struct Present {
     pub card: Option<[Stat; 2]>,
 }
 
+/// What a player is shown of a card.
+#[derive(Clone, Debug)]
+pub(crate) struct CardFace {
+    pub name: Name,
+    /// By stat, the number or the formula as it is written.
+    pub cost: IndexMap<Name, Name>,
+}
+
 #[derive(Debug)]
 pub(crate) struct Program {
     pub expr: Expr,
@@ -214,6 +222,8 @@ pub(crate) struct Rulebook {
     pub label_spans: IndexMap<Label, Span>,
     /// By [`Gift`].
     pub gifts: Vec<Present>,
+    /// By the name that follows `hand.` in a formula.
+    pub cards: IndexMap<String, CardFace>,
     /// For each [`Lets`], its slots and their formulas, each after those that it reads.
     pub lets: Vec<Vec<(u16, Formula)>>,
     /// The name that each of those formulas has there.

@@ -122,7 +122,16 @@ pub struct WeightsRequest {
     #[cfg_attr(feature = "cli", arg(long, value_name = "PATH", value_parser = words::path))]
     pub(crate) vary: Vec<String>,
 
-    /// The outcome or metric to watch [default: the first team's share]
+    /// In place of numbers, weigh starting with one more of this item, card or action, or of each of
+    /// the `items`, `cards` or `rewards` (repeatable, or with commas)
+    #[cfg_attr(feature = "cli", arg(long, value_name = "NAME", value_delimiter = ','))]
+    pub(crate) add: Vec<String>,
+
+    /// The character that gets what is added [default: the first]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "CHARACTER"))]
+    pub(crate) to: Option<String>,
+
+    /// The outcome or metric to watch [default: the first team's share, or that of --to's]
     #[cfg_attr(feature = "cli", arg(long, value_name = "NAME"))]
     pub(crate) of: Option<String>,
 
@@ -158,7 +167,12 @@ impl WeightsRequest {
     }
 
     pub(crate) fn check_for_roster(&self) -> Result<()> {
-        let given = [("--of", self.of.is_some()), ("--exact", self.method.exact)];
+        let given = [
+            ("--of", self.of.is_some()),
+            ("--exact", self.method.exact),
+            ("--add", !self.add.is_empty()),
+            ("--to", self.to.is_some()),
+        ];
         given.into_iter().find(|flag| flag.1).map_or(Ok(()), |(flag, _)| {
             let problem =
                 Diagnostic::error(format!("`{flag}` is for a scenario, and not for a roster"));
@@ -172,6 +186,24 @@ impl<On> Job<On, WeightsRequest> {
     /// one that leads right to a formula adds 1 to it.
     pub fn vary(self, path: &str) -> Self {
         self.with(|request| request.vary.push(path.into()))
+    }
+
+    /// In place of numbers, weighs starting with one more of an item, a card or an action. `"items"`,
+    /// `"cards"` and `"rewards"` stand for each of those.
+    ///
+    /// ```
+    /// let loader = tiltyard::Loader::new(&tiltyard::Rules::standard()).open("ten-floors")?;
+    /// let result = loader.weights().adding("rewards").seed(1).trials(1_000).run()?;
+    /// assert_eq!(result.weights[0].path, "character.Delver.inventory.herbs");
+    /// # Ok::<(), tiltyard::Error>(())
+    /// ```
+    pub fn adding(self, name: &str) -> Self {
+        self.with(|request| request.add.push(name.into()))
+    }
+
+    /// The character that gets what is added, and whose team is then watched. The default is the first.
+    pub fn to(self, character: &str) -> Self {
+        self.with(|request| request.to = Some(character.into()))
     }
 
     /// The outcome or metric to watch. The default is the first team's share, or where there are

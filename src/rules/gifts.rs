@@ -58,6 +58,11 @@ impl Reward {
         }
     }
 
+    /// What a menu calls taking a gift.
+    pub fn option(gift: &Name) -> Name {
+        format!("take {}", gift.as_str()).into()
+    }
+
     /// Those on offer, as listed. Each set of them is as likely as any other.
     fn draw(&self, dice: &mut Dice) -> Vec<Gift> {
         let mut drawn = Vec::with_capacity(self.offer);
@@ -80,7 +85,9 @@ fn choose_reward(mut everyone: Rule<&Combatant>) {
         let takers = |gift| fight.standing().map(move |seat| (gift, seat));
         let options = drawn.into_iter().flat_map(takers);
         let options: Vec<_> = options
-            .map(|(gift, seat)| (fight.gift_name(gift), Some(seat), Take(gift, seat)))
+            .map(|(gift, seat)| {
+                (Reward::option(&fight.gift_name(gift)), Some(seat), Take(gift, seat))
+            })
             .collect();
         fight.ask(options);
     });
@@ -130,6 +137,17 @@ mod tests {
             .with("item.mail = { stats.armour = 2, damage_taken = 'blow - 10' }")
             .told();
         assert_eq!((story.damage_by("A"), story.stat("B", "armour")), (vec![30.0], 5.0));
+    }
+
+    #[test]
+    fn whoever_can_be_given_an_item_must_have_what_it_reads() {
+        let given = |bearer| {
+            duel(2, "actions = [{ give = 'wand' }]", bearer)
+                .with("item.wand = { stats.charge = 1, damage_taken = 'blow - wits - charge' }")
+        };
+        assert_eq!(given("stats.wits = 1").told().stat("B", "charge"), 2.0);
+        let error = given("").with("class.sage.stats.wits = 1").error();
+        assert!(error.contains("`B` has no stat `wits`"), "{error}");
     }
 
     #[test]

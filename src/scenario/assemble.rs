@@ -27,10 +27,9 @@ impl Loader {
         let linker = &mut linker;
         let mode = self.mode(linker);
         let role = if mode == Some(Mode::Survival) { Role::Player } else { Role::Fighter };
-        let added = linker.extra_cards.len();
-        linker.extra_cards.extend(encounter::rewarded_cards(linker, self.list("encounter")));
+        linker.rewarded_cards = encounter::rewarded_cards(linker, self.list("encounter"));
         let mut cast = Cast::read(self, linker, role);
-        linker.extra_cards.truncate(added);
+        linker.rewarded_cards.clear();
         let whole = cast.templates.len() == self.list("character").len();
         let plan = match mode.filter(|_| whole) {
             Some(Mode::Duel) => self.duels(linker, &mut cast),
@@ -48,7 +47,10 @@ impl Loader {
                 .into());
         };
 
+        let founding = cast.templates.len();
+        cast.templates.iter_mut().for_each(|it| linker.follow_gifts(&mut it.demands));
         cast.add_reserves(linker, &self.top, &format);
+        cast.templates[founding..].iter_mut().for_each(|it| linker.follow_gifts(&mut it.demands));
         format.pace.summons = !cast.reserves.is_empty();
         if mode == Mode::Battle {
             self.heed_initiative(&mut format, &cast.templates);

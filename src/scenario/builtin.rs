@@ -18,4 +18,5 @@ pub(crate) const SCENARIOS: &[(&str, &str)] = files!("":
     "duel" "heroes-v-ogres" "survival" "potions" "party" "arena" "dungeon"
     "adventuring-day" "crystal-cave" "barnyard" "card-boss" "volley" "beast-league"
     "river-crossing" "dragons-lair"
+    "bell-tower" "ten-floors"
 );

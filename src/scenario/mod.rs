@@ -38,8 +38,10 @@ pub use self::character::Character;
 pub(crate) use self::encounter::Encounter;
 pub(crate) use self::expectations::{Expectation, Subject};
 
+pub(crate) use self::loader::{
+    Addition, Match, OwnNumber, Pared, Points, Quantity, path_keys, percentage,
+};
 pub use self::loader::{Index, IndexEntry, Loader};
-pub(crate) use self::loader::{Match, OwnNumber, Pared, Points, Quantity, path_keys, percentage};
 
 pub(crate) use self::metrics::Metrics;
 pub(crate) use self::overall::{Given, reads_of};

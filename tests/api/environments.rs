@@ -70,7 +70,7 @@ fn compare_with_games(scenario: &Scenario, player: &str, runs: u64) {
 
 #[test]
 fn a_run_is_the_game_with_the_same_seed_and_choices() {
-    let names = "duel heroes-v-ogres party arena dungeon adventuring-day crystal-cave barnyard card-boss volley river-crossing";
+    let names = "duel heroes-v-ogres party arena dungeon adventuring-day crystal-cave barnyard card-boss volley beast-league bell-tower ten-floors river-crossing";
     for scenario in names.split(' ').map(|name| Scenario::open(name).unwrap()) {
         scenario
             .players()
@@ -197,6 +197,41 @@ fn fighters_and_deeds_of_one_name_are_told_apart() {
     take(&mut env, "jab → Rat (4)");
     assert_eq!([seen(&env, "Rat.health"), seen(&env, "Rat (2).health")], [9.0, 7.0]);
     assert_eq!(seen(&env, "Rat.deck.luck.1") + seen(&env, "Rat.deck.luck.2"), 2.0);
+}
+
+#[test]
+fn discards_and_rewards_are_actions_and_only_ones_own_hand_is_seen() {
+    let run = scenario(
+        r#"
+        mode = "battle"
+        action = { sift = { target = "self", discard = 1 }, jab.damage = 1, kick.damage = 2 }
+        item.mail.damage_taken = "blow / 2"
+        class.imp = { health = 1, cards = ["jab"] }
+        character = [{ name = "Al", health = 9, cards = ["sift", "jab", "kick"] }]
+        encounter = [{ repeat = 2, enemies = "imp", reward = { offer = 2, from = ["kick", "mail"] } }]"#,
+    );
+    let mut env = environment(&run, "Al");
+    assert_eq!(env.action_names().iter().filter(|name| name.starts_with("kick")).count(), 1);
+    take(&mut env, "sift → Al");
+    take(&mut env, "discard kick");
+    assert_eq!([seen(&env, "Al.hand.jab"), seen(&env, "Al.discards.kick")], [1.0, 1.0]);
+    assert_eq!(seen(&env, "imp.pile.size"), 1.0);
+    assert!(!env.observation_names().iter().any(|name| name == "imp.hand.jab"));
+    take(&mut env, "jab → imp");
+    take(&mut env, "take mail → Al");
+    assert_eq!([seen(&env, "Al.mail.given"), seen(&env, "Al.deck.kick")], [1.0, 1.0]);
+}
+
+#[test]
+fn each_place_of_a_map_is_an_action() {
+    let hall = scenario(include_str!("../cases/corridor.toml"));
+    compare_with_games(&hall, "Archer", 5);
+    let mut env = environment(&hall, "Archer");
+    let (before, legal) = (observation(&env), env.legal_actions().to_vec());
+    assert_eq!(env.action_names()[legal[0]], "stay");
+    env.step(legal[1]).unwrap();
+    let mut facts = env.observation_names().iter().zip(before).zip(observation(&env));
+    assert!(facts.any(|((name, was), is)| name.ends_with(".map.place") && was != is));
 }
 
 #[derive(Component, Clone, serde::Deserialize, schemars::JsonSchema)]

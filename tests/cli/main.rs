@@ -1,6 +1,7 @@
 //! Tests of the real binary, each in a scratch folder.
 
 mod captions;
+mod cards;
 mod cells;
 mod checks;
 mod counts;

@@ -1,5 +1,6 @@
 //! What the releases printed, which every later one must print too. `commands`, `gallery`, `keys`,
-//! `manual`, `orders`, `policies` and `second` are from the second release, and the rest from 0.1.0.
+//! `manual`, `orders`, `policies` and `second` are from the second release, `cards` is
+//! from the one to come, and the rest from 0.1.0.
 //!
 //! Each file of `results/` is a list of commands, run in `inputs/`, with their output: see [`pin`].
 //! A pin changes only where `CHANGELOG.md` says that the release was wrong.
@@ -43,6 +44,7 @@ macro_rules! pinned {
 pinned! {
     balancing by binary;
     builtins by binary;
+    cards by binary;
     cases by binary;
     commands by binary;
     crossings by binary;

@@ -3,10 +3,12 @@
 mod adventuring_day;
 mod barnyard;
 mod beast_league;
+mod bell_tower;
 mod card_boss;
 mod crystal_cave;
 mod dragons_lair;
 mod river_crossing;
+mod ten_floors;
 mod volley;
 
 use fastrand::Rng;
@@ -20,7 +22,7 @@ pub struct Game {
     play: fn(&mut Rng) -> bool,
 }
 
-pub const GAMES: [Game; 8] = [
+pub const GAMES: [Game; 10] = [
     Game { scenario: "adventuring-day", outcome: "party", play: adventuring_day::party_wins },
     Game { scenario: "crystal-cave", outcome: "party", play: crystal_cave::party_wins },
     Game { scenario: "barnyard", outcome: "coop", play: barnyard::coop_wins },
@@ -29,6 +31,8 @@ pub const GAMES: [Game; 8] = [
     Game { scenario: "beast-league", outcome: "red", play: beast_league::red_wins },
     Game { scenario: "river-crossing", outcome: "crown", play: river_crossing::crown_wins },
     Game { scenario: "dragons-lair", outcome: "party", play: dragons_lair::party_wins },
+    Game { scenario: "bell-tower", outcome: "Climber", play: bell_tower::climber_wins },
+    Game { scenario: "ten-floors", outcome: "Delver", play: ten_floors::delver_wins },
 ];
 
 impl Game {
@@ -37,4 +41,10 @@ impl Game {
         let mut rng = Rng::with_seed(1);
         (0..trials).filter(|_| (self.play)(&mut rng)).count() as f64 / trials as f64
     }
+}
+
+/// The earlier of two different places in a list of rewards, which is never the last.
+fn first_of_two(rewards: usize, rng: &mut Rng) -> usize {
+    let (one, other) = (rng.usize(..rewards), rng.usize(..rewards - 1));
+    one.min(other + usize::from(other >= one))
 }

@@ -133,6 +133,8 @@ pub struct EncounterSummary {
     pub reached: f64,
     /// The share of all runs that won it.
     pub cleared: f64,
+    /// The share of the runs that got as far which ended there, or 0 if none got as far.
+    pub deadliness: f64,
     /// The party's mean total health after winning it, or 0 if it never did.
     pub health: f64,
     /// The same after the `rest` that follows it, if it has one.
@@ -189,10 +191,13 @@ impl Totals {
         });
         let encounters = self.encounters.iter().map(|encounter| {
             let per_win = |hundredths| share(hundredths, encounter.cleared.0 as f64 * 100.0);
+            let (reached, cleared) =
+                (share(encounter.reached, runs), share(encounter.cleared, runs));
             EncounterSummary {
                 title: encounter.title.clone(),
-                reached: share(encounter.reached, runs),
-                cleared: share(encounter.cleared, runs),
+                reached,
+                cleared,
+                deadliness: if reached > 0.0 { (reached - cleared) / reached } else { 0.0 },
                 health: per_win(encounter.health),
                 rested: encounter.rested.map(per_win),
             }

@@ -4,7 +4,7 @@ use super::blow::{Attack, Means};
 use super::task::BoxedTask;
 use crate::base::text::Name;
 use crate::engine::fighter::Aim;
-use crate::engine::rulebook::{Formula, Nature};
+use crate::engine::rulebook::{Formula, Label, Nature};
 use crate::engine::seat::{Seat, Seats, gather};
 
 /// Something that a fighter could do, and to whom.
@@ -104,6 +104,11 @@ impl Offer {
     /// Something that has no target, such as defending.
     pub fn named(name: &'static str) -> Self {
         Self { among: Among::Nobody, ..Self::attack(Attack::new(name, "")) }
+    }
+
+    /// The same, under a name from a file.
+    pub fn labelled(name: Label) -> Self {
+        Self { among: Among::Nobody, ..Self::attack(Attack::action(name, 0)) }
     }
 
     /// Gives it for candidates whoever is in a circle when it is offered.

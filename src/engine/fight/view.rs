@@ -52,6 +52,9 @@ pub trait Space: Any + Send + Sync {
     /// What a menu calls an offer [to go](Offer::going_to) to a place.
     fn going_to(&self, place: u32) -> Name;
 
+    /// How many places there are. They are numbered from 0.
+    fn places(&self) -> u32;
+
     /// What it looks like with nobody on it.
     fn ground(&self) -> &Ground;
 

@@ -18,7 +18,9 @@ mod watch;
 pub(crate) use ending::{Ending, outcome};
 pub(super) use ledger::Ledger;
 pub use narrate::{FinalState, Luck, Transcript};
-pub use play::{Choice, Console, Contestant, Environment, Game, Hints, Prompt, Score};
+pub use play::{
+    Choice, Console, Contestant, Environment, Game, Hand, HeldCard, Hints, Prompt, Score,
+};
 pub(super) use start::Starts;
 pub(super) use survival::{RollCall, monster};
 pub use watch::{HealthBar, Scene};

@@ -85,7 +85,11 @@ fn hardest(encounters: &[EncounterSummary]) -> Option<String> {
     let title = worst.title.as_ref().map(|title| format!(" ({})", short(title)));
     (lost(worst) > 0.0).then(|| {
         let (title, share) = (title.unwrap_or_default(), percent(lost(worst), 1));
-        format!("Encounter {}{title} stops the most: {share} of all runs.", index + 1)
+        let there = match worst.reached < 1.0 {
+            true => format!(", and {} of those that reach it", percent(worst.deadliness, 1)),
+            false => String::new(),
+        };
+        format!("Encounter {}{title} stops the most: {share} of all runs{there}.", index + 1)
     })
 }
 
@@ -117,6 +121,9 @@ fn encounters(encounters: &[EncounterSummary]) -> Section {
         .name("encounter", |(at, one)| format!("{at}. {}", one.title.clone().unwrap_or_default()))
         .number("reached", |(_, one)| percent(one.reached, 1))
         .number("ends here", |(_, one)| percent(lost(one), 1))
+        .optional("of those there", |(_, one)| {
+            (one.reached > 0.0).then(|| percent(one.deadliness, 1))
+        })
         .optional("health after", |(_, one)| (one.cleared > 0.0).then(|| figure(one.health)))
         .optional("after rest", |(_, one)| one.rested.filter(|_| one.cleared > 0.0).map(figure))
         .number("cleared", |(_, one)| percent(one.cleared, 1))

@@ -239,5 +239,6 @@ impl Action {
         self.shuffle.iter().for_each(|&deck| linker.require_deck(deck));
         self.remove.iter().for_each(|&status| linker.mention(status));
         self.apply.iter().for_each(|&(status, _)| linker.bearer(status, side));
+        linker.receiver(self.keys, side);
     }
 }

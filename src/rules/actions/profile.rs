@@ -24,6 +24,10 @@ pub(super) fn offers(actions: &Actions) -> Vec<Offer> {
         };
         offers.extend(targets.into_iter().map(|targets| offer.clone().targets(targets)));
     }
+    let optional = actions.repertoire.entries.iter().filter(|entry| entry.action.optional);
+    let asked: Vec<_> = optional.map(|entry| Offer::labelled(entry.action.name)).collect();
+    offers.extend(asked.first().map(|_| Offer::named("pass")));
+    offers.extend(asked);
     offers
 }
 

@@ -21,6 +21,9 @@ pub(super) struct Cards {
     pub kinds: Vec<Kind>,
     #[serde(skip)]
     pub all: Kind,
+    /// What a menu calls discarding each kind.
+    #[serde(skip)]
+    pub discarding: Vec<Label>,
 }
 
 /// The stats that count one kind of card, or all of them.
@@ -59,17 +62,22 @@ pub(super) fn count(stat: Stat, fight: &Fight) -> u32 {
     fight.stat(fight.me(), stat) as u32
 }
 
+/// Counts are whole, and so need none of the care that `Fight::gain` takes over decimals.
+#[inline]
 fn add(stat: Stat, more: f64, fight: &mut Fight) {
-    fight.gain(fight.me(), Attribute::Stat(stat), more);
+    fight.set_stat(fight.me(), stat, fight.stat(fight.me(), stat) + more);
 }
 
 impl Cards {
     pub fn link(&mut self, linker: &mut Linker) {
+        linker.can(Capability::HOLD_CARDS);
         self.all = Kind::called(Linker::SIZE, linker);
         for &(name, _) in self.written.iter() {
             let kind = Kind::new(name, linker);
             if self.kinds.iter().all(|known| known.deck != kind.deck) {
                 self.kinds.push(kind);
+                self.discarding
+                    .push(linker.label(&format!("discard {}", linker.name(name).as_str())));
             }
         }
         let size: Option<f64> =
@@ -83,6 +91,19 @@ impl Cards {
             linker.refuse(problem, "give it from 1 to 1,000 cards, as in `cards = { strike = 5 }`");
         }
         self.decks = self.written.iter().map(|card| Kind::new(card.0, linker).deck).collect();
+    }
+
+    /// Has an agent see how many of each kind are where. An enemy's hand and pile are only counted.
+    pub fn show(&self, gauges: &mut Gauges<()>) {
+        for kind in &self.kinds {
+            gauges.add_stat(format!("deck.{}", gauges.name(kind.name)), kind.deck);
+            gauges.add_secret(gauges.stat_name(kind.hand), kind.hand);
+            gauges.add_secret(gauges.stat_name(kind.pile), kind.pile);
+            gauges.add_stat(gauges.stat_name(kind.discards), kind.discards);
+        }
+        for stat in [self.all.hand, self.all.pile] {
+            gauges.add_stat(gauges.stat_name(stat), stat);
+        }
     }
 
     /// Counts the cards that I start each fight with.
@@ -131,7 +152,9 @@ impl Cards {
         let (total, mut to_come) = (wanted.min(left), wanted.min(left));
         for (kind, drawn) in self.kinds.iter().zip(drawn) {
             let alike = count(kind.pile, fight);
-            if let some @ 1.. = how_many(to_come, alike, left, fight.dice()) {
+            if to_come == 0 {
+                break;
+            } else if let some @ 1.. = how_many(to_come, alike, left, fight.dice()) {
                 add(kind.pile, -f64::from(some), fight);
                 add(kind.hand, some.into(), fight);
                 (*drawn, to_come) = (*drawn + some, to_come - some);
@@ -160,6 +183,9 @@ impl Cards {
 fn how_many(drawn: u32, alike: u32, pile: u32, dice: &mut Dice) -> u32 {
     let (others, most) = (pile - alike, drawn.min(alike));
     let least = drawn.saturating_sub(others);
+    if least == most {
+        return least;
+    }
     // The hypergeometric weights, each from the one before.
     let ratio = |k: u32| {
         f64::from(alike - k) * f64::from(drawn - k)

@@ -11,6 +11,9 @@ use crate::extend::*;
 /// Some action draws, discards or adds cards.
 pub(super) const EFFECTS: Capability = Capability::new("effects on cards");
 
+/// Some action has its actor choose what to discard.
+pub(super) const DISCARDING: Capability = Capability::new("discarding");
+
 /// Which card an action is, if playing it puts it among the discards.
 #[derive(Component, Clone, Deserialize, JsonSchema)]
 #[serde(transparent)]
@@ -43,6 +46,13 @@ impl Draw {
 /// How many cards the actor then discards. Its policy chooses them.
 #[derive(Component, Clone, Deserialize, JsonSchema)]
 pub(super) struct Discard(Formula);
+
+impl Discard {
+    pub fn link(&mut self, linker: &mut Linker) {
+        linker.can(EFFECTS);
+        linker.can(DISCARDING);
+    }
+}
 
 /// Cards for the target's discards, until the fight ends.
 #[derive(Component, Clone, Deserialize, JsonSchema)]
@@ -125,12 +135,8 @@ pub(super) fn go_on(mut players: Rule<&Cards>) {
         // The list parts with the card that it would play last.
         let held =
             cards.kinds.iter().enumerate().rev().filter(|(_, kind)| count(kind.hand, fight) > 0);
-        let option = |(at, kind): (usize, &Kind)| {
-            (
-                format!("discard {}", fight.name(kind.name).as_str()).into(),
-                None,
-                Discarding { chosen: Some(at), more },
-            )
+        let option = |(at, _)| {
+            (fight.name(cards.discarding[at]), None, Discarding { chosen: Some(at), more })
         };
         let options: Vec<_> = held.map(option).collect();
         fight.ask(options);

@@ -9,7 +9,7 @@ mod hand;
 mod tests;
 
 use self::deck::Cards;
-use self::effects::{AddCards, Card, Discard, Draw, EFFECTS, Exhaust};
+use self::effects::{AddCards, Card, DISCARDING, Discard, Draw, EFFECTS, Exhaust};
 use self::hand::Hand;
 use crate::extend::*;
 
@@ -26,6 +26,10 @@ pub(super) fn register(rules: &mut Rules) {
         .offers("discards.size")
         .link(Cards::link)
         .may_offer(|_| vec![Offer::named("pass")])
+        .may_offer_if(DISCARDING, |cards| {
+            cards.discarding.iter().copied().map(Offer::labelled).collect()
+        })
+        .shows(Cards::show)
         .system(Phase::Enter, build_deck)
         .system(Phase::Open, open_fight)
         .system(Phase::Resume, go_on)
@@ -42,11 +46,7 @@ pub(super) fn register(rules: &mut Rules) {
     rules.component::<Card>("#card").only_with("cards").attacks_only().link(Card::link);
     rules.component::<Exhaust>("exhaust").only_with("cards").attacks_only();
     rules.component::<Draw>("draw").only_with("cards").attacks_only().link(Draw::link);
-    rules
-        .component::<Discard>("discard")
-        .only_with("cards")
-        .attacks_only()
-        .link(|_, linker| linker.can(EFFECTS));
+    rules.component::<Discard>("discard").only_with("cards").attacks_only().link(Discard::link);
     rules.component::<AddCards>("add_cards").only_with("cards").attacks_only().link(AddCards::link);
     rules.for_everyone("card effects").only_with("cards").transparent().system_if(
         EFFECTS,

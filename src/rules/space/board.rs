@@ -55,6 +55,14 @@ impl Kept {
     }
 }
 
+/// Has an agent see where a fighter is, and how far its turn has got.
+pub(super) fn show(gauges: &mut Gauges<()>) {
+    for name in ["place", "rolled", "spent", "leg"] {
+        let stat = gauges.stat(&format!("#.{name}"));
+        stat.into_iter().for_each(|stat| gauges.add_stat(format!("map.{name}"), stat));
+    }
+}
+
 /// How far a fighter's turn has got.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Leg {

@@ -80,6 +80,8 @@ pub(super) fn register(rules: &mut Rules) {
         .transparent()
         .offers("move")
         .offers("moved")
+        .may_offer(|_| vec![Offer::named("stay")])
+        .shows(|_, gauges| board::show(gauges))
         .system(Phase::Enter, placing::place_summons)
         .system(Phase::Open, placing::place_everyone)
         .system(Phase::Resume, walk::go_on)

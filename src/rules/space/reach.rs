@@ -127,6 +127,10 @@ impl Space for Board {
         self.options.get(place as usize).cloned().unwrap_or_default()
     }
 
+    fn places(&self) -> u32 {
+        self.options.len() as u32
+    }
+
     fn ground(&self) -> &Ground {
         &self.drawn
     }

@@ -1,5 +1,6 @@
 //! Gathers built-ins, files and overrides into one merged document.
 
+mod additions;
 mod entrants;
 mod files;
 mod hold;
@@ -23,6 +24,7 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 
+pub(crate) use self::additions::Addition;
 pub(crate) use self::entrants::OwnNumber;
 use self::files::Files;
 pub use self::index::{Index, IndexEntry};

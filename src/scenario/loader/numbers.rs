@@ -116,6 +116,13 @@ fn holds(table: &Table, keys: &[&str], number: &Node) -> bool {
 }
 
 impl Loader {
+    /// The section and the index of each definition that the scenario names, directly or not.
+    pub(super) fn used_definitions(&self) -> Result<IndexSet<(&'static str, usize)>> {
+        let mut walk = Walk::new(self);
+        walk.scenario()?;
+        Ok(walk.used)
+    }
+
     /// The numbers at or below each of `patterns`, and any formula that one leads right to. With no
     /// patterns, every number that the scenario uses.
     pub(crate) fn numbers(&self, patterns: &[String]) -> Result<Vec<(Name, Quantity)>> {

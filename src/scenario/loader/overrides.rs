@@ -101,7 +101,7 @@ impl Loader {
         paths.iter().try_for_each(|path| self.put(&path.0, value.clone()))
     }
 
-    fn put(&mut self, steps: &[Node], value: Node) -> Result<()> {
+    pub(super) fn put(&mut self, steps: &[Node], value: Node) -> Result<()> {
         let first = fold(steps[0].name()?.as_str());
         let section = self.sections().find(|section| section.0 == first);
         let created = match section {

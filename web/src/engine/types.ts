@@ -508,6 +508,10 @@ export interface EncounterSummary {
    */
   cleared: number;
   /**
+   * The share of the runs that got as far which ended there, or 0 if none got as far.
+   */
+  deadliness: number;
+  /**
    * The party's mean total health after winning it, or 0 if it never did.
    */
   health: number;
@@ -603,6 +607,10 @@ export interface Prompt {
    * What it can do. There is at least one.
    */
   options: Choice[];
+  /**
+   * Its cards, if it has a deck and the fight is not over.
+   */
+  hand?: Hand | null;
 }
 /**
  * One of the options at a `Prompt`. It prints in words, as "strike → Ogre 2".
@@ -621,4 +629,46 @@ export interface Choice {
    * The action in words, with its target unless it can only be the fighter itself.
    */
   text: string;
+}
+/**
+ * A fighter's cards. It prints as "Hand: bash (2 energy), jab ×2. 3 energy, 5 in the pile, 0 discarded."
+ */
+export interface Hand {
+  /**
+   * Each kind that it holds.
+   */
+  cards: HeldCard[];
+  /**
+   * How much it has of each stat that those cost.
+   */
+  funds: {
+    [k: string]: number;
+  };
+  /**
+   * How many cards its pile has.
+   */
+  pile: number;
+  /**
+   * How many it has discarded since they last became the pile.
+   */
+  discards: number;
+}
+/**
+ * One kind of card in a `Hand`.
+ */
+export interface HeldCard {
+  /**
+   * The name of its action.
+   */
+  name: string;
+  /**
+   * How many of it there are.
+   */
+  count: number;
+  /**
+   * What playing it costs of each stat: a number or a formula, as it is written.
+   */
+  cost: {
+    [k: string]: string;
+  };
 }

@@ -7,6 +7,7 @@ import type { Source } from "../engine/source";
 import type { Choice, Description, Hints, Moves, Turn } from "../engine/types";
 import { percent } from "../format";
 import { Board } from "./board";
+import { drawHand } from "./hand";
 import { logLine, Stage } from "./stage";
 
 const MOST_SIDES = 100;
@@ -79,6 +80,7 @@ export class Play {
     const { fighters, prompt, outcome, side } = turn;
     if (choices.length === 0) this.stage.clear();
     this.stage.show(fighters, prompt?.name);
+    drawHand(find("play-hand"), prompt);
     this.drawLog(choices.length, turn);
 
     const take = (at: number) => () => this.change({ choices: [...choices, at] });

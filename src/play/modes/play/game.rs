@@ -4,10 +4,11 @@ use std::fmt;
 
 use indexmap::IndexSet;
 
+use super::hand::Hand;
 use super::view::{Choice, Contestant, Hints, Prompt};
 use crate::base::error::{Diagnostic, Error, Result};
 use crate::base::text::{Name, same_choice};
-use crate::engine::{Policy, Seat};
+use crate::engine::{Move, Policy, Seat};
 use crate::formula::Stat;
 use crate::narration::{LoggedEvent, Picture};
 use crate::play::modes::narrate::keep;
@@ -168,9 +169,13 @@ impl Game<'_> {
     fn waiting(&mut self) -> Option<Prompt> {
         let bout = self.runner.arena.bout();
         let (chooser, decision) = bout.position.decision().filter(|_| bout.is_waiting())?;
+        let is_question = bout.position.is_at_a_question();
         let options = decision.moves.iter().map(|one| {
-            let has_rivals =
-                decision.moves.iter().filter(|it| it.deed == one.deed).nth(1).is_some();
+            // Each option of a question is a deed by itself.
+            let is_alike = |it: &&Move| {
+                if is_question { it.action == one.action } else { it.deed == one.deed }
+            };
+            let has_rivals = decision.moves.iter().filter(is_alike).nth(1).is_some();
             let text = match one.target.filter(|&target| target != chooser || has_rivals) {
                 Some(target) => {
                     let target = &bout.record.names[target.index()];
@@ -182,7 +187,9 @@ impl Game<'_> {
             Choice { action: one.action.clone(), target, place: one.place, text }
         });
         let name = bout.record.names[chooser.index()].clone();
-        Some(Prompt { seat: chooser.index(), name, options: options.collect() })
+        let (options, is_on) = (options.collect(), bout.position.verdict.is_none());
+        let hand = Hand::of(&self.runner, chooser).filter(|_| is_on);
+        Some(Prompt { seat: chooser.index(), name, options, hand })
     }
 }
 

@@ -43,6 +43,7 @@ impl Game<'_> {
                 console.say(format_args!("\n{}", tiles.drawn(&prompt, &picture)))?;
             }
             board.show(&self.fighters(), console)?;
+            prompt.hand.iter().try_for_each(|hand| console.say(hand))?;
             // Hints may take a while, and the player can read meanwhile.
             console.output.flush()?;
             let hints = console.hints.then(|| self.hints()).transpose()?;

@@ -4,6 +4,7 @@ mod battle;
 mod brew;
 mod environment;
 mod game;
+mod hand;
 mod menu;
 mod places;
 mod survival;
@@ -14,6 +15,7 @@ use std::io::{BufRead, Read, Write};
 
 pub use self::environment::{Environment, Score};
 pub use self::game::Game;
+pub use self::hand::{Hand, HeldCard};
 pub use self::view::{Choice, Contestant, Hints, Prompt};
 use super::{Audience, Luck, Runner};
 use crate::base::error::{Diagnostic, Result};

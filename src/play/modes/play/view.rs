@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::hand::Hand;
 use crate::base::amount::Amount;
 use crate::base::text::Name;
 use crate::play::modes::FinalState;
@@ -20,6 +21,9 @@ pub struct Prompt {
     pub name: Name,
     /// What it can do. There is at least one.
     pub options: Vec<Choice>,
+    /// Its cards, if it has a deck and the fight is not over.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hand: Option<Hand>,
 }
 
 /// One of the options at a [`Prompt`]. It prints in words, as "strike → Ogre 2".

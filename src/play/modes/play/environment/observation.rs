@@ -38,6 +38,7 @@ enum Fact {
     Health,
     MaxHealth,
     Hidden,
+    Benched,
     Stat(Stat),
     /// The turns that it has begun in this fight.
     Turn,
@@ -71,6 +72,9 @@ impl Layout {
             facts.extend(stats(scenario, seat, &usage));
             for (at, holder) in survey.holders(seat) {
                 facts.extend(held(scenario, at, holder));
+            }
+            if scenario.cast[seat.index()].team != scenario.cast[played[0].index()].team {
+                facts.retain(|(_, fact)| !matches!(fact, Fact::Gauge(.., Gauge::Secret(_))));
             }
             let start = names.len();
             names.extend(facts.iter().map(|(name, _)| format!("{who}.{name}")));
@@ -125,6 +129,7 @@ impl Fact {
             Self::Health => member.health.current().get(),
             Self::MaxHealth => member.health.max().get(),
             Self::Hidden => member.hidden.into(),
+            Self::Benched => bout.position.bench.contains(&seat).into(),
             Self::Stat(stat) => bout.stat(member, *stat),
             Self::Turn => clock.turns_of(seat).into(),
             Self::Initiative => clock.number_of(seat),
@@ -136,6 +141,7 @@ impl Fact {
             }
             Self::Gauge(_, Some(switch), _) if bout.stat(member, *switch) <= 0.0 => 0.0,
             Self::Gauge(.., Gauge::State(at, read)) => read(&**states[*at].borrow()),
+            Self::Gauge(.., Gauge::Stat(stat) | Gauge::Secret(stat)) => bout.stat(member, *stat),
             Self::Gauge(.., Gauge::Flag(flag)) => member.marks.has_flag(*flag).into(),
             Self::Gauge(holder, _, Gauge::Potency) => {
                 match bout.position.weakened.iter().find(|it| (it.0, it.1) == (seat, *holder)) {
@@ -183,6 +189,7 @@ fn standing(scenario: &Scenario, seat: Seat, is_played: bool) -> Vec<(String, Fa
         (true, "health", Fact::Health),
         (true, "max_health", Fact::MaxHealth),
         (scenario.templates[template].sheet.hidden, "hidden", Fact::Hidden),
+        (scenario.format.active.is_some(), "benched", Fact::Benched),
         (scenario.ruleset.reads.turn, "turn", Fact::Turn),
         (keeps_initiative, "initiative", Fact::Initiative),
         (pace.order == TurnOrder::Simultaneous, "outset", Fact::Outset),
@@ -234,6 +241,8 @@ fn held(scenario: &Scenario, at: u16, subject: Subject) -> Vec<(String, Fact)> {
     let gauges = scenario.ruleset.profiles.iter().flat_map(|profile| profile.gauges(subject));
     let mut facts: Vec<_> =
         gauges.map(|(name, gauge)| (name, Fact::Gauge(at, holding.switch, gauge))).collect();
+    let given = holding.switch.filter(|_| holding.is_gift);
+    facts.extend(given.map(|switch| ("given".into(), Fact::Stat(switch))));
     for (deck, provision) in &holding.provides {
         let Provision::Deck(cards) = provision else { continue };
         let name = book.stat_name(*deck).to_string().replacen('#', "", 1);

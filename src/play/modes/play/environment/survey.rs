@@ -2,8 +2,8 @@
 
 use indexmap::IndexSet;
 
-use crate::compile::Side;
-use crate::engine::{Arena, Seat, StatusId, Subject};
+use crate::compile::{Demands, Side};
+use crate::engine::{Arena, Capability, Gift, Holding, Seat, StatusId, Subject};
 use crate::play::modes::Runner;
 use crate::scenario::{Plan, Scenario};
 
@@ -12,18 +12,29 @@ pub(super) struct Survey<'s> {
     arena: &'s Arena<'s>,
     /// By seat: the statuses that could be put on it, in the order of their definitions.
     statuses: Vec<Vec<StatusId>>,
+    /// Everything that some encounter can reward the characters with.
+    pub rewards: IndexSet<Gift>,
+    /// Each item that an action can give, by whom, and to which side.
+    given: Vec<(Gift, Seat, Side)>,
 }
 
 impl<'s> Survey<'s> {
     pub fn new(Runner { scenario, arena, .. }: &'s Runner<'s>) -> Self {
-        let mut survey = Self { scenario, arena, statuses: Vec::new() };
-        let applied =
-            |seat: Seat| &scenario.templates[scenario.cast[seat.index()].template].demands.statuses;
+        let rewards = scenario.encounters().iter().flat_map(|encounter| &encounter.reward);
+        let rewards = rewards.flat_map(|reward| reward.from.iter().copied()).collect();
+        let mut survey = Self { scenario, arena, statuses: Vec::new(), rewards, given: Vec::new() };
+        for giver in survey.seats() {
+            let gifts = &survey.demands(giver).gifts;
+            survey.given.extend(gifts.iter().map(|&(gift, side)| (gift, giver, side)));
+        }
         let borne = |bearer: Seat| {
             let mut found = IndexSet::new();
             for applier in survey.seats() {
-                let reaching =
-                    applied(applier).iter().filter(|it| survey.is_on(it.1, applier, bearer));
+                let reaching = survey
+                    .demands(applier)
+                    .statuses
+                    .iter()
+                    .filter(|it| survey.is_on(it.1, applier, bearer));
                 found.extend(reaching.map(|it| it.0));
             }
             found.sort_by_key(|status| status.index());
@@ -31,6 +42,10 @@ impl<'s> Survey<'s> {
         };
         survey.statuses = survey.seats().map(borne).collect();
         survey
+    }
+
+    fn demands(&self, seat: Seat) -> &'s Demands {
+        &self.scenario.templates[self.scenario.cast[seat.index()].template].demands
     }
 
     pub fn seats(&self) -> impl Iterator<Item = Seat> + use<> {
@@ -69,6 +84,19 @@ impl<'s> Survey<'s> {
         }
     }
 
+    /// Whether a fighter can ever come by the gift that a holder is for.
+    fn can_be_given(&self, seat: Seat, holding: &Holding) -> bool {
+        let mut presents = (0..).map(Gift).zip(&self.scenario.ruleset.rulebook.gifts);
+        let found =
+            presents.find(|it| it.1.copies.iter().any(|it| Some(it.switch) == holding.switch));
+        let Some((gift, present)) = found else { return false };
+        let is_a_card =
+            present.card.is_some() && self.demands(seat).capabilities.has(Capability::HOLD_CARDS);
+        let is_rewarded = seat.index() < self.scenario.characters && self.rewards.contains(&gift);
+        let mut given = self.given.iter().filter(|it| it.0 == gift);
+        !is_a_card && (is_rewarded || given.any(|&(_, giver, side)| self.is_on(side, giver, seat)))
+    }
+
     /// A fighter's holders that can ever be switched on, each with its place among them all.
     pub fn holders(&self, seat: Seat) -> impl Iterator<Item = (u16, Subject<'_>)> {
         let (kind, _) = self.arena.parts(&self.arena.seen().members[seat.index()]);
@@ -77,6 +105,7 @@ impl<'s> Survey<'s> {
         (0..)
             .zip(&kind.holders)
             .filter(|(_, holder)| holder.holding.status.is_none_or(|it| statuses.contains(&it)))
+            .filter(move |(_, it)| !it.holding.is_gift || self.can_be_given(seat, &it.holding))
             .map(move |(at, holder)| (at, Subject { kind, holder, statuses, rulebook, sections }))
     }
 }
