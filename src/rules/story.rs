@@ -72,6 +72,12 @@ impl Stage {
         self.rolls("")
     }
 
+    /// A run with as many draws as it likes.
+    #[track_caller]
+    pub fn seeded(&self, seed: u64) -> Story {
+        Story(self.load().unwrap().run(seed).unwrap())
+    }
+
     /// Why it cannot be loaded or run.
     #[track_caller]
     pub fn error(&self) -> String {

@@ -142,7 +142,7 @@ fn so_are_those_who_choose_their_own_way_unless_it_could_lead_into_range() {
         format!("at = '{at}', move = 1, range = {range}, melee = 99, policy = 'random'")
     };
     let told =
-        |range| on("A..#. ..#.B", duel(1_000, &wanderer('A', range), &wanderer('B', 1))).told();
+        |range| on("A..#. ..#.B", duel(1_000, &wanderer('A', range), &wanderer('B', 1))).seeded(1);
     assert!(told(1).lines().contains(&"Nobody can ever get within range of an enemy.".to_owned()));
     assert_eq!(told(2).outcome(), "A");
 }
