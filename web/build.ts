@@ -7,7 +7,7 @@ import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { gzipSync } from "node:zlib";
+import { gzipAsync } from "@gfx/zopfli";
 import { buildSync } from "esbuild";
 
 const TARGET = "wasm32-unknown-unknown";
@@ -44,12 +44,14 @@ function bundle(entry: string, define: Record<string, string> = {}): string {
 
 if (!process.argv.includes("--page-only")) buildEngine();
 
+// Zopfli writes gzip that is a twentieth smaller than zlib's.
+const engine = await gzipAsync(readFileSync("dist/engine/engine_bg.wasm"), { numiterations: 1 });
 const script = bundle("src/main.ts", { WORKER: JSON.stringify(bundle("src/engine/worker.ts")) });
 const parts: Record<string, string> = {
   script,
   hash: createHash("sha256").update(script).digest("base64"),
   style: bundle("src/style/index.css"),
-  engine: gzipSync(readFileSync("dist/engine/engine_bg.wasm"), { level: 9 }).toString("base64"),
+  engine: Buffer.from(engine).toString("base64"),
 };
 const page = readFileSync("src/index.html", "utf8").replace(
   /\/\*(\w+)\*\//g,

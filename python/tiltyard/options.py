@@ -195,8 +195,13 @@ class TuneOptions(Control, total=False):
 class WeightsOptions(Control, total=False):
     """The options of `weights`."""
 
+    add: Sequence[str] | None
+    """In place of numbers, weigh starting with one more of this item, card or action, or of each
+    of the `items`, `cards` or `rewards` (repeatable, or with commas)"""
+    to: str | None
+    """The character that gets what is added [default: the first]"""
     of: str | None
-    """The outcome or metric to watch [default: the first team's share]"""
+    """The outcome or metric to watch [default: the first team's share, or that of --to's]"""
     team_size: int | None
     """Have every team of N entrants fight every other, or the contenders if they are too many"""
     repeats: bool | None

@@ -79,7 +79,8 @@ class Hints(Record):
     chances: list[float]
     """By option, the team's chance to win, or the mean of its `[goal]` if it has one."""
     is_exact: bool
-    """Whether they are exact. Those of a game too large to solve come from `lookahead`."""
+    """Whether they are exact. Those of a game too large to solve are sampled with simple play
+    after each option, and serve only to compare the options."""
     is_goal: bool
     """Whether they are means of a goal, and so need not be between 0 and 1."""
 
@@ -295,6 +296,17 @@ class Choice(Record):
     """Where it moves to, as the game's `picture` numbers places."""
 
 
+class HeldCard(Record):
+    """One kind of card in a `Hand`."""
+
+    name: str
+    """The name of its action."""
+    count: int
+    """How many of it there are."""
+    cost: dict[str, str]
+    """What playing it costs of each stat: a number or a formula, as it is written."""
+
+
 class FormulaOdds(Record):
     """The odds of one formula."""
 
@@ -410,6 +422,8 @@ class EncounterSummary(Record):
     """The share of all runs that got as far."""
     cleared: float
     """The share of all runs that won it."""
+    deadliness: float
+    """The share of the runs that got as far which ended there, or 0 if none got as far."""
     health: float
     """The party's mean total health after winning it, or 0 if it never did."""
     rested: float | None
@@ -530,6 +544,19 @@ class Mistake(Record):
     """How often the list comes to it in a run."""
 
 
+class MixedChoice(Record):
+    """A mix of moves at a hidden choice. It prints as `with 1 health: left 38%, right 62%`."""
+
+    character: str
+    """Whose decision it is."""
+    situation: str
+    """Its health, and whatever has changed about anyone's stats and statuses."""
+    moves: dict[str, float]
+    """The moves in words, each with how often it is taken."""
+    times: float
+    """How often best play comes to it in a run."""
+
+
 class Champion(Record):
     """A tournament's winner."""
 
@@ -626,6 +653,8 @@ class Weight(Record):
     """The high end."""
     clear: bool
     """Whether the interval leaves out 0."""
+    added: str | None
+    """The item, card or action that the number counts, if one was added."""
 
 
 class Change(Record):
@@ -758,15 +787,18 @@ class Patch(Search):
     """How many fights that took in all, if it sampled."""
 
 
-class Prompt(Record):
-    """The decision that a `Game` is waiting for."""
+class Hand(Record):
+    """A fighter's cards. It prints as 'Hand: bash (2 energy), jab ×2. 3 energy, 5 in the pile, 0
+    discarded.'"""
 
-    seat: int
-    """The seat of the fighter whose decision it is."""
-    name: str
-    """That fighter's name."""
-    options: list[Choice]
-    """What it can do. There is at least one."""
+    cards: list[HeldCard]
+    """Each kind that it holds."""
+    funds: dict[str, float]
+    """How much it has of each stat that those cost."""
+    pile: int
+    """How many cards its pile has."""
+    discards: int
+    """How many it has discarded since they last became the pile."""
 
 
 class RollOdds(Formulas):
@@ -860,6 +892,8 @@ class Tactics(Result):
     and the list's, and then the others. None under `lookahead`."""
     seed: int | None
     """The seed, if anything was sampled."""
+    mixes: list[MixedChoice] | None
+    """The commonest hidden choices at which best play mixes its moves."""
 
 
 class Check(Record):
@@ -996,9 +1030,11 @@ class Weights(Result):
     exact: bool
     """Whether each scenario was solved, and not sampled."""
     weights: list[Weight]
-    """Each number, the one with the largest change first."""
+    """Each number, the one with the largest change first; or each addition, the one that raises
+    it most first."""
     fixed: list[str]
-    """The numbers with which the scenario loads neither a step higher nor a step lower."""
+    """The numbers with which the scenario loads neither a step higher nor a step lower, or the
+    additions with which it does not load."""
     label: str | None
     """What reports call it, in place of its name."""
     headline: bool | None
@@ -1011,6 +1047,8 @@ class Weights(Result):
     """The seed of all of them, if they were sampled."""
     trials: int | None
     """How many runs each had, if they were sampled."""
+    to: str | None
+    """The character that things were added to, if any were."""
 
 
 class Comparison(Result):
@@ -1064,6 +1102,19 @@ class Odds(Shares):
     unresolved: float
     states: int
     metrics: dict[str, ExactMetric]
+
+
+class Prompt(Record):
+    """The decision that a `Game` is waiting for."""
+
+    seat: int
+    """The seat of the fighter whose decision it is."""
+    name: str
+    """That fighter's name."""
+    options: list[Choice]
+    """What it can do. There is at least one."""
+    hand: Hand | None
+    """Its cards, if it has a deck and the fight is not over."""
 
 
 class MapSummary(Record):

@@ -17,6 +17,8 @@ export type Message =
   | Replay
   | Scene
   | HealthBar
+  | Piece
+  | Ground
   | Reported
   | Simulation
   | OutcomeSummary
@@ -25,10 +27,15 @@ export type Message =
   | CharacterSummary
   | ActionSummary
   | EncounterSummary
+  | MapSummary
+  | TeamPlaces
+  | PlaceSummary
   | Turn
   | Contestant
   | Prompt
-  | Choice;
+  | Choice
+  | Hand
+  | HeldCard;
 /**
  * Which game a scenario is.
  */
@@ -243,7 +250,8 @@ export interface Hints {
    */
   chances: number[];
   /**
-   * Whether they are exact. Those of a game too large to solve come from `lookahead`.
+   * Whether they are exact. Those of a game too large to solve are sampled with simple play after
+   * each option, and serve only to compare the options.
    */
   is_exact: boolean;
   /**
@@ -253,6 +261,9 @@ export interface Hints {
 }
 export interface Replay {
   scenes: Scene[];
+  /**
+   * The maps that they are on.
+   */
   grounds: Ground[];
   /**
    * How many more there were.
@@ -265,19 +276,11 @@ export interface Scene {
    * Everyone in the fight afterwards.
    */
   fighters: HealthBar[];
+  /**
+   * The number of its map, if it has one, and who is on that.
+   */
   ground: number | null;
   pieces: Piece[];
-}
-export interface Ground {
-  rows?: string[];
-  hexes?: boolean;
-  zones?: string[];
-}
-export interface Piece {
-  name: string;
-  place: number;
-  standing: boolean;
-  token: string;
 }
 /**
  * A fighter, as an onlooker sees it.
@@ -299,6 +302,50 @@ export interface HealthBar {
    * The most that it can heal to.
    */
   max_health: number;
+}
+/**
+ * A fighter on a map.
+ */
+export interface Piece {
+  /**
+   * Its name.
+   */
+  name: string;
+  /**
+   * The number of its tile or zone.
+   */
+  place: number;
+  /**
+   * Whether it has health left.
+   */
+  standing: boolean;
+  /**
+   * Its name, short enough for a tile.
+   */
+  token: string;
+}
+/**
+ * A map with nobody on it. Its places are numbered from 0, in reading order.
+ */
+export interface Ground {
+  /**
+   * A grid's rows, with a symbol for each tile: `.` is open, and `#` is a wall.
+   *
+   * Items: A name that a user wrote. It prints with control characters escaped, so that it cannot steer
+   * a terminal; `as_str` and JSON have it as written.
+   */
+  rows?: string[];
+  /**
+   * Whether every second row is half a tile to the right.
+   */
+  hexes?: boolean;
+  /**
+   * Or else the name of each zone.
+   *
+   * Items: A name that a user wrote. It prints with control characters escaped, so that it cannot steer
+   * a terminal; `as_str` and JSON have it as written.
+   */
+  zones?: string[];
 }
 /**
  * A result, as `--json` prints it and as `--html` draws it.
@@ -333,6 +380,7 @@ export interface Simulation {
   };
   characters: CharacterSummary[];
   encounters?: EncounterSummary[];
+  maps?: MapSummary[];
 }
 /**
  * How often runs ended one way.
@@ -521,6 +569,67 @@ export interface EncounterSummary {
   rested?: number | null;
 }
 /**
+ * Where each team stood and fell on one map.
+ */
+export interface MapSummary {
+  /**
+   * A grid's rows, with a symbol for each tile: `.` is open, and `#` is a wall.
+   *
+   * Items: A name that a user wrote. It prints with control characters escaped, so that it cannot steer
+   * a terminal; `as_str` and JSON have it as written.
+   */
+  rows?: string[];
+  /**
+   * Whether every second row is half a tile to the right.
+   */
+  hexes?: boolean;
+  /**
+   * Or else the name of each zone.
+   *
+   * Items: A name that a user wrote. It prints with control characters escaped, so that it cannot steer
+   * a terminal; `as_str` and JSON have it as written.
+   */
+  zones?: string[];
+  /**
+   * If it is an encounter's own, the number of the first fight on it.
+   */
+  encounter?: number | null;
+  /**
+   * Each team that was ever on it.
+   */
+  teams: TeamPlaces[];
+}
+/**
+ * Where one team stood and fell.
+ */
+export interface TeamPlaces {
+  /**
+   * Its name.
+   */
+  name: string;
+  /**
+   * Each place where it ever did, in reading order.
+   */
+  places: PlaceSummary[];
+}
+/**
+ * What a team did at one place, in means per run.
+ */
+export interface PlaceSummary {
+  /**
+   * The number of the tile or zone, from 0 in reading order.
+   */
+  place: number;
+  /**
+   * The turns that its members ended there.
+   */
+  turns: number;
+  /**
+   * The times that they went out there.
+   */
+  falls: number;
+}
+/**
  * Where a game has come to: a decision, or else its outcome.
  */
 export interface Turn {
@@ -533,6 +642,9 @@ export interface Turn {
    */
   first: number;
   fighters: Contestant[];
+  /**
+   * The map, if there is one, and who is on it.
+   */
   ground: Ground | null;
   pieces: Piece[];
   prompt: Prompt | null;
@@ -624,6 +736,9 @@ export interface Choice {
    * The seat of its target, where that is the player's to choose.
    */
   target: number | null;
+  /**
+   * Where it moves to, as the game's `picture` numbers places.
+   */
   place?: number | null;
   /**
    * The action in words, with its target unless it can only be the fighter itself.
@@ -669,6 +784,10 @@ export interface HeldCard {
    * What playing it costs of each stat: a number or a formula, as it is written.
    */
   cost: {
+    /**
+     * A name that a user wrote. It prints with control characters escaped, so that it cannot steer
+     * a terminal; `as_str` and JSON have it as written.
+     */
     [k: string]: string;
   };
 }

@@ -140,7 +140,7 @@ export class Play {
       this.board.hint(at, text, differ && text === best);
     });
     const worth = is_goal ? "the mean of your goal" : "your chance of winning";
-        find("play-note").textContent = is_exact
+    find("play-note").textContent = is_exact
       ? `Each hint is ${worth}, exactly, with best play from then on.`
       : "Each hint is a rough rating, from simple play after that option. Higher is better.";
   }
