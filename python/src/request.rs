@@ -101,6 +101,7 @@ impl Request {
             "rows",
             "csv",
             "narrate",
+            "is_roster",
         ];
         let mut options = self.options.clone();
         options.retain(|name, _| !OWN.contains(&name.as_str()));

@@ -8,7 +8,7 @@ import { onPage, replaceText, settled } from "./support";
 async function open(page: Page, map: string, [knight, bandit]: string[]): Promise<void> {
   await replaceText(
     page,
-    `mode = "duel"
+    `mode = "battle"
 map = { ${map} }
 character = [
   { name = "Knight", at = "${knight}", health = 1, move = 2, melee = 1 },
@@ -29,7 +29,7 @@ for (const [tiling, neighbours] of [
     const across = () => knight.evaluate((it) => Number(/\d+/.exec(it.style.transform)));
 
     await page.getByRole("tab", { name: "Watch" }).click();
-    await page.locator("#watch-log").getByText("Round 1").click();
+    await page.locator("#watch-log").getByText("Bandit enters").click();
     assert.equal(await across(), 14);
     await page.locator("#watch-log").getByText("Knight moves to [3, 1]").click();
     assert.equal(await across(), 70);
@@ -37,8 +37,9 @@ for (const [tiling, neighbours] of [
     await page.getByRole("tab", { name: "Play" }).click();
     await page.getByText("your chance of winning, exactly").waitFor();
     assert.equal(await page.locator("#play-options").getByRole("button").count(), 1);
-    assert.equal(await page.locator(".move.best").textContent(), "100.0%");
-    await page.getByRole("button", { name: "move to [3, 1]" }).click();
+    const best = page.locator('.move.best[aria-label="move to [3, 1]"]');
+    assert.equal(await best.textContent(), "100.0%");
+    await best.click();
     await page.getByRole("button", { name: "melee" }).click();
     await page.getByText("You win!").waitFor();
     assert.equal(await across(), 70);
