@@ -100,20 +100,27 @@ fn note_stuck(board: &Board, is_stuck: bool, fight: &mut Fight) {
 
 /// An action that is not ready yet may have an enemy in range, so this goes by every range there is.
 fn are_apart(board: &Board, fight: &mut Fight) -> bool {
+    /// With more pairs of places than this to look at, two are taken to be able to meet.
+    const MOST_PAIRS: usize = 100_000;
     let (seats, longest): (Vec<_>, _) = (fight.standing().collect(), longest_range(board, fight));
+    let may_wander = |fight: &Fight| fight.has_a_policy(fight.me()) && !is_rooted(board, fight);
+    let roam = |fight: &mut Fight| Survey::new(board, hundredths(f64::MAX), fight).places;
+    let is_near = |here, there| {
+        board.layout.distance(here, there) <= longest && board.layout.is_in_sight(here, there)
+    };
     seats.iter().all(|&seat| {
-        fight.as_fighter(seat, |fight| {
-            let may_wander = fight.has_a_policy(seat) && !is_rooted(board, fight);
-            let budget = if may_wander { hundredths(f64::MAX) } else { board.budget(fight) };
-            let places = Survey::new(board, budget, fight).places;
-            let is_near = |there| {
-                let is_near = |&place: &Place| {
-                    board.layout.distance(place, there) <= longest
-                        && board.layout.is_in_sight(place, there)
-                };
-                places.iter().any(is_near)
-            };
-            !fight.enemies().any(|enemy| is_near(board.place(enemy, fight)))
+        let own = fight.as_fighter(seat, |fight| {
+            if may_wander(fight) { roam(fight) } else { survey(board, fight).places }
+        });
+        seats.iter().all(|&other| {
+            !fight.are_enemies(seat, other) || {
+                let roamed =
+                    fight.as_fighter(other, |fight| may_wander(fight).then(|| roam(fight)));
+                let here = [board.place(other, fight)];
+                let theirs = roamed.as_deref().unwrap_or(&here);
+                own.len() * theirs.len() <= MOST_PAIRS
+                    && !own.iter().any(|&here| theirs.iter().any(|&there| is_near(here, there)))
+            }
         })
     })
 }
