@@ -138,7 +138,7 @@ pub mod results {
     pub use crate::play::modes::{FinalState, HealthBar, Scene, Transcript};
     pub use crate::play::yard::Exchange;
     pub use crate::scenario::LeftOut;
-    pub use crate::scenario::{Caption, Index, IndexEntry};
+    pub use crate::scenario::{Caption, ColumnPreview, Index, IndexEntry, SheetPreview};
     pub use crate::tournament::{Champion, Standing, TitleChance, Tournament};
     pub use crate::tournament::{EntrantShare, Matchup, MatchupPoint, MatchupSweep, Matchups};
     pub use crate::tournament::{MemberShare, MixWeight, RosterWeights, StatWeight, TeamField};

@@ -41,7 +41,7 @@ pub(crate) use self::expectations::{Expectation, Subject};
 pub(crate) use self::loader::{
     Addition, Match, OwnNumber, Pared, Points, Quantity, path_keys, percentage,
 };
-pub use self::loader::{Index, IndexEntry, Loader};
+pub use self::loader::{ColumnPreview, Index, IndexEntry, Loader, SheetPreview};
 
 pub(crate) use self::metrics::Metrics;
 pub(crate) use self::overall::{Given, reads_of};

@@ -14,9 +14,7 @@ mod workbook;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-#[cfg(feature = "cli")]
-pub(crate) use self::cells::is_dice;
-pub(crate) use self::cells::{formula, fraction, truth};
+pub(crate) use self::cells::{formula, fraction, is_dice, truth};
 use self::marks::Marks;
 pub(crate) use self::revision::{Change, Revision};
 pub(crate) use self::rows::Rows;
@@ -46,7 +44,6 @@ fn is_json(file: &str) -> bool {
 }
 
 /// The sheets that a file shows, or `None` if it is one table and has no sheets.
-#[cfg(feature = "cli")]
 pub(crate) fn sheets(file: &str, bytes: Vec<u8>, limit: u64) -> Result<Option<Vec<Name>>> {
     Ok(match (is_workbook(&bytes), is_json(file)) {
         (true, _) => Some(Workbook::open(file, &bytes, limit)?.sheets(None)?),

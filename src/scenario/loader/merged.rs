@@ -290,7 +290,7 @@ impl Loader {
 
     /// The classes that were read from a file, or from those that it includes, and can fight.
     /// `None` if it gave none at all.
-    pub(crate) fn classes_from(&self, file: &std::path::Path) -> Option<Vec<Name>> {
+    pub fn classes_from(&self, file: &std::path::Path) -> Option<Vec<Name>> {
         let (files, mut library) = (self.with_includes(file), self.library.clone());
         let mut is_there = foldhash::HashMap::default();
         let mut is_there = |entry: &Entry| {

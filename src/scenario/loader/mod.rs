@@ -35,6 +35,7 @@ pub(super) use self::paths::entry;
 pub(crate) use self::paths::path_keys;
 pub(crate) use self::points::Points;
 pub(crate) use self::quantity::{Quantity, percentage};
+pub use self::tables::{ColumnPreview, SheetPreview};
 use self::tables::{Include, KeyedColumn, LooseColumn};
 
 use super::builtin;

@@ -8,6 +8,7 @@ mod pieces;
 mod problems;
 mod replay;
 mod schemas;
+mod text;
 
 use std::rc::Rc;
 
@@ -88,6 +89,18 @@ impl Folder {
         let loader = self.0.open(name)?;
         Ok(Fight { scenario: loader.scenario()?.into(), loader, table: None })
     }
+
+    /// For each of some files that a scenario includes, the classes in it that can fight.
+    pub fn classes(self, name: &str, files: Vec<String>) -> Answer {
+        let loader = self.0.open(name)?;
+        let classes = |file: &String| loader.classes_from(file.as_ref()).unwrap_or_default();
+        answer(Vec::from_iter(files.iter().map(classes)))
+    }
+
+    /// The columns of each sheet of a table.
+    pub fn preview(self, name: &str) -> Answer {
+        answer(self.0.preview(name)?)
+    }
 }
 
 /// A scenario that has loaded.
@@ -108,6 +121,11 @@ impl Fight {
             warnings: problems::first(self.scenario.warnings()),
             index: self.loader.index()?,
         })
+    }
+
+    /// A definition as this scenario has it, as TOML.
+    pub fn show(&self, name: &str) -> Answer {
+        Ok(self.loader.show(name)?)
     }
 
     pub fn sim(&self, request: &str) -> Answer {
@@ -173,6 +191,17 @@ pub fn roll(request: &str) -> Answer {
 pub fn reference() -> Answer {
     let rules = Rules::standard();
     answer(json!({ "schema": rules.schema(), "index": Loader::new(&rules).index()? }))
+}
+
+#[wasm_bindgen]
+pub fn contents(toml: &str) -> Answer {
+    answer(text::contents(toml))
+}
+
+/// A TOML text after an edit.
+#[wasm_bindgen]
+pub fn edit(toml: &str, edit: &str) -> Answer {
+    Ok(text::edited(toml, &parse(edit)?)?)
 }
 
 /// A built-in scenario or definition, as TOML.

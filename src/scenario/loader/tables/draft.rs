@@ -6,6 +6,8 @@
 use std::path::Path;
 
 use foldhash::HashSet;
+use schemars::JsonSchema;
+use serde::Serialize;
 
 use super::include::RowKind;
 use crate::base::error::{Diagnostic, Problems, Result};
@@ -50,12 +52,55 @@ struct Column {
     reason: Option<String>,
 }
 
+/// A sheet of a table, from [`Loader::preview`].
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct SheetPreview {
+    /// Its name, if the file has several sheets.
+    pub sheet: Option<Name>,
+    /// Those that have a heading of their own, from left to right.
+    pub columns: Vec<ColumnPreview>,
+}
+
+/// A column of a [`SheetPreview`].
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct ColumnPreview {
+    /// As the table has it.
+    pub heading: Name,
+    /// Its cell in the first row.
+    pub example: Name,
+    /// What it is likely to be in a class, such as `name`, `health` or `stats.ac`.
+    pub path: Option<String>,
+}
+
 impl Loader {
+    /// The columns of each sheet of a table that can be read, for a form that maps them.
+    ///
+    /// ```
+    /// let sheets = tiltyard::Loader::new(&tiltyard::Rules::standard())
+    ///     .with_file("beasts.csv", "Monster,HP,AC\nImp,3,13")
+    ///     .preview("beasts.csv")?;
+    /// let paths: Vec<_> = sheets[0].columns.iter().flat_map(|it| &it.path).collect();
+    /// assert_eq!(paths, ["name", "health", "stats.ac"]);
+    /// # Ok::<(), tiltyard::Error>(())
+    /// ```
+    pub fn preview(&self, table: impl AsRef<Path>) -> Result<Vec<SheetPreview>> {
+        let (table, outline) = (table.as_ref(), Outline::of(&self.rules_in_use()));
+        let titles = self.titles(table)?;
+        let previews = titles.iter().map(|title| {
+            let sheet = self.any_table(table, title.as_ref())?;
+            let title = title.clone().filter(|_| titles.len() > 1);
+            Ok(Draft::new(title, sheet, None, &outline, &self.rules).preview())
+        });
+        let (read, unread): (Vec<_>, Vec<_>) = previews.partition(Result::is_ok);
+        if read.is_empty() { unread } else { read }.into_iter().collect()
+    }
+
     /// The text of a file that includes each sheet of `table`, which it calls `written`.
-    pub(crate) fn draft(&self, table: &Path, written: &Path) -> Result<String> {
-        let (file, limit) = (table.display().to_string(), Source::LIMIT);
-        let titles = table::sheets(&file, self.files.bytes(table, limit)?, limit)?;
-        let titles = titles.map_or(vec![None], |all| all.into_iter().map(Some).collect());
+    pub fn draft(&self, table: &Path, written: &Path) -> Result<String> {
+        let (file, titles) = (table.display().to_string(), self.titles(table)?);
+
         let outline = Outline::of(&self.rules_in_use());
         let (mut drafts, mut unread) = (Vec::new(), String::new());
         for title in &titles {
@@ -80,6 +125,13 @@ impl Loader {
             }
         }
         Ok(text(&drafts, &written.display().to_string()) + &unread)
+    }
+
+    /// The name of each sheet. The one table of a CSV file has none.
+    fn titles(&self, table: &Path) -> Result<Vec<Option<Name>>> {
+        let (file, limit) = (table.display().to_string(), Source::LIMIT);
+        let titles = table::sheets(&file, self.files.bytes(table, limit)?, limit)?;
+        Ok(titles.map_or(vec![None], |all| all.into_iter().map(Some).collect()))
     }
 
     fn any_table(&self, path: &Path, title: Option<&Name>) -> Result<Sheet> {
@@ -158,6 +210,21 @@ impl Draft {
         let columns = headed().filter(|at| !names.contains(at)).filter(is_single).map(column);
         let columns = columns.collect();
         Self { title, kind: kind.filter(|_| !names.is_empty()), names, columns, sheet }
+    }
+
+    fn preview(self) -> SheetPreview {
+        let mut rows = self.sheet.rows();
+        let has_row = rows.advance(&mut Problems::default());
+        let column = |(at, heading): (usize, &Heading)| {
+            let path = match self.columns.iter().find(|column| column.at == at) {
+                Some(column) => column.paths.first().cloned(),
+                None => self.names.contains(&at).then(|| Some("name".into()))?,
+            };
+            let example = if has_row { rows.cell(at) } else { "" }.into();
+            Some(ColumnPreview { heading: heading.text.clone(), example, path })
+        };
+        let columns = self.sheet.headings.iter().enumerate().filter_map(column).collect();
+        SheetPreview { sheet: self.title.clone(), columns }
     }
 
     /// Gives up the present meaning of each column that has a part in a failure. Returns how many have.

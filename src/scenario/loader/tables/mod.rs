@@ -1,7 +1,6 @@
 //! Included tables: each row is a `[class.NAME]`, another definition or a `[[character]]`.
 
 mod condition;
-#[cfg(feature = "cli")]
 mod draft;
 mod header;
 mod include;
@@ -15,6 +14,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use self::condition::Condition;
+pub use self::draft::{ColumnPreview, SheetPreview};
 use self::header::Columns;
 pub(super) use self::include::Include;
 use self::include::{Options, RowKind};
