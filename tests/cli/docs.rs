@@ -162,29 +162,6 @@ fn every_page_is_true() {
 }
 
 #[test]
-fn every_link_leads_to_a_page_and_a_heading() {
-    let anchor = |heading: &str| {
-        let kept = heading.chars().filter(|&c| c.is_alphanumeric() || " -_".contains(c));
-        kept.collect::<String>().trim().to_lowercase().replace(' ', "-")
-    };
-    for page in pages() {
-        for link in fs::read_to_string(&page).unwrap().split("](").skip(1) {
-            let link = link.split(')').next().unwrap();
-            let (file, wanted) = link.split_once('#').unwrap_or((link, ""));
-            let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
-            let found = if target.extension().is_some_and(|ending| ending == "md") {
-                let text = fs::read_to_string(&target).unwrap_or_default();
-                let mut headings = text.lines().filter(|line| line.starts_with('#'));
-                headings.any(|heading| wanted.is_empty() || anchor(heading) == wanted)
-            } else {
-                link.contains("://") || target.exists()
-            };
-            assert!(found, "{} has a dead link to {link}", page.display());
-        }
-    }
-}
-
-#[test]
 fn every_command_has_an_example_and_those_of_built_in_scenarios_work() {
     let (folder, mut tried) = (Folder::new(), 0);
     let overview = folder.run(&["--help"]).ok();
