@@ -1,6 +1,6 @@
 //! What the releases printed, which every later one must print too. `commands`, `gallery`, `keys`,
-//! `manual`, `orders`, `policies` and `second` are from the second release, `cards` is
-//! from the one to come, and the rest from 0.1.0.
+//! `manual`, `orders`, `policies`, `second` and `csv` are from 0.1.1; `cards`, `choices`, `d20`,
+//! `maps`, `sheets` and `third` are from 0.2.0; and the rest are from 0.1.0.
 //!
 //! Each file of `results/` is a list of commands, run in `inputs/`, with their output: see [`pin`].
 //! A pin changes only where `CHANGELOG.md` says that the release was wrong.
@@ -32,6 +32,15 @@ fn binary(call: &Call) -> Answer {
     Answer { status: output.status.code(), out: text(output.stdout), err: text(output.stderr) }
 }
 
+/// Answers with the file that a command writes, in place of what it prints.
+fn csv_file(call: &Call) -> Answer {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("pin.csv");
+    let words = [&call.words[..], &["--csv", file.to_str().unwrap()]].concat();
+    let answer = binary(&Call { words, keys: Vec::new() });
+    Answer { out: std::fs::read_to_string(file).unwrap_or_default(), ..answer }
+}
+
 macro_rules! pinned {
     ($($file:ident by $answer:path;)*) => {$(
         #[test]
@@ -46,19 +55,24 @@ pinned! {
     builtins by binary;
     cards by binary;
     cases by binary;
+    choices by binary;
     commands by binary;
     crossings by binary;
-
+    csv by csv_file;
+    d20 by binary;
     gallery by binary;
     invented by binary;
     keys by binary;
     manual by library::answer;
+    maps by binary;
     orders by binary;
     played by binary;
     policies by binary;
     recipes by binary;
     second by binary;
     shards by binary;
+    sheets by binary;
+    third by binary;
     tournaments by binary;
     workbench by binary;
 }
