@@ -116,11 +116,12 @@ impl<'g> Arena<'g> {
     #[inline]
     pub fn load(&mut self, seat: Seat, snapshot: &Snapshot) {
         let Member { home, twin, .. } = self.fight.bout.members[seat.index()];
-        let (bout, states) = (&mut self.fight.bout, &mut self.states[home as usize]);
-        self.store.load(bout, seat, snapshot, states);
+        let (Fight { bout, kinds, .. }, states) =
+            (&mut self.fight, &mut self.states[home as usize]);
+        self.store.load(bout, seat, snapshot, kinds, states);
         if let Some(twin) = twin {
             std::hint::cold_path();
-            self.store.load(bout, twin, snapshot, states);
+            self.store.load(bout, twin, snapshot, kinds, states);
         }
     }
 
@@ -139,7 +140,9 @@ impl<'g> Arena<'g> {
             let (member, from) = (&mut bout.members[seat], &original.members[seat]);
             (member.health, member.hidden, member.has_changed) = (from.health, from.hidden, true);
             member.marks.clone_from(&from.marks);
-            bout.cells[original.row(from)].copy_from_slice(&original.cells[original.row(from)]);
+            let row = &original.cells[original.row(from)];
+            member.awake = self.fight.kinds[member.kind as usize].awake(row);
+            bout.cells[original.row(from)].copy_from_slice(row);
             let states = self.states[seat].iter_mut().zip(&source.states[seat]);
             states.for_each(|(state, from)| from.borrow().copy_to(state.get_mut()));
         }

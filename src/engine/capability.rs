@@ -33,6 +33,7 @@ impl Capability {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Capabilities {
     listed: Vec<Capability>,
+
     has_all: bool,
 }
 

@@ -1,12 +1,13 @@
 //! Decides at load all that can be: which stations a step has, and each kind of fighter's hooks.
 
 use std::any::Any;
+use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 use super::bout::{Interest, Moment, Moments, Phase};
 use super::capability::{Capabilities, Capability};
 use super::fight::{
-    Caller, CustomPolicy, Formulas, Hook, Kind, Setting, Spaces, Station, Stations,
+    Caller, CustomPolicy, Formulas, Hook, Kind, Provided, Setting, Spaces, Station, Stations,
 };
 use super::fighter::{
     Combatant, ComponentType, FighterTemplate, Holder, HolderTemplate, Holding, Item, MechanicId,
@@ -153,21 +154,30 @@ impl Ruleset {
         let aim =
             own.filter_map(|value| (&**value as &dyn Any).downcast_ref()).next_back().copied();
         let (mut states, mut provisions) = (Vec::new(), Vec::new());
-        let holder = |(at, (holding, values)): (u16, Contents)| {
-            provisions.extend(holding.provides.iter().map(|it| (it.0, at, it.1.clone())));
-            Holder::new(holding, &values, &self.types, &mut states)
-        };
+        let holder =
+            |(at, (holding, values)): (u16, Contents)| {
+                provisions.extend(holding.provides.iter().cloned().map(|(stat, provision)| {
+                    Provided { stat, holder: at, switch: holding.switch, provision }
+                }));
+                Holder::new(holding, &values, &self.types, &mut states)
+            };
         let holders: Box<[Holder]> = (0..).zip(all).map(holder).collect();
-        provisions.sort_by_key(|provision| provision.0);
-        provisions.dedup_by_key(|provision| (provision.0, provision.1));
+        provisions.sort_by_key(|it| it.stat);
+        provisions.dedup_by_key(|it| (it.stat, it.holder));
 
         let (mut hooks, mut interest) = (Vec::new(), Interest::default());
+        let (mut always_awake, mut woken) = (0, BTreeMap::new());
         for stations in setting.stations.all.chunk_by(|a, b| a.caller.system == b.caller.system) {
             let spec = &self.systems[usize::from(stations[0].caller.system)];
             for (before, station) in (0..).zip(stations) {
                 let at_station = self.hooks(spec, (before, station), &holders, &mut interest);
-                if !at_station.is_empty() {
-                    interest.stations |= Stations::bit(hooks.len());
+                for hook in &at_station {
+                    let bit = Stations::bit(hooks.len());
+                    interest.stations |= bit;
+                    match hook.switch.filter(|_| !station.cue.moments.has(Moments::UNFINISHED)) {
+                        Some(switch) => *woken.entry(switch).or_default() |= bit,
+                        None => always_awake |= bit,
+                    }
                 }
                 hooks.push(at_station);
             }
@@ -180,9 +190,12 @@ impl Ruleset {
                 .any(|it| it.switch.is_some() && !it.states.is_empty()),
             holders,
             states: states.into(),
+            provided: provisions.iter().fold(0, |bits, it| bits | it.stat.bit()),
             provisions: provisions.into(),
             hooks: hooks.into(),
             interest,
+            always_awake,
+            woken: woken.into_iter().collect(),
             formulas: Arc::clone(&setting.formulas),
             consulted: 0.into(),
         }

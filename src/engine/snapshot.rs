@@ -179,23 +179,32 @@ impl Store {
         bout: &mut Bout,
         seat: Seat,
         snapshot: &Snapshot,
+        kinds: &[Kind],
         states: &mut Vec<StateCell>,
     ) {
         let member = &mut bout.members[seat.index()];
         (member.health, member.hidden) = (snapshot.health, snapshot.hidden);
         if member.has_changed || member.saved != snapshot.rest || member.twin.is_some() {
-            self.load_rest(bout, seat, snapshot.rest, states);
+            self.load_rest(bout, seat, snapshot.rest, kinds, states);
         }
     }
 
     #[inline(never)]
-    fn load_rest(&mut self, bout: &mut Bout, seat: Seat, rest: u32, states: &mut Vec<StateCell>) {
+    fn load_rest(
+        &mut self,
+        bout: &mut Bout,
+        seat: Seat,
+        rest: u32,
+        kinds: &[Kind],
+        states: &mut Vec<StateCell>,
+    ) {
         let (row, saved) = (bout.row(&bout.members[seat.index()]), self.0.get(rest));
         let member = &mut bout.members[seat.index()];
         bout.cells[row].copy_from_slice(&saved.row);
         if !(member.marks.is_empty() && saved.marks.is_empty()) {
             member.marks.clone_from(&saved.marks);
         }
+        member.awake = kinds[member.kind as usize].awake(&saved.row);
         fill(states, &saved.states);
         (member.saved, member.has_changed) = (rest, false);
     }

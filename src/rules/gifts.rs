@@ -82,6 +82,11 @@ fn choose_reward(mut everyone: Rule<&Combatant>) {
         fight.log(|fight| Offered {
             rewards: drawn.iter().map(|&gift| fight.gift_name(gift)).collect(),
         });
+        if !fight.has_a_policy(fight.me()) {
+            // The list takes the first, and needs no menu.
+            let first = drawn.first().copied().zip(fight.standing().next());
+            return first.into_iter().for_each(|(gift, seat)| fight.queue(Take(gift, seat)));
+        }
         let takers = |gift| fight.standing().map(move |seat| (gift, seat));
         let options = drawn.into_iter().flat_map(takers);
         let options: Vec<_> = options

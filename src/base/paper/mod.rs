@@ -30,10 +30,17 @@ fn nearest(number: f64) -> f64 {
     number + SHIFT - SHIFT
 }
 
+/// Whether a number has no fraction at all. It may say no of a very large one.
+#[inline(always)]
+pub(crate) fn is_whole(number: f64) -> bool {
+    nearest(number) == number
+}
+
 /// Whether `a` is below `b` by more than a crumb.
 #[inline(always)]
 pub(crate) fn is_less(a: f64, b: f64) -> bool {
-    compare(a, b).is_lt()
+    let gap = b - a;
+    if (gap > 0.0) & (gap <= WIDEST) { are_apart(a, b) } else { gap > 0.0 }
 }
 
 /// Whether `a` and `b` differ by no more than a crumb.
@@ -134,7 +141,7 @@ pub(crate) fn whole_hundredths(hundredths: f64, most: i64) -> Option<i64> {
 #[inline(always)]
 pub(crate) fn add(a: f64, b: f64) -> f64 {
     let sum = a + b;
-    if nearest(sum) == sum { sum } else { tidy_sum(a, b) }
+    if is_whole(sum) { sum } else { tidy_sum(a, b) }
 }
 
 #[cold]

@@ -11,6 +11,8 @@ pub(crate) struct Entry {
     pub team: u32,
     /// It rises along the lineup, with gaps for those who may be summoned.
     pub rank: u32,
+    /// The seat in its present generation, once it has stood.
+    seat: Seat,
     pub standing: bool,
     pub hidden: bool,
 }
@@ -75,7 +77,7 @@ impl Attendance {
         for (place, &seat) in (1_u32..).zip(lineup) {
             let rank = place << spacing;
             let ((standing, hidden), entry) = (look(seat), &mut entries[seat.index()]);
-            (entry.rank, entry.standing, entry.hidden) = (rank, standing, standing && hidden);
+            *entry = Entry { rank, seat, standing, hidden: standing && hidden, ..*entry };
             if standing {
                 let strength = &mut strengths[entry.team as usize];
                 teams += u32::from(*strength == 0);
@@ -131,13 +133,20 @@ impl Attendance {
 
     #[inline]
     pub fn entry(&self, seat: Seat) -> Entry {
-        const NOBODY: Entry = Entry { team: u32::MAX, rank: 0, standing: false, hidden: false };
+        const NOBODY: Entry =
+            Entry { team: u32::MAX, rank: 0, seat: Seat::NOBODY, standing: false, hidden: false };
         *self.entries.get(seat.index()).unwrap_or(&NOBODY)
     }
 
     #[inline]
     pub fn is_standing(&self, seat: Seat) -> bool {
         self.entries.get(seat.index()).is_some_and(|entry| entry.standing)
+    }
+
+    /// The same, but false for a seat that is left from an earlier duel.
+    #[inline]
+    pub fn is_standing_now(&self, seat: Seat) -> bool {
+        self.entries.get(seat.index()).is_some_and(|entry| entry.standing && entry.seat == seat)
     }
 
     #[inline]
@@ -242,7 +251,7 @@ impl Attendance {
         self.strengths[team as usize] += 1;
         self.hiders += u32::from(hidden);
         let entry = &mut self.entries[seat.index()];
-        (entry.standing, entry.hidden) = (true, hidden);
+        (entry.seat, entry.standing, entry.hidden) = (seat, true, hidden);
         if let Some(crowd) = &mut self.crowd {
             crowd.update(seat, |face| face.exposure = entry.exposure());
             crowd.doubt_taunt(seat);

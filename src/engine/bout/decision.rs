@@ -17,6 +17,7 @@ pub struct Offer {
     pub(crate) circle: Option<Circle>,
     pub(crate) is_aside: bool,
     is_at_hand: bool,
+    pub(crate) outlasts_cancelling: bool,
     pub(crate) place: Option<u32>,
     pub(crate) targets: Option<u64>,
     pub(crate) aim: Option<Aim>,
@@ -81,6 +82,7 @@ impl Offer {
             circle: None,
             is_aside: false,
             is_at_hand: false,
+            outlasts_cancelling: false,
             place: None,
             targets: Some(1),
             aim: None,
@@ -129,6 +131,11 @@ impl Offer {
     /// Whether its candidates were reached by whatever it follows from, so that it needs no range.
     pub fn at_hand(self, is_at_hand: bool) -> Self {
         Self { is_at_hand, ..self }
+    }
+
+    /// Whether its plan is [queued](crate::extend::Fight::queue) as a task if it is cancelled.
+    pub fn outlasts_cancelling(self, outlasts_cancelling: bool) -> Self {
+        Self { outlasts_cancelling, ..self }
     }
 
     /// See [`at_hand`](Self::at_hand).

@@ -45,7 +45,7 @@ pub(crate) enum Rounding {
 impl Rounding {
     #[inline(always)]
     pub fn apply(self, value: f64) -> f64 {
-        if f64::from(value as i32) == value { value } else { self.round(value) }
+        if crate::base::paper::is_whole(value) { value } else { self.round(value) }
     }
 
     fn round(self, value: f64) -> f64 {

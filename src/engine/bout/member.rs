@@ -27,6 +27,8 @@ pub(crate) struct Member {
     /// The number of its kind, and a copy of that kind's interest.
     pub kind: u32,
     pub interest: Interest,
+    /// Its stations, less some at which all its hooks are switched off.
+    pub awake: u64,
     /// Where its row starts.
     pub row: usize,
 
@@ -56,6 +58,7 @@ impl Member {
             team,
             kind: kind as u32,
             interest: Interest::default(),
+            awake: u64::MAX,
             health: Health::default(),
             hidden: false,
 

@@ -138,6 +138,8 @@ impl Moments {
     pub const ACTING: Self = Self(Self::UPKEEP.0 | Self::DECISION.0 | Self::CHOICE.0);
     pub const TURN: Self =
         Self(Self::TURN_START.0 | Self::UPKEEP.0 | Self::CHOICE.0 | Self::TURN_END.0);
+    /// Those at which a holder that has been switched off may still finish what it began.
+    pub const UNFINISHED: Self = Self(Self::TASK.0 | Self::CHOICE.0 | Self::HIT.0);
     /// All that is about one blow.
     pub const BLOW: Self = Self(Self::FALL.0 - Self::ATTACK.0);
 

@@ -34,19 +34,24 @@ impl<T: Task> AnyTask for T {
 pub(crate) struct BoxedTask(Box<dyn AnyTask>);
 
 impl BoxedTask {
+    pub const MOST_SPARE: usize = 8;
+
     #[inline]
     pub fn new(task: impl Task) -> Self {
         Self(Box::new(task))
     }
 
-    /// In the last of the `spare` boxes, if that is of its type.
+    /// In one of the `spare` boxes, if any is of its type.
     #[inline(always)]
     pub fn reusing<T: Task>(spare: &mut Vec<Self>, task: T) -> Self {
-        if let Some(mut boxed) = spare.pop()
-            && let Some(old) = boxed.get_mut()
-        {
-            *old = task;
-            return boxed;
+        for at in (0..spare.len()).rev() {
+            if let Some(old) = spare[at].get_mut() {
+                *old = task;
+                return spare.swap_remove(at);
+            }
+        }
+        if spare.len() == Self::MOST_SPARE {
+            spare.clear();
         }
         Self::new(task)
     }

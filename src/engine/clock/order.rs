@@ -179,7 +179,7 @@ crate::base::reuse::clone_in_place!(Queue { seats cursor newcomers sorted_newcom
 /// Sorts from the highest score down, and draws the order of those who tie.
 pub(super) fn rank(scores: &mut Scores, dice: &mut Dice) {
     scores.sort_by(|a, b| b.0.total_cmp(&a.0));
-    for tied in scores.chunk_by_mut(|a, b| crate::base::paper::compare(a.0, b.0).is_eq()) {
+    for tied in scores.chunk_by_mut(|a, b| crate::base::paper::is_equal(a.0, b.0)) {
         for first in 0..tied.len() - 1 {
             tied.swap(first, first + dice.pick(tied.len() - first));
         }

@@ -33,13 +33,13 @@ impl Order for Speed {
         let mut turns = smallvec::SmallVec::<[_; 16]>::new();
         for (listed, &seat) in turnout.lineup.iter().enumerate() {
             let mut gauge = queue.number(seat);
-            while paper::compare(gauge, self.turn_cost).is_ge() {
+            while !paper::is_less(gauge, self.turn_cost) {
                 turns.push((gauge, listed, seat));
                 gauge = paper::add(gauge, -self.turn_cost);
             }
         }
         turns.sort_by(|a, b| b.0.total_cmp(&a.0));
-        for tied in turns.chunk_by_mut(|a, b| paper::compare(a.0, b.0).is_eq()) {
+        for tied in turns.chunk_by_mut(|a, b| paper::is_equal(a.0, b.0)) {
             tied.sort_by_key(|turn| turn.1);
         }
         queue.seats.clear();

@@ -92,7 +92,12 @@ impl Fight<'_> {
     /// Has the act that is waiting do nothing. Returns whose it was, and its name.
     pub fn cancel_act(&mut self) -> Option<(Seat, Name)> {
         let step = self.bout.position.agenda.iter_mut().rfind(|step| is_act(step))?;
-        let act = step.task.take()?.into_inner::<Decision>()?;
-        Some((step.actor, act.deeds[0].offer.means.name(self.rulebook)))
+        let Deed { holder, offer, plan, .. } =
+            step.task.take()?.into_inner::<Decision>()?.deeds.pop()?;
+        if offer.outlasts_cancelling {
+            *step =
+                Step { holder: Some(holder), task: plan, ..Step::new(Moments::TASK, step.actor) };
+        }
+        Some((step.actor, offer.means.name(self.rulebook)))
     }
 }

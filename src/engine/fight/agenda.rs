@@ -57,7 +57,8 @@ impl Fight<'_> {
 
     /// [Queues](Self::queue) a task behind everything that is queued now, in this step or before.
     pub fn queue_last<T: Task>(&mut self, task: T) {
-        let step = self.step_for(BoxedTask::new(task));
+        let task = BoxedTask::reusing(&mut self.bout.now.spare, task);
+        let step = self.step_for(task);
         self.bout.position.agenda.insert(0, step);
         self.bout.now.mark += 1;
     }
@@ -81,7 +82,8 @@ impl Fight<'_> {
     /// of its own, which is queued like a task. It comes even to one who is out or stunned.
     pub fn announce(&mut self, moment: NamedMoment, seat: Seat) {
         if self.member(seat).is_some() {
-            let (target, task) = (self.me, Some(BoxedTask::new(moment)));
+            let (target, task) =
+                (self.me, Some(BoxedTask::reusing(&mut self.bout.now.spare, moment)));
             self.queue_step(Step { target, task, ..self.consequence(Moments::NAMED, seat) });
         }
     }
@@ -233,14 +235,15 @@ impl Fight<'_> {
     #[inline(always)]
     pub(super) fn begin_step(&mut self, step: Step) {
         let (stations, bout) = (&self.setting.stations, &mut self.bout);
-        let actors = bout.members.get(step.actor.index()).map_or(0, |it| it.interest.stations);
+        let actors = bout.members.get(step.actor.index()).map_or(0, |it| it.awake);
         let now = &mut bout.now;
         now.manned = actors & stations.of_actors | bout.interest.stations & stations.of_others;
         now.cued = stations.of_moments(step.moments)
             | step.task.as_ref().map_or(0, |task| stations.of_task(task.id()));
         (now.pending, now.blow.swung) = (step.moments, false);
-        if let Some(task) =
-            std::mem::replace(&mut now.step, step).task.filter(|_| now.spare.len() < 8)
+        if let Some(task) = std::mem::replace(&mut now.step, step)
+            .task
+            .filter(|_| now.spare.len() < BoxedTask::MOST_SPARE)
         {
             now.spare.push(task);
         }

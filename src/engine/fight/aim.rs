@@ -79,15 +79,16 @@ impl Fight<'_> {
     /// The first enemy of a team whose health, times `sign`, is the least.
     #[inline(never)]
     fn least_enemy(&self, team: u32, sign: i64) -> Option<Seat> {
-        let (mut found, mut least) = (Seat::NOBODY, i64::MAX);
-        for &seat in self.bout.attendance.standing() {
-            let member = &self.bout.members[seat.index()];
+        let (members, mut found, mut least) = (&self.bout.members[..], None, i64::MAX);
+        for member in
+            self.roll_call().map(|seat| &members[seat.index()]).filter(|it| it.team != team)
+        {
             let health = member.health.current.hundredths() * sign;
-            if member.team != team && health < least {
-                (found, least) = (seat, health);
+            if health < least {
+                (found, least) = (Some(member.seat), health);
             }
         }
-        (found != Seat::NOBODY).then_some(found)
+        found
     }
 
     /// The target of something that has just one.
@@ -205,7 +206,14 @@ impl Fight<'_> {
     /// Those in a circle other than my own, as listed.
     #[inline(always)]
     fn circle(&self, circle: Circle) -> impl Iterator<Item = Seat> {
-        self.bout.position.lineup.iter().copied().filter(move |&seat| self.is_in(circle, seat))
+        let (members, team) = (&self.bout.members[..], self.bout.attendance.entry(self.me).team);
+        self.bout.position.lineup.iter().copied().filter(
+            #[inline(always)]
+            move |&seat| {
+                (circle == Circle::Everyone || members[seat.index()].team == team)
+                    && self.is_in(circle, seat)
+            },
+        )
     }
 
     #[inline(always)]

@@ -2,28 +2,14 @@
 //!
 //! A rule [swings](Fight::swing) it and [attempts](Fight::attempt) it. The target may brace; it is
 //! judged; it lands or misses; the target may parry; rules change its damage; and that is dealt.
+//! How it waits for reactions is in `reactions.rs`, and what can be told of it in `account.rs`.
 
-use super::eval::Locals;
 use super::view::Fight;
 use crate::base::amount::Amount;
-use crate::base::text::Name;
-use crate::engine::bout::{
-    Attack, Blow, BoxedTask, Cause, Interest, Judgement, Means, Moments, Phase, Step,
-};
+use crate::engine::bout::{Attack, Interest, Judgement, Moments, Phase};
 use crate::engine::fighter::Counter;
 use crate::engine::rulebook::{DamageType, Formula, StatusId};
-use crate::engine::seat::Seat;
-use crate::narration::{CannotSee, Missed, Struck};
-
-/// The task of a blow that waits for its target's reactions.
-#[derive(Clone, PartialEq, Eq, Hash)]
-struct Suspended {
-    blow: Blow,
-    locals: Locals,
-    /// The moment at which it stopped, and those that are still to come.
-    at: Moments,
-    moments: Moments,
-}
+use crate::narration::CannotSee;
 
 impl Fight<'_> {
     /// The whole of a plain attack: spends my turn on a sure blow at the enemy that I
@@ -76,7 +62,7 @@ impl Fight<'_> {
 
     /// Gives the target a say in this step, and the blow a place in the log.
     #[inline]
-    fn open_blow(&mut self) {
+    pub(super) fn open_blow(&mut self) {
         self.give_target_a_say();
         self.bout.now.blow_line = self.bout.record.log.as_ref().map_or(0, Vec::len);
     }
@@ -200,16 +186,7 @@ impl Fight<'_> {
         }
         self.raise(Moments::MISS);
         self.bout.now.blow.statuses.clear();
-        if !self.bout.now.blow.attack.quiet {
-            self.log(|fight| Missed {
-                attacker: fight.who(fight.me),
-                target: fight.who(fight.bout.now.step.target),
-                action: fight.bout.now.blow.attack.means.name(fight.rulebook),
-                roll: fight.bout.now.blow.roll(),
-                resisted: fight.bout.now.blow.attack.is_resistible
-                    && fight.is_enemy(fight.bout.now.step.target),
-            });
-        }
+        self.log_miss();
     }
 
     /// Once the blow has landed: has it wait for any parries that the target has queued.
@@ -267,36 +244,8 @@ impl Fight<'_> {
             deeds.hits += 1;
             deeds.add_harm(dealt, overkill);
         }
-        if self.bout.record.log.is_some() {
-            self.log_blow();
-        }
-    }
-
-    #[cold]
-    fn log_blow(&mut self) {
-        let Step { actor, target, cause, .. } = self.bout.now.step;
-        let (attack, is_harmful) = (self.bout.now.blow.attack, self.is_harmful());
-        if let Some(tally) = self.bout.record.tallies.get_mut(target.index()) {
-            tally.hits_taken += u64::from(is_harmful);
-        }
-        if attack.quiet {
-            return;
-        }
-        self.log(|fight| Struck {
-            attacker: fight.who(actor),
-            target: fight.who(target),
-            action: attack.means.name(fight.rulebook),
-            roll: fight.bout.now.blow.roll(),
-            damage: is_harmful.then_some(fight.bout.now.blow.damage),
-            health: fight.health(target),
-            retaliation: cause == Cause::Retaliation,
-            verb: if let Means::Attack { verb, .. } = attack.means { Some(verb) } else { None },
-        });
-        let log = self.bout.record.log.as_mut();
-        if let Some(lines) = log.and_then(|log| log.get_mut(self.bout.now.blow_line..))
-            && lines.last().is_some_and(|last| last.get::<Struck>().is_some())
-        {
-            lines.rotate_right(1);
+        if self.is_narrated() {
+            self.log_hit();
         }
     }
 
@@ -318,158 +267,5 @@ impl Fight<'_> {
                 self.raise(Moments::AFFLICT);
             }
         }
-    }
-}
-
-/// Waiting for reactions.
-impl Fight<'_> {
-    /// Whether a blow has come to `moment` and goes on. If its target has queued reactions, it waits
-    /// behind them, and goes on from here when its own step comes.
-    #[inline(always)]
-    fn goes_on_from(&mut self, moment: Moments) -> bool {
-        if self.bout.now.pending.has(Moments::RESUMPTION) {
-            self.resume_blow(moment);
-        } else if !self.bout.now.pending.has(moment) {
-            return false;
-        } else if self.has_queued() {
-            self.suspend_blow(moment);
-        }
-        self.bout.now.blow.swung
-    }
-
-    #[inline(never)]
-    fn suspend_blow(&mut self, at: Moments) {
-        let (blow, locals) = (self.bout.now.blow.clone(), self.bind(None));
-        let now = &mut self.bout.now;
-        let waiting = Suspended { blow, locals, at, moments: now.pending.take(Moments::BLOW) };
-        let Step { actor, target, cause, trigger, .. } = now.step;
-        let (task, step) = (Some(BoxedTask::new(waiting)), Step::new(Moments::RESUMPTION, actor));
-        now.blow.swung = false;
-        self.queue_step(Step { target, cause, trigger, task, ..step });
-    }
-
-    #[inline(never)]
-    fn resume_blow(&mut self, at: Moments) {
-        let Step { actor, target, task, .. } = &mut self.bout.now.step;
-        let (actor, target) = (*actor, *target);
-        let task = task.take_if(|task| task.get::<Suspended>().is_some_and(|it| it.at == at));
-        let Some(waiting) = task.and_then(BoxedTask::into_inner::<Suspended>) else { return };
-        self.bout.now.pending.take(Moments::RESUMPTION);
-        // A blow that has landed needs no attacker.
-        if self.is_standing(target) && (at == Moments::STRUCK || self.can_act(actor)) {
-            self.bout.now.nature = waiting.blow.attack.nature;
-            self.bout.now.blow = waiting.blow;
-            self.recall(&waiting.locals);
-            self.open_blow();
-            self.raise(waiting.moments);
-            self.bout.now.pending.take(at);
-        }
-    }
-
-    fn suspended(&mut self) -> Option<&mut Suspended> {
-        self.bout.position.agenda.iter_mut().rev().find_map(|step| step.task.as_mut()?.get_mut())
-    }
-
-    /// The name of the blow that is waiting for this task. From here on, formulas read its
-    /// damage as `blow`.
-    pub fn incoming(&mut self) -> Option<Name> {
-        let &mut Suspended { blow: Blow { attack, damage, .. }, .. } = self.suspended()?;
-        self.bout.now.step.trigger.iter_mut().for_each(|trigger| trigger.incoming = Some(damage));
-        Some(attack.means.name(self.rulebook))
-    }
-
-    /// Changes the damage with which the [`incoming`](Self::incoming) blow will go on.
-    /// Returns what it was before, if the blow has any.
-    pub fn set_incoming_damage(&mut self, damage: Amount) -> Option<Amount> {
-        let damage = self.whole(damage).max(Amount::ZERO);
-        let waiting = self.suspended().filter(|waiting| waiting.moments.has(Moments::HARM))?;
-        Some(std::mem::replace(&mut waiting.blow.damage, damage))
-    }
-}
-
-/// What a rule can ask about the blow under way.
-impl Fight<'_> {
-    #[inline]
-    fn blow(&self) -> Option<&Blow> {
-        self.bout.now.blow.swung.then_some(&self.bout.now.blow)
-    }
-
-    /// Whether there is a blow to call `method` on. Calling it without one is a fault.
-    #[inline]
-    fn has_swung(&mut self, method: &str) -> bool {
-        if !self.bout.now.blow.swung {
-            self.refuse_without_a_swing(method);
-        }
-        self.bout.fault.is_none()
-    }
-
-    #[cold]
-    fn refuse_without_a_swing(&mut self, method: &str) {
-        let remedy = "call it after `swing`, or at a moment of a blow such as `Moment::Hurt`";
-        self.refuse(&format!("called `{method}` without a `swing`"), remedy);
-    }
-
-    #[inline]
-    pub(super) fn blow_roll(&self) -> f64 {
-        f64::from_bits(
-            self.blow().and_then(|blow| blow.roll_bits).unwrap_or(self.bout.now.kept_roll),
-        )
-    }
-
-    /// Whether the blow under way is the first of its attack, and no [repeat](Attack::repeats).
-    #[inline]
-    pub fn is_first_blow(&self) -> bool {
-        self.blow().is_some_and(|blow| !blow.attack.repeat)
-    }
-
-    /// Who strikes the blow under way, and at whom.
-    #[inline]
-    pub fn parties(&self) -> Option<(Seat, Seat)> {
-        self.blow().map(|_| (self.bout.now.step.actor, self.bout.now.step.target))
-    }
-
-    /// Whether the blow under way has landed with damage, even of 0.
-    #[inline]
-    pub fn is_harmful(&self) -> bool {
-        self.bout.now.pending.has(Moments::HARM)
-    }
-
-    /// The note of the blow under way, if it is an [`Attack::action`] of the very fighter, item or
-    /// status that has this rule's component.
-    #[inline]
-    pub fn my_blow(&self) -> Option<u32> {
-        let is_mine =
-            (self.me, self.holder) == (self.bout.now.step.actor, self.bout.now.blow.holder);
-        self.blow()?.attack.note.filter(|_| is_mine)
-    }
-
-    /// The damage of the blow under way, as it stands, or 0 in a step without one.
-    #[inline]
-    pub fn damage(&self) -> Amount {
-        self.blow().map_or(Amount::ZERO, |blow| blow.damage)
-    }
-
-    /// The type of that damage, if it has one.
-    #[inline]
-    pub fn damage_type(&self) -> Option<DamageType> {
-        self.blow()?.attack.damage_type
-    }
-
-    /// What each type of that damage came to as it landed, if it has its damage in parts.
-    #[inline]
-    pub fn damage_parts(&self) -> &[(DamageType, Amount)] {
-        self.blow().map_or(&[], |blow| &blow.parts)
-    }
-
-    /// The health that the blow under way took, overkill aside, from
-    /// [`Phase::React`](crate::extend::Phase::React) on.
-    #[inline]
-    pub fn dealt(&self) -> Amount {
-        self.blow().map_or(Amount::ZERO, |blow| blow.dealt)
-    }
-
-    /// All that the blow under way was told to [`afflict`](Self::afflict), in order.
-    pub fn afflictions(&self) -> &[(StatusId, Option<Formula>)] {
-        self.blow().map_or(&[], |blow| &blow.statuses)
     }
 }

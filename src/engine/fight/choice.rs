@@ -44,12 +44,8 @@ impl Fight<'_> {
     /// Whether the policy `list` would take an offer. If so, `targets` has on whom.
     #[inline(always)]
     pub(in crate::engine) fn by_habit(&mut self, offer: &Offer, targets: &mut Seats) -> bool {
-        if !self.has_candidates(offer) {
-            false
-        } else if self.has_space() {
-            self.by_habit_in_space(offer, targets)
-        } else if offer.is_plain_attack() && offer.prefer == Formula::ONE {
-            self.aim().map(|target| targets.push(target)).is_some()
+        if offer.is_plain_attack() && offer.prefer == Formula::ONE && !self.has_space() {
+            self.has_candidates(offer) && self.aim().map(|target| targets.push(target)).is_some()
         } else {
             self.by_any_habit(offer, targets)
         }
@@ -57,6 +53,11 @@ impl Fight<'_> {
 
     #[inline(never)]
     fn by_any_habit(&mut self, offer: &Offer, targets: &mut Seats) -> bool {
+        if !self.has_candidates(offer) {
+            return false;
+        } else if self.has_space() {
+            return self.by_habit_in_space(offer, targets);
+        }
         self.bout.now.nature = offer.nature;
         if self.reads_target(offer.prefer) {
             let mut narrowed = offer.clone();

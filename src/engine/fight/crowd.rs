@@ -116,11 +116,11 @@ impl Fight<'_> {
 
     /// A fighter's taunt, if that will stay as it is until the fighter or the round changes.
     fn steady_taunt(&mut self, seat: Seat, taunt: Stat) -> Option<f64> {
-        let mut provisions = self.kind(seat)?.provisions.iter().filter(|it| it.0 == taunt);
-        let is_steady = provisions.all(|(_, holder, provision)| {
-            let Provision::Formula(formula) = provision else { return false };
-            let program = self.rulebook.program(*formula);
-            self.working_holder(seat, usize::from(*holder)).is_none()
+        let mut provisions = self.kind(seat)?.provisions_for(taunt);
+        let is_steady = provisions.all(|it| {
+            let Provision::Formula(formula) = it.provision else { return false };
+            let program = self.rulebook.program(formula);
+            !self.is_in_use(seat, it.holder, it.switch)
                 || program.is_none_or(|program| self.is_about_itself(&program.expr))
         });
         // One who takes a simultaneous turn reads its own numbers as they were.

@@ -81,6 +81,7 @@ impl Fight<'_> {
         });
         self.bout.members[seat.index()].hidden = kind.sheet.hidden;
         self.set_health(seat, Health::default());
+        self.heed_switches(seat);
     }
 
     /// Gives the step's actor, or the one holder that the step is for, its states as they were loaded.

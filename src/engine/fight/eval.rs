@@ -82,7 +82,7 @@ impl<'g> Fight<'g> {
     /// their sum in binary falls short.
     #[inline]
     pub fn reaches(value: f64, threshold: f64) -> bool {
-        paper::compare(value, threshold).is_ge()
+        !paper::is_less(value, threshold)
     }
 
     /// A value that `formula` gave, as damage or healing: never negative, and rounded to a hundredth

@@ -1,12 +1,13 @@
 //! Switching items and statuses on and off.
 
-use super::view::{Fight, Hook, Kind};
+use super::view::{Fight, Hook};
 use crate::base::error::Diagnostic;
 use crate::base::text::Name;
 use crate::engine::bout::{Moments, Potency, Step};
 use crate::engine::fighter::{Attribute, Holder};
 use crate::engine::rulebook::{Gift, Lent};
 use crate::engine::seat::Seat;
+use crate::formula::Stat;
 
 /// A switch's value while its holder waits to enter.
 const ENTERING: f64 = -1.0;
@@ -31,11 +32,21 @@ impl<'g> Fight<'g> {
             return;
         }
         self.set_stat(seat, switch, if on { ENTERING } else { 0.0 });
+        self.heed_switches(seat);
         if on {
             let step = Step::new(Moments::RESET | Moments::ENTER, seat);
             self.queue_step(Step { holder: Some(holder as u16), ..step });
         } else {
             self.take_back_bonuses(seat, holder as u16);
+        }
+    }
+
+    /// Call it whenever one of a fighter's switches may have gone on.
+    pub(in crate::engine) fn heed_switches(&mut self, seat: Seat) {
+        let Some(member) = self.member(seat) else { return };
+        let awake = self.kinds[member.kind as usize].awake(&self.bout.cells[self.bout.row(member)]);
+        for seat in member.twin.into_iter().chain([seat]) {
+            self.bout.members[seat.index()].awake = awake;
         }
     }
 
@@ -125,47 +136,46 @@ impl<'g> Fight<'g> {
 
     /// Whether the holder that has one of my hooks has a say at the moment being answered.
     #[inline(always)]
-    pub(super) fn has_a_say(&self, hook: &Hook) -> bool {
-        let is_whole = self.bout.position.weakened.is_empty();
-        if is_whole && self.moment == Moments::TASK {
-            return self.bout.now.step.holder.is_none_or(|only| only == hook.holder);
-        }
-        is_whole && hook.is_plain || self.has_a_say_now(hook)
-    }
-
-    #[inline(never)]
-    fn has_a_say_now(&self, &Hook { holder, switch, .. }: &Hook) -> bool {
+    pub(super) fn has_a_say(&self, &Hook { holder, switch, .. }: &Hook) -> bool {
         let now = &self.bout.now;
+        let is_off = switch.is_some_and(|switch| self.own_stat(switch) <= 0.0);
+        if is_off && !(self.moment.has(Moments::UNFINISHED) && self.is_finishing(holder)) {
+            return false;
+        }
         let is_personal = self.moment.has(Moments::TASK | Moments::ENTER);
         if is_personal && now.step.holder.is_some_and(|only| only != holder) {
             return false;
         }
-        let is_own_blow =
-            || now.blow.swung && (self.me, holder) == (now.step.actor, now.blow.holder);
-        let is_on = switch.is_none_or(|switch| self.own_stat(switch) > 0.0)
-            || self.moment == Moments::TASK
-            || self.moment == Moments::HIT && is_own_blow()
-            || self.moment == Moments::CHOICE && self.is_paid_for();
         // Whether an item is carried is only settled as the fight starts.
-        is_on
-            && (holder == 0
-                || self.potency_of(self.me, holder) != Potency::Absent
-                || self.moment.has(Moments::ENTER | Moments::FIGHT_START))
+        holder == 0
+            || self.potency_of(self.me, holder) != Potency::Absent
+            || self.moment.has(Moments::ENTER | Moments::FIGHT_START)
+    }
+
+    /// Whether the moment belongs to something that one of my holders began while it was on.
+    #[inline(always)]
+    fn is_finishing(&self, holder: u16) -> bool {
+        let now = &self.bout.now;
+        match self.moment {
+            Moments::HIT => {
+                now.blow.swung && (self.me, holder) == (now.step.actor, now.blow.holder)
+            }
+            Moments::CHOICE => self.is_paid_for(),
+            _ => true,
+        }
     }
 
     /// A fighter's holder at `index`, if it is switched on and carried.
     #[inline]
     pub(in crate::engine) fn working_holder(&self, seat: Seat, index: usize) -> Option<&'g Holder> {
-        let member = self.member(seat)?;
-        let kind = &self.kinds[member.kind as usize];
-        kind.holders.get(index).filter(|_| self.is_in_use(seat, (kind, member.row), index as u16))
+        let holder = self.kind(seat)?.holders.get(index)?;
+        self.is_in_use(seat, index as u16, holder.switch).then_some(holder)
     }
 
-    /// The same question, for a fighter whose kind and row are at hand.
+    /// The same question, for a holder whose switch is at hand.
     #[inline(always)]
-    pub(super) fn is_in_use(&self, seat: Seat, (kind, row): (&Kind, usize), holder: u16) -> bool {
-        let switch = kind.holders[usize::from(holder)].switch;
-        switch.is_none_or(|switch| self.bout.cells[row + switch.index()] > 0.0)
-            && self.potency_of(seat, holder) != Potency::Absent
+    pub(super) fn is_in_use(&self, seat: Seat, holder: u16, switch: Option<Stat>) -> bool {
+        let is_on = |switch| self.bout.stat(&self.bout.members[seat.index()], switch) > 0.0;
+        switch.is_none_or(is_on) && self.potency_of(seat, holder) != Potency::Absent
     }
 }

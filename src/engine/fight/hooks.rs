@@ -30,7 +30,7 @@ impl<'g> Fight<'g> {
     /// Until there is a blow, only the step's actor and onlookers are asked.
     #[inline(always)]
     pub(super) fn give_target_a_say(&mut self) {
-        let stations = self.bout.members[self.bout.now.step.target.index()].interest.stations;
+        let stations = self.bout.members[self.bout.now.step.target.index()].awake;
         self.bout.now.manned |= stations & self.setting.stations.of_targets;
     }
 
@@ -92,10 +92,16 @@ impl<'g> Fight<'g> {
     fn call_hooks(&mut self, station: usize, me: Seat, other: Seat, states: &States) {
         let Some(kind) = (if me == self.me { self.kind } else { self.turn_to(me) }) else { return };
         match &*kind.hooks[station] {
-            [hook] if self.has_a_say(hook) => self.call(hook, other, states),
-            [_] => {}
+            [hook] if self.surely_has_a_say(hook) => self.call(hook, other, states),
             hooks => self.call_each(hooks, other, states),
         }
+    }
+
+    /// The usual cases, which take no more than a glance.
+    #[inline(always)]
+    fn surely_has_a_say(&self, hook: &Hook) -> bool {
+        let is_own_task = || self.moment == Moments::TASK && self.bout.now.step.holder == Some(0);
+        hook.is_plain && self.bout.position.weakened.is_empty() || hook.holder == 0 && is_own_task()
     }
 
     #[inline(never)]
@@ -104,7 +110,10 @@ impl<'g> Fight<'g> {
         for hook in hooks {
             if self.has_a_say(hook) {
                 self.call(hook, other, states);
-                if self.done || !self.bout.now.pending.has(self.moment) {
+                // A task is one holder's.
+                let is_taken_up =
+                    self.moment == Moments::TASK && self.bout.now.step.holder.is_some();
+                if self.done || is_taken_up || !self.bout.now.pending.has(self.moment) {
                     return;
                 }
             }

@@ -6,6 +6,7 @@ mod station;
 
 mod view;
 
+mod account;
 mod acts;
 mod agenda;
 mod aim;
@@ -23,6 +24,7 @@ mod holders;
 mod hooks;
 mod names;
 mod questions;
+mod reactions;
 mod space;
 mod standing;
 mod stats;
@@ -36,5 +38,5 @@ pub(in crate::engine) use space::Approach;
 pub(crate) use station::{Audience, Caller, Cue, Station, Stations};
 pub use view::Fight;
 pub use view::Space;
-pub(crate) use view::{Answerer, CustomPolicy, Formulas, Hook, Kind, Setting};
+pub(crate) use view::{Answerer, CustomPolicy, Formulas, Hook, Kind, Provided, Setting};
 pub(crate) use view::{Spaces, space_of};

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::view::{Fight, InFight, Kind};
+use super::view::{Fight, InFight, Kind, Provided};
 use crate::base::amount::Amount;
 use crate::base::error::Diagnostic;
 use crate::base::paper;
@@ -163,6 +163,9 @@ impl Fight<'_> {
             }
             Variable::Scoped(Scoped::Roll) => Operand::Roll,
             Variable::Local(slot) => Operand::<InFight>::worked(move |fight| fight.local(slot)),
+            Variable::Of(Party::Own, Trait::Turn) => {
+                Operand::<InFight>::worked(|fight| fight.read_plain(fight.me, Trait::Turn))
+            }
             Variable::Of(Party::Own, Trait::MaxHealth) => {
                 Operand::<InFight>::worked(|fight| fight.max_health(fight.me).get())
             }
@@ -236,15 +239,14 @@ impl Fight<'_> {
 
     /// A name that the fighter's holders provide, each as that fighter reads it.
     fn derive(&mut self, seat: Seat, stat: Stat, how: Derived) -> f64 {
-        let Some(member) = self.member(seat) else { return 0.0 };
-        let (kind, row) = (&self.kinds[member.kind as usize], member.row);
+        let Some(kind) = self.kind(seat) else { return 0.0 };
         let mut value = match how {
             Derived::Place | Derived::Fudge => return self.derive_without_holders(seat, how),
             Derived::Sum | Derived::Draw => self.stat(seat, stat),
             Derived::Product => 1.0,
         };
-        for (_, holder, provision) in kind.provisions.iter().filter(|it| it.0 == stat) {
-            if !self.is_in_use(seat, (kind, row), *holder) {
+        for Provided { holder, switch, provision, .. } in kind.provisions_for(stat) {
+            if !self.is_in_use(seat, *holder, *switch) {
                 continue;
             }
             let part = match provision {
@@ -252,7 +254,7 @@ impl Fight<'_> {
                 Provision::Formula(formula) => match formula.as_constant() {
                     Ok(number) => number,
                     Err(program) if seat == self.me => self.work_out_within(program),
-                    Err(program) => self.as_fighter(seat, |it| it.work_out_within(program)),
+                    Err(program) => self.work_out_as(seat, program),
                 },
             };
             value = if how == Derived::Product { value * part } else { paper::add(value, part) };
@@ -261,6 +263,11 @@ impl Fight<'_> {
             }
         }
         value
+    }
+
+    #[inline(never)]
+    fn work_out_as(&mut self, seat: Seat, program: usize) -> f64 {
+        self.as_fighter(seat, |fight| fight.work_out_within(program))
     }
 
     #[inline(never)]
@@ -291,17 +298,20 @@ impl Fight<'_> {
 
     /// What a formula would read for a fighter's stat: with what its `formulas` add, and for
     /// [`DamageType::multiplier`], what its `takes` come to.
+    #[inline]
     pub fn value(&mut self, seat: Seat, stat: Stat) -> f64 {
-        self.try_value(seat, stat).unwrap_or_else(|trouble| {
-            let name = self.rulebook.stat_name(stat);
-            let problem =
-                format!("{trouble} in `{}`", name.as_str().trim_start_matches(['#', '.']));
-            self.stop(Diagnostic::error(problem).hint(trouble.remedy()));
-            0.0
-        })
+        self.try_value(seat, stat).unwrap_or_else(|trouble| self.trouble_in(stat, trouble))
     }
 
-    #[inline]
+    #[cold]
+    fn trouble_in(&mut self, stat: Stat, trouble: Trouble) -> f64 {
+        let name = self.rulebook.stat_name(stat);
+        let problem = format!("{trouble} in `{}`", name.as_str().trim_start_matches(['#', '.']));
+        self.stop(Diagnostic::error(problem).hint(trouble.remedy()));
+        0.0
+    }
+
+    #[inline(always)]
     pub(super) fn try_value(&mut self, seat: Seat, stat: Stat) -> Result<f64, Trouble> {
         let Some(how) = self.rulebook.derivation(stat) else { return Ok(self.stat(seat, stat)) };
         self.work.refresh();

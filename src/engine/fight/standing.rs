@@ -9,8 +9,7 @@ impl Fight<'_> {
     /// Whether a fighter is in this fight and has health left.
     #[inline(always)]
     pub fn is_standing(&self, seat: Seat) -> bool {
-        self.is_on_the_roll(seat)
-            && self.member(seat).is_some()
+        self.bout.attendance.is_standing_now(seat)
             && (self.bout.position.falling.is_empty() || !self.is_falling(seat))
     }
 

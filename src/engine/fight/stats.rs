@@ -19,9 +19,10 @@ impl Fight<'_> {
         let Some(member) = members.get_mut(seat.index()).filter(|it| it.seat == seat) else {
             return;
         };
-        (member.has_changed, attendance.unstrained) = (true, 0);
+        let is_known_elsewhere = member.twin.is_some() || attendance.crowd.is_some();
         change(&mut cells[member.row..][..*width], &mut member.marks);
-        if member.twin.is_some() || attendance.crowd.is_some() {
+        (member.has_changed, attendance.unstrained) = (true, 0);
+        if is_known_elsewhere {
             self.pass_change_on(seat);
         }
     }
@@ -69,17 +70,25 @@ impl Fight<'_> {
     /// Sets a fighter's stat, bonuses aside.
     #[inline]
     pub fn set_stat(&mut self, seat: Seat, stat: Stat, value: f64) {
-        if value.abs() <= Amount::LIMIT {
+        let is_alone = |it: &Member| it.twin.is_none() && !it.marks.has_bonuses();
+        let is_plain =
+            self.bout.attendance.crowd.is_none() && self.member(seat).is_some_and(is_alone);
+        if is_plain && value.abs() <= Amount::LIMIT {
+            // The same call as below, but here the compiler knows that nothing else follows from it.
             self.change(seat, |row, marks| marks.set(row, stat, value));
         } else {
-            self.overflow(stat);
+            self.set_any_stat(seat, stat, value);
         }
     }
 
-    #[cold]
-    fn overflow(&mut self, stat: Stat) {
-        let name = self.rulebook.stat_name(stat);
-        self.fail(format!("`{}` went beyond the limit of ±10¹²", name.as_str()));
+    #[inline(never)]
+    fn set_any_stat(&mut self, seat: Seat, stat: Stat, value: f64) {
+        if value.abs() <= Amount::LIMIT {
+            self.change(seat, |row, marks| marks.set(row, stat, value));
+        } else {
+            let name = self.rulebook.stat_name(stat);
+            self.fail(format!("`{}` went beyond the limit of ±10¹²", name.as_str()));
+        }
     }
 
     /// A fighter's stat or `max_health`, bonuses aside.
@@ -94,7 +103,7 @@ impl Fight<'_> {
     }
 
     /// Sets a fighter's stat or `max_health` for the rest of the run.
-    #[inline]
+    #[inline(always)]
     pub fn set_attribute(&mut self, seat: Seat, attribute: Attribute, value: f64) {
         match attribute {
             Attribute::Stat(stat) => self.set_stat(seat, stat, value),
@@ -174,10 +183,12 @@ impl Fight<'_> {
     }
 
     pub(super) fn take_back_bonuses(&mut self, giver: Seat, holder: u16) {
-        for seat in self.fighters() {
+        for at in 0..self.bout.position.lineup.len() {
+            let seat = self.bout.position.lineup[at];
             let is_given =
                 |from: Source| (from.giver.unwrap_or(seat), from.holder) == (giver, holder);
-            if self.bout.members[seat.index()].marks.has_bonus(is_given) {
+            let member = &self.bout.members[seat.index()];
+            if member.marks.has_bonus(is_given) && member.is_first_seat() {
                 self.change(seat, |row, marks| marks.remove_bonuses(row, is_given));
             }
         }

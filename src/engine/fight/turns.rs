@@ -360,7 +360,7 @@ impl Fight<'_> {
         if !self.marks_rounds() {
             return None;
         }
-        if !self.bout.format.pace.has_places() {
+        if self.bout.interest.watches(Interest::THE_FALLEN) && !self.bout.format.pace.has_places() {
             let bout = &mut self.bout;
             let is_restless = |seat: &&Seat| {
                 !(bout.attendance.is_standing(**seat) || bout.position.bench.contains(seat))

@@ -16,7 +16,7 @@ use crate::engine::bout::{Bout, Fault, Interest, Member, Moments, Move, Offer, P
 use crate::engine::capability::{Capabilities, Capability};
 use crate::engine::fighter::{Aim, Holder, Provision, Sheet, State, States};
 use crate::engine::rulebook::{Label, Reads, Rulebook};
-use crate::engine::seat::{Seat, Seats};
+use crate::engine::seat::{Seat, Seats, gather};
 use crate::formula::{Arguments, Code, Stat, Trait, Work};
 use crate::narration::{Ground, Narrate, Role, Who};
 
@@ -105,10 +105,15 @@ pub struct Kind {
     /// Whether any of those belongs to a holder that can be switched off.
     pub(crate) has_switched_states: bool,
     /// What each of them provides for formulas to read, in order of stat and then of holder.
-    pub(crate) provisions: Box<[(Stat, u16, Provision)]>,
+    pub(crate) provisions: Box<[Provided]>,
+    /// A bit for each of those stats.
+    pub(crate) provided: u64,
     /// By station.
     pub(crate) hooks: Box<[Box<[Hook]>]>,
     pub(crate) interest: Interest,
+    /// The stations at which it always has a say, and those at which each switch gives it one.
+    pub(crate) always_awake: u64,
+    pub(crate) woken: Box<[(Stat, u64)]>,
     /// Its own, or else the setting's.
     pub(crate) formulas: Formulas,
     /// A bit for each stat that a mechanic has read of any of them.
@@ -116,12 +121,34 @@ pub struct Kind {
 }
 
 impl Kind {
+    /// The stations at which a fighter with this row may have a say.
+    pub(in crate::engine) fn awake(&self, row: &[f64]) -> u64 {
+        let on = self.woken.iter().filter(|(switch, _)| row[switch.index()] != 0.0);
+        on.fold(self.always_awake, |all, (_, stations)| all | stations)
+    }
+
+    /// What its holders provide for a stat.
+    #[inline(always)]
+    pub(super) fn provisions_for(&self, stat: Stat) -> impl Iterator<Item = &Provided> {
+        let all = if self.provided & stat.bit() == 0 { &[] } else { &*self.provisions };
+        all.iter().filter(move |it| it.stat == stat)
+    }
+
     #[inline]
     pub(super) fn note_read(&self, stat: Stat) {
         if self.consulted.load(Relaxed) & stat.bit() == 0 {
             self.consulted.fetch_or(stat.bit(), Relaxed);
         }
     }
+}
+
+/// What one holder provides for one stat.
+pub(crate) struct Provided {
+    pub stat: Stat,
+    pub holder: u16,
+    /// A copy of the holder's.
+    pub switch: Option<Stat>,
+    pub provision: Provision,
 }
 
 /// One system's answer at one station, for one holder, with its components already in hand.
@@ -298,7 +325,7 @@ impl<'g> Fight<'g> {
         let single = |seat: &Seat| {
             self.bout.members[seat.index()].is_first_seat() && !self.is_benched(*seat)
         };
-        self.bout.position.lineup.iter().copied().filter(single).collect::<Seats>().into_iter()
+        gather(self.bout.position.lineup.iter().copied().filter(single)).into_iter()
     }
 
     /// A fighter's entity in an app's world, and elsewhere one that only tells it apart. To reach its
@@ -325,6 +352,7 @@ impl<'g> Fight<'g> {
     }
 
     /// Whether anything in the scenario has a capability.
+    #[inline]
     pub fn anyone_can(&self, capability: Capability) -> bool {
         self.setting.capabilities.has(capability)
     }

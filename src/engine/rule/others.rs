@@ -44,7 +44,7 @@ impl<'r, D: Parts> Others<'r, D> {
     }
 
     /// A fighter's own components, if it has them.
-    #[inline]
+    #[inline(always)]
     pub fn get(&mut self, fight: &mut Fight, seat: Seat) -> Option<D::Refs<'_>> {
         self.of_holder(fight, seat, 0)
     }
@@ -63,7 +63,7 @@ impl<'r, D: Parts> Others<'r, D> {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn of_holder(&mut self, fight: &mut Fight, seat: Seat, holder: usize) -> Option<D::Refs<'_>> {
         let member = fight.bout.members.get_mut(seat.index()).filter(|it| it.seat == seat)?;
         member.has_changed |= D::WRITES;

@@ -99,7 +99,9 @@ macro_rules! systems {
             fn cues(self, _sections: &[Loaded]) -> Vec<Cue> {
                 let (mut cues, _states) = (Vec::new(), States::new());
                 $(let $kept = $lookup::keep(_sections);)*
-                self(Rule::listing(&mut cues), $($lookup::item(&$kept, &[], &_states)),*);
+                // With a way in of its own, this leaves the hook's call the only one, and so inlined.
+                let system: &mut dyn FnMut(Rule<D>, $($lookup::Item<'_>),*) = &mut { self };
+                system(Rule::listing(&mut cues), $($lookup::item(&$kept, &[], &_states)),*);
                 cues
             }
 

@@ -185,6 +185,13 @@ impl Action {
         self.damage.as_ref().map_or(&[], Damage::parts)
     }
 
+    /// Whether it uses something up and is always followed by another choice, as a card is. Cancelling
+    /// it then leaves that choice.
+    pub fn is_one_of_several(&self) -> bool {
+        let is_spent = !self.cost.is_empty() || self.uses.is_some() || self.cooldown.is_some();
+        is_spent && self.again == Some(one())
+    }
+
     /// Each key can read a little more than those that are worked out before it.
     pub fn assign_scopes(
         &self,

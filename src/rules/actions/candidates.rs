@@ -14,20 +14,20 @@ pub(super) struct Setting<'s> {
 }
 
 /// The action, offered on all its candidates. It is meant for so many, or for all.
-#[inline]
+#[inline(never)]
 pub(super) fn candidates(entry: &Entry, setting: Setting, fight: &mut Fight) -> Offer {
-    let offer = entry.offer.clone();
+    let offer = || entry.offer.clone();
     let is_in_reach = |seat: &Seat| fight.is_standing(*seat) || entry.raises;
     if entry.has_one_enemy {
-        offer.among(setting.party.into_iter().filter(is_in_reach))
+        offer().among(setting.party.into_iter().filter(is_in_reach))
     } else if entry.target.is_given() {
-        offer.among(setting.same.iter().copied().filter(is_in_reach))
+        offer().among(setting.same.iter().copied().filter(is_in_reach))
     } else if entry.is_in_a_circle
         || fight.cause() == Cause::Retaliation && entry.target == Target::Enemy
     {
-        offer
+        offer()
     } else {
-        search(entry, offer, fight)
+        search(entry, offer(), fight)
     }
 }
 

@@ -7,6 +7,7 @@ use super::sequel::Sequel;
 use crate::extend::*;
 
 /// `heal`, then `gain`, and then `set`.
+#[inline(always)]
 pub(super) fn on_target(mut actors: Rule<&Actions>) {
     actors.on(Moment::Hit, |actions, fight| {
         let entry =

@@ -5,11 +5,23 @@ use super::firing::Firing;
 use super::repertoire::{Entry, Listed, Repertoire};
 use super::sequel::Sequel;
 use super::target::Target;
-use super::{Pending, Readiness, take};
+use super::{Actions, Readiness, take};
 use crate::extend::*;
 
+pub(super) fn go_on(mut actors: Rule<(&Actions, &mut Readiness)>) {
+    actors.take_up(|(actions, readiness), fight, sequel: Sequel| {
+        sequel.go_on(&actions.repertoire, readiness, fight);
+    });
+}
+
+pub(super) fn after_cancelling(mut actors: Rule<&Actions>) {
+    actors.take_up(|actions, fight, plan: take::Plan| {
+        repeat(&actions.repertoire.entries[plan.entry as usize], fight);
+    });
+}
+
 impl Sequel {
-    pub fn go_on(self, repertoire: &Repertoire, readiness: &mut Readiness, fight: &mut Fight) {
+    fn go_on(self, repertoire: &Repertoire, readiness: &mut Readiness, fight: &mut Fight) {
         let (entry, foremost) = (&repertoire.entries[self.entry as usize], fight.other());
         if !entry.can_go_on(fight) {
             return;
@@ -26,7 +38,7 @@ impl Sequel {
             let go_on = |fight: &mut Fight, _: &Readiness| {
                 if next < end || again.or(follower.action.again).is_some() {
                     face_foremost(fight);
-                    fight.queue(Pending::Sequel(Self { next, ..self.clone() }));
+                    fight.queue(Self { next, ..self.clone() });
                 }
             };
             let same = if follower.target == Target::Beside { &self.beside } else { &self.landed };

@@ -13,7 +13,7 @@ macro_rules! listeners {
         $mechanic$(.system_for(
             listeners!(@$listen Event::$event).capability(),
             Phase::$phase,
-            |mut actors: Actors| $listen(&mut actors, Moment::$moment, Event::$event),
+            #[inline(always)] |mut actors: Actors| $listen(&mut actors, Moment::$moment, Event::$event),
         ))*
     };
     (@own $event:expr) => { $event.own() };

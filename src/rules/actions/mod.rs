@@ -20,7 +20,6 @@ use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use smallvec::SmallVec;
 
 use self::action::Action;
 use self::candidates::Setting;
@@ -39,8 +38,20 @@ struct Actions {
 }
 
 /// What is left of each action that has `uses` or a `cooldown`.
-#[derive(Component, Clone, Default, PartialEq, Eq, Hash)]
-struct Readiness(SmallVec<[Ready; 2]>, listeners::Early);
+#[derive(Component, Default, PartialEq, Eq, Hash)]
+struct Readiness(Vec<Ready>, listeners::Early);
+
+/// Each trial restores it, which the derived `clone_from` would do with new memory.
+impl Clone for Readiness {
+    fn clone(&self) -> Self {
+        Self(self.0.clone(), self.1)
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.0.clone_from(&source.0);
+        self.1 = source.1;
+    }
+}
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Ready {
@@ -56,6 +67,12 @@ const LIMITS: Capability = Capability::new("limited actions");
 const COOLDOWNS: Capability = Capability::new("cooldowns");
 const TARGET_EFFECTS: Capability = Capability::new("effects on targets");
 const ACTOR_EFFECTS: Capability = Capability::new("effects on actors");
+
+/// Has an action that is one of several in a turn.
+const SEVERAL: Capability = Capability::new("several actions in a turn");
+
+/// Has an `optional` trigger.
+const OPTIONS: Capability = Capability::new("optional triggers");
 
 /// Has an action that a status lends, and that fires on its bearer's turn.
 const LENT_TURN: Capability = Capability::new("on turn, lent by a status");
@@ -73,6 +90,9 @@ pub(super) fn register(rules: &mut Rules) {
         })
         .system_for(LIMITS, Phase::Enter, count_uses)
         .system(Phase::Resume, go_on)
+        .system(Phase::Resume, follow::go_on)
+        .system_for(SEVERAL, Phase::Resume, follow::after_cancelling)
+        .system_for(OPTIONS, Phase::Resume, firing::consent)
         .system_for(COOLDOWNS, Phase::Turn, cool_down)
         .system_for(CHOICES, Phase::Choose, choose)
         .system_for(TARGET_EFFECTS, Phase::React, effects::on_target)
@@ -83,7 +103,8 @@ pub(super) fn register(rules: &mut Rules) {
 fn count_uses(mut actors: Rule<(&Actions, &mut Readiness)>) {
     actors.on(Moment::Enter, |(actions, readiness), fight| {
         let limited = actions.repertoire.entries.iter().filter(|entry| entry.limit.is_some());
-        readiness.0 = limited.map(|entry| Ready { uses: entry.action.uses, wait: 0 }).collect();
+        readiness.0.clear();
+        readiness.0.extend(limited.map(|entry| Ready { uses: entry.action.uses, wait: 0 }));
         let counts = readiness.0.iter_mut().filter_map(|ready| ready.uses.as_mut());
         counts.for_each(|uses| uses.start(fight));
     });
@@ -95,6 +116,7 @@ fn cool_down(mut actors: Rule<&mut Readiness>) {
     });
 }
 
+#[inline(always)]
 fn choose(mut actors: Rule<(&Actions, &mut Readiness)>) {
     actors.offer_at_a_price(
         |(actions, readiness), offers| {
@@ -124,28 +146,29 @@ fn choose(mut actors: Rule<(&Actions, &mut Readiness)>) {
     );
 }
 
-/// All that an action leaves for later steps.
+/// What an action leaves for a later step, besides its sequel.
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Pending {
     Volley(take::Volley),
-    Sequel(sequel::Sequel),
+
     Firing(firing::Firing),
-    Consent(Box<firing::Consent>),
+
     /// The entry of an action that is always taken `again`, and has nothing else to follow it.
     Again(u32),
 }
 
+#[inline(always)]
 fn go_on(mut actors: Rule<(&Actions, &mut Readiness)>) {
     actors.take_up(|(actions, readiness), fight, pending| match pending {
         Pending::Volley(volley) => volley.go_on(&actions.repertoire, fight),
-        Pending::Sequel(sequel) => sequel.go_on(&actions.repertoire, readiness, fight),
+
         Pending::Again(entry) => {
             let entry = &actions.repertoire.entries[entry as usize];
             if entry.can_go_on(fight) {
                 follow::repeat(entry, fight);
             }
         }
-        Pending::Consent(consent) => consent.go_on(&actions.repertoire, readiness, fight),
+
         Pending::Firing(firing) => firing.go_on(&actions.repertoire, readiness, fight),
     });
 }

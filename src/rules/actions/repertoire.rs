@@ -6,7 +6,10 @@ use super::action::Action;
 
 use super::target::Target;
 use super::trigger::{Event, Trigger, Whose};
-use super::{ACTOR_EFFECTS, CHOICES, COOLDOWNS, LENT_TURN, LIMITS, Readiness, TARGET_EFFECTS};
+use super::{
+    ACTOR_EFFECTS, CHOICES, COOLDOWNS, LENT_TURN, LIMITS, OPTIONS, Readiness, SEVERAL,
+    TARGET_EFFECTS,
+};
 use crate::extend::*;
 
 #[derive(Default)]
@@ -53,6 +56,8 @@ pub(super) struct Entry {
     pub offer: Offer,
     pub is_in_a_circle: bool,
     pub is_ready_made: bool,
+    /// Whether its `targets` must be worked out each time.
+    pub counts_targets: bool,
 
     /// Its place in the [`Readiness`], if it has `uses` or a `cooldown`.
     pub limit: Option<usize>,
@@ -99,12 +104,16 @@ impl Entry {
             .prefer(action.prefer)
             .weight(action.weight)
             .priority(action.priority.unwrap_or_default())
-            .at_hand(leader.is_some() && target.is_given());
+            .at_hand(leader.is_some() && target.is_given())
+            .outlasts_cancelling(action.is_one_of_several());
         let adds_the_fallen =
             action.fallen && !matches!(target, Target::Own | Target::FallenAlly | Target::Bench);
         let circle = target.offer(offer.clone()).filter(|_| !adds_the_fallen);
         let has_one_enemy = target == Target::Enemy && trigger.is_some_and(Trigger::has_one_enemy);
-        let is_single = action.targets.and_then(Formula::number) == Some(1.0);
+        // A number that takes working out counts as 0 here.
+        let wanted = action.targets.map(|targets| targets.number().map_or(0, Fight::as_count));
+        let is_single = wanted == Some(1);
+        let is_ready_made = circle.is_some() && wanted != Some(0) && !has_one_enemy;
 
         let inner = || action.on_hit.iter().chain(&action.then);
         let beside = inner().filter(|inner| inner.target == Some(Target::Beside));
@@ -123,8 +132,13 @@ impl Entry {
             is_single,
             has_one_enemy,
             is_in_a_circle: circle.is_some(),
-            is_ready_made: circle.is_some() && is_single && !has_one_enemy,
-            offer: circle.unwrap_or(offer),
+            is_ready_made,
+            offer: circle.unwrap_or(offer).targets(match wanted {
+                _ if target.is_given() => None,
+                Some(0) => Some(1),
+                known => known,
+            }),
+            counts_targets: wanted == Some(0),
             limit: None,
             has_overheads: leader.is_some()
                 || action.lets.is_some()
@@ -229,6 +243,8 @@ impl Entry {
         let capabilities = [
             (CHOICES, self.trigger.is_none()),
             (LIMITS, self.limit.is_some()),
+            (OPTIONS, action.optional),
+            (SEVERAL, action.is_one_of_several()),
             (LENT_TURN, action.on == Some(Event::Turn.own()) && linker.is_lending()),
             (COOLDOWNS, action.cooldown.is_some()),
             (TARGET_EFFECTS, self.has_effects || self.marks_targets),

@@ -1,6 +1,5 @@
 //! What an action remembers for its `on_hit`, its `then` and its `again`.
 
-use super::Pending;
 use super::candidates::beside;
 use super::repertoire::Entry;
 use crate::extend::*;
@@ -32,9 +31,7 @@ impl Sequel {
 
     /// That of the action of mine that was the last to begin.
     pub fn queued<'f>(fight: &'f mut Fight) -> Option<&'f mut Self> {
-        fight.queued(
-            |pending| if let Pending::Sequel(sequel) = pending { Some(sequel) } else { None },
-        )
+        fight.queued(|sequel| Some(sequel))
     }
 
     /// Queues the `on_hit` of the blow that has just landed.
@@ -43,6 +40,6 @@ impl Sequel {
         let Some(whole) = Self::queued(fight).cloned() else { return };
         let riders =
             Self { next: entry.riders.start, is_for_a_blow: true, landed, locals, ..whole };
-        fight.queue_more(Pending::Sequel(riders));
+        fight.queue_more(riders);
     }
 }

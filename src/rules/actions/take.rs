@@ -32,6 +32,15 @@ struct WorkedOut {
     parried: Option<Amount>,
 }
 
+impl Plan {
+    #[cold]
+    fn work_out_cost(&mut self, formula: Formula, fight: &mut Fight) -> f64 {
+        let cost = fight.eval(formula);
+        self.worked_out.get_or_insert_default().costs.push(Formula::constant(cost));
+        cost
+    }
+}
+
 /// If an action can be taken now, given a candidate, hands `then` the offer that says on whom.
 #[inline(always)]
 pub(super) fn consider<'g, F: DerefMut<Target = Fight<'g>>>(
@@ -46,12 +55,16 @@ pub(super) fn consider<'g, F: DerefMut<Target = Fight<'g>>>(
         return;
     }
     fight.regard(&entry.attack);
-    let mut plan =
-        Plan { entry: entry.index, is_single: true, party: setting.party, worked_out: None };
+    let mut plan = Plan {
+        entry: entry.index,
+        is_single: entry.is_single,
+        party: setting.party,
+        worked_out: None,
+    };
     if !action.cost.is_empty() && !can_pay(entry, &mut plan, fight) {
         return;
     }
-    let tailored;
+    let mut tailored;
     let offer = if entry.is_ready_made && !fight.reads_target(action.when) {
         // A condition may roll dice, which it must not do for an action that has no target.
         if action.when != ONE && !(fight.has_candidates(&entry.offer) && fight.holds(action.when)) {
@@ -59,8 +72,9 @@ pub(super) fn consider<'g, F: DerefMut<Target = Fight<'g>>>(
         }
         &entry.offer
     } else {
-        let Some(found) = tailor(entry, setting, fight) else { return };
-        (tailored, plan.is_single) = found;
+        tailored = candidates(entry, setting, fight);
+        let Some(is_single) = tailor(entry, &mut tailored, fight) else { return };
+        plan.is_single = is_single;
         &tailored
     };
     then(fight, offer, plan);
@@ -68,28 +82,29 @@ pub(super) fn consider<'g, F: DerefMut<Target = Fight<'g>>>(
 
 #[inline(always)]
 fn can_pay(entry: &Entry, plan: &mut Plan, fight: &mut Fight) -> bool {
-    entry.action.cost.iter().all(|(&stat, &formula)| {
-        let cost = fight.eval(formula);
-        if formula.number().is_none() {
-            plan.worked_out.get_or_insert_default().costs.push(Formula::constant(cost));
+    for (&stat, &formula) in &entry.action.cost {
+        let cost = formula.number().unwrap_or_else(|| plan.work_out_cost(formula, fight));
+        if !Fight::reaches(fight.stat(fight.me(), stat), cost) {
+            return false;
         }
-        Fight::reaches(fight.stat(fight.me(), stat), cost)
-    })
+    }
+    true
 }
 
-/// The offer of an action whose targets take working out, and whether it is meant for one.
+/// Has an offer keep the candidates that an action can be taken on. If there are any, says whether
+/// it is meant for one.
 #[inline(never)]
-fn tailor(entry: &Entry, setting: Setting, fight: &mut Fight) -> Option<(Offer, bool)> {
-    let (action, offer) = (&entry.action, candidates(entry, setting, fight));
-    let filters = fight.reads_target(action.when);
-    if !fight.has_candidates(&offer) || !filters && !fight.holds(action.when) {
+fn tailor(entry: &Entry, offer: &mut Offer, fight: &mut Fight) -> Option<bool> {
+    let (action, filters) = (&entry.action, fight.reads_target(entry.action.when));
+    if !fight.has_candidates(offer) || !filters && !fight.holds(action.when) {
         return None;
     }
-    let wanted = action.targets.map(|targets| fight.count(targets));
-    let mut offer = offer.targets(wanted.filter(|_| !entry.target.is_given()));
-    let is_allowed =
-        if filters { fight.narrow(&mut offer, action.when) } else { wanted != Some(0) };
-    is_allowed.then_some((offer, wanted == Some(1)))
+    let wanted = action.targets.filter(|_| entry.counts_targets).map(|it| fight.count(it));
+    if wanted.is_some() && !entry.target.is_given() {
+        *offer = offer.clone().targets(wanted);
+    }
+    let is_allowed = if filters { fight.narrow(offer, action.when) } else { wanted != Some(0) };
+    is_allowed.then_some(entry.is_single || wanted == Some(1))
 }
 
 /// Takes an action that is no choice, if it can be. True if it could.
@@ -201,7 +216,7 @@ pub(super) fn carry_out(
     if entry.has_sequel {
         fight.face(foremost);
         let sequel = Sequel::new(entry, plan.party, locals.clone(), fight);
-        fight.queue(Pending::Sequel(sequel));
+        fight.queue(sequel);
     } else if action.again.is_some() {
         fight.queue(Pending::Again(entry.index));
     }

@@ -118,3 +118,10 @@ fn mistakes_are_named_at_their_place() {
         assert!(error.contains(message) && error.contains("story.toml:"), "{error}");
     }
 }
+
+#[test]
+fn a_cancelled_card_is_spent_and_the_turn_goes_on() {
+    let counter =
+        "actions = [{ name = 'no', on = 'enemy acts', target = 'same', uses = 1, cancel = true }]";
+    assert_eq!(played(game(1, "cards = { kick = 1, jab = 2 }", counter)), "no jab jab");
+}

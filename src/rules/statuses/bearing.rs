@@ -17,8 +17,19 @@ pub(super) const EVERY_TURN: NamedFlag = NamedFlag("bears a status that ticks in
 pub(super) const CONCERNED: NamedFlag = NamedFlag("bears a status that concerns others");
 
 /// Oldest first.
-#[derive(Component, Clone, Default, PartialEq, Eq, Hash)]
+#[derive(Component, Default, PartialEq, Eq, Hash)]
 pub(super) struct Bearing(pub Vec<Borne>);
+
+/// Each trial restores it, which the derived `clone_from` would do with new memory.
+impl Clone for Bearing {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.0.clone_from(&source.0);
+    }
+}
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Borne {

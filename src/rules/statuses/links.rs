@@ -10,6 +10,7 @@ pub(super) fn go_on(mut everyone: Rule<&Statuses>, mut bearers: Bearers, known: 
 }
 
 /// A link may be applied before what it depends on, so it is first judged as that turn ends.
+#[inline(always)]
 pub(super) fn review(mut everyone: Rule<&Statuses>, mut bearers: Bearers, known: Known) {
     everyone.on(Moment::Out, |_, fight| end_broken(&mut bearers, &known, fight));
     everyone.on(Moment::TurnEnd, |_, fight| end_broken(&mut bearers, &known, fight));

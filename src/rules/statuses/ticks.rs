@@ -23,6 +23,7 @@ enum Pending {
     FightEnd(Vec<StatusId>),
 }
 
+#[inline(always)]
 pub(super) fn begin_turn(mut actors: Rule<&Statuses>, mut bearers: Bearers, known: Known) {
     actors.on(Moment::TurnStart, |_, fight| {
         if may_tick(&known, fight) {
@@ -64,6 +65,7 @@ fn tick_at_turn(bearers: &mut Bearers, known: &[Status], fight: &mut Fight) {
     }
 }
 
+#[inline(always)]
 pub(super) fn end_turn(mut actors: Rule<&Statuses>, mut bearers: Bearers, known: Known) {
     actors.on(Moment::TurnEnd, |_, fight| {
         if fight.has_queued() {
