@@ -7,7 +7,7 @@ use super::grid::Place;
 use crate::extend::*;
 
 /// What it costs to enter each terrain.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Tolls(SmallVec<[u32; 4]>);
 
 impl Tolls {
@@ -19,7 +19,7 @@ impl Tolls {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Gait {
     pub budget: u32,
     pub tolls: Tolls,

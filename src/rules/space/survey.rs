@@ -97,6 +97,11 @@ impl<'b> Survey<'b> {
         }
     }
 
+    /// Its places, and what it took moving to cost.
+    pub fn into_findings(self) -> (Gait, Places) {
+        (self.gait, self.places)
+    }
+
     /// The first of its places that will do.
     pub fn find(&mut self, will_do: impl Fn(Place) -> bool) -> Option<Place> {
         let known = self.places.iter().copied().find(|&place| will_do(place));

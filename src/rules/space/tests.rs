@@ -31,6 +31,14 @@ fn it_goes_round_walls_and_pays_for_terrain_unless_it_flies() {
 }
 
 #[test]
+fn a_policy_walks_at_the_costs_that_it_chose_by() {
+    let stage = on("AwwB", duel(1, "at = 'A', move = 2, policy = 'random'", "at = 'B'"))
+        .with("terrain.water = { symbol = 'w', cost = 'd6' }");
+    // Only a roll of 1 takes it so far, and the next roll would seldom be another.
+    assert!((0..200).any(|seed| stage.seeded(seed).lines().contains(&"A moves to [3, 1]".into())));
+}
+
+#[test]
 fn allies_can_be_passed_and_enemies_cannot() {
     let runner = "at = 'A', move = 9, melee = 1, aim = 'weakest'";
     let stage = battle(1, &[runner, "at = 'B'"], &["at = 'X'", "at = 'Y', health = 5"]);

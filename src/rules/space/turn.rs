@@ -2,6 +2,7 @@
 
 use super::board::{Board, Leg, hundredths, keep};
 use super::events::Apart;
+use super::gait::Gait;
 use super::grid::Place;
 use super::keys::Move;
 use super::range::{best_place, longest_range};
@@ -9,27 +10,31 @@ use super::survey::Survey;
 use super::walk::walk;
 use crate::extend::*;
 
-/// Any policy but `list` says where to go, and then what to do there.
+/// Any policy but `list` says where to go, and then what to do there. Each offer keeps the gait that
+/// it was found with, since costs that are rolled again might lead elsewhere.
 pub(super) fn choose_place(mut everyone: Rule<&Combatant>) {
     everyone.offer(
         |_, offers| {
-            let places = (offers.is_deciding() && !offers.is_declaring())
-                .then(|| offers.with_space(|board, fight| survey(board, fight).places));
-            if let Some([here, elsewhere @ ..]) =
-                places.flatten().as_deref().filter(|places| places.len() > 1)
+            let survey = (offers.is_deciding() && !offers.is_declaring())
+                .then(|| offers.with_space(|board, fight| survey(board, fight).into_findings()));
+            if let Some((gait, places)) = survey.flatten()
+                && let [here, elsewhere @ ..] = &places[..]
+                && !elsewhere.is_empty()
             {
-                offers.add(Offer::named("stay").aside(), *here);
-                elsewhere.iter().for_each(|&place| {
-                    offers.add(Offer::named("move").going_to(place.into()), place)
-                });
+                offers.add(Offer::named("stay").aside(), (*here, gait.clone()));
+                for &place in elsewhere {
+                    offers.add(Offer::named("move").going_to(place.into()), (place, gait.clone()));
+                }
                 offers.close();
             }
         },
-        |_, fight, place: Place, _| {
+        |_, fight, (goal, gait): (Place, Gait), _| {
             fight.with_space(|board: &Board, fight| {
-                let path = survey(board, fight).path(place);
+                let mut survey = Survey::begin(board, gait, fight);
                 board.set_leg(Leg::Placed, fight);
-                walk(board, path, fight);
+                if let Some(place) = survey.find(|place| place == goal) {
+                    walk(board, survey.path(place), fight);
+                }
             });
             fight.choose_again();
         },
