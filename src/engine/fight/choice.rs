@@ -201,8 +201,13 @@ impl Fight<'_> {
     /// Draws one of the deeds by weight. None is drawn whose weight is 0.
     fn draw_deed(&mut self, deeds: &[Deed]) -> Option<usize> {
         let weights: Vec<f64> = deeds.iter().map(|deed| self.weigh(&deed.offer)).collect();
+        // Whole weights can be taken off their sum exactly, and a map may offer thousands.
+        let are_whole = weights.iter().all(|&weight| weight as u32 as f64 == weight);
+        let mut left: f64 = weights.iter().sum();
         (0..deeds.len()).find(|&at| {
-            weights[at] > 0.0 && self.dice().chance(weights[at] / weights[at..].iter().sum::<f64>())
+            let share = weights[at] / left;
+            left = if are_whole { left - weights[at] } else { weights[at + 1..].iter().sum() };
+            weights[at] > 0.0 && self.dice().chance(share)
         })
     }
 
@@ -238,7 +243,8 @@ impl Fight<'_> {
             };
         }
         let policy = self.bout.members[self.me.index()].policy;
-        let answer = answer.or((policy == Policy::Random).then_some(Answer::Chance));
+        let needs_no_moves = matches!(policy, Policy::List | Policy::Random);
+        let answer = answer.or_else(|| needs_no_moves.then(|| self.decide(policy, &[]))?);
         let moves = if answer.is_some() { Vec::new() } else { self.moves(&deeds) };
         let answer = answer.or_else(|| self.decide(policy, &moves));
         let decision =

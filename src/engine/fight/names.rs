@@ -226,9 +226,12 @@ impl Fight<'_> {
         if let Some(provoker) = provoker.filter(|&provoker| self.is_standing(provoker)) {
             return provoker;
         }
-        // Aiming may take formulas of its own.
+        // Aiming may take formulas of its own, and those may read `enemy` again.
         let (work, other) = (self.work, self.other);
-        self.work.take_trouble();
+        if self.bout.has_fault() || !self.work.descend() {
+            return Seat::NOBODY;
+        }
+
         let enemy = self.aim();
         self.work = work;
         if party == Party::Enemy {

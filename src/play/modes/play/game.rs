@@ -175,8 +175,8 @@ impl Game<'_> {
             let is_alike = |it: &&Move| {
                 if is_question { it.action == one.action } else { it.deed == one.deed }
             };
-            let has_rivals = decision.moves.iter().filter(is_alike).nth(1).is_some();
-            let text = match one.target.filter(|&target| target != chooser || has_rivals) {
+            let has_rivals = || decision.moves.iter().filter(is_alike).nth(1).is_some();
+            let text = match one.target.filter(|&target| target != chooser || has_rivals()) {
                 Some(target) => {
                     let target = &bout.record.names[target.index()];
                     format!("{} → {}", one.action.as_str(), target.as_str()).into()
