@@ -164,6 +164,10 @@ impl Diagnostic {
         self
     }
 
+    pub(crate) fn is_once(&self) -> bool {
+        self.0.once
+    }
+
     pub(crate) fn is_in(&self, span: &Span) -> bool {
         self.0.span.as_ref().is_some_and(|own| span.contains(own))
     }

@@ -12,6 +12,8 @@ use crate::input::document::{Node, Value};
 /// The most text that the calls in one formula may take in.
 const MOST_TEXT: usize = 100_000;
 
+const MOST_FUNCTIONS: usize = 1_000;
+
 #[derive(Clone)]
 pub(super) struct Function {
     name: String,
@@ -118,6 +120,14 @@ impl Linker {
             let header = self.problems.keep(header.map_err(|problem| problem.at(&field.span)));
             let Some((name, parameters)) = header else { continue };
             functions.retain(|earlier| earlier.name != name);
+            if functions.len() == MOST_FUNCTIONS {
+                let problem = Diagnostic::error("more than the limit of 1,000 functions");
+                return self.problems.add(
+                    problem
+                        .at(&field.span)
+                        .hint("have one do the work of several, with another argument"),
+                );
+            }
             functions.push(Function { name, parameters, formula: field.node.clone() });
         }
         self.functions = functions.into();
@@ -125,7 +135,12 @@ impl Linker {
             let anything = &mut |_: &mut Self, _: &[&str], _: &Span| Ok(Variable::Round);
             let mut expansion = Expansion::new(self, anything, &function.formula);
             let checked = expansion.function(at, function.parameters.len(), Nesting::ANYWHERE);
+            let is_vast = expansion.text_left == 0;
             self.problems.keep(checked.map_err(|problem| problem.at(&function.formula.span)));
+            // Those that call it would each take as long to fail.
+            if is_vast {
+                break;
+            }
         }
         self.demands = Default::default();
     }

@@ -23,7 +23,7 @@ impl Linker {
         let name = Name::from(fold(name));
         if self.rulebook.stats.len() == Self::MOST_STATS && !self.rulebook.stats.contains(&name) {
             return Err(Diagnostic::error("more than the limit of 1,024 different stats")
-                .hint("use fewer names; each status counts for two")
+                .hint("use fewer names; a status counts for two, a kind of card for four, and a reward with keys besides `stats` for one in each fight that offers it")
                 .once());
         }
         Ok(Stat(self.rulebook.stats.insert_full(name).0 as u16))

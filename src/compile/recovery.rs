@@ -87,13 +87,15 @@ impl Linker {
         let (mut faulty, mut problem) = (HashSet::default(), Some(first));
         while let Some(found) = problem {
             let Recovery { trail, left_out, is_echo, is_searching, .. } = &mut self.recovery;
+            let is_last = found.is_once();
             if !*is_searching || !*is_echo && !trail.is_empty() {
                 self.problems.add(found);
             }
             *is_searching = true;
             faulty.extend(trail.last());
             let is_new = trail.iter().any(|part| left_out.insert(*part));
-            problem = if is_new && !self.problems.is_full() { next(self) } else { None };
+            problem =
+                if is_new && !is_last && !self.problems.is_full() { next(self) } else { None };
         }
         faulty
     }

@@ -21,6 +21,11 @@ impl Linker {
         self.spaces.push((encounters, Arc::new(space)));
     }
 
+    /// How many places the spaces so far have between them.
+    pub fn places(&self) -> usize {
+        self.spaces.iter().map(|space| space.1.places() as usize).sum()
+    }
+
     /// The space of an encounter's fight, if it has one and that is an `S`.
     pub fn space<S: Space>(&self, encounter: u32) -> Option<Arc<S>> {
         let space = Arc::clone(space_of(&self.spaces, encounter)?);

@@ -106,6 +106,9 @@ pub(crate) fn parse_header(text: &str) -> Result<(String, Vec<String>), Diagnost
         Err(Diagnostic::error(message)
             .hint("write a name and its arguments in quotes, as in `\"degree(total, dc)\"`"))
     };
+    if text.chars().count() > MOST_CHARACTERS {
+        return refuse("this heading is longer than the limit of 4,096 characters".into());
+    }
     let tokens: Vec<_> = tokens(text).into_iter().flatten().map(|token| token.0).collect();
     let word = |token: &Token| match token {
         Token::Path(path) if let [word] = path[..] => Some(fold(word)),
@@ -408,9 +411,9 @@ impl<'a> Parser<'a, '_> {
 
     /// A call of one of the file's own functions.
     fn call_own(&mut self, name: &str, place: Range<usize>) -> Parsed {
-        let own = self.names.functions();
-        let Some(index) = own.iter().position(|known| *known == fold(name)) else {
-            if fold(name) == "distance" {
+        let (own, folded) = (self.names.functions(), fold(name));
+        let Some(index) = own.iter().position(|known| *known == folded) else {
+            if folded == "distance" {
                 return self.distance(place);
             }
             let known = FUNCTIONS.iter().map(|f| name_of(f.0)).chain(own);

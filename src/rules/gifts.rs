@@ -178,6 +178,17 @@ mod tests {
     }
 
     #[test]
+    fn a_long_run_can_offer_many_cards() {
+        let cards: Vec<_> = (0..60).map(|at| format!("c{at}")).collect();
+        let actions: String =
+            cards.iter().map(|it| format!("action.{it}.damage = 100\n")).collect();
+        let story = battle(1, &["cards.c0 = 1"], &[]).with(&actions).with(&format!(
+            "encounter = [{{ repeat = 70, enemies = 'extra', reward.from = {cards:?} }}]"
+        ));
+        assert_eq!(story.seeded(1).blows().len(), 70);
+    }
+
+    #[test]
     fn enemies_are_drawn_for_each_fight() {
         let hero = "actions = [{ targets = 'all', damage = 100 }]";
         let story = battle(1, &[hero], &[])
@@ -190,7 +201,7 @@ mod tests {
     #[test]
     fn mistakes_are_named_at_their_place() {
         for (keys, message) in [
-            ("reward = { offer = 2, from = ['axe', 'axe'] }", "offers 2 rewards, from 1"),
+            ("reward = { offer = 2, from = ['axe', 'axe'] }", "offers 2 of its 1 different"),
             ("reward.from = 'ax'", "unknown item or action `ax`"),
             ("repeat = 0", "from 1 to 1,000"),
         ] {

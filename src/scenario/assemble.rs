@@ -186,7 +186,7 @@ impl Loader {
             chain: self.top.get("chain").and_then(|chain| linker.read(chain)).unwrap_or(false),
             rounding: self.top.enabled("rounding").and_then(|rounding| linker.read(rounding)),
             team_limit: (self.top.enabled("team_limit"))
-                .and_then(|limit| linker.fixed_count(limit, MOST_IN_A_TEAM, "in a team")),
+                .and_then(|limit| linker.fixed_count(limit, MOST_IN_A_TEAM, "fighters in a team")),
             active: self.active(linker),
             ..Format::default()
         }
@@ -212,7 +212,7 @@ impl Loader {
 
     fn active(&self, linker: &mut Linker) -> Option<u32> {
         let node = self.top.enabled("active")?;
-        let active = linker.fixed_count(node, MOST_IN_A_TEAM, "in a team")?;
+        let active = linker.fixed_count(node, MOST_IN_A_TEAM, "fighters in a team")?;
         if active == 0 {
             let problem = Diagnostic::error("nobody would ever leave the bench").at(&node.span);
             linker.problems.add(problem.hint("write `active = 1` or more"));

@@ -97,7 +97,7 @@ impl Cast {
             return true;
         };
         let problem = Diagnostic::error(format!("more than the limit of {limit}"));
-        linker.problems.add(problem.at(span).hint("lower a `count`"));
+        linker.problems.add(problem.at(span).hint("lower a `count`").once());
         false
     }
 

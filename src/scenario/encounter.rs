@@ -7,13 +7,16 @@ use super::compile::text;
 use super::enemies::Enemies;
 use crate::base::error::Diagnostic;
 use crate::base::text::Name;
-use crate::compile::{Demands, Linker};
+use crate::compile::{Demands, Linker, Template};
 use crate::engine::Lent;
 use crate::input::document::{Field, Node, Table, Value};
 use crate::rules::gifts::{REWARDS, Reward};
 
-/// The most fights in a row.
-const MOST_FIGHTS: u32 = 1_000;
+/// The most fights of one `[[encounter]]`, and of all together.
+const MOST_REPEATS: u32 = 1_000;
+const MOST_FIGHTS: u32 = 100_000;
+
+const MOST_OFFERED: u32 = 1_000;
 
 #[derive(Clone)]
 pub(crate) struct Encounter {
@@ -40,6 +43,11 @@ impl Encounter {
             &mut linker.problems,
         );
         let times = table.get("repeat").map_or(Some(1), |times| repeats(linker, times))?;
+        if first + times - 1 > MOST_FIGHTS {
+            let problem = Diagnostic::error("more than the limit of 100,000 fights in a run");
+            linker.problems.add(problem.at(&node.span).hint("lower a `repeat`").once());
+            return None;
+        }
         let enemies = Enemies::read(linker, top, cast, node, first..first + times)?;
         let reward = table.enabled("reward").and_then(|it| reward(linker, cast, it, times));
         let rest = table.enabled("rest").map(|actions| rest(linker, actions));
@@ -63,15 +71,19 @@ impl Encounter {
 
 fn repeats(linker: &mut Linker, times: &Node) -> Option<u32> {
     let count =
-        times.number().filter(|it| it.fract() == 0.0 && (1.0..=MOST_FIGHTS.into()).contains(it));
+        times.number().filter(|it| it.fract() == 0.0 && (1.0..=MOST_REPEATS.into()).contains(it));
     let problem = || Diagnostic::error("this `repeat` is outside the limits").at(&times.span);
     let count = count.ok_or_else(|| problem().hint("write a whole number from 1 to 1,000"));
     linker.problems.keep(count).map(|count| count as u32)
 }
 
+fn party(cast: &mut Cast) -> &mut [Template] {
+    let count = cast.actors[..cast.characters].last().map_or(0, |last| last.template + 1);
+    &mut cast.templates[..count]
+}
+
 fn add_to_party(cast: &mut Cast, demands: &Demands) {
-    let party = cast.actors[..cast.characters].last().map_or(0, |last| last.template + 1);
-    cast.templates[..party].iter_mut().for_each(|template| template.demands.add(demands));
+    party(cast).iter_mut().for_each(|template| template.demands.add(demands));
 }
 
 /// The actions among the rewards of some encounters, each of which is a card to one who has cards.
@@ -88,21 +100,25 @@ fn reward(linker: &mut Linker, cast: &mut Cast, node: &Node, times: u32) -> Opti
     let hint = "write `reward = { offer = 2, from = [\"axe\", \"mail\"] }`";
     let table = linker.problems.keep(node.table().map_err(|problem| problem.hint(hint)))?;
     table.check_keys(&["offer", "from"], &mut linker.problems);
+    let cards = linker.rules.find("cards");
+    let all_have_cards = party(cast).iter().all(|one| one.mechanics().any(|it| Some(it) == cards));
     let mut from = Vec::new();
     for name in table.list("from") {
         let gift = linker.gift(&["item", "action"], name);
         let gift = linker.problems.keep(gift)?;
         if !from.contains(&gift) {
             from.push(gift);
-            add_to_party(cast, &linker.stock(gift, times as usize));
+            // A card is only counted, so it needs no copies.
+            let is_card = all_have_cards && linker.library.position("item", name).is_none();
+            add_to_party(cast, &linker.stock(gift, if is_card { 0 } else { times as usize }));
         }
     }
     let offer = table
         .get("offer")
-        .map_or(Some(1), |offer| linker.fixed_count(offer, u32::MAX, "rewards"))?;
+        .map_or(Some(1), |offer| linker.fixed_count(offer, MOST_OFFERED, "rewards on offer"))?;
     if !(1..=from.len()).contains(&(offer as usize)) {
         let problem = Diagnostic::error(format!(
-            "this offers {offer} rewards, from {} different ones",
+            "this offers {offer} of its {} different rewards",
             from.len()
         ));
         let hint = "offer at least 1, and no more than `from` lists";

@@ -156,7 +156,7 @@ impl Muster<'_> {
             program.expr.knowing(&|_| Some(number.into())).bounds().map(|bounds| bounds[1])
         };
         let most = self.fights.clone().try_fold(0.0, |most, number| Some(at(number)?.max(most)));
-        let problem = Diagnostic::error("nothing tells how many enemies this can come to at most")
+        let problem = Diagnostic::error("nothing keeps this within the limit of 100,000 enemies")
             .at(&node.span);
         let most = most.filter(|&most| most <= MOST_CHARACTERS.into());
         let most = self

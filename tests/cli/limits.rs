@@ -36,6 +36,62 @@ fn a_file_past_a_limit_is_refused() {
 }
 
 #[test]
+fn functions_past_a_limit_are_refused() {
+    let many: String = (0..1_001).map(|at| format!("'f{at}(x)' = 'x'\n")).collect();
+    let long = format!("{}x", "x + ".repeat(1_000));
+    let doubling: String =
+        (0..9).map(|at| format!("'f{}(x)' = 'f{at}(x) + f{at}(x)'\n", at + 1)).collect();
+    for (functions, limit) in [
+        (many, "1,000 functions"),
+        (format!("'f({})' = 1", "x".repeat(4_096)), "4,096 characters"),
+        (format!("'f0(x)' = '{long}'\n{doubling}"), "100,000 characters"),
+    ] {
+        assert_refused(&format!("{DUEL}[function]\n{functions}"), &[limit]);
+    }
+}
+
+#[test]
+fn a_run_past_a_limit_is_refused() {
+    const HERO: &str = "mode = 'battle'
+        class.rat = { health = 1, at = 'R' }
+        character = [{ name = 'Hero', health = 9, melee = 1, at = 'H' }]
+        map.grid = 'HR'\n";
+    let encounters = |count, keys: &str| format!("[[encounter]]\n{keys}\n").repeat(count);
+    let on_tiles =
+        |count: usize| format!("enemies = 'rat'\nmap.grid = 'HR{}'", "#".repeat(count - 2));
+    let zones = format!(
+        "enemies = 'rat'\nmap.zones = {:?}",
+        Vec::from_iter((0..251).map(|at| format!("z{at}")))
+    );
+    for (more, limit) in [
+        (encounters(1, "enemies = 'rat'\nrepeat = 1_001"), "1 to 1,000"),
+        (encounters(102, "enemies = 'rat'\nrepeat = 1_000"), "100,000 fights"),
+        (encounters(1, "enemies.rat = 'd2 * 1e6'"), "100,000 enemies"),
+        (
+            encounters(1, "enemies = 'rat'\nreward = { offer = 1e12, from = 'sword' }"),
+            "1,000 rewards",
+        ),
+        (encounters(1, &on_tiles(62_501)), "62,500 tiles"),
+        (encounters(16, &on_tiles(62_500)), "1,000,000 tiles"),
+        (encounters(1, &zones), "limit of 250"),
+    ] {
+        assert_refused(&format!("{HERO}{more}"), &[limit]);
+    }
+}
+
+#[test]
+fn an_aim_that_leads_back_to_itself_is_refused() {
+    for keys in ["aim = 'enemy.health'", "taunt = 'enemy.health > 1'"] {
+        let file = format!(
+            "mode = 'battle'
+            class.x = {{ health = 5, melee = 1, {keys} }}
+            character = [{{ name = 'A', class = 'x', count = 9 }}]"
+        );
+        assert_refused(&file, &["limit of 32 deep", "leads back to itself"]);
+    }
+}
+
+#[test]
 fn a_flag_past_a_limit_is_refused() {
     let entrants = tiltyard(&["tournament", "--random", "10000001"]).refusal();
     assert!(entrants.contains("10,000,000 entrants"), "{entrants}");

@@ -171,7 +171,11 @@ impl Layout {
         let word = match at {
             [Word::Text(text)] => text.trim().to_owned(),
             [Word::Number(digit)] => digit.to_string(),
-            _ => String::new(),
+            [Word::Number(_), Word::Number(_)] if self.is_grid() => String::new(),
+            _ => {
+                let hint = "write one mark such as \"A\", one zone, or on a grid `[column, row]`";
+                return Err(["this is no place".into(), hint.into()]);
+            }
         };
         let shown = Name::from(word.as_str());
         match (self, at) {

@@ -15,6 +15,9 @@ use crate::extend::*;
 const MOST_TILES: usize = 62_500;
 const MOST_ZONES: usize = 250;
 
+/// In all of a scenario's maps.
+const MOST_PLACES: usize = 1_000_000;
+
 /// Where fights take place: a grid, or zones.
 #[derive(serde::Deserialize, JsonSchema)]
 pub(super) struct Map {
@@ -83,6 +86,11 @@ impl Definition for Map {
             (_, zones) => zones.as_ref().and_then(|zones| zones.lay_out(&terrains, linker)),
         };
         let Some((layout, ground)) = laid_out else { return };
+        if linker.places() + layout.len() > MOST_PLACES {
+            let hint =
+                "give the scenario one `[map]`, or an encounter a `repeat`, in place of copies";
+            return linker.refuse("more than the limit of 1,000,000 tiles in all maps", hint);
+        }
         let places = 0..layout.len() as Place;
         let neighbours: Vec<_> = places.clone().map(|place| layout.neighbours(place)).collect();
         let regions = regions(&neighbours);
@@ -176,7 +184,10 @@ impl Zones {
             .flat_map(|(&own, zone)| zone.1.iter().map(move |&it| (own, it)));
         let links: Vec<_> = pairs.map(|(own, neighbour)| [own, number(neighbour)]).collect();
         if !(1..=MOST_ZONES).contains(&names.len()) {
-            linker.refuse("this number of zones is outside the limits", "name from 1 to 250");
+            linker.refuse(
+                "a map has from 1 zone to the limit of 250",
+                "for more places, use a `grid`",
+            );
             return None;
         }
         let terrain =

@@ -146,6 +146,9 @@ impl<'r> Filled<'r> {
 
 /// A number as text that can mean nothing else.
 pub(super) fn number(value: f64) -> String {
+    if value.fract() == 0.0 && value.abs() < 1e15 {
+        return (value as i64).to_string();
+    }
     // A spreadsheet keeps 17 digits and shows 15, so that 0.1 + 0.2 is 0.3.
     let text = format!("{value:.14e}").parse().unwrap_or(value).to_string();
     if could_group_thousands(&text, '.') { text + "0" } else { text }
