@@ -11,7 +11,10 @@ const DUEL: &str = r#"
     round_limit = 2
     stats = { level = 3, zero = 0 }
     status.poison.turns = 2
-    character = [{ name = "A", health = 9 }, { name = "B", health = 9 }]
+    function."twice(x)" = "x + x"
+    map.zones = ["near", "far"]
+    class.both = { health = 9, at = "near", decks.luck = [0, 1], formulas.cut = "d4 + level" }
+    character = [{ name = "A", class = "both" }, { name = "B", class = "both" }]
 "#;
 
 static LOADER: LazyLock<Loader> =
