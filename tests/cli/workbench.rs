@@ -162,6 +162,37 @@ fn a_target_out_of_reach_fails_and_gives_the_nearest() {
 }
 
 #[test]
+fn tuning_skips_the_values_that_cannot_run_unless_all_are_such() {
+    for method in ["--exact", "--seed 1 --trials 4000"] {
+        let tune = |range| {
+            let faulty = "--set character.B.melee=1/(skill>0)";
+            let aim = "--target A=0.3 --tolerance 0.03";
+            tiltyard(&format!("tune toss.toml {faulty} --vary {range} {aim} {method}"))
+        };
+        let tuned = tune("stats.skill=-20..60:10").ok();
+        assert!(tuned.contains("Skipped 3 values that cannot run. With -20: "), "{tuned}");
+        assert!(tuned.ends_with("--set stats.skill=30\n"), "{tuned}");
+        assert!(tune("stats.skill=-20..0:10").refusal().contains("with stats.skill=-20"));
+        assert!(tune("round_limit=-1..3").out.contains("Skipped"));
+    }
+}
+
+#[test]
+fn tuning_leaves_a_number_that_nothing_reads_as_it_is() {
+    for options in ["0..9 --exact", "9..0:0.5 --seed 1 --trials 2000", "0,1,2 --exact"] {
+        let tune = "tune toss.toml --target A=0.5 --tolerance 0.05 --json --vary stats.charm";
+        assert_eq!(tiltyard(&format!("{tune}={options}")).json()["values"]["stats.charm"], 1);
+    }
+}
+
+#[test]
+fn a_wider_range_is_not_advised_where_the_nearest_is_a_peak() {
+    let peak = "--set character.A.melee=d100<=40-abs(skill-10) --vary stats.skill=0..20";
+    let tuned = tiltyard(&format!("tune toss.toml {peak} --target A=0.6 --exact")).out;
+    assert!(tuned.contains("below the target: try another path."), "{tuned}");
+}
+
+#[test]
 fn a_target_that_means_nothing_is_refused() {
     let tune = |target| tiltyard(&format!("tune toss.toml --vary stats.skill=1..9 {target}"));
     assert!(tune("--target turn=2").refusal().contains("did you mean `turns`"));

@@ -2,31 +2,36 @@
 
 use std::collections::BTreeMap;
 
-use super::search::{Search, Sounding};
+use super::search::{FIRST_TRIALS, Search, Sounding, spread};
 use super::{Probe, TuneJob};
 use crate::analysis::endings::sum_up;
 use crate::analysis::estimate::{Estimate, Measure, solve};
 use crate::analysis::interval::Z95;
 use crate::analysis::points::{FEW_STATES, STATE_BYTES, visit_all};
 use crate::analysis::stats::Sums;
-use crate::analysis::vary::{Loading, MOST_POINTS, Point, Values, at_point};
+use crate::analysis::vary::{Loading, MOST_POINTS, Point, Setting, Values, at_point};
 use crate::base::control::Control;
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::text::Name;
 use crate::scenario::{Caption, Loader, Scenario, Subject};
+
+/// How many evenly spread values a search that samples begins with.
+const SCANNED: u64 = 33;
 
 pub(super) struct Curve<'j> {
     job: &'j TuneJob<'j>,
     values: Values,
     /// What is known at each place that has been read, and its trials so far.
     known: BTreeMap<u64, (Estimate, Option<Sums>)>,
+    /// The places at which the scenario cannot run, and why not.
+    gaps: BTreeMap<u64, Error>,
     /// The most states that any place took to solve.
     states: u64,
 }
 
 impl<'j> Curve<'j> {
     pub fn new(job: &'j TuneJob<'j>, values: Values) -> Self {
-        Self { job, values, known: BTreeMap::new(), states: 0 }
+        Self { job, values, known: BTreeMap::new(), gaps: BTreeMap::new(), states: 0 }
     }
 
     pub fn point(&self, place: u64) -> Point {
@@ -44,16 +49,19 @@ impl<'j> Curve<'j> {
         [0, self.values.len() - 1]
     }
 
-    /// The title, and the name and kind of what is aimed at. Both ends of the range must load.
+    /// The title, and the name and kind of what is aimed at. Some value must load.
     pub fn describe(&self) -> Result<(Name, Name, Measure, Caption)> {
-        let [first, last] = self.ends().map(|place| {
+        let describe = |place| {
             self.at(place, |scenario, subject| {
                 let (title, name) = (scenario.title.clone(), subject.name(scenario).clone());
                 Ok((title, name, subject.measure(), subject.caption(scenario)))
             })
-        });
-        let (first, _, path) = (first?, last?, &self.job.on.path);
-        let points = self.ends().map(|place| self.point(place));
+        };
+        let loads = |place: &u64| describe(*place).is_ok();
+        let scan: Vec<_> = spread(self.values.len(), SCANNED).collect();
+        let ends = [scan.iter().copied().find(loads), scan.iter().copied().rfind(loads)];
+        let (first, path) = (describe(ends[0].unwrap_or(0))?, &self.job.on.path);
+        let points = ends.into_iter().flatten().map(|place| self.point(place));
         let loading = Loading::new(&Loader::scenario);
         loading.check_hold(self.job.on.loader, (path.as_str(), &[path]), points)?;
         Ok(first)
@@ -100,14 +108,74 @@ impl<'j> Curve<'j> {
         })
     }
 
+    /// The reading at a place, which is a gap if the scenario does not load there or has a fault.
+    fn read(&mut self, place: u64, trials: u64) -> Result<Sounding> {
+        if self.gaps.contains_key(&place) {
+            return Ok(Sounding::GAP);
+        }
+        let is_exact = self.job.request.method.exact;
+        let error = match if is_exact { self.solved(place) } else { self.sampled(place, trials) } {
+            Ok(estimate) => {
+                let offset = estimate.value - self.job.on.target;
+                return Ok(Sounding { offset, error: estimate.error(), trials });
+            }
+            Err(error) => error,
+        };
+        if self.is_fatal(place) {
+            return Err(error);
+        }
+        self.known.remove(&place);
+        self.gaps.insert(place, error);
+        Ok(Sounding::GAP)
+    }
+
+    /// Whether a failure at a place ends the search. A value that runs, but is too large to solve,
+    /// may be the very one that is sought.
+    fn is_fatal(&self, place: u64) -> bool {
+        let runs = || self.sample(place, 0, Sums::default(), FIRST_TRIALS).is_ok();
+        self.job.request.method.exact && runs() || self.job.control.is_stopped()
+    }
+
+    /// The place that a search has found, or else today's if that gives the very same, so that a
+    /// number is never changed for nothing. It fails if no value could run.
+    fn settle(&mut self, found: u64, trials: u64) -> Result<u64> {
+        if let Some(error) = self.gaps.remove(&found) {
+            return Err(error);
+        }
+        let today = self.values.today(self.job.on.loader, self.job.on.path.as_str());
+        let Some(today) = today.filter(|&today| today != found) else { return Ok(found) };
+        let (method, control) = (&self.job.request.method, &self.job.control);
+        let figure = |place, trials| match method.exact {
+            true => self.solve(place, control).map(|solved| solved.0.value),
+            false => {
+                self.sample(place, method.seed.get(), Sums::default(), trials).map(|it| it.mean())
+            }
+        };
+        let is_alike = |trials| match (figure(today, trials), figure(found, trials)) {
+            (Ok(old), Ok(new)) => Estimate::exact_change(old, new).value == 0.0,
+            _ => false,
+        };
+        if is_alike(trials.min(FIRST_TRIALS)) && (trials <= FIRST_TRIALS || is_alike(trials)) {
+            self.read(today, trials)?;
+            return Ok(today);
+        }
+        Ok(found)
+    }
+
+    /// The values that could not run, in the order of the range, each with the reason.
+    pub fn skipped(&self) -> Vec<(Setting, String)> {
+        let reason = |error: &Error| error.diagnostics().first().map(|it| it.message().to_owned());
+        let skip = |(&place, error)| (self.values.get(place), reason(error).unwrap_or_default());
+        self.gaps.iter().map(skip).collect()
+    }
+
     /// Enough trials for an interval that reaches a third of the tolerance, within reason.
     pub fn trials_needed(&mut self, kind: Measure) -> Result<u64> {
         const GLANCE: u64 = 1_000;
         let spread = match kind {
             Measure::Outcome => (self.job.on.target * (1.0 - self.job.on.target)).sqrt(),
             Measure::Metric => {
-                let middle = self.sampled(self.ends()[1] / 2, GLANCE)?;
-                middle.error() * (GLANCE as f64).sqrt()
+                self.read(self.ends()[1] / 2, GLANCE)?.error * (GLANCE as f64).sqrt()
             }
         };
         let root = 3.0 * Z95 * spread / self.job.request.tolerance;
@@ -115,10 +183,10 @@ impl<'j> Curve<'j> {
     }
 
     pub fn sample_for_nearest(&mut self, most_trials: u64) -> Result<u64> {
-        const SCANNED: u64 = 33;
-        let (places, target) = (self.values.len(), self.job.on.target);
-        let read = |place, trials| Ok(reading(self.sampled(place, trials)?, target, trials));
-        Search::new(read, most_trials).nearest(places, SCANNED)
+        let places = self.values.len();
+        let read = |place, trials| self.read(place, trials);
+        let found = Search::new(read, most_trials).nearest(places, SCANNED)?;
+        self.settle(found, most_trials)
     }
 
     /// Solves every value if that is affordable, and else as many as are before closing in.
@@ -126,18 +194,23 @@ impl<'j> Curve<'j> {
         /// In states. Loading a value counts as some.
         const BUDGET: u64 = 2_000_000;
         const LOADING: u64 = 1_000;
-        self.ends().into_iter().try_for_each(|place| self.solved(place).map(drop))?;
-        let (places, target) = (self.values.len(), self.job.on.target);
+        self.ends().into_iter().try_for_each(|place| self.read(place, 1).map(drop))?;
+        let places = self.values.len();
         let affordable = (BUDGET / (self.states + LOADING)).clamp(9, MOST_POINTS);
         let scanned = if places <= affordable { places } else { affordable.min(65) };
         if scanned == places && places > 2 {
-            let solve = |place, control: &Control| Ok((self.solve(place, control)?.0, None));
+            // The search comes back to those that fail, and finds out why.
+            let solve = |place, control: &Control| match self.solve(place, control) {
+                Err(error) if self.is_fatal(place) => Err(error),
+                solved => Ok(solved.ok().map(|solved| (place, (solved.0, None)))),
+            };
             let control = self.job.control.taking(self.states * STATE_BYTES);
             let inner = visit_all(1..places - 1, self.states <= FEW_STATES, &control, solve)?;
-            self.known.extend((1..).zip(inner));
+            self.known.extend(inner.into_iter().flatten());
         }
-        let read = |place, trials| Ok(reading(self.solved(place)?, target, trials));
-        Search::new(read, 1).nearest(places, scanned)
+        let read = |place, trials| self.read(place, trials);
+        let found = Search::new(read, 1).nearest(places, scanned)?;
+        self.settle(found, 1)
     }
 
     pub fn probes(&self) -> Vec<Probe> {
@@ -150,8 +223,4 @@ impl<'j> Curve<'j> {
         };
         self.known.iter().map(probe).collect()
     }
-}
-
-fn reading(estimate: Estimate, target: f64, trials: u64) -> Sounding {
-    Sounding { offset: estimate.value - target, error: estimate.error(), trials }
 }

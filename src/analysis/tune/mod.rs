@@ -58,6 +58,9 @@ pub struct Tuning {
     pub trials: Option<u64>,
     /// Every value that the search tried, in the order of the range.
     pub probes: Vec<Probe>,
+    /// The values that it passed over, since the scenario cannot run with them, and why not.
+    #[serde(skip)]
+    pub skipped: Vec<(Setting, String)>,
 }
 
 /// One value that a search tried.
@@ -134,6 +137,7 @@ impl Loader {
 
 impl TuneJob<'_> {
     /// Searches. A target that is out of reach is no error: the result has the nearest value.
+    /// Nor is a value with which the scenario cannot run, unless all are such.
     pub fn run(self) -> Result<Tuning> {
         self.request.trials().map(check_trials).transpose()?;
         let values = Values::parse_finely(self.on.loader, self.on.path.as_str(), &self.on.range)?;
@@ -177,6 +181,7 @@ impl TuneJob<'_> {
             confirmation_seed: confirmation.map(|(seed, _)| seed),
             trials: confirmation.map(|(_, trials)| trials),
             probes: curve.probes(),
+            skipped: curve.skipped(),
         })
     }
 

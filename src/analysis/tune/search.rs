@@ -10,7 +10,7 @@ use crate::base::error::Result;
 use crate::base::ranking::sorted_by;
 
 /// The trials of a first reading, and the factor by which a reading grows.
-const FIRST_TRIALS: u64 = 1_000;
+pub(super) const FIRST_TRIALS: u64 = 1_000;
 const GROWTH: u64 = 4;
 
 /// How many standard errors make a difference clear.
@@ -29,6 +29,17 @@ pub(super) struct Sounding {
     pub trials: u64,
 }
 
+impl Sounding {
+    /// Where the scenario cannot run. It is never the nearest, and no curve crosses to it.
+    pub const GAP: Self = Self { offset: f64::INFINITY, error: 0.0, trials: 0 };
+}
+
+/// So many of the places `0..places`, evenly spread from the first to the last.
+pub(super) fn spread(places: u64, count: u64) -> impl Iterator<Item = u64> {
+    let gaps = u128::from(count.min(places) - 1);
+    (0..=gaps).map(move |gap| (u128::from(places - 1) * gap / gaps.max(1)) as u64)
+}
+
 pub(super) struct Search<R> {
     /// Reads the curve at a place, with so many trials in all.
     read: R,
@@ -43,10 +54,7 @@ impl<R: FnMut(u64, u64) -> Result<Sounding>> Search<R> {
 
     /// The best of the places `0..places`, starting from `scanned` that are evenly spread.
     pub fn nearest(mut self, places: u64, scanned: u64) -> Result<u64> {
-        let gaps = u128::from(scanned.min(places) - 1);
-        for gap in 0..=gaps {
-            self.take((u128::from(places - 1) * gap / gaps.max(1)) as u64, FIRST_TRIALS)?;
-        }
+        spread(places, scanned).try_for_each(|place| self.take(place, FIRST_TRIALS))?;
         let most_readings = self.readings.len() + MOST_PROBES;
         while self.readings.len() < most_readings {
             if let Some(place) = self.bullseye() {
@@ -90,7 +98,9 @@ impl<R: FnMut(u64, u64) -> Result<Sounding>> Search<R> {
     /// whose side is in doubt, and else a first one halfway.
     fn at_a_crossing(&self) -> Option<(u64, u64)> {
         let neighbours = self.readings.iter().zip(self.readings.iter().skip(1));
-        let mut crossings = neighbours.filter(|(a, b)| (a.1.offset < 0.0) != (b.1.offset < 0.0));
+        let mut crossings = neighbours.filter(|(a, b)| {
+            (a.1.offset < 0.0) != (b.1.offset < 0.0) && (a.1.offset + b.1.offset).is_finite()
+        });
         crossings.find_map(|(a, b)| {
             let doubtful = [a, b].into_iter().find(|(_, reading)| {
                 reading.trials < self.most_trials && reading.offset.abs() <= CLEAR * reading.error
@@ -171,6 +181,12 @@ mod tests {
             _ => 0.1,
         };
         assert!((0..50).all(|seed| (7_001..7_004).contains(&search(10_000, seed, stairs).0)));
+    }
+
+    #[test]
+    fn the_edge_of_what_can_run_is_found() {
+        let cliff = |x: f64| if x < 437.0 { f64::INFINITY } else { 0.4 - (x - 437.0) / 20.0 };
+        assert!((0..50).all(|seed| search(1_000, seed, cliff).0 == 437));
     }
 
     #[test]

@@ -52,6 +52,13 @@ impl Steps {
         (steps + 1).try_into().unwrap_or(u64::MAX)
     }
 
+    /// The index of a number, if a step lands on it.
+    pub fn position(&self, number: &str) -> Option<u64> {
+        let way = (units(number).ok()? - self.from) * if self.to < self.from { -1 } else { 1 };
+        let step = self.step.unwrap_or(ONE);
+        u64::try_from(way / step).ok().filter(|&index| way % step == 0 && index < self.len())
+    }
+
     /// The number at `index`, with no more decimals than it needs.
     pub fn get(&self, index: u64) -> String {
         let stride = self.step.unwrap_or(ONE) * (self.to - self.from).signum();

@@ -163,6 +163,19 @@ impl Values {
         }
     }
 
+    /// The index of the value that a path has today, if that is one of them.
+    pub fn today(&self, loader: &Loader, path: &str) -> Option<u64> {
+        let [(_, today)] = &loader.quantities("--vary", path).ok()?[..] else { return None };
+        let text = today.to_string();
+        let is_it = |item: &Setting| {
+            item.as_str() == text || item.number().is_some_and(|it| Some(it) == today.number())
+        };
+        match self {
+            Self::List(items) => items.iter().position(is_it).map(|at| at as u64),
+            Self::Range(steps) => steps.position(&text),
+        }
+    }
+
     pub fn get(&self, index: u64) -> Setting {
         match self {
             Self::List(items) => items[index as usize].clone(),

@@ -48,6 +48,10 @@ impl Views for Tuning {
             let trials = counted(trials, "fresh trial");
             format!("Measured on {trials} (seed {seed}): 95% interval {interval}.")
         }));
+        document.say(self.skipped.first().map(|(value, reason)| {
+            let skipped = counted(self.skipped.len() as u64, "value");
+            format!("Skipped {skipped} that cannot run. With {value}: {reason}.")
+        }));
         document.flags.push(set_flag((path.as_str(), value.as_str())));
         document
     }
@@ -76,7 +80,12 @@ fn advice(result: &Tuning) -> String {
         }
         None => {
             let side = if result.p < result.target { "below" } else { "above" };
-            format!("Every value tried is {side} the target: try a wider range, or another path.")
+            // Only a curve that is still nearing the target at an end gains from more room.
+            let mut ends = result.probes.first().into_iter().chain(result.probes.last());
+            let is_at_an_end = ends.any(|end| end.value == *result.value());
+            let wider =
+                if is_at_an_end && result.skipped.is_empty() { "a wider range, or " } else { "" };
+            format!("Every value tried is {side} the target: try {wider}another path.")
         }
     }
 }
