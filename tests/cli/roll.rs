@@ -58,3 +58,12 @@ fn mistakes_are_named() {
         assert!(error.contains(told), "{error}");
     }
 }
+
+#[test]
+fn conditions_are_given_as_chances() {
+    let table = tiltyard(&["roll", "d20 >= 15", "d6 >= 1"]).ok();
+    assert!(table.contains(" 30.00%") && table.contains("100.00%"), "{table}");
+    assert!(!table.contains("mean"), "{table}");
+    let mixed = tiltyard(&["roll", "d20 >= 15", "2d6"]).ok();
+    assert!(mixed.lines().nth(1).is_some_and(|line| line.contains("30.00%")), "{mixed}");
+}

@@ -4,7 +4,8 @@ use crate::analysis::{FormulaOdds, RollOdds};
 use crate::dice::Distribution;
 use crate::report::bands::{Band, bands, values};
 use crate::report::document::{
-    Axis, Colour, Document, Figure, Medium, Phrase, Plot, Point, Rows, Section, Table, short,
+    Axis, Bars, Colour, Document, Figure, Medium, Phrase, Plot, Point, Row, Rows, Section, Table,
+    short,
 };
 use crate::report::histogram::{Scale, chances};
 use crate::report::numbers::{exact, figure, percent};
@@ -22,8 +23,14 @@ impl Views for RollOdds {
         let names: Vec<_> = all.iter().map(|one| one.formula.as_str()).collect();
         let spreads: Vec<_> = all.iter().map(|one| &one.distribution).collect();
         let mut document = Document::new("Roll", names.join(" · "), "");
-        document.answer = answer(all);
+        // Among conditions, one that always holds or never does is a condition too.
+        let are_conditions = values(&spreads) == [0.0, 1.0] && all.iter().any(is_condition);
+        document.answer = answer(all, are_conditions);
         document.explain(["Nothing here is sampled: every way for the dice to fall was counted."]);
+        if are_conditions && all.len() > 1 {
+            document.add(conditions(all));
+            return document;
+        }
         // A page's answer says all that there is to say of a constant.
         let only = (values(&spreads).len() == 1).then_some(Medium::Terminal);
         let summary = Table::from(summary(all).only((all.len() == 1).then_some(Medium::Terminal)));
@@ -58,17 +65,43 @@ impl Views for RollOdds {
     }
 }
 
-fn answer(all: &[FormulaOdds]) -> String {
+/// Whether it either holds or does not. A plain 0 or 1 is no condition.
+fn is_condition(one: &FormulaOdds) -> bool {
+    values(&[&one.distribution]) == [0.0, 1.0]
+}
+
+/// Conditions are told as chances, and the other formulas by their means.
+fn answer(all: &[FormulaOdds], are_conditions: bool) -> String {
+    let (conditions, amounts): (Vec<_>, Vec<_>) =
+        all.iter().partition(|one| are_conditions || is_condition(one));
+    let sentences = [how_often(&conditions), how_much(&amounts)];
+    sentences.into_iter().flatten().collect::<Vec<_>>().join(" ")
+}
+
+/// The formulas with the least and the greatest mean, and of equals the first.
+fn extremes<'f>(some: &[&'f FormulaOdds]) -> Option<(&'f FormulaOdds, &'f FormulaOdds)> {
     let by_mean = |a: &&FormulaOdds, b: &&FormulaOdds| a.mean.total_cmp(&b.mean);
-    let Some((low, high)) = all.iter().min_by(by_mean).zip(all.iter().rev().max_by(by_mean)) else {
-        return String::new();
-    };
-    let (name, mean) = (short(&high.formula), figure(high.mean));
-    match all {
-        [one] if one.min == one.max => format!("{name} is always {}.", exact(one.min)),
-        [one] if values(&[&one.distribution]) == [0.0, 1.0] => {
-            format!("{name} holds {} of the time.", percent(one.mean, 2))
+    some.iter().copied().min_by(by_mean).zip(some.iter().copied().rev().max_by(by_mean))
+}
+
+fn how_often(conditions: &[&FormulaOdds]) -> Option<String> {
+    let (low, high) = extremes(conditions)?;
+    let (name, most, least) = (short(&high.formula), percent(high.mean, 2), percent(low.mean, 2));
+    Some(match conditions.len() {
+        1 => format!("{name} holds {most} of the time."),
+        _ if most == least => format!("Each condition holds {most} of the time."),
+        2 => format!("{name} holds {most} of the time, and {} holds {least}.", short(&low.formula)),
+        _ => {
+            format!("{name} holds most often, {most}, and {} least, {least}.", short(&low.formula))
         }
+    })
+}
+
+fn how_much(amounts: &[&FormulaOdds]) -> Option<String> {
+    let (low, high) = extremes(amounts)?;
+    let (name, mean) = (short(&high.formula), figure(high.mean));
+    Some(match amounts {
+        [one] if one.min == one.max => format!("{name} is always {}.", exact(one.min)),
         [one] => {
             let [from, to] = [5.0, 95.0].map(|at| exact(one.distribution.percentile(at)));
             format!("{name} averages {mean}, and nine rolls in ten give {from} to {to}.")
@@ -79,7 +112,16 @@ fn answer(all: &[FormulaOdds]) -> String {
             short(&low.formula),
             figure(low.mean)
         ),
-    }
+    })
+}
+
+fn conditions(all: &[FormulaOdds]) -> Section {
+    let rows = Rows::of(all)
+        .name("formula", |one| one.formula.clone())
+        .value("chance", |one| percent(one.mean, 2))
+        .blocks(36, |one| one.mean)
+        .chart(Bars::on(Axis::shares("chance")), |one| Row::bar(Colour::BLUE, one.mean));
+    Section::new("The chance that each holds").table(rows)
 }
 
 fn summary(all: &[FormulaOdds]) -> Rows<(usize, &FormulaOdds)> {
@@ -87,6 +129,9 @@ fn summary(all: &[FormulaOdds]) -> Rows<(usize, &FormulaOdds)> {
         .name("formula", |(number, one)| match all.len() {
             1 => one.formula.clone(),
             _ => format!("{number}: {}", one.formula),
+        })
+        .optional("chance", |(_, one)| {
+            (all.len() > 1 && is_condition(one)).then(|| percent(one.mean, 2))
         })
         .number("mean", |(_, one)| exact(one.mean))
         .number("sd", |(_, one)| exact(one.sd))
