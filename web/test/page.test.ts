@@ -10,6 +10,7 @@ import {
   onPage,
   openFromGallery,
   PAGE,
+  PHONE,
   replaceText,
   setCount,
   settled,
@@ -243,5 +244,5 @@ onPage(
       assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
     }
   },
-  { viewport: { width: 360, height: 740 }, isMobile: true, hasTouch: true },
+  PHONE,
 );

@@ -1,13 +1,21 @@
-// Drives the built page in headless Chromium, opened from disk with the network off.
+// Drives the built page in a headless browser, opened from disk with the network off. That is
+// Chromium, or Firefox if TILTYARD_BROWSER is `firefox`.
 
 import assert from "node:assert/strict";
-import { execFileSync, spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { mkdtempSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { after, test } from "node:test";
+import { setTimeout } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
-import { type BrowserContextOptions, chromium, type Page } from "playwright-core";
+import {
+  type Browser,
+  type BrowserContextOptions,
+  chromium,
+  firefox,
+  type Page,
+} from "playwright-core";
 
 export const PAGE = pathToFileURL(resolve(import.meta.dirname, "../dist/tiltyard.html")).href;
 const TILTYARD =
@@ -15,11 +23,36 @@ const TILTYARD =
 
 export const scratch = mkdtempSync(join(tmpdir(), "playground-"));
 
-const browser = await chromium.launch({
-  executablePath:
-    process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
-  args: ["--disable-gpu", "--disable-quic"],
-});
+const downloadsPath = mkdtempSync(join(scratch, "downloads-"));
+const PATIENCE = 90_000;
+const BROWSER = process.env.TILTYARD_BROWSER ?? "chromium";
+
+export const PHONE: BrowserContextOptions = {
+  viewport: { width: 360, height: 740 },
+  isMobile: BROWSER === "chromium",
+  hasTouch: true,
+};
+
+/** The path in an environment variable, or else that of the first of `names` that is installed. */
+function program(variable: string, ...names: string[]): string {
+  const found = spawnSync("which", names, { encoding: "utf8" }).stdout.split("\n")[0];
+  const path = process.env[variable] ?? found;
+  assert.ok(path, `install ${names[0]}, or set ${variable} to its path`);
+  return path;
+}
+
+function launch(): Promise<Browser> {
+  if (BROWSER === "firefox") {
+    // This channel drives a Firefox as Mozilla ships it, over WebDriver BiDi.
+    const executablePath = program("FIREFOX", "firefox-esr", "firefox");
+    return firefox.launch({ channel: "moz-firefox", executablePath, downloadsPath });
+  }
+  assert.equal(BROWSER, "chromium", "TILTYARD_BROWSER must be chromium or firefox");
+  const executablePath = program("CHROMIUM", "chromium");
+  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+}
+
+const browser = await launch();
 
 after(async () => {
   await browser.close();
@@ -35,7 +68,7 @@ export function onPage(
   test(name, async () => {
     const context = await browser.newContext({ offline: true, ...options });
     const faults: string[] = [];
-    context.setDefaultTimeout(90_000);
+    context.setDefaultTimeout(PATIENCE);
     context.on("weberror", (error) => faults.push(String(error.error())));
     context.on("console", (line) => line.type() === "error" && faults.push(line.text()));
     context.on("request", (request) => {
@@ -69,10 +102,24 @@ export function write(name: string, contents: string | Uint8Array): string {
 
 /** Presses a button that downloads a file, and gives its path in the scratch folder. */
 export async function downloaded(page: Page, selector: string): Promise<string> {
+  if (BROWSER === "firefox") return page.click(selector).then(nextDownload);
   const [download] = await Promise.all([page.waitForEvent("download"), page.click(selector)]);
   const path = join(scratch, download.suggestedFilename());
   await download.saveAs(path);
   return path;
+}
+
+/** Firefox tells of no download that is not a navigation, so its folder is watched. */
+async function nextDownload(): Promise<string> {
+  for (const start = Date.now(); Date.now() - start < PATIENCE; await setTimeout(50)) {
+    // Until it is whole, a file is empty, and has a `.part` beside it.
+    const [name, ...others] = readdirSync(downloadsPath);
+    if (!name || name.endsWith(".part") || others.length > 0) continue;
+    if (!statSync(join(downloadsPath, name), { throwIfNoEntry: false })?.size) continue;
+    renameSync(join(downloadsPath, name), join(scratch, name));
+    return join(scratch, name);
+  }
+  assert.fail("nothing was downloaded");
 }
 
 /** The answer in a sentence, once all the work on it is done. */
@@ -105,4 +152,19 @@ export async function drop(page: Page, files: Record<string, string>): Promise<v
     return transfer;
   }, files);
   await page.dispatchEvent(".cm-content", "drop", { dataTransfer });
+}
+
+/** The texts within `selector` that do not fit their boxes, or the screen. */
+export function cutOff(page: Page, selector: string): Promise<string[]> {
+  return page
+    .locator(`${selector} :not(svg *, option, [type=range])`)
+    .evaluateAll((all) =>
+      all
+        .filter(
+          (it) =>
+            it.getBoundingClientRect().right > innerWidth ||
+            (getComputedStyle(it).overflowX !== "visible" && it.scrollWidth > it.clientWidth + 1),
+        )
+        .map((it) => (it instanceof HTMLInputElement ? it.value : it.textContent)),
+    );
 }
