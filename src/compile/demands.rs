@@ -2,11 +2,12 @@
 //! fight before it is fought.
 
 use foldhash::HashSet;
+use indexmap::IndexMap;
 
 use super::{Evidence, Linker, Need, Side};
 use crate::base::source::Span;
 use crate::base::text::Name;
-use crate::engine::{Attack, Capabilities, Capability, ClassId, Gift, Reads, StatusId};
+use crate::engine::{Attack, Capabilities, Capability, ClassId, Formula, Gift, Reads, StatusId};
 use crate::formula::Stat;
 
 #[derive(Clone, Debug, Default)]
@@ -23,6 +24,8 @@ pub(crate) struct Demands {
     pub reads: Reads,
     /// The names of those that it chooses among.
     pub choices: Vec<Name>,
+    /// What each of those costs, if it is an action, for a player to be shown.
+    pub prices: Vec<(Name, IndexMap<Stat, Formula>)>,
     /// The names of its actions and attacks, and whether each is quiet.
     pub deeds: Vec<(Name, bool)>,
     pub capabilities: Capabilities,
@@ -90,6 +93,11 @@ impl Linker {
     pub fn offers(&mut self, attack: Attack) {
         self.lists(attack);
         self.demands.choices.push(attack.means.name(&self.rulebook));
+    }
+
+    /// Says what taking such a choice costs.
+    pub(crate) fn charges(&mut self, attack: Attack, cost: &IndexMap<Stat, Formula>) {
+        self.demands.prices.push((attack.means.name(&self.rulebook), cost.clone()));
     }
 
     /// The names of the actions that statuses lend.

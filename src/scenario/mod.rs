@@ -186,6 +186,12 @@ impl Scenario {
         &self.outcomes
     }
 
+    /// The first of its [`outcomes`](Self::outcomes), in each of which a team wins. Survival and
+    /// brewing have none.
+    pub fn sides(&self) -> &[Name] {
+        &self.outcomes[..self.sides]
+    }
+
     /// What looked like a mistake but did not stop it loading, such as a stat that no rule reads.
     pub fn warnings(&self) -> &[Diagnostic] {
         &self.warnings

@@ -10,3 +10,8 @@ export function percent(share: number): string {
   if (share < 1 && share >= 0.9995) return ">99.9%";
   return `${(share * 100).toFixed(1)}%`;
 }
+
+/** With two decimals at most. */
+export function brief(amount: number): string {
+  return String(Number(amount.toFixed(2)));
+}

@@ -7,7 +7,7 @@ import { Editor } from "./editor/editor";
 import { pins } from "./editor/pins";
 import { Latest, type Pool, problemsOf } from "./engine/pool";
 import type { Reference } from "./engine/reference";
-import type { HeldFile, Source } from "./engine/source";
+import { type HeldFile, type Source, sourceOf } from "./engine/source";
 import type { Description, Problem } from "./engine/types";
 import { Answer } from "./panels/answer";
 import { Dice } from "./panels/dice";
@@ -53,7 +53,9 @@ export class Playground {
     this.dice = new Dice(pool);
     this.even = new Even(view, pool);
     this.sliders = new Sliders(view, (pin) => {
-      void this.even.run(this.source, this.rest.seed, this.answer.states, pin);
+      const { work, answer } = this;
+      const sourceWith = (text: string) => sourceOf({ ...work, text });
+      void this.even.run(pin, { sourceWith, seed: work.seed, states: answer.states });
     });
     this.answer = new Answer(
       pool,
@@ -64,6 +66,7 @@ export class Playground {
       },
     );
     new Picker(view, pool, reference.index);
+    find("resume").onclick = () => this.changed(0);
     this.bindCount("seed", 0, Number.MAX_SAFE_INTEGER);
     this.bindCount("trials", 1, MOST_TRIALS);
   }
@@ -75,7 +78,10 @@ export class Playground {
 
   open(work: Work): void {
     this.editor.open(work.text, work.pins);
-    this.answer.clear();
+    this.loaded = undefined;
+    for (const panel of [this.answer, this.even, this.play]) panel.clear();
+    this.showTitle(work.name);
+    this.showError(undefined);
     this.sliders.show();
     this.rest = work;
     this.changed(0);
@@ -107,8 +113,7 @@ export class Playground {
 
   private changed(delay: number): void {
     const { name, text, files, seed, trials } = this.work;
-    const own = { name, bytes: new TextEncoder().encode(text) };
-    this.source = { version: this.source.version + 1, name, files: [...files, own] };
+    this.source = sourceOf({ name, text, files });
     const signal = this.loading.restart();
     this.answer.cancel();
     this.even.cancel();
@@ -129,8 +134,8 @@ export class Playground {
       const { title, warnings, index } = description;
       this.loaded = { source: this.source, description };
       this.showTab();
-      document.title = `${title} · tiltyard`;
-      find("title").textContent = title;
+      this.showTitle(title);
+      this.even.offer(description);
       this.editor.reference.index = index;
       this.showProblems(warnings);
       await this.answer.run(this.source, this.rest.seed, this.rest.trials);
@@ -140,17 +145,27 @@ export class Playground {
     }
   }
 
+  private showTitle(title: string): void {
+    document.title = `${title} · tiltyard`;
+    find("title").textContent = title;
+  }
+
   private showProblems(problems: Problem[]): void {
     this.editor.showProblems(this.source.name, problems);
-    const error = problems.find((problem) => !problem.is_warning);
+    this.showError(problems.find((problem) => !problem.is_warning));
+  }
+
+  private showError(error: Problem | undefined): void {
     find("trouble").hidden = !error;
     find("trouble-text").textContent = error?.message ?? "";
-    if (error) document.body.dataset.state = "refused";
+    if (!error) return;
+    document.body.dataset.state = "refused";
+    find("glance").textContent = "The rules have an error.";
   }
 
   private sampled(): void {
-    this.even.offer(this.answer.sampled?.result.outcomes ?? []);
-    if (this.tabs.current !== "dice") this.showTab();
+    if (!this.answer.sampled) this.watch.clear();
+    else if (this.tabs.current !== "dice") this.showTab();
   }
 
   /** Only the tab that is showing does any work. */

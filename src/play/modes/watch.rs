@@ -1,12 +1,15 @@
 //! One run, step by step, with everyone's health: what a screen needs in order to show a fight.
 
+use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Audience, Luck, Runner};
+use super::{Audience, FinalState, Luck, Runner};
 use crate::base::amount::Amount;
 use crate::base::error::Result;
 use crate::base::text::Name;
+use crate::engine::Seat;
+use crate::formula::Stat;
 use crate::narration::{LoggedEvent, Picture};
 use crate::scenario::Scenario;
 
@@ -26,6 +29,11 @@ pub struct Scene {
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct HealthBar {
+    /// Its seat, which others of its kind may have before it and after it.
+    pub seat: usize,
+    /// The number of the fight that it came for, or 0 for a character, who is there for the whole run.
+    /// With its seat and its name, this tells it from those others.
+    pub arrival: u32,
     /// Its name.
     pub name: Name,
     /// Its team, if it has one.
@@ -34,6 +42,12 @@ pub struct HealthBar {
     pub health: Amount,
     /// The most that it can heal to.
     pub max_health: Amount,
+    /// Those of its stats that may change. One that it has only gained is left out while it is 0.
+    pub stats: IndexMap<Name, f64>,
+    /// The stats with which it pays for its actions.
+    pub funds: Vec<Name>,
+    /// The stacks of each status that it has.
+    pub statuses: IndexMap<Name, f64>,
 }
 
 impl Scenario {
@@ -82,14 +96,49 @@ impl Scenario {
 
 impl Runner<'_> {
     /// Those in its fight, as listed.
-    pub(crate) fn health_bars(&mut self) -> Vec<HealthBar> {
-        let (cast, bout) = (&self.scenario.cast, &*self.arena.bout());
-        let bar = |seat: usize| HealthBar {
-            name: bout.record.names[seat].clone(),
-            team: cast[seat].team_name.clone(),
-            health: bout.members[seat].health.current(),
-            max_health: bout.members[seat].health.max(),
+    pub(super) fn health_bars(&mut self) -> Vec<HealthBar> {
+        let lineup = self.arena.bout().position.lineup.clone();
+        lineup.into_iter().map(|seat| self.health_bar(seat)).collect()
+    }
+
+    fn health_bar(&mut self, seat: Seat) -> HealthBar {
+        let FinalState { name, team, health, mut stats, .. } = self.final_state(seat);
+        let (scenario, bout) = (self.scenario, self.arena.seen());
+        let book = &scenario.ruleset.rulebook;
+        let template = &scenario.templates[scenario.cast[seat.index()].template];
+        let may_change = |stat: Stat| {
+            let is_fixed = template.sheet.plain.contains(&stat) && !book.handed.contains(&stat);
+            !is_fixed && book.derivation(stat).is_none()
         };
-        bout.position.lineup.iter().map(|seat| bar(seat.index())).collect()
+        stats.retain(|name, _| {
+            !name.as_str().contains('.') && book.stat(name.as_str()).is_some_and(may_change)
+        });
+        let is_spent = |name: &&Name| {
+            let mut spent = template.demands.prices.iter().flat_map(|price| price.1.keys());
+            spent.any(|&stat| book.stat_name(stat) == **name)
+        };
+        let is_character = seat.index() < scenario.characters;
+        HealthBar {
+            seat: seat.index(),
+            arrival: if is_character { 0 } else { bout.position.clock.encounter },
+            name,
+            team,
+            health,
+            max_health: bout.members[seat.index()].health.max(),
+            funds: stats.keys().filter(is_spent).cloned().collect(),
+            stats,
+            statuses: self.statuses(seat),
+        }
+    }
+
+    /// The stacks of each status that a fighter has.
+    pub(super) fn statuses(&self, seat: Seat) -> IndexMap<Name, f64> {
+        let bout = self.arena.seen();
+        let status = |(stat, name): (Stat, &Name)| {
+            let status = name.as_str().strip_prefix("status.").filter(|it| !it.contains('.'))?;
+            let stacks = bout.stat(&bout.members[seat.index()], stat);
+            (stacks != 0.0).then(|| (status.into(), stacks))
+        };
+        (0..).map(Stat).zip(&self.scenario.ruleset.rulebook.stats).filter_map(status).collect()
     }
 }

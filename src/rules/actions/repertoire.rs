@@ -262,6 +262,7 @@ impl Entry {
         }
         action.aim.into_iter().for_each(|aim| linker.aims(aim));
         if self.trigger.is_none() && self.listed == Listed::Actions {
+            linker.charges(self.attack, &action.cost);
             linker.offers(self.attack)
         } else {
             linker.lists(self.attack)

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use schemars::JsonSchema;
 use self_cell::self_cell;
 use serde::{Deserialize, Serialize};
-use tiltyard::results::{Contestant, Ground, Hints, Prompt};
+use tiltyard::results::{Ground, HealthBar, Hints, Prompt};
 use tiltyard::{Game, Luck, Name, Result, Scenario};
 
 use crate::pieces::{Piece, in_words, pieces};
@@ -29,11 +29,13 @@ pub struct Turn {
     lines: Vec<String>,
     /// How many came before them.
     first: usize,
-    fighters: Vec<Contestant>,
+    fighters: Vec<HealthBar>,
     /// The map, if there is one, and who is on it.
     ground: Option<Ground>,
     pieces: Vec<Piece>,
     prompt: Option<Prompt>,
+    /// What each of its options costs: stats and their amounts.
+    costs: Vec<Vec<(Name, Name)>>,
     outcome: Option<Name>,
     /// The outcome in which the player wins.
     side: Name,
@@ -75,14 +77,16 @@ impl Table {
     pub fn turn(&mut self) -> Turn {
         self.game.with_dependent_mut(|_, game| {
             let first = game.events().len().saturating_sub(MOST_EVENTS);
-            let picture = game.picture();
+            let (picture, fighters) = (game.picture(), game.health_bars());
+            let options = game.prompt().into_iter().flat_map(|prompt| &prompt.options);
             Turn {
                 lines: game.events()[first..].iter().map(in_words).collect(),
                 first,
-                fighters: game.fighters(),
+                fighters,
                 pieces: pieces(picture.as_ref()),
                 ground: picture.map(|picture| picture.ground),
                 prompt: game.prompt().cloned(),
+                costs: options.map(|option| game.cost(option).into_iter().collect()).collect(),
                 outcome: game.ending().map(|ending| ending.outcome.clone()),
                 side: game.side().clone(),
             }

@@ -16,8 +16,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::json;
-use tiltyard::answer::{Problem, Tuned};
-use tiltyard::request::{self, OddsRequest, RollRequest, RunRequest, SimRequest, TuneRequest};
+use tiltyard::answer::Problem;
+use tiltyard::request::{self, OddsRequest, RollRequest, RunRequest, SimRequest};
 use tiltyard::results::Index;
 use tiltyard::{Control, Error, Loader, Mode, Name, Report, Rules, Scenario, Shard, SimJob};
 use wasm_bindgen::prelude::wasm_bindgen;
@@ -56,17 +56,11 @@ struct Description {
     title: Name,
     mode: Mode,
     players: Vec<Name>,
+    /// Every way in which a run can end, and those of them in which a team wins.
+    outcomes: Vec<Name>,
+    sides: Vec<Name>,
     warnings: Vec<Problem>,
     index: Index,
-}
-
-/// The value that a search has found for one path.
-#[derive(Serialize, JsonSchema)]
-struct Found {
-    /// As it was written among the values to search.
-    value: String,
-    p: f64,
-    reached: bool,
 }
 
 /// The files that a scenario can read.
@@ -78,7 +72,11 @@ impl Folder {
     #[wasm_bindgen(constructor)]
     #[allow(clippy::new_without_default, reason = "only JavaScript makes one")]
     pub fn new() -> Self {
-        Self(Loader::new(&Rules::standard()))
+        thread_local! {
+            /// The built-in definitions are read once, since a search loads a scenario many times.
+            static BUILT_IN: Loader = Loader::new(&Rules::standard());
+        }
+        Self(BUILT_IN.with(Loader::clone))
     }
 
     pub fn with(self, name: &str, bytes: &[u8]) -> Self {
@@ -118,6 +116,8 @@ impl Fight {
             title: self.scenario.title().clone(),
             mode: self.scenario.mode(),
             players: self.scenario.players(),
+            outcomes: self.scenario.outcomes().into(),
+            sides: self.scenario.sides().into(),
             warnings: problems::first(self.scenario.warnings()),
             index: self.loader.index()?,
         })
@@ -144,14 +144,16 @@ impl Fight {
         reported(&read::<OddsRequest>(request)?.answer(&self.scenario, &mut Control::new())?)
     }
 
-    /// Searches one path for the value nearest to one number.
-    pub fn tune(&self, request: &str) -> Answer {
-        match read::<TuneRequest>(request)?.answer(&self.loader, &mut Control::new())? {
-            Tuned::Nearest(it) => {
-                answer(Found { value: it.value().as_str().into(), p: it.p, reached: it.reached })
-            }
-            Tuned::Least(_) => Err(Error::new("give one path, and one number to reach").into()),
-        }
+    /// The share of each outcome and no report, for a search that asks many times.
+    pub fn sampled_shares(&self, request: &str) -> Answer {
+        let outcomes = self.simulation(request)?.run()?.outcomes;
+        answer(outcomes.iter().map(|it| (&it.name, it.p)).collect::<Vec<_>>())
+    }
+
+    /// The same, exactly.
+    pub fn solved_shares(&self, request: &str) -> Answer {
+        let odds = read::<OddsRequest>(request)?.answer(&self.scenario, &mut Control::new())?;
+        answer(odds.outcomes.iter().map(|it| (&it.name, it.p)).collect::<Vec<_>>())
     }
 
     pub fn replay(&self, request: &str) -> Answer {

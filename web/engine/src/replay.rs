@@ -7,9 +7,9 @@ use tiltyard::{Luck, Result, Scenario};
 
 use crate::pieces::{Piece, in_words, pieces};
 
-/// The most scenes that are kept of one run, and the most health bars in all of them.
+/// The most scenes that are kept of one run, and the most health bars and stats in all of them.
 const MOST_SCENES: usize = 5_000;
-const MOST_BARS: usize = 200_000;
+const MOST_BARS: usize = 400_000;
 
 #[derive(Default, Serialize, JsonSchema)]
 pub struct Replay {
@@ -46,7 +46,7 @@ pub fn record(scenario: &Scenario, luck: Luck) -> Result<Replay> {
         if replay.scenes.len() == MOST_SCENES || bars > MOST_BARS {
             replay.left_out += 1;
         } else if !text.is_empty() {
-            bars += scene.fighters.len();
+            bars += scene.fighters.iter().map(|one| 1 + one.stats.len()).sum::<usize>();
             let pieces = pieces(scene.picture.as_ref());
             let ground = scene.picture.map(|picture| replay.number(picture.ground));
             replay.scenes.push(Scene { text, fighters: scene.fighters, ground, pieces });

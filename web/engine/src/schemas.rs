@@ -2,14 +2,14 @@
 
 use schemars::generate::SchemaSettings;
 use serde_json::json;
-use tiltyard::request::{OddsRequest, RollRequest, RunRequest, SimRequest, TuneRequest};
+use tiltyard::request::{OddsRequest, RollRequest, RunRequest, SimRequest};
 use tiltyard::results::{Hints, SheetPreview, Simulation};
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use crate::game::{Moves, Turn};
 use crate::replay::Replay;
 use crate::text::{Contents, Edit};
-use crate::{Description, Found, Reported};
+use crate::{Description, Reported};
 
 /// The JSON Schema of each argument and of each answer, by its name.
 #[wasm_bindgen]
@@ -21,12 +21,10 @@ pub fn schemas() -> String {
     arguments.subschema_for::<RollRequest>();
     arguments.subschema_for::<RunRequest>();
     arguments.subschema_for::<SimRequest>();
-    arguments.subschema_for::<TuneRequest>();
 
     let mut answers = SchemaSettings::draft07().for_serialize().into_generator();
     answers.subschema_for::<Contents>();
     answers.subschema_for::<Description>();
-    answers.subschema_for::<Found>();
     answers.subschema_for::<Hints>();
     answers.subschema_for::<Replay>();
     answers.subschema_for::<Reported>();

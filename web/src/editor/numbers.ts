@@ -60,3 +60,8 @@ export function labelOf({ token }: Found): string {
   });
   return steps.join(" · ").replaceAll("_", " ");
 }
+
+/** The text with another value in the place of one of its numbers. */
+export function withNumber(text: string, { from, to }: Found, value: number): string {
+  return `${text.slice(0, from)}${value}${text.slice(to)}`;
+}

@@ -44,7 +44,7 @@ export function setPins(view: EditorView, change: (all: Pin[]) => Pin[]): void {
 }
 
 /** A range with today's value near its middle. */
-function pinFor({ path, nth, value, isDice, token }: Found): Pin {
+export function pinFor({ path, nth, value, isDice, token }: Found): Pin {
   if (!Number.isInteger(value) || /\.chance$/.test(path)) {
     const max = value >= 0 && value <= 1 ? 1 : Math.ceil(Math.abs(value) * 2);
     return { path, nth, min: value < 0 ? -max : 0, max, step: 0.01 };

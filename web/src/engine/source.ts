@@ -12,3 +12,12 @@ export interface Source {
   name: string;
   files: HeldFile[];
 }
+
+let versions = 0;
+
+/** A new version of a scenario. */
+export function sourceOf(work: { name: string; text: string; files: HeldFile[] }): Source {
+  const own = { name: work.name, bytes: new TextEncoder().encode(work.text) };
+  versions += 1;
+  return { version: versions, name: work.name, files: [...work.files, own] };
+}

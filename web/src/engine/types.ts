@@ -1,18 +1,18 @@
 // What goes to the engine and what comes back. generate.ts writes this file.
 
 export type Message =
+  | Edit
   | Moves
   | OddsRequest
   | RollRequest
   | RunRequest
   | SimRequest
-  | TuneRequest
+  | Contents
   | Description
   | Mode
   | Problem
   | Index
   | IndexEntry
-  | Found
   | Hints
   | Replay
   | Scene
@@ -20,6 +20,8 @@ export type Message =
   | Piece
   | Ground
   | Reported
+  | SheetPreview
+  | ColumnPreview
   | Simulation
   | OutcomeSummary
   | MetricSummary
@@ -31,11 +33,46 @@ export type Message =
   | TeamPlaces
   | PlaceSummary
   | Turn
-  | Contestant
   | Prompt
   | Choice
   | Hand
   | HeldCard;
+/**
+ * A change under a key of the top level. As for the loader, a value that is no list is a list of one.
+ */
+export type Edit =
+  | {
+      set: {
+        key: string;
+        entry: unknown;
+      };
+    }
+  | {
+      push: {
+        key: string;
+        entry: unknown;
+      };
+    }
+  | {
+      amend: {
+        key: string;
+        at: number;
+        entry: unknown;
+      };
+    }
+  | {
+      remove: {
+        key: string;
+        at: number;
+      };
+    }
+  | {
+      define: {
+        key: string;
+        name: string;
+        entry: unknown;
+      };
+    };
 /**
  * Which game a scenario is.
  */
@@ -111,40 +148,16 @@ export interface SimRequest {
   seed?: number | null;
 }
 /**
- * The options of `tune`.
+ * What a text says, as far as it can be read.
  */
-export interface TuneRequest {
+export interface Contents {
+  is_toml: boolean;
   /**
-   * A path to tune and its range: FROM..TO[:STEP], a list, or -50%..+50% if none is given. The
-   * step is 1, or 0.01 if an end has a decimal point. Each match of a * varies by itself (repeatable)
+   * Those of the top level, in lower case.
    */
-  vary?: [string, string][];
-  /**
-   * An outcome and its share, or a metric and its mean: party=0.7, party=0.6..0.7, 'deaths<=0.1'
-   * or 'rounds>=5' (repeatable)
-   */
-  target?: string[];
-  /**
-   * How near to a target of one value counts as reached
-   */
-  tolerance?: number;
-  /**
-   * The most runs for one value, and the runs that confirm the answer [default: what the
-   * targets need, up to 1,000,000]
-   */
-  trials?: number | null;
-  /**
-   * Work out exact probabilities, as `odds` does, in place of sampling
-   */
-  exact?: boolean;
-  /**
-   * With --exact, give up beyond this many states
-   */
-  max_states?: number;
-  /**
-   * The same seed gives the same result [default: drawn afresh, and shown]
-   */
-  seed?: number | null;
+  keys: {
+    [k: string]: unknown;
+  };
 }
 /**
  * What the page shows of a scenario before any run.
@@ -161,6 +174,18 @@ export interface Description {
    * a terminal; `as_str` and JSON have it as written.
    */
   players: string[];
+  /**
+   * Every way in which a run can end, and those of them in which a team wins.
+   *
+   * Items: A name that a user wrote. It prints with control characters escaped, so that it cannot steer
+   * a terminal; `as_str` and JSON have it as written.
+   */
+  outcomes: string[];
+  /**
+   * Items: A name that a user wrote. It prints with control characters escaped, so that it cannot steer
+   * a terminal; `as_str` and JSON have it as written.
+   */
+  sides: string[];
   warnings: Problem[];
   index: Index;
 }
@@ -231,17 +256,6 @@ export interface IndexEntry {
   description: string;
 }
 /**
- * The value that a search has found for one path.
- */
-export interface Found {
-  /**
-   * As it was written among the values to search.
-   */
-  value: string;
-  p: number;
-  reached: boolean;
-}
-/**
  * What each option of a `Prompt` is worth, if the player does as well as can be from there on.
  */
 export interface Hints {
@@ -287,6 +301,15 @@ export interface Scene {
  */
 export interface HealthBar {
   /**
+   * Its seat, which others of its kind may have before it and after it.
+   */
+  seat: number;
+  /**
+   * The number of the fight that it came for, or 0 for a character, who is there for the whole run.
+   * With its seat and its name, this tells it from those others.
+   */
+  arrival: number;
+  /**
    * Its name.
    */
   name: string;
@@ -302,6 +325,25 @@ export interface HealthBar {
    * The most that it can heal to.
    */
   max_health: number;
+  /**
+   * Those of its stats that may change. One that it has only gained is left out while it is 0.
+   */
+  stats: {
+    [k: string]: number;
+  };
+  /**
+   * The stats with which it pays for its actions.
+   *
+   * Items: A name that a user wrote. It prints with control characters escaped, so that it cannot steer
+   * a terminal; `as_str` and JSON have it as written.
+   */
+  funds: string[];
+  /**
+   * The stacks of each status that it has.
+   */
+  statuses: {
+    [k: string]: number;
+  };
 }
 /**
  * A fighter on a map.
@@ -353,6 +395,36 @@ export interface Ground {
 export interface Reported {
   json: string;
   html: string;
+}
+/**
+ * A sheet of a table, from `Loader::preview`.
+ */
+export interface SheetPreview {
+  /**
+   * Its name, if the file has several sheets.
+   */
+  sheet: string | null;
+  /**
+   * Those that have a heading of their own, from left to right.
+   */
+  columns: ColumnPreview[];
+}
+/**
+ * A column of a `SheetPreview`.
+ */
+export interface ColumnPreview {
+  /**
+   * As the table has it.
+   */
+  heading: string;
+  /**
+   * Its cell in the first row.
+   */
+  example: string;
+  /**
+   * What it is likely to be in a class, such as `name`, `health` or `stats.ac`.
+   */
+  path: string | null;
 }
 /**
  * The result of `sim`. Intervals are 95% ones.
@@ -641,13 +713,17 @@ export interface Turn {
    * How many came before them.
    */
   first: number;
-  fighters: Contestant[];
+  fighters: HealthBar[];
   /**
    * The map, if there is one, and who is on it.
    */
   ground: Ground | null;
   pieces: Piece[];
   prompt: Prompt | null;
+  /**
+   * What each of its options costs: stats and their amounts.
+   */
+  costs: [string, string][][];
   /**
    * A name that a user wrote. It prints with control characters escaped, so that it cannot steer
    * a terminal; `as_str` and JSON have it as written.
@@ -657,51 +733,6 @@ export interface Turn {
    * The outcome in which the player wins.
    */
   side: string;
-}
-/**
- * A fighter as a `Game` stands.
- */
-export interface Contestant {
-  /**
-   * Its seat, which it keeps for the whole run.
-   */
-  seat: number;
-  /**
-   * Its name.
-   */
-  name: string;
-  /**
-   * Its class, if it has one.
-   */
-  class: string | null;
-  /**
-   * Its team, if the mode has teams.
-   */
-  team: string | null;
-  /**
-   * Its health, which is 0 or less if it is out.
-   */
-  health: number;
-  /**
-   * Its stats.
-   */
-  stats: {
-    [k: string]: number;
-  };
-  /**
-   * The most health that healing can give it.
-   */
-  max_health: number;
-  /**
-   * The stacks of each status that it has.
-   */
-  statuses: {
-    [k: string]: number;
-  };
-  /**
-   * Whether the player makes its decisions.
-   */
-  is_played: boolean;
 }
 /**
  * The decision that a `Game` is waiting for.

@@ -6,7 +6,6 @@ import type { Reference } from "./reference";
 import type { Source } from "./source";
 import type {
   Description,
-  Found,
   Hints,
   Moves,
   OddsRequest,
@@ -15,7 +14,6 @@ import type {
   RollRequest,
   RunRequest,
   SimRequest,
-  TuneRequest,
   Turn,
 } from "./types";
 
@@ -48,8 +46,10 @@ const calls = {
     load(source).shard(stringify(request), number, of),
   odds: (source: Source, request: OddsRequest): Reported =>
     parse(load(source).odds(stringify(request))),
-  tune: (source: Source, request: TuneRequest): Found =>
-    parse(load(source).tune(stringify(request))),
+  sampledShares: (source: Source, request: SimRequest): Map<string, number> =>
+    new Map(parse(load(source).sampled_shares(stringify(request)))),
+  solvedShares: (source: Source, request: OddsRequest): Map<string, number> =>
+    new Map(parse(load(source).solved_shares(stringify(request)))),
   replay: (source: Source, request: RunRequest): Replay =>
     parse(load(source).replay(stringify(request))),
   play: (source: Source, moves: Moves): Turn => parse(load(source).play(stringify(moves))),

@@ -26,12 +26,15 @@ export class Answer {
 
   constructor(
     private readonly pool: Pool,
+    /** Called when `sampled` has changed. */
     private readonly onSample: () => void,
     private readonly onWatch: (outcome: OutcomeSummary) => void,
   ) {
     find("stop").onclick = () => {
-      this.cancel();
-      this.say("stopped", `Stopped at ${grouped(this.progress.value)} trials`);
+      const trials = this.progress.value;
+      this.work.restart();
+      if (trials === 0) this.clear();
+      this.say("stopped", trials === 0 ? "Stopped" : `Stopped at ${grouped(trials)} trials`);
     };
     for (const command of ["sim", "odds"] as const) {
       find(`${command}-json`).onclick = () =>
@@ -47,11 +50,15 @@ export class Answer {
   cancel(): void {
     this.work.restart();
     this.say("waiting", "");
+    document.body.classList.add("outdated");
   }
 
   clear(): void {
     [this.sampled, this.reports] = [undefined, {}];
-    find("report").replaceChildren();
+    for (const part of ["report", "glance", "spoken", "sim-command", "odds-command"]) {
+      find(part).replaceChildren();
+    }
+    this.onSample();
   }
 
   /** Fails if a trial has a fault, or if it is cancelled. */
@@ -112,6 +119,7 @@ export class Answer {
     if (!sim || !this.sampled) return;
     const { source, result } = this.sampled;
     this.reports = reports;
+    document.body.classList.remove("outdated");
     this.showCommands(source, result);
     const [sampled, exact] = [readReport(sim.html), odds && readReport(odds.html)];
     const heading = (section: Element) => section.querySelector("h2")?.textContent;

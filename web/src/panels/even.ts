@@ -1,90 +1,122 @@
-// "Make it even": has the engine search one slider's range for the value nearest to a target.
+// "Make it even": moves one slider to the value that is nearest to a goal. Each value is tried as
+// the slider would write it into the text.
 
 import type { EditorView } from "@codemirror/view";
 import { element, find } from "../dom";
-import { type Found, labelOf } from "../editor/numbers";
+import { labelOf, withNumber } from "../editor/numbers";
 import { locate, setNumber } from "../editor/pins";
-import { Latest, type Pool, problemsOf } from "../engine/pool";
+import { Latest, type Pool } from "../engine/pool";
 import type { Source } from "../engine/source";
-import type { OutcomeSummary } from "../engine/types";
-import { percent } from "../format";
+import type { Description } from "../engine/types";
+import { fairShare, type Goal, isOfWins } from "../even/goal";
+import { type Measure, Search } from "../even/search";
+import { inWords } from "../even/words";
 import type { Pin } from "../work/work";
 
-/** For each value that is in doubt. Enough for a share to within a point. */
-const TRIALS = 10_000;
-const MOST_VALUES = 2_000;
-/** An exact search may solve every value, so it is for ranges with no more states than this in all. */
-const MOST_STATES = 100_000;
+/** Values are solved, and not sampled, if today's has no more states than this. */
+const FEW_STATES = 10_000;
+/** One that has more than this is sampled after all. */
+const MOST_STATES = 50_000;
 
-/** Each value of a slider, by how the TOML value that holds it would be written. */
-function candidates(view: EditorView, pin: Pin, found: Found): Map<string, number> {
-  const [min, max] = [Math.min(pin.min, found.value), Math.max(pin.max, found.value)];
-  const step = pin.step * Math.max(1, Math.ceil((max - min) / pin.step / MOST_VALUES));
-  const before = view.state.sliceDoc(found.token.from, found.from);
-  const after = view.state.sliceDoc(found.to, found.token.to);
-  const length = Math.floor((max - min) / step + 1e-9) + 1;
-  const values = Array.from({ length }, (_, at) => Number((min + at * step).toFixed(9)));
-  return new Map(values.map((value) => [`${before}${value}${after}`, value]));
+/** What a search needs to know of the scenario, beside its text. */
+export interface Setting {
+  sourceWith(text: string): Source;
+  seed: number;
+  /** How many states its exact odds took, if it has any. */
+  states: number | undefined;
 }
 
 export class Even {
   private readonly work = new Latest();
   private readonly outcome = find<HTMLSelectElement>("even-outcome");
   private readonly share = find<HTMLInputElement>("even-share");
-  private sides = "";
+  private sides: string[] = [];
 
   constructor(
     private readonly view: EditorView,
     private readonly pool: Pool,
-  ) {}
+  ) {
+    this.outcome.onchange = () => this.showGoal();
+    find("even-stop").onclick = () => {
+      this.work.restart();
+      this.say("The search was stopped, and has changed nothing.");
+    };
+  }
 
-  /** Unless the user says otherwise, even means that the first side has its fair share. */
-  offer(outcomes: OutcomeSummary[]): void {
-    const names = outcomes.map((outcome) => outcome.name);
-    const sides = names.filter((name) => name !== "nobody" && name !== "stalemate");
+  private get goal(): Goal {
+    const share = this.share.valueAsNumber / 100;
+    return { outcome: this.outcome.value, share, sides: this.sides };
+  }
+
+  /** Unless the user says otherwise, even means that the sides are level. */
+  offer({ outcomes, sides }: Pick<Description, "outcomes" | "sides">): void {
     const chosen = this.outcome.value;
-    if (names.join() !== [...this.outcome.options].map((option) => option.value).join()) {
-      this.outcome.replaceChildren(...names.map((value) => element("option", { value }, value)));
-      if (names.includes(chosen)) this.outcome.value = chosen;
+    if (outcomes.join() !== [...this.outcome.options].map((option) => option.value).join()) {
+      const options = outcomes.map((value) => element("option", { value }, value));
+      this.outcome.replaceChildren(...options);
+      if (outcomes.includes(chosen)) this.outcome.value = chosen;
+      if (sides.length !== this.sides.length || !outcomes.includes(chosen)) {
+        this.share.valueAsNumber = Math.round(100 * fairShare(sides));
+      }
     }
-    if (sides.join() !== this.sides) {
-      this.sides = sides.join();
-      this.share.value = String(Math.round(100 / Math.max(2, sides.length)));
-    }
+    this.sides = sides;
+    this.showGoal();
   }
 
   cancel(): void {
     this.work.restart();
-    this.say("", "");
+    this.say("");
   }
 
-  async run(source: Source, seed: number, states: number | undefined, pin: Pin): Promise<void> {
-    const found = locate(this.view.state, pin);
-    const [outcome, share] = [this.outcome.value, this.share.valueAsNumber / 100];
+  clear(): void {
+    this.offer({ outcomes: [], sides: [] });
+  }
+
+  async run(pin: Pin, setting: Setting): Promise<void> {
+    const [found, goal] = [locate(this.view.state, pin), this.goal];
     if (!found) return;
     const signal = this.work.restart();
-    if (!(share >= 0 && share <= 1)) return this.say("error", "Give a share from 0% to 100%.");
-    const [label, values] = [labelOf(found), candidates(this.view, pin, found)];
-    const isExact = states !== undefined && states * values.size <= MOST_STATES;
-    this.say("busy", `Searching ${label}…`);
+    if (!(goal.share >= 0 && goal.share <= 1)) return this.say("Give a share from 0% to 100%.");
+    const [label, text] = [labelOf(found), this.view.state.doc.toString()];
+    const tried = new Set<number>();
+    const measure: Measure = (value, trials) => {
+      signal.throwIfAborted();
+      this.say("", `Trying ${label} at ${value} (${tried.add(value).size} so far)`);
+      return this.measure(signal, setting, withNumber(text, found, value), trials);
+    };
+    const range = { ...pin, today: found.value };
     try {
-      const tuned = await this.pool.call(signal, "tune", source, {
-        vary: [[pin.path, [...values.keys()].join()]],
-        target: [`${outcome}=${share}`],
-        ...(isExact ? { exact: true } : { seed, trials: TRIALS }),
-      });
-      const value = values.get(tuned.value) ?? Number(tuned.value);
-      setNumber(this.view, pin, value);
-      const result = `${outcome} gets ${isExact ? "" : "about "}${percent(tuned.p)}`;
-      const shortfall = "No value in this range comes nearer: widen it, or try another number.";
-      this.say("", `With ${label} at ${value}, ${result}. ${tuned.reached ? "" : shortfall}`);
+      const finding = await new Search(range, goal, measure).run();
+      signal.throwIfAborted();
+      if (!finding) return this.say("The rules have an error. Mend that first.");
+      setNumber(this.view, pin, finding.value);
+      this.say(inWords(label, range, goal, finding));
     } catch (error) {
-      const [problem] = problemsOf(error);
-      if (problem) this.say("error", problem.text);
+      if (!signal.aborted) throw error;
     }
   }
 
-  private say(className: string, textContent: string): void {
-    Object.assign(find("even-result"), { className, textContent });
+  private async measure(signal: AbortSignal, setting: Setting, text: string, trials: number) {
+    const { seed, states = Infinity } = setting;
+    const source = setting.sourceWith(text);
+    const none = () => void signal.throwIfAborted();
+    if (states <= FEW_STATES) {
+      const request = { max_states: MOST_STATES };
+      const shares = await this.pool.call(signal, "solvedShares", source, request).catch(none);
+      if (shares) return { shares, trials: Infinity };
+    }
+    const request = { seed, trials };
+    const shares = await this.pool.call(signal, "sampledShares", source, request).catch(none);
+    return shares && { shares, trials };
+  }
+
+  private showGoal(): void {
+    find("even-of-wins").hidden = !isOfWins(this.goal);
+  }
+
+  private say(result: string, progress = ""): void {
+    find("even-result").textContent = result;
+    find("even-trying").textContent = progress;
+    find("even-progress").hidden = !progress;
   }
 }

@@ -4,13 +4,24 @@
 import { button, element, find } from "../dom";
 import { Latest, type Pool, problemsOf } from "../engine/pool";
 import type { Source } from "../engine/source";
-import type { Choice, Description, Hints, Moves, Turn } from "../engine/types";
+import type { Choice, Description, HealthBar, Hints, Moves, Turn } from "../engine/types";
 import { percent } from "../format";
 import { Board } from "./board";
-import { drawHand } from "./hand";
+import { drawHand, priceOf } from "./hand";
 import { logLine, Stage } from "./stage";
 
 const MOST_SIDES = 100;
+
+/** The second click of a double click, or a key that is held down, would land on the next turn. */
+function ignoreRepeats(place: HTMLElement): void {
+  const ignoreIf = (isRepeat: boolean, event: Event) => {
+    if (!isRepeat) return;
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  place.addEventListener("click", (it) => ignoreIf(it.detail > 0 && it.detail % 2 === 0, it), true);
+  place.addEventListener("keydown", (it) => ignoreIf(it.repeat && it.key !== "Tab", it), true);
+}
 
 export class Play {
   private readonly turns = new Latest();
@@ -23,14 +34,18 @@ export class Play {
   private readonly wantsHints = find<HTMLInputElement>("play-hints");
   private version: { source: Source; signal: AbortSignal } | undefined;
   private game: Moves = { side: "", seed: 0, trial: 0, choices: [] };
-  /** How many events there had been at each decision, so that the new ones can stand out. */
-  private readonly told: number[] = [];
+  /** The game at each decision up to the one that is showing, so that what is new can stand out. */
+  private readonly history: { told: number; fighters: HealthBar[] }[] = [];
 
   constructor(private readonly pool: Pool) {
     this.side.onchange = () => this.change({ side: this.side.value, choices: [] });
-    this.wantsHints.onchange = () => this.change({});
+    this.wantsHints.onchange = () => {
+      this.cancel();
+      void this.change({});
+    };
     find("play-undo").onclick = () => this.change({ choices: this.game.choices.slice(0, -1) });
     find("play-again").onclick = () => this.change({ trial: this.game.trial + 1, choices: [] });
+    for (const place of [find("play-options"), find("play-board")]) ignoreRepeats(place);
   }
 
   /** A new version of the scenario starts the fight again. */
@@ -39,16 +54,37 @@ export class Play {
     this.version = { source, signal: this.solving.restart() };
     const isPlayable = mode === "duel" || mode === "battle";
     find("play-none").hidden = isPlayable;
+    find("play").classList.toggle("behind", isPlayable);
     const sides = players.slice(0, MOST_SIDES);
     this.side.replaceChildren(...sides.map((value) => element("option", { value }, value)));
     if (sides.includes(this.game.side)) this.side.value = this.game.side;
     if (isPlayable) void this.change({ side: this.side.value, seed, choices: [] });
   }
 
-  /** Stops the work on a version that has been edited. */
+  /** Stops the work in hand, hints and all. */
   cancel(): void {
     this.turns.restart();
     if (this.version) this.version.signal = this.solving.restart();
+  }
+
+  clear(): void {
+    this.cancel();
+    this.version = undefined;
+    this.game = { side: "", seed: 0, trial: 0, choices: [] };
+    this.side.replaceChildren();
+    find("play-none").hidden = true;
+    this.erase();
+  }
+
+  private erase(): void {
+    this.stage.load([]);
+    this.stage.show(0);
+    this.board.show({ ground: null, pieces: [], fighters: [] });
+    for (const part of ["hand", "prompt", "options", "note", "log", "problems"]) {
+      find(`play-${part}`).replaceChildren();
+    }
+    find<HTMLButtonElement>("play-undo").disabled = true;
+    find("play").classList.remove("behind");
   }
 
   private async change(change: Partial<Moves>): Promise<void> {
@@ -56,11 +92,13 @@ export class Play {
     const [signal, version] = [this.turns.restart(), this.version];
     const game = { ...this.game, ...change };
     this.game = game;
+    let isDrawn = false;
     try {
       const turn = await this.pool.call(signal, "play", version.source, game);
       this.draw(game, turn);
+      isDrawn = true;
       if (!this.wantsHints.checked || !turn.prompt) return;
-      find("play-note").textContent = "Working out the hints…";
+      find("play-note").textContent = "Working out the hints… You can move meanwhile.";
       await this.hinting;
       signal.throwIfAborted();
       const hints = this.pool.call(version.signal, "hints", version.source, game);
@@ -71,17 +109,24 @@ export class Play {
     } catch (error) {
       const [problem] = problemsOf(error);
       if (!problem || signal.aborted) return;
+      // What is showing is then another game.
+      if (!isDrawn && game.choices.length === 0) this.erase();
       find("play-note").textContent = "";
       find("play-problems").replaceChildren(element("pre", { className: "error" }, problem.text));
     }
   }
 
   private draw({ choices }: Moves, turn: Turn): void {
-    const { fighters, prompt, outcome, side } = turn;
-    if (choices.length === 0) this.stage.clear();
-    this.stage.show(fighters, prompt?.name);
+    const { fighters, prompt, costs, outcome, side } = turn;
+    find("play").classList.remove("behind");
+    this.history.splice(choices.length, Infinity, {
+      told: turn.first + turn.lines.length,
+      fighters,
+    });
+    this.stage.load(this.history.map((decision) => decision.fighters));
+    this.stage.show(this.history.length - 1, prompt?.name);
     drawHand(find("play-hand"), prompt);
-    this.drawLog(choices.length, turn);
+    this.drawLog(turn);
 
     const take = (at: number) => () => this.change({ choices: [...choices, at] });
     const moves = (prompt?.options ?? []).flatMap(({ place, text }, option) =>
@@ -90,11 +135,13 @@ export class Play {
 
     const option = ({ action, target, place, text }: Choice, at: number) => {
       const name = text !== action && fighters.find(({ seat }) => seat === target)?.name;
+      const price = priceOf(costs[at] ?? []);
       const label = element(
         "span",
         {},
         element("b", {}, action),
         name && element("small", {}, name),
+        price && element("small", { className: "price" }, price),
       );
       return Object.assign(button("option", take(at), label), {
         hidden: typeof place === "number",
@@ -116,10 +163,9 @@ export class Play {
     find<HTMLButtonElement>("play-undo").disabled = choices.length === 0;
   }
 
-  private drawLog(decisions: number, { lines, first }: Turn): void {
-    this.told[decisions] = first + lines.length;
+  private drawLog({ lines, first }: Turn): void {
     const entries = lines.map(logLine);
-    const old = Math.max(0, (this.told[decisions - 1] ?? 0) - first);
+    const old = Math.max(0, (this.history.at(-2)?.told ?? 0) - first);
     for (const entry of entries.slice(0, old)) entry.classList.add("earlier");
     const log = find("play-log");
     log.replaceChildren(...entries.filter((entry) => entry.textContent));

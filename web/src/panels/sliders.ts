@@ -36,13 +36,16 @@ class Slider {
     private pin: Pin,
     onEven: (pin: Pin) => void,
   ) {
-    for (const input of [this.range, this.value]) {
-      input.oninput = () => {
-        if (Number.isFinite(input.valueAsNumber)) setNumber(view, this.pin, input.valueAsNumber);
-      };
-    }
+    this.range.oninput = () => {
+      const value = this.range.valueAsNumber;
+      setNumber(view, this.held(), value);
+    };
+    this.value.oninput = () => {
+      const value = this.value.valueAsNumber;
+      if (Number.isFinite(value)) setNumber(view, this.pin, value);
+    };
     this.min.onchange = this.max.onchange = () => this.resize();
-    this.even = button("even", () => onEven(this.pin), "Make it even");
+    this.even = button("even", () => onEven(this.held()), "Make it even");
     this.remove = button("quiet remove", () => this.unpin(), "×");
     this.row = element(
       "div",
@@ -72,6 +75,7 @@ class Slider {
     ] as const;
     for (const [box, number, ariaLabel] of boxes) {
       Object.assign(box, { step: pin.step, ariaLabel });
+      box.style.setProperty("--digits", String(String(number).length));
       // "0.50" is on its way to "0.505", and must not be tidied.
       if (box.valueAsNumber !== number) box.value = String(number);
     }
@@ -79,12 +83,25 @@ class Slider {
     this.remove.ariaLabel = `Remove the slider for ${label}`;
   }
 
+  /**
+   * A value that is typed past an end stretches the range. That lasts once the slider is used, and
+   * not before, since a half-typed value would stretch it too.
+   */
+  private held(): Pin {
+    const [min, max] = [Number(this.range.min), Number(this.range.max)];
+    if (min !== this.pin.min || max !== this.pin.max) this.repin({ min, max });
+    return this.pin;
+  }
+
   /** An end with decimals gives the slider finer steps. */
   private resize(): void {
     const ends = [this.min, this.max].map((box) => box.valueAsNumber);
     const [min, max] = [Math.min(...ends), Math.max(...ends)];
     const step = ends.every(Number.isInteger) ? this.pin.step : Math.min(this.pin.step, 0.01);
-    const change = min < max ? { min, max, step } : {};
+    this.repin(min < max ? { min, max, step } : {});
+  }
+
+  private repin(change: Partial<Pin>): void {
     setPins(this.view, (all) =>
       all.map((pin) => (isAt(pin, this.pin) ? { ...pin, ...change } : pin)),
     );

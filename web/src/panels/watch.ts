@@ -12,6 +12,7 @@ import { logLine, Stage } from "./stage";
 /** Milliseconds for a scene when it plays by itself. */
 const PACE = 550;
 const MOST_OUTCOMES = 24;
+const NOTHING: Replay = { scenes: [], grounds: [], left_out: 0 };
 
 export class Watch {
   /** The outcome that the reader asked for. */
@@ -59,8 +60,15 @@ export class Watch {
       );
     } catch (error) {
       const [problem] = problemsOf(error);
-      if (problem) find("watch-note").textContent = problem.text;
+      if (problem) this.load(NOTHING, problem.text);
     }
+  }
+
+  clear(): void {
+    this.work.restart();
+    this.shown = "";
+    find("watch-outcomes").replaceChildren();
+    this.load(NOTHING, "");
   }
 
   pause(): void {
@@ -79,7 +87,8 @@ export class Watch {
     const line = (scene: Scene, at: number) =>
       Object.assign(logLine(scene.text), { onclick: () => this.seek(at) });
     this.log.replaceChildren(...scenes.map(line));
-    this.stage.clear();
+    this.stage.load(scenes.map((scene) => scene.fighters));
+    find("watch").classList.toggle("blank", scenes.length === 0);
     this.seek(0);
   }
 
@@ -104,7 +113,7 @@ export class Watch {
     this.scrubber.ariaValueText = this.scenes[at]?.text ?? "";
     this.scrubber.style.setProperty("--filled", `${(100 * at) / (last || 1)}%`);
     const { fighters = [], pieces = [], ground } = this.scenes[at] ?? {};
-    this.stage.show(fighters);
+    this.stage.show(at);
     this.board.show({ ground: this.grounds[ground ?? -1], pieces, fighters });
     this.log.querySelector("[aria-current]")?.removeAttribute("aria-current");
     const line = this.log.children[at];

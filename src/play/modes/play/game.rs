@@ -2,17 +2,17 @@
 
 use std::fmt;
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 
 use super::hand::Hand;
 use super::view::{Choice, Contestant, Hints, Prompt};
 use crate::base::error::{Diagnostic, Error, Result};
 use crate::base::text::{Name, same_choice};
-use crate::engine::{Move, Policy, Seat};
+use crate::engine::{Formula, Move, Policy, Seat};
 use crate::formula::Stat;
 use crate::narration::{LoggedEvent, Picture};
 use crate::play::modes::narrate::keep;
-use crate::play::modes::{Audience, Luck, Runner, Transcript};
+use crate::play::modes::{Audience, HealthBar, Luck, Runner, Transcript};
 use crate::scenario::{Actor, Mode, Scenario};
 
 /// A run that waits at each decision of the character or team that is played. Everyone else follows
@@ -119,28 +119,43 @@ impl Game<'_> {
 
     /// Those in the fight under way, standing or not, as they are listed.
     pub fn fighters(&mut self) -> Vec<Contestant> {
-        let stats = (0..).map(Stat).zip(&self.runner.scenario.ruleset.rulebook.stats);
-        let status = |name: &Name| {
-            name.as_str().strip_prefix("status.").filter(|word| !word.contains('.')).map(Name::from)
-        };
-        let statuses: Vec<_> =
-            stats.filter_map(|(stat, name)| Some((stat, status(name)?))).collect();
         let lineup = self.runner.arena.bout().position.lineup.clone();
         let contestant = |seat: Seat| {
             let state = self.runner.final_state(seat);
-            let bout = self.runner.arena.seen();
-            let member = &bout.members[seat.index()];
-            let stacks =
-                statuses.iter().map(|(stat, name)| (name.clone(), bout.stat(member, *stat)));
+            let member = &self.runner.arena.seen().members[seat.index()];
             Contestant {
                 seat: seat.index(),
                 state,
                 max_health: member.health.max(),
-                statuses: stacks.filter(|(_, stacks)| *stacks != 0.0).collect(),
+                statuses: self.runner.statuses(seat),
                 is_played: member.policy == Policy::Played,
             }
         };
         lineup.into_iter().map(contestant).collect()
+    }
+
+    /// The same fighters, as [`Scenario::watch`] shows them.
+    pub fn health_bars(&mut self) -> Vec<HealthBar> {
+        self.runner.health_bars()
+    }
+
+    /// What one of the prompt's options costs of each stat: a number or a formula, as it is written.
+    /// It is empty if the fighter has several actions of that name, and their costs differ.
+    pub fn cost(&self, option: &Choice) -> IndexMap<Name, Name> {
+        let Some(prompt) = &self.prompt else { return IndexMap::new() };
+        let (scenario, book) = (self.runner.scenario, &self.runner.scenario.ruleset.rulebook);
+        let written = |(&stat, &cost): (&Stat, &Formula)| {
+            let (name, number) = (book.stat_name(stat), cost.number());
+            let text = book.program(cost).map(|program| program.text.clone());
+            let text = text.or(number.filter(|&it| it != 0.0).map(|it| it.to_string().into()))?;
+            // A name with a dot is the engine's own, such as the card that leaves the hand.
+            (!name.as_str().contains('.')).then_some((name, text))
+        };
+        let prices = &scenario.templates[scenario.cast[prompt.seat].template].demands.prices;
+        let namesakes = prices.iter().filter(|price| price.0 == option.action);
+        let mut costs = namesakes.map(|price| price.1.iter().filter_map(written).collect());
+        let first: IndexMap<Name, Name> = costs.next().unwrap_or_default();
+        if costs.all(|other| other == first) { first } else { IndexMap::new() }
     }
 
     /// The map with the fighters on it, if the fight has one.
