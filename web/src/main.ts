@@ -2,25 +2,32 @@
 // saved pages.
 
 import { download, find } from "./dom";
-import { include, includedAs, isScenario } from "./editor/includes";
-import { ALWAYS, Pool, problemsOf } from "./engine/pool";
+import { ALWAYS, Pool } from "./engine/pool";
 import type { Reference } from "./engine/reference";
-import { type Arrival, acceptFiles } from "./panels/files";
+import { type HeldFile, versionOf } from "./engine/source";
+import { acceptFiles } from "./files/arrivals";
+import { downloadRules, stemOf } from "./files/download";
+import { type Dropped, sortOut } from "./files/scenarios";
 import { setUpGallery } from "./panels/gallery";
 import { complain, dismiss, notify } from "./panels/notice";
 import { Playground } from "./playground";
 import welcome from "./welcome.toml";
 import { decompress } from "./work/gzip";
-import { Link } from "./work/link";
-import { pageWith, savedWork } from "./work/page";
-import { fromBase64, newWork, type Work } from "./work/work";
+import { Elsewhere, Link, prepare } from "./work/link";
+import { EDITION, pageWith, savedWork } from "./work/page";
+import { fromBase64, isSame, newWork, type Work } from "./work/work";
 
 const TOO_LONG = "This is too large to keep in a link. “Save as page” keeps all of it.";
+const DAMAGED = "This link is damaged, perhaps cut short on its way. Ask for it again.";
+const ELSEWHERE =
+  "This was too large for a link, and is only in the browser that made it. Ask for a saved page.";
 
 const WELCOME: Work = {
   ...newWork("bridge.toml", welcome),
   pins: [{ path: "character.Troll.health", nth: 0, min: 10, max: 80, step: 1 }],
 };
+
+const goBack = (label: string) => ({ label, run: () => history.back() });
 
 function fold(isFolded: boolean): void {
   document.body.classList.toggle("folded", isFolded);
@@ -32,78 +39,108 @@ class Page {
   private readonly playground: Playground;
   private readonly link = new Link(
     () => this.playground.work,
+    EDITION,
     () => complain(TOO_LONG),
   );
 
   constructor(
-    private readonly pool: Pool,
+    pool: Pool,
     reference: Reference,
+    private readonly saved: Work | undefined,
   ) {
-    this.playground = new Playground(pool, reference, () => this.link.changed());
-    const stem = () => this.playground.work.name.replace(/\.\w+$/, "");
+    this.playground = new Playground(pool, reference, () => this.changed());
     setUpGallery(reference.index.scenarios, async (name) => {
       await this.replace(newWork(`${name}.toml`, await pool.call(ALWAYS, "show", name)));
     });
     acceptFiles((files) => this.receive(files));
     find("save").onclick = () =>
-      download(`${stem()}.html`, "text/html", pageWith(this.playground.work));
-    find("download").onclick = () =>
-      download(this.playground.work.name, "application/toml", this.playground.work.text);
+      download(`${stemOf(this.playground.work)}.html`, "text/html", pageWith(this.playground.work));
+    find("download").onclick = () => downloadRules(this.playground.work);
     find("copy-link").onclick = () => this.copyLink();
+    find("restore").onclick = () => saved && this.replace(saved, "These are the author's numbers.");
     find("fold").onclick = () => fold(!document.body.classList.contains("folded"));
     find("trouble-show").onclick = () => {
       fold(false);
       this.playground.editor.goTo();
     };
-    addEventListener("popstate", () => this.openAddress());
+    addEventListener("popstate", () => this.openAddress(false));
   }
 
-  async openAddress(): Promise<void> {
+  /** `isFirst` if the page has just loaded, when its file may be newer than what the address holds. */
+  async openAddress(isFirst: boolean): Promise<void> {
     dismiss();
-    const linked = await this.link.read().catch(() => {
-      complain("This link is damaged, perhaps cut short on its way. Ask for it again.");
+    const linked = await this.link.read().catch((error) => {
+      complain(error instanceof Elsewhere ? ELSEWHERE : DAMAGED);
       return undefined;
     });
-    this.playground.open(linked ?? savedWork() ?? WELCOME);
+    const isOutdated = this.saved && linked?.edition !== undefined && linked.edition !== EDITION;
+    if (isOutdated && isFirst && !isSame(linked.work, this.saved)) {
+      this.link.turnPage();
+      this.open(this.saved);
+      notify("This page has been saved again since.", goBack("Open what was here before"));
+    } else this.open(linked?.work ?? this.saved ?? WELCOME);
+    if (isOutdated) this.link.changed();
+    const lost = linked?.lost.join(", ");
+    if (lost) complain(`This browser no longer has ${lost}: drop it on the page again.`);
   }
 
-  /** What was open stays behind the Back button, so no edit is lost. */
-  private async replace(work: Work): Promise<void> {
-    if (!(await this.link.write()) && !confirm(`${TOO_LONG} Leave it unsaved?`)) return;
-    this.link.turnPage();
+  private open(work: Work): void {
     this.playground.open(work);
+    this.offerToRestore();
+  }
+
+  private changed(): void {
     this.link.changed();
-    notify(`Opened ${work.name}.`, { label: "Go back", run: () => history.back() });
+    this.offerToRestore();
+  }
+
+  private offerToRestore(): void {
+    find("restore").hidden = !this.saved || isSame(this.playground.work, this.saved);
+  }
+
+  /** What was open stays behind the Back button, so no edit is lost. False if the user says no. */
+  private async replace(work: Work, news = `Opened ${work.name}.`): Promise<boolean> {
+    const isKept = (await this.link.write()) !== "nowhere";
+    if (!isKept && !confirm(`${TOO_LONG} Leave it unsaved?`)) return false;
+    this.link.turnPage();
+    this.open(work);
+    this.link.changed();
+    notify(news, goBack("Go back"));
+    return true;
   }
 
   /** A scenario replaces the one that is open. Any other file is for the scenario to include. */
-  private async receive(arrivals: Arrival[]): Promise<void> {
-    const isIncluded = ({ name }: Arrival) =>
-      arrivals.some(({ text }) => includedAs(text ?? "", name));
-    const main = arrivals.find((file) => isScenario(file.text ?? "") && !isIncluded(file));
-    if (main?.text?.includes("\ufffd")) {
-      const source = { version: -Date.now(), name: main.name, files: [main] };
-      const problems = await this.pool.call(ALWAYS, "describe", source).then(() => [], problemsOf);
+  private async receive(arrived: HeldFile[]): Promise<void> {
+    const { folder, work } = this.playground;
+    await prepare(arrived);
+    const { scenarios, rest } = await sortOut(folder.toml, arrived, work);
+    const [first, ...others] = scenarios;
+    if (first && !(await this.openDropped(first))) return;
+    if (rest.length > 0) await folder.add(rest);
+    const [next] = others;
+    if (!first || !next) return;
+    const unopened = others.map(({ work }) => work.name).join(", ");
+    notify(`Opened ${first.work.name}, and not ${unopened}: one scenario is open at a time.`, {
+      label: `Open ${next.work.name}`,
+      run: () => this.openDropped(next),
+    });
+  }
+
+  private async openDropped({ file, work }: Dropped): Promise<boolean> {
+    const { folder } = this.playground;
+    if (work.text.includes("\ufffd")) {
+      const problems = await folder.problemsIn(versionOf(file.name, [file]));
       const garbled = problems.find((problem) => problem.message.includes("UTF-8"));
-      if (garbled) return complain(`${garbled.message}: ${garbled.help}.`);
+      if (garbled) complain(`${garbled.message}: ${garbled.help}.`);
+      if (garbled) return false;
     }
-    if (main) {
-      const work = newWork(main.name, main.text ?? "");
-      const files = this.playground.work.files.filter(({ name }) => work.text.includes(name));
-      await this.replace({ ...work, files });
-    }
-    for (const { name, bytes } of arrivals.filter((file) => file !== main)) {
-      const { text, files } = this.playground.work;
-      const texts = [text, ...arrivals.map((file) => file.text ?? "")];
-      const known = texts.map((one) => includedAs(one, name)).find(Boolean);
-      if (!known) include(this.playground.editor.view, name);
-      const file = { name: known ?? name, bytes };
-      this.playground.setFiles([...files.filter((old) => old.name !== file.name), file]);
-    }
+    if (!(await this.replace(work))) return false;
+    await folder.offerColumns(work.files);
+    return true;
   }
 
   private async copyLink(): Promise<void> {
-    if (!(await this.link.write())) return complain(TOO_LONG);
+    if ((await this.link.write()) !== "link") return complain(TOO_LONG);
     const isLocal = location.protocol === "file:";
     const reach = isLocal ? " It points at this computer: to share, use “Save as page”." : "";
     try {
@@ -116,10 +153,11 @@ class Page {
 }
 
 async function start(): Promise<void> {
-  fold(Boolean(savedWork()));
+  const saved = savedWork();
+  fold(Boolean(saved));
   const bytes = await decompress(fromBase64(find("engine").textContent)).arrayBuffer();
   const pool = new Pool(await WebAssembly.compile(bytes));
-  await new Page(pool, await pool.call(ALWAYS, "reference")).openAddress();
+  await new Page(pool, await pool.call(ALWAYS, "reference"), saved).openAddress(true);
 }
 
 start().catch((error) => complain(`The playground could not start in this browser (${error}).`));

@@ -4,15 +4,17 @@
 import type { ViewUpdate } from "@codemirror/view";
 import { find } from "./dom";
 import { Editor } from "./editor/editor";
+import { held } from "./editor/held";
 import { pins } from "./editor/pins";
 import { Latest, type Pool, problemsOf } from "./engine/pool";
 import type { Reference } from "./engine/reference";
-import { type HeldFile, type Source, sourceOf } from "./engine/source";
+import { type Source, sourceOf } from "./engine/source";
 import type { Description, Problem } from "./engine/types";
+import { Folder } from "./files/folder";
 import { Answer } from "./panels/answer";
 import { Dice } from "./panels/dice";
 import { Even } from "./panels/even";
-import { listFiles } from "./panels/files";
+
 import { Picker } from "./panels/picker";
 import { Play } from "./panels/play";
 import { Sliders } from "./panels/sliders";
@@ -26,8 +28,9 @@ const AFTER_SLIDING = 20;
 
 export class Playground {
   readonly editor: Editor;
-  /** The work, apart from its text and pins, which the editor has. */
-  private rest: Omit<Work, "text" | "pins"> = newWork("", "");
+  readonly folder: Folder;
+  /** The work, apart from its text, files and pins, which the editor has. */
+  private rest: Omit<Work, "text" | "files" | "pins"> = newWork("", "");
   private source: Source = { version: 0, name: "", files: [] };
   /** The latest version that had no error. */
   private loaded: { source: Source; description: Description } | undefined;
@@ -48,6 +51,7 @@ export class Playground {
   ) {
     this.editor = new Editor({ ...reference }, (update) => this.edited(update));
     const { view } = this.editor;
+    this.folder = new Folder(view, pool, () => this.work);
     this.watch = new Watch(pool);
     this.play = new Play(pool);
     this.dice = new Dice(pool);
@@ -65,7 +69,7 @@ export class Playground {
         this.tabs.select("watch");
       },
     );
-    new Picker(view, pool, reference.index);
+    new Picker(this.editor, pool, () => this.rest.name);
     find("resume").onclick = () => this.changed(0);
     this.bindCount("seed", 0, Number.MAX_SAFE_INTEGER);
     this.bindCount("trials", 1, MOST_TRIALS);
@@ -73,11 +77,12 @@ export class Playground {
 
   get work(): Work {
     const { state } = this.editor.view;
-    return { ...this.rest, text: state.doc.toString(), pins: state.field(pins) };
+    const text = state.doc.toString();
+    return { ...this.rest, text, files: state.field(held), pins: state.field(pins) };
   }
 
   open(work: Work): void {
-    this.editor.open(work.text, work.pins);
+    this.editor.open(work);
     this.loaded = undefined;
     for (const panel of [this.answer, this.even, this.play]) panel.clear();
     this.showTitle(work.name);
@@ -85,12 +90,6 @@ export class Playground {
     this.sliders.show();
     this.rest = work;
     this.changed(0);
-  }
-
-  setFiles(files: HeldFile[]): void {
-    this.rest = { ...this.rest, files };
-    this.changed(0);
-    this.onChange();
   }
 
   private bindCount(key: "seed" | "trials", min: number, max: number): void {
@@ -104,10 +103,11 @@ export class Playground {
   }
 
   private edited({ docChanged, state, startState, transactions }: ViewUpdate): void {
-    if (!docChanged && state.field(pins) === startState.field(pins)) return;
+    const isNew = docChanged || state.field(held) !== startState.field(held);
+    if (!isNew && state.field(pins) === startState.field(pins)) return;
     const isSlid = transactions.some((change) => change.isUserEvent("input.type.slide"));
     this.sliders.show();
-    if (docChanged) this.changed(isSlid ? AFTER_SLIDING : AFTER_TYPING);
+    if (isNew) this.changed(isSlid ? AFTER_SLIDING : AFTER_TYPING);
     this.onChange();
   }
 
@@ -125,10 +125,10 @@ export class Playground {
     find<HTMLInputElement>("seed").valueAsNumber = seed;
     find<HTMLInputElement>("trials").valueAsNumber = trials;
     find("introduction").textContent = /^(#.*\n)*/.exec(text)?.[0].replace(/^#+/gm, "") ?? "";
-    listFiles(files, (gone) => this.setFiles(files.filter((file) => file !== gone)));
   }
 
   private async run(signal: AbortSignal): Promise<void> {
+    void this.folder.listing.show(this.work);
     try {
       const description = await this.pool.call(signal, "describe", this.source);
       const { title, warnings, index } = description;

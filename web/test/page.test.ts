@@ -6,7 +6,6 @@ import { pathToFileURL } from "node:url";
 import type { Page } from "playwright-core";
 import {
   downloaded,
-  drop,
   onPage,
   openFromGallery,
   PAGE,
@@ -15,7 +14,6 @@ import {
   setCount,
   settled,
   tiltyard,
-  write,
 } from "./support";
 
 const DUEL = `mode = "duel"
@@ -199,30 +197,6 @@ onPage("an edit survives a reload, a link and a visit to the gallery", async (pa
 
   await linked.goto(page.url().slice(0, PAGE.length + 60));
   await linked.getByText("This link is damaged").waitFor();
-});
-
-onPage("dropped files are opened, or included", async (page) => {
-  const imps = "[class.imp]\nhealth = 9\nmelee = 'd4'\n";
-  write("imps.toml", imps);
-  await drop(page, { "imps.toml": imps, "mine.toml": `\ufeff${DUEL}class = "imp"\n` });
-  await page.getByRole("button", { name: "Remove imps.toml" }).waitFor();
-  await assertAgrees(page, "odds");
-  assert.match(await rules(page), /^include = \["imps.toml"\]\nmode/);
-
-  await page.setInputFiles(
-    "#chooser",
-    write("bestiary.csv", "name,health,melee\r\nwyrm,9,d10\r\n"),
-  );
-  await page.getByRole("button", { name: "Remove bestiary.csv" }).waitFor();
-  await replaceText(
-    page,
-    (await rules(page)).replace('"imp"', '"wyrm"').replace('melee = "d6"', ""),
-  );
-  await assertAgrees(page, "odds");
-
-  await page.setInputFiles("#chooser", write("old.toml", Buffer.from(`${DUEL}# é`, "latin1")));
-  await page.getByText("`old.toml` is not UTF-8 text").waitFor();
-  assert.equal(await page.locator("#name").innerText(), "mine.toml");
 });
 
 onPage("an edit cancels work that would take hours", async (page) => {

@@ -18,7 +18,7 @@ import {
 } from "playwright-core";
 
 export const PAGE = pathToFileURL(resolve(import.meta.dirname, "../dist/tiltyard.html")).href;
-const TILTYARD =
+export const TILTYARD =
   process.env.TILTYARD ?? resolve(import.meta.dirname, "../../target/debug/tiltyard");
 
 export const scratch = mkdtempSync(join(tmpdir(), "playground-"));

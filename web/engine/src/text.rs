@@ -147,7 +147,10 @@ impl<'t> Text<'t> {
         let (all, entry) = (entries(list), entries(list).get(at)?);
         if all.len() == 1 || !self.is_inline(list) {
             let whole = if all.len() == 1 { list } else { entry };
-            return Some(self.lines_of(whole).into_iter().map(cut).collect());
+            let start = self.line(entry.span()).start;
+            let has_gap = self.has_header(entry) && self.text[..start].ends_with("\n\n");
+            let gap = has_gap.then(|| start - 1..start);
+            return Some(self.lines_of(whole).into_iter().chain(gap).map(cut).collect());
         }
         let (span, line) = (entry.span(), self.line(entry.span()));
         let comma = self.comma_after(span.end);

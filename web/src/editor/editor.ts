@@ -10,9 +10,11 @@ import * as cm from "@codemirror/view";
 import { element, find } from "../dom";
 import type { Reference } from "../engine/reference";
 import type { Problem } from "../engine/types";
-import type { Pin } from "../work/work";
+import type { Work } from "../work/work";
 import { complete } from "./complete";
+import { holding } from "./held";
 import { pinning } from "./pins";
+import { keepCursorInSight } from "./sight";
 import { structure } from "./structure";
 
 export class Editor {
@@ -24,12 +26,15 @@ export class Editor {
     /** What to complete with. Its index follows the scenario. */
     readonly reference: Reference,
     private readonly onUpdate: (update: cm.ViewUpdate) => void,
-  ) {}
+  ) {
+    keepCursorInSight(this.view);
+  }
 
-  open(doc: string, pins: Pin[]): void {
+  open({ text: doc, pins, files }: Work): void {
     const extensions = [
       structure,
       pinning(pins),
+      holding(files),
       history(),
       cm.lineNumbers(),
       cm.highlightActiveLineGutter(),

@@ -1,5 +1,7 @@
 // What a worker loads a scenario from.
 
+import { laidOut } from "../files/paths";
+
 export interface HeldFile {
   name: string;
   bytes: Uint8Array<ArrayBuffer>;
@@ -15,9 +17,14 @@ export interface Source {
 
 let versions = 0;
 
-/** A new version of a scenario. */
-export function sourceOf(work: { name: string; text: string; files: HeldFile[] }): Source {
-  const own = { name: work.name, bytes: new TextEncoder().encode(work.text) };
+/** A new version, of the file called `name` among `files`. */
+export function versionOf(name: string, files: HeldFile[]): Source {
   versions += 1;
-  return { version: versions, name: work.name, files: [...work.files, own] };
+  return { version: versions, name, files };
+}
+
+/** A new version, of a scenario as it is downloaded. */
+export function sourceOf(work: { name: string; text: string; files: HeldFile[] }): Source {
+  const { name, files } = laidOut(work.name, work.text, work.files);
+  return versionOf(name, files);
 }

@@ -3,9 +3,11 @@
 
 import * as engine from "../../dist/engine/engine";
 import type { Reference } from "./reference";
-import type { Source } from "./source";
+import type { HeldFile, Source } from "./source";
 import type {
+  Contents,
   Description,
+  Edit,
   Hints,
   Moves,
   OddsRequest,
@@ -13,21 +15,22 @@ import type {
   Reported,
   RollRequest,
   RunRequest,
+  SheetPreview,
   SimRequest,
   Turn,
 } from "./types";
 
 let loaded: { version: number; fight: engine.Fight } | undefined;
 
+function folderOf(files: HeldFile[]): engine.Folder {
+  return files.reduce((all, file) => all.with(file.name, file.bytes), new engine.Folder());
+}
+
 function load({ version, name, files }: Source): engine.Fight {
   if (loaded?.version !== version) {
     loaded?.fight.free();
     loaded = undefined;
-    const folder = files.reduce(
-      (all, file) => all.with(file.name, file.bytes),
-      new engine.Folder(),
-    );
-    loaded = { version, fight: folder.open(name) };
+    loaded = { version, fight: folderOf(files).open(name) };
   }
   return loaded.fight;
 }
@@ -37,6 +40,12 @@ const { parse, stringify } = JSON;
 const calls = {
   reference: (): Reference => parse(engine.reference()),
   show: (name: string): string => engine.show(name),
+  contents: (toml: string): Contents => parse(engine.contents(toml)),
+  edit: (toml: string, edit: Edit): string => engine.edit(toml, stringify(edit)),
+  preview: (table: HeldFile): SheetPreview[] => parse(folderOf([table]).preview(table.name)),
+  classes: ({ name, files }: Source, tables: string[]): string[][] =>
+    parse(folderOf(files).classes(name, tables)),
+  define: (source: Source, name: string): string => load(source).show(name),
   roll: (request: RollRequest): Reported => parse(engine.roll(stringify(request))),
   merge: (shards: string[]): Reported => parse(engine.merge(shards)),
   describe: (source: Source): Description => parse(load(source).describe()),

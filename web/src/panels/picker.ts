@@ -2,12 +2,13 @@
 
 import type { EditorView } from "@codemirror/view";
 import { button, element, find } from "../dom";
+import { type Borrowed, borrowed, copyIn } from "../editor/borrowed";
+import type { Editor } from "../editor/editor";
 import { labelOf } from "../editor/numbers";
-import { unquoted } from "../editor/outline";
+
 import { isPinned, togglePin } from "../editor/pins";
 import { structure } from "../editor/structure";
-import { ALWAYS, type Pool } from "../engine/pool";
-import type { Index } from "../engine/types";
+import { type Pool, problemsOf } from "../engine/pool";
 import { inFormula } from "./sliders";
 
 const MOST_LISTED = 200;
@@ -16,11 +17,14 @@ export class Picker {
   private readonly dialog = find<HTMLDialogElement>("picker");
   private readonly filter = find<HTMLInputElement>("picker-filter");
 
+  private readonly view: EditorView;
+
   constructor(
-    private readonly view: EditorView,
+    private readonly editor: Editor,
     private readonly pool: Pool,
-    private readonly builtIn: Index,
+    private readonly fileName: () => string,
   ) {
+    this.view = editor.view;
     this.filter.oninput = () => this.list();
     find("add-slider").onclick = () => {
       this.filter.value = "";
@@ -48,36 +52,23 @@ export class Picker {
       rest > 0 || rows.length === 0 ? [element("p", { className: "note" }, remark)] : [];
     find("picker-list").replaceChildren(...rows, ...remarks);
 
-    const copies = this.borrowed().map(({ section, name }) =>
-      button("chip", () => this.copy(`${section}.${name}`), name),
+    const copies = borrowed(state, this.editor.reference.index).map((one) =>
+      button("chip", () => this.copy(one), one.name),
     );
+    find("picker-trouble").textContent = "";
     find("picker-borrowed").hidden = copies.length === 0;
     find("picker-copies").replaceChildren(...copies);
   }
 
-  /** The built-in classes and items that the text names and does not define. */
-  private borrowed(): { section: string; name: string }[] {
-    const { state } = this.view;
-    const { tokens } = state.field(structure);
-    const named = new Set(
-      tokens
-        .filter(({ kind, path }) => kind === "string" && path.at(-1) !== "name")
-        .map(({ from, to }) => unquoted(state.sliceDoc(from, to)).toLowerCase()),
-    );
-    const defined = new Set(tokens.map(({ path }) => path.slice(0, 2).join(".").toLowerCase()));
-    return Object.entries({ class: this.builtIn.classes, item: this.builtIn.items })
-      .flatMap(([section, entries]) => entries.map(({ name }) => ({ section, name })))
-      .filter(({ section, name }) => named.has(name) && !defined.has(`${section}.${name}`));
-  }
-
-  private async copy(name: string): Promise<void> {
-    const toml = await this.pool.call(ALWAYS, "show", name);
-    const { doc } = this.view.state;
-    const gap = doc.line(doc.lines).length > 0 ? "\n\n" : "\n";
-    if (!doc.toString().endsWith(toml)) {
-      this.view.dispatch({ changes: { from: doc.length, insert: gap + toml } });
+  private async copy(one: Borrowed): Promise<void> {
+    try {
+      await copyIn(this.view, this.pool, this.fileName(), one);
+      this.filter.value = one.name;
+      this.list();
+      this.filter.focus();
+    } catch (error) {
+      const reason = problemsOf(error)[0]?.message;
+      find("picker-trouble").textContent = `${one.name} was not copied: ${reason}.`;
     }
-    this.list();
-    this.filter.focus();
   }
 }

@@ -1,6 +1,7 @@
 // "Save as page": a copy of this file, with the work inside it.
 
 import { find } from "../dom";
+import { digest } from "./shelf";
 import { parse, stringify, type Work } from "./work";
 
 /** The page as it came, taken before anything has been drawn in it. */
@@ -11,6 +12,9 @@ export function savedWork(): Work | undefined {
   const json = find("saved").textContent;
   return json ? parse(json) : undefined;
 }
+
+/** Differs once the page has been saved over with other work. */
+export const EDITION = digest(new TextEncoder().encode(find("saved").textContent));
 
 export function pageWith(work: Work): string {
   const slot = pristine.querySelector("#saved");

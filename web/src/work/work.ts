@@ -43,9 +43,26 @@ export function fromBase64(text: string): Uint8Array<ArrayBuffer> {
   return bytes;
 }
 
-export function stringify(work: Work): string {
+/** Whether two give the same answer, and have the same sliders. */
+export function isSame(one: Work, other: Work): boolean {
+  const rest = ({ name, text, files, pins, seed, trials }: Work) => {
+    const sliders = pins.map(({ path, nth, min, max, step }) => [path, nth, min, max, step]);
+    const names = files.map((file) => file.name);
+    return JSON.stringify([name, text.replace(/\r\n?/g, "\n"), names, sliders, seed, trials]);
+  };
+  const isAlike = (bytes: Uint8Array, others: Uint8Array | undefined) =>
+    bytes === others ||
+    (bytes.length === others?.length && bytes.every((it, at) => it === others[at]));
+  return (
+    rest(one) === rest(other) &&
+    one.files.every(({ bytes }, at) => isAlike(bytes, other.files[at]?.bytes))
+  );
+}
+
+/** `parse` passes over `extras`, so that any release can open the work. */
+export function stringify(work: Work, extras: object = {}): string {
   const files = work.files.map(({ name, bytes }) => ({ name, bytes: toBase64(bytes) }));
-  return JSON.stringify({ version: VERSION, ...work, files });
+  return JSON.stringify({ version: VERSION, ...work, files, ...extras });
 }
 
 function checked<Value>(value: Value, isSound: boolean): Value {
