@@ -24,7 +24,7 @@ pub(crate) struct Demands {
     pub reads: Reads,
     /// The names of those that it chooses among.
     pub choices: Vec<Name>,
-    /// What each of those costs, if it is an action, for a player to be shown.
+    /// The costs of the actions that it chooses among or pays for, for a player to be shown.
     pub prices: Vec<(Name, IndexMap<Stat, Formula>)>,
     /// The names of its actions and attacks, and whether each is quiet.
     pub deeds: Vec<(Name, bool)>,
@@ -95,7 +95,7 @@ impl Linker {
         self.demands.choices.push(attack.means.name(&self.rulebook));
     }
 
-    /// Says what taking such a choice costs.
+    /// Says what an action costs.
     pub(crate) fn charges(&mut self, attack: Attack, cost: &IndexMap<Stat, Formula>) {
         self.demands.prices.push((attack.means.name(&self.rulebook), cost.clone()));
     }

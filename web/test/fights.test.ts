@@ -66,7 +66,7 @@ onPage("the marks in Watch belong to the line shown, from whichever side", async
     seen.push(await rows(page));
   }
   assert.doesNotMatch(seen.join(), /\+/);
-  assert.match(seen.join("\n"), /^Al 8 \/ 9 slots 3 −2,imp −2 2 \/ 4 dazed$/im);
+  assert.deepEqual(seen[0], ["Al 9 / 9 slots 7 (−2)", "imp −2 2 / 4 dazed"]);
   for (const shown of seen.toReversed().slice(1)) {
     await page.getByRole("button", { name: "One step back" }).click();
     assert.deepEqual(await rows(page), shown);
@@ -92,6 +92,15 @@ character = [{ name = "Al", health = 9, melee = 2 }]`,
   }
 });
 
+onPage("what happens untold is marked on no line", async (page) => {
+  const mend = '{ name = "mend", on = "turn", target = "self", heal = 1, quiet = true },';
+  await replaceText(page, IMPS.replace("actions = [", `actions = [${mend}`));
+  await settled(page);
+  await openTab(page, "Watch");
+  await page.locator("#watch-log li", { hasText: "zap" }).nth(1).click();
+  assert.deepEqual(await rows(page), ["Al 9 / 9 slots 5 (−2)", "imp −2 0 / 4 dazed"]);
+});
+
 onPage("Play shows costs, stats and statuses, and Undo shows a turn as it was", async (page) => {
   await replaceText(page, IMPS);
   await settled(page);
@@ -106,8 +115,8 @@ onPage("Play shows costs, stats and statuses, and Undo shows a turn as it was", 
     seen.map((all) => all.join(", ").toLowerCase()),
     [
       "al 9 / 9 slots 9, imp 4 / 4",
-      "al −1 8 / 9 slots 7 −2, imp −2 2 / 4 dazed",
-      "al 8 / 9 slots 5 −2, imp 4 / 4",
+      "al −1 8 / 9 slots 7 (−2), imp −2 2 / 4 dazed",
+      "al 8 / 9 slots 5 (−2), imp 4 / 4",
     ],
   );
   for (const shown of seen.toReversed().slice(1)) {

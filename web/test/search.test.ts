@@ -16,7 +16,8 @@ async function search(today: number, [min, max]: [number, number], curve: Curve,
     const wins = curve(value);
     // With a seed, each reading is off by up to 1.7 standard errors, whatever its neighbours are.
     const luck = seed === undefined ? 0 : (Math.sin(seed + value * 12.9898 + trials) * 43758.5) % 1;
-    const noise = (0.85 * luck) / Math.sqrt(trials);
+    const [first = 0] = wins ?? [];
+    const noise = 1.7 * luck * Math.sqrt((first * (1 - first)) / trials);
     const shares = wins?.map((p, at) => [sides[at] ?? "", p + (at ? -noise : noise)] as const);
     return shares && { shares: new Map(shares), trials: seed === undefined ? Infinity : trials };
   };

@@ -13,12 +13,19 @@ use crate::formula::Stat;
 use crate::narration::{LoggedEvent, Picture};
 use crate::scenario::Scenario;
 
+/// Among more fighters than this, it takes too long to look at all of them after each untold step.
+const CROWD: usize = 200;
+
 /// One step of a run, such as a blow and what it does, from [`Scenario::watch`].
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Scene {
     /// What happened. There is at least one event.
     pub events: Vec<LoggedEvent>,
+    /// Everyone in the fight just before. This differs from the last scene's `fighters` by whatever
+    /// has happened without being told, such as an entrance or a `quiet` action. In a crowd of
+    /// more than 200, it does not.
+    pub before: Vec<HealthBar>,
     /// Everyone in the fight afterwards, standing or not.
     pub fighters: Vec<HealthBar>,
     /// Where they are then, if the fight has a map.
@@ -74,6 +81,7 @@ impl Scenario {
         let luck = luck.into();
         let mut runner = Runner::new(self, Audience::Reader)?;
         runner.start(luck.dice());
+        let mut fighters = runner.health_bars();
         loop {
             let ending = if runner.arena.bout().is_over() {
                 runner.proceed()
@@ -83,8 +91,11 @@ impl Scenario {
             };
             let events = runner.arena.bout().take_events();
             if !events.is_empty() {
+                let before = std::mem::replace(&mut fighters, runner.health_bars());
                 let picture = runner.arena.fight().picture();
-                show(Scene { events, fighters: runner.health_bars(), picture })?;
+                show(Scene { events, before, fighters: fighters.clone(), picture })?;
+            } else if runner.arena.seen().position.lineup.len() <= CROWD {
+                fighters = runner.health_bars();
             }
             if let Some(ending) = ending.map_err(|error| luck.blame(error))? {
                 runner.arena.bout().dice.finish()?;

@@ -261,12 +261,11 @@ impl Entry {
             _ => {}
         }
         action.aim.into_iter().for_each(|aim| linker.aims(aim));
-        if self.trigger.is_none() && self.listed == Listed::Actions {
+        let is_choice = self.trigger.is_none() && self.listed == Listed::Actions;
+        if is_choice || !action.cost.is_empty() {
             linker.charges(self.attack, &action.cost);
-            linker.offers(self.attack)
-        } else {
-            linker.lists(self.attack)
         }
+        if is_choice { linker.offers(self.attack) } else { linker.lists(self.attack) }
     }
 }
 

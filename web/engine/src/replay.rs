@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 use tiltyard::results::{Ground, HealthBar};
-use tiltyard::{Luck, Result, Scenario};
+use tiltyard::{Error, Luck, Result, Scenario};
 
 use crate::pieces::{Piece, in_words, pieces};
 
@@ -16,13 +16,15 @@ pub struct Replay {
     scenes: Vec<Scene>,
     /// The maps that they are on.
     grounds: Vec<Ground>,
-    /// How many more there were.
-    left_out: u64,
+    /// Whether the run goes on after them.
+    is_cut_short: bool,
 }
 
 #[derive(Serialize, JsonSchema)]
 struct Scene {
     text: String,
+    /// Everyone in the fight just before, unless they are as the last scene left them.
+    before: Option<Vec<HealthBar>>,
     /// Everyone in the fight afterwards.
     fighters: Vec<HealthBar>,
     /// The number of its map, if it has one, and who is on that.
@@ -41,17 +43,21 @@ impl Replay {
 
 pub fn record(scenario: &Scenario, luck: Luck) -> Result<Replay> {
     let (mut replay, mut bars) = (Replay::default(), 0);
-    scenario.watch(luck, |scene| {
+    let watched = scenario.watch(luck, |scene| {
         let text: String = scene.events.iter().map(in_words).collect();
         if replay.scenes.len() == MOST_SCENES || bars > MOST_BARS {
-            replay.left_out += 1;
+            replay.is_cut_short = true;
+            return Err(Error::new("no more scenes are wanted"));
         } else if !text.is_empty() {
-            bars += scene.fighters.iter().map(|one| 1 + one.stats.len()).sum::<usize>();
+            let last = replay.scenes.last().map(|last| &last.fighters);
+            let before = Some(scene.before).filter(|before| Some(before) != last);
+            let sent = before.iter().flatten().chain(&scene.fighters);
+            bars += sent.map(|one| 1 + one.stats.len()).sum::<usize>();
             let pieces = pieces(scene.picture.as_ref());
             let ground = scene.picture.map(|picture| replay.number(picture.ground));
-            replay.scenes.push(Scene { text, fighters: scene.fighters, ground, pieces });
+            replay.scenes.push(Scene { text, before, fighters: scene.fighters, ground, pieces });
         }
         Ok(())
-    })?;
-    Ok(replay)
+    });
+    if replay.is_cut_short { Ok(replay) } else { watched.map(|_| replay) }
 }

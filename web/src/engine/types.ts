@@ -280,12 +280,16 @@ export interface Replay {
    */
   grounds: Ground[];
   /**
-   * How many more there were.
+   * Whether the run goes on after them.
    */
-  left_out: number;
+  is_cut_short: boolean;
 }
 export interface Scene {
   text: string;
+  /**
+   * Everyone in the fight just before, unless they are as the last scene left them.
+   */
+  before: HealthBar[] | null;
   /**
    * Everyone in the fight afterwards.
    */

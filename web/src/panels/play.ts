@@ -77,8 +77,7 @@ export class Play {
   }
 
   private erase(): void {
-    this.stage.load([]);
-    this.stage.show(0);
+    this.stage.show([]);
     this.board.show({ ground: null, pieces: [], fighters: [] });
     for (const part of ["hand", "prompt", "options", "note", "log", "problems"]) {
       find(`play-${part}`).replaceChildren();
@@ -124,7 +123,7 @@ export class Play {
       fighters,
     });
     this.stage.load(this.history.map((decision) => decision.fighters));
-    this.stage.show(this.history.length - 1, prompt?.name);
+    this.stage.show(fighters, this.history.at(-2)?.fighters, prompt?.name);
     drawHand(find("play-hand"), prompt);
     this.drawLog(turn);
 

@@ -91,7 +91,7 @@ class Bar {
     const stat = (name: string) => {
       const mark = signed(statOf(now, name) - statOf(before, name));
       const text = `${spaced(name)} ${brief(statOf(now, name))}`;
-      return element("small", { className: "stat" }, text, mark && element("b", {}, ` ${mark}`));
+      return element("small", { className: "stat" }, text, mark && element("b", {}, ` (${mark})`));
     };
     const status = ([name, stacks]: [string, number]) =>
       element("small", { className: "status" }, spaced(name), stacks !== 1 && ` ×${brief(stacks)}`);
@@ -104,20 +104,19 @@ class Bar {
 
 /** The fighters at one step of a run. What it shows depends only on the step, not on the way there. */
 export class Stage {
-  private steps: HealthBar[][] = [];
   private stats = new Map<string, Set<string>>();
   private bars: Bar[] = [];
   private cast = "";
 
   constructor(private readonly place: HTMLElement) {}
 
-  /** Takes the fighters after each step of a run. */
+  /** Finds which stats to show, from the fighters at each step of a run. */
   load(steps: HealthBar[][]): void {
-    [this.steps, this.stats] = [steps, liveStats(steps)];
+    this.stats = liveStats(steps);
   }
 
-  show(step: number, active?: string | null): void {
-    const sides = sidesOf(this.steps[step] ?? []);
+  show(everyone: HealthBar[], earlier: HealthBar[] = [], active?: string): void {
+    const sides = sidesOf(everyone);
     const each = Math.ceil(MOST_SHOWN / Math.max(2, sides.size));
     const shown = [...sides].slice(0, MOST_SHOWN).map(([side, all]) => {
       return { side, members: all.slice(0, each), rest: all.length - each };
@@ -130,7 +129,7 @@ export class Stage {
       [this.cast, this.bars] = [cast, []];
       this.place.replaceChildren(...shown.map((group, at) => this.group(group, at)));
     }
-    const before = new Map(present(this.steps[step - 1] ?? []).map((one) => [identity(one), one]));
+    const before = new Map(present(earlier).map((one) => [identity(one), one]));
     fighters.forEach((fighter, at) => {
       const who = identity(fighter);
       this.bars[at]?.show(fighter, before.get(who) ?? fighter, this.stats.get(who) ?? []);

@@ -12,7 +12,7 @@ import { logLine, Stage } from "./stage";
 /** Milliseconds for a scene when it plays by itself. */
 const PACE = 550;
 const MOST_OUTCOMES = 24;
-const NOTHING: Replay = { scenes: [], grounds: [], left_out: 0 };
+const NOTHING: Replay = { scenes: [], grounds: [], is_cut_short: false };
 
 export class Watch {
   /** The outcome that the reader asked for. */
@@ -77,9 +77,8 @@ export class Watch {
     find("watch-play").textContent = "Start";
   }
 
-  private load({ scenes, grounds, left_out: leftOut }: Replay, origin: string): void {
-    const rest =
-      leftOut > 0 ? ` It goes on for ${grouped(leftOut)} more steps than are shown.` : "";
+  private load({ scenes, grounds, is_cut_short: isCutShort }: Replay, origin: string): void {
+    const rest = isCutShort ? ` Only its first ${grouped(scenes.length)} steps are shown.` : "";
     find("watch-note").textContent = origin + rest;
     this.scenes = scenes;
     this.grounds = grounds;
@@ -87,7 +86,7 @@ export class Watch {
     const line = (scene: Scene, at: number) =>
       Object.assign(logLine(scene.text), { onclick: () => this.seek(at) });
     this.log.replaceChildren(...scenes.map(line));
-    this.stage.load(scenes.map((scene) => scene.fighters));
+    this.stage.load(scenes.flatMap(({ before, fighters }) => [before ?? [], fighters]));
     find("watch").classList.toggle("blank", scenes.length === 0);
     this.seek(0);
   }
@@ -112,8 +111,8 @@ export class Watch {
     this.scrubber.valueAsNumber = at;
     this.scrubber.ariaValueText = this.scenes[at]?.text ?? "";
     this.scrubber.style.setProperty("--filled", `${(100 * at) / (last || 1)}%`);
-    const { fighters = [], pieces = [], ground } = this.scenes[at] ?? {};
-    this.stage.show(at);
+    const { before, fighters = [], pieces = [], ground } = this.scenes[at] ?? {};
+    this.stage.show(fighters, before ?? this.scenes[at - 1]?.fighters);
     this.board.show({ ground: this.grounds[ground ?? -1], pieces, fighters });
     this.log.querySelector("[aria-current]")?.removeAttribute("aria-current");
     const line = this.log.children[at];
