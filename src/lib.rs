@@ -64,6 +64,9 @@ pub mod answer;
 
 mod check;
 
+#[cfg(feature = "cli")]
+mod page;
+
 #[cfg(feature = "report")]
 // Some views, such as the examples in a page, are only for the command line.
 #[cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]

@@ -7,8 +7,9 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use tiltyard::answer::{self, Host, Matched, Narrator, Problem, Tuned};
 use tiltyard::request::{
-    BalanceRequest, CompareRequest, MatchupsRequest, OddsRequest, RollRequest, SimRequest,
-    SweepRequest, TacticsRequest, TestRequest, TournamentRequest, TuneRequest, WeightsRequest,
+    BalanceRequest, CompareRequest, MatchupsRequest, OddsRequest, PageRequest, RollRequest,
+    SimRequest, SweepRequest, TacticsRequest, TestRequest, TournamentRequest, TuneRequest,
+    WeightsRequest,
 };
 use tiltyard::{Control, Error, Loader, LoggedEvent, Name, Result, Rules, Scenario, Shard};
 
@@ -115,6 +116,13 @@ fn answer(command: &str, request: &Request, shell: &mut Shell) -> Result<Views> 
             let files = files.iter().map(|(path, text)| json!([path.to_string_lossy(), text]));
             Views::data(files.collect::<Value>())
         }
+        "page" => {
+            let (files, sets) = (source()?.files()?, &source()?.set);
+            shell.recall(source()?.scenario()?.warnings());
+            let page = request.read::<PageRequest>()?.answer(&files, sets, shell)?;
+            Views { html: Some(page), ..Views::default() }
+        }
+        "playground" => Views { html: Some(PageRequest::playground()?.into()), ..Views::default() },
         "list" => Views::data(versioned(&source()?.loader()?.index()?)),
         "show" => Views::data(json!(source()?.loader()?.show(request.needed("name")?)?)),
         "schema" => Views::data(Rules::standard().schema().as_value()),

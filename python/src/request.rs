@@ -26,7 +26,7 @@ pub struct Source {
     /// How many entrants to draw, from which classes, and with which seed.
     random: Option<(usize, Vec<String>, u64)>,
     rules: Vec<PathBuf>,
-    set: Vec<(String, String)>,
+    pub set: Vec<(String, String)>,
     #[serde(skip)]
     files: Files,
 }

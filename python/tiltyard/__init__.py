@@ -7,7 +7,7 @@ True
 """
 
 from . import _commands, options, results
-from ._commands import check, merge, roll, schema, show
+from ._commands import check, merge, page, roll, schema, show
 from ._game import Game
 from ._job import ScenarioWarning
 from ._native import Error
@@ -29,6 +29,7 @@ __all__ = [
     "load",
     "merge",
     "options",
+    "page",
     "random_roster",
     "results",
     "roll",

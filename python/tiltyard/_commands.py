@@ -10,6 +10,7 @@ from typing import Any, Unpack
 
 from . import _source
 from ._arguments import Path
+from ._files import write_page
 from ._frames import DataFrame
 from ._job import call
 from ._results import Shard
@@ -53,6 +54,11 @@ def index(*, rules: Rules = ()) -> Index:
 def show(name: str, *, rules: Rules = ()) -> str:
     """A built-in scenario, a class or an item, as TOML to start from."""
     return str(json.loads(call("show", [Source().with_rules(rules)], {}, name=name)["json"]))
+
+
+def page(output: Path) -> None:
+    """Writes the playground, as one HTML file. `Scenario.page` writes one for players."""
+    write_page(output, call("playground", [], {}))
 
 
 def schema() -> dict[str, Any]:

@@ -6,9 +6,15 @@ import secrets
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
 
 from ._arguments import Path
 from ._native import Error
+
+if TYPE_CHECKING:
+    from ._native import Views
+
 
 
 @contextmanager
@@ -31,3 +37,10 @@ def replacing(path: Path) -> Iterator[pathlib.Path]:
         os.replace(draft, file)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def write_page(path: Path, views: "Views") -> None:
+    if pathlib.Path(path).suffix.lower() not in (".html", ".htm"):
+        raise Error(f"cannot write `{path}`: give the page a name that ends in `.html`")
+    with replacing(path) as draft:
+        draft.write_text(views["html"] or "", "utf-8", newline="")

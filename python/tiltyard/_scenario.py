@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Unpack
 
 from . import _arguments, _source
 from ._arguments import Names, Path, Span, Target, Values
-from ._files import replacing
+from ._files import replacing, write_page
 from ._game import Game
 from ._job import call
 from ._native import Error
@@ -74,6 +74,13 @@ class Scenario(Roster):
     def play(self, player: str, *, seed: int | None = None, trial: int = 0) -> Game:
         """Starts a duel or a battle in which you decide for a team or a character."""
         return Game(self._source, player, seed, trial)
+
+    def page(self, output: Path, *, slider: Mapping[str, Span] | Names = ()) -> None:
+        """Writes the page for players, with this scenario and its includes inside.
+
+        `slider` has the paths of the numbers that they can change, with or without ranges.
+        """
+        write_page(output, call("page", [self._source], {}, slider=_arguments.spans(slider)))
 
     def env(self, team: str, *, reward: Reward = None, render_mode: str | None = None) -> FightEnv:
         """A Gymnasium environment in which an agent decides for a team or a character."""

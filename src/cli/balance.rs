@@ -13,7 +13,7 @@ use crate::request::BalanceRequest;
 /// Find the smallest change of many numbers that makes every entrant an even match
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  tiltyard balance arena --alone --vary 'class.*.health' --vary 'class.*.stats.attack'\n  tiltyard balance game.toml --team-size 3 --vary 'class.*.health=-25%..+25%' --write",
+    after_help = "Examples:\n  tiltyard balance arena --alone --vary \"class.*.health\" --vary \"class.*.stats.attack\"\n  tiltyard balance game.toml --team-size 3 --vary \"class.*.health=-25%..+25%\" --write",
     mut_arg("team_size", |flag| flag.help(
         "Balance each entrant's share as a member of teams of N, and not in duels"
     ))

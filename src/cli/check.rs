@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::options::Changes;
+use super::wildcards::expanded;
 use super::{Status, output};
 use crate::Rules;
 use crate::base::error::{Diagnostic, Result};
@@ -31,7 +32,7 @@ fn is_sheet(path: &Path) -> bool {
 impl Args {
     pub fn run(self, rules: &Rules) -> Result<Status> {
         let (mut status, mut shown, mut verdicts) = (Status::Done, HashSet::new(), String::new());
-        for path in &self.paths {
+        for path in &expanded(&self.paths) {
             let mut problems = self.check(rules, path).unwrap_or_else(|error| {
                 status = Status::Refused;
                 error.diagnostics().to_vec()

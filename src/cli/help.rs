@@ -6,7 +6,7 @@ use clap::builder::Styles;
 /// A command that is in no group is shown under [`OTHERS`].
 const GROUPS: [(&str, &[&str]); 6] = [
     ("Where do I start?", &["new", "list", "show", "import", "check"]),
-    ("What happens in a fight?", &["run", "play"]),
+    ("What happens in a fight?", &["run", "play", "page"]),
     ("How often does each side win?", &["sim", "odds", "roll", "tactics", "merge"]),
     ("Who is strongest?", &["tournament", "matchups"]),
     ("What should I change?", &["weights", "sweep", "tune", "balance"]),

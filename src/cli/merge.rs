@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::views::Views;
+use super::wildcards::expanded;
 use super::{Status, output};
 use crate::analysis::Shard;
 use crate::base::error::{Problems, Result};
@@ -26,8 +27,10 @@ impl Args {
     pub fn run(self) -> Result<Status> {
         let mut outputs = self.views.claim(None)?;
         let mut problems = Problems::default();
-        let shards: Vec<_> =
-            self.parts.iter().filter_map(|path| problems.keep(Shard::open(path))).collect();
+        let shards: Vec<_> = expanded(&self.parts)
+            .iter()
+            .filter_map(|path| problems.keep(Shard::open(path)))
+            .collect();
         let merged = Shard::merge(&shards);
         // Merging what could be read shows which shards the damaged files should have been.
         if !shards.is_empty() {

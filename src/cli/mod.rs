@@ -4,7 +4,6 @@ mod balance;
 mod check;
 mod compare;
 mod completions;
-
 mod examples;
 mod help;
 mod import;
@@ -15,7 +14,7 @@ mod new;
 mod odds;
 mod options;
 mod output;
-
+mod page;
 mod play;
 mod roll;
 mod run;
@@ -30,6 +29,7 @@ mod tournament;
 mod tune;
 mod views;
 mod weights;
+mod wildcards;
 mod writing;
 
 use std::ffi::OsString;
@@ -63,6 +63,7 @@ enum Command {
     New(new::Args),
     Run(run::Args),
     Play(play::Args),
+    Page(page::Args),
     Sim(sim::Args),
     Merge(merge::Args),
     Odds(odds::Args),
@@ -107,6 +108,7 @@ impl Command {
             Self::New(args) => args.run(rules),
             Self::Run(args) => args.run(rules),
             Self::Play(args) => args.run(rules),
+            Self::Page(args) => args.run(rules),
             Self::Sim(args) => args.run(rules),
             Self::Merge(args) => args.run(),
             Self::Odds(args) => args.run(rules),

@@ -40,6 +40,13 @@ impl RuleFiles {
     }
 }
 
+#[derive(Default, clap::Args)]
+pub(super) struct Sets {
+    /// Change a value, as in class.ogre.health=800, "class.*.health*=1.1" or stats.ac+=2 (repeatable)
+    #[arg(id = "sets", long = "set", value_name = "PATH=VALUE", value_parser = assignment)]
+    pub each: Vec<(String, String)>,
+}
+
 /// What is loaded besides the file itself.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Rules")]
@@ -47,9 +54,8 @@ pub(super) struct Changes {
     #[command(flatten)]
     rules: RuleFiles,
 
-    /// Change a value, as in class.ogre.health=800, 'class.*.health*=1.1' or stats.ac+=2 (repeatable)
-    #[arg(long = "set", value_name = "PATH=VALUE", value_parser = assignment)]
-    sets: Vec<(String, String)>,
+    #[command(flatten)]
+    sets: Sets,
 }
 
 impl Changes {
@@ -57,15 +63,15 @@ impl Changes {
     pub fn loader(&self, rules: &Rules, scenario: Option<&Path>) -> Result<Loader> {
         let loader = Loader::new(rules).open_with_rules(scenario, &self.rules.files)?;
         output::OutputFile::spare(loader.files())?;
-        self.sets.iter().try_fold(loader, |loader, (path, value)| loader.set(path, value))
+        self.sets.each.iter().try_fold(loader, |loader, (path, value)| loader.set(path, value))
     }
 
     pub fn has_sets(&self) -> bool {
-        !self.sets.is_empty()
+        !self.sets.each.is_empty()
     }
 
     pub fn without_sets(&self) -> Self {
-        Self { rules: RuleFiles { files: self.rules.files.clone() }, sets: Vec::new() }
+        Self { rules: RuleFiles { files: self.rules.files.clone() }, sets: Sets::default() }
     }
 
     /// Has each `@FILE` that the files do not include read as if `--rules` named it.
@@ -107,7 +113,10 @@ impl Changes {
             self.rules.files.iter().flat_map(|file| ["--rules".into(), file.display().to_string()]),
         );
         words.extend(
-            self.sets.iter().flat_map(|(path, value)| ["--set".into(), format!("{path}={value}")]),
+            self.sets
+                .each
+                .iter()
+                .flat_map(|(path, value)| ["--set".into(), format!("{path}={value}")]),
         );
         output::command_line(words)
     }

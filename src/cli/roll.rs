@@ -11,7 +11,7 @@ use crate::request::RollRequest;
 /// Show the exact odds of each result of some dice
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  tiltyard roll 4d6dl1\n  tiltyard roll 2d6 d12 --html axes.html\n  tiltyard roll 'repeat(5, d10 >= 8)'"
+    after_help = "Examples:\n  tiltyard roll 4d6dl1\n  tiltyard roll 2d6 d12 --html axes.html\n  tiltyard roll \"repeat(5, d10 >= 8)\""
 )]
 pub(super) struct Args {
     #[command(flatten)]

@@ -14,7 +14,7 @@ use crate::request::SweepRequest;
 #[derive(clap::Args)]
 #[command(
     mut_group("Varied", |group| group.required(true)),
-    after_help = "Examples:\n  tiltyard sweep heroes-v-ogres --vary class.ogre.health=750..1500:250\n  tiltyard sweep potions --exact --vary recipe.stirs=1..3 --vary recipe.heat=1,2 --csv brews.csv\n  tiltyard sweep heroes-v-ogres --vary class.ogre.health=500..1500:100 --where 'heroes > 0.6' --sort heroes --top 3",
+    after_help = "Examples:\n  tiltyard sweep heroes-v-ogres --vary class.ogre.health=750..1500:250\n  tiltyard sweep potions --exact --vary recipe.stirs=1..3 --vary recipe.heat=1,2 --csv brews.csv\n  tiltyard sweep heroes-v-ogres --vary class.ogre.health=500..1500:100 --where \"heroes > 0.6\" --sort heroes --top 3",
     mut_arg("distribution", |flag| flag.help("Also give this metric's percentiles at each point (repeatable)"))
 )]
 pub(super) struct Args {

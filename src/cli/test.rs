@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::options::Common;
 use super::views::context;
+use super::wildcards::expanded;
 use super::{Status, examples};
 use crate::Rules;
 use crate::base::error::Result;
@@ -38,12 +39,13 @@ impl Args {
         let load = |path: &PathBuf| {
             Ok((path.display().to_string().into(), changes.scenario(rules, path)?))
         };
-        let files: Vec<_> = self.scenarios.iter().map(load).collect::<Result<_>>()?;
+        let paths = expanded(&self.scenarios);
+        let files: Vec<_> = paths.iter().map(load).collect::<Result<_>>()?;
         let seed = self.request.method.seed.get();
         let result = self.request.answer(&files, &mut threads.host())?;
         let examples = outputs.examples(|| {
             let at = result.files.iter().position(|file| !file.report.passed).unwrap_or(0);
-            let replay = changes.command("run", &self.scenarios[at]);
+            let replay = changes.command("run", &paths[at]);
             Ok(vec![examples::trial(&files[at].1, seed, 0, &replay)?.of(&files[at].0)])
         })?;
         outputs.show(&result, Context { examples, ..context(Some(seed)) })?;

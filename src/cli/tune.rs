@@ -15,7 +15,7 @@ use crate::request::TuneRequest;
 /// Find the values that bring outcomes, or metrics' means, to their targets
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  tiltyard tune heroes-v-ogres --vary class.ogre.melee=200..400 --target heroes=0.5\n  tiltyard tune heroes-v-ogres --vary item.armour.guard.chance=0..1:0.01 --target heroes=0.6\n  tiltyard tune arena --vary 'class.*.health=-20%..+20%' --target dawn=0.5 --target 'turns<=50'"
+    after_help = "Examples:\n  tiltyard tune heroes-v-ogres --vary class.ogre.melee=200..400 --target heroes=0.5\n  tiltyard tune heroes-v-ogres --vary item.armour.guard.chance=0..1:0.01 --target heroes=0.6\n  tiltyard tune arena --vary \"class.*.health=-20%..+20%\" --target dawn=0.5 --target \"turns<=50\""
 )]
 pub(super) struct Args {
     /// A TOML file, or the name of a built-in scenario

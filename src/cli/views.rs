@@ -25,9 +25,11 @@ pub(super) struct Views {
 impl Views {
     /// Fails now, before the work, if a file cannot be written. Each command has its own `--csv`.
     pub fn claim(&self, csv: Option<&Path>) -> Result<Outputs> {
-        let html = OutputFile::claim(self.html.as_deref(), Kind::Html)?;
-        let svg = OutputFile::claim(self.svg.as_deref(), Kind::Svg)?;
-        let csv = OutputFile::claim(csv, Kind::Csv)?;
+        let claim =
+            |path: Option<&Path>, kind| path.map(|it| OutputFile::claim(it, kind)).transpose();
+        let html = claim(self.html.as_deref(), Kind::Html)?;
+        let svg = claim(self.svg.as_deref(), Kind::Svg)?;
+        let csv = claim(csv, Kind::Csv)?;
         Ok(Outputs { json: self.json, html, svg, csv })
     }
 }

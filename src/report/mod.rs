@@ -17,6 +17,7 @@ mod quantity;
 mod readings;
 mod results;
 mod runs;
+mod shell;
 mod survey;
 mod svg;
 #[cfg(test)]
@@ -26,7 +27,7 @@ mod view;
 
 pub(crate) use self::context::Context;
 pub(crate) use self::document::{Example, Excerpt};
-pub(crate) use self::phrases::quote;
 pub(crate) use self::results::{index, verdict};
+pub(crate) use self::shell::quote;
 pub use self::view::Report;
 use self::view::{Views, WriteCsv};

@@ -4,8 +4,9 @@ use indexmap::IndexMap;
 
 use super::document::{path_words, value_words};
 use super::quantity::Quantity;
+use super::shell::quote;
 use crate::analysis::Setting;
-use crate::base::text::{Name, Plain, grouped};
+use crate::base::text::{Name, grouped};
 use crate::scenario::{Caption, Captions, LeftOut};
 
 /// The first few of some names: `a, b and 7 more`.
@@ -74,11 +75,4 @@ pub(super) fn described<'s>(settings: impl IntoIterator<Item = (&'s Name, &'s Se
 /// The flag that gives a path a value.
 pub(super) fn set_flag((path, value): (&str, &str)) -> String {
     format!("--set {}", quote(format!("{path}={value}")))
-}
-
-/// A word that a shell takes whole.
-pub(crate) fn quote(word: String) -> String {
-    let bare =
-        !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-_./=,:+@".contains(c));
-    if bare { word } else { format!("'{}'", Plain(&word).to_string().replace('\'', r"'\''")) }
 }

@@ -7,6 +7,8 @@ mod format;
 mod import;
 mod job;
 mod json;
+#[cfg(feature = "cli")]
+mod page;
 mod roster;
 mod scenario;
 mod shared;
@@ -20,6 +22,8 @@ pub(crate) use self::import::ImportFormat;
 pub use self::import::ImportRequest;
 pub use self::job::Job;
 pub use self::json::read;
+#[cfg(feature = "cli")]
+pub use self::page::PageRequest;
 pub(crate) use self::roster::Meeting;
 pub use self::roster::{BalanceRequest, MatchupsRequest, TournamentRequest};
 pub use self::scenario::{

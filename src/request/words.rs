@@ -1,5 +1,6 @@
 //! Options as they are typed on a command line.
 
+use std::convert::Infallible;
 use std::ffi::OsStr;
 use std::str::FromStr;
 
@@ -63,6 +64,11 @@ pub(super) fn values(text: &str) -> Result<(String, String), &'static str> {
 /// Likewise for a search, in which a path needs no range.
 pub(super) fn range(text: &str) -> Result<(String, String), &'static str> {
     assignment(text).or_else(|_| Ok((text.into(), EITHER_WAY.into())))
+}
+
+/// Likewise for a slider.
+pub fn slider(text: &str) -> Result<(String, Option<String>), Infallible> {
+    Ok(assignment(text).map_or((text.into(), None), |(path, range)| (path, Some(range))))
 }
 
 pub(super) fn path(text: &str) -> Result<String, &'static str> {

@@ -225,8 +225,8 @@ pub struct TuneRequest {
     #[cfg_attr(feature = "cli", arg(value_parser = words::range))]
     pub(crate) vary: Vec<(String, String)>,
 
-    /// An outcome and its share, or a metric and its mean: party=0.7, party=0.6..0.7, 'deaths<=0.1'
-    /// or 'rounds>=5' (repeatable)
+    /// An outcome and its share, or a metric and its mean: party=0.7, party=0.6..0.7, "deaths<=0.1"
+    /// or "rounds>=5" (repeatable)
     #[cfg_attr(feature = "cli", arg(long, value_name = "NAME=P", required = true))]
     pub(crate) target: Vec<String>,
 

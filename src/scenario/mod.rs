@@ -38,6 +38,8 @@ pub use self::character::Character;
 pub(crate) use self::encounter::Encounter;
 pub(crate) use self::expectations::{Expectation, Subject};
 
+#[cfg(feature = "cli")]
+pub(crate) use self::loader::Bundle;
 pub(crate) use self::loader::{
     Addition, Match, OwnNumber, Pared, Points, Quantity, path_keys, percentage,
 };

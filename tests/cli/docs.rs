@@ -171,7 +171,7 @@ fn every_command_has_an_example_and_those_of_built_in_scenarios_work() {
         let help = folder.run(&[command, "--help"]).ok();
         let (_, examples) = help.split_once("\nExample").expect(command);
         for example in examples.lines().filter_map(|line| line.strip_prefix("  tiltyard ")) {
-            let mut words: Vec<_> = example.split(' ').map(|it| it.trim_matches('\'')).collect();
+            let mut words: Vec<_> = example.split(' ').map(|it| it.trim_matches('"')).collect();
             let inputs = words.iter().take_while(|word| !word.starts_with("--"));
             if example.contains('>') || inputs.into_iter().any(|word| word.contains('.')) {
                 continue;
@@ -183,7 +183,8 @@ fn every_command_has_an_example_and_those_of_built_in_scenarios_work() {
                 words.extend(["--trials", "10", "--between", "0,1"]);
             }
             let ran = folder.run(&words);
-            assert!(ran.status < 2, "{example}: {}", ran.err);
+            let lacks_page = ran.err.contains("this build has no page");
+            assert!(ran.status < 2 || lacks_page, "{example}: {}", ran.err);
             tried += 1;
         }
     }

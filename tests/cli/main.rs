@@ -24,6 +24,7 @@ mod meetings;
 mod naive;
 #[cfg(unix)]
 mod outputs;
+mod page;
 mod patches;
 mod paths;
 mod play;

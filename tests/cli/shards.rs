@@ -18,6 +18,13 @@ fn sharded(sim: &str, shards: u64) -> Folder {
 }
 
 #[test]
+fn merge_expands_a_pattern_that_the_shell_has_left_alone() {
+    let folder = sharded("sim duel --trials 10 --seed 1", 2);
+    assert_eq!(run(&folder, "merge *.json").ok(), run(&folder, "merge 1.json 2.json").ok());
+    assert!(run(&folder, "merge part*.json").refusal().contains("`part*.json`"));
+}
+
+#[test]
 fn the_merged_result_is_the_unsharded_one_byte_for_byte() {
     for (scenario, trials, shards) in [
         ("heroes-v-ogres --set class.ogre.health=900", 3_001, 4),

@@ -21,7 +21,12 @@ fn every_view_has_the_chances_and_the_mistakes() {
 
     let text = folder.run(&["tactics", "fencing.toml", "--html", "page.html"]).ok();
     let page = std::fs::read_to_string(folder.path("page.html")).unwrap();
-    for words in ["75.00%", "never chosen", "with 1 health: lunge, not poke (+75%)"] {
+    for words in [
+        "75.00%",
+        "the first of its actions",
+        "never chosen",
+        "with 1 health: lunge, not poke (+75%)",
+    ] {
         assert!(text.contains(words) && page.contains(words), "no `{words}` in\n{text}");
     }
     assert!(!page.contains("<Hero>"));
@@ -31,7 +36,8 @@ fn every_view_has_the_chances_and_the_mistakes() {
 fn lookahead_stands_in_where_best_play_is_out_of_reach() {
     let (boss, small) = (case("boss.toml"), "character.Boss.health=12");
     let words = ["tactics", &boss, "--set", small, "--max-states=5", "--trials=4", "--seed=1"];
-    assert!(tiltyard(&words).ok().contains("lookahead stands in"));
+    let text = tiltyard(&words).ok();
+    assert!(text.contains("lookahead stands in") && text.contains("tries each option"));
     let [one, three] = ["--threads=1", "--threads=3"]
         .map(|it| tiltyard(&[&words[..], &[it, "--json"]].concat()).json());
     assert_eq!(one, three);

@@ -55,7 +55,7 @@ impl PatchJob<'_> {
     fn goal(&self, scenario: &Scenario, text: &str) -> Result<Goal, Diagnostic> {
         let place = Source::new("--target", text).whole();
         let (name, between) = parse(text).ok_or_else(|| {
-            let hint = "write party=0.7, party=0.6..0.7, 'deaths<=0.1' or 'rounds>=5'";
+            let hint = "write party=0.7, party=0.6..0.7, \"deaths<=0.1\" or \"rounds>=5\"";
             Diagnostic::error("this is not a target").at(&place).hint(hint)
         })?;
         let subject = Subject::find(scenario, name).map_err(|problem| problem.at(&place))?;

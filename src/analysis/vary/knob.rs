@@ -51,7 +51,7 @@ impl Knob {
         if matches.is_empty() {
             let problem = Diagnostic::error("a search has nothing to vary");
             return Err(problem
-                .hint("name a path and its range: 'class.*.health=-25%..+25%'")
+                .hint("name a path and its range: \"class.*.health=-25%..+25%\"")
                 .into());
         } else if matches.len() > MOST_KNOBS {
             let count = grouped(matches.len() as u64);

@@ -27,8 +27,7 @@ pub(in crate::cli) struct OutputFile {
 
 impl OutputFile {
     /// Fails now, before the work, if the path cannot be written.
-    pub fn claim(path: Option<&Path>, kind: Kind) -> Result<Option<Self>> {
-        let Some(path) = path else { return Ok(None) };
+    pub fn claim(path: &Path, kind: Kind) -> Result<Self> {
         let destination = Destination::of(path).map_err(|error| unwritable(path, error))?;
         let file = Self { path: path.into(), destination };
         if let Some(why) = file.refusal(kind) {
@@ -36,7 +35,7 @@ impl OutputFile {
         }
         file.probe().map_err(|error| unwritable(path, error))?;
         CLAIMED.lock().unwrap_or_else(PoisonError::into_inner).push(path.into());
-        Ok(Some(file))
+        Ok(file)
     }
 
     /// One of the user's own files, which only `--write` may replace, or a new one beside it. `path`

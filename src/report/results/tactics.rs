@@ -6,6 +6,11 @@ use crate::report::document::{Axis, Bars, Colour, Document, Medium, Role, Row, R
 use crate::report::numbers::{figure, percent, percents, settled, span};
 use crate::report::{Context, Views};
 
+const LIST: &str =
+    "By its list, a character takes the first of its actions that it can, as it does by default.";
+const LOOKAHEAD: &str =
+    "With lookahead, it tries each option in imagined futures, and takes the one that does best.";
+
 impl Views for Tactics {
     fn document(&self, _: &Context) -> Document {
         let subject = format!("tactics for {}", self.team);
@@ -21,6 +26,8 @@ impl Views for Tactics {
         let spans = told.filter_map(|(how, it)| Some(format!("{} {how}", span(it?.low, it?.high))));
         document.interval = spans.reduce(|first, second| format!("{first}, and {second}"));
         document.say([method(good.sampled, self.seed)]);
+        document.say([LIST]);
+        document.say(good.sampled.map(|_| LOOKAHEAD));
 
         let bars = || Bars::on(Axis::shares(format!("chance for {}", self.team)));
         let policies = Rows::of(&self.policies)

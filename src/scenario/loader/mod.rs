@@ -1,6 +1,8 @@
 //! Gathers built-ins, files and overrides into one merged document.
 
 mod additions;
+#[cfg(feature = "cli")]
+mod bundle;
 mod entrants;
 mod files;
 mod hold;
@@ -25,6 +27,8 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 pub(crate) use self::additions::Addition;
+#[cfg(feature = "cli")]
+pub(crate) use self::bundle::Bundle;
 pub(crate) use self::entrants::OwnNumber;
 use self::files::Files;
 pub use self::index::{Index, IndexEntry};

@@ -55,7 +55,11 @@ impl Loader {
     }
 
     /// The path in the first `length` bytes of `source`, and the sign of `+=`, `-=` or `*=`.
-    fn operator(&self, source: &Arc<Source>, length: usize) -> Result<(Path, Option<char>)> {
+    pub(super) fn operator(
+        &self,
+        source: &Arc<Source>,
+        length: usize,
+    ) -> Result<(Path, Option<char>)> {
         let (text, whole) = (&source.text[..length], Path::parse(source, length)?);
         let before = text.strip_suffix(['+', '-', '*']).filter(|it| !it.trim_end().ends_with('.'));
         // A key that ends in such a sign is still itself.

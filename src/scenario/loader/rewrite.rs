@@ -95,7 +95,7 @@ impl Loader {
     }
 
     /// Where a path's value belongs. `patched` has that value.
-    fn site<'p>(&self, patched: &Self, path: &'p Path) -> Option<Site<'p>> {
+    pub(super) fn site<'p>(&self, patched: &Self, path: &'p Path) -> Option<Site<'p>> {
         let key = fold(path.keys().next()?);
         let written_in = Merged::of(self).get(path).and_then(|node| self.file_of(&node.span));
         let last = || self.files().filter(|file| Self::is_toml(file)).last().map(PathBuf::from);
@@ -157,21 +157,21 @@ impl Loader {
 }
 
 /// The table of a file in which a value belongs.
-struct Site<'p> {
+pub(super) struct Site<'p> {
     file: PathBuf,
     /// How to reach it from the top of the file.
-    way: Vec<Hop>,
+    pub way: Vec<Hop>,
     /// If the file may lack it, what it then begins with. A definition extends the one it replaces.
-    opening: Option<String>,
+    pub opening: Option<String>,
     /// Its own keys, as they are to be.
-    own: Node,
+    pub own: Node,
     /// The rest of the path.
     steps: &'p [Node],
 }
 
 impl Site<'_> {
     /// Makes the file agree with `own` at the end of `steps`.
-    fn write(&self, text: &mut Text) -> Option<()> {
+    pub fn write(&self, text: &mut Text) -> Option<()> {
         if text.reach(&self.way) < self.way.len() {
             text.add_table(&self.way, self.opening.as_ref()?)?;
         }

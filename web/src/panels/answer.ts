@@ -6,6 +6,7 @@ import { sample } from "../engine/sampling";
 import type { Source } from "../engine/source";
 import type { OutcomeSummary, Reported, Simulation } from "../engine/types";
 import { grouped } from "../format";
+import { fileWord } from "../shell";
 import { readReport, redraw } from "./report";
 
 /** What "cheap" is: so many states. The milliseconds are for the few games whose states are slow. */
@@ -108,7 +109,7 @@ export class Answer {
   }
 
   private showCommands({ name }: Source, { seed, trials }: Simulation): void {
-    const file = /^[\w./-]+$/.test(name) ? name : `'${name.replaceAll("'", "'\\''")}'`;
+    const file = fileWord(name);
     find("sim-command").textContent = `tiltyard sim ${file} --seed ${seed} --trials ${trials}`;
     find("odds-command").textContent = `tiltyard odds ${file}`;
   }
