@@ -13,9 +13,9 @@ import type { Description } from "../src/engine/types";
 import { fairShare, missOf, type Result } from "../src/even/goal";
 import { Search } from "../src/even/search";
 
-const TRIALS = [16, 64];
+const TRIALS = [16, 200];
 /** A change is checked on this many trials that its search never saw. */
-const CHECKED = 256;
+const CHECKED = 400;
 
 initSync({ module: readFileSync(`${import.meta.dirname}/../dist/engine/engine_bg.wasm`) });
 

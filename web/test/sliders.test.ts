@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import type { Page } from "playwright-core";
-import { cutOff, onPage, openFromGallery, PHONE, replaceText, settled } from "./support";
+import { cutOff, enter, onPage, openFromGallery, PHONE, replaceText, settled } from "./support";
 
 const DUEL = `mode = "duel"
 character = [
@@ -27,10 +27,7 @@ async function pinMarked(page: Page, formula: string, number: string): Promise<v
 
 const box = (page: Page, name: string) => page.getByRole("spinbutton", { name }).first();
 
-async function setEnd(page: Page, end: number): Promise<void> {
-  await box(page, "Most ").fill(String(end));
-  await page.keyboard.press("Enter");
-}
+const setEnd = (page: Page, end: number) => enter(box(page, "Most "), end);
 
 /** Presses the button, and gives the slider's value and the page's words once the search is over. */
 async function makeEven(page: Page): Promise<[number, string]> {

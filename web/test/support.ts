@@ -14,6 +14,7 @@ import {
   type BrowserContextOptions,
   chromium,
   firefox,
+  type Locator,
   type Page,
 } from "playwright-core";
 
@@ -43,7 +44,8 @@ function program(variable: string, ...names: string[]): string {
 
 function launch(): Promise<Browser> {
   if (BROWSER === "firefox") {
-    // This channel drives a Firefox as Mozilla ships it, over WebDriver BiDi.
+    // This channel drives a Firefox as Mozilla ships it, over WebDriver BiDi. Playwright is held at
+    // 1.64, since later versions send a command that Firefox ESR 153 does not know.
     const executablePath = program("FIREFOX", "firefox-esr", "firefox");
     return firefox.launch({ channel: "moz-firefox", executablePath, downloadsPath });
   }
@@ -81,7 +83,12 @@ export function onPage(
       await page.goto(PAGE);
       await setCount(page, "Trials", 2_000);
       await steps(page);
-      assert.deepEqual(faults, []);
+      // Firefox logs a damaged link's stream even though the page catches its error.
+      const isCaught = (fault: string) => fault.startsWith("Failed to read data from the Readable");
+      assert.deepEqual(
+        faults.filter((fault) => !isCaught(fault)),
+        [],
+      );
     } finally {
       await context.close();
     }
@@ -129,14 +136,23 @@ export async function settled(page: Page): Promise<string> {
 }
 
 export async function setCount(page: Page, name: "Trials" | "Seed", count: number): Promise<void> {
-  await page.getByRole("spinbutton", { name, exact: true }).fill(String(count));
-  await page.keyboard.press("Enter");
+  await enter(page.getByRole("spinbutton", { name, exact: true }), count);
+}
+
+/** Types a number into a box. In Firefox, one that is only filled in does not count as changed. */
+export async function enter(box: Locator, number: number): Promise<void> {
+  await box.press("ControlOrMeta+a");
+  await box.page().keyboard.type(`${number}\n`);
 }
 
 export async function replaceText(page: Page, text: string): Promise<void> {
   await page.locator(".cm-content").focus();
   await page.keyboard.press("ControlOrMeta+a");
-  await page.keyboard.insertText(text);
+  await page.locator(".cm-content").evaluate((editor, pasted) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text/plain", pasted);
+    editor.dispatchEvent(Object.assign(new Event("paste", { bubbles: true }), { clipboardData }));
+  }, text);
 }
 
 export async function openFromGallery(page: Page, name: string): Promise<void> {

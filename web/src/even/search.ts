@@ -48,7 +48,7 @@ interface Reading extends Miss {
 }
 
 const distance = (reading: Miss) => Math.abs(reading.offset);
-const doubt = (...all: Miss[]) => ROUNDING + CLEAR * Math.max(...all.map(({ error }) => error));
+const doubt = (...all: Miss[]) => ROUNDING + CLEAR * Math.hypot(...all.map(({ error }) => error));
 const isNearer = (one: Miss, other: Miss) => distance(one) + doubt(one, other) < distance(other);
 const crosses = (one: Miss, other: Miss) =>
   one.offset < 0 !== other.offset < 0 && one.counted * other.counted > 0;

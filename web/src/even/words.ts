@@ -25,7 +25,7 @@ export function inWords(label: string, range: Range, goal: Goal, finding: Findin
       case "idle":
         return `It makes no difference: each value tried, from ${range.min} to ${range.max}, gives the same. Perhaps nothing reads it.`;
       case "jump":
-        return `At ${limit.value} it tips the other way, so this number can come no nearer.`;
+        return `At ${limit.value} it tips the other way, and no value is clearly nearer.`;
       case "range":
         return `The slider is too short: widen it to ${limit.value}, or try another number.`;
       case "best":
