@@ -8,13 +8,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-
 from ._arguments import Path
 from ._native import Error
 
 if TYPE_CHECKING:
     from ._native import Views
-
 
 
 @contextmanager
