@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::base::error::{Diagnostic, Result};
+use crate::base::{Diagnostic, Result};
 use crate::input::document::Quoted;
 use crate::scenario::{Loader, Roster};
 

@@ -13,8 +13,7 @@ pub use self::entrants::Entrants;
 pub use self::problem::Problem;
 pub use self::roster::{Matched, Narrator};
 pub use self::workbench::{Tuned, rewritten};
-use crate::base::control::Control;
-use crate::base::error::{Diagnostic, Error, Result};
+use crate::base::{Control, Diagnostic, Error, Result};
 use crate::request::{Job, MaxStates, Method, Seed};
 
 /// The program that a request is answered in.

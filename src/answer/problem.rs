@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::base::error::Diagnostic;
+use crate::base::Diagnostic;
 
 /// An error or a warning.
 #[derive(Clone, Debug, Serialize, JsonSchema)]

@@ -2,7 +2,7 @@
 
 use super::{Entrants, Host, job};
 use crate::analysis::Patch;
-use crate::base::error::{Diagnostic, Error, Result};
+use crate::base::{Diagnostic, Error, Result};
 use crate::narration::LoggedEvent;
 use crate::request::{BalanceRequest, MatchupsRequest, Meeting, TournamentRequest, WeightsRequest};
 use crate::scenario::{Loader, Roster, path_keys};

@@ -2,8 +2,7 @@
 
 use super::{Host, job};
 use crate::analysis::{Comparison, Odds, RollOdds, SimJob, Tactics, TestSuite};
-use crate::base::error::Result;
-use crate::base::text::Name;
+use crate::base::{Name, Result};
 use crate::dice::Rolls;
 use crate::play::modes::Luck;
 use crate::request::{

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::{Host, job};
 use crate::analysis::{Grid, Patch, Sweep, Tuning, Weights};
-use crate::base::error::{Diagnostic, Result};
+use crate::base::{Diagnostic, Result};
 use crate::request::{SweepRequest, TuneRequest, Varied, WeightsRequest};
 use crate::scenario::Loader;
 

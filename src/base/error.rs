@@ -93,10 +93,10 @@ impl std::error::Error for Error {}
 #[derive(Clone, Debug)]
 pub struct Diagnostic(Box<Details>);
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 struct Details {
     warning: bool,
-    /// Whether it is worth telling only at the first place where it shows.
+    /// Whether the same message at a later place is dropped.
     once: bool,
     message: String,
     span: Option<Span>,
@@ -108,16 +108,7 @@ struct Details {
 
 impl Diagnostic {
     pub(crate) fn error(message: impl Into<String>) -> Self {
-        let message = message.into();
-        Self(Box::new(Details {
-            warning: false,
-            once: false,
-            message,
-            span: None,
-            hint: None,
-            notes: vec![],
-            io: None,
-        }))
+        Self(Box::new(Details { message: message.into(), ..Details::default() }))
     }
 
     pub(crate) fn warning(message: impl Into<String>) -> Self {
@@ -143,8 +134,8 @@ impl Diagnostic {
     }
 
     /// Gives it a place, unless it has one: the innermost place is the most telling.
-    pub(crate) fn at(mut self, span: &Span) -> Self {
-        self.0.span.get_or_insert_with(|| span.clone());
+    pub(crate) fn at<'s>(mut self, span: impl Into<Option<&'s Span>>) -> Self {
+        self.0.span = self.0.span.or_else(|| span.into().cloned());
         self
     }
 
@@ -239,6 +230,16 @@ impl Diagnostic {
         });
         let notes = cell.iter().chain(notes).map(|note| Level::NOTE.message(printable(note)));
         renderer.render(&[group.elements(notes)])
+    }
+}
+
+impl Span {
+    pub fn error(&self, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::error(message).at(self)
+    }
+
+    pub fn warning(&self, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::warning(message).at(self)
     }
 }
 
@@ -339,7 +340,7 @@ impl Problems {
     }
 }
 
-/// Tells only the first of many cells of a column that fail for one reason, and how many they are.
+/// Where many cells of a column fail for one reason, keeps only the first error, with their count.
 fn by_column(errors: Vec<Diagnostic>, is_cut_short: bool) -> Vec<Diagnostic> {
     const MANY: usize = 5;
     let mut alike = IndexMap::<_, Vec<(u32, usize)>>::new();

@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use crate::base::text::Name;
 
 /// A named piece of input: a file, a built-in scenario or a command-line argument.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Source {
     pub name: String,
     pub text: String,
@@ -59,8 +59,7 @@ impl Source {
     }
 
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Arc<Self> {
-        let (lines, cells, remedies) = Default::default();
-        Arc::new(Self { name: name.into(), text: text.into(), lines, cells, remedies })
+        Arc::new(Self { name: name.into(), text: text.into(), ..Self::default() })
     }
 
     pub fn offer_remedies(&self, by_column: Vec<Option<String>>) {
@@ -90,8 +89,8 @@ impl Source {
     }
 }
 
-/// A stretch of a [`Source`].
-#[derive(Clone)]
+/// A stretch of a [`Source`]. The default is in no file.
+#[derive(Clone, Default)]
 pub(crate) struct Span {
     pub source: Arc<Source>,
     start: u32,
@@ -99,6 +98,15 @@ pub(crate) struct Span {
 }
 
 impl Span {
+    /// All of some text that is in no file, such as an argument. Messages say that it is from `origin`.
+    pub fn typed(origin: &str, text: &str) -> Self {
+        Source::new(origin, text).whole()
+    }
+
+    pub fn shares_source(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.source, &other.source)
+    }
+
     pub fn range(&self) -> Range<usize> {
         let text = &self.source.text;
         let start = text.floor_char_boundary(self.start as usize);
@@ -136,9 +144,7 @@ impl Span {
     }
 
     pub fn contains(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.source, &other.source)
-            && self.start <= other.start
-            && other.end <= self.end
+        self.shares_source(other) && self.start <= other.start && other.end <= self.end
     }
 
     /// Equal for two spans that start at the same place of the same source.

@@ -4,13 +4,10 @@
 //! { extends = "bash", again = true, cost = { "hand.bash" = 1, "discards.bash" = -1 } }
 //! ```
 
-use std::sync::Arc;
-
 use foldhash::HashSet;
 
 use super::Linker;
-use crate::base::error::Diagnostic;
-use crate::base::text::fold;
+use crate::base::{Diagnostic, fold};
 use crate::engine::CardFace;
 use crate::formula::Stat;
 use crate::input::document::{Entry, Field, Node, Table, Value};
@@ -47,27 +44,24 @@ impl Linker {
                 let action = self.card_as_action(&card);
                 actions.extend(self.problems.keep(action));
             }
-            let mut one = Table::default();
-            one.put(card);
-            all.push(Node::from_table(one, &deck.span));
+            all.push(Node::from_table(Table::from_iter([card]), &deck.span));
         }
         actions.extend(keys.enabled("actions").into_iter().flat_map(Node::items).cloned());
         let mut keys = keys.clone();
         for (key, list) in [("cards", all), ("actions", actions)] {
-            keys.set(key, Node::new(Value::List(Arc::new(list)), &deck.span));
+            keys.set(key, Node::list(list, &deck.span));
         }
         Some(keys)
     }
 
     fn card_as_action(&mut self, card: &Field) -> Result<Node, Diagnostic> {
-        let (name, span) = (Node::text(card.name.as_str(), &card.span), &card.span);
+        let (name, span) = (card.key(), &card.span);
         if self.library.position("action", &name).is_none() {
-            let known = self.library.entries("action").map(|entry| entry.name.as_str());
-            return Err(Diagnostic::unknown("card", card.name.as_str(), known)
-                .at(span)
-                .note("a card is an `[action.NAME]`"));
+            let unknown =
+                Diagnostic::unknown("card", card.name.as_str(), self.library.names("action"));
+            return Err(unknown.at(span).note("a card is an `[action.NAME]`"));
         } else if fold(card.name.as_str()) == Self::SIZE {
-            let problem = Diagnostic::error("a card cannot be called `size`").at(span);
+            let problem = span.error("a card cannot be called `size`");
             return Err(problem.hint("`hand.size` counts them all; choose another name"));
         }
         let entry = self.library.resolve("action", &name)?;
@@ -75,9 +69,8 @@ impl Linker {
         let action = entry.keys;
         let exhausts = action.enabled("exhaust").is_some_and(|it| it.number() != Some(0.0));
         let mut cost = Table::default();
-        for (place, count) in
-            [("hand", 1), ("discards", -1)].into_iter().take(2 - usize::from(exhausts))
-        {
+        let moves = [("hand", 1), ("discards", -1)];
+        for &(place, count) in &moves[..if exhausts { 1 } else { 2 }] {
             for kind in [card.name.as_str(), Self::SIZE] {
                 cost.set(&format!("{place}.{kind}"), Node::new(Value::Integer(count), span));
             }
@@ -95,10 +88,8 @@ impl Linker {
 }
 
 fn face(action: &Entry) -> CardFace {
-    let name = action.keys.get("name").and_then(|name| name.name().ok()).unwrap_or(&action.name);
     let costs = action.keys.inner("cost").into_iter().flat_map(Table::iter);
     let costs = costs.filter(|(_, cost)| !cost.node.is_false() && cost.node.number() != Some(0.0));
-    let written = |cost: &Node| cost.name().cloned().unwrap_or_else(|_| cost.to_string().into());
-    let cost = costs.map(|(stat, cost)| (stat.into(), written(&cost.node))).collect();
-    CardFace { name: name.clone(), cost }
+    let cost = costs.map(|(stat, cost)| (stat.into(), cost.node.written())).collect();
+    CardFace { name: action.title().clone(), cost }
 }

@@ -1,7 +1,6 @@
 //! What the built-in games agree on, for mechanics to share. The engine knows none of it.
 
-use crate::base::amount::Amount;
-use crate::base::text::Name;
+use crate::base::{Amount, Name};
 use crate::engine::{
     Attribute, Capability, DamageType, Fight, Formula, NamedFlag, NamedMoment, Seat,
 };

@@ -7,7 +7,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::de::DeserializeOwned;
 
 use super::{Linker, Scope};
-use crate::base::error::Diagnostic;
+use crate::base::Diagnostic;
 use crate::engine::{Gauges, Kind, Loaded, Lookup, States, StatusId};
 use crate::input::document::{Entry, Node, Table};
 
@@ -151,15 +151,12 @@ fn compile<T: Definition>(linker: &mut Linker) -> Loaded {
         if let Some(entry) = linker.problems.keep(entry)
             && let Some(mut definition) = linker.read::<Named<T>>(&entry.reference())
         {
-            if let Some(keys) = linker.lent_keys.take().filter(|keys| keys.iter().next().is_some())
-            {
-                let name =
-                    entry.keys.get("name").and_then(|name| name.name().ok()).unwrap_or(&entry.name);
+            if let Some(keys) = linker.lent_keys.take().filter(|keys| !keys.is_empty()) {
                 let stacks =
                     T::OFFERS.first().map(|family| format!("{family}.{}", entry.name.as_str()));
                 let status = (T::SECTION == StatusId::SECTION).then_some(StatusId(index as u32));
                 linker.lint_stunned_triggers(&entry.keys);
-                linker.lent = Some(linker.lender(&keys, name, stacks, status));
+                linker.lent = Some(linker.lender(&keys, entry.title(), stacks, status));
             }
             definition.0.link(entry.name.as_str(), linker);
             match T::SCOPE {

@@ -2,7 +2,7 @@
 //! fight before it is fought.
 
 use foldhash::HashSet;
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 use super::{Evidence, Linker, Need, Side};
 use crate::base::source::Span;
@@ -38,7 +38,7 @@ pub(crate) struct Demands {
 }
 
 impl Side {
-    /// Who is on the `inner` side of someone on this one.
+    /// One side seen from another: the enemies of my enemies count as my allies.
     fn then(self, inner: Self) -> Self {
         match (self, inner) {
             (side, Self::Own) | (Self::Own, side) => side,
@@ -110,11 +110,8 @@ impl Linker {
     pub(crate) fn take_demands(&mut self) -> Demands {
         let mut demands = std::mem::take(&mut self.demands);
         let defined = self.defined.get(StatusId::SECTION).map_or(&[][..], Vec::as_slice);
-        let mut applications: indexmap::IndexSet<_> = demands
-            .statuses
-            .drain(..)
-            .map(|(status, bearer)| (status, Side::Own, bearer))
-            .collect();
+        let applied = demands.statuses.drain(..).map(|(id, bearer)| (id, Side::Own, bearer));
+        let mut applications: IndexSet<_> = applied.collect();
         let mut next = 0;
         while let Some(&(id, applier, bearer)) = applications.get_index(next) {
             next += 1;

@@ -6,8 +6,7 @@ use indexmap::IndexMap;
 
 use super::lints::is_in_parentheses;
 use super::{Linker, Scope};
-use crate::base::error::Diagnostic;
-use crate::base::source::Span;
+use crate::base::{Diagnostic, Span};
 use crate::engine::{Formula, Grant, HolderTemplate, Provision};
 use crate::formula::{Expr, Party, Stat, Trait, Variable};
 use crate::input::document::{Field, Key, Node, Table};
@@ -223,11 +222,11 @@ fn own(stat: Stat) -> Variable {
 /// `other` is where something that is no damage or healing reads the cell.
 fn two_meanings(cell: &Field, other: Option<&Span>) -> Diagnostic {
     let name = cell.name.as_str();
-    let text = cell.node.name().map_or("", |text| text.as_str());
+    let text = cell.node.as_str().unwrap_or_default();
     let written = cell.node.span.cell().map_or(cell.name.clone(), |cell| cell.written);
     let heading = Key(written.as_str());
     let problem = format!("the dice in the column `{name}` could be rolled once, or each time");
-    let problem = Diagnostic::error(problem).at(&cell.node.span).once();
+    let problem = cell.node.span.error(problem).once();
     let problem = problem.hint(format!(
         "for one roll, write `({text})`; for a new one each time, head the column `formulas.{name}`"
     ));

@@ -5,7 +5,7 @@ use foldhash::HashSet;
 use super::Linker;
 use super::dice_columns::provided;
 use super::lints::is_in_parentheses;
-use crate::base::error::Diagnostic;
+use crate::base::Diagnostic;
 use crate::engine::{FighterTemplate, Program, Rulebook};
 use crate::formula::{Expr, Party, Stat, Trait, Variable};
 
@@ -63,11 +63,9 @@ fn refusal(rulebook: &Rulebook, stat: Stat, value: &Program) -> Option<Diagnosti
     let is_doubtful =
         value.expr.has(Expr::is_dice) && !is_in_parentheses(text) && value.span.cell().is_none();
     is_doubtful.then(|| {
-        Diagnostic::error(format!("`{name}` is rolled once, and not for each blow"))
-            .at(&value.span)
-            .hint(format!(
-                "for a new roll each time, move it to `formulas = {{ {name} = \"{text}\" }}`; \
+        value.span.error(format!("`{name}` is rolled once, and not for each blow")).hint(format!(
+            "for a new roll each time, move it to `formulas = {{ {name} = \"{text}\" }}`; \
                  for one roll, write `\"({text})\"`"
-            ))
+        ))
     })
 }

@@ -4,12 +4,10 @@
 //! [`Demands`](super::Demands), and so reaches each fighter that can come to have it.
 
 use super::{Linker, Side};
-use crate::base::error::Diagnostic;
-use crate::base::source::Span;
-use crate::base::text::Name;
+use crate::base::{Diagnostic, Name, Span};
 use crate::engine::Formula;
 use crate::formula::Stat;
-use crate::input::document::{Node, Table, Value};
+use crate::input::document::{Table, Value};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Evidence {
@@ -82,7 +80,7 @@ impl Linker {
         self.judge(problem);
     }
 
-    /// The same, for what is found anew for everyone who has it.
+    /// Reports a problem: as it is if a fighter is being read, and else as a warning for later.
     pub(super) fn judge(&mut self, problem: Diagnostic) {
         match self.lints.is_in_use {
             true => self.problems.add(problem),
@@ -92,7 +90,12 @@ impl Linker {
 
     /// Looks over the keys of a fighter, an item or a definition, with all that they inherit.
     pub(crate) fn see_keys(&mut self, keys: &Table) {
-        self.demands.evidence.has_watched |= keys.iter().any(|(_, field)| is_watched(&field.node));
+        // The tables that a path made on its way are no value of their own.
+        let mut values = keys
+            .descendants()
+            .filter(|it| !matches!(&it.value, Value::Table(it) if !it.is_empty()));
+        let has_watched = values.any(|node| node.span.source.name == Evidence::WATCHED);
+        self.demands.evidence.has_watched |= has_watched;
     }
 
     /// Whether rules read a stat in ways that no formula shows.
@@ -109,15 +112,5 @@ impl Linker {
             self.lints.used_self_targets.extend(self_targets.iter().map(Span::identity));
             self.lints.is_watched_used |= evidence.has_watched;
         }
-    }
-}
-
-fn is_watched(node: &Node) -> bool {
-    match &node.value {
-        Value::Table(table) if table.iter().next().is_some() => {
-            table.iter().any(|(_, field)| is_watched(&field.node))
-        }
-        Value::List(items) if items.iter().any(is_watched) => true,
-        _ => node.span.source.name == Evidence::WATCHED,
     }
 }

@@ -4,8 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::Linker;
-use crate::base::error::Diagnostic;
-use crate::base::source::Span;
+use crate::base::{Diagnostic, Span};
 use crate::formula::{self, Expr, Mistake, Names, Nesting, Variable};
 use crate::input::document::{Node, Value};
 
@@ -46,7 +45,7 @@ impl<'e> Expansion<'e> {
     }
 
     fn place(&self, place: Range<usize>) -> Span {
-        self.node.span.narrow(self.node.name().map_or("", |text| text.as_str()), place)
+        self.node.span.narrow(self.node.as_str().unwrap_or_default(), place)
     }
 
     pub fn parse(&mut self, parameters: &[String], nesting: Nesting) -> Result<Expr, Diagnostic> {
@@ -115,7 +114,7 @@ impl Linker {
     pub(super) fn define_functions(&mut self) {
         let Some(table) = self.library.entries(Self::FUNCTIONS).next().cloned() else { return };
         let mut functions: Vec<Function> = Vec::new();
-        for (_, field) in table.keys.iter() {
+        for field in table.keys.fields() {
             let header = formula::parse_header(field.name.as_str());
             let header = self.problems.keep(header.map_err(|problem| problem.at(&field.span)));
             let Some((name, parameters)) = header else { continue };

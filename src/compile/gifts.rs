@@ -9,7 +9,7 @@ use foldhash::HashSet;
 use indexmap::IndexMap;
 
 use super::{Demands, Linker, Scope, Side};
-use crate::base::error::Diagnostic;
+use crate::base::Diagnostic;
 use crate::engine::{Formula, Gift, Present};
 use crate::formula::Stat;
 use crate::input::document::{Node, Table};
@@ -25,14 +25,11 @@ impl Linker {
         sections: &[&'static str],
         name: &Node,
     ) -> Result<Gift, Diagnostic> {
-        let found = sections
-            .iter()
-            .find_map(|&section| Some((section, self.library.position(section, name)?)));
-        let Some(place) = found else {
-            let known = sections.iter().flat_map(|section| self.library.entries(section));
-            let known = known.map(|entry| entry.name.as_str());
-            return Err(Diagnostic::unknown(&sections.join(" or "), name.name()?.as_str(), known)
-                .at(&name.span));
+        let find = |&section| Some((section, self.library.position(section, name)?));
+        let Some(place) = sections.iter().find_map(find) else {
+            let known = sections.iter().flat_map(|section| self.library.names(section));
+            let unknown = Diagnostic::unknown(&sections.join(" or "), name.name()?.as_str(), known);
+            return Err(unknown.at(&name.span));
         };
         let (number, _) = self.gifts.insert_full(place);
         self.rulebook.gifts.resize(self.gifts.len(), Present::default());
@@ -63,23 +60,20 @@ impl Linker {
         let Ok(entry) = self.library.resolve_at(section, index) else { return Demands::default() };
         let (mut keys, mut present) =
             ((*entry.keys).clone(), self.rulebook.gifts[gift.0 as usize].clone());
-        present.name = keys
-            .remove("name")
-            .and_then(|name| name.name().ok().cloned())
-            .unwrap_or(entry.name.clone());
+        present.name = entry.title().clone();
+        keys.remove("name");
         keys.remove("description");
         self.take_demands();
         if section == "action" {
             keys = Table::of("actions", entry.reference());
-            present.card = self
-                .has_cards()
-                .then(|| [Self::SIZE, entry.name.as_str()].map(|card| self.in_deck(card)));
+            let counts = [Self::SIZE, entry.name.as_str()];
+            present.card = self.has_cards().then(|| counts.map(|card| self.in_deck(card)));
         } else if let Some(stats) = keys.remove("stats").filter(|stats| !stats.is_false()) {
             let stats: Option<IndexMap<Stat, Formula>> = self.read_in(&stats, Scope::OWN);
             present.stats = stats.into_iter().flatten().collect();
         }
         let wanted = (present.copies.len() + more).min(Self::MOST_COPIES);
-        while keys.iter().next().is_some() && present.copies.len() < wanted {
+        while !keys.is_empty() && present.copies.len() < wanted {
             present.copies.push(self.lender(&keys, &present.name, None, None));
             if let Some(lender) = self.lenders.last_mut() {
                 Arc::make_mut(&mut lender.holding).is_gift = true;

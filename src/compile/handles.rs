@@ -17,47 +17,66 @@ use crate::engine::{
 };
 use crate::formula::Stat;
 
-pub(super) const FORMULA: &str = "$tiltyard::Formula";
-pub(super) const COUNT: &str = "$tiltyard::Count";
-pub(super) const LABEL: &str = "$tiltyard::Label";
-pub(super) const STATUS: &str = "$tiltyard::Status";
-pub(super) const STAT: &str = "$tiltyard::Stat";
-pub(super) const CLASS: &str = "$tiltyard::Class";
-pub(super) const DAMAGE_TYPE: &str = "$tiltyard::DamageType";
-pub(super) const DAMAGE: &str = "$tiltyard::Damage";
-pub(super) const ATTACK_KEYS: &str = "$tiltyard::AttackKeys";
-pub(super) const GIFT: &str = "$tiltyard::Gift";
-pub(super) const OR_TABLE: &str = "$tiltyard::OrTable";
-pub(super) const DECK: &str = "$tiltyard::Deck";
-pub(super) const LETS: &str = "$tiltyard::Lets";
-pub(super) const COUNTED: &str = "$tiltyard::Counted";
-pub(super) const NAMED: &str = "$tiltyard::Named";
+/// How each reserved name starts. The rest of it says what is asked for.
+pub(super) const RESERVED: &str = "$tiltyard::";
+const ONLY_OURS: &str = "to be read by tiltyard's loader, outside `flatten` and untagged enums";
 
-/// Which of the words that were asked about stands here, or else the number of what does.
-type Answer = Result<usize, u64>;
+/// What the reader has found.
+enum Answer<T> {
+    /// The index of one of the words that were asked about.
+    Word(usize),
+    /// The number of what it has compiled.
+    Handle(u64),
+    Table(T),
+    Pairs(Vec<(T, Formula)>),
+}
 
-struct Handle;
+struct Asking<T>(PhantomData<T>);
 
-impl Visitor<'_> for Handle {
-    type Value = Answer;
+impl<'de, T: Deserialize<'de>> Visitor<'de> for Asking<T> {
+    type Value = Answer<T>;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("to be read by tiltyard's loader, outside `flatten` and untagged enums")
+        f.write_str(ONLY_OURS)
     }
 
     // Widths that no file format produces by itself, so that a plain number is never mistaken for
     // a handle.
-    fn visit_i128<E: de::Error>(self, word: i128) -> Result<Answer, E> {
-        Ok(Ok(word as usize))
+    fn visit_i128<E: de::Error>(self, word: i128) -> Result<Answer<T>, E> {
+        Ok(Answer::Word(word as usize))
     }
 
-    fn visit_u128<E: de::Error>(self, handle: u128) -> Result<Answer, E> {
-        Ok(Err(handle as u64))
+    fn visit_u128<E: de::Error>(self, handle: u128) -> Result<Answer<T>, E> {
+        Ok(Answer::Handle(handle as u64))
+    }
+
+    fn visit_newtype_struct<D: Deserializer<'de>>(self, table: D) -> Result<Answer<T>, D::Error> {
+        T::deserialize(table).map(Answer::Table)
+    }
+
+    fn visit_map<A: de::MapAccess<'de>>(self, mut pairs: A) -> Result<Answer<T>, A::Error> {
+        let pairs = std::iter::from_fn(|| pairs.next_entry().transpose());
+        pairs.collect::<Result<_, _>>().map(Answer::Pairs)
     }
 }
 
-fn handle<'de, D: Deserializer<'de>>(deserializer: D, kind: &'static str) -> Result<u64, D::Error> {
-    Ok(deserializer.deserialize_struct(kind, &[], Handle)?.err().unwrap_or_default())
+fn ask<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
+    deserializer: D,
+    kind: &'static str,
+    words: &'static [&'static str],
+) -> Result<Answer<T>, D::Error> {
+    deserializer.deserialize_struct(kind, words, Asking(PhantomData))
+}
+
+/// The error for an answer that our reader never gives to the question.
+fn foreign<E: de::Error>() -> E {
+    E::custom(format_args!("expected {ONLY_OURS}"))
+}
+
+impl<T> Answer<T> {
+    fn handle<E: de::Error>(self) -> Result<u64, E> {
+        if let Self::Handle(handle) = self { Ok(handle) } else { Err(foreign()) }
+    }
 }
 
 impl Formula {
@@ -69,44 +88,30 @@ impl Formula {
         word: impl FnOnce(usize) -> T,
         formula: impl FnOnce(Self) -> T,
     ) -> Result<T, D::Error> {
-        let answer = deserializer.deserialize_struct(FORMULA, words, Handle)?;
-        Ok(answer.map_or_else(|bits| formula(Self(bits)), word))
+        match ask::<_, ()>(deserializer, "$tiltyard::Formula", words)? {
+            Answer::Word(index) => Ok(word(index)),
+            other => other.handle().map(Self).map(formula),
+        }
     }
-}
 
-impl Formula {
     /// For a `Deserialize` of your own that takes a table, or a formula that is `short` for one.
     pub fn or_table<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
         deserializer: D,
         short: impl FnOnce(Self) -> T,
     ) -> Result<T, D::Error> {
-        struct Either<F>(F);
-
-        impl<'de, T: Deserialize<'de>, F: FnOnce(Formula) -> T> Visitor<'de> for Either<F> {
-            type Value = T;
-
-            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-                Handle.expecting(f)
-            }
-
-            fn visit_u128<E: de::Error>(self, handle: u128) -> Result<T, E> {
-                Ok(self.0(Formula(handle as u64)))
-            }
-
-            fn visit_newtype_struct<D: Deserializer<'de>>(self, table: D) -> Result<T, D::Error> {
-                T::deserialize(table)
-            }
+        match ask(deserializer, "$tiltyard::OrTable", &[])? {
+            Answer::Table(table) => Ok(table),
+            other => other.handle().map(Self).map(short),
         }
-
-        deserializer.deserialize_struct(OR_TABLE, &[], Either(short))
     }
 }
 
 macro_rules! handles {
-    ($($name:ident: $kind:expr, $make:expr, $schema:tt;)*) => {$(
+    ($($name:ident: $make:expr, $schema:tt;)*) => {$(
         impl<'de> Deserialize<'de> for $name {
             fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                handle(deserializer, $kind).map($make)
+                let kind = concat!("$tiltyard::", stringify!($name));
+                ask::<_, ()>(deserializer, kind, &[])?.handle().map($make)
             }
         }
 
@@ -127,50 +132,35 @@ macro_rules! handles {
 }
 
 handles! {
-    Formula: FORMULA, Formula, { "type": ["number", "string", "boolean"] };
-    Count: COUNT, |bits| Count::of(Formula(bits)), { "type": ["number", "string", "boolean"] };
-    Label: LABEL, |index| Label(index as u32), { "type": "string" };
-    StatusId: STATUS, |index| StatusId(index as u32), { "type": "string" };
-    Stat: STAT, |index| Stat(index as u16), { "type": "string" };
-    ClassId: CLASS, |index| ClassId(index as u32), { "type": "string" };
-    DamageType: DAMAGE_TYPE, |index| DamageType(Stat(index as u16)), { "type": "string" };
-            AttackKeys: ATTACK_KEYS, |index| AttackKeys(index as u32), { "type": "object" };
-        Gift: GIFT, |index| Gift(index as u32), { "type": "string" };
-    Deck: DECK, |index| Deck(Stat(index as u16)), { "type": "string" };
-    Lets: LETS, |index| Lets(index as u32),
+    Formula: Formula, { "type": ["number", "string", "boolean"] };
+    Count: |bits| Count::of(Formula(bits)), { "type": ["number", "string", "boolean"] };
+    Label: |index| Label(index as u32), { "type": "string" };
+    StatusId: |index| StatusId(index as u32), { "type": "string" };
+    Stat: |index| Stat(index as u16), { "type": "string" };
+    ClassId: |index| ClassId(index as u32), { "type": "string" };
+    DamageType: |index| DamageType(Stat(index as u16)), { "type": "string" };
+    AttackKeys: |index| AttackKeys(index as u32), { "type": "object" };
+    Gift: |index| Gift(index as u32), { "type": "string" };
+    Deck: |index| Deck(Stat(index as u16)), { "type": "string" };
+    Lets: |index| Lets(index as u32),
         { "type": "object", "additionalProperties": { "type": ["number", "string", "boolean"] } };
 }
 
 impl<'de> Deserialize<'de> for Attribute {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let answer = deserializer.deserialize_struct(STAT, &["max_health", "health"], Handle)?;
-        let named = |word: usize| [Self::MaxHealth, Self::Health][word];
-        Ok(answer.map_or_else(|index| Self::Stat(Stat(index as u16)), named))
+        match ask::<_, ()>(deserializer, "$tiltyard::Stat", &["max_health", "health"])? {
+            Answer::Word(index) => Ok([Self::MaxHealth, Self::Health][index]),
+            other => other.handle().map(|index| Self::Stat(Stat(index as u16))),
+        }
     }
 }
 
 impl<'de> Deserialize<'de> for Damage {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Either;
-
-        impl<'de> Visitor<'de> for Either {
-            type Value = Damage;
-
-            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-                Handle.expecting(f)
-            }
-
-            fn visit_u128<E: de::Error>(self, handle: u128) -> Result<Damage, E> {
-                Ok(Damage::Whole(Formula(handle as u64)))
-            }
-
-            fn visit_map<A: de::MapAccess<'de>>(self, mut parts: A) -> Result<Damage, A::Error> {
-                let parts = std::iter::from_fn(|| parts.next_entry().transpose());
-                parts.collect::<Result<_, _>>().map(Damage::Parts)
-            }
+        match ask(deserializer, "$tiltyard::Damage", &[])? {
+            Answer::Pairs(parts) => Ok(Self::Parts(parts)),
+            other => other.handle().map(Formula).map(Self::Whole),
         }
-
-        deserializer.deserialize_struct(DAMAGE, &[], Either)
     }
 }
 
@@ -195,24 +185,8 @@ impl<T> std::ops::Deref for Counted<T> {
 
 impl<'de, T: Deserialize<'de>> Deserialize<'de> for Counted<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Pairs<T>(PhantomData<T>);
-
-        impl<'de, T: Deserialize<'de>> Visitor<'de> for Pairs<T> {
-            type Value = Vec<(T, Formula)>;
-
-            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-                Handle.expecting(f)
-            }
-
-            fn visit_map<A: de::MapAccess<'de>>(
-                self,
-                mut pairs: A,
-            ) -> Result<Self::Value, A::Error> {
-                std::iter::from_fn(|| pairs.next_entry().transpose()).collect()
-            }
-        }
-
-        deserializer.deserialize_struct(COUNTED, &[], Pairs(PhantomData)).map(Counted)
+        let answer = ask(deserializer, "$tiltyard::Counted", &[])?;
+        if let Answer::Pairs(pairs) = answer { Ok(Self(pairs)) } else { Err(foreign()) }
     }
 }
 
@@ -233,25 +207,18 @@ impl<T> JsonSchema for Counted<T> {
 
 impl<'de, T: Definition> Deserialize<'de> for Named<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Inner<T>(PhantomData<T>);
+        let answer = ask(deserializer, "$tiltyard::Named", const { &[T::SECTION] })?;
+        if let Answer::Table(Checked(it)) = answer { Ok(Self(it)) } else { Err(foreign()) }
+    }
+}
 
-        impl<'de, T: Definition> Visitor<'de> for Inner<T> {
-            type Value = T;
+/// A definition is checked while the reader is still at its table, so that an error points there.
+struct Checked<T>(T);
 
-            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-                Handle.expecting(f)
-            }
-
-            fn visit_newtype_struct<D: Deserializer<'de>>(self, table: D) -> Result<T, D::Error> {
-                let definition = T::deserialize(table)?;
-                definition.check().map_err(de::Error::custom)?;
-                Ok(definition)
-            }
-        }
-
-        deserializer
-            .deserialize_struct(NAMED, const { &[T::SECTION] }, Inner(PhantomData))
-            .map(Named)
+impl<'de, T: Definition> Deserialize<'de> for Checked<T> {
+    fn deserialize<D: Deserializer<'de>>(table: D) -> Result<Self, D::Error> {
+        let definition = T::deserialize(table)?;
+        definition.check().map(|()| Self(definition)).map_err(de::Error::custom)
     }
 }
 

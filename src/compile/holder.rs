@@ -4,8 +4,7 @@ use std::any::Any;
 use std::sync::Arc;
 
 use super::{Held, Linker, Side};
-use crate::base::error::Diagnostic;
-use crate::base::text::Name;
+use crate::base::{Diagnostic, Name};
 use crate::engine::{
     AttackKeys, Capability, DamageType, Derived, Formula, HolderTemplate, Holding, Lent, Part,
     Provision, StatusId,
@@ -75,27 +74,19 @@ impl Linker {
         own_keys: &[&'static str],
         name: Option<Name>,
     ) -> HolderTemplate {
-        let (parts, holding) = self.holding(keys, own_keys, name.as_ref());
-        HolderTemplate { name: name.unwrap_or_default(), parts, holding: Arc::new(holding) }
-    }
-
-    fn holding(
-        &mut self,
-        keys: &Table,
-        own_keys: &[&'static str],
-        name: Option<&Name>,
-    ) -> (Vec<Part>, Holding) {
         let others = std::mem::take(&mut self.demands.capabilities);
         self.provides.clear();
         let parts = self.parts(keys, own_keys, name.is_some());
-        let capabilities = self.demands.capabilities.clone();
+        let holding = Holding {
+            name: name.as_ref().map(|name| self.label(name.as_str())),
+            switch: None,
+            is_gift: false,
+            status: None,
+            provides: std::mem::take(&mut self.provides),
+            capabilities: self.demands.capabilities.clone(),
+        };
         self.demands.capabilities.add_all(&others);
-        let (name, provides) =
-            (name.map(|name| self.label(name.as_str())), std::mem::take(&mut self.provides));
-        (
-            parts,
-            Holding { name, switch: None, is_gift: false, status: None, provides, capabilities },
-        )
+        HolderTemplate { name: name.unwrap_or_default(), parts, holding: Arc::new(holding) }
     }
 
     /// Gives every fighter a holder of these keys, which can be switched on.
@@ -108,18 +99,16 @@ impl Linker {
     ) -> Lent {
         let held = std::mem::take(&mut self.held);
         self.lending = Some(Lending { name: name.clone(), stacks, imprint: Vec::new() });
-        let (parts, holding) = self.holding(keys, &[], Some(name));
+        let mut holder = self.holder(keys, &[], Some(name.clone()));
         self.held = held;
+        let holding = Arc::make_mut(&mut holder.holding);
         let is_provided = |stat| holding.provides.iter().any(|provided| provided.0 == stat);
         self.demands.needs.retain(|need| need.side != Side::Own || !is_provided(need.stat));
 
         let switch = self.stat(&format!("#lends.{}", self.lenders.len()));
-        let holding = Arc::new(Holding { switch: Some(switch), status, ..holding });
-        self.lenders.push(HolderTemplate { name: name.clone(), parts, holding });
-        Lent {
-            switch,
-            imprint: self.lending.take().map(|lending| lending.imprint).unwrap_or_default(),
-        }
+        (holding.switch, holding.status) = (Some(switch), status);
+        self.lenders.push(holder);
+        Lent { switch, imprint: self.lending.take().map(|it| it.imprint).unwrap_or_default() }
     }
 
     fn parts(&mut self, keys: &Table, own_keys: &[&'static str], on_item: bool) -> Vec<Part> {
@@ -145,15 +134,12 @@ impl Linker {
                 } else {
                     "put it on an `[item.NAME]`"
                 };
-                self.problems.add(
-                    Diagnostic::error(format!("`{key}` cannot be used here"))
-                        .at(&field.span)
-                        .hint(hint),
-                );
+                self.problems
+                    .add(field.span.error(format!("`{key}` cannot be used here")).hint(hint));
             } else if !field.node.is_false() {
                 parts.extend(self.part(index, &field.node));
                 for (key, value) in
-                    mechanic.implies.iter().filter(|(key, _)| keys.enabled(key).is_none())
+                    mechanic.implies.iter().filter(|it| keys.enabled(it.0).is_none())
                 {
                     let implied = Node::text(value, &field.span);
                     parts.extend(rules.find(key).and_then(|index| self.part(index, &implied)));

@@ -8,24 +8,18 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::{self, Deserialize, Deserializer, Visitor};
 
 use super::{Linker, Rules, Scope};
-use crate::base::error::Diagnostic;
-use crate::base::text::same_choice;
+use crate::base::{Diagnostic, same_choice};
 use crate::engine::{Aim, Capability, Formula, Hidden, Policy};
 
 impl Rules {
     /// Only the keys that the engine itself reads.
     pub(crate) fn bare() -> Self {
         let mut rules = Self::empty();
-        rules
-            .component::<Hidden>("hidden")
-            .fighters_only()
-            .link(|hidden, linker| linker.sheet.hidden = hidden.0);
+        let hidden = rules.component::<Hidden>("hidden").fighters_only();
+        hidden.link(|hidden, linker| linker.sheet.hidden = hidden.0);
         rules.component::<Aim>("aim").fighters_only().link(|aim, linker| linker.aims(*aim));
-        rules
-            .component::<Initiative>("initiative")
-            .fighters_only()
-            .scope(Scope::OWN)
-            .link(|initiative, linker| linker.sheet.initiative = initiative.0);
+        let initiative = rules.component::<Initiative>("initiative").fighters_only();
+        initiative.scope(Scope::OWN).link(|it, linker| linker.sheet.initiative = it.0);
         rules.component::<PolicyName>("policy").fighters_only().link(PolicyName::link);
         rules
     }
@@ -63,10 +57,8 @@ impl Linker {
     /// fighters that are alike.
     pub fn aims(&mut self, aim: Aim) {
         if aim == Aim::Nearest && !self.has_distances() {
-            self.refuse(
-                "nobody is \"nearest\" without a map",
-                "add a `[map]`, or choose another `aim`",
-            );
+            let hint = "add a `[map]`, or choose another `aim`";
+            self.refuse("nobody is \"nearest\" without a map", hint);
         }
         if matches!(aim, Aim::Nearest | Aim::First | Aim::Weakest | Aim::Strongest) {
             self.can(Capability::TELL_APART);

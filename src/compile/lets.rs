@@ -2,8 +2,7 @@
 
 use super::linker::Held;
 use super::{Linker, Scope};
-use crate::base::error::Diagnostic;
-use crate::base::text::fold;
+use crate::base::{Diagnostic, Span, fold};
 use crate::engine::{Formula, Lets};
 use crate::formula::Variable;
 use crate::input::document::Node;
@@ -18,8 +17,8 @@ impl Linker {
             Self::check_name(field.name.as_str(), "named value")
                 .map_err(|problem| problem.at(&field.span))?;
             if self.locals.len() == MOST_NAMES {
-                let problem = Diagnostic::error("more than the limit of 256 named values");
-                return Err(problem.at(&field.span).hint("use fewer"));
+                let problem = field.span.error("more than the limit of 256 named values");
+                return Err(problem.hint("use fewer"));
             }
             self.locals.push(Some(key.to_owned()));
         }
@@ -33,17 +32,12 @@ impl Linker {
 
     /// Compiles the table whose names were the last to come into sight.
     pub(super) fn lets(&mut self, node: &Node) -> Result<Lets, Diagnostic> {
-        let fields: Vec<_> = node.table()?.iter().map(|(_, field)| field).collect();
-        let first = (self.locals.len().checked_sub(fields.len()))
-            .filter(|&first| {
-                fields
-                    .iter()
-                    .zip(&self.locals[first..])
-                    .all(|(field, local)| *local == Some(fold(field.name.as_str())))
-            })
-            .ok_or_else(|| {
-                Diagnostic::error("this key is not its definition's `Definition::LETS`")
-            })?;
+        let fields: Vec<_> = node.table()?.fields().collect();
+        let names: Vec<_> = fields.iter().map(|field| Some(fold(field.name.as_str()))).collect();
+        if !self.locals.ends_with(&names) {
+            return Err(Diagnostic::error("this key is not its definition's `Definition::LETS`"));
+        }
+        let first = self.locals.len() - names.len();
         let mut waiting = Vec::new();
         for (slot, field) in (first..).zip(&fields) {
             // In its own formula a name means what it did before, as in `damage = "damage"`.
@@ -58,19 +52,12 @@ impl Linker {
         let mut ordered = Vec::new();
         while !waiting.is_empty() {
             let is_ready = |&(_, formula): &(u16, Formula)| {
-                !waiting
-                    .iter()
-                    .any(|other| self.read_of(formula, Variable::Local(other.0)).is_some())
+                waiting.iter().all(|other| self.read_of(formula, other.0).is_none())
             };
             let Some(next) = waiting.iter().position(is_ready) else {
-                let names: Vec<_> = waiting
-                    .iter()
-                    .map(|one| format!("`{}`", fields[usize::from(one.0) - first].name))
-                    .collect();
-                let problem = Diagnostic::error(format!(
-                    "a cycle among the named values {}",
-                    names.join(", ")
-                ));
+                let name = |it: &(u16, _)| format!("`{}`", fields[usize::from(it.0) - first].name);
+                let names = waiting.iter().map(name).collect::<Vec<_>>().join(", ");
+                let problem = Diagnostic::error(format!("a cycle among the named values {names}"));
                 return Err(problem.hint("give one of them a value of its own"));
             };
             ordered.push(waiting.remove(next));
@@ -79,9 +66,10 @@ impl Linker {
         Ok(Lets(self.rulebook.lets.len() as u32 - 1))
     }
 
-    fn read_of(&self, formula: Formula, variable: Variable) -> Option<crate::base::source::Span> {
+    /// Where a formula reads the named value in a slot.
+    fn read_of(&self, formula: Formula, slot: u16) -> Option<Span> {
         let mut reads = self.rulebook.program(formula)?.reads.iter();
-        reads.find(|read| read.0 == variable).map(|read| read.1.clone())
+        reads.find(|read| read.0 == Variable::Local(slot)).map(|read| read.1.clone())
     }
 
     /// Gives the formulas of some named values a scope, and makes it an error for those that are
@@ -89,11 +77,8 @@ impl Linker {
     pub fn scope_lets(&mut self, lets: Lets, scope: Scope, before: &[Formula]) {
         for (slot, formula) in self.rulebook.lets[lets.0 as usize].clone() {
             self.scope(formula, scope);
-            for span in before
-                .iter()
-                .filter_map(|&early| self.read_of(early, Variable::Local(slot)))
-                .collect::<Vec<_>>()
-            {
+            for &early in before {
+                let Some(span) = self.read_of(early, slot) else { continue };
                 let problem = Diagnostic::error(format!("`{}` cannot be read here", span.text()));
                 let hint = "a `let` is worked out after aiming; for a value that is needed sooner, use `formulas`";
                 self.problems.add(problem.at(&span).hint(hint));

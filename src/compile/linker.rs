@@ -8,10 +8,7 @@ use serde::de::DeserializeOwned;
 
 use super::functions::Expansion;
 use super::{Demands, Linker, Rules, Scope, Side};
-use crate::base::amount::Amount;
-use crate::base::error::{Diagnostic, Problems};
-use crate::base::source::Span;
-use crate::base::text::{Name, grouped};
+use crate::base::{Amount, Diagnostic, Name, Problems, Span, grouped};
 use crate::engine::{
     AttackKeys, ClassId, Deck, Formula, Gift, Label, Program, Rulebook, Sheet, StatusId, Team,
     Traits,
@@ -97,7 +94,7 @@ impl Linker {
 
     /// Places a problem at the value that was read last, unless it has a nearer place.
     pub(super) fn here(&self, problem: Diagnostic) -> Diagnostic {
-        self.reading.iter().fold(problem, Diagnostic::at)
+        problem.at(&self.reading)
     }
 
     fn assign(&mut self, scope: Scope, is_it: impl Fn(&Held) -> bool) {
@@ -228,7 +225,8 @@ impl Linker {
         self.rulebook.teams.len() as u32 - 1
     }
 
-    /// Checks all that is held against its scope, and adds what it needs to the demands.
+    /// Checks each formula that was just read against its scope, and adds to the demands what those
+    /// formulas, statuses, classes and gifts need.
     pub(super) fn settle(&mut self, default: Scope) {
         for (held, scope) in std::mem::take(&mut self.held) {
             let scope = scope.unwrap_or(default);
@@ -289,13 +287,9 @@ impl Linker {
                 (text.clone(), expr)
             }
             Value::Column(name) => {
-                let variable = self
-                    .slot(name.as_str())
-                    .map(|stat| Variable::Of(Party::Own, Trait::Stat(stat)));
-                (
-                    name.clone(),
-                    variable.map(Expr::Variable).map_err(|problem| problem.at(&node.span)),
-                )
+                let stat = self.slot(name.as_str()).map_err(|problem| problem.at(&node.span));
+                let own = |stat| Expr::Variable(Variable::Of(Party::Own, Trait::Stat(stat)));
+                (name.clone(), stat.map(own))
             }
             Value::Bool(truth) => return Formula::constant(f64::from(*truth)),
             _ => (Name::default(), Self::number(node).map(Expr::Number)),
@@ -316,7 +310,7 @@ impl Linker {
         if number.abs() <= Amount::LIMIT {
             return Ok(number);
         }
-        let problem = Diagnostic::error("this number is beyond the limit of ±10¹²");
-        Err(problem.at(&node.span).hint("use a smaller one"))
+        let problem = node.span.error("this number is beyond the limit of ±10¹²");
+        Err(problem.hint("use a smaller one"))
     }
 }

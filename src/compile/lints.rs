@@ -7,9 +7,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::linker::Held;
 use super::{Chance, Linker, Scope, Side};
-use crate::base::error::{Diagnostic, Problems};
-use crate::base::source::Span;
-use crate::base::text::{Name, finite, nearest, same_choice};
+use crate::base::{Name, Problems, Span, finite, nearest, same_choice};
 use crate::engine::Formula;
 use crate::formula::{Party, Stat, Trait, Variable, certainty};
 use crate::input::document::{Entry, Field, Node, Table};
@@ -90,7 +88,7 @@ impl Linker {
             let is_amount = self.lints.purpose == Purpose::Amount;
             return self.demands.evidence.amounts.extend(is_amount.then_some((formula, true)));
         };
-        let text = node.name().map_or("", Name::as_str);
+        let text = node.as_str().unwrap_or_default();
         if let Some(problem) = is_chance.then(|| certainty(number, text)).flatten() {
             self.doubt(problem.at(&node.span));
         }
@@ -121,11 +119,8 @@ impl Linker {
 
         let on_itself = is_one_of(known("target"), &["self"]);
         let rises = on_itself && is_one_of(known("on"), &["fallen turn"]);
-        let enlarges = |key| {
-            known(key)
-                .and_then(|it| it.table().ok())
-                .is_some_and(|it| it.get("max_health").or(it.get("health")).is_some())
-        };
+        let changes_health = |it: &Node| it.get("max_health").or(it.get("health")).is_some();
+        let enlarges = |key| known(key).is_some_and(changes_health);
         let (heals, evidence) = (known("heal").is_some(), &mut self.demands.evidence);
         evidence.raises |= heals
             && (is_one_of(known("target"), &["fallen ally", "fallen enemy"])
@@ -139,7 +134,7 @@ impl Linker {
         let Some(stacks) = plain_number(&applied.node).filter(|&stacks| stacks >= 2.0) else {
             return;
         };
-        let name = Node::text(applied.name.as_str(), &applied.span);
+        let name = applied.key();
         if let Ok(Entry { name, keys, .. }) = self.library.resolve("status", &name)
             && let Some(most) = keys.enabled("max_stacks").and_then(plain_number)
             && most < stacks.floor()
@@ -147,7 +142,7 @@ impl Linker {
             let message =
                 format!("this applies {stacks} stacks, and `{name}` can have only {most}");
             let hint = format!("give the status `max_stacks = {stacks}`, or more");
-            self.doubt(Diagnostic::warning(message).at(&applied.node.span).hint(hint));
+            self.doubt(applied.node.span.warning(message).hint(hint));
         }
     }
 
@@ -185,13 +180,9 @@ impl Linker {
         let undealt = taken_types.iter().filter(|(stat, _)| !dealt_types.contains(*stat));
         for (stat, (span, _)) in undealt.filter(|(_, taken)| matters(taken)) {
             if let Some(near) = nearest(name(stat).as_str(), unresisted.iter().map(Name::as_str)) {
-                let warning =
-                    Diagnostic::warning(format!("no damage has the type `{}`", name(stat)));
-                self.problems.add(
-                    warning
-                        .at(span)
-                        .hint(format!("some has the type `{near}`: spell the two alike")),
-                );
+                let warning = span.warning(format!("no damage has the type `{}`", name(stat)));
+                let hint = format!("some has the type `{near}`: spell the two alike");
+                self.problems.add(warning.hint(hint));
             }
         }
     }
@@ -202,11 +193,9 @@ impl Linker {
             // Escapes in a string leave its names no place of their own.
             let written = span.text().split_once('.');
             let name = written.filter(|it| same_choice(it.0, "target")).map_or("NAME", |it| it.1);
-            let problem = Diagnostic::error(
-                "in an action on `self`, `target` could be the actor or its enemy",
-            )
-            .at(span)
-            .hint(format!("write `enemy.{name}` for the enemy's, or `{name}` for its own"));
+            let message = "in an action on `self`, `target` could be the actor or its enemy";
+            let hint = format!("write `enemy.{name}` for the enemy's, or `{name}` for its own");
+            let problem = span.error(message).hint(hint);
             match self.lints.used_self_targets.contains(&span.identity()) {
                 true => self.problems.add(problem),
                 false => self.lints.idle.add(problem.into_warning()),
@@ -217,8 +206,9 @@ impl Linker {
 
 /// Whether a value is one of these words.
 pub(super) fn is_one_of(value: Option<&Node>, words: &[&str]) -> bool {
-    let text = value.and_then(|value| value.name().ok());
-    text.is_some_and(|text| words.iter().any(|word| same_choice(word, text.as_str())))
+    value
+        .and_then(Node::as_str)
+        .is_some_and(|text| words.iter().any(|word| same_choice(word, text)))
 }
 
 /// A number, in quotes or not.

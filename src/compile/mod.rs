@@ -50,9 +50,7 @@ pub(crate) use self::ruleset::Template;
 pub(crate) use self::scope::Need;
 pub use self::scope::{Scope, Side};
 pub use self::spaces::Site;
-use crate::base::error::Problems;
-use crate::base::source::Span;
-use crate::base::text::Name;
+use crate::base::{Name, Problems, Span};
 use crate::engine::{
     Formula, Gift, HolderTemplate, Lent, Loaded, Provision, Rulebook, Sheet, Spaces,
 };

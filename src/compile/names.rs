@@ -1,9 +1,7 @@
 //! What the names in formulas mean.
 
 use super::{Linker, Need, Side};
-use crate::base::error::Diagnostic;
-use crate::base::source::Span;
-use crate::base::text::{Name, fold, nearest};
+use crate::base::{Diagnostic, Name, Span, fold, nearest};
 use crate::engine::Derived;
 use crate::formula::{Group, Party, Scoped, Stat, Trait, Variable};
 use crate::input::document::Node;
@@ -64,7 +62,7 @@ impl Linker {
     pub(crate) fn declare(&mut self, name: &str, span: &Span) -> Result<Stat, Diagnostic> {
         Self::check_name(name, "stat").map_err(|problem| problem.at(span))?;
         if fold(name) == "distance" && self.has_distances() {
-            let problem = Diagnostic::error("with a map, `distance` cannot be a stat").at(span);
+            let problem = span.error("with a map, `distance` cannot be a stat");
             return Err(problem
                 .hint("formulas read it as how far away the other party is; choose another name"));
         }
@@ -94,7 +92,8 @@ impl Linker {
         self.rules.sections().iter().any(|section| section.offers.contains(&family))
     }
 
-    /// What a status's lent keys read after `source.`: a stat in which their bearer keeps it.
+    /// A name after `source.`. In the keys that a status lends, it is a stat of the bearer, into which
+    /// the source's value is copied as the status is applied.
     fn kept_of_source(&mut self, path: &[&str], span: &Span) -> Result<Variable, Diagnostic> {
         let variable = self.variable_of(Party::Source, path, span)?;
         let (Variable::Of(_, name), Some(lending)) = (variable, &self.lending) else {
@@ -167,10 +166,8 @@ impl Linker {
                 && self.has_distances()
                 && !matches!(party, Party::Source | Party::Seat(_)) =>
             {
-                return Ok(Variable::Distance(
-                    Party::Own,
-                    if party == Party::Own { Party::Target } else { party },
-                ));
+                let other = if party == Party::Own { Party::Target } else { party };
+                return Ok(Variable::Distance(Party::Own, other));
             }
             [_] => {}
             _ if self.offered().any(|offered| offered == name) => {}
@@ -240,10 +237,7 @@ impl Linker {
 
     /// Every plain name that a formula could mean besides a fighter's stats.
     pub(crate) fn known_names(&self) -> impl Iterator<Item = &'static str> {
-        Trait::NAMED
-            .iter()
-            .map(|named| named.0)
-            .chain(["round", "encounter", "place"])
-            .chain(self.offered())
+        let traits = Trait::NAMED.iter().map(|named| named.0);
+        traits.chain(["round", "encounter", "place"]).chain(self.offered())
     }
 }

@@ -6,9 +6,7 @@ use indexmap::IndexMap;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 
 use super::Linker;
-use crate::base::error::Diagnostic;
-use crate::base::source::Span;
-use crate::base::text::nearest;
+use crate::base::{Diagnostic, Span, nearest};
 use crate::engine::{AttackKeys, DamageType, Formula, Label, Makeup, Nature};
 use crate::formula::Stat;
 
@@ -99,15 +97,12 @@ impl Linker {
         let name = |stat: &Stat| self.rulebook.stats[stat.index()].as_str().trim_start_matches(TAG);
         let given = self.tags.iter().filter(|tag| tag.1.is_none()).map(|tag| name(tag.0));
         for (stat, span) in &self.tags {
-            if let Some((span, near)) = span
-                .as_ref()
-                .filter(|span| !is_library(span))
-                .zip(nearest(name(stat), given.clone()))
+            if let Some(span) = span.as_ref().filter(|span| !is_library(span))
+                && let Some(near) = nearest(name(stat), given.clone())
             {
-                let warning =
-                    Diagnostic::warning(format!("no action has the tag `{}`", name(stat)));
+                let warning = span.warning(format!("no action has the tag `{}`", name(stat)));
                 let hint = format!("some have the tag `{near}`: spell the two alike");
-                self.problems.add(warning.at(span).hint(hint));
+                self.problems.add(warning.hint(hint));
             }
         }
     }

@@ -7,8 +7,7 @@ use serde::de::{self, DeserializeSeed, Deserializer, IntoDeserializer, Visitor};
 
 use super::linker::Held;
 use super::{Linker, Scope, handles};
-use crate::base::error::Diagnostic;
-use crate::base::text::same_choice;
+use crate::base::{Diagnostic, same_choice};
 use crate::engine::{ClassId, StatusId};
 use crate::input::document::{Field, Node, Table, Value};
 
@@ -48,39 +47,62 @@ fn read<'de, S: DeserializeSeed<'de>>(seed: S, node: &Node, linker: &mut Linker)
 }
 
 impl Reader<'_> {
+    /// Reads the node as one of the [`handles`], or as one of the `words`.
+    fn answer<'de, V: Visitor<'de>>(
+        self,
+        kind: &str,
+        words: &[&'static str],
+        visitor: V,
+    ) -> Read<V::Value> {
+        match (kind, self.node.table().ok()) {
+            ("Named", _) => self.definition(words[0], visitor),
+            ("Counted", _) => {
+                let fields = self.node.counted()?;
+                let fields = fields.iter().map(|field| (field.name.as_str(), field));
+                visitor.visit_map(Fields { fields, value: None, linker: self.linker })
+            }
+            ("OrTable", Some(_)) => visitor.visit_newtype_struct(self),
+            ("Damage", Some(table)) => {
+                visitor.visit_map(de::value::MapDeserializer::new(self.parts(table)?.into_iter()))
+            }
+            _ if let Some(word) = self.choice(words) => visitor.visit_i128(word as i128),
+            _ => visitor.visit_u128(self.handle(kind, words)?.into()),
+        }
+    }
+
     /// Compiles the node as the kind of handle that `kind` names.
     fn handle(self, kind: &str, words: &[&str]) -> Read<u64> {
         let Self { node, linker } = self;
         let (handle, held, scope) = match kind {
-            handles::LABEL => {
+            "Label" => {
                 let label = linker.label(node.name()?.as_str());
                 linker.rulebook.label_spans.insert(label, node.span.clone());
                 return Ok(label.0.into());
             }
-            handles::GIFT => {
+            "Gift" => {
                 let gift = linker.gift(&["item"], node)?;
                 (gift.0.into(), Held::Gift(gift, None), None)
             }
-            handles::ATTACK_KEYS => return Ok(linker.attack_keys(node.table()?).0.into()),
-            handles::STATUS => {
+            "AttackKeys" => return Ok(linker.attack_keys(node.table()?).0.into()),
+            "StatusId" => {
                 let index = linker.library.find(StatusId::SECTION, node)? as u32;
                 (index.into(), Held::Status(StatusId(index)), None)
             }
-            handles::CLASS => {
+            "ClassId" => {
                 let index = linker.library.find("class", node)? as u32;
                 (index.into(), Held::Class(ClassId(index)), None)
             }
-            handles::DAMAGE_TYPE => {
+            "DamageType" => {
                 let stat = linker.damage_type(node.name()?.as_str())?;
                 linker.lints.see_damage_type(stat, &node.span);
                 return Ok(stat.0.into());
             }
-            handles::LETS => return Ok(linker.lets(node)?.0.into()),
-            handles::DECK => {
+            "Lets" => return Ok(linker.lets(node)?.0.into()),
+            "Deck" => {
                 let deck = linker.slot(&format!("{}{}", Linker::DECK, node.name()?.as_str()))?;
                 (deck.0.into(), Held::Stat(deck, node.span.clone()), None)
             }
-            handles::STAT => {
+            "Stat" => {
                 let stat = linker.declare(node.name()?.as_str(), &node.span)?;
                 linker.rulebook.handed.insert(stat);
                 linker.demands.handed.push(stat);
@@ -88,7 +110,7 @@ impl Reader<'_> {
             }
             _ => {
                 // A lone word where there is a choice of words is a slip, and not a formula.
-                if let Ok(word) = node.name().map(|name| name.as_str())
+                if let Some(word) = node.as_str()
                     && word.chars().all(char::is_alphabetic)
                     && words.len() > 1
                 {
@@ -96,11 +118,7 @@ impl Reader<'_> {
                 }
                 let formula = linker.compile(node);
                 linker.see_formula(formula, node);
-                (
-                    formula.0,
-                    Held::Formula(formula),
-                    (kind == handles::COUNT).then_some(Scope::COUNT),
-                )
+                (formula.0, Held::Formula(formula), (kind == "Count").then_some(Scope::COUNT))
             }
         };
         linker.held.push((held, scope));
@@ -111,14 +129,14 @@ impl Reader<'_> {
     fn parts(self, table: &Table) -> Read<Vec<(u128, u128)>> {
         let mut parts = Vec::new();
         for (_, field) in table.iter().filter(|(_, field)| !field.node.is_false()) {
-            let name = &Node::text(field.name.as_str(), &field.span);
+            let name = &field.key();
             let mut handle = |key, node: &Node, kind| {
                 self.linker.lints.see_key(key);
                 let handle = Reader { node, linker: self.linker }.handle(kind, &[]);
                 handle.map(u128::from).map_err(|problem| problem.at(&node.span))
             };
-            let damage_type = handle("type", name, handles::DAMAGE_TYPE)?;
-            parts.push((damage_type, handle("damage", &field.node, handles::FORMULA)?));
+            let damage_type = handle("type", name, "DamageType")?;
+            parts.push((damage_type, handle("damage", &field.node, "Formula")?));
         }
         match parts.is_empty() {
             true => Err(Diagnostic::error("this damage has no parts")
@@ -274,52 +292,21 @@ impl<'de> Deserializer<'de> for Reader<'_> {
         keys: &'static [&'static str],
         visitor: V,
     ) -> Read<V::Value> {
-        match name {
-            handles::NAMED => self.definition(keys[0], visitor),
-            handles::COUNTED => {
-                let fields = self.node.counted()?;
-                let fields = fields.iter().map(|field| (field.name.as_str(), field));
-                visitor.visit_map(Fields { fields, value: None, linker: self.linker })
-            }
-            handles::OR_TABLE if self.node.table().is_ok() => visitor.visit_newtype_struct(self),
-            handles::DAMAGE if let Ok(table) = self.node.table() => {
-                visitor.visit_map(de::value::MapDeserializer::new(self.parts(table)?.into_iter()))
-            }
-            handles::FORMULA
-            | handles::DAMAGE
-            | handles::DECK
-            | handles::OR_TABLE
-            | handles::GIFT
-            | handles::ATTACK_KEYS
-            | handles::COUNT
-            | handles::LABEL
-            | handles::STATUS
-            | handles::CLASS
-            | handles::DAMAGE_TYPE
-            | handles::LETS
-            | handles::STAT => match self.choice(keys) {
-                Some(word) => visitor.visit_i128(word as i128),
-                None => visitor.visit_u128(self.handle(name, keys)?.into()),
-            },
-            _ => {
-                let defaults = Table::default();
-                let table = match self.node.value {
-                    Value::Bool(true) => &defaults,
-                    _ => self.node.table().map_err(|problem| {
-                        problem.hint(format!(
-                            "write a table, such as `{{ {} = … }}`",
-                            keys.first().unwrap_or(&"key")
-                        ))
-                    })?,
-                };
-                table.check_keys(keys, &mut self.linker.problems);
-                self.linker.lint_table(table, keys);
-                let known =
-                    |key| keys.iter().find(|known| known.eq_ignore_ascii_case(key)).copied();
-                let fields = table.iter().filter_map(|(key, field)| Some((known(key)?, field)));
-                visitor.visit_map(Fields { fields, value: None, linker: self.linker })
-            }
+        if let Some(kind) = name.strip_prefix(handles::RESERVED) {
+            return self.answer(kind, keys, visitor);
         }
+        let defaults = Table::default();
+        let example =
+            || format!("write a table, such as `{{ {} = … }}`", keys.first().unwrap_or(&"key"));
+        let table = match self.node.value {
+            Value::Bool(true) => &defaults,
+            _ => self.node.table().map_err(|problem| problem.hint(example()))?,
+        };
+        table.check_keys(keys, &mut self.linker.problems);
+        self.linker.lint_table(table, keys);
+        let known = |key| keys.iter().find(|known| known.eq_ignore_ascii_case(key)).copied();
+        let fields = table.iter().filter_map(|(key, field)| Some((known(key)?, field)));
+        visitor.visit_map(Fields { fields, value: None, linker: self.linker })
     }
 
     fn deserialize_enum<V: Visitor<'de>>(
@@ -333,14 +320,9 @@ impl<'de> Deserializer<'de> for Reader<'_> {
             let fields = Fields { fields, value: None, linker: self.linker };
             return visitor.visit_enum(de::value::MapAccessDeserializer::new(fields));
         }
-        match self.choice(variants) {
-            Some(index) => visitor.visit_enum(variants[index].into_deserializer()),
-            None => Err(Diagnostic::unknown(
-                "choice",
-                self.node.name()?.as_str(),
-                variants.iter().copied(),
-            )),
-        }
+        let word = self.node.name()?.as_str();
+        let unknown = || Diagnostic::unknown("choice", word, variants.iter().copied());
+        visitor.visit_enum(variants[self.choice(variants).ok_or_else(unknown)?].into_deserializer())
     }
 }
 
@@ -379,7 +361,7 @@ impl<'de> Deserializer<'de> for NamedReader<'_> {
             let mechanics = linker.rules.mechanics();
             let theirs =
                 table.split_off(|key| mechanics.iter().any(|it| it.on_attacks && it.key == key));
-            if theirs.iter().next().is_some() {
+            if !theirs.is_empty() {
                 table.set(field, Node::from_table(theirs, &node.span));
             }
         }
@@ -444,10 +426,8 @@ impl<'de, 'a, I: Iterator<Item = (&'a str, &'a Field)>> de::MapAccess<'de> for F
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Read<S::Value> {
-        let node = self
-            .value
-            .take()
-            .ok_or_else(|| Diagnostic::error("a value was read before its key"))?;
+        let early = || Diagnostic::error("a value was read before its key");
+        let node = self.value.take().ok_or_else(early)?;
         read(seed, node, self.linker)
     }
 }

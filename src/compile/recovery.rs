@@ -6,8 +6,7 @@ use serde::de::DeserializeOwned;
 
 use super::Linker;
 use super::reader::Reader;
-use crate::base::error::Diagnostic;
-use crate::base::source::Span;
+use crate::base::{Diagnostic, Span};
 use crate::input::document::{Node, Value};
 
 type Place = (usize, u32);

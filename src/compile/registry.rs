@@ -12,7 +12,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::de::DeserializeOwned;
 
 use super::{Definition, Linker, Scope, Section};
-use crate::base::text::Name;
+use crate::base::Name;
 use crate::engine::{
     Capability, Combatant, ComponentType, Condition, CustomPolicy, Fight, Gauges, HolderTemplate,
     Move, Offer, Phase, Profile, RuleSystem, SystemSpec, Value,
@@ -100,13 +100,8 @@ impl Registration {
 
 impl Rules {
     pub(super) fn empty() -> Self {
-        Self {
-            mechanics: Arc::default(),
-            sections: Vec::new(),
-            policies: Vec::new(),
-            absent: Vec::new(),
-            is_reference: false,
-        }
+        let (mechanics, sections, policies, absent) = Default::default();
+        Self { mechanics, sections, policies, absent, is_reference: false }
     }
 
     /// The same rules in the reference mode, which takes none of the engine's shortcuts: it runs
@@ -126,11 +121,9 @@ impl Rules {
     where
         T: Component + Clone + DeserializeOwned + JsonSchema,
     {
-        let (schema, build) =
-            (T::json_schema as fn(&mut SchemaGenerator) -> Schema, Some(builder::<T>(|_, _| {})));
         let registration = Registration {
-            schema,
-            build,
+            schema: T::json_schema,
+            build: Some(builder::<T>(|_, _| {})),
             on_fighters: true,
             on_items: true,
             types: vec![ComponentType::fixed::<T>()],
@@ -299,12 +292,8 @@ impl<T: Component + Clone> Mechanic<'_, T> {
         condition: Condition,
         system: impl RuleSystem<Params>,
     ) -> Self {
-        self.registration.systems.push(SystemSpec::new(
-            self.registration.key,
-            phase,
-            condition,
-            system,
-        ));
+        let key = self.registration.key;
+        self.registration.systems.push(SystemSpec::new(key, phase, condition, system));
         self
     }
 

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 
-use super::{Demands, Linker};
-use crate::base::text::Name;
+use super::{Demands, Linker, ReadOf};
+use crate::base::Name;
 use crate::engine::{
     Capabilities, Capability, Combatant, ComponentType, Condition, Derived, FighterTemplate, Gift,
     HolderTemplate, Item, Part, Reads, Rulebook, Ruleset, StatusId, SystemSpec,
@@ -90,12 +90,11 @@ impl Linker {
 
     /// Notes that a formula reads a stat of a fighter.
     pub(crate) fn see_read_of(&mut self, stat: Stat, name: &Name, fighter: &Template) {
-        let Some(read_of) = &mut self.lints.read_of else { return };
-        if self.rulebook.stat(read_of.stat.as_str()) != Some(stat) {
-        } else if fighter.demands.evidence.has_watched {
-            read_of.is_held = true;
-        } else {
-            read_of.others.push((name.clone(), fighter.class.clone()));
+        let is_it = |it: &&mut ReadOf| self.rulebook.stat(it.stat.as_str()) == Some(stat);
+        match self.lints.read_of.as_mut().filter(is_it) {
+            Some(read_of) if fighter.demands.evidence.has_watched => read_of.is_held = true,
+            Some(read_of) => read_of.others.push((name.clone(), fighter.class.clone())),
+            None => {}
         }
     }
 
@@ -119,20 +118,16 @@ impl Linker {
         let lenders =
             self.lenders.iter().filter(|lender| lender.holding.status.is_none_or(in_play));
         let lenders: Vec<_> = lenders.cloned().collect();
-        lenders
-            .iter()
-            .flat_map(|lender| &lender.parts)
-            .for_each(|part| contents.mechanics[part.mechanic] = true);
+        for part in lenders.iter().flat_map(|lender| &lender.parts) {
+            contents.mechanics[part.mechanic] = true;
+        }
 
         let Contents { mechanics: mut used, mut capabilities, statuses, .. } = contents;
         let mut common_parts = Vec::new();
         for (mechanic, registration) in self.rules.mechanics().iter().enumerate() {
             let is_named =
                 |section| is_whole || section == StatusId::SECTION && statuses.contains(&true);
-            let default = registration
-                .common
-                .filter(|(section, _)| is_named(*section))
-                .map(|common| common.1);
+            let default = registration.common.filter(|it| is_named(it.0)).map(|it| it.1);
             if !self.rules.is_awake(registration) {
                 used[mechanic] = false;
             } else if default.is_some() || registration.build.is_none() {

@@ -1,8 +1,7 @@
 //! Which names a formula may read, and who must have the stats among them.
 
 use super::Linker;
-use crate::base::error::Diagnostic;
-use crate::base::source::Span;
+use crate::base::{Diagnostic, Span};
 use crate::engine::{Capability, Derived, Program};
 use crate::formula::{Group, Party, Scoped, Stat, Trait, Variable};
 
@@ -187,18 +186,12 @@ impl Linker {
             _ => Some(Side::Own),
         };
         if !self.is_offered(stat) {
-            let need = Need {
-                side: side.unwrap_or(Side::Anyone),
-                stat,
-                span: span.clone(),
-                is_loose: side.is_none(),
-            };
-            if party == Party::Source {
-                &mut self.demands.source_needs
-            } else {
-                &mut self.demands.needs
+            let (side, is_loose) = (side.unwrap_or(Side::Anyone), side.is_none());
+            let need = Need { side, stat, span: span.clone(), is_loose };
+            match party {
+                Party::Source => self.demands.source_needs.push(need),
+                _ => self.demands.needs.push(need),
             }
-            .push(need);
         }
     }
 }

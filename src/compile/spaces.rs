@@ -5,9 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::{Definition, Linker};
-use crate::base::error::Diagnostic;
-use crate::base::source::Span;
-use crate::base::text::fold;
+use crate::base::{Diagnostic, Span, fold};
 use crate::engine::{Label, Space, space_of};
 use crate::formula::{Party, Variable};
 
@@ -51,7 +49,7 @@ impl Linker {
     /// Reports a mistake there, and what to do about it.
     pub fn refuse_at(&mut self, site: &Site, message: impl Into<String>, hint: impl Into<String>) {
         let problem = Diagnostic::error(message).hint(hint);
-        self.problems.add(self.here(site.0.iter().fold(problem, Diagnostic::at)));
+        self.problems.add(self.here(problem.at(&site.0)));
     }
 
     /// Whether any fight has a space, so that `distance` is no stat.

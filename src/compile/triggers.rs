@@ -2,8 +2,7 @@
 
 use super::Linker;
 use super::lints::is_one_of;
-use crate::base::error::Diagnostic;
-use crate::base::text::fold;
+use crate::base::fold;
 use crate::input::document::{Node, Table, Value};
 
 /// The events that come when a fight is over.
@@ -15,7 +14,7 @@ const LOST_ON_THE_STUNNED: [&str; 7] =
 
 /// Whether an event is another's, which the stunned never answer.
 fn is_anothers(on: &Node) -> bool {
-    let on = on.name().map(|on| fold(on.as_str())).unwrap_or_default();
+    let on = fold(on.as_str().unwrap_or_default());
     on.starts_with("ally") || on.starts_with("enemy")
 }
 
@@ -30,7 +29,7 @@ impl Linker {
             let message = "this can never fire: when a fight is over, there is no enemy to target";
             let hint = "write `target = \"self\"` or `\"ally\"`; or strike at an earlier event, \
                         such as `on = \"round end\"`";
-            self.doubt(Diagnostic::error(message).at(&target.unwrap_or(on).span).hint(hint));
+            self.doubt(target.unwrap_or(on).span.error(message).hint(hint));
         }
     }
 
@@ -40,14 +39,12 @@ impl Linker {
         let actions = status.enabled("actions").filter(|_| status.get("stun").is_some_and(holds));
         for action in actions.into_iter().flat_map(Node::entries) {
             let Ok((keys, _)) = self.look_up("action", action) else { continue };
-            let on = keys.table().ok().and_then(|keys| keys.get("on"));
-            if let Some(on) =
-                on.filter(|on| is_anothers(on) || is_one_of(Some(on), &LOST_ON_THE_STUNNED))
-            {
+            let is_lost = |on: &&Node| is_anothers(on) || is_one_of(Some(on), &LOST_ON_THE_STUNNED);
+            if let Some(on) = keys.get("on").filter(is_lost) {
                 let message = format!("this can never fire: the stunned do not answer {on}");
                 let hint = "a status that stuns can lend triggers on the clock, such as \
                             `on = \"turn end\"`, on `\"hurt\"`, `\"damaged\"` and `\"out\"`; or remove its `stun`";
-                self.doubt(Diagnostic::error(message).at(&action.span).hint(hint));
+                self.doubt(action.span.error(message).hint(hint));
             }
         }
     }

@@ -6,9 +6,7 @@ mod srd;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::base::error::Result;
-use crate::base::source::Source;
-use crate::base::text::Name;
+use crate::base::{Name, Result, Source};
 use crate::request::{ImportFormat, ImportRequest};
 
 /// The result of `import`.

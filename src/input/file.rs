@@ -5,8 +5,7 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::base::error::{Diagnostic, Result};
-use crate::base::source::Source;
+use crate::base::{Diagnostic, Result, Source};
 
 impl Source {
     /// The most bytes in a scenario or a file of rolls.
@@ -26,13 +25,18 @@ impl Source {
             }
         };
         let source = Self::new(name, with_line_feeds(text));
-        match malformed.then(|| source.text.find(char::REPLACEMENT_CHARACTER)).flatten() {
-            None => Ok(source),
-            Some(at) => Err(Diagnostic::error(format!("`{}` is not UTF-8 text", source.name))
-                .at(&source.span(at..at + char::REPLACEMENT_CHARACTER.len_utf8()))
-                .hint("save the file as UTF-8 (in a spreadsheet, as \"CSV UTF-8\")")
-                .into()),
-        }
+        let fault = malformed.then(|| source.text.find(char::REPLACEMENT_CHARACTER)).flatten();
+        let Some(at) = fault else { return Ok(source) };
+        let problem = source.span(at..at + 1).error(format!("`{}` is not UTF-8 text", source.name));
+        Err(problem.hint("save the file as UTF-8 (in a spreadsheet, as \"CSV UTF-8\")").into())
+    }
+
+    /// What a JSON parser says is wrong with it, and the byte at which.
+    pub fn json_fault(&self, error: &serde_json::Error) -> (String, usize) {
+        let above = self.text.split_inclusive('\n').take(error.line().saturating_sub(1));
+        let at = (above.map(str::len).sum::<usize>() + error.column()).saturating_sub(1);
+        let message = error.to_string();
+        (message.rsplit_once(" at line ").map_or(&*message, |it| it.0).into(), at)
     }
 }
 

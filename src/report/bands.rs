@@ -1,8 +1,7 @@
 //! The values of some formulas or a metric, gathered into few enough rows or columns to take in.
 
 use super::numbers::exact;
-use crate::base::paper;
-use crate::base::ranking::sorted_by;
+use crate::base::{paper, sorted_by};
 use crate::dice::Distribution;
 
 /// Neighbouring values, from the least of them to the greatest.

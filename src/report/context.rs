@@ -1,7 +1,7 @@
 //! What a report tells that its result does not know.
 
 use super::document::Example;
-use crate::base::error::Diagnostic;
+use crate::base::Diagnostic;
 
 /// All of it may be left out.
 #[derive(Default)]

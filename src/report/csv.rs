@@ -11,9 +11,7 @@ use crate::analysis::{
     Columns, Measure, PERCENTILES, Patch, RollOdds, Setting, SimJob, Simulation, Sweep, Tuning,
     Weights,
 };
-use crate::base::error::Result;
-use crate::base::ranking::ranked;
-use crate::base::text::{Name, fold, inert};
+use crate::base::{Name, Result, fold, inert, ranked};
 
 use crate::tournament::{MatchupSweep, Matchups, RosterWeights, Tournament};
 
@@ -165,10 +163,8 @@ impl SimJob<'_> {
             self.on.outcomes.iter().map(|it| (it, inert(it.as_str()))).collect();
         let result = self.run_each(|trial| {
             let own = [trial.number.to_string(), cells[trial.outcome].clone()];
-            let values = trial
-                .values
-                .iter()
-                .map(|it| if it.is_nan() { String::new() } else { (it + 0.0).to_string() });
+            let cell = |it: &f64| if it.is_nan() { String::new() } else { (it + 0.0).to_string() };
+            let values = trial.values.iter().map(cell);
             Ok(out.write_record(own.into_iter().chain(values)).map_err(io::Error::from)?)
         })?;
         out.flush()?;

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use crate::base::text::steers_terminal;
+use crate::base::steers_terminal;
 
 /// The version of the JSON that this release writes.
 pub(crate) const VERSION: u32 = 1;

@@ -1,6 +1,6 @@
 //! Numbers as people read them.
 
-use crate::base::text::grouped;
+use crate::base::grouped;
 
 /// A share as a percentage. One that is neither 0 nor 1 never shows as if it were.
 pub(super) fn percent(share: f64, decimals: usize) -> String {

@@ -8,19 +8,20 @@ use super::phrases::described;
 use super::quantity::Quantity;
 use super::survey::{MOST_POINTS, Survey, curve, path_axis};
 use crate::analysis::{PERCENTILES, Percentiles, Sweep};
-use crate::base::text::Name;
+use crate::base::Name;
 
 /// The percentiles at the ends of each band, the widest first.
 const BANDS: [[u8; 2]; 2] = [[5, 95], [25, 75]];
 
 /// The metrics that have percentiles.
 pub(super) fn spread_metrics(result: &Sweep) -> impl Iterator<Item = &Name> {
-    result.columns.metrics.iter().filter(|name| {
+    let has_them = |name: &&Name| {
         result
             .points
             .iter()
-            .any(|point| point.metrics.get(*name).is_some_and(|it| it.percentiles.is_some()))
-    })
+            .any(|it| it.metrics.get(*name).is_some_and(|it| it.percentiles.is_some()))
+    };
+    result.columns.metrics.iter().filter(has_them)
 }
 
 /// What a page opens with.

@@ -3,7 +3,7 @@
 use super::document::{Axis, Unit, short};
 use super::numbers::{figure, given_share, percent, settled};
 use crate::analysis::{Check, Measure, Target, Tuning, Weights};
-use crate::base::text::Name;
+use crate::base::Name;
 use crate::scenario::{Caption, Captions};
 
 #[derive(Clone, Copy, PartialEq)]

@@ -7,8 +7,7 @@ use super::document::Colour;
 use super::quantity::Quantity;
 use super::survey::{Series, is_constant};
 use crate::analysis::{Measure, Sweep, SweepPoint, wilson};
-use crate::base::ranking::{ranked, sorted_by_key};
-use crate::base::text::{Name, same_choice};
+use crate::base::{Name, ranked, same_choice, sorted_by_key};
 
 /// Those of one point. Each is a value, and the ends of its interval.
 pub(super) struct Readings<'s> {
@@ -58,8 +57,8 @@ pub(super) struct Shown<'s> {
 }
 
 impl<'s> Shown<'s> {
-    /// At most `most` outcomes, which are the commonest of those that vary, and as many metrics: the headlines, and then
-    /// those that vary. `points` is not empty.
+    /// At most `most` outcomes and as many metrics. Outcomes that vary come first, the commonest of
+    /// them; of metrics, the headlines and then those that vary. `points` is not empty.
     pub fn of(result: &'s Sweep, points: &[Readings], most: usize) -> Self {
         let values = |it: Quantity<'s>| points.iter().map(move |at| at.value(it.kind, it.name));
         let varies = |it: &Quantity<'s>| !is_constant(values(*it));

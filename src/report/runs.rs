@@ -8,8 +8,7 @@ use super::histogram::{Scale, chances};
 use super::numbers::{exact, percent, percents, settled};
 use super::quantity::Quantity;
 use crate::analysis::{Distributions, PERCENTILES};
-use crate::base::ranking::{ranked, sorted_by_key};
-use crate::base::text::Name;
+use crate::base::{Name, ranked, sorted_by_key};
 use crate::scenario::{Captions, Mode};
 
 /// The most outcomes or characters that are listed.

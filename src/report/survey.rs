@@ -17,8 +17,7 @@ use super::phrases::described;
 use super::quantity::Quantity;
 use super::runs::MOST_ROWS;
 use crate::analysis::Setting;
-use crate::base::ranking::{ranked, sorted_by};
-use crate::base::text::Name;
+use crate::base::{Name, ranked, sorted_by};
 
 /// The most points in a table.
 pub(super) const MOST_POINTS: usize = 1_000;
@@ -264,11 +263,8 @@ impl<'r> Survey<'r> {
             batch.iter().enumerate().fold(Plot { is_wide: true, ..plot }, |plot, (at, &kind)| {
                 let own = readings.iter().filter(|(point, _)| point[kinds.path] == *kind);
                 let points = curve(own.map(|(point, reading)| (&point[numbers.path], *reading)));
-                plot.curve(
-                    value_words(kind.as_str()),
-                    colour(at, kind),
-                    &points.unwrap_or_default(),
-                )
+                let name = value_words(kind.as_str());
+                plot.curve(name, colour(at, kind), &points.unwrap_or_default())
             })
         });
         section

@@ -5,7 +5,7 @@ use anstream::adapter::strip_str;
 use super::document::{Axis, Bars, Colour, Document, Phrase, Position, Row, Rows, Section, Tone};
 use super::{Context, Report, html, text};
 use crate::analysis::RollJob;
-use crate::base::error::Diagnostic;
+use crate::base::Diagnostic;
 
 fn drawn(document: &Document) -> (String, String) {
     (strip_str(&text::draw(document)).to_string(), html::draw(document, &Context::default()))

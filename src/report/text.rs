@@ -5,7 +5,7 @@ use comfy_table::CellAlignment;
 
 use super::document::{Document, Figure, Medium, Part, Phrase, Role, Table, Tone};
 use crate::analysis::Verdict;
-use crate::base::text::grouped;
+use crate::base::grouped;
 
 const FAINT: Style = Style::new().dimmed();
 const BLOCKS: Style = AnsiColor::Cyan.on_default();

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::context::Context;
 use super::document::Document;
 use super::{html, json, svg, text};
-use crate::base::error::Diagnostic;
+use crate::base::Diagnostic;
 
 /// A result, laid out as its command lays it out. Every job's result is one. It needs the feature
 /// `report`, which `cli` includes.

@@ -4,8 +4,7 @@ use derive_more::Display;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::base::error::{Diagnostic, Error, Result};
-use crate::base::text::same_choice;
+use crate::base::{Diagnostic, Error, Result, same_choice};
 
 /// How a tournament's duels are paired.
 #[derive(Clone, Copy, Debug, Default, Display, PartialEq, Eq, Serialize, JsonSchema)]

@@ -1,7 +1,7 @@
 //! A request that a Rust program is filling in, and the options that several have in common.
 
 use super::shared::{MaxStates, Method, Seed, Trials};
-use crate::base::control::Control;
+use crate::base::Control;
 
 /// A request, and what it is about. Each kind has a name, such as [`SimJob`](crate::SimJob), whose
 /// page has its own options and its `run`.

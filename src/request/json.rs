@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
-use crate::base::error::{Diagnostic, Error, Result};
+use crate::base::{Diagnostic, Error, Result};
 
 /// Reads a request from its options, by their names. One that is `null` has its default, and one that
 /// can be repeated may be a text in place of a list. An error names the option.

@@ -12,7 +12,7 @@ use super::shared::{Between, Seed, Trials};
 use super::varied::{Varied, ranges};
 #[cfg(feature = "cli")]
 use super::words;
-use crate::base::error::{Error, Result};
+use crate::base::{Error, Result};
 
 use crate::scenario::Loader;
 

@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::Job;
 use super::shared::{MOST_TRIALS, MaxStates, Method, Seed, TOLERANCE, Trials, check_trials};
-use crate::base::error::{Error, Result};
+use crate::base::{Error, Result};
 
 /// The options of `run` and `play`.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]

@@ -4,8 +4,7 @@ use derive_more::{AsMut, Display};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::base::error::{Error, Result};
-use crate::base::text::grouped;
+use crate::base::{Error, Result, grouped};
 use crate::play::solver::Budget;
 
 /// The most trials, so that any JSON reader keeps their numbers whole.

@@ -8,7 +8,7 @@ use clap::builder::{PossibleValue, TypedValueParser};
 
 use super::format::TournamentFormat;
 use super::shared::{Between, EITHER_WAY, MaxStates, Trials};
-use crate::base::text::suggest;
+use crate::base::suggest;
 
 /// A count, which may have its thousands set apart: `1_000_000` or `1,000,000`.
 pub fn count(text: &str) -> Result<u64, String> {

@@ -13,7 +13,7 @@ use super::shared::{MaxStates, Method, Seed, TOLERANCE, Trials};
 use super::varied::{Varied, ranges};
 #[cfg(feature = "cli")]
 use super::words;
-use crate::base::error::{Diagnostic, Result};
+use crate::base::{Diagnostic, Result};
 use crate::scenario::Loader;
 
 /// The options of `sweep`. Its formulas read metrics' means, outcomes' shares and varied numbers.

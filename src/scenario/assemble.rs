@@ -6,10 +6,9 @@ use serde::de::DeserializeOwned;
 
 use super::cast::Cast;
 use super::compile::text;
-use super::keys::KEYS;
+use super::keys::{self, KEYS};
 use super::{Encounter, Loader, Metrics, Mode, Plan, Scenario, chances, encounter, expectations};
-use crate::base::error::{Diagnostic, Result};
-use crate::base::text::Name;
+use crate::base::{Diagnostic, Name, Result};
 use crate::compile::{Definition, Linker, Named, Scope, Template};
 use crate::engine::{Capability, Format, Pace, Policy, Seat, TurnOrder};
 use crate::input::document::Node;
@@ -42,9 +41,8 @@ impl Loader {
         let title = text(linker, &self.top, "title");
         let Some((plan, mode)) = plan.zip(mode) else {
             linker.problems.check()?;
-            return Err(self
-                .about_file("this file is not a scenario", "see `tiltyard show duel` for one")
-                .into());
+            let problem = Diagnostic::error("this file is not a scenario").at(&self.origin);
+            return Err(problem.hint("see `tiltyard show duel` for one").into());
         };
 
         let founding = cast.templates.len();
@@ -110,44 +108,26 @@ impl Loader {
 
     /// A warning for each key that only a scenario reads, in case its `mode` was forgotten.
     pub(crate) fn idle_without_mode(&self) -> impl Iterator<Item = Diagnostic> {
-        let is_read = |key| {
-            let of_fights = [
-                "round_limit",
-                "chain",
-                "rounding",
-                "team_limit",
-                "turn_order",
-                "turn_cost",
-                "active",
-            ];
-            ["stats", "character", "title"].contains(&key) || of_fights.contains(&key)
-        };
-        let is_idle = move |key, span| !is_read(key) && !self.is_from_rules(span);
-        self.top.iter().filter(move |(key, field)| is_idle(*key, &field.node.span)).map(
-            |(key, field)| {
-                Diagnostic::warning(format!("`{key}` is not checked, since there is no `mode`"))
-                    .at(&field.span)
-                    .hint("add a `mode`, or check the scenario that includes this file")
-            },
-        )
-    }
-
-    fn about_file(&self, message: &str, hint: &str) -> Diagnostic {
-        let problem = Diagnostic::error(message).hint(hint);
-        self.origin.iter().fold(problem, Diagnostic::at)
+        let idle = self.top.iter().filter(move |(key, it)| {
+            !keys::needs_no_mode(key) && !self.is_from_rules(&it.node.span)
+        });
+        idle.map(|(key, field)| {
+            let warning =
+                field.span.warning(format!("`{key}` is not checked, since there is no `mode`"));
+            warning.hint("add a `mode`, or check the scenario that includes this file")
+        })
     }
 
     fn about_mode(&self, linker: &mut Linker, message: &str, hint: &str) {
-        let problem = Diagnostic::error(message).hint(hint);
-        linker
-            .problems
-            .add(self.top.get("mode").iter().fold(problem, |problem, mode| problem.at(&mode.span)));
+        let mode = self.top.get("mode").map(|mode| &mode.span);
+        linker.problems.add(Diagnostic::error(message).at(mode).hint(hint));
     }
 
     fn mode(&self, linker: &mut Linker) -> Option<Mode> {
         let Some(node) = self.top.get("mode") else {
             let hint = "add `mode = \"duel\"` at the top, or \"battle\", \"survival\" or \"brew\"";
-            linker.problems.add(self.about_file("this scenario has no `mode`", hint));
+            let problem = Diagnostic::error("this scenario has no `mode`").at(&self.origin);
+            linker.problems.add(problem.hint(hint));
             return None;
         };
         let mode = linker.read(node)?;
@@ -158,7 +138,7 @@ impl Loader {
                     modes.iter().map(|mode| format!("{mode:?}").to_lowercase()).collect();
                 let message = format!("`{key}` has no meaning in mode {}", node.span.text());
                 let hint = format!("remove it, or use mode {}", names.join(" or "));
-                linker.problems.add(Diagnostic::error(message).at(&field.span).hint(hint));
+                linker.problems.add(field.span.error(message).hint(hint));
             }
         }
         Some(mode)
@@ -166,6 +146,7 @@ impl Loader {
 
     pub(super) fn format(&self, linker: &mut Linker, mode: Mode) -> Format {
         let order = self.top.get("turn_order").filter(|_| mode == Mode::Battle);
+        let limit = self.top.get("round_limit");
         Format {
             voice: match mode {
                 Mode::Duel => Voice::Duel,
@@ -176,10 +157,7 @@ impl Loader {
             pace: Pace {
                 order: order.and_then(|order| linker.read(order)).unwrap_or_default(),
                 turn_cost: self.turn_cost(linker).unwrap_or(Pace::default().turn_cost),
-                round_limit: self
-                    .top
-                    .get("round_limit")
-                    .and_then(|limit| linker.fixed_count(limit, MOST_ROUNDS, "rounds")),
+                round_limit: limit.and_then(|it| linker.fixed_count(it, MOST_ROUNDS, "rounds")),
                 summons: false,
             },
             brawl: false,
@@ -202,7 +180,7 @@ impl Loader {
         let key = self.rules.find("initiative");
         let has_one = |fighter: &Template| fighter.mechanics().any(|it| Some(it) == key);
         for fighter in fighters.into_iter().filter(|_| self.top.get("turn_order").is_none()) {
-            if fighter.demands.capabilities.has(crate::engine::Capability::PRIORITY) {
+            if fighter.demands.capabilities.has(Capability::PRIORITY) {
                 return format.pace.order = TurnOrder::Declared;
             } else if has_one(fighter) {
                 format.pace.order = TurnOrder::Initiative;
@@ -214,7 +192,7 @@ impl Loader {
         let node = self.top.enabled("active")?;
         let active = linker.fixed_count(node, MOST_IN_A_TEAM, "fighters in a team")?;
         if active == 0 {
-            let problem = Diagnostic::error("nobody would ever leave the bench").at(&node.span);
+            let problem = node.span.error("nobody would ever leave the bench");
             linker.problems.add(problem.hint("write `active = 1` or more"));
         }
         Some(active)
@@ -223,11 +201,11 @@ impl Loader {
     fn turn_cost(&self, linker: &mut Linker) -> Option<f64> {
         let node = self.top.get("turn_cost")?;
         let cost = linker.read::<f64>(node)?;
-        let problem = || Diagnostic::error("this `turn_cost` is outside the limits").at(&node.span);
-        let cost = Some(cost).filter(|cost| (1e-6..=1e12).contains(cost));
-        linker
-            .problems
-            .keep(cost.ok_or_else(|| problem().hint("give a number above 0, such as 100")))
+        if !(1e-6..=1e12).contains(&cost) {
+            let problem = node.span.error("this `turn_cost` is outside the limits");
+            linker.problems.add(problem.hint("give a number above 0, such as 100"));
+        }
+        Some(cost)
     }
 
     fn duels(&self, linker: &mut Linker, cast: &mut Cast) -> Option<Plan> {
@@ -235,10 +213,8 @@ impl Loader {
         if let Some(list) = self.top.get("duels") {
             for pair in list.items() {
                 let [first, second] = pair.items() else {
-                    let problem = Diagnostic::error("a duel needs two characters").at(&pair.span);
-                    linker
-                        .problems
-                        .add(problem.hint("write `duels = [[\"a\", \"b\"], [\"c\", \"a\"]]`"));
+                    let hint = "write `duels = [[\"a\", \"b\"], [\"c\", \"a\"]]`";
+                    linker.problems.add(pair.span.error("a duel needs two characters").hint(hint));
                     continue;
                 };
                 let seat = |id: &Node| cast.find(id.name()?.as_str()).map_err(|it| it.at(&id.span));
@@ -273,21 +249,18 @@ impl Loader {
         }
         cast.form_teams(linker);
         let mut encounters = Vec::new();
-        if let Some(field) =
-            self.top.field("encounter").filter(|field| !field.node.items().is_empty())
-        {
+        if let Some(field) = self.top.field("encounter").filter(|it| !it.node.items().is_empty()) {
             if cast.teams.len() != 1 {
                 let problem =
-                    Diagnostic::error("with encounters, the characters must all be of one team");
-                linker.problems.add(problem.at(&field.span).hint("give each the same `team`"));
+                    field.span.error("with encounters, the characters must all be of one team");
+                linker.problems.add(problem.hint("give each the same `team`"));
                 return None;
             }
             cast.found(linker, &"enemies".into(), &field.span);
             for node in field.node.items() {
                 let next = encounters.len() as u32 + 1;
-                encounters.extend(
-                    Encounter::read(linker, &self.top, cast, node, next).into_iter().flatten(),
-                );
+                let repeats = Encounter::read(linker, &self.top, cast, node, next);
+                encounters.extend(repeats.into_iter().flatten());
             }
             encounters.last_mut().into_iter().for_each(Encounter::make_last);
         }
@@ -317,11 +290,8 @@ impl Loader {
 
     fn brew(&self, linker: &mut Linker) -> Option<Plan> {
         let recipe = self.top.get("recipe").and_then(|recipe| linker.read_in(recipe, Scope::NONE));
-        Some(Plan::Brew {
-            cauldron: definitions(linker).pop()?,
-            ingredients: definitions(linker),
-            recipe,
-        })
+        let cauldron = definitions(linker).pop()?;
+        Some(Plan::Brew { cauldron, ingredients: definitions(linker), recipe })
     }
 }
 
@@ -353,10 +323,8 @@ impl Plan {
                 }
             }
             Self::Survival { .. } => {
-                let founders = cast
-                    .reserves
-                    .first()
-                    .map_or(cast.actors.len() as u32, |first| first.seats.start);
+                let summoned = cast.reserves.first().map(|first| first.seats.start);
+                let founders = summoned.unwrap_or(cast.actors.len() as u32);
                 for duel in (1..founders).map(|monster| [Seat(0), Seat(monster)]) {
                     cast.check_fight(linker, duel);
                     cast.check_lineup(linker, duel.into_iter(), 1);
@@ -371,19 +339,13 @@ impl Plan {
 fn twin(cast: &mut Cast, seat: Seat) -> Seat {
     cast.actors[seat.index()].twin.unwrap_or_else(|| {
         let twin = Seat(cast.actors.len() as u32);
-        cast.actors.push(super::Actor {
-            team: twin.0,
-            twin: Some(seat),
-            ..cast.actors[seat.index()].clone()
-        });
+        let first = cast.actors[seat.index()].clone();
+        cast.actors.push(super::Actor { team: twin.0, twin: Some(seat), ..first });
         *cast.actors[seat.index()].twin.insert(twin)
     })
 }
 
 fn definitions<T: Definition + DeserializeOwned>(linker: &mut Linker) -> Vec<T> {
     let names: Vec<_> = linker.library.entries(T::SECTION).map(|entry| entry.reference()).collect();
-    names
-        .iter()
-        .filter_map(|name| linker.read_in(name, Scope::NONE).map(Named::into_inner))
-        .collect()
+    names.iter().filter_map(|it| linker.read_in(it, Scope::NONE)).map(Named::into_inner).collect()
 }

@@ -5,8 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::compile::text;
-use crate::base::error::Diagnostic;
-use crate::base::text::Name;
+use crate::base::Name;
 use crate::compile::Linker;
 use crate::input::document::{Field, Node};
 
@@ -40,30 +39,22 @@ impl Caption {
         let label = text(linker, table, "label").filter(|label| !label.as_str().trim().is_empty());
         let headline = table.get("headline").and_then(|node| linker.read(node));
         let formula = table.get("formula").ok_or_else(|| {
-            Diagnostic::error("the key `formula` is missing")
-                .at(&metric.span)
-                .hint("add one, as in `formula = \"rounds > 5\"`")
+            let problem = metric.span.error("the key `formula` is missing");
+            problem.hint("add one, as in `formula = \"rounds > 5\"`")
         });
-        let given = table
-            .get("given")
-            .map(|it| it.name().cloned().unwrap_or_else(|_| it.to_string().into()));
+        let given = table.get("given").map(Node::written);
         let caption =
             Self { label, headline: headline.unwrap_or_default(), condition: false, given };
         Some((caption, linker.problems.keep(formula)?))
     }
 
-    /// A metric's `given`, if it has one.
-    pub(super) fn given(metric: &Node) -> Option<&Node> {
-        metric.table().ok()?.get("given")
-    }
-
     /// Refuses a metric that another formula reads, if it has no value in some runs.
     pub(super) fn check_readable(linker: &mut Linker, metric: &Field) {
-        if let Some(given) = Self::given(&metric.node) {
+        if let Some(given) = metric.node.get("given") {
             let problem =
                 format!("no formula can read `{}`, which has no value in some runs", metric.name);
             let hint = "write its formula out where it is read, or remove its `given`";
-            linker.problems.add(Diagnostic::error(problem).at(&given.span).hint(hint));
+            linker.problems.add(given.span.error(problem).hint(hint));
         }
     }
 }

@@ -7,9 +7,7 @@ use super::listing::Listing;
 use super::needs::{self, Participant};
 use super::summons::Summonses;
 use super::{Actor, Loader};
-use crate::base::error::Diagnostic;
-use crate::base::source::Span;
-use crate::base::text::{Name, fold, is_reencoded, same_choice};
+use crate::base::{Diagnostic, Name, Span, fold, is_reencoded, same_choice};
 use crate::compile::{Linker, Template};
 use crate::engine::{Format, Reserve, Seat};
 use crate::input::document::{Node, Table};
@@ -37,12 +35,12 @@ pub(super) struct Cast {
     open_teams: HashMap<String, u32>,
     empty_teams: Vec<(Name, Span)>,
     ids: HashMap<String, Option<Seat>>,
-    /// By class, and by where its `at` is written.
+    /// Each monster's template and name, by its class and by where its `at` is written.
     monsters: HashMap<(usize, Option<Spot>), (usize, Name)>,
     entities: usize,
 }
 
-/// A text, and a place in it.
+/// The [identity](Span::identity) of a place in a file.
 type Spot = (usize, u32);
 
 impl Cast {
@@ -62,17 +60,10 @@ impl Cast {
             }
             for (name, id) in listing.copies(&listing.name).zip(listing.copies(&listing.id)) {
                 let seat = Seat(cast.actors.len() as u32);
-                cast.ids
-                    .entry(id_key(id.as_str()))
-                    .and_modify(|taken| *taken = None)
-                    .or_insert(Some(seat));
-                let (template, team_name) = (cast.templates.len(), listing.team.clone());
-                cast.actors.push(Actor {
-                    id,
-                    team_name,
-                    role,
-                    ..Actor::new(name, template, seat.0)
-                });
+                let known = cast.ids.entry(id_key(id.as_str()));
+                known.and_modify(|taken| *taken = None).or_insert(Some(seat));
+                let actor = Actor::new(name, cast.templates.len(), seat.0);
+                cast.actors.push(Actor { id, team_name: listing.team.clone(), role, ..actor });
                 cast.spans.push(listing.span.clone());
             }
             if index == 0 {
@@ -147,8 +138,7 @@ impl Cast {
         if earlier.is_some()
             || ["nobody", "stalemate"].iter().any(|taken| same_choice(taken, name.as_str()))
         {
-            let problem =
-                Diagnostic::error(format!("two outcomes would both be called `{name}`")).at(span);
+            let problem = span.error(format!("two outcomes would both be called `{name}`"));
             linker.problems.add(problem.hint("give this one another name, `id` or `team`"));
         }
         team as u32
@@ -157,13 +147,12 @@ impl Cast {
     /// The number of the team with a name, or of the character that is a team by itself. `None`
     /// for a team with nobody in it.
     pub fn find_team(&self, name: &str) -> Result<Option<u32>, Diagnostic> {
-        match self.actors.iter().find(|actor| same_choice(actor.side().as_str(), name)) {
-            None if !self.teams.contains_key(&fold(name)) => Err(Diagnostic::unknown(
-                "team",
-                name,
-                self.actors.iter().map(|actor| actor.side().as_str()),
-            )),
-            actor => Ok(actor.map(|actor| actor.team)),
+        let sides = || self.actors.iter().map(|actor| actor.side().as_str());
+        match sides().position(|side| same_choice(side, name)) {
+            None if !self.teams.contains_key(&fold(name)) => {
+                Err(Diagnostic::unknown("team", name, sides()))
+            }
+            at => Ok(at.map(|at| self.actors[at].team)),
         }
     }
 
@@ -217,7 +206,7 @@ impl Cast {
         }
     }
 
-    /// The one character whose id is also encoded as `id` is.
+    /// Tells apart ids that differ only in how their accents are encoded.
     fn spelled(&self, id: &str) -> Option<Seat> {
         let plain = |id: &str| id.trim().to_lowercase().replace(' ', "_");
         let actors = (0..).map(Seat).zip(&self.actors[..self.characters]);
@@ -269,12 +258,8 @@ impl Cast {
             seats.into_iter().map(|seat| &self.actors[seat.index()]).collect();
         let is_in_fight =
             |reserve: &&Reserve| actors.iter().any(|actor| actor.team == reserve.team);
-        let summonses = self
-            .reserves
-            .iter()
-            .filter(is_in_fight)
-            .filter_map(|reserve| self.actors.get(reserve.seats.start as usize));
-        actors.extend(summonses.collect::<Vec<_>>());
+        let reserves: Vec<_> = self.reserves.iter().filter(is_in_fight).collect();
+        actors.extend(reserves.iter().filter_map(|it| self.actors.get(it.seats.start as usize)));
         // Two of each are enough to read each other's stats.
         let kind = |at: usize| (actors[at].template, actors[at].team);
         let kept = (0..actors.len())

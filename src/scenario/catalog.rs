@@ -9,9 +9,7 @@ use super::loader::entry;
 use super::needs::{self, Participant};
 use super::summons::Summonses;
 use super::{Character, Loader, Mode, compile};
-use crate::base::error::{Diagnostic, Error, Result};
-use crate::base::source::Source;
-use crate::base::text::Name;
+use crate::base::{Error, Name, Result};
 use crate::compile::{Linker, Template};
 use crate::dice::{Purpose, Streams};
 use crate::engine::{
@@ -56,14 +54,8 @@ impl Loader {
         linker.problems.check()?;
         static CATALOGS: AtomicU64 = AtomicU64::new(0);
         let id = CatalogId(CATALOGS.fetch_add(1, Ordering::Relaxed));
-        Ok(Catalog {
-            loader: self.clone(),
-            ruleset: linker.whole_ruleset(),
-            summonses: Summonses::default(),
-            linker,
-            format,
-            id,
-        })
+        let (ruleset, summonses) = (linker.whole_ruleset(), Summonses::default());
+        Ok(Catalog { loader: self.clone(), linker, ruleset, summonses, format, id })
     }
 }
 
@@ -95,7 +87,7 @@ impl Catalog {
     /// Spawns one of the `[[character]]`s of the files, by its id or name.
     pub fn spawn_listed(&mut self, world: &mut World, id: &str) -> Result<Entity> {
         let listed = self.loader.list("character");
-        let at = entry(listed, &Node::text(id, &Source::new("<id>", id).whole()), "character")?;
+        let at = entry(listed, &Node::typed("<id>", id), "character")?;
         self.spawn_node(world, &listed[at].clone())
     }
 
@@ -123,9 +115,9 @@ impl Catalog {
         let mut fighters = summoned.map(|summons| &summons.1).chain([template]);
         if fighters.any(|one| matches!(one.sheet.policy, Policy::Best | Policy::Lookahead(_))) {
             let problem =
-                Diagnostic::error("`best` and `lookahead` need a whole scenario to plan in");
+                node.span.error("`best` and `lookahead` need a whole scenario to plan in");
             let hint = "give it another `policy`, or make its choices with `Bout::hand_over`";
-            self.linker.problems.add(problem.at(&node.span).hint(hint));
+            self.linker.problems.add(problem.hint(hint));
         }
     }
 
@@ -153,10 +145,7 @@ impl Catalog {
                 "`{name}` has no `Inventory`, or has the limit of 1,000 items in it"
             )));
         }
-        let (summonses, node) = (
-            template.demands.summonses.len(),
-            Node::text(item, &Source::new("<item>", item).whole()),
-        );
+        let (summonses, node) = (template.demands.summonses.len(), Node::typed("<item>", item));
         let compiled = compile::extra_item(&mut self.linker, &node, &mut template);
         self.check(&name, &template, &node);
         self.linker.problems.check()?;
@@ -198,11 +187,8 @@ impl Catalog {
         second: Entity,
         seed: u64,
     ) -> Result<Entity> {
-        let format = Format {
-            voice: Voice::Duel,
-            pace: Pace { order: TurnOrder::Listed, ..self.format.pace },
-            ..self.format
-        };
+        let pace = Pace { order: TurnOrder::Listed, ..self.format.pace };
+        let format = Format { voice: Voice::Duel, pace, ..self.format };
         self.fight(world, &[&[first], &[second]], format, seed)
     }
 
@@ -271,12 +257,8 @@ impl Catalog {
         }
         let mut names: Vec<Name> = fight.iter().map(|fighter| fighter.name.clone()).collect();
         let fighters = fight.iter().map(|fighter| (fighter.team, fighter.template));
-        let reserves = self.summonses.reserves(
-            fighters,
-            |team| teams[team as usize].len() as u32,
-            members.len(),
-            &format,
-        );
+        let size = |team: u32| teams[team as usize].len() as u32;
+        let reserves = self.summonses.reserves(fighters, size, members.len(), &format);
         for reserve in &reserves {
             for _ in reserve.seats.clone() {
                 let template = &self.summonses.get(reserve.class).1;
@@ -294,12 +276,8 @@ impl Catalog {
     }
 
     fn check_installed(&self, world: &World) -> Result<()> {
-        if !self.is_installed(world) {
-            return Err(Error::new(
-                "this world does not have the catalog's rules: call `Catalog::install` first",
-            ));
-        }
-        Ok(())
+        let message = "this world does not have the catalog's rules: call `Catalog::install` first";
+        if self.is_installed(world) { Ok(()) } else { Err(Error::new(message)) }
     }
 
     /// Checks that those in a fight have every stat that they will read of each other.
@@ -313,15 +291,14 @@ impl Catalog {
     }
 
     fn recruit<'w>(&self, world: &'w World, entity: Entity) -> Result<&'w Recruit> {
-        world.get::<Recruit>(entity).filter(|recruit| recruit.catalog == self.id).ok_or_else(|| {
-            Error::new(format!(
-                "the entity {entity} is no fighter: spawn fighters through this catalog"
-            ))
-        })
+        let stranger =
+            || format!("the entity {entity} is no fighter: spawn fighters through this catalog");
+        let recruit = world.get::<Recruit>(entity).filter(|recruit| recruit.catalog == self.id);
+        recruit.ok_or_else(|| Error::new(stranger()))
     }
 }
 
-/// Has those in a bout's lineup enter who never have.
+/// Has each fighter in a bout's lineup enter, unless it has been in a bout before.
 fn enter(bout: &mut Bout) {
     let mut newcomers = bout.position.lineup.clone();
     newcomers.retain(|seat| bout.members[seat.index()].health == Health::default());

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use crate::base::error::Diagnostic;
+use crate::base::Diagnostic;
 use crate::compile::{Chance, Linker, Template};
 use crate::engine::{Formula, Program, Provision, Rulebook};
 use crate::formula::{Bounds, Expr, Party, Stat, Trait, Variable};
@@ -94,5 +94,5 @@ fn per_cent(
         _ => "for per cent, write `(…) / 100`; for always from 1 up, `min(…, 1)`".into(),
     };
     let message = format!("a chance lies between 0 and 1, and this can be {value}");
-    (value > 1.0).then(|| Diagnostic::error(message).at(span).hint(hint))
+    (value > 1.0).then(|| span.error(message).hint(hint))
 }

@@ -2,8 +2,7 @@
 
 use std::fmt::Display;
 
-use crate::base::error::Result;
-use crate::base::source::Source;
+use crate::base::{Result, Source, Span};
 use crate::input::document::{Field, Node, Table};
 
 /// What a `[[character]]` table says, for a [`Yard`](crate::Yard), a [`Catalog`](crate::Catalog)
@@ -44,11 +43,11 @@ impl Character {
 
     pub(super) fn node(&self) -> Result<Node> {
         let origin = format!("<character {}>", self.name);
-        let whole = |text: &str| Source::new(&origin, text).whole();
-        let (span, mut stats) = (whole(&self.name), Table::default());
+
+        let (span, mut stats) = (Span::typed(&origin, &self.name), Table::default());
         let mut keys = Table::of("name", Node::text(&self.name, &span));
         if !self.class.is_empty() {
-            keys.set("class", Node::text(&self.class, &whole(&self.class)));
+            keys.set("class", Node::typed(&origin, &self.class));
         }
         for (is_stat, key, value) in &self.values {
             let line = Source::new(&origin, format!("{key} = {value}"));

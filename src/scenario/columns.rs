@@ -3,15 +3,13 @@
 use std::sync::Arc;
 
 use super::compile::CLASS_KEYS;
-use crate::base::error::{Diagnostic, Result};
-use crate::base::source::Span;
-use crate::base::text::{Name, finite, nearest};
+use crate::base::{Diagnostic, Name, Result, Span, finite, nearest};
 use crate::compile::Linker;
 use crate::input::document::{Field, Node, Table, Value};
 use crate::input::table::{self, Rows};
 
 /// What the cells of a key's column can hold.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub(super) enum Holds {
     /// Numbers and formulas.
     Formula,
@@ -19,11 +17,12 @@ pub(super) enum Holds {
     List,
     Text,
     /// Any TOML value.
+    #[default]
     Other,
 }
 
 /// A column whose heading is a key, or a way into one such as `takes.fire`.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct KeyColumn {
     /// Its place in the table.
     pub at: usize,
@@ -60,7 +59,7 @@ impl KeyColumn {
                 let one = Node::new(Value::Integer(1), heading);
                 let is_list =
                     [vec![], vec![one]].into_iter().any(|it| accepts(Value::List(it.into())));
-                // One formula will do for a list of them, and a whole key has always been read so.
+                // Where both fit, a whole key is a formula and a part of one is a list.
                 match (accepts(Value::Column(path.clone())), is_list) {
                     (true, _) if is_whole || !is_list => Holds::Formula,
                     (_, true) => Holds::List,
@@ -114,8 +113,7 @@ impl KeyColumn {
         }
         let span = node.span.clone();
         join(keys, self.nest(node)).ok_or_else(|| {
-            Diagnostic::error(format!("two cells of this row both set `{}`", self.key()))
-                .at(&span)
+            span.error(format!("two cells of this row both set `{}`", self.key()))
                 .hint("give either the whole key or its parts")
         })
     }
@@ -131,9 +129,9 @@ impl KeyColumn {
             table.field(step).filter(|it| it.span.identity() == self.heading.identity())?;
             return table.remove(step);
         }
-        let Value::Table(inner) = &mut table.get_mut(step)?.value else { return None };
-        let cell = self.take_at(Arc::make_mut(inner), rest)?;
-        if inner.iter().next().is_none() {
+        let inner = table.get_mut(step)?.table_mut()?;
+        let cell = self.take_at(inner, rest)?;
+        if inner.is_empty() {
             table.remove(step);
         }
         Some(cell)
@@ -189,11 +187,8 @@ impl KeyColumn {
 
 /// A spreadsheet does not tell 4.0 from 4.
 fn of_number(number: f64) -> Value {
-    if number == number as i64 as f64 {
-        Value::Integer(number as i64)
-    } else {
-        Value::Float(number)
-    }
+    let whole = number as i64;
+    if number == whole as f64 { Value::Integer(whole) } else { Value::Float(number) }
 }
 
 /// Puts a field in a table, or its items after those of a list. `None` if that would replace a value.
@@ -216,8 +211,8 @@ pub(super) fn is_read(linker: &Linker, stat: &str) -> bool {
 }
 
 pub(super) fn repeated(column: &Name, heading: &Span) -> Diagnostic {
-    let problem = Diagnostic::error(format!("there are two `{column}` columns"));
-    problem.at(heading).hint("remove or rename one")
+    let problem = heading.error(format!("there are two `{column}` columns"));
+    problem.hint("remove or rename one")
 }
 
 /// The key or stat that a heading may be a slip for. `headings` are those of its table.
@@ -240,7 +235,7 @@ pub(super) fn meant(linker: &Linker, heading: &Name, headings: &[Name]) -> Optio
 
 /// A warning that a column is ignored, since nothing has its name.
 pub(super) fn ignored(heading: &Span, meant: Option<String>) -> Diagnostic {
-    Diagnostic::warning(format!("the column `{}` is ignored", heading.text()))
-        .at(heading)
+    heading
+        .warning(format!("the column `{}` is ignored", heading.text()))
         .hint(meant.unwrap_or_else(|| "it is no class key, and no rule reads it".into()))
 }

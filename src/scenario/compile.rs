@@ -5,9 +5,7 @@ use std::sync::Arc;
 use foldhash::HashSet;
 use indexmap::IndexMap;
 
-use crate::base::error::Diagnostic;
-use crate::base::source::Span;
-use crate::base::text::Name;
+use crate::base::{Diagnostic, Name, Span};
 use crate::compile::{Linker, Scope, Template};
 use crate::engine::{
     ClassId, FighterTemplate, Formula, Grant, HolderTemplate, Provision, Sheet, Stats,
@@ -81,8 +79,7 @@ pub(super) fn fighter(
 ) -> Template {
     let template = living(linker, keys, class, who, span);
     if let Some(source) = &template.demands.reads_source {
-        let problem =
-            Diagnostic::error(format!("`{}` cannot be read here", source.text())).at(source);
+        let problem = source.error(format!("`{}` cannot be read here", source.text()));
         linker.problems.add(problem.hint(format!("`{who}` is not summoned, and so has no source")));
     }
     template
@@ -113,7 +110,7 @@ fn living(
     let errors = linker.problems.count();
     let template = template(linker, keys, class, &CHARACTER_KEYS);
     if keys.enabled("health").is_none() && linker.problems.count() == errors {
-        let problem = Diagnostic::error(format!("`{who}` has no `health`")).at(span);
+        let problem = span.error(format!("`{who}` has no `health`"));
         linker.problems.add(problem.hint("give it a `health`, or a `class` that has one"));
     }
     template
@@ -146,10 +143,10 @@ fn template(
     let own_keys = [&CLASS_KEYS, more_keys, mark.as_slice()].concat();
     let own = linker.holder(written_out.as_ref().unwrap_or(keys), &own_keys, None);
 
-    let carried = keys.enabled("inventory").into_iter().flat_map(Node::entries);
+    let carried = keys.entries("inventory");
     if let Some(extra) = carried.clone().nth(MOST_ITEMS) {
-        let problem = Diagnostic::error("more than the limit of 1,000 items in one inventory");
-        linker.problems.add(problem.at(&extra.span).hint("carry fewer"));
+        let problem = extra.span.error("more than the limit of 1,000 items in one inventory");
+        linker.problems.add(problem.hint("carry fewer"));
     }
     let mut items = Vec::new();
     for name in carried.take(MOST_ITEMS) {
@@ -176,8 +173,8 @@ fn template(
     Template { fighter, class, incomplete, has, demands }
 }
 
-/// An item by itself, for a fighter that is already made. The template is changed to be that of one
-/// who has it, as far as what it has and demands.
+/// An item for a fighter that is already made. The stats that it brings, and its demands, are added
+/// to the `carrier`'s template.
 pub(super) fn extra_item(
     linker: &mut Linker,
     name: &Node,
@@ -240,12 +237,8 @@ impl Numbers {
     }
 
     fn add(&mut self, linker: &mut Linker, keys: &Table, holder: u16) {
-        let Some(stats) =
-            keys.enabled("stats").and_then(|stats| linker.problems.keep(stats.table()))
-        else {
-            return;
-        };
-        for (_, field) in stats.iter() {
+        let stats = keys.enabled("stats").and_then(|stats| linker.problems.keep(stats.table()));
+        for field in stats.into_iter().flat_map(Table::fields) {
             let stat = linker.declare(field.name.as_str(), &field.span);
             let Some(stat) = linker.problems.keep(stat) else { continue };
             let grants = &mut self.sources.entry(stat).or_default().grants;
@@ -296,9 +289,9 @@ impl Numbers {
                     };
                     let names: Vec<_> = path[start..].iter().chain([&read]).map(name).collect();
                     let problem =
-                        Diagnostic::error(format!("a cycle in the stats: {}", names.join(" → ")));
+                        span.error(format!("a cycle in the stats: {}", names.join(" → ")));
                     let hint = "give one of them a value of its own";
-                    linker.problems.add(problem.at(&span).hint(hint));
+                    linker.problems.add(problem.hint(hint));
                 }
                 self.visit(read, path, done, ordered, linker);
             }

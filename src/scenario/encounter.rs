@@ -5,12 +5,14 @@ use std::sync::Arc;
 use super::cast::Cast;
 use super::compile::text;
 use super::enemies::Enemies;
-use crate::base::error::Diagnostic;
+
 use crate::base::text::Name;
 use crate::compile::{Demands, Linker, Template};
 use crate::engine::Lent;
 use crate::input::document::{Field, Node, Table, Value};
 use crate::rules::gifts::{REWARDS, Reward};
+
+const KEYS: [&str; 7] = ["title", "enemies", "rest", "at", "map", "repeat", "reward"];
 
 /// The most fights of one `[[encounter]]`, and of all together.
 const MOST_REPEATS: u32 = 1_000;
@@ -38,10 +40,7 @@ impl Encounter {
         first: u32,
     ) -> Option<Vec<Self>> {
         let table = linker.problems.keep(node.table())?;
-        table.check_keys(
-            &["title", "enemies", "rest", "at", "map", "repeat", "reward"],
-            &mut linker.problems,
-        );
+        table.check_keys(&KEYS, &mut linker.problems);
         let times = table.get("repeat").map_or(Some(1), |times| repeats(linker, times))?;
         if first + times - 1 > MOST_FIGHTS {
             let problem = Diagnostic::error("more than the limit of 100,000 fights in a run");
@@ -56,10 +55,8 @@ impl Encounter {
         let aftermath = keys.map(|keys| linker.lender(&keys, &"rest".into(), None, None));
         add_to_party(cast, &linker.take_demands());
         let title = text(linker, table, "title");
-        Some(vec![
-            Self { title, enemies: Arc::new(enemies), aftermath, rests, reward };
-            times as usize
-        ])
+        let encounter = Self { title, enemies: Arc::new(enemies), aftermath, rests, reward };
+        Some(vec![encounter; times as usize])
     }
 
     /// A reward after the last fight could change nothing.
@@ -86,13 +83,15 @@ fn add_to_party(cast: &mut Cast, demands: &Demands) {
     party(cast).iter_mut().for_each(|template| template.demands.add(demands));
 }
 
-/// The actions among the rewards of some encounters, each of which is a card to one who has cards.
+/// The names of all that some encounters can offer as rewards.
+pub(super) fn rewards(encounters: &[Node]) -> impl Iterator<Item = &Node> {
+    encounters.iter().filter_map(|it| it.get("reward")?.get("from")).flat_map(Node::items)
+}
+
+/// The actions among those, each of which is a card to one who has cards.
 pub(super) fn rewarded_cards(linker: &Linker, encounters: &[Node]) -> Vec<Field> {
-    let rewards = encounters.iter().filter_map(|encounter| encounter.table().ok()?.inner("reward"));
     let is_in = |section, name| linker.library.position(section, name).is_some();
-    let actions = rewards
-        .flat_map(|reward| reward.list("from"))
-        .filter(|it| is_in("action", it) && !is_in("item", it));
+    let actions = rewards(encounters).filter(|it| is_in("action", it) && !is_in("item", it));
     actions.flat_map(|name| name.counted().unwrap_or_default()).collect()
 }
 
@@ -113,16 +112,13 @@ fn reward(linker: &mut Linker, cast: &mut Cast, node: &Node, times: u32) -> Opti
             add_to_party(cast, &linker.stock(gift, if is_card { 0 } else { times as usize }));
         }
     }
-    let offer = table
-        .get("offer")
-        .map_or(Some(1), |offer| linker.fixed_count(offer, MOST_OFFERED, "rewards on offer"))?;
+    let written = table.get("offer");
+let count = |offer| linker.fixed_count(offer, MOST_OFFERED, "rewards on offer");
+let offer = written.map_or(Some(1), count)?;
     if !(1..=from.len()).contains(&(offer as usize)) {
-        let problem = Diagnostic::error(format!(
-            "this offers {offer} of its {} different rewards",
-            from.len()
-        ));
+        let message = format!("this offers {offer} of its {} different rewards", from.len());
         let hint = "offer at least 1, and no more than `from` lists";
-        linker.problems.add(problem.at(&table.get("offer").unwrap_or(node).span).hint(hint));
+        linker.problems.add(written.unwrap_or(node).span.error(message).hint(hint));
     }
     linker.can(REWARDS);
     Some(Reward { offer: offer as usize, from: from.into() })

@@ -5,8 +5,7 @@ use std::ops::Range;
 use foldhash::HashMap;
 
 use super::cast::{Cast, MOST_CHARACTERS};
-use crate::base::error::Diagnostic;
-use crate::base::text::{Name, fold};
+use crate::base::{Diagnostic, Name, fold};
 use crate::compile::{Linker, Scope};
 use crate::engine::{Fight, Formula, Seat, Seats};
 use crate::formula::Variable;
@@ -48,7 +47,7 @@ impl Enemies {
         let (keys, start) = (encounter.table().ok()?, cast.actors.len());
         let mut muster = Muster { linker, top, cast, at: keys.enabled("at"), fights };
         let mut choices = Vec::new();
-        for entry in keys.enabled("enemies").into_iter().flat_map(Node::entries) {
+        for entry in keys.entries("enemies") {
             let mut fields = muster.linker.problems.keep(entry.counted())?;
             let one_of = muster.take_key(&mut fields, "one_of");
             let at = muster.take_key(&mut fields, "at");
@@ -62,7 +61,7 @@ impl Enemies {
             }
         }
         if choices.is_empty() || choices.iter().any(Vec::is_empty) {
-            let problem = Diagnostic::error("this encounter has no enemies").at(&encounter.span);
+            let problem = encounter.span.error("this encounter has no enemies");
             linker.problems.add(problem.hint("list their classes, as in `enemies = [\"ogre\", \"ogre\"]` or `enemies = { ogre = 2 }`"));
             return None;
         }
@@ -89,7 +88,7 @@ impl Enemies {
         seats
     }
 
-    /// The most that can come together, once with each group that can be drawn.
+    /// Lineups at their largest, enough for every group that can be drawn to be in one.
     pub(super) fn lineups(&self) -> impl Iterator<Item = Vec<Seat>> {
         let ways = self.choices.iter().map(Vec::len).max().unwrap_or(0);
         (0..ways).map(|way| {
@@ -159,10 +158,8 @@ impl Muster<'_> {
         let problem = Diagnostic::error("nothing keeps this within the limit of 100,000 enemies")
             .at(&node.span);
         let most = most.filter(|&most| most <= MOST_CHARACTERS.into());
-        let most = self
-            .linker
-            .problems
-            .keep(most.ok_or(problem.hint("cap it, as in `clamp(…, 1, 8)`")))?;
+        let most = most.ok_or(problem.hint("cap it, as in `clamp(…, 1, 8)`"));
+        let most = self.linker.problems.keep(most)?;
         self.linker.admit_overall(count, Scope::OWN);
         Some((count, Fight::as_count(most) as u32))
     }

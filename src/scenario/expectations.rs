@@ -2,9 +2,7 @@
 
 use super::compile::text;
 use super::{Loader, Metrics};
-use crate::base::error::Diagnostic;
-use crate::base::source::Span;
-use crate::base::text::{Name, fold};
+use crate::base::{Diagnostic, Name, fold};
 use crate::compile::Linker;
 use crate::input::document::Node;
 
@@ -32,24 +30,22 @@ pub(super) fn read(
     let read = |node: &Node| {
         let table = linker.problems.keep(node.table())?;
         table.check_keys(&["title", "outcome", "metric", "between"], &mut linker.problems);
-        let refuse =
-            |span: &Span, message: &str, hint: &str| Diagnostic::error(message).at(span).hint(hint);
+
         let subject = match (table.get("outcome"), table.get("metric")) {
             (Some(name), None) => position(outcomes, name, "outcome").map(Subject::Outcome),
             (None, Some(name)) => position(&metrics.names, name, "metric").map(Subject::Metric),
-            _ => Err(refuse(
-                &node.span,
-                "an expectation is about one `outcome` or one `metric`",
-                "give it exactly one of the two",
-            )),
+            _ => {
+                let message = "an expectation is about one `outcome` or one `metric`";
+                Err(node.span.error(message).hint("give it exactly one of the two"))
+            }
         };
         let subject = linker.problems.keep(subject)?;
         let between = table.get("between").ok_or_else(|| {
-            refuse(&node.span, "the key `between` is missing", "add `between = [0.4, 0.6]`")
+            node.span.error("the key `between` is missing").hint("add `between = [0.4, 0.6]`")
         });
         let range = linker.problems.keep(between)?;
         let between @ [low, high]: [f64; 2] = linker.read(range)?;
-        let mut refuse = |message, hint| linker.problems.add(refuse(&range.span, message, hint));
+        let mut refuse = |message, hint| linker.problems.add(range.span.error(message).hint(hint));
         if low > high {
             refuse("this range is empty", "put the lower end first");
         } else if matches!(subject, Subject::Outcome(_)) && (low < 0.0 || high > 1.0) {

@@ -1,16 +1,15 @@
 //! Whether a column that is headed like a key is that key.
 //!
-//! It is a stat if the user's formulas read that name, and the user's own if none of its cells fits
+//! It is a stat if the user's formulas read that name, and is ignored if none of its cells fits
 //! the key. Otherwise it is the key, and a cell that does not fit is an error.
 
 use super::columns::{self, KeyColumn, is_read};
 use super::compile;
-use crate::base::error::{Diagnostic, Error};
-use crate::base::text::Name;
+use crate::base::{Diagnostic, Error, Name};
 use crate::compile::{Linker, Need};
 use crate::input::document::{Node, Table};
 
-/// Why a column is the user's own: what is wrong with its first cell.
+/// Why a column that is headed like a key is ignored: what is wrong with its first cell.
 #[derive(Clone)]
 pub(super) struct Misfit {
     problem: Diagnostic,
@@ -32,7 +31,7 @@ impl<'t> Trial<'t> {
         Self { linker, stats }
     }
 
-    /// Whether a column is never the user's own.
+    /// Whether a column cannot be ignored.
     pub fn needs(&self, column: &KeyColumn) -> bool {
         column.is_needed(&self.linker)
     }

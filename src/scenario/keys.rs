@@ -51,3 +51,9 @@ pub(super) fn kept<'k>() -> impl Iterator<Item = &'k str> {
 pub(super) fn is_rule(name: &str) -> bool {
     KEYS.iter().any(|key| key.0 == name && key.1 == Rule)
 }
+
+/// Whether a key is read in a file without a `mode`, for the fights of its roster.
+pub(super) fn needs_no_mode(name: &str) -> bool {
+    ["stats", "character", "title"].contains(&name)
+        || is_rule(name) && !["encounter_limit", "ending", "goal"].contains(&name)
+}

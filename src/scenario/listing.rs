@@ -1,9 +1,7 @@
 //! One `[[character]]` table, compiled.
 
 use super::compile::{self, text};
-use crate::base::error::Diagnostic;
-use crate::base::source::Span;
-use crate::base::text::Name;
+use crate::base::{Name, Span};
 use crate::compile::{Linker, Template};
 use crate::formula::Stat;
 use crate::input::document::{Node, Table, Value};
@@ -42,7 +40,7 @@ impl Listing {
         let name = name.or_else(|| text(linker, &keys, "name")).or_else(|| class.clone());
         let span = own.get("id").or(own.get("name")).unwrap_or(node).span.clone();
         let Some(name) = name.filter(|name| !name.as_str().trim().is_empty()) else {
-            let problem = Diagnostic::error("this character has no name").at(&span);
+            let problem = span.error("this character has no name");
             linker.problems.add(problem.hint("add `name = \"…\"`"));
             return None;
         };

@@ -3,12 +3,11 @@
 use super::cast::Cast;
 use super::overall::{Given, Overall};
 use super::{Caption, Captions, Loader, Plan};
-use crate::base::error::Diagnostic;
-use crate::base::text::{Name, fold, same_choice};
+use crate::base::{Name, fold, same_choice};
 use crate::compile::Linker;
 use crate::engine::Formula;
 use crate::formula::{self, Expr, Group, Variable};
-use crate::input::document::Field;
+use crate::input::document::{Field, Table};
 
 /// The numbers that each run ends with: the mode's own, and then the file's.
 #[derive(Clone, Debug, Default)]
@@ -17,14 +16,14 @@ pub(crate) struct Metrics {
     /// How many of them are the mode's own.
     pub builtin: usize,
     pub formulas: Vec<Formula>,
-    /// For each of those, the condition without which a run gives it no value, which is NaN.
+    /// The `given` of each formula. In a run where that does not hold, the metric is NaN.
     pub conditions: Vec<Option<Formula>>,
     /// The least and the most that each can be, where its formula tells.
     pub bounds: Vec<Option<[f64; 2]>>,
     pub captions: Captions,
     /// What the teams with a `[goal]` play for.
     pub goals: Vec<(u32, Formula)>,
-    /// What those formulas' given numbers are, after the mode's own metrics.
+    /// What each [`Variable::Given`] in those formulas is. The mode's own metrics come before these.
     pub given: Vec<Given>,
 }
 
@@ -49,15 +48,14 @@ impl Loader {
         key: &str,
     ) -> impl Iterator<Item = &Field> + use<'_> {
         let table = self.top.enabled(key).and_then(|table| linker.problems.keep(table.table()));
-        table.into_iter().flat_map(|table| table.iter()).map(|(_, field)| field)
+        table.into_iter().flat_map(Table::fields)
     }
 
     /// Whether a formula is from a file of rules, and reads someone who is not in the cast.
     fn is_about_others(&self, field: &Field, cast: &Cast) -> bool {
         let mut is_stranger = false;
-        if let Some(text) = field.node.name().ok().filter(|_| self.is_from_rules(&field.node.span))
-        {
-            _ = formula::parse(text.as_str(), &mut |path, _| {
+        if let Some(text) = field.node.as_str().filter(|_| self.is_from_rules(&field.node.span)) {
+            _ = formula::parse(text, &mut |path, _| {
                 is_stranger |= match (&*fold(path[0]), &path[1..]) {
                     ("character", [id, ..]) => cast.find(id).is_err(),
                     ("team", [team, ..]) | ("#group", [_, team]) => cast.find_team(team).is_err(),
@@ -122,8 +120,8 @@ impl Metrics {
         for field in loader.fields(linker, "metric") {
             let name = fold(field.name.as_str());
             if builtin.contains(&&*name) {
-                let problem = Diagnostic::error(format!("there is already a metric `{name}`"));
-                linker.problems.add(problem.at(&field.span).hint("choose another name"));
+                let problem = field.span.error(format!("there is already a metric `{name}`"));
+                linker.problems.add(problem.hint("choose another name"));
             }
             let Some((mut caption, node)) = Caption::read(linker, &field.node) else {
                 metrics.names.push(field.name.clone());
@@ -131,17 +129,15 @@ impl Metrics {
             };
             let formula = metrics.overall(cast, builtin, outcomes).compile(linker, node);
             metrics.formulas.push(formula);
-            let condition = Caption::given(&field.node)
-                .map(|it| metrics.overall(cast, builtin, outcomes).compile(linker, it));
+            let compile = |given| metrics.overall(cast, builtin, outcomes).compile(linker, given);
+            let condition = field.node.get("given").map(compile);
             metrics.conditions.push(condition);
             let expr = linker.rulebook.program(formula).map(|program| &program.expr);
             metrics.bounds.push(expr.and_then(Expr::bounds));
-            // A name that is 1 or 0 asks a question too.
+            // An outcome is 1 or 0, so by itself it is a condition too.
             let is_outcome = |index: u32| {
-                matches!(
-                    (index as usize).checked_sub(builtin.len()).map(|at| metrics.given[at]),
-                    Some(Given::Outcome(_))
-                )
+                let at = (index as usize).checked_sub(builtin.len());
+                at.is_some_and(|at| matches!(metrics.given[at], Given::Outcome(_)))
             };
             caption.condition = expr.is_some_and(|expr| {
                 matches!(*expr, Expr::Variable(Variable::Given(index)) if is_outcome(index))

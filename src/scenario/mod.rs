@@ -49,9 +49,8 @@ pub(crate) use self::metrics::Metrics;
 pub(crate) use self::overall::{Given, reads_of};
 
 pub use self::roster::{LeftOut, Roster};
-use crate::base::error::{Diagnostic, Result};
 use crate::base::reuse::{Lazy, Memo};
-use crate::base::text::Name;
+use crate::base::{Diagnostic, Name, Result};
 use crate::compile::Template;
 use crate::engine::{
     Capability, Counter, Format, Playbook, Policy, Position, Reserve, Ruleset, Seat,
@@ -139,8 +138,9 @@ pub(crate) struct Actor {
     pub role: Role,
     /// The other seat of a character that duels itself.
     pub twin: Option<Seat>,
-    /// Whether a metric or an ending reads its numbers, and what it must keep count of for them.
+    /// Whether a metric or an ending reads its numbers.
     pub is_watched: bool,
+    /// What it must keep count of for those, and in which stats.
     pub counters: Vec<(Counter, Stat)>,
     /// A policy in place of its own, and an action that it may not choose.
     pub policy: Option<Policy>,
@@ -159,7 +159,7 @@ impl Actor {
 }
 
 impl Scenario {
-    /// What each of those in it lacks who is `incomplete`, by class, or else by name.
+    /// What each `incomplete` fighter in it lacks, by class, or else by name.
     pub(crate) fn incomplete(&self) -> indexmap::IndexMap<Name, Name> {
         let lack = |actor: &Actor| {
             let Template { class, incomplete, .. } = &self.templates[actor.template];
@@ -215,7 +215,7 @@ impl Scenario {
         self.cast.iter().map(|actor| (each[actor.template] + stats) as u64).sum()
     }
 
-    /// It has a kind for each template.
+    /// Its rules made ready for fights, with a kind of fighter for each template.
     pub(crate) fn playbook(&self) -> Result<&Playbook> {
         let templates = || self.templates.iter().map(|template| &template.fighter);
         self.playbook.get(|| self.ruleset.playbook(&templates().collect::<Vec<_>>()))
@@ -279,16 +279,9 @@ impl Scenario {
         let has_secrets = |actor: &Actor| {
             self.templates[actor.template].demands.capabilities.has(Capability::KEEP_SECRETS)
         };
-        let anyone = if self.ruleset.capabilities.has(Capability::KEEP_SECRETS) {
-            &self.cast[..]
-        } else {
-            &[]
-        };
-        (0..)
-            .map(Seat)
-            .zip(anyone)
-            .filter(move |(_, actor)| actor.team != team && has_secrets(actor))
-            .map(|it| it.0)
+        let is_possible = self.ruleset.capabilities.has(Capability::KEEP_SECRETS);
+        let seats = (0..).map(Seat).zip(if is_possible { &self.cast[..] } else { &[] });
+        seats.filter(move |(_, actor)| actor.team != team && has_secrets(actor)).map(|it| it.0)
     }
 
     /// The outcome in which a team wins, if it has one.

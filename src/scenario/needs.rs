@@ -3,13 +3,10 @@
 use foldhash::{HashMap, HashSet};
 use indexmap::{IndexMap, IndexSet};
 
-use crate::base::error::Diagnostic;
-use crate::base::source::Span;
-use crate::base::text::{Name, nearest};
+use crate::base::{Diagnostic, Name, Span, nearest};
 use crate::compile::{Linker, Need, Side, Template};
 use crate::engine::{Derived, Rulebook};
 use crate::formula::{Stat, dice_hint};
-use crate::input::document::Field;
 
 /// One of those who meet in a fight.
 pub(super) struct Participant<'a> {
@@ -18,7 +15,7 @@ pub(super) struct Participant<'a> {
     pub team: u32,
 }
 
-/// A need, whose rule has it, and who lacks the stat, both as indices into `fight`.
+/// Each need that is not met, with the places in `fight` of who has the rule and who lacks the stat.
 pub(super) fn unmet<'a>(
     rulebook: &Rulebook,
     fight: &[Participant<'a>],
@@ -67,10 +64,8 @@ pub(super) fn check_summoner(
     summons: &Template,
 ) {
     let summoner = Participant { name, template, team: 0 };
-    for need in
-        summons.demands.source_needs.iter().filter(|need| !template.has.contains(&need.stat))
-    {
-        if linker.built_in(need.stat).is_none() {
+    for need in &summons.demands.source_needs {
+        if !template.has.contains(&need.stat) && linker.built_in(need.stat).is_none() {
             linker.problems.add(lacking(linker, need, &summoner, &summoner));
         }
     }
@@ -105,23 +100,17 @@ pub(super) fn lacking(
     let whose =
         if owner.name == lacker.name { String::new() } else { format!(" of `{}`", owner.name) };
     if let Some(deck) = stat.as_str().strip_prefix(Linker::DECK).map(Name::from) {
-        let problem = Diagnostic::error(format!(
-            "`{}` has no deck `{deck}`, which a rule{whose} needs",
-            lacker.name
-        ));
-        return problem.at(&need.span).hint(format!("add `decks = {{ {deck} = [-1, 0, 0, 2] }}`"));
+        let message = format!("`{}` has no deck `{deck}`, which a rule{whose} needs", lacker.name);
+        let hint = format!("add `decks = {{ {deck} = [-1, 0, 0, 2] }}`");
+        return need.span.error(message).hint(hint);
     }
     let message = format!("`{}` has no stat `{stat}`, which a rule{whose} needs", lacker.name);
-    Diagnostic::error(message).at(&need.span).hint(remedy(linker, &stat, lacker.template))
+    need.span.error(message).hint(remedy(linker, &stat, lacker.template))
 }
 
 pub(super) fn remedy(linker: &Linker, stat: &Name, template: &Template) -> String {
-    let has: Vec<Name> = template
-        .has
-        .iter()
-        .map(|&stat| linker.rulebook.stat_name(stat))
-        .filter(|name| !name.as_str().contains('.'))
-        .collect();
+    let has = template.has.iter().map(|&stat| linker.rulebook.stat_name(stat));
+    let has: Vec<Name> = has.filter(|name| !name.as_str().contains('.')).collect();
     let known =
         has.iter().map(Name::as_str).chain(linker.known_names().map(|name| -> &str { name }));
     let give = format!("add `{stat} = …` to its `stats`");
@@ -134,20 +123,16 @@ pub(super) fn remedy(linker: &Linker, stat: &Name, template: &Template) -> Strin
 }
 
 /// Warns of each stat that no rule reads. One that an override made up is an error. A library has
-/// more than any one scenario uses, so there it takes a stat in use that looks like a slip.
+/// more than any one scenario uses, so its stats are reported only if they are in use and look like slips.
 pub(super) fn check_unread(
     linker: &mut Linker,
-    made_up: &[Field],
+    made_up: &[Span],
     is_library: impl Fn(&Span) -> bool,
 ) {
-    let read = linker
-        .rulebook
-        .stats
-        .iter()
-        .enumerate()
-        .filter(|(at, _)| linker.read_stats.contains(&Stat(*at as u16)));
+    let stats = (0..).map(Stat).zip(&linker.rulebook.stats);
+    let read = stats.filter(|(stat, _)| linker.read_stats.contains(stat));
     let read: Vec<Name> =
-        read.map(|(_, name)| name.clone()).filter(|name| !name.as_str().contains('.')).collect();
+        read.map(|it| it.1.clone()).filter(|it| !it.as_str().contains('.')).collect();
     let read_names = || read.iter().map(Name::as_str);
     for (stat, span) in &linker.declared {
         if linker.read_stats.contains(stat) {
@@ -165,7 +150,7 @@ pub(super) fn check_unread(
                 "only the {section} `{user}` uses `{name}`, and nobody has it"
             ))
             .hint(format!("give someone that {section}, or remove the stat"))
-        } else if made_up.iter().any(|field| field.span.identity() == span.identity()) {
+        } else if made_up.iter().any(|it| it.identity() == span.identity()) {
             Diagnostic::unknown("stat", name.as_str(), read_names())
         } else {
             let hint = near.map(|near| format!("did you mean `{near}`?"));
@@ -176,7 +161,7 @@ pub(super) fn check_unread(
     }
 }
 
-/// An error for each of those who would be raised in vain.
+/// An error for each fighter who has no `health` at all, where a heal is meant to raise it.
 pub(super) fn raised_in_vain(fight: &[Participant]) -> Vec<Diagnostic> {
     let (mut raisers, mut enlarged) = (HashMap::default(), HashSet::default());
     for one in fight {
@@ -192,7 +177,7 @@ pub(super) fn raised_in_vain(fight: &[Participant]) -> Vec<Diagnostic> {
         let message = format!("`{raiser}` cannot raise someone whose `max_health` is 0");
         let hint = "healing stops at the starting `health`. To have it fight from the start, give it \
                     some; to bring it in later, make it a class with some, and write `summon = \"CLASS\"`";
-        Some(Diagnostic::error(message).at(health).hint(hint))
+        Some(health.error(message).hint(hint))
     };
     fight.iter().filter_map(in_vain).collect()
 }

@@ -2,9 +2,7 @@
 
 use super::cast::Cast;
 use super::{Actor, needs};
-use crate::base::error::Diagnostic;
-use crate::base::source::Span;
-use crate::base::text::{Name, fold, same_choice};
+use crate::base::{Diagnostic, Name, Span, fold, same_choice};
 use crate::compile::{Linker, Scope};
 use crate::engine::{Counter, Formula, Reads, Seat, Team};
 use crate::formula::{Group, Party, Trait, Variable};
@@ -83,13 +81,9 @@ impl Overall<'_> {
             ("round", []) => Ok(Variable::Round),
             ("encounter", []) => Ok(Variable::Encounter),
             _ => {
-                let forms = [
-                    "character.ID.health",
-                    "team.NAME.standing",
-                    "team.NAME.health",
-                    "outcome.NAME",
-                ];
-                let forms = forms.into_iter().take(3 + usize::from(!self.outcomes.is_empty()));
+                let forms = ["character.ID.health", "team.NAME.standing", "team.NAME.health"];
+                let outcome = (!self.outcomes.is_empty()).then_some("outcome.NAME");
+                let forms = forms.into_iter().chain(outcome);
                 let metrics = self.metrics.iter().skip(self.builtin.len()).map(Name::as_str);
                 let known = self.builtin.iter().copied().chain(metrics).chain(forms);
                 Err(Diagnostic::unknown("name", &path.join("."), known))
@@ -97,7 +91,7 @@ impl Overall<'_> {
         }
     }
 
-    /// What follows `team.NAME`, as a name for the team with some number.
+    /// What the word after `team.NAME` means, given the number of the team.
     pub fn team_sum(sum: &str) -> Result<fn(u32) -> Variable, Diagnostic> {
         match &*fold(sum) {
             "standing" => Ok(Variable::Standing),

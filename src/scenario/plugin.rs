@@ -7,7 +7,7 @@ use bevy_app::{App, Plugin, Update};
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::engine::{Bout, Combat};
 use crate::narration::LoggedEvent;
 use crate::scenario::Catalog;

@@ -5,7 +5,7 @@
 use indexmap::{IndexMap, IndexSet};
 
 use super::{compile, needs};
-use crate::base::text::Name;
+use crate::base::Name;
 use crate::compile::{Linker, Side, Template};
 use crate::engine::{ClassId, Format, Reserve};
 use crate::input::document::Table;
@@ -22,10 +22,8 @@ impl Summonses {
         name: &Name,
         summoner: &Template,
     ) {
-        let mut waiting = vec![
-            (name.clone(), summoner.clone());
-            usize::from(!summoner.demands.summonses.is_empty())
-        ];
+        let summons = !summoner.demands.summonses.is_empty();
+        let mut waiting = Vec::from_iter(summons.then(|| (name.clone(), summoner.clone())));
         while let Some((name, summoner)) = waiting.pop() {
             for &(class, side) in &summoner.demands.summonses {
                 if !self.0.contains_key(&class)
@@ -61,24 +59,20 @@ impl Summonses {
         if self.0.is_empty() {
             return Vec::new();
         }
-        let (mut teams, mut calls) = (IndexSet::new(), Vec::new());
+        let calls_of = |team, template: &Template| {
+            Vec::from_iter(template.demands.summonses.iter().map(|&call| (team, call)))
+        };
+        let (mut teams, mut calls, mut wanted) = (IndexSet::new(), Vec::new(), IndexSet::new());
         for (team, template) in fighters {
             teams.insert(team);
-            calls.extend(
-                template.demands.summonses.iter().map(|&(class, side)| (team, class, side)),
-            );
+            calls.extend(calls_of(team, template));
         }
-        let mut wanted = IndexSet::new();
-        while let Some((own, class, side)) = calls.pop() {
+        while let Some((own, (class, side))) = calls.pop() {
             // A status can have an enemy summon.
             let is_anyones = matches!(side, Side::Enemies | Side::Anyone);
             for team in if is_anyones { teams.iter().copied().collect() } else { vec![own] } {
-                if let Some((_, summons)) =
-                    self.0.get(&class).filter(|_| wanted.insert((team, class)))
-                {
-                    calls.extend(
-                        summons.demands.summonses.iter().map(|&(class, side)| (team, class, side)),
-                    );
+                if self.0.contains_key(&class) && wanted.insert((team, class)) {
+                    calls.extend(calls_of(team, &self.get(class).1));
                 }
             }
         }

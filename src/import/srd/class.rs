@@ -2,7 +2,7 @@
 
 use super::deed::{ABILITIES, CONDITIONS, DAMAGE_TYPES, Deed, Scribe, plain};
 use super::form::Monster;
-use crate::base::text::{Name, Plain};
+use crate::base::{Name, Plain};
 use crate::import::ImportedClass;
 use crate::import::keys::Keys;
 use crate::input::document::Key;
@@ -46,11 +46,9 @@ pub(super) fn write(monster: &Monster) -> (String, ImportedClass) {
             _ => scribe.leave_out(&feature.name),
         }
     }
-    monster
-        .bonus_actions
-        .iter()
-        .chain(&monster.reactions)
-        .for_each(|it| scribe.leave_out(&it.name));
+    for feature in monster.bonus_actions.iter().chain(&monster.reactions) {
+        scribe.leave_out(&feature.name);
+    }
     let (takes, immune) = (takes(monster, &mut scribe), immune(monster, &mut scribe));
 
     let mut keys = Keys::default();
@@ -72,10 +70,8 @@ pub(super) fn write(monster: &Monster) -> (String, ImportedClass) {
     keys.table("takes", &takes);
     keys.names("immune", &immune);
     keys.names("inventory", &traits.inventory);
-    keys.tables(
-        "actions",
-        turn.iter().chain(&legendary).chain(&traits.triggers).map(Deed::written),
-    );
+    let actions = turn.iter().chain(&legendary).chain(&traits.triggers);
+    keys.tables("actions", actions.map(Deed::written));
 
     let name = monster.name.trim();
     let lost = if left_out.is_empty() {

@@ -3,7 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 
 use super::form::{Damage, Feature, Save, Usage};
-use crate::base::text::Name;
+use crate::base::Name;
 use crate::import::keys::Keys;
 
 pub(super) const ABILITIES: [&str; 6] = ["str", "dex", "con", "int", "wis", "cha"];

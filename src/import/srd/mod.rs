@@ -14,9 +14,7 @@ use foldhash::HashSet;
 
 use self::form::Monster;
 use super::Imported;
-use crate::base::error::{Diagnostic, Result};
-use crate::base::source::Source;
-use crate::base::text::fold;
+use crate::base::{Diagnostic, Result, Source, fold};
 
 const HEADING: &str = "\
 # Monsters, as `tiltyard import srd` wrote them. They remain under the licence of their data.
@@ -39,10 +37,8 @@ pub(super) fn import(source: &Arc<Source>) -> Result<Imported> {
         if monster.name.trim().is_empty() {
             refuse("has an empty `name`".into(), "give it one")?;
         } else if monster.bulk() > MOST_PARTS {
-            refuse(
-                format!("has more than the limit of {MOST_PARTS} actions and parts of them"),
-                "give it fewer",
-            )?;
+            let what = format!("has more than the limit of {MOST_PARTS} actions and parts of them");
+            refuse(what, "give it fewer")?;
         } else if !names.insert(fold(monster.name.trim())) {
             refuse(format!("is a second `{}`", monster.name), "rename it, or remove it")?;
         }
@@ -51,9 +47,8 @@ pub(super) fn import(source: &Arc<Source>) -> Result<Imported> {
         imported.classes.push(class);
     }
     if imported.classes.is_empty() {
-        return Err(Diagnostic::error(format!("`{}` has no monsters", source.name))
-            .hint(FORM)
-            .into());
+        let problem = Diagnostic::error(format!("`{}` has no monsters", source.name));
+        return Err(problem.hint(FORM).into());
     }
     Ok(imported)
 }
@@ -66,20 +61,13 @@ fn read(source: &Arc<Source>) -> Result<Vec<Monster>, Diagnostic> {
         false => serde_json::from_str(text),
     };
     monsters.map_err(|error| {
-        let (line, column) = (error.line(), error.column());
-        let lines = text.split_inclusive('\n').take(line.saturating_sub(1));
-        let at = text
-            .floor_char_boundary((lines.map(str::len).sum::<usize>() + column).saturating_sub(1));
-        let why = error.to_string();
-        let why = why.trim_end_matches(&format!(" at line {line} column {column}"));
+        let (why, at) = source.json_fault(&error);
         let (problem, hint) = match () {
             _ if text.trim().is_empty() => ("is empty".into(), FORM),
             _ if error.is_eof() => ("is cut short".into(), "copy it again"),
             _ if error.is_syntax() => (format!("is not JSON: {why:.200}"), FORM),
             _ => (format!("is not in the form that `srd` reads: {why:.200}"), FORM),
         };
-        Diagnostic::error(format!("`{}` {problem}", source.name))
-            .at(&source.span(at..at))
-            .hint(hint)
+        source.span(at..at).error(format!("`{}` {problem}", source.name)).hint(hint)
     })
 }

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::deed::{Deed, Dice, Scribe, plain};
 use super::form::{Feature, Part};
-use crate::base::ranking::sorted_by;
+use crate::base::sorted_by;
 use crate::import::keys::Keys;
 
 fn by_worth(deeds: Vec<Deed>) -> Vec<Deed> {

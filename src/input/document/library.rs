@@ -6,9 +6,7 @@ use foldhash::HashMap;
 use indexmap::IndexMap;
 
 use super::{Field, Node, Table};
-use crate::base::error::{Diagnostic, Problems};
-use crate::base::source::Span;
-use crate::base::text::{Name, fold};
+use crate::base::{Diagnostic, Name, Problems, Span, fold};
 
 /// Every definition so far, by section and name.
 #[derive(Clone, Debug, Default)]
@@ -43,6 +41,20 @@ impl Entry {
     pub fn reference(&self) -> Node {
         Node::text(self.name.as_str(), &self.span)
     }
+
+    /// What narration calls it: its `name` key, or else the name that it is defined under.
+    pub fn title(&self) -> &Name {
+        self.keys.text("name").unwrap_or(&self.name)
+    }
+
+    pub fn is_built_in(&self) -> bool {
+        self.span.source.is_built_in()
+    }
+
+    /// The names that it `extends`, in lower case.
+    pub fn parents(&self) -> impl Iterator<Item = String> {
+        self.keys.list("extends").iter().filter_map(Node::as_str).map(fold)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -65,7 +77,7 @@ impl Library {
         Ok(())
     }
 
-    /// Has the list under `key` end in the name `entry`, in whatever comes to be called `definition`.
+    /// Adds the name `entry` to the list under `key` of `definition`, which may be read later.
     pub fn append(
         &mut self,
         section: &'static str,
@@ -94,6 +106,16 @@ impl Library {
     /// The latest definition of each name in a section, as written, in order of first appearance.
     pub fn entries(&self, section: &str) -> impl Iterator<Item = &Entry> {
         self.versions(section).filter_map(<[Entry]>::last)
+    }
+
+    /// The user's own among them, or all if there are none, each with its position.
+    pub fn own_entries(&self, section: &str) -> impl Iterator<Item = (usize, &Entry)> {
+        let has_own = self.entries(section).any(|entry| !entry.is_built_in());
+        self.entries(section).enumerate().filter(move |(_, it)| !(has_own && it.is_built_in()))
+    }
+
+    pub fn names(&self, section: &str) -> impl Iterator<Item = &str> {
+        self.entries(section).map(|entry| entry.name.as_str())
     }
 
     /// Every definition of each name in a section, the earliest first.
@@ -128,16 +150,14 @@ impl Library {
 
     /// The position among [`entries`](Self::entries) of the definition that `name` names.
     pub fn position(&self, section: &str, name: &Node) -> Option<usize> {
-        self.sections.get(section)?.get_index_of(&fold(name.name().ok()?.as_str()))
+        self.sections.get(section)?.get_index_of(&fold(name.as_str()?))
     }
 
     /// Likewise, with an error that suggests a name.
     pub fn find(&self, section: &str, name: &Node) -> Result<usize, Diagnostic> {
         let text = name.name()?.as_str();
-        self.position(section, name).ok_or_else(|| {
-            let known = self.entries(section).map(|entry| entry.name.as_str());
-            Diagnostic::unknown(section, text, known).at(&name.span)
-        })
+        let unknown = || Diagnostic::unknown(section, text, self.names(section)).at(&name.span);
+        self.position(section, name).ok_or_else(unknown)
     }
 
     /// The keys of a definition as written, for an override to change.
@@ -164,8 +184,8 @@ impl Library {
         self.resolve_at(section, self.find(section, name)?)
     }
 
-    /// A nameless table, with all that it inherits from a section's definitions. One that found no
-    /// entry to amend starts from the definition of that name, if there is one.
+    /// A nameless table, with all that it inherits from a section's definitions. If it was to amend
+    /// an entry that its list lacks, it starts from the definition of that name instead.
     pub fn extend(&mut self, section: &'static str, keys: &Table) -> Result<Table, Diagnostic> {
         let own = self.inherit(section, keys, &mut Vec::new())?.0;
         if let Some(name) = keys.amends().map(|name| fold(name.as_str()))
@@ -235,16 +255,13 @@ impl Library {
                 let names: Vec<_> =
                     cycle.iter().map(|&one| self.entry(one).name.as_str()).collect();
                 let problem =
-                    Diagnostic::error(format!("a cycle in `extends`: {}", names.join(" → ")));
-                return Err(problem.at(&name.span).hint("remove one link of the cycle").once());
+                    name.span.error(format!("a cycle in `extends`: {}", names.join(" → ")));
+                return Err(problem.hint("remove one link of the cycle").once());
             }
-            if heirs.len() + self.resolved.get(&parent).map_or(0, |known| known.depth) > Self::DEPTH
-            {
+            let known = self.resolved.get(&parent).map_or(0, |known| known.depth);
+            if heirs.len() + known > Self::DEPTH {
                 let message = format!("`extends` goes deeper than the limit of {}", Self::DEPTH);
-                return Err(Diagnostic::error(message)
-                    .at(&name.span)
-                    .hint("shorten the chain")
-                    .once());
+                return Err(name.span.error(message).hint("shorten the chain").once());
             }
             let parent = self.version(parent, heirs)?;
             keys.merge(&parent.keys);

@@ -5,7 +5,7 @@ use std::ops::Range;
 use toml_edit::{Document, Item, TableLike};
 
 use super::Key;
-use crate::base::text::fold;
+use crate::base::fold;
 
 /// One step from a table or a list to what it holds.
 #[derive(Clone, Debug)]

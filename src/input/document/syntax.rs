@@ -1,13 +1,12 @@
 //! What to tell someone whose file is not TOML.
 
-use crate::base::error::Diagnostic;
-use crate::base::source::Span;
+use crate::base::{Diagnostic, Span};
 
 /// The parser's complaint about `place`, with the likeliest remedy.
 pub(super) fn explain(complaint: &str, place: &Span) -> Diagnostic {
     if complaint.contains("recursion") {
-        return Diagnostic::error("this is nested deeper than the limit of 80 levels")
-            .at(place)
+        return place
+            .error("this is nested deeper than the limit of 80 levels")
             .hint("use fewer brackets, or fewer dots in the key");
     }
     let (text, start) = (&place.source.text, place.range().start);
@@ -25,5 +24,5 @@ pub(super) fn explain(complaint: &str, place: &Span) -> Diagnostic {
     } else {
         "lines look like `key = 5`; text and formulas need straight quotes, as in \"2d6\"".into()
     };
-    Diagnostic::error(format!("this is not valid TOML: {complaint}")).at(place).hint(hint)
+    place.error(format!("this is not valid TOML: {complaint}")).hint(hint)
 }

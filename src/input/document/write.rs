@@ -3,7 +3,7 @@
 use std::fmt::{self, Display, Write};
 
 use super::{Field, Node, Table, Value};
-use crate::base::text::steers_terminal;
+use crate::base::steers_terminal;
 
 /// A key, in quotes if it needs them.
 pub(crate) struct Key<'a>(pub &'a str);
@@ -11,11 +11,8 @@ pub(crate) struct Key<'a>(pub &'a str);
 impl Display for Key<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let bare = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '-';
-        if !self.0.is_empty() && self.0.chars().all(bare) {
-            f.write_str(self.0)
-        } else {
-            quote(self.0, f)
-        }
+        let is_bare = !self.0.is_empty() && self.0.chars().all(bare);
+        if is_bare { f.write_str(self.0) } else { Quoted(self.0).fmt(f) }
     }
 }
 
@@ -24,18 +21,14 @@ pub(crate) struct Quoted<'a>(pub &'a str);
 
 impl Display for Quoted<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        quote(self.0, f)
+        f.write_char('"')?;
+        self.0.chars().try_for_each(|c| match c {
+            '"' | '\\' => write!(f, "\\{c}"),
+            _ if steers_terminal(c) => write!(f, "\\u{:04X}", u32::from(c)),
+            _ => f.write_char(c),
+        })?;
+        f.write_char('"')
     }
-}
-
-fn quote(text: &str, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-    f.write_char('"')?;
-    text.chars().try_for_each(|c| match c {
-        '"' | '\\' => write!(f, "\\{c}"),
-        _ if steers_terminal(c) => write!(f, "\\u{:04X}", u32::from(c)),
-        _ => f.write_char(c),
-    })?;
-    f.write_char('"')
 }
 
 fn commas(items: impl Iterator<Item = impl Display>) -> String {
@@ -49,9 +42,9 @@ impl Display for Node {
             Value::Bool(truth) => write!(f, "{truth}"),
             Value::Integer(number) => write!(f, "{number}"),
             Value::Float(number) => write!(f, "{number:?}"),
-            Value::Text(text) | Value::Column(text) => quote(text.as_str(), f),
+            Value::Text(text) | Value::Column(text) => Quoted(text.as_str()).fmt(f),
             Value::List(items) => write!(f, "[{}]", commas(items.iter())),
-            Value::Table(table) if table.iter().next().is_none() => f.write_str("{}"),
+            Value::Table(table) if table.is_empty() => f.write_str("{}"),
             Value::Table(table) => write!(f, "{{ {} }}", table.on_one_line()),
         }
     }

@@ -1,53 +1,41 @@
 //! Numbers and dice as spreadsheets and their users write them.
 
-use crate::base::amount::Amount;
-use crate::base::text::Name;
+use crate::base::{Amount, Name};
 
 /// What a cell holds.
 #[derive(Debug, PartialEq)]
 pub(super) enum Cell {
     Number(f64),
     /// What would be misread as a number or as a formula.
-    Doubtful {
-        what: &'static str,
-        hint: &'static str,
-    },
+    Doubtful(Doubt),
     Other,
 }
 
+/// What is wrong with a cell, and what to do about it.
+pub(super) type Doubt = [&'static str; 2];
+
 /// A number that is a thousand times more in some countries than in others.
-pub(super) const AMBIGUOUS: Cell = Cell::Doubtful {
-    what: "could have a decimal mark or a thousands separator",
-    hint: "write it without a separator, or with more or fewer than three decimals",
-};
-
-const RANGE: Cell = Cell::Doubtful {
-    what: "could be a range or a subtraction",
-    hint: "write a range as in `random(1, 6)`, or else one number",
-};
-
-const DATE: Cell = Cell::Doubtful {
-    what: "looks like a date",
-    hint: "write a number or a formula; a spreadsheet may have changed it",
-};
-
-const BRACKETED: Cell = Cell::Doubtful {
-    what: "could be negative, as accountants write it",
-    hint: "write it without parentheses, as in `-5` or `5`",
-};
-
-pub(super) const SLASHED: Cell = Cell::Doubtful {
-    what: "could be two numbers or a division",
-    hint: "write the one number that counts, as in `12`, or a division as in `(12/20)`",
-};
-
-pub(super) const UNWORKED: Cell = Cell::Doubtful {
-    what: "has a spreadsheet's formula or error in place of its value",
-    hint: "open the file in a spreadsheet, mend the cell if it shows an error, and save it",
-};
-
-const BEYOND_LIMIT: Cell =
-    Cell::Doubtful { what: "is beyond the limit of ±10¹²", hint: "use a smaller number" };
+pub(super) const AMBIGUOUS: Doubt = [
+    "could have a decimal mark or a thousands separator",
+    "write it without a separator, or with more or fewer than three decimals",
+];
+const RANGE: Doubt =
+    ["could be a range or a subtraction", "write a range as in `random(1, 6)`, or else one number"];
+const DATE: Doubt =
+    ["looks like a date", "write a number or a formula; a spreadsheet may have changed it"];
+const BRACKETED: Doubt = [
+    "could be negative, as accountants write it",
+    "write it without parentheses, as in `-5` or `5`",
+];
+pub(super) const SLASHED: Doubt = [
+    "could be two numbers or a division",
+    "write the one number that counts, as in `12`, or a division as in `(12/20)`",
+];
+pub(super) const UNWORKED: Doubt = [
+    "has a spreadsheet's formula or error in place of its value",
+    "open the file in a spreadsheet, mend the cell if it shows an error, and save it",
+];
+const BEYOND_LIMIT: Doubt = ["is beyond the limit of ±10¹²", "use a smaller number"];
 
 /// The usual case, which is worth a path of its own: nothing but a few digits.
 #[inline]
@@ -75,8 +63,8 @@ pub(super) fn read(cell: &str, separator: u8) -> Cell {
     }
     let inner = cell.strip_prefix('(').and_then(|cell| cell.strip_suffix(')'));
     match inner.map(|inner| read_plain(inner.trim().trim_end_matches('%'), separator)) {
-        Some(Cell::Number(number)) if number > 0.0 => BRACKETED,
-        Some(inner) if inner == AMBIGUOUS => BRACKETED,
+        Some(Cell::Number(number)) if number > 0.0 => Cell::Doubtful(BRACKETED),
+        Some(Cell::Doubtful(AMBIGUOUS)) => Cell::Doubtful(BRACKETED),
         _ => read_plain(cell, separator),
     }
 }
@@ -84,14 +72,14 @@ pub(super) fn read(cell: &str, separator: u8) -> Cell {
 fn read_plain(cell: &str, separator: u8) -> Cell {
     // Files with semicolons come from where a point groups thousands and a comma marks decimals.
     if could_group_thousands(cell, ',') || separator == b';' && could_group_thousands(cell, '.') {
-        return AMBIGUOUS;
+        return Cell::Doubtful(AMBIGUOUS);
     }
     match cell.replacen(',', ".", 1).replacen('−', "-", 1).parse::<f64>() {
         Ok(number) if number.abs() <= Amount::LIMIT => Cell::Number(number + 0.0),
-        Ok(_) if cell.contains(|c: char| c.is_ascii_digit()) => BEYOND_LIMIT,
-        _ if is_groups(cell, &['-', '–'], 2) => RANGE,
-        _ if is_groups(cell, &['-'], 3) || is_groups(cell, &['/'], 3) => DATE,
-        _ if cell.starts_with(['=', '#']) => UNWORKED,
+        Ok(_) if cell.contains(|c: char| c.is_ascii_digit()) => Cell::Doubtful(BEYOND_LIMIT),
+        _ if is_groups(cell, &['-', '–'], 2) => Cell::Doubtful(RANGE),
+        _ if is_groups(cell, &['-'], 3) || is_groups(cell, &['/'], 3) => Cell::Doubtful(DATE),
+        _ if cell.starts_with(['=', '#']) => Cell::Doubtful(UNWORKED),
         _ => Cell::Other,
     }
 }
@@ -172,9 +160,9 @@ mod tests {
         assert_eq!(read("4,5", b';'), Cell::Number(4.5));
         assert_eq!(read("0,125", b';'), Cell::Number(0.125));
         assert_eq!(read("1.250", b','), Cell::Number(1.25));
-        assert_eq!(read("1.250", b';'), AMBIGUOUS);
-        assert_eq!(read("1,250", b','), AMBIGUOUS);
-        assert_eq!(read("1e13", b','), BEYOND_LIMIT);
+        assert_eq!(read("1.250", b';'), Cell::Doubtful(AMBIGUOUS));
+        assert_eq!(read("1,250", b','), Cell::Doubtful(AMBIGUOUS));
+        assert_eq!(read("1e13", b','), Cell::Doubtful(BEYOND_LIMIT));
         assert_eq!(read("7%", b','), Cell::Number(0.07));
         assert_eq!(read("12,5\u{a0}%", b';'), Cell::Number(0.125));
         assert_eq!(read("NaN", b','), Cell::Other);

@@ -18,10 +18,8 @@ pub(crate) use self::cells::{formula, fraction, is_dice, truth};
 use self::marks::Marks;
 pub(crate) use self::revision::{Change, Revision};
 pub(crate) use self::rows::Rows;
-use self::workbook::{Workbook, is_workbook};
-use crate::base::error::{Diagnostic, Result};
-use crate::base::source::{Source, Span};
-use crate::base::text::{Name, fold};
+use self::workbook::Workbook;
+use crate::base::{Diagnostic, Name, Result, Source, Span, fold};
 use crate::input::document::Node;
 
 const SEPARATORS: [u8; 4] = *b",;\t|";
@@ -39,17 +37,9 @@ pub(crate) fn is_table(path: &Path) -> bool {
     endings.iter().any(|known| ending.eq_ignore_ascii_case(known))
 }
 
-fn is_json(file: &str) -> bool {
-    Path::new(file).extension().is_some_and(|ending| ending.eq_ignore_ascii_case("json"))
-}
-
 /// The sheets that a file shows, or `None` if it is one table and has no sheets.
 pub(crate) fn sheets(file: &str, bytes: Vec<u8>, limit: u64) -> Result<Option<Vec<Name>>> {
-    Ok(match (is_workbook(&bytes), is_json(file)) {
-        (true, _) => Some(Workbook::open(file, &bytes, limit)?.sheets(None)?),
-        (_, true) => Some(Workbook::of_json(file, bytes, limit)?.sheets(None)?),
-        _ => None,
-    })
+    Ok(Workbook::open(file, &bytes, limit)?.map(|it| it.sheets(None)).transpose()?)
 }
 
 /// Whether the text of a file has a row with the heading `name`.
@@ -70,15 +60,15 @@ pub(crate) fn key(heading: &str) -> Name {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Likeness {
     None,
-    /// It will do, unless a fuller row is as like.
+    /// It will do, unless another such row has more cells.
     Some,
     /// No later row need be looked at.
     Certain,
 }
 
 impl Likeness {
-    /// For a table of fighters or of classes, whose row `has` some keys. It needs a `name`, and is certain
-    /// with any of the `telling` ones.
+    /// Judges a row by the keys that it `has`. A header needs a `name`, and any of the `telling` keys
+    /// makes it certain.
     pub fn of_names(has: impl Fn(&str) -> bool, telling: &[&str]) -> Self {
         match has("name") {
             true if telling.iter().any(|key| has(key)) => Self::Certain,
@@ -96,7 +86,7 @@ pub(crate) struct Wanted<'a> {
     pub sheet: Option<&'a Node>,
     /// Judges a row by its cells.
     pub header: &'a dyn Fn(&[&str]) -> Likeness,
-    /// For a file without the header: what it lacks, and a header to show.
+    /// For the error if there is no header: what the file lacks, and an example of one.
     pub lack: &'a str,
     pub example: &'a str,
 }
@@ -135,14 +125,11 @@ struct Layout {
 impl Sheet {
     /// The table in the bytes of a file that errors call `name`.
     pub fn read(name: &str, bytes: Vec<u8>, wanted: &Wanted) -> Result<Self> {
-        if is_workbook(&bytes) {
-            return Self::of_workbook(Workbook::open(name, &bytes, wanted.limit)?, wanted);
-        } else if is_json(name) {
-            return Self::of_workbook(Workbook::of_json(name, bytes, wanted.limit)?, wanted);
-        }
-        if let Some(sheet) = wanted.sheet {
-            let problem = Diagnostic::error(format!("`{name}` is no workbook, and has no sheets"));
-            return Err(problem.at(&sheet.span).hint("remove `sheet`").into());
+        if let Some(workbook) = Workbook::open(name, &bytes, wanted.limit)? {
+            return Self::of_workbook(workbook, wanted);
+        } else if let Some(sheet) = wanted.sheet {
+            let problem = sheet.span.error(format!("`{name}` is no workbook, and has no sheets"));
+            return Err(problem.hint("remove `sheet`").into());
         }
         let source = Source::decode(name.into(), bytes)?;
         let separators = SEPARATORS.into_iter().rev().chain(declared_separator(&source.text));
@@ -184,8 +171,8 @@ impl Sheet {
         rows.check_quotes()?;
         (0..=layout.rows_above).for_each(|_| _ = rows.next_filled());
         if let Some(at) = (MOST_COLUMNS..rows.width()).find(|&at| !rows.cell(at).is_empty()) {
-            let problem = Diagnostic::error("more than the limit of 2,000 columns");
-            return Err(problem.at(&rows.span(at)).hint("remove those that no rule reads").into());
+            let problem = rows.span(at).error("more than the limit of 2,000 columns");
+            return Err(problem.hint("remove those that no rule reads").into());
         }
         let heading = |at| Heading {
             text: rows.cell(at).into(),
@@ -212,7 +199,7 @@ impl Sheet {
             rows.next_filled();
             if 2 * rows.filled() > self.layout.merit.1 && is_entry(&rows) {
                 let message = format!("row {} is {entry} above the header", rows.number());
-                let problem = Diagnostic::error(message).at(&rows.row());
+                let problem = rows.row().error(message);
                 return Err(problem.hint("move the header back to the top").into());
             }
         }
@@ -255,8 +242,8 @@ fn no_header(source: &Arc<Source>, wanted: &Wanted) -> Diagnostic {
     let text = source.text.trim_start();
     let place = source.span(source.text.len() - text.len()..source.text.len());
     let what = if text.is_empty() { "is empty".into() } else { format!("has {}", wanted.lack) };
-    Diagnostic::error(format!("this table {what}"))
-        .at(&place)
+    place
+        .error(format!("this table {what}"))
         .hint(format!("start it with a header such as {}", wanted.example))
         .note("in CSV, commas, semicolons or tabs separate the cells")
         .note("titles above the header have a limit of 100 rows and 1 MiB")

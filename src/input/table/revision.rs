@@ -6,8 +6,7 @@ use std::sync::Arc;
 
 use super::Rows;
 use super::cells::{self, Cell};
-use crate::base::source::{CellName, Source};
-use crate::base::text::inert;
+use crate::base::{CellName, Source, inert};
 use crate::input::document::{Node, Value};
 
 /// A table as it was read, and what is to change in it.

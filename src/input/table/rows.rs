@@ -9,8 +9,7 @@ use csv::{Reader, ReaderBuilder, StringRecord};
 use super::cells::{self, Cell};
 use super::marks::Marks;
 use super::{Heading, Sheet, key, quotes};
-use crate::base::error::{Diagnostic, Problems};
-use crate::base::source::{CellName, Source, Span};
+use crate::base::{CellName, Diagnostic, Problems, Source, Span};
 
 pub(crate) struct Rows<'s> {
     pub(super) source: &'s Arc<Source>,
@@ -71,15 +70,18 @@ impl<'s> Rows<'s> {
     }
 
     pub(super) fn check_quotes(&self) -> Result<(), Diagnostic> {
-        self.unclosed_quote.map_or(Ok(()), |at| {
-            Err(Diagnostic::error("the quote that opens this cell is not closed")
-                .at(&self.source.span(at..at + 1))
-                .hint("end the cell with `\"`, and write a quote inside it as `\"\"`"))
-        })
+        let Some(at) = self.unclosed_quote else { return Ok(()) };
+        let problem =
+            self.source.span(at..at + 1).error("the quote that opens this cell is not closed");
+        Err(problem.hint("end the cell with `\"`, and write a quote inside it as `\"\"`"))
     }
 
     fn headings(&self) -> &'s [Heading] {
         self.sheet.map_or(&[], |sheet| &sheet.headings)
+    }
+
+    fn is_of_workbook(&self) -> bool {
+        self.sheet.is_some_and(|sheet| sheet.name.is_some())
     }
 
     /// Moves to the next row that is not empty. False at the end.
@@ -149,14 +151,14 @@ impl<'s> Rows<'s> {
     }
 
     fn about_separators(&self, problem: Diagnostic, span: &Span) -> Diagnostic {
-        problem.at(span).hint(match self.sheet.is_some_and(|sheet| sheet.name.is_some()) {
+        problem.at(span).hint(match self.is_of_workbook() {
             true => "give the column a heading".into(),
             false => format!("put a cell that contains `{}` in double quotes", self.separator()),
         })
     }
 
-    /// Whether the row repeats the header, as where two tables were pasted together. One that has
-    /// the heading at `anchor` and others in another order is an error.
+    /// Whether the row repeats the header, as where two tables were pasted together. It is an error
+    /// if it has the heading of the column `anchor`, and other headings, in another order.
     pub fn repeats_header(&self, anchor: usize) -> Result<bool, Diagnostic> {
         let headings = self.headings();
         let keys: Vec<_> = (0..headings.len()).map(|at| key(self.cell(at))).collect();
@@ -169,7 +171,7 @@ impl<'s> Rows<'s> {
             return Ok(false);
         }
         let message = format!("row {} is a second header, with other columns", self.number());
-        Err(Diagnostic::error(message).at(&self.span(at)).hint("put all the rows under one header"))
+        Err(self.span(at).error(message).hint("put all the rows under one header"))
     }
 
     pub fn separator(&self) -> char {
@@ -229,19 +231,15 @@ impl<'s> Rows<'s> {
         };
         let is_in_doubt =
             cells::could_group_thousands(cell, '.') && !self.sheet.is_some_and(marks_decimals);
-        let read = match cells::read(cell, self.separator) {
+        let doubt @ [what, hint] = match cells::read(cell, self.separator) {
             _ if is_in_doubt => cells::AMBIGUOUS,
             _ if matches!(key, "health" | "melee") && cells::is_slashed(cell) => cells::SLASHED,
-            read => read,
+            Cell::Doubtful(doubt) => doubt,
+            Cell::Number(number) => return Ok(Some(number)),
+            Cell::Other => return Ok(None),
         };
-        match read {
-            Cell::Number(number) => Ok(Some(number)),
-            Cell::Other => Ok(None),
-            Cell::Doubtful { what, hint } if read == cells::AMBIGUOUS => {
-                Err(self.refuse(at, what, &cells::both_readings(cell).unwrap_or(hint.into())))
-            }
-            Cell::Doubtful { what, hint } => Err(self.refuse(at, what, hint)),
-        }
+        let readings = cells::both_readings(cell).filter(|_| doubt == cells::AMBIGUOUS);
+        Err(self.refuse(at, what, readings.as_deref().unwrap_or(hint)))
     }
 
     /// Refuses a workbook's formula or error in a cell of text, where it would pass for a name.
@@ -251,20 +249,15 @@ impl<'s> Rows<'s> {
             let is_error = cell.starts_with('#') && (cell.ends_with(['!', '?']) || cell == "#N/A");
             is_error || cell.starts_with('=')
         };
-        match cells::UNWORKED {
-            Cell::Doubtful { what, hint }
-                if self.sheet.is_some_and(|it| it.name.is_some()) && is_unworked(self.cell(at)) =>
-            {
-                Err(self.refuse(at, what, hint))
-            }
-            _ => Ok(()),
-        }
+        let [what, hint] = cells::UNWORKED;
+        let is_refused = self.is_of_workbook() && is_unworked(self.cell(at));
+        if is_refused { Err(self.refuse(at, what, hint)) } else { Ok(()) }
     }
 
     /// An error that says `what` of a cell.
     pub fn refuse(&self, at: usize, what: &str, hint: &str) -> Diagnostic {
         let message = format!("row {}, column `{}` {what}", self.number(), self.headings()[at].key);
-        Diagnostic::error(message).at(&self.span(at)).hint(hint)
+        self.span(at).error(message).hint(hint)
     }
 
     /// The row as it is written.
@@ -303,15 +296,14 @@ impl<'s> Rows<'s> {
             opens = ends || opens && (quoted || c == '"' || c.is_whitespace());
             ends
         });
+        let start = row.range().start;
         let Some(cell) = cells.nth(at - first) else {
-            return self
-                .source
-                .span(row.range().start + text.len()..row.range().start + text.len());
+            return self.source.span(start + text.len()..start + text.len());
         };
         let offset = |part: &str| part.as_ptr().addr() - text.as_ptr().addr();
         self.bookmark.set((at, offset(cell)));
         let cell = cell.trim();
-        let start = row.range().start + offset(cell);
+        let start = start + offset(cell);
         self.named(self.source.span(start..start + cell.len()), at)
     }
 
@@ -320,9 +312,7 @@ impl<'s> Rows<'s> {
         let (span, text) = (self.span(at), self.cell(at));
         match span.narrow(text, 0..text.len()) {
             inside if inside.text() == text => inside,
-            _ => {
-                self.named(Source::new(format!("a cell of {}", self.source.name), text).whole(), at)
-            }
+            _ => self.named(Span::typed(&format!("a cell of {}", self.source.name), text), at),
         }
     }
 
@@ -348,13 +338,11 @@ impl<'s> Rows<'s> {
         if let (Some(name), [other, ..]) = (&sheet.name, &sheet.passed_over[..]) {
             let message = format!("only the sheet `{name}` is read, and not `{other}`");
             let hint = "`include` takes any sheet, as in `{ file = \"…\", sheet = \"…\" }`";
-            warnings.push(Diagnostic::warning(message).at(&sheet.header).hint(hint));
+            warnings.push(sheet.header.warning(message).hint(hint));
         }
         if !self.has_even_row && self.long_row.is_none() {
-            let warning = Diagnostic::warning("there are no rows below the header");
-            warnings.push(
-                warning.at(&sheet.header).hint("add some, or check that it is the right file"),
-            );
+            let warning = sheet.header.warning("there are no rows below the header");
+            warnings.push(warning.hint("add some, or check that it is the right file"));
         }
         // A stray separator moves the cells after it, and only an empty one falls off the end.
         warnings.extend(self.long_row.take().filter(|_| self.has_even_row));

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use crate::base::text::grouped;
+use crate::base::grouped;
 
 /// How an axis writes its numbers.
 #[derive(Clone, Copy, PartialEq, Eq)]

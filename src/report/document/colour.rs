@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use crate::base::text::Name;
+use crate::base::Name;
 
 /// A colour of the style sheet, which takes them from Okabe and Ito's set for the colour-blind.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

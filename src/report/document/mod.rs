@@ -31,7 +31,7 @@ pub(super) use self::section::{Figure, Position, Section};
 pub(super) use self::table::{Column, Medium, Role, Rows, Table, ends};
 pub(super) use self::tiles::{Lattice, Tiles};
 use crate::analysis::Verdict;
-use crate::base::ranking::sorted_by_key;
+use crate::base::sorted_by_key;
 
 /// All that a result has to say.
 #[derive(Default)]

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::ops::Add;
 
 use crate::analysis::Verdict;
-use crate::base::text::Plain;
+use crate::base::Plain;
 
 /// Whatever can be displayed makes one, and `+` joins them. None can steer a terminal.
 #[derive(Clone)]

@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use super::axis::{Axis, Place, Stretch};
 use super::{Colour, short};
-use crate::base::ranking::sorted_by;
+use crate::base::sorted_by;
 
 pub(crate) struct Plot {
     pub x: Axis,

@@ -1,8 +1,7 @@
 //! A row for each of some things, described a column at a time.
 
 use super::{Bars, Phrase, Row};
-use crate::base::ranking::ranked;
-use crate::base::text::{fold, grouped};
+use crate::base::{fold, grouped, ranked};
 
 #[derive(Default)]
 pub(crate) struct Table {
@@ -112,11 +111,8 @@ impl<T> Rows<T> {
                 Some(item) => cell(item).map_or_else(|| "-".into(), Into::into),
                 None => gap.into(),
             });
-            self.table.columns.push(Column {
-                heading: heading.into(),
-                role,
-                cells: cells.collect(),
-            });
+            let (heading, cells) = (heading.into(), cells.collect());
+            self.table.columns.push(Column { heading, role, cells });
         }
         self
     }

@@ -9,7 +9,7 @@ use askama::Template;
 use super::Context;
 use super::document::{Column, Document, Figure, Heat, Medium, Role, Section, short};
 
-use crate::base::text::grouped;
+use crate::base::grouped;
 
 const MOST_WARNINGS: usize = 50;
 /// A curve with more points than this has no dot on each.

@@ -1,7 +1,6 @@
 //! How a file came through its check.
 
-use crate::base::error::Diagnostic;
-use crate::base::text::Plain;
+use crate::base::{Diagnostic, Plain};
 use crate::report::numbers::counted;
 
 /// `problems` are the file's errors if it has any, and else its warnings.

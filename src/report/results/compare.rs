@@ -1,8 +1,7 @@
 //! What a patch changed.
 
 use crate::analysis::{Change, Comparison, Measure};
-use crate::base::ranking::ranked;
-use crate::base::text::Name;
+use crate::base::{Name, ranked};
 use crate::report::document::{Axis, Bars, Colour, Document, Medium, Row, Rows, Section, Unit};
 use crate::report::numbers::{given_share, method};
 use crate::report::phrases::{givens, some_of};
@@ -20,11 +19,8 @@ impl Views for Comparison {
         let mut document =
             Document::new("Comparison", title, method(self.trials, self.seed)).headed();
         document.add(outcomes(self));
-        document.add(Section::new("How metrics moved").table(table(
-            self,
-            Measure::Metric,
-            "metric",
-        )));
+        let metrics = table(self, Measure::Metric, "metric");
+        document.add(Section::new("How metrics moved").table(metrics));
 
         let has_means = |name: &Name| {
             self.changes.iter().any(|it| it.kind == Measure::Metric && it.name == *name)

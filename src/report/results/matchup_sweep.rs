@@ -3,8 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 
 use super::matchups::{MOST_COLUMNS, Nouns, open, range, weighs_members};
-use crate::base::ranking::{ranked, sorted_by_key};
-use crate::base::text::Name;
+use crate::base::{Name, ranked, sorted_by_key};
 use crate::report::document::{Colour, Document, Palette, Rows, Section, ends};
 use crate::report::numbers::{counted, percent, percents, span};
 use crate::report::phrases::{described, incomplete, left_out};

@@ -1,7 +1,6 @@
 //! Who is too strong, and against whom.
 
-use crate::base::ranking::ranked;
-use crate::base::text::{Name, grouped};
+use crate::base::{Name, grouped, ranked};
 use crate::report::document::{
     Axis, Bars, Colour, Document, Figure, Heat, Medium, Phrase, Position, Role, Row, Rows, Scale,
     Section, Side, clip, short,

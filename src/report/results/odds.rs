@@ -1,10 +1,11 @@
 //! Exact odds.
 
 use crate::analysis::Odds;
-use crate::base::ranking::ranked;
+use crate::base::ranked;
 use crate::report::document::{Document, Position, Rows, Section};
 use crate::report::numbers::counted;
 use crate::report::phrases::givens;
+use crate::report::quantity::Quantity;
 use crate::report::runs::{Runs, listed, run_noun};
 use crate::report::{Context, Views};
 
@@ -29,23 +30,16 @@ impl Views for Odds {
         runs.open(&mut document, ending.unwrap_or_default(), None);
         document
             .explain(["Nothing here is sampled: every roll of the dice was followed to its end."]);
-        if self.unresolved > 0.0 {
-            document.explain([format!(
-                "Runs too unlikely to follow come to {:.0e} in all.",
-                self.unresolved
-            )]);
-        }
+        let rest = format!("Runs too unlikely to follow come to {:.0e} in all.", self.unresolved);
+        document.explain((self.unresolved > 0.0).then_some(rest));
 
-        let means = Rows::of(metrics).name("metric", |(metric, _)| metric.label()).number(
-            "mean",
-            |(metric, one)| {
-                if metric.is_share() {
-                    metric.rounded(one.mean, 5)
-                } else {
-                    format!("{:.6}", one.mean)
-                }
-            },
-        );
+        let mean = |metric: Quantity, mean| match metric.is_share() {
+            true => metric.rounded(mean, 5),
+            false => format!("{mean:.6}"),
+        };
+        let means = Rows::of(metrics)
+            .name("metric", |(metric, _)| metric.label())
+            .number("mean", |(metric, one)| mean(*metric, one.mean));
         document.add(Section::new("Metrics").at(Position::Last).table(means));
         document.say(givens(&self.captions, |name| self.metrics.contains_key(name), ""));
         runs.spreads(&mut document, &self.distributions, &self.captions);

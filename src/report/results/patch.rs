@@ -1,7 +1,7 @@
 //! The changes that a search found, and each target before and after them.
 
 use crate::analysis::{Aim, Edit, Patch, Setting, Target};
-use crate::base::ranking::ranked;
+use crate::base::ranked;
 use crate::report::document::{
     Axis, Bars, Colour, Document, Medium, Phrase, Position, Row, Rows, Section, Tone, Unit,
 };

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use crate::base::text::Name;
+use crate::base::Name;
 use crate::report::document::{
     Axis, Document, Figure, Heat, Phrase, Rows, Scale, Section, Side, Unit, path_words, short,
 };
@@ -25,8 +25,8 @@ impl Views for RosterWeights {
         };
         let numbers = counted(self.weights.len() as u64, "number");
         let method = format!("{numbers}, each in {fights}, seed {}", self.seed);
-        let title = context.title.as_deref().unwrap_or("A roster");
-        let mut document = Document::new("Weights", title, method).headed();
+
+        let mut document = Document::new("Weights", context.roster(), method).headed();
         document.say(left_out(&self.left_out));
         document.say(incomplete(&self.incomplete));
 
@@ -35,10 +35,8 @@ impl Views for RosterWeights {
         document.answer = most.map_or("No step clearly changes anyone's share.".into(), |one| {
             let (who, [from, to]) = (short(&one.entrant), [one.p, one.p + one.change]);
             let [from, to] = [from, to].map(|share| percent(share, 1));
-            format!(
-                "The step that matters most is {} for {who}: {from} becomes {to}.",
-                heading(one)
-            )
+            let step = heading(one);
+            format!("The step that matters most is {step} for {who}: {from} becomes {to}.")
         });
         document.interval =
             most.map(|one| format!("a change of {} to {}", signed(one.low), signed(one.high)));

@@ -1,8 +1,7 @@
 //! A simulation: who wins, how long it takes, and who does the work.
 
 use crate::analysis::{CharacterSummary, EncounterSummary, Simulation};
-use crate::base::ranking::ranked;
-use crate::base::text::grouped;
+use crate::base::{grouped, ranked};
 use crate::dice::Distribution;
 use crate::report::bands::even_bands;
 use crate::report::document::{

@@ -1,8 +1,7 @@
 //! A sweep: how outcomes and metrics move with the values that were varied.
 
 use crate::analysis::{Measure, Selection, Sweep};
-use crate::base::ranking::{ranked, sorted_by_key};
-use crate::base::text::{Name, grouped};
+use crate::base::{Name, grouped, ranked, sorted_by_key};
 use crate::report::document::{
     Colour, Document, Medium, Phrase, Position, Rows, Section, ends, path_words, short, value_words,
 };
@@ -55,13 +54,8 @@ impl Views for Sweep {
             document.explain([usual]);
             document.interval = None;
         }
-        let level = some_of(level.into_iter().map(|it| {
-            format!(
-                "{} {}",
-                it.name,
-                it.rounded(readings[0].value(it.kind, it.name), decimals(self))
-            )
-        }));
+        let share = |it: Quantity| it.rounded(readings[0].value(it.kind, it.name), decimals(self));
+        let level = some_of(level.into_iter().map(|it| format!("{} {}", it.name, share(it))));
         document.print((!level.is_empty()).then(|| format!("The same at every point: {level}.")));
         let has_means = |name: &Name| self.points.iter().all(|it| it.metrics.contains_key(name));
         document.say(givens(&self.captions, has_means, " at some points"));

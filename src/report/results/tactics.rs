@@ -1,7 +1,7 @@
 //! What good play is worth to a team.
 
 use crate::analysis::{ActionWorth, Sampled, Tactics};
-use crate::base::text::{Name, grouped};
+use crate::base::{Name, grouped};
 use crate::report::document::{Axis, Bars, Colour, Document, Medium, Role, Row, Rows, Section};
 use crate::report::numbers::{figure, percent, percents, settled, span};
 use crate::report::{Context, Views};

@@ -1,8 +1,7 @@
 //! Expectations, each against the range that it should be in.
 
 use crate::analysis::{Check, TestSuite, TestedFile, Verdict};
-use crate::base::ranking::sorted_by_key;
-use crate::base::text::grouped;
+use crate::base::{grouped, sorted_by_key};
 use crate::report::document::{
     Bars, Colour, Document, Figure, Phrase, Position, Row, Section, short,
 };
@@ -47,14 +46,9 @@ impl Views for TestSuite {
         }
         let failures = self.files.iter().flat_map(|tested| {
             let failed = tested.report.checks.iter().filter(|one| one.verdict == Verdict::Failed);
-            failed.map(|one| {
-                format!(
-                    "In {}, {} {}.",
-                    short(&tested.file),
-                    one.quantity().subject(),
-                    standing(one)
-                )
-            })
+            let file = short(&tested.file);
+            failed
+                .map(move |it| format!("In {file}, {} {}.", it.quantity().subject(), standing(it)))
         });
         document.explain(failures.take(3));
         let verdict =

@@ -1,6 +1,6 @@
 //! A tournament's winner, standings and title chances.
 
-use crate::base::text::{fold, grouped};
+use crate::base::{fold, grouped};
 use crate::report::document::{
     Axis, Bars, Colour, Document, Palette, Phrase, Position, Row, Rows, Section, Unit, short,
 };

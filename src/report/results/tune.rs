@@ -1,7 +1,7 @@
 //! The value that a search found, on the curve that led to it.
 
 use crate::analysis::Tuning;
-use crate::base::text::grouped;
+use crate::base::grouped;
 use crate::report::document::{
     Colour, Document, Figure, Phrase, Plot, Point, Rows, Section, Tone, short,
 };

@@ -12,10 +12,8 @@ impl Views for Weights {
     const CSV: Option<WriteCsv<Self>> = Some(csv::weights);
 
     fn document(&self, _: &Context) -> Document {
-        let numbers = counted(
-            self.weights.len() as u64,
-            if self.to.is_some() { "addition" } else { "number" },
-        );
+        let noun = if self.to.is_some() { "addition" } else { "number" };
+        let numbers = counted(self.weights.len() as u64, noun);
         let method = format!("{numbers}, {}", method(self.trials, self.seed));
         let mut document = Document::new("Weights", &self.title, method).headed();
         let (quantity, told) = (self.quantity(), self.weights.iter().find(|one| one.clear));

@@ -2,7 +2,7 @@
 
 use askama::Template;
 
-use crate::base::text::Plain;
+use crate::base::Plain;
 use crate::report::document::Colour;
 
 pub(super) const WIDTH: f64 = 800.0;

@@ -112,12 +112,8 @@ impl Canvas {
         }
         for column in &plot.columns {
             let ([left, right], fill) = (x.along(column.across), Pen::of(column.colour).colour);
-            self.block(
-                [left, (right - 1.0).max(left + 1.0)],
-                [y.at(column.height), y.0],
-                fill,
-                1.0,
-            );
+            let across = [left, (right - 1.0).max(left + 1.0)];
+            self.block(across, [y.at(column.height), y.0], fill, 1.0);
         }
         for curve in &plot.curves {
             let pen = Pen::of(curve.colour);

@@ -1,17 +1,14 @@
 //! One more item, card or action for a character, from the start of a run.
 
-use std::sync::Arc;
-
 use indexmap::IndexSet;
 
 use super::Loader;
-use super::merged::{Merged, entry_names, is_built_in};
+use super::merged::{Merged, entry_names};
 use super::paths::{Path, entry};
 use super::quantity::Quantity;
-use crate::base::error::{Diagnostic, Result};
-use crate::base::source::Source;
-use crate::base::text::{Name, fold};
-use crate::input::document::{Entry, Node, Value};
+use crate::base::{Diagnostic, Name, Result, fold};
+use crate::input::document::{Entry, Node};
+use crate::scenario::encounter;
 
 /// The words that stand for several names, unless something is called so.
 const GROUPS: [&str; 3] = ["items", "cards", "rewards"];
@@ -35,7 +32,9 @@ impl Loader {
     /// The place of a character among those listed, and what a path calls it. The default is the first.
     pub(crate) fn receiver(&self, name: Option<&str>) -> Result<(usize, Name)> {
         let characters = self.list("character");
-        let at = name.map_or(Ok(0), |name| entry(characters, &typed("--to", name), "character"))?;
+        let at = name.map_or(Ok(0), |name| {
+            entry(characters, &Node::typed("--to", name.trim()), "character")
+        })?;
         let name = entry_names(characters).into_iter().nth(at).ok_or_else(|| {
             Diagnostic::error("there is no character to add anything to").hint("leave out `--add`")
         })?;
@@ -44,17 +43,18 @@ impl Loader {
 
     /// What some names stand for, each once, as it would be added to a character.
     pub(crate) fn additions(&self, names: &[String], character: &Name) -> Result<Vec<Addition>> {
-        let steps = [typed("--to", "character"), typed("--to", character.as_str())];
+        let steps =
+            [Node::typed("--to", "character"), Node::typed("--to", character.as_str().trim())];
         let (owner, mut merged) = (Path(steps.into()), Merged::of(self));
         let mut list = |key| {
-            let path = owner.and(typed("--add", key));
+            let path = owner.and(Node::typed("--add", key));
             let found = merged.get(&path).filter(|list| !list.is_false());
             (path, found.iter().flat_map(Node::entries).cloned().collect::<Vec<_>>())
         };
         let [inventory, deck, actions] = ["inventory", "cards", "actions"].map(&mut list);
 
         let (mut seen, mut additions) = (IndexSet::new(), Vec::new());
-        for name in names.iter().map(|name| typed("--add", name)) {
+        for name in names.iter().map(|name| Node::typed("--add", name.trim())) {
             let named = self.addable(&name);
             let all = named.map_or_else(|| self.group(&name, &deck.1), |one| Ok(vec![one]))?;
             for (section, index) in all.into_iter().filter(|&one| seen.insert(one)) {
@@ -63,10 +63,8 @@ impl Loader {
                     _ if deck.1.is_empty() => &actions,
                     _ => &deck,
                 };
-                let entry = self.library.entries(section).nth(index);
-                additions.extend(
-                    entry.map(|entry| Addition::new(section, entry, list, named.is_some())),
-                );
+                let Some(entry) = self.library.entries(section).nth(index) else { continue };
+                additions.push(Addition::new(section, entry, list, named.is_some()));
             }
         }
         Ok(additions)
@@ -88,25 +86,21 @@ impl Loader {
 
     fn group(&self, word: &Node, deck: &[Node]) -> Result<Vec<Candidate>> {
         let text = word.name()?.as_str();
-        let rewards =
-            self.list("encounter").iter().filter_map(|it| it.table().ok()?.inner("reward"));
-        let rewards =
-            rewards.flat_map(|reward| reward.list("from")).filter_map(|it| self.addable(it));
+        let rewards = encounter::rewards(self.list("encounter")).filter_map(|it| self.addable(it));
         let group = match &*fold(text) {
             "rewards" => rewards.collect(),
             "items" => self.own_definitions("item"),
             "cards" if deck.is_empty() => Vec::new(),
             "cards" => self.cards(deck, rewards.collect())?,
             _ => {
-                let known = ["item", "action"].into_iter().flat_map(|it| self.library.entries(it));
-                let known = GROUPS.into_iter().chain(known.map(|entry| entry.name.as_str()));
-                return Err(Diagnostic::unknown("item or action", text, known)
-                    .at(&word.span)
-                    .into());
+                let known = ["item", "action"].into_iter().flat_map(|it| self.library.names(it));
+                let unknown =
+                    Diagnostic::unknown("item or action", text, GROUPS.into_iter().chain(known));
+                return Err(unknown.at(&word.span).into());
             }
         };
         if group.is_empty() {
-            let problem = Diagnostic::error(format!("there are no {text} to add")).at(&word.span);
+            let problem = word.span.error(format!("there are no {text} to add"));
             let hint = "name an item or an action, or with `--to` a character that has `cards`";
             return Err(problem.hint(hint).into());
         }
@@ -115,16 +109,14 @@ impl Loader {
 
     /// The user's own, if there are any.
     fn own_definitions(&self, section: &'static str) -> Vec<Candidate> {
-        let any_own = self.library.entries(section).any(|entry| !is_built_in(entry));
-        let entries = self.library.entries(section).enumerate();
-        entries.filter(|it| !(any_own && is_built_in(it.1))).map(|it| (section, it.0)).collect()
+        self.library.own_entries(section).map(|(at, _)| (section, at)).collect()
     }
 
     /// The actions that are in a deck or among the rewards, and those that nothing uses or extends.
     fn cards(&self, deck: &[Node], mut cards: IndexSet<Candidate>) -> Result<Vec<Candidate>> {
         let action = |name: &Node| Some(("action", self.library.position("action", name)?));
         let held = deck.iter().flat_map(|entry| entry.counted().unwrap_or_default());
-        cards.extend(held.filter_map(|card| action(&Node::text(card.name.as_str(), &card.span))));
+        cards.extend(held.filter_map(|card| action(&card.key())));
         let mut used = self.used_definitions()?;
         let bases = self.library.entries("action").flat_map(|entry| entry.keys.list("extends"));
         used.extend(bases.filter_map(action));
@@ -154,13 +146,7 @@ impl Addition {
             path: path.to_string().into(),
             today: today.unwrap_or(Quantity::Whole(0)),
             is_named,
-            list: (list.clone(), Node::new(Value::List(Arc::new(listed)), &entry.span)),
+            list: (list.clone(), Node::list(listed, &entry.span)),
         }
     }
-}
-
-/// Text from the command line, for an error to point at.
-fn typed(flag: &str, text: &str) -> Node {
-    let text = text.trim();
-    Node::text(text, &Source::new(flag, text).span(0..text.len()))
 }

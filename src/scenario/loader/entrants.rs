@@ -4,10 +4,8 @@ use super::Loader;
 use super::merged::{Merged, entry_names};
 use super::paths::{Path, entry};
 use super::quantity::Quantity;
-use crate::base::error::Result;
-use crate::base::source::Source;
-use crate::base::text::{Name, fold};
-use crate::input::document::{Field, Node};
+use crate::base::{Name, Result, Span, fold};
+use crate::input::document::{Field, Node, Table};
 
 /// A number of one entrant.
 pub(crate) struct OwnNumber {
@@ -49,9 +47,9 @@ impl Loader {
             [kind, _, _, ..] if kind == "character" => {
                 entry(self.list("character"), &path.0[1], "").ok()
             }
-            [kind, name, _, ..] if kind == "class" => classes
-                .iter()
-                .position(|it| it.as_ref().is_some_and(|it| fold(it.as_str()) == *name)),
+            [kind, name, _, ..] if kind == "class" => {
+                classes.iter().position(|it| it.iter().any(|it| fold(it.as_str()) == *name))
+            }
             _ => None,
         }
     }
@@ -61,8 +59,7 @@ impl Loader {
             [] => ("class", classes.iter().flatten().cloned().collect()),
             characters => ("character", entry_names(characters)),
         };
-        let nowhere = Source::new("", "").whole();
-        let step = |name: &str| Node::text(name, &nowhere);
+        let step = |name: &str| Node::text(name, &Span::default());
         let (mut merged, mut found) = (Merged::of(self), Vec::new());
         for (owner, name) in names.iter().enumerate() {
             let entrant = Path(vec![step(kind), step(name.as_str())]);
@@ -74,8 +71,8 @@ impl Loader {
             };
             let stats = entrant.and(step("stats"));
             let own = keys.iter().filter(is_usual).map(|it| (&entrant, it.1));
-            let all_stats = keys.inner("stats").into_iter().flat_map(|table| table.iter());
-            for (above, field) in own.chain(all_stats.map(|it| (&stats, it.1))) {
+            let all_stats = keys.inner("stats").into_iter().flat_map(Table::fields);
+            for (above, field) in own.chain(all_stats.map(|it| (&stats, it))) {
                 let path = above.and(step(field.name.as_str()));
                 let today = Quantity::of(&path, &field.node);
                 found.extend(today.map(|today| OwnNumber::new(owner, &path, today)));

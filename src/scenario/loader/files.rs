@@ -6,8 +6,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::Loader;
-use crate::base::error::Result;
-use crate::base::source::Source;
+use crate::base::{Result, Source};
 use crate::input::file::{open_bytes, read_bytes};
 use crate::input::table::{self, Sheet, Wanted};
 

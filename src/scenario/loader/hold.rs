@@ -5,12 +5,11 @@ use indexmap::IndexSet;
 use super::Loader;
 
 use super::paths::path_keys;
-use crate::base::error::{Diagnostic, Result};
-use crate::base::source::{Source, Span};
-use crate::base::text::{Name, fold};
+use crate::base::{Diagnostic, Name, Result, Span, fold};
 use crate::compile::{Evidence, Linker, ReadOf};
+use crate::input::document::Entry;
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub(super) struct Watched {
     /// The path as it was typed, and its keys.
     path: Span,
@@ -19,7 +18,7 @@ pub(super) struct Watched {
 }
 
 impl Loader {
-    /// Whether the value of a path could fail to take hold, as a default or a definition can.
+    /// Whether a path leads into a default or a definition, whose value nobody may come to have.
     pub(crate) fn can_be_idle(path: &str) -> bool {
         let keys = path_keys(path);
         ["stats", "class", "item", "action", "status"].contains(&&*keys[0])
@@ -33,7 +32,7 @@ impl Loader {
 
     /// Makes loading an error unless a watched value takes hold. They are all at or below `path`.
     pub(crate) fn watching(mut self, path: &str, meets_itself: bool) -> Self {
-        let (keys, path) = (path_keys(path), Source::new("--vary", path.trim()).whole());
+        let (keys, path) = (path_keys(path), Span::typed("--vary", path.trim()));
         self.watched = Some(Watched { path, keys, meets_itself });
         self
     }
@@ -52,8 +51,7 @@ impl Loader {
     pub(super) fn check_hold(&self, linker: &Linker) -> Result<(), Diagnostic> {
         let Some(Watched { path, keys, .. }) = &self.watched else { return Ok(()) };
         let refuse = |why: &str| {
-            Diagnostic::error(format!("varying `{}` changes nothing, since {why}", path.text()))
-                .at(path)
+            path.error(format!("varying `{}` changes nothing, since {why}", path.text()))
         };
         if let Some(ReadOf { stat, is_held: false, others, .. }) = &linker.lints.read_of
             && !linker.rulebook.stat(stat.as_str()).is_some_and(|it| linker.is_read_by_rules(it))
@@ -61,12 +59,11 @@ impl Loader {
                 keys[0] == "stats" || class.as_ref().is_some_and(|it| self.descends(it, &keys[1]))
             })
         {
-            return Err(refuse(&format!("everyone whose `{stat}` is read has its own")).hint(
-                format!(
-                    "`{name}` has: vary that one, as `character.ID.stats.{stat}` or \
+            let hint = format!(
+                "`{name}` has: vary that one, as `character.ID.stats.{stat}` or \
                  `class.NAME.stats.{stat}`, or remove it"
-                ),
-            ));
+            );
+            return Err(refuse(&format!("everyone whose `{stat}` is read has its own")).hint(hint));
         }
         if linker.lints.is_watched_used {
             return Ok(());
@@ -83,8 +80,7 @@ impl Loader {
         while let Some(name) = line.get_index(next).cloned() {
             let versions = self.library.versions("class").flatten();
             let own = versions.filter(|entry| fold(entry.name.as_str()) == name);
-            let parents = own.flat_map(|entry| entry.keys.list("extends"));
-            line.extend(parents.filter_map(|it| Some(fold(it.name().ok()?.as_str()))));
+            line.extend(own.flat_map(Entry::parents));
             next += 1;
         }
         ancestor == "*" || line.contains(ancestor)

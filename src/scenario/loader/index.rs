@@ -5,9 +5,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Loader;
-use crate::base::error::{Diagnostic, Result};
-use crate::base::ranking::sorted_by;
-use crate::base::text::{Name, nearest, same_choice};
+use crate::base::{Diagnostic, Name, Result, nearest, same_choice, sorted_by};
 use crate::input::document::{Entry, Key, Library};
 use crate::scenario::{builtin, schema};
 
@@ -53,7 +51,7 @@ impl IndexEntry {
 
     fn of_definition(entry: &Entry) -> Self {
         const WIDEST: usize = 80;
-        if let Some(text) = entry.keys.get("description").and_then(|text| text.name().ok()) {
+        if let Some(text) = entry.keys.text("description") {
             return Self::new(entry.name.as_str(), text.as_str());
         }
         let mut keys = entry.keys.on_one_line();
@@ -77,11 +75,9 @@ impl Loader {
         let entries = |section| -> Vec<_> {
             library.entries(section).map(IndexEntry::of_definition).collect()
         };
-        let mut sections: IndexMap<Name, _> = self
-            .sections()
-            .filter(|(_, single)| !single)
-            .map(|(section, _)| (section.into(), entries(section)))
-            .collect();
+        let named = self.sections().filter(|(_, single)| !single);
+        let mut sections: IndexMap<Name, _> =
+            named.map(|(it, _)| (it.into(), entries(it))).collect();
         sections.retain(|_, entries| !entries.is_empty());
         let mut take = |name: &str| sections.shift_remove(&Name::from(name)).unwrap_or_default();
 
@@ -125,10 +121,9 @@ impl Loader {
             }
         }
         if tables.is_empty() {
-            Err(self.nothing_called(name).into())
-        } else {
-            Ok(tables.join("\n"))
+            return Err(self.nothing_called(name).into());
         }
+        Ok(tables.join("\n"))
     }
 
     /// The definitions as they are compiled, and so without a table's columns of notes.
@@ -138,9 +133,9 @@ impl Loader {
     }
 
     fn nothing_called(&self, name: &str) -> Diagnostic {
-        let defined = self.sections().flat_map(|(section, _)| self.library.entries(section));
+        let defined = self.sections().flat_map(|(section, _)| self.library.names(section));
         let files = builtin::SCENARIOS.iter().chain(builtin::LIBRARIES).map(|(name, _)| *name);
-        let known = files.chain(defined.map(|entry| entry.name.as_str()));
+        let known = files.chain(defined);
         let hint = match nearest(name, known) {
             _ if self.rules.find(name).is_some() => {
                 "that is a component: `list` describes it, and `schema` has its keys".into()

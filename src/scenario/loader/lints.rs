@@ -1,12 +1,10 @@
-//! A cast that can be read, and would then do something other than what it seems to say.
+//! Warnings and errors that depend on all the files together.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use super::Loader;
 
-use crate::base::error::Diagnostic;
-use crate::base::source::Span;
+use crate::base::{Diagnostic, Span};
 use crate::compile::{Linker, Template};
 use crate::engine::{Format, TurnOrder};
 use crate::input::document::Table;
@@ -14,14 +12,14 @@ use crate::input::document::Table;
 impl Loader {
     /// Whether something was written in a file that is included, or given as rules.
     pub(super) fn is_in_library(&self, span: &Span) -> bool {
-        let is_scenario = self.origin.iter().any(|it| Arc::ptr_eq(&it.source, &span.source));
+        let is_scenario = self.origin.iter().any(|it| it.shares_source(span));
         span.source.is_built_in()
             || !is_scenario && self.paths().any(|path| path == Path::new(&span.source.name))
     }
 
     /// A stat whose default is built in belongs on every sheet, whether or not this fight reads it.
     pub(super) fn spare_built_in_stats(&self, linker: &mut Linker) {
-        let defaults = self.top.get("stats").and_then(|stats| stats.table().ok());
+        let defaults = self.top.inner("stats");
         for (name, field) in defaults.into_iter().flat_map(Table::iter) {
             let stat = linker.rulebook.stat(name).filter(|_| field.span.source.is_built_in());
             stat.into_iter().for_each(|stat| _ = linker.declared.shift_remove(&stat));
@@ -49,6 +47,6 @@ impl Loader {
         let order = self.top.get("turn_order").filter(|_| is_idle)?;
         let hint = "give each an `initiative`, which is what its gauge gains in a round; \
                     or, for a turn each, write `turn_order = \"listed\"`";
-        Some(Diagnostic::error("nobody will ever have a turn").at(&order.span).hint(hint))
+        Some(order.span.error("nobody will ever have a turn").hint(hint))
     }
 }

@@ -4,8 +4,7 @@ use super::{Loader, keys};
 
 use super::paths::{Path, entry, is_wildcard};
 use super::quantity::{Quantity, percentage};
-use crate::base::error::{Diagnostic, Result};
-use crate::base::text::{Name, fold, grouped, suggest};
+use crate::base::{Diagnostic, Name, Result, fold, grouped, suggest};
 use crate::input::document::{Entry, Library, Node, Table, Value};
 
 /// The most values that one path with a `*` matches.
@@ -49,10 +48,10 @@ impl<'l> Merged<'l> {
     }
 
     fn enter(&mut self, place: &Place, step: &Node) -> Option<Place> {
-        let key = step.name().ok()?.as_str();
+        let key = step.as_str()?;
         let table = |keys| Place::Value(Node::new(Value::Table(keys), &step.span));
         Some(match place {
-            Place::Top => match self.loader.sections().find(|section| section.0 == fold(key)) {
+            Place::Top => match self.loader.section(&fold(key)) {
                 Some((section, false)) => Place::Section(section),
                 Some((section, true)) => {
                     self.library.entries(section).next()?;
@@ -109,12 +108,7 @@ impl<'l> Merged<'l> {
         match self.follow(path) {
             None | Some(Place::Top) => Vec::new(),
             Some(Place::Section(section)) => {
-                let any_own = self.library.entries(section).any(|entry| !is_built_in(entry));
-                let entries = self.library.entries(section);
-                entries
-                    .filter(|it| !(any_own && is_built_in(it)))
-                    .map(|it| it.name.clone())
-                    .collect()
+                self.library.own_entries(section).map(|(_, it)| it.name.clone()).collect()
             }
             Some(Place::Characters) => entry_names(self.loader.list("character")),
             Some(Place::Value(node)) => match &node.value {
@@ -143,7 +137,7 @@ impl<'l> Merged<'l> {
                     let most = grouped(MOST_MATCHES as u64);
                     let problem = format!("this `*` matches more than the limit of {most} names");
                     let hint = "change a class that they share";
-                    return Err(Diagnostic::error(problem).at(&step.span).hint(hint));
+                    return Err(step.span.error(problem).hint(hint));
                 }
             }
             if longer.is_empty() {
@@ -190,7 +184,7 @@ impl<'l> Merged<'l> {
         for (step, key) in path.0.iter().zip(path.keys()) {
             if is_wildcard(step) {
                 let hint = "put it in place of a name, as in `class.*.health`";
-                return Diagnostic::error("this `*` matches nothing").at(&step.span).hint(hint);
+                return step.span.error("this `*` matches nothing").hint(hint);
             }
             if self.follow(&known.and(step.clone())).is_some() {
                 known.0.push(step.clone());
@@ -212,10 +206,6 @@ impl<'l> Merged<'l> {
         }
         path.refuse("this path stops short of a key").hint("go on, as in `class.ogre.health`")
     }
-}
-
-pub(crate) fn is_built_in(entry: &Entry) -> bool {
-    entry.span.source.is_built_in()
 }
 
 /// What a path calls each entry of a list: its name if that is its alone, and else its position.
@@ -243,14 +233,11 @@ pub(crate) struct Match {
 
 impl Match {
     pub(super) fn new(path: &Path, node: Option<&Node>) -> Self {
-        let value = node.map(|node| match node.name() {
-            Ok(text)
-                if text.as_str().parse::<toml::Value>().is_err()
-                    && percentage(text.as_str()).is_none() =>
-            {
-                text.clone()
-            }
-            _ => node.to_string().into(),
+        // Text needs its quotes only where it would be read as something else.
+        let is_plain =
+            |text: &&str| text.parse::<toml::Value>().is_err() && percentage(text).is_none();
+        let value = node.map(|node| {
+            node.as_str().filter(is_plain).map_or_else(|| node.to_string().into(), Name::from)
         });
         Self { path: path.to_string().into(), value }
     }
@@ -270,7 +257,7 @@ impl Loader {
     }
 
     /// Whether a path has a `*` in place of a name.
-    pub fn is_pattern(&self, path: &str) -> bool {
+    pub(crate) fn is_pattern(&self, path: &str) -> bool {
         let Ok(path) = Path::typed("", path) else { return false };
         // A name that is itself `*` stands only for itself.
         path.has_wildcard()
@@ -295,9 +282,8 @@ impl Loader {
         let mut is_there = foldhash::HashMap::default();
         let mut is_there = |entry: &Entry| {
             let source = &entry.span.source.name;
-            *is_there
-                .entry(source.clone())
-                .or_insert_with(|| files.contains(&self.files.identity(source.as_ref())))
+            let look = || files.contains(&self.files.identity(source.as_ref()));
+            *is_there.entry(source.clone()).or_insert_with(look)
         };
         let classes =
             self.library.versions("class").filter_map(|all| all.iter().find(|it| is_there(it)));

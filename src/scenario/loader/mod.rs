@@ -17,7 +17,7 @@ mod points;
 mod quantity;
 mod revisions;
 mod rewrite;
-mod rules_files;
+
 mod survey;
 mod tables;
 
@@ -33,7 +33,7 @@ pub(crate) use self::entrants::OwnNumber;
 use self::files::Files;
 pub use self::index::{Index, IndexEntry};
 pub(crate) use self::merged::Match;
-pub(super) use self::merged::is_built_in;
+
 pub(crate) use self::pared::Pared;
 pub(super) use self::paths::entry;
 pub(crate) use self::paths::path_keys;
@@ -44,11 +44,11 @@ use self::tables::{Include, KeyedColumn, LooseColumn};
 
 use super::builtin;
 use super::keys::{self, KEYS};
-use crate::base::error::{Diagnostic, Problems, Result};
-use crate::base::source::{Source, Span};
-use crate::base::text::{Name, nearest, same_choice, stable_hash};
+use crate::base::{
+    Diagnostic, Name, Problems, Result, Source, Span, nearest, same_choice, stable_hash,
+};
 use crate::compile::{Linker, Rules};
-use crate::input::document::{Field, Library, Node, Table, Value};
+use crate::input::document::{Entry, Field, Library, Node, Table, Value};
 use crate::input::file::too_large;
 
 /// The version of the file format that this release reads.
@@ -71,7 +71,7 @@ const MOST_INCLUDES: usize = 64;
 /// assert!(scenario.sim().seed(1).trials(2_000).run()?.probability("heroes")? > 0.6);
 /// # Ok::<(), tiltyard::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Loader {
     pub(super) rules: Rules,
     pub(super) library: Library,
@@ -80,8 +80,8 @@ pub struct Loader {
     problems: Problems,
     /// The start of the latest scenario file, for problems that concern all of it.
     pub(super) origin: Option<Span>,
-    /// Stats that an override brought into being. One that no rule reads is a mistyped path.
-    new_stats: Vec<Field>,
+    /// Where an override brought a stat into being. One that no rule reads is a mistyped path.
+    new_stats: Vec<Span>,
     /// The columns of included tables that may be stats.
     loose_columns: Vec<Arc<LooseColumn>>,
     /// And those that are headed like a key.
@@ -95,7 +95,8 @@ pub struct Loader {
     /// The files that have been read, and those that are being read.
     read: Vec<(PathBuf, Take)>,
     reading: Vec<PathBuf>,
-    /// The keys that those have and that some mechanics need, for the tables that they include.
+    /// The keys in the files being read that bring mechanics into use. An included table must know
+    /// of them, since its columns may be keys of those mechanics.
     keys_to_come: Vec<&'static str>,
     /// Each file that includes another, and that other.
     includes: Vec<(PathBuf, PathBuf)>,
@@ -103,6 +104,12 @@ pub struct Loader {
     paths: IndexSet<PathBuf>,
     /// The built-in files of definitions that have been read.
     built_ins: IndexSet<&'static str>,
+}
+
+impl std::fmt::Debug for Loader {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Loader").field("paths", &self.paths).finish_non_exhaustive()
+    }
 }
 
 /// How much of a file is wanted.
@@ -142,7 +149,7 @@ impl Loader {
         loader
     }
 
-    /// Reads a built-in file of definitions, unless it has been: that would undo what was made of them.
+    /// Reads a built-in file of definitions, but only once: a second time would undo any changes to them.
     fn merge_built_in(&mut self, (name, text): (&'static str, &str)) -> Result<()> {
         if !self.built_ins.insert(name) {
             return Ok(());
@@ -267,17 +274,10 @@ impl Loader {
 
     fn merge(&mut self, source: &Arc<Source>, folder: &Path, take: Take) -> Result<()> {
         let file = Table::parse(source, &mut self.problems)?;
-        if let Some(version) =
-            file.get("version").filter(|version| version.number() != Some(VERSION))
-        {
-            let problem = Diagnostic::error(format!(
-                "this release cannot read version {}",
-                version.span.text()
-            ));
-            return Err(problem
-                .at(&version.span)
-                .hint("it reads `version = 1`; a later file needs a later tiltyard")
-                .into());
+        if let Some(version) = file.get("version").filter(|it| it.number() != Some(VERSION)) {
+            let message = format!("this release cannot read version {}", version.span.text());
+            let hint = "it reads `version = 1`; a later file needs a later tiltyard";
+            return Err(version.span.error(message).hint(hint).into());
         }
         let known_before = self.keys_to_come.len();
         self.keys_to_come
@@ -288,20 +288,23 @@ impl Loader {
         self.keys_to_come.truncate(known_before);
         self.remember(&source.text);
 
-        let sections: Vec<_> = self.sections().collect();
-        let known: Vec<_> =
-            KEYS.iter().map(|key| key.0).chain(sections.iter().map(|section| section.0)).collect();
+        let sections = self.sections().map(|section| section.0);
+        let known: Vec<_> = KEYS.iter().map(|key| key.0).chain(sections).collect();
         file.check_keys(&known, &mut self.problems);
         let mut rest = Table::default();
         for (key, field) in file.iter() {
-            if let Some(&(section, single)) = sections.iter().find(|section| section.0 == key) {
+            if let Some((section, single)) = self.section(key) {
                 let defined = self.define(section, single, field);
                 self.problems.keep(defined);
             } else if key == "stats" || take == Take::Everything && keys::kept().any(|it| it == key)
             {
                 rest.put(self.with_earlier(key, field));
             } else if keys::is_rule(key) {
-                rest.merge(&self.rule(key, field));
+                // What a scenario has said of a rule holds over this.
+                let earlier = self.top.field(key).filter(|it| !self.is_from_rules(&it.node.span));
+                rest.put(field.clone());
+                rest.merge(&earlier.cloned().into_iter().collect());
+                self.rules_files.push(Arc::clone(source));
             }
         }
         self.top.merge(&rest);
@@ -309,6 +312,12 @@ impl Loader {
             self.origin = Some(source.span(0..0));
         }
         Ok(())
+    }
+
+    /// Whether a rule was written in a file that was read for its definitions. It then serves many
+    /// fights, and is no mistake in one where it has no meaning.
+    pub(crate) fn is_from_rules(&self, span: &Span) -> bool {
+        self.rules_files.iter().any(|file| Arc::ptr_eq(file, &span.source))
     }
 
     fn include(&mut self, include: &Include, folder: &Path, take: Take) -> Result<()> {
@@ -319,31 +328,23 @@ impl Loader {
         {
             return self.merge_built_in(library);
         }
-        let refuse =
-            |message: String, hint| Err(Diagnostic::error(message).at(span).hint(hint).into());
+        let refuse = |message: String, hint| Err(span.error(message).hint(hint).into());
+        let shown = path.display();
         self.paths.insert(path.clone());
         let identity = self.files.identity(path);
         self.includes.extend(self.reading.last().map(|file| (file.clone(), identity.clone())));
         if self.reading.contains(&identity) {
-            refuse(
-                format!("a cycle in `include`: `{}` includes itself", path.display()),
-                "remove one link of the cycle",
-            )
+            let message = format!("a cycle in `include`: `{shown}` includes itself");
+            refuse(message, "remove one link of the cycle")
         } else if self.reading.len() > MOST_INCLUDES {
-            refuse(
-                format!("`include` goes deeper than the limit of {MOST_INCLUDES}"),
-                "shorten the chain",
-            )
+            let message = format!("`include` goes deeper than the limit of {MOST_INCLUDES}");
+            refuse(message, "shorten the chain")
         } else if !self.files.is_file(path) {
-            refuse(
-                format!("there is no file `{}`", path.display()),
-                "the path is relative to the file that includes it",
-            )
+            let hint = "the path is relative to the file that includes it";
+            refuse(format!("there is no file `{shown}`"), hint)
         } else if include.options.is_some() && Self::is_toml(path) {
-            refuse(
-                format!("`{}` is no table", path.display()),
-                "write only its name: the other keys are for CSV, JSON and workbooks",
-            )
+            let hint = "write only its name: the other keys are for CSV, JSON and workbooks";
+            refuse(format!("`{shown}` is no table"), hint)
         } else if let Some(options) = &include.options {
             // It may be read again, for another sheet.
             self.read.push((identity, take));
@@ -361,6 +362,15 @@ impl Loader {
         [("class", false), ("item", false), (Linker::FUNCTIONS, true)].into_iter().chain(registered)
     }
 
+    fn section(&self, key: &str) -> Option<(&'static str, bool)> {
+        self.sections().find(|section| section.0 == key)
+    }
+
+    /// Every definition of every section, those that were replaced too.
+    fn definitions(&self) -> impl Iterator<Item = &Entry> {
+        self.sections().flat_map(|(section, _)| self.library.versions(section).flatten())
+    }
+
     fn define(
         &mut self,
         section: &'static str,
@@ -370,7 +380,7 @@ impl Loader {
         let hint = || format!("write each as `[{section}.NAME]`, with its keys below");
         let table = field.node.table().map_err(|problem| problem.hint(hint()))?;
         if !single {
-            for (_, definition) in table.iter() {
+            for definition in table.fields() {
                 let defined = self.library.define(section, definition);
                 self.problems.keep(defined.map_err(|problem| problem.hint(hint())));
             }
@@ -382,7 +392,7 @@ impl Loader {
         Ok(())
     }
 
-    /// The tables of `[[character]]` and the like follow those of included files.
+    /// A field as it is kept: the tables of `[[character]]` and the like come after any earlier ones.
     fn with_earlier(&self, key: &str, field: &Field) -> Field {
         let mut field = field.clone();
         if ["character", "encounter", "expect"].contains(&key) {
@@ -392,6 +402,7 @@ impl Loader {
         field
     }
 
+    /// Makes the fingerprint depend on some text.
     pub(super) fn remember(&mut self, text: &str) {
         // Line by line, so that a copy with other line endings is the same scenario.
         self.fingerprint = text.lines().fold(self.fingerprint, stable_hash);

@@ -4,11 +4,10 @@ use foldhash::HashSet;
 use indexmap::IndexSet;
 
 use super::Loader;
-use super::merged::{Merged, entry_names, is_built_in};
+use super::merged::{Merged, entry_names};
 use super::paths::{LABELS, Path};
 use super::quantity::Quantity;
-use crate::base::error::Result;
-use crate::base::text::{Name, fold};
+use crate::base::{Name, Result, fold};
 use crate::input::document::{Library, Node, Table, Value};
 
 /// The top-level keys that ask questions of a fight, and are no part of it.
@@ -31,7 +30,7 @@ impl<'l> Walk<'l> {
     fn table(&mut self, path: &Path, table: &Table) {
         let are_stats = path.keys().next_back().is_some_and(|key| fold(key) == "stats");
         for (key, field) in table.iter() {
-            let step = Node::text(field.name.as_str(), &field.span);
+            let step = field.key();
             if !are_stats && field.node.number().is_some() {
                 // As in `apply = { poison = 3 }`.
                 self.name(&step);
@@ -75,7 +74,7 @@ impl<'l> Walk<'l> {
         let is_brew = self.loader.top.get("recipe").is_some();
         let singles: Vec<_> = self.loader.sections().filter(|it| it.1).map(|it| it.0).collect();
         for &section in &singles {
-            if self.library.entries(section).any(|entry| is_brew || !is_built_in(entry)) {
+            if self.library.entries(section).any(|entry| is_brew || !entry.is_built_in()) {
                 self.used.insert((section, 0));
             }
         }
@@ -94,25 +93,15 @@ impl<'l> Walk<'l> {
     }
 }
 
-/// Turns the path of a number that a definition inherits into that of the one that has it written.
+/// If a definition only inherits a number, makes its path that of the definition which has it written.
 fn credit(library: &Library, (section, index): (&str, usize), path: &mut Path, number: &Node) {
-    let keys: Vec<_> = path.keys().skip(2).collect();
-    let own = library.versions(section).nth(index).into_iter();
-    let mut all = own.chain(library.versions(section)).flatten();
-    if let Some(author) = all.find(|entry| holds(&entry.keys, &keys, number)) {
+    let key = path.keys().nth(2).unwrap_or_default();
+    let mut all =
+        library.versions_at(section, index).iter().chain(library.versions(section).flatten());
+    if let Some(author) = all.find(|entry| entry.keys.get(key).is_some() && entry.keys.has(number))
+    {
         path.0[1] = author.reference();
     }
-}
-
-fn holds(table: &Table, keys: &[&str], number: &Node) -> bool {
-    fn within(node: &Node, number: &Node) -> bool {
-        match &node.value {
-            Value::Table(table) => table.iter().any(|(_, field)| within(&field.node, number)),
-            Value::List(items) => items.iter().any(|item| within(item, number)),
-            _ => node.span.identity() == number.span.identity(),
-        }
-    }
-    keys.first().and_then(|key| table.get(key)).is_some_and(|node| within(node, number))
 }
 
 impl Loader {

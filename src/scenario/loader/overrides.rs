@@ -6,9 +6,7 @@ use super::merged::Merged;
 use super::paths::{Path, entry};
 use super::quantity::{Quantity, percentage};
 use super::{Loader, keys};
-use crate::base::error::{Diagnostic, Result};
-use crate::base::source::Source;
-use crate::base::text::fold;
+use crate::base::{Diagnostic, Result, Source, fold};
 use crate::input::document::{Field, Node, Table, Value};
 
 impl Loader {
@@ -46,9 +44,9 @@ impl Loader {
                 self.change(&pattern, &value, |today| today.combine(sign, &operand))?;
             }
             (Some(sign), ..) => {
-                let problem = Diagnostic::error(format!("`{sign}=` takes a number or a formula"));
+                let problem = value.span.error(format!("`{sign}=` takes a number or a formula"));
                 let hint = "write `PATH+=2`, `PATH*=1.1` or `PATH=+10%`";
-                return Err(problem.at(&value.span).hint(hint).into());
+                return Err(problem.hint(hint).into());
             }
         }
         Ok(self)
@@ -107,8 +105,7 @@ impl Loader {
 
     pub(super) fn put(&mut self, steps: &[Node], value: Node) -> Result<()> {
         let first = fold(steps[0].name()?.as_str());
-        let section = self.sections().find(|section| section.0 == first);
-        let created = match section {
+        let created = match self.section(&first) {
             Some((section, single)) => self.set_in_definition(section, single, steps, value)?,
             None if first == "character" && steps.len() > 2 => {
                 self.set_in_character(steps, value)?
@@ -120,11 +117,7 @@ impl Loader {
             && created
             && fold(table.span.text()) == "stats"
         {
-            self.new_stats.push(Field {
-                name: stat.name()?.clone(),
-                span: stat.span.clone(),
-                node: stat.clone(),
-            });
+            self.new_stats.push(stat.span.clone());
         }
         Ok(())
     }
@@ -142,11 +135,8 @@ impl Loader {
             _ => {
                 let example =
                     if single { format!("{section}.KEY") } else { format!("{section}.NAME.KEY") };
-                let problem = Diagnostic::error("this path stops short of a key");
-                return Err(problem
-                    .at(&steps[steps.len() - 1].span)
-                    .hint(format!("write `{example}=VALUE`"))
-                    .into());
+                let problem = steps[steps.len() - 1].span.error("this path stops short of a key");
+                return Err(problem.hint(format!("write `{example}=VALUE`")).into());
             }
         };
         let inherited = self.library.resolve_at(section, index)?.keys;
@@ -204,12 +194,8 @@ fn place(
     }
     let Some(node) = table.get_mut(key.as_str()) else { return Ok(false) };
     let Value::List(items) = &mut node.value else {
-        return place(
-            as_table(node, &rest[0])?,
-            inherited.and_then(|node| node.table().ok()),
-            rest,
-            value,
-        );
+        let inherited = inherited.and_then(|node| node.table().ok());
+        return place(as_table(node, &rest[0])?, inherited, rest, value);
     };
     let at = entry(items, &rest[0], "entry")?;
     let item = &mut Arc::make_mut(items)[at];
@@ -227,13 +213,9 @@ fn as_table<'n>(node: &'n mut Node, next: &Node) -> Result<&'n mut Table, Diagno
     if matches!(node.value, Value::Bool(_)) {
         node.value = Value::Table(Arc::default());
     }
-    match &mut node.value {
-        Value::Table(table) => Ok(Arc::make_mut(table)),
-        _ => Err(Diagnostic::error(format!(
-            "there is no `{}` here: the path has reached a value",
-            next.span.text()
-        ))
-        .at(&next.span)
-        .hint("end the path before this")),
-    }
+    node.table_mut().ok_or_else(|| {
+        let message =
+            format!("there is no `{}` here: the path has reached a value", next.span.text());
+        next.span.error(message).hint("end the path before this")
+    })
 }

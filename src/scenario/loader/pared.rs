@@ -8,10 +8,9 @@ use std::collections::BTreeSet;
 use foldhash::HashSet;
 
 use super::Loader;
-use super::merged::is_built_in;
+
 use super::paths::{LABELS, Path};
-use crate::base::source::Source;
-use crate::base::text::{Name, fold};
+use crate::base::{Name, Span, fold};
 use crate::input::document::{Entry, Library, Node, Table, Value};
 use crate::scenario::compile::INCOMPLETE;
 
@@ -38,7 +37,7 @@ impl Loader {
         for (at, versions) in self.library.versions("class").enumerate() {
             let known = seen.len();
             note_words(&library.resolve_at("class", at).ok()?.keys, "", &mut seen);
-            if seen.len() > known || versions.iter().any(is_built_in) {
+            if seen.len() > known || versions.iter().any(Entry::is_built_in) {
                 wanted.class(at);
             }
         }
@@ -66,7 +65,7 @@ impl Pared {
                 return None;
             }
             path.0.iter().for_each(|step| wanted.value(step));
-            wanted.value(&Node::loose(&Source::new("", value.trim()).whole()).ok()?);
+            wanted.value(&Node::loose(&Span::typed("", value.trim())).ok()?);
         }
         let mut loader = self.rest.clone();
         loader.library.adopt("class", &self.classes, wanted.finish());
@@ -94,8 +93,8 @@ impl<'l> Wanted<'l> {
     }
 
     fn table(&mut self, table: &Table) {
-        for (_, field) in table.iter() {
-            self.value(&Node::new(Value::Text(field.name.clone()), &field.span));
+        for field in table.fields() {
+            self.value(&field.key());
             self.value(&field.node);
         }
     }
@@ -157,7 +156,7 @@ mod tests {
 
         let point =
             pared.for_values([("class.m40.health", "9"), ("monsters", "['m50', 'heir']")]).unwrap();
-        let own = point.library.entries("class").filter(|class| !super::is_built_in(class));
+        let own = point.library.entries("class").filter(|class| !class.is_built_in());
         let names: Vec<_> = own.map(|class| class.name.as_str()).collect();
         assert_eq!(names, ["m0", "m3", "m7", "m40", "m50", "Odd", "Heir"]);
         assert!(pared.for_values([("class.*.health", "9")]).is_none());

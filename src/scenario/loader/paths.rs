@@ -3,9 +3,7 @@
 use std::fmt::{self, Display};
 use std::sync::Arc;
 
-use crate::base::error::Diagnostic;
-use crate::base::source::Source;
-use crate::base::text::{Name, fold};
+use crate::base::{Diagnostic, Source, fold};
 use crate::input::document::Node;
 
 /// The keys whose text is a label, and neither a formula nor the name of a definition.
@@ -26,10 +24,8 @@ impl Path {
                 let span = source.span(start..at);
                 let name = span.text().trim().trim_matches(['"', '\'']);
                 if name.is_empty() || steps.len() == MOST_STEPS {
-                    let problem = Diagnostic::error("this is not a path").at(&span);
-                    return Err(
-                        problem.hint("write keys joined by dots, as in `class.ogre.health=800`")
-                    );
+                    let hint = "write keys joined by dots, as in `class.ogre.health=800`";
+                    return Err(span.error("this is not a path").hint(hint));
                 }
                 steps.push(Node::text(name, &span));
                 start = at + 1;
@@ -44,7 +40,7 @@ impl Path {
     }
 
     pub fn keys(&self) -> impl DoubleEndedIterator<Item = &str> {
-        self.0.iter().filter_map(|step| step.name().ok()).map(Name::as_str)
+        self.0.iter().filter_map(Node::as_str)
     }
 
     pub fn and(&self, step: Node) -> Self {
@@ -64,7 +60,7 @@ impl Path {
     pub fn refuse(&self, message: impl Into<String>) -> Diagnostic {
         let ends = self.0.first().zip(self.0.last());
         let span = ends.map(|(a, b)| a.span.source.span(a.span.range().start..b.span.range().end));
-        span.iter().fold(Diagnostic::error(message), Diagnostic::at)
+        Diagnostic::error(message).at(&span)
     }
 }
 
@@ -81,7 +77,7 @@ impl Display for Path {
 
 /// In quotes, `*` is a name like any other.
 pub(super) fn is_wildcard(step: &Node) -> bool {
-    step.span.text().trim() == "*" && step.name().is_ok_and(|name| *name == "*")
+    step.span.text().trim() == "*" && step.as_str() == Some("*")
 }
 
 /// Equal for two paths that differ at most in letter case, spaces and quotes.
@@ -92,36 +88,25 @@ pub(crate) fn path_keys(path: &str) -> Vec<String> {
 /// Which of `items` a step means: the one with that `id`, or that `name`, or at that position.
 pub(crate) fn entry(items: &[Node], step: &Node, kind: &str) -> Result<usize, Diagnostic> {
     let wanted = step.name()?.as_str();
-    let called = |item: &Node, key| match item.table() {
-        Ok(table) => table.get(key)?.name().ok().cloned(),
-        Err(_) => item.name().ok().cloned(),
-    };
     for key in ["id", "name", "title", "extends"] {
-        let matches = |at: &usize| {
-            called(&items[*at], key).is_some_and(|name| fold(name.as_str()) == fold(wanted))
-        };
-        match (0..items.len()).filter(matches).collect::<Vec<_>>()[..] {
+        let is_it = |&at: &usize| label(&items[at], key).is_some_and(|it| fold(it) == fold(wanted));
+        match (0..items.len()).filter(is_it).collect::<Vec<_>>()[..] {
             [] => {}
             [at] => return Ok(at),
             _ => {
-                let problem =
-                    Diagnostic::error(format!("more than one {kind} is called `{wanted}`"));
-                return Err(problem
-                    .at(&step.span)
-                    .hint("give each an `id`, or use its position from 1"));
+                let problem = step.span.error(format!("more than one {kind} is called `{wanted}`"));
+                return Err(problem.hint("give each an `id`, or use its position from 1"));
             }
         }
     }
-    wanted
-        .parse::<usize>()
-        .ok()
-        .filter(|at| (1..=items.len()).contains(at))
-        .map(|at| at - 1)
-        .ok_or_else(|| {
-            let known: Vec<_> = items
-                .iter()
-                .filter_map(|item| called(item, "id").or_else(|| called(item, "name")))
-                .collect();
-            Diagnostic::unknown(kind, wanted, known.iter().map(|name| name.as_str())).at(&step.span)
-        })
+    let position = wanted.parse::<usize>().ok().filter(|at| (1..=items.len()).contains(at));
+    position.map(|at| at - 1).ok_or_else(|| {
+        let known = items.iter().filter_map(|item| label(item, "id").or(label(item, "name")));
+        Diagnostic::unknown(kind, wanted, known).at(&step.span)
+    })
+}
+
+/// The text of an entry's `key`, or the entry itself if it is only a name.
+fn label<'n>(item: &'n Node, key: &str) -> Option<&'n str> {
+    item.as_str().or_else(|| item.get(key)?.as_str())
 }

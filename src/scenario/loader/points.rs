@@ -4,9 +4,7 @@ use std::path::Path;
 
 use super::Loader;
 use super::quantity::percentage;
-use crate::base::error::{Diagnostic, Problems, Result};
-use crate::base::source::Source;
-use crate::base::text::Name;
+use crate::base::{Diagnostic, Name, Problems, Result, Source};
 use crate::input::table::{self, Heading, Likeness, Rows, Wanted};
 
 /// The points of a table.
@@ -52,8 +50,8 @@ impl Loader {
             } else if heading.contains('.') {
                 return Err(self.unknown_path(heading).at(span).into());
             } else if !heading.is_empty() {
-                let warning = Diagnostic::warning(format!("the column `{heading}` is ignored"));
-                points.warnings.push(warning.at(span).hint("its heading is no path"));
+                let warning = span.warning(format!("the column `{heading}` is ignored"));
+                points.warnings.push(warning.hint("its heading is no path"));
             }
         }
         let (mut rows, mut faults) = (sheet.rows().with_empty_row(), Problems::default());

@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 
 use super::paths::Path;
-use crate::base::text::{Name, finite};
+use crate::base::{Name, finite};
 use crate::input::document::{Node, Value};
 
 /// A number or a formula, as a path has it today.

@@ -8,9 +8,7 @@ use indexmap::{IndexMap, IndexSet};
 use super::Loader;
 use super::merged::Merged;
 use super::paths::{Path, entry};
-use crate::base::error::{Diagnostic, Result};
-use crate::base::source::{CellName, Source, Span};
-use crate::base::text::{Name, fold, same_choice};
+use crate::base::{CellName, Diagnostic, Name, Result, Source, Span, fold, same_choice};
 use crate::input::document::{Node, Table, Value};
 use crate::input::table::{Change, Revision};
 
@@ -69,7 +67,7 @@ impl<'l> Revisions<'l> {
         let way: Vec<_> =
             (3..=path.0.len()).map_while(|end| self.today.get(&prefix(end))).collect();
         let row_with = |node: &Node| {
-            let row = versions.iter().find(|it| it.span.cell().is_some() && holds(it.keys, node));
+            let row = versions.iter().find(|it| it.span.cell().is_some() && it.keys.has(node));
             row.zip(node.span.cell()).map(|(row, cell)| (Arc::clone(&row.span.source), cell))
         };
         if let Some((old, above)) = way.split_last().filter(|_| way.len() + 2 == path.0.len())
@@ -82,7 +80,7 @@ impl<'l> Revisions<'l> {
         let Some((row, name)) = versions.last().and_then(|it| Some((it, it.span.cell()?))) else {
             return Ok(None);
         };
-        let mut peers = peers.iter().filter(|it| Arc::ptr_eq(&it.span.source, &row.span.source));
+        let mut peers = peers.iter().filter(|it| it.span.shares_source(&row.span));
         if let Some(column) = peers.find_map(|peer| cell_at(peer.keys, &path.0[2..]))
             && let Some(value) = self.patched.get(path)
         {
@@ -113,7 +111,7 @@ impl<'l> Revisions<'l> {
         let kept = list.items().iter().zip(items.iter()).filter(|(_, old)| is_in_cell(old));
         let value = match &kept.map(|(new, _)| new.clone()).collect::<Vec<_>>()[..] {
             [item] => item.clone(),
-            items => Node::new(Value::List(Arc::new(items.into())), &old.span),
+            items => Node::list(items, &old.span),
         };
         Some(Change { value, part: None })
     }
@@ -140,13 +138,11 @@ impl<'l> Revisions<'l> {
             let copy = loader.beside(&file, sheet.as_ref(), &text, &files);
             let (copied, sheet) = (copy.file_name().unwrap_or_default().display(), sheet.iter());
             let place = sheet.fold("the table".into(), |_, sheet| format!("the sheet `{sheet}`"));
-            warnings.push(
-                Diagnostic::warning(format!(
-                    "`{name}` keeps its old numbers until you paste the new"
-                ))
-                .note(format!("the cells that change are {}", Vec::from_iter(addresses).join(", ")))
-                .hint(format!("copy them from `{copied}`, which is laid out as {place} is")),
-            );
+            let message = format!("`{name}` keeps its old numbers until you paste the new");
+            let note =
+                format!("the cells that change are {}", Vec::from_iter(addresses).join(", "));
+            let hint = format!("copy them from `{copied}`, which is laid out as {place} is");
+            warnings.push(Diagnostic::warning(message).note(note).hint(hint));
             files.push((copy, text));
         }
         Ok(files)
@@ -154,7 +150,8 @@ impl<'l> Revisions<'l> {
 }
 
 impl Loader {
-    /// Each version of what a path is a key of, the latest last; and all others of its kind.
+    /// Each version of the definition or character that a path leads into, the latest last; and every
+    /// one of its section.
     fn owners(&self, path: &Path) -> (Vec<Owner<'_>>, Vec<Owner<'_>>) {
         let (Some(kind), [_, name, _, ..]) = (path.keys().next().map(fold), &path.0[..]) else {
             return Default::default();
@@ -174,7 +171,7 @@ impl Loader {
         (at.map_or_else(Vec::new, |at| all[at].clone()), all.concat())
     }
 
-    /// A name for the copy of a table, under which its `text` replaces nothing else.
+    /// A name for the copy of a table. No file has it yet, unless that already holds this `text`.
     fn beside(
         &self,
         file: &FilePath,
@@ -199,16 +196,6 @@ impl Loader {
     }
 }
 
-/// Whether a value is written anywhere among some keys.
-fn holds(keys: &Table, value: &Node) -> bool {
-    fn has(node: &Node, value: &Node) -> bool {
-        node.span.identity() == value.span.identity()
-            || node.table().is_ok_and(|table| holds(table, value))
-            || matches!(&node.value, Value::List(items) if items.iter().any(|it| has(it, value)))
-    }
-    keys.iter().any(|(_, field)| has(&field.node, value))
-}
-
 /// Whether a value stands between the brackets of another.
 fn encloses(outer: &Node, inner: &Node) -> bool {
     outer.span.contains(&inner.span) && outer.span.identity() != inner.span.identity()
@@ -217,19 +204,17 @@ fn encloses(outer: &Node, inner: &Node) -> bool {
 /// The cell that has nothing but the value at the end of some steps.
 fn cell_at(keys: &Table, steps: &[Node]) -> Option<CellName> {
     let (step, rest) = steps.split_first()?;
-    let node = keys.get(step.name().ok()?.as_str())?;
+    let node = keys.get(step.as_str()?)?;
     match node.table() {
         Ok(table) if table.iter().all(|(_, it)| !encloses(node, &it.node)) => cell_at(table, rest),
         Ok(_) => None,
         Err(_) if rest.is_empty() => node.span.cell(),
         // A column can reach into an entry of an inherited list.
         Err(_) => {
-            let name = rest[0].name().ok()?.as_str();
+            let name = rest[0].as_str()?;
             let mut entries = node.items().iter().filter_map(|item| item.table().ok());
-            cell_at(
-                entries.find(|it| it.amends().is_some_and(|it| same_choice(it.as_str(), name)))?,
-                &rest[1..],
-            )
+            let is_it = |it: &&Table| it.amends().is_some_and(|it| same_choice(it.as_str(), name));
+            cell_at(entries.find(is_it)?, &rest[1..])
         }
     }
 }

@@ -1,7 +1,6 @@
 //! `--write`: putting new values into the user's own files, with their comments and layout.
 
 use std::path::{Path as FilePath, PathBuf};
-use std::sync::Arc;
 
 use indexmap::IndexMap;
 
@@ -11,9 +10,7 @@ use super::merged::Merged;
 
 use super::paths::{Path, entry};
 use super::revisions::Revisions;
-use crate::base::error::{Diagnostic, Result};
-use crate::base::source::Span;
-use crate::base::text::fold;
+use crate::base::{Diagnostic, Result, Span, fold};
 use crate::input::document::{Hop, Node, Table, Text, Value};
 
 const BY_HAND: &str = "leave out `--write`, and copy the new values by hand";
@@ -87,7 +84,7 @@ impl Loader {
         today.filter(|node| node.span.source.name == "--set").map_or(Ok(()), |node| {
             let message =
                 format!("`--write` would put a value that starts from this over your `{path}`");
-            Err(Diagnostic::error(message).at(&node.span).hint(
+            Err(node.span.error(message).hint(
                 "to start from the file's value, leave out this `--set`; to start from this one, \
                  put it into the file, or leave out `--write`",
             ))
@@ -101,7 +98,7 @@ impl Loader {
         let last = || self.files().filter(|file| Self::is_toml(file)).last().map(PathBuf::from);
         let scenario = || self.file_of(self.origin.as_ref()?);
         let table = |keys| Node::new(Value::Table(keys), &path.0[0].span);
-        Some(match self.sections().find(|section| section.0 == key) {
+        Some(match self.section(&key) {
             Some((section, false)) => {
                 let index = self.library.position(section, &path.0[1])?;
                 let entry = patched.library.entries(section).nth(index)?;
@@ -124,14 +121,12 @@ impl Loader {
             None if ["character", "encounter", "expect"].contains(&&*key) => {
                 let all = self.list(&key);
                 let at = entry(all, path.0.get(1)?, "").ok()?;
-                let is_beside = |it: &&Node| Arc::ptr_eq(&it.span.source, &all[at].span.source);
+                let is_beside = |it: &&Node| it.span.shares_source(&all[at].span);
+                let in_file = all[..at].iter().filter(is_beside).count();
                 Site {
                     file: self.file_of(&all[at].span)?,
                     own: patched.list(&key).get(at)?.clone(),
-                    way: vec![
-                        Hop::Key(key),
-                        Hop::Entry(all[..at].iter().filter(is_beside).count(), None),
-                    ],
+                    way: vec![Hop::Key(key), Hop::Entry(in_file, None)],
                     opening: None,
                     steps: &path.0[2..],
                 }
@@ -149,7 +144,7 @@ impl Loader {
     /// The TOML file in which something was written.
     fn file_of(&self, span: &Span) -> Option<PathBuf> {
         let file = PathBuf::from(&span.source.name);
-        let is_scenario = self.origin.iter().any(|it| Arc::ptr_eq(&it.source, &span.source));
+        let is_scenario = self.origin.iter().any(|it| it.shares_source(span));
         let identity = self.files.identity(&file);
         let was_read = self.files().any(|read| read == identity);
         (was_read && (is_scenario || Self::is_toml(&file))).then_some(identity)
@@ -161,7 +156,7 @@ pub(super) struct Site<'p> {
     file: PathBuf,
     /// How to reach it from the top of the file.
     pub way: Vec<Hop>,
-    /// If the file may lack it, what it then begins with. A definition extends the one it replaces.
+    /// The first line of the table, if it has to be added. `None` if the file must have it already.
     pub opening: Option<String>,
     /// Its own keys, as they are to be.
     pub own: Node,
@@ -179,7 +174,7 @@ impl Site<'_> {
         for step in self.steps {
             let (hop, node) = match &nodes.last()?.value {
                 Value::Table(table) => {
-                    let field = table.field(step.name().ok()?.as_str())?;
+                    let field = table.field(step.as_str()?)?;
                     (Hop::Key(field.name.as_str().into()), &field.node)
                 }
                 Value::List(items) => {
@@ -194,12 +189,10 @@ impl Site<'_> {
         let known = text.reach(&way);
         text.put(&way, |hops| {
             let at = hops.checked_sub(self.way.len())?;
-            // Where the file has a name or a truth, the table in its place says what that did.
-            let is_replaced = hops == known;
-            Some(
-                if is_replaced { nodes[at].clone() } else { only(&nodes[at..], &way[hops..]) }
-                    .to_string(),
-            )
+            // A name or `true` is replaced by a table, which must be whole to say all that it did.
+            let value =
+                if hops == known { nodes[at].clone() } else { only(&nodes[at..], &way[hops..]) };
+            Some(value.to_string())
         })
     }
 }

@@ -1,30 +1,15 @@
 //! What must be known of all the files together, before any key in them is compiled.
 
 use super::Loader;
-use crate::base::error::Problems;
+use crate::base::Problems;
 use crate::compile::Rules;
-use crate::input::document::{Field, Library, Node, Table, Value};
+use crate::input::document::{Field, Library, Node, Table};
 
 /// Whether a file has a key at its top, or on a class, a character or an encounter.
 pub(super) fn has_key(file: &Table, key: &str) -> bool {
-    let classes = file.inner("class").into_iter().flat_map(Table::iter).map(|class| &class.1.node);
-    let tables = classes.chain(file.list("character")).chain(file.list("encounter"));
-    tables
-        .filter_map(|node| node.table().ok())
-        .chain([file])
-        .any(|table| table.enabled(key).is_some())
-}
-
-/// Adds each card that an `add_cards` names, at any depth.
-fn find_added(table: &Table, cards: &mut Vec<Field>) {
-    cards.extend(
-        table.enabled("add_cards").and_then(|added| added.counted().ok()).into_iter().flatten(),
-    );
-    for node in table.iter().flat_map(|(_, field)| field.node.items()) {
-        if let Value::Table(inner) = &node.value {
-            find_added(inner, cards);
-        }
-    }
+    let classes = file.inner("class").into_iter().flat_map(Table::fields).map(|class| &class.node);
+    let mut tables = classes.chain(file.list("character")).chain(file.list("encounter"));
+    file.enabled(key).is_some() || tables.any(|it| it.get(key).is_some_and(|it| !it.is_false()))
 }
 
 impl Loader {
@@ -42,28 +27,25 @@ impl Loader {
 
     /// The cards that any action can add to a deck.
     pub(super) fn added_cards(&self) -> Vec<Field> {
-        let (mut cards, sections) = (Vec::new(), self.sections());
-        let versions = sections.flat_map(|section| self.library.versions(section.0).flatten());
-        versions
-            .map(|entry| &*entry.keys)
-            .chain([&self.top])
-            .for_each(|keys| find_added(keys, &mut cards));
-        cards
+        let tables = self.definitions().map(|entry| &*entry.keys).chain([&self.top]);
+        let added = tables.flat_map(|keys| {
+            keys.get("add_cards")
+                .into_iter()
+                .chain(keys.descendants().filter_map(|it| it.get("add_cards")))
+        });
+        added.flat_map(|cards| cards.counted().unwrap_or_default()).collect()
     }
 
     /// Defines each encounter's own map as one more of that section, named by the numbers of its fights.
     pub(super) fn define_maps(&self, library: &mut Library, problems: &mut Problems) {
         let mut next = 1_u32;
         for keys in self.list("encounter").iter().filter_map(|node| node.table().ok()) {
-            let first = next;
-            next = next.saturating_add(
-                keys.get("repeat").and_then(Node::number).map_or(1, |it| it as u32),
-            );
+            let times = keys.get("repeat").and_then(Node::number).map_or(1, |it| it as u32);
+            let fights = next..next.saturating_add(times);
+            next = fights.end;
             if let Some(map) = keys.field("map").filter(|map| !map.node.is_false()) {
-                problems.keep(library.define(
-                    "map",
-                    &Field { name: format!("{first}..{next}").into(), ..map.clone() },
-                ));
+                let name = format!("{fights:?}").into();
+                problems.keep(library.define("map", &Field { name, ..map.clone() }));
             }
         }
     }

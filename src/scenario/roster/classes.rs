@@ -5,15 +5,14 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Roster;
-use crate::base::error::Result;
-use crate::base::text::{Name, fold};
+use crate::base::{Name, Result, fold};
 use crate::compile::{Linker, Side, Template};
 use crate::formula::{Expr, Party, Trait, Variable};
 use crate::input::document::{Entry, Node, Table, Value};
 use crate::scenario::Loader;
 use crate::scenario::compile::ABSTRACT;
 use crate::scenario::listing::Listing;
-use crate::scenario::loader::is_built_in;
+
 use crate::scenario::needs::{self, Participant};
 
 /// A class that did not enter, where one of each did.
@@ -42,7 +41,7 @@ impl Loader {
         let mut linker = self.linker_for(Some(&[]));
         linker.problems.check()?;
         let bases = self.bases();
-        let own = self.library.entries("class").filter(|class| !is_built_in(class));
+        let own = self.library.entries("class").filter(|class| !class.is_built_in());
         let candidate = |class| self.candidate(&mut linker, class, &bases);
         let mut candidates: Vec<Candidate> = own.map(candidate).collect();
         linker.settle_names();
@@ -61,7 +60,7 @@ impl Loader {
     /// The names of the classes that another extends, in lower case.
     pub(in crate::scenario) fn bases(&self) -> HashSet<String> {
         let parents = |class: &'_ Entry| {
-            Vec::from_iter(extended(class).filter(|name| *name != fold(class.name.as_str())))
+            Vec::from_iter(class.parents().filter(|name| *name != fold(class.name.as_str())))
         };
         self.library.versions("class").flatten().flat_map(parents).collect()
     }
@@ -87,17 +86,15 @@ impl Loader {
         Candidate { class, is_base, listing, excuse: excuse.map(String::from) }
     }
 
-    /// Whether a class says so itself, or a definition of it that it extends does. No heir inherits it.
+    /// Whether a class is `abstract`. Only a redefinition under the same name inherits that.
     pub(in crate::scenario) fn is_abstract(&self, class: &Entry) -> bool {
-        let extends_itself = |it: &Entry| extended(it).any(|name| name == fold(it.name.as_str()));
+        let extends_itself = |it: &Entry| it.parents().any(|name| name == fold(it.name.as_str()));
         if class.keys.get(ABSTRACT).is_none() && !extends_itself(class) {
             return false;
         }
         let at = self.library.position("class", &class.reference());
-        let versions = at.and_then(|at| self.library.versions("class").nth(at));
-        for version in
-            versions.filter(|_| self.rules.find(ABSTRACT).is_none()).into_iter().flatten().rev()
-        {
+        let at = at.filter(|_| self.rules.find(ABSTRACT).is_none());
+        for version in at.into_iter().flat_map(|at| self.library.versions_at("class", at)).rev() {
             if let Some(node) = version.keys.get(ABSTRACT) {
                 return matches!(node.value, Value::Bool(true));
             } else if !extends_itself(version) {
@@ -127,8 +124,8 @@ fn starts_out(linker: &Linker, template: &Template) -> bool {
     matches!(health.folded(), Expr::Number(..=0.0))
 }
 
-/// Leaves out bases that would have a stat go missing. In any other class that is a mistake, which
-/// the roster reports. False if there are none.
+/// Leaves out the classes that others extend, where they lack a stat or read one that others lack. In
+/// any other class that is a mistake, which the roster reports. False if none is left out.
 fn excuse_lacking(linker: &Linker, candidates: &mut [Candidate]) -> bool {
     let (mut places, mut fight) = (Vec::new(), Vec::new());
     for (at, candidate) in candidates.iter().enumerate().filter(|(_, it)| it.excuse.is_none()) {
@@ -159,9 +156,4 @@ fn character(class: &Entry) -> Node {
     let mut keys = Table::default();
     ["name", "class"].into_iter().for_each(|key| keys.set(key, class.reference()));
     Node::from_table(keys, &class.span)
-}
-
-fn extended(class: &Entry) -> impl Iterator<Item = String> {
-    let names = class.keys.list("extends").iter();
-    names.filter_map(|name| Some(fold(name.name().ok()?.as_str())))
 }

@@ -19,10 +19,8 @@ use super::listing::Listing;
 use super::needs::{self, Participant};
 use super::summons::Summonses;
 use super::{Character, Loader, Mode};
-use crate::base::error::{Diagnostic, Result};
+use crate::base::{Diagnostic, Name, Result, Span};
 
-use crate::base::source::Span;
-use crate::base::text::Name;
 use crate::compile::{Linker, Template};
 use crate::engine::{Format, Ruleset};
 use crate::formula::Stat;
@@ -94,7 +92,7 @@ enum Places {
     Lines(String, Lines),
 }
 
-/// Each entrant who is not on the line after the one before it, and its line.
+/// The entrant that starts each run of consecutive lines, and its line.
 #[derive(Default)]
 struct Lines(Vec<(u32, u32)>);
 
@@ -146,7 +144,7 @@ impl Roster {
         &self.moulds[self.kind(self.entrants[entrant]).0].template
     }
 
-    /// What each entrant lacks who is `incomplete`, by name.
+    /// What each `incomplete` entrant lacks, by name.
     pub(crate) fn incomplete(&self) -> indexmap::IndexMap<Name, Name> {
         let lack = |at| self.template_of(at).incomplete.clone().map(|lack| (self.name(at), lack));
         (0..self.len()).filter_map(lack).collect()
@@ -243,11 +241,8 @@ impl Draft {
 
     /// Anyone can meet anyone, so each mould fights every other, and itself if it has two entrants.
     fn participants(&self) -> (Vec<Participant<'_>>, Vec<usize>) {
-        let copies =
-            self.uses.iter().enumerate().flat_map(|(mould, (_, count))| {
-                std::iter::repeat_n(mould, (*count).min(2) as usize)
-            });
-        let moulds: Vec<usize> = copies.collect();
+        let copies = |(mould, (_, count)): (_, &(_, u32))| vec![mould; (*count).min(2) as usize];
+        let moulds: Vec<usize> = self.uses.iter().enumerate().flat_map(copies).collect();
         let participant = |(team, &mould): (u32, &usize)| Participant {
             name: &self.uses[mould].0,
             template: &self.moulds[mould].template,
@@ -263,12 +258,9 @@ impl Draft {
             summonses.add(linker, &loader.top, name, &mould.template);
         }
         let mut fight = self.participants().0;
-        let teams = fight.len() as u32..;
-        fight.extend(summonses.all().zip(teams).map(|((name, template), team)| Participant {
-            name,
-            template,
-            team,
-        }));
+        for ((name, template), team) in summonses.all().zip(fight.len() as u32..) {
+            fight.push(Participant { name, template, team });
+        }
         needs::check_fight(linker, &fight);
         self.check_chances(linker, &summonses);
         linker.take_demands();
@@ -365,9 +357,8 @@ impl Loader {
             let mould = draft.add_mould(mould, listing.name.clone());
             for (name, id) in listing.copies(&listing.name).zip(listing.copies(&listing.id)) {
                 draft.ids.push(id.as_str());
-                draft
-                    .add(Some(name.as_str()), &[mould])
-                    .map_err(|problem| problem.at(&listing.span))?;
+                let added = draft.add(Some(name.as_str()), &[mould]);
+                added.map_err(|problem| problem.at(&listing.span))?;
                 draft.teams.push(listing.team.as_ref().map_or("", Name::as_str));
             }
         }

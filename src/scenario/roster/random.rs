@@ -3,8 +3,7 @@
 use rand::Rng;
 
 use super::{Draft, MOST_ENTRANTS, Mould, Places, Roster, too_many};
-use crate::base::error::{Error, Result};
-use crate::base::source::Source;
+use crate::base::{Error, Result, Span};
 use crate::dice::{Purpose, Streams, below};
 use crate::input::document::{Node, Table, Value};
 use crate::scenario::{Loader, compile};
@@ -29,14 +28,12 @@ impl Loader {
         }
         let (mut linker, mut draft, mut ranges) = (self.linker(), Draft::default(), Vec::new());
         for class in classes {
-            let span = Source::new("--classes", class.as_ref().trim()).whole();
+            let span = Span::typed("--classes", class.as_ref().trim());
             let mut own = Table::of("class", Node::text(span.text(), &span));
             let (mut keys, class) = compile::merged_keys(&mut linker, &self.top, &own)?;
             let set = keys.inner("stats");
-            let drawn: Vec<_> = STATS
-                .iter()
-                .filter(|(name, _)| set.is_none_or(|set| set.get(name).is_none()))
-                .collect();
+            let mut drawn = STATS.to_vec();
+            drawn.retain(|(name, _)| set.is_none_or(|set| set.get(name).is_none()));
 
             let (mut stats, mut blanks) = (Table::default(), Vec::new());
             for (name, _) in &drawn {
@@ -56,11 +53,8 @@ impl Loader {
             let mould = below(rng.next_u64(), ranges.len() as u64);
             row.clear();
             row.push(mould);
-            row.extend(
-                ranges[mould as usize]
-                    .iter()
-                    .map(|(_, most)| ((below(rng.next_u64(), *most) + 1) as f64).to_bits()),
-            );
+            let draw = |(_, most): &(_, u64)| ((below(rng.next_u64(), *most) + 1) as f64).to_bits();
+            row.extend(ranges[mould as usize].iter().map(draw));
             draft.add(None, &row)?;
         }
         Ok(Roster { is_drawn: true, ..draft.finish(self, &mut linker, Places::Nowhere)? })

@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use super::Roster;
-use crate::base::text::Name;
+use crate::base::Name;
 use crate::compile::Template;
 use crate::engine::{Format, Ruleset, Seat, Team};
 use crate::narration::Voice;

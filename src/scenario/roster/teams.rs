@@ -3,8 +3,7 @@
 use indexmap::IndexMap;
 
 use super::Roster;
-use crate::base::error::Diagnostic;
-use crate::base::text::{Name, fold};
+use crate::base::{Diagnostic, Name, fold};
 use crate::scenario::needs::{self, Participant};
 
 impl Roster {
@@ -49,6 +48,6 @@ impl Roster {
         let (stat, owner, lacker) = (rulebook.stat_name(need.stat), &names[owner], &names[lacker]);
         let message = format!("`{lacker}` has no stat `{stat}`, which its ally `{owner}` needs");
         let hint = format!("add `{stat} = …` to its `stats`");
-        Err(Diagnostic::error(message).at(&need.span).hint(hint))
+        Err(need.span.error(message).hint(hint))
     }
 }

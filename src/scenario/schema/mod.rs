@@ -35,7 +35,7 @@ impl Rules {
         let mut character = class.clone();
         character.extend(character_keys());
         let base = "It is only there to be extended, so no roster of classes enters it.";
-        class.entry("abstract").or_insert(about(base, json!({ "type": "boolean" })));
+        class.entry("abstract").or_insert(about(base, any("boolean")));
         let mut definitions = Keys::from_iter([
             ("character".into(), table(character)),
             ("class".into(), definition(table(class))),
@@ -48,16 +48,15 @@ impl Rules {
         for section in self.sections() {
             let mut own = adapted((section.schema)(generator));
             if let Some(Value::Object(keys)) = own.get_mut("properties").filter(|_| section.lends) {
-                components(self, generator, true)
-                    .into_iter()
-                    .for_each(|(key, lent)| _ = keys.entry(key).or_insert(lent));
+                for (key, lent) in components(self, generator, true) {
+                    keys.entry(key).or_insert(lent);
+                }
             }
             if let Some(Value::Object(keys)) =
                 own.get_mut("properties").filter(|_| section.attack_keys.is_some())
             {
-                for mechanic in
-                    self.mechanics().iter().filter(|it| it.on_attacks && !it.key.starts_with('#'))
-                {
+                let theirs = self.mechanics().iter().filter(|mechanic| mechanic.on_attacks);
+                for mechanic in theirs.filter(|mechanic| !mechanic.key.starts_with('#')) {
                     keys.insert(mechanic.key.into(), adapted((mechanic.schema)(generator)));
                 }
             }
@@ -135,56 +134,40 @@ fn character_keys() -> Keys {
 }
 
 fn top_keys(generator: &mut SchemaGenerator) -> Keys {
-    let place =
-        json!({ "anyOf": [text(), { "type": "integer" }, pair(json!({ "type": "integer" }))] });
+    let place = json!({ "anyOf": [text(), { "type": "integer" }, pair(any("integer"))] });
     let group = table(keys([
         ("count", "How many there are.", formula()),
         ("at", "Where they start on the map.", place.clone()),
     ]));
+    let count = json!({ "anyOf": [formula(), place, group, any("array")] });
+    let enemies = list(json!({ "anyOf": [text(), named(count)] }));
+    let places = json!({ "anyOf": [place, named(place.clone())] });
+    let reward = table(keys([
+        ("offer", "How many different ones are drawn (1).", formula()),
+        ("from", "The names of items, cards and actions.", list(text())),
+    ]));
+    let rest = list(json!({ "anyOf": [text(), refer("action")] }));
+    let who = "The class of each enemy, a table of how many of each class, or `one_of` a list of such tables.";
     let encounter = table(keys([
         ("title", "Its name in reports.", text()),
-        (
-            "enemies",
-            "The class of each enemy, a table of how many of each class, or `one_of` a list of such tables.",
-            list(
-                json!({ "anyOf": [text(), named(json!({ "anyOf": [formula(), place.clone(), group, { "type": "array" }] }))] }),
-            ),
-        ),
-        (
-            "at",
-            "Where its enemies start on the map, or a table of that by class.",
-            json!({ "anyOf": [place, named(place.clone())] }),
-        ),
-        ("repeat", "How many such fights come in a row.", json!({ "type": "integer" })),
-        (
-            "reward",
-            "After a win, some are offered and one is taken.",
-            table(keys([
-                ("offer", "How many different ones are drawn (1).", formula()),
-                ("from", "The names of items, cards and actions.", list(text())),
-            ])),
-        ),
-        ("map", "A map of its own, with the keys of `[map]`.", json!({ "type": "object" })),
-        (
-            "rest",
-            "Actions that each of the party takes afterwards, if it can.",
-            list(json!({ "anyOf": [text(), refer("action")] })),
-        ),
+        ("enemies", who, enemies),
+        ("at", "Where its enemies start on the map, or a table of that by class.", places),
+        ("repeat", "How many such fights come in a row.", any("integer")),
+        ("reward", "After a win, some are offered and one is taken.", reward),
+        ("map", "A map of its own, with the keys of `[map]`.", any("object")),
+        ("rest", "Actions that each of the party takes afterwards, if it can.", rest),
     ]));
     let expectation = table(keys([
         ("title", "Its name in reports.", text()),
         ("outcome", "The outcome whose share is tested.", text()),
         ("metric", "The metric whose mean is tested.", text()),
-        ("between", "The least and the most that pass.", pair(json!({ "type": "number" }))),
+        ("between", "The least and the most that pass.", pair(any("number"))),
     ]));
+    let kinds = json!({ "enum": ["class", "action", "item", "status", "character"] });
     let rows = table(keys([
         ("file", "A CSV file, a workbook or a JSON file.", text()),
         ("sheet", "Which sheet. The default is the first with a `name` column.", text()),
-        (
-            "as",
-            "What each row is (a class).",
-            json!({ "enum": ["class", "action", "item", "status", "character"] }),
-        ),
+        ("as", "What each row is (a class).", kinds),
         ("extends", "What each row extends.", list(text())),
         ("name", "The columns that make up a row's name.", list(text())),
         (
@@ -192,11 +175,7 @@ fn top_keys(generator: &mut SchemaGenerator) -> Keys {
             "For a heading, the paths that it stands for, `true` for its own, or `false` for none.",
             named(json!({ "anyOf": [list(text()), { "type": ["boolean", "object"] }] })),
         ),
-        (
-            "only",
-            "Whether columns that are not mapped are left alone.",
-            json!({ "type": "boolean" }),
-        ),
+        ("only", "Whether columns that are not mapped are left alone.", any("boolean")),
         ("where", "A condition on a row's cells, as in \"side == 'red' and cost < 100\".", text()),
     ]));
     let included = json!({ "anyOf": [text(), rows] });
@@ -204,7 +183,7 @@ fn top_keys(generator: &mut SchemaGenerator) -> Keys {
         ("formula", "What it comes to as a run ends.", formula()),
         ("given", "A condition. Its mean is over only the runs in which that holds.", formula()),
         ("label", "Its name in reports.", text()),
-        ("headline", "Whether reports lead with it.", json!({ "type": "boolean" })),
+        ("headline", "Whether reports lead with it.", any("boolean")),
     ]));
     metric["required"] = json!(["formula"]);
     let metric = json!({ "anyOf": [formula(), metric] });
@@ -240,18 +219,14 @@ fn top_keys(generator: &mut SchemaGenerator) -> Keys {
         ("monsters", "The classes that survival draws from.", list(text())),
         ("encounter_limit", "How many kills it takes to survive.", formula()),
         ("recipe", "What to brew.", recipe),
-        (
-            "chain",
-            "Whether a blow that another blow triggered can trigger more.",
-            json!({ "type": "boolean" }),
-        ),
+        ("chain", "Whether a blow that another blow triggered can trigger more.", any("boolean")),
         ("rounding", "Makes health, damage and healing whole at each stage.", rounding),
         ("active", "How many of each team fight at once. The others wait on a bench.", formula()),
         ("team_limit", "Summonses do not come to a team that has this many standing.", formula()),
         (
             "turn_cost",
             "What a turn takes from a gauge, where `turn_order` is speed (100).",
-            json!({ "type": "number" }),
+            any("number"),
         ),
         (
             "ending",
@@ -318,8 +293,12 @@ fn refer(definition: &str) -> Value {
     json!({ "$ref": format!("#/$defs/{definition}") })
 }
 
+fn any(json_type: &str) -> Value {
+    json!({ "type": json_type })
+}
+
 fn text() -> Value {
-    json!({ "type": "string" })
+    any("string")
 }
 
 fn formula() -> Value {

@@ -1,15 +1,13 @@
 //! The entries of a list by their names, so that one can be changed or added before the list is known.
 
-use std::sync::Arc;
-
 use foldhash::HashSet;
 
 use super::{Node, Table, Value};
-use crate::base::text::{Name, fold, same_choice};
+use crate::base::{Name, fold, same_choice};
 
 impl Node {
-    /// Makes of a table the list that is inherited, with these keys laid over the entry of that
-    /// name, or at that position from 1. If there is no such entry, they are a new one.
+    /// Turns a table into a list that keeps the inherited entries, and lays these keys over the one
+    /// with that name, or at that position from 1. If there is none, the keys are a new entry.
     pub fn amending(mut self, entry: &Name) -> Self {
         let span = self.span.clone();
         if let Some(keys) = self.table_mut() {
@@ -18,7 +16,7 @@ impl Node {
                 keys.set("name", Self::text(entry.as_str(), &span));
             }
         }
-        Self::new(Value::List(Arc::new(vec![Self::text("...", &span), self])), &span)
+        Self::list([Self::text("...", &span), self], &span)
     }
 
     /// Adds it to a list, or to the entry that it amends.
@@ -27,7 +25,7 @@ impl Node {
         let found = amendment.and_then(|(keys, name)| Some((keys, name, find(items, name)?)));
         let Some((keys, name, at)) = found else { return items.push(self.clone()) };
         let mut keys = keys.clone();
-        if keys.get("name").is_some_and(|own| own.name().is_ok_and(|own| own == name)) {
+        if keys.text("name") == Some(name) {
             keys.remove("name");
         }
         let entry = &mut items[at];
@@ -51,14 +49,14 @@ impl Table {
         self.amends.as_ref()
     }
 
-    /// Adds to the list under `key` those of some names that it lacks.
+    /// Adds each of `names` to the list under `key`, unless it is there.
     pub fn append<'n>(&mut self, key: &str, names: impl Iterator<Item = &'n Node>) {
         let mut items = self.enabled(key).map_or(&[][..], Node::items).to_vec();
         let label = |item: &Node| item.label().map(|it| fold(it.as_str()).replace(['_', '-'], " "));
         let mut known: HashSet<_> = items.iter().map(label).collect();
         items.extend(names.filter(|name| known.insert(label(name))).cloned());
         if let Some(span) = self.get(key).or(items.first()).map(|node| node.span.clone()) {
-            self.set(key, Node { value: Value::List(Arc::new(items)), span });
+            self.set(key, Node::list(items, &span));
         }
     }
 }

@@ -8,9 +8,7 @@ use indexmap::IndexMap;
 use toml::de::{DeTable, DeValue};
 
 use super::syntax;
-use crate::base::error::{Diagnostic, Problems, Result};
-use crate::base::source::{Source, Span};
-use crate::base::text::{Name, fold, is_reencoded};
+use crate::base::{Diagnostic, Name, Problems, Result, Source, Span, fold, is_reencoded};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Node {
@@ -69,6 +67,15 @@ impl Node {
         Self::new(Value::Table(Arc::new(table)), span)
     }
 
+    pub fn list(items: impl Into<Vec<Self>>, span: &Span) -> Self {
+        Self::new(Value::List(Arc::new(items.into())), span)
+    }
+
+    /// Text that is in no file. See [`Span::typed`].
+    pub fn typed(origin: &str, text: &str) -> Self {
+        Self::text(text, &Span::typed(origin, text))
+    }
+
     fn convert(
         value: toml::Spanned<DeValue>,
         source: &Arc<Source>,
@@ -76,7 +83,7 @@ impl Node {
         problems: &mut Problems,
     ) -> Result<Self> {
         let span = source.span(offset + value.span().start..offset + value.span().end);
-        let bad = |message: &str, hint: &str| Diagnostic::error(message).at(&span).hint(hint);
+        let bad = |message: &str, hint: &str| span.error(message).hint(hint);
         let beyond = || bad("this number is beyond the limit of ±10¹²", "use a smaller one");
         let value = match value.into_inner() {
             DeValue::Boolean(truth) => Value::Bool(truth),
@@ -95,8 +102,7 @@ impl Node {
                 return Err(bad("a date cannot be used here", "put it in quotes").into());
             }
             DeValue::Array(items) => {
-                let items =
-                    items.into_iter().map(|item| Self::convert(item, source, offset, problems));
+                let items = items.into_iter().map(|it| Self::convert(it, source, offset, problems));
                 Value::List(Arc::new(items.collect::<Result<_>>()?))
             }
             DeValue::Table(table) => {
@@ -116,8 +122,8 @@ impl Node {
             Value::List(_) => "a list",
             Value::Table(_) => "a table",
         };
-        Diagnostic::error(format!("expected {wanted}, but found {found}"))
-            .at(&self.span)
+        self.span
+            .error(format!("expected {wanted}, but found {found}"))
             .hint(format!("write {wanted} here"))
     }
 
@@ -146,6 +152,20 @@ impl Node {
         }
     }
 
+    /// The value of `key`, if this is a table that has one.
+    pub fn get(&self, key: &str) -> Option<&Self> {
+        self.table().ok()?.get(key)
+    }
+
+    pub fn as_str(&self) -> Option<&str> {
+        if let Value::Text(text) = &self.value { Some(text.as_str()) } else { None }
+    }
+
+    /// Its text without quotes, or else how TOML writes it.
+    pub fn written(&self) -> Name {
+        self.as_str().map_or_else(|| self.to_string().into(), Name::from)
+    }
+
     /// The items of a list. Anything else is a list of one.
     pub fn items(&self) -> &[Self] {
         match &self.value {
@@ -156,7 +176,7 @@ impl Node {
 
     /// Whether it is `"..."`, which stands in a list for the inherited items.
     pub fn is_ellipsis(&self) -> bool {
-        matches!(&self.value, Value::Text(text) if *text == "...")
+        self.as_str() == Some("...")
     }
 
     /// The [`items`](Self::items), without a `"..."` that found nothing to inherit.
@@ -184,6 +204,13 @@ impl Node {
             Value::Float(number) => Some(number),
             _ => None,
         }
+    }
+}
+
+impl Field {
+    /// Its key as a value, for where a key names something.
+    pub fn key(&self) -> Node {
+        Node::text(self.name.as_str(), &self.span)
     }
 }
 
@@ -218,10 +245,9 @@ impl Table {
                 let hint = "this one replaces the other; remove or rename one";
                 problems.add(Diagnostic::two_encodings(&name).at(&span).hint(hint));
             } else if let Some(twin) = twin {
-                let problem =
-                    Diagnostic::error(format!("`{name}` is the same key as `{}`", twin.name));
+                let problem = span.error(format!("`{name}` is the same key as `{}`", twin.name));
                 let hint = "letter case makes no difference: remove or rename one";
-                return Err(problem.at(&span).hint(hint).into());
+                return Err(problem.hint(hint).into());
             }
             let node = Node::convert(value, source, offset, problems)?;
             converted.put(Field { name, span, node });
@@ -245,6 +271,16 @@ impl Table {
     /// The [`items`](Node::items) of `key`, or none if it is absent.
     pub fn list(&self, key: &str) -> &[Node] {
         self.get(key).map_or(&[], Node::items)
+    }
+
+    /// The [`entries`](Node::entries) of `key`, unless it is absent or switched off.
+    pub fn entries(&self, key: &str) -> impl Iterator<Item = &Node> + Clone + use<'_> {
+        self.enabled(key).into_iter().flat_map(Node::entries)
+    }
+
+    /// The value of `key`, if that is text.
+    pub fn text(&self, key: &str) -> Option<&Name> {
+        self.get(key)?.name().ok()
     }
 
     /// The value of `key`, if that is a table.
@@ -283,6 +319,33 @@ impl Table {
         self.fields.iter().map(|(key, field)| (key.as_str(), field))
     }
 
+    pub fn fields(&self) -> impl DoubleEndedIterator<Item = &Field> {
+        self.fields.values()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.fields.is_empty()
+    }
+
+    /// Every value in it at any depth, in the order written.
+    pub fn descendants(&self) -> impl Iterator<Item = &Node> {
+        let mut waiting: Vec<_> = self.fields().rev().map(|field| &field.node).collect();
+        std::iter::from_fn(move || {
+            let node = waiting.pop()?;
+            match &node.value {
+                Value::List(items) => waiting.extend(items.iter().rev()),
+                Value::Table(table) => waiting.extend(table.fields().rev().map(|it| &it.node)),
+                _ => {}
+            }
+            Some(node)
+        })
+    }
+
+    /// Whether that very value is written anywhere in it.
+    pub fn has(&self, value: &Node) -> bool {
+        self.descendants().any(|node| node.span.identity() == value.span.identity())
+    }
+
     /// Lays `later` over this table: tables merge key by key, a list's `"..."` takes in the earlier
     /// items, and any other value is replaced.
     pub fn merge(&mut self, later: &Self) {
@@ -294,11 +357,8 @@ impl Table {
                 {
                     let earlier = self.enabled(key).map_or(&[][..], Node::items);
                     let mut items = [&new[..at], earlier].concat();
-                    new[at..]
-                        .iter()
-                        .filter(|it| !it.is_ellipsis())
-                        .for_each(|it| it.join(&mut items));
-                    let node = Node::new(Value::List(Arc::new(items)), &field.node.span);
+                    field.node.entries().skip(at).for_each(|it| it.join(&mut items));
+                    let node = Node::list(items, &field.node.span);
                     self.fields.insert(key.clone(), Field { node, ..field.clone() });
                 }
                 _ => _ = self.fields.insert(key.clone(), field.clone()),

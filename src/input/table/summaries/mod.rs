@@ -9,15 +9,14 @@ mod tally;
 use self::labels::{Figure, Label, Sound};
 use self::tally::{Agreement, Shown, Tally};
 use super::{Rows, Sheet};
-use crate::base::error::{Diagnostic, Problems, Result};
-use crate::base::source::Span;
+use crate::base::{Diagnostic, Problems, Result, Span};
 
 /// The most cells in the rows that are looked into. A table has far fewer summaries than that.
 const MOST_SUSPECT_CELLS: usize = 200_000;
 
 /// A row that may be a summary.
 struct Suspect {
-    /// Without one, it is suspected for being the first or the last.
+    /// `None` for the first row and the last, which are suspects whatever their names.
     label: Option<Label>,
     row: Vec<Shown>,
     number: u32,
@@ -28,11 +27,12 @@ struct Suspect {
     above: Tally,
 }
 
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Verdict {
     Entry,
-    /// The total of a group of one, if other groups have theirs.
+    /// It may be the total of a group of one row. It is, if other groups have totals.
     Possible,
+    /// It could be either, which is an error.
     Either,
     Summary,
 }
@@ -72,7 +72,8 @@ impl Sheet {
         Ok(problems.warnings().to_vec())
     }
 
-    /// The suspects, the rows after the last, and how many terms make a sum telling by itself.
+    /// The suspects, the tally of the rows after the last of them, and how many terms a sum must have
+    /// to be no coincidence.
     fn suspects(&self, name: usize, class: Option<usize>) -> (Vec<Suspect>, Tally, usize) {
         let width = self.headings.len();
         // A column without a heading may number the rows, summaries and all.
@@ -144,8 +145,7 @@ fn judge_labelled(
         let below = groups.get(index + 1).map_or(&group, |next| &next.0);
         for &at in run {
             for (others, is_whole) in [(&whole, true), (above, false), (below, false)] {
-                let verdict = suspects[at].judge(others, is_whole);
-                verdicts[at] = if verdict > verdicts[at] { verdict } else { verdicts[at] };
+                verdicts[at] = verdicts[at].max(suspects[at].judge(others, is_whole));
             }
         }
     }
@@ -184,11 +184,7 @@ impl Suspect {
         let is_full = agreement.is_full();
         match sound {
             _ if has_formula || self.has_class && sound == Sound::Personal => Verdict::Entry,
-            Sound::Personal | Sound::Likely
-                if self.row.iter().any(|it| matches!(it, Shown::Formula)) =>
-            {
-                Verdict::Entry
-            }
+            Sound::Personal | Sound::Likely if self.row.contains(&Shown::Formula) => Verdict::Entry,
             Sound::Personal if is_full && telling > 0 && is_whole => Verdict::Either,
             Sound::Personal if is_full && figure == Figure::Count && is_whole => Verdict::Either,
             Sound::Nameless if is_full && telling >= 2 => Verdict::Summary,

@@ -51,7 +51,7 @@ impl Column {
 pub(super) struct Tally(Vec<Column>);
 
 /// What a row has in a column.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Shown {
     /// With how far it may have been rounded.
     Number(f64, f64),
@@ -83,7 +83,7 @@ impl Shown {
                 Self::Number(number, 0.5 / 10_f64.powi(places + hundredths))
             }
             Cell::Other => Self::Formula,
-            Cell::Doubtful { .. } => Self::Nothing,
+            Cell::Doubtful(_) => Self::Nothing,
         }
     }
 }

@@ -60,8 +60,8 @@ impl<'b> Excel<'b> {
                 Self::Xlsb(file) => {
                     let mut reader = file.worksheet_cells_reader(sheet)?;
                     while let Some(cell) = reader.next_cell()? {
-                        cells
-                            .add(cell.get_position(), &written(&cell.get_value().clone().into()))?;
+                        let value = Data::from(cell.get_value().clone());
+                        cells.add(cell.get_position(), &written(&value))?;
                     }
                     drop(reader);
                     file.merge_cells_by_sheet_name(sheet)?

@@ -77,10 +77,8 @@ impl<'r> Filled<'r> {
     /// the one above it taller. A number or dice go to each column too, but a title is said once.
     pub fn spread_merged(&mut self) -> Result<(), Fault> {
         self.sort();
-        let mut rows: Vec<u32> = Vec::new();
-        for row in self.cells.chunk_by(|a, b| a.place.0 == b.place.0) {
-            rows.push(row[0].place.0);
-        }
+        let rows = self.cells.chunk_by(|a, b| a.place.0 == b.place.0);
+        let rows: Vec<u32> = rows.map(|row| row[0].place.0).collect();
         let mut copies = Vec::new();
         for &(first, last) in &self.merged {
             let Ok(at) = self.cells.binary_search_by_key(&first, |it| it.place) else { continue };

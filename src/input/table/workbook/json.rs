@@ -7,9 +7,7 @@ use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 
 use super::filled::{self, Filled};
 use super::{Fault, Tab};
-use crate::base::error::{Diagnostic, Result};
-use crate::base::source::Source;
-use crate::base::text::Name;
+use crate::base::{Diagnostic, Name, Result, Source};
 use crate::input::document::Quoted;
 use crate::input::file::too_large;
 use crate::input::table::{MOST_COLUMNS, key};
@@ -32,27 +30,30 @@ pub(super) enum Json {
 }
 
 impl Json {
-    pub fn parse(file: &str, bytes: Vec<u8>) -> Result<Self> {
+    pub fn open(file: &str, bytes: &[u8]) -> Result<(Self, Vec<Tab>)> {
         if bytes.len() as u64 > Source::LIMIT {
             return Err(too_large(file, Source::LIMIT).into());
         }
-        let source = Source::decode(file.into(), bytes)?;
+        let source = Source::decode(file.into(), bytes.into())?;
         let mut reader = serde_json::Deserializer::from_str(&source.text);
         let json = Level(0).deserialize(&mut reader).and_then(|json| reader.end().map(|()| json));
-        json.map_err(|error| {
-            let above = source.text.split_inclusive('\n').take(error.line().saturating_sub(1));
-            let at = above.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
-            let message = error.to_string();
-            let reason = message.rsplit_once(" at line ").map_or(&*message, |it| it.0);
-            let problem = Diagnostic::error(format!("cannot read this JSON: {reason}"));
-            let hint =
-                "a table is one list of objects, as in `[{\"name\": \"Rat\", \"health\": 7}]`";
-            problem.at(&source.span(at..at + 1)).hint(hint).into()
-        })
+        let example = r#"as in `[{"name": "Rat", "health": 7}]`"#;
+        let json = json.map_err(|error| {
+            let (reason, at) = source.json_fault(&error);
+            let problem = source.span(at..at + 1).error(format!("cannot read this JSON: {reason}"));
+            problem.hint(format!("a table is one list of objects, {example}"))
+        })?;
+        let tabs = json.tabs();
+        if tabs.is_empty() {
+            let problem = format!("`{file}` has no list of objects, and no object of them");
+            let hint = format!("write an object for each row, {example}");
+            return Err(Diagnostic::error(problem).hint(hint).into());
+        }
+        Ok((json, tabs))
     }
 
     /// The file is one table, unless all that it holds are tables themselves.
-    pub fn tabs(&self) -> Vec<Tab> {
+    fn tabs(&self) -> Vec<Tab> {
         let inner = || self.fields().iter().filter(|(_, value)| value.is_table());
         let is_wrapper = !self.fields().is_empty() && inner().count() == self.fields().len();
         let is_shown = self.is_table() && !is_wrapper;
@@ -93,7 +94,7 @@ impl Json {
         entries.peek().is_some() && entries.all(|(_, entry)| matches!(entry, Self::Object(_)))
     }
 
-    /// It as one cell, unless it takes several.
+    /// Its text as one cell. `None` if it takes several.
     fn cell(&self) -> Option<String> {
         Some(match self {
             Self::Null => String::new(),

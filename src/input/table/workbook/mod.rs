@@ -7,15 +7,14 @@ mod filled;
 mod json;
 mod ods;
 
+use std::path::Path;
 use std::sync::Arc;
 
 use self::archive::Archive;
 use self::excel::Excel;
 use self::filled::{Filled, Room};
 use self::json::Json;
-use crate::base::error::{Diagnostic, Result};
-use crate::base::source::Source;
-use crate::base::text::{Name, fold, grouped};
+use crate::base::{Diagnostic, Name, Result, Source, fold, grouped};
 use crate::input::document::Node;
 use crate::input::file::too_large;
 
@@ -59,26 +58,24 @@ impl<E: std::error::Error> From<E> for Fault {
 }
 
 impl<'b> Workbook<'b> {
-    pub fn open(file: &'b str, bytes: &'b [u8], limit: u64) -> Result<Self, Diagnostic> {
-        let (format, tabs) = Format::open(bytes).map_err(|fault| match fault {
-            Fault::Beyond(limit) => beyond(file, limit),
-            Fault::Damaged(_) => {
-                Diagnostic::error(format!("`{file}` is no workbook that can be read"))
-                    .hint("save it again as .xlsx, .ods or CSV, without a password")
-            }
-        })?;
-        Ok(Self { file, format, tabs, limit, cells_left: MOST_CELLS, room: Room::WHOLE })
-    }
-
-    pub fn of_json(file: &'b str, bytes: Vec<u8>, limit: u64) -> Result<Self> {
-        let json = Json::parse(file, bytes)?;
-        let (tabs, format) = (json.tabs(), Format::Json(json));
-        if tabs.is_empty() {
-            let problem = format!("`{file}` has no list of objects, and no object of them");
-            let hint = "write an object for each row, as in `[{\"name\": \"Rat\", \"health\": 7}]`";
-            return Err(Diagnostic::error(problem).hint(hint).into());
-        }
-        Ok(Self { file, format, tabs, limit, cells_left: MOST_CELLS, room: Room::WHOLE })
+    /// `None` if the file is neither a workbook nor JSON.
+    pub fn open(file: &'b str, bytes: &'b [u8], limit: u64) -> Result<Option<Self>> {
+        let ending = Path::new(file).extension().unwrap_or_default();
+        let (format, tabs) = if bytes.starts_with(ZIP) || bytes.starts_with(OLDER_EXCEL) {
+            Format::open(bytes).map_err(|fault| match fault {
+                Fault::Beyond(limit) => beyond(file, limit),
+                Fault::Damaged(_) => {
+                    Diagnostic::error(format!("`{file}` is no workbook that can be read"))
+                        .hint("save it again as .xlsx, .ods or CSV, without a password")
+                }
+            })?
+        } else if ending.eq_ignore_ascii_case("json") {
+            let (json, tabs) = Json::open(file, bytes)?;
+            (Format::Json(json), tabs)
+        } else {
+            return Ok(None);
+        };
+        Ok(Some(Self { file, format, tabs, limit, cells_left: MOST_CELLS, room: Room::WHOLE }))
     }
 
     /// The sheet that is `wanted`, or else all that show.
@@ -153,12 +150,9 @@ impl<'b> Format<'b> {
     }
 }
 
+/// How the two containers of workbooks start.
 const ZIP: &[u8] = b"PK\x03\x04";
-
-/// Whether the bytes start as a zip archive does, or as Excel's older container.
-pub(super) fn is_workbook(bytes: &[u8]) -> bool {
-    bytes.starts_with(ZIP) || bytes.starts_with(b"\xd0\xcf\x11\xe0")
-}
+const OLDER_EXCEL: &[u8] = b"\xd0\xcf\x11\xe0";
 
 fn beyond(name: &str, limit: &str) -> Diagnostic {
     Diagnostic::error(format!("`{name}` goes past the limit of {limit} in a workbook"))

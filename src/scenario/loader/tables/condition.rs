@@ -6,9 +6,7 @@ use std::ops::Range;
 use indexmap::IndexSet;
 
 use super::mapping::Mapping;
-use crate::base::error::Diagnostic;
-use crate::base::source::Span;
-use crate::base::text::{Name, fold, suggest};
+use crate::base::{Diagnostic, Name, Span, fold, suggest};
 use crate::dice::Dice;
 use crate::formula::{self, Bare, Comparison, Expr, Variable};
 use crate::input::document::Node;
@@ -56,14 +54,14 @@ impl Condition {
         });
         let mut expr = parsed.map_err(|mistake| mistake.problem.at(&span(mistake.place)))?;
         if expr.has(Expr::is_chance) {
-            let problem = Diagnostic::error("`where` cannot leave anything to chance");
-            return Err(problem.at(&node.span).hint("compare columns with numbers or text"));
+            let problem = node.span.error("`where` cannot leave anything to chance");
+            return Err(problem.hint("compare columns with numbers or text"));
         }
         expr.rewrite(&mut |part| compare_text(part, &mut terms));
         if let Some(Term::Text(text)) = terms.iter().find(|term| matches!(term, Term::Text(_))) {
-            let problem = Diagnostic::error("text can only be compared with a column");
+            let problem = text.span.error("text can only be compared with a column");
             let hint = "use `==` or `!=`, as in `faction == 'Orks' or faction == 'Elves'`";
-            return Err(problem.at(&text.span).hint(hint));
+            return Err(problem.hint(hint));
         }
         let compared = terms.iter().filter_map(|term| match term {
             Term::Has(at, _) => Some((*at, IndexSet::new())),
@@ -95,7 +93,7 @@ impl Condition {
         let value = self.expr.value(&mut Bare::new(Dice::sampling(0), read));
         fault.map_or(Ok(()), Err)?;
         let value = value.map_err(|trouble| {
-            let problem = Diagnostic::error(trouble.to_string()).at(&self.span);
+            let problem = self.span.error(trouble.to_string());
             problem.hint(trouble.remedy()).note(format!("in row {}", rows.number()))
         })?;
         self.has_held |= value != 0.0;
@@ -109,12 +107,12 @@ impl Condition {
             let words = &self.words[at];
             (*folded != "" && !words.contains(folded.as_str())).then(|| {
                 let hint = suggest(folded.as_str(), words.iter().map(String::as_str));
-                Diagnostic::warning(format!("no row has `{folded}` there")).at(span).hint(hint)
+                span.warning(format!("no row has `{folded}` there")).hint(hint)
             })
         };
         let mut warnings: Vec<_> = self.terms.iter().filter_map(unmatched).collect();
         if warnings.is_empty() && !self.has_held {
-            let warning = Diagnostic::warning("this `where` holds for no row").at(&self.span);
+            let warning = self.span.warning("this `where` holds for no row");
             warnings.push(warning.hint("loosen it, or remove the `include`"));
         }
         warnings

@@ -10,9 +10,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::include::RowKind;
-use crate::base::error::{Diagnostic, Problems, Result};
-use crate::base::source::Source;
-use crate::base::text::{Name, Plain, finite, fold};
+use crate::base::{Diagnostic, Name, Plain, Problems, Result, Source, Span, finite, fold};
 use crate::compile::Rules;
 use crate::input::document::{Key, Node, Quoted};
 use crate::input::table::{self, Heading, Likeness, Sheet, Wanted};
@@ -143,7 +141,7 @@ impl Loader {
                 false => Likeness::None,
             }
         };
-        let sheet = title.map(|title| Node::text(title.as_str(), &Source::new("", "").whole()));
+        let sheet = title.map(|title| Node::text(title.as_str(), &Span::default()));
         let (lack, example) = ("no row of headings", "`name,health,melee`");
         let (limit, sheet) = (Source::LIMIT, sheet.as_ref());
         self.files.sheet(path, &Wanted { limit, sheet, header: &header, lack, example })

@@ -8,9 +8,7 @@ use super::include::{Options, RowKind};
 use super::keyed::KeyedColumn;
 use super::loose::LooseColumn;
 use super::mapping::Target;
-use crate::base::error::{Diagnostic, Problems, Result};
-use crate::base::source::Span;
-use crate::base::text::Name;
+use crate::base::{Diagnostic, Name, Problems, Result, Span};
 use crate::compile::Linker;
 use crate::input::document::{Key, Library};
 use crate::input::table::{Heading, Sheet};
@@ -88,8 +86,10 @@ impl Columns {
                 }
                 _ => {
                     let stat = KeyColumn::of_stat(at, path, heading);
-                    let loose = LooseColumn::new(&mut keys.linker, stat, *kind, &paths, repeated);
-                    columns.loose.push(loose.quiet_if(is_tested));
+                    let mut loose =
+                        LooseColumn::new(&mut keys.linker, stat, *kind, &paths, repeated);
+                    loose.is_quiet = is_tested;
+                    columns.loose.push(loose);
                     continue;
                 }
             }

@@ -1,8 +1,7 @@
 //! An entry of `include`: a file's name, or a table of keys that say how to read a table.
 
 use super::mapping::Mapping;
-use crate::base::error::{Diagnostic, Problems, Result};
-use crate::base::text::same_choice;
+use crate::base::{Diagnostic, Problems, Result, same_choice};
 use crate::input::document::{Node, Value};
 use crate::scenario::Loader;
 
@@ -46,7 +45,7 @@ impl<'n> Include<'n> {
         keys.check_keys(&KEYS, &mut problems);
         problems.check()?;
         let file = keys.get("file").ok_or_else(|| {
-            let problem = Diagnostic::error("this `include` names no file").at(&entry.span);
+            let problem = entry.span.error("this `include` names no file");
             problem.hint("add one, as in `file = \"monsters.csv\"`")
         })?;
         if keys.iter().count() == 1 && Loader::is_toml(file.name()?.as_str().as_ref()) {

@@ -1,26 +1,26 @@
 //! The columns of an included table that are headed like a key of its rows.
 //!
 //! Each is loaded as that key. Rules that are read later may show that it is a stat, or that it is
-//! the user's own: see [`fit`](crate::scenario::fit).
+//! to be ignored: see [`fit`](crate::scenario::fit).
 
 use std::path::Path;
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
+use indexmap::IndexSet;
 use unicode_normalization::UnicodeNormalization;
 
 use super::include::RowKind;
 use super::read_cell;
-use crate::base::error::{Diagnostic, Error, Result};
-use crate::base::text::{Name, fold};
+use crate::base::{Diagnostic, Error, Name, Result, fold};
 use crate::compile::Linker;
 use crate::input::document::{Entry, Node, Table, Value};
 use crate::input::table::Rows;
 use crate::scenario::Loader;
 use crate::scenario::columns::{Holds, KeyColumn};
 use crate::scenario::fit::{Misfit, Trial, is_read_as_stat};
-use crate::scenario::loader::is_built_in;
 
+#[derive(Default)]
 pub(in crate::scenario) struct KeyedColumn {
     pub(super) column: KeyColumn,
     kind: RowKind,
@@ -35,16 +35,10 @@ pub(in crate::scenario) struct KeyedColumn {
     texts: HashSet<String>,
     /// For a column of words: the first cell to have each, by its letters and digits.
     spellings: HashMap<String, String>,
-    /// What is wrong with its cells, unless it is the user's own.
+    /// What is wrong with its cells, unless it is ignored.
     pub(super) problems: Vec<Diagnostic>,
     /// For `health`: the error of each empty cell, by the number of its row.
     gaps: HashMap<u32, Diagnostic>,
-}
-
-impl std::fmt::Debug for KeyedColumn {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.column.path.fmt(f)
-    }
 }
 
 impl KeyedColumn {
@@ -55,19 +49,7 @@ impl KeyedColumn {
         is_mapped: bool,
     ) -> Self {
         let is_meant = is_mapped || kind != RowKind::Class;
-        let (has_text, cells, texts, spellings, problems, gaps) = Default::default();
-        Self {
-            column,
-            kind,
-            could_be_stat,
-            has_text,
-            is_meant,
-            cells,
-            texts,
-            spellings,
-            problems,
-            gaps,
-        }
+        Self { column, kind, could_be_stat, is_meant, ..Self::default() }
     }
 
     pub(super) fn read(&mut self, rows: &Rows, keys: &mut Table) {
@@ -98,9 +80,11 @@ impl KeyedColumn {
         }
         let first = self.spellings.entry(letters).or_insert_with(|| text.into());
         if fold(first) != fold(text) {
-            let warning = Diagnostic::warning(format!("`{text}` and `{first}` are not the same"));
+            let warning = rows
+                .span(self.column.at)
+                .warning(format!("`{text}` and `{first}` are not the same"));
             let hint = "if they are meant to be, spell them alike";
-            self.problems.push(warning.at(&rows.span(self.column.at)).hint(hint).once());
+            self.problems.push(warning.hint(hint).once());
         }
     }
 
@@ -163,20 +147,11 @@ impl Loader {
 
     /// Whether any text of the user's has this word, which is far quicker to tell than what reads it.
     fn mentions(&self, word: &str) -> bool {
-        fn has(node: &Node, word: &str) -> bool {
-            match &node.value {
-                Value::Text(text) => {
-                    (text.as_str().split(|c: char| !c.is_alphanumeric() && c != '_'))
-                        .any(|it| it.eq_ignore_ascii_case(word))
-                }
-                Value::List(items) => items.iter().any(|item| has(item, word)),
-                Value::Table(table) => table.iter().any(|(_, field)| has(&field.node, word)),
-                _ => false,
-            }
-        }
-        let entries = self.sections().flat_map(|it| self.library.versions(it.0).flatten());
-        let tables = entries.filter(|entry| !is_built_in(entry)).map(|entry| &*entry.keys);
-        tables.chain([&self.top]).flat_map(Table::iter).any(|(_, field)| has(&field.node, word))
+        let own = self.definitions().filter(|entry| !entry.is_built_in()).map(|entry| &*entry.keys);
+        let texts = own.chain([&self.top]).flat_map(Table::descendants).filter_map(Node::as_str);
+        let mut words =
+            texts.flat_map(|text| text.split(|c: char| !c.is_alphanumeric() && c != '_'));
+        words.any(|it| it.eq_ignore_ascii_case(word))
     }
 
     /// Those of `columns` in which no cell fits, by their places among them.
@@ -216,10 +191,10 @@ impl Loader {
             let source = &class.span.source;
             let column = columns.iter().find(|it| Arc::ptr_eq(&it.column.heading.source, source));
             let gap = column.and_then(|column| column.gaps.get(&class.span.cell()?.row));
+            let is_there =
+                |all: &IndexSet<_>| all.contains(&self.files.identity(source.name.as_ref()));
             if let Some(gap) = gap
-                && files
-                    .as_ref()
-                    .is_none_or(|it| it.contains(&self.files.identity(source.name.as_ref())))
+                && files.as_ref().is_none_or(is_there)
                 && !bases.contains(&fold(class.name.as_str()))
                 && let Ok(Entry { keys, .. }) = library.resolve("class", &class.reference())
                 && keys.enabled("health").or(keys.enabled("abstract")).is_none()

@@ -9,9 +9,7 @@ use foldhash::HashSet;
 
 use super::include::RowKind;
 use super::read_cell;
-use crate::base::error::Diagnostic;
-use crate::base::source::Span;
-use crate::base::text::{Name, fold};
+use crate::base::{Diagnostic, Name, Span, fold};
 use crate::compile::Linker;
 use crate::input::document::{Field, Key, Library, Table};
 use crate::input::table::{Rows, fraction};
@@ -19,6 +17,7 @@ use crate::scenario::columns::{self, KeyColumn, is_read};
 use crate::scenario::listing::Listing;
 use crate::scenario::{Loader, compile};
 
+#[derive(Default)]
 pub(in crate::scenario) struct LooseColumn {
     column: KeyColumn,
     name: Name,
@@ -30,17 +29,11 @@ pub(in crate::scenario) struct LooseColumn {
     has_numbers: bool,
     /// Whether a stat can have its name.
     is_free: bool,
-    /// Whether it has another use, so that nobody need be told that it is no stat.
-    is_quiet: bool,
+    /// Whether a `where` reads it, so that it needs no warning if nothing else does.
+    pub(super) is_quiet: bool,
 
     /// What is wrong with it as a stat, which matters only if a rule reads it.
     problems: Vec<Diagnostic>,
-}
-
-impl std::fmt::Debug for LooseColumn {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.name().fmt(f)
-    }
 }
 
 impl LooseColumn {
@@ -53,25 +46,8 @@ impl LooseColumn {
     ) -> Self {
         let name = column.stat().unwrap_or_default();
         let is_free = !name.contains('.') && linker.declare(name, &column.heading).is_ok();
-        Self {
-            name: name.into(),
-            column,
-            kind,
-            headings: Arc::clone(headings),
-            is_quiet: false,
-            text: None,
-            has_numbers: false,
-            is_free,
-            problems: Vec::from_iter(fault),
-        }
-    }
-
-    pub(super) fn quiet_if(self, is_quiet: bool) -> Self {
-        Self { is_quiet, ..self }
-    }
-
-    fn name(&self) -> &Name {
-        &self.name
+        let (name, headings, problems) = (name.into(), Arc::clone(headings), Vec::from_iter(fault));
+        Self { column, name, kind, headings, is_free, problems, ..Self::default() }
     }
 
     pub(super) fn read(&mut self, rows: &Rows, keys: &mut Table) {
@@ -91,8 +67,8 @@ impl LooseColumn {
         self.is_free && self.text.is_none() && self.problems.is_empty()
     }
 
-    /// Takes it out of some characters unless it is plain. They are no definitions, which are
-    /// compiled with it and without, so the user has to say that it has formulas.
+    /// Takes it out of rows that are characters, unless it is plain. Only definitions are compiled
+    /// both with a column and without, so here the user must say that it has formulas.
     pub(super) fn keep_only_numbers(&mut self, characters: &mut [Field]) {
         if self.is_plain() {
             return;
@@ -103,13 +79,13 @@ impl LooseColumn {
             let (name, heading) = (&self.name, Key(self.column.heading.text().trim_matches('"')));
             let problem = format!("a rule reads the column `{name}`, and this is no number");
             let hint = format!("for formulas, map it: `{heading} = \"stats.{name}\"`");
-            self.problems.push(Diagnostic::error(problem).at(cell).hint(hint));
+            self.problems.push(cell.error(problem).hint(hint));
         }
     }
 
     /// A warning, if nothing reads it and that may come as a surprise.
     fn review(&self, linker: &Linker) -> Option<Diagnostic> {
-        let (name, heading) = (self.name(), &self.column.heading);
+        let (name, heading) = (&self.name, &self.column.heading);
         let meant = columns::meant(linker, name, &self.headings);
         match &self.text {
             _ if self.is_quiet || self.is_free && is_read(linker, name.as_str()) => None,
@@ -120,15 +96,12 @@ impl LooseColumn {
             }
             _ if self.is_plain() => meant.map(|meant| {
                 let message = format!("no rule reads the column `{}`", heading.text());
-                Diagnostic::warning(message).at(heading).hint(meant)
+                heading.warning(message).hint(meant)
             }),
             Some(cell) if self.has_numbers && meant.is_none() => {
                 let message = format!("the column `{}` is ignored", heading.text());
-                Some(
-                    Diagnostic::warning(message)
-                        .at(cell)
-                        .hint("with a plain number here, it would be kept as a stat"),
-                )
+                let hint = "with a plain number here, it would be kept as a stat";
+                Some(cell.warning(message).hint(hint))
             }
             _ => Some(columns::ignored(heading, meant)),
         }
@@ -136,7 +109,7 @@ impl LooseColumn {
 }
 
 impl Loader {
-    /// The linker that `link` makes of the definitions, without the columns that are the user's own.
+    /// The linker that `link` makes of the definitions, without the columns that are ignored.
     /// `stats` are those that fighters from elsewhere bring, if they are known.
     pub(in crate::scenario) fn without_notes(
         &self,
@@ -156,7 +129,7 @@ impl Loader {
             let mut linker = link(library);
             let wanted = self.wanted_stats(&linker, &notes);
             if !wanted.is_empty() {
-                let stats = notes.extract_if(.., |it| wanted.contains(it.name()));
+                let stats = notes.extract_if(.., |it| wanted.contains(&it.name));
                 problems.extend(stats.flat_map(|column| column.problems.clone()));
                 continue;
             }
@@ -183,7 +156,7 @@ impl Loader {
         let is_wanted =
             |name: &&Name| is_read(&scout, name.as_str()) || measured.contains(name.as_str());
         let free = columns.iter().filter(|column| column.is_free);
-        free.map(|column| column.name()).filter(is_wanted).cloned().collect()
+        free.map(|column| &column.name).filter(is_wanted).cloned().collect()
     }
 
     /// A copy of the linker that has read the default stats and the characters too.
@@ -209,7 +182,7 @@ impl Loader {
     pub(in crate::scenario) fn review_columns(&self, linker: &mut Linker) {
         for column in &self.loose_columns {
             linker.problems.extend(column.review(linker));
-            let stat = linker.rulebook.stat(column.name().as_str());
+            let stat = linker.rulebook.stat(column.name.as_str());
             if let Some(stat) = stat.filter(|stat| !linker.read_stats.contains(stat)) {
                 linker.declared.shift_remove(&stat);
             }

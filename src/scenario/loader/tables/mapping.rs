@@ -1,8 +1,6 @@
 //! What an `include` says of its table's headings, with `name`, `columns` and `only`.
 
-use crate::base::error::Diagnostic;
-use crate::base::source::Span;
-use crate::base::text::Name;
+use crate::base::{Diagnostic, Name, Span};
 use crate::input::document::{Node, Table, Value};
 use crate::input::table::{self, Heading};
 
@@ -56,7 +54,7 @@ impl Mapping {
 
     /// Without quotes, TOML makes tables of a dotted heading.
     fn add(&mut self, columns: &Table, before: &str) -> Result<(), Diagnostic> {
-        for (_, field) in columns.iter() {
+        for field in columns.fields() {
             let heading = format!("{before}{}", field.name.as_str());
             let paths = match &field.node.value {
                 Value::Table(inner) => {

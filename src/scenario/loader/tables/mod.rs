@@ -21,10 +21,8 @@ use self::include::{Options, RowKind};
 pub(super) use self::keyed::KeyedColumn;
 pub(super) use self::loose::LooseColumn;
 use super::{Loader, Take};
-use crate::base::error::{Diagnostic, Result};
-use crate::base::source::Source;
-use crate::base::text::{Name, fold};
-use crate::input::document::{Field, Node, Table, Value};
+use crate::base::{Diagnostic, Name, Result, Source, fold};
+use crate::input::document::{Field, Node, Table};
 use crate::input::table::{Likeness, Rows, Sheet, Wanted};
 use crate::scenario::columns::KeyColumn;
 
@@ -55,9 +53,9 @@ impl Loader {
         let mut fields = self.read_rows(&sheet, &mut columns, options, condition.as_mut())?;
         if *kind == RowKind::Character {
             columns.loose.iter_mut().for_each(|column| column.keep_only_numbers(&mut fields));
-            let nodes = Arc::new(fields.into_iter().map(|field| field.node).collect());
+            let nodes = Vec::from_iter(fields.into_iter().map(|field| field.node));
             let (span, key) = (sheet.header.clone(), kind.name());
-            let list = Field { name: key.into(), node: Node::new(Value::List(nodes), &span), span };
+            let list = Field { name: key.into(), node: Node::list(nodes, &span), span };
             self.top.put(self.with_earlier(key, &list));
         } else {
             fields.iter().try_for_each(|field| self.library.define(kind.name(), field))?;
@@ -113,7 +111,7 @@ impl Loader {
             if cells > MOST_CELLS {
                 let problem = "more than the limit of 1,000,000 filled cells in an included table";
                 let hint = "keep the rows that you use with `where`, or give the table as a roster";
-                return Err(Diagnostic::error(problem).at(&rows.row()).hint(hint).into());
+                return Err(rows.row().error(problem).hint(hint).into());
             }
             let field = self.read_row(&rows, columns, options);
             let Some(field) = self.problems.keep(field) else { continue };
@@ -135,7 +133,7 @@ impl Loader {
             let message =
                 format!("row {} has nothing but a name, and is {}", rows.number(), kind.one());
             let hint = "if it is a note or a subheading, remove the row";
-            self.problems.add(Diagnostic::warning(message).at(&span).hint(hint));
+            self.problems.add(span.warning(message).hint(hint));
         }
 
         let mut keys = Table::default();
@@ -145,15 +143,12 @@ impl Loader {
         } else if self.library.position(kind.name(), &reference).is_none() {
             // What all extend may be a row of the table itself.
             let own = fold(name.as_str());
-            parents.retain(|parent| !parent.name().is_ok_and(|it| fold(it.as_str()) == own));
+            parents.retain(|parent| parent.as_str().is_none_or(|it| fold(it) != own));
         }
         match &parents[..] {
             [] => {}
             [parent] => keys.set(kind.parent_key(), parent.clone()),
-            [.., last] => {
-                let list = Node::new(Value::List(Arc::new(parents.clone())), &last.span);
-                keys.set(kind.parent_key(), list);
-            }
+            [.., last] => keys.set(kind.parent_key(), Node::list(&*parents, &last.span)),
         }
         for owner in listed(rows, &columns.owners)? {
             self.library.append("class", owner, "actions", reference.clone())?;

@@ -1,7 +1,6 @@
 //! A badge is a hidden stat, which is 1 for the entrants who answer to one name.
 
-use crate::base::error::Diagnostic;
-use crate::base::text::{Name, same_choice};
+use crate::base::{Diagnostic, Name, same_choice};
 use crate::compile::Linker;
 use crate::formula::Stat;
 use crate::scenario::roster::{Draft, Kinds};

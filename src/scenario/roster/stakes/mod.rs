@@ -11,7 +11,7 @@ mod sides;
 use self::names::{BUILT_IN, Names, Written};
 use self::sides::Side;
 use super::Draft;
-use crate::base::text::Name;
+use crate::base::Name;
 use crate::compile::Linker;
 use crate::engine::Counter;
 use crate::formula::{Expr, Stat};

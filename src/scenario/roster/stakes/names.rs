@@ -4,9 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::badges::Badges;
-use crate::base::error::Diagnostic;
-use crate::base::source::Span;
-use crate::base::text::{Name, fold, same_choice};
+use crate::base::{Diagnostic, Name, Span, fold, same_choice};
 use crate::compile::{Linker, Scope};
 use crate::engine::{Counter, Formula, Program, Seat};
 use crate::formula::{Expr, Group, Party, Stat, Variable};
@@ -99,7 +97,7 @@ impl<'n> Names<'n> {
     fn known(&mut self, linker: &mut Linker, name: &str, span: &Span) -> Result<usize, Diagnostic> {
         let (loader, draft) = (self.loader, self.draft);
         let badge = self.badges.of(linker, draft, name)?;
-        let team = |it: &Node| it.table().ok()?.get("team")?.name().ok().cloned();
+        let team = |it: &Node| it.table().ok()?.text("team").cloned();
         let teams = loader.list("character").iter().filter_map(team);
         let mut absent = teams.chain(["enemies", "monsters"].map(Name::from));
         if self.badges.is_worn(badge)

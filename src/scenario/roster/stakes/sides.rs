@@ -3,7 +3,6 @@
 //! The sides are the rulebook's teams 0 and 1.
 
 use super::names::{BUILT_IN, Names, Outcome, Written};
-use crate::base::error::Diagnostic;
 use crate::compile::Linker;
 use crate::formula::{Expr, Gather, Group, Operator, Party, Stat, Trait, Variable};
 use crate::scenario::Given;
@@ -51,8 +50,8 @@ impl Side {
             }
         });
         if is_too_large {
-            let problem = Diagnostic::error("this formula goes over too many teams within teams");
-            linker.problems.add(problem.at(&written.span).hint("nest fewer of them"));
+            let problem = written.span.error("this formula goes over too many teams within teams");
+            linker.problems.add(problem.hint("nest fewer of them"));
             return Expr::Number(0.0);
         }
         expr

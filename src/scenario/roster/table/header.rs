@@ -2,9 +2,7 @@
 
 use foldhash::HashSet;
 
-use crate::base::error::{Diagnostic, Error, Problems, Result};
-use crate::base::source::Span;
-use crate::base::text::{Name, nearest};
+use crate::base::{Diagnostic, Error, Name, Problems, Result, Span, nearest};
 use crate::compile::Linker;
 use crate::input::document::Node;
 use crate::input::table::{self, Likeness, Sheet, Wanted};

@@ -13,9 +13,7 @@ use foldhash::HashMap;
 
 use self::header::{Column, Meaning};
 use super::{Draft, Lines, Mould, Places, Roster};
-use crate::base::error::{Diagnostic, Problems, Result};
-use crate::base::source::Span;
-use crate::base::text::Name;
+use crate::base::{Diagnostic, Name, Problems, Result, Span};
 use crate::compile::Linker;
 use crate::input::document::{Node, Table, Value};
 use crate::input::file::read_bytes;
@@ -39,7 +37,7 @@ impl Loader {
     }
 
     /// Whether a roster's path names a scenario, and not a table.
-    pub fn is_scenario(path: &Path) -> bool {
+    pub(crate) fn is_scenario(path: &Path) -> bool {
         Self::builtin(path).is_some() || Self::is_toml(path)
     }
 
@@ -92,11 +90,8 @@ impl Loader {
             let Err(failure) = reader.faults.check() else {
                 reader.review();
                 let RowReader { draft, mut linker, lines, .. } = reader;
-                return draft.finish(
-                    self,
-                    &mut linker,
-                    Places::Lines(sheet.source.name.clone(), lines),
-                );
+                let places = Places::Lines(sheet.source.name.clone(), lines);
+                return draft.finish(self, &mut linker, places);
             };
             let trial = Trial::new(&reader.linker, Some(&stats));
             if !header::drop_misfits(&mut columns, &sheet, trial, &failure) {
@@ -175,8 +170,8 @@ impl RowReader<'_> {
         self.columns.iter().position(|column| is_it(&column.meaning))
     }
 
-    /// Splits the row into its numbers, after room for its mould's, and the shape of all the rest.
-    /// False if it has a fault.
+    /// Puts the row's numbers in `row`, after a place for its mould's number, and all its other cells
+    /// in `shape`. Rows of one shape share a mould. False if it has a fault.
     #[inline]
     fn split_row(&mut self, shape: &mut Vec<u8>, row: &mut Vec<u64>) -> bool {
         // Bytes that UTF-8 never has.
@@ -215,7 +210,7 @@ impl RowReader<'_> {
         }
         let message = "more than the limit of 100,000 rows that differ in more than their numbers";
         let hint = "share formulas through classes, and vary their stats";
-        Err(Diagnostic::error(message).at(&self.rows.span(0)).hint(hint))
+        Err(self.rows.span(0).error(message).hint(hint))
     }
 
     /// Compiles the row under way as a `[[character]]` table whose numbers are left blank.
@@ -229,9 +224,8 @@ impl RowReader<'_> {
             match &column.meaning {
                 Meaning::Class => own.set("class", Node::text(rows.cell(at), &spans[at])),
                 Meaning::Key(key) if key.holds == Holds::Formula && rows.has_number(at) => {
-                    let blank = key
-                        .stat()
-                        .map_or_else(|| format!("column.{}", key.path.as_str()), String::from);
+                    let hidden = || format!("column.{}", key.path.as_str());
+                    let blank = key.stat().map_or_else(hidden, String::from);
                     blanks.push(linker.stat(&blank));
                     key.put(&mut own, Node::new(Value::Column(blank.into()), &spans[at]))?;
                 }
@@ -242,13 +236,10 @@ impl RowReader<'_> {
 
         let number = rows.number();
         if own.get("class").or(own.get("health")).is_none() {
-            return Err(Diagnostic::error(format!(
-                "row {number} has neither a `class` nor a `health`"
-            ))
-            .at(&rows.row())
-            .hint("fill one in, or remove the row if it is no entrant")
-            .note(format!("the header's cells are separated by `{}`", rows.separator()))
-            .into());
+            let message = format!("row {number} has neither a `class` nor a `health`");
+            let hint = "fill one in, or remove the row if it is no entrant";
+            let note = format!("the header's cells are separated by `{}`", rows.separator());
+            return Err(rows.row().error(message).hint(hint).note(note).into());
         }
         let locate = |problem: Diagnostic| match problem.cell() {
             Some(_) => problem,

@@ -2,8 +2,7 @@
 
 use super::RowReader;
 use super::header::{self, Meaning};
-use crate::base::error::Diagnostic;
-use crate::base::text::nearest;
+use crate::base::nearest;
 use crate::compile::Side;
 use crate::scenario::{columns, needs};
 
@@ -26,39 +25,31 @@ impl RowReader<'_> {
                 format!("others read it of `{who}`")
             };
             let holder = cells.iter().position(|cell| cell.contains(&need.span));
-            let problem = match (self.columns.iter().position(|column| column.key == stat), holder)
-            {
+            let column = self.columns.iter().position(|column| column.key == stat);
+            let (span, message, hint) = match (column, holder) {
                 (Some(at), _) => {
-                    Diagnostic::error(format!("row {line}, column `{stat}` is empty, and {needed}"))
-                        .at(&cells[at])
-                        .hint("fill it in, or give the class a default")
+                    let message = format!("row {line}, column `{stat}` is empty, and {needed}");
+                    (&cells[at], message, "fill it in, or give the class a default".into())
                 }
-                (None, Some(at)) => Diagnostic::error(format!(
-                    "row {line}, column `{}` is not a number",
-                    self.columns[at].key
-                ))
-                .at(&cells[at])
-                .hint(format!("write a number or a formula; there is no stat `{stat}`")),
+                (None, Some(at)) => {
+                    let key = &self.columns[at].key;
+                    let hint = format!("write a number or a formula; there is no stat `{stat}`");
+                    (&cells[at], format!("row {line}, column `{key}` is not a number"), hint)
+                }
                 (None, None) if missing.contains(&need.stat) => continue,
                 (None, None) => {
                     missing.push(need.stat);
-                    let ignored = self
-                        .columns
-                        .iter()
-                        .filter(|column| matches!(column.meaning, Meaning::Ignored));
+                    let message = format!("there is no column `{stat}`, and {needed}");
+                    let ignored =
+                        self.columns.iter().filter(|it| matches!(it.meaning, Meaning::Ignored));
                     let near = nearest(stat.as_str(), ignored.map(|column| column.key.as_str()));
-                    let column =
-                        self.columns.iter().find(|column| Some(column.key.as_str()) == near);
-                    Diagnostic::error(format!("there is no column `{stat}`, and {needed}"))
-                        .at(column.map_or(&cells[0], |column| &column.heading))
-                        .hint(if near.is_some() {
-                            format!("did you mean `{stat}`?")
-                        } else {
-                            format!("add a `{stat}` column")
-                        })
+                    match self.columns.iter().find(|column| Some(column.key.as_str()) == near) {
+                        Some(near) => (&near.heading, message, format!("did you mean `{stat}`?")),
+                        None => (&cells[0], message, format!("add a `{stat}` column")),
+                    }
                 }
             };
-            self.faults.add(problem);
+            self.faults.add(span.error(message).hint(hint));
         }
     }
 
