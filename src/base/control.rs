@@ -77,7 +77,7 @@ impl Control {
         division.take_found().ok_or_else(unfound)
     }
 
-    /// What `work` makes of all of `numbers`. If the job is [in parts](Self::in_parts), this is a stage.
+    /// Calls `work` on `numbers`. If the job is [in parts](Self::in_parts), each part does a share of them.
     pub(crate) fn divide<T: Mergeable>(
         &self,
         numbers: Range<u64>,
@@ -93,7 +93,7 @@ impl Control {
         }
     }
 
-    /// The numbers of jobs that owe each other nothing. A part skips those that are not its own.
+    /// The numbers of some jobs that do not depend on each other. A part skips all but its own.
     pub(crate) fn independent(&self, jobs: Range<u64>) -> impl Iterator<Item = u64> {
         jobs.filter(|&job| self.division.as_ref().is_none_or(|division| division.enters(job)))
     }
@@ -118,7 +118,7 @@ impl Control {
         self.counting(move |_| done, expected)
     }
 
-    /// For work that has units of its own: `done` says how much of the job's `expected` so many of them are.
+    /// For work that counts in units of its own. `done` turns that count into progress out of `expected`.
     pub(crate) fn counting(
         &self,
         done: impl Fn(u64) -> u64 + Send + Sync + 'static,

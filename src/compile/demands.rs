@@ -5,8 +5,7 @@ use foldhash::HashSet;
 use indexmap::{IndexMap, IndexSet};
 
 use super::{Evidence, Linker, Need, Side};
-use crate::base::source::Span;
-use crate::base::text::Name;
+use crate::base::{Name, Span};
 use crate::engine::{Attack, Capabilities, Capability, ClassId, Formula, Gift, Reads, StatusId};
 use crate::formula::Stat;
 
@@ -22,7 +21,7 @@ pub(crate) struct Demands {
     /// The stats that its mechanics have been handed, and so may change on anyone.
     pub handed: Vec<Stat>,
     pub reads: Reads,
-    /// The names of those that it chooses among.
+    /// The names of the actions and attacks that it can choose.
     pub choices: Vec<Name>,
     /// The costs of the actions that it chooses among or pays for, for a player to be shown.
     pub prices: Vec<(Name, IndexMap<Stat, Formula>)>,
@@ -50,18 +49,18 @@ impl Side {
 }
 
 impl Demands {
-    /// Takes on all of some others, as if they were its own.
+    /// Adds other demands, as if they were its own.
     pub fn add(&mut self, others: &Self) {
         self.add_borne(others, Side::Own);
     }
 
-    /// Takes on all that something demands once it has been handed to someone on `bearer`.
+    /// Adds the demands of something that is handed to a fighter on the side `bearer`.
     pub(super) fn add_borne(&mut self, thing: &Self, bearer: Side) {
         self.add_status(thing, Side::Own, bearer);
         self.statuses.extend(thing.statuses.iter().map(|&(id, side)| (id, bearer.then(side))));
     }
 
-    /// Takes on what a status demands, when someone on `applier` puts it on someone on `bearer`.
+    /// Adds the demands of a status that a fighter on the side `applier` puts on one on the side `bearer`.
     fn add_status(&mut self, status: &Self, applier: Side, bearer: Side) {
         let on =
             |side: Side| move |need: &Need| Need { side: side.then(need.side), ..need.clone() };

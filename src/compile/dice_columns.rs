@@ -16,14 +16,15 @@ use crate::input::document::{Field, Key, Node, Table};
 pub(crate) struct Readers {
     /// The formulas of damage and healing, and of changes to those.
     pub(super) amounts: HashSet<Formula>,
-    /// The formulas of the fighter being loaded, the stats that it names as in `cost`, and where
-    /// its `let`s start in the rulebook.
+    /// The formulas of the fighter being loaded.
     formulas: Vec<Formula>,
+    /// The stats that its keys name, as `cost` does.
     named: Vec<(Stat, Span)>,
+    /// Where its `let`s start in the rulebook.
     first_let: usize,
     /// What statuses, metrics and other fighters read, of whoever it may be.
     afar: HashMap<Stat, Reach>,
-    /// A cell for each stat that some fighter rolls each time, or once.
+    /// A cell of each stat with dice, by the stat and by whether it is rolled each time.
     decided: IndexMap<(Stat, bool), Field>,
 }
 
@@ -72,7 +73,7 @@ impl Linker {
         let is_provided =
             |it: &(Stat, Provision)| matches!(it.1, Provision::Formula(one) if one == formula);
         let Some(program) = self.rulebook.program(formula) else { return };
-        // A name for a value is read for whatever reads that name.
+        // A named formula counts as read by whatever reads its name.
         if self.provides.iter().any(is_provided) || self.slot_of(formula).is_some() {
             return;
         }

@@ -7,7 +7,7 @@ use super::{Linker, Side};
 use crate::base::{Diagnostic, Name, Span};
 use crate::engine::Formula;
 use crate::formula::Stat;
-use crate::input::document::{Table, Value};
+use crate::input::document::Table;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Evidence {
@@ -29,17 +29,17 @@ pub(crate) struct Evidence {
     pub has_watched: bool,
 }
 
-/// A formula with a probability in it that reads names.
+/// A formula with a probability that reads stats, which may turn out to be in per cent.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Chance {
     pub formula: Formula,
-    /// Whether all of it is the probability, and not the arguments of its `chance` calls.
+    /// True for the value of a `chance` key, and false for a formula that calls `chance(…)`.
     pub is_key: bool,
     /// Whether its plain names are those of the fighter with this evidence.
     pub is_own: bool,
 }
 
-/// Whom a watched stat is read of.
+/// The fighters whose varied stat some formula reads.
 #[derive(Clone, Default)]
 pub(crate) struct ReadOf {
     pub stat: Name,
@@ -55,7 +55,7 @@ impl Evidence {
     /// The name of a source whose values are followed, to see whether they take hold.
     pub const WATCHED: &str = "the varied value";
 
-    /// Takes on that of a status, which is put on someone on `bearer`.
+    /// Adds the evidence of a status that is put on someone on the side `bearer`.
     pub(super) fn add(&mut self, status: &Self, bearer: Side) {
         let is_own = bearer == Side::Own;
         self.doubts.extend_from_slice(&status.doubts);
@@ -91,9 +91,7 @@ impl Linker {
     /// Looks over the keys of a fighter, an item or a definition, with all that they inherit.
     pub(crate) fn see_keys(&mut self, keys: &Table) {
         // The tables that a path made on its way are no value of their own.
-        let mut values = keys
-            .descendants()
-            .filter(|it| !matches!(&it.value, Value::Table(it) if !it.is_empty()));
+        let mut values = keys.descendants().filter(|it| it.as_table().is_none_or(Table::is_empty));
         let has_watched = values.any(|node| node.span.source.name == Evidence::WATCHED);
         self.demands.evidence.has_watched |= has_watched;
     }
@@ -103,7 +101,7 @@ impl Linker {
         self.is_kept(stat) || self.rulebook.derivation(stat).is_some()
     }
 
-    /// Acts on the evidence of what has just been read, if it is in use.
+    /// If what has just been read is in a fight, reports the problems that were waiting for that.
     pub(super) fn weigh(&mut self, evidence: &mut Evidence) {
         let doubts = std::mem::take(&mut evidence.doubts);
         let self_targets = std::mem::take(&mut evidence.self_targets);

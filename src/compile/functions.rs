@@ -120,12 +120,9 @@ impl Linker {
             let Some((name, parameters)) = header else { continue };
             functions.retain(|earlier| earlier.name != name);
             if functions.len() == MOST_FUNCTIONS {
-                let problem = Diagnostic::error("more than the limit of 1,000 functions");
-                return self.problems.add(
-                    problem
-                        .at(&field.span)
-                        .hint("have one do the work of several, with another argument"),
-                );
+                let problem = field.span.error("more than the limit of 1,000 functions");
+                let hint = "have one do the work of several, with another argument";
+                return self.problems.add(problem.hint(hint));
             }
             functions.push(Function { name, parameters, formula: field.node.clone() });
         }

@@ -22,8 +22,8 @@ pub(super) struct Lending {
 }
 
 impl Linker {
-    /// Has the holder of the component being loaded add a formula to what is read as `stat`. It is
-    /// worked out anew each time.
+    /// Adds a formula to `stat` for whoever holds the component being loaded. It is worked out anew
+    /// each time that the stat is read.
     pub fn provide(&mut self, stat: Stat, formula: Formula) {
         self.provide_as(stat, Derived::Sum, formula);
     }

@@ -28,7 +28,7 @@ pub(crate) struct Lints {
     pub read_of: Option<super::ReadOf>,
     /// The places of the values of `chance` keys.
     chance_keys: HashSet<(usize, u32)>,
-    /// Each `target.NAME`, for as long as it has only been seen to mean the fighter itself.
+    /// The place of each `target.NAME`. It becomes `None` once that is seen to mean another fighter.
     self_targets: IndexMap<(usize, u32), Option<Span>>,
     /// Those of them that are in a fight.
     pub(super) used_self_targets: HashSet<(usize, u32)>,
@@ -36,7 +36,7 @@ pub(crate) struct Lints {
     /// with whether that is in a fight.
     dealt_types: IndexSet<Stat>,
     taken_types: IndexMap<Stat, (Span, bool)>,
-    /// For a stat that a definition uses, if anyone has it: that definition's section and name.
+    /// For each stat that a definition would use if someone had it, that definition's section and name.
     pub dormant: HashMap<Stat, (&'static str, Name)>,
 }
 

@@ -55,7 +55,7 @@ impl JsonSchema for Damage {
     }
 }
 
-/// Each tag that has been met. It has the place where a formula read it, until something has it.
+/// Each tag, with the place where a formula reads it, or with `None` if some attack has it.
 pub(super) type Tags = IndexMap<Stat, Option<Span>>;
 
 impl Linker {

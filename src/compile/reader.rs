@@ -54,7 +54,7 @@ impl Reader<'_> {
         words: &[&'static str],
         visitor: V,
     ) -> Read<V::Value> {
-        match (kind, self.node.table().ok()) {
+        match (kind, self.node.as_table()) {
             ("Named", _) => self.definition(words[0], visitor),
             ("Counted", _) => {
                 let fields = self.node.counted()?;
@@ -162,7 +162,7 @@ impl Reader<'_> {
         let (table, name) = linker.look_up(section, node)?;
         let name = name.unwrap_or_else(|| Node::text(section, &table.span));
         let known = linker.rules.sections().iter().find(|known| known.name == section).copied();
-        let lets = known.and_then(|known| table.table().ok()?.enabled(known.lets?));
+        let lets = known.and_then(|known| table.as_table()?.enabled(known.lets?));
 
         let in_sight = linker.locals.len();
         linker.nesting = (depth + 1, if depth == 0 { 0 } else { inside + 1 });
@@ -315,7 +315,7 @@ impl<'de> Deserializer<'de> for Reader<'_> {
         variants: &'static [&'static str],
         visitor: V,
     ) -> Read<V::Value> {
-        if let Ok(table) = self.node.table() {
+        if let Some(table) = self.node.as_table() {
             let fields = table.iter();
             let fields = Fields { fields, value: None, linker: self.linker };
             return visitor.visit_enum(de::value::MapAccessDeserializer::new(fields));

@@ -19,7 +19,7 @@ pub(super) struct Recovery {
     pub gaps: usize,
     /// The parts that the latest error passed through, innermost first.
     trail: Vec<Place>,
-    /// Whether that error may only be about a gap, as a missing key would be.
+    /// Whether that error may come only from leaving something out, as a missing key would.
     is_echo: bool,
     /// Whether the items of a list that have been read without fault are left out too.
     is_searching: bool,

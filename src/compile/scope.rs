@@ -202,6 +202,6 @@ pub(crate) struct Need {
     pub side: Side,
     pub stat: Stat,
     pub span: Span,
-    /// Whom it is read of cannot be told, so it is enough that anybody has it.
+    /// Whether there is no telling whose stat is read. Then it is enough that anybody has it.
     pub is_loose: bool,
 }

@@ -6,7 +6,7 @@ use super::document::{path_words, value_words};
 use super::quantity::Quantity;
 use super::shell::quote;
 use crate::analysis::Setting;
-use crate::base::text::{Name, grouped};
+use crate::base::{Name, grouped};
 use crate::scenario::{Caption, Captions, LeftOut};
 
 /// The first few of some names: `a, b and 7 more`.

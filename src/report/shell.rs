@@ -1,6 +1,6 @@
 //! Words of a command, written so that the user's shell takes each one whole.
 
-use crate::base::text::Plain;
+use crate::base::Plain;
 
 /// For the shells of the platform that this runs on.
 pub(crate) fn quote(word: String) -> String {

@@ -34,7 +34,7 @@ pub(crate) type Captions = IndexMap<Name, Caption>;
 impl Caption {
     /// A metric's caption and its formula, which is all of it unless it is a table.
     pub(super) fn read<'n>(linker: &mut Linker, metric: &'n Node) -> Option<(Self, &'n Node)> {
-        let Ok(table) = metric.table() else { return Some((Self::default(), metric)) };
+        let Some(table) = metric.as_table() else { return Some((Self::default(), metric)) };
         table.check_keys(&["formula", "given", "label", "headline"], &mut linker.problems);
         let label = text(linker, table, "label").filter(|label| !label.as_str().trim().is_empty());
         let headline = table.get("headline").and_then(|node| linker.read(node));

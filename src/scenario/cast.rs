@@ -87,8 +87,8 @@ impl Cast {
         } else {
             return true;
         };
-        let problem = Diagnostic::error(format!("more than the limit of {limit}"));
-        linker.problems.add(problem.at(span).hint("lower a `count`").once());
+        let problem = span.error(format!("more than the limit of {limit}"));
+        linker.problems.add(problem.hint("lower a `count`").once());
         false
     }
 

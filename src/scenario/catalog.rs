@@ -107,7 +107,7 @@ impl Catalog {
         Ok(entity)
     }
 
-    /// Notes what would stop a fighter, or any that it can summon, from fighting here.
+    /// Reports whatever would stop a fighter, or one that it can summon, from fighting in an app.
     fn check(&mut self, name: &Name, template: &Template, node: &Node) {
         needs::check_fight(&mut self.linker, &[Participant { name, template, team: 0 }]);
         self.summonses.add(&mut self.linker, &self.loader.top, name, template);

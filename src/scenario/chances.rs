@@ -10,8 +10,8 @@ use crate::formula::{Bounds, Expr, Party, Stat, Trait, Variable};
 /// What each stat can start at, as far as is known.
 type Starts = HashMap<Stat, Bounds>;
 
-/// Refuses each chance that starts above 1 and may be meant as per cent. With each fighter are the
-/// bounds of the stats that the rows of a table fill in.
+/// Refuses each chance that starts above 1 and may be meant as per cent. Each fighter comes with the
+/// bounds of any stats that the rows of a table fill in.
 pub(super) fn check<'t>(
     linker: &mut Linker,
     fighters: impl Iterator<Item = (&'t Template, Vec<(Stat, Bounds)>)>,
@@ -66,7 +66,7 @@ fn starts(rulebook: &Rulebook, template: &Template, cells: Vec<(Stat, Bounds)>) 
     starts
 }
 
-/// `chance(crit)` where `crit` is 25, and `chance(aim - target.dodge)` where they are 80 and 10.
+/// The error for `chance(crit)` where `crit` is 25, or `chance(aim - target.dodge)` where they are 80 and 10.
 /// A sum of fractions that passes 1 plainly means always.
 fn per_cent(
     program: &Program,

@@ -6,7 +6,7 @@ use super::cast::Cast;
 use super::compile::text;
 use super::enemies::Enemies;
 
-use crate::base::text::Name;
+use crate::base::Name;
 use crate::compile::{Demands, Linker, Template};
 use crate::engine::Lent;
 use crate::input::document::{Field, Node, Table, Value};
@@ -31,7 +31,7 @@ pub(crate) struct Encounter {
 }
 
 impl Encounter {
-    /// One for each time that it is repeated.
+    /// Reads one `[[encounter]]`, as a copy for each `repeat`. `first` is the number of its first fight.
     pub(super) fn read(
         linker: &mut Linker,
         top: &Table,
@@ -43,8 +43,8 @@ impl Encounter {
         table.check_keys(&KEYS, &mut linker.problems);
         let times = table.get("repeat").map_or(Some(1), |times| repeats(linker, times))?;
         if first + times - 1 > MOST_FIGHTS {
-            let problem = Diagnostic::error("more than the limit of 100,000 fights in a run");
-            linker.problems.add(problem.at(&node.span).hint("lower a `repeat`").once());
+            let problem = node.span.error("more than the limit of 100,000 fights in a run");
+            linker.problems.add(problem.hint("lower a `repeat`").once());
             return None;
         }
         let enemies = Enemies::read(linker, top, cast, node, first..first + times)?;
@@ -69,7 +69,7 @@ impl Encounter {
 fn repeats(linker: &mut Linker, times: &Node) -> Option<u32> {
     let count =
         times.number().filter(|it| it.fract() == 0.0 && (1.0..=MOST_REPEATS.into()).contains(it));
-    let problem = || Diagnostic::error("this `repeat` is outside the limits").at(&times.span);
+    let problem = || times.span.error("this `repeat` is outside the limits");
     let count = count.ok_or_else(|| problem().hint("write a whole number from 1 to 1,000"));
     linker.problems.keep(count).map(|count| count as u32)
 }
@@ -113,8 +113,8 @@ fn reward(linker: &mut Linker, cast: &mut Cast, node: &Node, times: u32) -> Opti
         }
     }
     let written = table.get("offer");
-let count = |offer| linker.fixed_count(offer, MOST_OFFERED, "rewards on offer");
-let offer = written.map_or(Some(1), count)?;
+    let count = |offer| linker.fixed_count(offer, MOST_OFFERED, "rewards on offer");
+    let offer = written.map_or(Some(1), count)?;
     if !(1..=from.len()).contains(&(offer as usize)) {
         let message = format!("this offers {offer} of its {} different rewards", from.len());
         let hint = "offer at least 1, and no more than `from` lists";
@@ -131,7 +131,7 @@ fn rest(linker: &mut Linker, actions: &Node) -> Table {
         let (table, name) = linker.problems.keep(found)?;
         let mut keys = Table::of("name", name.unwrap_or_else(|| Node::text("rest", &action.span)));
         keys.set("target", Node::text("self", &action.span));
-        keys.merge(table.table().ok()?);
+        keys.merge(table.as_table()?);
         keys.set("on", Node::text("rest", &action.span));
         Some(Node::from_table(keys, &table.span))
     };

@@ -20,7 +20,7 @@ pub(crate) struct Enemies {
 
 type Group = Vec<Squad>;
 
-/// Some of one class. They take the first of their seats.
+/// Enemies of one class. If fewer come than there are seats, they take the first ones.
 struct Squad {
     seats: Range<u32>,
     count: Formula,
@@ -44,7 +44,7 @@ impl Enemies {
         encounter: &Node,
         fights: Range<u32>,
     ) -> Option<Self> {
-        let (keys, start) = (encounter.table().ok()?, cast.actors.len());
+        let (keys, start) = (encounter.as_table()?, cast.actors.len());
         let mut muster = Muster { linker, top, cast, at: keys.enabled("at"), fights };
         let mut choices = Vec::new();
         for entry in keys.entries("enemies") {
@@ -123,7 +123,7 @@ impl Muster<'_> {
         let (class, one) = (Node::text(name.as_str(), &span), Node::new(Value::Integer(1), &span));
         let known = self.linker.library.find("class", &class);
         self.linker.problems.keep(known)?;
-        let keys = node.table().ok();
+        let keys = node.as_table();
         keys.into_iter()
             .for_each(|keys| keys.check_keys(&["count", "at"], &mut self.linker.problems));
         let common = self.at.and_then(|at| at.table().map_or(Some(at), |by| by.get(name.as_str())));
@@ -155,8 +155,7 @@ impl Muster<'_> {
             program.expr.knowing(&|_| Some(number.into())).bounds().map(|bounds| bounds[1])
         };
         let most = self.fights.clone().try_fold(0.0, |most, number| Some(at(number)?.max(most)));
-        let problem = Diagnostic::error("nothing keeps this within the limit of 100,000 enemies")
-            .at(&node.span);
+        let problem = node.span.error("nothing keeps this within the limit of 100,000 enemies");
         let most = most.filter(|&most| most <= MOST_CHARACTERS.into());
         let most = most.ok_or(problem.hint("cap it, as in `clamp(…, 1, 8)`"));
         let most = self.linker.problems.keep(most)?;
@@ -165,7 +164,7 @@ impl Muster<'_> {
     }
 }
 
-/// Numbers those from `start` on who share a name.
+/// Adds a number to each name that several actors share, from the seat `start` on.
 fn number_namesakes(cast: &mut Cast, start: usize) {
     let mut counts: HashMap<Name, (u32, u32)> = HashMap::default();
     cast.actors[start..]

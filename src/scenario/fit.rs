@@ -18,22 +18,17 @@ pub(super) struct Misfit {
 }
 
 /// Tries cells by themselves, each as the one key of a class.
-pub(super) struct Trial<'t> {
-    linker: Linker,
+pub(super) struct CellTester<'t> {
+    pub linker: Linker,
     /// The stats that fighters may bring besides those that the linker knows, if they are known.
     stats: Option<&'t [Name]>,
 }
 
-impl<'t> Trial<'t> {
+impl<'t> CellTester<'t> {
     pub fn new(linker: &Linker, stats: Option<&'t [Name]>) -> Self {
         let mut linker = linker.clone();
         linker.problems = Default::default();
         Self { linker, stats }
-    }
-
-    /// Whether a column cannot be ignored.
-    pub fn needs(&self, column: &KeyColumn) -> bool {
-        column.is_needed(&self.linker)
     }
 
     /// `None` if any of the cells fits the column's key, or there are none.

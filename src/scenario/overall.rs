@@ -20,7 +20,7 @@ pub(super) struct Overall<'o> {
     pub cast: &'o mut Cast,
     /// The mode's own metrics, which are the first [`Variable::Given`] numbers.
     pub builtin: &'o [&'o str],
-    /// What the others are.
+    /// What each later [`Variable::Given`] is.
     pub given: &'o mut Vec<Given>,
     pub outcomes: &'o [Name],
     /// All metrics that are known by now, the mode's own first.
@@ -105,7 +105,7 @@ impl Overall<'_> {
         Variable::Given((self.builtin.len() + self.given.len() - 1) as u32)
     }
 
-    /// One of the numbers of those in `seats`.
+    /// What a name such as `health` or `uses.bite` means for the fighters in `seats`.
     pub fn of(
         &mut self,
         linker: &mut Linker,
@@ -185,7 +185,7 @@ impl Overall<'_> {
     }
 }
 
-/// What a run must remember to end with its own value of one of the mode's metrics.
+/// What a run must keep track of, if a formula reads one of the mode's own metrics.
 pub(crate) fn reads_of(name: &str) -> Reads {
     let (totals, encounter) = (matches!(name, "rounds" | "turns"), name == "kills");
     Reads { totals, encounter, ..Reads::default() }

@@ -8,5 +8,5 @@ mod write;
 
 pub(crate) use library::{Entry, Library};
 pub(crate) use node::{Field, Node, Table, Value};
-pub(crate) use splice::{Hop, Text};
+pub(crate) use splice::{Hop, TomlText};
 pub(crate) use write::{Key, Quoted};

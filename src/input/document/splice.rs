@@ -16,7 +16,7 @@ pub(crate) enum Hop {
 }
 
 /// A file's text, while it is being changed.
-pub(crate) struct Text(pub String);
+pub(crate) struct TomlText(pub String);
 
 /// Where a way through a file ends.
 struct End<'d> {
@@ -28,7 +28,7 @@ struct End<'d> {
     keys: Vec<String>,
 }
 
-impl Text {
+impl TomlText {
     /// How many hops of a way the file has.
     pub fn reach(&self, way: &[Hop]) -> usize {
         self.parsed().map_or(0, |(document, _)| follow(document.as_item(), way).hops)

@@ -66,7 +66,7 @@ impl Table {
 impl Display for Table {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.iter().try_for_each(|(_, field)| match &field.node.value {
-            Value::List(items) if items.iter().any(|item| item.table().is_ok()) => {
+            Value::List(items) if items.iter().any(|item| item.as_table().is_some()) => {
                 writeln!(f, "{} = [", Key(field.name.as_str()))?;
                 items.iter().try_for_each(|item| writeln!(f, "  {item},"))?;
                 writeln!(f, "]")

@@ -8,10 +8,9 @@ use indexmap::IndexMap;
 use super::Loader;
 use super::merged::Merged;
 use super::paths::Path;
-use crate::base::error::{Diagnostic, Error, Result};
-use crate::base::source::{Source, Span};
+use crate::base::{Diagnostic, Error, Result, Source, Span};
 use crate::compile::Rules;
-use crate::input::document::{Hop, Node, Text, Value};
+use crate::input::document::{Hop, Node, TomlText, Value};
 
 /// Only the scenario's own text is ever changed. The files that it includes stay as they are.
 pub(crate) struct Bundle {
@@ -88,7 +87,7 @@ impl Bundle {
     /// Makes the text agree with `patched` at these paths.
     fn write(&mut self, patched: &Loader, paths: &[Path]) -> Result<()> {
         for path in paths {
-            let mut draft = Text(self.text.clone());
+            let mut draft = TomlText(self.text.clone());
             self.write_one(&mut draft, patched, path).ok_or_else(|| no_place(path))?;
             // A value that was there already keeps its spelling.
             if draft.0.parse::<toml::Table>().ok() != self.text.parse().ok() {
@@ -99,7 +98,7 @@ impl Bundle {
         Ok(())
     }
 
-    fn write_one(&self, text: &mut Text, patched: &Loader, path: &Path) -> Option<()> {
+    fn write_one(&self, text: &mut TomlText, patched: &Loader, path: &Path) -> Option<()> {
         let mut site = self.loader.site(patched, path)?;
         match (&site.opening, &site.way[..]) {
             // A later file can extend a definition, but has no way to reach a character.

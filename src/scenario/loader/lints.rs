@@ -26,7 +26,7 @@ impl Loader {
         }
     }
 
-    /// Warns of what would be an error if anyone had it, unless it is in a library.
+    /// Warns of mistakes in definitions that nobody uses, unless those are in a library.
     pub(super) fn warn_of_idle_doubts(&self, linker: &mut Linker) {
         for warning in linker.lints.idle.warnings() {
             if !warning.span().is_some_and(|span| self.is_in_library(span)) {

@@ -64,7 +64,7 @@ impl<'l> Merged<'l> {
             Place::Section(section) => table(self.library.resolve(section, step).ok()?.keys),
             Place::Characters => {
                 let characters = self.loader.list("character");
-                let own = characters[entry(characters, step, "character").ok()?].table().ok()?;
+                let own = characters[entry(characters, step, "character").ok()?].as_table()?;
                 let mut keys = self.fighter(own.list("class"))?;
                 keys.merge(own);
                 table(keys.into())

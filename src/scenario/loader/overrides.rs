@@ -85,7 +85,7 @@ impl Loader {
         Ok(())
     }
 
-    /// A match that lacks a component or an entry on the way is left out, unless all do.
+    /// Sets every match of a pattern. One that lacks the table to put it in is skipped, unless all do.
     fn put_everywhere(&mut self, pattern: &Path, value: &Node) -> Result<()> {
         if !pattern.has_wildcard() {
             return self.put(&pattern.0, value.clone());
@@ -141,7 +141,7 @@ impl Loader {
         };
         let inherited = self.library.resolve_at(section, index)?.keys;
         let Some(own) = self.library.edit(section, index) else { return Ok(false) };
-        // A list can have entries that are not written in it, and then starts again as a copy.
+        // The entry may be one that the list inherits. Then the whole list is copied here first.
         if let [key, name, ..] = keys
             && let key = key.name()?.as_str()
             && let Some(Value::List(written)) = own.get(key).map(|list| &list.value)
@@ -157,13 +157,10 @@ impl Loader {
         let at = entry(self.list("character"), &steps[1], "character")?;
         let class = self.list("character")[at].table()?.get("class").cloned();
         let inherited = class.map(|class| self.library.resolve("class", &class)).transpose()?;
-        match self.top.get_mut("character").map(|list| &mut list.value) {
-            Some(Value::List(characters)) => {
-                let own = as_table(&mut Arc::make_mut(characters)[at], &steps[2])?;
-                place(own, inherited.as_ref().map(|class| &*class.keys), &steps[2..], value)
-            }
-            _ => Ok(false),
-        }
+        let characters = self.top.get_mut("character").map(|list| &mut list.value);
+        let Some(Value::List(characters)) = characters else { return Ok(false) };
+        let own = as_table(&mut Arc::make_mut(characters)[at], &steps[2])?;
+        place(own, inherited.as_ref().map(|class| &*class.keys), &steps[2..], value)
     }
 }
 
@@ -194,7 +191,7 @@ fn place(
     }
     let Some(node) = table.get_mut(key.as_str()) else { return Ok(false) };
     let Value::List(items) = &mut node.value else {
-        let inherited = inherited.and_then(|node| node.table().ok());
+        let inherited = inherited.and_then(|node| node.as_table());
         return place(as_table(node, &rest[0])?, inherited, rest, value);
     };
     let at = entry(items, &rest[0], "entry")?;

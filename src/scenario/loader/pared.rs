@@ -27,7 +27,7 @@ pub(crate) struct Pared {
 impl Loader {
     /// `None` if every class is needed, or shortcuts are off.
     pub(crate) fn pared(&self) -> Option<Pared> {
-        let mut wanted = Wanted::new(&self.library, BTreeSet::new());
+        let mut wanted = NamedClasses::new(&self.library, BTreeSet::new());
         wanted.table(&self.top);
         let others = self.sections().filter(|section| section.0 != "class");
         let others = others.flat_map(|section| self.library.versions(section.0).flatten());
@@ -58,7 +58,7 @@ impl Pared {
         &self,
         values: impl IntoIterator<Item = (&'v str, &'v str)>,
     ) -> Option<Loader> {
-        let mut wanted = Wanted::new(&self.classes, self.kept.clone());
+        let mut wanted = NamedClasses::new(&self.classes, self.kept.clone());
         for (path, value) in values {
             let path = Path::typed("", path).ok()?;
             if path.keys().take(2).map(fold).eq(["class", "*"]) {
@@ -74,14 +74,14 @@ impl Pared {
 }
 
 /// Follows names to classes. Any key or text may be the name of one.
-struct Wanted<'l> {
+struct NamedClasses<'l> {
     library: &'l Library,
     found: BTreeSet<usize>,
     /// Those whose own keys have yet to be looked through.
     unread: Vec<&'l Entry>,
 }
 
-impl<'l> Wanted<'l> {
+impl<'l> NamedClasses<'l> {
     fn new(library: &'l Library, found: BTreeSet<usize>) -> Self {
         Self { library, found, unread: Vec::new() }
     }
@@ -116,7 +116,7 @@ impl<'l> Wanted<'l> {
     }
 }
 
-/// Adds each path in a table, by itself and with each word of its value. Numbers and dice are no words.
+/// Notes each path in a table, and each word in its value other than numbers and dice.
 fn note_words(table: &Table, above: &str, seen: &mut HashSet<(Name, Name)>) {
     let is_word = |word: &&str| {
         word.strip_prefix(['d', 'D']).unwrap_or(word).starts_with(|c: char| !c.is_ascii_digit())

@@ -88,19 +88,19 @@ impl<'l> Revisions<'l> {
             return Ok(Some((Arc::clone(&row.span.source), cell, Change { value, part: None })));
         }
         // TOML would have to repeat a list on the way whole, and so override the cells that make it up.
-        let has_list = way.iter().take(path.0.len() - 3).any(|node| node.table().is_err());
+        let has_list = way.iter().take(path.0.len() - 3).any(|node| node.as_table().is_none());
         match has_list && way.iter().any(|node| node.span.cell().is_some()) {
             true => Err(no_cell(path, &row.span.source)),
             false => Ok(None),
         }
     }
 
-    /// What becomes of the cell that has `old`, which is inside the values `above`.
+    /// The change to the cell that holds `old`. `above` are the tables and lists that lead to it.
     fn change(&mut self, path: &Path, old: &Node, above: &[Node]) -> Option<Change> {
         let is_in_cell = |it: &Node| old.span.contains(&it.span);
         if above.iter().any(|outer| encloses(outer, old)) {
             return Some(Change { value: self.patched.get(path)?, part: Some(old.span.range()) });
-        } else if old.table().is_ok() || !old.items().iter().all(is_in_cell) {
+        } else if old.as_table().is_some() || !old.items().iter().all(is_in_cell) {
             return None;
         }
         let Some(Value::List(items)) = above.last().map(|list| &list.value) else {
@@ -212,7 +212,7 @@ fn cell_at(keys: &Table, steps: &[Node]) -> Option<CellName> {
         // A column can reach into an entry of an inherited list.
         Err(_) => {
             let name = rest[0].as_str()?;
-            let mut entries = node.items().iter().filter_map(|item| item.table().ok());
+            let mut entries = node.items().iter().filter_map(|item| item.as_table());
             let is_it = |it: &&Table| it.amends().is_some_and(|it| same_choice(it.as_str(), name));
             cell_at(entries.find(is_it)?, &rest[1..])
         }

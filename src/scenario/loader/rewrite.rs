@@ -11,18 +11,18 @@ use super::merged::Merged;
 use super::paths::{Path, entry};
 use super::revisions::Revisions;
 use crate::base::{Diagnostic, Result, Span, fold};
-use crate::input::document::{Hop, Node, Table, Text, Value};
+use crate::input::document::{Hop, Node, Table, TomlText, Value};
 
 const BY_HAND: &str = "leave out `--write`, and copy the new values by hand";
 
-fn open(files: &Files, file: &FilePath) -> Result<Text, Diagnostic> {
+fn open(files: &Files, file: &FilePath) -> Result<TomlText, Diagnostic> {
     let refuse = |why: &dyn std::fmt::Display| {
         Diagnostic::error(format!("cannot change `{}`: {why}", file.display()))
             .hint("check that it is still there, and is TOML in UTF-8")
     };
     let bytes = files.held(file).map_or_else(|| std::fs::read(file), |held| Ok(held.into()));
     let text = String::from_utf8(bytes.map_err(|error| refuse(&error))?);
-    text.map(Text).map_err(|_| refuse(&"it is not UTF-8"))
+    text.map(TomlText).map_err(|_| refuse(&"it is not UTF-8"))
 }
 
 impl Loader {
@@ -55,7 +55,7 @@ impl Loader {
         let assign =
             |loader: Self, (path, value): &(&str, &str)| loader.assign("--write", path, value);
         let patched = values.iter().try_fold(self.clone(), assign)?;
-        let mut drafts = IndexMap::<PathBuf, Text>::new();
+        let mut drafts = IndexMap::<PathBuf, TomlText>::new();
         let mut tables = Revisions::new(self, &patched);
         for (path, _) in values {
             let path = Path::typed("--write", path)?;
@@ -92,7 +92,7 @@ impl Loader {
     }
 
     /// Where a path's value belongs. `patched` has that value.
-    pub(super) fn site<'p>(&self, patched: &Self, path: &'p Path) -> Option<Site<'p>> {
+    pub(super) fn site<'p>(&self, patched: &Self, path: &'p Path) -> Option<Destination<'p>> {
         let key = fold(path.keys().next()?);
         let written_in = Merged::of(self).get(path).and_then(|node| self.file_of(&node.span));
         let last = || self.files().filter(|file| Self::is_toml(file)).last().map(PathBuf::from);
@@ -102,7 +102,7 @@ impl Loader {
             Some((section, false)) => {
                 let index = self.library.position(section, &path.0[1])?;
                 let entry = patched.library.entries(section).nth(index)?;
-                Site {
+                Destination {
                     file: self.file_of(&entry.span).or_else(scenario).or_else(last)?,
                     way: vec![Hop::Key(key), Hop::Key(entry.name.as_str().into())],
                     opening: Some(format!("extends = {}", entry.reference())),
@@ -110,7 +110,7 @@ impl Loader {
                     steps: &path.0[2..],
                 }
             }
-            Some((section, true)) => Site {
+            Some((section, true)) => Destination {
                 file: written_in.or_else(scenario).or_else(last)?,
                 way: vec![Hop::Key(key)],
                 opening: Some(String::new()),
@@ -123,7 +123,7 @@ impl Loader {
                 let at = entry(all, path.0.get(1)?, "").ok()?;
                 let is_beside = |it: &&Node| it.span.shares_source(&all[at].span);
                 let in_file = all[..at].iter().filter(is_beside).count();
-                Site {
+                Destination {
                     file: self.file_of(&all[at].span)?,
                     own: patched.list(&key).get(at)?.clone(),
                     way: vec![Hop::Key(key), Hop::Entry(in_file, None)],
@@ -131,7 +131,7 @@ impl Loader {
                     steps: &path.0[2..],
                 }
             }
-            None => Site {
+            None => Destination {
                 file: written_in.or_else(scenario).or_else(|| last().filter(|_| key == "stats"))?,
                 way: Vec::new(),
                 opening: None,
@@ -152,7 +152,7 @@ impl Loader {
 }
 
 /// The table of a file in which a value belongs.
-pub(super) struct Site<'p> {
+pub(super) struct Destination<'p> {
     file: PathBuf,
     /// How to reach it from the top of the file.
     pub way: Vec<Hop>,
@@ -164,9 +164,9 @@ pub(super) struct Site<'p> {
     steps: &'p [Node],
 }
 
-impl Site<'_> {
+impl Destination<'_> {
     /// Makes the file agree with `own` at the end of `steps`.
-    pub fn write(&self, text: &mut Text) -> Option<()> {
+    pub fn write(&self, text: &mut TomlText) -> Option<()> {
         if text.reach(&self.way) < self.way.len() {
             text.add_table(&self.way, self.opening.as_ref()?)?;
         }

@@ -1,5 +1,7 @@
 //! What must be known of all the files together, before any key in them is compiled.
 
+use std::iter::once;
+
 use super::Loader;
 use crate::base::Problems;
 use crate::compile::Rules;
@@ -28,18 +30,14 @@ impl Loader {
     /// The cards that any action can add to a deck.
     pub(super) fn added_cards(&self) -> Vec<Field> {
         let tables = self.definitions().map(|entry| &*entry.keys).chain([&self.top]);
-        let added = tables.flat_map(|keys| {
-            keys.get("add_cards")
-                .into_iter()
-                .chain(keys.descendants().filter_map(|it| it.get("add_cards")))
-        });
-        added.flat_map(|cards| cards.counted().unwrap_or_default()).collect()
+        let all = tables.flat_map(|it| once(it).chain(it.descendants().filter_map(Node::as_table)));
+        all.filter_map(|keys| keys.get("add_cards")?.counted().ok()).flatten().collect()
     }
 
     /// Defines each encounter's own map as one more of that section, named by the numbers of its fights.
     pub(super) fn define_maps(&self, library: &mut Library, problems: &mut Problems) {
         let mut next = 1_u32;
-        for keys in self.list("encounter").iter().filter_map(|node| node.table().ok()) {
+        for keys in self.list("encounter").iter().filter_map(|node| node.as_table()) {
             let times = keys.get("repeat").and_then(Node::number).map_or(1, |it| it as u32);
             let fights = next..next.saturating_add(times);
             next = fights.end;

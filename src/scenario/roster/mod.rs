@@ -217,7 +217,7 @@ impl Draft {
         self.unsorted.extend(row.iter().copied());
         self.count += 1;
         if self.count.is_multiple_of(1_024) {
-            self.sort();
+            self.find_kinds();
         }
         self.uses[row[0] as usize].1 += 1;
         if let Some(name) = name {
@@ -227,7 +227,7 @@ impl Draft {
     }
 
     /// Finds the kind of each entrant that has none yet.
-    fn sort(&mut self) {
+    fn find_kinds(&mut self) {
         let mut rows = &self.unsorted[..];
         while let Some(&mould) = rows.first() {
             let row;
@@ -252,7 +252,7 @@ impl Draft {
     }
 
     fn finish(mut self, loader: &Loader, linker: &mut Linker, places: Places) -> Result<Roster> {
-        self.sort();
+        self.find_kinds();
         let mut summonses = Summonses::default();
         for (mould, (name, _)) in self.moulds.iter().zip(&self.uses) {
             summonses.add(linker, &loader.top, name, &mould.template);
@@ -345,7 +345,7 @@ impl Loader {
     }
 
     fn roster_of_tables(&self, tables: &[Node]) -> Result<Roster> {
-        let stats = tables.iter().filter_map(|it| it.table().ok()?.inner("stats"));
+        let stats = tables.iter().filter_map(|it| it.as_table()?.inner("stats"));
         let stats: Vec<Name> = stats.flat_map(|it| it.iter().map(|it| it.0.into())).collect();
         let (mut linker, mut draft) = (self.linker_for(Some(&stats)), Draft::default());
         let read = |table| {

@@ -21,7 +21,7 @@ impl Node {
 
     /// Adds it to a list, or to the entry that it amends.
     pub(super) fn join(&self, items: &mut Vec<Self>) {
-        let amendment = self.table().ok().and_then(|keys| Some((keys, keys.amends.as_ref()?)));
+        let amendment = self.as_table().and_then(|keys| Some((keys, keys.amends.as_ref()?)));
         let found = amendment.and_then(|(keys, name)| Some((keys, name, find(items, name)?)));
         let Some((keys, name, at)) = found else { return items.push(self.clone()) };
         let mut keys = keys.clone();
@@ -70,7 +70,7 @@ fn find(items: &[Node], entry: &Name) -> Option<usize> {
         |item: &Node| item.label().is_some_and(|it| same_choice(it.as_str(), entry.as_str()));
     // Positions cannot be told while some entries are still to be inherited.
     let is_known = |&at: &usize| {
-        let is_amendment = |item: &Node| item.table().is_ok_and(|keys| keys.amends.is_some());
+        let is_amendment = |item: &Node| item.as_table().is_some_and(|keys| keys.amends.is_some());
         items.get(at).is_some_and(|it| !is_amendment(it)) && !items.iter().any(Node::is_ellipsis)
     };
     items.iter().position(is_it).or_else(|| position(entry).filter(is_known))

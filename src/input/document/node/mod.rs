@@ -139,22 +139,20 @@ impl Node {
     }
 
     pub fn table(&self) -> Result<&Table, Diagnostic> {
-        match &self.value {
-            Value::Table(table) => Ok(table),
-            _ => Err(self.expected("a table")),
-        }
+        self.as_table().ok_or_else(|| self.expected("a table"))
+    }
+
+    pub fn as_table(&self) -> Option<&Table> {
+        if let Value::Table(table) = &self.value { Some(table) } else { None }
     }
 
     pub fn table_mut(&mut self) -> Option<&mut Table> {
-        match &mut self.value {
-            Value::Table(table) => Some(Arc::make_mut(table)),
-            _ => None,
-        }
+        if let Value::Table(table) = &mut self.value { Some(Arc::make_mut(table)) } else { None }
     }
 
     /// The value of `key`, if this is a table that has one.
     pub fn get(&self, key: &str) -> Option<&Self> {
-        self.table().ok()?.get(key)
+        self.as_table()?.get(key)
     }
 
     pub fn as_str(&self) -> Option<&str> {
@@ -188,7 +186,7 @@ impl Node {
     pub fn counted(&self) -> Result<Vec<Field>, Diagnostic> {
         let mut fields = Vec::new();
         for entry in self.entries().filter(|_| !self.is_false()) {
-            if let Ok(table) = entry.table() {
+            if let Some(table) = entry.as_table() {
                 fields.extend(table.fields.values().cloned());
             } else {
                 let node = Self::new(Value::Integer(1), &entry.span);
@@ -285,7 +283,7 @@ impl Table {
 
     /// The value of `key`, if that is a table.
     pub fn inner(&self, key: &str) -> Option<&Self> {
-        self.get(key)?.table().ok()
+        self.get(key)?.as_table()
     }
 
     /// A copy that has no other key.

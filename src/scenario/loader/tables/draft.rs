@@ -32,7 +32,7 @@ const HEALTH: [&str; 5] = ["health", "hp", "hit_points", "max_hp", "max_health"]
 const MOST_TRIES: usize = 8;
 
 /// A sheet, and how it is to be included.
-struct Draft {
+struct SheetDraft {
     title: Option<Name>,
     sheet: Sheet,
     /// `None` if nothing tells what its rows are.
@@ -89,7 +89,7 @@ impl Loader {
         let previews = titles.iter().map(|title| {
             let sheet = self.any_table(table, title.as_ref())?;
             let title = title.clone().filter(|_| titles.len() > 1);
-            Ok(Draft::new(title, sheet, None, &outline, &self.rules).preview())
+            Ok(SheetDraft::new(title, sheet, None, &outline, &self.rules).preview())
         });
         let (read, unread): (Vec<_>, Vec<_>) = previews.partition(Result::is_ok);
         if read.is_empty() { unread } else { read }.into_iter().collect()
@@ -105,7 +105,7 @@ impl Loader {
             match (self.any_table(table, title.as_ref()), title) {
                 (Ok(sheet), _) => {
                     let kind = kind_of(table, title.as_ref(), &sheet, titles.len() == 1);
-                    drafts.push(Draft::new(title.clone(), sheet, kind, &outline, &self.rules));
+                    drafts.push(SheetDraft::new(title.clone(), sheet, kind, &outline, &self.rules));
                 }
                 (Err(error), Some(title)) if titles.len() > 1 => {
                     let reason = error.diagnostics().first().map_or("", Diagnostic::message);
@@ -162,7 +162,7 @@ fn kind_of(file: &Path, title: Option<&Name>, sheet: &Sheet, is_alone: bool) -> 
     by_name.or((has_health || is_alone).then_some(RowKind::Class))
 }
 
-impl Draft {
+impl SheetDraft {
     fn new(
         title: Option<Name>,
         sheet: Sheet,
@@ -315,7 +315,7 @@ fn number_path(kind: RowKind, heading: &Heading) -> String {
     format!("{}.{}", kind.numbers_key(), words.join("_"))
 }
 
-fn text(drafts: &[Draft], file: &str) -> String {
+fn text(drafts: &[SheetDraft], file: &str) -> String {
     let mut parts = vec![
         "# Only the columns that are mapped are read. As it stands, this file enters every class in\n\
          # `matchups`. For one fight, to `run` or `sim`, fill in these two lines.\n\

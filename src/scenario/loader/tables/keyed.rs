@@ -18,7 +18,7 @@ use crate::input::document::{Entry, Node, Table, Value};
 use crate::input::table::Rows;
 use crate::scenario::Loader;
 use crate::scenario::columns::{Holds, KeyColumn};
-use crate::scenario::fit::{Misfit, Trial, is_read_as_stat};
+use crate::scenario::fit::{CellTester, Misfit, is_read_as_stat};
 
 #[derive(Default)]
 pub(in crate::scenario) struct KeyedColumn {
@@ -71,7 +71,7 @@ impl KeyedColumn {
         }
     }
 
-    /// Any word is a type or a team, so a slip would quietly be another.
+    /// Warns of words that differ only in punctuation, since each would be a type or a team of its own.
     fn check_spelling(&mut self, rows: &Rows) {
         let text = rows.cell(self.column.at);
         let letters: String = fold(text).nfkc().filter(|c| c.is_alphanumeric()).collect();
@@ -116,13 +116,13 @@ impl Loader {
             if open.is_empty() {
                 return self;
             }
-            let (scout, measured) = (self.scout(&self.linker()), self.measured());
+            let (scout, read_by_metrics) = (self.scout(&self.linker()), self.read_by_metrics());
             let count = self.keyed_columns.len();
             for keyed in open {
                 let key = keyed.column.key();
                 // These are a metric's own names for what a fighter has been through.
                 let is_measured =
-                    !["anger", "damage_taken"].contains(&key) && measured.contains(key);
+                    !["anger", "damage_taken"].contains(&key) && read_by_metrics.contains(key);
                 if is_measured || is_read_as_stat(&scout, key) {
                     keyed.turn_into_stat(&mut self);
                     keyed.problems.iter().for_each(|problem| self.problems.add(problem.clone()));
@@ -145,7 +145,7 @@ impl Loader {
         }
     }
 
-    /// Whether any text of the user's has this word, which is far quicker to tell than what reads it.
+    /// Whether any text of the user's has this word. Most columns are ruled out so, without compiling.
     fn mentions(&self, word: &str) -> bool {
         let own = self.definitions().filter(|entry| !entry.is_built_in()).map(|entry| &*entry.keys);
         let texts = own.chain([&self.top]).flat_map(Table::descendants).filter_map(Node::as_str);
@@ -161,7 +161,7 @@ impl Loader {
         columns: &[&Arc<KeyedColumn>],
         stats: Option<&[Name]>,
     ) -> Vec<(usize, Misfit)> {
-        let (mut trial, failure) = (None, linker.problems.clone().check().err());
+        let (mut tester, failure) = (None, linker.problems.clone().check().err());
         let misfit = |(index, keyed): (usize, &&Arc<KeyedColumn>)| {
             let column =
                 Some(&keyed.column).filter(|it| !keyed.is_meant && !it.is_needed(linker))?;
@@ -170,8 +170,8 @@ impl Loader {
             // Only text can load, and yet be no formula.
             let is_text = |it: &Result<Node, Error>| it.as_ref().is_ok_and(|it| it.name().is_ok());
             (has_failed || keyed.cells.iter().all(is_text)).then_some(())?;
-            let trial = trial.get_or_insert_with(|| Trial::new(&self.scout(linker), stats));
-            let misfit = trial.misfit(column, keyed.cells.iter().cloned())?;
+            let tester = tester.get_or_insert_with(|| CellTester::new(&self.scout(linker), stats));
+            let misfit = tester.misfit(column, keyed.cells.iter().cloned())?;
             (has_failed || misfit.has_words).then_some((index, misfit))
         };
         columns.iter().enumerate().filter_map(misfit).collect()

@@ -152,9 +152,10 @@ impl Loader {
         if columns.is_empty() {
             return Vec::new();
         }
-        let (scout, measured) = (self.scout(linker), self.measured());
-        let is_wanted =
-            |name: &&Name| is_read(&scout, name.as_str()) || measured.contains(name.as_str());
+        let (scout, read_by_metrics) = (self.scout(linker), self.read_by_metrics());
+        let is_wanted = |name: &&Name| {
+            is_read(&scout, name.as_str()) || read_by_metrics.contains(name.as_str())
+        };
         let free = columns.iter().filter(|column| column.is_free);
         free.map(|column| &column.name).filter(is_wanted).cloned().collect()
     }
@@ -171,7 +172,7 @@ impl Loader {
 
     /// The names that metrics and their like read of characters. They cannot be compiled before
     /// there is a cast, but read stats only after a dot.
-    pub(super) fn measured(&self) -> HashSet<String> {
+    pub(super) fn read_by_metrics(&self) -> HashSet<String> {
         let summaries = ["metric", "ending", "goal"].into_iter().filter_map(|it| self.top.get(it));
         let summaries = fold(&summaries.map(ToString::to_string).collect::<String>());
         let dotted = summaries.split(|c: char| !(c.is_alphanumeric() || c == '_' || c == '.'));

@@ -48,7 +48,7 @@ impl Badges {
         !self.wearers(badge).is_empty()
     }
 
-    /// Makes each a blank of every mould, which its entrants fill in.
+    /// Adds every badge's stat to every mould, with each entrant's own value for it.
     pub fn hand_out(self, draft: &mut Draft) {
         for mould in &mut draft.moulds {
             mould.blanks.extend(self.0.iter().map(|badge| badge.stat));

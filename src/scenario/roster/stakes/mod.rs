@@ -8,7 +8,7 @@ mod badges;
 mod names;
 mod sides;
 
-use self::names::{BUILT_IN, Names, Written};
+use self::names::{BUILT_IN, EntrantNames, Written};
 use self::sides::Side;
 use super::Draft;
 use crate::base::Name;
@@ -45,7 +45,7 @@ impl Stakes {
         if draft.entrants.is_empty() || endings.is_empty() && goals.is_empty() {
             return stakes;
         }
-        let mut names = Names::new(loader, draft);
+        let mut names = EntrantNames::new(loader, draft);
         for ending in endings {
             stakes.add_ending(linker, &mut names, ending);
         }
@@ -64,8 +64,9 @@ impl Stakes {
         self.endings.is_empty() && self.metrics.goals.is_empty()
     }
 
-    /// The side that has the ending's name wins by it. If neither has, or both, it is a draw.
-    fn add_ending(&mut self, linker: &mut Linker, names: &mut Names, ending: &Field) {
+    /// An ending is a win for the side that has an entrant or a team of its name. If neither side has
+    /// one, or both win at once, it is a draw.
+    fn add_ending(&mut self, linker: &mut Linker, names: &mut EntrantNames, ending: &Field) {
         let draw = self.outcomes.len();
         self.outcomes.push(ending.name.clone());
         let condition = names.compile(linker, &ending.node, None);
@@ -95,7 +96,7 @@ impl Stakes {
     fn add_goals(
         &mut self,
         linker: &mut Linker,
-        names: &mut Names,
+        names: &mut EntrantNames,
         goals: &[&Field],
         metrics: &[&Field],
     ) {
@@ -138,7 +139,7 @@ impl Stakes {
     }
 }
 
-impl Names<'_> {
+impl EntrantNames<'_> {
     /// Compiles those of the `metrics` that `goals` read, however indirectly. A goal is then about
     /// all whom its metrics are about.
     fn metrics(

@@ -18,7 +18,7 @@ use crate::scenario::{Actor, Loader};
 pub(super) const BUILT_IN: [&str; 2] = ["rounds", "turns"];
 
 /// A formula as the file has it. Its seats and teams are the numbers of badges, and its given
-/// numbers, after the [`BUILT_IN`] ones, are the `results` of [`Names`].
+/// numbers, after the [`BUILT_IN`] ones, are the `results` of [`EntrantNames`].
 pub(super) struct Written {
     pub expr: Expr,
     pub span: Span,
@@ -42,7 +42,7 @@ impl Written {
 /// What a goal reads of a fight that is over.
 #[derive(Clone, Copy)]
 pub(super) enum Outcome {
-    /// Whether those with a badge have won; or if they are not there, whether it was this draw.
+    /// Whether the side with this badge has won. If neither has it, whether the outcome was `draw`.
     Named { badge: usize, draw: Option<usize> },
     /// A metric, by its place in `[metric]`.
     Measured(usize),
@@ -51,7 +51,7 @@ pub(super) enum Outcome {
 /// The outcomes and the metrics that a goal can read.
 type Results<'r> = Option<(&'r [Name], &'r [Name])>;
 
-pub(super) struct Names<'n> {
+pub(super) struct EntrantNames<'n> {
     loader: &'n Loader,
     draft: &'n Draft,
     /// It has a seat for each mould.
@@ -60,7 +60,7 @@ pub(super) struct Names<'n> {
     pub results: Vec<Outcome>,
 }
 
-impl<'n> Names<'n> {
+impl<'n> EntrantNames<'n> {
     pub fn new(loader: &'n Loader, draft: &'n Draft) -> Self {
         let mut cast = Cast::default();
         for (at, (mould, (name, _))) in draft.moulds.iter().zip(&draft.uses).enumerate() {
@@ -97,7 +97,7 @@ impl<'n> Names<'n> {
     fn known(&mut self, linker: &mut Linker, name: &str, span: &Span) -> Result<usize, Diagnostic> {
         let (loader, draft) = (self.loader, self.draft);
         let badge = self.badges.of(linker, draft, name)?;
-        let team = |it: &Node| it.table().ok()?.text("team").cloned();
+        let team = |it: &Node| it.as_table()?.text("team").cloned();
         let teams = loader.list("character").iter().filter_map(team);
         let mut absent = teams.chain(["enemies", "monsters"].map(Name::from));
         if self.badges.is_worn(badge)

@@ -2,7 +2,7 @@
 //!
 //! The sides are the rulebook's teams 0 and 1.
 
-use super::names::{BUILT_IN, Names, Outcome, Written};
+use super::names::{BUILT_IN, EntrantNames, Outcome, Written};
 use crate::compile::Linker;
 use crate::formula::{Expr, Gather, Group, Operator, Party, Stat, Trait, Variable};
 use crate::scenario::Given;
@@ -38,7 +38,7 @@ impl Side {
     pub fn read(
         self,
         linker: &mut Linker,
-        names: &Names,
+        names: &EntrantNames,
         written: &Written,
         given: &mut Vec<Given>,
     ) -> Expr {
@@ -58,7 +58,7 @@ impl Side {
     }
 
     /// What takes the place of one part, if that names anyone.
-    fn place(self, part: &Expr, names: &Names, given: &mut Vec<Given>) -> Option<Expr> {
+    fn place(self, part: &Expr, names: &EntrantNames, given: &mut Vec<Given>) -> Option<Expr> {
         let stat = |badge: u32| names.badges.stat(badge as usize);
         let either = |badge, on: &dyn Fn(Self) -> Expr| {
             Expr::If([self.has(stat(badge)), on(self), on(self.other())].into())
@@ -99,7 +99,7 @@ fn worn(badge: Stat) -> Expr {
 }
 
 /// Whether all whom a formula reads are in the fight.
-pub(super) fn all_present(names: &Names, written: &Written) -> Expr {
+pub(super) fn all_present(names: &EntrantNames, written: &Written) -> Expr {
     let present = |&badge| Expr::Any(Side::BOTH.map(|it| it.has(names.badges.stat(badge))).into());
     Expr::All(written.about.iter().map(present).chain([Expr::Number(1.0)]).collect())
 }

@@ -7,7 +7,7 @@ use crate::compile::Linker;
 use crate::input::document::Node;
 use crate::input::table::{self, Likeness, Sheet, Wanted};
 use crate::scenario::columns::{self, KeyColumn, is_read};
-use crate::scenario::fit::{Trial, is_read_as_stat};
+use crate::scenario::fit::{CellTester, is_read_as_stat};
 
 pub(super) const WANTED: Wanted = Wanted {
     limit: 512 << 20,
@@ -116,13 +116,13 @@ pub(super) fn find_stats(columns: &mut [Column], linker: &Linker) -> Result<bool
 pub(super) fn drop_misfits(
     columns: &mut [Column],
     sheet: &Sheet,
-    mut trial: Trial,
+    mut tester: CellTester,
     failure: &Error,
 ) -> bool {
     let mut any = false;
     for column in columns {
         let Meaning::Key(key) = &column.meaning else { continue };
-        if !key.has_part_in(failure) || trial.needs(key) {
+        if !key.has_part_in(failure) || key.is_needed(&tester.linker) {
             continue;
         }
         let (mut rows, mut is_meant, mut seen) = (sheet.rows(), false, HashSet::default());
@@ -139,7 +139,7 @@ pub(super) fn drop_misfits(
             }
             None
         });
-        if let Some(misfit) = trial.misfit(key, cells).filter(|_| !is_meant) {
+        if let Some(misfit) = tester.misfit(key, cells).filter(|_| !is_meant) {
             (column.meaning, any) = (Meaning::Misfit(misfit.warning(key)), true);
         }
     }

@@ -19,7 +19,7 @@ use crate::input::document::{Node, Table, Value};
 use crate::input::file::read_bytes;
 use crate::input::table::{Rows, Sheet};
 use crate::scenario::columns::Holds;
-use crate::scenario::fit::Trial;
+use crate::scenario::fit::CellTester;
 use crate::scenario::{Loader, compile};
 
 /// The most rows that differ in more than their numbers.
@@ -93,8 +93,8 @@ impl Loader {
                 let places = Places::Lines(sheet.source.name.clone(), lines);
                 return draft.finish(self, &mut linker, places);
             };
-            let trial = Trial::new(&reader.linker, Some(&stats));
-            if !header::drop_misfits(&mut columns, &sheet, trial, &failure) {
+            let tester = CellTester::new(&reader.linker, Some(&stats));
+            if !header::drop_misfits(&mut columns, &sheet, tester, &failure) {
                 return Err(failure);
             }
         }
