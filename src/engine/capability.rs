@@ -8,46 +8,57 @@
 /// mechanic is taken to have all of them unless it is
 /// [`transparent`](crate::extend::Mechanic::transparent).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Capability(&'static str);
+pub struct Capability {
+    /// Two bits that its name picks, by which a set that lacks it can mostly say so at a glance.
+    bits: u64,
+    name: &'static str,
+}
 
 impl Capability {
     /// It reads, raises or acts for those who went out in an earlier turn.
-    pub const REACH_THE_FALLEN: Self = Self("reach the fallen");
+    pub const REACH_THE_FALLEN: Self = Self::new("reach the fallen");
     /// It treats fighters that are alike differently: by the order in which they are listed, or
     /// by keeping a [`Seat`](crate::extend::Seat) from one turn to the next.
-    pub const TELL_APART: Self = Self("tell apart");
+    pub const TELL_APART: Self = Self::new("tell apart");
     /// It looks at the rest of the fight as its fighter enters.
-    pub const LOOK_AROUND: Self = Self("look around");
+    pub const LOOK_AROUND: Self = Self::new("look around");
     /// It reads a fighter's name, other than for an event.
-    pub const READ_NAMES: Self = Self("read names");
+    pub const READ_NAMES: Self = Self::new("read names");
 
     /// It makes offers that have a [`priority`](crate::extend::Offer::priority).
-    pub const PRIORITY: Self = Self("priority");
+    pub const PRIORITY: Self = Self::new("priority");
 
     /// A capability of a mechanic's own.
     pub const fn new(name: &'static str) -> Self {
-        Self(name)
+        let (mut hash, mut rest) = (0_u32, name.as_bytes());
+        while let [byte, others @ ..] = rest {
+            (hash, rest) = (hash.wrapping_mul(37).wrapping_add(*byte as u32), others);
+        }
+        Self { bits: 1 << (hash % 61) | 1 << (hash % 59), name }
     }
 }
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Capabilities {
     listed: Vec<Capability>,
+    bits: u64,
 
     has_all: bool,
 }
 
 impl Capabilities {
     /// Those of fighters who are not known yet.
-    pub const ALL: Self = Self { listed: Vec::new(), has_all: true };
+    pub const ALL: Self = Self { listed: Vec::new(), bits: u64::MAX, has_all: true };
 
+    #[inline]
     pub fn has(&self, capability: Capability) -> bool {
-        self.has_all || self.listed.contains(&capability)
+        capability.bits & !self.bits == 0 && (self.has_all || self.listed.contains(&capability))
     }
 
     pub fn add(&mut self, capability: Capability) {
         if !self.has(capability) {
             self.listed.push(capability);
+            self.bits |= capability.bits;
         }
     }
 

@@ -48,6 +48,12 @@ impl Seat {
         self.0 as usize & Self::MOST
     }
 
+    /// Its bit in a set of seats. Past the 64th they share bits, which errs towards "in the set".
+    #[inline]
+    pub(crate) fn bit(self) -> u64 {
+        1_u64.rotate_left(self.0)
+    }
+
     pub(crate) fn generation(self) -> u32 {
         self.0 >> Self::INDEX_BITS
     }

@@ -39,8 +39,10 @@ pub(crate) struct Attendance {
     hiders: u32,
     /// Whether the standing are not listed team after team.
     is_mixed: bool,
-    /// A bit for each mechanic since whose last look at its ties nobody has fallen or had a stat change.
+    /// A bit for each mechanic since whose last look at its ties no anchor has fallen or had a stat
+    /// change, and one for each seat that may be an anchor.
     pub unstrained: u64,
+    pub anchors: u64,
     /// An index that spares a large battle from looking at everyone.
     pub crowd: Option<Box<Crowd>>,
 }
@@ -89,6 +91,14 @@ impl Attendance {
         }
         self.standing.truncate(count);
         (self.teams_left, self.hiders, self.is_mixed) = (teams, hiders, is_mixed);
+    }
+
+    /// Takes note that a fighter has fallen, or had a stat change.
+    #[inline]
+    pub fn strain(&mut self, seat: Seat) {
+        if self.anchors & seat.bit() != 0 {
+            self.unstrained = 0;
+        }
     }
 
     #[inline]

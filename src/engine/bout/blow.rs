@@ -12,6 +12,7 @@ pub struct Attack {
     pub(crate) damage_type: Option<DamageType>,
     pub(crate) nature: Nature,
     pub(crate) is_resistible: bool,
+    pub(crate) has_effects: bool,
     pub(crate) reveals: bool,
     pub(crate) repeat: bool,
     pub(crate) quiet: bool,
@@ -48,6 +49,7 @@ impl Attack {
             damage_type: None,
             nature: Nature(0),
             is_resistible: false,
+            has_effects: false,
             reveals: false,
             repeat: false,
             quiet: false,
@@ -68,6 +70,12 @@ impl Attack {
     /// Whether it finds a hidden enemy and, on landing, ends its hiding.
     pub const fn reveals(self, reveals: bool) -> Self {
         Self { reveals, ..self }
+    }
+
+    /// Whether its landing is also [`Moment::Affect`](crate::extend::Moment::Affect), which spares a rule
+    /// from hearing of the blows that have none.
+    pub const fn with_effects(self, has_effects: bool) -> Self {
+        Self { has_effects, ..self }
     }
 
     /// Whether it is a further blow of a use that has already been tallied.

@@ -1,5 +1,8 @@
 //! What rules offer on a turn, and the decision among those offers.
 
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
 use super::blow::{Attack, Means};
 use super::task::BoxedTask;
 use crate::base::text::Name;
@@ -233,15 +236,33 @@ pub(crate) struct Declaration {
     pub is_asked_late: bool,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+/// The solver copies one for every path that it takes, so its lists are shared.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Decision {
-    pub deeds: Vec<Deed>,
-    pub moves: Vec<Move>,
+    pub deeds: Arc<[Deed]>,
+    pub moves: Arc<[Move]>,
     /// Whom the fighter aimed at while the offers were made.
     pub aimed: Seat,
     pub answer: Option<Answer>,
     /// The targets of its one deed, if that has been chosen already, and whether each stood.
     pub aimed_at: Vec<(Seat, bool)>,
+}
+
+impl Decision {
+    pub fn deeds_but(&self, taken: usize) -> impl Iterator<Item = Deed> {
+        self.deeds[..taken].iter().chain(&self.deeds[taken + 1..]).cloned()
+    }
+}
+
+/// Leaves out the names and formulas, which all but follow from the rest.
+impl Hash for Decision {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        for Deed { system, holder, offer, plan } in self.deeds.iter() {
+            (system, holder, &offer.among, plan).hash(hasher);
+        }
+        self.moves.iter().for_each(|one| one.target.hash(hasher));
+        (self.aimed, self.answer, &self.aimed_at).hash(hasher);
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -267,9 +288,9 @@ pub(crate) enum Choosing {
     #[default]
     ByHabit,
     /// Offers are collected, and none is taken.
-    Gathering(Vec<Deed>),
+    Gathering,
     /// No more offers are wanted.
-    Gathered(Vec<Deed>),
+    Gathered,
     /// The deed at this place in the decision is taken, on these targets.
-    Taking(Box<(Decision, usize, Seats)>),
+    Taking(Decision, usize, Seats),
 }

@@ -49,6 +49,8 @@ pub enum Moment {
     Struck,
     /// My blow lands with statuses to put on or take off.
     Afflict,
+    /// My blow lands, and its attack [has effects](crate::extend::Attack::with_effects).
+    Affect,
     /// My blow misses.
     Miss,
     /// A blow misses me.
@@ -117,6 +119,7 @@ in_order! {
     RESUMPTION,
     MISS,
     HIT,
+    AFFECT,
     HARM,
     STRUCK,
     HURT,
@@ -139,7 +142,8 @@ impl Moments {
     pub const TURN: Self =
         Self(Self::TURN_START.0 | Self::UPKEEP.0 | Self::CHOICE.0 | Self::TURN_END.0);
     /// Those at which a holder that has been switched off may still finish what it began.
-    pub const UNFINISHED: Self = Self(Self::TASK.0 | Self::CHOICE.0 | Self::HIT.0);
+    pub const UNFINISHED: Self = Self(Self::TASK.0 | Self::CHOICE.0 | Self::LANDING.0);
+    pub const LANDING: Self = Self(Self::HIT.0 | Self::AFFECT.0);
     /// All that is about one blow.
     pub const BLOW: Self = Self(Self::FALL.0 - Self::ATTACK.0);
 
@@ -207,6 +211,7 @@ impl Moment {
             Self::Attacked => Moments::ATTACKED,
             Self::Miss | Self::Dodge => Moments::MISS,
             Self::Hit => Moments::HIT,
+            Self::Affect => Moments::AFFECT,
             Self::Harm => Moments::HARM,
             Self::Struck => Moments::STRUCK,
             Self::Hurt => Moments::HURT,

@@ -51,9 +51,9 @@ pub enum Phase {
     Mitigate,
     /// The damage is taken off.
     Damage,
-    /// `Fall`, `Hurt`, `Harm`, `Hit`: revival, recovery, thorns, a blow's healing.
+    /// `Fall`, `Hurt`, `Harm`, `Hit`, `Affect`: revival, recovery, thorns, a blow's healing.
     React,
-    /// `Afflict`, `Hit`: statuses take hold, then drain and recoil.
+    /// `Afflict`, `Hit`, `Affect`: statuses take hold, then drain and recoil.
     Effect,
     /// `Acts`, `Hit`, `Hurt`, `Damaged`, `Miss`, `Dodge`, `AnySummoned`: triggered actions and anger
     /// are queued.
@@ -109,7 +109,7 @@ impl Phase {
             Moment::Struck => (Self::Parry, Self::Parry, Self::Parry),
             Moment::Attack | Moment::Harm => (Self::Choose, Self::Judge, Self::Empower),
             Moment::Afflict => (Self::Effect, Self::Judge, Self::Effect),
-            Moment::Hit => (Self::Choose, Self::Judge, Self::React),
+            Moment::Hit | Moment::Affect => (Self::Choose, Self::Judge, Self::React),
             Moment::Hurt => (Self::Melee, Self::Judge, Self::Mitigate),
             Moment::Miss | Moment::Dodge => (Self::Empower, Self::Judge, Self::Provoke),
             Moment::Acts | Moment::Damaged => (Self::React, Self::Provoke, Self::Provoke),

@@ -44,6 +44,13 @@ impl Tally {
     /// What was done by some means.
     #[inline(always)]
     pub fn deeds(&mut self, means: &Means) -> &mut Deeds {
+        let at = self.place_of(means);
+        &mut self.deeds[at]
+    }
+
+    /// Where among its deeds that is.
+    #[inline(always)]
+    pub fn place_of(&mut self, means: &Means) -> usize {
         // Tells means apart without reading any text. One name at two addresses only splits a
         // tally, and tallies are joined by name in the end.
         let key = match *means {
@@ -52,8 +59,7 @@ impl Tally {
             Means::Other => 0,
         };
         let at = self.deeds.iter().position(|deeds| deeds.key == key);
-        let at = at.unwrap_or_else(|| self.start(key, means));
-        &mut self.deeds[at]
+        at.unwrap_or_else(|| self.start(key, means))
     }
 
     /// Adds each of `others`, so many `times` over, to the tally of the same seat.

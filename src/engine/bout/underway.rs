@@ -1,7 +1,7 @@
 //! What lasts for one step, and so is no part of a bout's state.
 
 use super::blow::Blow;
-use super::decision::{Choosing, Offer};
+use super::decision::{Choosing, Deed, Move, Offer};
 use super::moment::Moments;
 use super::step::Step;
 use super::task::BoxedTask;
@@ -21,9 +21,14 @@ pub(crate) struct Underway {
     /// Where in the agenda newly queued steps go.
     pub mark: usize,
     pub choosing: Choosing,
+    /// The offers that have been gathered, and room to list their moves in.
+    pub offered: Vec<Deed>,
+    pub moves: Vec<Move>,
     pub blow: Blow,
     /// Where the blow's line goes in the log: before the lines of whatever changed it on the way.
     pub blow_line: usize,
+    /// Where among its attacker's deeds it is tallied.
+    pub blow_deeds: usize,
     /// The bits of the values that formulas read by the names of a `let`.
     pub locals: Vec<u64>,
     /// The bits of what they read as `roll`, where the blow has none of its own.

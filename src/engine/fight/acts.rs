@@ -42,7 +42,7 @@ impl Fight<'_> {
         self.bout.now.nature = offer.nature;
         let (system, holder, plan) = (self.caller.system, self.holder, Some(plan));
         let act = Decision {
-            deeds: vec![Deed { system, holder, offer, plan }],
+            deeds: [Deed { system, holder, offer, plan }].into(),
 
             answer: Some(answer),
             aimed_at: targets.iter().map(|&seat| (seat, self.is_standing(seat))).collect(),
@@ -93,7 +93,7 @@ impl Fight<'_> {
     pub fn cancel_act(&mut self) -> Option<(Seat, Name)> {
         let step = self.bout.position.agenda.iter_mut().rfind(|step| is_act(step))?;
         let Deed { holder, offer, plan, .. } =
-            step.task.take()?.into_inner::<Decision>()?.deeds.pop()?;
+            step.task.take()?.into_inner::<Decision>()?.deeds.first()?.clone();
         if offer.outlasts_cancelling {
             *step =
                 Step { holder: Some(holder), task: plan, ..Step::new(Moments::TASK, step.actor) };

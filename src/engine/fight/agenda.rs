@@ -198,7 +198,8 @@ impl Fight<'_> {
     #[inline(always)]
     pub(super) fn queue_step(&mut self, step: Step) {
         self.postpone_turn();
-        self.bout.position.agenda.insert(self.bout.now.mark, step);
+        let (agenda, mark) = (&mut self.bout.position.agenda, self.bout.now.mark);
+        if mark == agenda.len() { agenda.push(step) } else { agenda.insert(mark, step) }
     }
 
     /// Queues a step ahead of all others.

@@ -1,5 +1,7 @@
 //! The bench, where those wait whom `active` leaves out. They are in the lineup, and not on the roll.
 
+use std::sync::Arc;
+
 use serde::Serialize;
 
 use super::questions::Errand;
@@ -52,7 +54,7 @@ impl Fight<'_> {
         let redirect = |seat: &mut Seat| *seat = if *seat == me { newcomer } else { *seat };
         let redirect_all = |decision: &mut Decision| {
             decision.aimed_at.iter_mut().for_each(|target| redirect(&mut target.0));
-            for deed in &mut decision.deeds {
+            for deed in Arc::make_mut(&mut decision.deeds) {
                 if let Among::These(seats, _) = &mut deed.offer.among {
                     seats.iter_mut().for_each(redirect);
                 }

@@ -6,7 +6,7 @@
 
 use super::view::Fight;
 use crate::base::amount::Amount;
-use crate::engine::bout::{Attack, Interest, Judgement, Moments, Phase};
+use crate::engine::bout::{Attack, Bout, Interest, Judgement, Moments, Phase};
 use crate::engine::fighter::Counter;
 use crate::engine::rulebook::{DamageType, Formula, StatusId};
 use crate::narration::CannotSee;
@@ -60,16 +60,20 @@ impl Fight<'_> {
         true
     }
 
-    /// Gives the target a say in this step, and the blow a place in the log.
-    #[inline]
+    /// Gives the target a say in this step, and the blow a place in the log and the tallies.
+    #[inline(always)]
     pub(super) fn open_blow(&mut self) {
         self.give_target_a_say();
-        self.bout.now.blow_line = self.bout.record.log.as_ref().map_or(0, Vec::len);
+        let Bout { now, record, .. } = &mut self.bout;
+        now.blow_line = record.log.as_ref().map_or(0, Vec::len);
+        if let Some(tally) = record.tallies.get_mut(now.step.actor.index()) {
+            now.blow_deeds = tally.place_of(now.blow.attack.tallied_as());
+        }
     }
 
     #[inline(always)]
     fn count_use(&mut self) {
-        if let Some(deeds) = self.deeds_of_blow(self.me) {
+        if let Some(deeds) = self.deeds_of_blow() {
             deeds.uses += 1;
         }
         if self.setting.reads.tallies {
@@ -166,6 +170,9 @@ impl Fight<'_> {
             return;
         }
         self.raise(Moments::HIT);
+        if self.bout.now.blow.attack.has_effects {
+            self.raise(Moments::AFFECT);
+        }
         if self.bout.now.pending.has(Moments::ATTACK) {
             self.raise(Moments::STRUCK);
         }
@@ -240,7 +247,7 @@ impl Fight<'_> {
         }
 
         self.count_up(attacker, dealt, |counter| *counter == Counter::DamageDealt);
-        if let Some(deeds) = self.deeds_of_blow(attacker) {
+        if let Some(deeds) = self.deeds_of_blow() {
             deeds.hits += 1;
             deeds.add_harm(dealt, overkill);
         }

@@ -3,6 +3,8 @@
 //! Under the policy `list` all three happen at the first offer. Under any other, the offers are
 //! gathered in one step, and the answer is carried out in the next.
 
+use std::sync::Arc;
+
 use super::view::Fight;
 use crate::engine::bout::{
     Among, Answer, BoxedTask, Cause, Choosing, Decision, Deed, Moments, Move, Offer, Progress,
@@ -32,7 +34,7 @@ impl Fight<'_> {
     /// Whether rules are being asked what they could do.
     #[inline]
     pub(in crate::engine) fn wants_offers(&self) -> bool {
-        matches!(self.bout.now.choosing, Choosing::ByHabit | Choosing::Gathering(_))
+        matches!(self.bout.now.choosing, Choosing::ByHabit | Choosing::Gathering)
     }
 
     /// In taking an offer: gives the turn back, for the rules after this one to spend by habit.
@@ -87,24 +89,28 @@ impl Fight<'_> {
         let banned = self.bout.members[self.me.index()].banned.as_ref();
         let is_allowed = self.has_candidates(&offer)
             && banned.is_none_or(|banned| *banned != offer.means.name(self.rulebook));
-        if let Choosing::Gathering(deeds) = &mut self.bout.now.choosing
-            && is_allowed
-        {
-            deeds.push(Deed { system: self.caller.system, holder: self.holder, offer, plan });
+        if is_allowed && matches!(self.bout.now.choosing, Choosing::Gathering) {
+            self.bout.now.offered.push(Deed {
+                system: self.caller.system,
+                holder: self.holder,
+                offer,
+                plan,
+            });
         }
     }
 
     /// No later rule's offers are wanted.
     pub(in crate::engine) fn close_offers(&mut self) {
-        if let Choosing::Gathering(deeds) = &mut self.bout.now.choosing {
-            self.bout.now.choosing = Choosing::Gathered(std::mem::take(deeds));
+        if matches!(self.bout.now.choosing, Choosing::Gathering) {
+            self.bout.now.choosing = Choosing::Gathered;
         }
     }
 
     /// The deed that is being taken and its targets, if it is this rule's and this holder's.
     pub(in crate::engine) fn chosen(&self) -> Option<(&Deed, &Seats)> {
-        let Choosing::Taking(taking) = &self.bout.now.choosing else { return None };
-        let (decision, deed, targets) = &**taking;
+        let Choosing::Taking(decision, deed, targets) = &self.bout.now.choosing else {
+            return None;
+        };
         let deed = &decision.deeds[*deed];
         ((deed.system, deed.holder) == (self.caller.system, self.holder)).then_some((deed, targets))
     }
@@ -112,7 +118,7 @@ impl Fight<'_> {
     /// Whether that deed has been paid for, and has waited for others to answer it.
     pub(in crate::engine) fn is_paid_for(&self) -> bool {
         let choosing = &self.bout.now.choosing;
-        matches!(choosing, Choosing::Taking(taking) if taking.0.answer == Some(Answer::Paid))
+        matches!(choosing, Choosing::Taking(decision, ..) if decision.answer == Some(Answer::Paid))
     }
 
     /// The plan that this rule offered that deed with, if it is a `P`, and its targets.
@@ -136,7 +142,8 @@ impl Fight<'_> {
                 false => has_a_policy,
             };
             if gathers {
-                self.bout.now.choosing = Choosing::Gathering(Vec::new());
+                self.bout.now.choosing = Choosing::Gathering;
+                self.bout.now.offered.clear();
             }
         }
     }
@@ -169,7 +176,7 @@ impl Fight<'_> {
         {
             self.bout.now.aimed = target;
         }
-        self.bout.now.choosing = Choosing::Taking(Box::new((decision, deed, targets)));
+        self.bout.now.choosing = Choosing::Taking(decision, deed, targets);
         self.raise(Moments::CHOICE);
     }
 
@@ -180,17 +187,17 @@ impl Fight<'_> {
         if self.bout.position.next_to_declare().is_some() {
             self.consider_as(seat);
         } else if self.bout.position.is_at_a_question() {
-            return decision.moves.into_iter().next();
+            return decision.moves.first().cloned();
         } else {
             self.begin_step(Step::new(Moments::NONE, seat));
             self.act_as_engine();
         }
         self.bout.now.aimed = decision.aimed;
         let (deed, targets) = self.first_by_habit(&decision.deeds)?;
-        let is_it = |one: &Move| {
+        let is_it = |one: &&Move| {
             one.deed == deed && one.target.is_none_or(|target| targets.contains(&target))
         };
-        decision.moves.into_iter().find(is_it)
+        decision.moves.iter().find(is_it).cloned()
     }
 
     fn weigh(&mut self, offer: &Offer) -> f64 {
@@ -221,16 +228,16 @@ impl Fight<'_> {
 
     fn put_to_policy(&mut self) {
         self.act_as_engine();
-        let (deeds, answer) = match std::mem::take(&mut self.bout.now.choosing) {
+        let (deeds, answer): (Arc<[Deed]>, _) = match std::mem::take(&mut self.bout.now.choosing) {
             Choosing::ByHabit => return,
-            Choosing::Gathering(deeds) | Choosing::Gathered(deeds) => (deeds, None),
+            Choosing::Gathering | Choosing::Gathered => {
+                (self.bout.now.offered.drain(..).collect(), None)
+            }
             // The chosen rule found nothing to do, so the rest are decided among again.
-            Choosing::Taking(taking) => {
-                let (mut decision, deed, _) = *taking;
-                decision.deeds.remove(deed);
+            Choosing::Taking(decision, deed, _) => {
                 let answer = decision.answer.filter(|answer| !matches!(answer, Answer::Move(_)));
                 (
-                    decision.deeds,
+                    decision.deeds_but(deed).collect(),
                     answer.map(|it| if it == Answer::Chance { it } else { Answer::Habit }),
                 )
             }
@@ -245,7 +252,7 @@ impl Fight<'_> {
         let policy = self.bout.members[self.me.index()].policy;
         let needs_no_moves = matches!(policy, Policy::List | Policy::Random);
         let answer = answer.or_else(|| needs_no_moves.then(|| self.decide(policy, &[]))?);
-        let moves = if answer.is_some() { Vec::new() } else { self.moves(&deeds) };
+        let moves = if answer.is_some() { Arc::default() } else { self.moves(&deeds) };
         let answer = answer.or_else(|| self.decide(policy, &moves));
         let decision =
             Decision { deeds, moves, aimed: self.bout.now.aimed, answer, aimed_at: Vec::new() };
@@ -260,8 +267,8 @@ impl Fight<'_> {
     }
 
     /// Each deed, with each target that is the policy's to choose.
-    fn moves(&mut self, deeds: &[Deed]) -> Vec<Move> {
-        let mut moves = Vec::new();
+    fn moves(&mut self, deeds: &[Deed]) -> Arc<[Move]> {
+        let mut moves = std::mem::take(&mut self.bout.now.moves);
         for (deed, Deed { offer, .. }) in deeds.iter().enumerate() {
             let going = offer.place.zip(self.space()).map(|(place, space)| space.going_to(place));
             let action = going.unwrap_or_else(|| offer.means.name(self.rulebook));
@@ -279,7 +286,9 @@ impl Fight<'_> {
                 moves.extend(candidates.into_iter().map(Some).map(to));
             }
         }
-        moves
+        let listed = moves.drain(..).collect();
+        self.bout.now.moves = moves;
+        listed
     }
 
     /// `None` if the answer must come from outside.

@@ -58,7 +58,7 @@ impl Fight<'_> {
         let mut declared = std::mem::take(&mut self.bout.position.declared);
         for one in declared.iter_mut().filter(|one| one.decision.answer != Some(Answer::Declared)) {
             self.consider_as(one.seat);
-            one.decision = self.sealed(std::mem::take(&mut one.decision));
+            one.decision = self.sealed(&one.decision);
             one.is_asked_late = false;
         }
         self.bout.position.declared = declared;
@@ -70,16 +70,16 @@ impl Fight<'_> {
         self.act_as_engine();
     }
 
-    fn sealed(&mut self, mut decision: Decision) -> Decision {
+    fn sealed(&mut self, decision: &Decision) -> Decision {
         let mut sealed = Decision { answer: Some(Answer::Declared), ..Decision::default() };
-        if let Some((at, targets)) = self.choice_in(&decision) {
-            let deed = decision.deeds.remove(at);
+        if let Some((at, targets)) = self.choice_in(decision) {
+            let deed = &decision.deeds[at];
             // Only one target is aimed at so early. Several are picked when the time comes.
             let targets = targets.filter(|_| deed.offer.targets == Some(1)).unwrap_or(Seats::new());
             sealed.aimed_at = targets.iter().map(|&seat| (seat, self.is_standing(seat))).collect();
             // A deed with no plan may come to nothing, and the others are then needed.
-            let others = if deed.plan.is_none() { decision.deeds } else { Vec::new() };
-            sealed.deeds = [deed].into_iter().chain(others).collect();
+            let others = decision.deeds_but(at).take_while(|_| deed.plan.is_none());
+            sealed.deeds = [deed.clone()].into_iter().chain(others).collect();
         }
         sealed
     }

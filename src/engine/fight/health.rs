@@ -109,7 +109,7 @@ impl Fight<'_> {
         }
         if dealt == before.current {
             self.bout.position.falling.push(seat);
-            self.bout.attendance.unstrained = 0;
+            self.bout.attendance.strain(seat);
             self.raise(Moments::FALL | Moments::JUDGE);
             // If the actor has yet to act, that waits until whoever fell is out or rescued.
             if self.bout.now.pending.has(Moments::ACTING)
@@ -187,16 +187,17 @@ impl Fight<'_> {
         self.bout.record.tallies.get_mut(seat.index()).map(|tally| tally.deeds(means))
     }
 
+    /// Those of the attack under way.
     #[inline(always)]
-    pub(super) fn deeds_of_blow(&mut self, attacker: Seat) -> Option<&mut Deeds> {
-        let tally = self.bout.record.tallies.get_mut(attacker.index())?;
-        Some(tally.deeds(self.bout.now.blow.attack.tallied_as()))
+    pub(super) fn deeds_of_blow(&mut self) -> Option<&mut Deeds> {
+        let (now, tallies) = (&self.bout.now, &mut self.bout.record.tallies);
+        tallies.get_mut(now.step.actor.index())?.deeds.get_mut(now.blow_deeds)
     }
 
     fn creditor(&self) -> (Seat, Means) {
         match self.credit {
             Some((by, label)) => (by, Means::Action(label)),
-            None if self.moment == Moments::HIT => {
+            None if self.moment.has(Moments::LANDING) => {
                 (self.me, *self.bout.now.blow.attack.tallied_as())
             }
             None => (self.me, Means::Other),

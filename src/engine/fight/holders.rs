@@ -157,7 +157,7 @@ impl<'g> Fight<'g> {
     fn is_finishing(&self, holder: u16) -> bool {
         let now = &self.bout.now;
         match self.moment {
-            Moments::HIT => {
+            Moments::HIT | Moments::AFFECT => {
                 now.blow.swung && (self.me, holder) == (now.step.actor, now.blow.holder)
             }
             Moments::CHOICE => self.is_paid_for(),

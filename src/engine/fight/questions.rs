@@ -53,7 +53,8 @@ impl Fight<'_> {
             1 => Some(Answer::Move(0)),
             _ => self.decide(policy, &moves),
         };
-        let question = Decision { deeds, moves, answer, ..Decision::default() };
+        let question =
+            Decision { deeds: deeds.into(), moves: moves.into(), answer, ..Decision::default() };
         self.queue_step(Step {
             moments: Moments::DECISION,
             ..self.step_for(BoxedTask::new(question))
@@ -64,13 +65,13 @@ impl Fight<'_> {
     /// Turns the step of a question into that of the task that was chosen. An errand is run at once.
     #[inline(never)]
     pub(super) fn answered(&mut self, mut step: Step) -> Step {
-        if let Some(question) = step.task.as_mut().and_then(BoxedTask::get_mut::<Decision>) {
+        if let Some(question) = step.task::<Decision>() {
             let at = match question.answer {
                 Some(Answer::Move(at)) => at,
                 Some(Answer::Chance) => self.dice().pick(question.deeds.len()),
                 _ => 0,
             };
-            step.task = question.deeds.get_mut(at).and_then(|deed| deed.plan.take());
+            step.task = question.deeds.get(at).and_then(|deed| deed.plan.clone());
         }
         match step.task::<Errand>() {
             None => return Step { moments: Moments::TASK, ..step },

@@ -99,9 +99,11 @@ impl<'g> Fight<'g> {
 
     /// A fighter's component that no rule changes: that of the last of its holders to have one.
     pub fn key<T: Any>(&self, seat: Seat) -> Option<&'g T> {
-        (0..self.kind(seat)?.holders.len()).rev().find_map(|at| {
-            let Slot::Fixed(value) = self.kind(seat)?.holders[at].slot::<T>()? else { return None };
-            self.working_holder(seat, at).and((&**value as &dyn Any).downcast_ref())
+        let holders = self.kind(seat)?.holders.iter().enumerate().rev();
+        let mut working = holders.filter(|(at, it)| self.is_in_use(seat, *at as u16, it.switch));
+        working.find_map(|(_, holder)| match holder.slot::<T>()? {
+            Slot::Fixed(value) => (&**value as &dyn Any).downcast_ref(),
+            Slot::State(_) => None,
         })
     }
 
@@ -187,7 +189,7 @@ impl<'g> Fight<'g> {
     fn may_move(&self) -> bool {
         let is_due = match &self.bout.now.choosing {
             Choosing::ByHabit => true,
-            Choosing::Taking(taking) => taking.0.answer == Some(Answer::Declared),
+            Choosing::Taking(decision, ..) => decision.answer == Some(Answer::Declared),
             _ => false,
         };
         is_due && self.cause() == Cause::Turn

@@ -21,7 +21,8 @@ impl Fight<'_> {
         };
         let is_known_elsewhere = member.twin.is_some() || attendance.crowd.is_some();
         change(&mut cells[member.row..][..*width], &mut member.marks);
-        (member.has_changed, attendance.unstrained) = (true, 0);
+        member.has_changed = true;
+        attendance.strain(seat);
         if is_known_elsewhere {
             self.pass_change_on(seat);
         }

@@ -35,6 +35,7 @@ impl Fight<'_> {
             marks.ties.dedup();
         });
         self.index_ties(seat, true);
+        self.bout.attendance.unstrained = 0;
     }
 
     fn index_ties(&mut self, seat: Seat, is_tied: bool) {
@@ -63,7 +64,7 @@ impl Fight<'_> {
     /// Others may be given too.
     #[inline]
     pub fn next_strained(&mut self, last: Option<Seat>) -> Option<Seat> {
-        // As a shortcut: nobody, if nothing at all has changed since this mechanic last began to ask.
+        // As a shortcut: nobody, if no anchor has changed since this mechanic last began to ask.
         let asker = 1_u64
             .checked_shl(self.caller.mechanic.0.into())
             .filter(|_| self.bout.format.takes_shortcuts);
@@ -79,14 +80,17 @@ impl Fight<'_> {
             (self.caller.mechanic, &mut self.bout);
         let from = last.map_or(0, |last| attendance.entry(last).rank + 1);
         let all = all(&position.lineup, members, by);
-        match &mut attendance.crowd {
-            Some(crowd) => crowd.ties(by, all).take_strained(from),
-            None => position.lineup.iter().copied().find(|&seat| {
-                let member = &members[seat.index()];
-                !member.marks.ties.is_empty()
-                    && attendance.entry(seat).rank >= from
-                    && member.is_first_seat()
-            }),
+        if let Some(crowd) = &mut attendance.crowd {
+            attendance.anchors = u64::MAX;
+            return crowd.ties(by, all).take_strained(from);
         }
+        let found = position.lineup.iter().map(|seat| &members[seat.index()]).find(|member| {
+            !member.marks.ties.is_empty()
+                && attendance.entry(member.seat).rank >= from
+                && member.is_first_seat()
+        })?;
+        let twin = |seat: Seat| members.get(seat.index()).and_then(|it| it.twin).unwrap_or(seat);
+        anchors(found, by).for_each(|it| attendance.anchors |= it.bit() | twin(it).bit());
+        Some(found.seat)
     }
 }

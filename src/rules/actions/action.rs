@@ -185,6 +185,26 @@ impl Action {
         self.damage.as_ref().map_or(&[], Damage::parts)
     }
 
+    /// Whether it does more to a target than its damage and its statuses.
+    pub fn affects_its_target(&self) -> bool {
+        self.heal.is_some()
+            || !(self.gain.is_empty() && self.set.is_empty())
+            || self.marks_targets()
+    }
+
+    /// Whether anything in its `then` is for those that it landed on.
+    pub fn marks_targets(&self) -> bool {
+        self.then.iter().any(|it| it.target == Some(Target::Same))
+    }
+
+    /// Whether landing does anything for its actor.
+    pub fn affects_its_actor(&self) -> bool {
+        self.drain.or(self.recoil).is_some()
+            || !(self.summon.is_empty() && self.shuffle.is_empty() && self.on_hit.is_empty())
+            || self.cancel
+            || self.swap
+    }
+
     /// Whether it uses something up and is always followed by another choice, as a card is. Cancelling
     /// it then leaves that choice.
     pub fn is_one_of_several(&self) -> bool {

@@ -7,18 +7,14 @@ use super::sequel::Sequel;
 use crate::extend::*;
 
 /// `heal`, then `gain`, and then `set`.
-#[inline(always)]
 pub(super) fn on_target(mut actors: Rule<&Actions>) {
-    actors.on(Moment::Hit, |actions, fight| {
-        let entry =
-            actions.repertoire.under_way(fight).filter(|it| it.has_effects || it.marks_targets);
-        if let Some((entry, target)) = entry.zip(fight.other()) {
+    actors.on(Moment::Affect, |actions, fight| {
+        if let Some((entry, target)) = actions.repertoire.under_way(fight).zip(fight.other()) {
             affect(entry, target, fight);
         }
     });
 }
 
-#[inline(never)]
 fn affect(entry: &Entry, target: Seat, fight: &mut Fight) {
     if entry.marks_targets
         && let Some(sequel) =
@@ -55,7 +51,7 @@ fn affect(entry: &Entry, target: Seat, fight: &mut Fight) {
 
 /// `drain`, `recoil`, `shuffle`, `cancel`, `summon`, `swap`, and then `on_hit`.
 pub(super) fn on_actor(mut actors: Rule<&Actions>) {
-    actors.on(Moment::Hit, |actions, fight| {
+    actors.on(Moment::Affect, |actions, fight| {
         let Some(entry) = actions.repertoire.under_way(fight) else { return };
         let (action, me) = (&entry.action, fight.me());
         if let Some(drain) = action.drain {

@@ -63,8 +63,7 @@ pub(super) struct Entry {
     pub limit: Option<usize>,
     /// Whether it has anything to work out or to spend as it is taken.
     pub has_overheads: bool,
-    /// Whether it does more to a target than its damage and its statuses.
-    pub has_effects: bool,
+
     /// Whether anything that comes after its blows needs to know how it began.
     pub has_sequel: bool,
     /// Whether anything in its `then` is for those that it landed on.
@@ -92,6 +91,7 @@ impl Entry {
             action.tags.iter().any(|&tag| linker.name(tag).as_str().eq_ignore_ascii_case("save"));
         let attack = Attack::action(action.name, index as u32)
             .reveals(action.reveals)
+            .with_effects(action.affects_its_target() || action.affects_its_actor())
             .of_type(action.damage_type)
             .of_nature(linker.nature(&action.tags, action.damage_type, action.parts(), action.keys))
             .resistible(is_save || action.damage.is_none() && !action.apply.is_empty())
@@ -146,10 +146,10 @@ impl Entry {
                 || action.uses.is_some()
                 || action.cooldown.is_some()
                 || !action.cost.is_empty(),
-            has_effects: action.heal.is_some() || !action.gain.is_empty() || !action.set.is_empty(),
+
             has_sequel: inner().next().is_some()
                 || action.again.is_some_and(|again| again.number() != Some(1.0)),
-            marks_targets: action.then.iter().any(|it| it.target == Some(Target::Same)),
+            marks_targets: action.marks_targets(),
             looks_beside: beside.map(|inner| inner.fallen).max(),
             inherits_roll: leader.is_some_and(|leader| {
                 leader.inherits_roll || listed == Listed::OnHit && leader.action.roll.is_some()
@@ -236,10 +236,6 @@ impl Entry {
         let reaches_the_fallen = matches!(self.target, Target::FallenAlly | Target::FallenEnemy)
             || action.fallen
             || action.on == Some(Event::FallenTurn.own());
-        let affects_its_actor = action.drain.or(action.recoil).is_some()
-            || !(action.summon.is_empty() && action.shuffle.is_empty() && self.riders.is_empty())
-            || action.cancel
-            || action.swap;
         let capabilities = [
             (CHOICES, self.trigger.is_none()),
             (LIMITS, self.limit.is_some()),
@@ -247,8 +243,8 @@ impl Entry {
             (SEVERAL, action.is_one_of_several()),
             (LENT_TURN, action.on == Some(Event::Turn.own()) && linker.is_lending()),
             (COOLDOWNS, action.cooldown.is_some()),
-            (TARGET_EFFECTS, self.has_effects || self.marks_targets),
-            (ACTOR_EFFECTS, affects_its_actor),
+            (TARGET_EFFECTS, action.affects_its_target() || self.marks_targets),
+            (ACTOR_EFFECTS, action.affects_its_actor() || !self.riders.is_empty()),
             (Capability::TELL_APART, goes_by_the_list),
             (Capability::PRIORITY, action.priority.is_some()),
             (Capability::REACH_THE_FALLEN, reaches_the_fallen),

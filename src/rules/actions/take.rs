@@ -218,7 +218,7 @@ pub(super) fn carry_out(
         let sequel = Sequel::new(entry, plan.party, locals.clone(), fight);
         fight.queue(sequel);
     } else if action.again.is_some() {
-        fight.queue(Pending::Again(entry.index));
+        queue_repeat(entry, fight);
     }
     afterwards(fight);
     if first.is_none() {
@@ -232,6 +232,17 @@ pub(super) fn carry_out(
         && let Some(from) = fight.set_incoming_damage(to).filter(|&from| from != to)
     {
         fight.log(|fight| Parried { name: fight.who(fight.me()), from, to });
+    }
+}
+
+/// For an action that is always taken `again`, and has nothing else to follow it.
+fn queue_repeat(entry: &Entry, fight: &mut Fight) {
+    let is_a_choice = entry.listed == Listed::Actions && entry.trigger.is_none();
+    // Only a stun could keep it from a choice that it is able to make.
+    if is_a_choice && fight.cause() == Cause::Turn && !fight.anyone_can(Capability::STUN) {
+        fight.choose_again();
+    } else {
+        fight.queue(Pending::Again(entry.index));
     }
 }
 
