@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Page } from "playwright-core";
 import {
+  BROWSER,
   cutOff,
   drop,
   onPage,
@@ -129,7 +130,11 @@ onPage("a double click makes one move", async (page) => {
   await replaceText(page, IMPS);
   await settled(page);
   await openTab(page, "Play");
-  await move(page, "poke", 2);
+  await move(page, "poke", BROWSER === "firefox" ? 1 : 2);
+  // Playwright's clicks in Firefox are never counted as a pair, so the second is made here.
+  if (BROWSER === "firefox") {
+    await page.getByRole("button", { name: "poke" }).dispatchEvent("click", { detail: 2 });
+  }
   await move(page, "Undo");
   assert.equal(await page.getByRole("button", { name: "Undo" }).isDisabled(), true);
 });

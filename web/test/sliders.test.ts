@@ -74,11 +74,11 @@ onPage("a vast range gives the best value, and a short one is said to be short",
   await settled(page);
   assert.match((await makeEven(page)).join(" "), /^12 .*widen it to 48/);
   await setEnd(page, 48);
-  await box(page, "Value of").fill("10");
+  await enter(box(page, "Value of"), 10);
   await settled(page);
   const found = await makeEven(page);
   await setEnd(page, 100_000);
-  await box(page, "Value of").fill("10");
+  await enter(box(page, "Value of"), 10);
   await settled(page);
   assert.deepEqual(await makeEven(page), found);
   assert.doesNotMatch(found[1], /widen/);
@@ -110,7 +110,7 @@ onPage("a range holds once a value has been typed past its end", async (page) =>
   assert.deepEqual(await ends(), ["10", "200"]);
   assert.ok(Math.abs(Number(await slider.inputValue()) - 105) < 10);
 
-  await box(page, "Value of").fill("3");
+  await enter(box(page, "Value of"), 3);
   await slider.press("ArrowRight");
   assert.deepEqual(await ends(), ["3", "200"]);
 });

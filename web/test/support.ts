@@ -26,7 +26,7 @@ export const scratch = mkdtempSync(join(tmpdir(), "playground-"));
 
 const downloadsPath = mkdtempSync(join(scratch, "downloads-"));
 const PATIENCE = 90_000;
-const BROWSER = process.env.TILTYARD_BROWSER ?? "chromium";
+export const BROWSER = process.env.TILTYARD_BROWSER ?? "chromium";
 
 export const PHONE: BrowserContextOptions = {
   viewport: { width: 360, height: 740 },
