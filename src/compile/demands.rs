@@ -94,8 +94,8 @@ impl Linker {
         self.demands.choices.push(attack.means.name(&self.rulebook));
     }
 
-    /// Says what an action costs.
-    pub(crate) fn charges(&mut self, attack: Attack, cost: &IndexMap<Stat, Formula>) {
+    /// Says what a kind of blow costs of each stat, so that a player can be shown that.
+    pub fn charges(&mut self, attack: Attack, cost: &IndexMap<Stat, Formula>) {
         self.demands.prices.push((attack.means.name(&self.rulebook), cost.clone()));
     }
 
