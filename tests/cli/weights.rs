@@ -101,3 +101,19 @@ fn too_much_is_refused_at_once() {
     let refusal = Folder::new().run(&["weights", "party", "--trials", "1000000000"]).refusal();
     assert!(refusal.contains("numbers at 1,000,000,000 trials") && refusal.contains("--vary"));
 }
+
+#[test]
+fn a_built_in_librarys_numbers_are_weighed_only_when_they_are_named() {
+    let text = "include = ['d20']\nmode = 'battle'\nstats.ac = 10
+        character = [{ name = 'A', count = 2, class = 'pc', health = 3, actions = [{ extends = 'attack', damage = 'd4' }] }]";
+    let folder = Folder::new().with("pair.toml", text);
+    let weigh = |more: &[&str]| {
+        folder.run(&[&["weights", "pair.toml", "--trials", "10", "--json"], more].concat()).json()
+    };
+    let all = weigh(&[]);
+    assert!(
+        paths(&all).iter().all(|it| it.starts_with("character.") || *it == "stats.ac"),
+        "{all}"
+    );
+    assert_eq!(paths(&weigh(&["--vary", "class.pc.stats.hit_die"])), ["class.pc.stats.hit_die"]);
+}

@@ -9,6 +9,7 @@ use super::paths::{LABELS, Path};
 use super::quantity::Quantity;
 use crate::base::{Name, Result, fold};
 use crate::input::document::{Library, Node, Table, Value};
+use crate::scenario::builtin::LIBRARIES;
 
 /// The top-level keys that ask questions of a fight, and are no part of it.
 const QUESTIONS: [&str; 2] = ["metric", "expect"];
@@ -118,6 +119,9 @@ impl Loader {
         let (mut walk, mut merged) = (Walk::new(self), Merged::of(self));
         if patterns.is_empty() {
             walk.scenario()?;
+            // A built-in library's numbers are a game's rules, and the bookkeeping for them.
+            let libraries: Vec<_> = LIBRARIES.iter().map(|library| library.1).collect();
+            walk.found.retain(|(_, node)| !libraries.contains(&node.span.source.text.as_str()));
         }
         for pattern in patterns {
             let (mut pattern, before) = (Path::typed("--vary", pattern)?, walk.found.len());
