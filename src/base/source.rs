@@ -58,6 +58,11 @@ impl Source {
         self.name.starts_with("<built-in")
     }
 
+    /// Whether it is the value of a flag, such as `--set`.
+    pub fn is_a_flag(&self) -> bool {
+        self.name.starts_with("--")
+    }
+
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Arc<Self> {
         Arc::new(Self { name: name.into(), text: text.into(), ..Self::default() })
     }

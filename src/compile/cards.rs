@@ -33,13 +33,17 @@ impl Linker {
             |card: &Field| Field { node: Node::new(Value::Integer(0), &card.span), ..card.clone() };
         let mut own = deck.counted().ok()?;
         own.retain(|card| !card.node.is_false());
-        // A card that came last would seldom be played, and so be no reward.
+        // A card that came last would seldom be played, so an override's and a reward's come first.
+        let is_added = |card: &Field| {
+            card.span.source.is_a_flag() && self.new_cards.contains(&fold(card.name.as_str()))
+        };
+        let (added, written): (Vec<_>, Vec<_>) = own.iter().cloned().partition(is_added);
         let is_new =
             |card: &&Field| own.iter().all(|it| fold(it.name.as_str()) != fold(card.name.as_str()));
         let rewards: Vec<_> = self.rewarded_cards.iter().filter(is_new).map(none).collect();
         let extras: Vec<_> = self.extra_cards.iter().map(none).collect();
         let mut all = Vec::new();
-        for card in [rewards, own, extras].concat() {
+        for card in [rewards, added, written, extras].concat() {
             if seen.insert(fold(card.name.as_str())) {
                 let action = self.card_as_action(&card);
                 actions.extend(self.problems.keep(action));

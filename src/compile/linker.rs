@@ -142,6 +142,7 @@ impl Linker {
             gifts: Default::default(),
             given: HashMap::default(),
             extra_cards: Vec::new(),
+            new_cards: Vec::new(),
             rewarded_cards: Vec::new(),
             lints: Default::default(),
             readers: Default::default(),

@@ -86,6 +86,8 @@ pub struct Linker {
     given: HashMap<Gift, Demands>,
     /// The cards that an action may add to anyone who has cards.
     pub(crate) extra_cards: Vec<Field>,
+    /// The cards that an override has put in a deck which did not name them.
+    pub(crate) new_cards: Vec<String>,
     /// Those that the fighter being loaded may be rewarded with.
     pub(crate) rewarded_cards: Vec<Field>,
     pub(crate) lints: Lints,

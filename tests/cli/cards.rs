@@ -53,7 +53,7 @@ fn one_more_card_is_worth_the_difference_of_two_exact_odds() {
 #[test]
 fn a_card_that_is_not_in_the_deck_can_be_added_or_varied() {
     let text = std::fs::read_to_string(case("deck.toml")).unwrap();
-    let text = text.replace("[action]", "[action]\nsmite = { damage = 5, exhaust = true }");
+    let text = text.replace("[action]", "[action]\nsmite = { cost.energy = 2, damage = 12 }");
     let folder = Folder::new().with("deck.toml", text);
     let run = |words: &str| folder.run(&words.split(' ').collect::<Vec<_>>()).json();
     let weights = run("weights deck.toml --add cards --exact --json");

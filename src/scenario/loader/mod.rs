@@ -82,6 +82,8 @@ pub struct Loader {
     pub(super) origin: Option<Span>,
     /// Where an override brought a stat into being. One that no rule reads is a mistyped path.
     new_stats: Vec<Span>,
+    /// The cards that overrides put in a deck which did not name them.
+    new_cards: Vec<String>,
     /// The columns of included tables that may be stats.
     loose_columns: Vec<Arc<LooseColumn>>,
     /// And those that are headed like a key.
@@ -129,6 +131,7 @@ impl Loader {
             problems: Problems::default(),
             origin: None,
             new_stats: Vec::new(),
+            new_cards: Vec::new(),
             loose_columns: Vec::new(),
             keyed_columns: Vec::new(),
             rules_files: Vec::new(),
@@ -425,9 +428,12 @@ impl Loader {
             let mut problems = self.problems.clone();
             self.define_maps(&mut library, &mut problems);
             library.check_appended(&mut problems);
-            let mut linker = Linker::new(self.rules_in_use(), library, problems);
+            let rules = self.rules_in_use();
+            self.drop_idle_keys(&rules, &mut library);
+            let mut linker = Linker::new(rules, library, problems);
             if linker.has_cards() {
                 linker.extra_cards = self.added_cards();
+                linker.new_cards.clone_from(&self.new_cards);
             }
             super::compile::check_definitions(&mut linker);
             linker.lints.read_of = self.watched_stat();

@@ -113,6 +113,12 @@ impl Loader {
             None if keys::kept().any(|it| it == first) => place(&mut self.top, None, steps, value)?,
             None => return Err(self.unknown_path(&first).at(&steps[0].span).into()),
         };
+        if let [.., table, card] = steps
+            && created
+            && fold(table.span.text()) == "cards"
+        {
+            self.new_cards.push(fold(card.name()?.as_str()));
+        }
         if let [.., table, stat] = steps
             && created
             && fold(table.span.text()) == "stats"
