@@ -2,7 +2,7 @@
 
 use bevy_ecs::prelude::*;
 
-use super::bout::{Bout, Member};
+use super::bout::{Answer, Bout, Member, Move, Progress};
 use super::fight::{Fight, Kind};
 use super::fighter::{StateCell, States};
 use super::ruleset::Playbook;
@@ -67,6 +67,25 @@ impl<'g> Arena<'g> {
     pub fn fight(&mut self) -> &mut Fight<'g> {
         self.fight.act_as_engine();
         &mut self.fight
+    }
+
+    /// What the policy `list` would take at the decision that the bout is waiting for. Where it would
+    /// go is found by having it take its turn, so the bout is of no use afterwards.
+    pub fn habit(&mut self) -> Option<Move> {
+        let (seat, decision) = self.seen().position.decision()?;
+        if !decision.is_of_places() {
+            return self.fight().habit();
+        }
+        let moves = decision.moves.clone();
+        self.bout().answer(Answer::Habit);
+        while self.seen().progress == Progress::Open
+            && self.seen().position.verdict.is_none()
+            && !self.seen().is_between_turns()
+        {
+            self.step();
+        }
+        let place = self.fight().place_of(seat);
+        moves.iter().find(|one| one.place == place).or(moves.first()).cloned()
     }
 
     /// Resolves one step, if the bout is open.

@@ -69,15 +69,19 @@ pub(super) fn costliest(
             continue;
         }
         walker.load(graph.state_of(node));
-        let arena = &mut walker.runner.arena;
-        let habit = arena.fight().habit();
-        let bout = arena.bout();
+        let habit = walker.runner.arena.habit();
+        walker.load(graph.state_of(node));
+        let bout = walker.runner.arena.bout();
         bout.restart(crate::dice::Dice::steered());
         let Some((seat, decision)) = bout.position.decision() else { continue };
         let words = |one: &Move| in_words(one, &decision.moves, scenario);
-        let best = words(&decision.moves[choice as usize]);
-        let (situation, list) =
+        let mut best = words(&decision.moves[choice as usize]);
+        let (situation, mut list) =
             (situation(scenario, bout, seat), habit.as_ref().map_or("pass".into(), words));
+        if decision.is_of_places() && best == list {
+            best += " and another action";
+            list += " and the list's";
+        }
         let kind =
             kinds.entry((seat, situation.clone(), best.clone(), list.clone())).or_insert(Mistake {
                 character: scenario.cast[seat.index()].name.clone(),

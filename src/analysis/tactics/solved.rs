@@ -92,7 +92,8 @@ impl Solved {
             for own in guesses::shares(walker, &mix) {
                 let actor = &scenario.cast[own.0.index()];
                 if actor.team == team {
-                    for (one, p) in &own.1 {
+                    let is_of_places = own.1.iter().any(|(one, _)| one.place.is_some());
+                    for (one, p) in own.1.iter().filter(|_| !is_of_places) {
                         *uses.entry((actor.id.clone(), one.action.clone())).or_default() +=
                             times * p;
                     }

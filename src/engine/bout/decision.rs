@@ -249,6 +249,11 @@ pub(crate) struct Decision {
 }
 
 impl Decision {
+    /// Whether it is of where to go. The list settles that together with what it does there.
+    pub fn is_of_places(&self) -> bool {
+        self.deeds.last().is_some_and(|deed| deed.offer.place.is_some())
+    }
+
     pub fn deeds_but(&self, taken: usize) -> impl Iterator<Item = Deed> {
         self.deeds[..taken].iter().chain(&self.deeds[taken + 1..]).cloned()
     }

@@ -169,6 +169,9 @@ impl Fight<'_> {
 
     pub(super) fn carry_out(&mut self, decision: Decision) {
         self.act_as_engine();
+        if decision.answer == Some(Answer::Habit) && decision.is_of_places() {
+            return self.follow_habit();
+        }
         let Some((deed, targets)) = self.choice_in(&decision) else { return };
         let targets = targets.unwrap_or_else(|| self.targets_of(&decision.deeds[deed].offer));
         if let [target] = targets[..]
@@ -181,7 +184,7 @@ impl Fight<'_> {
     }
 
     /// What the policy `list` would take at the decision that the bout is waiting for.
-    pub(crate) fn habit(&mut self) -> Option<Move> {
+    pub(in crate::engine) fn habit(&mut self) -> Option<Move> {
         let (seat, decision) = self.bout.position.decision()?;
         let decision = decision.clone();
         if self.bout.position.next_to_declare().is_some() {

@@ -31,6 +31,10 @@ impl<'g> Fight<'g> {
         space_of(&self.setting.spaces, self.bout.position.clock.encounter).map(|space| &**space)
     }
 
+    pub(in crate::engine) fn place_of(&self, seat: Seat) -> Option<u32> {
+        self.space()?.place_of(self, seat)
+    }
+
     /// Whichever rule asks, the space acts as one and the same, and for no item or status.
     fn ask_space<T>(&mut self, ask: impl FnOnce(&'g dyn Space, &mut Self) -> T) -> Option<T> {
         let (space, before) = (self.space()?, (self.caller, self.holder, self.other));

@@ -79,7 +79,7 @@ impl Walker<'_> {
     /// The move that the list would take, at the decision that its run waits for.
     pub fn habit(&mut self) -> Option<usize> {
         let moves = self.asked()?.1.to_vec();
-        let habit = self.runner.arena.fight().habit()?;
+        let habit = self.runner.arena.habit()?;
         moves.iter().position(|one| *one == habit)
     }
 
