@@ -141,10 +141,18 @@ impl KeyColumn {
     #[inline]
     pub fn number(&self, rows: &Rows) -> Result<Option<f64>, Diagnostic> {
         match self.holds {
+            _ if self.distances(rows).is_some() => Ok(None),
             Holds::Formula | Holds::Other => rows.read_number(self.at, self.path.as_str()),
             Holds::Text if self.path == "description" => Ok(None),
             Holds::List | Holds::Text => rows.check_worked(self.at).map(|()| None),
         }
+    }
+
+    /// The least distance and the most, where a `range` is written as `2-3`.
+    fn distances(&self, rows: &Rows) -> Option<[f64; 2]> {
+        let path = self.path.as_str();
+        let is_range = path == "range" || path.starts_with("actions.") && path.ends_with(".range");
+        is_range.then(|| table::ends(rows.cell(self.at))).flatten()
     }
 
     /// Whether its cell is plainly meant for the key, even if it is wrong: a number where one
@@ -166,6 +174,9 @@ impl KeyColumn {
         let value = match (table::truth(text), self.holds) {
             (_, Holds::Text) => Value::Text(text.into()),
             _ if let Some(number) = number => of_number(number),
+            _ if let Some(ends) = self.distances(rows) => {
+                Value::List(Arc::new(ends.map(|end| Node::new(of_number(end), &span)).into()))
+            }
             (Some(truth), _) => Value::Bool(truth),
             _ if text.starts_with(['[', '{']) => return Node::loose(&rows.exact_span(self.at)),
             (_, Holds::List) => {

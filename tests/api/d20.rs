@@ -307,3 +307,43 @@ fn what_is_not_used_adds_no_state() {
     let by_hand = states("", "roll = 'd20', hit = 'roll + 2 >= target.ac'");
     assert_eq!(states("include = ['d20']", "extends = 'attack'"), by_hand);
 }
+
+/// A line of tiles, on which A and B start at their own letters.
+fn on(grid: &str) -> String {
+    format!("map.grid = '{grid}'\nclass.sturdy.move = 3\n")
+}
+
+#[test]
+fn on_a_map_a_multiattack_closes_in_for_its_last_attack_or_gives_way() {
+    let beast = "at = 'A', actions = [
+        { extends = 'multiattack', then = [{ range = 2, damage = 10 }, { damage = 1 }] },
+        { range = 9, damage = 100, uses = 1 },
+    ]";
+    expect(1, [beast, "at = 'B'"], &on("A...B"), DEALT, 11.0);
+    expect(3, [beast, "at = 'B', move = 0"], &on("A......B"), DEALT, 100.0 + 0.0 + 11.0);
+}
+
+#[test]
+fn on_a_map_bows_and_spells_reach_whoever_is_in_sight() {
+    for (keys, mean) in [(DART, 0.5), (CURSE, 0.5), (JAB, 0.0)] {
+        let a = format!("at = 'A', {keys}");
+        expect(1, [&a, "at = 'B'"], &on("A.........B"), DEALT, mean);
+        expect(1, [&a, "at = 'B'"], &on("A....#....B"), DEALT, 0.0);
+    }
+}
+
+#[test]
+fn on_a_map_a_bonus_action_does_not_stop_an_advance_and_a_grapple_does() {
+    let brute = "at = 'A', melee = 1, actions = [{ extends = 'bonus_action', target = 'self' }]";
+    expect(2, [brute, "at = 'B', move = 0"], &on("A......B"), DEALT, 1.0);
+    let held = format!("{brute}, statuses = ['grappled']");
+    expect(2, [&held, "at = 'B', move = 0"], &on("A..B"), DEALT, 0.0);
+}
+
+#[test]
+fn on_a_map_the_dying_roll_on_wherever_the_last_of_them_falls() {
+    let far = "[[character]]\nname = 'C'\nteam = 'them'\nclass = 'pc'\nhealth = 10\nat = 'C'";
+    let blast = "at = 'A', actions = [{ targets = 2, range = 9, damage = 10 }]";
+    let (hero, more) = (format!("at = 'B', {HERO}"), on("B..A..C") + far);
+    expect(1, [blast, &hero], &more, "total(team.them, each.dead)", 2.0 * doom(0, 0));
+}

@@ -92,3 +92,60 @@ fn a_report_draws_each_team_on_a_grid_and_a_table_of_zones() {
     assert_eq!(report("river-crossing").matches("<figure class=\"tiles").count(), 2);
     assert_eq!(report(&case("lair.toml")).matches("<figure class=\"heat").count(), 2);
 }
+
+/// The narration of a duel beside a river that neither can ford.
+fn by_the_river(grid: &str) -> String {
+    let river = "terrain.forest.cost=3";
+    let words = ["run", "hunt.toml", "--set", river, "--set", "round_limit=20"];
+    hunt(grid).run(&words).ok()
+}
+
+#[test]
+fn terrain_that_costs_more_than_a_whole_move_is_gone_round() {
+    let story = by_the_river("HfR .f. .f. .f. ...");
+    assert!(story.contains("Hero wins!"), "{story}");
+}
+
+#[test]
+fn those_whom_such_terrain_parts_come_to_its_edge_and_are_told_so() {
+    let story = by_the_river("H..fR");
+    assert!(story.contains("Hero moves to [3, 1]"), "{story}");
+    assert!(story.contains("Nobody can ever get within range of an enemy."), "{story}");
+}
+
+#[test]
+fn a_table_can_write_a_range_with_a_dash() {
+    let wins = |grid: &str| {
+        let text = format!(
+            "mode = 'duel'\nmap.grid = '{grid}'\ninclude = ['units.csv']
+            character = [{{ class = 'Archer', at = 'A' }}, {{ class = 'Rat', at = 'R' }}]"
+        );
+        let units = "Name,Health,Melee,Range\nArcher,5,1,2-3\nRat,1,0,1\n";
+        let folder = Folder::new().with("shot.toml", text).with("units.csv", units);
+        folder.run(&["run", "shot.toml", "--set", "round_limit=2"]).ok().contains("Archer wins!")
+    };
+    assert_eq!(["AR", "A.R", "A..R", "A...R"].map(wins), [false, true, true, false]);
+}
+
+#[test]
+fn lookahead_goes_where_the_list_would_when_no_place_seems_better() {
+    let grid = format!("H{0}. .{0}R", ".".repeat(20));
+    let sets = [
+        "character.Hero.policy={lookahead=1}",
+        "character.Rat.health=40",
+        "character.Hero.melee=d20",
+        "character.Rat.melee=0",
+        "round_limit=60",
+    ];
+    let words: Vec<_> = sets.into_iter().flat_map(|set| ["--set", set]).collect();
+    let story = hunt(&grid).run(&[&["run", "hunt.toml", "--seed", "1"], &words[..]].concat()).ok();
+    assert!(story.contains("Hero wins!"), "{story}");
+}
+
+#[test]
+fn tactics_finds_no_fault_with_a_list_that_walks_straight_to_its_win() {
+    let words = ["tactics", "hunt.toml", "--team", "Hero", "--set", "round_limit=2", "--json"];
+    let result = hunt("H....R").run(&words).json();
+    assert_eq!(result["mistakes"], json!([]));
+    assert_eq!(result["actions"].as_array().unwrap().len(), 1, "a place is no action: {result}");
+}

@@ -22,6 +22,7 @@ pub struct Offer {
     is_at_hand: bool,
     pub(crate) outlasts_cancelling: bool,
     pub(crate) place: Option<u32>,
+    leads_to: Option<Nature>,
     pub(crate) targets: Option<u64>,
     pub(crate) aim: Option<Aim>,
     pub(crate) prefer: Formula,
@@ -87,6 +88,7 @@ impl Offer {
             is_at_hand: false,
             outlasts_cancelling: false,
             place: None,
+            leads_to: None,
             targets: Some(1),
             aim: None,
             prefer: one,
@@ -144,6 +146,17 @@ impl Offer {
     /// See [`at_hand`](Self::at_hand).
     pub fn is_at_hand(&self) -> bool {
         self.is_at_hand
+    }
+
+    /// Has the policy `list` treat it as it would the attack that follows from it: on a map, it
+    /// passes it over unless it can get in range of an enemy, and goes there first.
+    pub fn leading_to(self, attack: Option<Nature>) -> Self {
+        Self { leads_to: attack, ..self }
+    }
+
+    /// The attack that it is [`leading_to`](Self::leading_to).
+    pub(crate) fn sequel(&self) -> Option<Self> {
+        self.leads_to.map(|nature| Self { nature, ..Self::attack(Attack::new("", "")) })
     }
 
     /// That of its attack.

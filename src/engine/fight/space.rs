@@ -202,7 +202,12 @@ impl<'g> Fight<'g> {
     /// Whether the policy `list` would take an offer. If so, `targets` has whom it would make for.
     #[inline(never)]
     pub(super) fn by_habit_in_space(&mut self, offer: &Offer, targets: &mut Seats) -> bool {
-        let mut offer = self.confined(offer, self.may_move());
+        let may_move = self.may_move();
+        if offer.sequel().is_some_and(|attack| self.enemies_in_reach(&attack, may_move).is_empty())
+        {
+            return false;
+        }
+        let mut offer = self.confined(offer, may_move);
         if !self.has_candidates(&offer)
             || offer.prefer != Formula::ONE
                 && !{
@@ -229,9 +234,12 @@ impl<'g> Fight<'g> {
         let Some(offer) = offer else { return Approach::InRange };
         let (may_move, queued) = (self.may_move(), self.bout.position.agenda.len());
         if self.cause() == Cause::Turn {
-            self.ask_space(|space, fight| {
-                space.approach(fight, &offer, targets.first().copied(), may_move)
-            });
+            let sequel = offer.sequel().filter(|_| may_move);
+            let (goal, target) = match &sequel {
+                Some(attack) => (attack, self.enemy_to_approach(attack)),
+                None => (&offer, targets.first().copied()),
+            };
+            self.ask_space(|space, fight| space.approach(fight, goal, target, may_move));
         }
         if self.bout.position.agenda.len() > queued {
             return Approach::OnTheWay;
@@ -244,6 +252,12 @@ impl<'g> Fight<'g> {
             self.bout.now.aimed = enemy;
         }
         Approach::InRange
+    }
+
+    fn enemy_to_approach(&mut self, attack: &Offer) -> Option<Seat> {
+        let enemies =
+            Some(self.enemies_in_reach(attack, true)).filter(|seats| !seats.is_empty())?;
+        self.pick_one(self.aim_for(attack), enemies)
     }
 
     /// Keeps those of `targets` who are in range of an offer, picks as many more as it takes, and

@@ -116,6 +116,12 @@ pub(crate) fn fraction(cell: &str) -> Option<f64> {
     Some(above? / below.filter(|&below| below > 0.0)?)
 }
 
+/// The two ends of a cell like `2-3`.
+pub(crate) fn ends(cell: &str) -> Option<[f64; 2]> {
+    let (least, most) = cell.split_once(['-', '–'])?;
+    Some([digits(least.trim().as_bytes())?, digits(most.trim().as_bytes())?])
+}
+
 /// What a cell says, if it is yes or no.
 pub(crate) fn truth(cell: &str) -> Option<bool> {
     let words = [("yes", true), ("true", true), ("no", false), ("false", false)];

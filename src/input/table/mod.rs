@@ -14,7 +14,7 @@ mod workbook;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-pub(crate) use self::cells::{formula, fraction, is_dice, truth};
+pub(crate) use self::cells::{ends, formula, fraction, is_dice, truth};
 use self::marks::Marks;
 pub(crate) use self::revision::{Change, Revision};
 pub(crate) use self::rows::Rows;

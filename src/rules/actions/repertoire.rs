@@ -288,7 +288,13 @@ impl Repertoire {
                         first..entries.len() as u32
                     },
                 );
+            let last_attack = (entries[followers.start as usize..].iter())
+                .rfind(|follower| follower.target == Target::Enemy)
+                .map(|follower| follower.offer.nature());
             let entry = &mut entries[next];
+            if entry.target == Target::Own {
+                entry.offer = entry.offer.clone().leading_to(last_attack);
+            }
             (entry.riders, entry.followers) = (riders, followers);
             entry.limit = (action.uses.is_some() || action.cooldown.is_some())
                 .then(|| limits.next())

@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 
 use super::events::Moved;
 use super::grid::Place;
+use super::keys::Move;
 use super::layout::Layout;
 use super::terrain::Terrain;
 use crate::extend::*;
@@ -69,7 +70,10 @@ pub(super) enum Leg {
     Fresh,
     /// It has chosen where to act from.
     Placed,
+    /// It has acted on an enemy.
     Acted,
+    /// It has acted, but on no enemy.
+    Prepared,
 }
 
 /// For each place, the first of those that it is joined to.
@@ -173,8 +177,8 @@ impl Board {
     }
 
     pub fn leg(&self, fight: &Fight) -> Leg {
-        [Leg::Fresh, Leg::Placed, Leg::Acted]
-            [(fight.stat(fight.me(), self.kept.leg) as usize).min(2)]
+        [Leg::Fresh, Leg::Placed, Leg::Acted, Leg::Prepared]
+            [(fight.stat(fight.me(), self.kept.leg) as usize).min(3)]
     }
 
     pub fn set_leg(&self, leg: Leg, fight: &mut Fight) {
@@ -193,6 +197,16 @@ impl Board {
             keep(kept.rolled, speed + 1.0, fight);
         }
         hundredths(speed).saturating_sub(fight.stat(me, kept.spent) as u32)
+    }
+
+    /// The most that I could spend in a turn, once whatever slows me has passed.
+    pub fn top_speed(&self, fight: &mut Fight) -> u32 {
+        if fight.is_rolled(self.kept.speed) {
+            return u32::MAX;
+        }
+        let written = fight.keys::<Move>(fight.me()).filter_map(|speed| speed.0.number());
+        let written: f64 = written.filter(|&speed| speed > 0.0).sum();
+        hundredths(written.max(fight.value(fight.me(), self.kept.speed)))
     }
 
     pub fn spend(&self, cost: u32, steps: usize, fight: &mut Fight) {

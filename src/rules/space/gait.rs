@@ -13,6 +13,15 @@ pub(super) struct Tolls(SmallVec<[u32; 4]>);
 impl Tolls {
     pub const OPEN: u32 = 100;
 
+    /// More than any way round costs.
+    pub const BARRED: u32 = 1 << 24;
+
+    /// The same, for one who can never pay more than `most` for a step.
+    pub fn barring(&self, most: u32) -> Self {
+        let bar = |&toll: &u32| if toll > most { toll.max(Self::BARRED) } else { toll };
+        Self(self.0.iter().map(bar).collect())
+    }
+
     #[inline]
     pub fn at(&self, place: Place, board: &Board) -> u32 {
         board.ground[usize::from(place)].map_or(Self::OPEN, |terrain| self.0[usize::from(terrain)])

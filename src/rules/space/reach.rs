@@ -33,7 +33,9 @@ impl Reach {
         let (here, mut survey) = (board.place(fight.me(), fight), None);
         seats.retain(|&mut seat| {
             let there = board.place(seat, fight);
-            if seat == fight.me() || span.reaches(board, here, there) {
+            // The fallen hold no tiles, so nothing parts two of them.
+            let are_out = || !fight.is_standing(fight.me()) && !fight.is_standing(seat);
+            if seat == fight.me() || span.reaches(board, here, there) || are_out() {
                 return true;
             }
             let gait = gait.as_ref().filter(|_| board.layout.distance(here, there) <= most);
@@ -72,7 +74,9 @@ impl Space for Board {
 
     fn approach(&self, fight: &mut Fight, offer: &Offer, target: Option<Seat>, may_move: bool) {
         let (me, budget) = (fight.me(), if may_move { self.budget(fight) } else { 0 });
-        self.set_leg(Leg::Acted, fight);
+        let has_attacked =
+            self.leg(fight) == Leg::Acted || target.is_some_and(|it| fight.is_enemy(it));
+        self.set_leg(if has_attacked { Leg::Acted } else { Leg::Prepared }, fight);
         keep(self.kept.stuck, 0.0, fight);
         if budget == 0 {
             return;

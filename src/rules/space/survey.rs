@@ -4,7 +4,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::board::Board;
 use super::frontier::{Frontier, UNREACHED};
-use super::gait::Gait;
+use super::gait::{Gait, Tolls};
 use super::grid::Place;
 use super::index::{others_near, with_trails};
 use super::trail::Trails;
@@ -120,16 +120,19 @@ impl<'b> Survey<'b> {
     }
 
     /// Those of its places from which the way to an enemy is cheapest. None, if there is no way.
-    pub fn nearest_to_enemies(&self, fight: &mut Fight) -> Places {
+    /// With them comes whether even that way leads over terrain that I can never enter.
+    pub fn nearest_to_enemies(&self, fight: &mut Fight) -> (Places, bool) {
+        let tolls = self.gait.tolls.barring(self.board.top_speed(fight));
         let can_stop = |place: Place| {
             let spot = self.spots.get(usize::from(place).wrapping_sub(self.first));
             spot.is_some_and(|spot| spot.cost != UNREACHED && spot.holder == Holder::Nobody)
         };
-        with_trails((self.board, &self.gait.tolls), can_stop, fight, |trails: &Trails| {
+        with_trails((self.board, &tolls), can_stop, fight, |trails: &Trails| {
             let places = self.places.iter().copied();
             let least = places.clone().map(|place| trails.left(place)).min();
             let least = least.filter(|&least| least != UNREACHED);
-            places.filter(|&place| Some(trails.left(place)) == least).collect()
+            let nearest = places.filter(|&place| Some(trails.left(place)) == least).collect();
+            (nearest, least >= Some(Tolls::BARRED))
         })
     }
 }

@@ -57,23 +57,23 @@ pub(super) fn advance(mut everyone: Rule<&Combatant>) {
     );
 }
 
-/// Goes to where the way to an enemy is cheapest, unless I have acted already.
+/// Goes to where the way to an enemy is cheapest, unless I have acted on one already.
 fn close_in(board: &Board, fight: &mut Fight) {
-    if board.leg(fight) != Leg::Fresh {
+    if matches!(board.leg(fight), Leg::Placed | Leg::Acted) {
         return;
     } else if board.budget(fight) == 0 {
         return note_stuck(board, is_rooted(board, fight), fight);
     }
     let survey = survey(board, fight);
-    let nearest = survey.nearest_to_enemies(fight);
+    let (nearest, is_barred) = survey.nearest_to_enemies(fight);
     fight.face_nobody();
-    match best_place(board, nearest.into_iter(), fight) {
-        Some(place) => {
-            note_stuck(board, false, fight);
-            walk(board, survey.path(place), fight);
-        }
-        None => note_stuck(board, true, fight),
-    }
+    let Some(place) = best_place(board, nearest.into_iter(), fight) else {
+        return note_stuck(board, true, fight);
+    };
+    // A cost that is worked out may be lower in another turn.
+    let is_for_good = board.terrains.iter().all(|terrain| terrain.cost.number().is_some());
+    note_stuck(board, is_barred && is_for_good && place == board.place(fight.me(), fight), fight);
+    walk(board, survey.path(place), fight);
 }
 
 fn is_rooted(board: &Board, fight: &Fight) -> bool {
@@ -85,14 +85,15 @@ fn is_rooted(board: &Board, fight: &Fight) -> bool {
 fn note_cut_off(board: &Board, fight: &mut Fight) {
     let region = |seat| board.regions[usize::from(board.place(seat, fight))];
     let is_cut_off = || fight.enemies().all(|enemy| region(enemy) != region(fight.me()));
-    let is_idle = board.leg(fight) != Leg::Acted && !fight.is_decided();
-    note_stuck(board, is_idle && (is_rooted(board, fight) || is_cut_off()), fight);
+    let is_stuck = !fight.is_decided() && (is_rooted(board, fight) || is_cut_off());
+    note_stuck(board, is_stuck, fight);
 }
 
 /// Calls the fight off when everyone has been stuck for a whole round, at the same health, and with
 /// no enemy within the longest range that anything has.
 fn note_stuck(board: &Board, is_stuck: bool, fight: &mut Fight) {
     let (me, stuck) = (fight.me(), board.kept.stuck);
+    let is_stuck = is_stuck && matches!(board.leg(fight), Leg::Fresh | Leg::Placed);
     let is_still_stuck = |seat, fight: &Fight| fight.stat(seat, stuck) == fight.health(seat).get();
     if is_stuck
         && fight.standing().all(|seat| is_still_stuck(seat, fight))

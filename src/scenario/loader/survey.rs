@@ -34,6 +34,24 @@ impl Loader {
         all.filter_map(|keys| keys.get("add_cards")?.counted().ok()).flatten().collect()
     }
 
+    /// A file of definitions can serve scenarios with a map and without. Where there is none, the ranges
+    /// of its actions and the speeds of its statuses lie idle.
+    pub(super) fn drop_idle_keys(&self, rules: &Rules, library: &mut Library) {
+        for (section, key) in [("action", "range"), ("status", "move")] {
+            let is_shared =
+                |it: &Field| self.top.get("mode").is_none() || self.is_in_library(&it.span);
+            let is_idle = |keys: &Table| keys.field(key).is_some_and(is_shared);
+            if rules.find(key).is_none()
+                && library.versions(section).flatten().any(|it| is_idle(&it.keys))
+            {
+                library
+                    .edit_all(section)
+                    .filter(|keys| is_idle(keys))
+                    .for_each(|keys| _ = keys.remove(key));
+            }
+        }
+    }
+
     /// Defines each encounter's own map as one more of that section, named by the numbers of its fights.
     pub(super) fn define_maps(&self, library: &mut Library, problems: &mut Problems) {
         let mut next = 1_u32;
