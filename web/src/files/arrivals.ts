@@ -5,6 +5,7 @@ import { find } from "../dom";
 import type { HeldFile } from "../engine/source";
 import { complain } from "../panels/notice";
 import { baseName } from "./paths";
+import { filesIn, isHidden, type Listed } from "./walk";
 
 /** The engine's own limit for a scenario. */
 const MOST_BYTES = 16 << 20;
@@ -13,13 +14,13 @@ const MOST_FILES = 500;
 
 const KNOWN = /\.(toml|txt|csv|tsv|tab|json|xls[xmb]?|ods)$/i;
 
+type Receiver = (files: HeldFile[]) => Promise<void>;
+
 /** Why nothing of what was dropped is taken. */
 class Unwanted extends Error {}
 
-/** Folders have hidden files, and the locks that spreadsheets keep. */
-function isHidden(path: string): boolean {
-  return /^(\.|~\$)/.test(baseName(path));
-}
+/** A file, or the files of a folder. */
+type Item = File | AsyncGenerator<Listed>;
 
 /** One drop. */
 class Delivery {
@@ -44,23 +45,10 @@ class Delivery {
     }
   }
 
-  async takeFolder(folder: FileSystemDirectoryEntry): Promise<void> {
-    const reader = folder.createReader();
-    const more = () => new Promise<FileSystemEntry[]>((...end) => reader.readEntries(...end));
-    for (let some = await more(); some.length > 0; some = await more()) {
-      for (const entry of some.filter(({ name }) => !isHidden(name))) {
-        if (entry.isDirectory) await this.takeFolder(entry as FileSystemDirectoryEntry);
-        else {
-          const file = new Promise<File>((...end) => (entry as FileSystemFileEntry).file(...end));
-          await this.takeFile(await file, entry.fullPath.slice(1));
-        }
-      }
-    }
-  }
-
   private unpack(archive: string, bytes: Uint8Array): void {
     const files = unzipSync(bytes, {
-      filter: ({ name, originalSize }) => !isHidden(name) && this.admits(name, originalSize),
+      filter: ({ name, originalSize }) =>
+        !isHidden(baseName(name)) && this.admits(name, originalSize),
     });
     for (const [name, inner] of Object.entries(files)) {
       this.files.push({ name: `${archive.slice(0, -4)}/${name}`, bytes: new Uint8Array(inner) });
@@ -83,30 +71,31 @@ class Delivery {
   }
 }
 
-async function read(items: (File | FileSystemDirectoryEntry)[]): Promise<HeldFile[]> {
+async function deliver(items: Item[], receive: Receiver): Promise<void> {
   const delivery = new Delivery();
   try {
     for (const item of items) {
-      await (item instanceof File ? delivery.takeFile(item) : delivery.takeFolder(item));
+      if (item instanceof File) await delivery.takeFile(item);
+      else for await (const [path, file] of item) await delivery.takeFile(file, path);
     }
   } catch (error) {
-    complain(error instanceof Unwanted ? error.message : `That could not be read (${error}).`);
-    return [];
+    const unread = "That folder could not be read: drop the files that are in it.";
+    return complain(error instanceof Unwanted ? error.message : unread);
   }
   const { files, strangers } = delivery;
+  if (files.length > 0) await receive(files);
   if (strangers.length > 0 || files.length === 0) {
     const what = strangers[0] ? `${strangers[0]} is not a` : "That has no";
     complain(`${what} scenario or table: give TOML, CSV, JSON or a workbook.`);
   }
-  return files;
 }
 
-export function acceptFiles(receive: (files: HeldFile[]) => Promise<void>): void {
+export function acceptFiles(receive: Receiver): void {
   // One drop is dealt with before the next, which may be the file that it lacks.
   let dealing = Promise.resolve();
-  const take = (items: (File | FileSystemDirectoryEntry)[]) => {
+  const take = (items: Item[]) => {
     dealing = dealing
-      .then(async () => receive(await read(items)))
+      .then(() => deliver(items, receive))
       .catch((error) => complain(`That could not be opened (${error}).`));
   };
   const chooser = find<HTMLInputElement>("chooser");
@@ -117,10 +106,7 @@ export function acceptFiles(receive: (files: HeldFile[]) => Promise<void>): void
     chooser.value = "";
   };
 
-  const dropped = (item: DataTransferItem) => {
-    const entry = item.webkitGetAsEntry();
-    return (entry?.isDirectory ? (entry as FileSystemDirectoryEntry) : item.getAsFile()) ?? [];
-  };
+  const dropped = (item: DataTransferItem) => filesIn(item) ?? item.getAsFile() ?? [];
   // Taken on the way down, before the editor can paste a dropped file into the text.
   const on = (type: "dragover" | "dragleave" | "drop") => {
     const listener = (event: DragEvent) => {
