@@ -69,7 +69,7 @@ class Page {
   /** `isFirst` if the page has just loaded, when its file may be newer than what the address holds. */
   async openAddress(isFirst: boolean): Promise<void> {
     dismiss();
-    const linked = await this.link.read().catch((error) => {
+    const linked = await this.link.read(isFirst).catch((error) => {
       complain(error instanceof Elsewhere ? ELSEWHERE : DAMAGED);
       return undefined;
     });

@@ -64,6 +64,17 @@ onPage("a workbook of 4.5 MB and an edit outlast a reload, and their tab", async
   await reopened.getByText("only in the browser that made it").waitFor();
 });
 
+onPage("a reload that began just before the address changed loses nothing", async (page) => {
+  await page.waitForFunction(() => location.hash !== "");
+  const before = await page.evaluate(() => location.hash);
+  await replaceText(page, DUEL);
+  await page.waitForFunction((old) => location.hash !== old, before);
+  await page.evaluate((old) => history.replaceState(null, "", old), before);
+  await page.reload();
+  await settled(page);
+  assert.equal(await textOf(page, "bridge.toml"), DUEL);
+});
+
 onPage("a link, a draft and a saved page's work from release 0.1.1 open whole", async (page) => {
   const json = old("work.json");
   const assertWhole = async (page: Page) => {

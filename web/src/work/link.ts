@@ -8,6 +8,8 @@ import { fromBase64, parse, stringify, toBase64, type Work } from "./work";
 
 const WHOLE = "#scenario=";
 const SHELVED = "#kept=";
+/** The address's last change. A reload that was already under way comes back to the one before. */
+const MOVED = "tiltyard moved";
 /** Browsers refuse addresses that are much longer. */
 const LONGEST = 1_000_000;
 /** Bytes of files. A draft is written at every keystroke, so it leaves more than this on the shelf. */
@@ -56,8 +58,13 @@ export class Link {
   ) {}
 
   /** The work at this address, if it has any. Fails if the link is damaged. */
-  async read(): Promise<Linked | undefined> {
+  async read(isFirst: boolean): Promise<Linked | undefined> {
     clearTimeout(this.timer);
+    drafts((storage, key) => {
+      const [from, to] = JSON.parse(storage.getItem(MOVED) ?? "[]");
+      storage.removeItem(MOVED);
+      if (isFirst && from === key && isReloaded()) history.replaceState(null, "", to);
+    });
     this.key = freshKey();
     const { hash } = location;
     const draft = drafts((storage, key) => storage.getItem(key));
@@ -96,7 +103,10 @@ export class Link {
         if (before !== "nowhere") this.onUnkept();
         return "nowhere";
       }
-      drafts((storage, key) => storage.removeItem(key));
+      drafts((storage, key) => {
+        storage.removeItem(key);
+        storage.setItem(MOVED, JSON.stringify([key, hash]));
+      });
       history.replaceState(null, "", hash);
       if (changes !== this.changes) this.changed();
       return hash.startsWith(WHOLE) ? "link" : "browser";
@@ -134,6 +144,11 @@ export class Link {
     const shelved = work.files.map(({ name, bytes }) => ({ name, key: shelveFile(bytes).key }));
     return stringify({ ...work, files: [] }, { edition, shelved });
   }
+}
+
+function isReloaded(): boolean {
+  const [arrival] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  return arrival?.type === "reload";
 }
 
 function freshKey(): string {
