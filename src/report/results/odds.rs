@@ -30,8 +30,6 @@ impl Views for Odds {
         runs.open(&mut document, ending.unwrap_or_default(), None);
         document
             .explain(["Nothing here is sampled: every roll of the dice was followed to its end."]);
-        let rest = format!("Runs too unlikely to follow come to {:.0e} in all.", self.unresolved);
-        document.explain((self.unresolved > 0.0).then_some(rest));
 
         let mean = |metric: Quantity, mean| match metric.is_share() {
             true => metric.rounded(mean, 5),
