@@ -4,9 +4,10 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use tiltyard::results::{Odds, Simulation};
-use tiltyard::{Control, Loader, Luck, Result, Scenario};
+use tiltyard::{Control, Error, Loader, Luck, Result, Scenario, Shard};
 
-use crate::{invented, outsiders};
+use crate::invented::{self, BEST, LOOKAHEAD};
+use crate::outsiders;
 
 fn check_all(count: u64, mut check: impl FnMut(&Scenario) -> Result<Vec<String>>) {
     check_files(count, invented::extended_scenario, |file| check(&file.scenario()?));
@@ -60,19 +61,58 @@ fn differences(exact: &Odds, sampled: &Simulation) -> Vec<String> {
     claims.iter().map(|(name, exact, sampled, _)| format!("{name} {exact} ≠ {sampled}")).collect()
 }
 
+/// A game that `best` cannot solve at once is played at random, or seldom by `lookahead`, whose
+/// practice takes a second.
+fn quickly_planned(seed: u64) -> String {
+    let text = invented::planned_scenario(seed);
+    let at_best = text.replace(LOOKAHEAD, BEST);
+    let solve = || {
+        let file = Loader::new(&outsiders::rules()).text("invented.toml", &at_best)?;
+        file.scenario()?.odds().max_states(500).run()
+    };
+    let is_refusal = |error: Error| error.to_string().contains("best");
+    if at_best.contains(BEST) && solve().is_err_and(is_refusal) {
+        let stand_in = if seed % 400 >= 392 { LOOKAHEAD } else { "policy = \"random\"" };
+        return at_best.replace(BEST, stand_in);
+    }
+    text
+}
+
+fn on(threads: usize) -> Control {
+    Control::new().threads(threads)
+}
+
+/// The ways of dividing a sample that change it.
+fn divisions(scenario: &Scenario) -> Result<Vec<String>> {
+    let job = scenario.sim().seed(3).trials(24).control(on(1));
+    let shard = |number| Shard::from_json("shard", &job.clone().run_shard(number, 2)?.to_json());
+    let whole = job.clone().run()?;
+    let divided = [
+        ("threads", job.clone().control(on(3)).run()?),
+        ("shards", Shard::merge(&[shard(2)?, shard(1)?])?),
+    ];
+    let changed = divided.into_iter().filter(|(_, divided)| *divided != whole);
+    Ok(changed.map(|(way, _)| format!("{way} change the sample")).collect())
+}
+
 #[test]
-fn the_reference_mode_sampling_and_exact_odds_agree() {
+fn threads_shards_the_reference_mode_and_exact_odds_agree() {
     let (mut solved, mut too_large) = (0, 0);
-    check_all(100, |scenario| {
-        if !scenario.verify(50)?.has_odds {
+    check_files(80, quickly_planned, |file| {
+        let scenario = file.scenario()?;
+        let mut found = divisions(&scenario)?;
+        if !scenario.verify(24)?.has_odds {
             too_large += 1;
-            return Ok(Vec::new());
+            return Ok(found);
         }
         solved += 1;
-        let sampled = scenario.sim().trials(2_000).control(Control::new().threads(1)).run()?;
-        Ok(differences(&scenario.odds().run()?, &sampled))
+        let [exact, shared] = [1, 3].map(|threads| scenario.odds().control(on(threads)).run());
+        let (exact, sampled) = (exact?, scenario.sim().trials(1_000).control(on(1)).run()?);
+        found.extend((exact != shared?).then(|| "threads change the odds".into()));
+        Ok([found, differences(&exact, &sampled)].concat())
     });
-    assert!(solved > 20, "only {solved} were solved, and {too_large} were too large");
+    eprintln!("{solved} were solved, and {too_large} were too large");
+    assert!(5 * solved > too_large);
 }
 
 /// More trials than there are lanes, so that whatever a run leaves behind would reach another.

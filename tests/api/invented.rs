@@ -21,6 +21,14 @@ pub fn extended_scenario(seed: u64) -> String {
     Inventor::new(seed, seed % 2 == 1).scenario()
 }
 
+/// The same, but in every fourth some characters have the policy [`BEST`] or [`LOOKAHEAD`].
+pub fn planned_scenario(seed: u64) -> String {
+    Inventor { plans: seed % 8 < 2, ..Inventor::new(seed, seed % 2 == 1) }.scenario()
+}
+
+pub const BEST: &str = "policy = \"best\"";
+pub const LOOKAHEAD: &str = "policy.lookahead = 2";
+
 /// A battle of the same kind, but with so many fighters that the engine keeps an index of them.
 pub fn crowded_battle(seed: u64) -> String {
     Inventor { is_crowded: true, ..Inventor::new(seed, seed % 2 == 1) }.scenario()
@@ -111,7 +119,7 @@ struct Inventor {
     chain: bool,
     map: bool,
     cards: bool,
-
+    plans: bool,
     is_crowded: bool,
 }
 
@@ -119,7 +127,7 @@ impl Inventor {
     fn new(seed: u64, outsiders: bool) -> Self {
         let mut rng = Rng::with_seed(seed);
         let [clock, provides, summons, policies, chain, map, cards] =
-            [50, 25, 25, 35, 20, 25, 20].map(|percent| rng.u8(..100) < percent);
+            [50, 25, 30, 35, 20, 35, 30].map(|percent| rng.u8(..100) < percent);
         Self {
             rng,
             clock,
@@ -130,6 +138,7 @@ impl Inventor {
             chain,
             map,
             cards,
+            plans: false,
             is_crowded: false,
         }
     }
@@ -294,7 +303,8 @@ impl Inventor {
             (20 * map, "area", self.one(&["{ burst = 1 }", "{ cone = 2 }", "{ line = 3 }"])),
             (20 * map, "push", self.one(&["1", "-1", "\"d2\""])),
             (10 * cards, "add_cards", "{ dud = 1 }".into()),
-            (10 * cards, "draw", "1".into()),
+            // A trigger that drew without limit could keep a turn going for ever.
+            (10 * cards * u8::from(is_limited || on.is_empty()), "draw", "1".into()),
             (10 * cards, "discard", "1".into()),
         ];
         self.table(&rows).replace("target.", if target == "self" { "0 + " } else { "target." })
@@ -437,6 +447,32 @@ impl Inventor {
         self.table(&rows)
     }
 
+    /// A map, on which everyone can start `at = 1`.
+    fn ground(&mut self) -> String {
+        let (rows, neighbours) = (r"1.1b\n.#11\n1b11\n1111\n", self.one(&["4", "6", "8"]));
+        let rows = rows.repeat(if self.is_crowded { 6 } else { 1 });
+        let grid = format!("{{ grid = \"{rows}\", neighbours = {neighbours} }}");
+        let (line, ring) = (r#"["1", "bog", "far"]"#, r#"{ 1 = ["bog", "far"], bog = ["far"] }"#);
+        self.one(&[
+            &grid,
+            &grid,
+            &format!("{{ zones = {line} }}"),
+            &format!("{{ zones = {ring} }}"),
+        ])
+    }
+
+    fn terrain(&mut self) -> String {
+        let rows = [
+            (100, "symbol", "\"b\"".into()),
+            (80, "cost", self.one(&["2", "0", "0.5", "\"d2\"", "\"1 + (health < 3)\""])),
+            (60, "stats", "{ might = 1 }".into()),
+            (40, "defense", "100".into()),
+            (20, "taunt", "true".into()),
+            (30, "actions", "[{ on = \"turn end\", target = \"self\", damage = 1 }]".into()),
+        ];
+        self.table(&rows)
+    }
+
     fn class_name(&mut self) -> String {
         self.one(&["\"x\"", "\"y\"", "\"z\""])
     }
@@ -453,7 +489,11 @@ impl Inventor {
             let order = this.one(&order);
             let mut keys = vec!["mode = \"battle\"".into(), format!("turn_order = \"{order}\"")];
             keys.extend((order == "speed").then(|| "turn_cost = 2".into()));
-            keys.extend(this.keys(&[(20 * u8::from(!this.map), "active", "1".into())]));
+            let rows = [
+                (25 * u8::from(!this.map), "active", this.one(&["1", "1", "2"])),
+                (20, "goal.us", "\"outcome.us * team.us.health - rounds / 10\"".into()),
+            ];
+            keys.extend(this.keys(&rows));
             let endings = ["team.us.standing == 1 and rounds > 1", "character.A.damage_taken > 2"];
             let ending = format!("\"{}\"", this.one(&endings));
             keys.extend(this.keys(&[(25, "ending.retreat", ending)]));
@@ -492,6 +532,7 @@ impl Inventor {
                             ]),
                         ),
                         (15, "repeat", "2".into()),
+                        (30 * u8::from(this.map), "map", this.ground()),
                         (
                             40,
                             "reward",
@@ -536,27 +577,20 @@ impl Inventor {
         let provided = "decks.luck = [0, 1, 1, 2], formulas.cut = \"d2 + (health > 2)\"";
         let mut base = Vec::from_iter(self.provides.then_some(provided));
         if self.map {
-            let is_zoned = self.is_crowded || self.rng.bool();
-            let grid = format!(
-                "grid = \"1.1b\\n.#11\\n1b11\\n1111\", neighbours = {}",
-                self.one(&["4", "6", "8"])
-            );
-            lines.push(format!(
-                "map = {{ {} }}",
-                if is_zoned { "zones = [\"1\", \"bog\", \"far\"]" } else { &grid }
-            ));
-            lines.push(
-                "terrain.bog = { symbol = \"b\", cost = 2, stats.might = 1, defense = 100 }".into(),
-            );
+            lines.push(format!("map = {}", self.ground()));
+            lines.push(format!("terrain.bog = {}", self.terrain()));
+
             base.push("at = 1");
         }
         lines.push(format!("class.base = {{ {} }}", base.join(", ")));
         lines.push(
             "item.token.stats.might = 1\naction.ace.damage = 1\naction.dud.when = false".into(),
         );
-        lines.extend(
-            self.cards.then(|| "action.trick = { damage = 1, exhaust = true, draw = 1 }".into()),
-        );
+        if self.cards {
+            let invented = self.action().replacen('{', "{ exhaust = true,", 1);
+            let trick = self.one(&["{ damage = 1, exhaust = true, draw = 1 }", &invented]);
+            lines.push(format!("action.trick = {trick}"));
+        }
         let imp = [
             (100, "extends", "\"base\"".into()),
             (100, "health", self.one(&["1", "\"d2\"", "\"1 + source.level\""])),
@@ -589,6 +623,9 @@ impl Inventor {
                 "actions = [{ name = \"stunt\", when = \"chance(0.5)\", damage = 1 }, \"...\"]";
             lines.extend((has_stunt && name == "A").then(|| stunt.into()));
             lines.extend((is_by_speed && name == "A").then(|| "initiative = \"d2\"".into()));
+            if self.plans && (name == "A" || name == "B" && self.rng.bool()) {
+                lines.push(self.one(&[BEST, BEST, LOOKAHEAD]));
+            }
             lines.extend((!team.is_empty()).then(|| format!("team = \"{team}\"")));
             // Copies are what exact odds can merge.
             if name != "A" && is_battle {
