@@ -91,6 +91,21 @@ fn so_it_is_in_invented_scenarios() {
     }
 }
 
+#[test]
+fn so_it_is_where_a_summons_adds_a_random_turn() {
+    let scenario = scenario(
+        "mode = 'battle'
+        turn_order = 'random'
+        round_limit = 6
+        class.imp.health = 9
+        character = [
+          { name = 'A', health = 9, melee = 1, actions = [{ on = 'turn', target = 'self', uses = 1, summon = 'imp' }] },
+          { name = 'B', health = 9, count = 2 },
+        ]",
+    );
+    compare_with_games(&scenario, "A", 3);
+}
+
 const DEN: &str = r#"
     mode = "duel"
     round_limit = 6

@@ -106,7 +106,9 @@ impl Layout {
             }
         }
         for (place, seat) in bout.position.clock.queue().0.iter().enumerate() {
-            if let Some(cell) = self.fighters[seat.index()].order.and_then(|at| row.get_mut(at)) {
+            // Where turns go at random, a summons adds a turn that is nobody's.
+            let order = self.fighters.get(seat.index()).and_then(|fighter| fighter.order);
+            if let Some(cell) = order.and_then(|at| row.get_mut(at)) {
                 *cell = (place + 1) as f32;
             }
         }
