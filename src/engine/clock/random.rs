@@ -26,9 +26,10 @@ impl Order for Random {
 
     #[inline(always)]
     fn find_next(&self, queue: &Queue, turnout: Turnout) -> Option<usize> {
+        // A fight goes on with nobody standing while others wait on a bench.
         let mut standing = turnout.attendance.standing().iter();
         let anyone =
-            queue.newcomers.is_empty() || standing.any(|&seat| queue.is_ready(seat, turnout));
+            standing.any(|&seat| queue.newcomers.is_empty() || queue.is_ready(seat, turnout));
         (anyone && queue.cursor < queue.seats.len()).then_some(queue.cursor)
     }
 

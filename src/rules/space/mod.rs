@@ -87,7 +87,7 @@ pub(super) fn register(rules: &mut Rules) {
         .system(Phase::Resume, walk::go_on)
         .system(Phase::Resume, turn::go_on)
         .system(Phase::Choose, turn::choose_place)
-        .system_if(Capability::REACH_THE_FALLEN, Phase::Effect, placing::make_room)
+        .system(Phase::Effect, placing::make_room)
         .system_if(PUSHES, Phase::Effect, push::push);
 }
 
