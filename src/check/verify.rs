@@ -40,7 +40,8 @@ impl Scenario {
     /// # Ok::<(), tiltyard::Error>(())
     /// ```
     pub fn verify(&self, trials: u64) -> Result<Verification> {
-        let [mut quick, mut reference] = [self; 2].map(Self::clone);
+        // Clones would share what those who plan have worked out.
+        let [mut quick, mut reference] = [self; 2].map(|scenario| scenario.recast(|_| {}));
         (quick.ruleset.forces_shortcuts, reference.ruleset.is_reference) = (true, true);
         let both = Both([&quick, &reference]);
         both.compare_samples(trials)?;

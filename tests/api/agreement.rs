@@ -165,6 +165,35 @@ fn a_card_drawn_for_initiative_stays_drawn() {
 }
 
 #[test]
+fn random_turns_wait_for_the_bench_when_nobody_stands() {
+    let file = "mode = 'battle'
+        turn_order = 'random'
+        active = 1
+        class.bomb = { health = 1, actions = [{ damage = 1, recoil = 1 }] }
+        character = [
+          { name = 'A', class = 'bomb', team = 'us', count = 2 },
+          { name = 'B', class = 'bomb', team = 'them', count = 3 },
+        ]";
+    assert_eq!(crate::support::scenario(file).run(1).unwrap().outcome, "them");
+}
+
+/// A falls, B takes its tile, and only as the round ends does A get up.
+#[test]
+fn one_who_raises_itself_makes_room() {
+    let file = "mode = 'battle'
+        turn_order = 'simultaneous'
+        round_limit = 1
+        map.grid = 'CAB.'
+        character = [
+          { name = 'C', at = 'C', team = 'us', health = 9, melee = 9 },
+          { name = 'B', at = 'B', team = 'them', health = 9, melee = 1, move = 1 },
+          { name = 'A', at = 'A', team = 'them', health = 1, actions = [{ on = 'out', target = 'self', heal = 1 }] },
+        ]";
+    let story = crate::support::scenario(file).run(1).unwrap().to_string();
+    assert!(story.contains("A is forced to [3, 1]"), "{story}");
+}
+
+#[test]
 fn the_shortcuts_change_no_crowded_battle() {
     check_files(6, invented::crowded_battle, |file| file.scenario()?.verify(1).map(|_| Vec::new()));
 }

@@ -27,7 +27,7 @@ pub fn planned_scenario(seed: u64) -> String {
 }
 
 pub const BEST: &str = "policy = \"best\"";
-pub const LOOKAHEAD: &str = "policy.lookahead = 2";
+pub const LOOKAHEAD: &str = "policy.lookahead = 8";
 
 /// A battle of the same kind, but with so many fighters that the engine keeps an index of them.
 pub fn crowded_battle(seed: u64) -> String {
