@@ -27,7 +27,7 @@ const WELCOME: Work = {
   pins: [{ path: "character.Troll.health", nth: 0, min: 10, max: 80, step: 1 }],
 };
 
-const goBack = (label: string) => ({ label, run: () => history.back() });
+const GO_BACK = { label: "Go back", run: () => history.back() };
 
 function fold(isFolded: boolean): void {
   document.body.classList.toggle("folded", isFolded);
@@ -77,7 +77,7 @@ class Page {
     if (isOutdated && isFirst && !isSame(linked.work, this.saved)) {
       this.link.turnPage();
       this.open(this.saved);
-      notify("This page has been saved again since.", goBack("Open what was here before"));
+      notify("This page was saved again, and has opened on its new scenario.", GO_BACK);
     } else this.open(linked?.work ?? this.saved ?? WELCOME);
     if (isOutdated) this.link.changed();
     const lost = linked?.lost.join(", ");
@@ -105,7 +105,7 @@ class Page {
     this.link.turnPage();
     this.open(work);
     this.link.changed();
-    notify(news, goBack("Go back"));
+    notify(news, GO_BACK);
     return true;
   }
 
@@ -121,7 +121,7 @@ class Page {
     if (!first || !next) return;
     const unopened = others.map(({ work }) => work.name).join(", ");
     notify(`Opened ${first.work.name}, and not ${unopened}: one scenario is open at a time.`, {
-      label: `Open ${next.work.name}`,
+      label: "Open the next",
       run: () => this.openDropped(next),
     });
   }

@@ -79,7 +79,7 @@ onPage("of two scenarios, one opens and the page says so", async (page) => {
   await drop(page, { "one.toml": DUEL, "two.toml": second, "imps.csv": IMPS });
   await told(page, "Opened one.toml, and not two.toml");
   assert.deepEqual(await papers(page), { "one.toml": Buffer.from(DUEL) });
-  await click(page, "Open two.toml");
+  await click(page, "Open the next");
   await told(page, "Opened two.toml.");
   assert.deepEqual(await papers(page), {
     "imps.csv": Buffer.from(IMPS),

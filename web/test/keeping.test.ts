@@ -29,7 +29,7 @@ onPage("a page that is saved over opens on its new scenario", async (page) => {
   await health(page, "Troll").press("Home");
   assert.equal(await downloaded(page, "#save"), path);
   await player.reload();
-  await player.getByRole("button", { name: "Open what was here before" }).click({ trial: true });
+  await player.getByText("This page was saved again").waitFor();
   assert.equal(await health(player, "Troll").inputValue(), "10");
   await player.goBack();
   await restore.waitFor();
