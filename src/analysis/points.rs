@@ -2,10 +2,8 @@
 
 use std::ops::Range;
 
-use crate::base::control::Control;
-use crate::base::error::Result;
-use crate::base::ranking::sorted_by_key;
 use crate::base::tickets::share_out;
+use crate::base::{Control, Result, sorted_by_key};
 
 /// Variants this small can be solved side by side without running short of memory.
 pub(super) const FEW_STATES: u64 = 200_000;

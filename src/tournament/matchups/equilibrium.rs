@@ -6,7 +6,7 @@
 use foldhash::HashMap;
 use microlp::{ComparisonOp, OptimizationDirection, Problem};
 
-use crate::base::ranking::ranked;
+use crate::base::ranked;
 
 /// The most entrants in the programme, whose time grows with more than the cube of this.
 const MOST_PLAYERS: usize = 256;
