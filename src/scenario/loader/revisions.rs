@@ -80,7 +80,7 @@ impl<'l> Revisions<'l> {
         let Some((row, name)) = versions.last().and_then(|it| Some((it, it.span.cell()?))) else {
             return Ok(None);
         };
-        let mut peers = peers.iter().filter(|it| it.span.shares_source(&row.span));
+        let mut peers = peers.iter().filter(|it| it.span.shares_source(row.span));
         if let Some(column) = peers.find_map(|peer| cell_at(peer.keys, &path.0[2..]))
             && let Some(value) = self.patched.get(path)
         {
