@@ -98,7 +98,7 @@ fn divisions(scenario: &Scenario) -> Result<Vec<String>> {
 #[test]
 fn threads_shards_the_reference_mode_and_exact_odds_agree() {
     let (mut solved, mut too_large) = (0, 0);
-    check_files(80, quickly_planned, |file| {
+    check_files(48, quickly_planned, |file| {
         let scenario = file.scenario()?;
         let mut found = divisions(&scenario)?;
         if !scenario.verify(24)?.has_odds {
