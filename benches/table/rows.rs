@@ -133,20 +133,29 @@ fn release() -> Vec<Row> {
 
 const LADDER: &str = "ladder, 1,000,000 entrants from CSV";
 
+/// The measure of work that has no version by hand.
+fn battles_by_hand() -> (&'static str, Job) {
+    ("5,000,000 battles by hand", ByHand.with("heroes-v-ogres 5000000"))
+}
+
 fn tournaments() -> Vec<Row> {
     let by_hand = |job| ("by hand", ByHand.with(job));
     let (ladder, round_robin) = (by_hand("ladder 1000000.csv"), by_hand("round-robin 3000.csv"));
+    let swiss = "tournament 1000000.csv --format swiss --seed 1 --threads 1";
+    let all_duels = Check::Contains("in 10,000,000 duels");
     vec![
         Row::new(LADDER, "tournament 1000000.csv", ladder, Check::Agrees).at_most(1.2),
         Row::new("round-robin, 3,000 entrants", &robin(1), round_robin, Check::Agrees).at_most(5.0),
+        Row::new("swiss, 1,000,000 entrants from CSV", swiss, battles_by_hand(), all_duels)
+            .at_most(12.0)
+            .times(1),
     ]
 }
 
 fn odds() -> Vec<Row> {
     let row = |game: &str, arguments: &str, answer| {
-        let against = ("5,000,000 battles by hand", ByHand.with("heroes-v-ogres 5000000"));
         let line = format!("odds {arguments}");
-        Row::new(&format!("`odds` of {game}"), &line, against, Check::Contains(answer))
+        Row::new(&format!("`odds` of {game}"), &line, battles_by_hand(), Check::Contains(answer))
     };
     let four = "heroes-v-ogres --set class.hero.health=500";
     let five = format!("{four} --set character.Hero.count=5 --set character.Ogre.count=5");

@@ -134,7 +134,7 @@ class TacticsOptions(Control, total=False):
 
     trials: int | None
     """Where the game is too large to solve: how many runs for each chance under lookahead
-    [default: 200]"""
+    [default: 200, or fewer where they tell as much]"""
     max_states: int | None
     """The most states of a game that is solved"""
     seed: int | None

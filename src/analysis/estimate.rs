@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::interval::Z95;
+use super::interval::{Z95, wilson};
 use super::odds::Odds;
 use super::stats::Sums;
 use crate::base::control::Control;
@@ -35,6 +35,17 @@ pub(crate) struct Estimate {
 impl Estimate {
     pub fn exactly(value: f64) -> Self {
         Self { value, low: value, high: value }
+    }
+
+    /// The share of some trials, with Wilson's interval.
+    pub fn share(successes: f64, trials: u64) -> Self {
+        let (low, high) = wilson(successes, trials);
+        Self { value: successes / trials as f64, low, high }
+    }
+
+    /// Without its interval, if nothing was left to chance.
+    pub fn exact_if(self, is_exact: bool) -> Self {
+        if is_exact { Self::exactly(self.value) } else { self }
     }
 
     /// Its standard error, as far as the interval tells.

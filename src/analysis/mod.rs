@@ -8,6 +8,7 @@ mod interval;
 mod json;
 mod named;
 mod odds;
+mod paired;
 mod patch;
 mod points;
 mod roll;
@@ -46,5 +47,5 @@ pub use sweep::{PointMetric, PointOutcome, Selection, Sweep, SweepJob, SweepPoin
 pub use tactics::{ActionWorth, Mistake, MixedChoice, PolicyChance, Sampled, Tactics, TacticsJob};
 pub use tune::{Probe, TuneJob, Tuning};
 pub use vary::Setting;
-pub(crate) use vary::{Grid, Loading};
+pub(crate) use vary::{Grid, Loading, Point, at_point};
 pub use weights::{Weight, Weights, WeightsJob};

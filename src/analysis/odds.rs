@@ -100,11 +100,7 @@ impl OddsJob<'_> {
 
     /// The odds if they take no more than `budget`, and `None` if they would take more.
     pub(crate) fn run_within(self, budget: Budget) -> Result<Option<Odds>> {
-        match self.solve(budget) {
-            Ok(odds) => Ok(Some(odds)),
-            Err(Stop::Fault(error)) => Err(error),
-            Err(Stop::TooLarge(_)) => Ok(None),
-        }
+        Stop::unless_too_large(self.solve(budget))
     }
 
     fn solve(&self, budget: Budget) -> Result<Odds, Stop> {
@@ -123,8 +119,8 @@ impl OddsJob<'_> {
                 .as_mut()
                 .map_or(Ok(Default::default()), |strategy| strategy.mix(explorer, graph, decision))
         };
-        let play = flow::Play { decide: &mut decide, heights };
-        let solution = flow::solve(&mut explorer, &mut graph, play)?;
+
+        let solution = flow::solve(&mut explorer, &mut graph, heights, &mut decide)?;
         // A metric's values and their probabilities, among the runs that give it one.
         let values = |metric: usize| {
             let value = |ending| graph.ending(ending).metrics.get(metric).copied();

@@ -1,19 +1,16 @@
 //! What one step of each number is worth, or one more of each item or card.
 
-use std::ops::Range;
-
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::compare::{Drift, Shift};
-use super::endings::record_endings;
 use super::estimate::{Estimate, Measure, solve};
+use super::paired::{Baseline, Drift, Shift};
 
 use super::stats::Sums;
-use super::vary::{Loading, Point, Setting, at_point};
-use crate::base::control::Control;
+use super::vary::{Loading, Setting, Variants};
+
 use crate::base::error::{Diagnostic, Result};
-use crate::base::ranking::{ranked, sorted_by_key};
+use crate::base::ranking::ranked;
 use crate::base::text::{Name, grouped};
 use crate::play::modes::Ending;
 use crate::request::{Job, WeightsRequest, check_trials};
@@ -22,9 +19,6 @@ use crate::scenario::{Addition, Caption, Loader, Quantity, Scenario, Subject};
 /// The most numbers that are weighed at once, and the most runs between them.
 const MOST_NUMBERS: usize = 2_000;
 const MOST_RUNS: u64 = 10_000_000_000;
-
-/// How many of today's trials are held while the changed scenarios run the same ones.
-const BLOCK: u64 = 1 << 17;
 
 /// The result of [`Loader::weights`].
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
@@ -141,13 +135,14 @@ impl WeightsJob<'_> {
             }
             None => Subject::Metric(today.metrics.builtin - 1),
         };
+        let variants = &Variants::new(self.on.clone());
         let (steps, fixed) = match &receiver {
-            Some((_, character)) => self.additions(character)?,
-            None => self.numbers(&today)?,
+            Some((_, character)) => self.additions(variants, character)?,
+            None => self.numbers(variants, &today)?,
         };
         let (p, changes) = match self.request.method.exact {
-            true => self.solved(&today, subject, &steps)?,
-            false => self.sampled(&today, subject, &steps)?,
+            true => self.solved(variants, &today, subject, &steps)?,
+            false => self.sampled(variants, &today, subject, &steps)?,
         };
         changes
             .iter()
@@ -193,14 +188,14 @@ impl WeightsJob<'_> {
         Err(Diagnostic::error(problem).hint(hint).into())
     }
 
-    fn numbers(&self, today: &Scenario) -> Result<Steps> {
+    fn numbers(&self, variants: &Variants, today: &Scenario) -> Result<Steps> {
         let numbers = self.on.numbers(&self.request.vary)?;
         self.check_size(numbers.len())?;
         self.request.vary.iter().try_for_each(|pattern| self.check_hold(pattern))?;
         let (mut steps, mut fixed) = (Vec::new(), Vec::new());
         for (path, value) in numbers {
             self.control.check()?;
-            match self.step(&path, value, today) {
+            match Nudge::of(variants, &path, value, today) {
                 Some(step) => steps.push(step),
                 None => fixed.push(path),
             }
@@ -209,7 +204,7 @@ impl WeightsJob<'_> {
     }
 
     /// One that does not load is an error only if it was asked for by name.
-    fn additions(&self, character: &Name) -> Result<Steps> {
+    fn additions(&self, variants: &Variants, character: &Name) -> Result<Steps> {
         let additions = self.on.additions(&self.request.add, character)?;
         self.check_size(additions.len())?;
         let (mut steps, mut fixed) = (Vec::new(), Vec::new());
@@ -218,7 +213,7 @@ impl WeightsJob<'_> {
             let (path, today, is_named) =
                 (addition.path.clone(), addition.today.clone(), addition.is_named);
             let step = Nudge { path, today, size: 1.0, addition: Some(addition) };
-            match self.after(&step, |_| Ok(())) {
+            match step.take(variants, |_| Ok(())) {
                 Ok(()) => steps.push(step),
                 Err(error) if is_named => return Err(error),
                 Err(_) => fixed.push(step.path),
@@ -250,52 +245,26 @@ impl WeightsJob<'_> {
             .hint("name some with `--vary PATH` or `--add NAME`, or lower `--trials`"))
     }
 
-    /// A step up, or else down, after which the scenario loads and has the same outcomes.
-    fn step(&self, path: &Name, value: Quantity, today: &Scenario) -> Option<Nudge> {
-        let size = match value.number().filter(|number| number.fract() != 0.0) {
-            Some(number) => Quantity::Decimal(number.abs()).scaled(-90.0).number()?,
-            None => 1.0,
-        };
-        let steps = [size, -size].map(|size| Nudge {
-            path: path.clone(),
-            today: value.clone(),
-            size,
-            addition: None,
-        });
-        let is_alike = |changed: &Scenario| Ok(changed.outcomes == today.outcomes);
-        steps.into_iter().find(|step| self.after(step, is_alike).unwrap_or(false))
-    }
-
-    fn after<T>(&self, step: &Nudge, work: impl FnOnce(&Scenario) -> Result<T>) -> Result<T> {
-        if let Some(addition) = &step.addition {
-            let done = self.on.with_addition(addition).and_then(|loader| work(&loader.scenario()?));
-            return done.map_err(|error| error.note(format!("with one more `{}`", addition.name)));
-        }
-        let size = match step.size.abs() {
-            1.0 => Quantity::Whole(step.size as i64),
-            _ => Quantity::Decimal(step.size),
-        };
-        let value = step.today.combine('+', &size).to_string();
-        let point: Point = [(step.path.clone(), value.into())].into();
-        at_point(self.on, &point, |loader| work(&loader.scenario()?))
-    }
-
     /// Today's figure, and each step's change in it.
     fn solved(
         &self,
+        variants: &Variants,
         today: &Scenario,
         subject: Subject,
         steps: &[Nudge],
     ) -> Result<(f64, Vec<Estimate>)> {
         let figure = |scenario: &Scenario, done: usize| {
             let control = self.control.clone().within(done as u64, steps.len() as u64);
-            Ok(subject
-                .solved(scenario, &solve(scenario, self.request.method.max_states, &control)?)
-                .value)
+            let odds = solve(scenario, self.request.method.max_states, &control)?;
+            Ok(subject.solved(scenario, &odds).value)
         };
         let old = figure(today, 0)?;
-        let change = |(done, step)| {
-            let new = self.after(step, |scenario| figure(scenario, done))?;
+        let change = |(done, step): (usize, &Nudge)| {
+            let new = if step.is_idle(variants) {
+                old
+            } else {
+                step.take(variants, |it| figure(it, done))?
+            };
             Ok(Estimate::exact_change(old, new))
         };
         Ok((old, steps.iter().enumerate().map(change).collect::<Result<_>>()?))
@@ -303,48 +272,75 @@ impl WeightsJob<'_> {
 
     fn sampled(
         &self,
+        variants: &Variants,
         today: &Scenario,
         subject: Subject,
         steps: &[Nudge],
     ) -> Result<(f64, Vec<Estimate>)> {
+        let (seed, trials) = (self.request.method.seed.get(), self.request.trials());
         let (mut all, mut before) = (vec![Pairs::default(); steps.len()], Sums::default());
-        let (count, blocks) = (steps.len() as u64, self.request.trials().div_ceil(BLOCK));
-        for block in 0..blocks {
-            let trials = block * BLOCK..self.request.trials().min((block + 1) * BLOCK);
-            let control = |at| self.control.clone().within((block * count + at) / blocks, count);
-            let earlier = self.endings(today, trials.clone(), &control(0))?;
-            earlier.iter().for_each(|ending| before.add(subject.in_run(ending)));
-            let count = |pairs: &mut Pairs, trial: u64, new: &Ending| {
-                let old = &earlier[(trial - trials.start) as usize];
-                pairs.count(subject, today.metrics.builtin, [old, new]);
+        let count = |pairs: &mut Pairs, both: [&Ending; 2]| {
+            pairs.count(subject, today.metrics.builtin, both)
+        };
+        for block in Baseline::blocks(today, trials) {
+            let (length, numbers) = (block.end - block.start, steps.len() as u64);
+            let control = |at| {
+                self.control.clone().within((block.start * numbers + at * length) / trials, numbers)
             };
+            let baseline = Baseline::run(today, seed, block.clone(), &control(0))?;
+            baseline.endings.iter().for_each(|ending| before.add(subject.in_run(ending)));
             for ((at, step), pairs) in (0..).zip(steps).zip(&mut all) {
-                let (luck, blank) =
-                    ((self.request.method.seed.get(), trials.clone()), Pairs::default());
-                let run = |new: &Scenario| record_endings(new, luck, &control(at), blank, count);
-                self.after(step, run)?.parts.iter().for_each(|part| pairs.merge(part));
+                if !step.is_idle(variants) {
+                    let run = |new: &Scenario| {
+                        baseline.beside(new, &control(at), Pairs::default(), count)
+                    };
+                    step.take(variants, run)?.iter().for_each(|part| pairs.merge(part));
+                }
             }
         }
+
         let change = |pairs: &Pairs| {
             let value = pairs.drift.change();
             let (low, high) = match subject {
                 _ if !pairs.differed => (0.0, 0.0),
-                Subject::Outcome(_) => pairs.shift.interval(self.request.trials()),
+                Subject::Outcome(_) => pairs.shift.interval(trials),
                 Subject::Metric(at) => pairs.drift.interval([today.metrics.bounds[at]; 2]),
             };
             Estimate { value, low: low.min(value), high: high.max(value) }
         };
         Ok((before.mean(), all.iter().map(change).collect()))
     }
+}
 
-    /// In the order of the trials.
-    fn endings(&self, of: &Scenario, trials: Range<u64>, control: &Control) -> Result<Vec<Ending>> {
-        let keep = |kept: &mut Vec<_>, trial, ending: &Ending| kept.push((trial, ending.clone()));
-        let kept =
-            record_endings(of, (self.request.method.seed.get(), trials), control, vec![], keep)?
-                .parts
-                .concat();
-        Ok(sorted_by_key(kept, |(trial, _)| *trial).into_iter().map(|(_, ending)| ending).collect())
+impl Nudge {
+    /// A step up, or else down, after which the scenario loads and has the same outcomes.
+    fn of(variants: &Variants, path: &Name, value: Quantity, today: &Scenario) -> Option<Self> {
+        let size = match value.number().filter(|number| number.fract() != 0.0) {
+            Some(number) => Quantity::Decimal(number.abs()).scaled(-90.0).number()?,
+            None => 1.0,
+        };
+        let step = |size| Self { path: path.clone(), today: value.clone(), size, addition: None };
+        let is_alike = |changed: &Scenario| Ok(changed.outcomes == today.outcomes);
+        [size, -size].map(step).into_iter().find(|it| it.take(variants, is_alike).unwrap_or(false))
+    }
+
+    /// Whether it is known to change nothing, as in a row of a table that nobody uses.
+    fn is_idle(&self, variants: &Variants) -> bool {
+        self.addition.is_none() && variants.is_idle(self.path.as_str())
+    }
+
+    /// Does `work` on the scenario as it is after this step.
+    fn take<T>(&self, variants: &Variants, work: impl FnOnce(&Scenario) -> Result<T>) -> Result<T> {
+        if let Some(addition) = &self.addition {
+            let done = variants.loader.with_addition(addition).and_then(|it| work(&it.scenario()?));
+            return done.map_err(|error| error.note(format!("with one more `{}`", addition.name)));
+        }
+        let size = match self.size.abs() {
+            1.0 => Quantity::Whole(self.size as i64),
+            _ => Quantity::Decimal(self.size),
+        };
+        let value = self.today.combine('+', &size).to_string();
+        variants.at(&[(self.path.clone(), value.into())].into(), |scenario| work(&scenario))
     }
 }
 
@@ -361,8 +357,7 @@ impl Pairs {
 
     fn merge(&mut self, other: &Self) {
         self.differed |= other.differed;
-        self.shift.lost += other.shift.lost;
-        self.shift.gained += other.shift.gained;
+        self.shift.merge(&other.shift);
         self.drift.merge(&other.drift);
     }
 }

@@ -9,7 +9,7 @@ pub(crate) mod solver;
 pub(crate) mod yard;
 
 use self::modes::{Ledger, RollCall, Starts};
-use self::policy::{Hints, Planner};
+use self::policy::Planner;
 use crate::base::control::Control;
 use crate::base::error::Result;
 use crate::engine::{Arena, Bout, Member, Seats, Store, Tally};
@@ -132,9 +132,15 @@ impl<'s> Runner<'s> {
         self
     }
 
-    /// What each move is worth at the decision that it waits for. The scenario must have been
+    /// How many futures its planning has been asked for since this was last called.
+    #[inline]
+    pub fn take_futures(&mut self) -> u64 {
+        self.planner.as_mut().map_or(0, |planner| std::mem::take(&mut planner.futures))
+    }
+
+    /// The [hints](Planner::hints) for the decision that it waits for. The scenario must have been
     /// [recast](Scenario::recast) with the players' policies.
-    pub fn hints(&mut self) -> Result<Hints> {
+    pub fn hints(&mut self) -> Result<(Vec<f64>, bool)> {
         self.planner
             .get_or_insert_with(|| Box::new(Planner::new(self.scenario, false)))
             .hints(&self.arena)

@@ -137,7 +137,7 @@ pub struct TacticsRequest {
     pub(crate) team: Option<String>,
 
     /// Where the game is too large to solve: how many runs for each chance under lookahead
-    /// [default: 200]
+    /// [default: 200, or fewer where they tell as much]
     #[as_mut]
     #[cfg_attr(feature = "cli", arg(long, value_name = "N"))]
     trials: Option<Trials>,
@@ -156,6 +156,10 @@ pub struct TacticsRequest {
 impl TacticsRequest {
     pub(crate) fn trials(&self) -> u64 {
         Trials::or(self.trials, 200)
+    }
+
+    pub(crate) fn has_trials(&self) -> bool {
+        self.trials.is_some()
     }
 }
 

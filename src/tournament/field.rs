@@ -2,7 +2,9 @@
 
 use bevy_ecs::prelude::Resource;
 use indexmap::IndexSet;
+use smallvec::SmallVec;
 
+use super::pairs::Pair;
 use super::ring::{CORNERS, Decision, Entrant, Ring};
 use crate::base::amount::Amount;
 use crate::base::error::{Diagnostic, Error, Result};
@@ -99,6 +101,20 @@ impl StartingField {
 }
 
 impl Ring<'_> {
+    /// Before the duel at `index`: has the processor fetch the entrants of the next few all at once,
+    /// if there are too many kinds of them for its cache.
+    #[inline]
+    pub fn warm(&mut self, field: &StartingField, pairs: &[Pair], index: usize) {
+        const MANY_STARTERS: usize = 2_048;
+        const AHEAD: usize = 16;
+        if index.is_multiple_of(AHEAD) && field.states.len() > MANY_STARTERS {
+            let places = pairs[index..].iter().take(AHEAD).flatten();
+            let states: SmallVec<[_; 2 * AHEAD]> =
+                places.map(|&it| field.start(it).state).collect();
+            self.runner.arena.store.warm(states.iter());
+        }
+    }
+
     /// Has an entrant's starting values worked out in the first corner, and says whether it rolled.
     fn enter(&mut self, entrant: usize, seed: u64) -> Result<(Entrant, bool)> {
         let roster = self.roster;

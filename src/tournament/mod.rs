@@ -7,6 +7,7 @@ mod entrants;
 mod field;
 mod knockout;
 mod ladder;
+mod likeness;
 mod matchups;
 mod pairs;
 mod results;

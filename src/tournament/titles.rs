@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::TournamentFormat;
 use super::contest::Contest;
 
-use crate::analysis::wilson;
+use crate::analysis::Estimate;
 use crate::base::parts::Mergeable;
 use crate::base::text::Name;
 use crate::scenario::Roster;
@@ -48,8 +48,8 @@ impl Titles {
     pub fn chances(&self, roster: &Roster) -> Vec<TitleChance> {
         let chance = |(&entrant, won): (&usize, &BTreeMap<usize, u64>)| {
             let won: f64 = won.iter().map(|(&sharers, &won)| won as f64 / sharers as f64).sum();
-            let (low, high) = wilson(won, self.trials);
-            TitleChance { name: roster.name(entrant), p: won / self.trials as f64, low, high }
+            let Estimate { value: p, low, high } = Estimate::share(won, self.trials);
+            TitleChance { name: roster.name(entrant), p, low, high }
         };
         let mut chances: Vec<_> = self.won.iter().map(chance).collect();
         chances.sort_by(|a, b| b.p.total_cmp(&a.p));

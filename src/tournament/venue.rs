@@ -126,8 +126,9 @@ impl<'r> Venue<'r> {
         pairs: &[Pair],
         decisions: &mut Vec<Decision>,
     ) -> Result<()> {
-        if self.workers(pairs.len() as u64) == 1 {
-            for &pair in &pairs[decisions.len()..] {
+        if self.workers((pairs.len() - decisions.len()) as u64) == 1 {
+            for (index, &pair) in pairs.iter().enumerate().skip(decisions.len()) {
+                self.ring().warm(field, pairs, index);
                 let starts = pair.map(|place| field.start(place));
                 let Some(decision) = self.duel(field, pair, starts, 0)? else { break };
                 decisions.push(decision);
@@ -138,7 +139,10 @@ impl<'r> Venue<'r> {
             part.push((index as usize, decision));
             Ok(())
         };
-        let pair = |index| pairs[index as usize];
+        let pair = |ring: &mut Ring, index| {
+            ring.warm(field, pairs, index as usize);
+            pairs[index as usize]
+        };
         let parts = self.hold(field, pairs.len() as u64, pair, Vec::new, keep)?;
         decisions.resize(pairs.len(), Decision::default());
         parts.into_iter().flatten().for_each(|(index, decision)| decisions[index] = decision);
@@ -151,7 +155,7 @@ impl<'r> Venue<'r> {
         &mut self,
         field: &StartingField,
         count: u64,
-        pair: impl Fn(u64) -> Pair + Sync,
+        pair: impl Fn(&mut Ring, u64) -> Pair + Sync,
         score: impl Fn() -> Score + Sync,
         record: impl Fn(&mut Score, u64, Pair, Decision) -> Result<()> + Sync,
     ) -> Result<Vec<Score>> {
@@ -161,7 +165,7 @@ impl<'r> Venue<'r> {
         share_out(0..count, &mut self.rings[..workers], &control, |ring, tickets| {
             let mut score = score();
             for index in tickets.draw() {
-                let (number, pair) = (first + index, pair(index));
+                let (number, pair) = (first + index, pair(ring, index));
                 ring.open(pair.map(|place| field.start(place)), 0, draw.streams.dice(number));
                 ring.fight(|corner| field.entrant_at(pair[corner]))
                     .map_err(|error| draw.blame(number, error))

@@ -96,14 +96,14 @@ impl<'p> Problem<'p> {
         })
     }
 
-    /// `measure` reads the goals from the loader as it is with a patch. Progress is counted in
+    /// `measure` reads the goals with a patch. Progress is counted in
     /// measurements, out of a guess that grows if the search is long.
     pub fn solve(
         &self,
         (title, aim): (Name, Aim),
         goals: &[Goal],
         sampling: Option<Sampling>,
-        measure: &dyn Fn(&Loader, Luck, &Control) -> Result<Measurement>,
+        measure: &dyn Fn(&Point, Luck, &Control) -> Result<Measurement>,
     ) -> Result<Patch> {
         let (tried, work) = (Cell::new(0), Cell::new(0));
         let round = 2 * self.knobs.len() as u64 + 6;
@@ -115,8 +115,7 @@ impl<'p> Problem<'p> {
             let expected = (done / round + 1).max(2) * round;
             let control = self.control.clone().within(done, expected);
             self.control.report(done, expected);
-            let reading = at_point(self.loader, point, |loader| measure(loader, luck, &control));
-            reading.inspect(|reading| work.set(work.get() + reading.work))
+            measure(point, luck, &control).inspect(|reading| work.set(work.get() + reading.work))
         };
         let glance = |trials| read(&self.point(&self.home()), self.seed, trials, 1);
         let trials = sampling.map(|it| self.trials(goals, it, glance)).transpose()?;

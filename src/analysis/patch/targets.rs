@@ -3,8 +3,8 @@
 use super::{Aim, Goal, Luck, Measurement, Patch, Problem, Sampling};
 use crate::analysis::endings::sum_up;
 use crate::analysis::estimate::{Estimate, Measure, check_tolerance, solve};
-use crate::analysis::stats::Sums;
-use crate::analysis::vary::Loading;
+
+use crate::analysis::vary::{Loading, Variants};
 use crate::base::control::Control;
 use crate::base::error::{Diagnostic, Result};
 use crate::base::source::Source;
@@ -47,8 +47,9 @@ impl PatchJob<'_> {
         }
         let sampling = Sampling { trials: self.request.trials(), fights: 1, telling: 1 };
         let aim = (scenario.title.clone(), Aim::Targets);
-        problem.solve(aim, &goals, method.if_sampled(sampling), &|loader, luck, control| {
-            self.measure(&loader.scenario()?, &goals, luck, control)
+        let variants = Variants::new(self.on.clone());
+        problem.solve(aim, &goals, method.if_sampled(sampling), &|point, luck, control| {
+            variants.at(point, |scenario| self.measure(&scenario, &goals, luck, control))
         })
     }
 
@@ -94,13 +95,8 @@ impl PatchJob<'_> {
             Measurement { estimates, is_exact: true, work: STATE * odds.states }
         } else {
             let (all, drawn) = sum_up(scenario, &subjects, (seed, 0..trials), control)?;
-            let estimate =
-                |sums: &Sums| if drawn { sums.into() } else { Estimate::exactly(sums.mean()) };
-            Measurement {
-                estimates: all.iter().map(estimate).collect(),
-                is_exact: !drawn,
-                work: trials,
-            }
+            let estimates = all.iter().map(|sums| Estimate::from(sums).exact_if(!drawn)).collect();
+            Measurement { estimates, is_exact: !drawn, work: trials }
         };
         for (subject, found) in subjects.iter().zip(&measured.estimates) {
             subject.check_mean(scenario, found.value)?;

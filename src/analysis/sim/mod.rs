@@ -150,12 +150,12 @@ impl SimJob<'_> {
 pub(super) fn sample_all(
     scenario: &Scenario,
     seed: u64,
-    trials: u64,
+    trials: Range<u64>,
     control: &Control,
 ) -> Result<Totals> {
     let sample =
         |own, control: &_| sample_onto(&Totals::new(scenario), scenario, seed, own, control);
-    let totals = control.divide(0..trials, sample)?;
+    let totals = control.divide(trials, sample)?;
     control.check().map(|()| totals)
 }
 

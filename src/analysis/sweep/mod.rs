@@ -1,6 +1,7 @@
 //! A scenario at every combination of some values.
 
 mod selection;
+mod visit;
 
 use std::ops::Range;
 
@@ -11,16 +12,17 @@ use serde::{Deserialize, Serialize};
 pub(crate) use self::selection::Columns;
 pub use self::selection::Selection;
 use self::selection::Selector;
+use self::visit::Visit;
 use super::estimate::settle;
 use super::named::{named, probability};
-use super::odds::Odds;
+
 use super::points::{FEW_STATES, STATE_BYTES, visit_all};
-use super::sim::{MetricSummary, Simulation};
+
 use super::spread::Percentiles;
-use super::vary::{Grid, Loading, Point, Setting};
+use super::vary::{Grid, Loading, Setting};
 use crate::base::control::Control;
 use crate::base::error::Result;
-use crate::base::parts::{self, Mergeable};
+
 use crate::base::text::{Name, fold};
 use crate::request::{Job, SweepRequest, check_trials};
 use crate::scenario::{Caption, Captions, Loader, Scenario};
@@ -132,70 +134,6 @@ impl SweepPoint {
     pub fn metric(&self, name: &str) -> Result<&PointMetric> {
         named("metric", name, self.metrics.iter())
     }
-
-    fn new(
-        values: Point,
-        outcomes: Vec<PointOutcome>,
-        metrics: IndexMap<Name, PointMetric>,
-        unlisted: Vec<Name>,
-    ) -> Self {
-        Self {
-            values,
-            outcomes,
-            metrics,
-            incomplete: IndexMap::new(),
-            sort: Vec::new(),
-            group: None,
-            unlisted,
-        }
-    }
-
-    fn sampled(values: Point, result: Simulation) -> Self {
-        let outcomes = result.outcomes.into_iter().map(|one| {
-            let (p, low, high, count) = (one.p, one.low, one.high, Some(one.count));
-            PointOutcome { name: one.name, p, low, high, count, example: one.example }
-        });
-        let metrics = result.metrics.into_iter().map(|(name, one)| {
-            let (min, max) = (Some(one.min), Some(one.max));
-            let percentiles = result.distributions.get(&name).map(Percentiles::of);
-            let MetricSummary { mean, low, high, .. } = one;
-            (name, PointMetric { mean, low, high, min, max, percentiles })
-        });
-        Self::new(values, outcomes.collect(), metrics.collect(), result.unlisted)
-    }
-
-    fn solved(values: Point, result: Odds) -> Self {
-        let outcomes = result.outcomes.into_iter().map(|one| {
-            let p = one.p;
-            PointOutcome { name: one.name, p, low: p, high: p, count: None, example: None }
-        });
-        let metrics = result.metrics.into_iter().map(|(name, one)| {
-            let (mean, percentiles) =
-                (one.mean, result.distributions.get(&name).map(Percentiles::of));
-            (name, PointMetric { mean, low: mean, high: mean, min: None, max: None, percentiles })
-        });
-        Self::new(values, outcomes.collect(), metrics.collect(), result.unlisted)
-    }
-}
-
-/// A [`SweepPoint`] but for its values, and whether it meets the conditions.
-#[derive(Serialize, Deserialize)]
-struct Visit {
-    outcomes: Vec<PointOutcome>,
-    metrics: IndexMap<Name, PointMetric>,
-    incomplete: IndexMap<Name, Name>,
-    #[serde(with = "parts::bits")]
-    sort: Vec<f64>,
-    /// Its bits, likewise.
-    group: Option<u64>,
-    unlisted: Vec<Name>,
-    is_met: bool,
-}
-
-impl Mergeable for Vec<Visit> {
-    fn merge_next(&mut self, next: Self) {
-        self.extend(next);
-    }
 }
 
 /// A sweep that is being set up, from [`Loader::sweep`].
@@ -262,21 +200,6 @@ impl SweepJob<'_> {
         })
     }
 
-    fn sample(&self, scenario: &Scenario, control: &Control) -> Result<Simulation> {
-        let mut job =
-            scenario.sim().seed(self.request.method.seed.get()).trials(self.request.trials());
-        job.request.spread = self.request.spread.clone();
-        let result = job.control(control.clone()).run()?;
-        control.check().map(|()| result)
-    }
-
-    fn solve(&self, scenario: &Scenario, control: &Control) -> Result<Odds> {
-        control.check()?;
-        let mut job = scenario.odds().max_states(self.request.method.max_states.0);
-        job.request.spread = self.request.spread.clone();
-        job.control(control.clone()).run().map(settle)
-    }
-
     /// What is asked of the points, before any has been counted.
     fn selection(&self) -> Selection {
         let names = |texts: &[String]| texts.iter().map(|text| text.as_str().into()).collect();
@@ -294,7 +217,7 @@ impl SweepJob<'_> {
         let paths = grid.point(0).into_keys().collect();
         let (mut known, mut captions) = (Columns { paths, ..Columns::default() }, None::<Captions>);
         for point in grid.rehearsals() {
-            let scenario = grid.with_scenario(&point, Ok)?;
+            let scenario = grid.variants.at(&point, Ok)?;
             scenario.metrics_named(&self.request.spread.distribution)?;
             known.outcomes.extend(scenario.outcomes);
             known.metrics.extend(scenario.metrics.names);
@@ -340,18 +263,24 @@ impl SweepJob<'_> {
         control: &Control,
     ) -> Result<(Visit, u64)> {
         let (values, method) = (grid.point(index), self.request.method);
-        grid.with_scenario(&values, |scenario| {
-            let (states, mut point) = if method.exact {
-                let odds = self.solve(&scenario, control)?;
-                (odds.states, SweepPoint::solved(values.clone(), odds))
+        grid.variants.at(&values, |scenario| {
+            control.check()?;
+            let (mut visit, states) = if method.exact {
+                let mut job = scenario.odds().max_states(method.max_states.0);
+                job.request.spread = self.request.spread.clone();
+                let odds = settle(job.control(control.clone()).run()?);
+                let states = odds.states;
+                (Visit::from(odds), states)
             } else {
-                (0, SweepPoint::sampled(values.clone(), self.sample(&scenario, control)?))
+                let mut job = scenario.sim().seed(method.seed.get()).trials(self.request.trials());
+                job.request.spread = self.request.spread.clone();
+                (Visit::from(job.control(control.clone()).run()?), 0)
             };
-            point.incomplete = scenario.incomplete();
-            let is_met = selector.judge(&mut point)?;
-            let SweepPoint { outcomes, metrics, incomplete, sort, group, unlisted, .. } = point;
-            let group = group.map(f64::to_bits);
-            Ok((Visit { outcomes, metrics, incomplete, sort, group, unlisted, is_met }, states))
+            // A simulation that is stopped has a result, but only of some of its trials.
+            control.check()?;
+            visit.incomplete = scenario.incomplete();
+            visit.is_met = selector.judge(&values, &mut visit)?;
+            Ok((visit, states))
         })
     }
 }

@@ -8,12 +8,13 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::SweepPoint;
-use crate::analysis::vary::Setting;
+use super::visit::Visit;
+use crate::analysis::vary::{Point, Setting};
 use crate::base::error::{Diagnostic, Result};
 use crate::base::paper;
 use crate::base::ranking::sorted_by;
 use crate::base::source::{Source, Span};
-use crate::base::text::{Name, same_choice};
+use crate::base::text::{Name, fold, same_choice};
 use crate::dice::Dice;
 use crate::formula::{self, Bare, Expr, Variable};
 use crate::scenario::path_keys;
@@ -122,16 +123,18 @@ impl Query {
         Ok(Self { expr, readings, span: source.whole() })
     }
 
-    fn value(&self, point: &SweepPoint, exact: bool) -> Result<f64, Diagnostic> {
+    fn value(&self, point: &Point, visit: &Visit, exact: bool) -> Result<f64, Diagnostic> {
         // Solving leaves a metric that is always 3 with a mean such as 2.9999999999.
         let tidy = |value| if exact { to_figures(value, 9) } else { value };
         let read = |(reading, span): &(PointValue, Span)| match reading {
             PointValue::Share(name) => {
-                Ok(point.outcome(name.as_str()).map_or(0.0, |it| tidy(it.p)))
+                let mut outcomes = visit.outcomes.iter();
+                let found = outcomes.find(|it| fold(it.name.as_str()) == fold(name.as_str()));
+                Ok(found.map_or(0.0, |it| tidy(it.p)))
             }
-            PointValue::Mean(name) => Ok(point.metrics.get(name).map_or(0.0, |it| tidy(it.mean))),
+            PointValue::Mean(name) => Ok(visit.metrics.get(name).map_or(0.0, |it| tidy(it.mean))),
             PointValue::Setting(path) => {
-                let setting = &point.values[path];
+                let setting = &point[path];
                 setting.number().filter(|number| number.is_finite()).ok_or_else(|| {
                     Diagnostic::error(format!("`{}` is not a number", setting.as_str()))
                         .at(span)
@@ -185,30 +188,23 @@ impl Selector {
         })
     }
 
-    /// Whether a point meets the conditions. Only then are its group and its keys filled in, so a
-    /// condition can guard a division. It does not if it lacks a mean that any of the formulas reads.
-    pub fn judge(&self, point: &mut SweepPoint) -> Result<bool, Diagnostic> {
-        let per = self
-            .per
-            .iter()
-            .filter_map(|it| if let Groups::Formula(query) = it { Some(query) } else { None });
-        let mut read =
-            self.conditions.iter().chain(&self.sort).chain(per).flat_map(|it| &it.readings);
-        if read
-            .any(|it| matches!(&it.0, PointValue::Mean(name) if !point.metrics.contains_key(name)))
-        {
+    /// Whether a point meets the conditions, which it does not if it lacks a mean that any formula reads.
+    /// Only then are its group and its keys filled in, so a condition can guard a division.
+    pub fn judge(&self, point: &Point, visit: &mut Visit) -> Result<bool, Diagnostic> {
+        let per = if let Some(Groups::Formula(query)) = &self.per { Some(query) } else { None };
+        let is_missing = |(reading, _): &(PointValue, Span)| matches!(reading, PointValue::Mean(name) if !visit.metrics.contains_key(name));
+        let queries = self.conditions.iter().chain(&self.sort).chain(per);
+        if queries.flat_map(|query| &query.readings).any(is_missing) {
             return Ok(false);
         }
+        let value = |query: &Query| query.value(point, visit, self.exact);
         for condition in &self.conditions {
-            if !paper::is_true(condition.value(point, self.exact)?) {
+            if !paper::is_true(value(condition)?) {
                 return Ok(false);
             }
         }
-        let keys = self.sort.iter().map(|query| query.value(point, self.exact));
-        point.sort = keys.collect::<Result<_, _>>()?;
-        if let Some(Groups::Formula(query)) = &self.per {
-            point.group = Some(query.value(point, self.exact)?);
-        }
+        let sort = self.sort.iter().map(value).collect::<Result<_, _>>()?;
+        (visit.sort, visit.group) = (sort, per.map(value).transpose()?.map(f64::to_bits));
         Ok(true)
     }
 

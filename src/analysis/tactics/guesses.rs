@@ -49,11 +49,7 @@ pub(super) fn shares(walker: &Walker, mix: &Mix) -> Vec<(Seat, Vec<(Move, f64)>)
     let declared = bout.position.declared.iter();
     let mut all = Vec::from_iter(declared.map(|one| (one.seat, unchosen(&one.decision.moves))));
     for &(pair, p) in mix {
-        let (row, column) = (pair as usize / guess.choices(1), pair as usize % guess.choices(1));
-        guess
-            .moves(0, row)
-            .chain(guess.moves(1, column))
-            .for_each(|(at, one)| all[at].1[one].1 += p);
+        guess.moves_of_pair(pair).for_each(|(at, one)| all[at].1[one].1 += p);
     }
     all
 }

@@ -4,19 +4,22 @@ mod guesses;
 mod mistakes;
 mod solved;
 
+use std::ops::Range;
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
 pub use self::guesses::MixedChoice;
 pub use self::mistakes::Mistake;
 use self::solved::Solved;
-use super::interval::wilson;
+use super::estimate::Estimate;
 use super::sim::{Totals, sample_all};
 use crate::base::control::Control;
 use crate::base::error::{Diagnostic, Result};
 use crate::base::text::{Name, same_choice};
 use crate::engine::Policy;
 
+use crate::play::solver::Stop;
 use crate::request::{Job, TacticsRequest, check_trials};
 use crate::scenario::{Actor, Scenario};
 
@@ -149,12 +152,10 @@ impl TacticsJob<'_> {
         }
         // A played team waits at every decision, even one with a single move, so all can be counted.
         let (mut mistakes, mut mixes) = Default::default();
-        let (name, policy, p, sampled) = match Solved::of(
-            &under(Policy::Played, None),
-            team,
-            max_states.budget(),
-            &within(2),
-        )? {
+        // The game is solved again without each action, and all of that must fit one budget.
+        let budget = max_states.budget().shared_by(1 + choices.len() as u64);
+        let solved = Solved::of(&under(Policy::Played, None), team, budget, &within(2));
+        let (name, policy, p, sampled) = match Stop::unless_too_large(solved)? {
             Some(solved) => {
                 choices.extend(solved.uses);
                 (mistakes, mixes) = (solved.mistakes, solved.mixes);
@@ -162,7 +163,7 @@ impl TacticsJob<'_> {
             }
             None => {
                 let policy = Policy::Lookahead(Policy::USUAL_FUTURES);
-                let totals = self.sample(&under(policy, None), trials, &within(2))?;
+                let totals = self.sample(&under(policy, None), 0..trials, &within(2))?;
                 choices.iter_mut().for_each(|(choice, uses)| *uses = self.uses(&totals, choice));
                 let (p, sampled) = share(&totals, victory);
                 ("lookahead", policy, p, sampled)
@@ -183,15 +184,10 @@ impl TacticsJob<'_> {
                     let odds = scenario.odds().max_states(max_states.0).control(control).run()?;
                     (odds.share(&scenario, victory), None)
                 }
-                _ => share(&self.sample(&scenario, trials, &control)?, victory),
+                _ => self.sample_enough(&scenario, victory, &control)?,
             };
-            actions.push(ActionWorth {
-                character: choice.0,
-                name: choice.1,
-                uses,
-                p_without,
-                sampled,
-            });
+            let (character, name) = choice;
+            actions.push(ActionWorth { character, name, uses, p_without, sampled });
         }
         let seed = policies
             .iter()
@@ -247,11 +243,32 @@ impl TacticsJob<'_> {
         let trials = self.request.trials().saturating_mul(Self::QUICK_POLICY);
         Ok(match scenario.odds().control(control.clone()).run_within(budget)? {
             Some(odds) => (odds.share(scenario, outcome), None),
-            None => share(&self.sample(scenario, trials, control)?, outcome),
+            None => share(&self.sample(scenario, 0..trials, control)?, outcome),
         })
     }
 
-    fn sample(&self, scenario: &Scenario, trials: u64, control: &Control) -> Result<Totals> {
+    /// The chance of an outcome under a policy that takes long. Near 0 or 1, a part of the usual trials
+    /// gives as narrow an interval as all of them do near a half, and is enough.
+    fn sample_enough(
+        &self,
+        scenario: &Scenario,
+        outcome: usize,
+        control: &Control,
+    ) -> Result<(f64, Option<Sampled>)> {
+        let most = self.request.trials();
+        let batch = if self.request.has_trials() { most } else { most / 4 };
+        let error = |count: f64, trials| Estimate::share(count, trials).error();
+        let mut totals = self.sample(scenario, 0..batch, control)?;
+        while totals.trials < most
+            && error(totals.outcomes[outcome].count as f64, totals.trials)
+                > error(most as f64 / 2.0, most)
+        {
+            totals.merge(&self.sample(scenario, totals.trials..totals.trials + batch, control)?);
+        }
+        Ok(share(&totals, outcome))
+    }
+
+    fn sample(&self, scenario: &Scenario, trials: Range<u64>, control: &Control) -> Result<Totals> {
         sample_all(scenario, self.request.seed.get(), trials, control)
     }
 
@@ -270,6 +287,6 @@ impl TacticsJob<'_> {
 
 fn share(totals: &Totals, outcome: usize) -> (f64, Option<Sampled>) {
     let (count, trials) = (totals.outcomes[outcome].count as f64, totals.trials);
-    let (low, high) = wilson(count, trials);
-    (count / trials as f64, Some(Sampled { low, high, trials }))
+    let Estimate { value, low, high } = Estimate::share(count, trials);
+    (value, Some(Sampled { low, high, trials }))
 }

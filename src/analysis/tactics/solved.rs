@@ -6,7 +6,7 @@ use super::Choice;
 use super::guesses::{self, MixedChoice};
 use super::mistakes::{self, Mistake};
 use crate::base::control::Control;
-use crate::base::error::Result;
+
 use crate::play::solver::flow::{self, Visit};
 use crate::play::solver::{Budget, Explorer, Graph, Mix, Stop, Strategy, Wait};
 use crate::scenario::Scenario;
@@ -23,34 +23,19 @@ pub(super) struct Solved {
 }
 
 impl Solved {
-    /// `None` if the game is beyond the budget, or has a hand that the team cannot see.
+    /// A game with a hand that the team cannot see counts as too large.
     pub fn of(
         scenario: &Scenario,
         team: u32,
         budget: Budget,
         control: &Control,
-    ) -> Result<Option<Self>> {
+    ) -> Result<Self, Stop> {
         if Strategy::unseen(scenario).is_some() {
-            return Ok(None);
+            return Err(Stop::TooLarge("what a team can see".into()));
         }
-        match Self::solve(scenario, team, budget, control) {
-            Ok(solved) => Ok(solved),
-            Err(Stop::TooLarge(_)) => Ok(None),
-            Err(Stop::Fault(error)) => Err(error),
-        }
-    }
-
-    fn solve(
-        scenario: &Scenario,
-        team: u32,
-        budget: Budget,
-        control: &Control,
-    ) -> Result<Option<Self>, Stop> {
-        let Some(mut strategy) = Strategy::new(scenario)?.map(Strategy::with_habits) else {
-            return Ok(None);
-        };
+        let mut strategy = Strategy::required(scenario)?.with_habits();
         let (explorer, graph) = (&mut Explorer::new(scenario, budget, control), &mut Graph::new());
-        explorer.glance()?;
+
         strategy.solve(explorer, graph, true)?;
 
         // How often each of the team's decisions comes up with each best move, if it plays its best or
@@ -66,7 +51,8 @@ impl Solved {
                     return Ok(mix);
                 };
                 // A list cannot guess, and nothing is learnt from its trying.
-                if if columns > 1 { keeps_to_list } else { decider != team } {
+                let is_counted = if columns > 1 { !keeps_to_list } else { decider == team };
+                if !is_counted {
                     return Ok(mix);
                 }
                 let is_timed = keeps_to_list && !strategy.is_timeless(graph, decision);
@@ -76,8 +62,7 @@ impl Solved {
                 Ok(if keeps_to_list { smallvec::smallvec![(moves, 1.0)] } else { mix })
             };
             explorer.refresh();
-            let solution =
-                flow::solve(explorer, graph, flow::Play { decide: &mut decide, heights });
+            let solution = flow::solve(explorer, graph, heights, &mut decide);
             solution.map(|solution| (solution.outcomes, Vec::from_iter(visits.into_values())))
         };
         let ((outcomes, best), (_, listed)) = (follow(false)?, follow(true)?);
@@ -101,11 +86,11 @@ impl Solved {
                 }
             }
         }
-        Ok(Some(Self {
+        Ok(Self {
             mixes: guesses::commonest(mixes),
             outcomes,
             uses,
             mistakes: mistakes::costliest((&listed, &worths), &strategy, graph, walker),
-        }))
+        })
     }
 }

@@ -5,25 +5,22 @@ mod knob;
 mod relative;
 mod steps;
 mod values;
+mod variants;
 
 use std::path::Path;
-use std::sync::OnceLock;
 
 use foldhash::HashSet;
-use indexmap::IndexMap;
 
 pub(crate) use self::hold::Loading;
 pub(crate) use self::knob::Knob;
 pub use self::values::Setting;
 pub(crate) use self::values::Values;
 use self::values::class_file;
-use crate::base::error::{Diagnostic, Error, Result};
+pub(crate) use self::variants::{Point, Variants, at_point};
+use crate::base::error::{Diagnostic, Result};
 use crate::base::text::{Name, grouped};
 use crate::request::Varied;
-use crate::scenario::{Loader, Pared, Points, Scenario, path_keys};
-
-/// The value of each varied path at one point.
-pub(crate) type Point = IndexMap<Name, Setting>;
+use crate::scenario::{Loader, Points, path_keys};
 
 /// The most points in a sweep.
 pub(crate) const MOST_POINTS: u64 = 100_000;
@@ -39,8 +36,7 @@ impl Varied {
 /// Every combination of a table's rows and some paths' values. The last path changes fastest.
 #[derive(Clone, Debug)]
 pub(crate) struct Grid {
-    loader: Loader,
-    pared: OnceLock<Option<Pared>>,
+    pub variants: Variants,
     table: Points,
     axes: Vec<(Name, Values)>,
 }
@@ -54,7 +50,7 @@ impl Grid {
             Ok((path.trim().into(), Values::parse(&loader, path, values)?))
         };
         let axes = varied.vary.iter().map(axis).collect::<Result<_>>()?;
-        let grid = Self { loader, pared: OnceLock::new(), table: table.unwrap_or_default(), axes };
+        let grid = Self { variants: Variants::new(loader), table: table.unwrap_or_default(), axes };
 
         let paths = grid.table.paths.iter().chain(grid.axes.iter().map(|(path, _)| path));
         let paths: Vec<_> = paths.collect();
@@ -108,30 +104,14 @@ impl Grid {
 
     /// Does `work` on the loader as it is at a point.
     pub fn at<T>(&self, point: &Point, work: impl FnOnce(&Loader) -> Result<T>) -> Result<T> {
-        at_point(&self.loader, point, work)
-    }
-
-    /// Does `work` on the scenario at a point, which is loaded without the classes that it has no use for.
-    pub fn with_scenario<T>(
-        &self,
-        point: &Point,
-        work: impl FnOnce(Scenario) -> Result<T>,
-    ) -> Result<T> {
-        let values = point.iter().map(|(path, value)| (path.as_str(), value.as_str()));
-        let pared = self.pared.get_or_init(|| self.loader.pared()).as_ref();
-        let loader = pared.and_then(|pared| pared.for_values(values));
-        match loader.and_then(|loader| changed(&loader, point).ok()?.scenario().ok()) {
-            Some(scenario) => work(scenario).map_err(|error| naming(point, error)),
-            // An error is told with all the classes in sight, since it may suggest any.
-            None => self.at(point, |loader| work(loader.scenario()?)),
-        }
+        at_point(&self.variants.loader, point, work)
     }
 
     /// Refuses a path whose value takes hold at no point.
     pub fn check_hold<T>(&self, loading: &Loading<T>) -> Result<()> {
         self.table.paths.iter().chain(self.axes.iter().map(|axis| &axis.0)).try_for_each(|path| {
             let points = (0..self.len()).map(|at| self.point(at));
-            loading.check_hold(&self.loader, (path.as_str(), &[path]), points)
+            loading.check_hold(&self.variants.loader, (path.as_str(), &[path]), points)
         })
     }
 
@@ -149,26 +129,6 @@ pub(crate) fn check_distinct(paths: &[&Name]) -> Result<(), Diagnostic> {
         let problem = Diagnostic::error(format!("`{}` is varied twice", path.as_str()));
         Err(problem.hint("give all its values at once, as in 1,2,5"))
     })
-}
-
-/// Does `work` on what has been loaded, changed to a point's values. An error names the point.
-pub(crate) fn at_point<T>(
-    loader: &Loader,
-    point: &Point,
-    work: impl FnOnce(&Loader) -> Result<T>,
-) -> Result<T> {
-    work(&changed(loader, point)?).map_err(|error| naming(point, error))
-}
-
-fn changed(loader: &Loader, point: &Point) -> Result<Loader> {
-    point.iter().try_fold(loader.clone(), |loader, (path, value)| {
-        loader.assign("--vary", path.as_str(), value.as_str())
-    })
-}
-
-fn naming(point: &Point, error: Error) -> Error {
-    let values: Vec<_> = point.iter().map(|(path, value)| format!("{path}={value}")).collect();
-    error.note(format!("with {}", values.join(", ")))
 }
 
 #[cfg(test)]

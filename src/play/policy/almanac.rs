@@ -5,13 +5,15 @@ use std::sync::{Mutex, PoisonError};
 use crate::base::control::Control;
 use crate::base::error::Result;
 use crate::engine::{Arena, Policy};
-use crate::play::solver::{Budget, Explorer, Graph, Mix, Stop, Strategy, Walker};
+use crate::play::solver::{Budget, Explorer, Graph, Mix, Numberings, Strategy, Walker};
 use crate::scenario::Scenario;
 
 pub(super) struct Almanac {
     /// The game, with all who look ahead playing their best.
     game: Scenario,
-    graph: Mutex<Graph>,
+    graph: Graph,
+    /// Those of the graph, which each reader takes a share in.
+    numberings: Mutex<Numberings>,
     strategy: Strategy,
 }
 
@@ -21,7 +23,7 @@ impl Almanac {
     const BRANCHES: u64 = 5_000;
 
     /// `None` if the game is too large, or is one that cannot be solved.
-    pub fn of(scenario: &Scenario, futures: u32) -> Option<Self> {
+    pub fn of(scenario: &Scenario, futures: u32, control: &Control) -> Option<Self> {
         let mut seats = 0..;
         let game = scenario.recast(|actor| {
             if let Some(Policy::Lookahead(_)) = seats.next().map(|seat| scenario.policy(seat)) {
@@ -35,26 +37,21 @@ impl Almanac {
             ..usual.scaled(0.1)
         };
         let (mut strategy, mut graph) = (Strategy::new(&game).ok()??, Graph::new());
-        let mut solve = || -> Result<(), Stop> {
-            let mut explorer = Explorer::new(&game, budget, &Control::new().threads(1));
-            explorer.glance()?;
-            strategy.solve(&mut explorer, &mut graph, true)
-        };
-        solve().ok()?;
-        Some(Self { game, graph: Mutex::new(graph), strategy })
+        strategy.solve(&mut Explorer::new(&game, budget, control), &mut graph, true).ok()?;
+        let numberings = Mutex::new(std::mem::take(&mut graph.numberings));
+        Some(Self { game, graph, numberings, strategy })
     }
 
     /// One that can look states up in it.
     pub fn reader(&self) -> Result<Walker<'_>> {
-        let mut graph = self.graph.lock().unwrap_or_else(PoisonError::into_inner);
-        Walker::new(&self.game, &mut graph.numberings)
+        Walker::new(&self.game, &mut self.numberings.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
     /// The best play at the decision that a bout waits for, if it has that.
     pub fn mix(&self, reader: &mut Walker, arena: &Arena) -> Option<Mix> {
         let (state, ..) = reader.observe_in_time(arena);
-        let graph = self.graph.lock().unwrap_or_else(PoisonError::into_inner);
-        let mix = self.strategy.mix_at_leisure(graph.find(&state)?, &graph)?;
-        Some(reader.share(arena).map_or(mix.clone(), |it| it.mix(&mix)))
+
+        let mix = self.strategy.mix_at_leisure(self.graph.find(&state)?, &self.graph)?;
+        Some(reader.share(arena).map(|share| share.mix(&mix)).unwrap_or(mix))
     }
 }

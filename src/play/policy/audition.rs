@@ -3,6 +3,7 @@
 
 use super::judge::Judge;
 use super::lookahead::{Lookahead, mean_and_variance};
+use crate::base::control::Control;
 use crate::base::error::Result;
 use crate::dice::{Purpose, Streams};
 use crate::engine::{Answer, Policy};
@@ -16,13 +17,13 @@ const FUTURES: u32 = 8;
 /// About how many futures a move gets in a search.
 const IN_A_SEARCH: f64 = 20.0;
 
-/// A judge for a scenario, without the fits that do more harm than good.
-pub(super) fn judge(scenario: &Scenario) -> Result<Judge> {
-    let mut judge = Judge::of(scenario)?;
+/// A judge with the same styles, and with the fits that do more good than harm.
+pub(super) fn fitted(judge: &Judge, scenario: &Scenario, control: &Control) -> Result<Judge> {
+    let mut judge = judge.clone().with_fits(scenario, control)?;
     for team in judge.fitted() {
         let mut plain = judge.clone();
         plain.forget_fit(team);
-        if is_worse(scenario, team, [&judge, &plain])? {
+        if is_worse(scenario, team, [&judge, &plain], control)? {
             judge = plain;
         }
     }
@@ -30,7 +31,12 @@ pub(super) fn judge(scenario: &Scenario) -> Result<Judge> {
 }
 
 /// Whether the first judge's bias is more than the luck that it saves.
-fn is_worse(scenario: &Scenario, team: u32, judges: [&Judge; 2]) -> Result<bool> {
+fn is_worse(
+    scenario: &Scenario,
+    team: u32,
+    judges: [&Judge; 2],
+    control: &Control,
+) -> Result<bool> {
     let mut stage = Walker::new(scenario, &mut Numberings::default())?;
     stage.stop_planning(|it| if it == team { Policy::Best } else { judges[0].style(it) });
     let [mut fitted, mut plain] =
@@ -42,6 +48,7 @@ fn is_worse(scenario: &Scenario, team: u32, judges: [&Judge; 2]) -> Result<bool>
         while let Some(question) =
             Question::of(stage.arena()).filter(|_| !run.is_over() && pairs < PAIRS)
         {
+            control.check()?;
             let first = rng.u32(..question.moves);
             let moves = [first, (first + rng.u32(1..question.moves.max(2))) % question.moves];
             let foreseen = fitted.leads(stage.arena(), question, moves, FUTURES)?;

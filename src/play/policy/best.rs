@@ -4,7 +4,7 @@
 use std::sync::{Mutex, PoisonError};
 
 use crate::base::control::Control;
-use crate::base::error::Error;
+
 use crate::engine::{Arena, Policy};
 use crate::play::solver::{Budget, Explorer, Graph, Guess, Mix, Node, Share, Stop, Strategy, Time};
 use crate::scenario::Scenario;
@@ -35,10 +35,7 @@ impl<'s> Best<'s> {
     pub fn choose(&mut self, arena: &Arena) -> Result<Mix, Stop> {
         self.consult(arena, |strategy, explorer, graph, decision, share| {
             let mix = strategy.mix(explorer, graph, decision)?;
-            Ok(match share {
-                Some(share) => share.mix(&mix),
-                None => mix,
-            })
+            Ok(share.map(|share| share.mix(&mix)).unwrap_or(mix))
         })
     }
 
@@ -81,9 +78,7 @@ impl<'s> Best<'s> {
                 Some(tables) => tables,
                 None => {
                     solved.edition += 1;
-                    let strategy = Strategy::new(scenario)?
-                        .ok_or_else(|| Error::new("nobody here has a choice to make"))?;
-                    (Graph::new(), strategy)
+                    (Graph::new(), Strategy::required(scenario)?)
                 }
             };
             let explorer = self.explorer(solved.edition);

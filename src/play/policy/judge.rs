@@ -5,6 +5,7 @@
 //! with what health and stats. A future that is judged after a few turns is quicker than one that
 //! is played out, and has much less luck in it.
 
+use crate::base::control::Control;
 use crate::base::error::Result;
 use crate::dice::{Purpose, Streams};
 
@@ -35,6 +36,9 @@ pub(super) struct Judge {
     fits: Vec<Option<Fit>>,
 }
 
+/// One that has learnt nothing.
+pub(super) static NOVICE: Judge = Judge { styles: Vec::new(), fits: Vec::new() };
+
 #[derive(Clone)]
 struct Fit {
     /// By seat, the number of its group of fighters who are of one kind and team.
@@ -50,23 +54,25 @@ pub(super) fn score(walker: &mut Walker, future: &Future, team: u32) -> Result<f
     Ok(walker.worth(future, team)? + walker.advantage(team) - 1e-5 * f64::from(future.steps))
 }
 
-impl Judge {
-    /// One that has learnt nothing.
-    pub const NOVICE: Self = Self { styles: Vec::new(), fits: Vec::new() };
+fn planning_teams(scenario: &Scenario) -> Vec<u32> {
+    let planners = (0..scenario.cast.len()).filter(|&seat| scenario.policy(seat).waits());
+    let teams: indexmap::IndexSet<u32> = planners.map(|seat| scenario.cast[seat].team).collect();
+    teams.into_iter().take(MOST_TEAMS).collect()
+}
 
-    pub fn of(scenario: &Scenario) -> Result<Self> {
+impl Judge {
+    /// One that has learnt each team's style, and has no fits.
+    pub fn of(scenario: &Scenario, control: &Control) -> Result<Self> {
         let mut walker = Walker::new(scenario, &mut Numberings::default())?;
-        let planners = (0..scenario.cast.len()).filter(|&seat| scenario.policy(seat).waits());
-        let teams: indexmap::IndexSet<u32> =
-            planners.map(|seat| scenario.cast[seat].team).collect();
-        let teams: Vec<u32> = teams.into_iter().take(MOST_TEAMS).collect();
+        let teams = planning_teams(scenario);
         let count = teams.iter().max().map_or(0, |&team| team as usize + 1);
         let mut judge = Self { styles: vec![Policy::List; count], fits: vec![None; count] };
         for &team in &teams {
             let mut best = (f64::MIN, Policy::List);
             for style in [Policy::List, Policy::Random] {
                 judge.styles[team as usize] = style;
-                let scores = judge.practise(&mut walker, team, (TRIAL_STEPS, 0.0), |_, _| {})?;
+                let scores =
+                    judge.practise(&mut walker, team, (TRIAL_STEPS, 0.0), control, |_, _| {})?;
                 let mean = scores.iter().sum::<f64>() / scores.len() as f64;
                 if mean > best.0 {
                     best = (mean, style);
@@ -74,10 +80,16 @@ impl Judge {
             }
             judge.styles[team as usize] = best.1;
         }
-        for &team in &teams {
-            judge.fits[team as usize] = judge.fit(scenario, &mut walker, team)?;
-        }
         Ok(judge)
+    }
+
+    /// The same judge, with a fit for each team that gets enough practice.
+    pub fn with_fits(mut self, scenario: &Scenario, control: &Control) -> Result<Self> {
+        let mut walker = Walker::new(scenario, &mut Numberings::default())?;
+        for team in planning_teams(scenario) {
+            self.fits[team as usize] = self.fit(scenario, &mut walker, team, control)?;
+        }
+        Ok(self)
     }
 
     pub fn style(&self, team: u32) -> Policy {
@@ -110,19 +122,20 @@ impl Judge {
         fit.intercept + fit.weights.iter().map(|&(at, weight)| room[at] * weight).sum::<f64>()
     }
 
-    /// Plays runs for about so many steps, in a share of which the team strays from its style, and
-    /// gives their scores. `look` is shown each between some
-    /// of its turns, with its number.
+    /// Plays runs for about so many steps, and gives their scores. For a share of the turns, the team
+    /// strays from its style. Every few turns, `look` is shown the run and its number.
     fn practise(
         &self,
         walker: &mut Walker,
         team: u32,
         (steps, straying): (u32, f64),
+        control: &Control,
         mut look: impl FnMut(usize, &Walker),
     ) -> Result<Vec<f64>> {
         let (streams, mut scores, mut spent) = (Streams::new(0, Purpose::Future), Vec::new(), 0);
         let mut rng = fastrand::Rng::with_seed(0);
         while spent < steps {
+            control.check()?;
             let (run, mut turns) = (scores.len(), 1 + rng.u64(..5));
             let mut future = walker.imagine(None, streams, run as u64);
             loop {
@@ -143,24 +156,31 @@ impl Judge {
         Ok(scores)
     }
 
-    fn fit(&self, scenario: &Scenario, walker: &mut Walker, team: u32) -> Result<Option<Fit>> {
+    fn fit(
+        &self,
+        scenario: &Scenario,
+        walker: &mut Walker,
+        team: u32,
+        control: &Control,
+    ) -> Result<Option<Fit>> {
         let mut kinds = indexmap::IndexSet::new();
         let cast = scenario.cast.iter();
         let groups: Vec<_> =
             cast.map(|actor| kinds.insert_full((actor.team, actor.template)).0).collect();
-        let mut first = Vec::new();
-        walker.describe(&groups, &mut first);
-        if first.len() > 8 * MOST_FEATURES {
+        let mut row = Vec::new();
+        walker.describe(&groups, &mut row);
+        if row.len() > 8 * MOST_FEATURES {
             return Ok(None);
         }
-        let mut sightings = Vec::new();
-        let scores = self.practise(walker, team, (PRACTICE_STEPS, STRAYING), |run, walker| {
-            sightings.push((run, Vec::new()));
-            sightings.last_mut().into_iter().for_each(|last| walker.describe(&groups, &mut last.1));
-        })?;
-        let column = |at: usize| sightings.iter().map(|one| one.1[at]).collect();
-        let columns = (0..first.len()).map(column);
-        let fit = least_squares(columns, sightings.iter().map(|one| scores[one.0]).collect());
+        // Column by column, what was seen; and the run that each row is from.
+        let (mut columns, mut runs) = (vec![Vec::new(); row.len()], Vec::new());
+        let scores =
+            self.practise(walker, team, (PRACTICE_STEPS, STRAYING), control, |run, walker| {
+                walker.describe(&groups, &mut row);
+                columns.iter_mut().zip(&row).for_each(|(column, &number)| column.push(number));
+                runs.push(run);
+            })?;
+        let fit = least_squares(columns.into_iter(), runs.iter().map(|&run| scores[run]).collect());
         let fit = fit.filter(|(weights, _)| scores.len() >= RUNS_EACH * weights.len());
         Ok(fit.map(|(weights, intercept)| Fit { groups, weights, intercept }))
     }

@@ -174,6 +174,7 @@ impl<'s> Lookahead<'s> {
         let each = (HINT_FUTURES * 20 / subject.question.moves.max(20)).max(2);
         let theirs =
             |number| subject.guess.as_ref().map(|guess| number as usize % guess.choices(1));
+        self.walker.stop_planning(|team| self.judge.style(team));
         let mut worths = vec![0.0; subject.question.moves as usize];
         for (choice, worth) in (0..).zip(&mut worths) {
             for number in 0..each {
@@ -185,10 +186,9 @@ impl<'s> Lookahead<'s> {
         Ok(worths)
     }
 
-    /// Begins a future, in which nobody plans.
+    /// Begins a future.
     fn open(&mut self, subject: &Subject, (number, choice, theirs): Opening) -> Future {
         let future = self.walker.imagine(Some(&subject.state), subject.streams, number.into());
-        self.walker.stop_planning(|team| self.judge.style(team));
         self.walker.try_move(subject.question, choice, subject.guess.as_ref().zip(theirs));
         future
     }

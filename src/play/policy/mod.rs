@@ -12,11 +12,11 @@ mod lookahead;
 
 mod tree;
 
-use std::sync::{Mutex, OnceLock};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use self::almanac::Almanac;
 use self::best::{Best, Solved};
-use self::judge::Judge;
+use self::judge::{Judge, NOVICE};
 use self::lookahead::Lookahead;
 use crate::base::control::Control;
 use crate::base::error::{Error, Result};
@@ -29,7 +29,11 @@ use crate::scenario::Scenario;
 struct Lore {
     solved: Mutex<Solved>,
     almanac: OnceLock<Option<Almanac>>,
-    judge: OnceLock<Judge>,
+    /// A judge that knows the teams' styles, which is all that hints need, and one that has fits too.
+    styles: OnceLock<Option<Judge>>,
+    judge: OnceLock<Option<Judge>>,
+    /// Held while any of those three is being learnt, so that only one thread does the work.
+    learning: Mutex<()>,
 }
 
 /// Answers the decisions of one scenario's bouts. What it needs for that is made when first needed.
@@ -45,12 +49,8 @@ pub(crate) struct Planner<'s> {
     lookahead: Option<Lookahead<'s>>,
     /// Whether best play has been found to be out of reach, for hints.
     is_too_large: bool,
-}
-
-/// What each move of a decision is worth to the team that has it: its chance, or else its goal.
-pub(crate) struct Hints {
-    pub chances: Vec<f64>,
-    pub is_exact: bool,
+    /// How many futures its searches have been asked for.
+    pub futures: u64,
 }
 
 impl<'s> Planner<'s> {
@@ -64,6 +64,7 @@ impl<'s> Planner<'s> {
             reader: None,
             lookahead: None,
             is_too_large: false,
+            futures: 0,
         }
     }
 
@@ -81,17 +82,19 @@ impl<'s> Planner<'s> {
         }
     }
 
-    /// Hints for the decision that a bout waits for: exact ones for best play, if that is in reach.
-    pub fn hints(&mut self, arena: &Arena) -> Result<Hints> {
-        if !self.is_too_large && Strategy::unseen(self.scenario).is_none() {
-            match self.best().chances(arena) {
-                Ok(chances) => return Ok(Hints { chances, is_exact: true }),
-                Err(Stop::Fault(error)) => return Err(error),
-                Err(Stop::TooLarge(_)) => self.is_too_large = true,
-            }
+    /// What each move is worth at the decision that a bout waits for, and whether that is exact. It is
+    /// if best play is in reach.
+    pub fn hints(&mut self, arena: &Arena) -> Result<(Vec<f64>, bool)> {
+        if !self.is_too_large
+            && Strategy::unseen(self.scenario).is_none()
+            && let Some(chances) = Stop::unless_too_large(self.best().chances(arena))?
+        {
+            return Ok((chances, true));
         }
+        self.is_too_large = true;
         let question = Question::of(arena).ok_or_else(|| Error::new("nobody is choosing"))?;
-        Ok(Hints { chances: self.lookahead()?.worths(arena, question)?, is_exact: false })
+        let judge = self.styles()?.unwrap_or(&NOVICE);
+        Ok((Lookahead::new(self.scenario, judge)?.worths(arena, question)?, false))
     }
 
     fn best(&mut self) -> &mut Best<'s> {
@@ -99,38 +102,55 @@ impl<'s> Planner<'s> {
     }
 
     fn look_ahead(&mut self, arena: &Arena, question: Question, futures: u32) -> Result<Mix> {
-        if let Some(almanac) = self.almanac() {
+        if let Some(almanac) = self.almanac()? {
             let reader = self.reader.take().map_or_else(|| almanac.reader(), Ok)?;
             if let Some(mix) = almanac.mix(self.reader.insert(reader), arena) {
                 return Ok(mix);
             }
         }
+        self.futures += u64::from(futures);
         self.lookahead()?.choose(arena, question, futures)
     }
 
-    /// A tournament's duels have no start of their own, to search or to practise from.
-    fn has_a_start(&self) -> bool {
-        self.scenario.characters > 0
+    /// What `work` finds, unless that is known. It is not kept if the job was stopped meanwhile.
+    fn learn<T>(
+        &self,
+        known: &'s OnceLock<Option<T>>,
+        work: impl FnOnce(&Control) -> Option<T>,
+    ) -> Result<Option<&'s T>> {
+        if known.get().is_none() {
+            let _learning = self.lore.learning.lock().unwrap_or_else(PoisonError::into_inner);
+            // A tournament's duels have no start of their own, to search or to practise from.
+            let is_due = known.get().is_none() && self.scenario.characters > 0;
+            let found = is_due.then(|| work(&self.control.quiet())).flatten();
+            self.control.check()?;
+            known.get_or_init(|| found);
+        }
+        Ok(known.get().and_then(Option::as_ref))
     }
 
     /// The one who looks ahead least decides whether there is one.
-    fn almanac(&self) -> Option<&'s Almanac> {
+    fn almanac(&self) -> Result<Option<&'s Almanac>> {
         let futures = |seat| match self.scenario.policy(seat) {
             Policy::Lookahead(futures) => Some(futures),
             _ => None,
         };
-        let search = || {
-            let least = (0..self.scenario.cast.len()).filter_map(futures).min();
-            Almanac::of(self.scenario, least.filter(|_| self.has_a_start())?)
-        };
-        self.lore.almanac.get_or_init(search).as_ref()
+        self.learn(&self.lore.almanac, |control| {
+            let least = (0..self.scenario.cast.len()).filter_map(futures).min()?;
+            Almanac::of(self.scenario, least, control)
+        })
+    }
+
+    /// A fault in practice is for the run to report, if it comes to that.
+    fn styles(&self) -> Result<Option<&'s Judge>> {
+        self.learn(&self.lore.styles, |control| Judge::of(self.scenario, control).ok())
     }
 
     fn lookahead(&mut self) -> Result<&mut Lookahead<'s>> {
         let known = self.lookahead.take().and_then(|mut known| (!known.is_full()).then_some(known));
-        // A fault in practice is for the run to report, if it comes to that.
-        let learn = || self.has_a_start().then(|| audition::judge(self.scenario).ok()).flatten();
-        let judge = self.lore.judge.get_or_init(|| learn().unwrap_or(Judge::NOVICE));
+        let styles = self.styles()?;
+        let fitted = |control: &_| audition::fitted(styles?, self.scenario, control).ok();
+        let judge = self.learn(&self.lore.judge, fitted)?.unwrap_or(&NOVICE);
         Ok(self.lookahead.insert(known.map_or_else(|| Lookahead::new(self.scenario, judge), Ok)?))
     }
 }

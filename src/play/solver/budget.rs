@@ -45,6 +45,15 @@ impl From<Stop> for Error {
 }
 
 impl Stop {
+    /// What a calculation came to, or `None` if it reached a limit.
+    pub fn unless_too_large<T>(result: Result<T, Self>) -> Result<Option<T>, Error> {
+        match result {
+            Ok(found) => Ok(Some(found)),
+            Err(Self::TooLarge(_)) => Ok(None),
+            Err(Self::Fault(error)) => Err(error),
+        }
+    }
+
     /// As an error of the policy `best`.
     pub fn for_best_play(self) -> Error {
         match self {
@@ -76,6 +85,11 @@ impl Budget {
     /// What can be done in a few seconds.
     pub fn quick(self) -> Self {
         Self { branches: self.branches.min(Self::QUICK_BRANCHES), ..self }
+    }
+
+    /// For each of so many calculations that are one job. What is quick is always allowed.
+    pub fn shared_by(self, count: u64) -> Self {
+        Self { branches: (self.branches / count).max(self.quick().branches), ..self }
     }
 
     pub fn scaled(self, factor: f64) -> Self {

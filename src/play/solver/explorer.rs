@@ -18,8 +18,16 @@ use crate::scenario::Scenario;
 const WAVE: usize = 16_384;
 const SHARE: u64 = 16 * 1_000;
 
-/// Effort is counted in sixteenths of a branch. After this much, a census is taken.
+/// Effort is counted in sixteenths of a branch. No wave goes past this much before a census is taken.
 const PATIENCE: u64 = 16 * 1_000_000;
+
+/// After how much effort each census is taken, and how many fighters it looks at. Each takes about as
+/// long as the effort before it, or less.
+const CENSUSES: [(u64, usize); 3] =
+    [(PATIENCE / 16, 100_000), (PATIENCE / 8, 500_000), (PATIENCE, 1_500_000)];
+
+/// How many times the first census's estimate the second's can be, since it grows with the square of the size.
+const MOST_GROWTH: u64 = 25;
 
 /// A node whose paths seem to need this much effort, a thousand times the usual budget, is given up.
 const HOPELESS: f64 = 16.0 * 160e9;
@@ -33,7 +41,8 @@ pub(crate) struct Explorer<'s> {
     effort: u64,
     /// How many nodes that effort went into.
     explored: u64,
-    has_census: bool,
+    /// Those that are still to be taken.
+    censuses: &'static [(u64, usize)],
 }
 
 /// One thread's part of a wave. Nodes go by their places in the wave.
@@ -73,15 +82,8 @@ impl<'s> Explorer<'s> {
             spent: budget.scaled(0.0),
             effort: 0,
             explored: 0,
-            // A census would cost more than all of a small budget.
-            has_census: budget.branches.saturating_mul(16) <= PATIENCE,
+            censuses: &CENSUSES[..CENSUSES.partition_point(|it| it.0 / 16 < budget.branches)],
         }
-    }
-
-    /// Fails if a moment's sample of runs already shows far more states than the budget has.
-    pub fn glance(&self) -> Result<(), Stop> {
-        let states = census::estimate(self.scenario, census::THOROUGH / 16)?;
-        self.budget.check(&Budget { states, ..self.spent })
     }
 
     /// Makes the whole budget of work available again.
@@ -97,7 +99,8 @@ impl<'s> Explorer<'s> {
 
     fn hire(&mut self, count: usize, graph: &mut Graph) -> Result<()> {
         while self.walkers.len() < count {
-            self.walkers.push(Walker::new(self.scenario, &mut graph.numberings)?);
+            let walker = Walker::new(self.scenario, &mut graph.numberings)?;
+            self.walkers.push(walker.under(&self.control.quiet()));
         }
         Ok(())
     }
@@ -116,6 +119,23 @@ impl<'s> Explorer<'s> {
         self.budget.check(&self.spent)
     }
 
+    /// Takes the largest census that is due after so much effort, if one is. It fails if that shows
+    /// more states than the budget has, or has branches for.
+    fn take_census(&mut self, effort: u64, graph: &Graph) -> Result<(), Stop> {
+        let (due, later) =
+            self.censuses.split_at(self.censuses.partition_point(|it| it.0 <= effort));
+        let Some(&(_, size)) = due.last() else { return Ok(()) };
+        let states = census::estimate(self.scenario, size)?;
+        // Only the last is taken where the others could not come near the budget.
+        let is_far = states.saturating_mul(MOST_GROWTH) < self.budget.states;
+        self.censuses =
+            if is_far { &later[later.partition_point(|it| it.0 < PATIENCE)..] } else { later };
+        // Later states often have fewer branches than the first, so only a quarter are counted.
+        let met = graph.states().max(self.explored as usize).max(1_000) as u64;
+        let branches = states.saturating_mul(self.effort / 16) / met / 4;
+        self.budget.check(&Budget { states, branches, ..self.spent })
+    }
+
     /// Finds all the branches of each of `nodes`.
     pub(super) fn explore(
         &mut self,
@@ -128,15 +148,13 @@ impl<'s> Explorer<'s> {
             let (wave, rest) = left.split_at(left.len().min(WAVE));
             if self.wave(graph, wave, is_overdue)? {
                 left = rest;
-            } else if std::mem::replace(&mut self.has_census, true) {
-                self.effort = u64::MAX;
+            } else if self.awaits_census() {
+                self.take_census(PATIENCE, graph)?;
             } else {
-                self.budget.check(&Budget {
-                    states: census::estimate(self.scenario, census::THOROUGH)?,
-                    ..self.spent
-                })?;
+                self.effort = u64::MAX;
             }
             self.check_budget(graph)?;
+            self.take_census(self.effort, graph)?;
             // Going by those that are done, the rest may be far beyond the budget.
             let each =
                 (self.effort - effort).checked_div((nodes.len() - left.len()) as u64).unwrap_or(0);
@@ -145,6 +163,11 @@ impl<'s> Explorer<'s> {
             self.control.report(self.spent.states, self.budget.states);
         }
         Ok(())
+    }
+
+    /// Whether a wave that runs out of patience has a census to turn to.
+    fn awaits_census(&self) -> bool {
+        self.censuses.iter().any(|census| census.0 == PATIENCE)
     }
 
     /// False, with nothing added to the graph, if that would take too much effort.
@@ -163,7 +186,7 @@ impl<'s> Explorer<'s> {
             next: AtomicUsize::new(0),
             effort: AtomicU64::new(self.effort),
             is_hopeless: AtomicBool::new(false),
-            most_effort: if self.has_census { most_effort } else { most_effort.min(PATIENCE) },
+            most_effort: if self.awaits_census() { PATIENCE } else { most_effort },
             most_paths: self.budget.paths(),
             step_effort: 8 + self.scenario.founders().min(self.scenario.characters + 4) as u64,
             is_overdue,
@@ -176,7 +199,9 @@ impl<'s> Explorer<'s> {
             return Err(fault.note("some runs come to this, so there are no exact odds").into());
         }
         // A census could then say nothing new, and might take long.
-        self.has_census |= wave.is_hopeless.load(Relaxed);
+        if wave.is_hopeless.load(Relaxed) {
+            self.censuses = &[];
+        }
         if wave.effort.load(Relaxed) > wave.most_effort {
             return Ok(false);
         }
@@ -231,6 +256,8 @@ impl Wave<'_> {
             count += 1;
             // A node with many paths has a thread to itself, so each costs more time.
             let extra = path.draws / 4 + if count > 10_000 { 64 } else { 0 };
+            // So does a decision among many moves, which must be listed, saved and loaded.
+            let extra = extra + 8 * (from.wait.moves() + path.moves).saturating_sub(16);
             share.effort += path.steps * self.step_effort + extra;
             let is_last = path.is_last;
             if path.least_paths.max(count) > self.most_paths {

@@ -34,16 +34,12 @@ pub(crate) struct Visit {
     pub mass: f64,
 }
 
-/// How decisions are made.
-pub(crate) struct Play<'p> {
-    /// The answer to a decision. It may add to the graph.
-    pub decide: &'p mut dyn FnMut(&mut Explorer, &mut Graph, Visit) -> Result<Mix, Stop>,
-    /// The nodes' [heights](super::Strategy::heights), where those are known.
-    pub heights: &'p [u32],
-}
+/// Gives the answer to a decision. It may add to the graph.
+type Decide<'p> = &'p mut dyn FnMut(&mut Explorer, &mut Graph, Visit) -> Result<Mix, Stop>;
 
 struct Flow<'p> {
-    play: Play<'p>,
+    decide: Decide<'p>,
+    heights: &'p [u32],
     /// By node.
     mass: Vec<f64>,
     /// The nodes that have some, by the gate that they wait at.
@@ -55,28 +51,22 @@ struct Flow<'p> {
     counts: Counts,
 }
 
-pub(crate) fn solve(
+/// It is quicker with the nodes' [heights](super::Strategy::heights), where those are known.
+pub(crate) fn solve<'p>(
     explorer: &mut Explorer,
     graph: &mut Graph,
-    play: Play,
+    heights: &'p [u32],
+    decide: Decide<'p>,
 ) -> Result<Solution, Stop> {
-    let (mass, waiting, ended) = Default::default();
-    let mut flow = Flow {
-        play,
-        mass,
-        waiting,
-        ended,
-        unresolved: 0.0,
-        time: Time::default(),
-        counts: Counts::default(),
-    };
+    let (mass, waiting, ended, unresolved, time, counts) = Default::default();
+    let mut flow = Flow { decide, heights, mass, waiting, ended, unresolved, time, counts };
     let mut moving = vec![(Graph::START, 1.0)];
     loop {
         flow.push(&mut moving, explorer, graph)?;
         let Some(next) = flow.waiting.iter().position(|nodes| !nodes.is_empty()) else {
             return Ok(flow.solution(explorer, graph));
         };
-        if next == Time::WITHIN_A_TURN && !flow.play.heights.is_empty() {
+        if next == Time::WITHIN_A_TURN && !heights.is_empty() {
             flow.run_downhill(next, &mut moving, explorer, graph)?;
         } else {
             flow.release(next, &mut moving, explorer, graph)?;
@@ -122,7 +112,7 @@ impl Flow<'_> {
         explorer: &mut Explorer,
         graph: &mut Graph,
     ) -> Result<Mix, Stop> {
-        let mut mix = (self.play.decide)(explorer, graph, Visit { node, time: self.time, mass })?;
+        let mut mix = (self.decide)(explorer, graph, Visit { node, time: self.time, mass })?;
         self.mass.resize(graph.nodes(), 0.0);
         mix.iter_mut().for_each(|(answer, p)| (*answer, *p) = (node + 1 + *answer, mass * *p));
         Ok(mix)
@@ -137,7 +127,7 @@ impl Flow<'_> {
         explorer: &mut Explorer,
         graph: &mut Graph,
     ) -> Result<(), Stop> {
-        let heights = self.play.heights;
+        let heights = self.heights;
         let ranked = |node: Node| (heights.get(node as usize).copied().unwrap_or(0), node);
         let mut due: BinaryHeap<_> = self.waiting[gate].drain(..).map(ranked).collect();
         self.time.pass(gate);

@@ -5,6 +5,8 @@
 //! wherever the [`Risks`] show that the limit cannot matter. Elsewhere a [`Timetable`] answers;
 //! or, if states know the round, the graph is explored to its end and solved again.
 
+use indexmap::IndexSet;
+
 use super::budget::Stop;
 use super::components;
 use super::equilibrium::Mix;
@@ -14,7 +16,7 @@ use super::prospects::Prospects;
 use super::risk::Risks;
 use super::timetable::Timetable;
 use super::walker::{Time, Wait};
-use crate::base::error::{Diagnostic, Result};
+use crate::base::error::{Diagnostic, Error, Result};
 use crate::base::text::Name;
 use crate::engine::Policy;
 use crate::scenario::Scenario;
@@ -51,19 +53,22 @@ impl Worths {
     }
 }
 
+/// The teams in which someone plays its best, or is played.
+fn best_teams(scenario: &Scenario) -> IndexSet<u32> {
+    let is_best = |seat: &usize| matches!(scenario.policy(*seat), Policy::Best | Policy::Played);
+    (0..scenario.cast.len()).filter(is_best).map(|seat| scenario.cast[seat].team).collect()
+}
+
 impl Strategy {
     /// `None` if nobody plays its best.
     pub fn new(scenario: &Scenario) -> Result<Option<Self>> {
-        let is_best =
-            |seat: &usize| matches!(scenario.policy(*seat), Policy::Best | Policy::Played);
-        let teams = |seats: &mut dyn Iterator<Item = usize>| -> indexmap::IndexSet<u32> {
-            seats.map(|seat| scenario.cast[seat].team).collect()
-        };
-        let (best, all) = (
-            teams(&mut (0..scenario.cast.len()).filter(is_best)),
-            teams(&mut (0..scenario.cast.len())),
-        );
-        if best.len() > 1 && all.len() > 2 {
+        let best = best_teams(scenario);
+        if best.len() > 1
+            && scenario
+                .cast
+                .iter()
+                .any(|actor| best.get_index_of(&actor.team).is_none_or(|at| at > 1))
+        {
             let problem =
                 Diagnostic::error("two teams can play their `best` only if there is no third");
             return Err(problem
@@ -89,15 +94,16 @@ impl Strategy {
         }))
     }
 
+    /// The same, for a scenario in which someone must.
+    pub fn required(scenario: &Scenario) -> Result<Self> {
+        Self::new(scenario)?.ok_or_else(|| Error::new("nobody here has a choice to make"))
+    }
+
     /// Someone who has a secret from a team that plays its best. The solver sees everything.
     pub fn unseen(scenario: &Scenario) -> Option<&Name> {
-        let is_best =
-            |seat: &usize| matches!(scenario.policy(*seat), Policy::Best | Policy::Played);
-        let mut teams =
-            (0..scenario.cast.len()).filter(is_best).map(|seat| scenario.cast[seat].team);
-        teams
-            .find_map(|team| scenario.secretive_to(team).next())
-            .map(|seat| &scenario.cast[seat.index()].name)
+        let seat =
+            best_teams(scenario).into_iter().find_map(|it| scenario.secretive_to(it).next())?;
+        Some(&scenario.cast[seat.index()].name)
     }
 
     /// Has it value each decision's habit too, which is never chosen.

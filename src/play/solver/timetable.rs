@@ -89,7 +89,7 @@ impl Timetable {
     }
 
     pub fn mix(&self, node: Node, time: Time) -> Mix {
-        let left = self.terms[node as usize].ticks_left(time);
+        let left = time.ticks_left(self.terms[node as usize]);
         let choices = &self.choices[node as usize];
         let known = choices[..choices.partition_point(|choice| choice.0 <= left)].last();
         known.map_or(smallvec::smallvec![(0, 1.0)], |it| it.1.clone())
@@ -105,7 +105,7 @@ impl Timetable {
         let mut wanted = BTreeMap::<Term, BTreeMap<u64, Vec<usize>>>::new();
         for (at, &(node, time)) in decisions.iter().enumerate() {
             let term = self.terms[node as usize];
-            wanted.entry(term).or_default().entry(term.ticks_left(time)).or_default().push(at);
+            wanted.entry(term).or_default().entry(time.ticks_left(term)).or_default().push(at);
         }
         let (mut worths, mut prospects) =
             (vec![Vec::new(); decisions.len()], self.prospects.clone());

@@ -66,7 +66,7 @@ impl Views for Tactics {
 fn method(good_play: Option<Sampled>, seed: Option<u64>) -> String {
     match (good_play, seed) {
         (Some(sampled), Some(seed)) => format!(
-            "This game is too large for best play, so lookahead stands in for it: {} trials each, seed {seed}.",
+            "This game is too large for best play, so lookahead stands in for it: up to {} trials each, seed {seed}.",
             grouped(sampled.trials)
         ),
         (None, Some(seed)) => format!(

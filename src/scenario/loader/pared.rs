@@ -8,8 +8,7 @@ use std::collections::BTreeSet;
 use foldhash::HashSet;
 
 use super::Loader;
-
-use super::paths::{LABELS, Path};
+use super::paths::{LABELS, Path, entry};
 use crate::base::{Name, Span, fold};
 use crate::input::document::{Entry, Library, Node, Table, Value};
 use crate::scenario::compile::INCOMPLETE;
@@ -49,11 +48,64 @@ impl Loader {
             Pared { rest, classes: self.library.clone(), kept }
         })
     }
+
+    /// For each entrant, the places of those `paths` that may bear on its duels. `classes` has the class
+    /// of each character, or else each class that entered.
+    pub(crate) fn bearings<'p>(
+        &self,
+        classes: &[Option<Name>],
+        paths: impl Iterator<Item = &'p Name>,
+    ) -> Vec<Vec<usize>> {
+        // A class that anything names may bear on anyone, unless that is a character who is of it.
+        let (characters, mut named) =
+            (self.list("character"), NamedClasses::new(&self.library, BTreeSet::new()));
+        named.except(&self.top, &["character"]);
+        characters.iter().flat_map(Node::table).for_each(|keys| named.except(keys, &["class"]));
+        for (section, _) in self.sections() {
+            self.library.versions(section).flatten().for_each(|it| named.except(&it.keys, &[]));
+        }
+        let class = |name: &Name| {
+            self.library.position("class", &Node::text(name.as_str(), &Span::typed("", "")))
+        };
+        let classes: Vec<_> = classes.iter().map(|name| class(name.as_ref()?)).collect();
+
+        let mut bearings = vec![Vec::new(); classes.len()];
+        for (at, path) in paths.enumerate() {
+            let path = Path::typed("", path.as_str()).unwrap_or_default();
+            let class = class_of(&self.library, &path).filter(|it| !named.found.contains(it));
+            let character = match &path.0[..] {
+                [first, name, ..]
+                    if fold(first.span.text()) == "character"
+                        && characters.len() == classes.len() =>
+                {
+                    entry(characters, name, "").ok()
+                }
+                _ => None,
+            };
+            for (entrant, own) in bearings.iter_mut().enumerate() {
+                let is_borne = character.is_none_or(|it| it == entrant)
+                    && (class.is_none() || class == classes[entrant]);
+                own.extend(is_borne.then_some(at));
+            }
+        }
+        bearings
+    }
+}
+
+/// The place of the class that a path is within.
+fn class_of(library: &Library, path: &Path) -> Option<usize> {
+    path.keys().next().filter(|&first| fold(first) == "class")?;
+    library.position("class", path.0.get(1)?)
 }
 
 impl Pared {
-    /// The loader with the classes that it needs to give these paths these values. `None` if that
-    /// is all of them.
+    /// Whether a path is within a class that the scenario can do without.
+    pub fn is_spare(&self, path: &str) -> bool {
+        let class = Path::typed("", path).ok().and_then(|path| class_of(&self.classes, &path));
+        class.is_some_and(|class| !self.kept.contains(&class))
+    }
+
+    /// The loader with the classes that it needs to give these paths these values, if they can be read.
     pub fn for_values<'v>(
         &self,
         values: impl IntoIterator<Item = (&'v str, &'v str)>,
@@ -61,9 +113,7 @@ impl Pared {
         let mut wanted = NamedClasses::new(&self.classes, self.kept.clone());
         for (path, value) in values {
             let path = Path::typed("", path).ok()?;
-            if path.keys().take(2).map(fold).eq(["class", "*"]) {
-                return None;
-            }
+
             path.0.iter().for_each(|step| wanted.value(step));
             wanted.value(&Node::loose(&Span::typed("", value.trim())).ok()?);
         }
@@ -97,6 +147,12 @@ impl<'l> NamedClasses<'l> {
             self.value(&field.key());
             self.value(&field.node);
         }
+    }
+
+    /// Looks through a table, but for its labels and some other keys.
+    fn except(&mut self, table: &Table, others: &[&str]) {
+        let fields = table.iter().filter(|(key, _)| !LABELS.contains(key) && !others.contains(key));
+        fields.for_each(|(_, field)| self.value(&field.node));
     }
 
     fn value(&mut self, node: &Node) {
@@ -159,6 +215,18 @@ mod tests {
         let own = point.library.entries("class").filter(|class| !class.is_built_in());
         let names: Vec<_> = own.map(|class| class.name.as_str()).collect();
         assert_eq!(names, ["m0", "m3", "m7", "m40", "m50", "Odd", "Heir"]);
-        assert!(pared.for_values([("class.*.health", "9")]).is_none());
+        assert!(pared.is_spare("class.m40.health") && !pared.is_spare("class.m3.health"));
+    }
+
+    #[test]
+    fn a_class_bears_on_its_own_entrants_unless_something_else_names_it() {
+        let text =
+            "class = { ox = { health = 9 }, hen = { health = 2 }, chick = { extends = 'hen' } }
+            character = [{ name = 'A', class = 'ox' }, { name = 'B', class = 'hen' }]";
+        let loader = Loader::new(&Rules::standard()).text("yard.toml", text).unwrap();
+        let paths = ["class.ox.health", "class.hen.health", "character.B.health", "stats.luck"]
+            .map(crate::Name::from);
+        let bearings = loader.bearings(&[Some("ox".into()), Some("hen".into())], paths.iter());
+        assert_eq!(bearings, [[0, 1, 3], [1, 2, 3]]);
     }
 }

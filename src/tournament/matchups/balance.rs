@@ -1,11 +1,18 @@
 //! The least change that puts every share in range: of entrants, of teams, or of their members.
 
+use std::cell::RefCell;
+
+use indexmap::IndexSet;
+
+use super::duels::{self, Memory};
 use super::teams::Sides;
 use super::{Meet, Terms};
 use crate::analysis::{
-    Aim, Estimate, Goal, Loading, Luck, Measure, Measurement, Patch, Problem, Sampling,
+    Aim, Goal, Loading, Luck, Measure, Measurement, Patch, Point, Problem, Sampling, Setting,
+    at_point,
 };
 
+use crate::base::control::Control;
 use crate::base::error::{Diagnostic, Result};
 use crate::base::text::Name;
 use crate::request::{BalanceRequest, Job};
@@ -63,11 +70,9 @@ impl<F: Fn(&Loader) -> Result<Roster>> BalanceJob<'_, F> {
         let range = [self.request.between.0, self.request.between.1];
         let goals: Vec<_> =
             names.into_iter().map(|it| Goal::new(it, Measure::Outcome, range)).collect();
-        let patch = problem.solve(
-            ("A roster".into(), aim),
-            &goals,
-            Some(sampling),
-            &|loader, luck, control| {
+        let history = RefCell::new(History::default());
+        let measure = |point: &Point, luck: Luck, control: &Control| {
+            at_point(loader, point, |loader| {
                 let roster = entrants(loader)?;
                 let count = if aim == Aim::Teams { roster.teams().len() } else { roster.len() };
                 if count != goals.len() {
@@ -76,33 +81,51 @@ impl<F: Fn(&Loader) -> Result<Roster>> BalanceJob<'_, F> {
                     return Err(problem.hint("vary their numbers, and not their `count`").into());
                 }
                 let terms = Terms { seed: luck.seed, control: control.clone(), ..terms };
-                Meet { roster: &roster, terms }.reading(luck)
-            },
-        )?;
+                let mut history = history.borrow_mut();
+                Meet { roster: &roster, terms }
+                    .reading(luck, history.before(loader, &roster, point))
+            })
+        };
+        let patch = problem.solve(("A roster".into(), aim), &goals, Some(sampling), &measure)?;
         Ok(Patch { left_out: roster.left_out().to_vec(), ..patch })
+    }
+}
+
+/// The rosters that a search has tried.
+#[derive(Default)]
+struct History {
+    /// Each version of an entrant: the values that bear on it, with their places in the patch.
+    versions: IndexSet<Vec<(usize, Setting)>>,
+    memory: Memory,
+}
+
+impl History {
+    /// What is known before the matchups of the roster that `loader` has made at a point.
+    fn before(&mut self, loader: &Loader, roster: &Roster, point: &Point) -> &mut Memory {
+        let classes: Vec<_> = roster.moulds.iter().map(|it| it.template.class.clone()).collect();
+        let bearings = loader.bearings(&classes, point.keys());
+        let version = |&kind: &u32| {
+            let values = bearings[roster.kind(kind).0].iter().map(|&at| (at, point[at].clone()));
+            self.versions.insert_full(values.collect()).0 as u64
+        };
+        self.memory.versions = roster.entrants.iter().map(version).collect();
+        &mut self.memory
     }
 }
 
 impl Meet<'_> {
     /// Each entrant's share, as [`run`](Self::run) gives it, and nothing else.
-    fn reading(&self, luck: Luck) -> Result<Measurement> {
-        let (figures, is_chancy): (Vec<_>, _) = if self.terms.sides == Sides::Alone {
-            let (scores, tally) = self.duels(luck.trials)?;
-            let shares = (0..tally.count).map(|at| self.share(&scores, &tally, at).0);
-            (shares.map(|it| [it.p, it.low, it.high]).collect(), scores.chancy.contains(&true))
-        } else if self.terms.sides == Sides::Written {
-            let (teams, is_chancy) = self.team_shares(luck.trials)?;
-            (teams.iter().map(|it| [it.p, it.low, it.high]).collect(), is_chancy)
+    fn reading(&self, luck: Luck, memory: &mut Memory) -> Result<Measurement> {
+        let (shares, is_chancy) = if self.terms.sides == Sides::Alone {
+            let (luck, control) = ((luck.seed, luck.trials), &self.terms.control);
+            let scores = duels::hold(self.roster, luck, control, Some(memory))?;
+            let shares = (0..scores.tally.count).map(|at| scores.share(at));
+            (shares.collect(), scores.chancy.contains(&true))
         } else {
-            let (members, is_chancy) = self.member_shares(luck.fights)?;
-            (members.iter().map(|it| [it.p, it.low, it.high]).collect(), is_chancy)
-        };
-        let estimate = |[value, low, high]: [f64; 3]| match is_chancy {
-            true => Estimate { value, low, high },
-            false => Estimate::exactly(value),
+            self.team_shares(luck.fights)?
         };
         Ok(Measurement {
-            estimates: figures.into_iter().map(estimate).collect(),
+            estimates: shares.into_iter().map(|share| share.exact_if(!is_chancy)).collect(),
             is_exact: !is_chancy,
             work: if is_chancy { luck.fights } else { luck.fights / luck.trials },
         })

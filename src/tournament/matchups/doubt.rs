@@ -1,6 +1,6 @@
 //! What a sample bears out. It uses only arithmetic and square roots, which are alike on every platform.
 
-use crate::analysis::Z95;
+use crate::analysis::{Estimate, Z95};
 
 /// Standard deviations to either side of a 99% interval.
 const Z99: f64 = 2.575_829_303_548_901;
@@ -23,7 +23,7 @@ pub(super) fn deviations(tests: u64) -> f64 {
 
 /// Whether a share is outside a range by `deviations`, going by its 95% interval.
 pub(super) fn is_outside(
-    [p, low, high]: [f64; 3],
+    Estimate { value: p, low, high }: Estimate,
     [least, most]: [f64; 2],
     deviations: f64,
 ) -> bool {

@@ -15,14 +15,13 @@ use serde::Serialize;
 
 pub use self::balance::BalanceJob;
 use self::doubt::Best;
-use self::duels::Scores;
 pub use self::sweep::{MatchupPoint, MatchupSweep, MatchupSweepJob};
 use self::tally::Tally;
 use self::teams::Sides;
 pub use self::teams::{MemberShare, TeamField};
 pub use self::weights::{RosterWeights, RosterWeightsJob, StatWeight};
 use super::pairs::place;
-use crate::analysis::{Sample, Sums, Z95, student, wilson};
+use crate::analysis::Estimate;
 use crate::base::control::Control;
 use crate::base::error::{Diagnostic, Result};
 use crate::base::text::{Name, grouped};
@@ -133,6 +132,12 @@ pub struct MixWeight {
     pub p: f64,
 }
 
+impl EntrantShare {
+    fn new(name: Name, Estimate { value: p, low, high }: Estimate) -> Self {
+        Self { name, class: None, members: Vec::new(), p, low, high, outside: false }
+    }
+}
+
 impl Matchups {
     /// The entrants, or the members, whose share is clearly outside the expected range.
     pub fn outside(&self) -> impl Iterator<Item = &Name> {
@@ -145,20 +150,6 @@ impl Matchups {
         let count = self.entrants.len();
         (a != b && a.max(b) < count).then(|| &self.pairs[place(count, a, b)])
     }
-}
-
-/// The 95% interval of a share `p` of some duels. If starting values are rolled, `by_trial` has the
-/// share in each trial, whose duels all hang on the same rolls.
-fn interval(p: f64, duels: u64, by_trial: &Sums) -> (f64, f64) {
-    let sample = Sample { mean: p, ..by_trial.sample() };
-    if sample.trials == 0 {
-        return wilson(p * duels as f64, duels);
-    }
-    // As many separate duels as would give the spread that the trials had.
-    let error = sample.error * student(sample.trials) / Z95;
-    let worth = if error > 0.0 { (p * (1.0 - p) / (error * error)) as u64 } else { duels };
-    let worth = worth.clamp(sample.trials, duels);
-    sample.allowing_for([0.0, 1.0], wilson(p * worth as f64, worth))
 }
 
 /// What is the same for every roster of a sweep.
@@ -196,7 +187,7 @@ impl Terms {
 
     /// Whether a share, with its interval, is clearly outside the expected range, where so many are
     /// `tested`. The more there are, the likelier it is that luck takes one far.
-    fn judge(&self, tested: usize) -> impl Fn([f64; 3]) -> bool {
+    fn judge(&self, tested: usize) -> impl Fn(Estimate) -> bool {
         let deviations = doubt::deviations(tested as u64 * (self.other_points + 1));
         move |share| self.between.is_some_and(|range| doubt::is_outside(share, range, deviations))
     }
@@ -243,26 +234,17 @@ impl Meet<'_> {
         if self.terms.sides != Sides::Alone {
             return self.run_teams();
         }
-        let (scores, tally) = self.duels(self.terms.trials.unwrap_or(1_000))?;
-        let is_outside = self.terms.judge(tally.count);
-        let share = |at| {
-            let (share, is_exact) = self.share(&scores, &tally, at);
-            let [low, high] = if is_exact { [share.p; 2] } else { [share.low, share.high] };
-            EntrantShare { outside: is_outside([share.p, low, high]), ..share }
+        let luck = (self.terms.seed, self.terms.trials.unwrap_or(1_000));
+        let scores = duels::hold(self.roster, luck, &self.terms.control, None)?;
+        let is_outside = self.terms.judge(scores.tally.count);
+        let entrant = |at| {
+            let share = scores.share(at);
+            let is_exact = scores.tally.rivals(at).all(|rival| scores.worth(at, rival).is_none());
+            let (class, outside) = (self.roster.class(at), is_outside(share.exact_if(is_exact)));
+            EntrantShare { class, outside, ..EntrantShare::new(self.roster.name(at), share) }
         };
-        // The two duels of a trial tell little more than one, if they start from the same rolls.
-        let worth = |a, b| {
-            let seatings = [place(tally.count, a, b), place(tally.count, b, a)];
-            let duels = if scores.rolled[seatings[0]] { tally.trials } else { 2 * tally.trials };
-            seatings.iter().any(|&at| scores.chancy[at]).then_some(duels)
-        };
-        Ok(self.result((0..tally.count).map(share).collect(), &tally, worth))
-    }
-
-    fn duels(&self, trials: u64) -> Result<(Scores, Tally)> {
-        let mut scores = duels::hold(self.roster, self.terms.seed, trials, &self.terms.control)?;
-        let halves = std::mem::take(&mut scores.halves);
-        Ok((scores, Tally { count: self.roster.len(), trials, halves }))
+        let entrants = (0..scores.tally.count).map(entrant).collect();
+        Ok(self.result(entrants, &scores.tally, |a, b| scores.worth(a, b)))
     }
 
     /// `worth` is how many separate fights a pair's share is worth, unless it is exact.
@@ -335,21 +317,5 @@ impl Meet<'_> {
             ),
             _ => Ok(()),
         }
-    }
-
-    /// An entrant's share, not yet judged, and whether its duels left nothing to chance.
-    fn share(&self, scores: &Scores, tally: &Tally, entrant: usize) -> (EntrantShare, bool) {
-        let (count, trials, halves) = (tally.count, tally.trials, tally.total(entrant));
-        let duels = 2 * trials * (count as u64 - 1);
-        let p = halves as f64 / (2 * duels) as f64;
-
-        let (low, high) = interval(p, duels, &scores.by_trial[entrant]);
-
-        let is_chancy = |a, b| scores.chancy[place(count, a, b)];
-        let certain = !tally
-            .rivals(entrant)
-            .any(|rival| is_chancy(entrant, rival) || is_chancy(rival, entrant));
-        let (name, class) = (self.roster.name(entrant), self.roster.class(entrant));
-        (EntrantShare { name, class, members: Vec::new(), p, low, high, outside: false }, certain)
     }
 }

@@ -1,5 +1,6 @@
 //! The scores of a round-robin in both seatings, in half points.
 
+use crate::analysis::Estimate;
 use crate::tournament::pairs::place;
 
 pub(super) struct Tally {
@@ -30,9 +31,15 @@ impl Tally {
         [of(a, b), 2 * self.trials - of(b, a)]
     }
 
-    /// The half points of `a` against everyone.
-    pub fn total(&self, a: usize) -> u64 {
-        self.rivals(a).flat_map(|rival| self.halves(a, rival)).sum()
+    /// How many fights each side had.
+    pub fn fights_each(&self) -> u64 {
+        2 * self.trials * (self.count as u64 - 1)
+    }
+
+    /// The share of `a` against everyone.
+    pub fn overall(&self, a: usize) -> Estimate {
+        let halves: u64 = self.rivals(a).flat_map(|rival| self.halves(a, rival)).sum();
+        Estimate::share(halves as f64 / 2.0, self.fights_each())
     }
 
     /// The share of `a` against `b` over both seatings, which against itself is a half.

@@ -5,7 +5,6 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::teams::Sides;
 use super::{Meet, Terms};
 use crate::analysis::{Estimate, Setting, Sums};
 use crate::base::error::{Diagnostic, Result};
@@ -140,17 +139,9 @@ impl RosterWeightsJob<'_> {
             }
         }
         self.control.check()?;
-        let team_size = if let Sides::Sized(size) = terms.sides { Some(size) } else { None };
+        let (seed, team_size) = (terms.seed, terms.sides.size());
         let (left_out, incomplete) = (roster.left_out().to_vec(), roster.incomplete());
-        Ok(RosterWeights {
-            seed: terms.seed,
-            trials,
-            team_size,
-            weights,
-            fixed,
-            left_out,
-            incomplete,
-        })
+        Ok(RosterWeights { seed, trials, team_size, weights, fixed, left_out, incomplete })
     }
 
     /// Each number and its entrant, in the roster's order. Copies of a character go by the first.

@@ -1,10 +1,10 @@
 //! A round-robin: every ordered pair duels once, fresh.
 
-mod likeness;
+mod groups;
 
 use bevy_ecs::prelude::*;
 
-use self::likeness::settle_by_groups;
+use self::groups::settle_by_groups;
 use super::contest::{Contest, Stage};
 use super::entrants::{self, Draws, Wins, crown_leader, reset, score};
 use super::field::StartingField;

@@ -2,10 +2,14 @@
 
 mod matching;
 mod pairing;
+mod precedents;
+
+use std::cmp::Reverse;
 
 use bevy_ecs::prelude::*;
 
 pub(super) use self::pairing::History;
+use self::precedents::Precedents;
 use super::contest::{Contest, Stage};
 use super::entrants::{self, ByPlace, Byes, Draws, Opposition, Place, Record, Wins};
 use super::entrants::{crown_leader, reset, score};
@@ -47,23 +51,21 @@ pub(super) fn check_rounds(entrants: usize, rounds: u32) -> Result<(), Diagnosti
 }
 
 pub(super) fn plan(contest: &mut Contest, count: usize, rounds: u32) {
-    entrants::spawn::<(Wins, Draws, Byes, FirstStrikes, Opposition)>(&mut contest.world, count);
+    entrants::spawn::<(Wins, Draws, Byes, Opposition)>(&mut contest.world, count);
     contest.world.insert_resource(History::new(0, rounds as usize));
+    contest.world.init_resource::<Precedents>();
     contest.opening.add_systems((
-        (reset::<Wins>, reset::<Draws>, reset::<Byes>, reset::<FirstStrikes>, reset::<Opposition>),
+        (reset::<Wins>, reset::<Draws>, reset::<Byes>, reset::<Opposition>),
         forget_meetings,
+        precedents::begin,
     ));
     contest.round.add_systems((
-        (pair.pipe(give_bye), share_first_strikes).chain().in_set(Stage::Pair),
-        fight.in_set(Stage::Fight),
+        list_half_points.pipe(pair).pipe(give_bye).in_set(Stage::Pair),
+        (precedents::follow, fight).chain().in_set(Stage::Fight),
         score.in_set(Stage::Score),
         (list_half_points.pipe(sum_opposition), crown_leader).chain().in_set(Stage::Crown),
     ));
 }
-
-/// In how many duels it has struck first.
-#[derive(Component, Default)]
-struct FirstStrikes(u16);
 
 fn forget_meetings(mut history: ResMut<History>, field: Res<StartingField>) {
     *history = History::new(field.len(), history.rounds);
@@ -71,16 +73,16 @@ fn forget_meetings(mut history: ResMut<History>, field: Res<StartingField>) {
 
 /// Returns who is left over.
 fn pair(
-    entrants: Query<Record>,
+    In(half_points): In<Vec<u32>>,
     mut history: ResMut<History>,
     mut round: ResMut<Round>,
 ) -> Option<u32> {
     let mut bye = None;
     round.reset();
     if !history.is_full() {
-        let mut ranks: Vec<_> = entrants.iter().map(|record| record.rank()).collect();
-        ranks.sort_unstable();
-        (round.pairs, bye) = history.pair_off(&Vec::from_iter(ranks.iter().map(|rank| rank.1)));
+        let mut ranking = Vec::from_iter(0..half_points.len() as u32 - 1);
+        ranking.sort_by_key(|&place| Reverse(half_points[place as usize]));
+        (round.pairs, bye) = history.pair_off(&ranking);
     }
     round.is_last = history.is_full();
     bye
@@ -89,17 +91,6 @@ fn pair(
 fn give_bye(In(bye): In<Option<u32>>, mut byes: ByPlace<Byes>) {
     if let Some(place) = bye {
         byes.at(place).0 += 1;
-    }
-}
-
-/// Whoever has had it less often strikes first, or else the higher ranked.
-fn share_first_strikes(mut round: ResMut<Round>, mut strikes: ByPlace<FirstStrikes>) {
-    for pair in &mut round.pairs {
-        let [higher, lower] = pair.map(|place| strikes.at(place).0);
-        if lower < higher {
-            pair.reverse();
-        }
-        strikes.at(pair[0]).0 += 1;
     }
 }
 

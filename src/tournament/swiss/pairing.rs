@@ -13,8 +13,10 @@ use crate::tournament::pairs::Pair;
 /// Whom each place has met. A bye is a meeting with a phantom, whose place follows the last.
 #[derive(Resource)]
 pub(in crate::tournament) struct History {
-    /// A row of `rounds` for each place. Its first `played` are filled, in ascending order.
+    /// A row of `rounds` for each place, of which the first `played` are filled.
     opponents: Vec<u32>,
+    /// By place, in how many duels it has struck first.
+    first_strikes: Vec<u16>,
     pub rounds: usize,
     played: usize,
     /// The duels so far between two who had already met.
@@ -23,7 +25,8 @@ pub(in crate::tournament) struct History {
 
 impl History {
     pub fn new(entrants: usize, rounds: usize) -> Self {
-        Self { opponents: vec![0; (entrants + 1) * rounds], rounds, played: 0, rematches: 0 }
+        let (opponents, first_strikes) = (vec![0; (entrants + 1) * rounds], vec![0; entrants + 1]);
+        Self { opponents, first_strikes, rounds, played: 0, rematches: 0 }
     }
 
     /// Whether every round has been paired.
@@ -36,23 +39,12 @@ impl History {
         &self.opponents[place as usize * self.rounds..][..self.played]
     }
 
-    fn have_met(&self, [a, b]: Pair) -> bool {
-        self.opponents(a).binary_search(&b).is_ok()
-    }
-
-    fn record(&mut self, place: u32, opponent: u32) {
-        let row = &mut self.opponents[place as usize * self.rounds..][..=self.played];
-        let at = row[..self.played].partition_point(|&earlier| earlier < opponent);
-        row.copy_within(at..self.played, at + 1);
-        row[at] = opponent;
-    }
-
-    /// The next round's duels from the top down, the higher ranked of each first, and who has the
-    /// bye. That is the lowest who has had none, unless giving it to another avoids a rematch.
+    /// The next round's duels from the top down, and who has the bye. That is the lowest who has had
+    /// none, unless giving it to another avoids a rematch.
     pub fn pair_off(&mut self, ranking: &[u32]) -> (Vec<Pair>, Option<u32>) {
         let phantom = ranking.len() as u32;
         let place = |rank: u32| ranking.get(rank as usize).copied().unwrap_or(phantom);
-        let are_strangers = |ranks: Pair| !self.have_met(ranks.map(place));
+        let are_strangers = |[a, b]: Pair| !self.opponents(place(a)).contains(&place(b));
         let bye = (phantom % 2 == 1)
             .then(|| (0..phantom).rfind(|&rank| are_strangers([rank, phantom])))
             .flatten();
@@ -71,14 +63,24 @@ impl History {
         pairs.extend(waiting.as_chunks::<2>().0);
         pairs.sort();
 
-        let mut pairs: Vec<Pair> = pairs.into_iter().map(|ranks| ranks.map(place)).collect();
-        for &[first, second] in &pairs {
-            self.record(first, second);
-            self.record(second, first);
+        for pair in &mut pairs {
+            let [higher, lower] = [place(pair[0]), place(pair[1])];
+            self.opponents[higher as usize * self.rounds + self.played] = lower;
+            self.opponents[lower as usize * self.rounds + self.played] = higher;
+            *pair = [higher, lower];
         }
         self.played += 1;
         let bye = pairs.iter().rposition(|pair| pair[1] == phantom).map(|at| pairs.remove(at)[0]);
+        pairs.iter_mut().for_each(|pair| self.give_first_strike(pair));
         (pairs, bye)
+    }
+
+    /// Whoever has had it less often strikes first, or else the higher ranked.
+    fn give_first_strike(&mut self, pair: &mut Pair) {
+        if self.first_strikes[pair[1] as usize] < self.first_strikes[pair[0] as usize] {
+            pair.reverse();
+        }
+        self.first_strikes[pair[0] as usize] += 1;
     }
 }
 

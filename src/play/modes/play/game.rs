@@ -111,10 +111,10 @@ impl Game<'_> {
         if self.prompt.is_none() {
             return Err(Error::new("this game is not waiting for a decision"));
         }
-        let (hints, scenario) = (self.runner.hints()?, self.runner.scenario);
+        let ((chances, is_exact), scenario) = (self.runner.hints()?, self.runner.scenario);
         let team = scenario.cast[self.leader.index()].team;
         let is_goal = scenario.metrics.goals.iter().any(|goal| goal.0 == team);
-        Ok(Hints { chances: hints.chances, is_exact: hints.is_exact, is_goal })
+        Ok(Hints { chances, is_exact, is_goal })
     }
 
     /// Those in the fight under way, standing or not, as they are listed.

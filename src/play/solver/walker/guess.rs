@@ -49,6 +49,17 @@ impl Guess {
         })
     }
 
+    /// The row and the column of a pair of choices. Pairs are numbered row by row.
+    pub fn split(&self, pair: u32) -> [usize; 2] {
+        [pair as usize / self.choices(1), pair as usize % self.choices(1)]
+    }
+
+    /// The [moves](Self::moves) of both sides.
+    pub fn moves_of_pair(&self, pair: u32) -> impl Iterator<Item = (usize, usize)> {
+        let [row, column] = self.split(pair);
+        self.moves(0, row).chain(self.moves(1, column))
+    }
+
     /// Takes back all its answers.
     pub fn reopen(&self, bout: &mut Bout) {
         let all = self.sides.iter().flatten();
@@ -56,8 +67,9 @@ impl Guess {
         bout.heed_answers();
     }
 
-    pub fn answer(&self, side: usize, choice: usize, bout: &mut Bout) {
-        for (at, answer) in self.moves(side, choice) {
+    /// Answers some declarations with [moves](Self::moves).
+    pub fn answer(moves: impl Iterator<Item = (usize, usize)>, bout: &mut Bout) {
+        for (at, answer) in moves {
             bout.position.declared[at].decision.answer = Some(Answer::Move(answer));
         }
         bout.heed_answers();

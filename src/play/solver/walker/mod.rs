@@ -27,10 +27,11 @@ pub(super) use self::samples::Sighting;
 pub(crate) use self::share::Share;
 use self::states::Codec;
 pub(crate) use self::states::{Numberings, State};
-pub(super) use self::time::{Counts, Term};
+pub(super) use self::time::Counts;
 pub(crate) use self::time::{Time, Wait};
-use crate::base::error::Result;
+use crate::base::{Control, Result};
 use crate::dice::Dice;
+pub(super) use crate::engine::Term;
 use crate::engine::{Arena, Policy};
 pub(super) use crate::play::modes::Ending;
 use crate::play::modes::{Audience, Runner};
@@ -52,6 +53,11 @@ impl<'s> Walker<'s> {
         let mut walker = Self { codec: Codec::new(&mut runner, numberings), runner };
         walker.forget_paths();
         Ok(walker)
+    }
+
+    /// Has those in it who look ahead stop with a job.
+    pub(super) fn under(self, control: &Control) -> Self {
+        Self { runner: self.runner.under(control), ..self }
     }
 
     /// The state of the run in another arena of the same scenario, but for what the enemies of a
@@ -105,7 +111,7 @@ impl<'s> Walker<'s> {
         self.load(state);
         let term = self.runner.arena.fight().term(self.codec.merging.kept);
         self.forget_paths();
-        Term::of(term)
+        term
     }
 
     /// Puts its run in a state. The dice stay as they are.

@@ -8,6 +8,10 @@ use crate::engine::Answer;
 /// Stopping sooner would make more states, and stopping later would join fewer paths.
 const FEW_WAYS: u64 = 8;
 
+/// What a future of one who looks ahead counts as. That is less than it takes, since many paths come
+/// to a decision that has been searched already.
+const STEPS_OF_A_FUTURE: u64 = 2;
+
 /// Where paths begin.
 pub(crate) struct Departure<'a> {
     pub state: &'a [u32],
@@ -34,6 +38,8 @@ pub(crate) struct Path<'w> {
     pub p: f64,
     pub steps: u64,
     pub draws: u64,
+    /// Those of the decision that it comes to, if any.
+    pub moves: u64,
     /// How many began along it.
     pub rounds: u64,
     pub turns: u64,
@@ -55,7 +61,7 @@ impl Walker<'_> {
         self.depart(from);
         let clock = &self.runner.arena.bout().position.clock;
         let before = (clock.rounds, clock.turns);
-        let steps = self.go_until_at_rest();
+        let steps = self.go_until_at_rest() + self.runner.take_futures() * STEPS_OF_A_FUTURE;
 
         let (scenario, bout) = (self.runner.scenario, self.runner.arena.bout());
         let clock = &bout.position.clock;
@@ -73,9 +79,20 @@ impl Walker<'_> {
         let steer = self.runner.arena.bout().dice.steer();
         let steer = steer.ok_or_else(|| Error::new("sampled dice have no branches"))?;
         let (p, draws) = (steer.probability(), steer.draws());
-        let is_vast = matches!(end, End::State(_, wait) if wait.is_vast());
-        let least_paths = if is_vast { u64::MAX } else { steer.least_paths() };
-        Ok(Path { end, p, steps, draws, rounds, turns, least_paths, is_last: !steer.advance() })
+        let wait = if let End::State(_, wait) = end { wait } else { Wait::NOTHING };
+        let moves = wait.moves();
+        let least_paths = if wait.is_vast() { u64::MAX } else { steer.least_paths() };
+        Ok(Path {
+            end,
+            p,
+            steps,
+            draws,
+            moves,
+            rounds,
+            turns,
+            least_paths,
+            is_last: !steer.advance(),
+        })
     }
 
     /// What share of the paths from its departure it has taken, were the rest to fork as these did.
@@ -98,10 +115,9 @@ impl Walker<'_> {
                 }
             }
             (Way::AtLimit, wait) => wait.run_out(&mut bout.position),
-            (Way::Answered(index), Wait::Decision { columns: columns @ 2.., .. }) => {
+            (Way::Answered(index), Wait::Decision { columns: 2.., .. }) => {
                 if let Some((_, guess)) = Guess::as_solved(bout) {
-                    guess.answer(0, (index / columns) as usize, bout);
-                    guess.answer(1, (index % columns) as usize, bout);
+                    Guess::answer(guess.moves_of_pair(index), bout);
                 }
             }
             (Way::Answered(index), Wait::Decision { moves, .. }) if index < moves => {

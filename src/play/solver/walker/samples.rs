@@ -27,7 +27,8 @@ impl Future {
 /// What a step of a sampled run came to.
 pub(crate) enum Sighting {
     Nothing,
-    BetweenTurns(State),
+    /// It is between two turns, or at a decision of one who plays its best.
+    State(State),
     End,
 }
 
@@ -39,6 +40,13 @@ impl Walker<'_> {
             let own = scenario.policy(seat);
             member.policy = if own.waits() { policy(member.team) } else { own };
         }
+    }
+
+    /// Has those who look ahead play at random, since they could do anything.
+    pub(in crate::play::solver) fn stop_looking_ahead(&mut self) {
+        let members = self.runner.arena.bout().members.iter_mut();
+        let planners = members.filter(|member| matches!(member.policy, Policy::Lookahead(_)));
+        planners.for_each(|member| member.policy = Policy::Random);
     }
 
     /// The health of all who stand in the run that it has just observed.
@@ -66,7 +74,7 @@ impl Walker<'_> {
             Some(at) => bout.position.declared[at].decision.answer = Some(answer),
             None => bout.answer(answer),
         }
-        theirs.into_iter().for_each(|(guess, theirs)| guess.answer(1, theirs, bout));
+        theirs.into_iter().for_each(|(guess, theirs)| Guess::answer(guess.moves(1, theirs), bout));
         bout.heed_answers();
         while bout.is_waiting() {
             bout.answer(Answer::Habit);
@@ -169,21 +177,23 @@ impl Walker<'_> {
         self.runner.begin();
     }
 
-    /// Takes one step, and leaves any decision to chance.
+    /// Takes one step. At a decision, any move is as likely as another.
     pub(in crate::play::solver) fn wander(&mut self) -> Sighting {
-        self.runner.arena.step();
-        let bout = self.runner.arena.bout();
-        while bout.is_waiting() {
-            bout.answer(Answer::Chance);
+        while let Some(Question { moves, .. }) = Question::of(self.arena()) {
+            let bout = self.runner.arena.bout();
+            let choice = (moves > 0).then(|| bout.dice.pick(moves as usize));
+            bout.answer(choice.map_or(Answer::Habit, Answer::Move));
         }
-        if bout.is_over() && !matches!(self.runner.proceed(), Ok(None)) {
+        self.runner.arena.step();
+        if self.arena().seen().is_over() && !matches!(self.runner.proceed(), Ok(None)) {
             return Sighting::End;
         }
-        if !self.runner.arena.bout().is_between_turns() {
+        let bout = self.arena().seen();
+        if !bout.is_between_turns() && !bout.is_waiting() {
             return Sighting::Nothing;
         }
         let (state, _) = self.save();
         self.load(&state);
-        Sighting::BetweenTurns(state)
+        Sighting::State(state)
     }
 }

@@ -5,9 +5,8 @@ use crate::engine::Bout;
 use crate::play::solver::equilibrium::{Matrix, Mix};
 
 pub(crate) struct Share {
+    guess: Guess,
     side: usize,
-    /// How many choices each side has.
-    choices: [usize; 2],
     /// The choices of its side that agree with what its team-mates have answered, each with the
     /// move that it means for this fighter.
     fitting: Vec<(usize, usize)>,
@@ -18,19 +17,14 @@ impl Share {
     pub(super) fn of(solved: &Bout, asked: &Bout) -> Option<Self> {
         let (_, guess) = Guess::as_solved(solved)?;
         let side = guess.side_of(asked.position.next_to_declare()?);
-        Some(Self {
-            side,
-            choices: [0, 1].map(|side| guess.choices(side)),
-            fitting: guess.fitting(asked),
-        })
+        Some(Self { fitting: guess.fitting(asked), guess, side })
     }
 
     /// Each side's own mix, from that of the pairs.
     fn mixes(&self, pairs: &Mix) -> [Vec<f64>; 2] {
-        let mut mixes = self.choices.map(|count| vec![0.0; count]);
+        let mut mixes = [0, 1].map(|side| vec![0.0; self.guess.choices(side)]);
         for &(pair, p) in pairs {
-            mixes[0][pair as usize / self.choices[1]] += p;
-            mixes[1][pair as usize % self.choices[1]] += p;
+            mixes.iter_mut().zip(self.guess.split(pair)).for_each(|(mix, choice)| mix[choice] += p);
         }
         mixes
     }
@@ -46,7 +40,7 @@ impl Share {
 
     /// What each of its moves is worth against the enemy's mix, from what each pair is to the rows.
     pub fn worths(&self, pairs: &Mix, worths: &[f64]) -> Vec<f64> {
-        let payoffs = Matrix { cells: worths.to_vec(), columns: self.choices[1] };
+        let payoffs = Matrix { cells: worths.to_vec(), columns: self.guess.choices(1) };
         let (replies, sign) =
             (payoffs.replies(self.side, &self.mixes(pairs)), [1.0, -1.0][self.side]);
         self.by_move(f64::MIN, |best, choice| best.max(sign * replies[choice]))

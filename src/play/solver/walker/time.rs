@@ -3,7 +3,7 @@
 use std::hash::{Hash, Hasher};
 
 use super::guess::Guess;
-use crate::engine::{self, Beat, Bout, Deadline, Position, SharedClock};
+use crate::engine::{Beat, Bout, Deadline, Position, SharedClock, Term};
 use crate::play::modes::monster;
 use crate::scenario::{Plan, Scenario};
 
@@ -97,6 +97,12 @@ impl Wait {
         }
     }
 
+    /// How many moves it has, if it is the decision of one fighter.
+    #[inline]
+    pub fn moves(self) -> u64 {
+        if let Self::Decision { moves, columns: 1, .. } = self { moves.into() } else { 0 }
+    }
+
     /// Whether it is a guess with too many pairs of choices to solve.
     pub fn is_vast(self) -> bool {
         matches!(self, Self::Decision { moves, columns: 2.., .. } if moves as usize > Guess::MOST)
@@ -177,6 +183,11 @@ impl Time {
         self.0.round
     }
 
+    /// How many [ticks](Wait::tick) of a term are still to come.
+    pub fn ticks_left(self, term: Term) -> u64 {
+        term.ticks_left(self.0)
+    }
+
     /// Whether a turn has paused more often than it may have blows.
     pub fn is_turn_overdue(self) -> bool {
         self.0.is_turn_overdue()
@@ -208,24 +219,5 @@ impl Time {
     /// Moves on, once all have gone through a gate.
     pub fn pass(&mut self, gate: usize) {
         self.0.advance(SharedClock::BEATS[gate]);
-    }
-}
-
-/// A part of a run in which all states have the same deadline. Later ones are greater.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Term(engine::Term);
-
-impl Term {
-    pub(super) fn of(term: engine::Term) -> Self {
-        Self(term)
-    }
-
-    /// How many [ticks](Wait::tick) its first states have left.
-    pub fn ticks(self) -> u64 {
-        self.0.ticks()
-    }
-
-    pub fn ticks_left(self, time: Time) -> u64 {
-        self.0.ticks_left(time.0)
     }
 }

@@ -19,7 +19,7 @@ use crate::engine::Seat;
 use crate::play::modes::{Audience, Runner};
 use crate::scenario::{Roster, Scenario};
 use crate::tournament::matchups::Terms;
-use crate::tournament::matchups::tally::halves;
+use crate::tournament::matchups::tally::{Tally, halves};
 use crate::tournament::pairs::{ordered_pair, ordered_pairs};
 
 /// Battles come in series, each with luck of its own that follows from the seed and its number.
@@ -157,8 +157,8 @@ impl<'b> Battles<'b> {
         })
     }
 
-    /// For each ordered pair of `teams`, the half points of the first in `trials` battles.
-    pub fn round_robin(&mut self, teams: &[Team], trials: u64) -> Result<Vec<u64>> {
+    /// Has each ordered pair of `teams` fight `trials` battles.
+    pub fn round_robin(&mut self, teams: &[Team], trials: u64) -> Result<Tally> {
         let pairs = ordered_pairs(teams.len());
         let hold = |battles: &mut Self, each: u64| {
             let pairing = |number: u64, _: &mut _| {
@@ -170,10 +170,12 @@ impl<'b> Battles<'b> {
         };
         // If one battle of each pair leaves nothing to chance, then all are the same.
         let once = hold(self, 1)?;
-        if !self.chancy {
-            return Ok(once.iter().map(|halves| halves * trials).collect());
-        }
-        Ok(once.iter().zip(hold(self, trials - 1)?).map(|(once, rest)| once + rest).collect())
+        let halves = if self.chancy {
+            once.iter().zip(hold(self, trials - 1)?).map(|(once, rest)| once + rest).collect()
+        } else {
+            once.iter().map(|halves| halves * trials).collect()
+        };
+        Ok(Tally { count: teams.len(), trials, halves })
     }
 }
 

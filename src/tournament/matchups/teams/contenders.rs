@@ -14,7 +14,7 @@ use super::pool::{Pool, Team};
 use crate::base::error::Result;
 use crate::base::ranking::sorted_by_key;
 use crate::dice::below;
-use crate::tournament::matchups::{Tally, equilibrium};
+use crate::tournament::matchups::equilibrium;
 
 /// How many teams start a race.
 const CANDIDATES: usize = 1_024;
@@ -128,9 +128,8 @@ impl Search<'_, '_> {
 
     /// About a hundred teams, among which each contender is as frequent as in their equilibrium.
     fn mix(&mut self, contenders: &[Team]) -> Result<Vec<Team>> {
-        let (count, trials) = (contenders.len(), rough(self.trials));
-        let tally = Tally { count, trials, halves: self.battles.round_robin(contenders, trials)? };
-        let weights = equilibrium::solve(count, |a, b| tally.share(a, b)).weights;
+        let tally = self.battles.round_robin(contenders, rough(self.trials))?;
+        let weights = equilibrium::solve(tally.count, |a, b| tally.share(a, b)).weights;
         let copies = |(team, weight): (&Team, f64)| vec![team.clone(); (weight * 100.0) as usize];
         Ok(contenders.iter().zip(weights).flat_map(copies).collect())
     }

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::battles::Battles;
 use super::pool::{Pool, Team};
-use crate::analysis::wilson;
+use crate::analysis::{Estimate, wilson};
 use crate::base::error::Result;
 use crate::base::text::Name;
 use crate::scenario::Roster;
@@ -33,6 +33,12 @@ pub struct MemberShare {
     pub adds: f64,
     /// Whether it is clearly outside the expected range.
     pub outside: bool,
+}
+
+impl MemberShare {
+    pub(super) fn estimate(&self) -> Estimate {
+        Estimate { value: self.p, low: self.low, high: self.high }
+    }
 }
 
 /// How the teams that have a member fared against those that lack it.

@@ -14,7 +14,7 @@ use self::contenders::{MOST_CONTENDERS, Search};
 pub use self::members::MemberShare;
 use self::pool::{Pool, Team};
 use super::{EntrantShare, Matchups, Meet, Tally};
-use crate::analysis::wilson;
+use crate::analysis::Estimate;
 use crate::base::error::{Diagnostic, Result};
 use crate::base::ranking::ranked;
 use crate::base::text::{Name, fold, grouped};
@@ -65,6 +65,10 @@ impl From<Meeting> for Sides {
 }
 
 impl Sides {
+    pub fn size(self) -> Option<usize> {
+        if let Self::Sized(size) = self { Some(size) } else { None }
+    }
+
     /// What it comes to for a roster, which is never [`Usual`](Self::Usual).
     pub fn among(self, roster: &Roster) -> Self {
         match self {
@@ -115,6 +119,20 @@ impl Plan {
             }
         }
     }
+
+    /// The same, unless that is too many.
+    fn affordable(&self, trials: u64) -> Result<u64, Diagnostic> {
+        let battles = self.battles(trials);
+        if battles <= MOST_BATTLES {
+            return Ok(battles);
+        }
+        let most = MOST_BATTLES / self.battles(1_000).div_ceil(1_000);
+        let [battles, most] = [battles, most].map(grouped);
+        let problem =
+            format!("these matchups would take {battles} battles, more than the limit of 10¹⁰");
+        let hint = format!("ask for at most {most} `--trials`, or list fewer entrants");
+        Err(Diagnostic::error(problem).hint(hint))
+    }
 }
 
 impl Meet<'_> {
@@ -123,40 +141,39 @@ impl Meet<'_> {
         let mut usual = [1_000, 500, 200, 100, 50, 20, 10, 5, 2].into_iter();
         let usual = usual.find(|&trials| plan.battles(trials) <= USUAL_BATTLES).unwrap_or(1);
         let trials = self.terms.trials.unwrap_or(usual);
-        let mut battles = self.battles(&scenario, &plan, trials)?;
-        let (mut result, count) = match &plan {
+        let battles =
+            &mut Battles::new(self.roster, &scenario, &self.terms, plan.affordable(trials)?);
+        let (mut entrants, mut members, tally) = match &plan {
             Plan::Paired { names, teams } => {
-                (self.pair_all(&mut battles, names, teams, trials)?, teams.len() as u64)
+                let tally = battles.round_robin(teams, trials)?;
+                let share =
+                    |at: usize| self.team_share(names[at].clone(), &teams[at], tally.overall(at));
+                ((0..teams.len()).map(share).collect(), self.members(teams, &tally), tally)
             }
-            Plan::Sampled(pool) => (self.sample(&mut battles, *pool, trials)?, pool.len()),
+            Plan::Sampled(pool) => self.sample(battles, *pool, trials)?,
         };
-        let sampled = matches!(plan, Plan::Sampled(_));
-        let size = if let Sides::Sized(size) = self.terms.sides { Some(size) } else { None };
-        let tested = if size.is_some() { result.members.len() } else { result.entrants.len() };
-        let judge = self.terms.judge(tested);
-        let is_outside =
-            |p, low, high| judge(if battles.chancy || sampled { [p, low, high] } else { [p; 3] });
+        let (count, sampled) = match plan {
+            Plan::Paired { teams, .. } => (teams.len() as u64, false),
+            Plan::Sampled(pool) => (pool.len(), true),
+        };
+
         // Of all possible teams some will always be weak, so there the range is for the members.
-        if size.is_some() {
-            result.members.iter_mut().for_each(|it| it.outside = is_outside(it.p, it.low, it.high));
-        } else {
-            result
-                .entrants
-                .iter_mut()
-                .for_each(|it| it.outside = is_outside(it.p, it.low, it.high));
+        let (size, is_exact) = (self.terms.sides.size(), !battles.chancy && !sampled);
+        let is_outside =
+            self.terms.judge(if size.is_some() { members.len() } else { entrants.len() });
+        for member in members.iter_mut().filter(|_| size.is_some()) {
+            member.outside = is_outside(member.estimate().exact_if(is_exact));
         }
-        result.passed = result.outside().count() == 0;
+        for (at, team) in entrants.iter_mut().enumerate().filter(|_| size.is_none()) {
+            team.outside = is_outside(tally.overall(at).exact_if(is_exact));
+        }
+
+        let result = self.result(entrants, &tally, |_, _| battles.chancy.then_some(2 * trials));
+        let passed = result.passed && !members.iter().any(|member| member.outside);
         let [repeats, ordered] =
             [self.terms.repeats, self.terms.ordered].map(|it| it && size.is_some());
         let teams = TeamField { size, repeats, ordered, count, sampled, battles: battles.fought };
-        Ok(Matchups { teams: Some(teams), ..result })
-    }
-
-    /// Only the shares of the roster's own teams, and whether their battles left anything to chance.
-    pub(super) fn team_shares(&self, trials: u64) -> Result<(Vec<EntrantShare>, bool)> {
-        let ((plan, scenario), (names, teams)) = (self.plan()?, self.written_teams()?);
-        let battles = &mut self.battles(&scenario, &plan, trials)?;
-        Ok((self.pair_all(battles, &names, &teams, trials)?.entrants, battles.chancy))
+        Ok(Matchups { teams: Some(teams), members, passed, ..result })
     }
 
     /// How many battles one trial gives to the members' shares.
@@ -165,20 +182,29 @@ impl Meet<'_> {
         Ok(if let Plan::Sampled(_) = plan { SURVEY } else { plan.battles(1) })
     }
 
-    /// Only the [`members`](Matchups::members) among teams of a size, from about `count` battles.
-    /// It also says whether those left anything to chance.
-    pub(super) fn member_shares(&self, count: u64) -> Result<(Vec<MemberShare>, bool)> {
+    /// The shares that a range is for, from about `count` battles: those of the roster's own teams, or
+    /// else of the members. It also says whether the battles left anything to chance.
+    pub(super) fn team_shares(&self, count: u64) -> Result<(Vec<Estimate>, bool)> {
         let (plan, scenario) = self.plan()?;
         let battles = &mut Battles::new(self.roster, &scenario, &self.terms, count);
-        match &plan {
-            Plan::Paired { teams, .. } if plan.battles(1) <= count => {
-                let trials = count / plan.battles(1);
-                let halves = battles.round_robin(teams, trials)?;
-                let tally = Tally { count: teams.len(), trials, halves };
-                Ok((self.members(teams, &tally), battles.chancy))
+        let estimates = |all: Vec<MemberShare>| all.iter().map(MemberShare::estimate).collect();
+        let shares = match &plan {
+            Plan::Paired { teams, .. } if self.terms.sides == Sides::Written => {
+                let tally = battles.round_robin(teams, count.div_ceil(plan.battles(1)))?;
+                (0..teams.len()).map(|at| tally.overall(at)).collect()
             }
-            _ => Ok((members::of_survey(self.roster, self.pool()?, battles, count)?, true)),
-        }
+            Plan::Paired { teams, .. } if plan.battles(1) <= count => {
+                let tally = battles.round_robin(teams, count / plan.battles(1))?;
+                estimates(self.members(teams, &tally))
+            }
+            _ => {
+                return Ok((
+                    estimates(members::of_survey(self.roster, self.pool()?, battles, count)?),
+                    true,
+                ));
+            }
+        };
+        Ok((shares, battles.chancy))
     }
 
     fn plan(&self) -> Result<(Plan, Scenario)> {
@@ -214,7 +240,7 @@ impl Meet<'_> {
     }
 
     fn pool(&self) -> Result<Pool, Diagnostic> {
-        let size = if let Sides::Sized(size) = self.terms.sides { size } else { 1 };
+        let size = self.terms.sides.size().unwrap_or(1);
         let (entrants, repeats) = (self.roster.len(), self.terms.repeats);
         let pool = Pool { entrants, size, repeats, ordered: self.terms.ordered };
         let refuse = |message: String, hint: String| Err(Diagnostic::error(message).hint(hint));
@@ -244,59 +270,25 @@ impl Meet<'_> {
         }
     }
 
-    fn battles<'b>(
-        &'b self,
-        scenario: &'b Scenario,
-        plan: &Plan,
-        trials: u64,
-    ) -> Result<Battles<'b>, Diagnostic> {
-        let expected = plan.battles(trials);
-        if expected > MOST_BATTLES {
-            let message = format!(
-                "these matchups would take {} battles, more than the limit of 10¹⁰",
-                grouped(expected)
-            );
-            let most = grouped(MOST_BATTLES / plan.battles(1_000).div_ceil(1_000));
-            let hint = format!("ask for at most {most} `--trials`, or list fewer entrants");
-            return Err(Diagnostic::error(message).hint(hint));
-        }
-        Ok(Battles::new(self.roster, scenario, &self.terms, expected))
-    }
-
-    fn pair_all(
+    /// The contenders' figures come from fresh battles, since those that chose them flatter them.
+    fn sample(
         &self,
         battles: &mut Battles,
-        names: &[Name],
-        teams: &[Team],
+        pool: Pool,
         trials: u64,
-    ) -> Result<Matchups> {
-        let tally =
-            Tally { count: teams.len(), trials, halves: battles.round_robin(teams, trials)? };
-        let fought = 2 * trials * (teams.len() as u64 - 1);
-        let share =
-            |at: usize| self.team_share(names[at].clone(), &teams[at], tally.total(at), fought);
-        let worth = |_, _| battles.chancy.then_some(2 * trials);
-        let result = self.result((0..teams.len()).map(share).collect(), &tally, worth);
-        Ok(Matchups { members: self.members(teams, &tally), ..result })
-    }
-
-    /// The contenders' figures come from fresh battles, since those that chose them flatter them.
-    fn sample(&self, battles: &mut Battles, pool: Pool, trials: u64) -> Result<Matchups> {
+    ) -> Result<(Vec<EntrantShare>, Vec<MemberShare>, Tally)> {
         let members = members::of_survey(self.roster, pool, battles, SURVEY * trials)?;
         let ranking = ranked(0..pool.entrants as u32, |&at| members[at as usize].p);
         let teams = Search { battles, pool, trials, ranking }.run()?;
 
         let each = AGAINST_FIELD * trials;
         let halves = battles.against(&teams, each, |team, rng| pool.draw_rival(team, rng))?;
-        let share =
-            |(team, halves)| self.team_share(battles::name(self.roster, team), team, halves, each);
+        let share = |(team, halves)| {
+            let share = Estimate::share(halves as f64 / 2.0, each);
+            self.team_share(battles::name(self.roster, team), team, share)
+        };
         let entrants = teams.iter().zip(halves).map(share).collect();
-        let tally =
-            Tally { count: teams.len(), trials, halves: battles.round_robin(&teams, trials)? };
-        Ok(Matchups {
-            members,
-            ..self.result(entrants, &tally, |_, _| battles.chancy.then_some(2 * trials))
-        })
+        Ok((entrants, members, battles.round_robin(&teams, trials)?))
     }
 
     fn members(&self, teams: &[Team], tally: &Tally) -> Vec<MemberShare> {
@@ -307,12 +299,9 @@ impl Meet<'_> {
         })
     }
 
-    fn team_share(&self, name: Name, team: &Team, halves: u64, battles: u64) -> EntrantShare {
-        let won = halves as f64 / 2.0;
-        let (low, high) = wilson(won, battles);
+    fn team_share(&self, name: Name, team: &Team, share: Estimate) -> EntrantShare {
         let members = team.iter().map(|&member| self.roster.name(member as usize)).collect();
-        let p = won / battles as f64;
-        EntrantShare { name, class: None, members, p, low, high, outside: false }
+        EntrantShare { members, ..EntrantShare::new(name, share) }
     }
 }
 
@@ -329,9 +318,9 @@ mod tests {
         let roster = Loader::new(&Rules::standard()).roster_of((0..9).map(unit)).unwrap();
         let job = roster.matchups().team_size(4);
         let meet = Meet { roster: &roster, terms: Terms::new(&job.request, &job.control) };
-        let [all, survey] = [15_750, 8_000].map(|battles| meet.member_shares(battles).unwrap().0);
+        let [all, survey] = [15_750, 8_000].map(|battles| meet.team_shares(battles).unwrap().0);
         for (all, survey) in all.iter().zip(survey) {
-            assert!((all.p - survey.p).abs() < 0.025, "{all:?} {survey:?}");
+            assert!((all.value - survey.value).abs() < 0.025, "{all:?} {survey:?}");
         }
     }
 }

@@ -1,17 +1,15 @@
 //! What a patch changed.
 
-mod paired;
-
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use self::paired::Paired;
-pub(super) use self::paired::{Drift, Shift};
 use super::estimate::{Estimate, Measure, check_tolerance, rounding, solve};
+use super::paired::{Baseline, Drift, Shift};
 
 use crate::base::error::Result;
 use crate::base::text::{Name, fold};
+use crate::play::modes::Ending;
 use crate::request::{CompareRequest, Job, check_trials};
 use crate::scenario::{Caption, Captions, Scenario, Subject};
 
@@ -120,9 +118,31 @@ impl Rows {
         let (names, places) = found.into_values().unzip();
         Self { names, places, rows }
     }
+}
 
-    fn is_shared(&self, row: usize) -> bool {
-        self.places[row].iter().all(Option::is_some)
+/// What the trials came to, by row.
+#[derive(Clone)]
+struct Pairs {
+    outcomes: Vec<Shift>,
+    metrics: Vec<Drift>,
+}
+
+impl Pairs {
+    fn count(&mut self, [outcomes, metrics]: [&Rows; 2], endings: [&Ending; 2]) {
+        let [old, new] = [0, 1].map(|side| outcomes.rows[side][endings[side].outcome]);
+        self.outcomes[old].kept += u64::from(old == new);
+        self.outcomes[old].lost += u64::from(old != new);
+        self.outcomes[new].gained += u64::from(old != new);
+        for (drift, places) in self.metrics.iter_mut().zip(&metrics.places) {
+            drift.add([0, 1].map(|side| places[side].map_or(0.0, |at| endings[side].metrics[at])));
+        }
+    }
+
+    /// Whether every trial ended alike in both, in its outcome and in every metric that they share.
+    fn are_identical(&self, metrics: &Rows) -> bool {
+        let mut drifts = self.metrics.iter().zip(&metrics.places);
+        self.outcomes.iter().all(|shift| shift.lost == 0)
+            && drifts.all(|(drift, places)| drift.differing == 0 || places.contains(&None))
     }
 }
 
@@ -214,12 +234,32 @@ impl CompareJob<'_> {
         Ok([measure(outcomes, Subject::Outcome), measure(metrics, Subject::Metric)])
     }
 
+    fn pairs(&self, rows: [&Rows; 2]) -> Result<Pairs> {
+        let ([old, new], seed, trials) =
+            (self.on, self.request.method.seed.get(), self.request.trials());
+        let outcomes = vec![Shift::default(); rows[0].names.len()];
+        let blank = Pairs { outcomes, metrics: vec![Drift::default(); rows[1].names.len()] };
+        let mut all = blank.clone();
+        for block in Baseline::blocks(old, trials) {
+            // Each scenario has half of a block's progress.
+            let half = |from: u64| self.control.counting(move |next| from.midpoint(next), trials);
+            let baseline = Baseline::run(old, seed, block.clone(), &half(block.start))
+                .map_err(|error| error.note("in the old scenario"))?;
+            let parts = baseline
+                .beside(new, &half(block.end), blank.clone(), |it, both| it.count(rows, both));
+            for part in parts.map_err(|error| error.note("in the new scenario"))? {
+                all.outcomes.iter_mut().zip(&part.outcomes).for_each(|(all, more)| all.merge(more));
+                all.metrics.iter_mut().zip(&part.metrics).for_each(|(all, more)| all.merge(more));
+            }
+        }
+        Ok(all)
+    }
+
     fn sampled(&self, rows: [&Rows; 2]) -> Result<[Vec<Measured>; 2]> {
-        let (seed, trials) = (self.request.method.seed.get(), self.request.trials());
-        let paired = Paired::sample(self.on, rows, seed, trials, &self.control)?;
+        let (paired, trials) = (self.pairs(rows)?, self.request.trials());
         // That no trial differed proves nothing, unless the two were also written alike.
         let [old, new] = self.on.map(|one| one.fingerprint);
-        let (runs, identical) = (trials as f64, old == new && paired.is_identical(rows[1]));
+        let (runs, identical) = (trials as f64, old == new && paired.are_identical(rows[1]));
         let shares = paired.outcomes.iter().map(|shift| {
             let (low, high) = if identical { (0.0, 0.0) } else { shift.interval(trials) };
             let value = (shift.gained as f64 - shift.lost as f64) / runs;

@@ -1,15 +1,14 @@
-//! A shortcut. Entrants who differ only in stats that no duel reads fare alike, as long as nothing is
-//! left to chance. So one duel can stand for all between two such groups.
+//! A shortcut: one duel stands for all between two [groups](Likeness) of entrants.
 
 use bevy_ecs::prelude::*;
-use indexmap::IndexSet;
 
 use crate::base::error::{Error, Result};
-use crate::formula::Stat;
+
 use crate::tournament::entrants::{Draws, Place, Wins};
 use crate::tournament::field::StartingField;
+use crate::tournament::likeness::Likeness;
 use crate::tournament::pairs::{Pair, ordered_pair, ordered_pairs};
-use crate::tournament::ring::{CORNERS, Decision, Entrant, Ring};
+use crate::tournament::ring::{Decision, Ring};
 use crate::tournament::round::Grounds;
 use crate::tournament::venue::Venue;
 
@@ -37,76 +36,35 @@ pub(super) fn settle_by_groups(
     });
 }
 
-/// Which stats are read is found by trial: the entrants are grouped by those known so far, and
-/// grouped again if the duels turn out to read more. `None` if grouping is no help, or if a duel
-/// draws or fails; that is then met again in the duel that it belongs to.
+/// Each place's record. `None` if grouping is no help, or if a duel draws dice or fails; that is then
+/// met again in the duel that it belongs to.
 fn by_likeness(venue: &mut Venue, field: &StartingField) -> Option<Vec<Record>> {
     const MOST_TRIES: usize = 4;
-    let scenario = venue.ring().runner.scenario;
-    // One who plans looks at everything.
-    let plans = scenario.templates.iter().any(|it| it.sheet.policy.waits());
-    if venue.is_narrated || scenario.ruleset.is_reference || plans {
-        return None;
-    }
-    let playbook = scenario.playbook().ok()?;
-    let mut read = playbook.consulted();
     for _ in 0..MOST_TRIES {
-        let (members, variety) = group(field, venue.ring(), &read);
-        if variety * 10 >= members.len() * 9 {
-            break;
-        }
-        let records = by_group(venue, field, &members, variety).ok()?;
-        let known = std::mem::replace(&mut read, playbook.consulted());
-        if read == known {
-            return Some(members.iter().map(|&group| records[group as usize]).collect());
+        let likeness = Likeness::of(venue, field)?;
+        let records = by_group(venue, field, &likeness).ok()?;
+        if likeness.holds(venue) {
+            return Some(likeness.groups.iter().map(|&group| records[group as usize]).collect());
         }
     }
     None
 }
 
-/// Each place's group, and how many groups there are, when entrants are told apart only by the
-/// stats whose bits `read` has for their mould.
-fn group(field: &StartingField, ring: &mut Ring, read: &[u64]) -> (Vec<u32>, usize) {
-    let reduce = |entrant: &Entrant| {
-        ring.load(0, entrant);
-        let stats = (0..ring.runner.arena.bout().width as u16).map(Stat);
-        let unread = stats.filter(|stat| stat.bit() & read[entrant.mould as usize] == 0);
-        unread.for_each(|stat| ring.runner.arena.fight().set_stat(CORNERS[0], stat, 0.0));
-        ring.entrant(0)
-    };
-    let likenesses: Vec<Entrant> = field.states().map(reduce).collect();
-
-    // In order, so that each duel is much like the last: the processor then guesses its branches.
-    let mut groups: IndexSet<_, foldhash::fast::RandomState> = likenesses.iter().collect();
-    groups.sort_by_key(|group| (group.mould, group.state.health.current()));
-    let likeness = |place| &likenesses[field.starter(place) as usize];
-    let group = |place| groups.get_index_of(&likeness(place)).unwrap_or(0) as u32;
-    ((0..field.len() as u32).map(group).collect(), groups.len())
-}
-
-/// The record of a member of each group. `members` has each place's group, numbered below `variety`.
-fn by_group(
-    venue: &mut Venue,
-    field: &StartingField,
-    members: &[u32],
-    variety: usize,
-) -> Result<Vec<Record>> {
-    // One place that is in each group, and how many are.
-    let mut groups = vec![(0, 0); variety];
-    for (place, &group) in (0..).zip(members) {
-        groups[group as usize] = (place, groups[group as usize].1 + 1);
-    }
-
+/// The record of a member of each group.
+fn by_group(venue: &mut Venue, field: &StartingField, likeness: &Likeness) -> Result<Vec<Record>> {
+    let Likeness { ref groups, ref examples, variety, .. } = *likeness;
+    let mut sizes = vec![0; variety];
+    groups.iter().for_each(|&group| sizes[group as usize] += 1);
     // A group of one never meets itself.
-    let mirrors: Vec<u32> = groups.iter().filter(|it| it.1 > 1).map(|it| it.0).collect();
+    let mirrors: Vec<_> = (0..variety).filter(|&group| sizes[group] > 1).collect();
     let crossings = ordered_pairs(variety);
-    let pair = |index: u64| match index.checked_sub(crossings) {
-        Some(mirror) => [mirrors[mirror as usize]; 2],
-        None => ordered_pair(index, variety).map(|group| groups[group as usize].0),
+    let pair = |_: &mut Ring, index: u64| match index.checked_sub(crossings) {
+        Some(mirror) => [examples[mirrors[mirror as usize]]; 2],
+        None => ordered_pair(index, variety).map(|group| examples[group as usize]),
     };
     let score = |records: &mut Vec<Record>, _, pair: Pair, decision: Decision| {
-        let sides = pair.map(|place| members[place as usize] as usize);
-        let opponents = |corner: usize| groups[sides[1 - corner]].1 - u32::from(pair[0] == pair[1]);
+        let sides = pair.map(|place| groups[place as usize] as usize);
+        let opponents = |corner: usize| sizes[sides[1 - corner]] - u32::from(pair[0] == pair[1]);
         match decision.winner {
             Some(corner) => records[sides[corner]].wins += opponents(corner),
             None => (0..2).for_each(|corner| records[sides[corner]].draws += opponents(corner)),
