@@ -7,8 +7,7 @@ use serde::Serialize;
 use super::estimate::{Estimate, Measure, check_tolerance, rounding, solve};
 use super::paired::{Baseline, Drift, Shift};
 
-use crate::base::error::Result;
-use crate::base::text::{Name, fold};
+use crate::base::{Name, Result, fold};
 use crate::play::modes::Ending;
 use crate::request::{CompareRequest, Job, check_trials};
 use crate::scenario::{Caption, Captions, Scenario, Subject};

@@ -4,9 +4,8 @@ use std::ops::Range;
 
 use super::sim::run_trials;
 use super::stats::Sums;
-use crate::base::control::Control;
-use crate::base::error::Result;
 use crate::base::tickets::share_out;
+use crate::base::{Control, Result};
 use crate::play::modes::{Audience, Ending, Runner};
 use crate::scenario::{Scenario, Subject};
 

@@ -14,7 +14,7 @@ use super::{
     CharacterSummary, EncounterSummary, ExactMetric, ExactOutcome, MapSummary, MetricSummary, Odds,
     OutcomeSummary, Simulation,
 };
-use crate::base::text::Name;
+use crate::base::Name;
 use crate::dice::Distribution;
 use crate::scenario::{Caption, Captions, Mode};
 

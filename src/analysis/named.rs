@@ -1,7 +1,6 @@
 //! Asking a result for one of its parts by name, so that a slip of the pen is no quiet 0.
 
-use crate::base::error::{Diagnostic, Result};
-use crate::base::text::{Name, fold};
+use crate::base::{Diagnostic, Name, Result, fold};
 
 /// The value that goes with `name`, in any letter case. `kind` is what an error calls it.
 pub(super) fn named<'n, T>(

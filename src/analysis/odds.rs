@@ -6,8 +6,7 @@ use serde::Serialize;
 
 use super::named::{named, probability};
 
-use crate::base::error::Result;
-use crate::base::text::Name;
+use crate::base::{Name, Result};
 use crate::dice::Distribution;
 use crate::play::solver::{Budget, Explorer, Graph, Stop, Strategy, flow};
 use crate::request::{Job, OddsRequest};

@@ -6,9 +6,7 @@ use super::endings::record_endings;
 use super::estimate::Estimate;
 use super::interval::Z95;
 use super::stats::Sums;
-use crate::base::control::Control;
-use crate::base::error::Result;
-use crate::base::ranking::sorted_by_key;
+use crate::base::{Control, Result, sorted_by_key};
 use crate::play::modes::Ending;
 use crate::scenario::Scenario;
 

@@ -4,10 +4,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::points::visit_all;
-use crate::base::amount::Amount;
+use crate::base::{Amount, Diagnostic, Problems, Result, Source, Span};
 
-use crate::base::error::{Diagnostic, Problems, Result};
-use crate::base::source::{Source, Span};
 use crate::dice::{Dice, Distribution, Possibility};
 use crate::formula::{self, Bare, Expr, Trouble};
 use crate::request::{Job, RollRequest};

@@ -9,9 +9,7 @@ use super::paired::{Baseline, Drift, Shift};
 use super::stats::Sums;
 use super::vary::{Loading, Setting, Variants};
 
-use crate::base::error::{Diagnostic, Result};
-use crate::base::ranking::ranked;
-use crate::base::text::{Name, grouped};
+use crate::base::{Diagnostic, Name, Result, grouped, ranked};
 use crate::play::modes::Ending;
 use crate::request::{Job, WeightsRequest, check_trials};
 use crate::scenario::{Addition, Caption, Loader, Quantity, Scenario, Subject};

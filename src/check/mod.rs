@@ -2,7 +2,7 @@
 
 pub(crate) mod verify;
 
-use crate::base::error::{Diagnostic, Result};
+use crate::base::{Diagnostic, Result};
 use crate::scenario::{Loader, Roster};
 
 impl Loader {

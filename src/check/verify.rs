@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::analysis::{Odds, Simulation};
-use crate::base::error::{Diagnostic, Error, Result};
+use crate::base::{Diagnostic, Error, Result};
 use crate::play::modes::Luck;
 use crate::play::solver::Budget;
 use crate::scenario::{Roster, Scenario};

@@ -7,7 +7,7 @@ use super::options::{Common, entrants};
 use super::views::context;
 use super::writing::Writing;
 use crate::Rules;
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::request::BalanceRequest;
 
 /// Find the smallest change of many numbers that makes every entrant an even match

@@ -7,7 +7,7 @@ use super::options::Changes;
 use super::wildcards::expanded;
 use super::{Status, output};
 use crate::Rules;
-use crate::base::error::{Diagnostic, Result};
+use crate::base::{Diagnostic, Result};
 use crate::report;
 
 /// Find every error and warning in scenarios, files of rules and rosters

@@ -4,7 +4,7 @@ use clap::CommandFactory;
 use clap_complete::Shell;
 
 use super::{Cli, Status, output};
-use crate::base::error::Result;
+use crate::base::Result;
 
 /// Print a script that makes your shell complete commands and flags
 #[derive(clap::Args)]

@@ -6,9 +6,7 @@ use indexmap::IndexMap;
 
 use super::output;
 use crate::analysis::{Setting, Simulation};
-use crate::base::error::{Error, Result};
-use crate::base::ranking::sorted_by_key;
-use crate::base::text::Name;
+use crate::base::{Error, Name, Result, sorted_by_key};
 use crate::narration::FightEnded;
 use crate::play::modes::Luck;
 use crate::report::{Example, Excerpt};

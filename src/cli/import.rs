@@ -1,8 +1,7 @@
 //! `tiltyard import`.
 
 use super::{Status, output};
-use crate::base::error::Result;
-use crate::base::text::grouped;
+use crate::base::{Result, grouped};
 use crate::request::ImportRequest;
 
 /// Print another tool's monsters as TOML classes

@@ -3,7 +3,7 @@
 use super::options::RuleFiles;
 use super::{Status, output};
 use crate::Rules;
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::report;
 use crate::scenario::Loader;
 

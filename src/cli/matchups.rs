@@ -7,7 +7,7 @@ use super::views::context;
 use super::{Status, examples};
 use crate::Rules;
 use crate::answer::Matched;
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::report::Context;
 use crate::request::MatchupsRequest;
 use crate::request::words::count;

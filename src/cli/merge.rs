@@ -6,7 +6,7 @@ use super::views::Views;
 use super::wildcards::expanded;
 use super::{Status, output};
 use crate::analysis::Shard;
-use crate::base::error::{Problems, Result};
+use crate::base::{Problems, Result};
 use crate::report::Context;
 
 /// Join the shards of one `sim` into the result of the whole

@@ -38,7 +38,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::Rules;
-use crate::base::error::Result;
+use crate::base::Result;
 
 /// Who wins, how often, and what should I change? Turn-based combat, narrated, played, sampled and
 /// solved from one set of rules.

@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Status, output};
 use crate::Rules;
-use crate::base::error::{Diagnostic, Result};
-use crate::base::text::same_choice;
+use crate::base::{Diagnostic, Result, same_choice};
 use crate::input::table::is_table;
 use crate::scenario::Loader;
 

@@ -7,8 +7,7 @@ use super::output::{Kind, OutputFile};
 use super::terminal::Terminal;
 use super::{Status, output};
 use crate::Rules;
-use crate::base::error::Result;
-use crate::base::text::Plain;
+use crate::base::{Plain, Result};
 use crate::request::PageRequest;
 use crate::scenario::Loader;
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::terminal::Threads;
 use super::views::{Views, context};
 use super::{Status, output};
-use crate::base::error::{Diagnostic, Result};
+use crate::base::{Diagnostic, Result};
 use crate::request::RollRequest;
 
 /// Show the exact odds of each result of some dice

@@ -7,7 +7,7 @@ use super::options::Changes;
 use super::terminal::Terminal;
 use super::{Status, output};
 use crate::Rules;
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::request::RunRequest;
 
 /// Narrate one run of a scenario

@@ -2,7 +2,7 @@
 
 use super::{Status, output};
 use crate::Rules;
-use crate::base::error::Result;
+use crate::base::Result;
 
 /// Print the JSON Schema of scenario files, for an editor to complete and check them
 #[derive(clap::Args)]

@@ -3,7 +3,7 @@
 use super::options::RuleFiles;
 use super::{Status, output};
 use crate::Rules;
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::scenario::Loader;
 
 /// Print a built-in scenario, the library d20, a class or an item as TOML to start from

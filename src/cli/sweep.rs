@@ -6,7 +6,7 @@ use super::options::Common;
 use super::views::context;
 use super::{Status, examples};
 use crate::Rules;
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::report::Context;
 use crate::request::SweepRequest;
 

@@ -6,7 +6,7 @@ use super::Status;
 use super::options::Common;
 use super::views::context;
 use crate::Rules;
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::dice::draw_seed;
 use crate::request::TacticsRequest;
 

@@ -2,8 +2,7 @@
 
 use super::output::{self, Progress};
 use crate::answer::Host;
-use crate::base::control::Control;
-use crate::base::error::Diagnostic;
+use crate::base::{Control, Diagnostic};
 use crate::dice::draw_seed;
 
 #[derive(clap::Args)]

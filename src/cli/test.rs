@@ -7,7 +7,7 @@ use super::views::context;
 use super::wildcards::expanded;
 use super::{Status, examples};
 use crate::Rules;
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::report::Context;
 use crate::request::TestRequest;
 

@@ -7,7 +7,7 @@ use super::options::Common;
 use super::views::{context, this_command};
 use super::{Status, examples, output};
 use crate::Rules;
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::report::Context;
 use crate::request::words::count;
 use crate::request::{Job, TournamentRequest};

@@ -8,7 +8,7 @@ use super::writing::Writing;
 use super::{Status, examples};
 use crate::Rules;
 use crate::answer::Tuned;
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::report::Context;
 use crate::request::TuneRequest;
 

@@ -4,7 +4,7 @@
 use std::path::{Path, PathBuf};
 
 use super::output::{self, Kind, OutputFile};
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::report::{Context, Example, Report};
 
 #[derive(clap::Args)]

@@ -7,7 +7,7 @@ use super::options::{Common, entrants};
 use super::views::context;
 use crate::Rules;
 use crate::answer::Entrants;
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::input::table::is_table;
 use crate::report::Context;
 use crate::request::WeightsRequest;

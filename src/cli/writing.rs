@@ -5,8 +5,7 @@ use super::output::OutputFile;
 use super::terminal::Terminal;
 use super::{Status, output};
 use crate::answer::rewritten;
-use crate::base::error::{Diagnostic, Result};
-use crate::base::text::{Name, Plain};
+use crate::base::{Diagnostic, Name, Plain, Result};
 use crate::scenario::Loader;
 
 #[derive(clap::Args)]

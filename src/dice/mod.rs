@@ -19,8 +19,7 @@ pub(crate) use totals::{Keep, Kind, Pool};
 
 use std::sync::Arc;
 
-use crate::base::error::Diagnostic;
-use crate::base::paper;
+use crate::base::{Diagnostic, paper};
 
 /// A bout's only source of chance.
 ///

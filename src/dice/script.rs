@@ -4,9 +4,7 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::base::amount::Amount;
-use crate::base::error::{Diagnostic, Result};
-use crate::base::source::Source;
+use crate::base::{Amount, Diagnostic, Result, Source};
 
 /// Numbers that replace chance, one for each draw: a die's face, a value of `random` or
 /// `uniform`, a position (from 1) for a pick, 1 or 0 for a chance.

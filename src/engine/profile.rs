@@ -13,7 +13,7 @@ use super::fight::Kind;
 use super::fighter::{Holder, NamedFlag, Slot, State};
 use super::rule::Loaded;
 use super::rulebook::{Label, Rulebook, StatusId};
-use crate::base::text::Name;
+use crate::base::Name;
 use crate::formula::Stat;
 
 type Reader = dyn Fn(&dyn State) -> f64 + Send + Sync;

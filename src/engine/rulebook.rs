@@ -6,8 +6,7 @@ use std::sync::Arc;
 use indexmap::{IndexMap, IndexSet};
 
 use super::seat::Seat;
-use crate::base::source::Span;
-use crate::base::text::Name;
+use crate::base::{Name, Span};
 use crate::formula::{Expr, Party, Scoped, Stat, Trait, Variable};
 
 /// A number or a formula from a file, compiled once. Work it out with

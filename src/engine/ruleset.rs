@@ -16,7 +16,7 @@ use super::fighter::{
 use super::profile::Profile;
 use super::rule::{Condition, Loaded, SystemSpec};
 use super::rulebook::{Reads, Rulebook};
-use crate::base::error::{Diagnostic, Result};
+use crate::base::{Diagnostic, Result};
 
 /// Compiled rules.
 #[derive(Clone)]

@@ -7,7 +7,7 @@ use std::ops::Range;
 use super::lex::{Token, hundredth, is_word, tokens};
 use super::mistake::Mistake;
 use super::{Comparison, Expr, Operator, foreign};
-use crate::base::error::Diagnostic;
+use crate::base::Diagnostic;
 
 /// An error for each doubtful part of a formula. `expr` is what it parses as.
 pub(crate) fn doubts(text: &str, expr: &Expr) -> Vec<Mistake> {

@@ -1,8 +1,7 @@
 //! Does at load what a formula would otherwise do every time. Its values and draws stay the same.
 
 use super::{Bare, Comparison, Context, Expr, Function, Variable, Work};
-use crate::base::amount::Amount;
-use crate::base::paper;
+use crate::base::{Amount, paper};
 use crate::dice::Dice;
 
 impl Expr {

@@ -5,8 +5,7 @@ use smallvec::SmallVec;
 use super::eval::{Compiler, Host, Operand, apply, between, bounded, place, roll};
 use super::exact::Counting;
 use super::{Context, Expr, Function, Gather, Operator, Trouble, Variable};
-use crate::base::amount::Amount;
-use crate::base::paper;
+use crate::base::{Amount, paper};
 use crate::dice::Pool;
 
 impl<H: Host> Compiler<'_, H> {

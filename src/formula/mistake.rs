@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::base::error::Diagnostic;
+use crate::base::Diagnostic;
 
 /// What is wrong with a formula, and where in its text.
 #[derive(Debug)]

@@ -5,9 +5,7 @@ use std::ops::Range;
 use super::lex::{Token, is_word, tokens};
 use super::mistake::Mistake;
 use super::{Comparison, Expr, Function, Gather, Operator, Variable, doubts, foreign, notation};
-use crate::base::amount::Amount;
-use crate::base::error::Diagnostic;
-use crate::base::text::fold;
+use crate::base::{Amount, Diagnostic, fold};
 
 const MOST_CHARACTERS: usize = 4096;
 const MOST_LEVELS: usize = 64;

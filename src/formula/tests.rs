@@ -1,5 +1,5 @@
 use super::*;
-use crate::base::error::Diagnostic;
+use crate::base::Diagnostic;
 use crate::dice::{Dice, Distribution, Rolls};
 
 /// The group `allies` has members 2, 3 and 5, and `each.NAME` is the member. Other names are 7.

@@ -6,8 +6,7 @@ use std::fmt;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Serialize, Serializer};
 
-use crate::base::amount::Amount;
-use crate::base::text::Name;
+use crate::base::{Amount, Name};
 
 /// Something that happened in a bout. A rule logs one with [`Fight::log`](crate::extend::Fight::log).
 pub trait Narrate: Serialize + Send + Sync + 'static {

@@ -3,8 +3,7 @@
 use serde::Serialize;
 
 use super::event::{Narrate, Role, Voice, Who};
-use crate::base::amount::Amount;
-use crate::base::text::Name;
+use crate::base::{Amount, Name};
 
 /// A fighter's health at some point.
 #[derive(Debug, Serialize)]

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::event::{Narrate, Voice};
-use crate::base::text::Name;
+use crate::base::Name;
 
 /// A wider or taller grid is not drawn as text.
 const MOST_DRAWN: usize = 60;

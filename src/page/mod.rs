@@ -7,7 +7,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
 use crate::answer::Host;
-use crate::base::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::compile::Rules;
 use crate::request::PageRequest;
 use crate::scenario::{Bundle, Loader};

@@ -4,8 +4,7 @@
 
 use std::ops::Range;
 
-use crate::base::error::{Problems, Result};
-use crate::base::text::finite;
+use crate::base::{Problems, Result, finite};
 use crate::input::document::{Node, Table, Value};
 
 /// Where each number of a formula is. Dice have up to two: how many, and of how many sides.

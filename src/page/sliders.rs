@@ -6,10 +6,7 @@ use serde::Serialize;
 
 use super::numbers::{path_of, places};
 use crate::answer::Host;
-use crate::base::amount::Amount;
-use crate::base::error::{Diagnostic, Error, Result};
-use crate::base::source::{Source, Span};
-use crate::base::text::{Name, finite};
+use crate::base::{Amount, Diagnostic, Error, Name, Result, Source, Span, finite};
 use crate::input::document::Quoted;
 use crate::scenario::{Bundle, Loader, Quantity, path_keys, percentage};
 

@@ -10,8 +10,7 @@ pub(crate) mod yard;
 
 use self::modes::{Ledger, RollCall, Starts};
 use self::policy::Planner;
-use crate::base::control::Control;
-use crate::base::error::Result;
+use crate::base::{Control, Result};
 use crate::engine::{Arena, Bout, Member, Seats, Store, Tally};
 use crate::scenario::{Actor, Scenario};
 

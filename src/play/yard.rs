@@ -3,7 +3,7 @@
 use bevy_ecs::component::Mutable;
 use bevy_ecs::prelude::*;
 
-use crate::base::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::dice::{Purpose, Streams};
 use crate::engine::{Bout, Combat};
 use crate::narration::LoggedEvent;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::cast::Cast;
 use super::compile::text;
 use super::enemies::Enemies;
-
+use super::keys::rewards;
 use crate::base::Name;
 use crate::compile::{Demands, Linker, Template};
 use crate::engine::Lent;
@@ -83,12 +83,7 @@ fn add_to_party(cast: &mut Cast, demands: &Demands) {
     party(cast).iter_mut().for_each(|template| template.demands.add(demands));
 }
 
-/// The names of all that some encounters can offer as rewards.
-pub(super) fn rewards(encounters: &[Node]) -> impl Iterator<Item = &Node> {
-    encounters.iter().filter_map(|it| it.get("reward")?.get("from")).flat_map(Node::items)
-}
-
-/// The actions among those, each of which is a card to one who has cards.
+/// The actions among the rewards of some encounters, each of which is a card to one who has cards.
 pub(super) fn rewarded_cards(linker: &Linker, encounters: &[Node]) -> Vec<Field> {
     let is_in = |section, name| linker.library.position(section, name).is_some();
     let actions = rewards(encounters).filter(|it| is_in("action", it) && !is_in("item", it));

@@ -2,6 +2,7 @@
 
 use self::Topic::{Content, File, Rule};
 use super::Mode::{self, Battle, Brew, Duel, Survival};
+use crate::input::document::Node;
 
 /// What a key is about, which says when it is read.
 #[derive(Clone, Copy, PartialEq)]
@@ -56,4 +57,9 @@ pub(super) fn is_rule(name: &str) -> bool {
 pub(super) fn needs_no_mode(name: &str) -> bool {
     ["stats", "character", "title"].contains(&name)
         || is_rule(name) && !["encounter_limit", "ending", "goal"].contains(&name)
+}
+
+/// The names of all that some encounters can offer as rewards.
+pub(super) fn rewards(encounters: &[Node]) -> impl Iterator<Item = &Node> {
+    encounters.iter().filter_map(|it| it.get("reward")?.get("from")).flat_map(Node::items)
 }

@@ -11,8 +11,7 @@ use super::entrants::Title;
 use super::field::StartingField;
 use super::round::{Grounds, Round, is_fought, is_last};
 use super::venue::Venue;
-use crate::base::control::Control;
-use crate::base::error::Result;
+use crate::base::{Control, Result};
 use crate::narration::LoggedEvent;
 use crate::scenario::Roster;
 

@@ -13,7 +13,7 @@ use bevy_ecs::system::SystemParam;
 
 use super::field::StartingField;
 use super::round::Round;
-use crate::base::amount::Amount;
+use crate::base::Amount;
 
 /// Where an entrant stands in the draw, which breaks every tie. The [`StartingField`] says who is there,
 /// and how it starts.

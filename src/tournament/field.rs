@@ -6,8 +6,7 @@ use smallvec::SmallVec;
 
 use super::pairs::Pair;
 use super::ring::{CORNERS, Decision, Entrant, Ring};
-use crate::base::amount::Amount;
-use crate::base::error::{Diagnostic, Error, Result};
+use crate::base::{Amount, Diagnostic, Error, Result};
 use crate::dice::{Purpose, Streams, shuffle};
 
 /// Entrants go by their place, which is their order in the roster unless that was shuffled.

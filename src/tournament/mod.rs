@@ -30,8 +30,7 @@ pub use self::results::{Champion, Standing, Tournament};
 use self::ring::Ring;
 pub use self::titles::TitleChance;
 use self::titles::Titles;
-use crate::base::control::Control;
-use crate::base::error::{Diagnostic, Result};
+use crate::base::{Control, Diagnostic, Result};
 
 use crate::base::tickets::{Tickets, share_in_parts};
 use crate::dice::{Purpose, Streams};

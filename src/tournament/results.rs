@@ -10,8 +10,7 @@ use super::round::Grounds;
 use super::swiss::History;
 use super::titles::{TitleChance, Titles};
 use super::{TournamentFormat, TournamentJob};
-use crate::base::amount::Amount;
-use crate::base::text::Name;
+use crate::base::{Amount, Name};
 use crate::scenario::LeftOut;
 
 /// The result of [`Roster::tournament`](crate::Roster::tournament).

@@ -2,8 +2,7 @@
 
 use foldhash::HashMap;
 
-use crate::base::amount::Amount;
-use crate::base::error::Result;
+use crate::base::{Amount, Result};
 
 use crate::dice::Dice;
 use crate::engine::{Capability, Seat, Snapshot};

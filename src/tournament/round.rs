@@ -8,7 +8,7 @@ use super::field::StartingField;
 use super::pairs::Pair;
 use super::ring::Decision;
 use super::venue::Venue;
-use crate::base::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::scenario::Roster;
 
 self_cell::self_cell!(

@@ -9,8 +9,8 @@ use super::TournamentFormat;
 use super::contest::Contest;
 
 use crate::analysis::Estimate;
+use crate::base::Name;
 use crate::base::parts::Mergeable;
-use crate::base::text::Name;
 use crate::scenario::Roster;
 
 /// Only counts are kept, so that parts add up to the same whole in any order.

@@ -3,9 +3,8 @@
 use super::field::StartingField;
 use super::pairs::Pair;
 use super::ring::{Decision, Entrant, Ring};
-use crate::base::control::Control;
-use crate::base::error::{Error, Result};
 use crate::base::tickets::share_out;
+use crate::base::{Control, Error, Result};
 use crate::dice::{Purpose, Streams};
 use crate::narration::LoggedEvent;
 use crate::scenario::Roster;

@@ -10,8 +10,7 @@ use super::estimate::{Estimate, Measure, rounding, settle, solve};
 use super::odds::Odds;
 use super::stats::Sums;
 
-use crate::base::error::{Diagnostic, Result};
-use crate::base::text::Name;
+use crate::base::{Diagnostic, Name, Result};
 use crate::play::solver::Budget;
 use crate::request::{Job, TestRequest, check_trials};
 use crate::scenario::{Caption, Expectation, Scenario};

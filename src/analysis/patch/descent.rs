@@ -6,7 +6,7 @@
 
 use super::ground::{Effort, Ground, Rank, Sighting};
 use super::model::Model;
-use crate::base::error::Result;
+use crate::base::Result;
 
 /// How far a nudge should move a goal, on its scale, to stand out from the noise of a rough reading.
 const LEAST_EFFECT: f64 = 0.08;

@@ -1,7 +1,7 @@
 //! A range in which a share or a mean is wanted.
 
 use crate::analysis::estimate::{Estimate, Measure, rounding};
-use crate::base::text::Name;
+use crate::base::Name;
 use crate::scenario::Caption;
 
 #[derive(Clone, Debug)]

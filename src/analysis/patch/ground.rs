@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::goal::Goal;
 use crate::analysis::estimate::Estimate;
 use crate::analysis::vary::Knob;
-use crate::base::error::Result;
+use crate::base::Result;
 
 /// How carefully a patch is measured. All readings of one effort have the same luck, so their
 /// differences are far better known than they are.

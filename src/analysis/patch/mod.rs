@@ -19,7 +19,7 @@ pub(crate) use self::problem::{Luck, Problem, Sampling};
 pub use self::targets::PatchJob;
 use super::estimate::Measure;
 use super::vary::Setting;
-use crate::base::text::Name;
+use crate::base::Name;
 use crate::scenario::{Caption, LeftOut};
 
 /// The result of [`Loader::patch`](crate::Loader::patch) and of

@@ -8,9 +8,7 @@ use super::{Aim, Edit, Patch, Target};
 use crate::analysis::estimate::{Estimate, Measure, confirmation_seed};
 
 use crate::analysis::vary::{Knob, Loading, Point, Setting, at_point};
-use crate::base::control::Control;
-use crate::base::error::{Diagnostic, Result};
-use crate::base::text::{Name, grouped};
+use crate::base::{Control, Diagnostic, Name, Result, grouped};
 
 use crate::request::check_trials;
 use crate::scenario::Loader;

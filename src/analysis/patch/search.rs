@@ -10,7 +10,7 @@ use super::goal::Goal;
 use super::ground::{Effort, Ground, Sighting};
 use crate::analysis::estimate::Estimate;
 use crate::analysis::vary::Knob;
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::dice::{Purpose, Streams, below};
 
 /// The work that any search may spend on wandering, in fights: some seconds' worth.

@@ -5,10 +5,7 @@ use crate::analysis::endings::sum_up;
 use crate::analysis::estimate::{Estimate, Measure, check_tolerance, solve};
 
 use crate::analysis::vary::{Loading, Variants};
-use crate::base::control::Control;
-use crate::base::error::{Diagnostic, Result};
-use crate::base::source::Source;
-use crate::base::text::finite;
+use crate::base::{Control, Diagnostic, Result, Source, finite};
 
 use crate::request::{Job, TuneRequest};
 use crate::scenario::{Loader, Scenario, Subject};

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::analysis::stats::Wide;
-use crate::base::text::Name;
+use crate::base::Name;
 use crate::engine::Tally;
 use crate::narration::Ground;
 use crate::scenario::{Actor, Scenario};

@@ -24,9 +24,9 @@ pub(crate) use self::trials::run_trials;
 use super::interval::wilson;
 
 use super::spread::Histogram;
-use crate::base::control::{Control, in_parallel};
-use crate::base::error::{Error, Result};
+use crate::base::control::in_parallel;
 use crate::base::tickets::Tickets;
+use crate::base::{Control, Error, Result};
 use crate::play::modes::{Audience, Runner};
 use crate::request::{Job, SimRequest};
 use crate::scenario::Scenario;

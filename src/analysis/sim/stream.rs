@@ -5,9 +5,8 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::{SimJob, Totals, sample_onto};
-use crate::base::error::Result;
 use crate::base::parts::{self, Mergeable};
-use crate::base::text::Name;
+use crate::base::{Name, Result};
 
 /// How one trial ended, from [`SimJob::run_each`].
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -11,8 +11,7 @@ use super::totals::{CharacterTotals, Totals};
 use crate::analysis::interval::wilson;
 use crate::analysis::named::{named, probability};
 use crate::analysis::stats::Wide;
-use crate::base::error::Result;
-use crate::base::text::Name;
+use crate::base::{Name, Result};
 use crate::dice::Distribution;
 use crate::scenario::{Caption, Mode};
 

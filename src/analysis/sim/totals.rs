@@ -9,9 +9,8 @@ use serde::{Deserialize, Serialize};
 use super::footfall::MapTotals;
 use crate::analysis::spread::Histogram;
 use crate::analysis::stats::{Sums, Wide};
-use crate::base::error::Result;
 use crate::base::parts::Mergeable;
-use crate::base::text::Name;
+use crate::base::{Name, Result};
 use crate::play::modes::{Ending, Runner};
 use crate::scenario::{Captions, Mode, Scenario};
 

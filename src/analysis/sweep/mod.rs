@@ -20,10 +20,8 @@ use super::points::{FEW_STATES, STATE_BYTES, visit_all};
 
 use super::spread::Percentiles;
 use super::vary::{Grid, Loading, Setting};
-use crate::base::control::Control;
-use crate::base::error::Result;
+use crate::base::{Control, Name, Result, fold};
 
-use crate::base::text::{Name, fold};
 use crate::request::{Job, SweepRequest, check_trials};
 use crate::scenario::{Caption, Captions, Loader, Scenario};
 

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{PointMetric, PointOutcome};
 use crate::analysis::{MetricSummary, Odds, OutcomeSummary, Percentiles, Simulation};
+use crate::base::Name;
 use crate::base::parts::{self, Mergeable};
-use crate::base::text::Name;
 
 /// A [`SweepPoint`](super::SweepPoint) without its values, and whether it meets the conditions.
 #[derive(Default, Serialize, Deserialize)]

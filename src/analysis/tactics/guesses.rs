@@ -7,8 +7,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::mistakes::{in_words, situation};
-use crate::base::ranking::ranked;
-use crate::base::text::Name;
+use crate::base::{Name, ranked};
 use crate::engine::{Move, Seat};
 use crate::play::solver::{Guess, Mix, Walker};
 

@@ -10,8 +10,7 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::base::ranking::ranked;
-use crate::base::text::Name;
+use crate::base::{Name, ranked};
 use crate::engine::{Bout, Move, Seat};
 use crate::formula::Stat;
 use crate::play::solver::flow::Visit;

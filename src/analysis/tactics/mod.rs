@@ -14,9 +14,7 @@ pub use self::mistakes::Mistake;
 use self::solved::Solved;
 use super::estimate::Estimate;
 use super::sim::{Totals, sample_all};
-use crate::base::control::Control;
-use crate::base::error::{Diagnostic, Result};
-use crate::base::text::{Name, same_choice};
+use crate::base::{Control, Diagnostic, Name, Result, same_choice};
 use crate::engine::Policy;
 
 use crate::play::solver::Stop;

@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 use super::Choice;
 use super::guesses::{self, MixedChoice};
 use super::mistakes::{self, Mistake};
-use crate::base::control::Control;
+use crate::base::Control;
 
 use crate::play::solver::flow::{self, Visit};
 use crate::play::solver::{Budget, Explorer, Graph, Mix, Stop, Strategy, Wait};

@@ -10,9 +10,7 @@ use crate::analysis::interval::Z95;
 use crate::analysis::points::{FEW_STATES, STATE_BYTES, visit_all};
 use crate::analysis::stats::Sums;
 use crate::analysis::vary::{Loading, MOST_POINTS, Point, Setting, Values, at_point};
-use crate::base::control::Control;
-use crate::base::error::{Error, Result};
-use crate::base::text::Name;
+use crate::base::{Control, Error, Name, Result};
 use crate::scenario::{Caption, Loader, Scenario, Subject};
 
 /// How many evenly spread values a search that samples begins with.

@@ -12,8 +12,7 @@ use super::estimate::{Estimate, Measure, check_tolerance, confirmation_seed, rou
 
 use super::vary::{Setting, Values};
 
-use crate::base::error::{Diagnostic, Result};
-use crate::base::text::Name;
+use crate::base::{Diagnostic, Name, Result};
 
 use crate::request::{Job, TuneRequest, check_trials};
 use crate::scenario::{Caption, Loader};

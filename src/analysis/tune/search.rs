@@ -6,8 +6,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::base::error::Result;
-use crate::base::ranking::sorted_by;
+use crate::base::{Result, sorted_by};
 
 /// The trials of a first reading, and the factor by which a reading grows.
 pub(super) const FIRST_TRIALS: u64 = 1_000;

@@ -3,8 +3,7 @@
 use foldhash::HashSet;
 
 use super::{Point, Setting};
-use crate::base::error::Result;
-use crate::base::text::Name;
+use crate::base::{Name, Result};
 use crate::scenario::Loader;
 
 /// How a job loads what it fights.

@@ -2,9 +2,7 @@
 
 use super::relative::Percentages;
 use super::{Setting, Values, check_distinct};
-use crate::base::error::{Diagnostic, Result};
-use crate::base::ranking::sorted_by;
-use crate::base::text::{Name, grouped};
+use crate::base::{Diagnostic, Name, Result, grouped, sorted_by};
 use crate::scenario::{Loader, Match};
 
 /// The most numbers in one search.

@@ -17,8 +17,7 @@ pub use self::values::Setting;
 pub(crate) use self::values::Values;
 use self::values::class_file;
 pub(crate) use self::variants::{Point, Variants, at_point};
-use crate::base::error::{Diagnostic, Result};
-use crate::base::text::{Name, grouped};
+use crate::base::{Diagnostic, Name, Result, grouped};
 use crate::request::Varied;
 use crate::scenario::{Loader, Points, path_keys};
 

@@ -2,7 +2,7 @@
 
 use super::MOST_POINTS;
 use super::steps::Steps;
-use crate::base::amount::Amount;
+use crate::base::Amount;
 use crate::scenario::{Quantity, percentage};
 
 /// Changes, in hundredths of today's value.

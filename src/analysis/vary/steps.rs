@@ -1,6 +1,6 @@
 //! `FROM..TO[:STEP]`, counted in whole units so that 0.1 + 0.2 is 0.3.
 
-use crate::base::amount::Amount;
+use crate::base::Amount;
 
 /// The most decimals in a range.
 const DECIMALS: usize = 12;

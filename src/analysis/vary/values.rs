@@ -8,9 +8,7 @@ use serde::{Serialize, Serializer};
 
 use super::relative::Percentages;
 use super::steps::Steps;
-use crate::base::error::{Diagnostic, Error, Result};
-use crate::base::source::Source;
-use crate::base::text::Name;
+use crate::base::{Diagnostic, Error, Name, Result, Source};
 use crate::scenario::{Loader, Quantity, path_keys};
 
 /// One value of a varied path. In JSON it is the TOML value that it reads as, or else a string.

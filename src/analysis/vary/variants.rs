@@ -5,8 +5,7 @@ use std::sync::OnceLock;
 use indexmap::IndexMap;
 
 use super::Setting;
-use crate::base::error::{Error, Result};
-use crate::base::text::Name;
+use crate::base::{Error, Name, Result};
 use crate::scenario::{Loader, Pared, Scenario};
 
 /// The value of each varied path at one point.

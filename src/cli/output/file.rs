@@ -10,7 +10,7 @@ use tempfile::NamedTempFile;
 use super::Kind;
 use super::paths::{Destination, is_same_file, redirection};
 use super::signals::watch;
-use crate::base::error::{Diagnostic, Result};
+use crate::base::{Diagnostic, Result};
 use crate::scenario::Loader;
 
 /// Every output of this command.

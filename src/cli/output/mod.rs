@@ -21,8 +21,7 @@ pub(super) use signals::{catch_interrupt, die_if_interrupted, survive_size_limit
 
 pub(super) use crate::report::quote;
 
-use crate::base::error::{Diagnostic, Error, Result};
-use crate::base::text::grouped;
+use crate::base::{Diagnostic, Error, Result, grouped};
 use crate::report;
 
 thread_local! {

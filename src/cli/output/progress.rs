@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::remark;
-use crate::base::control::Control;
+use crate::base::Control;
 
 /// A progress bar on a terminal, for as long as this lives, and then the time taken if it was long.
 pub(in crate::cli) struct Progress {

@@ -11,7 +11,7 @@ use super::face::{Exposure, Face, Listed};
 use super::pool::Pool;
 use super::scale::{Extreme, Scale};
 use super::ties::Ties;
-use crate::base::amount::Amount;
+use crate::base::Amount;
 use crate::engine::fighter::{MechanicId, NamedFlag};
 use crate::engine::seat::Seat;
 

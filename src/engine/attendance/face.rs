@@ -1,6 +1,6 @@
 //! What the index of a large battle knows of each fighter.
 
-use crate::base::amount::Amount;
+use crate::base::Amount;
 use crate::engine::seat::Seat;
 
 /// How readily a fighter is aimed at: only if no enemy comes earlier here.

@@ -2,7 +2,7 @@
 
 use super::crowd::Crowd;
 use super::face::{Exposure, Face};
-use crate::base::amount::Amount;
+use crate::base::Amount;
 use crate::engine::seat::Seat;
 
 /// One seat on the roll.

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use smallvec::SmallVec;
 
 use super::face::{Exposure, Face};
-use crate::base::amount::Amount;
+use crate::base::Amount;
 use crate::engine::seat::Seat;
 
 /// Which end of the scale of health.

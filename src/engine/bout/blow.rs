@@ -1,7 +1,6 @@
 //! Kinds of blow, and the blow under way.
 
-use crate::base::amount::Amount;
-use crate::base::text::Name;
+use crate::base::{Amount, Name};
 use crate::engine::rulebook::{DamageType, Formula, Label, Nature, Rulebook, StatusId};
 
 /// A kind of blow: what it is called, and whether it finds the hidden.

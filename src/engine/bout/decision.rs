@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::blow::{Attack, Means};
 use super::task::BoxedTask;
-use crate::base::text::Name;
+use crate::base::Name;
 use crate::engine::fighter::Aim;
 use crate::engine::rulebook::{Formula, Label, Nature};
 use crate::engine::seat::{Seat, Seats, gather};

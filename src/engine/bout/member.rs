@@ -4,8 +4,7 @@ use std::ops::Range;
 
 use bevy_ecs::prelude::*;
 
-use crate::base::amount::Amount;
-use crate::base::text::Name;
+use crate::base::{Amount, Name};
 use crate::engine::clock::Fighters;
 use crate::engine::fighter::{Counter, Health, Marks, Policy};
 use crate::engine::rulebook::ClassId;

@@ -2,7 +2,7 @@
 
 use super::moment::Moments;
 use super::task::{BoxedTask, Task};
-use crate::base::amount::Amount;
+use crate::base::Amount;
 use crate::engine::rulebook::{DamageType, Nature};
 use crate::engine::seat::Seat;
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::blow::Means;
-use crate::base::amount::Amount;
+use crate::base::Amount;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Tally {

@@ -1,6 +1,6 @@
 //! What a turn order works with.
 
-use crate::base::amount::Amount;
+use crate::base::Amount;
 use crate::dice::Dice;
 use crate::engine::attendance::Attendance;
 use crate::engine::seat::Seat;

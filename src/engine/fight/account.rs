@@ -1,7 +1,7 @@
 //! What can be told of the blow under way: to a rule that asks, and in the log.
 
 use super::view::Fight;
-use crate::base::amount::Amount;
+use crate::base::Amount;
 use crate::engine::bout::{Blow, Cause, Means, Moments, Step};
 use crate::engine::rulebook::{DamageType, Formula, StatusId};
 use crate::engine::seat::Seat;

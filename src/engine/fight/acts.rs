@@ -1,7 +1,7 @@
 //! A choice that has been made, and that waits while its fighter walks or others answer it.
 
 use super::view::Fight;
-use crate::base::text::Name;
+use crate::base::Name;
 use crate::engine::bout::{
     Among, Answer, BoxedTask, Cause, Circle, Decision, Deed, Interest, Moments, Offer, Step,
 };

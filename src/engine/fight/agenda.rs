@@ -4,7 +4,7 @@
 //! blow sets off goes before what was queued ahead of that blow.
 
 use super::view::Fight;
-use crate::base::amount::Amount;
+use crate::base::Amount;
 use crate::engine::bout::{BoxedTask, Cause, Choosing, Moments, NamedMoment, Step, Task, Trigger};
 use crate::engine::seat::Seat;
 

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::questions::Errand;
 use super::view::Fight;
-use crate::base::error::Diagnostic;
+use crate::base::Diagnostic;
 use crate::engine::bout::{Among, Answer, Decision, Declaration, Moments, Step};
 use crate::engine::clock::TurnOrder;
 use crate::engine::seat::{Seat, gather};

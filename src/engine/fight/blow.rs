@@ -5,7 +5,7 @@
 //! How it waits for reactions is in `reactions.rs`, and what can be told of it in `account.rs`.
 
 use super::view::Fight;
-use crate::base::amount::Amount;
+use crate::base::Amount;
 use crate::engine::bout::{Attack, Bout, Interest, Judgement, Moments, Phase};
 use crate::engine::fighter::Counter;
 use crate::engine::rulebook::{DamageType, Formula, StatusId};

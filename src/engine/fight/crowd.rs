@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use smallvec::SmallVec;
 
 use super::view::Fight;
-use crate::base::amount::Amount;
+use crate::base::Amount;
 use crate::dice::Dice;
 use crate::engine::attendance::{Exposure, Extreme, Total};
 use crate::engine::bout::Circle;

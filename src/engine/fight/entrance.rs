@@ -1,7 +1,7 @@
 //! Coming into a fight: starting values, and summonses.
 
 use super::view::Fight;
-use crate::base::error::Diagnostic;
+use crate::base::Diagnostic;
 use crate::engine::bout::{
     Attack, Bout, BoxedTask, Format, Means, Moments, NewItem, Potency, Reserve, Step,
 };

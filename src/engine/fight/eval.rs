@@ -3,12 +3,9 @@
 use smallvec::SmallVec;
 
 use super::view::{Fight, InFight};
-use crate::base::amount::Amount;
+use crate::base::{Amount, Diagnostic, Name, paper};
 use crate::dice::Dice;
 
-use crate::base::error::Diagnostic;
-use crate::base::paper;
-use crate::base::text::Name;
 use crate::engine::bout::Attack;
 use crate::engine::rulebook::{Formula, Lets};
 use crate::engine::seat::Seat;

@@ -1,7 +1,7 @@
 //! Losing and gaining health.
 
 use super::view::Fight;
-use crate::base::amount::Amount;
+use crate::base::Amount;
 use crate::engine::bout::{Cause, Deeds, Interest, Means, Moments, Potency, Step, Trigger};
 use crate::engine::fighter::{Counter, Health};
 use crate::engine::rulebook::{DamageType, Formula, Label};

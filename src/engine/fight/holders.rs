@@ -1,8 +1,7 @@
 //! Switching items and statuses on and off.
 
 use super::view::{Fight, Hook};
-use crate::base::error::Diagnostic;
-use crate::base::text::Name;
+use crate::base::{Diagnostic, Name};
 use crate::engine::bout::{Moments, Potency, Step};
 use crate::engine::fighter::{Attribute, Holder};
 use crate::engine::rulebook::{Gift, Lent};

@@ -5,9 +5,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::view::{Fight, InFight, Kind, Provided};
-use crate::base::amount::Amount;
-use crate::base::error::Diagnostic;
-use crate::base::paper;
+use crate::base::{Amount, Diagnostic, paper};
 use crate::dice::Dice;
 use crate::engine::bout::{Moments, Trigger};
 use crate::engine::fighter::Provision;

@@ -1,7 +1,7 @@
 //! A decision that is not the choice of a turn, such as which card to discard.
 
 use super::view::Fight;
-use crate::base::text::Name;
+use crate::base::Name;
 use crate::engine::bout::{Answer, BoxedTask, Decision, Deed, Moments, Move, Offer, Step, Task};
 
 use crate::engine::seat::Seat;

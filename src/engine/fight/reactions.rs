@@ -2,8 +2,7 @@
 
 use super::eval::Locals;
 use super::view::Fight;
-use crate::base::amount::Amount;
-use crate::base::text::Name;
+use crate::base::{Amount, Name};
 use crate::engine::bout::{Blow, BoxedTask, Moments, Step};
 
 /// The task of a blow that waits for its target's reactions.

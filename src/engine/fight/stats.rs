@@ -1,11 +1,9 @@
 //! A fighter's stats, bonuses and flags.
 
 use super::view::Fight;
-use crate::base::amount::Amount;
+use crate::base::{Amount, Name, paper};
 use crate::engine::bout::{Bout, Member};
 
-use crate::base::paper;
-use crate::base::text::Name;
 use crate::engine::fighter::{Attribute, Counter, Health, Marks, MechanicId, NamedFlag, Source};
 use crate::engine::rulebook::Formula;
 use crate::engine::seat::{Seat, gather};

@@ -9,8 +9,7 @@ use bevy_ecs::prelude::*;
 use smallvec::SmallVec;
 
 use super::station::{Caller, Stations};
-use crate::base::error::Diagnostic;
-use crate::base::text::Name;
+use crate::base::{Diagnostic, Name};
 use crate::dice::Dice;
 use crate::engine::bout::{Bout, Fault, Interest, Member, Moments, Move, Offer, Progress};
 use crate::engine::capability::{Capabilities, Capability};

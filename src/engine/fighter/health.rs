@@ -6,7 +6,7 @@ use bevy_reflect::std_traits::ReflectDefault;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::base::amount::Amount;
+use crate::base::Amount;
 
 /// A fighter's health. At 0 or less it is out.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -4,7 +4,7 @@ use bevy_ecs::prelude::*;
 #[cfg(feature = "reflect")]
 use bevy_reflect::std_traits::ReflectDefault;
 
-use crate::base::text::Name;
+use crate::base::Name;
 
 /// Marks an entity as a fighter. A `Rule<&Combatant>` answers for everyone.
 #[derive(Component, Clone, Copy, Debug, Default)]

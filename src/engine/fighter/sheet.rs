@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bevy_ecs::prelude::*;
 
 use super::stats::Stats;
-use crate::base::text::Name;
+use crate::base::Name;
 use crate::engine::capability::Capabilities;
 use crate::engine::rulebook::{Formula, Label, StatusId};
 use crate::formula::Stat;

@@ -5,8 +5,7 @@ use bevy_ecs::prelude::*;
 use bevy_reflect::std_traits::ReflectDefault;
 
 use super::flag::NamedFlag;
-use crate::base::amount::Amount;
-use crate::base::paper;
+use crate::base::{Amount, paper};
 use crate::engine::seat::Seat;
 use crate::formula::Stat;
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::component::{ComponentType, State, Value};
 use super::sheet::{Holding, Sheet};
-use crate::base::text::Name;
+use crate::base::Name;
 use crate::formula::Stat;
 
 /// One key's components.

@@ -22,7 +22,7 @@ use super::bout::Phase;
 use super::fight::Setting;
 use super::ruleset::Ruleset;
 use super::schedule::{self, Common};
-use crate::base::error::Result;
+use crate::base::Result;
 
 /// Gives a world the rules and their schedule.
 pub(crate) fn install(world: &mut World, ruleset: &Ruleset) -> Result<()> {

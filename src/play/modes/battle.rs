@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{Ending, Runner, outcome};
-use crate::base::text::Name;
+use crate::base::Name;
 use crate::engine::{Bout, Lent, NamedMoment, Seat, Seats, Verdict};
 use crate::narration::{Narrate, Voice};
 use crate::scenario::{Encounter, Scenario};

@@ -1,7 +1,7 @@
 //! A brew: a bout with dice and a log, and nobody in its seats.
 
 use super::{Ending, Runner};
-use crate::base::error::{Diagnostic, Result};
+use crate::base::{Diagnostic, Result};
 use crate::rules::cauldron::{Cauldron, Pot, Recipe};
 
 impl Runner<'_> {

@@ -7,9 +7,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{Audience, Ending, Runner};
-use crate::base::amount::Amount;
-use crate::base::error::{Error, Result};
-use crate::base::text::Name;
+use crate::base::{Amount, Error, Name, Result};
 use crate::dice::{Dice, Purpose, Rolls, Streams};
 use crate::engine::Seat;
 use crate::formula::Stat;

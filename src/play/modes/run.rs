@@ -1,8 +1,7 @@
 //! A run from its start to its ending, whatever its mode.
 
 use super::{Ending, Runner};
-use crate::base::error::Result;
-use crate::base::paper;
+use crate::base::{Result, paper};
 use crate::dice::Dice;
 use crate::engine::Seat;
 use crate::scenario::{Mode, Plan};

@@ -3,8 +3,7 @@
 use serde::Serialize;
 
 use super::{Ending, Runner};
-use crate::base::amount::Amount;
-use crate::base::text::Name;
+use crate::base::{Amount, Name};
 use crate::engine::{Bout, Member, Policy, Seat, Verdict};
 use crate::narration::{Narrate, Role, Voice};
 

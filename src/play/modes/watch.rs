@@ -5,9 +5,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{Audience, FinalState, Luck, Runner};
-use crate::base::amount::Amount;
-use crate::base::error::Result;
-use crate::base::text::Name;
+use crate::base::{Amount, Name, Result};
 use crate::engine::Seat;
 use crate::formula::Stat;
 use crate::narration::{LoggedEvent, Picture};

@@ -2,8 +2,7 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use crate::base::control::Control;
-use crate::base::error::Result;
+use crate::base::{Control, Result};
 use crate::engine::{Arena, Policy};
 use crate::play::solver::{Budget, Explorer, Graph, Mix, Numberings, Strategy, Walker};
 use crate::scenario::Scenario;

@@ -3,8 +3,7 @@
 
 use super::judge::Judge;
 use super::lookahead::{Lookahead, mean_and_variance};
-use crate::base::control::Control;
-use crate::base::error::Result;
+use crate::base::{Control, Result};
 use crate::dice::{Purpose, Streams};
 use crate::engine::{Answer, Policy};
 use crate::play::solver::{Numberings, Question, Walker};

@@ -3,7 +3,7 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use crate::base::control::Control;
+use crate::base::Control;
 
 use crate::engine::{Arena, Policy};
 use crate::play::solver::{Budget, Explorer, Graph, Guess, Mix, Node, Share, Stop, Strategy, Time};

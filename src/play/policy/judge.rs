@@ -5,8 +5,7 @@
 //! with what health and stats. A future that is judged after a few turns is quicker than one that
 //! is played out, and has much less luck in it.
 
-use crate::base::control::Control;
-use crate::base::error::Result;
+use crate::base::{Control, Result};
 use crate::dice::{Purpose, Streams};
 
 use crate::engine::{Answer, Policy};

@@ -9,7 +9,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::judge::{Judge, score};
 use super::tree::Tree;
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::dice::{Purpose, Streams};
 use crate::engine::{Arena, Policy, Seat};
 use crate::play::solver::{Future, Guess, Matrix, Mix, Numberings, Question, State, Walker};

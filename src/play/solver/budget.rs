@@ -1,8 +1,7 @@
 //! How much an exact calculation may take. It is counted and not timed, so that a scenario is
 //! solved or refused alike on every machine.
 
-use crate::base::error::{Diagnostic, Error};
-use crate::base::text::grouped;
+use crate::base::{Diagnostic, Error, grouped};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Budget {

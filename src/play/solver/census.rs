@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::walker::{Numberings, Sighting, State, Walker};
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::dice::{Purpose, Streams};
 use crate::scenario::Scenario;
 

@@ -10,8 +10,8 @@ use super::census;
 use super::finds::{Fan, Finds};
 use super::graph::{Begun, Graph, Node};
 use super::walker::Walker;
-use crate::base::control::{Control, in_parallel};
-use crate::base::error::{Error, Result};
+use crate::base::control::in_parallel;
+use crate::base::{Control, Error, Result};
 use crate::scenario::Scenario;
 
 /// The most nodes in a wave, and how much effort it takes for another thread to pay.

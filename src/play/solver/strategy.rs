@@ -16,8 +16,7 @@ use super::prospects::Prospects;
 use super::risk::Risks;
 use super::timetable::Timetable;
 use super::walker::{Time, Wait};
-use crate::base::error::{Diagnostic, Error, Result};
-use crate::base::text::Name;
+use crate::base::{Diagnostic, Error, Name, Result};
 use crate::engine::Policy;
 use crate::scenario::Scenario;
 

@@ -8,7 +8,7 @@ use super::paths::{Path, entry};
 use super::quantity::Quantity;
 use crate::base::{Diagnostic, Name, Result, fold};
 use crate::input::document::{Entry, Node};
-use crate::scenario::encounter;
+use crate::scenario::keys;
 
 /// The words that stand for several names, unless something is called so.
 const GROUPS: [&str; 3] = ["items", "cards", "rewards"];
@@ -86,7 +86,7 @@ impl Loader {
 
     fn group(&self, word: &Node, deck: &[Node]) -> Result<Vec<Candidate>> {
         let text = word.name()?.as_str();
-        let rewards = encounter::rewards(self.list("encounter")).filter_map(|it| self.addable(it));
+        let rewards = keys::rewards(self.list("encounter")).filter_map(|it| self.addable(it));
         let group = match &*fold(text) {
             "rewards" => rewards.collect(),
             "items" => self.own_definitions("item"),

@@ -10,7 +10,7 @@ use super::entrants::{self, ByPlace, Title, Wins, reset};
 use super::field::StartingField;
 use super::ring::Decision;
 use super::round::{Grounds, Round};
-use crate::base::amount::Amount;
+use crate::base::Amount;
 
 /// How many duels make a round. One alone would take little longer than running the schedule.
 const STRETCH: usize = 8_192;

@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 use bevy_ecs::prelude::*;
 use foldhash::HashMap;
 
-use crate::base::amount::Amount;
+use crate::base::Amount;
 use crate::engine::Snapshot;
 use crate::tournament::field::StartingField;
 use crate::tournament::ring::Entrant;

@@ -12,9 +12,7 @@ use crate::analysis::{
     at_point,
 };
 
-use crate::base::control::Control;
-use crate::base::error::{Diagnostic, Result};
-use crate::base::text::Name;
+use crate::base::{Control, Diagnostic, Name, Result};
 use crate::request::{BalanceRequest, Job};
 use crate::scenario::{Loader, Roster};
 

@@ -5,10 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use super::tally::{Tally, halves};
 use crate::analysis::{Estimate, Sample, Sums, Z95, student, wilson};
-use crate::base::control::Control;
-use crate::base::error::Result;
 use crate::base::parts::Mergeable;
 use crate::base::tickets::share_in_parts;
+use crate::base::{Control, Result};
 use crate::dice::{Purpose, Streams};
 use crate::scenario::Roster;
 use crate::tournament::field::StartingField;

@@ -7,9 +7,8 @@ use serde::Serialize;
 use super::{MOST_ENTRANTS, Matchup, Matchups, Meet, Sides, Terms};
 use crate::analysis::{Grid, Loading, Setting};
 
-use crate::base::error::{Diagnostic, Result};
 use crate::base::memory::threads_that_fit;
-use crate::base::text::{Name, grouped};
+use crate::base::{Diagnostic, Name, Result, grouped};
 use crate::request::{Job, MatchupsRequest};
 use crate::scenario::{Loader, Roster};
 

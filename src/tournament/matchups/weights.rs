@@ -7,8 +7,7 @@ use serde::Serialize;
 
 use super::{Meet, Terms};
 use crate::analysis::{Estimate, Setting, Sums};
-use crate::base::error::{Diagnostic, Result};
-use crate::base::text::{Name, grouped};
+use crate::base::{Diagnostic, Name, Result, grouped};
 use crate::request::{Job, WeightsRequest};
 use crate::scenario::{LeftOut, Loader, OwnNumber, Quantity, Roster};
 

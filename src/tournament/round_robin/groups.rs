@@ -2,7 +2,7 @@
 
 use bevy_ecs::prelude::*;
 
-use crate::base::error::{Error, Result};
+use crate::base::{Error, Result};
 
 use crate::tournament::entrants::{Draws, Place, Wins};
 use crate::tournament::field::StartingField;

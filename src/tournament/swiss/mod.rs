@@ -15,8 +15,7 @@ use super::entrants::{self, ByPlace, Byes, Draws, Opposition, Place, Record, Win
 use super::entrants::{crown_leader, reset, score};
 use super::field::StartingField;
 use super::round::{Round, fight};
-use crate::base::error::{Diagnostic, Result};
-use crate::base::text::grouped;
+use crate::base::{Diagnostic, Result, grouped};
 
 const MOST_ROUNDS: u64 = 1_000;
 

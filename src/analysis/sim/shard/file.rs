@@ -7,10 +7,7 @@ use serde_json::{Value, json};
 
 use super::{Shard, Whole};
 use crate::analysis::sim::Totals;
-use crate::base::error::{Diagnostic, Result};
-use crate::base::ranking::sorted_by_key;
-use crate::base::source::Source;
-use crate::base::text::{Name, stable_hash};
+use crate::base::{Diagnostic, Name, Result, Source, sorted_by_key, stable_hash};
 use crate::request::MOST_TRIALS;
 
 /// Any change to the fields of [`Stored`], or of the totals in it, needs a new version, except for

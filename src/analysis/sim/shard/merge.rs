@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 
 use super::{Shard, Whole};
 use crate::analysis::Simulation;
-use crate::base::error::{Diagnostic, Error, Problems, Result};
+use crate::base::{Diagnostic, Error, Problems, Result};
 
 impl Shard {
     /// The result of the whole simulation, exactly as if it had run in one piece. The shards may

@@ -8,8 +8,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::Totals;
-use crate::base::error::{Diagnostic, Result};
-use crate::base::text::Name;
+use crate::base::{Diagnostic, Name, Result};
 use crate::request::MOST_TRIALS;
 use crate::scenario::Scenario;
 

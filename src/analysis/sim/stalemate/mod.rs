@@ -8,7 +8,7 @@ mod proof;
 use std::rc::Rc;
 
 use self::proof::{Circle, Prover};
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::engine::Tally;
 use crate::play::modes::{Ending, Runner};
 use crate::scenario::Scenario;

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::dice::Dice;
 use crate::engine::{Limit, Position, Snapshot, Tally};
 use crate::play::modes::{Audience, Runner};

@@ -3,8 +3,7 @@
 use std::cmp::Reverse;
 
 use super::Console;
-use crate::base::error::Result;
-use crate::base::text::fold;
+use crate::base::{Result, fold};
 use crate::engine::{Format, Pace, Seat, TurnOrder, Verdict};
 use crate::play::modes::{Luck, Runner};
 

@@ -1,7 +1,7 @@
 //! Brewing at a prompt.
 
 use super::Console;
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::engine::Fight;
 use crate::play::modes::Runner;
 use crate::rules::cauldron::{Cauldron, Ingredient, Pot};

@@ -6,8 +6,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::hand::Hand;
 use super::view::{Choice, Contestant, Hints, Prompt};
-use crate::base::error::{Diagnostic, Error, Result};
-use crate::base::text::{Name, same_choice};
+use crate::base::{Diagnostic, Error, Name, Result, same_choice};
 use crate::engine::{Formula, Move, Policy, Seat};
 use crate::formula::Stat;
 use crate::narration::{LoggedEvent, Picture};

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::base::text::Name;
+use crate::base::Name;
 use crate::engine::{Capability, Seat};
 use crate::play::modes::Runner;
 

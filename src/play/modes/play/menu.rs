@@ -4,8 +4,7 @@ use foldhash::HashMap;
 
 use super::places::{self, Tiles};
 use super::{Console, Contestant, Game, Hints, Prompt};
-use crate::base::error::Result;
-use crate::base::text::{Name, fold, same_choice};
+use crate::base::{Name, Result, fold, same_choice};
 use crate::narration::Picture;
 
 impl Game<'_> {

@@ -18,8 +18,7 @@ pub use self::game::Game;
 pub use self::hand::{Hand, HeldCard};
 pub use self::view::{Choice, Contestant, Hints, Prompt};
 use super::{Audience, Luck, Runner};
-use crate::base::error::{Diagnostic, Result};
-use crate::base::text::Plain;
+use crate::base::{Diagnostic, Plain, Result};
 use crate::engine::Capability;
 use crate::scenario::{Plan, Scenario};
 

@@ -1,8 +1,7 @@
 //! Choosing a tile at a prompt. The map has each option's number on it, so the menu need not list them.
 
 use super::{Choice, Hints, Prompt};
-use crate::base::ranking::ranked;
-use crate::base::text::same_choice;
+use crate::base::{ranked, same_choice};
 use crate::narration::Picture;
 
 /// How many of the best tiles a menu lists with their hints.

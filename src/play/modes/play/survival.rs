@@ -1,8 +1,7 @@
 //! Survival at a prompt.
 
 use super::Console;
-use crate::base::error::Result;
-use crate::base::text::{Plain, fold};
+use crate::base::{Plain, Result, fold};
 use crate::engine::{Answer, Policy};
 use crate::narration::LoggedEvent;
 use crate::play::modes::survival::{Encountered, Fate, PLAYER};

@@ -7,8 +7,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::hand::Hand;
-use crate::base::amount::Amount;
-use crate::base::text::Name;
+use crate::base::{Amount, Name};
 use crate::play::modes::FinalState;
 
 /// The decision that a [`Game`](crate::Game) is waiting for.

@@ -1,7 +1,7 @@
 //! The branches from a state, found by replaying its steps with every sequence of draws.
 
 use super::{Ending, Guess, Wait, Walker};
-use crate::base::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::engine::Answer;
 
 /// A path goes on through further steps for as long as its draws have this few ways between them.

@@ -1,6 +1,6 @@
 //! A decision that a bout cannot go on without.
 
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::engine::{Answer, Arena, Policy, Seat};
 
 #[derive(Clone, Copy)]

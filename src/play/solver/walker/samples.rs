@@ -1,8 +1,7 @@
 //! Runs with sampled dice, in which nobody plans.
 
 use super::{Ending, Guess, Question, State, Walker};
-use crate::base::amount::Amount;
-use crate::base::error::Result;
+use crate::base::{Amount, Result};
 use crate::dice::{Dice, Streams};
 use crate::engine::{Answer, Move, NamedMoment, Policy, Seat};
 

@@ -11,8 +11,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 
 use super::battles::Battles;
 use super::pool::{Pool, Team};
-use crate::base::error::Result;
-use crate::base::ranking::sorted_by_key;
+use crate::base::{Result, sorted_by_key};
 use crate::dice::below;
 use crate::tournament::matchups::equilibrium;
 

@@ -10,8 +10,7 @@ use serde::Serialize;
 use super::battles::Battles;
 use super::pool::{Pool, Team};
 use crate::analysis::{Estimate, wilson};
-use crate::base::error::Result;
-use crate::base::text::Name;
+use crate::base::{Name, Result};
 use crate::scenario::Roster;
 use crate::tournament::matchups::Tally;
 

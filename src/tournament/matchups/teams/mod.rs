@@ -15,9 +15,7 @@ pub use self::members::MemberShare;
 use self::pool::{Pool, Team};
 use super::{EntrantShare, Matchups, Meet, Tally};
 use crate::analysis::Estimate;
-use crate::base::error::{Diagnostic, Result};
-use crate::base::ranking::ranked;
-use crate::base::text::{Name, fold, grouped};
+use crate::base::{Diagnostic, Name, Result, fold, grouped, ranked};
 use crate::request::Meeting;
 use crate::scenario::{Roster, Scenario};
 

@@ -5,7 +5,7 @@ use rand::Rng;
 use super::battles::Battles;
 use super::pool::{Pool, Team};
 use super::{Plan, Sides};
-use crate::base::error::{Diagnostic, Result};
+use crate::base::{Diagnostic, Result};
 use crate::dice::below;
 use crate::tournament::matchups::Meet;
 

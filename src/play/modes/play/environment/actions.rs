@@ -8,8 +8,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::distinct;
 use super::survey::Survey;
-use crate::base::error::{Diagnostic, Result};
-use crate::base::text::Name;
+use crate::base::{Diagnostic, Name, Result};
 use crate::compile::Side;
 use crate::engine::{Among, Circle, Offer, Seat};
 use crate::play::modes::Runner;

@@ -8,7 +8,7 @@ use indexmap::IndexSet;
 
 use super::distinct;
 use super::survey::Survey;
-use crate::base::text::fold;
+use crate::base::fold;
 use crate::engine::{
     Arena, Bout, Derived, Gauge, Member, Potency, Provision, Seat, StateCell, Subject, TurnOrder,
 };
