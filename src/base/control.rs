@@ -1,10 +1,9 @@
 //! How a long job is carried out: its threads, its progress, and stopping it early.
 
 use std::ops::Range;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-
-use rayon::prelude::*;
+use std::sync::{Arc, OnceLock};
+use std::{io, panic, thread};
 
 use crate::base::error::{Error, Result};
 use crate::base::memory::threads_that_fit;
@@ -159,6 +158,9 @@ impl std::fmt::Debug for Control {
 }
 
 /// Calls `work` on each of `workers`, each on a thread of its own.
+///
+/// A pool that steals work would not do: a worker may hold a lock while it calls this, and as it waits it
+/// must not take up a job that needs the same lock.
 pub(crate) fn in_parallel<W: Send, T: Send>(
     workers: &mut [W],
     work: impl Fn(&mut W) -> T + Sync,
@@ -166,9 +168,18 @@ pub(crate) fn in_parallel<W: Send, T: Send>(
     if workers.len() <= 1 {
         return Ok(workers.iter_mut().map(work).collect());
     }
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(workers.len()).build();
-    let pool = pool.map_err(|error| {
-        Error::new(format!("cannot start {} threads ({error}): ask for fewer", workers.len()))
-    })?;
-    Ok(pool.install(|| workers.par_iter_mut().with_max_len(1).map(&work).collect()))
+    let (count, work, have_all_started) = (workers.len(), &work, &OnceLock::new());
+    thread::scope(|scope| {
+        let start = |worker| {
+            let run = move || bool::then(*have_all_started.wait(), || work(worker));
+            thread::Builder::new().spawn_scoped(scope, run)
+        };
+        let threads: io::Result<Vec<_>> = workers.iter_mut().map(start).collect();
+        have_all_started.get_or_init(|| threads.is_ok());
+        let threads = threads.map_err(|error| {
+            Error::new(format!("cannot start {count} threads ({error}): ask for fewer"))
+        })?;
+        let ends = threads.into_iter().map(|thread| thread.join());
+        Ok(ends.filter_map(|end| end.unwrap_or_else(|cause| panic::resume_unwind(cause))).collect())
+    })
 }

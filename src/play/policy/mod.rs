@@ -121,8 +121,7 @@ impl<'s> Planner<'s> {
             let _learning = self.lore.learning.lock().unwrap_or_else(PoisonError::into_inner);
             // A tournament's duels have no start of their own, to search or to practise from.
             let is_due = known.get().is_none() && self.scenario.characters > 0;
-            // A thread that waited for others could be handed a job that needs this lock.
-            let found = is_due.then(|| work(&self.control.quiet().threads(1))).flatten();
+            let found = is_due.then(|| work(&self.control.quiet())).flatten();
             self.control.check()?;
             known.get_or_init(|| found);
         }
