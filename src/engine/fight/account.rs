@@ -35,7 +35,7 @@ impl Fight<'_> {
         )
     }
 
-    /// Whether the blow under way is the first of its attack, and no [repeat](Attack::repeats).
+    /// Whether the blow under way is the first of its attack, and no [repeat](crate::extend::Attack::repeats).
     #[inline]
     pub fn is_first_blow(&self) -> bool {
         self.blow().is_some_and(|blow| !blow.attack.repeat)
@@ -53,7 +53,7 @@ impl Fight<'_> {
         self.bout.now.pending.has(Moments::HARM)
     }
 
-    /// The note of the blow under way, if it is an [`Attack::action`] of the very fighter, item or
+    /// The note of the blow under way, if it is an [action](crate::extend::Attack::action) of the very fighter, item or
     /// status that has this rule's component.
     #[inline]
     pub fn my_blow(&self) -> Option<u32> {
