@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import type { Page } from "playwright-core";
+import { DUEL } from "./papers";
 import {
   downloaded,
   onPage,
@@ -15,19 +16,6 @@ import {
   settled,
   tiltyard,
 } from "./support";
-
-const DUEL = `mode = "duel"
-
-[[character]]
-name = "Knight"
-health = 12
-melee = "d8 + 1"
-
-[[character]]
-name = "Bandit"
-health = 10
-melee = "d6"
-`;
 
 const read = (path: string) => readFileSync(path, "utf8");
 const rules = async (page: Page) => read(await downloaded(page, "#download"));

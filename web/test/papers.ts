@@ -1,4 +1,4 @@
-// What the tests of files and of keeping share.
+// The scenarios, files and downloads that several tests share.
 
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
