@@ -110,19 +110,13 @@ class Result(Record):
         """What `--csv` writes. With a `path`, it is also written there."""
         if self._csv is None:
             raise Error("this result has no `--csv`: use `to_pandas`, or `csv=` of `sim`")
-        if path is not None:
-            with replacing(path) as draft:
-                draft.write_bytes(self._csv.encode())
-        return self._csv
+        return _also_written(self._csv, path)
 
     def to_svg(self, path: Path | None = None) -> str:
         """What `--svg` writes: the answer and its main chart. With a `path`, it is also written there."""
         if self._svg is None:
             raise Error("this result has no chart: print it, or use `to_html`")
-        if path is not None:
-            with replacing(path) as draft:
-                draft.write_bytes(self._svg.encode())
-        return self._svg
+        return _also_written(self._svg, path)
 
     def to_html(self) -> str:
         """The report, as one page that works offline."""
@@ -171,3 +165,10 @@ def _read(value: Any, declared: Any) -> Any:
         return {key: _read(one, inner) for key, one in value.items()}
     is_record = isinstance(declared, type) and issubclass(declared, Record)
     return (declared if is_record else Record)(value)
+
+
+def _also_written(text: str, path: Path | None) -> str:
+    if path is not None:
+        with replacing(path) as draft:
+            draft.write_bytes(text.encode())
+    return text
