@@ -128,6 +128,28 @@ fn there_is_one_reaction_between_turns_and_a_shield_is_not_spent_on_a_save() {
 }
 
 #[test]
+fn a_shield_is_cast_only_when_it_turns_a_spell_attack_aside() {
+    let mage = "stats.int = 5, actions = [{ extends = 'spell_attack', damage = 1 }]";
+    let wizard = "extends = 'caster', actions = ['shield']";
+    // At +7 it hits on 8 or more, and through a shield on 13 or more.
+    expect(1, [mage, wizard], "", DEALT, 0.4);
+    expect(1, [mage, wizard], "", "B.uses.shield", 0.25);
+    expect(1, [mage, wizard], "", "B.uses.shield and A.damage_dealt", 0.0);
+}
+
+#[test]
+fn nobody_concentrates_on_a_spell_that_is_resisted_or_shaken_off() {
+    let mage = "stats.dc = 11, actions = [{ name = 'hold', extends = ['wis_save', 'concentration'], apply = 'held' }]";
+    let held = "status.held = { extends = ['poisoned', 'wis_ends'], linked = 'concentrating' }";
+    // Half are resisted, and half of the rest end with the target's turn.
+    expect(2, [mage, ""], held, "A.uses.hold", 1.0 + 0.75);
+    expect(1, [mage, "melee = 1"], held, "A.uses.\"lose focus\"", 0.5 * 0.45);
+    // A spell that no save ends outlasts the target's other statuses.
+    let lasting = "status.held.linked = 'concentrating'\nstatus.dazed.extends = 'wis_ends'";
+    expect(3, [mage, "statuses = ['dazed']"], lasting, "A.uses.hold", 1.0 + 0.5 + 0.25);
+}
+
+#[test]
 fn there_is_one_bonus_action_in_a_turn_besides_the_action() {
     let rogue = "melee = 100, actions = [{ extends = 'bonus_action', damage = 1 }, { extends = 'bonus_action', damage = 10 }]";
     expect(2, [rogue, ""], "", DEALT, 202.0);
@@ -247,6 +269,60 @@ fn death_saves_are_settled_however_the_fight_ends() {
         2.0 * doom(0, 0),
     );
     expect(1, ["melee = 20", HERO], "", "B.dead", 1.0);
+}
+
+/// The same as `doom`, where a save succeeds on a die of 10 or more after a d4 is added.
+fn blessed_doom(saves: u8, failures: u8) -> f64 {
+    match (saves, failures) {
+        (_, 3..) => 1.0,
+        (3.., _) => 0.0,
+        _ => {
+            0.05 * blessed_doom(saves, failures + 2)
+                + 0.275 * blessed_doom(saves, failures + 1)
+                + 0.625 * blessed_doom(saves + 1, failures)
+        }
+    }
+}
+
+#[test]
+fn a_blessing_helps_death_saves_while_its_caster_stands() {
+    let late = "aim = 'weakest', actions = [{ uses = 1, when = 'round == 2', damage = 10 }]";
+    let cleric = format!("{FRIEND}\nstats.caster_level = 1\nactions = ['bless']");
+    expect(2, [late, HERO], &cleric, "B.dead", blessed_doom(0, 0));
+    expect(8, [late, HERO], &cleric, "B.dead", blessed_doom(0, 0));
+    let alone = format!("{HERO}, stats.caster_level = 1, actions = ['bless']");
+    expect(2, [late, &alone], "", "B.dead", doom(0, 0));
+}
+
+#[test]
+fn each_death_is_told_and_nobody_is_credited_with_anothers_saves() {
+    let frail = "[[character]]\nname = 'C'\nteam = 'them'\nclass = 'pc'\nhealth = 10";
+    let blast = "actions = [{ targets = 2, damage = 10 }]";
+    let once = "aim = 'weakest', actions = [{ uses = 1, damage = 10 }]";
+    expect(1, [blast, HERO], frail, "total(team.them, each.died)", 2.0 * doom(0, 0));
+    expect(1, [blast, HERO], frail, "total(team.them, each.died + each.stable)", 2.0);
+    expect(1, [once, HERO], FRIEND, "B.died + B.stable + (B.health > 0)", 1.0);
+    expect(1, [once, HERO], FRIEND, "character.C.uses.\"death save\"", 0.0);
+    expect(1, ["melee = 20", HERO], "", "B.died", 1.0);
+    let claws = "aim = 'weakest', actions = [{ extends = 'merciless', times = 4, damage = 10 }]";
+    expect(1, [claws, HERO], FRIEND, "B.died", 1.0);
+}
+
+#[test]
+fn the_fall_of_a_party_is_told_without_false_lines() {
+    let wipe = scenario(
+        "include = ['d20']\nmode = 'battle'\nturn_order = 'listed'\nstats.ac = 10
+        [[character]]\nname = 'Wyrm'\nteam = 'foes'\nhealth = 99
+        actions = [{ extends = 'recharge_6', damage = 10 }]
+        [[character]]\nname = 'Hero'\nteam = 'party'\nclass = 'pc'\ncount = 3\nhealth = 10",
+    );
+    let stories: String = (0..40_u64).map(|seed| wipe.run(seed).unwrap().to_string()).collect();
+    for line in ["died is now 1", "stable is now 1", "gets back up with 1 HP"] {
+        assert!(stories.contains(line), "{line}");
+    }
+    for line in ["death save on", "with 1 HP\n  Hero", "recharging ends\n\nVictory"] {
+        assert!(!stories.contains(line), "{line}");
+    }
 }
 
 #[test]
