@@ -137,3 +137,15 @@ onPage(
   },
   PHONE,
 );
+
+onPage(
+  "on a phone nothing moves under a finger as the answer comes",
+  async (page) => {
+    const place = () => page.locator("#add-slider").boundingBox();
+    await settled(page);
+    const before = await place();
+    await page.locator("#glance").evaluate((it) => it.replaceChildren());
+    assert.deepEqual(await place(), before);
+  },
+  PHONE,
+);
