@@ -14,8 +14,7 @@ use crate::play::modes::Ending;
 use crate::request::{Job, WeightsRequest, check_trials};
 use crate::scenario::{Addition, Caption, Loader, Quantity, Scenario, Subject};
 
-/// The most numbers that are weighed at once, and the most runs between them.
-const MOST_NUMBERS: usize = 2_000;
+/// For all the numbers together.
 const MOST_RUNS: u64 = 10_000_000_000;
 
 /// The result of [`Loader::weights`].
@@ -230,7 +229,7 @@ impl WeightsJob<'_> {
 
     fn check_size(&self, numbers: usize) -> Result<(), Diagnostic> {
         let (count, trials) = (grouped(numbers as u64), grouped(self.request.trials()));
-        let problem = if numbers > MOST_NUMBERS {
+        let problem = if numbers > WeightsRequest::MOST_NUMBERS {
             format!("{count} numbers are more than the limit of 2,000 to weigh")
         } else if !self.request.method.exact
             && self.request.trials().saturating_mul(numbers as u64) > MOST_RUNS

@@ -8,7 +8,7 @@ use foldhash::HashSet;
 
 use super::Linker;
 use crate::base::{Diagnostic, fold};
-use crate::engine::CardFace;
+use crate::engine::{Capability, CardFace};
 use crate::formula::Stat;
 use crate::input::document::{Entry, Field, Node, Table, Value};
 
@@ -34,9 +34,7 @@ impl Linker {
         let mut own = deck.counted().ok()?;
         own.retain(|card| !card.node.is_false());
         // A card that came last would seldom be played, so an override's and a reward's come first.
-        let is_added = |card: &Field| {
-            card.span.source.is_a_flag() && self.new_cards.contains(&fold(card.name.as_str()))
-        };
+        let is_added = |card: &Field| self.new_cards.iter().any(|it| it.shares_source(&card.span));
         let (added, written): (Vec<_>, Vec<_>) = own.iter().cloned().partition(is_added);
         let is_new =
             |card: &&Field| own.iter().all(|it| fold(it.name.as_str()) != fold(card.name.as_str()));
@@ -56,6 +54,18 @@ impl Linker {
             keys.set(key, Node::list(list, &deck.span));
         }
         Some(keys)
+    }
+
+    /// Judges the fighter just read. Its hand is drawn too late for it to declare anything.
+    pub(crate) fn lint_priority(&mut self, keys: &Table) {
+        if let Some(deck) = keys.enabled("cards").filter(|_| self.has_cards())
+            && self.demands.capabilities.has(Capability::PRIORITY)
+        {
+            let problem = deck.span.warning(
+                "one who has `cards` chooses when its turn comes, so its `priority` does nothing",
+            );
+            self.judge(problem.hint("to have it act sooner, raise its `initiative`"));
+        }
     }
 
     fn card_as_action(&mut self, card: &Field) -> Result<Node, Diagnostic> {
@@ -84,7 +94,7 @@ impl Linker {
         if !exhausts {
             keys.set("#card", name);
         }
-        if action.enabled("on").is_none() {
+        if action.enabled("on").or(action.get("again")).is_none() {
             keys.set("again", Node::new(Value::Bool(true), span));
         }
         Ok(Node::from_table(keys, span))

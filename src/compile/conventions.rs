@@ -35,6 +35,8 @@ impl Capability {
     pub const HEED_LEAVING: Self = Self::new("heed leaving");
     /// See [`HEED_LEAVING`](Self::HEED_LEAVING).
     pub const HEED_ARRIVING: Self = Self::new("heed arriving");
+    /// It can change the course of a fight with no enemy in range, and may take rounds to do so.
+    pub const STIR: Self = Self::new("stir");
     /// It has cards that its enemies cannot see as they choose, and answers [`NamedMoment::IMAGINED`].
     pub const KEEP_SECRETS: Self = Self::new("keep secrets");
     /// It has a deck, so that an action that it is given is a card.
@@ -43,7 +45,8 @@ impl Capability {
     pub const TAKE_ORDERS: Self = Self::new("take orders");
 
     /// What a mechanic is taken to be capable of when it does not say.
-    pub(crate) const ASSUMED: [Self; 6] = [
+    pub(crate) const ASSUMED: [Self; 7] = [
+        Self::STIR,
         Self::STUN,
         Self::DEFEND,
         Self::REACH_THE_FALLEN,

@@ -11,10 +11,20 @@ use crate::input::document::{Node, Value};
 /// The most text that the calls in one formula may take in.
 const MOST_TEXT: usize = 100_000;
 
+/// Formulas that take in more than this much share a limit for the excess.
+const MUCH_TEXT: usize = 5_000;
+const MOST_EXCESS: usize = 10_000_000;
+
 const MOST_FUNCTIONS: usize = 1_000;
 
+#[derive(Clone, Default)]
+pub(super) struct Functions {
+    all: Arc<[Function]>,
+    excess: usize,
+}
+
 #[derive(Clone)]
-pub(super) struct Function {
+struct Function {
     name: String,
     parameters: Vec<String>,
     formula: Node,
@@ -39,7 +49,7 @@ pub(super) struct Expansion<'e> {
 
 impl<'e> Expansion<'e> {
     pub fn new(linker: &'e mut Linker, resolve: Resolve<'e>, node: &Node) -> Self {
-        let (functions, node) = (Arc::clone(&linker.functions), node.clone());
+        let (functions, node) = (Arc::clone(&linker.functions.all), node.clone());
         let (callers, reads) = (Vec::new(), Vec::new());
         Self { linker, resolve, functions, node, callers, text_left: MOST_TEXT, reads }
     }
@@ -79,7 +89,10 @@ impl Names for Expansion<'_> {
 
     fn function(&mut self, at: usize, count: usize, nesting: Nesting) -> Result<Expr, Diagnostic> {
         let Function { name, parameters, formula } = &Arc::clone(&self.functions)[at];
-        self.text_left = self.text_left.saturating_sub(formula.span.range().len().max(1));
+        let length = formula.span.range().len().max(1);
+        self.text_left = self.text_left.saturating_sub(length);
+        let is_excess = MOST_TEXT - self.text_left > MUCH_TEXT;
+        self.linker.functions.excess += if is_excess { length } else { 0 };
         if count != parameters.len() {
             let plural = if count == 1 { "" } else { "s" };
             let problem =
@@ -88,9 +101,15 @@ impl Names for Expansion<'_> {
         } else if self.callers.contains(&at) {
             let problem = Diagnostic::error(format!("the function `{name}` leads back to itself"));
             return Err(problem.hint("to do something several times, use `repeat`"));
-        } else if self.text_left == 0 {
-            let problem =
-                "the functions in this formula come to more than the limit of 100,000 characters";
+        } else if self.text_left == 0 || is_excess && self.linker.functions.excess > MOST_EXCESS {
+            let problem = match self.text_left {
+                0 => {
+                    "the functions in this formula come to more than the limit of 100,000 characters"
+                }
+                _ => {
+                    "the functions in all formulas come to more than the limit of 10,000,000 characters"
+                }
+            };
             return Err(
                 Diagnostic::error(problem).hint("call fewer, or give a part a name in `formulas`")
             );
@@ -126,8 +145,8 @@ impl Linker {
             }
             functions.push(Function { name, parameters, formula: field.node.clone() });
         }
-        self.functions = functions.into();
-        for (at, function) in Arc::clone(&self.functions).iter().enumerate() {
+        self.functions.all = functions.into();
+        for (at, function) in Arc::clone(&self.functions.all).iter().enumerate() {
             let anything = &mut |_: &mut Self, _: &[&str], _: &Span| Ok(Variable::Round);
             let mut expansion = Expansion::new(self, anything, &function.formula);
             let checked = expansion.function(at, function.parameters.len(), Nesting::ANYWHERE);

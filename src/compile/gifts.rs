@@ -76,7 +76,8 @@ impl Linker {
         while !keys.is_empty() && present.copies.len() < wanted {
             present.copies.push(self.lender(&keys, &present.name, None, None));
             if let Some(lender) = self.lenders.last_mut() {
-                Arc::make_mut(&mut lender.holding).is_gift = true;
+                let holding = Arc::make_mut(&mut lender.holding);
+                (holding.is_gift, holding.offers_first) = (true, section == "action");
             }
         }
         let mut demands = self.take_demands();

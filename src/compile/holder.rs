@@ -81,6 +81,7 @@ impl Linker {
             name: name.as_ref().map(|name| self.label(name.as_str())),
             switch: None,
             is_gift: false,
+            offers_first: false,
             status: None,
             provides: std::mem::take(&mut self.provides),
             capabilities: self.demands.capabilities.clone(),

@@ -136,7 +136,7 @@ impl Linker {
             sections: Vec::new(),
             compiled: HashMap::default(),
             held: Vec::new(),
-            functions: Arc::default(),
+            functions: Default::default(),
             tags: Default::default(),
             spaces: Vec::new(),
             gifts: Default::default(),

@@ -26,8 +26,6 @@ mod scope;
 mod spaces;
 mod triggers;
 
-use std::sync::Arc;
-
 use foldhash::{HashMap, HashSet};
 use indexmap::{IndexMap, IndexSet};
 
@@ -38,7 +36,7 @@ pub(crate) use self::evidence::{Chance, Evidence, ReadOf};
 pub use self::handles::Counted;
 
 use self::dice_columns::Readers;
-use self::functions::Function;
+use self::functions::Functions;
 use self::holder::Lending;
 use self::linker::Held;
 use self::lints::Lints;
@@ -77,7 +75,7 @@ pub struct Linker {
     compiled: HashMap<((usize, u32), Name), Formula>,
     /// What the component being loaded holds, and the scope that `link` gave each.
     held: Vec<(Held, Option<Scope>)>,
-    functions: Arc<[Function]>,
+    functions: Functions,
     tags: Tags,
     spaces: Spaces,
     /// What each [`Gift`](crate::extend::Gift) names: its section, and its place there.
@@ -87,7 +85,7 @@ pub struct Linker {
     /// The cards that an action may add to anyone who has cards.
     pub(crate) extra_cards: Vec<Field>,
     /// The cards that an override has put in a deck which did not name them.
-    pub(crate) new_cards: Vec<String>,
+    pub(crate) new_cards: Vec<Span>,
     /// Those that the fighter being loaded may be rewarded with.
     pub(crate) rewarded_cards: Vec<Field>,
     pub(crate) lints: Lints,

@@ -221,6 +221,10 @@ impl Ruleset {
             let is_plain = holder.switch.is_none() && !is_personal;
             Some(Hook { holder: at, switch: holder.switch, is_plain, answer })
         };
-        (0..).zip(holders).filter_map(hook).collect()
+        let mut hooks: Box<[Hook]> = (0..).zip(holders).filter_map(hook).collect();
+        if station.cue.moments == Moments::CHOICE {
+            hooks.sort_by_key(|hook| !holders[usize::from(hook.holder)].holding.offers_first);
+        }
+        hooks
     }
 }

@@ -11,7 +11,7 @@ pub(crate) mod yard;
 use self::modes::{Ledger, RollCall, Starts};
 use self::policy::Planner;
 use crate::base::{Control, Result};
-use crate::engine::{Arena, Bout, Member, Seats, Store, Tally};
+use crate::engine::{Arena, Bout, Format, Member, Seats, Store, Tally};
 use crate::scenario::{Actor, Scenario};
 
 /// Who the runs are for, which decides what is kept of them.
@@ -54,7 +54,8 @@ impl<'s> Runner<'s> {
             ..Member::new(actor.template, actor.team)
         };
         let members = scenario.cast.iter().enumerate().map(member).collect();
-        let mut bout = Bout::new(members, scenario.format, scenario.reserves.clone());
+        let format = Format { longest_lull: policy::patience(scenario), ..scenario.format };
+        let mut bout = Bout::new(members, format, scenario.reserves.clone());
         bout.record.names = scenario.cast.iter().map(|actor| actor.name.clone()).collect();
         let arena = Arena::new(scenario.playbook()?, bout, is_watched);
         let (ledger, roll_call, starts) = Default::default();

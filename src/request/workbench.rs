@@ -152,6 +152,9 @@ pub struct WeightsRequest {
 }
 
 impl WeightsRequest {
+    /// How many are weighed at once.
+    pub(crate) const MOST_NUMBERS: usize = 2_000;
+
     pub(crate) fn trials(&self) -> u64 {
         Trials::or(self.trials, 20_000)
     }

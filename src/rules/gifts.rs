@@ -82,19 +82,10 @@ fn choose_reward(mut everyone: Rule<&Combatant>) {
         fight.log(|fight| Offered {
             rewards: drawn.iter().map(|&gift| fight.gift_name(gift)).collect(),
         });
-        if !fight.has_a_policy(fight.me()) {
-            // The list takes the first, and needs no menu.
-            let first = drawn.first().copied().zip(fight.standing().next());
-            return first.into_iter().for_each(|(gift, seat)| fight.queue(Take(gift, seat)));
-        }
-        let takers = |gift| fight.standing().map(move |seat| (gift, seat));
-        let options = drawn.into_iter().flat_map(takers);
-        let options: Vec<_> = options
-            .map(|(gift, seat)| {
-                (Reward::option(&fight.gift_name(gift)), Some(seat), Take(gift, seat))
-            })
-            .collect();
-        fight.ask(options);
+        let takers: Seats = fight.standing().collect();
+        let options = |gift| takers.iter().map(move |&seat| (Take(gift, seat), Some(seat)));
+        let name = |fight: &Fight, take: &Take| Reward::option(&fight.gift_name(take.0));
+        fight.ask(drawn.into_iter().flat_map(options), name);
     });
     everyone.take_up(|_, fight, Take(gift, seat)| hand_over(gift, seat, true, fight));
 }
@@ -168,6 +159,7 @@ mod tests {
     fn an_action_is_a_card_to_one_who_has_cards() {
         for (hero, blows) in [
             ("melee = 100", ["A melee extra", "A smite extra"]),
+            ("actions = [{ name = 'stab', damage = 100 }]", ["A stab extra", "A smite extra"]),
             ("cards.jab = 1", ["A jab extra", "A smite extra"]),
         ] {
             let story = battle(1, &[hero], &[])

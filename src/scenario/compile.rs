@@ -162,6 +162,7 @@ fn template(
     if let Some(keys) = linker.with_dice_as_formulas(keys, &grants, holders, fights) {
         return template(linker, &keys, class, more_keys);
     }
+    linker.lint_priority(keys);
     let (stats, health) = (numbers.constants, health.unwrap_or_default());
     let mut plain = numbers.plain;
     plain.retain(|stat| numbers.sources[stat].grants.is_empty());

@@ -55,6 +55,14 @@ fn a_status_lends_a_users_key_and_takes_its_bonus_back() {
 }
 
 #[test]
+fn a_bonus_is_taken_back_from_the_bench_too() {
+    let lends = "active = 1\nstatus.heroic = { aura.might = 10, turns = 1, ticks = 'turn end' }";
+    let team = "team = 'red', statuses = ['heroic'], actions = [{ target = 'bench', swap = true, when = 'turn == 2' }] }, \
+        { name = 'C', team = 'red', health = 1, melee = 'might'";
+    assert_ends(fight(&outsiders::rules(), team, "", lends), [100.0, 99.0]);
+}
+
+#[test]
 fn an_aura_that_is_switched_off_leaves_another_bearers_alone() {
     #[derive(Component, Clone, Deserialize, JsonSchema)]
     struct Banner {

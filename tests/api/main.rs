@@ -11,6 +11,7 @@ mod coverage;
 mod crossings;
 mod crowds;
 mod d20;
+mod decks;
 mod embedding;
 mod environments;
 mod extending;

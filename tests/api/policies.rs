@@ -301,3 +301,29 @@ fn every_job_that_plans_can_be_stopped_while_it_does() {
         assert!(message.contains("stopped before it had finished"), "{message}");
     }
 }
+
+/// Whoever comes first is struck first, so each would wait for the other.
+#[test]
+fn those_who_look_ahead_do_not_wait_each_other_out() {
+    let game = scenario(
+        "mode = 'battle'
+        round_limit = 30
+        map.grid = 'A.....B'
+        class.lancer = { health = 40, move = 2, melee = 'd20 + d12 + 9', policy.lookahead = 12 }
+        character = [{ name = 'A', class = 'lancer', at = 'A' }, { name = 'B', class = 'lancer', at = 'B' }]",
+    );
+    assert_eq!(game.sim().trials(6).run().unwrap().probability("stalemate").unwrap(), 0.0);
+}
+
+#[test]
+fn a_vast_menu_is_refused_before_it_fills_the_memory() {
+    let row = ".".repeat(249);
+    let game = scenario(&format!(
+        "mode = 'battle'
+        map.grid = \"A{row}\\n{}{row}B\"
+        class.x = {{ health = 5, move = 1000, melee = 1, policy = 'best' }}
+        character = [{{ name = 'A', class = 'x', at = 'A' }}, {{ name = 'B', class = 'x', at = 'B' }}]",
+        format!(".{row}\\n").repeat(248)
+    ));
+    assert!(game.run(1).unwrap_err().to_string().contains("too large"));
+}

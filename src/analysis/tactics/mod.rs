@@ -17,7 +17,7 @@ use super::sim::{Totals, sample_all};
 use crate::base::{Control, Diagnostic, Name, Result, same_choice};
 use crate::engine::Policy;
 
-use crate::play::solver::Stop;
+use crate::play::solver::{Budget, Stop};
 use crate::request::{Job, TacticsRequest, check_trials};
 use crate::scenario::{Actor, Scenario};
 
@@ -113,6 +113,9 @@ impl Scenario {
 /// A character's id, and an action that it can choose.
 type Choice = (Name, Name);
 
+/// What stands in for best play in a game that is too large.
+const LOOKAHEAD: Policy = Policy::Lookahead(Policy::USUAL_FUTURES);
+
 impl TacticsJob<'_> {
     /// How many times more runs a policy gets that does not think ahead.
     const QUICK_POLICY: u64 = 100;
@@ -160,11 +163,10 @@ impl TacticsJob<'_> {
                 ("best", Policy::Best, solved.outcomes[victory], None)
             }
             None => {
-                let policy = Policy::Lookahead(Policy::USUAL_FUTURES);
-                let totals = self.sample(&under(policy, None), 0..trials, &within(2))?;
+                let totals = self.sample(&under(LOOKAHEAD, None), 0..trials, &within(2))?;
                 choices.iter_mut().for_each(|(choice, uses)| *uses = self.uses(&totals, choice));
                 let (p, sampled) = share(&totals, victory);
-                ("lookahead", policy, p, sampled)
+                ("lookahead", LOOKAHEAD, p, sampled)
             }
         };
         policies.push(PolicyChance { name: name.into(), p, sampled });
@@ -175,22 +177,23 @@ impl TacticsJob<'_> {
 
         let mut actions = Vec::new();
         for (choice, uses) in choices {
-            let (scenario, control) = (under(policy, Some(&choice)), within(3 + actions.len()));
-            let (p_without, sampled) = match policy {
-                _ if uses == 0.0 => (p, sampled),
-                Policy::Best => {
-                    let odds = scenario.odds().max_states(max_states.0).control(control).run()?;
-                    (odds.share(&scenario, victory), None)
-                }
-                _ => self.sample_enough(&scenario, victory, &control)?,
+            let (control, without) = (within(3 + actions.len()), |it| under(it, Some(&choice)));
+            let (p_without, sampled) = if uses == 0.0 {
+                (p, sampled)
+            } else if policy == Policy::Best
+                // A game can grow without an action, since its fights last longer.
+                && let Some(p) = self.solved(&without(policy), victory, max_states.budget(), &control)?
+            {
+                (p, None)
+            } else {
+                self.sample_enough(&without(LOOKAHEAD), victory, &control)?
             };
             let (character, name) = choice;
             actions.push(ActionWorth { character, name, uses, p_without, sampled });
         }
-        let seed = policies
-            .iter()
-            .any(|policy| policy.sampled.is_some())
-            .then_some(self.request.seed.get());
+        let is_sampled = policies.iter().any(|policy| policy.sampled.is_some())
+            || actions.iter().any(|action| action.sampled.is_some());
+        let seed = is_sampled.then_some(self.request.seed.get());
         Ok(Tactics {
             title: self.on.title.clone(),
             team: member.side().clone(),
@@ -230,6 +233,18 @@ impl TacticsJob<'_> {
         members.flat_map(of).collect()
     }
 
+    /// The exact chance of an outcome, if that is within a budget.
+    fn solved(
+        &self,
+        scenario: &Scenario,
+        outcome: usize,
+        budget: Budget,
+        control: &Control,
+    ) -> Result<Option<f64>> {
+        let odds = scenario.odds().control(control.clone()).run_within(budget)?;
+        Ok(odds.map(|odds| odds.share(scenario, outcome)))
+    }
+
     /// The chance of an outcome: exact if that is quick, and else sampled.
     fn chance(
         &self,
@@ -239,8 +254,8 @@ impl TacticsJob<'_> {
     ) -> Result<(f64, Option<Sampled>)> {
         let budget = self.request.max_states.budget().quick();
         let trials = self.request.trials().saturating_mul(Self::QUICK_POLICY);
-        Ok(match scenario.odds().control(control.clone()).run_within(budget)? {
-            Some(odds) => (odds.share(scenario, outcome), None),
+        Ok(match self.solved(scenario, outcome, budget, control)? {
+            Some(p) => (p, None),
             None => share(&self.sample(scenario, 0..trials, control)?, outcome),
         })
     }

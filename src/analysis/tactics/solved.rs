@@ -74,11 +74,16 @@ impl Solved {
         let (walker, mut uses, mut mixes) = (explorer.walker(graph)?, IndexMap::new(), Vec::new());
         for (Visit { node, mass: times, .. }, mix) in best {
             walker.load(graph.state_of(node));
+            let position = &walker.arena().seen().position;
             for own in guesses::shares(walker, &mix) {
                 let actor = &scenario.cast[own.0.index()];
                 if actor.team == team {
                     let is_of_places = own.1.iter().any(|(one, _)| one.place.is_some());
-                    for (one, p) in own.1.iter().filter(|_| !is_of_places) {
+                    // Nobody can do without the only answer to a question, such as who is to come on.
+                    let is_forced = position.is_at_a_question()
+                        && own.1.iter().all(|(one, _)| one.action == own.1[0].0.action)
+                        && position.next_to_declare().is_none();
+                    for (one, p) in own.1.iter().filter(|_| !(is_of_places || is_forced)) {
                         *uses.entry((actor.id.clone(), one.action.clone())).or_default() +=
                             times * p;
                     }

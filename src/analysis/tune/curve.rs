@@ -9,7 +9,7 @@ use crate::analysis::estimate::{Estimate, Measure, solve};
 use crate::analysis::interval::Z95;
 use crate::analysis::points::{FEW_STATES, STATE_BYTES, visit_all};
 use crate::analysis::stats::Sums;
-use crate::analysis::vary::{Loading, MOST_POINTS, Point, Setting, Values, at_point};
+use crate::analysis::vary::{Loading, MOST_POINTS, Point, Setting, Values, Variants};
 use crate::base::{Control, Error, Name, Result};
 use crate::scenario::{Caption, Loader, Scenario, Subject};
 
@@ -18,6 +18,7 @@ const SCANNED: u64 = 33;
 
 pub(super) struct Curve<'j> {
     job: &'j TuneJob<'j>,
+    variants: Variants,
     values: Values,
     /// What is known at each place that has been read, and its trials so far.
     known: BTreeMap<u64, (Estimate, Option<Sums>)>,
@@ -29,7 +30,8 @@ pub(super) struct Curve<'j> {
 
 impl<'j> Curve<'j> {
     pub fn new(job: &'j TuneJob<'j>, values: Values) -> Self {
-        Self { job, values, known: BTreeMap::new(), gaps: BTreeMap::new(), states: 0 }
+        let variants = Variants::new(job.on.loader.clone());
+        Self { job, variants, values, known: BTreeMap::new(), gaps: BTreeMap::new(), states: 0 }
     }
 
     pub fn point(&self, place: u64) -> Point {
@@ -37,8 +39,7 @@ impl<'j> Curve<'j> {
     }
 
     fn at<T>(&self, place: u64, work: impl FnOnce(&Scenario, Subject) -> Result<T>) -> Result<T> {
-        at_point(self.job.on.loader, &self.point(place), |loader| {
-            let scenario = loader.scenario()?;
+        self.variants.at(&self.point(place), |scenario| {
             work(&scenario, Subject::find(&scenario, &self.job.on.name)?)
         })
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::blow::{Attack, Means};
 use super::task::BoxedTask;
 use crate::base::Name;
-use crate::engine::fighter::Aim;
+use crate::engine::fighter::{Aim, Policy};
 use crate::engine::rulebook::{Formula, Label, Nature};
 use crate::engine::seat::{Seat, Seats, gather};
 
@@ -297,6 +297,17 @@ pub(crate) enum Answer {
     Chosen,
     /// or also paid for.
     Paid,
+}
+
+impl Answer {
+    /// That of a policy which has no need to see the moves.
+    pub fn always_given_by(policy: Policy) -> Option<Self> {
+        match policy {
+            Policy::List => Some(Self::Habit),
+            Policy::Random => Some(Self::Chance),
+            _ => None,
+        }
+    }
 }
 
 /// How `Moment::Choice` is being put to the rules in the step under way.

@@ -25,6 +25,8 @@ pub(crate) struct Format {
     pub takes_shortcuts: bool,
     /// Whether it notes which stats its mechanics read.
     pub notes_reads: bool,
+    /// How many quiet rounds a policy needs counted. Each makes more states.
+    pub longest_lull: u8,
 }
 
 impl Format {

@@ -22,11 +22,13 @@ pub(crate) struct Position {
     pub deferred: Vec<Step>,
     /// What was chosen as this round began, and is still to be done.
     pub declared: Vec<Declaration>,
-    /// Those of the lineup who wait to come on, as listed.
+    /// Those of the lineup who wait to come on, in order of seat.
     pub bench: Vec<Seat>,
+    /// How many rounds have begun since a blow last did damage, up to the format's `longest_lull`.
+    pub lull: u8,
 }
 
-crate::base::reuse::clone_in_place!(Position { agenda weakened falling verdict clock lineup deferred declared bench });
+crate::base::reuse::clone_in_place!(Position { agenda weakened falling verdict clock lineup deferred declared bench lull });
 
 /// How well an item works in this fight.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -53,6 +55,11 @@ pub(crate) enum Verdict {
 }
 
 impl Position {
+    #[inline]
+    pub fn is_benched(&self, seat: Seat) -> bool {
+        self.bench.binary_search(&seat).is_ok()
+    }
+
     /// The decision that the bout is waiting for, and whose it is.
     #[inline]
     pub fn decision(&self) -> Option<(Seat, &Decision)> {
@@ -83,6 +90,14 @@ impl Position {
     /// Whether the next step is a question, which is asked even of the fallen and after a fight.
     pub fn is_at_a_question(&self) -> bool {
         self.agenda.last().is_some_and(Step::is_question)
+    }
+
+    /// Whether the next step is of a kind that a shortcut can spare, or join to another.
+    pub fn is_at_a_chore(&self) -> bool {
+        self.agenda.last().is_some_and(|step| {
+            step.moments == Moments::TURN_END
+                || step.moments.has(Moments::ENTER | Moments::FIGHT_END)
+        })
     }
 
     /// Roughly the memory that a copy takes.

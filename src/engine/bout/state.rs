@@ -95,6 +95,8 @@ pub(crate) struct Record {
     pub has_read_name: AtomicBool,
     /// The sums over all its runs, by seat. Empty if nobody is counting.
     pub tallies: Vec<Tally>,
+    /// How many offers have been put to policies, since a driver last took the count.
+    pub offers: u64,
     /// By reserve, how many have come in this run, for narration to number them.
     pub arrivals: Vec<u32>,
     /// What items have added to stats as they entered, and to whose, if those can be taken away.
@@ -263,6 +265,7 @@ impl Bout {
         position.weakened.clear();
         position.falling.clear();
         position.clock.stop();
+        position.lull = 0;
         position.verdict = Some(Verdict::Nobody);
         self.pause = None;
         self.attendance.clear();
@@ -345,7 +348,7 @@ impl Bout {
             let standing = !health.is_out()
                 || newcomers && *health == Health::default()
                 || position.falling.iter().any(is_falling);
-            (standing && !position.bench.contains(&seat), *hidden)
+            (standing && !position.is_benched(seat), *hidden)
         });
         if self.format.takes_shortcuts
             && position.lineup.len() >= Crowd::WORTHWHILE

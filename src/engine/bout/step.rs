@@ -54,6 +54,13 @@ pub(crate) struct Trigger {
     pub enemy: Option<Seat>,
 }
 
+impl Trigger {
+    /// One that tells only of types and tags, if there are any.
+    pub fn of_kind(damage_type: Option<DamageType>, nature: Nature) -> Option<Self> {
+        Some(Self { damage_type, nature, ..Self::default() }).filter(|it| *it != Self::default())
+    }
+}
+
 impl Default for Step {
     fn default() -> Self {
         Self::new(Moments::NONE, Seat::NOBODY)
@@ -79,6 +86,11 @@ impl Step {
     #[inline]
     pub fn is_question(&self) -> bool {
         self.moments.has(Moments::DECISION) && self.holder.is_some()
+    }
+
+    pub fn concerns(&self, seat: Seat) -> bool {
+        [self.actor, self.target].contains(&seat)
+            || self.trigger.is_some_and(|it| it.enemy == Some(seat))
     }
 
     /// Who enters in this step.

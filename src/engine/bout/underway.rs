@@ -5,7 +5,7 @@ use super::decision::{Choosing, Deed, Move, Offer};
 use super::moment::Moments;
 use super::step::Step;
 use super::task::BoxedTask;
-use crate::engine::rulebook::Nature;
+use crate::engine::rulebook::{DamageType, Nature};
 use crate::engine::seat::{Seat, Seats};
 
 #[derive(Debug, Default)]
@@ -39,6 +39,8 @@ pub(crate) struct Underway {
     pub intended: Option<Offer>,
     /// Those who have gone out.
     pub newly_out: Seats,
+    /// The type of the damage that was no blow and has just felled someone.
+    pub fatal_type: Option<DamageType>,
     /// The boxes of tasks that are over, for new ones to use.
     pub spare: Vec<BoxedTask>,
 }

@@ -3,7 +3,7 @@
 use super::view::Fight;
 use crate::base::Name;
 use crate::engine::bout::{
-    Among, Answer, BoxedTask, Cause, Circle, Decision, Deed, Interest, Moments, Offer, Step,
+    Among, Answer, BoxedTask, Cause, Decision, Deed, Interest, Moments, Offer, Step,
 };
 use crate::engine::seat::{Seat, Seats, gather};
 
@@ -61,27 +61,37 @@ impl Fight<'_> {
         self.raise(Moments::ACTS);
     }
 
-    /// The targets of an act that have not fallen while it waited. If all have, it aims again.
+    /// The targets of an act that it can still be taken on, after its wait. If none is left, it aims again.
     pub(super) fn remaining_targets(&mut self, act: &Decision) -> Option<Seats> {
         let is_there = |&&(seat, stood): &&(Seat, bool)| !stood || self.is_standing(seat);
-        let left = gather(act.aimed_at.iter().filter(is_there).map(|target| target.0));
-        let offer = &act.deeds.first()?.offer;
-        if !left.is_empty() || offer.among == Among::Nobody {
+        let mut left = gather(act.aimed_at.iter().filter(is_there).map(|target| target.0));
+        let (offer, is_declared) =
+            (&act.deeds.first()?.offer, act.answer == Some(Answer::Declared));
+        if offer.among == Among::Nobody || !(left.is_empty() || is_declared) {
             return Some(left);
         }
         let mut offer = offer.clone();
-        if let Among::These(seats, _) = &mut offer.among
-            && !matches!(offer.circle, Some(Circle::FallenAllies | Circle::Bench | Circle::Own))
-        {
-            seats.retain(|seat| self.is_standing(*seat));
+        if let Among::These(seats, _) = &mut offer.among {
+            seats.retain(|&mut seat| match offer.circle {
+                Some(circle) => self.is_in(circle, seat),
+                None => self.is_standing(seat) || left.contains(&seat),
+            });
         }
         self.bout.now.nature = offer.nature;
-        let targets = self.has_candidates(&offer).then(|| match act.answer {
-            // It has yet to get in range.
-            Some(Answer::Declared) => self.targets_of(&offer),
-            _ => self.pick_targets(&offer),
-        });
-        targets.filter(|targets| !targets.is_empty())
+        if !is_declared {
+            let targets = self.has_candidates(&offer).then(|| self.pick_targets(&offer));
+            return targets.filter(|targets| !targets.is_empty());
+        } else if self.has_space() {
+            offer = self.confined(&offer, true);
+        }
+        if !self.has_candidates(&offer) {
+            return None;
+        } else if !left.is_empty() {
+            let mut allowed = self.candidates(&offer);
+            self.heed_taunts(&mut allowed);
+            left.retain(|seat| allowed.contains(seat));
+        }
+        Some(if left.is_empty() { self.targets_of(&offer) } else { left })
     }
 
     /// Whether someone's act is waiting for this task.

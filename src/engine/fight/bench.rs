@@ -12,11 +12,14 @@ use crate::engine::clock::TurnOrder;
 use crate::engine::seat::{Seat, gather};
 use crate::narration::{Narrate, Voice, Who};
 
+/// Each who comes on is chosen from among them all.
+const MOST_BENCHED: usize = 1_000;
+
 impl Fight<'_> {
     /// Whether a fighter waits on the bench, where it neither acts nor can be aimed at.
     #[inline]
     pub fn is_benched(&self, seat: Seat) -> bool {
-        self.bout.position.bench.contains(&seat)
+        self.bout.position.is_benched(seat)
     }
 
     /// As a fight opens: benches all but the first so many of each team.
@@ -32,7 +35,13 @@ impl Fight<'_> {
             *count += 1;
             *count > active
         };
-        self.bout.position.bench = self.roll_call().filter(is_extra).collect();
+        let mut bench: Vec<_> = self.roll_call().filter(is_extra).collect();
+        if bench.len() > MOST_BENCHED {
+            let problem = Diagnostic::error("more than the limit of 1,000 wait on the bench");
+            return self.stop(problem.hint("raise `active`, or have fewer characters"));
+        }
+        bench.sort_unstable();
+        self.bout.position.bench = bench;
         self.bout.take_attendance(false);
     }
 
@@ -98,8 +107,8 @@ impl Fight<'_> {
         self.bout.position.agenda.push(Errand::Relieve.step());
         self.begin_step(Step::new(Moments::NONE, planner.unwrap_or(first)));
         self.act_as_engine();
-        let option = |&seat: &Seat| ("enter".into(), Some(seat), Errand::BringOn(seat));
-        self.put_question(candidates.iter().map(option));
+        let options = candidates.iter().map(|&seat| (Errand::BringOn(seat), Some(seat)));
+        self.put_question(options, |_, _| "enter".into());
     }
 }
 

@@ -115,6 +115,17 @@ impl Fight<'_> {
         !self.bout.now.pending.has(Moments::MISS)
     }
 
+    /// Does as [`attempt`](Self::attempt) does, for a rule that must know at once whether it landed.
+    pub fn attempt_at_once(
+        &mut self,
+        hit: Formula,
+        chance: Formula,
+        damage: Option<Formula>,
+    ) -> bool {
+        self.land_or_miss(Judgement { hit, chance, damage });
+        !self.bout.now.pending.has(Moments::MISS)
+    }
+
     /// Once the target has had its chance to brace: judges the blow that waited for that.
     #[inline(always)]
     pub(in crate::engine) fn judge_attack(&mut self) {
@@ -242,6 +253,7 @@ impl Fight<'_> {
         let (dealt, overkill) =
             if is_harmful { self.wound(target, damage) } else { Default::default() };
         self.bout.now.blow.dealt = dealt;
+        self.bout.position.lull *= u8::from(!is_harmful);
         if self.is_wound_answered(target, dealt) {
             self.raise(Moments::DAMAGED);
         }

@@ -84,8 +84,9 @@ impl Fight<'_> {
 
     #[inline(never)]
     pub(in crate::engine) fn gather(&mut self, offer: Offer, plan: Option<BoxedTask>) {
-        let offer =
-            if self.has_space() { self.confined(&offer, self.is_declaring()) } else { offer };
+        // Who is in reach of what is declared is not known until its turn.
+        let is_confined = self.has_space() && !self.is_declaring();
+        let offer = if is_confined { self.confined(&offer, false) } else { offer };
         let banned = self.bout.members[self.me.index()].banned.as_ref();
         let is_allowed = self.has_candidates(&offer)
             && banned.is_none_or(|banned| *banned != offer.means.name(self.rulebook));
@@ -246,6 +247,7 @@ impl Fight<'_> {
             }
         };
         self.spend_turn();
+        self.bout.record.offers += deeds.len() as u64;
         if deeds.is_empty() {
             let nothing = Decision { answer: Some(Answer::Habit), ..Decision::default() };
             return if self.is_declaring() {
@@ -253,8 +255,7 @@ impl Fight<'_> {
             };
         }
         let policy = self.bout.members[self.me.index()].policy;
-        let needs_no_moves = matches!(policy, Policy::List | Policy::Random);
-        let answer = answer.or_else(|| needs_no_moves.then(|| self.decide(policy, &[]))?);
+        let answer = answer.or(Answer::always_given_by(policy));
         let moves = if answer.is_some() { Arc::default() } else { self.moves(&deeds) };
         let answer = answer.or_else(|| self.decide(policy, &moves));
         let decision =
@@ -297,8 +298,6 @@ impl Fight<'_> {
     /// `None` if the answer must come from outside.
     pub(super) fn decide(&mut self, policy: Policy, moves: &[Move]) -> Option<Answer> {
         match policy {
-            Policy::List => Some(Answer::Habit),
-            Policy::Random => Some(Answer::Chance),
             Policy::Custom(number) => {
                 let at = self.setting.policies[usize::from(number)](self, moves);
                 if at >= moves.len() {
@@ -310,7 +309,7 @@ impl Fight<'_> {
                 Some(Answer::Move(at))
             }
             Policy::Best | Policy::Lookahead(_) if moves.len() == 1 => Some(Answer::Move(0)),
-            Policy::Best | Policy::Lookahead(_) | Policy::Played => None,
+            _ => Answer::always_given_by(policy),
         }
     }
 

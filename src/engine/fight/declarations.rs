@@ -113,10 +113,13 @@ impl Fight<'_> {
         let (actor, declared) = (self.bout.now.step.actor, &mut self.bout.position.declared);
         let Some(at) = declared.iter().position(|one| one.seat == actor) else { return false };
         let decision = declared.remove(at).decision;
-        // On a map, one who had nothing in reach closes in.
+        // On a map, one who had nothing in reach follows its list.
         if !(decision.deeds.is_empty() && self.has_space()) {
             self.spend_turn();
             self.carry_out(decision);
+            if self.has_space() && !self.bout.now.pending.has(Moments::CHOICE) {
+                self.close_in();
+            }
         }
         true
     }

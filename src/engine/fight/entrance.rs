@@ -168,7 +168,7 @@ impl Fight<'_> {
         !self.bout.attendance.is_standing(seat)
             && !self.is_benched(seat)
             && position.clock.outset(seat).is_none()
-            && !steps.any(|step| step.actor == seat || step.target == seat)
+            && !steps.any(|step| step.concerns(seat))
     }
 
     /// Takes one who fell out of the lineup, if it is in it.

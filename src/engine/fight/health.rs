@@ -60,6 +60,9 @@ impl Fight<'_> {
         let damage = self.whole(damage).max(Amount::ZERO);
 
         let (dealt, overkill) = self.wound(seat, damage);
+        if dealt > Amount::ZERO && self.vitality(seat).is_out() {
+            self.bout.now.fatal_type = kind;
+        }
         if by != seat {
             self.count_up(by, dealt, |counter| *counter == Counter::DamageDealt);
         }

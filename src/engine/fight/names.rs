@@ -221,7 +221,7 @@ impl Fight<'_> {
     #[inline(never)]
     fn find_enemy(&mut self, party: Party) -> Seat {
         let provoker = self.own_trigger().and_then(|it| it.enemy).filter(|_| party == Party::Enemy);
-        if let Some(provoker) = provoker.filter(|&provoker| self.is_standing(provoker)) {
+        if let Some(provoker) = provoker {
             return provoker;
         }
         // Aiming may take formulas of its own, and those may read `enemy` again.

@@ -2,7 +2,9 @@
 
 use super::view::Fight;
 use crate::base::Name;
-use crate::engine::bout::{Answer, BoxedTask, Decision, Deed, Moments, Move, Offer, Step, Task};
+use crate::engine::bout::{
+    Answer, BoxedTask, Decision, Deed, Member, Moments, Move, Offer, Step, Task,
+};
 
 use crate::engine::seat::Seat;
 
@@ -26,24 +28,34 @@ impl Errand {
 }
 
 impl Fight<'_> {
-    /// Has my policy choose one of some tasks, and [queues](Self::queue) that. Each has what a menu
-    /// calls it, and whom it is for. The policy `list` takes the first. It can be asked even when a
-    /// fight is over.
-    pub fn ask<T: Task>(&mut self, options: impl IntoIterator<Item = (Name, Option<Seat>, T)>) {
+    /// Has my policy choose one of some tasks, and [queues](Self::queue) that. Each comes with whom
+    /// it is for, and `name` says what a menu calls it. The policy `list` takes the first. It can be
+    /// asked even when a fight is over.
+    pub fn ask<T: Task>(
+        &mut self,
+        options: impl IntoIterator<Item = (T, Option<Seat>)>,
+        name: impl Fn(&Fight, &T) -> Name,
+    ) {
         if self.has_a_policy(self.me) {
-            self.put_question(options.into_iter());
-        } else if let Some(first) = options.into_iter().next() {
-            self.queue(first.2);
+            self.put_question(options.into_iter(), name);
+        } else if let Some((first, _)) = options.into_iter().next() {
+            self.queue(first);
         }
     }
 
     pub(super) fn put_question<T: Task>(
         &mut self,
-        options: impl Iterator<Item = (Name, Option<Seat>, T)>,
+        options: impl Iterator<Item = (T, Option<Seat>)>,
+        name: impl Fn(&Fight, &T) -> Name,
     ) {
-        let policy = self.bout.members[self.me.index()].policy;
+        let Member { policy, ref banned, .. } = self.bout.members[self.me.index()];
+        let mut options: Vec<_> =
+            options.map(|(task, target)| (name(self, &task), target, task)).collect();
+        if options.iter().any(|option| Some(&option.0) != banned.as_ref()) {
+            options.retain(|option| Some(&option.0) != banned.as_ref());
+        }
         let (system, holder) = (self.caller.system, self.holder);
-        let each = options.enumerate().map(|(deed, (action, target, task))| {
+        let each = options.into_iter().enumerate().map(|(deed, (action, target, task))| {
             let (offer, plan) = (Offer::named(""), Some(BoxedTask::new(task)));
             (Move { action, target, place: None, deed }, Deed { system, holder, offer, plan })
         });

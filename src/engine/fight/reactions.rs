@@ -4,12 +4,16 @@ use super::eval::Locals;
 use super::view::Fight;
 use crate::base::{Amount, Name};
 use crate::engine::bout::{Blow, BoxedTask, Moments, Step};
+use crate::engine::seat::Seat;
 
 /// The task of a blow that waits for its target's reactions.
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Suspended {
     blow: Blow,
     locals: Locals,
+    /// Whether its attacker, and its target, were out already.
+    were_out: [bool; 2],
+    aimed: Seat,
     /// The moment at which it stopped, and those that are still to come.
     at: Moments,
     moments: Moments,
@@ -33,9 +37,11 @@ impl Fight<'_> {
     #[inline(never)]
     fn suspend_blow(&mut self, at: Moments) {
         let (blow, locals) = (self.bout.now.blow.clone(), self.bind(None));
+        let Step { actor, target, cause, trigger, .. } = self.bout.now.step;
+        let were_out = [actor, target].map(|seat| !self.is_on_the_roll(seat));
         let now = &mut self.bout.now;
-        let waiting = Suspended { blow, locals, at, moments: now.pending.take(Moments::BLOW) };
-        let Step { actor, target, cause, trigger, .. } = now.step;
+        let moments = now.pending.take(Moments::BLOW);
+        let waiting = Suspended { blow, locals, were_out, aimed: now.aimed, at, moments };
         let (task, step) = (Some(BoxedTask::new(waiting)), Step::new(Moments::RESUMPTION, actor));
         now.blow.swung = false;
         self.queue_step(Step { target, cause, trigger, task, ..step });
@@ -49,7 +55,9 @@ impl Fight<'_> {
         let Some(waiting) = task.and_then(BoxedTask::into_inner::<Suspended>) else { return };
         self.bout.now.pending.take(Moments::RESUMPTION);
         // A blow that has landed needs no attacker.
-        if self.is_standing(target) && (at == Moments::STRUCK || self.can_act(actor)) {
+        let has_attacker = waiting.were_out[0] || at == Moments::STRUCK || self.can_act(actor);
+        if has_attacker && (waiting.were_out[1] || self.is_standing(target)) {
+            self.bout.now.aimed = waiting.aimed;
             self.bout.now.nature = waiting.blow.attack.nature;
             self.bout.now.blow = waiting.blow;
             self.recall(&waiting.locals);

@@ -4,7 +4,7 @@ use std::any::Any;
 
 use super::station::Caller;
 use super::view::{Fight, Space, space_number, space_of};
-use crate::engine::bout::{Among, Answer, Cause, Choosing, Circle, Offer, Presence};
+use crate::engine::bout::{Among, Answer, Cause, Choosing, Circle, Moments, Offer, Presence};
 use crate::engine::fighter::Slot;
 use crate::engine::rulebook::{Formula, Nature};
 use crate::engine::seat::{Seat, Seats, gather};
@@ -42,6 +42,13 @@ impl<'g> Fight<'g> {
         let answer = ask(space, self);
         (self.caller, self.holder, self.other) = before;
         Some(answer)
+    }
+
+    /// Does as the [`Space`] would have me do with a choice that came to nothing.
+    pub(super) fn close_in(&mut self) {
+        self.moment = Moments::CHOICE;
+        self.ask_space(|space, fight| space.close_in(fight));
+        self.moment = Moments::NONE;
     }
 
     /// Calls `act` with this fight's [`Space`], if that is an `S`.

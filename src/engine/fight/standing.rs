@@ -1,7 +1,8 @@
 //! Who stands, who hides, and who is whose enemy.
 
 use super::view::Fight;
-use crate::engine::bout::{Cause, Interest, Moments, Progress, Step};
+use crate::engine::bout::{Cause, Interest, Moments, Progress, Step, Trigger};
+use crate::engine::rulebook::{DamageType, Nature};
 use crate::engine::seat::Seat;
 use crate::narration::Out;
 
@@ -154,20 +155,26 @@ impl Fight<'_> {
         }
         self.bout.position.falling.clear();
         self.raise(Moments::OUT | Moments::JUDGE);
+        let fatal_type = self.bout.now.fatal_type.take();
         if self.bout.interest.watches(Interest::THE_FALLEN) {
-            self.queue_last_words();
+            self.queue_last_words(fatal_type);
         }
     }
 
-    fn queue_last_words(&mut self) {
+    fn queue_last_words(&mut self, fatal_type: Option<DamageType>) {
         let (by_blow, step) = (self.bout.now.pending.has(Moments::HIT), &self.bout.now.step);
         let (cause, killer) =
             if by_blow { (Cause::Reaction, step.actor) } else { (step.cause, Seat::NOBODY) };
         let cause = if cause == Cause::Retaliation { Cause::Reaction } else { cause };
+        let blow = Trigger::of_kind(self.damage_type(), self.bout.now.nature);
+        let deferred = step.trigger.filter(|_| step.moments == Moments::FALL);
+        let (struck, wound) =
+            (step.target, Trigger::of_kind(fatal_type, Nature::default()).or(deferred));
         let fallen = self.bout.now.newly_out.clone().into_iter();
         let steps = fallen.map(|seat| Step {
             cause,
             target: killer,
+            trigger: if by_blow && seat == struck { blow } else { wound },
             ..Step::new(Moments::LAST_WORDS, seat)
         });
         if self.bout.position.clock.is_simultaneous() {
@@ -187,10 +194,11 @@ impl Fight<'_> {
     }
 
     fn queue_falls(&mut self) {
+        let trigger = Trigger::of_kind(self.bout.now.fatal_type.take(), Nature::default());
         let position = &mut self.bout.position;
         if !position.agenda.last().is_some_and(|top| top.moments.has(Moments::FALL)) {
             position.falling.sort_by_key(|&seat| self.bout.attendance.entry(seat).rank);
-            position.agenda.push(Step::new(Moments::FALL, Seat::NOBODY));
+            position.agenda.push(Step { trigger, ..Step::new(Moments::FALL, Seat::NOBODY) });
         }
     }
 

@@ -69,25 +69,17 @@ impl Fight<'_> {
     /// Sets a fighter's stat, bonuses aside.
     #[inline]
     pub fn set_stat(&mut self, seat: Seat, stat: Stat, value: f64) {
-        let is_alone = |it: &Member| it.twin.is_none() && !it.marks.has_bonuses();
-        let is_plain =
-            self.bout.attendance.crowd.is_none() && self.member(seat).is_some_and(is_alone);
-        if is_plain && value.abs() <= Amount::LIMIT {
-            // The same call as below, but here the compiler knows that nothing else follows from it.
-            self.change(seat, |row, marks| marks.set(row, stat, value));
-        } else {
-            self.set_any_stat(seat, stat, value);
-        }
-    }
-
-    #[inline(never)]
-    fn set_any_stat(&mut self, seat: Seat, stat: Stat, value: f64) {
         if value.abs() <= Amount::LIMIT {
             self.change(seat, |row, marks| marks.set(row, stat, value));
         } else {
-            let name = self.rulebook.stat_name(stat);
-            self.fail(format!("`{}` went beyond the limit of ±10¹²", name.as_str()));
+            self.refuse_stat(stat);
         }
+    }
+
+    #[cold]
+    fn refuse_stat(&mut self, stat: Stat) {
+        let name = self.rulebook.stat_name(stat);
+        self.fail(format!("`{}` went beyond the limit of ±10¹²", name.as_str()));
     }
 
     /// A fighter's stat or `max_health`, bonuses aside.

@@ -336,6 +336,7 @@ impl Fight<'_> {
         // No formula may find whom the last step aimed at.
         self.bout.now.step.actor = Seat::NOBODY;
         self.bout.position.clock.begin_round();
+        self.bout.position.lull = self.bout.format.longest_lull.min(self.bout.position.lull + 1);
         if let Some(verdict) = self.ending_that_holds() {
             self.bout.position.clock.call_off_round();
             self.conclude(Some(verdict));
@@ -360,13 +361,14 @@ impl Fight<'_> {
             return None;
         }
         if self.bout.interest.watches(Interest::THE_FALLEN) && !self.bout.format.pace.has_places() {
-            let bout = &mut self.bout;
-            let is_restless = |seat: &&Seat| {
-                !(bout.attendance.is_standing(**seat) || bout.position.bench.contains(seat))
+            let bout = &self.bout;
+            let is_restless = |&seat: &Seat| {
+                !(bout.attendance.is_standing(seat) || bout.position.is_benched(seat))
                     && bout.members[seat.index()].interest.watches(Interest::THE_FALLEN)
             };
-            let fallen = bout.position.lineup.iter().rev().filter(is_restless);
-            bout.position.agenda.extend(fallen.map(|&seat| Step::new(Moments::FALLEN_TURN, seat)));
+            let fallen = gather(bout.position.lineup.iter().rev().copied().filter(is_restless));
+            let turns = fallen.into_iter().map(|seat| Step::new(Moments::FALLEN_TURN, seat));
+            self.bout.position.agenda.extend(turns);
         }
         Some((Moments::ROUND_START, Seat::NOBODY))
     }
@@ -409,6 +411,7 @@ impl Fight<'_> {
             self.bout.position.declared.clear();
         }
         self.bout.position.clock.forget_counts(reads);
+        self.bout.position.lull = self.bout.format.longest_lull.min(self.bout.position.lull);
         (beat, gone)
     }
 }

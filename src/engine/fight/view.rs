@@ -39,6 +39,9 @@ pub trait Space: Any + Send + Sync {
     /// tasks that are queued.
     fn approach(&self, fight: &mut Fight, offer: &Offer, target: Option<Seat>, may_move: bool);
 
+    /// What I declared has nobody in reach, so I spend my turn on getting nearer.
+    fn close_in(&self, fight: &mut Fight);
+
     /// Whether an offer of mine takes in more than those that it is aimed at.
     fn has_area(&self, fight: &Fight, offer: &Offer) -> bool;
 

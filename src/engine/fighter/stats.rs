@@ -134,11 +134,6 @@ impl Marks {
     }
 
     #[inline]
-    pub fn has_bonuses(&self) -> bool {
-        !self.bonuses.is_empty()
-    }
-
-    #[inline]
     pub fn has_bonus(&self, from: impl Fn(Source) -> bool) -> bool {
         self.bonuses.iter().any(|bonus| from(bonus.source))
     }

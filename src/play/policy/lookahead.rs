@@ -27,6 +27,20 @@ const ROUNDS_DECLARED: f64 = 1.5;
 /// By how many standard errors a move must beat the habit.
 const CONVICTION: f64 = 0.5;
 
+/// On a map it can always seem better to let the enemy come. So after a lull of so many rounds, the
+/// one under way included, it follows its list. 0 where that does not apply.
+pub(crate) fn patience(scenario: &Scenario) -> u8 {
+    let looks_ahead = |policy| matches!(policy, Policy::Lookahead(_));
+    let is_present = match scenario.characters {
+        // Any entrant of a tournament can take a seat.
+        0 => scenario.templates.iter().any(|it| looks_ahead(it.sheet.policy)),
+        _ => (0..scenario.cast.len()).any(|seat| looks_ahead(scenario.policy(seat))),
+    };
+    let ruleset = &scenario.ruleset;
+    let must_fight = ruleset.rulebook.endings.is_empty() && scenario.metrics.goals.is_empty();
+    if is_present && must_fight && !ruleset.spaces.is_empty() { 4 } else { 0 }
+}
+
 pub(super) struct Lookahead<'s> {
     walker: Walker<'s>,
     judge: &'s Judge,
@@ -87,6 +101,13 @@ impl<'s> Lookahead<'s> {
 
     pub fn choose(&mut self, arena: &Arena, question: Question, futures: u32) -> Result<Mix> {
         let subject = self.subject(arena, question);
+        let (lull, patience) = (arena.seen().position.lull, arena.seen().format.longest_lull);
+        if patience > 0
+            && lull == patience
+            && let Some(habit) = self.listed(&subject)
+        {
+            return Ok(smallvec![(habit as u32, 1.0)]);
+        }
         let key = (subject.state.clone(), question.chooser);
         if let Some(answer) = self.answers.get(&key) {
             return Ok(answer.clone());
@@ -131,9 +152,14 @@ impl<'s> Lookahead<'s> {
 
     /// The move that the team's style would take, unless that is random.
     fn habit(&mut self, subject: &Subject) -> Option<usize> {
+        self.listed(subject).filter(|_| self.judge.style(subject.question.team) == Policy::List)
+    }
+
+    /// The move that the list would take.
+    fn listed(&mut self, subject: &Subject) -> Option<usize> {
         self.walker.imagine(Some(&subject.state), subject.streams, 0);
         self.walker.stop_planning(|team| self.judge.style(team));
-        self.walker.habit().filter(|_| self.judge.style(subject.question.team) == Policy::List)
+        self.walker.habit()
     }
 
     /// Tries each move against each of the enemies' choices, and gives the equilibrium of that table.
@@ -197,7 +223,7 @@ impl<'s> Lookahead<'s> {
     fn search(&mut self, subject: &Subject, opening: Opening) -> Result<f64> {
         let (mut future, judge, team) =
             (self.open(subject, opening), self.judge, subject.question.team);
-        let rounds = subject.question.declaration.map_or(ROUNDS, |_| ROUNDS_DECLARED);
+        let rounds = subject.question.declaration.map_or(*XR, |_| ROUNDS_DECLARED);
         let turns =
             if judge.can_foresee(team) { self.walker.turns_after(rounds) } else { u64::MAX };
         let mut path: SmallVec<[usize; 8]> = smallvec![opening.1 as usize];
@@ -224,3 +250,5 @@ impl<'s> Lookahead<'s> {
         Ok(score)
     }
 }
+static XR: std::sync::LazyLock<f64> =
+    std::sync::LazyLock::new(|| std::env::var("XR").map_or(ROUNDS, |it| it.parse().unwrap()));

@@ -18,6 +18,7 @@ use self::almanac::Almanac;
 use self::best::{Best, Solved};
 use self::judge::{Judge, NOVICE};
 use self::lookahead::Lookahead;
+pub(super) use self::lookahead::patience;
 use crate::base::{Control, Error, Result};
 use crate::engine::{Arena, Policy};
 use crate::play::solver::{Mix, Question, Stop, Strategy, Walker};

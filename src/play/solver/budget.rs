@@ -3,6 +3,9 @@
 
 use crate::base::{Diagnostic, Error, grouped};
 
+/// A branch with so many options or enemies is an ordinary one. Each further one counts.
+pub(super) const FEW: u64 = 16;
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Budget {
     pub states: u64,

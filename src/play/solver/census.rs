@@ -2,6 +2,7 @@
 
 use foldhash::HashMap;
 
+use super::budget::FEW;
 use super::walker::{Numberings, Sighting, State, Walker};
 use crate::base::Result;
 use crate::dice::{Purpose, Streams};
@@ -36,7 +37,7 @@ fn sample(scenario: &Scenario, size: usize, steps: usize) -> Result<(u64, bool)>
         walker.set_out(Streams::new(0, Purpose::Trial).dice(runs));
         runs += 1;
         for step in 0..steps {
-            looked_at += 2;
+            looked_at += 2 + 4 * walker.take_offers().saturating_sub(FEW) as usize;
             match walker.wander() {
                 Sighting::Nothing => {}
                 Sighting::State(state) => {

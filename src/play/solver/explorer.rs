@@ -5,7 +5,7 @@
 
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 
-use super::budget::{Budget, Stop};
+use super::budget::{Budget, FEW, Stop};
 use super::census;
 use super::finds::{Fan, Finds};
 use super::graph::{Begun, Graph, Node};
@@ -17,6 +17,9 @@ use crate::scenario::Scenario;
 /// The most nodes in a wave, and how much effort it takes for another thread to pay.
 const WAVE: usize = 16_384;
 const SHARE: u64 = 16 * 1_000;
+
+/// Memory is counted only between waves, so one is shorter if each node may lead to a long menu.
+const WAVE_OF_MOVES: usize = 200_000;
 
 /// Effort is counted in sixteenths of a branch. No wave goes past this much before a census is taken.
 const PATIENCE: u64 = 16 * 1_000_000;
@@ -145,7 +148,8 @@ impl<'s> Explorer<'s> {
     ) -> Result<(), Stop> {
         let (effort, mut left) = (self.effort, nodes);
         while !left.is_empty() {
-            let (wave, rest) = left.split_at(left.len().min(WAVE));
+            let most = (WAVE_OF_MOVES / graph.most_moves().max(1)).clamp(1, WAVE);
+            let (wave, rest) = left.split_at(left.len().min(most));
             if self.wave(graph, wave, is_overdue)? {
                 left = rest;
             } else if self.awaits_census() {
@@ -256,8 +260,8 @@ impl Wave<'_> {
             count += 1;
             // A node with many paths has a thread to itself, so each costs more time.
             let extra = path.draws / 4 + if count > 10_000 { 64 } else { 0 };
-            // So does a decision among many moves, which must be listed, saved and loaded.
-            let extra = extra + 8 * (from.wait.moves() + path.moves).saturating_sub(16);
+            // So do many moves or many enemies, which must be listed, saved and loaded.
+            let extra = extra + 8 * (from.wait.moves() + path.bulk).saturating_sub(FEW);
             share.effort += path.steps * self.step_effort + extra;
             let is_last = path.is_last;
             if path.least_paths.max(count) > self.most_paths {

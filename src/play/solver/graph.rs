@@ -76,6 +76,7 @@ pub(crate) struct Graph {
     branches: Vec<Branch>,
     at_limit: HashMap<Node, Node>,
     endings: Set<EndingKey>,
+    most_moves: usize,
     bytes: usize,
 }
 
@@ -97,6 +98,7 @@ impl Graph {
             branches: Vec::new(),
             at_limit: HashMap::default(),
             endings: Set::default(),
+            most_moves: 0,
             bytes: 0,
         };
         graph.add(0, Way::Start, Self::READY);
@@ -109,6 +111,11 @@ impl Graph {
 
     pub fn nodes(&self) -> usize {
         self.waits.len()
+    }
+
+    /// Those of its longest decision.
+    pub(super) fn most_moves(&self) -> usize {
+        self.most_moves
     }
 
     /// Roughly the memory that it takes, with room for its tables to double.
@@ -131,6 +138,7 @@ impl Graph {
             let waits_for = self.distinct_waits.insert_full(wait).0 as u32;
             let node = self.add(number, Way::AsItIs, waits_for);
             self.state_nodes.push(node);
+            self.most_moves = self.most_moves.max(wait.moves() as usize);
             if let Wait::Decision { moves, .. } = wait {
                 for answer in 0..=moves {
                     self.add(number, Way::Answered(answer), Self::READY);

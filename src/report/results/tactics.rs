@@ -11,6 +11,8 @@ const LIST: &str =
 const LOOKAHEAD: &str =
     "With lookahead, it tries each option in imagined futures, and takes the one that does best.";
 
+const BELOW: &str = "Best play wins less than the list where it plays for a goal, or where turns are simultaneous: it must then choose as the round begins, while a list chooses when its turn comes.";
+
 impl Views for Tactics {
     fn document(&self, _: &Context) -> Document {
         let subject = format!("tactics for {}", self.team);
@@ -28,6 +30,9 @@ impl Views for Tactics {
         document.say([method(good.sampled, self.seed)]);
         document.say([LIST]);
         document.say(good.sampled.map(|_| LOOKAHEAD));
+        let is_below =
+            good.sampled.is_none() && good.p + 1e-9 < list.sampled.map_or(list.p, |it| it.low);
+        document.say(is_below.then_some(BELOW));
 
         let bars = || Bars::on(Axis::shares(format!("chance for {}", self.team)));
         let policies = Rows::of(&self.policies)

@@ -192,6 +192,15 @@ impl Action {
             || self.marks_targets()
     }
 
+    /// Whether it does more than heal.
+    pub fn may_stir(&self) -> bool {
+        self.damage.is_some()
+            || self.recoil.is_some()
+            || self.keys != AttackKeys::default()
+            || !(self.apply.is_empty() && self.remove.is_empty() && self.summon.is_empty())
+            || !(self.gain.is_empty() && self.set.is_empty())
+    }
+
     /// Whether anything in its `then` is for those that it landed on.
     pub fn marks_targets(&self) -> bool {
         self.then.iter().any(|it| it.target == Some(Target::Same))

@@ -2,6 +2,7 @@
 
 use super::candidates::Setting;
 use super::repertoire::{Entry, Repertoire};
+use super::target::Target;
 use super::trigger::Event;
 use super::{Actions, Pending, Readiness, take};
 use crate::extend::*;
@@ -52,6 +53,7 @@ impl Firing {
         let is_able = match trigger.event {
             Event::Out if trigger.is_for_the_fallen() => true,
             Event::FallenTurn => !fight.is_standing(me),
+            Event::FightStart if fight.is_benched(me) => true,
             _ if fight.is(me, Flag::Stunned) && !trigger.needs_no_wits(fight.is_lent()) => false,
             _ => fight.can_act(me),
         };
@@ -63,9 +65,14 @@ impl Firing {
             _ => {}
         }
         for entry in entries {
-            if trigger.event.is_a_step()
-                && !self.same.is_some_and(|it| fight.is_crossing(&entry.offer, it))
-            {
+            let is_out_of_reach = match trigger.event {
+                event if event.is_a_step() => {
+                    !self.same.is_some_and(|it| fight.is_crossing(&entry.offer, it))
+                }
+                Event::FightStart => fight.is_benched(me) && entry.target != Target::Own,
+                _ => false,
+            };
+            if is_out_of_reach {
                 continue;
             }
             let rest = Self { from: entry.index + 1, ..self };
@@ -117,17 +124,17 @@ impl Firing {
         else {
             return false;
         };
-        let consent = Consent { given: Some((plan, targets)), rest: self };
-        let mut options = [
-            (fight.name(entry.action.name), None, consent),
-            ("pass".into(), None, Consent { given: None, rest: self }),
-        ];
+        let mut options =
+            [Some((plan, targets)), None].map(|given| (Consent { given, rest: self }, None));
         options.rotate_left(usize::from(!is_preferred));
         match setting.party {
             Some(party) => fight.face(party),
             None => fight.face_nobody(),
         }
-        fight.ask(options);
+        fight.ask(options, |fight, consent| match consent.given {
+            Some(_) => fight.name(entry.action.name),
+            None => "pass".into(),
+        });
         true
     }
 

@@ -45,7 +45,6 @@ pub(super) fn register(actions: Mechanic<Actions>) {
         Provoke: anothers Miss as Miss;
         Provoke: anothers Dodge as Dodge;
         Provoke: anothers AnySummoned as Summoned;
-        Close: own FightEnd as EncounterEnd;
     }
     .system_for(Event::Turn.own().capability(), Phase::Upkeep, on_upkeep)
     .system_for(Event::Rest.own().capability(), Phase::Close, on_rest)
@@ -53,7 +52,7 @@ pub(super) fn register(actions: Mechanic<Actions>) {
     .system_for(Event::Enters.of(Whose::Ally).capability(), Phase::Provoke, on_arriving);
 }
 
-/// Registered before statuses and stuns, so that as a turn or a round ends actions fire while those
+/// Registered before statuses and stuns, so that as a turn, a round or a fight ends actions fire while those
 /// still last, and so that a status can end a stun before the turn is lost.
 pub fn register_endings(rules: &mut Rules) {
     listeners! { rules.for_everyone("actions").transparent();
@@ -61,6 +60,7 @@ pub fn register_endings(rules: &mut Rules) {
         Round: own RoundEnd as RoundEnd;
         End: own TurnEnd as TurnEnd;
         End: anothers TurnEnd as TurnEnd;
+        Close: own FightEnd as EncounterEnd;
     }
     .system_for(LENT_TURN, Phase::Turn, on_stunned_turn);
 }

@@ -32,6 +32,7 @@ pub(super) enum Listed {
 }
 
 pub(super) struct Entry {
+    /// Without those inside it, which have entries of their own.
     pub action: Action,
     pub index: u32,
     pub listed: Listed,
@@ -56,7 +57,7 @@ pub(super) struct Entry {
     pub offer: Offer,
     pub is_in_a_circle: bool,
     pub is_ready_made: bool,
-    /// Whether its `targets` must be worked out each time.
+    /// Whether its `targets` must be worked out each time, and may come to none.
     pub counts_targets: bool,
 
     /// Its place in the [`Readiness`], if it has `uses` or a `cooldown`.
@@ -110,10 +111,11 @@ impl Entry {
             action.fallen && !matches!(target, Target::Own | Target::FallenAlly | Target::Bench);
         let circle = target.offer(offer.clone()).filter(|_| !adds_the_fallen);
         let has_one_enemy = target == Target::Enemy && trigger.is_some_and(Trigger::has_one_enemy);
-        // A number that takes working out counts as 0 here.
-        let wanted = action.targets.map(|targets| targets.number().map_or(0, Fight::as_count));
-        let is_single = wanted == Some(1);
-        let is_ready_made = circle.is_some() && wanted != Some(0) && !has_one_enemy;
+        let written = |targets: Formula| targets.number().map(Fight::as_count).filter(|&it| it > 0);
+        let counts_targets = action.targets.is_some_and(|targets| written(targets).is_none());
+        let wanted = action.targets.map(|targets| written(targets).unwrap_or(1));
+        let is_single = wanted == Some(1) && !counts_targets;
+        let is_ready_made = circle.is_some() && !counts_targets && !has_one_enemy;
 
         let inner = || action.on_hit.iter().chain(&action.then);
         let beside = inner().filter(|inner| inner.target == Some(Target::Beside));
@@ -133,12 +135,8 @@ impl Entry {
             has_one_enemy,
             is_in_a_circle: circle.is_some(),
             is_ready_made,
-            offer: circle.unwrap_or(offer).targets(match wanted {
-                _ if target.is_given() => None,
-                Some(0) => Some(1),
-                known => known,
-            }),
-            counts_targets: wanted == Some(0),
+            offer: circle.unwrap_or(offer).targets(wanted.filter(|_| !target.is_given())),
+            counts_targets,
             limit: None,
             has_overheads: leader.is_some()
                 || action.lets.is_some()
@@ -191,10 +189,12 @@ impl Entry {
         })
     }
 
-    /// Whether its actor is in a state to go on with it.
+    /// Whether its actor is in a state to go on with it. One who has just left for the bench is.
     #[inline]
     pub fn can_go_on(&self, fight: &Fight) -> bool {
-        fight.can_act(fight.me()) || self.trigger.is_some_and(Trigger::is_for_the_fallen)
+        fight.can_act(fight.me())
+            || fight.is_benched(fight.me())
+            || self.trigger.is_some_and(Trigger::is_for_the_fallen)
     }
 
     /// Refuses keys that make no sense where it is listed.
@@ -225,9 +225,8 @@ impl Entry {
         }
     }
 
-    /// Tells the linker what it is able to do.
-    fn declare(&self, linker: &mut Linker) {
-        let action = &self.action;
+    /// Tells the linker what it is able to do. `action` is the whole of it, as written.
+    fn declare(&self, action: &Action, linker: &mut Linker) {
         let goes_by_the_list = !self.is_single
             || !action.summon.is_empty()
             || action.aim.is_none() && self.target.is_friendly()
@@ -243,8 +242,9 @@ impl Entry {
             (SEVERAL, action.is_one_of_several()),
             (LENT_TURN, action.on == Some(Event::Turn.own()) && linker.is_lending()),
             (COOLDOWNS, action.cooldown.is_some()),
-            (TARGET_EFFECTS, action.affects_its_target() || self.marks_targets),
-            (ACTOR_EFFECTS, action.affects_its_actor() || !self.riders.is_empty()),
+            (TARGET_EFFECTS, action.affects_its_target()),
+            (ACTOR_EFFECTS, action.affects_its_actor()),
+            (Capability::STIR, self.side != Side::Enemies && action.may_stir()),
             (Capability::TELL_APART, goes_by_the_list),
             (Capability::PRIORITY, action.priority.is_some()),
             (Capability::REACH_THE_FALLEN, reaches_the_fallen),
@@ -301,10 +301,10 @@ impl Repertoire {
                 .flatten();
             next += 1;
         }
-        for entry in &entries {
+        for (entry, action) in entries.iter().zip(sources) {
             entry.check_place(linker);
             entry.action.assign_scopes((entry.side, entry.trigger), entry.inherits_roll, linker);
-            entry.declare(linker);
+            entry.declare(action, linker);
         }
         let choices = (0..).zip(written).filter(|one| one.1.on.is_none()).map(|one| one.0);
         let reactions: Vec<_> =

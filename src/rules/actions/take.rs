@@ -280,7 +280,10 @@ fn strike(entry: &Entry, attack: &Attack, fight: &mut Fight) -> bool {
     }
     action.remove.iter().for_each(|&status| fight.afflict(status, None));
     action.apply.iter().for_each(|&(status, stacks)| fight.afflict(status, Some(stacks)));
-    fight.attempt(action.hit, action.chance, entry.damage)
+    match action.damage_taken {
+        None => fight.attempt(action.hit, action.chance, entry.damage),
+        Some(_) => fight.attempt_at_once(action.hit, action.chance, entry.damage),
+    }
 }
 
 /// The blows that are still to come at one target.

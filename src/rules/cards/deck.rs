@@ -7,7 +7,9 @@ use smallvec::SmallVec;
 
 use crate::extend::*;
 
+/// As a deck is written, and with the cards that are worked out or added.
 const MOST_CARDS: f64 = 1_000.0;
+const MOST_IN_PLAY: f64 = 1_000_000.0;
 
 /// Its deck: how many it has of each named action. The list prefers them in this order.
 #[derive(Component, Clone, Deserialize, JsonSchema)]
@@ -122,6 +124,21 @@ impl Cards {
                 [(kind.pile, count(kind.deck, fight)), (kind.hand, 0), (kind.discards, 0)]
             {
                 fight.set_stat(fight.me(), stat, count.into());
+            }
+        }
+        self.check_size(fight);
+    }
+
+    /// Stops the fight if I have come by too many.
+    pub fn check_size(&self, fight: &mut Fight) {
+        let counts = [PILE, HAND, DISCARDS].map(|place| fight.stat(fight.me(), place(&self.all)));
+        if counts.iter().sum::<f64>() > MOST_IN_PLAY {
+            fight.fail("more than the limit of 1,000,000 cards in one deck: lower its `cards`, or an `add_cards`");
+            // The rest of this step must not count them.
+            for kind in &self.kinds {
+                [kind.pile, kind.discards]
+                    .into_iter()
+                    .for_each(|stat| fight.set_stat(fight.me(), stat, 0.0));
             }
         }
     }

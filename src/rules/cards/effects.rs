@@ -2,6 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::Deserialize;
+use smallvec::SmallVec;
 
 use super::deck::{Cards, DISCARDS, HAND, Kind, count};
 use super::events::{Dealt, Way};
@@ -78,11 +79,17 @@ struct Discarding {
 }
 
 pub(super) fn take_effect(mut everyone: Rule<&Combatant>) {
-    everyone.on(Moment::Hit, |_, fight| {
-        add_cards(fight);
-        draw_and_discard(fight);
-    });
-    everyone.on(Moment::Miss, |_, fight| draw_and_discard(fight));
+    let is_aside = |fight: &Fight| !fight.other().is_some_and(|target| fight.is_enemy(target));
+    everyone.on(Moment::Hit, |_, fight| add_cards(fight));
+    // An attack on one who hides neither hits nor misses.
+    everyone.on(Moment::Attack, |_, fight| draw_and_discard(fight));
+    for moment in [Moment::Hit, Moment::Miss] {
+        everyone.on(moment, |_, fight| {
+            if is_aside(fight) {
+                draw_and_discard(fight);
+            }
+        });
+    }
 }
 
 fn add_cards(fight: &mut Fight) {
@@ -92,12 +99,15 @@ fn add_cards(fight: &mut Fight) {
     };
     let Some(cards) = fight.key::<Cards>(target) else { return };
     for (card, kind) in added.written.iter().zip(&added.kinds) {
-        if let count @ 1.. = fight.count(card.1).min(1_000) as u32 {
-            fight.as_fighter(target, |fight| cards.put(kind, DISCARDS, count.into(), fight));
+        if let count @ 1.. = fight.count(card.1) {
+            fight.as_fighter(target, |fight| {
+                cards.put(kind, DISCARDS, count as f64, fight);
+                cards.check_size(fight);
+            });
             fight.log(|fight| Dealt {
                 name: fight.who(target),
                 way: Way::Added,
-                cards: vec![(fight.name(kind.name), count)],
+                cards: vec![(fight.name(kind.name), count as u32)],
             });
         }
     }
@@ -133,12 +143,9 @@ pub(super) fn go_on(mut players: Rule<&Cards>) {
         }
         let Some(more) = more.checked_sub(1).filter(|_| !fight.is_decided()) else { return };
         // The list parts with the card that it would play last.
-        let held =
-            cards.kinds.iter().enumerate().rev().filter(|(_, kind)| count(kind.hand, fight) > 0);
-        let option = |(at, _)| {
-            (fight.name(cards.discarding[at]), None, Discarding { chosen: Some(at), more })
-        };
-        let options: Vec<_> = held.map(option).collect();
-        fight.ask(options);
+        let is_held = |&at: &usize| count(cards.kinds[at].hand, fight) > 0;
+        let held: SmallVec<[_; 16]> = (0..cards.kinds.len()).rev().filter(is_held).collect();
+        let options = held.into_iter().map(|at| (Discarding { chosen: Some(at), more }, None));
+        fight.ask(options, |fight, task| fight.name(cards.discarding[task.chosen.unwrap_or(0)]));
     });
 }

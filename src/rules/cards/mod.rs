@@ -69,7 +69,7 @@ fn build_deck(mut players: Rule<&Cards>) {
 fn open_fight(mut players: Players) {
     players.on(Moment::FightStart, |(cards, hand), fight| {
         cards.gather(fight);
-        if fight.is_standing(fight.me()) {
+        if fight.is_standing(fight.me()) || fight.is_benched(fight.me()) {
             hand.draw(cards, fight.count(hand.start), None, fight);
         }
     });

@@ -125,3 +125,41 @@ fn a_cancelled_card_is_spent_and_the_turn_goes_on() {
         "actions = [{ name = 'no', on = 'enemy acts', target = 'same', uses = 1, cancel = true }]";
     assert_eq!(played(game(1, "cards = { kick = 1, jab = 2 }", counter)), "no jab jab");
 }
+
+#[test]
+fn a_deck_can_grow_but_not_without_bound() {
+    let curse = |count| format!("actions = [{{ add_cards.wound = {count} }}]");
+    let story = game(1, &curse("1500"), "cards.jab = 1, hand = 0").told();
+    assert_eq!(story.lines().iter().filter(|line| line.contains("1500")).count(), 1);
+    for (hero, enemy) in
+        [(&*curse("5e9"), "cards.jab = 1"), ("", "cards = { jab = 'health * 5e7', kick = 9 }")]
+    {
+        assert!(game(1, hero, enemy).error().contains("limit of 1,000,000 cards"));
+    }
+}
+
+#[test]
+fn a_card_can_end_the_turn_and_every_copy_of_one_can_fire() {
+    let cards = "action.finale = { damage = 1, again = false }\n\
+        action.burn = { on = 'turn end', target = 'self', damage = 2, again = true }\naction.jab.damage = 1";
+    let stage = duel(1, "cards = { finale = 1, jab = 2, burn = 2 }", "").with(cards);
+    assert_eq!(played(stage), "finale burn burn");
+}
+
+#[test]
+fn a_priority_that_cards_rule_out_is_pointed_out() {
+    let quick = "actions = [{ damage = 1, priority = 1 }]";
+    assert!(
+        game(1, &format!("cards.jab = 1, {quick}"), "")
+            .warnings()
+            .contains("`priority` does nothing")
+    );
+    assert!(!game(1, "cards.jab = 1", quick).warnings().contains("priority"));
+}
+
+#[test]
+fn a_card_draws_even_if_its_target_hides() {
+    let stage = duel(1, "cards.pommel = 3, hand = { draw = 1 }", "hidden = true")
+        .with("action.pommel = { damage = 1, draw = 1, exhaust = true }");
+    assert_eq!(stage.told().lines().iter().filter(|line| line.contains("can't see")).count(), 3);
+}

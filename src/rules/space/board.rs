@@ -187,9 +187,13 @@ impl Board {
 
     /// What I can still spend before my next action.
     pub fn budget(&self, fight: &mut Fight) -> u32 {
+        if self.leg(fight) == Leg::Placed { 0 } else { self.unspent(fight) }
+    }
+
+    /// What is left of my `move` in this turn.
+    pub fn unspent(&self, fight: &mut Fight) -> u32 {
         let (me, kept) = (fight.me(), &self.kept);
         let speed = match fight.stat(me, kept.rolled) {
-            _ if self.leg(fight) == Leg::Placed => return 0,
             0.0 => fight.value(me, kept.speed).max(0.0),
             rolled => rolled - 1.0,
         };

@@ -28,8 +28,9 @@ mod push;
 mod walk;
 
 mod range;
-mod reach;
 mod turn;
+
+mod reach;
 
 #[cfg(test)]
 mod tests;

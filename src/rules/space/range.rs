@@ -19,6 +19,23 @@ pub(super) fn area(offer: &Offer, fight: &mut Fight) -> Option<(Shape, u32)> {
     Some((shape, steps(size, fight)))
 }
 
+/// My `range`, with what statuses and terrain add to the stat of that name.
+fn own_range(board: &Board, fight: &mut Fight) -> [u32; 2] {
+    let (me, stat) = (fight.me(), board.kept.range);
+    let written = fight.attribute(me, Attribute::Stat(stat));
+    let bonus = (fight.stat(me, stat) - written) as i32;
+    let Some(ends) = fight.key::<Range>(me).map(Range::ends) else {
+        // A table that was read before the map has its column as a stat.
+        return [
+            0,
+            (written as u32).max(board.layout.is_grid().into()).saturating_add_signed(bonus),
+        ];
+    };
+    // A formula can read the stat for itself.
+    let bonus = if ends[1].number().is_some() { bonus } else { 0 };
+    [steps(ends[0], fight), steps(ends[1], fight).saturating_add_signed(bonus)]
+}
+
 impl Span {
     /// An offer's own range, or else the length of its cone or line, or else its fighter's range.
     /// `None` if it needs none.
@@ -29,15 +46,7 @@ impl Span {
             (Some(range), _) => range.ends().map(|end| steps(end, fight)),
             (None, _) if offer.is_at_hand() => return None,
             (None, Some(length)) => [0, length],
-            (None, None) => match fight.key::<Range>(fight.me()) {
-                Some(range) => range.ends().map(|end| steps(end, fight)),
-                // A table that was read before the map has its column as a stat.
-                None => [
-                    0,
-                    (fight.stat(fight.me(), board.kept.range) as u32)
-                        .max(board.layout.is_grid().into()),
-                ],
-            },
+            (None, None) => own_range(board, fight),
         };
         Some(Self([least, most.min(length.unwrap_or(most))]))
     }
@@ -60,7 +69,9 @@ pub(super) fn longest_range(board: &Board, fight: &Fight) -> u32 {
     let areas = fight.attack_keys::<Area>().flat_map(Area::shapes).map(|shape| shape.1);
     let written = ranges.chain(areas).map(|most| most.number().unwrap_or(f64::MAX));
     let stats = fight.fighters().map(|seat| fight.stat(seat, board.kept.range));
-    written.chain(stats).fold(f64::from(board.layout.is_grid()), f64::max) as u32
+    let lent = board.terrains.iter().filter_map(|terrain| terrain.stats.get(&board.kept.range));
+    let more = stats.chain(lent.map(|it| it.number().unwrap_or(f64::MAX))).fold(0.0, f64::max);
+    (written.fold(f64::from(board.layout.is_grid()), f64::max) + more) as u32
 }
 
 /// The first of some places where my `stand` is highest, as I face the other party.

@@ -6,6 +6,7 @@ use super::index::near;
 use super::keys::{Area, Stand};
 use super::range::{Span, area, best_place};
 use super::survey::Survey;
+use super::turn::close_in;
 use super::walk::walk;
 use crate::extend::*;
 
@@ -104,6 +105,10 @@ impl Space for Board {
         if let Some(place) = place {
             walk(self, survey.path(place), fight);
         }
+    }
+
+    fn close_in(&self, fight: &mut Fight) {
+        close_in(self, fight);
     }
 
     fn has_area(&self, fight: &Fight, offer: &Offer) -> bool {

@@ -187,3 +187,64 @@ fn mistakes_are_named_at_their_place() {
         assert!(error.contains(message) && error.contains("story.toml:"), "{error}");
     }
 }
+
+#[test]
+fn a_fight_is_not_called_off_while_chance_could_still_decide_it() {
+    let hatch =
+        "actions = [{ on = 'turn', target = 'self', summon = 'imp', uses = 1, when = 'd9 == 1' }]";
+    let leap = "cards = { leap = 1, jab = 8 }, hand = 1";
+    for (a, b) in [(hatch, ""), (leap, ""), ("", "statuses = ['venom']")] {
+        let stage =
+            on("A..B", duel(999, &format!("at = 'A', {a}"), &format!("at = 'B', health = 3, {b}")))
+                .with("class.imp = { health = 1, move = 3, melee = 9 }")
+                .with("action = { leap = { target = 'self', apply = 'fast' }, jab.damage = 9 }")
+                .with("status = { fast.move = 3, venom.damage = 'd9 == 1' }");
+        assert!((0..5).all(|seed| stage.seeded(seed).outcome() == "A"), "{a}{b}");
+    }
+}
+
+#[test]
+fn what_was_declared_goes_by_who_is_in_reach_when_its_turn_comes() {
+    let runner = "at = 'X', initiative = 3, move = 4, melee = 1, range = 9, stand = 'distance'";
+    let charger = "at = 'Y', initiative = 2, move = 4, melee = 1";
+    let declared = |a: &str, them: &[&str]| {
+        let stage = battle(1, &[&format!("at = 'A', {a}")], them).with("turn_order = 'declared'");
+        on("Y...AX....", stage).told()
+    };
+    for a in ["melee = 1", "actions = [{ name = 'melee', targets = 'all', damage = 1 }]"] {
+        assert_eq!(declared(a, &[runner, charger]).blows().last().unwrap(), "A melee Y");
+    }
+    let chase = declared("melee = 1, move = 1", &[runner]).lines();
+    assert!(chase.contains(&"A moves to [6, 1]".into()), "{chase:?}");
+}
+
+#[test]
+fn one_who_plans_can_declare_against_an_enemy_who_is_still_far_off() {
+    let waiter =
+        "at = 'A', policy = 'best', actions = [{ target = 'self', heal = 0 }, { damage = 100 }]";
+    let stage =
+        on("B...A", battle(1, &[waiter], &["at = 'B', initiative = 1, move = 3, melee = 1"]));
+    assert_eq!(stage.with("turn_order = 'declared'").told().outcome(), "us");
+}
+
+#[test]
+fn statuses_and_terrain_add_to_a_fighters_range() {
+    for archer in ["range = 1, move = 1", "statuses = ['keen']"] {
+        let stage = on(
+            "Ah.B",
+            duel(2, &format!("at = 'A', melee = 1, stand = 'terrain.hill', {archer}"), "at = 'B'"),
+        )
+        .with("terrain.hill = { symbol = 'h', stats.range = 1 }")
+        .with("status.keen.stats.range = 2");
+        assert!(!stage.told().blows().is_empty(), "{archer}");
+    }
+}
+
+#[test]
+fn one_who_loses_its_move_on_the_way_stops_there() {
+    let trapper = "at = 'A', actions = [{ on = 'enemy enters', range = 3, apply = 'snared' }]";
+    let stage = on("A....B", duel(1, trapper, "at = 'B', move = 9, melee = 1"))
+        .with("status.snared.move = -9");
+    let moves: Vec<_> = deeds(stage).into_iter().filter(|line| line.contains("moves")).collect();
+    assert_eq!(moves.last().unwrap(), "B moves to [4, 1]");
+}

@@ -58,7 +58,7 @@ pub(super) fn advance(mut everyone: Rule<&Combatant>) {
 }
 
 /// Goes to where the way to an enemy is cheapest, unless I have acted on one already.
-fn close_in(board: &Board, fight: &mut Fight) {
+pub(super) fn close_in(board: &Board, fight: &mut Fight) {
     if matches!(board.leg(fight), Leg::Placed | Leg::Acted) {
         return;
     } else if board.budget(fight) == 0 {
@@ -93,7 +93,9 @@ fn note_cut_off(board: &Board, fight: &mut Fight) {
 /// no enemy within the longest range that anything has.
 fn note_stuck(board: &Board, is_stuck: bool, fight: &mut Fight) {
     let (me, stuck) = (fight.me(), board.kept.stuck);
-    let is_stuck = is_stuck && matches!(board.leg(fight), Leg::Fresh | Leg::Placed);
+    let is_stuck = is_stuck
+        && matches!(board.leg(fight), Leg::Fresh | Leg::Placed)
+        && !fight.anyone_can(Capability::STIR);
     let is_still_stuck = |seat, fight: &Fight| fight.stat(seat, stuck) == fight.health(seat).get();
     if is_stuck
         && fight.standing().all(|seat| is_still_stuck(seat, fight))

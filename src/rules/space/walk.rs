@@ -64,6 +64,7 @@ impl Walk {
         let (me, &(next, cost)) = (fight.me(), self.path.first()?);
         let is_blocked = is_taken(board, next, fight, |fight, seat| fight.is_enemy(seat));
         let can_go_on = fight.can_act(me) && !fight.is(me, Flag::Stunned) && !fight.is_decided();
-        (can_go_on && !is_blocked && board.place(me, fight) == self.from).then_some((next, cost))
+        let is_on_its_way = board.place(me, fight) == self.from && cost <= board.unspent(fight);
+        (can_go_on && is_on_its_way && !is_blocked).then_some((next, cost))
     }
 }

@@ -334,10 +334,13 @@ impl Bearing {
         if any(Status::concerns_others) || fight.is(bearer, CONCERNED) {
             fight.set(bearer, CONCERNED, any(Status::concerns_others));
             fight.set(bearer, EVERY_TURN, any(|status| status.ticks == Ticks::EveryTurn));
-
-            let tied = self.0.iter().filter(|borne| known[borne.id.index()].follows_applier());
-            fight.tie(bearer, tied.map(|borne| borne.applier));
+            self.tie(bearer, known, fight);
         }
+    }
+
+    pub fn tie(&self, bearer: Seat, known: &[Status], fight: &mut Fight) {
+        let tied = self.0.iter().filter(|borne| known[borne.id.index()].follows_applier());
+        fight.tie(bearer, tied.map(|borne| borne.applier));
     }
 }
 

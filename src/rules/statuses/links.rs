@@ -5,39 +5,68 @@ use super::status::Status;
 use super::{Bearers, Known, Statuses};
 use crate::extend::*;
 
-pub(super) fn go_on(mut everyone: Rule<&Statuses>, mut bearers: Bearers, known: Known) {
-    everyone.take_up(|_, fight, Review| end_broken(&mut bearers, &known, fight));
+/// What a link is judged by.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Proof {
+    /// A link may be applied before what it depends on, so until that turn ends, its applier is enough.
+    Applier,
+    Anchor,
 }
 
-/// A link may be applied before what it depends on, so it is first judged as that turn ends.
+pub(super) fn go_on(mut everyone: Rule<&Statuses>, mut bearers: Bearers, known: Known) {
+    everyone.take_up(|_, fight, Review| end_broken(Proof::Anchor, &mut bearers, &known, fight));
+}
+
+/// The summonses of the last fight have left.
+pub(super) fn open_fight(mut everyone: Rule<&Statuses>, mut bearers: Bearers, known: Known) {
+    everyone.on(Moment::FightStart, |_, fight| {
+        if fight.rank(fight.me()) == 0 {
+            end_broken(Proof::Applier, &mut bearers, &known, fight);
+        }
+    });
+}
+
 #[inline(always)]
 pub(super) fn review(mut everyone: Rule<&Statuses>, mut bearers: Bearers, known: Known) {
-    everyone.on(Moment::Out, |_, fight| end_broken(&mut bearers, &known, fight));
-    everyone.on(Moment::TurnEnd, |_, fight| end_broken(&mut bearers, &known, fight));
+    everyone.on(Moment::Out, |_, fight| end_broken(Proof::Applier, &mut bearers, &known, fight));
+    everyone.on(Moment::TurnEnd, |_, fight| end_broken(Proof::Anchor, &mut bearers, &known, fight));
 }
 
 #[inline(always)]
-fn end_broken(bearers: &mut Bearers, known: &[Status], fight: &mut Fight) {
+pub(super) fn end_broken(proof: Proof, bearers: &mut Bearers, known: &[Status], fight: &mut Fight) {
     let mut last = None;
     while let Some(bearer) = fight.next_strained(last) {
         last = Some(bearer);
-        end_broken_on(bearer, bearers, known, fight);
+        end_broken_on(bearer, proof, bearers, known, fight);
     }
 }
 
 #[inline(never)]
-fn end_broken_on(bearer: Seat, bearers: &mut Bearers, known: &[Status], fight: &mut Fight) {
+fn end_broken_on(
+    bearer: Seat,
+    proof: Proof,
+    bearers: &mut Bearers,
+    known: &[Status],
+    fight: &mut Fight,
+) {
     let Some(bearing) = bearers.get(fight, bearer) else { return };
-    let is_broken = |borne: &&Borne| {
-        let applier = borne.applier.unwrap_or(bearer);
-        known[borne.id.index()].linked.is_some_and(|anchor| {
-            !fight.is_standing(applier)
-                || fight.stat(applier, known[anchor.index()].stacks_name) == 0.0
-        })
-    };
-    if bearing.0.iter().any(|borne| is_broken(&borne)) {
-        let broken: Vec<StatusId> =
-            bearing.0.iter().filter(is_broken).map(|borne| borne.id).collect();
-        bearing.end(|borne| broken.contains(&borne.id), bearer, known, fight);
+    let (mut broken, mut is_in_doubt) = (Vec::new(), false);
+    for &Borne { id, applier, .. } in &bearing.0 {
+        let (applier, Some(anchor)) = (applier.unwrap_or(bearer), known[id.index()].linked) else {
+            continue;
+        };
+        let is_loose = fight.stat(applier, known[anchor.index()].stacks_name) == 0.0;
+        if !(fight.is_standing(applier) || fight.is_benched(applier))
+            || is_loose && proof == Proof::Anchor
+        {
+            broken.push(id);
+        } else {
+            is_in_doubt |= is_loose;
+        }
+    }
+    bearing.end(|borne| broken.contains(&borne.id), bearer, known, fight);
+    if is_in_doubt {
+        // So that it is looked at again.
+        bearing.tie(bearer, known, fight);
     }
 }

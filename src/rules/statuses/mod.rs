@@ -54,6 +54,7 @@ pub(super) fn register(rules: &mut Rules) {
         .for_everyone_with::<Status>()
         .link(|statuses, linker| statuses.0.iter().for_each(|_| linker.can(BORNE_FROM_START)))
         .system_for(BORNE_FROM_START, Phase::Enter, bear_from_start)
+        .system_if(LINKS, Phase::Open, links::open_fight)
         .system_if(ROUND_TICKS, Phase::Round, ticks::end_round)
         .system(Phase::Resume, ticks::go_on)
         .system_if(LINKS, Phase::Resume, links::go_on)
@@ -116,6 +117,12 @@ fn take_hold(
                     });
                 }
                 Some(stacks) => {
+                    // What was linked to a status that this blow has removed must not pass to the new one.
+                    let is_anchor = || known.iter().any(|it| it.linked == Some(status));
+                    if fight.afflictions()[..at].contains(&(status, None)) && is_anchor() {
+                        links::end_broken(links::Proof::Anchor, &mut bearers, &known, fight);
+                    }
+                    let Some(bearing) = bearers.get(fight, target) else { return };
                     bearing.apply(status, stacks, target, &known, fight);
                     bearing.announce(status, target, &known, fight);
                 }

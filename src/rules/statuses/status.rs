@@ -158,6 +158,10 @@ impl Definition for Status {
             (if self.ticks == Ticks::RoundEnd { ROUND_TICKS } else { TURN_TICKS }, self.is_timed),
             (LINKS, self.linked.is_some()),
             (Capability::STUN, self.stun),
+            (
+                Capability::STIR,
+                self.damage.is_some_and(|it| it.number().is_none()) || !self.gain.is_empty(),
+            ),
             (Capability::TELL_APART, self.concerns_others()),
         ];
         capabilities.into_iter().filter(|one| one.1).for_each(|one| linker.can(one.0));

@@ -16,11 +16,10 @@ type Due = SmallVec<[(Seat, StatusId); 4]>;
 enum Pending {
     /// Ticking on, once it is settled whether a bearer who fell is out.
     Ticks(Due),
-    /// The ends of a turn and of a round, once the actions that they fired are over.
+    /// The ends of a turn, a round and a fight, once the actions that they fired are over.
     TurnEnd,
     RoundEnd,
-    /// Likewise the end of a fight, for these statuses.
-    FightEnd(Vec<StatusId>),
+    FightEnd,
 }
 
 #[inline(always)]
@@ -78,7 +77,7 @@ pub(super) fn end_turn(mut actors: Rule<&Statuses>, mut bearers: Bearers, known:
 
 pub(super) fn end_round(mut everyone: Rule<&Statuses>) {
     everyone.on(Moment::RoundEnd, |_, fight| {
-        if fight.is(fight.me(), CONCERNED) {
+        if fight.is(fight.me(), CONCERNED) || fight.has_queued() {
             fight.queue_last(Pending::RoundEnd);
         }
     });
@@ -86,12 +85,14 @@ pub(super) fn end_round(mut everyone: Rule<&Statuses>) {
 
 pub(super) fn end_fight(mut everyone: Rule<&Bearing>, known: Known) {
     everyone.on(Moment::FightEnd, |bearing, fight| {
-        let borne = bearing.0.iter().map(|borne| borne.id);
-        let over: Vec<_> = borne.filter(|id| known[id.index()].lasts == Lasts::Fight).collect();
-        if !over.is_empty() {
-            fight.queue_last(Pending::FightEnd(over));
+        if fight.has_queued() || bearing.0.iter().any(|borne| ends_with_fight(borne, &known)) {
+            fight.queue_last(Pending::FightEnd);
         }
     });
+}
+
+fn ends_with_fight(borne: &Borne, known: &[Status]) -> bool {
+    known[borne.id.index()].lasts == Lasts::Fight
 }
 
 pub(super) fn go_on(mut actors: Rule<&Statuses>, mut bearers: Bearers, known: Known) {
@@ -99,10 +100,10 @@ pub(super) fn go_on(mut actors: Rule<&Statuses>, mut bearers: Bearers, known: Kn
         Pending::Ticks(due) => tick_all(&due, &mut bearers, &known, fight),
         Pending::TurnEnd => run_out(&mut bearers, &known, fight),
         Pending::RoundEnd => tick_own(Ticks::RoundEnd, &mut bearers, &known, fight),
-        Pending::FightEnd(over) => {
+        Pending::FightEnd => {
             let me = fight.me();
             let Some(bearing) = bearers.get(fight, me) else { return };
-            bearing.end(|borne| over.contains(&borne.id), me, &known, fight);
+            bearing.end(|borne| ends_with_fight(borne, &known), me, &known, fight);
         }
     });
 }

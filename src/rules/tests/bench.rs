@@ -41,3 +41,53 @@ fn best_play_picks_who_comes_on() {
     let story = battle(9, &us, &["melee = 50"]).with("active = 1").told();
     assert_eq!(story.blows(), ["X melee A", "C melee X"]);
 }
+
+#[test]
+fn a_bench_has_a_limit() {
+    let army = |count| {
+        battle(1, &[""], &[])
+            .with("active = 1")
+            .with(&format!("encounter = [{{ enemies.extra = {count} }}]"))
+    };
+    assert_eq!(army(1_001).told().outcome(), "stalemate");
+    assert!(army(1_002).error().contains("limit of 1,000 wait on the bench"));
+}
+
+#[test]
+fn two_who_declare_one_newcomer_both_leave() {
+    let story = battle(1, &[""], &[])
+        .with("active = 2")
+        .with(&format!("class.tag = {{ health = 1, {SWITCH} }}"))
+        .with("encounter = [{ enemies.tag = 4 }]");
+    let lines = story.seeded(1).lines();
+    assert_eq!(lines.iter().filter(|line| line.contains("comes on")).count(), 2, "{lines:?}");
+}
+
+#[test]
+fn one_who_leaves_finishes_its_action_and_keeps_its_links() {
+    let leaver = "statuses = ['focus'], actions = [{ name = 'hex', uses = 1, apply = 'hexed' }, \
+        { name = 'switch', target = 'bench', swap = true, then = [{ name = 'kick', damage = 10 }] }]";
+    let story = battle(3, &[leaver, ""], &[""])
+        .with("active = 1")
+        .with("status = { focus = {}, hexed = { linked = 'focus', damage = 1 } }")
+        .told();
+    assert_eq!(story.health("X"), 100.0 - 10.0 - 3.0);
+}
+
+#[test]
+fn the_bench_gets_ready_as_the_fight_starts_but_strikes_nobody() {
+    let mage = "stats.mana = 0, cards.bolt = 2, hand = { start = 2, draw = 0, keep = true }, actions = [\
+        { on = 'fight start', target = 'self', set.mana = 2 }, { on = 'fight start', damage = 50 }]";
+    let story = battle(2, &["health = 1", mage], &["melee = 1"])
+        .with("active = 1")
+        .with("action.bolt = { cost.mana = 1, damage = 3 }");
+    assert_eq!(story.told().damage_by("B"), [3.0, 3.0]);
+}
+
+#[test]
+fn a_taunt_that_comes_first_draws_what_was_declared() {
+    let tank = "actions = [{ name = 'roar', target = 'self', apply = 'loud', priority = 1 }]";
+    let story = battle(1, &[tank, "health = 5"], &["melee = 1, aim = 'weakest', initiative = 1"])
+        .with("status.loud.taunt = true");
+    assert_eq!(story.told().blows(), ["A roar A", "X melee A"]);
+}

@@ -41,3 +41,16 @@ fn mistakes_are_named() {
         assert!(error.contains(message), "{error}");
     }
 }
+
+#[test]
+fn vast_calls_share_a_limit() {
+    let (long, calls) = ("x + ".repeat(999) + "x", "f(1) + ".repeat(20));
+    let actions =
+        |count| (0..count).map(|at| format!("{{ damage = '{calls}{at}' }},")).collect::<String>();
+    let stage = |count| {
+        duel(1, &format!("actions = [{}]", actions(count)), "")
+            .with(&format!("function.'f(x)' = '{long}'"))
+    };
+    assert_eq!(stage(2).told().outcome(), "A");
+    assert!(stage(200).error().contains("limit of 10,000,000 characters"));
+}

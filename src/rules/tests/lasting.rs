@@ -100,3 +100,47 @@ fn a_status_does_not_take_hold_of_the_immune() {
     assert_eq!(story.health("B"), 90.0);
     assert_eq!(story.lines()[1], "B is immune to the status poison");
 }
+
+const LINKED: &str = "status = { focus = {}, cursed = { linked = 'focus', damage = 5 } }";
+
+#[test]
+fn a_link_waits_for_its_anchor_until_the_turn_ends_even_if_someone_falls() {
+    for (then, health) in [("{ target = 'self', apply = 'focus' }", 93.0), ("", 98.0)] {
+        let witch = format!(
+            "actions = [{{ targets = 'all', damage = 2, apply = 'cursed', then = [{then}] }}]"
+        );
+        let story = battle(1, &[&witch], &["", "health = 2"]).with(LINKED).told();
+        assert_eq!(story.health("X"), health);
+    }
+}
+
+#[test]
+fn an_anchor_that_is_removed_and_applied_at_once_drops_its_links() {
+    let witch = "statuses = ['focus'], actions = [{ uses = 1, apply = 'cursed' }, \
+        { target = 'self', remove = 'focus', apply = 'focus' }]";
+    assert_eq!(battle(3, &[witch], &[""]).with(LINKED).told().health("X"), 95.0);
+}
+
+#[test]
+fn a_link_to_a_summons_ends_when_that_leaves() {
+    let hero = "melee = 'power', stats.power = 1, actions = [{ on = 'fight start', uses = 1, target = 'self', summon = 'sprite' }]";
+    let story = battle(2, &[hero], &[])
+        .with("status = { song = {}, blessed = { linked = 'song', stats.power = 999 } }")
+        .with("class.sprite = { health = 1, statuses = ['song'], actions = [{ target = 'other ally', apply = 'blessed' }] }")
+        .with("encounter = [{ repeat = 2, enemies = 'extra' }]");
+    assert_eq!(story.told().damage_by("A"), [1.0, 1000.0, 1.0, 1.0]);
+}
+
+#[test]
+fn what_the_end_of_a_round_or_a_fight_applies_is_subject_to_that_end() {
+    let volcano = "actions = [{ on = 'round end', apply = 'ash' }]";
+    let story =
+        battle(1, &[volcano], &[""]).with("status.ash = { ticks = 'round end', damage = 5 }");
+    assert_eq!(story.told().health("X"), 95.0);
+
+    let hero = "melee = 'power', stats.power = 100, actions = [{ on = 'encounter end', target = 'self', apply = 'proud' }]";
+    let story = battle(1, &[hero], &[])
+        .with("status.proud = { lasts = 'fight', stats.power = 9 }")
+        .with("encounter = [{ repeat = 2, enemies = 'extra' }]");
+    assert_eq!(story.told().damage_by("A"), [100.0, 100.0]);
+}

@@ -153,3 +153,62 @@ fn an_endless_chain_is_named() {
     let error = duel(1, thorny, thorny).with("chain = true").error();
     assert!(error.contains("10,000 blows in one turn, the last by `thorn`"), "{error}");
 }
+
+#[test]
+fn a_blow_at_the_fallen_lands_though_they_have_a_reaction() {
+    let ghoul = "actions = [{ aim = 'first', damage = 100, uses = 1 }, { name = 'gnaw', target = 'fallen enemy', gain.wounds = 1 }]";
+    let wary =
+        "stats.wounds = 0, actions = [{ on = 'attacked', target = 'self', when = 'wounds > 5' }]";
+    assert_eq!(
+        crate::rules::story::battle(2, &[ghoul], &[wary, "stats.wounds = 0"])
+            .told()
+            .stat("X", "wounds"),
+        1.0
+    );
+}
+
+const IDLE: &str = "{ on = 'attacked', target = 'self', when = 'health > 999' }";
+
+#[test]
+fn a_blow_by_the_fallen_lands_though_its_target_has_a_reaction() {
+    let bomb = "statuses = ['fuse'], actions = [{ on = 'out', damage = 30 }]";
+    let story = duel(1, bomb, &format!("actions = [{IDLE}]")).with("status.fuse.damage = 100");
+    assert_eq!(story.told().health("B"), 70.0);
+}
+
+#[test]
+fn a_parry_can_fail_though_the_attacker_has_a_reaction() {
+    let parry = "actions = [{ on = 'struck', hit = 'd2 == 1', damage_taken = 0 }]";
+    let stage = duel(1, &format!("melee = 10, actions = [{IDLE}]"), parry);
+    assert_eq!(["1", "2"].map(|roll| stage.rolls(roll).health("B")), [100.0, 90.0]);
+}
+
+#[test]
+fn a_blow_that_waits_keeps_its_enemy() {
+    let wary = format!("stats.armour = 0, actions = [{IDLE}]");
+    let stage = battle(1, &["melee = '10 - enemy.armour'"], &[&wary, "stats.armour = 10"]);
+    assert_eq!(stage.rolls("1").health("X"), 90.0);
+}
+
+#[test]
+fn the_enemy_of_a_killing_blow_is_the_one_who_fell() {
+    let hunter = "stats.xp = 0, aim = 'first', melee = 100, actions = [{ on = 'kill', target = 'self', gain.xp = 'enemy.worth' }]";
+    let story = battle(2, &[hunter], &["stats.worth = 1", "stats.worth = 20"]).told();
+    assert_eq!(story.stat("A", "xp"), 21.0);
+}
+
+#[test]
+fn one_who_goes_out_knows_what_type_of_damage_did_it() {
+    let troll = "actions = [{ on = 'out', target = 'self', when = 'not type.fire', heal = 5 }]";
+    for (attack, outcome) in [
+        ("type = 'fire', damage = 100", "A"),
+        ("type = 'cold', damage = 100", "stalemate"),
+        ("apply = 'burning'", "A"),
+        ("apply = 'smouldering'", "A"),
+    ] {
+        let stage = duel(1, &format!("actions = [{{ {attack} }}]"), troll)
+            .with("status.burning = { type = 'fire', damage = 100 }")
+            .with("status.smouldering = { type = 'fire', damage = 100, ticks = 'turn end' }");
+        assert_eq!(stage.told().outcome(), outcome, "{attack}");
+    }
+}

@@ -7,7 +7,7 @@ use super::merged::{Merged, entry_names};
 use super::paths::{Path, entry};
 use super::quantity::Quantity;
 use crate::base::{Diagnostic, Name, Result, fold};
-use crate::input::document::{Entry, Node};
+use crate::input::document::{Entry, Field, Node};
 use crate::scenario::keys;
 
 /// The words that stand for several names, unless something is called so.
@@ -136,11 +136,14 @@ impl Addition {
         let (name, mut listed) = (entry.reference(), listed.clone());
         let path = list.and(name.clone());
         let counts = listed.iter().flat_map(|it| it.counted().unwrap_or_default());
-        let counts = counts.filter(|it| fold(it.name.as_str()) == fold(entry.name.as_str()));
+        let is_it = |it: &Field| fold(it.name.as_str()) == fold(entry.name.as_str());
+        let counts = counts.filter(is_it);
         let counts = counts.filter_map(|count| Quantity::of(&Path::default(), &count.node));
         let today = counts.reduce(|sum, more| sum.combine('+', &more));
-        // The list would seldom get to a new card or action that came last.
-        listed.insert(if section == "action" && today.is_none() { 0 } else { listed.len() }, name);
+        // The list would seldom get to a card or an action that came last.
+        let has_it = |listed: &Node| listed.counted().unwrap_or_default().iter().any(is_it);
+        let beside = listed.iter().position(has_it).map_or(0, |at| at + 1);
+        listed.insert(if section == "action" { beside } else { listed.len() }, name);
         Self {
             name: entry.name.clone(),
             path: path.to_string().into(),

@@ -83,7 +83,7 @@ pub struct Loader {
     /// Where an override brought a stat into being. One that no rule reads is a mistyped path.
     new_stats: Vec<Span>,
     /// The cards that overrides put in a deck which did not name them.
-    new_cards: Vec<String>,
+    new_cards: Vec<Span>,
     /// The columns of included tables that may be stats.
     loose_columns: Vec<Arc<LooseColumn>>,
     /// And those that are headed like a key.

@@ -79,6 +79,13 @@ impl<'l> Walk<'l> {
                 self.used.insert((section, 0));
             }
         }
+        // Nor does anything name a terrain, which a grid has by its symbol.
+        let terrains = self
+            .library
+            .entries("terrain")
+            .enumerate()
+            .filter(|it| it.1.keys.get("symbol").is_some());
+        self.used.extend(terrains.map(|(index, _)| ("terrain", index)));
         let mut done = 0;
         while let Some(&(section, index)) = self.used.get_index(done) {
             let (entry, first) = (self.library.resolve_at(section, index)?, self.found.len());

@@ -104,7 +104,15 @@ impl Loader {
     }
 
     pub(super) fn put(&mut self, steps: &[Node], value: Node) -> Result<()> {
-        let first = fold(steps[0].name()?.as_str());
+        let (first, mut steps) = (fold(steps[0].name()?.as_str()), steps.to_vec());
+        // A card is known for new by where it was written, so each deck needs a place of its own.
+        if let [.., table, card] = &mut steps[..]
+            && fold(table.span.text()) == "cards"
+        {
+            let Source { name, text, .. } = &*card.span.source;
+            card.span = Source::new(name, text).span(card.span.range());
+        }
+        let steps = &steps[..];
         let created = match self.section(&first) {
             Some((section, single)) => self.set_in_definition(section, single, steps, value)?,
             None if first == "character" && steps.len() > 2 => {
@@ -117,7 +125,7 @@ impl Loader {
             && created
             && fold(table.span.text()) == "cards"
         {
-            self.new_cards.push(fold(card.name()?.as_str()));
+            self.new_cards.push(card.span.clone());
         }
         if let [.., table, stat] = steps
             && created
@@ -136,6 +144,13 @@ impl Loader {
         value: Node,
     ) -> Result<bool> {
         let (index, keys) = match steps {
+            _ if single && self.library.entries(section).next().is_none() => {
+                let problem = steps[0].span.error(format!("this scenario has no `[{section}]`"));
+                let hint = format!(
+                    "add one to the file; if an encounter has its own, write `encounter.1.{section}.KEY`"
+                );
+                return Err(problem.hint(hint).into());
+            }
             [_, keys @ ..] if single && !keys.is_empty() => (0, keys),
             [_, name, keys @ ..] if !keys.is_empty() => (self.library.find(section, name)?, keys),
             _ => {
@@ -185,7 +200,8 @@ fn place(
         // A value that replaces a table's cell is read as that cell would be.
         let old = table.field(key.as_str()).map(|it| [&it.node.span, &it.span]);
         let cell = old.and_then(|spans| spans.into_iter().find(|span| span.cell().is_some()));
-        let span = cell.unwrap_or(&step.span).clone();
+        let first_set = old.map(|spans| spans[1]).filter(|span| span.source.is_a_flag());
+        let span = cell.or(first_set).unwrap_or(&step.span).clone();
         table.put(Field { name: key.clone(), span, node: value });
         return Ok(created);
     }
@@ -196,6 +212,7 @@ fn place(
         table.put(Field { name: key.clone(), span: step.span.clone(), node });
     }
     let Some(node) = table.get_mut(key.as_str()) else { return Ok(false) };
+    node.spell_out(key.as_str());
     let Value::List(items) = &mut node.value else {
         let inherited = inherited.and_then(|node| node.as_table());
         return place(as_table(node, &rest[0])?, inherited, rest, value);

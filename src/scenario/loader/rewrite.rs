@@ -59,6 +59,7 @@ impl Loader {
         let mut tables = Revisions::new(self, &patched);
         for (path, _) in values {
             let path = Path::typed("--write", path)?;
+            self.check_card(&path)?;
             if tables.take(&path)? {
                 continue;
             }
@@ -80,7 +81,9 @@ impl Loader {
 
     /// Refuses to write to a path whose value today is not the file's, but that of a `--set`.
     pub(crate) fn check_unset(&self, path: &str) -> Result<(), Diagnostic> {
-        let today = Merged::of(self).get(&Path::typed("--write", path)?);
+        let typed = Path::typed("--write", path)?;
+        self.check_card(&typed)?;
+        let today = Merged::of(self).get(&typed);
         today.filter(|node| node.span.source.name == "--set").map_or(Ok(()), |node| {
             let message =
                 format!("`--write` would put a value that starts from this over your `{path}`");
@@ -89,6 +92,20 @@ impl Loader {
                  put it into the file, or leave out `--write`",
             ))
         })
+    }
+
+    /// Refuses a card that its deck does not name. It is tried first, but would be written last.
+    fn check_card(&self, path: &Path) -> Result<(), Diagnostic> {
+        match &path.0[..] {
+            [_, _, table, card]
+                if fold(table.span.text()) == "cards" && Merged::of(self).get(path).is_none() =>
+            {
+                let card = card.span.text();
+                Err(path.refuse(format!("this deck does not name `{card}`, so it has no place in the order"))
+                    .hint(format!("write `{card} = 0` first among its `cards`, or wherever it is to be preferred")))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Where a path's value belongs. `patched` has that value.

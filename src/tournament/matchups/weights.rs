@@ -11,8 +11,6 @@ use crate::base::{Diagnostic, Name, Result, grouped};
 use crate::request::{Job, WeightsRequest};
 use crate::scenario::{LeftOut, Loader, OwnNumber, Quantity, Roster};
 
-const MOST_NUMBERS: usize = 2_000;
-
 /// The result of each fight is kept, to set beside the same fight after a step.
 const MOST_TRIALS: u64 = 1_000_000;
 
@@ -151,7 +149,7 @@ impl RosterWeightsJob<'_> {
         numbers.retain(|number| seen.insert((number.owner, number.stat.clone())));
         numbers.sort_by_key(|number| number.owner);
         let trials = self.request.trials();
-        let (problem, hint) = if numbers.len() > MOST_NUMBERS {
+        let (problem, hint) = if numbers.len() > WeightsRequest::MOST_NUMBERS {
             let count = grouped(numbers.len() as u64);
             let hint = "name some with `--vary PATH`, or list fewer entrants";
             (format!("{count} numbers are more than the limit of 2,000 to weigh"), hint)

@@ -155,6 +155,14 @@ impl Node {
         self.as_table()?.get(key)
     }
 
+    /// If it is the value of `key` and is short for a table, makes it that table.
+    pub fn spell_out(&mut self, key: &str) {
+        let is_short = matches!(self.value, Value::Integer(_) | Value::Float(_) | Value::Text(_));
+        if is_short && key.eq_ignore_ascii_case("hand") {
+            *self = Self::from_table(Table::of("draw", self.clone()), &self.span);
+        }
+    }
+
     pub fn as_str(&self) -> Option<&str> {
         if let Value::Text(text) = &self.value { Some(text.as_str()) } else { None }
     }
@@ -348,6 +356,10 @@ impl Table {
     /// items, and any other value is replaced.
     pub fn merge(&mut self, later: &Self) {
         for (key, field) in &later.fields {
+            if let Some(old) = self.fields.get_mut(key).filter(|_| field.node.as_table().is_some())
+            {
+                old.node.spell_out(key);
+            }
             match (self.fields.get_mut(key).map(|old| &mut old.node.value), &field.node.value) {
                 (Some(Value::Table(old)), Value::Table(new)) => Arc::make_mut(old).merge(new),
                 (Some(_), Value::List(new))

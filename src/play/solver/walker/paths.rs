@@ -38,8 +38,8 @@ pub(crate) struct Path<'w> {
     pub p: f64,
     pub steps: u64,
     pub draws: u64,
-    /// Those of the decision that it comes to, if any.
-    pub moves: u64,
+    /// How many options were listed along it, and how many it has in play besides the characters.
+    pub bulk: u64,
     /// How many began along it.
     pub rounds: u64,
     pub turns: u64,
@@ -62,6 +62,7 @@ impl Walker<'_> {
         let clock = &self.runner.arena.bout().position.clock;
         let before = (clock.rounds, clock.turns);
         let steps = self.go_until_at_rest() + self.runner.take_futures() * STEPS_OF_A_FUTURE;
+        let offers = self.take_offers();
 
         let (scenario, bout) = (self.runner.scenario, self.runner.arena.bout());
         let clock = &bout.position.clock;
@@ -80,14 +81,14 @@ impl Walker<'_> {
         let steer = steer.ok_or_else(|| Error::new("sampled dice have no branches"))?;
         let (p, draws) = (steer.probability(), steer.draws());
         let wait = if let End::State(_, wait) = end { wait } else { Wait::NOTHING };
-        let moves = wait.moves();
+        let others = self.codec.saved().len().saturating_sub(scenario.characters) as u64;
         let least_paths = if wait.is_vast() { u64::MAX } else { steer.least_paths() };
         Ok(Path {
             end,
             p,
             steps,
             draws,
-            moves,
+            bulk: wait.moves().max(offers) + others,
             rounds,
             turns,
             least_paths,

@@ -10,6 +10,7 @@ pub(crate) struct Future {
     luck: Streams,
     /// How far the clock had come when it was last given dice.
     dealt_at: Option<u64>,
+    /// Only those that the reference mode has too, so that it plans alike.
     pub steps: u32,
     ending: Option<Ending>,
 }
@@ -129,8 +130,8 @@ impl Walker<'_> {
     pub fn go_on(&mut self, future: &mut Future, turns: u64) -> Result<()> {
         let runner = &mut self.runner;
         while !(future.is_over() || runner.arena.seen().is_waiting()) {
+            future.steps += u32::from(!runner.arena.seen().position.is_at_a_chore());
             runner.arena.step();
-            future.steps += 1;
             if runner.arena.bout().is_over() {
                 future.ending = runner.proceed()?;
             }
@@ -174,6 +175,11 @@ impl Walker<'_> {
     pub(in crate::play::solver) fn set_out(&mut self, dice: Dice) {
         self.runner.arena.bout().restart(dice);
         self.runner.begin();
+    }
+
+    /// How many options have been listed since this was last called.
+    pub(in crate::play::solver) fn take_offers(&mut self) -> u64 {
+        std::mem::take(&mut self.runner.arena.bout().record.offers)
     }
 
     /// Takes one step. At a decision, any move is as likely as another.

@@ -131,7 +131,7 @@ impl Fact {
             Self::Health => member.health.current().get(),
             Self::MaxHealth => member.health.max().get(),
             Self::Hidden => member.hidden.into(),
-            Self::Benched => bout.position.bench.contains(&seat).into(),
+            Self::Benched => bout.position.is_benched(seat).into(),
             Self::Stat(stat) => bout.stat(member, *stat),
             Self::Turn => clock.turns_of(seat).into(),
             Self::Initiative => clock.number_of(seat),
