@@ -26,6 +26,8 @@ pub(crate) struct Readers {
     afar: HashMap<Stat, Reach>,
     /// A cell of each stat with dice, by the stat and by whether it is rolled each time.
     decided: IndexMap<(Stat, bool), Field>,
+    /// The keys of the last fighter whose dice were moved to `formulas`.
+    rewritten: Option<Table>,
 }
 
 /// A place where damage or healing reads a name, and one where something else does.
@@ -137,7 +139,15 @@ impl Linker {
         }
         keys.set("stats", Node::from_table(stats, &span));
         keys.set("formulas", Node::from_table(formulas, &span));
+        self.readers.rewritten = Some(keys.clone());
         Some(keys)
+    }
+
+    /// The keys of the fighter that `read` loads, if any of its dice are moved to `formulas`.
+    pub(crate) fn rewritten_by(&mut self, read: impl FnOnce(&mut Self)) -> Option<Table> {
+        self.readers.rewritten = None;
+        read(self);
+        self.readers.rewritten.take()
     }
 
     /// Refuses the dice whose meaning is put in doubt by a formula that was read after them.

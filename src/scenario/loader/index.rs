@@ -6,7 +6,9 @@ use serde::Serialize;
 
 use super::Loader;
 use crate::base::{Diagnostic, Name, Result, nearest, same_choice, sorted_by};
-use crate::input::document::{Entry, Key, Library};
+use crate::input::document::{Entry, Field, Key, Node, Table};
+use crate::input::table::is_dice;
+use crate::scenario::compile::{self, ABSTRACT};
 use crate::scenario::{builtin, schema};
 
 /// Everything that a file or a command can name, from [`Loader::index`].
@@ -71,7 +73,8 @@ impl Loader {
     /// # Ok::<(), tiltyard::Error>(())
     /// ```
     pub fn index(&self) -> Result<Index> {
-        let library = self.checked_library()?;
+        let mut linker = self.linker();
+        let library = linker.problems.check().map(|()| linker.library)?;
         let entries = |section| -> Vec<_> {
             library.entries(section).map(IndexEntry::of_definition).collect()
         };
@@ -104,7 +107,8 @@ impl Loader {
     /// # Ok::<(), tiltyard::Error>(())
     /// ```
     pub fn show(&self, name: &str) -> Result<String> {
-        let mut library = self.checked_library()?;
+        let mut linker = self.linker();
+        linker.problems.check()?;
         if let Some((_, text)) =
             builtin::SCENARIOS.iter().chain(builtin::LIBRARIES).find(|one| same_choice(one.0, name))
         {
@@ -116,7 +120,17 @@ impl Loader {
                 let own = entry.name.as_str();
                 if same_choice(own, name) || same_choice(&format!("{section}.{own}"), name) {
                     let header = if single { section } else { &format!("{section}.{}", Key(own)) };
-                    tables.push(format!("[{header}]\n{}", library.resolve_at(section, at)?.keys));
+                    let mut keys = Table::clone(&linker.library.resolve_at(section, at)?.keys);
+                    if section == "class" {
+                        keys =
+                            linker.rewritten_by(|it| _ = compile::class(it, &keys)).unwrap_or(keys);
+                        if self.rules.find(ABSTRACT).is_none() && !self.is_abstract(entry) {
+                            keys.remove(ABSTRACT);
+                        }
+                    } else if section == "item" {
+                        enclose_dice(&mut keys);
+                    }
+                    tables.push(format!("[{header}]\n{keys}"));
                 }
             }
         }
@@ -124,12 +138,6 @@ impl Loader {
             return Err(self.nothing_called(name).into());
         }
         Ok(tables.join("\n"))
-    }
-
-    /// The definitions as they are compiled, and so without a table's columns of notes.
-    fn checked_library(&self) -> Result<Library> {
-        let mut linker = self.linker();
-        linker.problems.check().map(|()| linker.library)
     }
 
     fn nothing_called(&self, name: &str) -> Diagnostic {
@@ -144,5 +152,15 @@ impl Loader {
             None => "`list` has every name".into(),
         };
         Diagnostic::error(format!("there is no scenario, class or item `{name}`")).hint(hint)
+    }
+}
+
+/// Dice in a table's column of an item's stat are rolled once, which TOML says with parentheses.
+fn enclose_dice(keys: &mut Table) {
+    let Some(stats) = keys.get_mut("stats").and_then(Node::table_mut) else { return };
+    for Field { name, node, .. } in stats.clone().fields() {
+        if let Some(dice) = node.as_str().filter(|it| is_dice(it) && node.span.cell().is_some()) {
+            stats.set(name.as_str(), Node::text(&format!("({dice})"), &node.span));
+        }
     }
 }
