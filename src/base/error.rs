@@ -228,6 +228,8 @@ impl Diagnostic {
                 format!("in {place}: {cell}")
             }
         });
+        let sheet = || Some(format!("in the sheet `{}`", span.as_ref()?.source.sheet.get()?));
+        let cell = cell.or_else(sheet);
         let notes = cell.iter().chain(notes).map(|note| Level::NOTE.message(printable(note)));
         renderer.render(&[group.elements(notes)])
     }

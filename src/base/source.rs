@@ -12,6 +12,8 @@ use crate::base::text::Name;
 pub(crate) struct Source {
     pub name: String,
     pub text: String,
+    /// Which sheet of a workbook it is.
+    pub sheet: OnceLock<Name>,
     /// Where each line starts, once a message has asked.
     lines: OnceLock<Vec<u32>>,
     /// If it is a table: where the cells that have been read start and end, and their names.
@@ -39,9 +41,14 @@ pub(crate) struct CellName {
 impl CellName {
     /// `C7`.
     pub fn address(&self) -> String {
-        let places = std::iter::successors(Some(self.column), |rest| (rest / 26).checked_sub(1));
+        format!("{}{}", Self::letters(self.column), self.row)
+    }
+
+    /// What a spreadsheet calls a column.
+    pub fn letters(column: usize) -> String {
+        let places = std::iter::successors(Some(column), |rest| (rest / 26).checked_sub(1));
         let letters: Vec<char> = places.map(|rest| char::from(b'A' + (rest % 26) as u8)).collect();
-        format!("{}{}", letters.iter().rev().collect::<String>(), self.row)
+        letters.iter().rev().collect()
     }
 }
 

@@ -294,7 +294,7 @@ fn new_includes_each_sheet_as_far_as_is_safe() {
         &std::fs::read_to_string(folder.path("s.toml")).unwrap(),
         &[
             "\nname = [\"Hero\"]",
-            "\n# Role = \"\"\nHP = \"health\"\nDefense = \"stats.defense\"\n\"Crit %\" = \"stats.crit\"",
+            "\n# Role = \"\" # words, which no formula can read\nHP = \"health\"\nDefense = \"stats.defense\"\n\"Crit %\" = \"stats.crit\"",
             "\nas = \"action\"",
             "\nClass = \"owner\"\nDamage = \"damage\"\nCost = \"let.cost\" # as `cost`",
             "\n# Target = \"target\" # as `target`",
@@ -308,4 +308,149 @@ fn new_includes_each_sheet_as_far_as_is_safe() {
     run(&folder, "new below/s --from t.xlsx").ok();
     run(&folder, "check below/s.toml").ok();
     assert_has(&run(&folder, "new x --from missing.csv").refusal(), &["cannot read"]);
+}
+
+/// The grid that is read from a CSV file.
+fn grid(table: &str) -> Ran {
+    let file = "include = { file = 'm.csv', as = 'map' }\nterrain.forest.symbol = 'f'";
+    run(&folder(&[("m.csv", table)], file), "show map --rules s.toml")
+}
+
+#[test]
+fn a_map_is_read_however_it_is_laid_out() {
+    for table in [
+        "A,,#\n,,\nf,.,B\n",
+        "A;;#\r\n\r\nf;;B",
+        "The ford,v2\n\n,,A,,#,\n,,,,,\n,,f,,B,\n,,,,,\nf is forest\n",
+        "Map\n,A,B,C\n1,A,,#\n2,,,\n3,f,,B\n",
+        "3,A,,#\n2,,,\n1,f,,B\n,a,b,c\n",
+        ",0,1,2,\n0,A,,#,0\n1,,,,1\n2,f,,B,2\n,0,1,2,\n",
+        "a,b,c\nA,,#\n,,\nf,,B\n",
+    ] {
+        let map: toml::Table = grid(table).ok().parse().unwrap();
+        assert_eq!(map["map"]["grid"].as_str(), Some("A.#\n...\nf.B\n"), "{table}");
+    }
+    // Labels say how far open ground goes, and marks in order are no labels for that alone.
+    assert_has(&grid(",A,B,C\n1,A\n2\n").ok(), &["\"A..\\u000A...\\u000A\""]);
+    assert_has(&grid("A,B\nB,A\n").ok(), &["\"AB\\u000ABA\\u000A\""]);
+}
+
+#[test]
+fn what_is_wrong_with_a_map_is_told_by_its_cell() {
+    let stray = format!("A{}B\n{}#", ",".repeat(999), "\n".repeat(999));
+    for (table, told) in [
+        ("Ford\n\n,A,,é\n,,,B", ["no terrain has the symbol `é`", "cell D3"]),
+        ("A,ff\n,B", ["`ff` is more than one symbol", "cell B1"]),
+        (",A,B,C\n1,A,,,,f,forest\n2,,,B", ["`forest` is more than one symbol", "cell G2"]),
+        ("Ford\n1,2,3\nA,,B", ["could be labels or marks", "cell A2"]),
+        ("A..#\n#..B", ["has no map", "a symbol in each cell"]),
+        (&stray, ["1001 rows of 1000", "cell A1001"]),
+    ] {
+        assert_has(&grid(table).refusal(), &told);
+    }
+    let file = "include = { file = 'm.csv', as = 'map', only = true }";
+    let refusal = run(&folder(&[("m.csv", "A,B")], file), "check s.toml").refusal();
+    assert_has(&refusal, &["`only` is not for a map"]);
+}
+
+fn ford(file: &str) -> Folder {
+    folder(&[], file).with("ford.xlsx", std::fs::read(case("tables/ford.xlsx")).unwrap())
+}
+
+#[test]
+fn a_map_from_a_sheet_is_as_one_written_out() {
+    let file = |include: &str, grid: &str| {
+        format!(
+            "mode = 'battle'\ninclude = [\n\
+             {{ file = 'ford.xlsx', sheet = 'Units', name = 'unit', only = true, \
+                extends = 'unit', columns = {{ hp = 'health', move = true }} }},\n\
+             {{ file = 'ford.xlsx', sheet = 'Armies', as = 'character', \
+                columns = {{ unit = 'class', side = 'team', start = 'at' }} }},\n{include}]\n\
+             class.unit.melee = 'd6'\nterrain = {{ wood.symbol = 'f', river.symbol = '~' }}\n\
+             [map]\nneighbours = 8\n{grid}"
+        )
+    };
+    let sheet = file("{ file = 'ford.xlsx', sheet = 'Map', as = 'map' }", "");
+    let rows = r"A..~...\nA.f~.f.\nA......\n..#~#..\n......B\n.f.~f.B\n...~..B";
+    let fight = |file: &str| run(&ford(file), "run s.toml --seed=1").ok();
+    assert_eq!(fight(&sheet), fight(&file("", &format!("grid = \"{rows}\""))));
+    assert_has(&fight(&sheet), &["Knight", "Archer 2"]);
+
+    let refusal = |from, to| run(&ford(&sheet.replace(from, to)), "check s.toml").refusal();
+    assert_has(&refusal("'f'", "'w'"), &["cell C2 of the sheet `Map`"]);
+    let nameless = refusal("unit = 'class', ", "");
+    assert_has(&nameless, &["no `class` column", "in the sheet `Armies`"]);
+    assert!(!nameless.contains("CSV"), "{nameless}");
+}
+
+#[test]
+fn a_character_without_a_name_has_that_of_its_class() {
+    let cast =
+        |table| folder(&[("t.csv", table)], "include = { file = 't.csv', as = 'character' }");
+    assert_eq!(entrants(&cast("name,class\nGrom,ogre\n,hydra\n")), "Grom, hydra");
+    assert_eq!(entrants(&cast("class,id\nogre,big\nogre,small\n")), "big, small");
+    let refusal = run(&cast("team,class\nred,ogre\nblue,ogre\n"), "check s.toml").refusal();
+    assert_has(&refusal, &["the same name as row 2", "`name = [\"team\", \"class\"]`"]);
+}
+
+#[test]
+fn new_drafts_a_tactics_game_that_can_be_played() {
+    let folder = ford("");
+    run(&folder, "new first --from ford.xlsx").ok();
+    assert_has(
+        &std::fs::read_to_string(folder.path("first.toml")).unwrap(),
+        &["\nUnit = \"owner\"", "\n\"Hit %\" = \"chance\"\nRange = \"range\"", "\nPush = \"push\""],
+    );
+    assert_has(&run(&folder, "run first.toml --seed=1").ok(), &["Longbow", "Axe"]);
+}
+
+#[test]
+fn new_links_sheets_by_the_names_in_them() {
+    let drafted = |game: &str, parts: &[&str]| {
+        let folder = Folder::new().with("g.json", game);
+        run(&folder, "new s --from g.json").ok();
+        assert_has(&std::fs::read_to_string(folder.path("s.toml")).unwrap(), parts);
+        run(&folder, "matchups s.toml --trials=2").ok();
+    };
+    let game = r#"{
+      "Units": [{ "Unit": "a", "HP": 9, "Knows": "Jab" }, { "Unit": "b", "HP": 9, "Knows": "Jab, Hex" }],
+      "Moves": [{ "Move": "Jab", "Damage": 2, "Accuracy": 90, "Range": "2-4", "Push": 1 }, { "Move": "Hex", "Damage": 1 }],
+      "Lists": [{ "Side": "Red", "Unit": "a" }, { "Side": "Blue", "Unit": "a" }]
+    }"#;
+    let parts = [
+        "\nKnows = \"actions\"",
+        "\nchance = \"percent_to_hit / 100\"",
+        "only with a map",
+        "\"let.push\" # does nothing",
+        "\nname = [\"Side\", \"Unit\"]",
+    ];
+    drafted(game, &parts);
+    drafted(&game.replace("\"Knows\": \"", "\"Motto\": \"Go "), &["Nobody has these actions"]);
+
+    let game = r#"{
+      "Units": [{ "Unit": "a", "HP": 9 }, { "Unit": "b", "HP": 9 }],
+      "Attacks": [{ "Who": "a", "Attack": "Jab" }, { "Who": "b", "Attack": "Hex" }, { "Who": "c", "Attack": "Nip" }],
+      "Ford": [{ "col": "A", "two": "A" }, { "col": "~" }], "Map 2": [{ "col": "A", "two": "B" }]
+    }"#;
+    let folder = Folder::new().with("g.json", game);
+    run(&folder, "new s --from g.json").ok();
+    assert_has(&run(&folder, "check s.toml").refusal(), &["unknown class `c`"]);
+    assert_has(&std::fs::read_to_string(folder.path("s.toml")).unwrap(), &["a second map"]);
+    let folder = folder.with("g.json", game.replace("\"c\"", "\"a\""));
+    run(&folder, "matchups s.toml --trials=2").ok();
+}
+
+#[test]
+fn show_prints_a_column_of_dice_as_it_was_read() {
+    let tables =
+        [("c.csv", "name,health,bite,size\na,size,d4,2d6\n"), ("i.csv", "name,edge\naxe,d8\n")];
+    let include = "include = [{ file = 'c.csv', extends = 'beast' }, { file = 'i.csv', as = 'item' }]\n\
+        class.beast = { abstract = true, melee = 'bite + edge', inventory = ['axe'] }\n";
+    let start = duel(2) + "class.b = { health = 99, melee = 0 }\n";
+    let original = folder(&tables, &(start.clone() + include));
+    let show = |name: &str| run(&original, &format!("show {name} --rules s.toml")).ok();
+    let shown = show("a") + &show("axe");
+    assert_has(&shown, &["formulas = { bite = \"d4\" }", "{ size = \"2d6\" }", "\"(d8)\""]);
+    assert!(!shown.contains("abstract"), "{shown}");
+    assert_eq!(dealt(&folder(&[], &(start + &shown)), ""), dealt(&original, ""));
 }

@@ -4,6 +4,7 @@
 //! whose cells know their places. What a column means is the caller's business.
 
 mod cells;
+mod grid;
 mod marks;
 mod quotes;
 mod revision;
@@ -86,9 +87,9 @@ pub(crate) struct Wanted<'a> {
     pub sheet: Option<&'a Node>,
     /// Judges a row by its cells.
     pub header: &'a dyn Fn(&[&str]) -> Likeness,
-    /// For the error if there is no header: what the file lacks, and an example of one.
+    /// For the error if there is no header: what the file lacks, and what to do.
     pub lack: &'a str,
-    pub example: &'a str,
+    pub hint: &'a str,
 }
 
 /// One table.
@@ -242,9 +243,9 @@ fn no_header(source: &Arc<Source>, wanted: &Wanted) -> Diagnostic {
     let text = source.text.trim_start();
     let place = source.span(source.text.len() - text.len()..source.text.len());
     let what = if text.is_empty() { "is empty".into() } else { format!("has {}", wanted.lack) };
-    place
-        .error(format!("this table {what}"))
-        .hint(format!("start it with a header such as {}", wanted.example))
-        .note("in CSV, commas, semicolons or tabs separate the cells")
-        .note("titles above the header have a limit of 100 rows and 1 MiB")
+    let is_csv = source.sheet.get().is_none();
+    let note = is_csv.then_some("in CSV, commas, semicolons or tabs separate the cells");
+    let notes =
+        note.into_iter().chain(["titles above the header have a limit of 100 rows and 1 MiB"]);
+    notes.fold(place.error(format!("this table {what}")).hint(wanted.hint), Diagnostic::note)
 }

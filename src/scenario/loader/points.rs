@@ -31,7 +31,7 @@ impl Loader {
             sheet: None,
             header: &header,
             lack: "no heading that is a path",
-            example: "`class.ogre.health,class.ogre.melee`",
+            hint: "start it with a header such as `class.ogre.health,class.ogre.melee`",
         };
         let sheet = self.files.sheet(file, &wanted)?;
         let (mut points, mut columns) = (Points::default(), Vec::new());

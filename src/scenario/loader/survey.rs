@@ -3,15 +3,18 @@
 use std::iter::once;
 
 use super::Loader;
-use crate::base::Problems;
+use crate::base::{Problems, same_choice};
 use crate::compile::Rules;
 use crate::input::document::{Field, Library, Node, Table};
 
-/// Whether a file has a key at its top, or on a class, a character or an encounter.
+/// Whether a file has a key at its top, on a class, a character or an encounter, or from a table.
 pub(super) fn has_key(file: &Table, key: &str) -> bool {
     let classes = file.inner("class").into_iter().flat_map(Table::fields).map(|class| &class.node);
     let mut tables = classes.chain(file.list("character")).chain(file.list("encounter"));
-    file.enabled(key).is_some() || tables.any(|it| it.get(key).is_some_and(|it| !it.is_false()))
+    let mut kinds = file.list("include").iter().filter_map(|it| it.get("as")?.as_str());
+    file.enabled(key).is_some()
+        || kinds.any(|kind| same_choice(kind, key))
+        || tables.any(|it| it.get(key).is_some_and(|it| !it.is_false()))
 }
 
 impl Loader {

@@ -163,11 +163,11 @@ fn top_keys(generator: &mut SchemaGenerator) -> Keys {
         ("metric", "The metric whose mean is tested.", text()),
         ("between", "The least and the most that pass.", pair(any("number"))),
     ]));
-    let kinds = json!({ "enum": ["class", "action", "item", "status", "character"] });
+    let kinds = json!({ "enum": ["class", "action", "item", "status", "character", "map"] });
     let rows = table(keys([
         ("file", "A CSV file, a workbook or a JSON file.", text()),
         ("sheet", "Which sheet. The default is the first with a `name` column.", text()),
-        ("as", "What each row is (a class).", kinds),
+        ("as", "What each row is (a class), or `map` for a sheet that is a grid.", kinds),
         ("extends", "What each row extends.", list(text())),
         ("name", "The columns that make up a row's name.", list(text())),
         (

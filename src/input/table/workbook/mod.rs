@@ -129,7 +129,9 @@ impl<'b> Workbook<'b> {
             return Err(too_large(&name, self.limit));
         }
         self.cells_left -= area;
-        Ok(Source::new(self.file, cells.into_csv(rows, columns)))
+        let source = Source::new(self.file, cells.into_csv(rows, columns));
+        _ = source.sheet.set(sheet.clone());
+        Ok(source)
     }
 }
 

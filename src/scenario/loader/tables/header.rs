@@ -11,7 +11,7 @@ use super::mapping::Target;
 use crate::base::{Diagnostic, Name, Problems, Result, Span};
 use crate::compile::Linker;
 use crate::input::document::{Key, Library};
-use crate::input::table::{Heading, Sheet};
+use crate::input::table::{Heading, Rows, Sheet};
 use crate::scenario::Loader;
 use crate::scenario::columns::{self, Holds, KeyColumn};
 use crate::scenario::outline::Outline;
@@ -20,6 +20,8 @@ use crate::scenario::outline::Outline;
 pub(super) struct Columns {
     /// The parts of a row's name. There is at least one.
     pub names: Vec<usize>,
+    /// What names a character that has no name: its `id`, or else its class.
+    pub stand_in: Option<usize>,
     /// `extends`, or `class` as in a roster.
     pub parents: Vec<KeyColumn>,
     /// The classes that have an action.
@@ -97,9 +99,20 @@ impl Columns {
             let is_shared = is_list && alike().any(|(_, other)| other.is_mapped);
             repeated.filter(|_| !is_shared).map_or(Ok(()), Err)?;
         }
+        if *kind == RowKind::Character {
+            let id = columns.keys.iter().map(|keyed| &keyed.column).find(|it| it.path == "id");
+            columns.stand_in = id.or(columns.parents.first()).map(|column| column.at);
+            columns.names.extend(columns.stand_in.filter(|_| columns.names.is_empty()));
+        }
         // An entry is changed once its list is whole.
         columns.keys.sort_by_key(|keyed| !keyed.column.entries.is_empty());
         Ok(columns)
+    }
+
+    /// The columns that give this row its name.
+    pub fn names_of(&self, rows: &Rows) -> &[usize] {
+        let is_nameless = self.names.iter().all(|&at| rows.cell(at).is_empty());
+        if is_nameless && self.stand_in.is_some() { self.stand_in.as_slice() } else { &self.names }
     }
 
     /// Whether a row can have more than a name and what it extends.

@@ -1,7 +1,7 @@
 //! An entry of `include`: a file's name, or a table of keys that say how to read a table.
 
 use super::mapping::Mapping;
-use crate::base::{Diagnostic, Problems, Result, same_choice};
+use crate::base::{Diagnostic, Problems, Result, Span, same_choice};
 use crate::input::document::{Node, Value};
 use crate::scenario::Loader;
 
@@ -16,6 +16,8 @@ pub(in crate::scenario) struct Include<'n> {
 /// How to read a table.
 #[derive(Default)]
 pub(in crate::scenario) struct Options {
+    /// The whole entry.
+    pub(super) span: Span,
     pub(super) sheet: Option<Node>,
     pub(super) kind: RowKind,
     /// What every row extends, before what it says itself.
@@ -25,7 +27,7 @@ pub(in crate::scenario) struct Options {
     pub(super) condition: Option<Node>,
 }
 
-/// What each row of a table is.
+/// What each row of a table is, or is a part of.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) enum RowKind {
     #[default]
@@ -34,6 +36,7 @@ pub(crate) enum RowKind {
     Item,
     Status,
     Character,
+    Map,
 }
 
 impl<'n> Include<'n> {
@@ -52,18 +55,25 @@ impl<'n> Include<'n> {
             return Ok(Self { file, options: None });
         }
         let options = Options {
+            span: entry.span.clone(),
             sheet: keys.get("sheet").cloned(),
             kind: keys.get("as").map(RowKind::read).transpose()?.unwrap_or_default(),
             extends: keys.enabled("extends").map_or(&[][..], Node::items).to_vec(),
             mapping: Mapping::read(keys)?,
             condition: keys.get("where").cloned(),
         };
+        let for_rows = KEYS[3..].iter().find_map(|key| keys.field(key));
+        if let Some(key) = for_rows.filter(|_| options.kind == RowKind::Map) {
+            let problem = key.span.error(format!("`{}` is not for a map", key.name));
+            return Err(problem.hint("remove it: a map takes only `file` and `sheet`").into());
+        }
         Ok(Self { file, options: Some(options) })
     }
 }
 
 impl RowKind {
-    const ALL: [Self; 5] = [Self::Class, Self::Action, Self::Item, Self::Status, Self::Character];
+    const ALL: [Self; 6] =
+        [Self::Class, Self::Action, Self::Item, Self::Status, Self::Character, Self::Map];
 
     fn read(node: &Node) -> Result<Self, Diagnostic> {
         let word = node.name()?.as_str();
@@ -80,6 +90,7 @@ impl RowKind {
             Self::Item => "item",
             Self::Status => "status",
             Self::Character => "character",
+            Self::Map => "map",
         }
     }
 

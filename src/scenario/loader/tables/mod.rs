@@ -1,4 +1,5 @@
-//! Included tables: each row is a `[class.NAME]`, another definition or a `[[character]]`.
+//! Included tables: each row is a `[class.NAME]`, another definition, a `[[character]]`
+//! or a row of the map.
 
 mod condition;
 mod draft;
@@ -21,7 +22,7 @@ use self::include::{Options, RowKind};
 pub(super) use self::keyed::KeyedColumn;
 pub(super) use self::loose::LooseColumn;
 use super::{Loader, Take};
-use crate::base::{Diagnostic, Name, Result, Source, fold};
+use crate::base::{Diagnostic, Name, Result, Source, Span, fold};
 use crate::input::document::{Field, Node, Table};
 use crate::input::table::{Likeness, Rows, Sheet, Wanted};
 use crate::scenario::columns::KeyColumn;
@@ -35,6 +36,12 @@ impl Loader {
         let Options { kind, mapping, .. } = options;
         if *kind == RowKind::Character && take == Take::Definitions {
             return Ok(());
+        } else if *kind == RowKind::Map {
+            let span = self.open_grid(path, options.sheet.as_ref())?;
+            self.remember(span.text());
+            let keys = Table::of("grid", Node::text(span.text(), &span));
+            let (node, span) = (Node::from_table(keys, &span), options.span.clone());
+            return Ok(self.define("map", true, &Field { name: "map".into(), node, span })?);
         }
         let mut sheet = self.open_sheet(path, options)?;
         self.remember(&sheet.source.text);
@@ -68,15 +75,22 @@ impl Loader {
         Ok(())
     }
 
+    fn open_grid(&self, path: &Path, sheet: Option<&Node>) -> Result<Span> {
+        let (lack, hint) = ("no map", "draw one with a symbol in each cell, such as `#` or `A`");
+        let (limit, header) = (Source::LIMIT, &Likeness::of_symbols);
+        Ok(self.files.sheet(path, &Wanted { limit, sheet, header, lack, hint })?.grid()?)
+    }
+
     fn open_sheet(&self, path: &Path, options: &Options) -> Result<Sheet> {
+        let gives =
+            |cells: &[&str], key: &str| cells.iter().any(|it| options.mapping.gives(it, key));
         let header = |cells: &[&str]| {
-            let has = |key: &str| cells.iter().any(|cell| options.mapping.gives(cell, key));
             let telling: &[&str] = match options.kind {
                 RowKind::Class | RowKind::Character => &["health", "class", "extends"],
                 RowKind::Action => &["owner", "damage"],
-                RowKind::Item | RowKind::Status => &[],
+                RowKind::Item | RowKind::Status | RowKind::Map => &[],
             };
-            Likeness::of_names(has, telling)
+            Likeness::of_names(|key| gives(cells, key), telling)
         };
         let name = options.mapping.names.first().map_or("name", |part| part.key.as_str());
         let wanted = Wanted {
@@ -84,9 +98,20 @@ impl Loader {
             sheet: options.sheet.as_ref(),
             header: &header,
             lack: &format!("no `{name}` column"),
-            example: "`name,health,melee`, or include it with `columns = { monster = \"name\" }`",
+            hint: "head a column so, or say in the `include` which has the names: `name = \"…\"`",
         };
-        self.files.sheet(path, &wanted)
+        let named = self.files.sheet(path, &wanted);
+        if named.is_ok() || options.kind != RowKind::Character || name != "name" {
+            return named;
+        }
+        let header = |cells: &[&str]| match gives(cells, "class") || gives(cells, "extends") {
+            true => Likeness::Some,
+            false => Likeness::None,
+        };
+        let lack = "no `name` column, and no `class` column";
+        let hint =
+            "head a column so, or map one in the `include`: `columns = { unit = \"class\" }`";
+        self.files.sheet(path, &Wanted { header: &header, lack, hint, ..wanted })
     }
 
     /// The name and the keys of each row that is wanted.
@@ -117,7 +142,11 @@ impl Loader {
             let Some(field) = self.problems.keep(field) else { continue };
             if let Some(earlier) = defined.insert(fold(field.name.as_str()), rows.number()) {
                 let what = format!("has the same name as row {earlier}");
-                self.problems.add(rows.refuse(name, &what, "rename or remove one"));
+                let hint = match columns.names_of(&rows).first() == columns.stand_in.as_ref() {
+                    true => "give each a `name`, or join columns: `name = [\"team\", \"class\"]`",
+                    false => "rename or remove one",
+                };
+                self.problems.add(rows.refuse(name, &what, hint));
             }
             fields.push(field);
         }
@@ -126,8 +155,8 @@ impl Loader {
     }
 
     fn read_row(&mut self, rows: &Rows, columns: &mut Columns, options: &Options) -> Result<Field> {
-        let (kind, span) = (options.kind, rows.span(columns.names[0]));
-        let name = name_of(rows, &columns.names, kind)?;
+        let (kind, parts) = (options.kind, columns.names_of(rows));
+        let (name, span) = (name_of(rows, parts, kind)?, rows.span(parts[0]));
         let reference = Node::text(name.as_str(), &span);
         if rows.filled() == 1 && columns.has_values() {
             let message =

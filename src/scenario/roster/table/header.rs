@@ -14,7 +14,7 @@ pub(super) const WANTED: Wanted = Wanted {
     sheet: None,
     header: &likeness,
     lack: "no `name` column",
-    example: "`name,class,level,strength,speed,power`",
+    hint: "start it with a header such as `name,class,level,strength,speed,power`",
 };
 
 /// Without these headings nobody could fight.
