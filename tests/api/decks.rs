@@ -55,7 +55,7 @@ fn a_second_copy_of_an_action_is_tried_beside_the_first() {
         action = { bomb = { uses = 1, damage = 9 }, stab.damage = 1 }
         character = [{ name = 'A', health = 2, actions = ['bomb', 'stab'] }, { name = 'B', health = 18, melee = 1 }]",
     );
-    assert_eq!(game.weights().add("bomb").exact().run().unwrap().weights[0].change, 1.0);
+    assert_eq!(game.weights().adding("bomb").exact().run().unwrap().weights[0].change, 1.0);
 }
 
 #[test]

@@ -223,7 +223,7 @@ impl<'s> Lookahead<'s> {
     fn search(&mut self, subject: &Subject, opening: Opening) -> Result<f64> {
         let (mut future, judge, team) =
             (self.open(subject, opening), self.judge, subject.question.team);
-        let rounds = subject.question.declaration.map_or(*XR, |_| ROUNDS_DECLARED);
+        let rounds = subject.question.declaration.map_or(ROUNDS, |_| ROUNDS_DECLARED);
         let turns =
             if judge.can_foresee(team) { self.walker.turns_after(rounds) } else { u64::MAX };
         let mut path: SmallVec<[usize; 8]> = smallvec![opening.1 as usize];
@@ -250,5 +250,3 @@ impl<'s> Lookahead<'s> {
         Ok(score)
     }
 }
-static XR: std::sync::LazyLock<f64> =
-    std::sync::LazyLock::new(|| std::env::var("XR").map_or(ROUNDS, |it| it.parse().unwrap()));
