@@ -7,9 +7,9 @@ const DUEL: &str = "mode = 'duel'
     action.poke = { cost.energy = 1, damage = 1 }
     action.bomb = { uses = 1, damage = 9 }
     action.rest = { on = 'turn', target = 'self', set.energy = 1 }
-    class.player = { health = 9, stats.energy = 0, hand = 2, actions = ['rest'] }
+    class.player = { health = 22, stats.energy = 0, hand = 2, actions = ['rest'] }
     class.a = { extends = 'player', cards = { bash = 1, poke = 3 } }
-    class.b = { extends = 'player', cards = { bash = 1, bomb = 0 }, health = 12 }
+    class.b = { extends = 'player', cards = { bash = 1, bomb = 0 }, health = 17 }
     character = [{ name = 'A', class = 'a' }, { name = 'B', class = 'b', melee = 'd4' }]";
 
 fn open(text: &str) -> Loader {
@@ -27,7 +27,7 @@ fn chance(loader: Result<Loader>) -> f64 {
 #[test]
 fn a_card_that_is_new_to_one_deck_keeps_its_place_in_another() {
     let new = || duel().set("class.b.cards.poke", "0").unwrap();
-    assert_eq!(chance(new().set("class.a.cards.poke", "3")), chance(Ok(duel())));
+    assert_eq!(chance(new().set("class.a.cards.poke", "3")), 0.5);
 }
 
 #[test]
@@ -43,9 +43,9 @@ fn a_new_card_stays_first_when_it_is_set_again_and_is_not_written() {
 #[test]
 fn one_key_of_a_hand_leaves_the_number_that_it_draws() {
     for path in ["character.A.hand.most", "class.a.hand.most", "class.player.hand.most"] {
-        assert_eq!(chance(duel().set(path, "9")), chance(Ok(duel())), "{path}");
+        assert_eq!(chance(duel().set(path, "9")), 0.5, "{path}");
     }
-    assert_ne!(chance(duel().set("class.player.hand", "5")), chance(Ok(duel())));
+    assert_eq!(chance(duel().set("class.player.hand", "5")), 1.0);
 }
 
 #[test]
@@ -55,7 +55,7 @@ fn a_second_copy_of_an_action_is_tried_beside_the_first() {
         action = { bomb = { uses = 1, damage = 9 }, stab.damage = 1 }
         character = [{ name = 'A', health = 2, actions = ['bomb', 'stab'] }, { name = 'B', health = 18, melee = 1 }]",
     );
-    assert_eq!(game.weights().adding("bomb").exact().run().unwrap().weights[0].change, 1.0);
+    assert_eq!(game.weights().adding("bomb").exact(true).run().unwrap().weights[0].change, 1.0);
 }
 
 #[test]

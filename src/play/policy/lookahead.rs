@@ -101,9 +101,7 @@ impl<'s> Lookahead<'s> {
 
     pub fn choose(&mut self, arena: &Arena, question: Question, futures: u32) -> Result<Mix> {
         let subject = self.subject(arena, question);
-        let (lull, patience) = (arena.seen().position.lull, arena.seen().format.longest_lull);
-        if patience > 0
-            && lull == patience
+        if self.walker.has_lulled()
             && let Some(habit) = self.listed(&subject)
         {
             return Ok(smallvec![(habit as u32, 1.0)]);

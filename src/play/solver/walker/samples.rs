@@ -55,6 +55,12 @@ impl Walker<'_> {
         bout.attendance.standing().iter().map(|seat| bout.members[seat.index()].health.current())
     }
 
+    /// Whether that run has gone without damage for as many rounds as it counts.
+    pub fn has_lulled(&self) -> bool {
+        let bout = self.arena().seen();
+        bout.position.lull > 0 && bout.position.lull == bout.format.longest_lull
+    }
+
     /// Begins the future with a number, from a state or else from the start of a run. It has the same
     /// dice whatever is chosen, turn by turn, so that little but the choices makes two differ.
     pub fn imagine(&mut self, state: Option<&[u32]>, streams: Streams, number: u64) -> Future {
