@@ -133,7 +133,7 @@ impl Command {
 }
 
 /// Runs the whole `tiltyard` command line with these rules, so that your own mechanics work in
-/// every command. Return its result from your `main`.
+/// every command but `page`. Return its result from your `main`.
 ///
 /// ```no_run
 /// fn main() -> std::process::ExitCode {

@@ -92,12 +92,32 @@ impl Linker {
         let mut keys = Table::of("extends", name.clone());
         keys.set("cost", Node::from_table(cost, span));
         if !exhausts {
-            keys.set("#card", name);
+            mark(&mut keys, &action, &name);
         }
         if action.enabled("on").or(action.get("again")).is_none() {
             keys.set("again", Node::new(Value::Bool(true), span));
         }
         Ok(Node::from_table(keys, span))
+    }
+}
+
+/// Gives `keys` the `card` that their `action` is part of, so that no part of it draws that card again.
+fn mark(keys: &mut Table, action: &Table, card: &Node) {
+    keys.set("#card", card.clone());
+    for (key, list) in ["on_hit", "then"].map(|key| (key, action.enabled(key))) {
+        let marked = |inner: &Node| {
+            let written =
+                inner.as_table().cloned().unwrap_or_else(|| Table::of("extends", inner.clone()));
+            let mut keys = written.clone();
+            mark(&mut keys, &written, card);
+            Node::from_table(keys, &inner.span)
+        };
+        if let Some(list) = list {
+            keys.set(
+                key,
+                Node::list(list.items().iter().map(marked).collect::<Vec<_>>(), &list.span),
+            );
+        }
     }
 }
 

@@ -48,9 +48,12 @@ fn rolled_once(
                 readers.extend(value.map(|value| (value, is_passed_on)));
             }
             let grants = fighter.sheet.grants.iter().filter(|grant| grant.stat == stat);
-            for value in grants.filter_map(|grant| rulebook.program(grant.formula)) {
+            for grant in grants {
+                let Some(value) = rulebook.program(grant.formula) else { continue };
                 readers.push((value, is_passed_on));
-                let problem = refusal(rulebook, stat, value);
+                // The dice in a fighter's own cells have been settled by what reads them.
+                let is_settled = grant.holder == 0 && value.span.cell().is_some();
+                let problem = refusal(rulebook, stat, value).filter(|_| !is_settled);
                 found.extend(problem.map(|it| if is_passed_on { it } else { it.into_warning() }));
             }
         }
@@ -60,12 +63,15 @@ fn rolled_once(
 
 fn refusal(rulebook: &Rulebook, stat: Stat, value: &Program) -> Option<Diagnostic> {
     let (name, text) = (rulebook.stat_name(stat), value.text.as_str().trim());
-    let is_doubtful =
-        value.expr.has(Expr::is_dice) && !is_in_parentheses(text) && value.span.cell().is_none();
-    is_doubtful.then(|| {
-        value.span.error(format!("`{name}` is rolled once, and not for each blow")).hint(format!(
-            "for a new roll each time, move it to `formulas = {{ {name} = \"{text}\" }}`; \
-                 for one roll, write `\"({text})\"`"
-        ))
+    (value.expr.has(Expr::is_dice) && !is_in_parentheses(text)).then(|| {
+        let (each_time, once) = match value.span.cell() {
+            Some(_) => (format!("head the column `formulas.{name}`"), format!("({text})")),
+            None => (
+                format!("move it to `formulas = {{ {name} = \"{text}\" }}`"),
+                format!("\"({text})\""),
+            ),
+        };
+        let hint = format!("for a new roll each time, {each_time}; for one roll, write `{once}`");
+        value.span.error(format!("`{name}` is rolled once, and not for each blow")).hint(hint)
     })
 }

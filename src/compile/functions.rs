@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use indexmap::{IndexMap, IndexSet};
+
 use super::Linker;
 use crate::base::{Diagnostic, Span};
 use crate::formula::{self, Expr, Mistake, Names, Nesting, Variable};
@@ -12,13 +14,14 @@ use crate::input::document::{Node, Value};
 const MOST_TEXT: usize = 100_000;
 
 /// Formulas that take in more than this much share a limit for the excess.
-const MUCH_TEXT: usize = 5_000;
+const MUCH_TEXT: usize = 1_000;
 const MOST_EXCESS: usize = 10_000_000;
 
 const MOST_FUNCTIONS: usize = 1_000;
 
 #[derive(Clone, Default)]
 pub(super) struct Functions {
+    names: Arc<IndexSet<String>>,
     all: Arc<[Function]>,
     excess: usize,
 }
@@ -83,8 +86,8 @@ impl Names for Expansion<'_> {
         Ok(variable)
     }
 
-    fn functions(&self) -> Vec<&str> {
-        self.functions.iter().map(|function| function.name.as_str()).collect()
+    fn functions(&self) -> Option<&IndexSet<String>> {
+        Some(&self.linker.functions.names)
     }
 
     fn function(&mut self, at: usize, count: usize, nesting: Nesting) -> Result<Expr, Diagnostic> {
@@ -132,20 +135,22 @@ impl Linker {
     /// Reads that table. What the names in a function mean is settled where it is called.
     pub(super) fn define_functions(&mut self) {
         let Some(table) = self.library.entries(Self::FUNCTIONS).next().cloned() else { return };
-        let mut functions: Vec<Function> = Vec::new();
+        let mut functions = IndexMap::new();
         for field in table.keys.fields() {
             let header = formula::parse_header(field.name.as_str());
             let header = self.problems.keep(header.map_err(|problem| problem.at(&field.span)));
             let Some((name, parameters)) = header else { continue };
-            functions.retain(|earlier| earlier.name != name);
+            functions.shift_remove(&name);
             if functions.len() == MOST_FUNCTIONS {
                 let problem = field.span.error("more than the limit of 1,000 functions");
                 let hint = "have one do the work of several, with another argument";
                 return self.problems.add(problem.hint(hint));
             }
-            functions.push(Function { name, parameters, formula: field.node.clone() });
+            functions
+                .insert(name.clone(), Function { name, parameters, formula: field.node.clone() });
         }
-        self.functions.all = functions.into();
+        self.functions.names = Arc::new(functions.keys().cloned().collect());
+        self.functions.all = functions.into_values().collect();
         for (at, function) in Arc::clone(&self.functions.all).iter().enumerate() {
             let anything = &mut |_: &mut Self, _: &[&str], _: &Span| Ok(Variable::Round);
             let mut expansion = Expansion::new(self, anything, &function.formula);
@@ -153,7 +158,7 @@ impl Linker {
             let is_vast = expansion.text_left == 0;
             self.problems.keep(checked.map_err(|problem| problem.at(&function.formula.span)));
             // Those that call it would each take as long to fail.
-            if is_vast {
+            if is_vast || self.functions.excess > MOST_EXCESS {
                 break;
             }
         }

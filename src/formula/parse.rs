@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use indexmap::IndexSet;
+
 use super::lex::{Token, is_word, tokens};
 use super::mistake::Mistake;
 use super::{Comparison, Expr, Function, Gather, Operator, Variable, doubts, foreign, notation};
@@ -63,8 +65,8 @@ pub(crate) trait Names {
     fn variable(&mut self, path: &[&str], place: Range<usize>) -> Result<Variable, Diagnostic>;
 
     /// The names of the file's own functions.
-    fn functions(&self) -> Vec<&str> {
-        Vec::new()
+    fn functions(&self) -> Option<&IndexSet<String>> {
+        None
     }
 
     /// The formula of the one at `index` among them, for a call with so many arguments.
@@ -410,10 +412,11 @@ impl<'a> Parser<'a, '_> {
     /// A call of one of the file's own functions.
     fn call_own(&mut self, name: &str, place: Range<usize>) -> Parsed {
         let (own, folded) = (self.names.functions(), fold(name));
-        let Some(index) = own.iter().position(|known| *known == folded) else {
+        let Some(index) = own.and_then(|own| own.get_index_of(&folded)) else {
             if folded == "distance" {
                 return self.distance(place);
             }
+            let own = own.into_iter().flatten().map(String::as_str);
             let known = FUNCTIONS.iter().map(|f| name_of(f.0)).chain(own);
             return Err(Mistake { problem: Diagnostic::unknown("function", name, known), place });
         };

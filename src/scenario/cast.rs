@@ -9,7 +9,7 @@ use super::summons::Summonses;
 use super::{Actor, Loader};
 use crate::base::{Diagnostic, Name, Span, fold, is_reencoded, same_choice};
 use crate::compile::{Linker, Template};
-use crate::engine::{Format, Reserve, Seat};
+use crate::engine::{Format, Lent, Reserve, Seat};
 use crate::input::document::{Node, Table};
 use crate::narration::Role;
 
@@ -29,6 +29,8 @@ pub(super) struct Cast {
     pub teams: IndexMap<String, Name>,
     /// How many seats the first `[[character]]` table has.
     pub first_count: usize,
+    /// What the party is lent after a fight, by its keys as text. Each takes a stat, so alike ones are shared.
+    pub aftermaths: HashMap<String, Lent>,
     /// Where each character was written.
     spans: Vec<Span>,
     /// The teams that a `team` key has named, which others can join.
@@ -88,7 +90,11 @@ impl Cast {
             return true;
         };
         let problem = span.error(format!("more than the limit of {limit}"));
-        linker.problems.add(problem.hint("lower a `count`").once());
+        let hint = match self.reserves.is_empty() {
+            true => "lower a `count`",
+            false => "each class that can be summoned keeps seats: set a lower `team_limit`",
+        };
+        linker.problems.add(problem.hint(hint).once());
         false
     }
 

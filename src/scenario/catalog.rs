@@ -2,6 +2,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 
 use super::listing::Listing;
@@ -13,7 +14,7 @@ use crate::base::{Error, Name, Result};
 use crate::compile::{Linker, Template};
 use crate::dice::{Purpose, Streams};
 use crate::engine::{
-    self, Bout, Format, Health, Inventory, Member, Pace, Policy, Ruleset, Seat, TurnOrder,
+    self, Bout, Format, Inventory, Member, Pace, Policy, Ruleset, Seat, TurnOrder,
 };
 use crate::formula::Stat;
 use crate::input::document::Node;
@@ -45,6 +46,10 @@ struct Recruit {
     template: Template,
     catalog: CatalogId,
 }
+
+/// On a fighter: the last bout that was opened with it.
+#[derive(Component)]
+struct LastBout(Entity);
 
 impl Loader {
     /// Checks the definitions that have been read, and makes a catalog of them.
@@ -192,7 +197,7 @@ impl Catalog {
         self.fight(world, &[&[first], &[second]], format, seed)
     }
 
-    /// Spawns the [`Bout`] of a battle among `teams`, with the files' `turn_order`. A fighter must
+    /// Spawns the [`Bout`] of a battle among `teams`, with the files' `turn_order`. A fighter can
     /// be in only one open bout at a time.
     pub fn battle(&self, world: &mut World, teams: &[&[Entity]], seed: u64) -> Result<Entity> {
         let mut seen = bevy_ecs::entity::EntityHashSet::new();
@@ -219,11 +224,28 @@ impl Catalog {
         format: Format,
         seed: u64,
     ) -> Result<Entity> {
+        let fighters = teams.concat();
+        fighters.iter().try_for_each(|&fighter| self.check_free(world, fighter))?;
         let bout = self.bout(world, teams, format, seed)?;
-        Ok(engine::spawn_bout(world, bout, |bout| {
-            bout.open((0..teams.concat().len() as u32).map(Seat));
+        let bout = engine::spawn_bout(world, bout, |bout| {
+            bout.open((0..fighters.len() as u32).map(Seat));
             enter(bout);
-        }))
+        });
+        fighters.iter().for_each(|&fighter| _ = world.entity_mut(fighter).insert(LastBout(bout)));
+        Ok(bout)
+    }
+
+    /// Each of two bouts would write over what the other did to a fighter.
+    fn check_free(&self, world: &World, fighter: Entity) -> Result<()> {
+        let last = world.get(fighter).and_then(|last: &LastBout| world.get_entity(last.0).ok());
+        let is_open = |it: &EntityRef| {
+            !it.contains::<Disabled>() && it.get().is_some_and(|it: &Bout| !it.is_over())
+        };
+        let Some(bout) = last.filter(is_open).map(|bout| bout.id()) else { return Ok(()) };
+        let name = &self.recruit(world, fighter)?.name;
+        Err(Error::new(format!(
+            "`{name}` is still in the bout {bout}: finish or despawn that first"
+        )))
     }
 
     fn bout(
@@ -301,6 +323,6 @@ impl Catalog {
 /// Has each fighter in a bout's lineup enter, unless it has been in a bout before.
 fn enter(bout: &mut Bout) {
     let mut newcomers = bout.position.lineup.clone();
-    newcomers.retain(|seat| bout.members[seat.index()].health == Health::default());
+    newcomers.retain(|seat| !bout.members[seat.index()].health.has_entered());
     bout.enter(newcomers.into_iter(), |_| true);
 }

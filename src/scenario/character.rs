@@ -52,8 +52,17 @@ impl Character {
         for (is_stat, key, value) in &self.values {
             let line = Source::new(&origin, format!("{key} = {value}"));
             let node = Node::loose(&line.span(key.len() + 3..line.text.len()))?;
-            let field = Field { name: key.as_str().into(), span: line.span(0..key.len()), node };
-            if *is_stat { stats.put(field) } else { keys.put(field) }
+            let span = line.span(0..key.len());
+            let field = |name: &str, node| Field { name: name.into(), span: span.clone(), node };
+            let table = |name, node| Table::from_iter([field(name, node)]);
+            match key.split_once('.') {
+                _ if *is_stat => stats.put(field(key, node)),
+                None => keys.put(field(key, node)),
+                Some((first, rest)) => {
+                    let nest = |node, step| Node::from_table(table(step, node), &span);
+                    keys.merge(&table(first, rest.rsplit('.').fold(node, nest)));
+                }
+            }
         }
         keys.merge(&Table::of("stats", Node::from_table(stats, &span)));
         Ok(Node::from_table(keys, &span))

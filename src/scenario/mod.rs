@@ -203,11 +203,13 @@ impl Scenario {
     pub(crate) fn footprint(&self) -> u64 {
         const FIGHTER: usize = 3_000;
         const ITEM: usize = 250;
+        const LENDER: usize = 750;
         const PART: usize = 100;
         const STAT: usize = 4 * size_of::<f64>();
         let bytes = |template: &Template| {
             FIGHTER
-                + ITEM * (template.items.len() + self.ruleset.lenders.len())
+                + ITEM * template.items.len()
+                + LENDER * self.ruleset.lenders.len()
                 + PART * template.mechanics().count()
         };
         let each: Vec<usize> = self.templates.iter().map(bytes).collect();
@@ -218,7 +220,27 @@ impl Scenario {
     /// Its rules made ready for fights, with a kind of fighter for each template.
     pub(crate) fn playbook(&self) -> Result<&Playbook> {
         let templates = || self.templates.iter().map(|template| &template.fighter);
-        self.playbook.get(|| self.ruleset.playbook(&templates().collect::<Vec<_>>()))
+        self.playbook.get(|| {
+            self.check_lenders()?;
+            self.ruleset.playbook(&templates().collect::<Vec<_>>())
+        })
+    }
+
+    /// Every fighter has room for all that it could be lent. A mere copy takes less.
+    fn check_lenders(&self) -> Result<()> {
+        const MOST: usize = 2_000_000;
+        let fighters = self.templates.len().max(self.cast.len() / 5);
+        if fighters * self.ruleset.lenders.len() <= MOST {
+            return Ok(());
+        }
+        let problem =
+            "more than the limit of 2,000,000 pairs of a fighter and something that it can be lent";
+        let note =
+            format!("{} statuses, rests and rewards have keys to lend", self.ruleset.lenders.len());
+        Err(Diagnostic::error(problem)
+            .note(note)
+            .hint("have fewer fighters, or fewer of those")
+            .into())
     }
 
     pub(crate) fn encounters(&self) -> &[Encounter] {

@@ -10,7 +10,7 @@ const DUEL: &str = "mode = 'duel'
     class.player = { health = 22, stats.energy = 0, hand = 2, actions = ['rest'] }
     class.a = { extends = 'player', cards = { bash = 1, poke = 3 } }
     class.b = { extends = 'player', cards = { bash = 1, bomb = 0 }, health = 17 }
-    character = [{ name = 'A', class = 'a' }, { name = 'B', class = 'b', melee = 'd4' }]";
+    character = [{ name = 'A', class = 'a' }, { name = 'B', class = 'b' }]";
 
 fn open(text: &str) -> Loader {
     Loader::new(&Rules::standard()).with_file("game.toml", text).open("game.toml").unwrap()
@@ -76,4 +76,33 @@ fn a_grids_terrain_is_weighed_and_a_map_that_is_not_there_is_named() {
     assert!(weights.iter().any(|weight| weight.path.as_str().starts_with("terrain.")));
     let error = duel().set("map.neighbours", "8").unwrap_err().to_string();
     assert!(error.contains("no `[map]`"), "{error}");
+}
+
+#[test]
+fn a_number_for_a_hand_loses_none_of_its_other_keys() {
+    let game = |hand: &str| {
+        open(&format!(
+            "mode = 'duel'
+            round_limit = 2
+            action.strike = {{ damage = 'hand.size', again = false }}
+            class.player = {{ health = 9, cards.strike = 9, hand = {{ draw = 3, keep = true }} }}
+            character = [{{ name = 'A', class = 'player', hand = {hand} }}, {{ name = 'B', health = 3 }}]"
+        ))
+    };
+    assert_eq!(["2", "{ draw = 2, keep = false }"].map(|hand| chance(Ok(game(hand)))), [1.0, 0.0]);
+    let error = game("2").set("class.player.hand", "2").unwrap_err().to_string();
+    assert!(error.contains("`hand.draw`"), "{error}");
+}
+
+#[test]
+fn no_part_of_a_card_draws_that_card_again() {
+    for part in ["then = ['more']", "on_hit = [{ target = 'self', heal = 0, then = ['more'] }]"] {
+        let game = open(&format!(
+            "mode = 'duel'
+            round_limit = 1
+            action = {{ jab = {{ damage = 1, {part} }}, more = {{ target = 'self', draw = 1 }} }}
+            character = [{{ name = 'A', health = 9, cards.jab = 1, hand = 1 }}, {{ name = 'B', health = 2 }}]"
+        ));
+        assert_eq!(chance(Ok(game)), 0.0, "{part}");
+    }
 }

@@ -95,3 +95,58 @@ fn components_are_read_and_written_between_steps() {
     world.get_mut::<Hidden>(rogue).unwrap().0 = true;
     assert_eq!(go_on(&mut world), (0, false, Amount::from(3)));
 }
+
+#[test]
+fn a_fighter_can_enter_wounded() {
+    let (mut world, mut catalog) = (World::new(), catalog());
+    catalog.install(&mut world).unwrap();
+    let bomber = fighter("Bomber").with("actions", "[{ uses = 1, damage = 2 }]");
+    let [bomber, post] =
+        [bomber, fighter("Post")].map(|it| catalog.spawn(&mut world, &it).unwrap());
+    world.get_mut::<Health>(bomber).unwrap().set(3);
+    catalog.duel(&mut world, bomber, post, 0).unwrap();
+    (0..20).for_each(|_| world.run_schedule(Combat));
+    let ends = |fighter| world.get(fighter).map(|it: &Health| [it.current().get(), it.max().get()]);
+    assert_eq!([bomber, post].map(ends), [Some([3.0, 5.0]); 2]);
+}
+
+#[test]
+fn a_fighter_is_in_one_open_bout_at_a_time() {
+    let (mut world, mut catalog) = (World::new(), catalog());
+    catalog.install(&mut world).unwrap();
+    let [a, b, c] = ["A", "B", "C"].map(|name| catalog.spawn(&mut world, &fighter(name)).unwrap());
+    let first = catalog.duel(&mut world, a, b, 0).unwrap();
+    let error = catalog.duel(&mut world, c, a, 0).unwrap_err().to_string();
+    assert!(error.contains("`A` is still in the bout"), "{error}");
+    world.despawn(first);
+    catalog.duel(&mut world, c, a, 0).unwrap();
+}
+
+#[test]
+fn a_query_finds_a_summons_only_once_it_has_come() {
+    let loader =
+        Loader::new(&Rules::standard()).text("imps.toml", "class.imp = { health = 3, melee = 1 }");
+    let (mut world, mut catalog) = (World::new(), loader.unwrap().catalog().unwrap());
+    catalog.install(&mut world).unwrap();
+    let witch =
+        fighter("Witch").with("actions", "[{ target = 'self', uses = 1, summon = ['imp'] }]");
+    let [witch, post] = [witch, fighter("Post")].map(|it| catalog.spawn(&mut world, &it).unwrap());
+    let bout = catalog.duel(&mut world, witch, post, 0).unwrap();
+    assert_eq!(world.query::<&Health>().iter(&world).count(), 2);
+    (0..60).for_each(|_| world.run_schedule(Combat));
+    assert_eq!(world.query::<&Health>().iter(&world).count(), 3);
+    assert!(world.get::<Health>(post).unwrap().is_out());
+    world.despawn(bout);
+    let mut all = world.query_filtered::<&Health, bevy_ecs::query::Allow<Disabled>>();
+    assert_eq!(all.iter(&world).count(), 2);
+}
+
+#[test]
+fn a_characters_key_can_be_a_path() {
+    let mut yard = Yard::new(catalog()).unwrap();
+    let brute =
+        fighter("Brute").with("stats.might", 2).with("stats.size", 1).with("melee", "might + size");
+    let [brute, post] = [brute, fighter("Post")].map(|it| yard.spawn(it).unwrap());
+    yard.attack(brute, post).unwrap();
+    assert_eq!(yard.get::<Health>(post).unwrap().current(), Amount::from(2));
+}

@@ -17,6 +17,7 @@ mod environments;
 mod extending;
 mod gallery;
 mod guessing;
+mod interruptions;
 mod invented;
 mod items;
 mod known_answers;

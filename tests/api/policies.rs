@@ -327,3 +327,18 @@ fn a_vast_menu_is_refused_before_it_fills_the_memory() {
     ));
     assert!(game.run(1).unwrap_err().to_string().contains("too large"));
 }
+
+#[test]
+fn a_long_approach_leaves_the_choice_of_attack_to_one_who_looks_ahead() {
+    let game = scenario(
+        "mode = 'battle'
+        round_limit = 40
+        map.grid = 'A........B'
+        action = { poke.damage = 'd20', smash = { uses = 1, damage = '500 + 10d20' } }
+        character = [
+          { name = 'A', health = 150, at = 'A', move = 1, policy.lookahead = 20, actions = ['poke', 'smash'] },
+          { name = 'B', health = 500, at = 'B', melee = '150 + 10d20' },
+        ]",
+    );
+    assert_eq!(game.sim().trials(4).run().unwrap().probability("A").unwrap(), 1.0);
+}

@@ -130,3 +130,30 @@ fn no_chain_of_triggers_goes_on_for_ever() {
         assert_eq!(scenario(&text).run(seed).unwrap().outcome, "stalemate", "{text}");
     }
 }
+
+#[test]
+fn a_crowd_that_could_be_lent_too_much_is_refused() {
+    let status = |at| format!("status.s{at}.actions = [{{ on = 'hurt', damage = 1 }}]\n");
+    let names: Vec<_> = (0..200).map(|at| format!("s{at}")).collect();
+    let game = scenario(&format!(
+        "mode = 'battle'
+        {}character = [
+          {{ name = 'A', health = 1, actions = [{{ apply = {names:?} }}] }},
+          {{ name = 'B', team = 'b', health = 1, count = 60000 }},
+        ]",
+        (0..200).map(status).collect::<String>()
+    ));
+    assert!(game.run(1).unwrap_err().to_string().contains("limit of 2,000,000 pairs"));
+}
+
+#[test]
+fn a_long_campaign_has_room_for_all_its_rests() {
+    let room = "[[encounter]]\nenemies = ['rat']\nrest = [{ name = 'nap', uses = 1, heal = 1 }]\n";
+    let game = scenario(&format!(
+        "mode = 'battle'
+        class.rat = {{ health = 2, melee = 1 }}
+        character = [{{ name = 'A', health = 2, melee = 1 }}]\n{}",
+        room.repeat(1_100)
+    ));
+    assert_eq!(game.run(1).unwrap().to_string().matches("A uses nap").count(), 1_100);
+}

@@ -234,3 +234,48 @@ fn a_roster_column_that_a_rule_reads_is_that_stat_whatever_else_has_its_name() {
         assert_eq!(roster.matchups().run().unwrap().entrants[0].p, 1.0, "{stat}");
     }
 }
+
+fn including(kind: &str, table: &str, keys: &str) -> Result<Scenario> {
+    let text = format!("mode = 'battle'\ninclude = {{ file = 't.csv', as = '{kind}' }}\n{keys}");
+    Loader::new(&Rules::standard()).with_file("t.csv", table).text("s.toml", &text)?.scenario()
+}
+
+#[test]
+fn numbers_under_cards_and_hand_are_stats_and_words_are_a_deck() {
+    let told = |row: &str| {
+        let keys =
+            "action.smite.damage = 9\ncharacter = [{ class = 'A' }, { name = 'B', health = 9 }]";
+        let table = format!("name,health,melee,cards,hand\n{row}");
+        including("class", &table, keys).unwrap().run(1).unwrap().to_string()
+    };
+    assert!(told("A,9,cards + hand,2,3").contains("A attacks B for 5 damage"));
+    assert!(told("A,9,1,smite,1").contains("A draws smite"));
+}
+
+#[test]
+fn an_items_dice_say_whether_they_are_rolled_for_each_blow() {
+    let keys = "stats.edge = 0
+        character = [{ name = 'A', health = 9, inventory = ['axe'], melee = 'edge' }, { name = 'B', health = 9 }]";
+    let error = including("item", "name,edge\naxe,d6", keys).unwrap_err().to_string();
+    assert!(error.contains("head the column `formulas.edge`"), "{error}");
+    including("item", "name,edge\naxe,(d6)", keys).unwrap();
+}
+
+#[test]
+fn each_nameless_character_has_its_id_or_else_its_class() {
+    let game = including("character", "name,id,class,team\n,,ogre,x\n,Ann,hero,y", "").unwrap();
+    let told = game.run(1).unwrap().to_string().to_lowercase();
+    assert!(told.contains("ann attacks ogre"), "{told}");
+}
+
+#[test]
+fn a_workbook_that_changes_is_read_anew() {
+    let health = |loader: Loader, health: u8| {
+        let loader =
+            loader.with_file("t.json", format!(r#"[{{ "name": "A", "health": {health} }}]"#));
+        let text = "mode = 'duel'\ninclude = 't.json'\ncharacter = [{ class = 'A' }, { name = 'B', health = 1 }]";
+        loader.text("s.toml", text).unwrap().scenario().unwrap().run(1).unwrap().to_string()
+    };
+    let loader = Loader::new(&Rules::standard());
+    assert!(health(loader.clone(), 77).contains("77") && health(loader, 88).contains("88"));
+}

@@ -445,7 +445,7 @@ fn show_prints_a_column_of_dice_as_it_was_read() {
     let tables =
         [("c.csv", "name,health,bite,size\na,size,d4,2d6\n"), ("i.csv", "name,edge\naxe,d8\n")];
     let include = "include = [{ file = 'c.csv', extends = 'beast' }, { file = 'i.csv', as = 'item' }]\n\
-        class.beast = { abstract = true, melee = 'bite + edge', inventory = ['axe'] }\n";
+        class.beast = { abstract = true, melee = 'bite', initiative = 'edge', inventory = ['axe'] }\n";
     let start = duel(2) + "class.b = { health = 99, melee = 0 }\n";
     let original = folder(&tables, &(start.clone() + include));
     let show = |name: &str| run(&original, &format!("show {name} --rules s.toml")).ok();

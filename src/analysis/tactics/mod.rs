@@ -141,29 +141,33 @@ impl TacticsJob<'_> {
             })
         };
         let mut choices = self.choices(team);
-        let steps = 3 + choices.len() as u64;
+        let steps = 4 + choices.len() as u64;
         let within =
             |step: usize| self.control.clone().within(step as u64, steps.max(step as u64 + 1));
 
-        let mut policies = Vec::new();
-        for (name, policy) in [("list", Policy::List), ("random", Policy::Random)] {
-            let (p, sampled) =
-                self.chance(&under(policy, None), victory, &within(policies.len()))?;
-            policies.push(PolicyChance { name: name.into(), p, sampled });
-        }
-        // A played team waits at every decision, even one with a single move, so all can be counted.
-        let (mut mistakes, mut mixes) = Default::default();
         // The game is solved again without each action, and all of that must fit one budget.
         let budget = max_states.budget().shared_by(1 + choices.len() as u64);
-        let solved = Solved::of(&under(Policy::Played, None), team, budget, &within(2));
-        let (name, policy, p, sampled) = match Stop::unless_too_large(solved)? {
+        // A played team waits at every decision, even one with a single move, so all can be counted.
+        let solved = Solved::of(&under(Policy::Played, None), team, budget, &within(0));
+        let solved = Stop::unless_too_large(solved)?;
+
+        // Beside a sampled chance, an exact one is not worth a wait.
+        let budget = if solved.is_some() { budget.quick() } else { budget.cheap() };
+        let mut policies = Vec::new();
+        for (name, policy) in [("list", Policy::List), ("random", Policy::Random)] {
+            let control = within(1 + policies.len());
+            let (p, sampled) = self.chance(&under(policy, None), victory, budget, &control)?;
+            policies.push(PolicyChance { name: name.into(), p, sampled });
+        }
+        let (mut mistakes, mut mixes) = Default::default();
+        let (name, policy, p, sampled) = match solved {
             Some(solved) => {
                 choices.extend(solved.uses);
                 (mistakes, mixes) = (solved.mistakes, solved.mixes);
                 ("best", Policy::Best, solved.outcomes[victory], None)
             }
             None => {
-                let totals = self.sample(&under(LOOKAHEAD, None), 0..trials, &within(2))?;
+                let totals = self.sample(&under(LOOKAHEAD, None), 0..trials, &within(3))?;
                 choices.iter_mut().for_each(|(choice, uses)| *uses = self.uses(&totals, choice));
                 let (p, sampled) = share(&totals, victory);
                 ("lookahead", LOOKAHEAD, p, sampled)
@@ -177,7 +181,7 @@ impl TacticsJob<'_> {
 
         let mut actions = Vec::new();
         for (choice, uses) in choices {
-            let (control, without) = (within(3 + actions.len()), |it| under(it, Some(&choice)));
+            let (control, without) = (within(4 + actions.len()), |it| under(it, Some(&choice)));
             let (p_without, sampled) = if uses == 0.0 {
                 (p, sampled)
             } else if policy == Policy::Best
@@ -245,14 +249,14 @@ impl TacticsJob<'_> {
         Ok(odds.map(|odds| odds.share(scenario, outcome)))
     }
 
-    /// The chance of an outcome: exact if that is quick, and else sampled.
+    /// The chance of an outcome: exact if that is within a budget, and else sampled.
     fn chance(
         &self,
         scenario: &Scenario,
         outcome: usize,
+        budget: Budget,
         control: &Control,
     ) -> Result<(f64, Option<Sampled>)> {
-        let budget = self.request.max_states.budget().quick();
         let trials = self.request.trials().saturating_mul(Self::QUICK_POLICY);
         Ok(match self.solved(scenario, outcome, budget, control)? {
             Some(p) => (p, None),

@@ -20,6 +20,7 @@ pub struct Offer {
     pub(crate) circle: Option<Circle>,
     pub(crate) is_aside: bool,
     is_at_hand: bool,
+    pub(crate) takes_the_fallen: bool,
     pub(crate) outlasts_cancelling: bool,
     pub(crate) place: Option<u32>,
     leads_to: Option<Nature>,
@@ -86,6 +87,7 @@ impl Offer {
             circle: None,
             is_aside: false,
             is_at_hand: false,
+            takes_the_fallen: false,
             outlasts_cancelling: false,
             place: None,
             leads_to: None,
@@ -136,6 +138,11 @@ impl Offer {
     /// Whether its candidates were reached by whatever it follows from, so that it needs no range.
     pub fn at_hand(self, is_at_hand: bool) -> Self {
         Self { is_at_hand, ..self }
+    }
+
+    /// Whether a candidate that it lists stays one if it is out by the time that it is taken.
+    pub fn takes_the_fallen(self, takes_the_fallen: bool) -> Self {
+        Self { takes_the_fallen, ..self }
     }
 
     /// Whether its plan is [queued](crate::extend::Fight::queue) as a task if it is cancelled.

@@ -24,7 +24,7 @@ pub(crate) struct Position {
     pub declared: Vec<Declaration>,
     /// Those of the lineup who wait to come on, in order of seat.
     pub bench: Vec<Seat>,
-    /// How many rounds have begun since a blow last did damage, up to the format's `longest_lull`.
+    /// How many rounds have begun since anyone was last dealt damage, up to the format's `longest_lull`.
     pub lull: u8,
 }
 

@@ -17,7 +17,7 @@ use super::underway::Underway;
 use crate::base::{Diagnostic, Error, Name, Result};
 use crate::dice::Dice;
 use crate::engine::attendance::{Attendance, Crowd};
-use crate::engine::fighter::{Grant, Health, Policy};
+use crate::engine::fighter::{Grant, Policy};
 use crate::engine::seat::Seat;
 use crate::formula::Stat;
 use crate::narration::{LoggedEvent, Narrate, Picture};
@@ -95,8 +95,9 @@ pub(crate) struct Record {
     pub has_read_name: AtomicBool,
     /// The sums over all its runs, by seat. Empty if nobody is counting.
     pub tallies: Vec<Tally>,
-    /// How many offers have been put to policies, since a driver last took the count.
-    pub offers: u64,
+    /// The work that a count of steps does not show, since a driver last took it. An offer that is put to
+    /// a policy counts for 1.
+    pub bulk: u64,
     /// By reserve, how many have come in this run, for narration to number them.
     pub arrivals: Vec<u32>,
     /// What items have added to stats as they entered, and to whose, if those can be taken away.
@@ -346,7 +347,7 @@ impl Bout {
             let Member { health, hidden, twin, .. } = &members[seat.index()];
             let is_falling = |one: &Seat| *one == seat || Some(*one) == *twin;
             let standing = !health.is_out()
-                || newcomers && *health == Health::default()
+                || newcomers && !health.has_entered()
                 || position.falling.iter().any(is_falling);
             (standing && !position.is_benched(seat), *hidden)
         });
@@ -355,6 +356,7 @@ impl Bout {
             && !self.format.brawl
         {
             attendance.index(members.iter().map(|member| member.health.current));
+            self.record.bulk += members.len() as u64 / 64;
         }
     }
 

@@ -64,7 +64,7 @@ impl Fight<'_> {
     /// The targets of an act that it can still be taken on, after its wait. If none is left, it aims again.
     pub(super) fn remaining_targets(&mut self, act: &Decision) -> Option<Seats> {
         let is_there = |&&(seat, stood): &&(Seat, bool)| !stood || self.is_standing(seat);
-        let mut left = gather(act.aimed_at.iter().filter(is_there).map(|target| target.0));
+        let left = gather(act.aimed_at.iter().filter(is_there).map(|target| target.0));
         let (offer, is_declared) =
             (&act.deeds.first()?.offer, act.answer == Some(Answer::Declared));
         if offer.among == Among::Nobody || !(left.is_empty() || is_declared) {
@@ -74,21 +74,29 @@ impl Fight<'_> {
         if let Among::These(seats, _) = &mut offer.among {
             seats.retain(|&mut seat| match offer.circle {
                 Some(circle) => self.is_in(circle, seat),
-                None => self.is_standing(seat) || left.contains(&seat),
+                None => self.is_standing(seat) || offer.takes_the_fallen || left.contains(&seat),
             });
         }
         self.bout.now.nature = offer.nature;
-        if !is_declared {
-            let targets = self.has_candidates(&offer).then(|| self.pick_targets(&offer));
-            return targets.filter(|targets| !targets.is_empty());
-        } else if self.has_space() {
-            offer = self.confined(&offer, true);
+        if is_declared {
+            return self.declared_targets(offer, left);
         }
+        let targets = self.has_candidates(&offer).then(|| self.pick_targets(&offer));
+        targets.filter(|targets| !targets.is_empty())
+    }
+
+    /// Those who are `left` of a declaration's targets that it may be taken on now, or else new ones.
+    fn declared_targets(&mut self, offer: Offer, mut left: Seats) -> Option<Seats> {
+        let offer = if self.has_space() { self.confined(&offer, true) } else { offer };
         if !self.has_candidates(&offer) {
             return None;
-        } else if !left.is_empty() {
+        }
+        if !left.is_empty() {
             let mut allowed = self.candidates(&offer);
-            self.heed_taunts(&mut allowed);
+            // In a list, `prefer` goes before taunts.
+            if self.has_a_policy(self.me) || !self.reads_target(offer.prefer) {
+                self.heed_taunts(&mut allowed);
+            }
             left.retain(|seat| allowed.contains(seat));
         }
         Some(if left.is_empty() { self.targets_of(&offer) } else { left })

@@ -253,7 +253,6 @@ impl Fight<'_> {
         let (dealt, overkill) =
             if is_harmful { self.wound(target, damage) } else { Default::default() };
         self.bout.now.blow.dealt = dealt;
-        self.bout.position.lull *= u8::from(!is_harmful);
         if self.is_wound_answered(target, dealt) {
             self.raise(Moments::DAMAGED);
         }

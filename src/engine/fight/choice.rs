@@ -84,9 +84,10 @@ impl Fight<'_> {
 
     #[inline(never)]
     pub(in crate::engine) fn gather(&mut self, offer: Offer, plan: Option<BoxedTask>) {
-        // Who is in reach of what is declared is not known until its turn.
-        let is_confined = self.has_space() && !self.is_declaring();
-        let offer = if is_confined { self.confined(&offer, false) } else { offer };
+        // Who is in reach of what is declared is not known until its turn. Chance must go by who is now.
+        let is_by_chance = self.bout.members[self.me.index()].policy == Policy::Random;
+        let is_confined = self.has_space() && (!self.is_declaring() || is_by_chance);
+        let offer = if is_confined { self.confined(&offer, self.is_declaring()) } else { offer };
         let banned = self.bout.members[self.me.index()].banned.as_ref();
         let is_allowed = self.has_candidates(&offer)
             && banned.is_none_or(|banned| *banned != offer.means.name(self.rulebook));
@@ -247,7 +248,7 @@ impl Fight<'_> {
             }
         };
         self.spend_turn();
-        self.bout.record.offers += deeds.len() as u64;
+        self.bout.record.bulk += deeds.len() as u64;
         if deeds.is_empty() {
             let nothing = Decision { answer: Some(Answer::Habit), ..Decision::default() };
             return if self.is_declaring() {

@@ -108,14 +108,19 @@ impl Fight<'_> {
         let is_it = |reserve: &Reserve| (reserve.class, reserve.team) == (class, team);
         let at = self.bout.reserves.iter().position(is_it).filter(|_| !is_full);
         let Some((seat, at)) = at.and_then(|at| self.free_seat(at)).zip(at) else {
-            let problem = format!(
-                "`{}` summons more than the limit of {} beyond those that its team began with",
-                means.name(self.rulebook),
-                Format::MOST_GROWTH
-            );
+            let (limit, or) = match at.map(|at| self.bout.reserves[at].seats.len()) {
+                Some(seats) => {
+                    (format!("{seats} of a class that stand or have yet to finish acting"), "")
+                }
+                None => (
+                    format!("{} beyond those that its team began with", Format::MOST_GROWTH),
+                    ", or set a `team_limit`",
+                ),
+            };
+            let problem =
+                format!("`{}` summons more than the limit of {limit}", means.name(self.rulebook));
             self.stop(
-                Diagnostic::error(problem)
-                    .hint("give the action `uses` or a `when`, or set a `team_limit`"),
+                Diagnostic::error(problem).hint(format!("give the action `uses` or a `when`{or}")),
             );
             return None;
         };
@@ -212,7 +217,10 @@ impl Fight<'_> {
             self.grant_stats(None);
             let max = self.eval(kind.sheet.health);
             let max = self.signed_amount(max, kind.sheet.health);
-            self.set_health(me, Health { current: max, max });
+            // An app may have it enter wounded.
+            let given = Some(self.bout.members[me.index()].health)
+                .filter(|it| !it.has_entered() && !it.is_out());
+            self.set_health(me, Health { current: given.map_or(max, |it| it.current), max });
         }
         if self.bout.is_summons(self.me) {
             self.bout.stand_up(self.me);

@@ -104,6 +104,7 @@ impl Fight<'_> {
         }
         let dealt = damage.min(before.current);
         let overkill = damage.less(dealt);
+        self.bout.position.lull = 0;
         self.set_health(seat, Health { current: before.current.less(damage), ..before });
         self.count_up(seat, dealt, |counter| *counter == Counter::DamageTaken);
         if let Some(tally) = self.bout.record.tallies.get_mut(seat.index()) {

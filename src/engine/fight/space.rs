@@ -57,6 +57,14 @@ impl<'g> Fight<'g> {
             .flatten()
     }
 
+    /// Counts a search through so many places towards the budget of exact odds and best play.
+    #[inline]
+    pub fn count_search(&mut self, places: usize) {
+        /// A search of this many takes no longer than the rest of its step.
+        const FREE: usize = 256;
+        self.bout.record.bulk += places.saturating_sub(FREE) as u64 / 16;
+    }
+
     /// In a large battle, calls `act` with an index that its [`Space`] keeps as a shortcut, and
     /// with each fighter that may have changed since the last call and whether it is still in the
     /// fight. The index is no state: at any time it may be a new one, for which everyone has changed.

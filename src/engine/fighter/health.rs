@@ -34,12 +34,18 @@ impl Health {
         self.max
     }
 
-    /// Sets the health now, whatever the maximum.
+    /// Sets the health now, whatever the maximum. One who has yet to enter will do so with this much.
     pub fn set(&mut self, health: impl Into<Amount>) {
         self.current = health.into();
     }
 
-    /// Whether there is none left.
+    /// Whether its fighter's starting values have been worked out, as its first bout does.
+    #[inline]
+    pub fn has_entered(&self) -> bool {
+        self.max != Amount::ZERO || self.current < Amount::ZERO
+    }
+
+    /// Whether there is none left, or none yet.
     #[inline]
     pub fn is_out(&self) -> bool {
         self.current <= Amount::ZERO

@@ -5,9 +5,10 @@
 use std::sync::Arc;
 
 use bevy_ecs::archetype::ArchetypeId;
+use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 
-use super::enlisted::{DependsOn, Enlisted, Holds, Kit};
+use super::enlisted::{DependsOn, Enlisted, Holds, Kit, Unsummoned};
 use super::inventory::place_items;
 use crate::engine::bout::{Bout, Member, Moments};
 use crate::engine::fight::Kind;
@@ -51,6 +52,7 @@ pub(crate) fn spawn_bout(
 
     let summonses = copy.bout.members.iter().filter(|member| member.is_summons);
     let summonses: Vec<Entity> = summonses.map(|member| member.entity).collect();
+    summonses.iter().for_each(|&it| _ = world.entity_mut(it).insert((Unsummoned, Disabled)));
     let mut bout = world.spawn((copy.bout, copy.cast, copy.sources));
     if !summonses.is_empty() {
         bout.add_related::<DependsOn>(&summonses);
@@ -172,7 +174,10 @@ impl Working {
         for (seat, member) in
             bout.members.iter().enumerate().filter(|it| it.0 == it.1.home as usize)
         {
-            let Ok(fighter) = world.get_entity_mut(member.entity) else { continue };
+            let Ok(mut fighter) = world.get_entity_mut(member.entity) else { continue };
+            if member.health.has_entered() && fighter.contains::<Unsummoned>() {
+                fighter.remove::<(Unsummoned, Disabled)>();
+            }
             write(bout, member, fighter);
             for (holder, source) in kinds[seat].holders.iter().zip(&sources.holders[seat]) {
                 if let Some(mut entity) = source.and_then(|it| world.get_entity_mut(it.0).ok()) {

@@ -20,6 +20,10 @@ pub(super) struct Enlisted {
     pub granted: Vec<(Entity, Stat, f64)>,
 }
 
+/// On a bout's spare fighter until it is summoned. It is `Disabled` too, so that no query finds it.
+#[derive(Component)]
+pub(super) struct Unsummoned;
+
 /// On each holder.
 #[derive(Component)]
 pub(super) struct Holds(pub Contents);

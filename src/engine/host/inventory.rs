@@ -96,7 +96,7 @@ pub(super) fn place_items(world: &mut World, fighter: Entity) {
 
 /// Has what an item adds to stats be worked out as it enters.
 fn bring_in(world: &mut World, fighter: Entity, item: Entity, holder: u16) {
-    let has_entered = world.get(fighter) != Some(&Health::default());
+    let has_entered = world.get(fighter).is_none_or(Health::has_entered);
     let Some(mut kit) = world.get_mut::<Kit>(item) else { return };
     kit.is_new = has_entered;
     let grants: Vec<_> = kit.grants.iter().map(|&grant| Grant { holder, ..grant }).collect();

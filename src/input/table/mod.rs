@@ -19,6 +19,7 @@ pub(crate) use self::cells::{ends, formula, fraction, is_dice, truth};
 use self::marks::Marks;
 pub(crate) use self::revision::{Change, Revision};
 pub(crate) use self::rows::Rows;
+pub(crate) use self::workbook::Desk;
 use self::workbook::Workbook;
 use crate::base::{Diagnostic, Name, Result, Source, Span, fold};
 use crate::input::document::Node;
@@ -39,8 +40,8 @@ pub(crate) fn is_table(path: &Path) -> bool {
 }
 
 /// The sheets that a file shows, or `None` if it is one table and has no sheets.
-pub(crate) fn sheets(file: &str, bytes: Vec<u8>, limit: u64) -> Result<Option<Vec<Name>>> {
-    Ok(Workbook::open(file, &bytes, limit)?.map(|it| it.sheets(None)).transpose()?)
+pub(crate) fn sheets(file: &str, bytes: &[u8], desk: &Desk) -> Result<Option<Vec<Name>>> {
+    desk.with((file, bytes, 0), |workbook| Ok(workbook.sheets(None)?))
 }
 
 /// Whether the text of a file has a row with the heading `name`.
@@ -125,9 +126,11 @@ struct Layout {
 
 impl Sheet {
     /// The table in the bytes of a file that errors call `name`.
-    pub fn read(name: &str, bytes: Vec<u8>, wanted: &Wanted) -> Result<Self> {
-        if let Some(workbook) = Workbook::open(name, &bytes, wanted.limit)? {
-            return Self::of_workbook(workbook, wanted);
+    pub fn read(name: &str, bytes: Vec<u8>, wanted: &Wanted, desk: &Desk) -> Result<Self> {
+        if let Some(sheet) =
+            desk.with((name, &bytes, wanted.limit), |it| Self::of_workbook(it, wanted))?
+        {
+            return Ok(sheet);
         } else if let Some(sheet) = wanted.sheet {
             let problem = sheet.span.error(format!("`{name}` is no workbook, and has no sheets"));
             return Err(problem.hint("remove `sheet`").into());
@@ -140,7 +143,7 @@ impl Sheet {
         Self::new(&source, layout.ok_or_else(|| no_header(&source, wanted))?, None)
     }
 
-    fn of_workbook(mut workbook: Workbook, wanted: &Wanted) -> Result<Self> {
+    fn of_workbook(workbook: &mut Workbook, wanted: &Wanted) -> Result<Self> {
         let (mut found, mut failure) = (Vec::new(), None);
         for name in workbook.sheets(wanted.sheet)? {
             // Later sheets can only add a warning, and one is enough.

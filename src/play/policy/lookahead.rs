@@ -28,7 +28,7 @@ const ROUNDS_DECLARED: f64 = 1.5;
 const CONVICTION: f64 = 0.5;
 
 /// On a map it can always seem better to let the enemy come. So after a lull of so many rounds, the
-/// one under way included, it follows its list. 0 where that does not apply.
+/// one under way included, it goes where its list would. 0 where that does not apply.
 pub(crate) fn patience(scenario: &Scenario) -> u8 {
     let looks_ahead = |policy| matches!(policy, Policy::Lookahead(_));
     let is_present = match scenario.characters {
@@ -101,7 +101,7 @@ impl<'s> Lookahead<'s> {
 
     pub fn choose(&mut self, arena: &Arena, question: Question, futures: u32) -> Result<Mix> {
         let subject = self.subject(arena, question);
-        if self.walker.has_lulled()
+        if self.walker.moves_in_a_lull()
             && let Some(habit) = self.listed(&subject)
         {
             return Ok(smallvec![(habit as u32, 1.0)]);

@@ -89,6 +89,11 @@ impl Budget {
         Self { branches: self.branches.min(Self::QUICK_BRANCHES), ..self }
     }
 
+    /// What can be done in about the time of a sample.
+    pub fn cheap(self) -> Self {
+        self.quick().scaled(0.05)
+    }
+
     /// For each of so many calculations that are one job. What is quick is always allowed.
     pub fn shared_by(self, count: u64) -> Self {
         Self { branches: (self.branches / count).max(self.quick().branches), ..self }

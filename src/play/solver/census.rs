@@ -37,7 +37,7 @@ fn sample(scenario: &Scenario, size: usize, steps: usize) -> Result<(u64, bool)>
         walker.set_out(Streams::new(0, Purpose::Trial).dice(runs));
         runs += 1;
         for step in 0..steps {
-            looked_at += 2 + 4 * walker.take_offers().saturating_sub(FEW) as usize;
+            looked_at += 2 + 4 * walker.take_bulk().saturating_sub(FEW) as usize;
             match walker.wander() {
                 Sighting::Nothing => {}
                 Sighting::State(state) => {

@@ -2,7 +2,6 @@
 
 use super::candidates::Setting;
 use super::repertoire::{Entry, Repertoire};
-use super::target::Target;
 use super::trigger::Event;
 use super::{Actions, Pending, Readiness, take};
 use crate::extend::*;
@@ -65,14 +64,9 @@ impl Firing {
             _ => {}
         }
         for entry in entries {
-            let is_out_of_reach = match trigger.event {
-                event if event.is_a_step() => {
-                    !self.same.is_some_and(|it| fight.is_crossing(&entry.offer, it))
-                }
-                Event::FightStart => fight.is_benched(me) && entry.target != Target::Own,
-                _ => false,
-            };
-            if is_out_of_reach {
+            let is_out_of_reach = trigger.event.is_a_step()
+                && !self.same.is_some_and(|it| fight.is_crossing(&entry.offer, it));
+            if is_out_of_reach || entry.is_barred_by_bench(fight) {
                 continue;
             }
             let rest = Self { from: entry.index + 1, ..self };

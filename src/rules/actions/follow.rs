@@ -34,6 +34,9 @@ impl Sequel {
             |fight: &mut Fight| foremost.into_iter().for_each(|seat| fight.face(seat));
         fight.recall(&self.locals);
         for follower in &repertoire.entries[self.next as usize..end as usize] {
+            if follower.is_barred_by_bench(fight) {
+                continue;
+            }
             let next = follower.index + 1;
             let go_on = |fight: &mut Fight, _: &Readiness| {
                 if next < end || again.or(follower.action.again).is_some() {

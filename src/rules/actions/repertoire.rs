@@ -106,6 +106,7 @@ impl Entry {
             .weight(action.weight)
             .priority(action.priority.unwrap_or_default())
             .at_hand(leader.is_some() && target.is_given())
+            .takes_the_fallen(raises || action.fallen)
             .outlasts_cancelling(action.is_one_of_several());
         let adds_the_fallen =
             action.fallen && !matches!(target, Target::Own | Target::FallenAlly | Target::Bench);
@@ -195,6 +196,14 @@ impl Entry {
         fight.can_act(fight.me())
             || fight.is_benched(fight.me())
             || self.trigger.is_some_and(Trigger::is_for_the_fallen)
+    }
+
+    /// Whether it is out of reach of one who waits on the bench as the fight starts.
+    #[inline]
+    pub fn is_barred_by_bench(&self, fight: &Fight) -> bool {
+        self.trigger.is_some_and(|on| on.event == Event::FightStart)
+            && self.side != Side::Own
+            && fight.is_benched(fight.me())
     }
 
     /// Refuses keys that make no sense where it is listed.

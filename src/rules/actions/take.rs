@@ -298,7 +298,9 @@ pub(super) struct Volley {
 impl Volley {
     pub fn go_on(self, repertoire: &Repertoire, fight: &mut Fight) {
         let entry = &repertoire.entries[self.entry as usize];
-        let Some(target) = fight.other().filter(|_| entry.can_go_on(fight)) else { return };
+        let may_strike = |&at: &Seat| at == fight.me() || !fight.is_benched(fight.me());
+        let target = fight.other().filter(|at| entry.can_go_on(fight) && may_strike(at));
+        let Some(target) = target else { return };
         fight.recall(&self.locals);
         fight.regard(&entry.attack);
         let is_there = fight.is_standing(target) || entry.raises || target == fight.me();

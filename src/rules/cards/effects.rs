@@ -79,13 +79,13 @@ struct Discarding {
 }
 
 pub(super) fn take_effect(mut everyone: Rule<&Combatant>) {
-    let is_aside = |fight: &Fight| !fight.other().is_some_and(|target| fight.is_enemy(target));
+    let is_no_attack = |fight: &Fight| !fight.other().is_some_and(|target| fight.is_enemy(target));
     everyone.on(Moment::Hit, |_, fight| add_cards(fight));
     // An attack on one who hides neither hits nor misses.
     everyone.on(Moment::Attack, |_, fight| draw_and_discard(fight));
     for moment in [Moment::Hit, Moment::Miss] {
         everyone.on(moment, |_, fight| {
-            if is_aside(fight) {
+            if is_no_attack(fight) {
                 draw_and_discard(fight);
             }
         });

@@ -55,8 +55,8 @@ impl Index {
         self.sides.retain(|side| side.changed.len() <= 4 * self.tiles.len());
     }
 
-    /// My side's trails, mended, unless there is no room for them.
-    fn trails(&mut self, board: &Board, tolls: &Tolls, fight: &Fight) -> Option<&Trails> {
+    /// My side's trails and how many places it took to mend them, unless there is no room for them.
+    fn trails(&mut self, board: &Board, tolls: &Tolls, fight: &Fight) -> Option<(&Trails, usize)> {
         let is_mine = |side: &Side| !fight.is_enemy(side.member) && side.tolls == *tolls;
         let at = self.sides.iter().position(is_mine).unwrap_or(self.sides.len());
         if at == self.sides.len() && at < MOST_SIDES {
@@ -67,8 +67,8 @@ impl Index {
         let side = self.sides.get_mut(at)?;
         let has_enemy = |place| self.tiles[usize::from(place)].iter().any(|&it| fight.is_enemy(it));
         let changes = side.changed.drain(..).map(|place| (place, has_enemy(place)));
-        side.trails.mend((board, tolls), changes, |_| false);
-        Some(&side.trails)
+        let visits = side.trails.mend((board, tolls), changes, |_| false);
+        Some((&side.trails, visits))
     }
 }
 
@@ -145,11 +145,15 @@ pub(super) fn with_trails<T>(
     fight: &mut Fight,
     read: impl Fn(&Trails) -> T,
 ) -> T {
-    let kept = consult(board, fight, |index, fight| index.trails(board, tolls, fight).map(&read));
-    kept.unwrap_or_else(|| {
+    let kept = consult(board, fight, |index, fight| {
+        index.trails(board, tolls, fight).map(|(trails, visits)| (read(trails), visits))
+    });
+    let (found, visits) = kept.unwrap_or_else(|| {
         let mut trails = Trails::new(board);
         let enemies = fight.enemies().map(|enemy| (board.place(enemy, fight), true));
-        trails.mend((board, tolls), enemies, is_goal);
-        read(&trails)
-    })
+        let visits = trails.mend((board, tolls), enemies, is_goal);
+        (read(&trails), visits)
+    });
+    fight.count_search(visits);
+    found
 }

@@ -80,6 +80,10 @@ impl Definition for Map {
 
     /// An encounter's own map is named by the numbers of its fights, as `3..4`.
     fn link(&mut self, name: &str, linker: &mut Linker) {
+        // The map that went past the limit has said so.
+        if linker.places() > MOST_PLACES {
+            return;
+        }
         let terrains = linker.definitions::<Terrain>();
         let laid_out = match (self.grid, &self.zones) {
             (Some(grid), _) => self.lay_out_grid(grid, &terrains, linker),
@@ -89,7 +93,7 @@ impl Definition for Map {
         if linker.places() + layout.len() > MOST_PLACES {
             let hint =
                 "give the scenario one `[map]`, or an encounter a `repeat`, in place of copies";
-            return linker.refuse("more than the limit of 1,000,000 tiles in all maps", hint);
+            linker.refuse("more than the limit of 1,000,000 tiles in all maps", hint);
         }
         let places = 0..layout.len() as Place;
         let neighbours: Vec<_> = places.clone().map(|place| layout.neighbours(place)).collect();

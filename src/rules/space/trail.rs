@@ -31,13 +31,13 @@ impl Trails {
 
     /// Takes note of whether each of some places has an enemy, and works out again only the ways
     /// that this changes. Once it comes to a place that `is_goal`, it leaves out all dearer ways,
-    /// and cannot be mended again.
+    /// and cannot be mended again. It says how many places it came to.
     pub fn mend(
         &mut self,
         (board, tolls): (&Board, &Tolls),
         changes: impl Iterator<Item = (Place, bool)>,
         is_goal: impl Fn(Place) -> bool,
-    ) {
+    ) -> usize {
         let (lost, posts) = (self.forget(board, changes), &mut self.0[..]);
         let through = |place: Place, post: Signpost| {
             // Nobody enters an enemy's tile, so its terrain is not paid for.
@@ -55,7 +55,7 @@ impl Trails {
                 open.push(left, place);
             }
         }
-        let mut most = UNREACHED;
+        let (mut most, mut visits) = (UNREACHED, 0);
         while let Some((left, place)) = open.pop().filter(|next| next.0 <= most) {
             let post = posts[usize::from(place)];
             if left > post.left {
@@ -63,6 +63,7 @@ impl Trails {
             } else if is_goal(place) {
                 most = left;
             }
+            visits += 1;
             let left = through(place, post);
             for &next in &board.neighbours[usize::from(place)] {
                 let post = &mut posts[usize::from(next)];
@@ -72,6 +73,7 @@ impl Trails {
                 }
             }
         }
+        visits
     }
 
     /// Wipes out every way that goes through a place that has changed, and says where those began.

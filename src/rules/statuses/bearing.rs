@@ -308,7 +308,7 @@ impl Bearing {
             fight.set_stat(bearer, status.ticks_name, 0.0);
             status.lent.iter().for_each(|lent| fight.lend(bearer, lent, false));
             if known.iter().any(|status| status.linked == Some(borne.id)) {
-                fight.queue(Review);
+                fight.queue(Review(bearer, borne.id));
             }
             if fight.is_standing(bearer) && !status.quiet {
                 fight.log(|fight| Ended {
@@ -344,6 +344,6 @@ impl Bearing {
     }
 }
 
-/// The task of looking for statuses whose link has broken.
+/// The task of looking for statuses that were linked to one which a fighter has lost.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) struct Review;
+pub(super) struct Review(pub Seat, pub StatusId);

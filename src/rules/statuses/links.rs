@@ -10,11 +10,15 @@ use crate::extend::*;
 pub(super) enum Proof {
     /// A link may be applied before what it depends on, so until that turn ends, its applier is enough.
     Applier,
+    /// The same, but for those that depend on a status which a fighter has just lost.
+    Loss(Seat, StatusId),
     Anchor,
 }
 
 pub(super) fn go_on(mut everyone: Rule<&Statuses>, mut bearers: Bearers, known: Known) {
-    everyone.take_up(|_, fight, Review| end_broken(Proof::Anchor, &mut bearers, &known, fight));
+    everyone.take_up(|_, fight, Review(seat, status)| {
+        end_broken(Proof::Loss(seat, status), &mut bearers, &known, fight);
+    });
 }
 
 /// The summonses of the last fight have left.
@@ -56,9 +60,8 @@ fn end_broken_on(
             continue;
         };
         let is_loose = fight.stat(applier, known[anchor.index()].stacks_name) == 0.0;
-        if !(fight.is_standing(applier) || fight.is_benched(applier))
-            || is_loose && proof == Proof::Anchor
-        {
+        let needs_anchor = proof == Proof::Anchor || proof == Proof::Loss(applier, anchor);
+        if !(fight.is_standing(applier) || fight.is_benched(applier)) || is_loose && needs_anchor {
             broken.push(id);
         } else {
             is_in_doubt |= is_loose;

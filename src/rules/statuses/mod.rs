@@ -120,7 +120,8 @@ fn take_hold(
                     // What was linked to a status that this blow has removed must not pass to the new one.
                     let is_anchor = || known.iter().any(|it| it.linked == Some(status));
                     if fight.afflictions()[..at].contains(&(status, None)) && is_anchor() {
-                        links::end_broken(links::Proof::Anchor, &mut bearers, &known, fight);
+                        let proof = links::Proof::Loss(target, status);
+                        links::end_broken(proof, &mut bearers, &known, fight);
                     }
                     let Some(bearing) = bearers.get(fight, target) else { return };
                     bearing.apply(status, stacks, target, &known, fight);

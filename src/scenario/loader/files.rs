@@ -8,15 +8,18 @@ use foldhash::HashMap;
 use super::Loader;
 use crate::base::{Result, Source};
 use crate::input::file::{open_bytes, read_bytes};
-use crate::input::table::{self, Sheet, Wanted};
+use crate::input::table::{self, Desk, Sheet, Wanted};
 
 /// The files that are held in memory.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Files(HashMap<PathBuf, Arc<[u8]>>);
+pub(crate) struct Files {
+    held: HashMap<PathBuf, Arc<[u8]>>,
+    pub desk: Desk,
+}
 
 impl Files {
     pub fn held(&self, path: &Path) -> Option<&[u8]> {
-        self.0.get(&tidy(path)).map(|bytes| &**bytes)
+        self.held.get(&tidy(path)).map(|bytes| &**bytes)
     }
 
     pub fn is_file(&self, path: &Path) -> bool {
@@ -38,7 +41,12 @@ impl Files {
     }
 
     pub fn sheet(&self, path: &Path, wanted: &Wanted) -> Result<Sheet> {
-        Sheet::read(&path.display().to_string(), self.bytes(path, wanted.limit)?, wanted)
+        Sheet::read(
+            &path.display().to_string(),
+            self.bytes(path, wanted.limit)?,
+            wanted,
+            &self.desk,
+        )
     }
 
     pub fn bytes(&self, path: &Path, limit: u64) -> Result<Vec<u8>> {
@@ -86,7 +94,7 @@ impl Loader {
     /// # Ok::<(), tiltyard::Error>(())
     /// ```
     pub fn with_file(mut self, path: impl AsRef<Path>, bytes: impl AsRef<[u8]>) -> Self {
-        self.files.0.insert(tidy(path.as_ref()), bytes.as_ref().into());
+        self.files.held.insert(tidy(path.as_ref()), bytes.as_ref().into());
         self
     }
 }

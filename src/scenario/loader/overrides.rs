@@ -196,6 +196,13 @@ fn place(
     let key = step.name()?;
     let inherited = inherited.and_then(|table| table.get(key.as_str()));
     if rest.is_empty() {
+        if table.get(key.as_str()).and_then(Node::as_table).is_some()
+            && let Some(part) = value.short_for(key.as_str())
+        {
+            let problem =
+                step.span.error(format!("`{key}` is a table here, which one value would replace"));
+            return Err(problem.hint(format!("end the path in `{key}.{part}`")).into());
+        }
         let created = table.get(key.as_str()).or(inherited).is_none();
         // A value that replaces a table's cell is read as that cell would be.
         let old = table.field(key.as_str()).map(|it| [&it.node.span, &it.span]);

@@ -2,6 +2,7 @@
 
 mod entries;
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
@@ -155,11 +156,16 @@ impl Node {
         self.as_table()?.get(key)
     }
 
-    /// If it is the value of `key` and is short for a table, makes it that table.
-    pub fn spell_out(&mut self, key: &str) {
+    /// If as the value of `key` it is short for a table: the one key of that.
+    pub fn short_for(&self, key: &str) -> Option<&'static str> {
         let is_short = matches!(self.value, Value::Integer(_) | Value::Float(_) | Value::Text(_));
-        if is_short && key.eq_ignore_ascii_case("hand") {
-            *self = Self::from_table(Table::of("draw", self.clone()), &self.span);
+        (is_short && key.eq_ignore_ascii_case("hand")).then_some("draw")
+    }
+
+    /// Makes it the table that it is [short for](Self::short_for), if any.
+    pub fn spell_out(&mut self, key: &str) {
+        if let Some(part) = self.short_for(key) {
+            *self = Self::from_table(Table::of(part, self.clone()), &self.span);
         }
     }
 
@@ -356,10 +362,13 @@ impl Table {
     /// items, and any other value is replaced.
     pub fn merge(&mut self, later: &Self) {
         for (key, field) in &later.fields {
-            if let Some(old) = self.fields.get_mut(key).filter(|_| field.node.as_table().is_some())
-            {
-                old.node.spell_out(key);
+            let mut field = Cow::Borrowed(field);
+            match self.fields.get_mut(key) {
+                Some(old) if field.node.as_table().is_some() => old.node.spell_out(key),
+                Some(old) if old.node.as_table().is_some() => field.to_mut().node.spell_out(key),
+                _ => {}
             }
+            let field = &*field;
             match (self.fields.get_mut(key).map(|old| &mut old.node.value), &field.node.value) {
                 (Some(Value::Table(old)), Value::Table(new)) => Arc::make_mut(old).merge(new),
                 (Some(_), Value::List(new))

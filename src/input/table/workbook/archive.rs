@@ -1,23 +1,23 @@
 //! The zip archive of a workbook. A small one can unpack to any size, so it is measured first.
 
-use std::io::{BufRead, BufReader, Cursor};
+use std::io::{BufRead, BufReader};
 
 use quick_xml::events::BytesStart;
 use quick_xml::{Reader, XmlVersion};
 use zip::ZipArchive;
 
-use super::Fault;
+use super::{Fault, File};
 
 /// The part that has all the sheets.
 pub(super) const CONTENT: &str = "content.xml";
 
 const MIB: usize = 1 << 20;
 
-pub(super) struct Archive<'b>(ZipArchive<Cursor<&'b [u8]>>);
+pub(super) struct Archive(ZipArchive<File>);
 
-impl<'b> Archive<'b> {
-    pub fn open(bytes: &'b [u8]) -> Result<Self, Fault> {
-        let mut zip = ZipArchive::new(Cursor::new(bytes))?;
+impl Archive {
+    pub fn open(file: File) -> Result<Self, Fault> {
+        let mut zip = ZipArchive::new(file)?;
         let mut left = 1024 * MIB;
         for index in 0..zip.len() {
             // What cannot be unpacked here cannot be unpacked later.

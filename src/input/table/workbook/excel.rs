@@ -1,6 +1,5 @@
 //! The cells of Excel's formats, as calamine reads them.
 
-use std::io::Cursor;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use calamine::{
@@ -11,30 +10,30 @@ use quick_xml::events::Event;
 
 use super::archive::{Archive, attribute};
 use super::filled::{Filled, Place, number};
-use super::{Fault, Tab};
+use super::{Fault, File, Tab};
 
 /// An `.xls` file is unpacked whole as it is opened, at 32 bytes for each cell, empty or not.
 const MOST_OLDER_CELLS: usize = 8_000_000;
 
-pub(super) enum Excel<'b> {
+pub(super) enum Excel {
     /// With whether its formulas wait to be calculated.
-    Xlsx(Xlsx<Cursor<&'b [u8]>>, bool),
-    Xlsb(Xlsb<Cursor<&'b [u8]>>),
-    Xls(Xls<Cursor<&'b [u8]>>),
+    Xlsx(Xlsx<File>, bool),
+    Xlsb(Xlsb<File>),
+    Xls(Xls<File>),
 }
 
-impl<'b> Excel<'b> {
-    pub fn zipped(bytes: &'b [u8], archive: &mut Archive) -> Result<Self, Fault> {
-        guarded(|| match Xlsx::new(Cursor::new(bytes)) {
+impl Excel {
+    pub fn zipped(file: &File, archive: &mut Archive) -> Result<Self, Fault> {
+        guarded(|| match Xlsx::new(file.clone()) {
             Ok(file) => Ok(Self::Xlsx(file, awaits_calculation(archive).unwrap_or(false))),
-            Err(_) => Ok(Self::Xlsb(Xlsb::new(Cursor::new(bytes))?)),
+            Err(_) => Ok(Self::Xlsb(Xlsb::new(file.clone())?)),
         })
     }
 
-    pub fn older(bytes: &'b [u8]) -> Result<Self, Fault> {
+    pub fn older(file: &File) -> Result<Self, Fault> {
         let mut options = XlsOptions::default();
         options.max_cells = MOST_OLDER_CELLS;
-        guarded(|| Ok(Self::Xls(Xls::new_with_options(Cursor::new(bytes), options)?)))
+        guarded(|| Ok(Self::Xls(Xls::new_with_options(file.clone(), options)?)))
     }
 
     pub fn tabs(&self) -> Vec<Tab> {
@@ -84,7 +83,7 @@ impl<'b> Excel<'b> {
 
 /// A formula that was never calculated stands in place of its value.
 fn read_xlsx(
-    file: &mut Xlsx<Cursor<&[u8]>>,
+    file: &mut Xlsx<File>,
     sheet: &str,
     awaits_calculation: bool,
     cells: &mut Filled,

@@ -7,8 +7,10 @@ mod filled;
 mod json;
 mod ods;
 
+use std::fmt;
+use std::io::Cursor;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use self::archive::Archive;
 use self::excel::Excel;
@@ -21,9 +23,43 @@ use crate::input::file::too_large;
 /// The most cells in the sheets that are read, with the empty ones from A1 on.
 const MOST_CELLS: u64 = 100_000_000;
 
-pub(super) struct Workbook<'b> {
-    file: &'b str,
-    format: Format<'b>,
+type File = Cursor<Arc<[u8]>>;
+
+/// Keeps the workbook that was last opened, since opening one for each of its sheets is slow.
+#[derive(Clone, Default)]
+pub(crate) struct Desk(Arc<Mutex<Option<Workbook>>>);
+
+impl fmt::Debug for Desk {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Desk").finish_non_exhaustive()
+    }
+}
+
+impl Desk {
+    /// What `read` makes of a file. `None` if that is neither a workbook nor JSON.
+    pub(super) fn with<T>(
+        &self,
+        (file, bytes, limit): (&str, &[u8], u64),
+        read: impl FnOnce(&mut Workbook) -> Result<T>,
+    ) -> Result<Option<T>> {
+        let mut last = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let kept = last.take().filter(|it| it.file == file && *it.bytes == *bytes);
+        let Some(workbook) = kept.map_or_else(|| Workbook::open(file, bytes), |it| Ok(Some(it)))?
+        else {
+            return Ok(None);
+        };
+        let mut workbook =
+            Workbook { limit, cells_left: MOST_CELLS, room: Room::WHOLE, ..workbook };
+        let found = read(&mut workbook);
+        *last = Some(workbook);
+        found.map(Some)
+    }
+}
+
+pub(super) struct Workbook {
+    file: String,
+    bytes: Arc<[u8]>,
+    format: Format,
     tabs: Vec<Tab>,
     /// The most bytes in one sheet as text.
     limit: u64,
@@ -32,9 +68,9 @@ pub(super) struct Workbook<'b> {
     room: Room,
 }
 
-enum Format<'b> {
-    Excel(Box<Excel<'b>>),
-    OpenDocument(Archive<'b>),
+enum Format {
+    Excel(Box<Excel>),
+    OpenDocument(Archive),
     Json(Json),
 }
 
@@ -57,25 +93,36 @@ impl<E: std::error::Error> From<E> for Fault {
     }
 }
 
-impl<'b> Workbook<'b> {
+impl Workbook {
     /// `None` if the file is neither a workbook nor JSON.
-    pub fn open(file: &'b str, bytes: &'b [u8], limit: u64) -> Result<Option<Self>> {
-        let ending = Path::new(file).extension().unwrap_or_default();
-        let (format, tabs) = if bytes.starts_with(ZIP) || bytes.starts_with(OLDER_EXCEL) {
-            Format::open(bytes).map_err(|fault| match fault {
+    fn open(file: &str, bytes: &[u8]) -> Result<Option<Self>> {
+        let is_json = Path::new(file).extension().is_some_and(|it| it.eq_ignore_ascii_case("json"));
+        let is_binary = bytes.starts_with(ZIP) || bytes.starts_with(OLDER_EXCEL);
+        if !(is_binary || is_json) {
+            return Ok(None);
+        }
+        let bytes = Arc::<[u8]>::from(bytes);
+        let (format, tabs) = if is_binary {
+            Format::open(&Cursor::new(Arc::clone(&bytes))).map_err(|fault| match fault {
                 Fault::Beyond(limit) => beyond(file, limit),
                 Fault::Damaged(_) => {
                     Diagnostic::error(format!("`{file}` is no workbook that can be read"))
                         .hint("save it again as .xlsx, .ods or CSV, without a password")
                 }
             })?
-        } else if ending.eq_ignore_ascii_case("json") {
-            let (json, tabs) = Json::open(file, bytes)?;
-            (Format::Json(json), tabs)
         } else {
-            return Ok(None);
+            let (json, tabs) = Json::open(file, &bytes)?;
+            (Format::Json(json), tabs)
         };
-        Ok(Some(Self { file, format, tabs, limit, cells_left: MOST_CELLS, room: Room::WHOLE }))
+        Ok(Some(Self {
+            file: file.into(),
+            bytes,
+            format,
+            tabs,
+            limit: 0,
+            cells_left: 0,
+            room: Room::WHOLE,
+        }))
     }
 
     /// The sheet that is `wanted`, or else all that show.
@@ -129,23 +176,23 @@ impl<'b> Workbook<'b> {
             return Err(too_large(&name, self.limit));
         }
         self.cells_left -= area;
-        let source = Source::new(self.file, cells.into_csv(rows, columns));
+        let source = Source::new(&self.file, cells.into_csv(rows, columns));
         _ = source.sheet.set(sheet.clone());
         Ok(source)
     }
 }
 
-impl<'b> Format<'b> {
-    fn open(bytes: &'b [u8]) -> Result<(Self, Vec<Tab>), Fault> {
-        let excel = if bytes.starts_with(ZIP) {
-            let mut archive = Archive::open(bytes)?;
+impl Format {
+    fn open(file: &File) -> Result<(Self, Vec<Tab>), Fault> {
+        let excel = if file.get_ref().starts_with(ZIP) {
+            let mut archive = Archive::open(file.clone())?;
             if archive.has(archive::CONTENT) {
                 let tabs = ods::tabs(&mut archive)?;
                 return Ok((Self::OpenDocument(archive), tabs));
             }
-            Excel::zipped(bytes, &mut archive)?
+            Excel::zipped(file, &mut archive)?
         } else {
-            Excel::older(bytes)?
+            Excel::older(file)?
         };
         let tabs = excel.tabs();
         Ok((Self::Excel(excel.into()), tabs))

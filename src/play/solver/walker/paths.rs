@@ -38,7 +38,7 @@ pub(crate) struct Path<'w> {
     pub p: f64,
     pub steps: u64,
     pub draws: u64,
-    /// How many options were listed along it, and how many it has in play besides the characters.
+    /// The bulk of its steps, and how many it has in play besides the characters.
     pub bulk: u64,
     /// How many began along it.
     pub rounds: u64,
@@ -62,7 +62,7 @@ impl Walker<'_> {
         let clock = &self.runner.arena.bout().position.clock;
         let before = (clock.rounds, clock.turns);
         let steps = self.go_until_at_rest() + self.runner.take_futures() * STEPS_OF_A_FUTURE;
-        let offers = self.take_offers();
+        let bulk = self.take_bulk();
 
         let (scenario, bout) = (self.runner.scenario, self.runner.arena.bout());
         let clock = &bout.position.clock;
@@ -88,7 +88,7 @@ impl Walker<'_> {
             p,
             steps,
             draws,
-            bulk: wait.moves().max(offers) + others,
+            bulk: wait.moves().max(bulk) + others,
             rounds,
             turns,
             least_paths,

@@ -55,10 +55,12 @@ impl Walker<'_> {
         bout.attendance.standing().iter().map(|seat| bout.members[seat.index()].health.current())
     }
 
-    /// Whether that run has gone without damage for as many rounds as it counts.
-    pub fn has_lulled(&self) -> bool {
-        let bout = self.arena().seen();
-        bout.position.lull > 0 && bout.position.lull == bout.format.longest_lull
+    /// Whether that run asks where to go, after as many rounds without damage as it counts.
+    pub fn moves_in_a_lull(&self) -> bool {
+        let (position, longest) =
+            (&self.arena().seen().position, self.arena().seen().format.longest_lull);
+        (1..=position.lull).contains(&longest)
+            && position.decision().is_some_and(|(_, decision)| decision.is_of_places())
     }
 
     /// Begins the future with a number, from a state or else from the start of a run. It has the same
@@ -183,9 +185,9 @@ impl Walker<'_> {
         self.runner.begin();
     }
 
-    /// How many options have been listed since this was last called.
-    pub(in crate::play::solver) fn take_offers(&mut self) -> u64 {
-        std::mem::take(&mut self.runner.arena.bout().record.offers)
+    /// The bulk of the steps since this was last called.
+    pub(in crate::play::solver) fn take_bulk(&mut self) -> u64 {
+        std::mem::take(&mut self.runner.arena.bout().record.bulk)
     }
 
     /// Takes one step. At a decision, any move is as likely as another.

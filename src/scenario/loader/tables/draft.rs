@@ -189,7 +189,7 @@ impl Loader {
     /// The name of each sheet. The one table of a CSV file has none.
     fn titles(&self, table: &Path) -> Result<Vec<Option<Name>>> {
         let (file, limit) = (table.display().to_string(), Source::LIMIT);
-        let titles = table::sheets(&file, self.files.bytes(table, limit)?, limit)?;
+        let titles = table::sheets(&file, &self.files.bytes(table, limit)?, &self.files.desk)?;
         Ok(titles.map_or(vec![None], |all| all.into_iter().map(Some).collect()))
     }
 

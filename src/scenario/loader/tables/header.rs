@@ -11,7 +11,7 @@ use super::mapping::Target;
 use crate::base::{Diagnostic, Name, Problems, Result, Span};
 use crate::compile::Linker;
 use crate::input::document::{Key, Library};
-use crate::input::table::{Heading, Rows, Sheet};
+use crate::input::table::{Heading, Rows, Sheet, is_dice, truth};
 use crate::scenario::Loader;
 use crate::scenario::columns::{self, Holds, KeyColumn};
 use crate::scenario::outline::Outline;
@@ -21,7 +21,7 @@ pub(super) struct Columns {
     /// The parts of a row's name. There is at least one.
     pub names: Vec<usize>,
     /// What names a character that has no name: its `id`, or else its class.
-    pub stand_in: Option<usize>,
+    pub stand_ins: Vec<usize>,
     /// `extends`, or `class` as in a roster.
     pub parents: Vec<KeyColumn>,
     /// The classes that have an action.
@@ -57,7 +57,7 @@ impl Columns {
             targets.extend(mapping.targets(heading.text.as_str()).into_iter().map(|it| (at, it)));
         }
         let paths: Arc<[Name]> = targets.iter().map(|(_, target)| target.path.clone()).collect();
-        let mut keys = Keys::new(loader, *kind, &paths);
+        let mut keys = Keys::new(loader, *kind, sheet, &targets);
         for (at, target) in &targets {
             let (at, path, heading) = (*at, &target.path, &sheet.headings[*at].span);
             let alike = || targets.iter().filter(|(_, other)| other.path == *path);
@@ -101,8 +101,9 @@ impl Columns {
         }
         if *kind == RowKind::Character {
             let id = columns.keys.iter().map(|keyed| &keyed.column).find(|it| it.path == "id");
-            columns.stand_in = id.or(columns.parents.first()).map(|column| column.at);
-            columns.names.extend(columns.stand_in.filter(|_| columns.names.is_empty()));
+            columns.stand_ins =
+                id.into_iter().chain(columns.parents.first()).map(|it| it.at).collect();
+            columns.names.extend(columns.stand_ins.first().filter(|_| columns.names.is_empty()));
         }
         // An entry is changed once its list is whole.
         columns.keys.sort_by_key(|keyed| !keyed.column.entries.is_empty());
@@ -112,7 +113,8 @@ impl Columns {
     /// The columns that give this row its name.
     pub fn names_of(&self, rows: &Rows) -> &[usize] {
         let is_nameless = self.names.iter().all(|&at| rows.cell(at).is_empty());
-        if is_nameless && self.stand_in.is_some() { self.stand_in.as_slice() } else { &self.names }
+        let stand_in = self.stand_ins.iter().find(|&&at| is_nameless && !rows.cell(at).is_empty());
+        stand_in.map_or(&self.names, std::slice::from_ref)
     }
 
     /// Whether a row can have more than a name and what it extends.
@@ -146,11 +148,15 @@ impl Columns {
 }
 
 impl<'l> Keys<'l> {
-    /// A column such as `cards` brings its mechanics into use, as a key in a file does.
-    fn new(loader: &'l Loader, kind: RowKind, paths: &[Name]) -> Self {
+    /// A column such as `cards` brings its mechanics into use, as a key in a file does. One that only has
+    /// that heading, over numbers, is a stat.
+    fn new(loader: &'l Loader, kind: RowKind, sheet: &Sheet, targets: &[(usize, Target)]) -> Self {
         let is_column = |key: &str| {
-            let mut firsts = paths.iter().map(|path| path.as_str().split('.').next());
-            loader.rules.find(key).is_some() && firsts.any(|first| first == Some(key))
+            let is_it = |(at, Target { path, is_mapped, .. }): &(usize, Target)| {
+                path.as_str().split('.').next() == Some(key)
+                    && (*is_mapped || *path != key || has_words(sheet, *at))
+            };
+            loader.rules.find(key).is_some() && targets.iter().any(is_it)
         };
         let rules = loader.rules.clone().where_only(|key| loader.is_written(key) || is_column(key));
         let linker = Linker::new(rules, Library::default(), Problems::default());
@@ -193,6 +199,16 @@ impl<'l> Keys<'l> {
         let note = format!("for a value that its formulas read, map the column to `let.{path}`");
         Diagnostic::unknown("key of an action", path.as_str(), known).at(&heading.span).note(note)
     }
+}
+
+fn has_words(sheet: &Sheet, column: usize) -> bool {
+    let is_words =
+        |cell: &str| cell.contains(char::is_alphabetic) && truth(cell).is_none() && !is_dice(cell);
+    let mut rows = sheet.rows();
+    std::iter::from_fn(|| {
+        rows.advance(&mut Problems::default()).then(|| is_words(rows.cell(column)))
+    })
+    .any(|it| it)
 }
 
 /// A warning of a column in a table of actions, which have no stats to keep it in.

@@ -142,7 +142,7 @@ impl Loader {
             let Some(field) = self.problems.keep(field) else { continue };
             if let Some(earlier) = defined.insert(fold(field.name.as_str()), rows.number()) {
                 let what = format!("has the same name as row {earlier}");
-                let hint = match columns.names_of(&rows).first() == columns.stand_in.as_ref() {
+                let hint = match columns.stand_ins.contains(&columns.names_of(&rows)[0]) {
                     true => "give each a `name`, or join columns: `name = [\"team\", \"class\"]`",
                     false => "rename or remove one",
                 };

@@ -17,7 +17,7 @@ use crate::base::{Diagnostic, Name, Problems, Result, Span};
 use crate::compile::Linker;
 use crate::input::document::{Node, Table, Value};
 use crate::input::file::read_bytes;
-use crate::input::table::{Rows, Sheet};
+use crate::input::table::{Desk, Rows, Sheet};
 use crate::scenario::columns::Holds;
 use crate::scenario::fit::CellTester;
 use crate::scenario::{Loader, compile};
@@ -33,7 +33,10 @@ impl Loader {
         if Self::is_scenario(path) {
             return self.clone().open(path)?.roster();
         }
-        self.roster_of_sheet(self.files.sheet(path, &header::WANTED)?)
+        self.roster_of_bytes(
+            &path.display().to_string(),
+            self.files.bytes(path, header::WANTED.limit)?,
+        )
     }
 
     /// Whether a roster's path names a scenario, and not a table.
@@ -48,7 +51,13 @@ impl Loader {
     /// Reads a roster as CSV, or as a workbook if it is one. Errors call it `name`.
     pub fn csv_roster(&self, name: &str, csv: impl Read) -> Result<Roster> {
         let bytes = read_bytes(name, csv, header::WANTED.limit)?;
-        self.roster_of_sheet(Sheet::read(name, bytes, &header::WANTED)?)
+        self.roster_of_bytes(name, bytes)
+    }
+
+    fn roster_of_bytes(&self, name: &str, bytes: Vec<u8>) -> Result<Roster> {
+        // A roster can be vast, so its workbook is not kept open.
+        let sheet = Sheet::read(name, bytes, &header::WANTED, &Desk::default())?;
+        self.roster_of_sheet(sheet)
     }
 
     /// The rows may show that a column was misjudged, or that some of them sum up others, and then
