@@ -58,7 +58,9 @@ impl<'g> Ground<'g> {
         let mut model = Model::new(self, strides);
         pairs.iter().for_each(|[down, up]| model.learn(down, up));
         let best = pairs.into_iter().flatten().reduce(Sighting::or_better);
-        Ok((model, best.unwrap_or_else(|| here.clone())))
+        let best = best.unwrap_or_else(|| here.clone());
+        model.smooth(&best);
+        Ok((model, best))
     }
 
     /// Tries what the model advises, until it has been wrong a few times or has no better advice.

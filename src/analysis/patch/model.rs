@@ -5,9 +5,14 @@ use microlp::{ComparisonOp, OptimizationDirection, Problem, SolveOptions};
 
 use super::goal::Goal;
 use super::ground::{Ground, Sighting};
+use crate::analysis::estimate::Estimate;
 use crate::analysis::vary::Knob;
 
 const AT_LEAST_0: (f64, f64) = (0.0, f64::INFINITY);
+
+/// With more goals than this, what a number seems to do to most of them is largely noise, and the linear
+/// programme would make large changes for the sake of it.
+const FEW_GOALS: usize = 8;
 
 pub(super) struct Model<'s> {
     knobs: &'s [Knob],
@@ -48,6 +53,32 @@ impl<'s> Model<'s> {
         }
     }
 
+    /// Gives a knob one slope for all the goals that it moves alike, as far as readings like `rough` can tell.
+    pub fn smooth(&mut self, rough: &Sighting) {
+        if !self.is_noisy(rough) {
+            return;
+        }
+        let median =
+            |mut all: Vec<f64>| *all.select_nth_unstable_by(self.goals.len() / 2, f64::total_cmp).1;
+        let doubt =
+            |(goal, it): (&Goal, &Estimate)| (goal.scaled(it.high) - goal.scaled(it.low)) / 2.0;
+        let doubt = median(self.goals.iter().zip(&rough.readings).map(doubt).collect());
+        for slopes in &mut self.slopes {
+            let middle = median(slopes.clone());
+            let spread = median(slopes.iter().map(|slope| (slope - middle).abs()).collect());
+            let mut alike: Vec<_> = slopes
+                .iter_mut()
+                .filter(|it| (**it - middle).abs() <= doubt.min(6.0 * spread))
+                .collect();
+            let mean = alike.iter().map(|slope| **slope).sum::<f64>() / alike.len() as f64;
+            alike.iter_mut().for_each(|slope| **slope = mean);
+        }
+    }
+
+    fn is_noisy(&self, seen: &Sighting) -> bool {
+        self.goals.len() > FEW_GOALS && !seen.is_exact
+    }
+
     fn stride(&self, knob: usize) -> f64 {
         self.strides[knob] as f64
     }
@@ -64,6 +95,10 @@ impl<'s> Model<'s> {
         /// little more than its margin.
         const MISSES: [(f64, f64); 2] = [(0.0, 500.0 * Ground::OUTSIDE), (1.2, 500.0)];
 
+        /// What a step costs beside its change, while a noisy model is still looking for the ranges.
+        const CAUTION: f64 = 3.0;
+
+        let is_cautious = self.is_noisy(here) && !here.rank.is_met();
         let mut problem = Problem::new(OptimizationDirection::Minimize);
         let prices = self.knobs.iter().zip(&self.strides).map(|(it, &by)| it.price * by as f64);
         let dearest = prices.fold(f64::MIN_POSITIVE, f64::max);
@@ -80,13 +115,17 @@ impl<'s> Model<'s> {
                 unit => (problem.add_var(0.0, (ends.0 / unit, ends.1 / unit)), unit),
             };
             let away = (place - knob.home as f64) / unit;
-            let change = problem.add_var(knob.price * unit / dearest, AT_LEAST_0);
-            for sign in [1.0, -1.0] {
-                problem.add_constraint(
-                    [(change, 1.0), (step, -sign)],
-                    ComparisonOp::Ge,
-                    sign * away,
-                );
+            for (from, cost) in
+                [(away, 1.0)].into_iter().chain(is_cautious.then_some((0.0, CAUTION)))
+            {
+                let change = problem.add_var(cost * knob.price * unit / dearest, AT_LEAST_0);
+                for sign in [1.0, -1.0] {
+                    problem.add_constraint(
+                        [(change, 1.0), (step, -sign)],
+                        ComparisonOp::Ge,
+                        sign * from,
+                    );
+                }
             }
             moves.push((step, unit));
         }
