@@ -15,7 +15,7 @@ const MOST_TEXT: usize = 100_000;
 
 /// Formulas that take in more than this much share a limit for the excess.
 const MUCH_TEXT: usize = 1_000;
-const MOST_EXCESS: usize = 10_000_000;
+const MOST_EXCESS: usize = 4_000_000;
 
 const MOST_FUNCTIONS: usize = 1_000;
 
@@ -104,18 +104,18 @@ impl Names for Expansion<'_> {
         } else if self.callers.contains(&at) {
             let problem = Diagnostic::error(format!("the function `{name}` leads back to itself"));
             return Err(problem.hint("to do something several times, use `repeat`"));
-        } else if self.text_left == 0 || is_excess && self.linker.functions.excess > MOST_EXCESS {
+        } else if self.text_left == 0 || self.linker.functions.excess > MOST_EXCESS {
             let problem = match self.text_left {
                 0 => {
                     "the functions in this formula come to more than the limit of 100,000 characters"
                 }
                 _ => {
-                    "the functions in all formulas come to more than the limit of 10,000,000 characters"
+                    "the functions in all formulas come to more than the limit of 4,000,000 characters"
                 }
             };
-            return Err(
-                Diagnostic::error(problem).hint("call fewer, or give a part a name in `formulas`")
-            );
+            return Err(Diagnostic::error(problem)
+                .hint("call fewer, or give a part a name in `formulas`")
+                .once());
         }
         // A function does not see its caller's `let`.
         let locals = std::mem::take(&mut self.linker.locals);

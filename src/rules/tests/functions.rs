@@ -52,5 +52,5 @@ fn vast_calls_share_a_limit() {
             .with(&format!("function.'f(x)' = '{long}'"))
     };
     assert_eq!(stage(2).told().outcome(), "A");
-    assert!(stage(200).error().contains("limit of 10,000,000 characters"));
+    assert!(stage(200).error().contains("limit of 4,000,000 characters"));
 }
