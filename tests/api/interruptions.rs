@@ -20,8 +20,9 @@ fn a_trigger_that_never_fires_shortens_no_walk() {
                 ]"
             ))
         };
-        assert!(told("").contains("A attacks B"));
-        assert_eq!(told("{ on = 'enemy leaves', when = false, damage = 1 }"), told(""));
+        for told in ["", "{ on = 'enemy leaves', when = false, damage = 1 }"].map(told) {
+            assert!(told.contains("A moves to [5, 1]\nA attacks B"), "{told}");
+        }
     }
 }
 
