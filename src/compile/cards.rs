@@ -12,6 +12,9 @@ use crate::engine::{Capability, CardFace};
 use crate::formula::Stat;
 use crate::input::document::{Entry, Field, Node, Table, Value};
 
+/// The key that says which card an action is, or is a part of. It draws any card but that one.
+const CARD: &str = "#card";
+
 impl Linker {
     /// What stands for all kinds of card together, as in `hand.size`.
     pub const SIZE: &str = "size";
@@ -22,7 +25,7 @@ impl Linker {
     }
 
     pub(crate) fn has_cards(&self) -> bool {
-        self.rules.find("#card").is_some()
+        self.rules.find(CARD).is_some()
     }
 
     /// A fighter's keys, with an action for each card that it has or may come by, if it has any.
@@ -54,6 +57,20 @@ impl Linker {
             keys.set(key, Node::list(list, &deck.span));
         }
         Some(keys)
+    }
+
+    /// Makes a definition that is about to be read a part of the card that it is inside, if any, and
+    /// gives that card.
+    pub(super) fn hand_down_card(&mut self, section: &str, table: &mut Node) -> Option<Node> {
+        let outer = self.card.clone();
+        match &outer {
+            None => self.card = table.get(CARD).cloned(),
+            Some(card) if section == "action" => {
+                table.table_mut().into_iter().for_each(|keys| keys.set(CARD, card.clone()));
+            }
+            Some(_) => {}
+        }
+        outer
     }
 
     /// Judges the fighter just read. Its hand is drawn too late for it to declare anything.
@@ -92,32 +109,12 @@ impl Linker {
         let mut keys = Table::of("extends", name.clone());
         keys.set("cost", Node::from_table(cost, span));
         if !exhausts {
-            mark(&mut keys, &action, &name);
+            keys.set(CARD, name);
         }
         if action.enabled("on").or(action.get("again")).is_none() {
             keys.set("again", Node::new(Value::Bool(true), span));
         }
         Ok(Node::from_table(keys, span))
-    }
-}
-
-/// Gives `keys` the `card` that their `action` is part of, so that no part of it draws that card again.
-fn mark(keys: &mut Table, action: &Table, card: &Node) {
-    keys.set("#card", card.clone());
-    for (key, list) in ["on_hit", "then"].map(|key| (key, action.enabled(key))) {
-        let marked = |inner: &Node| {
-            let written =
-                inner.as_table().cloned().unwrap_or_else(|| Table::of("extends", inner.clone()));
-            let mut keys = written.clone();
-            mark(&mut keys, &written, card);
-            Node::from_table(keys, &inner.span)
-        };
-        if let Some(list) = list {
-            keys.set(
-                key,
-                Node::list(list.items().iter().map(marked).collect::<Vec<_>>(), &list.span),
-            );
-        }
     }
 }
 

@@ -157,6 +157,9 @@ fn compile<T: Definition>(linker: &mut Linker) -> Loaded {
                 let status = (T::SECTION == StatusId::SECTION).then_some(StatusId(index as u32));
                 linker.lint_stunned_triggers(&entry.keys);
                 linker.lent = Some(linker.lender(&keys, entry.title(), stacks, status));
+                if let Some(lender) = linker.lenders.last_mut() {
+                    Arc::make_mut(&mut lender.holding).is_imposed = true;
+                }
             }
             definition.0.link(entry.name.as_str(), linker);
             match T::SCOPE {

@@ -3,6 +3,8 @@
 use std::any::Any;
 use std::sync::Arc;
 
+use foldhash::HashMap;
+
 use super::{Held, Linker, Side};
 use crate::base::{Diagnostic, Name};
 use crate::engine::{
@@ -81,6 +83,7 @@ impl Linker {
             name: name.as_ref().map(|name| self.label(name.as_str())),
             switch: None,
             is_gift: false,
+            is_imposed: false,
             offers_first: false,
             status: None,
             provides: std::mem::take(&mut self.provides),
@@ -110,6 +113,20 @@ impl Linker {
         (holding.switch, holding.status) = (Some(switch), status);
         self.lenders.push(holder);
         Lent { switch, imprint: self.lending.take().map(|it| it.imprint).unwrap_or_default() }
+    }
+
+    /// A [`lender`](Self::lender) of what the party does after a fight. Each takes a stat, so one of those that are
+    /// `known` serves if it has the same keys, and comes after the same gifts.
+    pub(crate) fn aftermath(
+        &mut self,
+        keys: &Node,
+        known: &mut HashMap<(String, usize), Lent>,
+    ) -> Lent {
+        let gifts = self.lenders.iter().filter(|lender| lender.holding.is_gift).count();
+        let lent = known.entry((keys.to_string(), gifts)).or_insert_with(|| {
+            self.lender(keys.as_table().unwrap_or(&Table::default()), &"rest".into(), None, None)
+        });
+        lent.clone()
     }
 
     fn parts(&mut self, keys: &Table, own_keys: &[&'static str], on_item: bool) -> Vec<Part> {

@@ -152,6 +152,7 @@ impl Linker {
             provides: Vec::new(),
             locals: Vec::new(),
             nesting: (0, 0),
+            card: None,
             lenders: Vec::new(),
             lent_keys: None,
             lending: None,

@@ -53,7 +53,7 @@ use crate::engine::{
     Formula, Gift, HolderTemplate, Lent, Loaded, Provision, Rulebook, Sheet, Spaces,
 };
 use crate::formula::Stat;
-use crate::input::document::{Field, Library, Table};
+use crate::input::document::{Field, Library, Node, Table};
 
 /// What a mechanic's [`link`](crate::extend::Mechanic::link) function works with while one of its
 /// components is loaded.
@@ -101,6 +101,8 @@ pub struct Linker {
     locals: Vec<Option<String>>,
     /// How deep in one another definitions are being read, and how many the outermost has had.
     nesting: (u32, u32),
+    /// The card that is being read.
+    card: Option<Node>,
     /// The holders that every fighter has, switched off.
     lenders: Vec<HolderTemplate>,
     /// The keys that a definition lends: as they were written, as they load, and when they have.

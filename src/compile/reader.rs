@@ -159,7 +159,8 @@ impl Reader<'_> {
                 .hint("see that none contains itself; to repeat an action, use `again`")
                 .once());
         }
-        let (table, name) = linker.look_up(section, node)?;
+        let (mut table, name) = linker.look_up(section, node)?;
+        let outer_card = linker.hand_down_card(section, &mut table);
         let name = name.unwrap_or_else(|| Node::text(section, &table.span));
         let known = linker.rules.sections().iter().find(|known| known.name == section).copied();
         let lets = known.and_then(|known| table.as_table()?.enabled(known.lets?));
@@ -173,7 +174,7 @@ impl Reader<'_> {
             visitor.visit_newtype_struct(NamedReader { reader, name, lends, attack_keys })
         });
         linker.locals.truncate(in_sight);
-        linker.nesting.0 = depth;
+        (linker.nesting.0, linker.card) = (depth, outer_card);
         value.map_err(|problem| problem.at(&table.span))
     }
 

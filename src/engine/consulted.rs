@@ -5,8 +5,9 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::fight::{Formulas, Kind};
+use super::rulebook::Program;
 use super::ruleset::Playbook;
-use crate::formula::{Party, Trait, Variable};
+use crate::formula::{Expr, Party, Trait, Variable};
 
 impl Playbook {
     /// By kind, a bit for each stat. A formula is compiled when it is first worked out, so those that
@@ -16,8 +17,8 @@ impl Playbook {
         let read_by = |formulas: &Formulas| {
             let programs = self.setting.rulebook.programs.iter().zip(formulas.iter());
             let compiled = programs.filter(|(_, code)| code.get().is_some());
-            compiled.flat_map(|(program, _)| &program.reads).fold([0; 2], |mut bits, read| {
-                if let Variable::Of(party, Trait::Stat(stat)) = read.0 {
+            compiled.flat_map(|(program, _)| names(program)).fold([0; 2], |mut bits, name| {
+                if let Variable::Of(party, Trait::Stat(stat)) = name {
                     bits[usize::from(party != Party::Own)] |= stat.bit();
                 }
                 bits
@@ -32,4 +33,10 @@ impl Playbook {
         let own = self.kinds.iter().zip(kinds);
         own.map(|(kind, [own, _])| of_all | own | kind.consulted.load(Relaxed)).collect()
     }
+}
+
+/// All that a program reads. That of a roster's column is a bare stat, which no text names.
+fn names(program: &Program) -> impl Iterator<Item = Variable> {
+    let column = if let Expr::Variable(name) = program.expr { Some(name) } else { None };
+    program.reads.iter().map(|read| read.0).chain(column)
 }

@@ -29,8 +29,8 @@ pub(super) struct Cast {
     pub teams: IndexMap<String, Name>,
     /// How many seats the first `[[character]]` table has.
     pub first_count: usize,
-    /// What the party is lent after a fight, by its keys as text. Each takes a stat, so alike ones are shared.
-    pub aftermaths: HashMap<String, Lent>,
+    /// What the party is lent after its fights.
+    pub aftermaths: HashMap<(String, usize), Lent>,
     /// Where each character was written.
     spans: Vec<Span>,
     /// The teams that a `team` key has named, which others can join.

@@ -46,6 +46,7 @@ impl KeyColumn {
         column.holds = match (linker.rules.find(key), key == path.as_str()) {
             (_, true) if key == "health" => Holds::Formula,
             (_, true) if key == "inventory" => Holds::List,
+            (Some(_), true) if key == "cards" => Holds::List,
             (_, true) if key == "description" => Holds::Text,
             (_, false) if key == "stats" => Holds::Formula,
             (Some(mechanic), is_whole) => {
@@ -150,9 +151,12 @@ impl KeyColumn {
 
     /// The least distance and the most, where a `range` is written as `2-3`.
     fn distances(&self, rows: &Rows) -> Option<[f64; 2]> {
+        self.is_range().then(|| table::ends(rows.cell(self.at))).flatten()
+    }
+
+    fn is_range(&self) -> bool {
         let path = self.path.as_str();
-        let is_range = path == "range" || path.starts_with("actions.") && path.ends_with(".range");
-        is_range.then(|| table::ends(rows.cell(self.at))).flatten()
+        path == "range" || path.starts_with("actions.") && path.ends_with(".range")
     }
 
     /// Whether its cell is plainly meant for the key, even if it is wrong: a number where one
@@ -176,6 +180,11 @@ impl KeyColumn {
             _ if let Some(number) = number => of_number(number),
             _ if let Some(ends) = self.distances(rows) => {
                 Value::List(Arc::new(ends.map(|end| Node::new(of_number(end), &span)).into()))
+            }
+            _ if self.is_range()
+                && let Some(most) = finite(text) =>
+            {
+                of_number(most)
             }
             (Some(truth), _) => Value::Bool(truth),
             _ if text.starts_with(['[', '{']) => return Node::loose(&rows.exact_span(self.at)),

@@ -52,11 +52,8 @@ impl Encounter {
         let rest = table.enabled("rest").map(|actions| rest(linker, actions));
         let rests = rest.is_some();
         let keys = rest.or_else(|| reward.as_ref().map(|_| Table::default()));
-        let aftermath = keys.map(|keys| {
-            let known =
-                cast.aftermaths.entry(Node::from_table(keys.clone(), &node.span).to_string());
-            known.or_insert_with(|| linker.lender(&keys, &"rest".into(), None, None)).clone()
-        });
+        let keys = keys.map(|keys| Node::from_table(keys, &node.span));
+        let aftermath = keys.map(|keys| linker.aftermath(&keys, &mut cast.aftermaths));
         add_to_party(cast, &linker.take_demands());
         let title = text(linker, table, "title");
         let encounter = Self { title, enemies: Arc::new(enemies), aftermath, rests, reward };

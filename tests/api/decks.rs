@@ -90,17 +90,20 @@ fn a_number_for_a_hand_loses_none_of_its_other_keys() {
         ))
     };
     assert_eq!(["2", "{ draw = 2, keep = false }"].map(|hand| chance(Ok(game(hand)))), [1.0, 0.0]);
+    assert_eq!(chance(game("2").set("character.A.hand-", "1")), 0.0);
     let error = game("2").set("class.player.hand", "2").unwrap_err().to_string();
     assert!(error.contains("`hand.draw`"), "{error}");
 }
 
 #[test]
 fn no_part_of_a_card_draws_that_card_again() {
-    for part in ["then = ['more']", "on_hit = [{ target = 'self', heal = 0, then = ['more'] }]"] {
+    for part in ["then = ['...', 'more']", "on_hit = 'pause'"] {
         let game = open(&format!(
             "mode = 'duel'
             round_limit = 1
-            action = {{ jab = {{ damage = 1, {part} }}, more = {{ target = 'self', draw = 1 }} }}
+            action.jab = {{ damage = 1, {part} }}
+            action.more = {{ target = 'self', draw = 1 }}
+            action.pause = {{ target = 'self', heal = 0, then = 'more' }}
             character = [{{ name = 'A', health = 9, cards.jab = 1, hand = 1 }}, {{ name = 'B', health = 2 }}]"
         ));
         assert_eq!(chance(Ok(game)), 0.0, "{part}");

@@ -111,3 +111,49 @@ fn the_stunned_take_no_rest() {
     );
     assert!(told.contains("rests") && !told.contains("bandage"), "{told}");
 }
+
+#[test]
+fn a_snare_holds_a_walker_whom_the_ground_has_slowed() {
+    let told = round(
+        "map.grid = \"Am....B\\n#S#####\"
+        terrain.mud = { symbol = 'm', stats.move = -4 }
+        status.rooted.stats.move = -99
+        character = [
+          { name = 'Runner', at = 'A', health = 9, move = 5, melee = 1, aim = 'target.health' },
+          { name = 'Guard', team = 'b', at = 'S', health = 5, actions = [{ on = 'enemy leaves', apply = 'rooted' }] },
+          { name = 'Far', team = 'b', at = 'B', health = 50 },
+        ]
+        turn_order = 'listed'",
+    );
+    assert!(told.contains("rooted") && !told.contains("attacks Far"), "{told}");
+}
+
+#[test]
+fn lava_burns_the_stunned() {
+    let told = round(
+        "map.grid = 'l.B'
+        terrain.lava = { symbol = 'l', actions = [{ name = 'burn', on = 'turn', target = 'self', damage = 2 }] }
+        status.dazed.stun = true
+        character = [
+          { name = 'A', health = 9, at = [1, 1], statuses = ['dazed'] },
+          { name = 'B', health = 9, at = 'B' },
+        ]",
+    );
+    assert!(told.contains("burn"), "{told}");
+}
+
+#[test]
+fn one_who_duels_itself_loses_a_link_with_its_anchor() {
+    let game = scenario(
+        "mode = 'duel'
+        round_limit = 1
+        duels = [['A', 'A']]
+        status = { focus = {}, hex.linked = 'focus' }
+        action.probe = { target = 'enemy', damage = '1 + 5 * target.status.hex' }
+        action.drop = { target = 'self', when = 'status.focus', remove = 'focus', then = 'probe' }
+        action.hex = { apply = 'hex', then = { target = 'self', apply = 'focus' } }
+        character = [{ name = 'A', health = 30, actions = ['drop', 'hex'] }]",
+    );
+    let told = game.run(1).unwrap().to_string();
+    assert!(told.contains("probe") && told.contains("for 1 damage"), "{told}");
+}

@@ -279,3 +279,13 @@ fn a_workbook_that_changes_is_read_anew() {
     let loader = Loader::new(&Rules::standard());
     assert!(health(loader.clone(), 77).contains("77") && health(loader, 88).contains("88"));
 }
+
+#[test]
+fn a_rosters_cell_can_list_a_deck() {
+    let loader = Loader::new(&Rules::standard())
+        .text("r.toml", "action = { jab.damage = 1, cut.damage = 4 }");
+    let table = "name,health,cards,hand\nAsh,9,jab,2\nBirch,9,\"jab, cut, cut\",3";
+    let roster = loader.unwrap().csv_roster("r.csv", table.as_bytes()).unwrap();
+    let winner = roster.tournament().run().unwrap().winner.unwrap();
+    assert!(roster.warnings().is_empty() && winner.name == "Birch" && winner.health.get() >= 8.0);
+}

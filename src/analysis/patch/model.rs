@@ -55,20 +55,22 @@ impl<'s> Model<'s> {
 
     /// Gives a knob one slope for all the goals that it moves alike, as far as readings like `rough` can tell.
     pub fn smooth(&mut self, rough: &Sighting) {
+        /// Four standard deviations, in median distances from the median.
+        const NOISE: f64 = 6.0;
         if !self.is_noisy(rough) {
             return;
         }
         let median =
             |mut all: Vec<f64>| *all.select_nth_unstable_by(self.goals.len() / 2, f64::total_cmp).1;
-        let doubt =
+        let margin =
             |(goal, it): (&Goal, &Estimate)| (goal.scaled(it.high) - goal.scaled(it.low)) / 2.0;
-        let doubt = median(self.goals.iter().zip(&rough.readings).map(doubt).collect());
+        let doubt = median(self.goals.iter().zip(&rough.readings).map(margin).collect());
         for slopes in &mut self.slopes {
             let middle = median(slopes.clone());
             let spread = median(slopes.iter().map(|slope| (slope - middle).abs()).collect());
             let mut alike: Vec<_> = slopes
                 .iter_mut()
-                .filter(|it| (**it - middle).abs() <= doubt.min(6.0 * spread))
+                .filter(|it| (**it - middle).abs() <= doubt.min(NOISE * spread))
                 .collect();
             let mean = alike.iter().map(|slope| **slope).sum::<f64>() / alike.len() as f64;
             alike.iter_mut().for_each(|slope| **slope = mean);

@@ -126,11 +126,11 @@ impl<'g> Fight<'g> {
         self.holder == 0 || self.working_holder(self.me, self.holder.into()).is_some()
     }
 
-    /// Whether this rule's component is one that a status [lends](Self::lend).
+    /// Whether this rule's component is one that a status or a terrain [lends](Self::lend).
     #[inline]
     pub fn is_lent(&self) -> bool {
         let holder = self.kind(self.me).and_then(|me| me.holders.get(usize::from(self.holder)));
-        holder.is_some_and(|holder| holder.holding.status.is_some())
+        holder.is_some_and(|holder| holder.holding.is_imposed)
     }
 
     /// Whether the holder that has one of my hooks has a say at the moment being answered.

@@ -82,6 +82,11 @@ impl Fight<'_> {
         self.are_enemies(self.me, seat)
     }
 
+    /// Whether two seats have one fighter, as they do in its duel with itself.
+    pub fn are_one(&self, one: Seat, other: Seat) -> bool {
+        one == other || self.member(one).is_some_and(|it| it.twin == Some(other))
+    }
+
     /// Whether two fighters are on different teams.
     #[inline]
     pub fn are_enemies(&self, one: Seat, other: Seat) -> bool {

@@ -92,6 +92,8 @@ pub(crate) struct Holding {
     pub switch: Option<Stat>,
     /// Whether it is switched on by being given, and is then an item like any other.
     pub is_gift: bool,
+    /// Whether it is something that befalls its fighter, as a status or a terrain does.
+    pub is_imposed: bool,
     /// Whether what it offers comes before its fighter's own.
     pub offers_first: bool,
     /// The status whose keys it has.

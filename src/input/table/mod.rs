@@ -41,7 +41,7 @@ pub(crate) fn is_table(path: &Path) -> bool {
 
 /// The sheets that a file shows, or `None` if it is one table and has no sheets.
 pub(crate) fn sheets(file: &str, bytes: &[u8], desk: &Desk) -> Result<Option<Vec<Name>>> {
-    desk.with((file, bytes, 0), |workbook| Ok(workbook.sheets(None)?))
+    desk.with(file, bytes, |workbook| Ok(workbook.sheets(None)?))
 }
 
 /// Whether the text of a file has a row with the heading `name`.
@@ -127,9 +127,7 @@ struct Layout {
 impl Sheet {
     /// The table in the bytes of a file that errors call `name`.
     pub fn read(name: &str, bytes: Vec<u8>, wanted: &Wanted, desk: &Desk) -> Result<Self> {
-        if let Some(sheet) =
-            desk.with((name, &bytes, wanted.limit), |it| Self::of_workbook(it, wanted))?
-        {
+        if let Some(sheet) = desk.with(name, &bytes, |it| Self::of_workbook(it, wanted))? {
             return Ok(sheet);
         } else if let Some(sheet) = wanted.sheet {
             let problem = sheet.span.error(format!("`{name}` is no workbook, and has no sheets"));
@@ -151,7 +149,7 @@ impl Sheet {
             if found.len() > 1 && found.iter().any(is_certain) {
                 break;
             }
-            match workbook.text(&name) {
+            match workbook.text(&name, wanted.limit) {
                 Ok(source) if let Some(layout) = find_header(&source, b',', wanted.header) => {
                     found.push((name, source, layout));
                 }

@@ -75,9 +75,11 @@ impl Strategy {
                 .into());
         }
         if let Some(name) = Self::unseen(scenario) {
-            let problem = format!(
-                "`best` would have to see the hand that `{name}` holds as its enemies choose"
-            );
+            // The corners of a tournament's ring have no names.
+            let who =
+                if name.as_str().is_empty() { "an entrant".into() } else { format!("`{name}`") };
+            let problem =
+                format!("`best` would have to see the hand that {who} holds as its enemies choose");
             return Err(Diagnostic::error(problem)
                 .hint("use `policy = \"lookahead\"`, which does not look")
                 .into());

@@ -192,15 +192,19 @@ impl Board {
 
     /// What is left of my `move` in this turn.
     pub fn unspent(&self, fight: &mut Fight) -> u32 {
+        hundredths(self.speed(fight)).saturating_sub(fight.stat(fight.me(), self.kept.spent) as u32)
+    }
+
+    /// My `move` as it stands, which can be below 0. Dice in it are rolled once in a turn.
+    pub fn speed(&self, fight: &mut Fight) -> f64 {
         let (me, kept) = (fight.me(), &self.kept);
-        let speed = match fight.stat(me, kept.rolled) {
-            0.0 => fight.value(me, kept.speed).max(0.0),
-            rolled => rolled - 1.0,
-        };
-        if fight.is_rolled(kept.speed) {
-            keep(kept.rolled, speed + 1.0, fight);
+        if !fight.is_rolled(kept.speed) {
+            return fight.value(me, kept.speed);
         }
-        hundredths(speed).saturating_sub(fight.stat(me, kept.spent) as u32)
+        if fight.stat(me, kept.rolled) == 0.0 {
+            keep(kept.rolled, fight.value(me, kept.speed).max(0.0) + 1.0, fight);
+        }
+        fight.stat(me, kept.rolled) - 1.0
     }
 
     /// The most that I could spend in a turn, once whatever slows me has passed.

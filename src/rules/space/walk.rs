@@ -1,6 +1,6 @@
 //! Going along a path. Where anyone answers steps, each is announced and waits for the answers.
 
-use super::board::Board;
+use super::board::{Board, hundredths};
 use super::grid::Place;
 use super::index::is_taken;
 use super::placing::step_aside;
@@ -14,10 +14,10 @@ struct Walk {
     from: Place,
     path: Path,
     stage: Stage,
-    /// What it has left of the movement that it set out with, and what its `move` allowed after its last step.
-    /// Only what answers take off the second comes off the first: where it has got to does not count.
+    /// What it can still spend. Answers can lower that, and the ground that it crosses cannot.
     left: u32,
-    allowed: u32,
+    /// The bits of its `move` when last looked at, to tell what an answer has taken.
+    speed: u64,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -33,7 +33,8 @@ pub(super) fn walk(board: &Board, path: Path, fight: &mut Fight) {
     let Some(&(end, _)) = path.last() else { return };
     if fight.anyone_can(Capability::HEED_LEAVING) || fight.anyone_can(Capability::HEED_ARRIVING) {
         let (from, left) = (board.place(fight.me(), fight), board.unspent(fight));
-        return Walk { from, path, stage: Stage::Arrived, left, allowed: left }.go_on(board, fight);
+        let speed = board.speed(fight).to_bits();
+        return Walk { from, path, stage: Stage::Arrived, left, speed }.go_on(board, fight);
     }
     board.spend(path.iter().map(|step| step.1).sum(), path.len(), fight);
     board.put(end, fight);
@@ -50,10 +51,10 @@ impl Walk {
     fn go_on(mut self, board: &Board, fight: &mut Fight) {
         let me = fight.me();
         loop {
-            let allowed = board.unspent(fight);
-            let lost = std::mem::replace(&mut self.allowed, allowed).saturating_sub(allowed);
+            let speed = board.speed(fight);
+            let lost = f64::from_bits(std::mem::replace(&mut self.speed, speed.to_bits())) - speed;
             if self.stage != Stage::Stepped {
-                self.left = self.left.saturating_sub(lost);
+                self.left = self.left.saturating_sub(hundredths(lost));
             } else if fight.anyone_can(Capability::HEED_ARRIVING) {
                 fight.announce(NamedMoment::ARRIVED, me);
                 return fight.queue(Self { stage: Stage::Arrived, ..self });

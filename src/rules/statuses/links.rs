@@ -6,12 +6,13 @@ use super::{Bearers, Known, Statuses};
 use crate::extend::*;
 
 /// What a link is judged by.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub(super) enum Proof {
     /// A link may be applied before what it depends on, so until that turn ends, its applier is enough.
     Applier,
-    /// The same, but for those that depend on a status which a fighter has just lost.
+    /// This fighter has just lost this status, so links to it end now. Others are judged by their applier.
     Loss(Seat, StatusId),
+    /// Every link needs the status that it depends on.
     Anchor,
 }
 
@@ -60,7 +61,11 @@ fn end_broken_on(
             continue;
         };
         let is_loose = fight.stat(applier, known[anchor.index()].stacks_name) == 0.0;
-        let needs_anchor = proof == Proof::Anchor || proof == Proof::Loss(applier, anchor);
+        let needs_anchor = match proof {
+            Proof::Applier => false,
+            Proof::Loss(loser, lost) => lost == anchor && fight.are_one(loser, applier),
+            Proof::Anchor => true,
+        };
         if !(fight.is_standing(applier) || fight.is_benched(applier)) || is_loose && needs_anchor {
             broken.push(id);
         } else {

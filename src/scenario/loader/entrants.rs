@@ -67,7 +67,7 @@ impl Loader {
             let Some(Ok(keys)) = keys.as_ref().map(Node::table) else { continue };
             let is_usual = |(key, field): &(&str, &Field)| {
                 ["health", "melee"].contains(key)
-                    || *key != "count" && field.node.number().is_some()
+                    || !["count", "at"].contains(key) && field.node.number().is_some()
             };
             let stats = entrant.and(step("stats"));
             let own = keys.iter().filter(is_usual).map(|it| (&entrant, it.1));

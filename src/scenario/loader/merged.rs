@@ -158,7 +158,14 @@ impl<'l> Merged<'l> {
 
     /// Those of [`values`](Self::values) that are numbers or formulas.
     pub fn quantities(&mut self, pattern: &Path) -> Result<Vec<(Path, Quantity)>, Diagnostic> {
-        let quantity = |(path, node): (Path, Node)| Quantity::of(&path, &node).map(|it| (path, it));
+        let quantity = |(path, node): (Path, Node)| {
+            let part = path.keys().skip(2).last().and_then(Node::main_part);
+            let (path, node) = match part.and_then(|part| Some((part, node.get(part)?))) {
+                Some((part, value)) => (path.and(Node::text(part, &value.span)), value),
+                None => (path, &node),
+            };
+            Quantity::of(&path, node).map(|it| (path, it))
+        };
         let found: Vec<_> = self.values(pattern)?.into_iter().filter_map(quantity).collect();
         if found.is_empty() {
             let problem = pattern.refuse(format!("`{pattern}` is no number or formula"));

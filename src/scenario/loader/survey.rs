@@ -3,9 +3,10 @@
 use std::iter::once;
 
 use super::Loader;
-use crate::base::{Problems, same_choice};
+use crate::base::{Name, Problems, same_choice};
 use crate::compile::Rules;
 use crate::input::document::{Field, Library, Node, Table};
+use crate::input::table::{Sheet, is_dice, truth};
 
 /// Whether a file has a key at its top, on a class, a character or an encounter, or from a table.
 pub(super) fn has_key(file: &Table, key: &str) -> bool {
@@ -20,6 +21,35 @@ pub(super) fn has_key(file: &Table, key: &str) -> bool {
 impl Loader {
     pub(super) fn rules_in_use(&self) -> Rules {
         self.rules.clone().where_only(|key| self.is_written(key))
+    }
+
+    /// The keys, such as `cards`, by which some columns bring mechanics into use as a key in a file does. Each
+    /// column has its place, its path and whether it is mapped. A mere heading over numbers is a stat.
+    pub(super) fn keys_brought<'p>(
+        &self,
+        sheet: &Sheet,
+        columns: impl Iterator<Item = (usize, &'p Name, bool)> + Clone,
+    ) -> Vec<&'static str> {
+        let is_brought = |&key: &&str| {
+            columns.clone().any(|(at, path, is_mapped)| {
+                path.as_str().split('.').next() == Some(key)
+                    && (is_mapped || *path != key || has_words(sheet, at))
+            })
+        };
+        self.rules
+            .needed_keys()
+            .filter(|key| self.rules.find(key).is_some())
+            .filter(is_brought)
+            .collect()
+    }
+
+    /// The same loader, with the mechanics in use that a roster's columns bring.
+    pub(in crate::scenario) fn for_roster(&self, sheet: &Sheet) -> Self {
+        let (mut loader, headings) = (self.clone(), sheet.headings.iter().enumerate());
+        loader
+            .keys_to_come
+            .extend(self.keys_brought(sheet, headings.map(|(at, it)| (at, &it.key, false))));
+        loader
     }
 
     /// Whether any file has a key that some mechanics need.
@@ -68,4 +98,14 @@ impl Loader {
             }
         }
     }
+}
+
+fn has_words(sheet: &Sheet, column: usize) -> bool {
+    let is_words =
+        |cell: &str| cell.contains(char::is_alphabetic) && truth(cell).is_none() && !is_dice(cell);
+    let mut rows = sheet.rows();
+    std::iter::from_fn(|| {
+        rows.advance(&mut Problems::default()).then(|| is_words(rows.cell(column)))
+    })
+    .any(|it| it)
 }

@@ -109,6 +109,12 @@ mod tests {
     }
 
     #[test]
+    fn a_column_that_is_a_key_tells_groups_apart() {
+        let rows = "A,ox,9,1,1\nB,ox,9,2,1\nC,ox,9,3,1\nD,ox,9,1,9\n";
+        assert_eq!(settle(rows), Some((vec![2, 2, 2, 6], 2 + 1)));
+    }
+
+    #[test]
     fn no_duel_stands_for_another_where_dice_are_rolled() {
         assert_eq!(settle(&"A,ox,9,1,d4\n".repeat(5)), None);
     }

@@ -156,10 +156,15 @@ impl Node {
         self.as_table()?.get(key)
     }
 
-    /// If as the value of `key` it is short for a table: the one key of that.
+    /// If a single value of `key` is short for a table: the one key of that.
+    pub fn main_part(key: &str) -> Option<&'static str> {
+        key.eq_ignore_ascii_case("hand").then_some("draw")
+    }
+
+    /// That key, if this is such a value.
     pub fn short_for(&self, key: &str) -> Option<&'static str> {
-        let is_short = matches!(self.value, Value::Integer(_) | Value::Float(_) | Value::Text(_));
-        (is_short && key.eq_ignore_ascii_case("hand")).then_some("draw")
+        let is_single = !matches!(self.value, Value::Table(_) | Value::List(_) | Value::Bool(_));
+        Self::main_part(key).filter(|_| is_single)
     }
 
     /// Makes it the table that it is [short for](Self::short_for), if any.
@@ -362,6 +367,7 @@ impl Table {
     /// items, and any other value is replaced.
     pub fn merge(&mut self, later: &Self) {
         for (key, field) in &later.fields {
+            // A single value and the table that it is short for merge as two tables.
             let mut field = Cow::Borrowed(field);
             match self.fields.get_mut(key) {
                 Some(old) if field.node.as_table().is_some() => old.node.spell_out(key),

@@ -39,7 +39,8 @@ impl Desk {
     /// What `read` makes of a file. `None` if that is neither a workbook nor JSON.
     pub(super) fn with<T>(
         &self,
-        (file, bytes, limit): (&str, &[u8], u64),
+        file: &str,
+        bytes: &[u8],
         read: impl FnOnce(&mut Workbook) -> Result<T>,
     ) -> Result<Option<T>> {
         let mut last = self.0.lock().unwrap_or_else(PoisonError::into_inner);
@@ -48,8 +49,7 @@ impl Desk {
         else {
             return Ok(None);
         };
-        let mut workbook =
-            Workbook { limit, cells_left: MOST_CELLS, room: Room::WHOLE, ..workbook };
+        let mut workbook = Workbook { cells_left: MOST_CELLS, room: Room::WHOLE, ..workbook };
         let found = read(&mut workbook);
         *last = Some(workbook);
         found.map(Some)
@@ -61,8 +61,6 @@ pub(super) struct Workbook {
     bytes: Arc<[u8]>,
     format: Format,
     tabs: Vec<Tab>,
-    /// The most bytes in one sheet as text.
-    limit: u64,
     /// What the sheets that have been read leave for the others.
     cells_left: u64,
     room: Room,
@@ -119,8 +117,8 @@ impl Workbook {
             bytes,
             format,
             tabs,
-            limit: 0,
-            cells_left: 0,
+
+            cells_left: MOST_CELLS,
             room: Room::WHOLE,
         }))
     }
@@ -142,7 +140,8 @@ impl Workbook {
         Diagnostic::error(format!("`{}` shows no sheet", self.file)).hint("unhide the one you mean")
     }
 
-    pub fn text(&mut self, sheet: &Name) -> Result<Arc<Source>, Diagnostic> {
+    /// A sheet as text, of at most `limit` bytes.
+    pub fn text(&mut self, sheet: &Name, limit: u64) -> Result<Arc<Source>, Diagnostic> {
         let name = format!("{}: {sheet}", self.file);
         let mut cells = Filled::new(&mut self.room);
         let read = match &mut self.format {
@@ -170,10 +169,10 @@ impl Workbook {
         };
         if area > self.cells_left {
             return Err(blame_extent(beyond(&name, "100,000,000 cells")));
-        } else if area > self.limit {
-            return Err(blame_extent(too_large(&name, self.limit)));
-        } else if area + cells.bytes() > self.limit {
-            return Err(too_large(&name, self.limit));
+        } else if area > limit {
+            return Err(blame_extent(too_large(&name, limit)));
+        } else if area + cells.bytes() > limit {
+            return Err(too_large(&name, limit));
         }
         self.cells_left -= area;
         let source = Source::new(&self.file, cells.into_csv(rows, columns));

@@ -38,7 +38,7 @@ pub(crate) struct Path<'w> {
     pub p: f64,
     pub steps: u64,
     pub draws: u64,
-    /// The bulk of its steps, and how many it has in play besides the characters.
+    /// The options that were listed and the map that was searched along it, and how many it has in play besides the characters.
     pub bulk: u64,
     /// How many began along it.
     pub rounds: u64,

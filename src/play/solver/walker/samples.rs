@@ -59,7 +59,8 @@ impl Walker<'_> {
     pub fn moves_in_a_lull(&self) -> bool {
         let (position, longest) =
             (&self.arena().seen().position, self.arena().seen().format.longest_lull);
-        (1..=position.lull).contains(&longest)
+        longest > 0
+            && position.lull == longest
             && position.decision().is_some_and(|(_, decision)| decision.is_of_places())
     }
 
@@ -185,7 +186,7 @@ impl Walker<'_> {
         self.runner.begin();
     }
 
-    /// The bulk of the steps since this was last called.
+    /// The work since this was last called that a count of steps does not show.
     pub(in crate::play::solver) fn take_bulk(&mut self) -> u64 {
         std::mem::take(&mut self.runner.arena.bout().record.bulk)
     }

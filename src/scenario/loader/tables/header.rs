@@ -11,7 +11,7 @@ use super::mapping::Target;
 use crate::base::{Diagnostic, Name, Problems, Result, Span};
 use crate::compile::Linker;
 use crate::input::document::{Key, Library};
-use crate::input::table::{Heading, Rows, Sheet, is_dice, truth};
+use crate::input::table::{Heading, Rows, Sheet};
 use crate::scenario::Loader;
 use crate::scenario::columns::{self, Holds, KeyColumn};
 use crate::scenario::outline::Outline;
@@ -148,17 +148,11 @@ impl Columns {
 }
 
 impl<'l> Keys<'l> {
-    /// A column such as `cards` brings its mechanics into use, as a key in a file does. One that only has
-    /// that heading, over numbers, is a stat.
     fn new(loader: &'l Loader, kind: RowKind, sheet: &Sheet, targets: &[(usize, Target)]) -> Self {
-        let is_column = |key: &str| {
-            let is_it = |(at, Target { path, is_mapped, .. }): &(usize, Target)| {
-                path.as_str().split('.').next() == Some(key)
-                    && (*is_mapped || *path != key || has_words(sheet, *at))
-            };
-            loader.rules.find(key).is_some() && targets.iter().any(is_it)
-        };
-        let rules = loader.rules.clone().where_only(|key| loader.is_written(key) || is_column(key));
+        let brought = loader
+            .keys_brought(sheet, targets.iter().map(|(at, it)| (*at, &it.path, it.is_mapped)));
+        let rules =
+            loader.rules.clone().where_only(|key| loader.is_written(key) || brought.contains(&key));
         let linker = Linker::new(rules, Library::default(), Problems::default());
         Self { loader, kind, linker, outline: OnceCell::new() }
     }
@@ -199,16 +193,6 @@ impl<'l> Keys<'l> {
         let note = format!("for a value that its formulas read, map the column to `let.{path}`");
         Diagnostic::unknown("key of an action", path.as_str(), known).at(&heading.span).note(note)
     }
-}
-
-fn has_words(sheet: &Sheet, column: usize) -> bool {
-    let is_words =
-        |cell: &str| cell.contains(char::is_alphabetic) && truth(cell).is_none() && !is_dice(cell);
-    let mut rows = sheet.rows();
-    std::iter::from_fn(|| {
-        rows.advance(&mut Problems::default()).then(|| is_words(rows.cell(column)))
-    })
-    .any(|it| it)
 }
 
 /// A warning of a column in a table of actions, which have no stats to keep it in.

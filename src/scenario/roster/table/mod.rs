@@ -57,7 +57,7 @@ impl Loader {
     fn roster_of_bytes(&self, name: &str, bytes: Vec<u8>) -> Result<Roster> {
         // A roster can be vast, so its workbook is not kept open.
         let sheet = Sheet::read(name, bytes, &header::WANTED, &Desk::default())?;
-        self.roster_of_sheet(sheet)
+        self.for_roster(&sheet).roster_of_sheet(sheet)
     }
 
     /// The rows may show that a column was misjudged, or that some of them sum up others, and then
