@@ -124,6 +124,9 @@ impl Loader {
                     if section == "class" {
                         keys =
                             linker.rewritten_by(|it| _ = compile::class(it, &keys)).unwrap_or(keys);
+                        if keys.inner("stats").is_some_and(Table::is_empty) {
+                            keys.remove("stats");
+                        }
                         if self.rules.find(ABSTRACT).is_none() && !self.is_abstract(entry) {
                             keys.remove(ABSTRACT);
                         }

@@ -39,10 +39,11 @@ function copied(keys: Fields, mayBeOfTable: boolean): Fields {
     Object.fromEntries(Object.entries(table).filter(([, value]) => isKept(value)));
   // A list of names has no numbers, and may be one that a table of actions adds to.
   const own = kept(keys, (value) => !Array.isArray(value) || value.some(isFields));
-  if (!mayBeOfTable || !isFields(own.stats)) return own;
-  // Dice in a column can be rolled for each blow, but those of a stat in TOML are rolled once.
-  const stats = kept(own.stats, (value) => typeof value !== "string");
-  return kept({ ...own, stats }, (value) => value !== stats || Object.keys(stats).length > 0);
+  if (!mayBeOfTable) return own;
+  // Dice in a column are a stat or a formula by what reads them, and a copy would be one for good.
+  const { stats, formulas: _, ...rest } = own;
+  const numbers = kept(isFields(stats) ? stats : {}, (value) => typeof value !== "string");
+  return Object.keys(numbers).length > 0 ? { ...rest, stats: numbers } : rest;
 }
 
 /** Fails, and changes nothing, unless the copy would be just what the scenario has now. */
