@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::bearing::{Bearing, Borne, CONCERNED, EVERY_TURN};
 use super::events::Ticked;
 use super::status::{Lasts, Status, Ticks};
-use super::{Bearers, Known, Statuses};
+use super::{Bearers, FIGHT_LONG, Known, ROUND_TICKS, Statuses, TURN_TICKS};
 use crate::extend::*;
 
 /// Statuses that are to tick, with their bearers.
@@ -67,7 +67,7 @@ fn tick_at_turn(bearers: &mut Bearers, known: &[Status], fight: &mut Fight) {
 #[inline(always)]
 pub(super) fn end_turn(mut actors: Rule<&Statuses>, mut bearers: Bearers, known: Known) {
     actors.on(Moment::TurnEnd, |_, fight| {
-        if fight.has_queued() {
+        if must_wait(TURN_TICKS, fight) {
             fight.queue(Pending::TurnEnd)
         } else if may_tick(&known, fight) {
             run_out(&mut bearers, &known, fight)
@@ -77,7 +77,7 @@ pub(super) fn end_turn(mut actors: Rule<&Statuses>, mut bearers: Bearers, known:
 
 pub(super) fn end_round(mut everyone: Rule<&Statuses>) {
     everyone.on(Moment::RoundEnd, |_, fight| {
-        if fight.is(fight.me(), CONCERNED) || fight.has_queued() {
+        if fight.is(fight.me(), CONCERNED) || must_wait(ROUND_TICKS, fight) {
             fight.queue_last(Pending::RoundEnd);
         }
     });
@@ -85,10 +85,19 @@ pub(super) fn end_round(mut everyone: Rule<&Statuses>) {
 
 pub(super) fn end_fight(mut everyone: Rule<&Bearing>, known: Known) {
     everyone.on(Moment::FightEnd, |bearing, fight| {
-        if fight.has_queued() || bearing.0.iter().any(|borne| ends_with_fight(borne, &known)) {
+        if must_wait(FIGHT_LONG, fight)
+            || bearing.0.iter().any(|borne| ends_with_fight(borne, &known))
+        {
             fight.queue_last(Pending::FightEnd);
         }
     });
+}
+
+/// Whether what has been queued could yet apply a status of some kind. The reference mode asks even where
+/// there is none, and must take no more steps for it, since `lookahead` counts them.
+#[inline(always)]
+fn must_wait(kind: Capability, fight: &Fight) -> bool {
+    fight.has_queued() && fight.anyone_can(kind)
 }
 
 fn ends_with_fight(borne: &Borne, known: &[Status]) -> bool {
