@@ -5,7 +5,8 @@
     benches/shells.py --built   takes those of the last run
 
 It needs Rust with the target wasm32-unknown-unknown, and Node.js. Every time includes loading the
-scenario, on one thread, and is the best of several. It fails if any two results differ.
+scenario, on one thread, and is the best of several. It fails if any two results differ
+by more than rounding.
 """
 
 import json
@@ -100,6 +101,11 @@ def playground(work: Work, file: Path) -> Timed:
     return Timed(**json.loads(output(*words, cwd=ROOT / "web")))
 
 
+def rounded(result: Any) -> Any:
+    """WebAssembly adds exact odds up in another order."""
+    return json.loads(json.dumps(result), parse_float=lambda text: round(float(text), 10))
+
+
 def main() -> None:
     if "--built" not in sys.argv:
         build()
@@ -113,7 +119,7 @@ def main() -> None:
             native = command_line(work, file)
             for name, shell in (("Python", python), ("playground", playground)):
                 timed = shell(work, file)
-                if timed.result != native.result:
+                if rounded(timed.result) != rounded(native.result):
                     sys.exit(f"{work.name} has another result through {name}")
                 ratio = timed.seconds / native.seconds
                 met = "yes" if ratio <= MOST[name] else "**no**"
