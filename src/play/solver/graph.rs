@@ -134,7 +134,8 @@ impl Graph {
     pub fn node_of(&mut self, state: &[u32], wait: Wait) -> Node {
         let (number, is_new) = self.states.insert(state);
         if is_new {
-            self.bytes += size_of_val(state) + 90;
+            // Long states take nearly all the memory, and the one list that has them must be able to double.
+            self.bytes += size_of_val(state) + 90 + 2 * size_of_val(state).saturating_sub(256);
             let waits_for = self.distinct_waits.insert_full(wait).0 as u32;
             let node = self.add(number, Way::AsItIs, waits_for);
             self.state_nodes.push(node);
