@@ -57,9 +57,9 @@ export class Playground {
     this.dice = new Dice(pool);
     this.even = new Even(view, pool);
     this.sliders = new Sliders(view, (pin) => {
-      const { work, answer } = this;
+      const { work } = this;
       const sourceWith = (text: string) => sourceOf({ ...work, text });
-      void this.even.run(pin, { sourceWith, seed: work.seed, states: answer.states });
+      void this.even.run(pin, { sourceWith, seed: work.seed });
     });
     this.answer = new Answer(
       pool,

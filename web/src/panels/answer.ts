@@ -11,7 +11,7 @@ import { readReport, redraw } from "./report";
 
 /** What "cheap" is: so many states. The milliseconds are for the few games whose states are slow. */
 const MOST_STATES = 50_000;
-const MOST_TIME = 20_000;
+export const MOST_SOLVING = 20_000;
 /** Milliseconds to wait for exact odds that are likely, so that the page does not flicker. */
 const PATIENCE = 400;
 
@@ -41,11 +41,6 @@ export class Answer {
       find(`${command}-json`).onclick = () =>
         download(`${command}.json`, "application/json", this.reports[command]?.json ?? "");
     }
-  }
-
-  /** How many states the exact odds took, if there are any. */
-  get states(): number | undefined {
-    return this.reports.odds && JSON.parse(this.reports.odds.json).states;
   }
 
   cancel(): void {
@@ -94,7 +89,7 @@ export class Answer {
 
   /** Any failure only means that there are no exact odds. A fault is the sample's to report. */
   private async solve(signal: AbortSignal, source: Source, reports: Reports): Promise<void> {
-    const limited = AbortSignal.any([signal, AbortSignal.timeout(MOST_TIME)]);
+    const limited = AbortSignal.any([signal, AbortSignal.timeout(MOST_SOLVING)]);
     const odds = await this.pool
       .call(limited, "odds", source, { max_states: MOST_STATES })
       .catch(() => undefined);

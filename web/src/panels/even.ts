@@ -12,6 +12,7 @@ import { fairShare, type Goal, isOfWins } from "../even/goal";
 import { type Measure, Search } from "../even/search";
 import { inWords } from "../even/words";
 import type { Pin } from "../work/work";
+import { MOST_SOLVING } from "./answer";
 
 /** Values are solved, and not sampled, if today's has no more states than this. */
 const FEW_STATES = 10_000;
@@ -22,8 +23,6 @@ const MOST_STATES = 50_000;
 export interface Setting {
   sourceWith(text: string): Source;
   seed: number;
-  /** How many states its exact odds took, if it has any. */
-  states: number | undefined;
 }
 
 export class Even {
@@ -79,10 +78,13 @@ export class Even {
     if (!(goal.share >= 0 && goal.share <= 1)) return this.say("Give a share from 0% to 100%.");
     const [label, text] = [labelOf(found), this.view.state.doc.toString()];
     const tried = new Set<number>();
-    const measure: Measure = (value, trials) => {
+    const isSmall = this.solve(signal, setting.sourceWith(text), FEW_STATES);
+    const measure: Measure = async (value, trials) => {
       signal.throwIfAborted();
       this.say("", `Trying ${label} at ${value} (${tried.add(value).size} so far)`);
-      return this.measure(signal, setting, withNumber(text, found, value), trials);
+      const source = setting.sourceWith(withNumber(text, found, value));
+      const exact = (await isSmall) && (await this.solve(signal, source, MOST_STATES));
+      return exact ?? this.sample(signal, source, { seed: setting.seed, trials });
     };
     const range = { ...pin, today: found.value };
     try {
@@ -96,18 +98,19 @@ export class Even {
     }
   }
 
-  private async measure(signal: AbortSignal, setting: Setting, text: string, trials: number) {
-    const { seed, states = Infinity } = setting;
-    const source = setting.sourceWith(text);
-    const none = () => void signal.throwIfAborted();
-    if (states <= FEW_STATES) {
-      const request = { max_states: MOST_STATES };
-      const shares = await this.pool.call(signal, "solvedShares", source, request).catch(none);
-      if (shares) return { shares, trials: Infinity };
-    }
-    const request = { seed, trials };
-    const shares = await this.pool.call(signal, "sampledShares", source, request).catch(none);
-    return shares && { shares, trials };
+  private async solve(signal: AbortSignal, source: Source, max_states: number) {
+    const limited = AbortSignal.any([signal, AbortSignal.timeout(MOST_SOLVING)]);
+    const shares = await this.pool
+      .call(limited, "solvedShares", source, { max_states })
+      .catch(() => undefined);
+    return shares && { shares, trials: Infinity };
+  }
+
+  private async sample(signal: AbortSignal, source: Source, run: { seed: number; trials: number }) {
+    const shares = await this.pool
+      .call(signal, "sampledShares", source, run)
+      .catch(() => void signal.throwIfAborted());
+    return shares && { shares, trials: run.trials };
   }
 
   private showGoal(): void {
