@@ -105,7 +105,7 @@ export class Link {
       }
       drafts((storage, key) => {
         storage.removeItem(key);
-        storage.setItem(MOVED, JSON.stringify([key, hash]));
+        if (hash !== location.hash) storage.setItem(MOVED, JSON.stringify([key, hash]));
       });
       history.replaceState(null, "", hash);
       if (changes !== this.changes) this.changed();
@@ -117,7 +117,8 @@ export class Link {
   /** Leaves the present work behind the Back button, as it was last written. */
   turnPage(): void {
     this.key = freshKey();
-    history.pushState(null, "", WHOLE);
+    // Drafts go by address, so this one must be unlike any that is behind it.
+    history.pushState(null, "", this.key);
   }
 
   private async packed(work: Work): Promise<string | undefined> {
