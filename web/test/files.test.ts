@@ -74,16 +74,26 @@ onPage("a slider on a table's ogre has the user's own numbers", async (page) => 
   assert.equal(await settled(page), answer);
 });
 
+const TWO = {
+  "one.toml": DUEL,
+  "two.toml": `include = "imps.csv"\n${AGAINST_IMP}`,
+  "imps.csv": IMPS,
+};
+
 onPage("of two scenarios, one opens and the page says so", async (page) => {
-  const second = `include = "imps.csv"\n${AGAINST_IMP}`;
-  await drop(page, { "one.toml": DUEL, "two.toml": second, "imps.csv": IMPS });
+  await drop(page, TWO);
   await told(page, "Opened one.toml, and not two.toml");
   assert.deepEqual(await papers(page), { "one.toml": Buffer.from(DUEL) });
+});
+
+// The offer lasts only some seconds, so nothing slow may come before the click.
+onPage("of two scenarios, a click opens the other", async (page) => {
+  await drop(page, TWO);
   await click(page, "Open the next");
   await told(page, "Opened two.toml.");
   assert.deepEqual(await papers(page), {
     "imps.csv": Buffer.from(IMPS),
-    "two.toml": Buffer.from(second),
+    "two.toml": Buffer.from(TWO["two.toml"]),
   });
 });
 

@@ -51,9 +51,12 @@ onPage("a workbook of 4.5 MB and an edit outlast a reload, and their tab", async
   await page.reload();
   await assertKept(page);
 
+  const imp = page.getByRole("button", { name: "Fight imp" });
+  await imp.waitFor();
   await openFromGallery(page, "potions");
+  await imp.waitFor({ state: "hidden" });
   await page.goBack();
-  await page.getByRole("button", { name: "Fight imp" }).waitFor();
+  await imp.waitFor();
   await page.getByRole("button", { name: "Copy link" }).click();
   await page.getByText("too large to keep in a link").waitFor();
   const reopened = await page.context().newPage();

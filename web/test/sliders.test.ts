@@ -119,9 +119,10 @@ onPage(
   "on a phone the answer stays in view beside five sliders, and their ends are whole",
   async (page) => {
     await openFromGallery(page, "party");
+    // In a wide font the answer takes a third line, which moves the buttons when it comes.
+    const answer = await settled(page);
     await pin(page, ...["28", "21", "24", "17", "55"].map((value) => `health${value}`));
     await setEnd(page, 100_000);
-    const answer = await settled(page);
     assert.equal(await page.locator(".slider").count(), 5);
     for (const _ of ["with the rules", "without them"]) {
       for (const slider of await page.locator(".slider input[type=range]").all()) {

@@ -25,7 +25,8 @@ export const TILTYARD =
 export const scratch = mkdtempSync(join(tmpdir(), "playground-"));
 
 const downloadsPath = mkdtempSync(join(scratch, "downloads-"));
-const PATIENCE = 90_000;
+/** Milliseconds. It only ends a test that hangs, so it is far beyond what a slow machine needs. */
+const PATIENCE = 300_000;
 export const BROWSER = process.env.TILTYARD_BROWSER ?? "chromium";
 
 export const PHONE: BrowserContextOptions = {
