@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 use super::bout::{Interest, Moment, Moments, Phase};
 use super::capability::{Capabilities, Capability};
 use super::fight::{
-    Caller, CustomPolicy, Formulas, Hook, Kind, Provided, Setting, Spaces, Station, Stations,
+    Caller, CustomPolicy, Duty, Formulas, Hook, Kind, Provided, Setting, Spaces, Station, Stations,
 };
 use super::fighter::{
     Combatant, ComponentType, FighterTemplate, Holder, HolderTemplate, Holding, Item, MechanicId,
@@ -80,7 +80,7 @@ impl Ruleset {
     }
 
     pub(super) fn setting(&self) -> Result<Setting> {
-        let mut stations = Vec::new();
+        let mut stations = Duty::FIRST.map(Station::of_duty).to_vec();
         for (system, spec) in (0..).zip(&self.systems).filter(|(_, spec)| self.runs(spec)) {
             let SystemSpec { key, phase, .. } = *spec;
             let cues = (spec.cues)(&self.sections);
@@ -92,6 +92,8 @@ impl Ruleset {
             let caller = Caller { mechanic: MechanicId(spec.mechanic), key, system, phase };
             stations.extend(cues.into_iter().map(|cue| Station { cue, caller }));
         }
+        let is_needed = |duty: &Duty| !duty.awaits_rules() || self.has_phase(duty.post().1);
+        stations.extend(Duty::LAST.into_iter().filter(is_needed).map(Station::of_duty));
         stations.sort_by_key(|station| station.caller.phase);
         let surroundings = self.reads.surroundings || self.is_reference;
         Ok(Setting {
@@ -103,10 +105,14 @@ impl Ruleset {
             stations: Stations::new(stations),
             formulas: self.formulas(),
             has_bracing: self.has_phase(Phase::Brace),
-            has_parrying: self.has_phase(Phase::Parry),
             opens_apart: self.has_phase(Phase::Open),
             closes_apart: self.has_phase(Phase::Close),
         })
+    }
+
+    /// `None` at one of the engine's own stations.
+    pub(super) fn system_at(&self, station: &Station) -> Option<&SystemSpec> {
+        self.systems.get(usize::from(station.caller.system))
     }
 
     fn runs(&self, spec: &SystemSpec) -> bool {
@@ -167,8 +173,11 @@ impl Ruleset {
 
         let (mut hooks, mut interest) = (Vec::new(), Interest::default());
         let (mut always_awake, mut woken) = (0, BTreeMap::new());
-        for stations in setting.stations.all.chunk_by(|a, b| a.caller.system == b.caller.system) {
-            let spec = &self.systems[usize::from(stations[0].caller.system)];
+        for stations in setting.stations.all.chunk_by(Station::is_with) {
+            let Some(spec) = self.system_at(&stations[0]) else {
+                hooks.push(Vec::new().into());
+                continue;
+            };
             for (before, station) in (0..).zip(stations) {
                 let at_station = self.hooks(spec, (before, station), &holders, &mut interest);
                 for hook in &at_station {
@@ -179,7 +188,7 @@ impl Ruleset {
                         None => always_awake |= bit,
                     }
                 }
-                hooks.push(at_station);
+                hooks.push(at_station.into());
             }
         }
         Kind {
@@ -208,7 +217,7 @@ impl Ruleset {
         (before, station): (u16, &Station),
         holders: &[Holder],
         interest: &mut Interest,
-    ) -> Box<[Hook]> {
+    ) -> Vec<Hook> {
         let hook = |(at, holder): (u16, &Holder)| {
             let is_needed = match spec.condition {
                 Condition::Holder(needed) => holder.holding.capabilities.has(needed),
@@ -221,7 +230,7 @@ impl Ruleset {
             let is_plain = holder.switch.is_none() && !is_personal;
             Some(Hook { holder: at, switch: holder.switch, is_plain, answer })
         };
-        let mut hooks: Box<[Hook]> = (0..).zip(holders).filter_map(hook).collect();
+        let mut hooks: Vec<Hook> = (0..).zip(holders).filter_map(hook).collect();
         if station.cue.moments == Moments::CHOICE {
             hooks.sort_by_key(|hook| !holders[usize::from(hook.holder)].holding.offers_first);
         }

@@ -3,41 +3,40 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use bevy_ecs::prelude::*;
-use bevy_ecs::schedule::{ScheduleConfigs, SingleThreadedExecutor};
-use bevy_ecs::system::{ScheduleSystem, SystemParam};
+use bevy_ecs::schedule::SingleThreadedExecutor;
+use bevy_ecs::system::SystemParam;
 
 use super::bout::{Bout, Combat, Moments, Phase};
-use super::fight::{Fight, Kind, Setting};
+use super::fight::{Fight, Kind, Setting, Station};
 use super::fighter::States;
 use super::ruleset::Ruleset;
 
-/// The engine's own systems in their phases, with each of the rules' among them.
+/// For each of the engine's systems and of the rules', one of the same name that visits its stations.
 pub(super) fn combat(ruleset: &Ruleset, setting: &Setting) -> Schedule {
     let mut schedule = Schedule::new(Combat);
     schedule.set_executor(SingleThreadedExecutor::new());
     for pair in Phase::IN_ORDER.windows(2) {
         schedule.configure_sets(pair[0].before(pair[1]));
     }
-    for phase in Phase::IN_ORDER {
-        let first = match phase {
-            Phase::Begin => Some(begin.into_configs()),
-            Phase::Enter => Some(enter.into_configs()),
-            Phase::Choose => Some(open_choice.into_configs()),
-            Phase::Damage => Some(deal_damage.into_configs()),
-            _ => None,
+    let (mut next, mut systems) = (0, vec![begin.in_set(Phase::Begin)]);
+    for stations in setting.stations.all.chunk_by(Station::is_with) {
+        let (numbers, caller) = (next..next + stations.len(), stations[0].caller);
+        next = numbers.end;
+        let moments = stations.iter().fold(Moments::NONE, |all, one| all | one.cue.moments);
+        let system = IntoSystem::into_system(move |mut bouts: Bouts| {
+            bouts.at(moments, |fight, states| {
+                numbers.clone().for_each(|at| fight.visit(at, states))
+            });
+        });
+        let name = match ruleset.system_at(&stations[0]) {
+            Some(system) => system.name.to_owned(),
+            None => format!("{}::{}", module_path!(), caller.key),
         };
-        let last = match phase {
-            Phase::Melee => Some(close_choice.into_configs()),
-            Phase::Brace => Some(judge_attack.into_configs()),
-            Phase::Parry => Some(await_parries.into_configs()),
-            Phase::Eliminate => Some(eliminate.into_configs()),
-            Phase::Judge => Some(judge.into_configs()),
-            _ => None,
-        };
-        let systems = first.into_iter().chain(rules(ruleset, setting, phase)).chain(last);
-        if let Some(systems) = systems.reduce(|earlier, later| (earlier, later).chain()) {
-            schedule.add_systems(systems.in_set(phase));
-        }
+        systems.push(system.with_name(name).in_set(caller.phase));
+    }
+    systems.push(judge.in_set(Phase::Judge));
+    if let Some(all) = systems.into_iter().reduce(|earlier, later| (earlier, later).chain()) {
+        schedule.add_systems(all);
     }
     schedule
 }
@@ -46,60 +45,8 @@ fn begin(mut bouts: Bouts) {
     bouts.each(|_| true, |fight, states| fight.begin(states));
 }
 
-fn enter(mut bouts: Bouts) {
-    bouts.at(Moments::ENTER, |fight, _| fight.enter());
-}
-
-fn open_choice(mut bouts: Bouts) {
-    bouts.at(Moments::CHOICE | Moments::DECISION, |fight, _| fight.open_choice());
-}
-
-fn close_choice(mut bouts: Bouts) {
-    bouts.at(Moments::CHOICE, |fight, _| fight.close_choice());
-}
-
-fn judge_attack(mut bouts: Bouts) {
-    bouts.at(Moments::ATTACKED | Moments::RESUMPTION, |fight, _| fight.judge_attack());
-}
-
-fn await_parries(mut bouts: Bouts) {
-    bouts.at(Moments::STRUCK | Moments::RESUMPTION, |fight, _| fight.await_parries());
-}
-
-fn deal_damage(mut bouts: Bouts) {
-    bouts.at(Moments::HIT, |fight, _| fight.deal_damage());
-}
-
-fn eliminate(mut bouts: Bouts) {
-    bouts.at(Moments::FALL, |fight, _| fight.eliminate());
-}
-
 fn judge(mut bouts: Bouts) {
     bouts.at(Moments::JUDGE, |fight, _| fight.judge());
-}
-
-/// For each rule of a phase, a system of the same name that visits its stations.
-fn rules(
-    ruleset: &Ruleset,
-    setting: &Setting,
-    phase: Phase,
-) -> Vec<ScheduleConfigs<ScheduleSystem>> {
-    let (mut next, mut systems) = (0, Vec::new());
-    for stations in setting.stations.all.chunk_by(|a, b| a.caller.system == b.caller.system) {
-        let (numbers, caller) = (next..next + stations.len(), stations[0].caller);
-        next = numbers.end;
-        if caller.phase == phase {
-            let moments = stations.iter().fold(Moments::NONE, |all, one| all | one.cue.moments);
-            let system = IntoSystem::into_system(move |mut bouts: Bouts| {
-                bouts.at(moments, |fight, states| {
-                    numbers.clone().for_each(|at| fight.visit(at, states))
-                });
-            });
-            let name = ruleset.systems[usize::from(caller.system)].name;
-            systems.push(system.with_name(name).into_configs());
-        }
-    }
-    systems
 }
 
 /// What all the bouts of a world have in common.

@@ -22,6 +22,12 @@ pub(crate) fn gather(seats: impl IntoIterator<Item = Seat>) -> Seats {
     all
 }
 
+/// A list of one. It is written whole, since a processor waits before it reads one that was written in part.
+#[inline(always)]
+pub(crate) fn only(seat: Seat) -> Seats {
+    Seats::from_buf_and_len([seat; _], 1)
+}
+
 /// Nobody.
 impl Default for Seat {
     fn default() -> Self {

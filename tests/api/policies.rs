@@ -283,7 +283,7 @@ fn every_job_that_plans_can_be_stopped_while_it_does() {
         let stop = Arc::new(AtomicBool::new(false));
         let control = Control::new().threads(1).stop_when(stop.clone());
         std::thread::spawn(move || {
-            std::thread::sleep(Duration::from_millis(300));
+            std::thread::sleep(Duration::from_millis(50));
             stop.store(true, Ordering::Relaxed);
         });
         control

@@ -100,8 +100,14 @@ pub(crate) fn floor(number: f64) -> f64 {
 /// [`floor`] as an integer, or the nearer end of their range.
 #[inline(always)]
 pub(crate) fn floor_to_whole(number: f64) -> i64 {
-    let whole = number as i32;
-    if f64::from(whole) == number { whole.into() } else { floor(number) as i64 }
+    as_small(number).map_or_else(|| floor(number) as i64, i64::from)
+}
+
+/// The same number, if it is a whole one from 0 to 2³².
+#[inline(always)]
+fn as_small(number: f64) -> Option<u32> {
+    let whole = (number + SHIFT).to_bits() as u32;
+    (f64::from(whole) == number).then_some(whole)
 }
 
 /// The least whole number that is not below `number`.
@@ -151,8 +157,7 @@ fn tidy_sum(a: f64, b: f64) -> f64 {
 
 /// What is left of `a` after whole multiples of `b`, with the sign of `b`, which is not 0.
 pub(crate) fn remainder(a: f64, b: f64) -> f64 {
-    let (whole, divisor) = (a as u32, b as u32);
-    if f64::from(whole) == a && f64::from(divisor) == b {
+    if let Some((whole, divisor)) = as_small(a).zip(as_small(b)) {
         return (whole % divisor).into();
     }
     let rest = match a % b {

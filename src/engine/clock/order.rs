@@ -160,6 +160,7 @@ impl Queue {
         self.numbers.get(seat.index()).map_or(0.0, |bits| f64::from_bits(bits.0))
     }
 
+    #[inline]
     pub fn set_number(&mut self, seat: Seat, number: f64) {
         if seat.index() >= self.numbers.len() {
             self.numbers.resize(seat.index() + 1, Bits(0));
@@ -169,8 +170,8 @@ impl Queue {
     }
 
     /// Whether a fighter stands and may have a turn in this round.
-    pub fn is_ready(&self, seat: Seat, turnout: Turnout) -> bool {
-        turnout.attendance.is_standing(seat) && !self.is_newcomer(seat)
+    pub fn is_ready(&self, seat: Seat, attendance: &Attendance) -> bool {
+        attendance.is_standing(seat) && !self.is_newcomer(seat)
     }
 }
 

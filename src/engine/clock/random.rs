@@ -3,6 +3,7 @@
 
 use super::order::{Order, Queue, Scores, Turnout};
 use crate::dice::Dice;
+use crate::engine::attendance::Attendance;
 use crate::engine::seat::{Seat, Seats};
 
 pub(super) struct Random;
@@ -28,8 +29,8 @@ impl Order for Random {
     fn find_next(&self, queue: &Queue, turnout: Turnout) -> Option<usize> {
         // A fight goes on with nobody standing while others wait on a bench.
         let mut standing = turnout.attendance.standing().iter();
-        let anyone =
-            standing.any(|&seat| queue.newcomers.is_empty() || queue.is_ready(seat, turnout));
+        let anyone = standing
+            .any(|&seat| queue.newcomers.is_empty() || queue.is_ready(seat, turnout.attendance));
         (anyone && queue.cursor < queue.seats.len()).then_some(queue.cursor)
     }
 
@@ -39,14 +40,14 @@ impl Order for Random {
         if queue.newcomers.is_empty() {
             standing[dice.pick(standing.len())]
         } else {
-            draw_one_who_is_ready(queue, turnout, dice)
+            draw_one_who_is_ready(queue, turnout.attendance, dice)
         }
     }
 }
 
 #[cold]
-fn draw_one_who_is_ready(queue: &Queue, turnout: Turnout, dice: &mut Dice) -> Seat {
-    let standing = turnout.attendance.standing().iter().copied();
-    let ready: Seats = standing.filter(|&one| queue.is_ready(one, turnout)).collect();
+fn draw_one_who_is_ready(queue: &Queue, attendance: &Attendance, dice: &mut Dice) -> Seat {
+    let standing = attendance.standing().iter().copied();
+    let ready: Seats = standing.filter(|&one| queue.is_ready(one, attendance)).collect();
     ready[dice.pick(ready.len())]
 }

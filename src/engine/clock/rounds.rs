@@ -206,20 +206,22 @@ impl Clock {
     /// Moves on to the next thing that happens.
     #[inline(always)]
     pub fn tick(&mut self, pace: &Pace, turnout: Turnout, dice: &mut Dice) -> Tick {
+        // A copy for each call, so that only those which are not inlined need one in memory.
+        let copy = || Turnout { ..turnout };
         self.actor = None;
         match self.stage {
             Stage::Turns => {}
             Stage::RoundBegun => {
-                with_order!(pace, |order| order.begin_turns(&mut self.queue, turnout));
+                with_order!(pace, |order| order.begin_turns(&mut self.queue, copy()));
                 self.stage = Stage::Turns;
             }
             _ => return self.tick_between_turns(),
         }
         let queue = &mut self.queue;
-        self.actor = with_order!(pace, |order| match order.find_next(queue, turnout) {
+        self.actor = with_order!(pace, |order| match order.find_next(queue, copy()) {
             Some(at) => {
                 queue.cursor = at + 1;
-                Some(order.take(queue, at, turnout, dice))
+                Some(order.take(queue, at, copy(), dice))
             }
             None => None,
         });

@@ -51,12 +51,15 @@ impl Order for Speed {
         moving.map(|score| self.turn_cost / score.0).fold(1.0, f64::max)
     }
 
+    #[inline(always)]
     fn find_next(&self, queue: &Queue, turnout: Turnout) -> Option<usize> {
         queue.seats.iter().rposition(|&seat| turnout.attendance.is_standing(seat))
     }
 
+    #[inline(always)]
     fn take(&self, queue: &mut Queue, at: usize, _: Turnout, _: &mut Dice) -> Seat {
-        let seat = queue.seats.remove(at);
+        let is_last = at + 1 == queue.seats.len();
+        let seat = if is_last { queue.seats.swap_remove(at) } else { queue.seats.remove(at) };
         queue.cursor = 0;
         queue.set_number(seat, paper::add(queue.number(seat), -self.turn_cost));
         seat

@@ -20,7 +20,7 @@ fn circle<'f>(seat: Seat, turnout: Turnout<'f>) -> impl DoubleEndedIterator<Item
 fn next_member(queue: &Queue, at: usize, turnout: Turnout) -> Option<Seat> {
     let last = queue.seats[at];
     (turnout.attendance.strength(turnout.attendance.entry(last).team) > 0).then_some(())?;
-    circle(last, turnout).find(|&seat| queue.is_ready(seat, turnout))
+    circle(last, turnout).find(|&seat| queue.is_ready(seat, turnout.attendance))
 }
 
 impl Order for Teams {

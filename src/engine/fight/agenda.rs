@@ -6,6 +6,7 @@
 use super::view::Fight;
 use crate::base::Amount;
 use crate::engine::bout::{BoxedTask, Cause, Choosing, Moments, NamedMoment, Step, Task, Trigger};
+use crate::engine::fighter::Policy;
 use crate::engine::seat::Seat;
 
 impl Fight<'_> {
@@ -24,7 +25,10 @@ impl Fight<'_> {
     /// Uses up the turn or retaliation, so that no later rule is given the choice.
     #[inline]
     pub fn spend_turn(&mut self) {
-        self.bout.now.pending.take(Moments::ACTING);
+        // Without the test, this writes one byte of the set, and the next to read all of it must wait.
+        if self.bout.now.pending.has(Moments::ACTING) {
+            self.bout.now.pending.take(Moments::ACTING);
+        }
     }
 
     /// Drops all that is left of this turn but its end.
@@ -233,20 +237,31 @@ impl Fight<'_> {
     }
 
     /// Makes `step` the one under way.
-    #[inline(always)]
     pub(super) fn begin_step(&mut self, step: Step) {
+        self.begin_any_step(step, false);
+    }
+
+    /// If it `is_judged`, the fight may end with it though nobody falls.
+    #[inline(always)]
+    pub(super) fn begin_any_step(&mut self, step: Step, is_judged: bool) {
         let (stations, bout) = (&self.setting.stations, &mut self.bout);
-        let actors = bout.members.get(step.actor.index()).map_or(0, |it| it.awake);
-        let now = &mut bout.now;
-        now.manned = actors & stations.of_actors | bout.interest.stations & stations.of_others;
-        now.cued = stations.of_moments(step.moments)
-            | step.task.as_ref().map_or(0, |task| stations.of_task(task.id()));
-        (now.pending, now.blow.swung) = (step.moments, false);
-        if let Some(task) = std::mem::replace(&mut now.step, step)
-            .task
-            .filter(|_| now.spare.len() < BoxedTask::MOST_SPARE)
-        {
+        let (now, actor) = (&mut bout.now, bout.members.get(step.actor.index()));
+        let is_decided_on = step.moments.has(Moments::DECISION)
+            || bout.format.pace.has_declarations()
+            || actor.is_some_and(|actor| actor.policy != Policy::List);
+        now.manned = actor.map_or(0, |actor| actor.awake) & stations.of_actors
+            | bout.interest.stations & stations.of_others
+            | if is_decided_on { stations.of_policies } else { 0 }
+            | stations.of_engine;
+        now.cued = stations.of_moments(step.moments);
+        let judged = if is_judged { Moments::JUDGE } else { Moments::NONE };
+        (now.pending, now.blow.swung) = (step.moments | judged, false);
+        let done = std::mem::replace(&mut now.step, step).task;
+        if let Some(task) = done.filter(|_| now.spare.len() < BoxedTask::MOST_SPARE) {
             now.spare.push(task);
+        }
+        if let Some(task) = &now.step.task {
+            now.cued |= stations.of_task(task.id());
         }
         (now.aimed, now.mark) = (Seat::NOBODY, bout.position.agenda.len());
         now.locals.clear();

@@ -10,7 +10,7 @@ use crate::base::paper;
 use crate::engine::bout::{Among, Bout, Cause, Circle, Offer};
 use crate::engine::fighter::Aim;
 use crate::engine::rulebook::Formula;
-use crate::engine::seat::{Seat, Seats, gather};
+use crate::engine::seat::{Seat, Seats, gather, only};
 use crate::formula::Stat;
 
 impl Fight<'_> {
@@ -96,7 +96,7 @@ impl Fight<'_> {
     pub(super) fn pick_one(&mut self, aim: Aim, mut candidates: Seats) -> Option<Seat> {
         self.heed_taunts(&mut candidates);
         match candidates[..] {
-            [only] => Some(only),
+            [seat] => Some(seat),
             _ => self.choose(aim, &candidates).map(|at| candidates[at]),
         }
     }
@@ -239,11 +239,9 @@ impl Fight<'_> {
     pub(super) fn candidates(&self, offer: &Offer) -> Seats {
         match &offer.among {
             Among::Nobody => Seats::new(),
-            Among::Enemies if self.cause() == Cause::Retaliation => {
-                gather([self.bout.now.step.target])
-            }
+            Among::Enemies if self.cause() == Cause::Retaliation => only(self.bout.now.step.target),
             Among::Enemies => gather(self.enemies()),
-            Among::Circle(Circle::Own) => gather([self.me]),
+            Among::Circle(Circle::Own) => only(self.me),
             Among::Circle(circle) => gather(self.circle(*circle)),
             Among::These(seats, _) => Seats::from_slice(seats),
         }
@@ -289,10 +287,10 @@ impl Fight<'_> {
     #[inline(always)]
     pub(super) fn pick_into(&mut self, offer: &Offer, targets: &mut Seats) {
         if offer.is_plain_attack() {
-            self.aim().into_iter().for_each(|target| targets.push(target));
+            self.aim().into_iter().for_each(|target| *targets = only(target));
         } else if let (Among::Circle(Circle::Own), None | Some(1..)) = (&offer.among, offer.targets)
         {
-            targets.push(self.me);
+            *targets = only(self.me);
         } else {
             self.pick_several(offer, targets);
         }
@@ -313,13 +311,13 @@ impl Fight<'_> {
             matches!(offer.among, Among::Enemies) && self.cause() != Cause::Retaliation;
         match offer.targets {
             Some(1) if is_any_enemy => {
-                self.pick_enemy(aim).into_iter().for_each(|target| targets.push(target));
+                self.pick_enemy(aim).into_iter().for_each(|target| *targets = only(target));
             }
             Some(1..)
                 if let Among::These(seats, _) = &offer.among
-                    && let [only] = seats[..] =>
+                    && let [seat] = seats[..] =>
             {
-                targets.push(only);
+                *targets = only(seat);
             }
             Some(wanted)
                 if let Among::Circle(circle) = offer.among

@@ -127,16 +127,8 @@ impl Fight<'_> {
     }
 
     /// Once the target has had its chance to brace: judges the blow that waited for that.
-    #[inline(always)]
-    pub(in crate::engine) fn judge_attack(&mut self) {
-        if self.setting.has_bracing
-            && self.bout.now.pending.has(Moments::ATTACKED | Moments::RESUMPTION)
-        {
-            self.judge_braced_attack();
-        }
-    }
-
-    fn judge_braced_attack(&mut self) {
+    #[inline(never)]
+    pub(super) fn judge_attack(&mut self) {
         if self.goes_on_from(Moments::ATTACKED)
             && let Some(judgement) = self.bout.now.blow.judgement.take()
         {
@@ -208,11 +200,8 @@ impl Fight<'_> {
     }
 
     /// Once the blow has landed: has it wait for any parries that the target has queued.
-    #[inline(always)]
-    pub(in crate::engine) fn await_parries(&mut self) {
-        if self.setting.has_parrying {
-            self.goes_on_from(Moments::STRUCK);
-        }
+    pub(super) fn await_parries(&mut self) {
+        self.goes_on_from(Moments::STRUCK);
     }
 
     /// Changes the damage of the blow under way, before
@@ -236,14 +225,8 @@ impl Fight<'_> {
     }
 
     /// Takes the damage of a blow that landed off its target.
-    #[inline(always)]
-    pub(in crate::engine) fn deal_damage(&mut self) {
-        if self.bout.now.pending.has(Moments::HIT) {
-            self.take_toll();
-        }
-    }
-
-    fn take_toll(&mut self) {
+    #[inline]
+    pub(super) fn deal_damage(&mut self) {
         let now = &self.bout.now;
         let (attacker, target, is_harmful) = (now.step.actor, now.step.target, self.is_harmful());
         let damage = now.blow.damage;

@@ -12,7 +12,7 @@ use crate::engine::bout::{
 };
 use crate::engine::fighter::Policy;
 use crate::engine::rulebook::Formula;
-use crate::engine::seat::{Seat, Seats};
+use crate::engine::seat::{Seat, Seats, only};
 
 impl Fight<'_> {
     /// Whether a player makes my decisions.
@@ -47,7 +47,7 @@ impl Fight<'_> {
     #[inline(always)]
     pub(in crate::engine) fn by_habit(&mut self, offer: &Offer, targets: &mut Seats) -> bool {
         if offer.is_plain_attack() && offer.prefer == Formula::ONE && !self.has_space() {
-            self.has_candidates(offer) && self.aim().map(|target| targets.push(target)).is_some()
+            self.has_candidates(offer) && self.aim().map(|it| *targets = only(it)).is_some()
         } else {
             self.by_any_habit(offer, targets)
         }
@@ -130,8 +130,8 @@ impl Fight<'_> {
     }
 
     /// Before the rules are given a choice: says how it is put to them.
-    #[inline(always)]
-    pub(in crate::engine) fn open_choice(&mut self) {
+    #[inline(never)]
+    pub(super) fn open_choice(&mut self) {
         if self.bout.now.pending.take(Moments::DECISION) != Moments::NONE {
             let decision =
                 self.bout.now.step.task.take().and_then(BoxedTask::into_inner::<Decision>);
@@ -156,7 +156,7 @@ impl Fight<'_> {
         match decision.answer {
             Some(Answer::Move(at)) => {
                 let Move { deed, target, .. } = decision.moves[at];
-                Some((deed, target.map(|target| Seats::from_elem(target, 1))))
+                Some((deed, target.map(only)))
             }
             Some(Answer::Chance) => self.draw_deed(&decision.deeds).map(|deed| (deed, None)),
             Some(Answer::Habit) => {
@@ -224,15 +224,8 @@ impl Fight<'_> {
     }
 
     /// After the rules have been given a choice, which none has spent: has the policy decide.
-    #[inline(always)]
-    pub(in crate::engine) fn close_choice(&mut self) {
-        if self.bout.now.pending.has(Moments::CHOICE) && self.is_deciding() {
-            self.put_to_policy();
-        }
-    }
-
-    fn put_to_policy(&mut self) {
-        self.act_as_engine();
+    #[inline(never)]
+    pub(super) fn close_choice(&mut self) {
         let (deeds, answer): (Arc<[Deed]>, _) = match std::mem::take(&mut self.bout.now.choosing) {
             Choosing::ByHabit => return,
             Choosing::Gathering | Choosing::Gathered => {
@@ -247,6 +240,7 @@ impl Fight<'_> {
                 )
             }
         };
+        self.act_as_engine();
         self.spend_turn();
         self.bout.record.bulk += deeds.len() as u64;
         if deeds.is_empty() {

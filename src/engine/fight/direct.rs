@@ -1,10 +1,9 @@
 //! One step without the schedule: the same systems in the same order, as plain calls.
 //!
-//! The schedule asks every station of every bout in turn. This goes straight to those at which
-//! someone has a hook.
+//! The schedule asks every station of every bout in turn. This goes straight to those that are due.
 
+use super::station::Stations;
 use super::view::Fight;
-use crate::engine::bout::{Moments, Phase};
 use crate::engine::fighter::States;
 
 impl Fight<'_> {
@@ -12,7 +11,9 @@ impl Fight<'_> {
     #[inline(never)]
     pub(in crate::engine) fn go_on(&mut self, states: &States, is_to_the_end: bool) {
         loop {
-            self.step(states);
+            self.begin(states);
+            self.visit_all_due(states);
+            self.judge();
             if !(is_to_the_end && self.bout.is_open()) {
                 return;
             }
@@ -20,27 +21,22 @@ impl Fight<'_> {
     }
 
     #[inline(always)]
-    fn step(&mut self, states: &States) {
-        self.begin(states);
-        self.answer(Phase::Begin, Phase::Equip, states);
-        self.enter();
-        self.answer(Phase::Enter, Phase::Upkeep, states);
-        self.open_choice();
-        self.answer(Phase::Choose, Phase::Melee, states);
-        self.close_choice();
-        if self.bout.now.pending.has(Moments::BLOW | Moments::FALL)
-            || self.is_anyone_due(Phase::Brace, Phase::Eliminate)
-        {
-            self.answer(Phase::Brace, Phase::Brace, states);
-            self.judge_attack();
-            self.answer(Phase::Empower, Phase::Parry, states);
-            self.await_parries();
-            self.answer(Phase::Mitigate, Phase::Mitigate, states);
-            self.deal_damage();
-            self.answer(Phase::Damage, Phase::Eliminate, states);
-            self.eliminate();
+    fn visit_all_due(&mut self, states: &States) {
+        let mut ahead = u64::MAX;
+        while self.bout.now.due() & ahead != 0 {
+            let at = (self.bout.now.due() & ahead).trailing_zeros();
+            if at == Stations::LAST_BIT {
+                return self.visit_the_rest(states);
+            }
+            ahead = !1 << at;
+            self.visit(at as usize, states);
         }
-        self.answer(Phase::End, Phase::Judge, states);
-        self.judge();
+    }
+
+    /// Those that share the last bit.
+    #[cold]
+    fn visit_the_rest(&mut self, states: &States) {
+        (Stations::LAST_BIT as usize..self.setting.stations.all.len())
+            .for_each(|at| self.visit(at, states));
     }
 }

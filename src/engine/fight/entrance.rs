@@ -195,14 +195,8 @@ impl Fight<'_> {
     }
 
     /// Works out each newcomer's stats, and then its health.
-    #[inline(always)]
-    pub(in crate::engine) fn enter(&mut self) {
-        if self.bout.now.pending.has(Moments::ENTER) {
-            self.work_out_starting_values();
-        }
-    }
-
-    fn work_out_starting_values(&mut self) {
+    #[inline(never)]
+    pub(super) fn enter(&mut self) {
         self.act_as_engine();
         self.other = Seat::NOBODY;
         if let Some(holder) = self.bout.now.step.holder {

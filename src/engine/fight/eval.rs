@@ -71,8 +71,7 @@ impl<'g> Fight<'g> {
     /// A number as a count: rounded down as it would be on paper, and never negative.
     #[inline]
     pub fn as_count(value: f64) -> u64 {
-        let whole = value as i64;
-        (if whole as f64 == value { whole } else { paper::floor(value) as i64 }).max(0) as u64
+        paper::floor_to_whole(value).max(0) as u64
     }
 
     /// Whether `value` is at least `threshold`, as it would be on paper: ten tenths reach 1, though

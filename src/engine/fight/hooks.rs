@@ -1,47 +1,18 @@
 //! Calls the hooks of those for whom a moment has come.
 
+use super::duty::Duty;
 use super::station::{Audience, Station, Stations};
-use super::view::{Fight, Hook};
-use crate::engine::bout::{Moments, Phase, Step};
+use super::view::{Fight, Hook, Hooks};
+use crate::engine::bout::{Moments, Step};
 use crate::engine::fighter::States;
 use crate::engine::seat::{Seat, Seats, gather};
 
 impl<'g> Fight<'g> {
-    /// Has the rules of some phases answer. Where none has anything to do, that is one test.
-    #[inline(always)]
-    pub(super) fn answer(&mut self, first: Phase, last: Phase, states: &States) {
-        let mut span = self.setting.stations.of_phases(first, last);
-        while self.bout.now.due() & span != 0 {
-            let at = (self.bout.now.due() & span).trailing_zeros();
-            span &= !1 << at;
-            if at < Stations::LAST_BIT {
-                self.visit(at as usize, states);
-            } else {
-                self.visit_the_rest(first, last, states);
-            }
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn is_anyone_due(&self, first: Phase, last: Phase) -> bool {
-        self.bout.now.due() & self.setting.stations.of_phases(first, last) != 0
-    }
-
     /// Until there is a blow, only the step's actor and onlookers are asked.
     #[inline(always)]
     pub(super) fn give_target_a_say(&mut self) {
         let stations = self.bout.members[self.bout.now.step.target.index()].awake;
         self.bout.now.manned |= stations & self.setting.stations.of_targets;
-    }
-
-    /// Those that share the last bit.
-    #[cold]
-    fn visit_the_rest(&mut self, first: Phase, last: Phase, states: &States) {
-        for at in Stations::LAST_BIT as usize..self.setting.stations.all.len() {
-            if (first..=last).contains(&self.setting.stations.all[at].caller.phase) {
-                self.visit(at, states);
-            }
-        }
     }
 
     /// Calls the hooks of one station, if its moment has come.
@@ -55,11 +26,25 @@ impl<'g> Fight<'g> {
         let (me, other) = match station.cue.audience {
             Audience::Actor => (step.actor, step.target),
             Audience::Target => (step.target, step.actor),
+            Audience::Engine(duty) => return self.perform(duty),
             _ => return self.call_on_several(at, states),
         };
         (self.caller, self.moment) = (&station.caller, moment);
         self.call_hooks(at, me, other, states);
         self.moment = Moments::NONE;
+    }
+
+    #[inline(always)]
+    fn perform(&mut self, duty: Duty) {
+        match duty {
+            Duty::Enter => self.enter(),
+            Duty::OpenChoice => self.open_choice(),
+            Duty::CloseChoice => self.close_choice(),
+            Duty::JudgeAttack => self.judge_attack(),
+            Duty::AwaitParries => self.await_parries(),
+            Duty::DealDamage => self.deal_damage(),
+            Duty::Eliminate => self.eliminate(),
+        }
     }
 
     #[inline(never)]
@@ -91,9 +76,10 @@ impl<'g> Fight<'g> {
     #[inline(always)]
     fn call_hooks(&mut self, station: usize, me: Seat, other: Seat, states: &States) {
         let Some(kind) = (if me == self.me { self.kind } else { self.turn_to(me) }) else { return };
-        match &*kind.hooks[station] {
-            [hook] if self.surely_has_a_say(hook) => self.call(hook, other, states),
-            hooks => self.call_each(hooks, other, states),
+        match &kind.hooks[station] {
+            Hooks::One(hook) if self.surely_has_a_say(hook) => self.call(hook, other, states),
+            Hooks::One(hook) => self.call_each(std::slice::from_ref(hook), other, states),
+            Hooks::Any(hooks) => self.call_each(hooks, other, states),
         }
     }
 

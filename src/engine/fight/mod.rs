@@ -2,8 +2,8 @@
 //!
 //! [`view`] has the [`Fight`]. Each other file gives it the methods for one subject.
 
+mod duty;
 mod station;
-
 mod view;
 
 mod account;
@@ -33,6 +33,7 @@ mod turns;
 mod verdict;
 
 pub use count::Count;
+pub(in crate::engine) use duty::Duty;
 pub use eval::{Imprint, Locals, Traits};
 pub(in crate::engine) use space::Approach;
 pub(crate) use station::{Audience, Caller, Cue, Station, Stations};

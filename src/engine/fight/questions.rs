@@ -74,9 +74,10 @@ impl Fight<'_> {
         self.raise(Moments::JUDGE);
     }
 
-    /// Turns the step of a question into that of the task that was chosen. An errand is run at once.
+    /// Turns the next step, which is a question, into that of the task that was chosen. An errand is run at once.
     #[inline(never)]
-    pub(super) fn answered(&mut self, mut step: Step) -> Step {
+    pub(super) fn settle_question(&mut self) {
+        let Some(mut step) = self.bout.position.agenda.pop() else { return };
         if let Some(question) = step.task::<Decision>() {
             let at = match question.answer {
                 Some(Answer::Move(at)) => at,
@@ -86,7 +87,7 @@ impl Fight<'_> {
             step.task = question.deeds.get(at).and_then(|deed| deed.plan.clone());
         }
         match step.task::<Errand>() {
-            None => return Step { moments: Moments::TASK, ..step },
+            None => return self.bout.position.agenda.push(Step { moments: Moments::TASK, ..step }),
             Some(Errand::Seal) => self.seal_declarations(),
             Some(Errand::Sort) => {
                 self.seal_declarations();
@@ -95,6 +96,6 @@ impl Fight<'_> {
             Some(Errand::Relieve) => self.relieve(),
             Some(&Errand::BringOn(seat)) => self.bring_on(seat, None),
         }
-        Step::default()
+        self.bout.position.agenda.push(Step::default());
     }
 }

@@ -139,14 +139,8 @@ impl Fight<'_> {
     }
 
     /// Whoever fell in this step and was not rescued is out.
-    #[inline(always)]
-    pub(in crate::engine) fn eliminate(&mut self) {
-        if self.bout.now.pending.has(Moments::FALL) {
-            self.put_out_the_fallen();
-        }
-    }
-
-    fn put_out_the_fallen(&mut self) {
+    #[inline(never)]
+    pub(super) fn eliminate(&mut self) {
         self.bout.now.newly_out.clear();
         for at in 0..self.bout.position.falling.len() {
             let seat = self.bout.position.falling[at];

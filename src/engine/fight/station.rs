@@ -2,6 +2,7 @@
 
 use std::any::TypeId;
 
+use super::duty::Duty;
 use crate::engine::bout::{Interest, Moment, Moments, Phase};
 use crate::engine::fighter::{MechanicId, NamedFlag};
 
@@ -21,6 +22,8 @@ pub(crate) enum Audience {
     AroundTarget,
     /// Those of them who have a flag.
     Flagged(NamedFlag),
+    /// No rule: the station is one of the engine's own.
+    Engine(Duty),
 }
 
 impl Audience {
@@ -89,6 +92,17 @@ pub(crate) struct Station {
 }
 
 impl Station {
+    pub fn of_duty(duty: Duty) -> Self {
+        let (key, phase, moments) = duty.post();
+        let cue = Cue { audience: Audience::Engine(duty), ..Cue::of_actor(moments, None) };
+        Self { cue, caller: Caller { key, phase, ..Caller::ENGINE } }
+    }
+
+    /// Whether two are answers of one system.
+    pub fn is_with(&self, other: &Self) -> bool {
+        (self.caller.system, self.caller.key) == (other.caller.system, other.caller.key)
+    }
+
     /// What a hook at it [watches](Interest::watches).
     pub fn watched(&self) -> u8 {
         let of_anyone = u8::from(self.cue.audience != Audience::Target);
@@ -104,14 +118,10 @@ impl Station {
     }
 }
 
-const PHASES: usize = Phase::IN_ORDER.len();
-
 /// All the stations of a scenario in order, and sets of them as bits.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Stations {
     pub all: Vec<Station>,
-    /// Those from one phase to another.
-    spans: [[u64; PHASES]; PHASES],
     /// Those of each moment, and of each type of task.
     by_moment: [u64; 32],
     by_task: Vec<(TypeId, u64)>,
@@ -119,6 +129,9 @@ pub(crate) struct Stations {
     pub of_actors: u64,
     pub of_targets: u64,
     pub of_others: u64,
+    /// The engine's own: those that put a choice to a policy, and the rest.
+    pub of_policies: u64,
+    pub of_engine: u64,
     /// The moments that any of them answers.
     pub heard: Moments,
 }
@@ -130,11 +143,8 @@ impl Stations {
     /// `all` are in order of phase.
     pub fn new(all: Vec<Station>) -> Self {
         let mut stations = Self::default();
-        for (at, &Station { cue, caller }) in all.iter().enumerate() {
-            let (bit, phase) = (Self::bit(at), caller.phase as usize);
-
-            let spans = stations.spans[..=phase].iter_mut();
-            spans.flat_map(|to| &mut to[phase..]).for_each(|span| *span |= bit);
+        for (at, &Station { cue, .. }) in all.iter().enumerate() {
+            let bit = Self::bit(at);
             stations.heard.add(cue.moments);
             match cue.task {
                 None => cue.moments.places().for_each(|place| stations.by_moment[place] |= bit),
@@ -146,6 +156,10 @@ impl Stations {
             match cue.audience {
                 Audience::Actor => stations.of_actors |= bit,
                 Audience::Target => stations.of_targets |= bit,
+                Audience::Engine(Duty::OpenChoice | Duty::CloseChoice) => {
+                    stations.of_policies |= bit
+                }
+                Audience::Engine(_) => stations.of_engine |= bit,
                 _ => stations.of_others |= bit,
             }
         }
@@ -165,10 +179,5 @@ impl Stations {
     #[inline]
     pub fn of_task(&self, task: TypeId) -> u64 {
         self.by_task.iter().find(|known| known.0 == task).map_or(0, |known| known.1)
-    }
-
-    #[inline(always)]
-    pub fn of_phases(&self, first: Phase, last: Phase) -> u64 {
-        self.spans[first as usize][last as usize]
     }
 }

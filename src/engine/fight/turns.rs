@@ -32,12 +32,10 @@ impl Fight<'_> {
                 self.begin_queued(states);
             } else if let Some((moments, actor)) = self.follow_clock() {
                 // Most steps are turns, and this way all that follows from their moments is constant.
+                let may_end = !self.rulebook.endings.is_empty();
                 match moments {
-                    Moments::TURN => self.begin_step(Step::new(Moments::TURN, actor)),
-                    _ => self.begin_step(Step::new(moments, actor)),
-                }
-                if !self.rulebook.endings.is_empty() {
-                    self.raise(Moments::JUDGE);
+                    Moments::TURN => self.begin_any_step(Step::new(Moments::TURN, actor), may_end),
+                    _ => self.begin_any_step(Step::new(moments, actor), may_end),
                 }
             }
         }
@@ -48,15 +46,16 @@ impl Fight<'_> {
 
     #[inline(always)]
     fn begin_queued(&mut self, states: &States) {
-        let Some(mut step) = self.bout.position.agenda.pop() else { return };
-        if step.is_question() {
-            step = self.answered(step);
+        if self.bout.position.is_at_a_question() {
+            self.settle_question();
         }
-        let Step { moments, actor, holder, .. } = step;
+        let Some(&Step { moments, actor, holder, .. }) = self.bout.position.agenda.last() else {
+            return;
+        };
         let is_prelude =
             moments.has(Moments::FIGHT_START) || moments == Moments::ENTER && holder.is_none();
         if is_prelude {
-            return self.begin_prelude(step);
+            return self.begin_prelude();
         }
         self.bout.effort.steps += 1;
         if self.bout.effort.blows > Effort::MOST_BLOWS
@@ -65,9 +64,9 @@ impl Fight<'_> {
             self.turn_to(actor);
             return self.overwork();
         }
-        let is_idle = moments.has(Moments::ACTING) && (self.is_decided() || !self.can_act(actor));
-        self.begin_step(step);
-        if is_idle {
+        let Some(step) = self.bout.position.agenda.pop() else { return };
+        self.begin_any_step(step, true);
+        if moments.has(Moments::ACTING) && (self.is_decided() || !self.can_act(actor)) {
             self.bout.now.step.moments.take(Moments::ACTING);
             self.spend_turn();
         }
@@ -76,12 +75,12 @@ impl Fight<'_> {
         } else if moments.has(Moments::DAMAGED) {
             self.give_target_a_say();
         }
-        self.raise(Moments::JUDGE);
     }
 
     /// An entrance, or the start of a fight.
     #[inline(never)]
-    fn begin_prelude(&mut self, step: Step) {
+    fn begin_prelude(&mut self) {
+        let Some(step) = self.bout.position.agenda.pop() else { return };
         if step.moments.has(Moments::FIGHT_START) {
             (self.bout.now.step, self.bout.now.blow.swung) = (step.clone(), false);
             self.open();
@@ -92,8 +91,7 @@ impl Fight<'_> {
             // Starting values can count enemies and allies before anyone has health.
             self.bout.take_attendance(true);
         }
-        self.begin_step(step);
-        self.raise(Moments::JUDGE);
+        self.begin_any_step(step, true);
     }
 
     /// Fills a seat with a summons, or switches a holder on.
@@ -109,6 +107,7 @@ impl Fight<'_> {
         if self.bout.now.pending.has(Moments::RESET) {
             self.reset_states(states);
         }
+        self.raise(Moments::JUDGE);
     }
 
     #[cold]

@@ -88,9 +88,8 @@ pub(crate) struct Setting {
     pub stations: Stations,
     /// The formulas, for no kind of fighter in particular.
     pub formulas: Formulas,
-    /// Whether a blow can wait for reactions before it is judged, and before it is cut.
+    /// Whether a blow can wait for reactions before it is judged.
     pub has_bracing: bool,
-    pub has_parrying: bool,
     /// Whether the start, or the end, of a fight takes a step of its own.
     pub opens_apart: bool,
     pub closes_apart: bool,
@@ -111,7 +110,7 @@ pub struct Kind {
     /// A bit for each of those stats.
     pub(crate) provided: u64,
     /// By station.
-    pub(crate) hooks: Box<[Box<[Hook]>]>,
+    pub(crate) hooks: Box<[Hooks]>,
     pub(crate) interest: Interest,
     /// The stations at which it always has a say, and those at which each switch gives it one.
     pub(crate) always_awake: u64,
@@ -161,6 +160,18 @@ pub(crate) struct Hook {
     /// Whether it is always on, and its moment is never for just one holder.
     pub is_plain: bool,
     pub answer: Answerer,
+}
+
+/// All that a kind has at one station. Most often that is one, which is then at hand.
+pub(crate) enum Hooks {
+    One(Hook),
+    Any(Box<[Hook]>),
+}
+
+impl From<Vec<Hook>> for Hooks {
+    fn from(hooks: Vec<Hook>) -> Self {
+        <[Hook; 1]>::try_from(hooks).map_or_else(|all| Self::Any(all.into()), |[it]| Self::One(it))
+    }
 }
 
 /// It is given the states of the whole bout.

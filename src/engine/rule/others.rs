@@ -33,14 +33,15 @@ use crate::engine::seat::Seat;
 pub struct Others<'r, D: Parts> {
     kinds: &'r [Kind],
     states: &'r States,
-    /// Those that were last asked for.
+    /// Those that were last asked for, and the seat and the holder that have them.
     borrowed: Option<D::Borrowed<'r>>,
+    whose: (Seat, usize),
 }
 
 impl<'r, D: Parts> Others<'r, D> {
     #[inline(always)]
     pub(super) fn new(kinds: &'r [Kind], states: &'r States) -> Self {
-        Self { kinds, states, borrowed: None }
+        Self { kinds, states, borrowed: None, whose: (Seat::NOBODY, 0) }
     }
 
     /// A fighter's own components, if it has them.
@@ -65,12 +66,20 @@ impl<'r, D: Parts> Others<'r, D> {
 
     #[inline(always)]
     fn of_holder(&mut self, fight: &mut Fight, seat: Seat, holder: usize) -> Option<D::Refs<'_>> {
-        let member = fight.bout.members.get_mut(seat.index()).filter(|it| it.seat == seat)?;
-        member.has_changed |= D::WRITES;
-        let (kinds, states) = (self.kinds, self.states);
-        self.borrowed = None;
-        self.borrowed =
-            D::find(&kinds[member.kind as usize].holders[holder], &states[member.home as usize]);
+        if self.whose != (seat, holder) {
+            self.borrow(fight, seat, holder);
+        }
         self.borrowed.as_mut().map(D::refs)
+    }
+
+    #[inline(never)]
+    fn borrow(&mut self, fight: &mut Fight, seat: Seat, holder: usize) {
+        (self.borrowed, self.whose) = (None, (seat, holder));
+        if let Some(member) = fight.bout.members.get_mut(seat.index()).filter(|it| it.seat == seat)
+        {
+            member.has_changed |= D::WRITES;
+            let holder = &self.kinds[member.kind as usize].holders[holder];
+            self.borrowed = D::find(holder, &self.states[member.home as usize]);
+        }
     }
 }

@@ -138,7 +138,7 @@ fn for_each_concerned(
 fn concerned(fight: &mut Fight) -> SmallVec<[Seat; 8]> {
     let me = fight.me();
     let others = fight.flagged(EVERY_TURN).chain(fight.tied_to(me));
-    let others = others.filter(|&seat| fight.entity(seat) != fight.entity(me));
+    let others = others.filter(|&seat| !fight.are_one(seat, me));
     let mut seats: SmallVec<_> = others.chain([me]).collect();
     seats.sort_by_key(|&seat| fight.rank(seat));
     seats.dedup();
@@ -229,8 +229,10 @@ fn take_toll(borne: &Borne, status: &Status, bearer: Seat, fight: &mut Fight) {
         damage = fight.suffered(bearer, damage, damage_type);
     }
     fight.hurt_by(bearer, damage, status.damage_type);
-    let healing = status.heal.map_or(Amount::ZERO, |heal| borne.amount(heal, bearer, fight));
-    let healing = fight.heal(bearer, healing);
+    let healing = status.heal.map_or(Amount::ZERO, |heal| {
+        let healing = borne.amount(heal, bearer, fight);
+        fight.heal(bearer, healing)
+    });
     if damage > Amount::ZERO || healing > Amount::ZERO {
         fight.log(|fight| Ticked {
             name: fight.who(bearer),
