@@ -52,7 +52,7 @@ fn cast(mut casters: Rule<(&mut Fireballs, &FireballDamage)>) {
                 offers.add(Offer::attack(FIREBALL), ());
             }
         },
-        |(fireballs, _), _, ()| _ = fireballs.0.spend(),
+        |(fireballs, _), _, ()| fireballs.0.spend(),
         |(_, damage), fight, (), _| fight.strike(FIREBALL, damage.0),
     );
 }

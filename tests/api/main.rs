@@ -28,6 +28,7 @@ mod outsiders;
 mod pitfalls;
 mod policies;
 mod robustness;
+mod seats;
 mod shards;
 mod support;
 mod tables;

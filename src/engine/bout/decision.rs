@@ -274,6 +274,17 @@ impl Decision {
         self.deeds.last().is_some_and(|deed| deed.offer.place.is_some())
     }
 
+    /// Has what it aims at one fighter fall on another, or on nobody.
+    pub fn redirect(&mut self, from: Seat, to: Option<Seat>) {
+        let keeps = |seat: &mut Seat| *seat != from || to.map(|to| *seat = to).is_some();
+        self.aimed_at.retain_mut(|target| keeps(&mut target.0));
+        for deed in Arc::make_mut(&mut self.deeds) {
+            if let Among::These(seats, _) = &mut deed.offer.among {
+                seats.retain(keeps);
+            }
+        }
+    }
+
     pub fn deeds_but(&self, taken: usize) -> impl Iterator<Item = Deed> {
         self.deeds[..taken].iter().chain(&self.deeds[taken + 1..]).cloned()
     }

@@ -31,7 +31,7 @@ pub(crate) use position::{Position, Verdict};
 pub use state::Bout;
 pub(crate) use state::{Effort, Fault, Progress};
 pub use step::Cause;
-pub(crate) use step::{NewItem, Step, Trigger};
+pub(crate) use step::{Declaring, NewItem, Step, Trigger};
 pub use tally::Presence;
 pub(crate) use tally::{Deeds, Tally};
 pub(crate) use task::BoxedTask;

@@ -39,6 +39,10 @@ pub(crate) struct Step {
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct NewItem;
 
+/// The task of a step in which a choice is made for later.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) struct Declaring;
+
 /// The blow, act or wound that set a step off, as formulas read it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Trigger {
@@ -86,6 +90,11 @@ impl Step {
     #[inline]
     pub fn is_question(&self) -> bool {
         self.moments.has(Moments::DECISION) && self.holder.is_some()
+    }
+
+    /// Whether it is one of those that a round begins by queuing, even for the fallen.
+    pub fn is_routine(&self) -> bool {
+        self.moments == Moments::FALLEN_TURN || self.task::<Declaring>().is_some()
     }
 
     pub fn concerns(&self, seat: Seat) -> bool {

@@ -163,6 +163,9 @@ impl Queue {
     #[inline]
     pub fn set_number(&mut self, seat: Seat, number: f64) {
         if seat.index() >= self.numbers.len() {
+            if number == 0.0 {
+                return;
+            }
             self.numbers.resize(seat.index() + 1, Bits(0));
         }
         self.numbers[seat.index()] = Bits((number + 0.0).to_bits());

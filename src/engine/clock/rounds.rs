@@ -96,6 +96,11 @@ impl Pace {
         matches!(self.order, TurnOrder::Simultaneous | TurnOrder::Declared)
     }
 
+    /// Whether turns go by where fighters are listed.
+    pub fn goes_by_the_list(&self) -> bool {
+        matches!(self.order, TurnOrder::Listed | TurnOrder::Simultaneous | TurnOrder::Teams)
+    }
+
     /// Whether a round may pass without a turn.
     #[inline]
     pub fn may_idle(&self) -> bool {
@@ -291,6 +296,9 @@ impl Clock {
         for seat in self.queue.seats.iter_mut().filter(|seat| [leaver, newcomer].contains(seat)) {
             *seat = if *seat == leaver { newcomer } else { leaver };
         }
+        let [own, others] = [leaver, newcomer].map(|seat| self.queue.number(seat));
+        self.queue.set_number(leaver, others);
+        self.queue.set_number(newcomer, own);
         self.queue.outsets.get_mut(leaver.index()).into_iter().for_each(|outset| *outset = None);
     }
 
@@ -347,12 +355,20 @@ impl Clock {
     pub fn dismiss(&mut self, pace: &Pace, turnout: Turnout, seat: Seat) {
         with_order!(pace, |order| order.dismiss(&mut self.queue, seat, turnout));
         self.queue.forget_newcomer(seat);
-        self.forget_fighter(seat);
+        self.queue.set_number(seat, 0.0);
+        self.forget_fighter(pace, seat);
+    }
+
+    /// Whether a fighter who is out still has a turn to take, or marks how far its team has come.
+    pub fn needs(&self, pace: &Pace, seat: Seat) -> bool {
+        self.outset(seat).is_some()
+            || pace.order == TurnOrder::Teams && self.queue.seats.contains(&seat)
     }
 
     /// Drops what is kept about a fighter that will never act again.
-    pub fn forget_fighter(&mut self, seat: Seat) {
-        if self.queue.number(seat) != 0.0 {
+    pub fn forget_fighter(&mut self, pace: &Pace, seat: Seat) {
+        // Newcomers are fitted in by the scores of initiative, which must stay in order.
+        if pace.order != TurnOrder::Initiative {
             self.queue.set_number(seat, 0.0);
         }
         self.own_turns.get_mut(seat.index()).into_iter().for_each(|turns| turns.0 = 0);

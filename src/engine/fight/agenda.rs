@@ -3,6 +3,7 @@
 //! Steps run in the order queued, and before anything that was queued in an earlier step. What a
 //! blow sets off goes before what was queued ahead of that blow.
 
+use super::questions::Errand;
 use super::view::Fight;
 use crate::base::Amount;
 use crate::engine::bout::{BoxedTask, Cause, Choosing, Moments, NamedMoment, Step, Task, Trigger};
@@ -63,7 +64,10 @@ impl Fight<'_> {
     pub fn queue_last<T: Task>(&mut self, task: T) {
         let task = BoxedTask::reusing(&mut self.bout.now.spare, task);
         let step = self.step_for(task);
-        self.bout.position.agenda.insert(0, step);
+        // The bench is called on only when all else in the round is over.
+        let agenda = &mut self.bout.position.agenda;
+        let has_relief = agenda.first().is_some_and(|last| last.task() == Some(&Errand::Relieve));
+        agenda.insert(has_relief.into(), step);
         self.bout.now.mark += 1;
     }
 

@@ -1,13 +1,11 @@
 //! The bench, where those wait whom `active` leaves out. They are in the lineup, and not on the roll.
 
-use std::sync::Arc;
-
 use serde::Serialize;
 
 use super::questions::Errand;
 use super::view::Fight;
 use crate::base::Diagnostic;
-use crate::engine::bout::{Among, Answer, Decision, Declaration, Moments, Step};
+use crate::engine::bout::{Answer, Decision, Declaration, Moments, Step};
 use crate::engine::clock::TurnOrder;
 use crate::engine::seat::{Seat, gather};
 use crate::narration::{Narrate, Voice, Who};
@@ -54,30 +52,32 @@ impl Fight<'_> {
         }
         self.bout.position.bench.push(me);
         self.bout.position.bench.sort_unstable();
+        // Where nothing can tell, the lineup stays as it is, which spares the solver states.
+        if self.bout.format.pace.goes_by_the_list() || self.bout.format.active != Some(1) {
+            let places = [me, newcomer].map(|seat| self.bout.place_in_lineup(seat).unwrap_or(0));
+            self.bout.position.lineup.swap(places[0], places[1]);
+        }
         self.bring_on(newcomer, Some(me));
 
         let bout = &mut self.bout;
         let (position, team) = (&mut bout.position, bout.members[me.index()].team);
         let is_enemy =
             |seat: Seat| bout.members.get(seat.index()).is_some_and(|it| it.team != team);
-        let redirect = |seat: &mut Seat| *seat = if *seat == me { newcomer } else { *seat };
-        let redirect_all = |decision: &mut Decision| {
-            decision.aimed_at.iter_mut().for_each(|target| redirect(&mut target.0));
-            for deed in Arc::make_mut(&mut decision.deeds) {
-                if let Among::These(seats, _) = &mut deed.offer.among {
-                    seats.iter_mut().for_each(redirect);
-                }
-            }
-        };
         for step in position.agenda.iter_mut().filter(|step| is_enemy(step.actor)) {
             let is_decision = step.moments.has(Moments::DECISION);
-            match step.task.as_mut().and_then(|task| task.get_mut()).filter(|_| is_decision) {
-                Some(decision) => redirect_all(decision),
-                None => redirect(&mut step.target),
+            match step
+                .task
+                .as_mut()
+                .and_then(|task| task.get_mut::<Decision>())
+                .filter(|_| is_decision)
+            {
+                Some(decision) => decision.redirect(me, Some(newcomer)),
+                None if step.target == me => step.target = newcomer,
+                None => {}
             }
         }
         let theirs = position.declared.iter_mut().filter(|one| is_enemy(one.seat));
-        theirs.for_each(|one| redirect_all(&mut one.decision));
+        theirs.for_each(|one| one.decision.redirect(me, Some(newcomer)));
         position.clock.exchange(me, newcomer);
         if bout.format.pace.order == TurnOrder::Declared {
             let decision = Decision { answer: Some(Answer::Declared), ..Decision::default() };

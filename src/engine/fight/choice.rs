@@ -231,6 +231,15 @@ impl Fight<'_> {
             Choosing::Gathering | Choosing::Gathered => {
                 (self.bout.now.offered.drain(..).collect(), None)
             }
+            // Whatever lent what was declared has ended since.
+            Choosing::Taking(decision, deed, _)
+                if decision.answer == Some(Answer::Declared)
+                    && decision.deeds[deed].plan.is_some() =>
+            {
+                self.act_as_engine();
+                self.spend_turn();
+                return self.choose_again();
+            }
             // The chosen rule found nothing to do, so the rest are decided among again.
             Choosing::Taking(decision, deed, _) => {
                 let answer = decision.answer.filter(|answer| !matches!(answer, Answer::Move(_)));

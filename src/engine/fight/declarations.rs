@@ -7,14 +7,10 @@
 use super::questions::Errand;
 use super::turns::Scores;
 use super::view::Fight;
-use crate::engine::bout::{Answer, BoxedTask, Decision, Declaration, Moments, Step};
+use crate::engine::bout::{Answer, BoxedTask, Decision, Declaration, Declaring, Moments, Step};
 use crate::engine::clock::{Rollers, TurnOrder};
 use crate::engine::fighter::Policy;
 use crate::engine::seat::{Seat, Seats};
-
-/// The task of a step in which a choice is made for later.
-#[derive(Clone, PartialEq, Eq, Hash)]
-struct Declaring;
 
 fn declaring(seat: Seat) -> Step {
     Step { task: Some(BoxedTask::new(Declaring)), ..Step::new(Moments::CHOICE, seat) }

@@ -168,11 +168,11 @@ impl Fight<'_> {
     /// Whether a fighter is out, and has nothing more to do in this round.
     pub(super) fn has_left(&self, seat: Seat) -> bool {
         let position = &self.bout.position;
-        let mut steps =
-            position.agenda.iter().chain(&position.deferred).chain([&self.bout.now.step]);
+        let queued = position.agenda.iter().filter(|step| !step.is_routine());
+        let mut steps = queued.chain(&position.deferred).chain([&self.bout.now.step]);
         !self.bout.attendance.is_standing(seat)
             && !self.is_benched(seat)
-            && position.clock.outset(seat).is_none()
+            && !position.clock.needs(&self.bout.format.pace, seat)
             && !steps.any(|step| step.concerns(seat))
     }
 
@@ -180,7 +180,11 @@ impl Fight<'_> {
     pub(super) fn dismiss(&mut self, seat: Seat) {
         if self.bout.is_in_lineup(seat) {
             self.with_clock(|clock, pace, field, _| clock.dismiss(pace, field, seat));
-            self.bout.position.lineup.retain(|&other| other != seat);
+            let position = &mut self.bout.position;
+            position.lineup.retain(|&other| other != seat);
+            position.declared.iter_mut().for_each(|one| one.decision.redirect(seat, None));
+            let own = position.agenda.iter_mut().filter(|it| it.actor == seat && it.is_routine());
+            own.for_each(|step| *step = Step::default());
             self.bout.take_attendance(false);
         }
     }
@@ -192,6 +196,14 @@ impl Fight<'_> {
                 self.dismiss(seat);
             }
         }
+    }
+
+    /// Has them stand aside, where metrics still count them.
+    pub(crate) fn bench_summonses(&mut self) {
+        let mut bench: Vec<_> = self.fighters().filter(|&it| self.bout.is_summons(it)).collect();
+        bench.sort_unstable();
+        self.bout.position.bench = bench;
+        self.bout.take_attendance(false);
     }
 
     /// Works out each newcomer's stats, and then its health.

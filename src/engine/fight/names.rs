@@ -337,7 +337,10 @@ impl Fight<'_> {
             Trait::Health => self.health(seat).get(),
             Trait::MaxHealth => self.max_health(seat).get(),
             _ if self.member(seat).is_none() => 0.0,
-            Trait::Turn => bout.position.clock.turns_of(seat).into(),
+            Trait::Turn => {
+                let is_coming = self.is_declaring() && seat == bout.now.step.actor;
+                f64::from(bout.position.clock.turns_of(seat)) + f64::from(is_coming)
+            }
             // Whoever enters outside a fight will meet one enemy at a time.
             Trait::Enemies
                 if bout.now.step.moments.has(Moments::ENTER) && bout.position.verdict.is_some() =>

@@ -386,7 +386,8 @@ impl Fight<'_> {
             gone = gather(lineup.filter(|&seat| {
                 !self.bout.attendance.is_standing(seat) && is_gone(seat) && self.has_left(seat)
             }));
-            gone.iter().for_each(|&seat| self.bout.position.clock.forget_fighter(seat));
+            let (clock, pace) = (&mut self.bout.position.clock, &self.bout.format.pace);
+            gone.iter().for_each(|&seat| clock.forget_fighter(pace, seat));
             for at in (0..gone.len()).rev() {
                 if self.bout.is_summons(gone[at]) {
                     self.dismiss(gone.remove(at));

@@ -103,16 +103,18 @@ impl<D: Parts> Rule<'_, '_, D> {
         offer: impl FnMut(D::Refs<'_>, &mut Offers<P>),
         take: impl FnMut(D::Refs<'_>, &mut Fight, P, &[Seat]),
     ) {
-        self.offer_at_a_price(offer, |_, _, _| {}, take);
+        self.offer_at_a_price(offer, |_, _, _| true, take);
     }
 
     /// Does as [`offer`](Self::offer) does, for something that has a cost. `pay` is called as soon
     /// as it is chosen, and `take` unless an answer to [`Moment::Acts`] then cancels it.
+    ///
+    /// What was declared may be used up before its turn. `pay` then says false, and the fighter chooses again.
     #[inline(always)]
     pub fn offer_at_a_price<P: Task>(
         &mut self,
         mut offer: impl FnMut(D::Refs<'_>, &mut Offers<P>),
-        mut pay: impl FnMut(D::Refs<'_>, &mut Fight, &mut P),
+        mut pay: impl FnMut(D::Refs<'_>, &mut Fight, &mut P) -> bool,
         mut take: impl FnMut(D::Refs<'_>, &mut Fight, P, &[Seat]),
     ) {
         let Some((mut parts, fight)) = self.at(Cue::of(Moment::Choice)) else { return };
@@ -138,8 +140,9 @@ impl<D: Parts> Rule<'_, '_, D> {
         }
         targets.first().into_iter().for_each(|&target| fight.face(target));
         if !fight.is_paid_for() {
-            pay(D::refs(&mut parts), fight, &mut plan);
-            if fight.is_act_watched() && fight.is_act() {
+            if !pay(D::refs(&mut parts), fight, &mut plan) {
+                return fight.choose_again();
+            } else if fight.is_act_watched() && fight.is_act() {
                 return fight.await_answers(BoxedTask::new(plan), &targets);
             }
         }

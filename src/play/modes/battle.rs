@@ -37,13 +37,14 @@ impl Runner<'_> {
         };
 
         let goes_on = won && matches!(bout.position.verdict, Some(Verdict::Won(_)));
-        let party: Seats = bout
+        let mut party: Seats = bout
             .position
             .lineup
             .iter()
             .copied()
             .filter(|seat| seat.index() < scenario.characters)
             .collect();
+        party.sort_unstable();
         let healths = party.iter().map(|seat| bout.members[seat.index()].health.current());
         let health: i128 = healths.map(|health| i128::from(health.hundredths().max(0))).sum();
         let rest = encounter.aftermath.as_ref().filter(|_| goes_on);
@@ -83,7 +84,13 @@ impl Runner<'_> {
     /// Has the party take its reward, and lends each of them the actions of its rest.
     fn recover(&mut self, party: &[Seat], encounter: &Encounter, rest: &Lent) {
         let fight = self.arena.fight();
-        fight.dismiss_summonses();
+        let is_last =
+            fight.bout.position.clock.encounter as usize == self.scenario.encounters().len();
+        if is_last {
+            fight.bench_summonses()
+        } else {
+            fight.dismiss_summonses()
+        }
         fight.go_on_afterwards();
         encounter.reward.iter().for_each(|reward| reward.present(fight));
         party.iter().for_each(|&seat| fight.lend(seat, rest, true));

@@ -137,7 +137,11 @@ fn choose(mut actors: Rule<(&Actions, &mut Readiness)>) {
             }
         },
         |(actions, readiness), fight, plan| {
-            take::pay(&actions.repertoire.entries[plan.entry as usize], plan, readiness, fight);
+            let entry = &actions.repertoire.entries[plan.entry as usize];
+            entry
+                .is_ready(readiness, fight)
+                .then(|| take::pay(entry, plan, readiness, fight))
+                .is_some()
         },
         |(actions, _), fight, plan, targets| {
             let entry = &actions.repertoire.entries[plan.entry as usize];

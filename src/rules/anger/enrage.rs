@@ -51,6 +51,7 @@ pub(super) fn register(rules: &mut Rules) {
         .system(Phase::Resume, lash_out)
         .system(Phase::Upkeep, fly_into_rage)
         .system(Phase::Empower, multiply)
+        .system(Phase::Provoke, tell_newcomer_apart)
         .system(Phase::End, answer_turn)
         .system(Phase::Close, end_with_fight);
 }
@@ -81,6 +82,15 @@ fn answer_turn(mut ragers: Rule<&mut Rage>) {
             if rage.turns_left == 0 {
                 fight.queue(Fit::CalmDown);
             }
+        }
+    });
+}
+
+/// A summons may come in the seat of a provoker who has fallen.
+fn tell_newcomer_apart(mut ragers: Rule<&mut Rage>) {
+    ragers.on_flagged(ENRAGED, Moment::AnySummoned, |rage, fight| {
+        if rage.provoker == fight.other() {
+            calm_down(rage, fight);
         }
     });
 }

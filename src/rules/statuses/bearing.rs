@@ -45,6 +45,8 @@ pub(super) struct Borne {
     /// Who applied it, unless its bearer did: a starting status must name no seat, since all who
     /// start alike share their state. It is kept here only if the fight can depend on it.
     pub applier: Option<Seat>,
+    /// Whether its applier has gone for good, so that whoever has that seat is another.
+    pub is_orphaned: bool,
     pub credit: Credit,
 }
 
@@ -150,6 +152,7 @@ impl Bearing {
             bonuses: SmallVec::new(),
             source: fight.work_out_imprint(&status.source),
             applier: applier.filter(|_| status.follows_applier() || fight.credit_matters()),
+            is_orphaned: false,
             credit: Credit(applier),
         };
         at.into_iter().for_each(|at| self.drop_bonuses(at, bearer, known, fight));

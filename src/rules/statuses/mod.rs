@@ -33,13 +33,13 @@ type Bearers<'w> = Others<'w, &'static mut Bearing>;
 const IMMUNITIES: Capability = Capability::new("immune");
 const BORNE_FROM_START: Capability = Capability::new("statuses from the start");
 
-/// Some status soaks blows, ticks as a turn begins, ticks as a round ends, is linked, and ends with
-/// its fight.
+/// Some status soaks blows, ticks as a turn begins, ticks as a round ends, ticks in its applier's
+/// turn, is linked, and ends with its fight.
 const SHIELDS: Capability = Capability::new("statuses that absorb");
 const TURN_TICKS: Capability = Capability::new("statuses that tick in turns");
 const ROUND_TICKS: Capability = Capability::new("statuses that tick in rounds");
+const SOURCE_TICKS: Capability = Capability::new("statuses that tick in their appliers' turns");
 const LINKS: Capability = Capability::new("linked statuses");
-
 const FIGHT_LONG: Capability = Capability::new("statuses that end with the fight");
 
 pub(super) fn register(rules: &mut Rules) {
@@ -63,7 +63,8 @@ pub(super) fn register(rules: &mut Rules) {
         .system(Phase::Effect, take_hold)
         .system_if(TURN_TICKS, Phase::End, ticks::end_turn)
         .system_if(LINKS, Phase::End, links::review)
-        .system_if(FIGHT_LONG, Phase::Close, ticks::end_fight);
+        .system_if(FIGHT_LONG, Phase::Close, ticks::end_fight)
+        .system_if(SOURCE_TICKS, Phase::Close, ticks::outlive_appliers);
     rules.component::<Immune>("immune").link(|immune, linker| {
         linker.can(IMMUNITIES);
         immune.0.iter().for_each(|&status| linker.mention(status));

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{FIGHT_LONG, LINKS, ROUND_TICKS, SHIELDS, TURN_TICKS};
+use super::{FIGHT_LONG, LINKS, ROUND_TICKS, SHIELDS, SOURCE_TICKS, TURN_TICKS};
 use crate::extend::*;
 
 /// Something that stays on a fighter for a while.
@@ -156,6 +156,7 @@ impl Definition for Status {
             (SHIELDS, self.absorb.is_some() || self.absorb_stacks),
             (FIGHT_LONG, self.lasts == Lasts::Fight),
             (if self.ticks == Ticks::RoundEnd { ROUND_TICKS } else { TURN_TICKS }, self.is_timed),
+            (SOURCE_TICKS, self.ticks == Ticks::SourceTurn),
             (LINKS, self.linked.is_some()),
             (Capability::STUN, self.stun),
             (

@@ -50,7 +50,7 @@ fn tick_at_turn(bearers: &mut Bearers, known: &[Status], fight: &mut Fight) {
                 // With its applier gone, it would never tick again.
                 Ticks::SourceTurn => borne
                     .applier
-                    .filter(|&it| fight.is_standing(it))
+                    .filter(|&it| fight.is_standing(it) && !borne.is_orphaned)
                     .map_or(is_own, |it| it == actor),
                 Ticks::TurnEnd | Ticks::RoundEnd => false,
             };
@@ -90,6 +90,19 @@ pub(super) fn end_fight(mut everyone: Rule<&Bearing>, known: Known) {
         {
             fight.queue_last(Pending::FightEnd);
         }
+    });
+}
+
+/// An applier's seat goes to a summons, or to an enemy of the next fight.
+pub(super) fn outlive_appliers(mut bearers: Rule<&mut Bearing>) {
+    let orphan = |bearing: &mut Bearing, has_gone: &dyn Fn(Seat) -> bool| {
+        bearing.0.iter_mut().for_each(|it| it.is_orphaned |= it.applier.is_some_and(has_gone));
+    };
+    bearers.on_flagged(CONCERNED, Moment::AnySummoned, |bearing, fight| {
+        orphan(bearing, &|applier| Some(applier) == fight.other());
+    });
+    bearers.on_flagged(CONCERNED, Moment::FightEnd, |bearing, fight| {
+        orphan(bearing, &|applier| fight.is_enemy(applier) && !fight.is_standing(applier));
     });
 }
 

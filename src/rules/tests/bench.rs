@@ -91,3 +91,27 @@ fn a_taunt_that_comes_first_draws_what_was_declared() {
         .with("status.loud.taunt = true");
     assert_eq!(story.told().blows(), ["A roar A", "X melee A"]);
 }
+
+#[test]
+fn relief_comes_after_the_rounds_last_ticks() {
+    let stage = |us| {
+        battle(2, us, &["melee = 1"])
+            .with("active = 1\nstatus.poison = { ticks = 'round end', damage = 10 }")
+    };
+    let story = stage(&["health = 10, statuses = ['poison']", "melee = 1"]).told();
+    assert_eq!(story.damage_by("B"), [1.0]);
+    let story = stage(&["health = 1", "statuses = ['poison']"]).told();
+    assert_eq!(story.health("B"), 100.0 - 1.0 - 10.0);
+}
+
+#[test]
+fn a_newcomer_takes_over_the_gauge_and_the_place_in_its_teams_cycle() {
+    let (fast, slow) = (format!("initiative = 300, {SWITCH}"), "initiative = 100, melee = 1");
+    let story = battle(3, &[&fast, slow], &[""]).with("active = 1\nturn_order = 'speed'").told();
+    assert_eq!(story.damage_by("B").len(), 2 + 1 + 1);
+
+    let story = battle(3, &[SWITCH, "melee = 1", "melee = 1"], &["initiative = -1"])
+        .with("active = 2\nturn_order = 'teams'")
+        .told();
+    assert_eq!(story.blows(), ["A switch C", "B melee X", "C melee X"]);
+}

@@ -42,3 +42,25 @@ fn the_list_fires_an_optional_trigger_if_it_prefers_to_and_best_play_when_it_pay
     assert_eq!(blows(", prefer = 'blow > 9' }]"), "B");
     assert_eq!(blows(" }], policy = 'best'"), "B");
 }
+
+#[test]
+fn a_declaration_reads_the_turn_that_it_is_for() {
+    let opener = "actions = [{ name = 'opener', when = 'turn == 1', damage = '10 * turn' }]";
+    let story =
+        battle(1, &[&format!("initiative = 1, {opener}")], &[""]).with("turn_order = 'declared'");
+    assert_eq!(story.told().damage_by("A"), [10.0]);
+}
+
+#[test]
+fn one_chooses_again_if_what_it_declared_is_gone_by_its_turn() {
+    let blows = |keys: &str| {
+        battle(1, &["initiative = 1, melee = 1"], &[&format!("melee = 1, {keys}")])
+            .with("turn_order = 'declared'")
+            .with("status.ward = { absorb = 1, actions = [{ name = 'bolt', damage = 5 }] }")
+            .told()
+            .blows()
+    };
+    let angry = "anger.threshold = 1, actions = [{ name = 'nuke', uses = 1, damage = 9 }]";
+    assert_eq!(blows(angry), ["A melee X", "X nuke A", "X melee A"]);
+    assert_eq!(blows("statuses = ['ward']"), ["A melee X", "X melee A"]);
+}
