@@ -79,13 +79,18 @@ impl fmt::Display for Plain<'_> {
     }
 }
 
-/// The form in which names are compared: in lower case, and with accents composed.
+/// The form in which names are compared: in lower case, with accents composed, and with one plain
+/// space between words.
 pub(crate) fn fold(name: &str) -> String {
     let lower = name.trim().to_lowercase();
-    if lower.is_ascii() { lower } else { lower.nfc().collect() }
+    if lower.bytes().all(|byte| byte.is_ascii_graphic()) {
+        return lower;
+    }
+    let seen: String = lower.nfc().filter(|c| !matches!(c, '\u{200b}' | '\u{feff}')).collect();
+    seen.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-/// Whether two names that [`fold`] alike differ in how their accents are encoded.
+/// Whether two names that [`fold`] alike differ in how their accents or spaces are encoded.
 pub(crate) fn is_reencoded(a: &Name, b: &Name) -> bool {
     a.0.trim().to_lowercase() != b.0.trim().to_lowercase()
 }

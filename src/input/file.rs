@@ -51,12 +51,13 @@ pub(crate) fn read_bytes(name: &str, input: impl Read, limit: u64) -> Result<Vec
     if bytes.len() as u64 > limit { Err(too_large(name, limit).into()) } else { Ok(bytes) }
 }
 
-/// Ends with LF each line that a lone CR ends, as old Mac programs write them.
+/// Ends with LF each line that a lone CR ends, as old Mac programs write them. CR CR LF, which Python
+/// can write on Windows, ends one line.
 fn with_line_feeds(text: String) -> String {
     if text.match_indices('\r').all(|(at, _)| text[at..].starts_with("\r\n")) {
         return text;
     }
-    text.replace("\r\n", "\n").replace('\r', "\n")
+    text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n")
 }
 
 fn unreadable(name: &str, error: &std::io::Error) -> Diagnostic {

@@ -144,6 +144,15 @@ impl KeyColumn {
         match self.holds {
             _ if self.distances(rows).is_some() => Ok(None),
             Holds::Formula | Holds::Other => rows.read_number(self.at, self.path.as_str()),
+            Holds::List
+                if self.is_range()
+                    && rows.separator() != ','
+                    && rows.cell(self.at).contains(',')
+                    && rows.has_number(self.at) =>
+            {
+                let hint = "write one number as in `1.5`, or the least and the most as in `1-5`";
+                Err(rows.refuse(self.at, "could be one number or two", hint))
+            }
             Holds::Text if self.path == "description" => Ok(None),
             Holds::List | Holds::Text => rows.check_worked(self.at).map(|()| None),
         }

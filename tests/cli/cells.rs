@@ -237,6 +237,42 @@ fn a_row_of_empty_cells_is_the_baseline() {
 }
 
 #[test]
+fn no_per_cent_is_no_change_unless_its_column_has_shares() {
+    let healths = |rows: &str| {
+        let table = format!("class.ogre.health\n{rows}");
+        let result = on(&table, "sweep heroes-v-ogres --points t.csv --trials=2 --json").json();
+        let points = result["points"].as_array().unwrap().iter();
+        points.map(|point| point["values"]["class.ogre.health"].to_string()).collect::<Vec<_>>()
+    };
+    assert_eq!(healths("−10%\n0%\n+10%"), ["\"-10%\"", "\"0%\"", "\"+10%\""]);
+    assert_eq!(healths("0%\n500%"), healths("0\n5"));
+}
+
+#[test]
+fn no_row_is_lost_above_the_header_and_no_cell_is_misread() {
+    let points = "sweep heroes-v-ogres --points t.csv";
+    for (table, line, words) in [
+        ("Aude,30,5\nname,health,melee\nOrm,35,3\nZed,20,9", MATCHUPS, "above the header"),
+        ("Ann,2d8,d6\nname,health,melee\nOrm,3d8,d4", "list --rules t.csv", "above the header"),
+        ("name,melee\nAxe,3\nname,defense,melee\nCap,1,2", "list --rules t.csv", "second header"),
+        ("class.ogre.health\n5\nclass.ogre.melee,class.hero.health\n1,4", points, "second header"),
+        ("name,health,melee\nA,30,1.5-4.5\nB,30,1", MATCHUPS, "could be a range"),
+        ("name,health,melee\nA,30,1d8/1d10\nB,30,1", MATCHUPS, "could be two numbers"),
+        ("name,health,melee\nA,5,2\nB,3,1\nC,10,3\nAverage,9,4", MATCHUPS, "could be a summary"),
+    ] {
+        let message = on(table, line).refusal();
+        assert!(message.contains(words), "{table}: {message}");
+    }
+}
+
+#[test]
+fn a_team_is_one_however_its_spaces_are_typed() {
+    let table = "name,team,health,melee\nA,Red Team,9,1\nB,Red\u{a0}Team,9,1\nC,Red  Team,9,1\n\
+                 D,Blue,9,1\nE,Blue\u{200b},9,1";
+    assert_eq!(entrants(on(table, MATCHUPS)), "Red Team Blue");
+}
+
+#[test]
 fn a_heading_that_a_formula_reads_is_that_stat() {
     let dealt = |more: &str| {
         let result = run(&cases(), &format!("odds pocket.toml --json{more}")).json();

@@ -77,7 +77,7 @@ fn read_plain(cell: &str, separator: u8) -> Cell {
     match cell.replacen(',', ".", 1).replacen('−', "-", 1).parse::<f64>() {
         Ok(number) if number.abs() <= Amount::LIMIT => Cell::Number(number + 0.0),
         Ok(_) if cell.contains(|c: char| c.is_ascii_digit()) => Cell::Doubtful(BEYOND_LIMIT),
-        _ if is_groups(cell, &['-', '–'], 2) => Cell::Doubtful(RANGE),
+        _ if is_range(cell) => Cell::Doubtful(RANGE),
         _ if is_groups(cell, &['-'], 3) || is_groups(cell, &['/'], 3) => Cell::Doubtful(DATE),
         _ if cell.starts_with(['=', '#']) => Cell::Doubtful(UNWORKED),
         _ => Cell::Other,
@@ -103,10 +103,18 @@ pub(super) fn both_readings(cell: &str) -> Option<String> {
     Some(format!("write `{whole}{rest}` or `{whole}{mark}{decimals}`"))
 }
 
-/// Whether the cell is like `12/20`, which may be what is left and the most that there can be.
+/// Whether the cell is like `12/20` or `d8/d10`, which may be two values.
 pub(super) fn is_slashed(cell: &str) -> bool {
     let is_number = |part: &str| matches!(read_plain(part.trim(), b','), Cell::Number(_));
-    cell.split_once('/').is_some_and(|(left, right)| is_number(left) && is_number(right))
+    cell.split_once('/').is_some_and(|(left, right)| {
+        is_number(left) && is_number(right) || is_dice(left) && is_dice(right)
+    })
+}
+
+/// Whether the cell is like `1-6` or `1.5-4.5`.
+fn is_range(cell: &str) -> bool {
+    let is_end = |end: &str| is_groups(end, &['.', ','], 1) || is_groups(end, &['.', ','], 2);
+    cell.split_once(['-', '–']).is_some_and(|(least, most)| is_end(least) && is_end(most))
 }
 
 /// The value of a cell like `1/4`, as the rank of a weak monster may be.

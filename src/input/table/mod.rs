@@ -194,6 +194,25 @@ impl Sheet {
         rows
     }
 
+    /// Refuses a row above the header that has rows of its own, if its filled cells `are_headings`.
+    pub fn check_one_header(&self, are_headings: impl Fn(&[&str]) -> bool) -> Result<()> {
+        let mut rows = Rows::of(self, MOST_TITLE_BYTES);
+        for _ in 1..self.layout.rows_above {
+            rows.next_filled();
+            let cells = (0..rows.width()).map(|at| rows.cell(at)).filter(|it| !it.is_empty());
+            if are_headings(&cells.collect::<Vec<_>>()) {
+                let message =
+                    format!("row {} is a second header, with other columns", rows.number());
+                return Err(rows
+                    .row()
+                    .error(message)
+                    .hint("put all the rows under one header")
+                    .into());
+            }
+        }
+        Ok(())
+    }
+
     /// Refuses a row above the header that is too full for a title, and that `is_entry` knows.
     pub fn check_titles(&self, entry: &str, is_entry: impl Fn(&Rows) -> bool) -> Result<()> {
         let mut rows = Rows::of(self, MOST_TITLE_BYTES);

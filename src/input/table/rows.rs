@@ -233,7 +233,11 @@ impl<'s> Rows<'s> {
             cells::could_group_thousands(cell, '.') && !self.sheet.is_some_and(marks_decimals);
         let doubt @ [what, hint] = match cells::read(cell, self.separator) {
             _ if is_in_doubt => cells::AMBIGUOUS,
-            _ if matches!(key, "health" | "melee") && cells::is_slashed(cell) => cells::SLASHED,
+            _ if matches!(key, "health" | "melee" | "damage" | "heal")
+                && cells::is_slashed(cell) =>
+            {
+                cells::SLASHED
+            }
             Cell::Doubtful(doubt) => doubt,
             Cell::Number(number) => return Ok(Some(number)),
             Cell::Other => return Ok(None),

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::Loader;
 use super::quantity::percentage;
 use crate::base::{Diagnostic, Name, Problems, Result, Source};
-use crate::input::table::{self, Heading, Likeness, Rows, Wanted};
+use crate::input::table::{self, Heading, Likeness, Rows, Sheet, Wanted};
 
 /// The points of a table.
 #[derive(Clone, Debug, Default)]
@@ -34,6 +34,7 @@ impl Loader {
             hint: "start it with a header such as `class.ogre.health,class.ogre.melee`",
         };
         let sheet = self.files.sheet(file, &wanted)?;
+        sheet.check_one_header(|cells| cells.iter().any(|cell| self.is_path(cell)))?;
         let (mut points, mut columns) = (Points::default(), Vec::new());
         for (at, Heading { text, span, .. }) in sheet.headings.iter().enumerate() {
             let heading = text.as_str();
@@ -45,7 +46,8 @@ impl Loader {
                 let several = || self.quantities("--points", heading).ok().map(|_| "+0%".into());
                 let key = table::key(heading.rsplit('.').next().unwrap_or_default());
                 let key = if heading.contains(".stats.") { Name::default() } else { key };
-                columns.push(Column { at, key, today: one.or_else(several) });
+                let has_shares = has_shares(&sheet, at);
+                columns.push(Column { at, key, today: one.or_else(several), has_shares });
                 points.paths.push(heading.into());
             } else if heading.contains('.') {
                 return Err(self.unknown_path(heading).at(span).into());
@@ -74,15 +76,29 @@ struct Column {
     /// The key that its path ends in.
     key: Name,
     today: Option<Name>,
+    /// If so, its `0%` is 0, and not a change by nothing.
+    has_shares: bool,
+}
+
+/// Whether a column has a percentage such as `25%`, which is a value and no change.
+fn has_shares(sheet: &Sheet, at: usize) -> bool {
+    let (mut rows, mut faults) = (sheet.rows(), Problems::default());
+    let is_share = |text: &str| text.ends_with('%') && as_change(text).is_none();
+    std::iter::from_fn(|| rows.advance(&mut faults).then(|| is_share(rows.cell(at)))).any(|is| is)
+}
+
+/// A cell as `--set` takes a change of today's value, if it can be one.
+fn as_change(text: &str) -> Option<String> {
+    Some(text.replace(',', ".").replace('−', "-")).filter(|it| percentage(it).is_some())
 }
 
 impl Column {
     fn value(&self, rows: &Rows) -> Result<Name, Diagnostic> {
         let text = rows.cell(self.at);
-        // With a sign, a percentage is a change of today's value.
-        if text.starts_with(['+', '-']) && percentage(&text.replace(',', ".")).is_some() {
+        let is_meant = |change: &String| change.starts_with(['+', '-']) || !self.has_shares;
+        if let Some(change) = as_change(text).filter(is_meant) {
             rows.read_number(self.at, "")?;
-            return Ok(text.replace(',', ".").into());
+            return Ok(change.into());
         }
         match (rows.read_number(self.at, self.key.as_str())?, text) {
             (Some(number), _) => Ok(number.to_string().into()),

@@ -195,7 +195,8 @@ impl Suspect {
             // It may have been worked out before some of the rows were changed.
             Sound::Plain if !self.has_class && is_whole => {
                 let towers = figure == Figure::Sum && towering == agreeing + differing;
-                if telling > 0 || towers && towering > 0 { Verdict::Either } else { Verdict::Entry }
+                let is_stale = telling > 0 || towers && towering > 0 || figure == Figure::Mean;
+                if is_stale { Verdict::Either } else { Verdict::Entry }
             }
             _ => Verdict::Entry,
         }

@@ -410,10 +410,12 @@ fn own_key(
     // Without a `%`, a small number is more likely a bonus.
     let is_percent =
         cells.are_within(if heading.as_str().contains('%') { 0.0 } else { 25.0 }, 100.0);
+    let has_fraction = cells.numbers.iter().any(|it| it.fract() != 0.0);
+    let are_shares = cells.are_within(0.01, 1.0) || has_fraction && cells.are_within(0.0, 2.0);
     match (kind, heading.as_str()) {
         (Class, key) if HEALTH.contains(&key) => Some("health".into()),
         (Action, "owner" | "class" | "classes") => Some("owner".into()),
-        (Action, _) if is_chance && cells.are_within(0.01, 1.0) => Some("chance".into()),
+        (Action, _) if is_chance && are_shares => Some("chance".into()),
         (Action, _) if is_chance && is_percent => Some(PERCENT.into()),
         // A number there would pass for a condition that always holds.
         (Action, "hit") if !cells.has_words => None,

@@ -24,7 +24,7 @@ pub(super) use self::loose::LooseColumn;
 use super::{Loader, Take};
 use crate::base::{Diagnostic, Name, Result, Source, Span, fold};
 use crate::input::document::{Field, Node, Table};
-use crate::input::table::{Likeness, Rows, Sheet, Wanted};
+use crate::input::table::{self, Likeness, Rows, Sheet, Wanted};
 use crate::scenario::columns::KeyColumn;
 
 /// Each becomes a value in the document, which takes far more memory than its text.
@@ -50,11 +50,19 @@ impl Loader {
         let mut condition = options.condition.as_ref().map(parse).transpose()?;
         let mut columns = Columns::of(self, &sheet, options, condition.as_ref())?;
         let name = columns.names[0];
-        sheet.check_titles(&kind.one(), |row| {
-            let has_number = (0..sheet.headings.len()).any(|at| row.has_number(at));
-            has_number && !row.cell(name).is_empty() && !row.has_number(name)
-        })?;
         let class = columns.parents.first().or(columns.owners.first()).map(|column| column.at);
+        sheet.check_one_header(|cells| {
+            let is_key = |key: &Name| *key == "health" || self.rules.find(key.as_str()).is_some();
+            let keys: Vec<_> = cells.iter().map(|cell| table::key(cell)).collect();
+            keys.contains(&sheet.headings[name].key) && keys.iter().any(is_key)
+        })?;
+        sheet.check_titles(&kind.one(), |row| {
+            let is_figure = |at| row.has_number(at) || table::is_dice(row.cell(at));
+            let parent = class.map(|at| Node::text(row.cell(at), &sheet.header));
+            let is_filled = (0..sheet.headings.len()).any(is_figure)
+                || parent.is_some_and(|it| self.library.position("class", &it).is_some());
+            is_filled && !row.cell(name).is_empty() && !row.has_number(name)
+        })?;
         let summaries = sheet.skip_summaries(name, class)?;
 
         let mut fields = self.read_rows(&sheet, &mut columns, options, condition.as_mut())?;
