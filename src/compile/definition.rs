@@ -156,10 +156,9 @@ fn compile<T: Definition>(linker: &mut Linker) -> Loaded {
                     T::OFFERS.first().map(|family| format!("{family}.{}", entry.name.as_str()));
                 let status = (T::SECTION == StatusId::SECTION).then_some(StatusId(index as u32));
                 linker.lint_stunned_triggers(&entry.keys);
-                linker.lent = Some(linker.lender(&keys, entry.title(), stacks, status));
-                if let Some(lender) = linker.lenders.last_mut() {
-                    Arc::make_mut(&mut lender.holding).is_imposed = true;
-                }
+                linker.lent = Some(linker.lender(&keys, entry.title(), stacks, |holding| {
+                    (holding.is_imposed, holding.status) = (true, status);
+                }));
             }
             definition.0.link(entry.name.as_str(), linker);
             match T::SCOPE {

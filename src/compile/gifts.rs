@@ -3,8 +3,6 @@
 //! A fight never adds a holder. So each fighter has, switched off, one for each time that it could
 //! be given something.
 
-use std::sync::Arc;
-
 use foldhash::HashSet;
 use indexmap::IndexMap;
 
@@ -74,11 +72,9 @@ impl Linker {
         }
         let wanted = (present.copies.len() + more).min(Self::MOST_COPIES);
         while !keys.is_empty() && present.copies.len() < wanted {
-            present.copies.push(self.lender(&keys, &present.name, None, None));
-            if let Some(lender) = self.lenders.last_mut() {
-                let holding = Arc::make_mut(&mut lender.holding);
+            present.copies.push(self.lender(&keys, &present.name, None, |holding| {
                 (holding.is_gift, holding.offers_first) = (true, section == "action");
-            }
+            }));
         }
         let mut demands = self.take_demands();
         let is_brought = |stat| present.stats.iter().any(|brought| brought.0 == stat);

@@ -9,7 +9,7 @@ use super::{Held, Linker, Side};
 use crate::base::{Diagnostic, Name};
 use crate::engine::{
     AttackKeys, Capability, DamageType, Derived, Formula, HolderTemplate, Holding, Lent, Part,
-    Provision, StatusId,
+    Provision,
 };
 use crate::formula::{Stat, Trait};
 use crate::input::document::{Node, Table};
@@ -99,7 +99,7 @@ impl Linker {
         keys: &Table,
         name: &Name,
         stacks: Option<String>,
-        status: Option<StatusId>,
+        describe: impl FnOnce(&mut Holding),
     ) -> Lent {
         let held = std::mem::take(&mut self.held);
         self.lending = Some(Lending { name: name.clone(), stacks, imprint: Vec::new() });
@@ -110,7 +110,8 @@ impl Linker {
         self.demands.needs.retain(|need| need.side != Side::Own || !is_provided(need.stat));
 
         let switch = self.stat(&format!("#lends.{}", self.lenders.len()));
-        (holding.switch, holding.status) = (Some(switch), status);
+        holding.switch = Some(switch);
+        describe(holding);
         self.lenders.push(holder);
         Lent { switch, imprint: self.lending.take().map(|it| it.imprint).unwrap_or_default() }
     }
@@ -124,7 +125,7 @@ impl Linker {
     ) -> Lent {
         let gifts = self.lenders.iter().filter(|lender| lender.holding.is_gift).count();
         let lent = known.entry((keys.to_string(), gifts)).or_insert_with(|| {
-            self.lender(keys.as_table().unwrap_or(&Table::default()), &"rest".into(), None, None)
+            self.lender(keys.as_table().unwrap_or(&Table::default()), &"rest".into(), None, |_| {})
         });
         lent.clone()
     }

@@ -80,6 +80,19 @@ impl Position {
         }
     }
 
+    /// Whether it has any decision, answered or not, whose lists a copy of it would share.
+    pub fn has_decisions(&self) -> bool {
+        !self.declared.is_empty() || self.agenda.iter().any(|it| it.moments.has(Moments::DECISION))
+    }
+
+    /// Gives those decisions lists of their own.
+    pub fn unshare(&mut self) {
+        let queued = self.agenda.iter_mut().filter_map(|step| step.task.as_mut()?.get_mut());
+        for decision in queued.chain(self.declared.iter_mut().map(|one| &mut one.decision)) {
+            (decision.deeds, decision.moves) = ((*decision.deeds).into(), (*decision.moves).into());
+        }
+    }
+
     /// Once the options of all who declare together are known: which of them is asked next.
     pub fn next_to_declare(&self) -> Option<usize> {
         self.agenda.last().filter(|step| step.is_question() && step.actor == Seat::NOBODY)?;

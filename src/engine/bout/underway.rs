@@ -1,10 +1,13 @@
 //! What lasts for one step, and so is no part of a bout's state.
 
-use super::blow::Blow;
+use foldhash::HashMap;
+
+use super::blow::{Blow, Means};
 use super::decision::{Choosing, Deed, Move, Offer};
 use super::moment::Moments;
 use super::step::Step;
 use super::task::BoxedTask;
+use crate::base::Name;
 use crate::engine::rulebook::{DamageType, Nature};
 use crate::engine::seat::{Seat, Seats};
 
@@ -24,6 +27,8 @@ pub(crate) struct Underway {
     /// The offers that have been gathered, and room to list their moves in.
     pub offered: Vec<Deed>,
     pub moves: Vec<Move>,
+    /// Its own copies of the moves' names. Threads that shared one would wait on its count of owners.
+    pub move_names: HashMap<Means, Name>,
     pub blow: Blow,
     /// Where the blow's line goes in the log: before the lines of whatever changed it on the way.
     pub blow_line: usize,

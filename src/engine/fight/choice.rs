@@ -279,7 +279,10 @@ impl Fight<'_> {
         let mut moves = std::mem::take(&mut self.bout.now.moves);
         for (deed, Deed { offer, .. }) in deeds.iter().enumerate() {
             let going = offer.place.zip(self.space()).map(|(place, space)| space.going_to(place));
-            let action = going.unwrap_or_else(|| offer.means.name(self.rulebook));
+            let action = going.unwrap_or_else(|| {
+                let copy = || offer.means.name(self.rulebook).as_str().into();
+                self.bout.now.move_names.entry(offer.means).or_insert_with(copy).clone()
+            });
             let to = |target: Option<Seat>| Move {
                 action: action.clone(),
                 target,

@@ -3,6 +3,7 @@
 //! Nodes are explored in waves. Threads only read the graph during one, and what they found is
 //! added in the order of the nodes, so the graph is the same on any number of them.
 
+use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use super::budget::{Budget, FEW, Stop};
@@ -227,7 +228,7 @@ impl<'s> Explorer<'s> {
 impl Wave<'_> {
     fn work(&self, walker: &mut Walker) -> Share {
         let mut share = Share::default();
-        while let Some(at) = self.take() {
+        for at in std::iter::from_fn(|| self.take()).flatten() {
             match self.follow(self.nodes[at], walker, &mut share) {
                 Ok(Some(fan)) => share.fans.push((at, fan)),
                 // The nodes before it are still finished, in case one of those has a fault too.
@@ -235,6 +236,7 @@ impl Wave<'_> {
                     share.fault = unfinished.err().map(|error| (at, error));
                     self.next.store(self.nodes.len(), Relaxed);
                     walker.forget_paths();
+                    break;
                 }
             }
         }
@@ -242,8 +244,11 @@ impl Wave<'_> {
         share
     }
 
-    fn take(&self) -> Option<usize> {
-        Some(self.next.fetch_add(1, Relaxed)).filter(|&at| at < self.nodes.len())
+    /// The places of the next few nodes. Neighbours often leave the same state.
+    fn take(&self) -> Option<Range<usize>> {
+        let count = (self.nodes.len() / 512).max(1);
+        let first = self.next.fetch_add(count, Relaxed);
+        (first < self.nodes.len()).then(|| first..self.nodes.len().min(first + count))
     }
 
     /// Takes every path from a node. `None` if the wave has had too much effort, or has been stopped.

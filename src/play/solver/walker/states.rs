@@ -48,6 +48,9 @@ struct Loaded {
 pub(super) struct Codec {
     pub merging: Merging,
     positions: Numbering<Position>,
+    /// By their numbers, its own copies of some recent positions that have decisions. Threads that
+    /// loaded the same copy would wait on its counts of owners.
+    recent: [Option<(u32, Position)>; 16],
     fighters: Numbering<Snapshot>,
     /// By seat, what is loaded for one who is [`GONE`]. Whatever was there before could still
     /// be given steps, which `lookahead` counts.
@@ -72,6 +75,7 @@ impl Codec {
         Self {
             merging: Merging::of(scenario),
             positions: numberings.positions.share(),
+            recent: Default::default(),
             fighters: numberings.fighters.share(),
             loaded: remains
                 .iter()
@@ -85,8 +89,19 @@ impl Codec {
         }
     }
 
-    pub fn position(&mut self, state: &[u32]) -> &Position {
-        self.positions.get(state[0])
+    fn position(&mut self, number: u32) -> &Position {
+        let shared = self.positions.get(number);
+        if !shared.has_decisions() {
+            return shared;
+        }
+        let recent = &mut self.recent[number as usize % self.recent.len()];
+        recent.take_if(|recent| recent.0 != number);
+        let copy = || {
+            let mut own = shared.clone();
+            own.unshare();
+            (number, own)
+        };
+        &recent.get_or_insert_with(copy).1
     }
 
     pub fn saved(&self) -> &[u32] {
@@ -94,7 +109,7 @@ impl Codec {
     }
 
     pub fn load(&mut self, state: &[u32], runner: &mut Runner) {
-        runner.arena.bout().position.clone_from(self.position(state));
+        runner.arena.bout().position.clone_from(self.position(state[0]));
         self.list_present(runner);
         let is_between_turns = runner.arena.seen().is_between_turns();
         for (&seat, &number) in self.present.iter().zip(&state[1..]) {
