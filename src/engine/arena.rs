@@ -99,7 +99,8 @@ impl<'g> Arena<'g> {
     }
 
     fn go_on(&mut self, is_to_the_end: bool) {
-        self.fight.turn_away();
+        // Seats may have been given other kinds or numbers.
+        self.fight.turn_to(Seat::NOBODY);
         if let Some(stage) = &mut self.stage {
             return stage.go_on(&mut self.fight.bout, &mut self.states, is_to_the_end);
         }

@@ -41,18 +41,18 @@ impl Capability {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Capabilities {
     listed: Vec<Capability>,
+    /// No name picks the highest, so only [`ALL`](Self::ALL) has them all.
     bits: u64,
-
-    has_all: bool,
 }
 
 impl Capabilities {
     /// Those of fighters who are not known yet.
-    pub const ALL: Self = Self { listed: Vec::new(), bits: u64::MAX, has_all: true };
+    pub const ALL: Self = Self { listed: Vec::new(), bits: u64::MAX };
 
     #[inline]
     pub fn has(&self, capability: Capability) -> bool {
-        capability.bits & !self.bits == 0 && (self.has_all || self.listed.contains(&capability))
+        capability.bits & !self.bits == 0
+            && (self.bits == u64::MAX || self.listed.contains(&capability))
     }
 
     pub fn add(&mut self, capability: Capability) {

@@ -1,7 +1,7 @@
 //! The machinery of a fight, which knows no game and reads no file.
 //!
-//! Start with [`schedule`], which shows a whole step, and then `fight/blow.rs`. Each module here uses
-//! only those above it.
+//! Start with `bout/phase.rs`, which shows a whole step, and then `fight/blow.rs`. Each module here
+//! uses only those above it.
 
 mod capability;
 mod numbering;
@@ -60,5 +60,4 @@ pub use rulebook::{
 pub(crate) use rulebook::{CardFace, Derived, Makeup, Present, Program, Reads, Rulebook, Team};
 pub(crate) use ruleset::{Playbook, Ruleset};
 pub use seat::{Seat, Seats};
-
 pub(crate) use snapshot::{Snapshot, Store};

@@ -67,12 +67,9 @@ impl Ruleset {
         const MOST_FORMULAS: usize = 1 << 18;
         let setting = self.setting()?;
         let has_room = templates.len().saturating_mul(setting.formulas.len()) <= MOST_FORMULAS;
+        let has_own = has_room && !self.is_reference;
         let kind = |template: &&FighterTemplate| Kind {
-            formulas: if has_room && !self.is_reference {
-                self.formulas()
-            } else {
-                setting.formulas.clone()
-            },
+            formulas: if has_own { self.formulas() } else { setting.formulas.clone() },
             ..self.kind(&setting, &template.sheet, self.contents(template))
         };
         let kinds = Arc::new(templates.iter().map(kind).collect());
@@ -104,7 +101,6 @@ impl Ruleset {
             capabilities: self.capabilities.clone(),
             stations: Stations::new(stations),
             formulas: self.formulas(),
-            has_bracing: self.has_phase(Phase::Brace),
             opens_apart: self.has_phase(Phase::Open),
             closes_apart: self.has_phase(Phase::Close),
         })
@@ -191,12 +187,11 @@ impl Ruleset {
                 hooks.push(at_station.into());
             }
         }
+        let is_switched = |it: &Holder| it.switch.is_some() && !it.states.is_empty();
         Kind {
             sheet: Arc::clone(sheet),
             aim: aim.unwrap_or_default(),
-            has_switched_states: holders
-                .iter()
-                .any(|it| it.switch.is_some() && !it.states.is_empty()),
+            has_switched_states: holders.iter().any(is_switched),
             holders,
             states: states.into(),
             provided: provisions.iter().fold(0, |bits, it| bits | it.stat.bit()),

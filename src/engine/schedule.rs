@@ -87,7 +87,8 @@ impl Bouts<'_, '_> {
         for (mut bout, cast) in self.bouts.iter_mut().filter(|(bout, _)| is_due(bout)) {
             let (bout, (kinds, states)) =
                 (bout.bypass_change_detection(), cast.into_inner().parts());
-            let mut fight = Fight::new(bout.take(), &self.common.0, kinds);
+            let mut fight =
+                Fight::new(std::mem::replace(bout, Bout::empty()), &self.common.0, kinds);
             act(&mut fight, states);
             *bout = fight.bout;
         }

@@ -85,12 +85,9 @@ impl Eq for Saved {}
 impl Equivalent<Arc<Saved>> for Live<'_> {
     #[inline]
     fn equivalent(&self, saved: &Arc<Saved>) -> bool {
+        let mut pairs = self.states.iter().zip(&saved.states);
         self.states.len() == saved.states.len()
-            && self
-                .states
-                .iter()
-                .zip(&saved.states)
-                .all(|(one, other)| one.borrow().equals(&**other))
+            && pairs.all(|(one, other)| one.borrow().equals(&**other))
             && (self.row, self.marks) == (&saved.row, &saved.marks)
     }
 }
@@ -122,12 +119,8 @@ impl Store {
         for snapshot in snapshots {
             let Saved { row, marks, states } = self.0.get(snapshot.rest);
             let state = states.first().map(|state| &**state);
-            std::hint::black_box((
-                row.first().copied(),
-                row.last().copied(),
-                marks.is_empty(),
-                state,
-            ));
+            let (first, last) = (row.first().copied(), row.last().copied());
+            std::hint::black_box((first, last, marks.is_empty(), state));
         }
     }
 

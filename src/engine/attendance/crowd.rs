@@ -9,10 +9,10 @@ use foldhash::HashMap;
 
 use super::face::{Exposure, Face, Listed};
 use super::pool::Pool;
-use super::scale::{Extreme, Scale};
+use super::scale::Scale;
 use super::ties::Ties;
 use crate::base::Amount;
-use crate::engine::fighter::{MechanicId, NamedFlag};
+use crate::engine::fighter::{Aim, MechanicId, NamedFlag};
 use crate::engine::seat::Seat;
 
 /// What formulas read of a team.
@@ -147,8 +147,8 @@ impl Crowd {
         pool.of(own.team).partition_point(|other| faces[other.index()].rank < own.rank)
     }
 
-    fn scale(&mut self, order: (Extreme, Exposure), standing: &[Seat]) -> (&Scale, &[Face]) {
-        let is_it = |scale: &Scale| (scale.extreme, scale.most_exposed) == order;
+    fn scale(&mut self, order: (Aim, Exposure), standing: &[Seat]) -> (&Scale, &[Face]) {
+        let is_it = |scale: &Scale| (scale.aim, scale.most_exposed) == order;
         let at = self.scales.iter().position(is_it).unwrap_or_else(|| {
             self.scales.push(Scale::new(order.0, order.1, standing, &self.faces));
             self.scales.len() - 1
@@ -160,10 +160,10 @@ impl Crowd {
     pub fn extreme_allies(
         &mut self,
         team: u32,
-        extreme: Extreme,
+        aim: Aim,
         standing: &[Seat],
     ) -> impl Iterator<Item = Seat> {
-        let (scale, faces) = self.scale((extreme, Exposure::Hidden), standing);
+        let (scale, faces) = self.scale((aim, Exposure::Hidden), standing);
         scale.allies(team, faces)
     }
 
@@ -171,7 +171,7 @@ impl Crowd {
     pub fn extreme_enemies(
         &mut self,
         (team, count): (u32, usize),
-        order: (Extreme, Exposure),
+        order: (Aim, Exposure),
         standing: &[Seat],
     ) -> impl Iterator<Item = Seat> {
         let (scale, faces) = self.scale(order, standing);

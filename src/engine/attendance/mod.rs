@@ -12,4 +12,3 @@ mod ties;
 pub(crate) use crowd::{Crowd, Total};
 pub(crate) use face::Exposure;
 pub(crate) use roll::Attendance;
-pub(crate) use scale::Extreme;

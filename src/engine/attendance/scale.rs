@@ -7,21 +7,16 @@ use smallvec::SmallVec;
 
 use super::face::{Exposure, Face};
 use crate::base::Amount;
+use crate::engine::fighter::Aim;
 use crate::engine::seat::Seat;
-
-/// Which end of the scale of health.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Extreme {
-    Weakest,
-    Strongest,
-}
 
 /// The lower a fighter's key, the sooner it is picked.
 type Key = (Exposure, Amount, u32, Seat);
 
 #[derive(Debug)]
 pub(super) struct Scale {
-    pub extreme: Extreme,
+    /// `Weakest` or `Strongest`.
+    pub aim: Aim,
     /// Any who are more exposed than this count as no more so.
     pub most_exposed: Exposure,
     /// The largest teams have a set each, so that a search never passes over many allies.
@@ -33,12 +28,7 @@ pub(super) struct Scale {
 impl Scale {
     const MOST_SETS: usize = 8;
 
-    pub fn new(
-        extreme: Extreme,
-        most_exposed: Exposure,
-        standing: &[Seat],
-        faces: &[Face],
-    ) -> Self {
+    pub fn new(aim: Aim, most_exposed: Exposure, standing: &[Seat], faces: &[Face]) -> Self {
         let count = faces.iter().map(|face| face.team as usize + 1).max().unwrap_or(0);
         let mut teams = vec![(0, 0); count];
         standing.iter().for_each(|seat| teams[faces[seat.index()].team as usize].1 += 1);
@@ -46,7 +36,7 @@ impl Scale {
         by_size.sort_by_key(|&team| Reverse(teams[team].1));
         (0..).zip(by_size).for_each(|(at, team)| teams[team].0 = at % Self::MOST_SETS);
 
-        let mut scale = Self { extreme, most_exposed, sets: Vec::new(), teams };
+        let mut scale = Self { aim, most_exposed, sets: Vec::new(), teams };
         let mut keys = vec![Vec::new(); count.min(Self::MOST_SETS)];
         for &seat in standing {
             let face = faces[seat.index()];
@@ -57,7 +47,7 @@ impl Scale {
     }
 
     fn key(&self, seat: Seat, face: Face) -> Key {
-        let health = if self.extreme == Extreme::Weakest { face.health } else { -face.health };
+        let health = if self.aim == Aim::Weakest { face.health } else { -face.health };
         (face.exposure.max(self.most_exposed), health, face.rank, seat)
     }
 

@@ -4,7 +4,7 @@ use crate::base::{Amount, Name};
 use crate::engine::rulebook::{DamageType, Formula, Label, Nature, Rulebook, StatusId};
 
 /// A kind of blow: what it is called, and whether it finds the hidden.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Attack {
     pub(crate) means: Means,
     pub(crate) note: Option<u32>,
@@ -118,7 +118,7 @@ pub(crate) struct Judgement {
     pub damage: Option<Formula>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Blow {
     /// Whether this step has a blow. If not, the rest is left from an earlier one.
     pub swung: bool,
@@ -150,21 +150,5 @@ impl Blow {
     #[inline]
     pub fn roll(&self) -> Option<f64> {
         self.roll_bits.map(f64::from_bits)
-    }
-}
-
-impl Default for Blow {
-    fn default() -> Self {
-        Self {
-            swung: false,
-            attack: Attack::by(Means::Other, None),
-            holder: 0,
-            roll_bits: None,
-            judgement: None,
-            damage: Amount::ZERO,
-            dealt: Amount::ZERO,
-            parts: Vec::new(),
-            statuses: Vec::new(),
-        }
     }
 }

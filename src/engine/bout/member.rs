@@ -60,7 +60,6 @@ impl Member {
             awake: u64::MAX,
             health: Health::default(),
             hidden: false,
-
             marks: Marks::default(),
             home: 0,
             row: 0,

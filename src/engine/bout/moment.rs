@@ -7,7 +7,6 @@ use std::ops::BitOr;
 /// In the answer, [`Fight::me`](crate::extend::Fight::me) is the fighter that has the rule's
 /// component, or to whom an item or a status lends it. Each [`Phase`](crate::extend::Phase) lists
 /// the moments that are usually answered in it, and one that comes too early or too late is refused.
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Moment {
@@ -112,8 +111,8 @@ in_order! {
     /// A decision is carried out.
     DECISION,
     CHOICE,
- ACTS,
- ATTACK,
+    ACTS,
+    ATTACK,
     ATTACKED,
     /// A blow that waited for reactions goes on.
     RESUMPTION,
@@ -125,8 +124,8 @@ in_order! {
     HURT,
     AFFLICT,
     FALL,
- DAMAGED,
- OUT,
+    DAMAGED,
+    OUT,
     TURN_END,
     ROUND_END,
     FIGHT_END,

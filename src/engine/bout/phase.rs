@@ -15,7 +15,6 @@ pub struct Combat;
 ///
 /// Within a phase, rules run in the order that they were registered. Each phase lists the
 /// [`Moment`]s that its rules usually answer.
-
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Phase {
@@ -69,31 +68,13 @@ pub enum Phase {
 }
 
 impl Phase {
-    pub(crate) const IN_ORDER: [Self; 23] = [
-        Self::Begin,
-        Self::Equip,
-        Self::Enter,
-        Self::Open,
-        Self::Round,
-        Self::Mourn,
-        Self::Resume,
-        Self::Turn,
-        Self::Upkeep,
-        Self::Choose,
-        Self::Melee,
-        Self::Brace,
-        Self::Empower,
-        Self::Parry,
-        Self::Mitigate,
-        Self::Damage,
-        Self::React,
-        Self::Effect,
-        Self::Provoke,
-        Self::Eliminate,
-        Self::End,
-        Self::Close,
-        Self::Judge,
-    ];
+    pub(crate) const IN_ORDER: [Self; 23] = {
+        use Phase::*;
+        [
+            Begin, Equip, Enter, Open, Round, Mourn, Resume, Turn, Upkeep, Choose, Melee, Brace,
+            Empower, Parry, Mitigate, Damage, React, Effect, Provoke, Eliminate, End, Close, Judge,
+        ]
+    };
 
     /// The phases that hear of a moment every time that it comes, and while an answer can still
     /// matter; and the one of them in which it is usually answered.

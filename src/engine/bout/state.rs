@@ -58,7 +58,7 @@ pub(crate) struct Fault {
 /// one step of every bout that is open.
 #[derive(Component, Debug)]
 pub struct Bout {
-    // With its fighters' state components, these three are all its state.
+    // With its fighters' state components, these are all its state.
     pub(crate) position: Position,
     pub(crate) members: Vec<Member>,
     /// A row of stats for each seat.
@@ -84,7 +84,7 @@ pub struct Bout {
     pub(crate) record: Record,
 }
 
-/// What a bout keeps for whoever drives it. No rule can read any of it, but for the names.
+/// What a bout keeps for whoever drives it. A rule can read only the names and the picture.
 #[derive(Debug, Default)]
 pub(crate) struct Record {
     pub log: Option<Vec<LoggedEvent>>,
@@ -135,11 +135,6 @@ impl Bout {
     /// One with no seats.
     pub(crate) fn empty() -> Self {
         Self::new(Vec::new(), Format::default(), Vec::new())
-    }
-
-    /// Takes it out of its place, and leaves an empty one.
-    pub(crate) fn take(&mut self) -> Self {
-        std::mem::replace(self, Self::empty())
     }
 
     /// Gives each seat a row for so many stats, which the caller then fills.
@@ -392,10 +387,8 @@ impl Bout {
 
     /// Stops it, for a reason that comes from outside.
     pub(crate) fn stop_with(&mut self, error: &Error, seat: Seat) {
-        self.fault = error
-            .diagnostics()
-            .first()
-            .map(|problem| Box::new(Fault { problem: problem.clone(), seat }));
+        let problem = error.diagnostics().first().cloned();
+        self.fault = problem.map(|problem| Box::new(Fault { problem, seat }));
         self.progress = Progress::Over;
     }
 

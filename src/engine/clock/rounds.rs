@@ -431,10 +431,6 @@ impl Clock {
         Term { fight: self.encounter, stretch: self.limit.stretch, per_round }
     }
 
-    pub(super) fn turns_into_round(&self) -> u32 {
-        self.queue.cursor as u32
-    }
-
     /// During a turn of this term: forgets which of its round it is, if only a count says so.
     pub fn forget_turn(&mut self, term: Term) {
         if term.per_round > 1 {

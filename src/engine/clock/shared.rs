@@ -39,7 +39,7 @@ impl SharedClock {
 
     /// The time on a bout's own clock, during a turn.
     pub fn of(clock: &Clock) -> Self {
-        Self { round: clock.round, turn: clock.turns_into_round(), ..Self::default() }
+        Self { round: clock.round, turn: clock.queue().1 as u32, ..Self::default() }
     }
 
     /// The place among [`BEATS`](Self::BEATS) of what a state waits for, at this time.

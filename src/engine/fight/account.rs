@@ -30,9 +30,8 @@ impl Fight<'_> {
 
     #[inline]
     pub(super) fn blow_roll(&self) -> f64 {
-        f64::from_bits(
-            self.blow().and_then(|blow| blow.roll_bits).unwrap_or(self.bout.now.kept_roll),
-        )
+        let own = self.blow().and_then(|blow| blow.roll_bits);
+        f64::from_bits(own.unwrap_or(self.bout.now.kept_roll))
     }
 
     /// Whether the blow under way is the first of its attack, and no [repeat](crate::extend::Attack::repeats).

@@ -43,7 +43,6 @@ impl Fight<'_> {
         let (system, holder, plan) = (self.caller.system, self.holder, Some(plan));
         let act = Decision {
             deeds: [Deed { system, holder, offer, plan }].into(),
-
             answer: Some(answer),
             aimed_at: targets.iter().map(|&seat| (seat, self.is_standing(seat))).collect(),
             ..Decision::default()

@@ -121,9 +121,8 @@ impl Fight<'_> {
         mut find: impl FnMut(&mut T) -> Option<&mut U>,
     ) -> Option<&mut U> {
         let agenda = self.bout.position.agenda.iter_mut().rev();
-        agenda
-            .filter(|step| step.actor == self.me)
-            .find_map(|step| find(step.task.as_mut()?.get_mut()?))
+        let mut mine = agenda.filter(|step| step.actor == self.me);
+        mine.find_map(|step| find(step.task.as_mut()?.get_mut()?))
     }
 
     /// Whether anything has been queued in this step, or since its blow was swung.
@@ -240,9 +239,10 @@ impl Fight<'_> {
         }
     }
 
-    /// Makes `step` the one under way.
+    /// Makes `step` the one under way, and me its actor.
     pub(super) fn begin_step(&mut self, step: Step) {
         self.begin_any_step(step, false);
+        self.act_as_engine();
     }
 
     /// If it `is_judged`, the fight may end with it though nobody falls.

@@ -5,7 +5,6 @@ use std::cmp::Ordering;
 use smallvec::SmallVec;
 
 use super::view::Fight;
-
 use crate::base::paper;
 use crate::engine::bout::{Among, Bout, Cause, Circle, Offer};
 use crate::engine::fighter::Aim;
@@ -130,12 +129,8 @@ impl Fight<'_> {
         if !self.bout.attendance.anyone_hides() || !candidates.iter().any(is_seen) {
             return self.choose_in_sight(aim, candidates);
         }
-        let (places, seen): (SmallVec<[usize; 8]>, Seats) = candidates
-            .iter()
-            .enumerate()
-            .filter(|it| is_seen(it.1))
-            .map(|(at, &seat)| (at, seat))
-            .unzip();
+        let seen = candidates.iter().copied().enumerate().filter(|it| is_seen(&it.1));
+        let (places, seen): (SmallVec<[usize; 8]>, Seats) = seen.unzip();
         self.choose_in_sight(aim, &seen).map(|at| places[at])
     }
 
@@ -336,14 +331,8 @@ impl Fight<'_> {
     }
 
     /// Picks so many of `seats`, one after another.
-    pub(super) fn pick_each(
-        &mut self,
-        aim: Aim,
-        wanted: u64,
-        mut seats: Seats,
-        targets: &mut Seats,
-    ) {
-        targets.extend((0..wanted).map_while(|_| match seats.len() {
+    pub(super) fn pick_each(&mut self, aim: Aim, wanted: u64, mut seats: Seats, into: &mut Seats) {
+        into.extend((0..wanted).map_while(|_| match seats.len() {
             1 => seats.pop(),
             _ => self.choose(aim, &seats).map(|at| seats.remove(at)),
         }));

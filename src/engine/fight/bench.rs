@@ -64,13 +64,8 @@ impl Fight<'_> {
         let is_enemy =
             |seat: Seat| bout.members.get(seat.index()).is_some_and(|it| it.team != team);
         for step in position.agenda.iter_mut().filter(|step| is_enemy(step.actor)) {
-            let is_decision = step.moments.has(Moments::DECISION);
-            match step
-                .task
-                .as_mut()
-                .and_then(|task| task.get_mut::<Decision>())
-                .filter(|_| is_decision)
-            {
+            let task = step.task.as_mut().filter(|_| step.moments.has(Moments::DECISION));
+            match task.and_then(|task| task.get_mut::<Decision>()) {
                 Some(decision) => decision.redirect(me, Some(newcomer)),
                 None if step.target == me => step.target = newcomer,
                 None => {}
@@ -102,11 +97,10 @@ impl Fight<'_> {
         let Some(first) = first.filter(|_| !self.is_decided()) else { return };
         let candidates = gather(bout.substitutes().filter(|&seat| team(seat) == team(first)));
         // A player chooses even if it plays only one of the team.
-        let mates = bout.position.lineup.iter().copied().filter(|&seat| team(seat) == team(first));
-        let planner = mates.clone().find(|seat| bout.members[seat.index()].policy.waits());
+        let mut mates = bout.position.lineup.iter().copied().filter(|&it| team(it) == team(first));
+        let planner = mates.find(|seat| bout.members[seat.index()].policy.waits());
         self.bout.position.agenda.push(Errand::Relieve.step());
         self.begin_step(Step::new(Moments::NONE, planner.unwrap_or(first)));
-        self.act_as_engine();
         let options = candidates.iter().map(|&seat| (Errand::BringOn(seat), Some(seat)));
         self.put_question(options, |_, _| "enter".into());
     }

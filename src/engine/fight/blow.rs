@@ -103,26 +103,12 @@ impl Fight<'_> {
     /// the three is worked out until it has. False if it is known to have missed.
     #[inline]
     pub fn attempt(&mut self, hit: Formula, chance: Formula, damage: Option<Formula>) -> bool {
-        let (judgement, now) = (Judgement { hit, chance, damage }, &self.bout.now);
-        let may_brace = self.setting.has_bracing
-            && now.pending.has(Moments::ATTACKED)
-            && self.bout.is_watched(now.step.target, Interest::ATTACKS);
-        if may_brace {
-            self.bout.now.blow.judgement = Some(judgement);
-        } else {
-            self.land_or_miss(judgement);
+        let may_brace = self.bout.is_watched(self.bout.now.step.target, Interest::ATTACKS)
+            && self.bout.now.pending.has(Moments::ATTACKED);
+        if !may_brace {
+            return self.attempt_at_once(hit, chance, damage);
         }
-        !self.bout.now.pending.has(Moments::MISS)
-    }
-
-    /// Does as [`attempt`](Self::attempt) does, for a rule that must know at once whether it landed.
-    pub fn attempt_at_once(
-        &mut self,
-        hit: Formula,
-        chance: Formula,
-        damage: Option<Formula>,
-    ) -> bool {
-        self.land_or_miss(Judgement { hit, chance, damage });
+        self.bout.now.blow.judgement = Some(Judgement { hit, chance, damage });
         !self.bout.now.pending.has(Moments::MISS)
     }
 
@@ -130,16 +116,22 @@ impl Fight<'_> {
     #[inline(never)]
     pub(super) fn judge_attack(&mut self) {
         if self.goes_on_from(Moments::ATTACKED)
-            && let Some(judgement) = self.bout.now.blow.judgement.take()
+            && let Some(Judgement { hit, chance, damage }) = self.bout.now.blow.judgement.take()
         {
             self.act_as_engine();
             self.holder = self.bout.now.blow.holder;
-            self.land_or_miss(judgement);
+            self.attempt_at_once(hit, chance, damage);
         }
     }
 
+    /// Does as [`attempt`](Self::attempt) does, for a rule that must know at once whether it landed.
     #[inline]
-    fn land_or_miss(&mut self, Judgement { hit, chance, damage }: Judgement) {
+    pub fn attempt_at_once(
+        &mut self,
+        hit: Formula,
+        chance: Formula,
+        damage: Option<Formula>,
+    ) -> bool {
         let lands = self.holds(hit)
             && (chance == Formula::ONE || {
                 let chance = self.eval(chance);
@@ -154,6 +146,7 @@ impl Fight<'_> {
         } else {
             self.miss();
         }
+        !self.bout.now.pending.has(Moments::MISS)
     }
 
     /// Works out the damage of a blow that has several types.

@@ -92,12 +92,8 @@ impl Fight<'_> {
         let is_allowed = self.has_candidates(&offer)
             && banned.is_none_or(|banned| *banned != offer.means.name(self.rulebook));
         if is_allowed && matches!(self.bout.now.choosing, Choosing::Gathering) {
-            self.bout.now.offered.push(Deed {
-                system: self.caller.system,
-                holder: self.holder,
-                offer,
-                plan,
-            });
+            let (system, holder) = (self.caller.system, self.holder);
+            self.bout.now.offered.push(Deed { system, holder, offer, plan });
         }
     }
 
@@ -195,7 +191,6 @@ impl Fight<'_> {
             return decision.moves.first().cloned();
         } else {
             self.begin_step(Step::new(Moments::NONE, seat));
-            self.act_as_engine();
         }
         self.bout.now.aimed = decision.aimed;
         let (deed, targets) = self.first_by_habit(&decision.deeds)?;
@@ -243,20 +238,18 @@ impl Fight<'_> {
             // The chosen rule found nothing to do, so the rest are decided among again.
             Choosing::Taking(decision, deed, _) => {
                 let answer = decision.answer.filter(|answer| !matches!(answer, Answer::Move(_)));
-                (
-                    decision.deeds_but(deed).collect(),
-                    answer.map(|it| if it == Answer::Chance { it } else { Answer::Habit }),
-                )
+                let answer = answer.map(|it| if it == Answer::Chance { it } else { Answer::Habit });
+                (decision.deeds_but(deed).collect(), answer)
             }
         };
         self.act_as_engine();
         self.spend_turn();
         self.bout.record.bulk += deeds.len() as u64;
         if deeds.is_empty() {
-            let nothing = Decision { answer: Some(Answer::Habit), ..Decision::default() };
-            return if self.is_declaring() {
-                self.declare(nothing)
-            };
+            if self.is_declaring() {
+                self.declare(Decision { answer: Some(Answer::Habit), ..Decision::default() });
+            }
+            return;
         }
         let policy = self.bout.members[self.me.index()].policy;
         let answer = answer.or(Answer::always_given_by(policy));
@@ -283,12 +276,7 @@ impl Fight<'_> {
                 let copy = || offer.means.name(self.rulebook).as_str().into();
                 self.bout.now.move_names.entry(offer.means).or_insert_with(copy).clone()
             });
-            let to = |target: Option<Seat>| Move {
-                action: action.clone(),
-                target,
-                place: offer.place,
-                deed,
-            };
+            let to = |target| Move { action: action.clone(), target, place: offer.place, deed };
             if !offer.has_open_target() {
                 moves.push(to(None));
             } else {
@@ -308,10 +296,8 @@ impl Fight<'_> {
             Policy::Custom(number) => {
                 let at = self.setting.policies[usize::from(number)](self, moves);
                 if at >= moves.len() {
-                    self.fail(format!(
-                        "a policy chose option {at}, of {} that count from 0",
-                        moves.len()
-                    ));
+                    let count = moves.len();
+                    self.fail(format!("a policy chose option {at}, of {count} that count from 0"));
                 }
                 Some(Answer::Move(at))
             }

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::view::Fight;
 use crate::base::Amount;
 use crate::dice::Dice;
-use crate::engine::attendance::{Exposure, Extreme, Total};
+use crate::engine::attendance::{Exposure, Total};
 use crate::engine::bout::Circle;
 use crate::engine::fighter::{Aim, Provision};
 use crate::engine::seat::{Seat, Seats};
@@ -32,9 +32,9 @@ impl Fight<'_> {
         taunt.into_iter().for_each(|taunt| self.work_out_taunts(taunt));
         let most_exposed = if taunt.is_some() { Exposure::Taunting } else { Exposure::InSight };
         let (wanted, attendance) = (enemies.min(wanted as usize), &mut self.bout.attendance);
-        if let Some(extreme) = extreme(aim) {
+        if matches!(aim, Aim::Weakest | Aim::Strongest) {
             let (crowd, standing) = attendance.indexed()?;
-            let order = (extreme, most_exposed);
+            let order = (aim, most_exposed);
             return Some(crowd.extreme_enemies((team, wanted), order, standing).collect());
         }
 
@@ -43,7 +43,10 @@ impl Fight<'_> {
             // Those who are more exposed have all been picked, if there were any.
             let (earlier, count) = (picked.len(), attendance.exposed_enemies(team, least));
             if earlier > 0 && count > earlier {
-                return self.pick_the_rest(aim, wanted, picked);
+                // Too few were in sight, and so the rest are hidden.
+                let rest = self.enemies().filter(|seat| !picked.contains(seat)).collect();
+                self.pick_each(aim, (wanted - earlier) as u64, rest, &mut picked);
+                return Some(picked);
             }
             for index in
                 places(aim, count - earlier, None, &mut self.bout.dice).take(wanted - earlier)
@@ -70,21 +73,14 @@ impl Fight<'_> {
             && !matches!(aim, Aim::Nearest | Aim::Highest(_))
             && self.bout.position.falling.is_empty();
         let (crowd, standing) = self.bout.attendance.indexed().filter(|_| can_tell)?;
-        if let Some(extreme) = extreme(aim) {
-            let allies = crowd.extreme_allies(team, extreme, standing);
+        if matches!(aim, Aim::Weakest | Aim::Strongest) {
+            let allies = crowd.extreme_allies(team, aim, standing);
             return Some(allies.filter(|&it| Some(it) != left_out).take(wanted as usize).collect());
         }
         let skipped = left_out.map(|me| crowd.allies_before(me, standing));
         let allies = crowd.allies(team, standing);
         let places = places(aim, allies.len(), skipped, &mut self.bout.dice);
         Some(places.take(wanted as usize).map(|at| allies[at]).collect())
-    }
-
-    /// Too few were in sight, and so the rest are hidden.
-    fn pick_the_rest(&mut self, aim: Aim, wanted: usize, mut picked: Seats) -> Option<Seats> {
-        let rest = self.enemies().filter(|seat| !picked.contains(seat)).collect();
-        self.pick_each(aim, (wanted - picked.len()) as u64, rest, &mut picked);
-        Some(picked)
     }
 
     /// Settles who taunts, among those of whom that is in doubt.
@@ -178,14 +174,6 @@ impl Fight<'_> {
                 total.count(after, 1);
             }
         }
-    }
-}
-
-fn extreme(aim: Aim) -> Option<Extreme> {
-    match aim {
-        Aim::Weakest => Some(Extreme::Weakest),
-        Aim::Strongest => Some(Extreme::Strongest),
-        _ => None,
     }
 }
 

@@ -63,7 +63,6 @@ impl Fight<'_> {
     /// Makes it as when a fighter's options were gathered.
     pub(super) fn consider_as(&mut self, seat: Seat) {
         self.begin_step(Step { moments: Moments::NONE, ..declaring(seat) });
-        self.act_as_engine();
     }
 
     fn sealed(&mut self, decision: &Decision) -> Decision {
@@ -96,11 +95,8 @@ impl Fight<'_> {
         self.roll_each(Rollers::Standing, &mut scores);
         let bout = &mut self.bout;
         scores.retain(|score| !bout.position.clock.is_newcomer(score.1));
-        bout.position.clock.sort_turns(
-            &mut scores,
-            |seat| priorities[seat.index()],
-            &mut bout.dice,
-        );
+        let priority = |seat: Seat| priorities[seat.index()];
+        bout.position.clock.sort_turns(&mut scores, priority, &mut bout.dice);
     }
 
     /// At a choice on a turn: carries out what was declared for it. False if nothing was.

@@ -51,25 +51,19 @@ impl Fight<'_> {
         let Some(seat) = self.find_room(class, summoning.means) else { return };
         // What one who fell in this seat has done still counts towards its team's totals.
         let was_taken = self.bout.is_in_lineup(seat);
-
         let counters = self.bout.members[seat.index()].counters.iter().filter(|_| was_taken);
         let counts: Vec<_> = counters.map(|one| (one.1, self.stat(seat, one.1))).collect();
         self.dismiss(seat);
-
         self.make_fresh(seat);
         counts.into_iter().for_each(|(stat, count)| self.set_stat(seat, stat, count));
-
         self.bout.position.weakened.retain(|item| item.0 != seat);
         self.bout.list_behind(seat, summoning.behind);
 
         let cause = self.cause();
         self.queue_summoning(Summoning { behind: seat, ..summoning });
         self.queue_first(Step { cause, ..Step::new(Moments::SUMMONED, seat) });
-        self.begin_step(Step {
-            target: summoner,
-            cause,
-            ..Step::new(Moments::RESET | Moments::ENTER, seat)
-        });
+        let entrance = Step::new(Moments::RESET | Moments::ENTER, seat);
+        self.begin_step(Step { target: summoner, cause, ..entrance });
     }
 
     /// Gives a seat the numbers of one of its kind that has yet to enter.
@@ -119,9 +113,8 @@ impl Fight<'_> {
             };
             let problem =
                 format!("`{}` summons more than the limit of {limit}", means.name(self.rulebook));
-            self.stop(
-                Diagnostic::error(problem).hint(format!("give the action `uses` or a `when`{or}")),
-            );
+            let hint = format!("give the action `uses` or a `when`{or}");
+            self.stop(Diagnostic::error(problem).hint(hint));
             return None;
         };
         self.bout.record.arrivals[at] += 1;
@@ -131,12 +124,9 @@ impl Fight<'_> {
             let name = if number == 1 { name.into() } else { format!("{name} {number}").into() };
             self.bout.record.names[seat.index()] = name;
         }
-        self.bout
-            .record
-            .tallies
-            .get_mut(seat.index())
-            .into_iter()
-            .for_each(|tally| tally.arrivals += 1);
+        if let Some(tally) = self.bout.record.tallies.get_mut(seat.index()) {
+            tally.arrivals += 1;
+        }
         Some(seat)
     }
 

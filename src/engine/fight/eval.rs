@@ -5,7 +5,6 @@ use smallvec::SmallVec;
 use super::view::{Fight, InFight};
 use crate::base::{Amount, Diagnostic, Name, paper};
 use crate::dice::Dice;
-
 use crate::engine::bout::Attack;
 use crate::engine::rulebook::{Formula, Lets};
 use crate::engine::seat::Seat;
@@ -90,13 +89,8 @@ impl<'g> Fight<'g> {
 
     #[inline(always)]
     pub(super) fn signed_amount(&mut self, value: f64, formula: Formula) -> Amount {
-        self.checked(self.as_amount(value), formula)
-    }
-
-    /// `None` beyond the limit.
-    #[inline(always)]
-    fn as_amount(&self, value: f64) -> Option<Amount> {
-        Amount::new(self.bout.format.rounding.map_or(value, |rounding| rounding.apply(value)))
+        let value = self.bout.format.rounding.map_or(value, |rounding| rounding.apply(value));
+        self.checked(Amount::new(value), formula)
     }
 
     /// An amount times a value that `formula` gave, rounded again.
@@ -133,10 +127,8 @@ impl<'g> Fight<'g> {
     #[inline]
     fn locals_with(&self, roll: u64) -> Locals {
         let values = &self.bout.now.locals;
-        Locals(
-            (!values.is_empty() || roll != 0)
-                .then(|| values.iter().copied().chain([roll]).collect()),
-        )
+        let has_any = !values.is_empty() || roll != 0;
+        Locals(has_any.then(|| values.iter().copied().chain([roll]).collect()))
     }
 
     /// The named values of this step, and the `roll` of its blow for a later step to read as its own.
@@ -178,16 +170,9 @@ impl<'g> Fight<'g> {
         stacks: u32,
         source: &Imprint,
     ) -> f64 {
-        formula.number().unwrap_or_else(|| self.work_out_borne(formula, bearer, stacks, source))
-    }
-
-    fn work_out_borne(
-        &mut self,
-        formula: Formula,
-        bearer: Seat,
-        stacks: u32,
-        source: &Imprint,
-    ) -> f64 {
+        if let Some(number) = formula.number() {
+            return number;
+        }
         let me = self.me;
         self.turn_to(bearer);
         self.extras.stacks = stacks;
@@ -237,23 +222,14 @@ impl<'g> Fight<'g> {
         if complete { (least, most) } else { (f64::NEG_INFINITY, f64::INFINITY) }
     }
 
-    /// My `traits` as they are now. A name from a class's `formulas` needs
-    /// [`work_out_imprint`](Self::work_out_imprint).
-    pub fn imprint(&self, traits: &Traits) -> Imprint {
-        Imprint(
-            traits.0.iter().map(|&name| (name, self.read_plain(self.me, name).to_bits())).collect(),
-        )
-    }
-
     /// My `traits` as they are now, with those that are formulas worked out.
     #[inline]
-    pub fn work_out_imprint(&mut self, traits: &Traits) -> Imprint {
+    pub fn imprint(&mut self, traits: &Traits) -> Imprint {
         if traits.0.is_empty() {
             return Imprint::default();
         }
-        Imprint(
-            traits.0.iter().map(|&name| (name, self.work_out(self.me, name).to_bits())).collect(),
-        )
+        let read = |&name: &Trait| (name, self.work_out(self.me, name).to_bits());
+        Imprint(traits.0.iter().map(read).collect())
     }
 
     /// A program, as it is compiled for my kind.

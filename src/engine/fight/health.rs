@@ -58,7 +58,6 @@ impl Fight<'_> {
     pub fn hurt_by(&mut self, seat: Seat, damage: Amount, kind: Option<DamageType>) -> Amount {
         let (by, means) = self.creditor();
         let damage = self.whole(damage).max(Amount::ZERO);
-
         let (dealt, overkill) = self.wound(seat, damage);
         if dealt > Amount::ZERO && self.vitality(seat).is_out() {
             self.bout.now.fatal_type = kind;
@@ -154,10 +153,8 @@ impl Fight<'_> {
             return Amount::ZERO;
         };
         let (before, twin) = (member.health, member.twin);
-        self.set_health(
-            seat,
-            Health { current: before.current.max(Amount::ZERO) + gain, ..before },
-        );
+        let current = before.current.max(Amount::ZERO) + gain;
+        self.set_health(seat, Health { current, ..before });
         if before.is_out() {
             self.bout.position.falling.retain(|&falling| falling != seat && Some(falling) != twin);
             if !self.is_on_the_roll(seat) {

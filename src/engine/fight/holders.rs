@@ -68,10 +68,8 @@ impl<'g> Fight<'g> {
                     let problem = format!(
                         "one fighter is given `{name}` more than the limit of {most} times"
                     );
-                    fight.stop(
-                        Diagnostic::error(problem)
-                            .hint("limit what gives it, with `uses` or `when`"),
-                    );
+                    let hint = "limit what gives it, with `uses` or `when`";
+                    fight.stop(Diagnostic::error(problem).hint(hint));
                 }
             }
         });

@@ -37,7 +37,6 @@ pub(in crate::engine) use duty::Duty;
 pub use eval::{Imprint, Locals, Traits};
 pub(in crate::engine) use space::Approach;
 pub(crate) use station::{Audience, Caller, Cue, Station, Stations};
-pub use view::Fight;
-pub use view::Space;
 pub(crate) use view::{Answerer, CustomPolicy, Formulas, Hook, Kind, Provided, Setting};
+pub use view::{Fight, Space};
 pub(crate) use view::{Spaces, space_of};

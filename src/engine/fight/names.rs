@@ -229,7 +229,6 @@ impl Fight<'_> {
         if self.bout.has_fault() || !self.work.descend() {
             return Seat::NOBODY;
         }
-
         let enemy = self.aim();
         self.work = work;
         if party == Party::Enemy {
@@ -391,13 +390,7 @@ impl Fight<'_> {
     pub(super) fn members_of(&self, team: u32) -> impl Iterator<Item = Seat> {
         let (team, lineup) = (&self.rulebook.teams[team as usize], &self.bout.position.lineup);
         let lineup = if team.visitors.is_empty() { &[] } else { &lineup[..] };
-        team.members
-            .iter()
-            .chain(
-                lineup
-                    .iter()
-                    .filter(|seat| team.visitors.binary_search(&seat.in_generation(0)).is_ok()),
-            )
-            .copied()
+        let visits = |seat: &&Seat| team.visitors.binary_search(&seat.in_generation(0)).is_ok();
+        team.members.iter().chain(lineup.iter().filter(visits)).copied()
     }
 }

@@ -5,7 +5,6 @@ use crate::base::Name;
 use crate::engine::bout::{
     Answer, BoxedTask, Decision, Deed, Member, Moments, Move, Offer, Step, Task,
 };
-
 use crate::engine::seat::Seat;
 
 /// Business of the engine's own, which is queued as a question is.
@@ -67,10 +66,8 @@ impl Fight<'_> {
         };
         let question =
             Decision { deeds: deeds.into(), moves: moves.into(), answer, ..Decision::default() };
-        self.queue_step(Step {
-            moments: Moments::DECISION,
-            ..self.step_for(BoxedTask::new(question))
-        });
+        let step = self.step_for(BoxedTask::new(question));
+        self.queue_step(Step { moments: Moments::DECISION, ..step });
         self.raise(Moments::JUDGE);
     }
 

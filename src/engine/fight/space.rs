@@ -126,7 +126,7 @@ impl<'g> Fight<'g> {
         })
     }
 
-    /// Those of all its holders, at work or not.
+    /// Such a [`key`](Self::key) of each of a fighter's holders, at work or not.
     pub fn keys<T: Any>(&self, seat: Seat) -> impl Iterator<Item = &'g T> + use<'g, T> {
         let holders = self.kind(seat).into_iter().flat_map(|kind| &kind.holders);
         holders.filter_map(|holder| match holder.slot::<T>()? {
@@ -135,7 +135,7 @@ impl<'g> Fight<'g> {
         })
     }
 
-    /// Those of every attack that was loaded.
+    /// The [`attack_key`](Self::attack_key) of every attack that was loaded.
     pub fn attack_keys<T: Any>(&self) -> impl Iterator<Item = &'g T> + use<'g, T> {
         self.rulebook.attack_keys.iter().flatten().filter_map(|value| value.downcast_ref())
     }
@@ -146,7 +146,7 @@ impl<'g> Fight<'g> {
         self.rulebook.attack_keys[at as usize].iter().find_map(|value| value.downcast_ref())
     }
 
-    /// The nature of the blow under way.
+    /// The nature of the blow under way, or else of the offer that is being considered.
     pub fn nature(&self) -> Nature {
         self.bout.now.nature
     }
@@ -222,13 +222,9 @@ impl<'g> Fight<'g> {
         {
             return false;
         }
-        let mut offer = self.confined(offer, may_move);
+        let (prefer, mut offer) = (offer.prefer, self.confined(offer, may_move));
         if !self.has_candidates(&offer)
-            || offer.prefer != Formula::ONE
-                && !{
-                    let prefer = offer.prefer;
-                    self.narrow(&mut offer, prefer)
-                }
+            || prefer != Formula::ONE && !self.narrow(&mut offer, prefer)
         {
             return false;
         }

@@ -185,14 +185,7 @@ impl Fight<'_> {
     }
 
     /// Gives a step of their own to those who fell too late in this one to be rescued or put out.
-    #[inline(always)]
     pub(super) fn defer_falls(&mut self) {
-        if !self.bout.position.falling.is_empty() {
-            self.queue_falls();
-        }
-    }
-
-    fn queue_falls(&mut self) {
         let trigger = Trigger::of_kind(self.bout.now.fatal_type.take(), Nature::default());
         let position = &mut self.bout.position;
         if !position.agenda.last().is_some_and(|top| top.moments.has(Moments::FALL)) {

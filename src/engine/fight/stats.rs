@@ -3,7 +3,6 @@
 use super::view::Fight;
 use crate::base::{Amount, Name, paper};
 use crate::engine::bout::{Bout, Member};
-
 use crate::engine::fighter::{Attribute, Counter, Health, Marks, MechanicId, NamedFlag, Source};
 use crate::engine::rulebook::Formula;
 use crate::engine::seat::{Seat, gather};
@@ -195,7 +194,6 @@ impl Fight<'_> {
     /// Everyone in this fight who is in a condition, standing or not, as listed.
     pub fn flagged<F: Into<NamedFlag>>(&mut self, flag: F) -> impl Iterator<Item = Seat> + use<F> {
         let (flag, bout) = (flag.into(), &mut self.bout);
-
         let (lineup, members) = (&bout.position.lineup, &bout.members);
         let has_flag = |seat: &Seat| {
             let member = &members[seat.index()];

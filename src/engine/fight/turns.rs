@@ -19,6 +19,11 @@ type Due = (Moments, Seat);
 
 pub(super) type Scores = SmallVec<[(f64, Seat); 16]>;
 
+/// The sum of those above 0.
+fn hundredths(amounts: impl Iterator<Item = Amount>) -> u64 {
+    amounts.fold(0_u64, |sum, it| sum.saturating_add(it.max(Amount::ZERO).hundredths() as u64))
+}
+
 impl Fight<'_> {
     /// Gives an open bout its next step: one that was queued, or else whatever the clock comes to.
     #[inline(always)]
@@ -113,16 +118,11 @@ impl Fight<'_> {
     #[cold]
     pub(super) fn overwork(&mut self) {
         let (blows, latest) = (self.bout.effort.blows, self.bout.now.blow.attack.means);
-        let (limit, hint) = if blows > Effort::MOST_BLOWS {
-            (
-                "10,000 blows",
-                "lower its `times` or `targets`, or have its `again`, its chain or its free cards end",
-            )
+        let limit = if blows > Effort::MOST_BLOWS { "10,000 blows" } else { "1,000,000 steps" };
+        let hint = if blows > Effort::MOST_BLOWS {
+            "lower its `times` or `targets`, or have its `again`, its chain or its free cards end"
         } else {
-            (
-                "1,000,000 steps",
-                "look for an `again` that never ends, or a rule that keeps queuing tasks",
-            )
+            "look for an `again` that never ends, or a rule that keeps queuing tasks"
         };
         let name = latest.name(self.rulebook);
         let culprit = if blows == 0 || name.as_str().is_empty() {
@@ -132,14 +132,11 @@ impl Fight<'_> {
         };
         let problem =
             Diagnostic::error(format!("more than the limit of {limit} in one turn{culprit}"));
-        let written = if let Means::Action(label) = latest {
-            self.rulebook.label_spans.get(&label)
-        } else {
-            None
+        let written = match latest {
+            Means::Action(label) if blows > 0 => self.rulebook.label_spans.get(&label),
+            _ => None,
         };
-        self.stop(
-            written.filter(|_| blows > 0).into_iter().fold(problem.hint(hint), Diagnostic::at),
-        );
+        self.stop(written.into_iter().fold(problem.hint(hint), Diagnostic::at));
     }
 
     #[inline(always)]
@@ -158,10 +155,8 @@ impl Fight<'_> {
             self.bout.record.picture = None;
         }
         self.bout.take_attendance(false);
-        let health = self.bout.position.lineup.iter().fold(0_u64, |sum, seat| {
-            let most = self.bout.members[seat.index()].health.max.max(Amount::ZERO);
-            sum.saturating_add(most.hundredths() as u64)
-        });
+        let lineup = self.bout.position.lineup.iter();
+        let health = hundredths(lineup.map(|seat| self.bout.members[seat.index()].health.max));
         if self.bout.format.voice.lists_entrants() && !self.bout.format.brawl {
             self.log(|fight| BattleBegan {
                 fighters: fight.vitals(fight.bout.attendance.standing()),
@@ -283,13 +278,8 @@ impl Fight<'_> {
     #[cold]
     fn ask_limit(&mut self) -> bool {
         let bout = &mut self.bout;
-        let health = bout.attendance.standing().iter().chain(&bout.position.bench).fold(
-            0_u64,
-            |sum, seat| {
-                let health = bout.members[seat.index()].health.current.max(Amount::ZERO);
-                sum.saturating_add(health.hundredths() as u64)
-            },
-        );
+        let left = bout.attendance.standing().iter().chain(&bout.position.bench);
+        let health = hundredths(left.map(|seat| bout.members[seat.index()].health.current));
         let Clock { limit, round, .. } = &mut bout.position.clock;
         let is_overlong = *round >= Limit::MOST_ROUNDS && limit.rounds_left(*round) == 0;
         let goes_on = limit.allows_another(*round, health);
@@ -375,8 +365,7 @@ impl Fight<'_> {
     /// Drops from the position what cannot matter any more, so that bouts which will go on alike
     /// are equal, and says what the next step will begin.
     ///
-    /// The fighters that it returns are out, and those for whom `is_gone` holds: nothing will ever
-    /// look at them again.
+    /// It also returns those of the fallen for whom `is_gone` holds, and whom nothing needs any more.
     pub(crate) fn settle(&mut self, kept: Reads, is_gone: impl Fn(Seat) -> bool) -> (Beat, Seats) {
         let (reads, mut gone) = (self.setting.reads.or(kept), Seats::new());
         self.bout.now.step = Step::new(Moments::NONE, Seat::NOBODY);

@@ -22,7 +22,9 @@ impl Fight<'_> {
         if !self.bout.now.pending.has(Moments::JUDGE) {
             return;
         }
-        self.defer_falls();
+        if !self.bout.position.falling.is_empty() {
+            self.defer_falls();
+        }
         self.await_answer();
         let clock = &self.bout.position.clock;
         if !self.bout.is_between_turns() {
@@ -92,7 +94,6 @@ impl Fight<'_> {
     /// Lets a fight that is over take whatever steps are queued next.
     pub(crate) fn go_on_afterwards(&mut self) {
         self.begin_step(Step::default());
-        self.act_as_engine();
         self.bout.reopen();
     }
 
@@ -114,10 +115,8 @@ impl Fight<'_> {
     }
 
     pub(super) fn vitals(&self, seats: &[Seat]) -> Vec<Vitals> {
-        seats
-            .iter()
-            .map(|&seat| Vitals { name: self.who(seat), health: self.health(seat) })
-            .collect()
+        let vitals = |&seat: &Seat| Vitals { name: self.who(seat), health: self.health(seat) };
+        seats.iter().map(vitals).collect()
     }
 
     pub(super) fn duellists(&self) -> Vec<Vitals> {

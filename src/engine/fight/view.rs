@@ -88,8 +88,6 @@ pub(crate) struct Setting {
     pub stations: Stations,
     /// The formulas, for no kind of fighter in particular.
     pub formulas: Formulas,
-    /// Whether a blow can wait for reactions before it is judged.
-    pub has_bracing: bool,
     /// Whether the start, or the end, of a fight takes a step of its own.
     pub opens_apart: bool,
     pub closes_apart: bool,
@@ -260,7 +258,7 @@ impl<'g> Fight<'g> {
 
     /// Makes a fighter `me`, and returns its kind.
     #[inline(always)]
-    pub(super) fn turn_to(&mut self, seat: Seat) -> Option<&'g Kind> {
+    pub(in crate::engine) fn turn_to(&mut self, seat: Seat) -> Option<&'g Kind> {
         self.me = seat;
         let Some(member) = self.bout.member(seat) else {
             (self.row, self.formulas) = (self.bout.cells.len(), &self.setting.formulas);
@@ -271,12 +269,6 @@ impl<'g> Fight<'g> {
         (self.row, self.home) = (member.row, member.home as usize);
         (self.kind, self.formulas) = (Some(kind), &kind.formulas);
         self.kind
-    }
-
-    /// Call it after seats have been given other kinds or numbers.
-    #[inline]
-    pub(in crate::engine) fn turn_away(&mut self) {
-        self.turn_to(Seat::NOBODY);
     }
 
     /// Brings about some moments in this step.
@@ -333,7 +325,7 @@ impl<'g> Fight<'g> {
         result
     }
 
-    /// Everyone in this fight, standing or not, as listed.
+    /// Everyone in this fight who is on no bench, standing or not, as listed.
     pub fn fighters(&self) -> impl Iterator<Item = Seat> + use<> {
         let single = |seat: &Seat| {
             self.bout.members[seat.index()].is_first_seat() && !self.is_benched(*seat)
@@ -397,12 +389,8 @@ impl<'g> Fight<'g> {
     /// A fighter, for an event.
     pub fn who(&self, seat: Seat) -> Who {
         self.bout.record.has_read_name.store(true, Relaxed);
-        let name = self
-            .member(seat)
-            .and(self.bout.record.names.get(seat.index()))
-            .cloned()
-            .unwrap_or_default();
-        Who::new(name, self.role(seat), self.entity(seat))
+        let name = self.member(seat).and(self.bout.record.names.get(seat.index()));
+        Who::new(name.cloned().unwrap_or_default(), self.role(seat), self.entity(seat))
     }
 
     /// The text of a label, for an event.

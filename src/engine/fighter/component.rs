@@ -31,8 +31,8 @@ pub trait State: Any + Send + Sync {
     fn copy_to(&self, other: &mut Box<dyn State>);
     fn equals(&self, other: &dyn State) -> bool;
     fn hash_into(&self, hasher: &mut dyn Hasher);
-    /// Takes the value that an entity has, and gives it back if it differs.
     fn read(&mut self, entity: EntityRef);
+    /// Touches the entity's component only if it differs.
     fn write(&self, entity: &mut EntityWorldMut);
 }
 

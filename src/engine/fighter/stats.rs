@@ -17,7 +17,7 @@ pub enum Attribute {
     Stat(Stat),
     /// Where its healing stops.
     MaxHealth,
-    /// That and its present health, which move together.  The fallen stay out.
+    /// That and its present health, which move together. The fallen stay out.
     Health,
 }
 

@@ -196,10 +196,8 @@ impl SystemSpec {
             if !types.iter().any(|known| known.id == written.id && known.as_state.is_some()) {
                 let remedy = "register it with `.state::<T>()`, or with `.mutable()` if it is the key's own, \
                               so that it is reset between trials and seen by `odds`";
-                return Some((
-                    "changes a component that is not registered as state".into(),
-                    remedy,
-                ));
+                let what = "changes a component that is not registered as state";
+                return Some((what.into(), remedy));
             }
             if asks.iter().filter(|ask| ask.id == written.id).count() > 1 {
                 let what = "asks for a component in two parameters, and changes it in one";

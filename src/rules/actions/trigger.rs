@@ -115,6 +115,7 @@ static SPELLINGS: LazyLock<(Vec<Trigger>, Vec<&str>)> = LazyLock::new(|| {
 impl Trigger {
     /// Its bit in a set of triggers.
     pub const fn bit(self) -> u64 {
+        const { assert!(3 * EVENTS.len() <= 64, "sets of triggers must now be wider than a `u64`") };
         1 << (self.event as u32 * 3 + self.whose as u32)
     }
 

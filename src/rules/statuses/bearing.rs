@@ -150,7 +150,7 @@ impl Bearing {
             batches: Vec::new(),
             shield: None,
             bonuses: SmallVec::new(),
-            source: fight.work_out_imprint(&status.source),
+            source: fight.imprint(&status.source),
             applier: applier.filter(|_| status.follows_applier() || fight.credit_matters()),
             is_orphaned: false,
             credit: Credit(applier),
