@@ -76,6 +76,7 @@ impl Linker {
                 (holding.is_gift, holding.offers_first) = (true, section == "action");
             }));
         }
+        self.see_keys(&entry.keys);
         let mut demands = self.take_demands();
         let is_brought = |stat| present.stats.iter().any(|brought| brought.0 == stat);
         demands.needs.retain(|need| need.side != Side::Own || !is_brought(need.stat));

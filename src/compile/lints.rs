@@ -217,7 +217,7 @@ fn plain_number(node: &Node) -> Option<f64> {
 }
 
 /// Whether the first parenthesis closes at the very end.
-pub(super) fn is_in_parentheses(text: &str) -> bool {
+pub(crate) fn is_in_parentheses(text: &str) -> bool {
     let mut depth = 0;
     let closes = |c| {
         depth += i32::from(c == '(') - i32::from(c == ')');

@@ -34,6 +34,7 @@ pub use self::definition::{Definition, Definitions, Named};
 pub(crate) use self::demands::Demands;
 pub(crate) use self::evidence::{Chance, Evidence, ReadOf};
 pub use self::handles::Counted;
+pub(crate) use lints::is_in_parentheses;
 
 use self::dice_columns::Readers;
 use self::functions::Functions;

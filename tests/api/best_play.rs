@@ -139,3 +139,23 @@ fn it_equals_a_plain_search_and_no_other_policy_beats_it() {
     }
     assert!(improved >= 3, "play mattered in only {improved} fights");
 }
+
+#[test]
+fn an_action_that_is_only_a_threat_is_worth_something() {
+    let game = scenario(
+        "mode = 'duel'
+        action.jab = { damage = 1, chance = 0.5 }
+        action.wind_up = { target = 'self', when = 'not open', set.open = 1 }
+        action.crush = { when = 'open', damage = 99 }
+        action.punish = { when = 'target.open', damage = 99 }
+        stats.open = 0
+        character = [
+          { name = 'Hero', health = 2, actions = ['jab', 'punish'] },
+          { name = 'Ogre', health = 2, actions = ['jab', 'wind_up', 'crush'], policy = 'best' },
+        ]",
+    );
+    let tactics = game.tactics().run().unwrap();
+    let punish = tactics.actions.iter().find(|it| it.name == "punish").unwrap();
+    let best = tactics.policies.last().unwrap().p;
+    assert!(punish.uses == 0.0 && punish.p_without < best - 0.1, "{punish:?} against {best}");
+}

@@ -11,6 +11,7 @@ mod doubt;
 mod errors;
 mod files;
 mod given;
+mod heirs;
 mod html;
 mod import;
 mod includes;

@@ -245,7 +245,9 @@ impl<'p> Problem<'p> {
         let changed = all.clone().filter(is_changed).map(|edit| (edit.path, edit.new)).collect();
         at_point(self.loader, &changed, |patched| {
             let inherits = |edit: &Edit| patched.value(edit.path.as_str()).map(Setting) != edit.old;
-            Ok(all.filter(|edit| is_changed(edit) || inherits(edit)).collect())
+            let mut edits: Vec<_> = all.filter(|edit| is_changed(edit) || inherits(edit)).collect();
+            self.loader.ancestors_first(&mut edits, |edit| edit.path.as_str());
+            Ok(edits)
         })
     }
 }

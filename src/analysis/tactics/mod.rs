@@ -179,10 +179,14 @@ impl TacticsJob<'_> {
             tell(&policies);
         }
 
+        // An enemy who plans is wary even of what is never chosen.
+        let plans =
+            |(seat, actor): (usize, &Actor)| actor.team != team && self.on.policy(seat).waits();
+        let is_feared = policy == Policy::Best && self.on.cast.iter().enumerate().any(plans);
         let mut actions = Vec::new();
         for (choice, uses) in choices {
             let (control, without) = (within(4 + actions.len()), |it| under(it, Some(&choice)));
-            let (p_without, sampled) = if uses == 0.0 {
+            let (p_without, sampled) = if uses == 0.0 && !is_feared {
                 (p, sampled)
             } else if policy == Policy::Best
                 // A game can grow without an action, since its fights last longer.

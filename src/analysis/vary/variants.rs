@@ -54,7 +54,12 @@ pub(crate) fn at_point<T>(
 }
 
 fn changed(loader: Loader, point: &Point) -> Result<Loader> {
-    point.iter().try_fold(loader, |loader, (path, value)| {
+    let mut changes: Vec<_> = point.iter().collect();
+    // A change in per cent builds on those before it.
+    if !point.values().any(|value| value.as_str().ends_with('%')) {
+        loader.ancestors_first(&mut changes, |(path, _)| path.as_str());
+    }
+    changes.into_iter().try_fold(loader, |loader, (path, value)| {
         loader.assign("--vary", path.as_str(), value.as_str())
     })
 }

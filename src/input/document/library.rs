@@ -33,7 +33,7 @@ pub(crate) struct Entry {
     pub span: Span,
     pub keys: Arc<Table>,
     /// The links in its longest chain of `extends`, once it is resolved.
-    depth: usize,
+    pub depth: usize,
 }
 
 impl Entry {

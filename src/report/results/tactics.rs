@@ -97,6 +97,7 @@ fn bar(colour: Colour, p: f64, sampled: Option<Sampled>) -> Row {
 fn actions(result: &Tactics, bars: Bars, with: f64) -> Section {
     let verdict = |action: &ActionWorth| match action.sampled.map_or(action.p_without, |it| it.high)
     {
+        without if action.uses == 0.0 && without < with * 0.999 => "a threat",
         _ if action.uses == 0.0 => "never chosen",
         without if without < with / 2.0 => "vital",
         without if action.sampled.is_none() && without > with * 0.999 => "hardly matters",

@@ -5,7 +5,7 @@ use super::merged::{Merged, entry_names};
 use super::paths::{Path, entry};
 use super::quantity::Quantity;
 use crate::base::{Name, Result, Span, fold};
-use crate::input::document::{Field, Node, Table};
+use crate::input::document::{Entry, Field, Node, Table};
 
 /// A number of one entrant.
 pub(crate) struct OwnNumber {
@@ -40,6 +40,23 @@ impl Loader {
             }
         }
         Ok(if patterns.is_empty() { self.usual_numbers(classes) } else { found })
+    }
+
+    /// The paths at which the classes that extend a number's class may inherit it.
+    pub(crate) fn heirs_of(&self, number: &OwnNumber) -> Vec<String> {
+        let Ok(Path(steps)) = Path::typed("", number.path.as_str()) else { return Vec::new() };
+        let [section, class] = [0, 1].map(|at| fold(steps[at].as_str().unwrap_or_default()));
+        let is_heir = |it: &&Entry| {
+            section == "class"
+                && fold(it.name.as_str()) != class
+                && it.parents().any(|it| it == class)
+        };
+        let path = |heir: &Entry| {
+            let mut path = Path(steps.clone());
+            path.0[1] = heir.reference();
+            path.to_string()
+        };
+        self.library.entries("class").filter(is_heir).map(path).collect()
     }
 
     fn owner(&self, classes: &[Option<Name>], path: &Path) -> Option<usize> {

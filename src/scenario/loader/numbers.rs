@@ -14,6 +14,9 @@ use crate::scenario::builtin::LIBRARIES;
 /// The top-level keys that ask questions of a fight, and are no part of it.
 const QUESTIONS: [&str; 2] = ["metric", "expect"];
 
+/// The tables, or lists of them, whose keys are names, whatever it is that says how many of each.
+const COUNTED: [&str; 4] = ["enemies", "apply", "cards", "add_cards"];
+
 /// Follows the names in a document to the definitions that it uses.
 struct Walk<'l> {
     loader: &'l Loader,
@@ -30,9 +33,10 @@ impl<'l> Walk<'l> {
 
     fn table(&mut self, path: &Path, table: &Table) {
         let are_stats = path.keys().next_back().is_some_and(|key| fold(key) == "stats");
+        let are_names = path.keys().rev().take(2).any(|key| COUNTED.contains(&&*fold(key)));
         for (key, field) in table.iter() {
             let step = field.key();
-            if !are_stats && field.node.number().is_some() {
+            if !are_stats && (are_names || field.node.number().is_some()) {
                 // As in `apply = { poison = 3 }`.
                 self.name(&step);
             }

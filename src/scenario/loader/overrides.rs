@@ -49,7 +49,22 @@ impl Loader {
                 return Err(problem.hint(hint).into());
             }
         }
-        Ok(self)
+        // A formula may read a column that was taken for a key.
+        Ok(if value.number().is_some() { self } else { self.settle_columns() })
+    }
+
+    /// Sorts changes so that a list is changed before an heir takes a copy of it to change.
+    pub(crate) fn ancestors_first<T>(&self, changes: &mut [T], path: impl Fn(&T) -> &str) {
+        let depth = |path: Path| {
+            let [section, name, key, _, ..] = &path.0[..] else { return None };
+            let section = fold(section.as_str().filter(|_| fold(key.span.text()) != "stats")?);
+            if section == "character" {
+                return Some(usize::MAX);
+            }
+            Some(self.library.clone().resolve(self.section(&section)?.0, name).ok()?.depth)
+        };
+        changes
+            .sort_by_cached_key(|it| Path::typed("", path(it)).ok().and_then(depth).unwrap_or(0));
     }
 
     /// The path in the first `length` bytes of `source`, and the sign of `+=`, `-=` or `*=`.
@@ -162,15 +177,7 @@ impl Loader {
         };
         let inherited = self.library.resolve_at(section, index)?.keys;
         let Some(own) = self.library.edit(section, index) else { return Ok(false) };
-        // The entry may be one that the list inherits. Then the whole list is copied here first.
-        if let [key, name, ..] = keys
-            && let key = key.name()?.as_str()
-            && let Some(Value::List(written)) = own.get(key).map(|list| &list.value)
-            && let Some(whole) = inherited.field(key)
-            && entry(written, name, "entry").is_err()
-        {
-            own.put(whole.clone());
-        }
+        spell_out_list(own, &inherited, keys);
         place(own, Some(&inherited), keys, value)
     }
 
@@ -181,7 +188,28 @@ impl Loader {
         let characters = self.top.get_mut("character").map(|list| &mut list.value);
         let Some(Value::List(characters)) = characters else { return Ok(false) };
         let own = as_table(&mut Arc::make_mut(characters)[at], &steps[2])?;
-        place(own, inherited.as_ref().map(|class| &*class.keys), &steps[2..], value)
+        let inherited = inherited.as_ref().map(|class| &*class.keys);
+        if let Some(mut whole) = inherited.cloned() {
+            whole.merge(own);
+            spell_out_list(own, &whole, &steps[2..]);
+        }
+        place(own, inherited, &steps[2..], value)
+    }
+}
+
+/// Copies a `whole` list into `own`, if `keys` may lead to an entry that it inherits.
+fn spell_out_list(own: &mut Table, whole: &Table, keys: &[Node]) {
+    if let [key, name, ..] = keys
+        && let Some(key) = key.as_str()
+        && let Some(Value::List(written)) = own.get(key).map(|list| &list.value)
+        && let Some(whole) = whole.field(key)
+    {
+        let is_a_position = name.as_str().is_some_and(|it| it.parse::<usize>().is_ok());
+        if entry(written, name, "entry").is_err()
+            || is_a_position && written.iter().any(Node::is_ellipsis)
+        {
+            own.put(whole.clone());
+        }
     }
 }
 

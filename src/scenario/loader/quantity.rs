@@ -4,6 +4,7 @@ use std::fmt::{self, Display};
 
 use super::paths::Path;
 use crate::base::{Name, finite};
+use crate::compile::is_in_parentheses;
 use crate::input::document::{Node, Value};
 
 /// A number or a formula, as a path has it today.
@@ -35,7 +36,11 @@ impl Quantity {
     /// This plus, less or times `other`. With a formula on either side, that is a longer formula.
     pub fn combine(&self, sign: char, other: &Self) -> Self {
         let Some((a, b)) = self.number().zip(other.number()) else {
-            return Self::Formula(format!("{} {sign} {}", self.operand(), other.operand()).into());
+            let text = format!("{} {sign} {}", self.operand(), other.operand());
+            // Parentheses around all of a stat ask for one roll, and so must stay around all of it.
+            let is_one_roll =
+                matches!(self, Self::Formula(it) if is_in_parentheses(it.as_str().trim()));
+            return Self::Formula(if is_one_roll { format!("({text})") } else { text }.into());
         };
         let result = match sign {
             '*' => a * b,
@@ -67,6 +72,7 @@ impl Quantity {
     fn operand(&self) -> String {
         match self.to_string() {
             text if text.chars().all(|c| c.is_alphanumeric() || "._".contains(c)) => text,
+            text if is_in_parentheses(&text) => text,
             text => format!("({text})"),
         }
     }

@@ -162,11 +162,20 @@ impl RosterWeightsJob<'_> {
         Err(Diagnostic::error(problem).hint(hint).into())
     }
 
-    /// The roster with one number a step higher, if it loads.
+    /// The roster with one number a step higher, and not those that inherit it, if it loads.
     fn after(&self, number: &OwnNumber, step: f64) -> Option<Roster> {
         let step = if step == 1.0 { Quantity::Whole(1) } else { Quantity::Decimal(step) };
         let value = number.today.combine('+', &step).to_string();
-        self.on.0.clone().assign("--vary", number.path.as_str(), &value).ok()?.roster().ok()
+        let today = self.on.0;
+        let mut changed = today.clone().assign("--vary", number.path.as_str(), &value).ok()?;
+        for path in today.heirs_of(number) {
+            if let Some(old) =
+                today.value(&path).filter(|old| changed.value(&path).as_ref() != Some(old))
+            {
+                changed = changed.assign("--vary", &path, old.as_str()).ok()?;
+            }
+        }
+        changed.roster().ok()
     }
 }
 
