@@ -51,6 +51,22 @@ fn the_fallen_give_up_their_seats_as_a_round_starts() {
 }
 
 #[test]
+fn the_fallen_give_up_their_seats_before_a_rounds_last_ticks() {
+    let toml = format!(
+        "team_limit = 2
+        round_limit = 9
+        metric.m = 'rounds'
+        class.imp.health = 1
+        status.rot = {{ ticks = 'round end', damage = 1 }}
+        character = [
+          {{ name = 'Hero', health = 50, melee = 1, aim = 'weakest', statuses = ['rot'] }},
+          {{ name = 'Witch', health = 50, actions = [{{ on = 'round end', target = 'self' }}, {CALL}] }},
+        ]"
+    );
+    assert_eq!(measured(&toml), 9.0);
+}
+
+#[test]
 fn a_team_goes_on_from_its_fallen_summons() {
     let toml = format!(
         "turn_order = 'teams'

@@ -246,6 +246,7 @@ fn no_per_cent_is_no_change_unless_its_column_has_shares() {
     };
     assert_eq!(healths("−10%\n0%\n+10%"), ["\"-10%\"", "\"0%\"", "\"+10%\""]);
     assert_eq!(healths("0%\n500%"), healths("0\n5"));
+    assert_eq!(healths("0%\n0.25"), healths("0\n0.25"));
 }
 
 #[test]
@@ -263,6 +264,10 @@ fn no_row_is_lost_above_the_header_and_no_cell_is_misread() {
         let message = on(table, line).refusal();
         assert!(message.contains(words), "{table}: {message}");
     }
+    assert_eq!(
+        entrants(on("Season,3\nname,health,melee\nOrm,35,3\nZed,20,9", MATCHUPS)),
+        "Orm Zed"
+    );
 }
 
 #[test]

@@ -29,6 +29,8 @@ pub(crate) struct Step {
     /// In an entrance, how many of the next seats enter with the actor.
     pub followers: u32,
     pub cause: Cause,
+    /// Whether it was queued last as a round ended.
+    pub closes_round: bool,
     /// The one holder that the step is for: 0 is the actor itself.
     pub holder: Option<u16>,
     pub task: Option<BoxedTask>,
@@ -80,6 +82,7 @@ impl Step {
             target: Seat::NOBODY,
             followers: 0,
             cause: Cause::Turn,
+            closes_round: false,
             holder: None,
             task: None,
             trigger: None,
@@ -92,9 +95,11 @@ impl Step {
         self.moments.has(Moments::DECISION) && self.holder.is_some()
     }
 
-    /// Whether it is one of those that a round begins by queuing, even for the fallen.
+    /// Whether it is one of those that a round begins or ends by queuing, even for the fallen.
     pub fn is_routine(&self) -> bool {
-        self.moments == Moments::FALLEN_TURN || self.task::<Declaring>().is_some()
+        self.closes_round
+            || self.moments == Moments::FALLEN_TURN
+            || self.task::<Declaring>().is_some()
     }
 
     pub fn concerns(&self, seat: Seat) -> bool {

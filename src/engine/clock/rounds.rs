@@ -96,11 +96,6 @@ impl Pace {
         matches!(self.order, TurnOrder::Simultaneous | TurnOrder::Declared)
     }
 
-    /// Whether turns go by where fighters are listed.
-    pub fn goes_by_the_list(&self) -> bool {
-        matches!(self.order, TurnOrder::Listed | TurnOrder::Simultaneous | TurnOrder::Teams)
-    }
-
     /// Whether a round may pass without a turn.
     #[inline]
     pub fn may_idle(&self) -> bool {
@@ -293,6 +288,11 @@ impl Clock {
 
     /// Has two fighters take each other's places in the order.
     pub fn exchange(&mut self, leaver: Seat, newcomer: Seat) {
+        // A summons that has yet to get a place leaves that to the one who comes on.
+        if self.queue.is_newcomer(leaver) {
+            self.queue.forget_newcomer(leaver);
+            self.queue.admit(newcomer);
+        }
         for seat in self.queue.seats.iter_mut().filter(|seat| [leaver, newcomer].contains(seat)) {
             *seat = if *seat == leaver { newcomer } else { leaver };
         }

@@ -63,7 +63,7 @@ impl Fight<'_> {
     /// [Queues](Self::queue) a task behind everything that is queued now, in this step or before.
     pub fn queue_last<T: Task>(&mut self, task: T) {
         let task = BoxedTask::reusing(&mut self.bout.now.spare, task);
-        let step = self.step_for(task);
+        let step = Step { closes_round: self.moment == Moments::ROUND_END, ..self.step_for(task) };
         // The bench is called on only when all else in the round is over.
         let agenda = &mut self.bout.position.agenda;
         let has_relief = agenda.first().is_some_and(|last| last.task() == Some(&Errand::Relieve));

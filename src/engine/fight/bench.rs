@@ -5,7 +5,8 @@ use serde::Serialize;
 use super::questions::Errand;
 use super::view::Fight;
 use crate::base::Diagnostic;
-use crate::engine::bout::{Answer, Decision, Declaration, Moments, Step};
+use crate::engine::bout::{Answer, Decision, Declaration, Declaring, Moments, Step};
+use crate::engine::capability::Capability;
 use crate::engine::clock::TurnOrder;
 use crate::engine::seat::{Seat, gather};
 use crate::narration::{Narrate, Voice, Who};
@@ -52,11 +53,7 @@ impl Fight<'_> {
         }
         self.bout.position.bench.push(me);
         self.bout.position.bench.sort_unstable();
-        // Where nothing can tell, the lineup stays as it is, which spares the solver states.
-        if self.bout.format.pace.goes_by_the_list() || self.bout.format.active != Some(1) {
-            let places = [me, newcomer].map(|seat| self.bout.place_in_lineup(seat).unwrap_or(0));
-            self.bout.position.lineup.swap(places[0], places[1]);
-        }
+        self.exchange_in_lineup([me, newcomer]);
         self.bring_on(newcomer, Some(me));
 
         let bout = &mut self.bout;
@@ -74,9 +71,23 @@ impl Fight<'_> {
         let theirs = position.declared.iter_mut().filter(|one| is_enemy(one.seat));
         theirs.for_each(|one| one.decision.redirect(me, Some(newcomer)));
         position.clock.exchange(me, newcomer);
-        if bout.format.pace.order == TurnOrder::Declared {
+        let declares = |step: &Step| step.actor == newcomer && step.task::<Declaring>().is_some();
+        if bout.format.pace.order == TurnOrder::Declared && !position.agenda.iter().any(declares) {
             let decision = Decision { answer: Some(Answer::Declared), ..Decision::default() };
             position.declared.push(Declaration { seat: newcomer, decision, is_asked_late: false });
+        }
+    }
+
+    /// Where nothing could tell, it leaves the lineup as it is, which spares the solver states.
+    fn exchange_in_lineup(&mut self, mates: [Seat; 2]) {
+        let [one, other] = mates.map(|seat| self.bout.place_in_lineup(seat).unwrap_or(0));
+        let between = &self.bout.position.lineup[one.min(other)..one.max(other)];
+        let could_tell = self.bout.format.active != Some(1)
+            || self.bout.format.pace.summons
+            || self.anyone_can(Capability::REACH_THE_FALLEN)
+            || between.iter().any(|&seat| self.is_enemy(seat));
+        if could_tell {
+            self.bout.position.lineup.swap(one, other);
         }
     }
 

@@ -91,6 +91,8 @@ impl Fight<'_> {
                 priorities[seat.index()] = self.eval(priority) + 0.0;
             }
         }
+        // Initiative is no part of the last declaration.
+        self.begin_step(Step::default());
         let mut scores = Scores::new();
         self.roll_each(Rollers::Standing, &mut scores);
         let bout = &mut self.bout;

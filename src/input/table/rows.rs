@@ -187,6 +187,11 @@ impl<'s> Rows<'s> {
         (0..self.width()).filter(|&at| !self.cell(at).is_empty()).count()
     }
 
+    /// Whether it has too many cells to be a title and a remark, such as `Season,3`.
+    pub fn is_full(&self) -> bool {
+        self.filled() >= self.headings().len().min(3)
+    }
+
     /// A cell's text, without the space around it. A row that is short ends in empty cells.
     #[inline]
     pub fn cell(&self, at: usize) -> &str {

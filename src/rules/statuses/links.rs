@@ -2,7 +2,8 @@
 
 use super::bearing::{Borne, Review};
 use super::status::Status;
-use super::{Bearers, Known, Statuses};
+use super::ticks::must_wait;
+use super::{Bearers, Known, LINKS, Statuses};
 use crate::extend::*;
 
 /// What a link is judged by.
@@ -16,10 +17,15 @@ pub(super) enum Proof {
     Anchor,
 }
 
+/// The task of judging links, once all else that ends a turn is over.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct TurnEnd;
+
 pub(super) fn go_on(mut everyone: Rule<&Statuses>, mut bearers: Bearers, known: Known) {
     everyone.take_up(|_, fight, Review(seat, status)| {
         end_broken(Proof::Loss(seat, status), &mut bearers, &known, fight);
     });
+    everyone.take_up(|_, fight, TurnEnd| end_broken(Proof::Anchor, &mut bearers, &known, fight));
 }
 
 /// The summonses of the last fight have left.
@@ -34,7 +40,10 @@ pub(super) fn open_fight(mut everyone: Rule<&Statuses>, mut bearers: Bearers, kn
 #[inline(always)]
 pub(super) fn review(mut everyone: Rule<&Statuses>, mut bearers: Bearers, known: Known) {
     everyone.on(Moment::Out, |_, fight| end_broken(Proof::Applier, &mut bearers, &known, fight));
-    everyone.on(Moment::TurnEnd, |_, fight| end_broken(Proof::Anchor, &mut bearers, &known, fight));
+    everyone.on(Moment::TurnEnd, |_, fight| match must_wait(LINKS, fight) {
+        true => fight.queue(TurnEnd),
+        false => end_broken(Proof::Anchor, &mut bearers, &known, fight),
+    });
 }
 
 #[inline(always)]

@@ -109,7 +109,7 @@ pub(super) fn outlive_appliers(mut bearers: Rule<&mut Bearing>) {
 /// Whether what has been queued could yet apply a status of some kind. The reference mode asks even where
 /// there is none, and must take no more steps for it, since `lookahead` counts them.
 #[inline(always)]
-fn must_wait(kind: Capability, fight: &Fight) -> bool {
+pub(super) fn must_wait(kind: Capability, fight: &Fight) -> bool {
     fight.has_queued() && fight.anyone_can(kind)
 }
 

@@ -115,3 +115,24 @@ fn a_newcomer_takes_over_the_gauge_and_the_place_in_its_teams_cycle() {
         .told();
     assert_eq!(story.blows(), ["A switch C", "B melee X", "C melee X"]);
 }
+
+#[test]
+fn one_who_comes_on_has_its_turns_whenever_and_for_whomever_it_does() {
+    let swap = "target = 'bench', swap = true, uses = 1";
+    let early = format!("actions = [{{ on = 'round start', {swap} }}]");
+    let stage = battle(2, &[&early, "initiative = 1, melee = 1"], &["initiative = 2"]);
+    assert_eq!(stage.with("active = 1\nturn_order = 'declared'").told().health("X"), 98.0);
+
+    let caller = "initiative = 3, actions = [{ target = 'self', summon = 'imp', uses = 1 }, { on = 'ally summoned', target = 'same', damage = 1 }]";
+    for order in ["initiative", "initiative each round", "listed"] {
+        let story = battle(
+            3,
+            &[caller, "initiative = 1, melee = 1"],
+            &["initiative = 2, melee = 1, aim = 'first'"],
+        )
+        .with(&format!("active = 1\nturn_order = '{order}'"))
+        .with(&format!("class.imp = {{ health = 9, actions = [{{ on = 'damaged', {swap} }}] }}"))
+        .told();
+        assert_eq!([story.damage_by("B").len(), story.damage_by("X").len()], [2, 3], "{order}");
+    }
+}

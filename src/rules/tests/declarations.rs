@@ -49,6 +49,8 @@ fn a_declaration_reads_the_turn_that_it_is_for() {
     let story =
         battle(1, &[&format!("initiative = 1, {opener}")], &[""]).with("turn_order = 'declared'");
     assert_eq!(story.told().damage_by("A"), [10.0]);
+    let [us, them] = [5, 1].map(|base| format!("initiative = '{base} + 10 * turn', melee = 100"));
+    assert_eq!(battle(1, &[&us], &[&them]).with("turn_order = 'declared'").told().outcome(), "us");
 }
 
 #[test]

@@ -144,3 +144,17 @@ fn what_the_end_of_a_round_or_a_fight_applies_is_subject_to_that_end() {
         .with("encounter = [{ repeat = 2, enemies = 'extra' }]");
     assert_eq!(story.told().damage_by("A"), [100.0, 100.0]);
 }
+
+#[test]
+fn a_trigger_that_never_fires_does_not_change_when_a_link_is_judged() {
+    let health = |more: &str| {
+        duel(1, &format!("actions = [{{ target = 'self', apply = 'burn' }}{more}]"), "")
+            .with("status = { focus = {}, burn = { linked = 'focus', ticks = 'turn end', damage = 5 } }")
+            .told()
+            .health("A")
+    };
+    assert_eq!(
+        [health(""), health(", { on = 'turn end', target = 'self', when = false }")],
+        [95.0; 2]
+    );
+}

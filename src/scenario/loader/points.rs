@@ -80,11 +80,14 @@ struct Column {
     has_shares: bool,
 }
 
-/// Whether a column has a percentage such as `25%`, which is a value and no change.
+/// Whether a column has a share such as `25%` or `0.25`, which is a value and no change.
 fn has_shares(sheet: &Sheet, at: usize) -> bool {
     let (mut rows, mut faults) = (sheet.rows(), Problems::default());
-    let is_share = |text: &str| text.ends_with('%') && as_change(text).is_none();
-    std::iter::from_fn(|| rows.advance(&mut faults).then(|| is_share(rows.cell(at)))).any(|is| is)
+    let is_share = |rows: &Rows| {
+        let is_fraction = matches!(rows.read_number(at, ""), Ok(Some(it)) if 0.0 < it && it < 1.0);
+        (is_fraction || rows.cell(at).ends_with('%')) && as_change(rows.cell(at)).is_none()
+    };
+    std::iter::from_fn(|| rows.advance(&mut faults).then(|| is_share(&rows))).any(|is| is)
 }
 
 /// A cell as `--set` takes a change of today's value, if it can be one.

@@ -57,7 +57,8 @@ impl Loader {
             keys.contains(&sheet.headings[name].key) && keys.iter().any(is_key)
         })?;
         sheet.check_titles(&kind.one(), |row| {
-            let is_figure = |at| row.has_number(at) || table::is_dice(row.cell(at));
+            let is_figure =
+                |at| row.has_number(at) || row.is_full() && table::is_dice(row.cell(at));
             let parent = class.map(|at| Node::text(row.cell(at), &sheet.header));
             let is_filled = (0..sheet.headings.len()).any(is_figure)
                 || parent.is_some_and(|it| self.library.position("class", &it).is_some());

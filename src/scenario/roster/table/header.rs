@@ -54,7 +54,9 @@ pub(super) fn read(sheet: &Sheet, linker: &Linker) -> Result<Vec<Column>> {
     sheet.check_titles("an entrant", |row| {
         let class = find("class").map(|at| Node::text(row.cell(at), &sheet.header));
         class.is_some_and(|class| linker.library.position("class", &class).is_some())
-            || find("health").is_some_and(|at| row.has_number(at) || table::is_dice(row.cell(at)))
+            || row.is_full()
+                && find("health")
+                    .is_some_and(|at| row.has_number(at) || table::is_dice(row.cell(at)))
     })?;
     for (at, heading) in sheet.headings.iter().enumerate() {
         let (key, heading) = (heading.key.clone(), heading.span.clone());
