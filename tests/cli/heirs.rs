@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::Folder;
+use crate::support::{Folder, Ran};
 
 fn json(folder: &Folder, line: &str) -> Value {
     folder.run(&line.split(' ').chain(["--json"]).collect::<Vec<_>>()).json()
@@ -110,4 +110,113 @@ fn a_class_is_weighed_without_its_heirs() {
         json(&Folder::new().with("s.toml", classes), "weights s.toml --seed=1 --trials=2000");
     let weights = weighed(&result);
     assert!(weights.len() == 4 && weights.iter().all(|it| it.1 > 0.02), "{weights:?}");
+}
+
+fn read(folder: &Folder, name: &str) -> String {
+    std::fs::read_to_string(folder.path(name)).unwrap()
+}
+
+const ONCE: &str = "--seed 1 --trials 200 --between 0,1 --write --vary";
+
+fn balance(folder: &Folder, vary: &str) -> Ran {
+    folder.run(&format!("balance s.toml {ONCE} {vary}").split(' ').collect::<Vec<_>>())
+}
+
+#[test]
+fn changing_an_entry_before_an_ellipsis_leaves_the_rest_inherited() {
+    let folder = Folder::new().with(
+        "s.toml",
+        "mode = 'duel'
+        class.base = { health = 20, actions = [{ name = 'bite', damage = 3 }] }
+        character = [
+          { name = 'A', class = 'base', actions = [{ uses = 1, damage = 8 }, '...'] },
+          { name = 'B', health = 30, melee = 'd6' },
+        ]",
+    );
+    let bite = " --set class.base.actions.bite.damage=6";
+    let both = format!(" --set character.A.actions.1.damage=8{bite}");
+    assert_eq!(share(&folder, &both), share(&folder, bite));
+}
+
+#[test]
+fn the_right_entry_is_written_after_an_ellipsis_that_stands_for_nothing() {
+    let folder = Folder::new().with(
+        "s.toml",
+        "class.b = { health = 20, melee = 'd6', actions = [] }
+        class.A = { extends = 'b', actions = ['...', { uses = 1, damage = 3 }, { uses = 1, damage = 2 }] }",
+    );
+    balance(&folder, "class.A.actions.2.damage=8..8");
+    let text = read(&folder, "s.toml");
+    assert!(text.contains("damage = 3") && text.contains("damage = 8"), "{text}");
+}
+
+#[test]
+fn a_built_in_parent_that_is_written_stays_out_of_the_roster() {
+    let folder = Folder::new().with(
+        "s.toml",
+        "class.Knight = { health = 1200, melee = 'd500' }\nclass.Troll.extends = 'ogre'\n",
+    );
+    balance(&folder, "class.ogre.health=700..701");
+    assert!(read(&folder, "s.toml").contains("health = 70"));
+    let matchups = json(&folder, "matchups s.toml --seed 1 --trials 10");
+    assert_eq!(matchups["entrants"].as_array().unwrap().len(), 2);
+}
+
+#[test]
+fn a_cell_is_not_written_if_that_would_change_more() {
+    let table = "name,health,skill\nWolf,20,1\nBear,30,2\n";
+    let base = "class.base = { abstract = true, melee = 'd6 + attack - target.block' }";
+    let columns = "extends = 'base', columns.skill = ['stats.attack', 'stats.block']";
+    for (vary, harm) in [
+        ("class.Wolf.stats.attack=3..4", "also change `class.Wolf.stats.block`"),
+        ("class.Wolf.health=34..35", "also lose `class.Wolf."),
+    ] {
+        let include = format!("include = {{ file = 't.csv', {columns}, where = 'health <= 30' }}");
+        let folder =
+            Folder::new().with("t.csv", table).with("s.toml", format!("{include}\n{base}"));
+        let said = balance(&folder, vary).err;
+        assert!(said.contains(harm) && read(&folder, "t.csv") == table, "{said}");
+    }
+}
+
+#[test]
+fn a_fallen_summoner_keeps_its_win_on_a_ladder() {
+    let folder = Folder::new().with(
+        "s.toml",
+        "[class]\nskeleton = { abstract = true, health = 50, melee = 10 }
+        Necro = { health = 12, actions = [{ target = 'self', uses = 1, summon = 'skeleton' }] }
+        Knight = { health = 20, melee = 12, aim = 'first' }",
+    );
+    assert_eq!(json(&folder, "tournament s.toml --seed 1")["winner"]["name"], "Necro");
+}
+
+#[test]
+fn a_wildcard_and_a_parent_are_varied_in_either_order() {
+    let folder = Folder::new().with(
+        "s.toml",
+        "mode = 'duel'
+        class.wolf = { health = 20, actions = [{ name = 'bite', chance = 0.5, damage = 4 }] }
+        class.dire.extends = 'wolf'
+        character = [{ class = 'dire' }, { name = 'Bear', health = 20, melee = 'd6' }]",
+    );
+    let (all, one) = ("class.*.actions.bite.chance=80%", "class.wolf.actions.bite.damage=6");
+    let swept = json(&folder, &format!("sweep s.toml --exact --vary {all} --vary {one}"));
+    let set = share(&folder, &format!(" --set {one} --set {all}"));
+    assert_eq!(swept["points"][0]["outcomes"][0]["p"], set);
+}
+
+#[test]
+fn an_entry_without_a_name_is_weighed_as_one_with_a_name() {
+    let weights = |name: &str| {
+        let folder = Folder::new().with(
+            "s.toml",
+            format!(
+                "class.Knight = {{ health = 20, actions = [{{ {name} damage = 'd8' }}] }}
+                class.Paladin = {{ extends = 'Knight', actions = [{{ uses = 1, damage = 3 }}, '...'] }}"
+            ),
+        );
+        let line = "weights s.toml --vary class.Knight.actions.*.damage --seed 1 --trials 200";
+        json(&folder, line)["weights"][0]["change"].as_f64().unwrap()
+    };
+    assert_eq!(weights(""), weights("name = 'cut',"));
 }

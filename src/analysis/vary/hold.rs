@@ -2,6 +2,7 @@
 
 use foldhash::HashSet;
 
+use super::variants::in_order;
 use super::{Point, Setting};
 use crate::base::{Name, Result};
 use crate::scenario::Loader;
@@ -36,7 +37,7 @@ impl<'l, T> Loading<'l, T> {
         let (mut tried, mut refusal) = (HashSet::default(), None);
         let has_it = |point: &Point| paths.iter().any(|path| point.contains_key(*path));
         for point in points.into_iter().filter(|it| has_it(it) && tried.insert(cast_of(it))) {
-            let changed = point.iter().try_fold(loader.clone(), assign)?;
+            let changed = in_order(loader, &point).into_iter().try_fold(loader.clone(), assign)?;
             match (self.load)(&changed.watching(pattern, self.meets_itself)) {
                 Ok(_) => return Ok(()),
                 Err(error) => _ = refusal.get_or_insert(error),

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 
 use super::Setting;
 use crate::base::{Error, Name, Result};
-use crate::scenario::{Loader, Pared, Scenario};
+use crate::scenario::{Loader, Pared, Scenario, path_keys, percentage};
 
 /// The value of each varied path at one point.
 pub(crate) type Point = IndexMap<Name, Setting>;
@@ -54,14 +54,23 @@ pub(crate) fn at_point<T>(
 }
 
 fn changed(loader: Loader, point: &Point) -> Result<Loader> {
+    let changes = in_order(&loader, point);
+    loader.assign_all("--vary", changes.iter().map(|(path, value)| (path.as_str(), value.as_str())))
+}
+
+/// A point's changes, in the order in which to make them.
+pub(super) fn in_order<'p>(loader: &Loader, point: &'p Point) -> Vec<(&'p Name, &'p Setting)> {
     let mut changes: Vec<_> = point.iter().collect();
-    // A change in per cent builds on those before it.
-    if !point.values().any(|value| value.as_str().ends_with('%')) {
+    // A change in per cent builds on those before it to the same key.
+    let key = |path: &Name| path_keys(path.as_str()).into_iter().skip(2).collect::<Vec<_>>();
+    let builds = |(path, value): (&Name, &Setting)| {
+        percentage(value.as_str()).is_some()
+            && point.keys().any(|other| other != path && key(other) == key(path))
+    };
+    if !point.iter().any(builds) {
         loader.ancestors_first(&mut changes, |(path, _)| path.as_str());
     }
-    changes.into_iter().try_fold(loader, |loader, (path, value)| {
-        loader.assign("--vary", path.as_str(), value.as_str())
-    })
+    changes
 }
 
 fn naming(point: &Point, error: Error) -> Error {

@@ -105,7 +105,9 @@ fn follow<'d>(root: &'d Item, way: &[Hop]) -> End<'d> {
             // One table stands for a list of one.
             (Hop::Entry(0, None), Some(_)) => Some(item),
             (&Hop::Entry(at, length), None) => {
-                let is_whole = length.is_none_or(|it| item.get(it.saturating_sub(1)).is_some());
+                let is_whole = length.is_none_or(|it| {
+                    item.get(it.saturating_sub(1)).is_some() && item.get(it).is_none()
+                });
                 item.get(at).filter(|_| is_whole)
             }
             _ => None,

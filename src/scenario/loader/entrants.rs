@@ -4,7 +4,7 @@ use super::Loader;
 use super::merged::{Merged, entry_names};
 use super::paths::{Path, entry};
 use super::quantity::Quantity;
-use crate::base::{Name, Result, Span, fold};
+use crate::base::{Name, Result, Source, Span, fold};
 use crate::input::document::{Entry, Field, Node, Table};
 
 /// A number of one entrant.
@@ -46,17 +46,25 @@ impl Loader {
     pub(crate) fn heirs_of(&self, number: &OwnNumber) -> Vec<String> {
         let Ok(Path(steps)) = Path::typed("", number.path.as_str()) else { return Vec::new() };
         let [section, class] = [0, 1].map(|at| fold(steps[at].as_str().unwrap_or_default()));
-        let is_heir = |it: &&Entry| {
+        let is_heir = |it: &Entry| {
             section == "class"
                 && fold(it.name.as_str()) != class
                 && it.parents().any(|it| it == class)
         };
-        let path = |heir: &Entry| {
+        let heirs = self.library.versions("class").filter(|all| all.iter().any(is_heir));
+        let mut paths = Vec::new();
+        for heir in heirs.filter_map(<[Entry]>::last) {
             let mut path = Path(steps.clone());
             path.0[1] = heir.reference();
-            path.to_string()
-        };
-        self.library.entries("class").filter(is_heir).map(path).collect()
+            paths.push(path.to_string());
+            // An entry without a name may have another position in the heir's list.
+            if steps.len() > 3 && steps[3].as_str().is_some_and(|it| it.parse::<usize>().is_ok()) {
+                path.0[3] = Node::text("*", &Source::new("", "*").span(0..1));
+                let all = self.matches("--vary", &path.to_string()).into_iter().flatten();
+                paths.extend(all.map(|it| it.path.to_string()));
+            }
+        }
+        paths
     }
 
     fn owner(&self, classes: &[Option<Name>], path: &Path) -> Option<usize> {

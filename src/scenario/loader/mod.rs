@@ -15,6 +15,7 @@ mod pared;
 mod paths;
 mod points;
 mod quantity;
+mod readback;
 mod revisions;
 mod rewrite;
 
@@ -39,6 +40,7 @@ pub(super) use self::paths::entry;
 pub(crate) use self::paths::path_keys;
 pub(crate) use self::points::Points;
 pub(crate) use self::quantity::{Quantity, percentage};
+use self::readback::Opened;
 pub use self::tables::{ColumnPreview, SheetPreview};
 use self::tables::{Include, KeyedColumn, LooseColumn};
 
@@ -94,6 +96,8 @@ pub struct Loader {
     watched: Option<hold::Watched>,
     pub(super) fingerprint: u64,
     pub(super) files: Files,
+    /// What it was asked to read, in order.
+    opened: Vec<Opened>,
     /// The files that have been read, and those that are being read.
     read: Vec<(PathBuf, Take)>,
     reading: Vec<PathBuf>,
@@ -138,6 +142,7 @@ impl Loader {
             watched: None,
             fingerprint: 0,
             files: Files::default(),
+            opened: Vec::new(),
             read: Vec::new(),
             reading: Vec::new(),
             keys_to_come: Vec::new(),
@@ -188,6 +193,7 @@ impl Loader {
             let hint = "name it in a scenario's `include`, or after `--rules`";
             return Err(Diagnostic::error(problem).hint(hint).into());
         }
+        self.opened.push(Opened::Scenario(path.into()));
         self.merge_file(path, Take::Everything)?;
         Ok(self.settle_columns())
     }
@@ -198,7 +204,9 @@ impl Loader {
         if text.len() as u64 > Source::LIMIT {
             return Err(too_large(name, Source::LIMIT).into());
         }
-        self.merge(&Source::new(name, text), Path::new(""), Take::Everything)?;
+        let source = Source::new(name, text);
+        self.merge(&source, Path::new(""), Take::Everything)?;
+        self.opened.push(Opened::Text(source));
         Ok(self.settle_columns())
     }
 
@@ -217,6 +225,7 @@ impl Loader {
     /// ```
     pub fn rules_file(mut self, path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
+        self.opened.push(Opened::Rules(path.into()));
         if let Some((name, text)) = Self::builtin(path).filter(|_| self.files.held(path).is_none())
         {
             self.merge(&Source::new(name, text), Path::new(""), Take::Definitions)?;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::merged::Merged;
-use super::paths::{Path, entry};
+use super::paths::{Path, entry, is_wildcard};
 use super::quantity::{Quantity, percentage};
 use super::{Loader, keys};
 use crate::base::{Diagnostic, Result, Source, fold};
@@ -31,7 +31,25 @@ impl Loader {
     }
 
     /// [`set`](Self::set), with errors that blame `flag`.
-    pub(crate) fn assign(mut self, flag: &str, path: &str, value: &str) -> Result<Self> {
+    pub(crate) fn assign(self, flag: &str, path: &str, value: &str) -> Result<Self> {
+        self.assign_all(flag, [(path, value)])
+    }
+
+    pub(crate) fn assign_all<'v>(
+        mut self,
+        flag: &str,
+        values: impl IntoIterator<Item = (&'v str, &'v str)>,
+    ) -> Result<Self> {
+        let mut has_formula = false;
+        for (path, value) in values {
+            has_formula |= self.assign_one(flag, path, value)?.number().is_none();
+        }
+        // A formula may read a column that was taken for a key.
+        Ok(if has_formula { self.settle_columns() } else { self })
+    }
+
+    /// Returns the value as it was read.
+    fn assign_one(&mut self, flag: &str, path: &str, value: &str) -> Result<Node> {
         let source = Source::new(flag, format!("{}={}", path.trim(), value.trim()));
         self.remember(&source.text);
         let (pattern, sign) = self.operator(&source, path.trim().len())?;
@@ -49,8 +67,7 @@ impl Loader {
                 return Err(problem.hint(hint).into());
             }
         }
-        // A formula may read a column that was taken for a key.
-        Ok(if value.number().is_some() { self } else { self.settle_columns() })
+        Ok(value)
     }
 
     /// Sorts changes so that a list is changed before an heir takes a copy of it to change.
@@ -60,6 +77,8 @@ impl Loader {
             let section = fold(section.as_str().filter(|_| fold(key.span.text()) != "stats")?);
             if section == "character" {
                 return Some(usize::MAX);
+            } else if is_wildcard(name) {
+                return Some(usize::MAX - 1);
             }
             Some(self.library.clone().resolve(self.section(&section)?.0, name).ok()?.depth)
         };
@@ -204,9 +223,10 @@ fn spell_out_list(own: &mut Table, whole: &Table, keys: &[Node]) {
         && let Some(Value::List(written)) = own.get(key).map(|list| &list.value)
         && let Some(whole) = whole.field(key)
     {
-        let is_a_position = name.as_str().is_some_and(|it| it.parse::<usize>().is_ok());
+        let position = name.as_str().and_then(|it| it.parse::<usize>().ok());
+        let ellipsis = written.iter().position(Node::is_ellipsis);
         if entry(written, name, "entry").is_err()
-            || is_a_position && written.iter().any(Node::is_ellipsis)
+            || position.zip(ellipsis).is_some_and(|(position, at)| position > at)
         {
             own.put(whole.clone());
         }

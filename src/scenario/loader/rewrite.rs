@@ -52,9 +52,7 @@ impl Loader {
         values: &[(&str, &str)],
         warnings: &mut Vec<Diagnostic>,
     ) -> Result<Vec<(PathBuf, String)>> {
-        let assign =
-            |loader: Self, (path, value): &(&str, &str)| loader.assign("--write", path, value);
-        let patched = values.iter().try_fold(self.clone(), assign)?;
+        let patched = self.patched(values)?;
         let mut drafts = IndexMap::<PathBuf, TomlText>::new();
         let mut tables = Revisions::new(self, &patched);
         for (path, _) in values {
@@ -76,7 +74,17 @@ impl Loader {
             })?;
         }
         let drafts = drafts.into_iter().map(|(file, text)| (file, text.0));
-        Ok(drafts.chain(tables.finish(warnings)?).collect())
+        let cells = tables.finish(warnings)?;
+        let changes_cells = !cells.is_empty();
+        let texts: Vec<_> = drafts.chain(cells).collect();
+        if changes_cells {
+            self.check_by_reading(values, &texts)?;
+        }
+        Ok(texts)
+    }
+
+    pub(super) fn patched(&self, values: &[(&str, &str)]) -> Result<Self> {
+        self.clone().assign_all("--write", values.iter().copied())
     }
 
     /// Refuses to write to a path whose value today is not the file's, but that of a `--set`.
@@ -123,6 +131,9 @@ impl Loader {
                     file: self.file_of(&entry.span).or_else(scenario).or_else(last)?,
                     way: vec![Hop::Key(key), Hop::Key(entry.name.as_str().into())],
                     opening: Some(format!("extends = {}", entry.reference())),
+                    is_abstract: section == "class"
+                        && self.library.entries(section).nth(index)?.is_built_in()
+                        && self.list("character").is_empty(),
                     own: table(entry.keys.clone()),
                     steps: &path.0[2..],
                 }
@@ -131,6 +142,7 @@ impl Loader {
                 file: written_in.or_else(scenario).or_else(last)?,
                 way: vec![Hop::Key(key)],
                 opening: Some(String::new()),
+                is_abstract: false,
                 own: table(patched.library.entries(section).next()?.keys.clone()),
                 steps: &path.0[1..],
             },
@@ -145,6 +157,7 @@ impl Loader {
                     own: patched.list(&key).get(at)?.clone(),
                     way: vec![Hop::Key(key), Hop::Entry(in_file, None)],
                     opening: None,
+                    is_abstract: false,
                     steps: &path.0[2..],
                 }
             }
@@ -152,6 +165,7 @@ impl Loader {
                 file: written_in.or_else(scenario).or_else(|| last().filter(|_| key == "stats"))?,
                 way: Vec::new(),
                 opening: None,
+                is_abstract: false,
                 own: table(patched.top.clone().into()),
                 steps: &path.0,
             },
@@ -175,6 +189,8 @@ pub(super) struct Destination<'p> {
     pub way: Vec<Hop>,
     /// The first line of the table, if it has to be added. `None` if the file must have it already.
     pub opening: Option<String>,
+    /// Whether it is a built-in class, which must not enter a roster by being added to the file.
+    is_abstract: bool,
     /// Its own keys, as they are to be.
     pub own: Node,
     /// The rest of the path.
@@ -186,6 +202,10 @@ impl Destination<'_> {
     pub fn write(&self, text: &mut TomlText) -> Option<()> {
         if text.reach(&self.way) < self.way.len() {
             text.add_table(&self.way, self.opening.as_ref()?)?;
+            if self.is_abstract {
+                let way = [&self.way[..], &[Hop::Key("abstract".into())]].concat();
+                text.put(&way, |_| Some("true".into()))?;
+            }
         }
         let (mut way, mut nodes) = (self.way.clone(), vec![&self.own]);
         for step in self.steps {

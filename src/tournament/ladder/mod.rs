@@ -80,12 +80,22 @@ fn goes_on(decision: &Decision) -> Option<usize> {
 }
 
 fn score(round: Res<Round>, mut wins: ByPlace<Wins>, mut winners: Local<Vec<u32>>) {
-    winners.extend(round.duels().filter_map(|(pair, decision)| Some(pair[goes_on(&decision)?])));
+    // One who fell may have won through its summons.
+    let winner = |(pair, it): ([u32; 2], Decision)| Some(pair[it.winner.or(goes_on(&it))?]);
+    winners.extend(round.duels().filter_map(winner));
     // In a large field, going through memory in order saves more than the sort takes.
     winners.sort_unstable();
     winners.drain(..).for_each(|place| wins.at(place).0 += 1);
 }
 
-fn crown(mut queue: ResMut<Queue>, field: Res<StartingField>, mut title: ResMut<Title>) {
-    title.winner = queue.pop(&field).map(|last| (last.place, last.health()));
+fn crown(
+    mut queue: ResMut<Queue>,
+    field: Res<StartingField>,
+    round: Res<Round>,
+    mut title: ResMut<Title>,
+) {
+    title.winner = queue.pop(&field).map(|last| (last.place, last.health())).or_else(|| {
+        let (pair, last) = round.duels().next_back()?;
+        last.winner.map(|corner| (pair[corner], last.health[corner]))
+    });
 }
