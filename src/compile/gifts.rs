@@ -9,7 +9,7 @@ use indexmap::IndexMap;
 use super::{Demands, Linker, Scope, Side};
 use crate::base::Diagnostic;
 use crate::engine::{Formula, Gift, Present};
-use crate::formula::Stat;
+use crate::formula::{Party, Stat, Trait, Variable};
 use crate::input::document::{Node, Table};
 
 impl Linker {
@@ -68,7 +68,7 @@ impl Linker {
             present.card = self.has_cards().then(|| counts.map(|card| self.in_deck(card)));
         } else if let Some(stats) = keys.remove("stats").filter(|stats| !stats.is_false()) {
             let stats: Option<IndexMap<Stat, Formula>> = self.read_in(&stats, Scope::OWN);
-            present.stats = stats.into_iter().flatten().collect();
+            present.stats = self.in_order_of_need(stats.into_iter().flatten().collect());
         }
         let wanted = (present.copies.len() + more).min(Self::MOST_COPIES);
         while !keys.is_empty() && present.copies.len() < wanted {
@@ -83,5 +83,21 @@ impl Linker {
         demands.handed.extend(present.stats.iter().map(|brought| brought.0));
         self.rulebook.gifts[gift.0 as usize] = present;
         demands
+    }
+
+    /// Puts each stat after those that it reads. Any that read each other stay as written.
+    fn in_order_of_need(&self, mut waiting: Vec<(Stat, Formula)>) -> Vec<(Stat, Formula)> {
+        let reads = |formula, stat| {
+            let mut reads = self.rulebook.program(formula).into_iter().flat_map(|it| &it.reads);
+            reads.any(|read| read.0 == Variable::Of(Party::Own, Trait::Stat(stat)))
+        };
+        let mut ordered = Vec::new();
+        while !waiting.is_empty() {
+            let is_ready = |&(stat, formula): &(Stat, Formula)| {
+                waiting.iter().all(|other| other.0 == stat || !reads(formula, other.0))
+            };
+            ordered.push(waiting.remove(waiting.iter().position(is_ready).unwrap_or(0)));
+        }
+        ordered
     }
 }

@@ -79,8 +79,8 @@ impl Linker {
         if names.is_empty() && keys == AttackKeys::default() {
             return Nature::default();
         }
-        let (at, _) =
-            self.rulebook.natures.insert_full(Makeup { names, parts: parts.to_vec(), keys });
+        let makeup = Makeup { names, has_tags: !tags.is_empty(), parts: parts.to_vec(), keys };
+        let (at, _) = self.rulebook.natures.insert_full(makeup);
         Nature(at as u32 + 1)
     }
 

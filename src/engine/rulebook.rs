@@ -98,6 +98,7 @@ pub struct AttackKeys(pub(crate) u32);
 pub(crate) struct Makeup {
     /// Those that formulas read as 1, after `tag.` or `type.`.
     pub names: Vec<Stat>,
+    pub has_tags: bool,
     pub parts: Vec<(DamageType, Formula)>,
     pub keys: AttackKeys,
 }

@@ -136,6 +136,13 @@ mod tests {
     }
 
     #[test]
+    fn the_stats_of_a_gift_read_each_other_in_any_order() {
+        let story = duel(1, "actions = [{ give = 'ring' }]", "stats = { power = 0, mana = 0 }")
+            .with("item.ring.stats = { power = 'mana + 1', mana = 5 }");
+        assert_eq!(story.told().stat("B", "power"), 6.0);
+    }
+
+    #[test]
     fn whoever_can_be_given_an_item_must_have_what_it_reads() {
         let given = |bearer| {
             duel(2, "actions = [{ give = 'wand' }]", bearer)

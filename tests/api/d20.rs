@@ -423,3 +423,53 @@ fn on_a_map_the_dying_roll_on_wherever_the_last_of_them_falls() {
     let (hero, more) = (format!("at = 'B', {HERO}"), on("B..A..C") + far);
     expect(1, [blast, &hero], &more, "total(team.them, each.dead)", 2.0 * doom(0, 0));
 }
+
+#[test]
+fn a_reaction_rolls_by_its_own_tags() {
+    let riposte = "stats.to_hit = 4, actions = [{ extends = 'attack', on = 'hurt', damage = 1 }]";
+    expect(1, [riposte, "actions = [{ tags = ['advantage'], damage = 1 }]"], "", DEALT, 0.5);
+    let rebuke = "actions = [{ extends = ['dex_save', 'for_half'], on = 'hurt', let.full = 20 }]";
+    expect(1, [rebuke, "melee = 1, stats = { evasion = 1, dex_save = 30 }"], "", DEALT, 0.0);
+}
+
+#[test]
+fn death_saves_are_settled_beside_a_creature_too() {
+    let wolf = FRIEND.replace("'pc'", "'creature'");
+    let once = "aim = 'weakest', actions = [{ uses = 1, damage = 10 }]";
+    expect(1, [once, HERO], &wolf, "B.dead", doom(0, 0));
+}
+
+#[test]
+fn a_bonus_action_that_is_countered_is_spent() {
+    let quick = "extends = 'caster', stats.level = 3
+        actions = [{ extends = ['spell_1', 'bonus_action'], damage = 5 }, { damage = 1 }]";
+    let counter = "extends = 'caster', stats.level = 5, actions = ['counterspell']";
+    expect(1, [&quick.replace('\n', ","), counter], "", DEALT, 1.0);
+}
+
+#[test]
+fn a_second_caster_stops_concentrating_when_the_target_saves() {
+    let hold = "stats.dc = 11, actions = [{ extends = 'concentration', apply = 'held' }]";
+    let more = "status.held = { extends = 'wis_ends', linked = 'concentrating' }
+        [[character]]\nname = 'C'\nteam = 'us'\nclass = ['sturdy', 'a']";
+    let minds = "total(team.us, each.status.concentrating)";
+    expect(1, [hold, "stats.wis = 30"], more, minds, 0.0);
+}
+
+#[test]
+fn the_woken_start_the_next_fight_on_their_feet() {
+    let scenario = scenario(
+        "include = ['d20']\nmode = 'battle'\nstats.ac = 13
+        class.foe = { extends = 'creature', health = 10, aim = 'first', initiative = 50 }
+        class.orc = { extends = 'foe', melee = 10 }
+        class.guard = { extends = 'foe', actions = [{ extends = 'attack', damage = 1 }] }
+        character = [
+          { name = 'Ann', team = 'party', class = 'pc', health = 10 },
+          { name = 'Bo', team = 'party', class = 'pc', health = 10, melee = 10 },
+        ]
+        encounter = [{ enemies = ['orc'], rest = ['long_rest'] }, { enemies = ['guard'] }]
+        metric.hit = { formula = 'character.Ann.health < 10', given = 'not character.Ann.dead' }",
+    );
+    let hit = scenario.odds().run().unwrap().metric("hit").unwrap().mean;
+    assert!((hit - 0.5).abs() < 1e-9, "{hit}");
+}

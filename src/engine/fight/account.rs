@@ -9,7 +9,7 @@ use crate::narration::{Missed, Struck};
 
 impl Fight<'_> {
     #[inline]
-    fn blow(&self) -> Option<&Blow> {
+    pub(super) fn blow(&self) -> Option<&Blow> {
         self.bout.now.blow.swung.then_some(&self.bout.now.blow)
     }
 

@@ -36,7 +36,10 @@ impl Context for Fight<'_> {
             Variable::Given(at) => self.extras.given.get(at as usize).copied().unwrap_or(0.0),
             Variable::Local(slot) => self.local(slot),
             Variable::Type(stat) => {
-                let (damage_type, nature) = match self.own_trigger() {
+                // A trigger with tags of its own speaks of its own blow, once there is one.
+                let own = self.blow().and_then(|blow| self.rulebook.makeup(blow.attack.nature));
+                let trigger = self.own_trigger().filter(|_| !own.is_some_and(|own| own.has_tags));
+                let (damage_type, nature) = match trigger {
                     Some(trigger) => (trigger.damage_type, trigger.nature),
                     None => (self.damage_type(), self.bout.now.nature),
                 };

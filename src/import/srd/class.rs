@@ -69,7 +69,9 @@ pub(super) fn write(monster: &Monster) -> (String, ImportedClass) {
     keys.table("formulas", &traits.formulas);
     keys.table("takes", &takes);
     keys.names("immune", &immune);
-    keys.names("inventory", &traits.inventory);
+    if !traits.inventory.is_empty() {
+        keys.names("inventory", &[&["..."], &traits.inventory[..]].concat());
+    }
     let actions = turn.iter().chain(&legendary).chain(&traits.triggers);
     keys.tables("actions", actions.map(Deed::written));
 

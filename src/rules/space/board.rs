@@ -214,6 +214,7 @@ impl Board {
         }
         let written = fight.keys::<Move>(fight.me()).filter_map(|speed| speed.0.number());
         let written: f64 = written.filter(|&speed| speed > 0.0).sum();
+        let written = written + unhindered(fight.me(), self.kept.speed, fight).max(0.0);
         hundredths(written.max(fight.value(fight.me(), self.kept.speed)))
     }
 
@@ -226,4 +227,9 @@ impl Board {
         let Kept { moved, rolled, spent, leg, .. } = self.kept;
         [moved, rolled, spent, leg].into_iter().for_each(|stat| keep(stat, 0.0, fight));
     }
+}
+
+/// A fighter's stat, without whatever lowers it for a while.
+pub(super) fn unhindered(seat: Seat, stat: Stat, fight: &Fight) -> f64 {
+    fight.stat(seat, stat).max(fight.attribute(seat, Attribute::Stat(stat)))
 }

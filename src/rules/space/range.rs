@@ -1,6 +1,6 @@
 //! How far an offer reaches, and where it is best carried out from.
 
-use super::board::Board;
+use super::board::{Board, unhindered};
 use super::grid::Place;
 use super::keys::{Area, Range, Shape, Stand};
 use crate::extend::*;
@@ -68,7 +68,7 @@ pub(super) fn longest_range(board: &Board, fight: &Fight) -> u32 {
     let ranges = fight.attack_keys::<Range>().chain(own).map(|range| range.ends()[1]);
     let areas = fight.attack_keys::<Area>().flat_map(Area::shapes).map(|shape| shape.1);
     let written = ranges.chain(areas).map(|most| most.number().unwrap_or(f64::MAX));
-    let stats = fight.fighters().map(|seat| fight.stat(seat, board.kept.range));
+    let stats = fight.fighters().map(|seat| unhindered(seat, board.kept.range, fight));
     let lent = board.terrains.iter().filter_map(|terrain| terrain.stats.get(&board.kept.range));
     let more = stats.chain(lent.map(|it| it.number().unwrap_or(f64::MAX))).fold(0.0, f64::max);
     (written.fold(f64::from(board.layout.is_grid()), f64::max) + more) as u32

@@ -248,3 +248,13 @@ fn one_who_loses_its_move_on_the_way_stops_there() {
     let moves: Vec<_> = deeds(stage).into_iter().filter(|line| line.contains("moves")).collect();
     assert_eq!(moves.last().unwrap(), "B moves to [4, 1]");
 }
+
+#[test]
+fn a_fight_goes_on_while_a_stat_for_moving_or_reaching_is_lowered() {
+    for stat in ["move", "range"] {
+        let hero = format!("at = 'A', melee = 99, stats.{stat} = 6, statuses = ['web']");
+        let story = on("A....B", duel(9, &hero, "at = 'B'"))
+            .with(&format!("status.web = {{ turns = 3, stats.{stat} = -6 }}"));
+        assert_eq!(story.told().outcome(), "A", "{stat}");
+    }
+}

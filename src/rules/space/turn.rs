@@ -1,6 +1,6 @@
 //! Moving as a part of a turn: a policy's choice of place, and the list's with no action to take.
 
-use super::board::{Board, Leg, hundredths, keep};
+use super::board::{Board, Leg, hundredths, keep, unhindered};
 use super::events::Apart;
 use super::gait::Gait;
 use super::grid::Place;
@@ -78,7 +78,7 @@ pub(super) fn close_in(board: &Board, fight: &mut Fight) {
 
 fn is_rooted(board: &Board, fight: &Fight) -> bool {
     fight.key::<Move>(fight.me()).is_none_or(|speed| speed.0.number() == Some(0.0))
-        && fight.stat(fight.me(), board.kept.speed) == 0.0
+        && unhindered(fight.me(), board.kept.speed, fight) == 0.0
 }
 
 /// Other policies never [`advance`], and may wander. They are stuck only where no way leads out.
