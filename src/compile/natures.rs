@@ -68,18 +68,15 @@ impl Linker {
         parts: &[(DamageType, Formula)],
         keys: AttackKeys,
     ) -> Nature {
-        let mut names: Vec<Stat> = Vec::new();
-        for &tag in tags {
-            let stat = self.stat(&format!("{TAG}{}", self.name(tag).as_str()));
-            self.tags.insert(stat, None);
-            names.push(stat);
-        }
+        let stat = |&tag| self.stat(&format!("{TAG}{}", self.name(tag).as_str()));
+        let tags: Vec<_> = tags.iter().map(stat).collect();
+        self.tags.extend(tags.iter().map(|&tag| (tag, None)));
         let types = damage_type.into_iter().chain(parts.iter().map(|part| part.0));
-        names.extend(types.map(DamageType::multiplier));
-        if names.is_empty() && keys == AttackKeys::default() {
+        let types = types.map(DamageType::multiplier).collect();
+        let makeup = Makeup { tags, types, parts: parts.to_vec(), keys };
+        if makeup == Makeup::default() {
             return Nature::default();
         }
-        let makeup = Makeup { names, has_tags: !tags.is_empty(), parts: parts.to_vec(), keys };
         let (at, _) = self.rulebook.natures.insert_full(makeup);
         Nature(at as u32 + 1)
     }

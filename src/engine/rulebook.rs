@@ -96,9 +96,9 @@ pub struct AttackKeys(pub(crate) u32);
 /// What a [`Nature`] stands for.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Makeup {
-    /// Those that formulas read as 1, after `tag.` or `type.`.
-    pub names: Vec<Stat>,
-    pub has_tags: bool,
+    /// Those that formulas read as 1, after `tag.` and after `type.`.
+    pub tags: Vec<Stat>,
+    pub types: Vec<Stat>,
     pub parts: Vec<(DamageType, Formula)>,
     pub keys: AttackKeys,
 }

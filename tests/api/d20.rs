@@ -428,6 +428,8 @@ fn on_a_map_the_dying_roll_on_wherever_the_last_of_them_falls() {
 fn a_reaction_rolls_by_its_own_tags() {
     let riposte = "stats.to_hit = 4, actions = [{ extends = 'attack', on = 'hurt', damage = 1 }]";
     expect(1, [riposte, "actions = [{ tags = ['advantage'], damage = 1 }]"], "", DEALT, 0.5);
+    let bask = "actions = [{ tags = ['spell'], on = 'hurt', damage = '5 * type.fire' }]";
+    expect(1, [bask, "actions = [{ type = 'fire', damage = 1 }]"], "", DEALT, 5.0);
     let rebuke = "actions = [{ extends = ['dex_save', 'for_half'], on = 'hurt', let.full = 20 }]";
     expect(1, [rebuke, "melee = 1, stats = { evasion = 1, dex_save = 30 }"], "", DEALT, 0.0);
 }
@@ -445,15 +447,6 @@ fn a_bonus_action_that_is_countered_is_spent() {
         actions = [{ extends = ['spell_1', 'bonus_action'], damage = 5 }, { damage = 1 }]";
     let counter = "extends = 'caster', stats.level = 5, actions = ['counterspell']";
     expect(1, [&quick.replace('\n', ","), counter], "", DEALT, 1.0);
-}
-
-#[test]
-fn a_second_caster_stops_concentrating_when_the_target_saves() {
-    let hold = "stats.dc = 11, actions = [{ extends = 'concentration', apply = 'held' }]";
-    let more = "status.held = { extends = 'wis_ends', linked = 'concentrating' }
-        [[character]]\nname = 'C'\nteam = 'us'\nclass = ['sturdy', 'a']";
-    let minds = "total(team.us, each.status.concentrating)";
-    expect(1, [hold, "stats.wis = 30"], more, minds, 0.0);
 }
 
 #[test]

@@ -35,18 +35,7 @@ impl Context for Fight<'_> {
             Variable::Encounter => clock.encounter.max(1).into(),
             Variable::Given(at) => self.extras.given.get(at as usize).copied().unwrap_or(0.0),
             Variable::Local(slot) => self.local(slot),
-            Variable::Type(stat) => {
-                // A trigger with tags of its own speaks of its own blow, once there is one.
-                let own = self.blow().and_then(|blow| self.rulebook.makeup(blow.attack.nature));
-                let trigger = self.own_trigger().filter(|_| !own.is_some_and(|own| own.has_tags));
-                let (damage_type, nature) = match trigger {
-                    Some(trigger) => (trigger.damage_type, trigger.nature),
-                    None => (self.damage_type(), self.bout.now.nature),
-                };
-                let is_named =
-                    self.rulebook.makeup(nature).is_some_and(|it| it.names.contains(&stat));
-                f64::from(is_named || damage_type == Some(DamageType(stat)))
-            }
+            Variable::Type(stat) => self.has_type_or_tag(stat).into(),
             Variable::Scoped(Scoped::Blow) => {
                 self.own_trigger().and_then(|it| it.incoming).unwrap_or(self.damage()).get()
             }
@@ -368,6 +357,21 @@ impl Fight<'_> {
             }
             _ => None,
         }
+    }
+
+    fn has_type_or_tag(&self, name: Stat) -> bool {
+        let (trigger, book) = (self.own_trigger(), self.rulebook);
+        let (damage_type, nature) = match trigger {
+            Some(trigger) => (trigger.damage_type, trigger.nature),
+            None => (self.damage_type(), self.bout.now.nature),
+        };
+        let makeup = book.makeup(nature);
+        // A trigger with tags reads those of its own blow, once there is one.
+        let own = trigger.and(self.blow()).and_then(|blow| book.makeup(blow.attack.nature));
+        let tagged = own.filter(|own| !own.tags.is_empty()).or(makeup);
+        tagged.is_some_and(|it| it.tags.contains(&name))
+            || makeup.is_some_and(|it| it.types.contains(&name))
+            || damage_type == Some(DamageType(name))
     }
 
     /// The blow that set off what I am doing. A rule that changes a blow is about that blow instead.

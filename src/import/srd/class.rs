@@ -69,9 +69,7 @@ pub(super) fn write(monster: &Monster) -> (String, ImportedClass) {
     keys.table("formulas", &traits.formulas);
     keys.table("takes", &takes);
     keys.names("immune", &immune);
-    if !traits.inventory.is_empty() {
-        keys.names("inventory", &[&["..."], &traits.inventory[..]].concat());
-    }
+    keys.names("inventory", &traits.inventory);
     let actions = turn.iter().chain(&legendary).chain(&traits.triggers);
     keys.tables("actions", actions.map(Deed::written));
 
