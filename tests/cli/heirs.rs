@@ -180,6 +180,17 @@ fn a_cell_is_not_written_if_that_would_change_more() {
 }
 
 #[test]
+fn a_table_with_a_total_is_written_though_the_total_is_then_stale() {
+    let table = "name,health,melee\nWolf,20,3\nBear,30,2\nBoar,25,4\nTotal,75,9\n";
+    let folder = Folder::new().with("t.csv", table).with("s.toml", "include = 't.csv'");
+    let said = balance(&folder, "class.Wolf.health=22..22").err;
+    assert!(
+        said.contains("sums up the old") && read(&folder, "t.csv").contains("Wolf,22"),
+        "{said}"
+    );
+}
+
+#[test]
 fn a_fallen_summoner_keeps_its_win_on_a_ladder() {
     let folder = Folder::new().with(
         "s.toml",
@@ -197,11 +208,16 @@ fn a_wildcard_and_a_parent_are_varied_in_either_order() {
         "mode = 'duel'
         class.wolf = { health = 20, actions = [{ name = 'bite', chance = 0.5, damage = 4 }] }
         class.dire.extends = 'wolf'
-        character = [{ class = 'dire' }, { name = 'Bear', health = 20, melee = 'd6' }]",
+        character = [{ class = 'dire' }, { class = 'wolf', health = 25 }]",
     );
     let (all, one) = ("class.*.actions.bite.chance=80%", "class.wolf.actions.bite.damage=6");
     let swept = json(&folder, &format!("sweep s.toml --exact --vary {all} --vary {one}"));
     let set = share(&folder, &format!(" --set {one} --set {all}"));
+    assert_eq!(swept["points"][0]["outcomes"][0]["p"], set);
+
+    let (all, one) = ("class.*.actions.bite.damage=6", "class.dire.actions.bite.damage=9");
+    let swept = json(&folder, &format!("sweep s.toml --exact --vary {all} --vary {one}"));
+    let set = share(&folder, &format!(" --set {all} --set {one}"));
     assert_eq!(swept["points"][0]["outcomes"][0]["p"], set);
 }
 

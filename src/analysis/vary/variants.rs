@@ -61,16 +61,23 @@ fn changed(loader: Loader, point: &Point) -> Result<Loader> {
 /// A point's changes, in the order in which to make them.
 pub(super) fn in_order<'p>(loader: &Loader, point: &'p Point) -> Vec<(&'p Name, &'p Setting)> {
     let mut changes: Vec<_> = point.iter().collect();
-    // A change in per cent builds on those before it to the same key.
-    let key = |path: &Name| path_keys(path.as_str()).into_iter().skip(2).collect::<Vec<_>>();
-    let builds = |(path, value): (&Name, &Setting)| {
-        percentage(value.as_str()).is_some()
-            && point.keys().any(|other| other != path && key(other) == key(path))
+    // A change in per cent builds on those before it, and one after a `*` is its exception.
+    let order_counts = |(path, value): (&Name, &Setting)| {
+        (percentage(value.as_str()).is_some() || path.as_str().contains('*'))
+            && point.keys().any(|other| other != path && may_be_one_key(path, other))
     };
-    if !point.iter().any(builds) {
+    if !point.iter().any(order_counts) {
         loader.ancestors_first(&mut changes, |(path, _)| path.as_str());
     }
     changes
+}
+
+/// Whether two paths could lead to the same key, of whatever they begin by naming.
+fn may_be_one_key(one: &Name, other: &Name) -> bool {
+    let [one, other] = [one, other].map(|path| path_keys(path.as_str()));
+    let is_any = |step: &String| step == "*" || step.parse::<usize>().is_ok();
+    let mut steps = one.iter().zip(&other).skip(2);
+    one.len() == other.len() && steps.all(|(a, b)| a == b || is_any(a) || is_any(b))
 }
 
 fn naming(point: &Point, error: Error) -> Error {

@@ -66,13 +66,14 @@ impl Loader {
     fn all_quantities(&self) -> IndexMap<String, Quantity> {
         let (mut merged, mut found) = (Merged::of(self), IndexMap::new());
         let step = |name: &str| Node::text(name, &Span::default());
-        let sections = self.sections().filter(|it| !it.1).map(|it| it.0);
-        for section in sections.chain(["character"]).map(|it| Path(vec![step(it)])) {
+        for section in self.sections().filter(|it| !it.1).map(|it| Path(vec![step(it.0)])) {
             for name in merged.names(&section) {
                 let path = section.and(step(name.as_str()));
                 merged.get(&path).iter().for_each(|node| gather(&path, node, &mut found));
             }
         }
+        let characters = self.top.get("character").into_iter();
+        characters.for_each(|all| gather(&Path(vec![step("character")]), all, &mut found));
         found
     }
 }

@@ -116,6 +116,11 @@ impl<'l> Revisions<'l> {
         Some(Change { value, part: None })
     }
 
+    /// Whether any cell changes, and no row of totals is left out of date by that.
+    pub fn can_be_read_back(&self) -> bool {
+        !self.tables.is_empty() && self.tables.values().all(|it| it.first.summary.is_none())
+    }
+
     /// Each file to write, with its text. What is left for the user to do goes to `warnings`.
     pub fn finish(self, warnings: &mut Vec<Diagnostic>) -> Result<Vec<(PathBuf, String)>> {
         let (loader, mut files) = (self.today.loader, Vec::new());

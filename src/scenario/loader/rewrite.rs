@@ -74,10 +74,9 @@ impl Loader {
             })?;
         }
         let drafts = drafts.into_iter().map(|(file, text)| (file, text.0));
-        let cells = tables.finish(warnings)?;
-        let changes_cells = !cells.is_empty();
-        let texts: Vec<_> = drafts.chain(cells).collect();
-        if changes_cells {
+        let can_be_read_back = tables.can_be_read_back();
+        let texts: Vec<_> = drafts.chain(tables.finish(warnings)?).collect();
+        if can_be_read_back {
             self.check_by_reading(values, &texts)?;
         }
         Ok(texts)
