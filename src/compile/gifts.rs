@@ -87,16 +87,10 @@ impl Linker {
 
     /// Puts each stat after those that it reads. Any that read each other stay as written.
     fn in_order_of_need(&self, mut waiting: Vec<(Stat, Formula)>) -> Vec<(Stat, Formula)> {
-        let reads = |formula, stat| {
-            let mut reads = self.rulebook.program(formula).into_iter().flat_map(|it| &it.reads);
-            reads.any(|read| read.0 == Variable::Of(Party::Own, Trait::Stat(stat)))
-        };
+        let own = |stat| Variable::Of(Party::Own, Trait::Stat(stat));
         let mut ordered = Vec::new();
         while !waiting.is_empty() {
-            let is_ready = |&(stat, formula): &(Stat, Formula)| {
-                waiting.iter().all(|other| other.0 == stat || !reads(formula, other.0))
-            };
-            ordered.push(waiting.remove(waiting.iter().position(is_ready).unwrap_or(0)));
+            ordered.push(waiting.remove(self.first_ready(&waiting, own).unwrap_or(0)));
         }
         ordered
     }

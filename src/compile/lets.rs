@@ -51,10 +51,7 @@ impl Linker {
 
         let mut ordered = Vec::new();
         while !waiting.is_empty() {
-            let is_ready = |&(_, formula): &(u16, Formula)| {
-                waiting.iter().all(|other| self.read_of(formula, other.0).is_none())
-            };
-            let Some(next) = waiting.iter().position(is_ready) else {
+            let Some(next) = self.first_ready(&waiting, Variable::Local) else {
                 let name = |it: &(u16, _)| format!("`{}`", fields[usize::from(it.0) - first].name);
                 let names = waiting.iter().map(name).collect::<Vec<_>>().join(", ");
                 let problem = Diagnostic::error(format!("a cycle among the named values {names}"));
@@ -66,10 +63,22 @@ impl Linker {
         Ok(Lets(self.rulebook.lets.len() as u32 - 1))
     }
 
-    /// Where a formula reads the named value in a slot.
-    fn read_of(&self, formula: Formula, slot: u16) -> Option<Span> {
+    /// The place of the first of some named formulas that reads none of the others.
+    pub(super) fn first_ready<N: Copy + PartialEq>(
+        &self,
+        waiting: &[(N, Formula)],
+        variable: impl Fn(N) -> Variable,
+    ) -> Option<usize> {
+        waiting.iter().position(|&(own, formula)| {
+            let mut others = waiting.iter().filter(|other| other.0 != own);
+            others.all(|other| self.read_of(formula, variable(other.0)).is_none())
+        })
+    }
+
+    /// Where a formula reads a name.
+    fn read_of(&self, formula: Formula, name: Variable) -> Option<Span> {
         let mut reads = self.rulebook.program(formula)?.reads.iter();
-        reads.find(|read| read.0 == Variable::Local(slot)).map(|read| read.1.clone())
+        reads.find(|read| read.0 == name).map(|read| read.1.clone())
     }
 
     /// Gives the formulas of some named values a scope, and makes it an error for those that are
@@ -78,7 +87,7 @@ impl Linker {
         for (slot, formula) in self.rulebook.lets[lets.0 as usize].clone() {
             self.scope(formula, scope);
             for &early in before {
-                let Some(span) = self.read_of(early, slot) else { continue };
+                let Some(span) = self.read_of(early, Variable::Local(slot)) else { continue };
                 let problem = Diagnostic::error(format!("`{}` cannot be read here", span.text()));
                 let hint = "a `let` is worked out after aiming; for a value that is needed sooner, use `formulas`";
                 self.problems.add(problem.at(&span).hint(hint));

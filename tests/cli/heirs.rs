@@ -202,7 +202,7 @@ fn a_fallen_summoner_keeps_its_win_on_a_ladder() {
 }
 
 #[test]
-fn a_wildcard_and_a_parent_are_varied_in_either_order() {
+fn a_wildcard_is_varied_after_a_parent_and_before_its_exception() {
     let folder = Folder::new().with(
         "s.toml",
         "mode = 'duel'

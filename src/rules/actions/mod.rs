@@ -138,10 +138,11 @@ fn choose(mut actors: Rule<(&Actions, &mut Readiness)>) {
         },
         |(actions, readiness), fight, plan| {
             let entry = &actions.repertoire.entries[plan.entry as usize];
-            entry
-                .is_ready(readiness, fight)
-                .then(|| take::pay(entry, plan, readiness, fight))
-                .is_some()
+            let is_ready = entry.is_ready(readiness, fight);
+            if is_ready {
+                take::pay(entry, plan, readiness, fight);
+            }
+            is_ready
         },
         |(actions, _), fight, plan, targets| {
             let entry = &actions.repertoire.entries[plan.entry as usize];

@@ -26,8 +26,9 @@ impl Loader {
     /// assert!(tougher.show("brute")?.contains("health = 235"));
     /// # Ok::<(), tiltyard::Error>(())
     /// ```
-    pub fn set(self, path: &str, value: &str) -> Result<Self> {
-        self.assign("--set", path, value).map(Self::settle_columns)
+    pub fn set(mut self, path: &str, value: &str) -> Result<Self> {
+        self.assign_one("--set", path, value)?;
+        Ok(self.settle_columns())
     }
 
     /// [`set`](Self::set), with errors that blame `flag`.
